@@ -1,0 +1,244 @@
+//! The game's own map format: little-endian, with no padding, magic number or checksum.
+//!
+//! ```text
+//! 10010   grid
+//! 10011   grid, places
+//! 20201   theme, weather, grid, places
+//! 20202   author, theme, weather, grid, spawns, one section for each of four game types
+//! ```
+//!
+//! Clients load a download without checking anything, so the checks here protect them too.
+
+use glam::{Vec3, ivec2};
+
+use crate::grid::{Cell, Grid};
+use crate::map::Places;
+use crate::{MAX_AUTHOR_BYTES, MAX_FILE_BYTES, MAX_SIDE, MAX_SPAWNS, MIN_SIDE};
+use crate::{Map, Theme, Weather};
+
+const GRID_ONLY: u32 = 10010;
+const WITH_PLACES: u32 = 10011;
+const WITH_THEME: u32 = 20201;
+const WITH_SECTIONS: u32 = 20202;
+
+const DEATHMATCH: i16 = 0;
+const TEAM_DEATHMATCH: i16 = 1;
+const CAPTURE_THE_FLAG: i16 = 2;
+const BOMB: i16 = 3;
+const SECTIONS: usize = 4;
+
+/// The bit of a cell's first byte that makes it open. The others hold its height.
+const OPEN: u8 = 0x80;
+
+/// Why some bytes are not a `.bvm` file, and where that shows.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("at byte {offset}: {fault}")]
+pub struct BvmError {
+    /// Where the faulty field starts.
+    pub offset: usize,
+    pub fault: BvmFault,
+}
+
+/// What is wrong with a `.bvm` file.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum BvmFault {
+    #[error("the file is longer than the limit of {MAX_FILE_BYTES} bytes")]
+    TooLarge,
+    #[error("the file is cut short in {0}")]
+    CutShort(&'static str),
+    #[error("this is not a .bvm map: version {0} is none of 10010, 10011, 20201 and 20202")]
+    Version(u32),
+    #[error("theme {0} is not in the range 0 to {last}", last = Theme::ALL.len() - 1)]
+    Theme(i16),
+    #[error("a side of {0} cells is not in the range {MIN_SIDE} to {MAX_SIDE}")]
+    Side(i16),
+    #[error("a count of {0} spawn points is not in the range 0 to {MAX_SPAWNS}")]
+    SpawnCount(i16),
+    #[error("{what} at {point} is not on the grid")]
+    OffGrid { what: &'static str, point: Vec3 },
+    #[error("a section is for game type {0}, which is not in the range 0 to 3")]
+    Section(i16),
+}
+
+impl Map {
+    /// Reads any of the four versions. Bytes after the map's end are ignored.
+    pub fn from_bvm(bytes: &[u8]) -> Result<Self, BvmError> {
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(BvmError { offset: MAX_FILE_BYTES, fault: BvmFault::TooLarge });
+        }
+        let mut file = Reader { bytes, field: 0, next: 0 };
+        let version = file.version()?;
+        let author = if version >= WITH_SECTIONS { file.author()? } else { Vec::new() };
+        let (theme, weather) =
+            if version >= WITH_THEME { file.scenery()? } else { Default::default() };
+        let grid = file.grid()?;
+        let places = match version {
+            GRID_ONLY => Places::default(),
+            WITH_SECTIONS => file.places_in_sections(&grid)?,
+            _ => file.places(&grid)?,
+        };
+        Ok(Self { author, theme, weather, grid, places })
+    }
+
+    /// Writes version 20202.
+    pub fn to_bvm(&self) -> Vec<u8> {
+        let mut file = Writer(WITH_SECTIONS.to_le_bytes().to_vec());
+        file.author(&self.author);
+        file.number(self.theme as i16);
+        file.number(self.weather as i16);
+        file.grid(&self.grid);
+        file.spawns(self.spawns());
+        file.number(DEATHMATCH);
+        file.number(TEAM_DEATHMATCH);
+        file.number(CAPTURE_THE_FLAG);
+        file.points(&self.pods());
+        file.number(BOMB);
+        file.points(&self.objectives());
+        for team in self.team_spawns() {
+            file.spawns(team);
+        }
+        file.0
+    }
+}
+
+struct Reader<'a> {
+    bytes: &'a [u8],
+    /// Where the field last read starts.
+    field: usize,
+    next: usize,
+}
+
+impl Reader<'_> {
+    fn error(&self, fault: BvmFault) -> BvmError {
+        BvmError { offset: self.field, fault }
+    }
+
+    fn take<const N: usize>(&mut self, what: &'static str) -> Result<[u8; N], BvmError> {
+        self.field = self.next;
+        let field = self.bytes[self.field..].first_chunk();
+        let field = field.ok_or_else(|| self.error(BvmFault::CutShort(what)))?;
+        self.next += N;
+        Ok(*field)
+    }
+
+    fn number(&mut self, what: &'static str) -> Result<i16, BvmError> {
+        self.take(what).map(i16::from_le_bytes)
+    }
+
+    fn version(&mut self) -> Result<u32, BvmError> {
+        match u32::from_le_bytes(self.take("the version")?) {
+            known @ (GRID_ONLY | WITH_PLACES | WITH_THEME | WITH_SECTIONS) => Ok(known),
+            unknown => Err(self.error(BvmFault::Version(unknown))),
+        }
+    }
+
+    fn author(&mut self) -> Result<Vec<u8>, BvmError> {
+        let [text @ .., _terminator] = self.take::<{ MAX_AUTHOR_BYTES + 1 }>("the author")?;
+        Ok(text.into_iter().take_while(|&byte| byte != 0).collect())
+    }
+
+    fn scenery(&mut self) -> Result<(Theme, Weather), BvmError> {
+        let number = self.number("the theme")?;
+        let theme = Theme::from_number(number).ok_or(self.error(BvmFault::Theme(number)))?;
+        // Clients never look at the weather, so a strange one is no reason to refuse a map.
+        let weather = Weather::from_number(self.number("the weather")?).unwrap_or_default();
+        Ok((theme, weather))
+    }
+
+    fn side(&mut self, what: &'static str) -> Result<i32, BvmError> {
+        let side = self.number(what)?;
+        match side.into() {
+            cells @ MIN_SIDE..=MAX_SIDE => Ok(cells),
+            _ => Err(self.error(BvmFault::Side(side))),
+        }
+    }
+
+    fn cell(&mut self) -> Result<Cell, BvmError> {
+        let [shape, dirt] = self.take("the grid")?;
+        Ok(Cell { is_wall: shape & OPEN == 0, height: shape & !OPEN, dirt })
+    }
+
+    fn grid(&mut self) -> Result<Grid, BvmError> {
+        let size = ivec2(self.side("the width")?, self.side("the height")?);
+        let cells = (0..size.element_product()).map(|_| self.cell()).collect::<Result<_, _>>()?;
+        Ok(Grid { size, cells })
+    }
+
+    fn point(&mut self, grid: &Grid, what: &'static str) -> Result<Vec3, BvmError> {
+        let bytes = self.take::<12>(what)?;
+        let (axes, _) = bytes.as_chunks();
+        let point = Vec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(axes[axis])));
+        if !grid.contains(point) {
+            return Err(self.error(BvmFault::OffGrid { what, point }));
+        }
+        Ok(point)
+    }
+
+    fn pair(&mut self, grid: &Grid, what: &'static str) -> Result<[Vec3; 2], BvmError> {
+        Ok([self.point(grid, what)?, self.point(grid, what)?])
+    }
+
+    fn spawns(&mut self, grid: &Grid) -> Result<Vec<Vec3>, BvmError> {
+        let count = self.number("a count of spawn points")?;
+        if !usize::try_from(count).is_ok_and(|count| count <= MAX_SPAWNS) {
+            return Err(self.error(BvmFault::SpawnCount(count)));
+        }
+        (0..count).map(|_| self.point(grid, "a spawn point")).collect()
+    }
+
+    fn places(&mut self, grid: &Grid) -> Result<Places, BvmError> {
+        Ok(Places {
+            pods: self.pair(grid, "a flag pod")?,
+            objectives: self.pair(grid, "an objective")?,
+            spawns: self.spawns(grid)?,
+            team_spawns: [self.spawns(grid)?, self.spawns(grid)?],
+        })
+    }
+
+    fn places_in_sections(&mut self, grid: &Grid) -> Result<Places, BvmError> {
+        let mut places = Places { spawns: self.spawns(grid)?, ..Places::default() };
+        for _ in 0..SECTIONS {
+            match self.number("a section's game type")? {
+                DEATHMATCH | TEAM_DEATHMATCH => {}
+                CAPTURE_THE_FLAG => places.pods = self.pair(grid, "a flag pod")?,
+                BOMB => {
+                    places.objectives = self.pair(grid, "an objective")?;
+                    places.team_spawns = [self.spawns(grid)?, self.spawns(grid)?];
+                }
+                unknown => return Err(self.error(BvmFault::Section(unknown))),
+            }
+        }
+        Ok(places)
+    }
+}
+
+struct Writer(Vec<u8>);
+
+impl Writer {
+    fn number(&mut self, number: i16) {
+        self.0.extend(number.to_le_bytes());
+    }
+
+    fn author(&mut self, author: &[u8]) {
+        let mut field = [0; MAX_AUTHOR_BYTES + 1];
+        field[..author.len()].copy_from_slice(author);
+        self.0.extend(field);
+    }
+
+    fn grid(&mut self, grid: &Grid) {
+        self.number(grid.size.x as i16);
+        self.number(grid.size.y as i16);
+        for cell in &grid.cells {
+            self.0.extend([if cell.is_wall { cell.height } else { cell.height | OPEN }, cell.dirt]);
+        }
+    }
+
+    fn points(&mut self, points: &[Vec3]) {
+        self.0.extend(points.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes));
+    }
+
+    fn spawns(&mut self, spawns: &[Vec3]) {
+        self.number(spawns.len() as i16);
+        self.points(spawns);
+    }
+}

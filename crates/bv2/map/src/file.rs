@@ -1,0 +1,44 @@
+//! A map as a server offers it.
+
+use std::fmt;
+
+use crate::{BvmError, Map, MapName, TextError};
+
+/// A named map together with the `.bvm` bytes that clients download.
+#[derive(Clone, PartialEq)]
+pub struct MapFile {
+    name: MapName,
+    map: Map,
+    bvm: Vec<u8>,
+}
+
+impl MapFile {
+    /// Validates a `.bvm` file and keeps its bytes unchanged.
+    pub fn from_bvm(name: MapName, bvm: Vec<u8>) -> Result<Self, BvmError> {
+        Ok(Self { name, map: Map::from_bvm(&bvm)?, bvm })
+    }
+
+    /// Reads a `.map` file and turns it into a `.bvm` for download.
+    pub fn from_text(name: MapName, text: &str) -> Result<Self, TextError> {
+        let map = Map::from_text(text)?;
+        Ok(Self { name, bvm: map.to_bvm(), map })
+    }
+
+    pub fn name(&self) -> &MapName {
+        &self.name
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    pub fn bvm(&self) -> &[u8] {
+        &self.bvm
+    }
+}
+
+impl fmt::Debug for MapFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({:?})", self.name, self.map.grid)
+    }
+}

@@ -1,0 +1,106 @@
+//! What a map holds.
+
+use glam::{IVec2, Vec3, ivec2};
+
+use crate::grid::{Grid, cell_of, cells_between};
+use crate::{MAX_WALL_HEIGHT, Theme, Weather};
+
+/// A validated map: its sides are within the limits and all its points lie on the grid.
+///
+/// It may still be unplayable. Some original maps have no spawn points, or one inside a wall.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Map {
+    pub(crate) author: Vec<u8>,
+    pub(crate) theme: Theme,
+    pub(crate) weather: Weather,
+    pub(crate) grid: Grid,
+    pub(crate) places: Places,
+}
+
+/// The marked points of a map. Pairs are blue, then red; an unset point is the origin.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Places {
+    pub spawns: Vec<Vec3>,
+    pub team_spawns: [Vec<Vec3>; 2],
+    pub pods: [Vec3; 2],
+    pub objectives: [Vec3; 2],
+}
+
+impl Map {
+    /// The author in game text: Windows-1252, where the bytes 1 to 9 choose a colour.
+    pub fn author(&self) -> &[u8] {
+        &self.author
+    }
+
+    pub fn theme(&self) -> Theme {
+        self.theme
+    }
+
+    pub fn weather(&self) -> Weather {
+        self.weather
+    }
+
+    pub fn width(&self) -> i32 {
+        self.grid.size.x
+    }
+
+    pub fn height(&self) -> i32 {
+        self.grid.size.y
+    }
+
+    /// Whether a cell blocks babos. Everything outside the grid does.
+    pub fn is_wall(&self, x: i32, y: i32) -> bool {
+        self.grid.get(ivec2(x, y)).is_none_or(|cell| cell.is_wall)
+    }
+
+    /// Whether the cell under a point is a wall, whatever the point's height.
+    pub fn is_wall_at(&self, point: Vec3) -> bool {
+        let cell = cell_of(point);
+        point.truncate().is_nan() || self.is_wall(cell.x, cell.y)
+    }
+
+    /// A wall's height in cells: 0 for an open cell, and [`MAX_WALL_HEIGHT`] outside the grid.
+    pub fn wall_height(&self, x: i32, y: i32) -> u8 {
+        match self.grid.get(ivec2(x, y)) {
+            Some(cell) if cell.is_wall => cell.height,
+            Some(_) => 0,
+            None => MAX_WALL_HEIGHT,
+        }
+    }
+
+    /// How much of the theme's second floor texture shows at a cell; 0 outside the grid.
+    pub fn dirt(&self, x: i32, y: i32) -> u8 {
+        self.grid.get(ivec2(x, y)).map_or(0, |cell| cell.dirt)
+    }
+
+    /// The number of open cells within the outer ring, by which rotation fits maps to players.
+    pub fn area(&self) -> u32 {
+        let cells = cells_between(IVec2::ZERO, self.grid.size - 1);
+        cells.filter(|&cell| self.grid.is_walkable(cell)).count() as u32
+    }
+
+    /// The spawn points of every game type. Champion gives each player five in a row.
+    pub fn spawns(&self) -> &[Vec3] {
+        &self.places.spawns
+    }
+
+    /// The blue and the red spawn points of the retired bomb mode.
+    pub fn team_spawns(&self) -> [&[Vec3]; 2] {
+        self.places.team_spawns.each_ref().map(Vec::as_slice)
+    }
+
+    /// The blue and the red flag pod. An unset one is at the origin.
+    pub fn pods(&self) -> [Vec3; 2] {
+        self.places.pods
+    }
+
+    /// Whether both flag pods are set, as capture the flag needs.
+    pub fn has_pods(&self) -> bool {
+        !self.places.pods.contains(&Vec3::ZERO)
+    }
+
+    /// The targets of the retired bomb mode.
+    pub fn objectives(&self) -> [Vec3; 2] {
+        self.places.objectives
+    }
+}
