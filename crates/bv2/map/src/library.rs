@@ -12,7 +12,17 @@ macro_rules! embed {
 }
 
 /// Name and text of each built-in map.
-const BUILT_IN_TEXTS: &[(&str, &str)] = embed!["DM-Cloister"];
+const BUILT_IN_TEXTS: &[(&str, &str)] = embed![
+    "CHP-Octet",
+    "CTF-Orchard",
+    "CTF-Sluice",
+    "CTF-Terminus",
+    "DM-Cloister",
+    "DM-Kiln",
+    "DM-Souk",
+    "TDM-Floes",
+    "TDM-Freight"
+];
 
 static BUILT_IN: LazyLock<MapLibrary> = LazyLock::new(|| {
     let mut library = MapLibrary::default();

@@ -15,12 +15,11 @@ const PER_WALL: i32 = 28;
 /// One value for each cell, in the grid's order.
 pub(super) fn generate(grid: &Grid) -> Vec<u8> {
     let dirt = |cell: IVec2| {
-        // A cell's dirt lies at its top left corner, which these four cells share.
-        let around = cells_between(cell - IVec2::X, cell + IVec2::Y);
+        // A cell's dirt lies at its bottom left corner, which these four cells share.
+        let around = cells_between(cell - 1, cell);
         let walls = around.filter(|&cell| !grid.is_walkable(cell)).count() as i32;
-        // Mirroring gives both teams the same ground, which matters where dirt is ice.
-        let corner = cell + IVec2::Y;
-        let patches = (noise(corner.min(grid.size - corner), grid.size) - CLEAN_BELOW).max(0);
+        // Mirrored patches give both teams the same kind of ground, and on snow dirt can be ice.
+        let patches = (noise(cell.min(grid.size - cell), grid.size) - CLEAN_BELOW).max(0);
         (patches * 3 / 2 + walls * PER_WALL).min(255) as u8
     };
     cells_between(IVec2::ZERO, grid.size - 1).map(dirt).collect()
