@@ -1,0 +1,273 @@
+//! The game's small numbered sets: teams, weapons, states.
+
+use crate::Slot;
+use crate::layout::Field;
+
+/// A one-byte field, for a type with `code` and `from_code`.
+macro_rules! one_byte {
+    ($($name:ident),*) => {$(
+        impl Field for $name {
+            fn put(&self, bytes: &mut [u8]) {
+                self.code().put(bytes);
+            }
+
+            fn get(bytes: &[u8]) -> Option<Self> {
+                Self::from_code(i8::get(bytes)?)
+            }
+        }
+    )*};
+}
+
+macro_rules! codes {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $code:literal),* $(,)? })*) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant = $code),*
+        }
+
+        impl $name {
+            pub const ALL: [Self; [$($code),*].len()] = [$(Self::$variant),*];
+
+            pub const fn code(self) -> i8 {
+                self as i8
+            }
+
+            pub const fn from_code(code: i8) -> Option<Self> {
+                match code {
+                    $($code => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+
+        one_byte!($name);
+    )*};
+}
+
+codes! {
+    /// Players are blue or red in a free-for-all too.
+    Team { Spectator = -1, Blue = 0, Red = 1 }
+
+    TeamChoice { Spectator = -1, Blue = 0, Red = 1, Automatic = 2 }
+
+    /// Who a chat line is for.
+    Audience {
+        /// From the server to one player.
+        Private = -3,
+        Everyone = -2,
+        Spectators = -1,
+        Blue = 0,
+        Red = 1,
+    }
+
+    Status {
+        Alive = 0,
+        Dead = 1,
+        /// Until the first team change or game reset.
+        Loading = 2,
+    }
+
+    GameType { Deathmatch = 0, TeamDeathmatch = 1, CaptureTheFlag = 2, Champion = 3 }
+
+    RoundState {
+        Playing = -1,
+        BlueWins = 0,
+        RedWins = 1,
+        Draw = 2,
+        /// The scoreboard, with no winner shown.
+        Over = 3,
+        ChangingMap = 4,
+    }
+
+    Primary {
+        Smg = 0, Shotgun = 1, Sniper = 2, DualMachineGun = 3,
+        ChainGun = 4, Bazooka = 5, PhotonRifle = 6, FlameThrower = 7,
+    }
+
+    Secondary { Knives = 10, Nuke = 11, Shield = 12, Minibot = 13 }
+
+    /// Anything that a hit can be credited to.
+    Weapon {
+        Smg = 0, Shotgun = 1, Sniper = 2, DualMachineGun = 3,
+        ChainGun = 4, Bazooka = 5, PhotonRifle = 6, FlameThrower = 7,
+        Grenade = 8, Molotov = 9, Knives = 10, Nuke = 11, Shield = 12, Minibot = 13,
+    }
+
+    ProjectileKind {
+        Rocket = 2, Grenade = 3, LifePack = 4, DroppedWeapon = 5,
+        DroppedGrenade = 6, Molotov = 7, Flame = 8,
+    }
+
+    Flag { Blue = 0, Red = 1 }
+
+    Sound { GrenadeBounce = 1, Molotov = 2, Overheat = 3, PhotonCharge = 4 }
+}
+
+impl Team {
+    /// The team's own flag, which also indexes whatever is kept per side.
+    pub fn flag(self) -> Option<Flag> {
+        Flag::from_code(self.code())
+    }
+
+    pub fn plays(self) -> bool {
+        self != Self::Spectator
+    }
+}
+
+impl From<Team> for Audience {
+    fn from(team: Team) -> Self {
+        match team {
+            Team::Spectator => Self::Spectators,
+            Team::Blue => Self::Blue,
+            Team::Red => Self::Red,
+        }
+    }
+}
+
+impl GameType {
+    pub fn has_teams(self) -> bool {
+        matches!(self, Self::TeamDeathmatch | Self::CaptureTheFlag)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Deathmatch => "deathmatch",
+            Self::TeamDeathmatch => "team deathmatch",
+            Self::CaptureTheFlag => "capture the flag",
+            Self::Champion => "Champion",
+        }
+    }
+}
+
+impl Primary {
+    /// Clients index an array by a shot's muzzle number.
+    pub fn muzzles(self) -> u8 {
+        match self {
+            Self::DualMachineGun => 2,
+            Self::ChainGun => 4,
+            _ => 1,
+        }
+    }
+}
+
+impl Weapon {
+    pub fn primary(self) -> Option<Primary> {
+        Primary::from_code(self.code())
+    }
+}
+
+impl From<Primary> for Weapon {
+    fn from(primary: Primary) -> Self {
+        Self::ALL[primary as usize]
+    }
+}
+
+impl From<Secondary> for Weapon {
+    fn from(secondary: Secondary) -> Self {
+        Self::ALL[secondary as usize]
+    }
+}
+
+impl Flag {
+    pub fn index(self) -> usize {
+        self as usize
+    }
+
+    pub fn other(self) -> Self {
+        Self::ALL[1 - self.index()]
+    }
+
+    pub fn team(self) -> Team {
+        match self {
+            Self::Blue => Team::Blue,
+            Self::Red => Team::Red,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum FlagState {
+    #[default]
+    Home,
+    Dropped,
+    Carried(Slot),
+    /// Sent before `Home` to make clients count a capture that nobody made.
+    Awarded,
+}
+
+impl FlagState {
+    fn code(self) -> i8 {
+        match self {
+            Self::Awarded => -3,
+            Self::Home => -2,
+            Self::Dropped => -1,
+            Self::Carried(slot) => slot.index() as i8,
+        }
+    }
+
+    fn from_code(code: i8) -> Option<Self> {
+        match code {
+            -3 => Some(Self::Awarded),
+            -2 => Some(Self::Home),
+            -1 => Some(Self::Dropped),
+            _ => Slot::new(code.try_into().ok()?).map(Self::Carried),
+        }
+    }
+}
+
+/// What fired a ray.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gun {
+    Held(Primary),
+    Minibot,
+}
+
+impl Gun {
+    const MINIBOT: i8 = 100;
+
+    fn code(self) -> i8 {
+        match self {
+            Self::Held(primary) => primary.code(),
+            Self::Minibot => Self::MINIBOT,
+        }
+    }
+
+    fn from_code(code: i8) -> Option<Self> {
+        match code {
+            Self::MINIBOT => Some(Self::Minibot),
+            _ => Primary::from_code(code).map(Self::Held),
+        }
+    }
+}
+
+one_byte!(FlagState, Gun);
+
+/// Something picked up from the floor.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Item {
+    LifePack,
+    Weapon(Primary),
+    Grenade,
+}
+
+impl Field for Item {
+    fn put(&self, bytes: &mut [u8]) {
+        match self {
+            Self::LifePack => [1, 0],
+            Self::Weapon(primary) => [2, primary.code()],
+            Self::Grenade => [3, 0],
+        }
+        .put(bytes);
+    }
+
+    fn get(bytes: &[u8]) -> Option<Self> {
+        match <[i8; 2]>::get(bytes)? {
+            [1, _] => Some(Self::LifePack),
+            [2, code] => Primary::from_code(code).map(Self::Weapon),
+            [3, _] => Some(Self::Grenade),
+            _ => None,
+        }
+    }
+}

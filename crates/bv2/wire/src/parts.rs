@@ -1,0 +1,132 @@
+//! Blocks that messages share, or that are too large to spell out in a message's row.
+
+use crate::layout::Field;
+use crate::{Hundredths, Primary, Slot, Sound, Status, Team, Text, Velocity};
+
+/// The server's number for a connection: positive, and never used twice.
+pub type NetId = i32;
+
+/// A babo's skin and its three colours.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Look {
+    skin: [u8; 6],
+    /// The RGB colours that replace the skin's red, green and blue channels.
+    pub decals: [[u8; 3]; 3],
+}
+
+impl Look {
+    const DEFAULT_SKIN: [u8; 6] = *b"skin10";
+
+    /// Clients make a file path of the skin, so anything but letters and digits gives the default.
+    pub fn new(skin: &[u8], decals: [[u8; 3]; 3]) -> Self {
+        let mut name = Self::DEFAULT_SKIN;
+        if (1..=name.len()).contains(&skin.len()) && skin.iter().all(u8::is_ascii_alphanumeric) {
+            name.fill(0);
+            name[..skin.len()].copy_from_slice(skin);
+        }
+        Self { skin: name, decals }
+    }
+
+    pub fn skin(&self) -> Text {
+        Text::from_bytes(&self.skin)
+    }
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { skin: Self::DEFAULT_SKIN, decals: [[128, 128, 255], [0, 0, 255], [0, 0, 128]] }
+    }
+}
+
+impl Field for Look {
+    fn put(&self, bytes: &mut [u8]) {
+        bytes[..6].copy_from_slice(&self.skin);
+        self.decals.put(&mut bytes[7..]);
+    }
+
+    fn get(bytes: &[u8]) -> Option<Self> {
+        Some(Self::new(Text::get(&bytes[..7])?.as_bytes(), Field::get(&bytes[7..])?))
+    }
+}
+
+record! {
+    /// Where a babo or its bot is, and where it is going.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub struct Motion {
+        slot: Slot = 0..1,
+        /// The sender's tick counter for this player.
+        frame: i32 = 4..8,
+        position: Hundredths = 8..14,
+        velocity: Velocity = 14..17,
+        aim: Hundredths = 18..24,
+        net_id: NetId = 24..28,
+    }
+}
+
+record! {
+    /// A player's line on the scoreboard.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+    pub struct Tally {
+        kills: i16 = 0..2,
+        deaths: i16 = 2..4,
+        score: i16 = 4..6,
+        returns: i16 = 6..8,
+        flag_attempts: i16 = 8..10,
+    }
+}
+
+record! {
+    /// All that a newcomer is told about another player. The field for the address stays blank.
+    #[derive(Debug, Clone, PartialEq)]
+    pub struct PlayerState {
+        slot: Slot = 0..1,
+        name: Text = 1..33,
+        team: Team = 33..34,
+        status: Status = 34..35,
+        tally: Tally = 36..46,
+        life: f32 = 48..52,
+        damage_dealt: f32 = 52..56,
+        primary: Primary = 56..57,
+        net_id: NetId = 76..80,
+        look: Look = 80..96,
+    }
+}
+
+record! {
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub struct SoundCue {
+        sound: Sound = 0..1,
+        volume: u8 = 1..2,
+        range: i8 = 2..3,
+        cell: [u8; 3] = 3..6,
+    }
+}
+
+/// A piece of a map file. An empty one ends the file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct MapChunk(Box<[u8]>);
+
+impl MapChunk {
+    pub const BYTES: usize = 250;
+
+    /// The chunk at the start of `rest`.
+    pub fn first_of(rest: &[u8]) -> Self {
+        Self(rest[..rest.len().min(Self::BYTES)].into())
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Field for MapChunk {
+    fn put(&self, bytes: &mut [u8]) {
+        (self.0.len() as u16).put(&mut bytes[..2]);
+        bytes[2..][..self.0.len()].copy_from_slice(&self.0);
+    }
+
+    fn get(bytes: &[u8]) -> Option<Self> {
+        let used = u16::get(&bytes[..2])?;
+        bytes[2..].get(..used.into()).map(Self::first_of)
+    }
+}

@@ -1,0 +1,158 @@
+//! Player numbers, and sets of them.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, Sub};
+
+use crate::layout::Field;
+
+/// A player's place in a session: 0 to 31.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "u8")]
+pub struct Slot(u8);
+
+impl Slot {
+    pub const COUNT: usize = 32;
+
+    pub fn new(index: usize) -> Option<Self> {
+        (index < Self::COUNT).then_some(Self(index as u8))
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT as u8).map(Self)
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+impl TryFrom<u8> for Slot {
+    type Error = &'static str;
+
+    fn try_from(index: u8) -> Result<Self, Self::Error> {
+        Self::new(index.into()).ok_or("a slot is a number from 0 to 31")
+    }
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Field for Slot {
+    fn put(&self, bytes: &mut [u8]) {
+        self.0.put(bytes);
+    }
+
+    fn get(bytes: &[u8]) -> Option<Self> {
+        u8::get(bytes)?.try_into().ok()
+    }
+}
+
+/// A set of slots. It iterates in ascending order, which the rules rely on.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct SlotSet(u32);
+
+impl SlotSet {
+    pub const EMPTY: Self = Self(0);
+
+    pub fn contains(self, slot: Slot) -> bool {
+        self.0 & (1 << slot.0) != 0
+    }
+
+    pub fn insert(&mut self, slot: Slot) {
+        *self = *self | slot;
+    }
+
+    pub fn remove(&mut self, slot: Slot) {
+        *self = *self - slot;
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// Bit n is slot n.
+    pub fn bits(self) -> u32 {
+        self.0
+    }
+
+    pub fn iter(self) -> Slots {
+        Slots(self.0)
+    }
+
+    /// The members for which `keep` holds.
+    pub fn filter(self, mut keep: impl FnMut(Slot) -> bool) -> Self {
+        self.iter().filter(|&slot| keep(slot)).collect()
+    }
+}
+
+impl fmt::Debug for SlotSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter().map(Slot::index)).finish()
+    }
+}
+
+impl From<Slot> for SlotSet {
+    fn from(slot: Slot) -> Self {
+        Self(1 << slot.0)
+    }
+}
+
+impl<T: Into<SlotSet>> BitOr<T> for SlotSet {
+    type Output = Self;
+
+    fn bitor(self, other: T) -> Self {
+        Self(self.0 | other.into().0)
+    }
+}
+
+impl BitAnd for SlotSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl<T: Into<SlotSet>> Sub<T> for SlotSet {
+    type Output = Self;
+
+    fn sub(self, other: T) -> Self {
+        Self(self.0 & !other.into().0)
+    }
+}
+
+impl FromIterator<Slot> for SlotSet {
+    fn from_iter<I: IntoIterator<Item = Slot>>(slots: I) -> Self {
+        slots.into_iter().fold(Self::EMPTY, BitOr::bitor)
+    }
+}
+
+impl IntoIterator for SlotSet {
+    type Item = Slot;
+    type IntoIter = Slots;
+
+    fn into_iter(self) -> Slots {
+        self.iter()
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Slots(u32);
+
+impl Iterator for Slots {
+    type Item = Slot;
+
+    fn next(&mut self) -> Option<Slot> {
+        let lowest = Slot::new(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(lowest)
+    }
+}

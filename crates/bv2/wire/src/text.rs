@@ -1,0 +1,199 @@
+//! Game text: single bytes in the game's own character set, with colour codes.
+
+use std::fmt::{self, Write};
+
+use crate::layout::Field;
+
+/// The glyphs of bytes 0x80 to 0x9F. The game's font has none above.
+const ACCENTS: [char; 32] = [
+    'Ç', 'ü', 'é', 'â', 'ä', 'à', 'å', 'ç', 'ê', 'ë', 'è', 'ï', 'î', 'ì', 'Ä', 'Å', //
+    'É', 'æ', 'Æ', 'ô', 'ö', 'ò', 'û', 'ù', 'ÿ', 'Ö', 'Ü', 'ø', '£', 'Ø', '×', 'ª',
+];
+
+/// A name, a chat line or any other text of the game. It never holds a NUL.
+///
+/// Bytes 1 to 9 change the colour. `Display` leaves them out and never prints a control character.
+#[derive(Clone, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(from = "Vec<u8>")]
+pub struct Text(Box<[u8]>);
+
+impl Text {
+    /// The longest console line, without its terminator.
+    pub const LINE_BYTES: usize = 511;
+
+    /// Takes `bytes` up to the first NUL.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        Self(until_nul(bytes).into())
+    }
+
+    /// Joins pieces of game text.
+    pub fn concat(pieces: &[&[u8]]) -> Self {
+        Self::from_bytes(&pieces.concat())
+    }
+
+    /// Reads text as operators type it: `^1` to `^9` are colours.
+    pub fn from_markup(markup: &str) -> Self {
+        let mut bytes = Vec::with_capacity(markup.len());
+        let mut characters = markup.chars().peekable();
+        while let Some(character) = characters.next() {
+            match characters.next_if(|next| character == '^' && matches!(next, '1'..='9')) {
+                Some(digit) => bytes.push(digit as u8 - b'0'),
+                None => bytes.push(Self::byte_for(character).unwrap_or(b'?')),
+            }
+        }
+        Self::from_bytes(&bytes)
+    }
+
+    /// The inverse of [`Text::from_markup`].
+    pub fn to_markup(&self) -> String {
+        let mut markup = String::new();
+        for &byte in &self.0 {
+            match is_colour(byte) {
+                true => markup.extend(['^', char::from(b'0' + byte)]),
+                false => markup.push(glyph(byte)),
+            }
+        }
+        markup
+    }
+
+    /// The byte that stands for `character`, if the game has one.
+    pub fn byte_for(character: char) -> Option<u8> {
+        match character.is_ascii() {
+            true => Some(character as u8),
+            false => ACCENTS.iter().position(|&accent| accent == character).map(|i| 0x80 + i as u8),
+        }
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The first `bytes` bytes.
+    pub fn cut(self, bytes: usize) -> Self {
+        match self.0.len() > bytes {
+            true => Self(self.0[..bytes].into()),
+            false => self,
+        }
+    }
+
+    /// Compares as the game compares names: without colours or case, and as clients are shown them.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        fn visible(text: &Text) -> impl Iterator<Item = u8> {
+            let bytes = text.0.iter().filter(|&&byte| byte >= 0x10);
+            bytes.map(|&byte| harmless(byte).to_ascii_lowercase())
+        }
+        visible(self).eq(visible(other))
+    }
+}
+
+fn until_nul(bytes: &[u8]) -> &[u8] {
+    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
+}
+
+fn is_colour(byte: u8) -> bool {
+    matches!(byte, 1..=9)
+}
+
+fn glyph(byte: u8) -> char {
+    match byte {
+        0x20..=0x7e => byte.into(),
+        0x80..=0x9f => ACCENTS[usize::from(byte - 0x80)],
+        0xa0.. => '?',
+        _ => ' ',
+    }
+}
+
+/// Original clients use what they receive as a printf format, so a `%` can crash them.
+fn harmless(byte: u8) -> u8 {
+    match byte {
+        b'%' => b'#',
+        0x0a..0x20 | 0x7f => b' ',
+        _ => byte,
+    }
+}
+
+/// Characters that the game cannot show become `?`.
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        text.chars().map(|character| Self::byte_for(character).unwrap_or(b'?')).collect::<Vec<_>>().into()
+    }
+}
+
+impl From<Vec<u8>> for Text {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::from_bytes(&bytes)
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let visible = self.0.iter().filter(|&&byte| !is_colour(byte));
+        f.pad(&visible.map(|&byte| glyph(byte)).collect::<String>())
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        write!(f, "{}", self.0.escape_ascii())?;
+        f.write_char('"')
+    }
+}
+
+/// The last byte of a field is always the terminator.
+impl Field for Text {
+    fn put(&self, bytes: &mut [u8]) {
+        let room = bytes.len() - 1;
+        for (place, &byte) in bytes[..room].iter_mut().zip(&self.0) {
+            *place = harmless(byte);
+        }
+    }
+
+    fn get(bytes: &[u8]) -> Option<Self> {
+        Some(Self::from_bytes(&bytes[..bytes.len() - 1]))
+    }
+}
+
+/// A password or its hash, on its way to the server. It travels verbatim and is never printed.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Secret(Text);
+
+impl Secret {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Compares without ASCII case, as the game does, and without stopping at a difference.
+    pub fn matches(&self, expected: &[u8]) -> bool {
+        let given = self.0.as_bytes();
+        let differences = given.iter().zip(expected).map(|(a, b)| a.to_ascii_lowercase() ^ b.to_ascii_lowercase());
+        differences.fold(0, |all, one| all | one) == 0 && given.len() == expected.len()
+    }
+}
+
+impl<T: Into<Text>> From<T> for Secret {
+    fn from(text: T) -> Self {
+        Self(text.into())
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(..)")
+    }
+}
+
+impl Field for Secret {
+    fn put(&self, bytes: &mut [u8]) {
+        let length = self.0.0.len().min(bytes.len() - 1);
+        bytes[..length].copy_from_slice(&self.0.0[..length]);
+    }
+
+    fn get(bytes: &[u8]) -> Option<Self> {
+        Text::get(bytes).map(Self)
+    }
+}
