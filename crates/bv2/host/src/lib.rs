@@ -1,0 +1,51 @@
+//! Puts Babo Violent 2 sessions and their game list on the network.
+//!
+//! ```
+//! use std::net::Ipv4Addr;
+//! use std::sync::Arc;
+//!
+//! use bv2_game::{Setup, Variables};
+//! use bv2_host::{Config, Host};
+//! use bv2_map::MapLibrary;
+//!
+//! # #[tokio::main] async fn main() -> Result<(), bv2_host::StartError> {
+//! let maps = Arc::new(MapLibrary::built_in());
+//! let mut setup = Setup::standard(Variables::pro(), &maps);
+//! setup.variables.port = 0;
+//!
+//! let mut host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
+//! let session = host.start_session("Friday Flags", setup, maps)?;
+//! let list = host.serve_game_list(0)?;
+//!
+//! assert_eq!(session.id().as_str(), "friday-flags");
+//! println!("playing on {}, listed on {list}", session.address());
+//! host.stop().await;
+//! # Ok(()) }
+//! ```
+//!
+//! # Who owns a connection
+//!
+//! ```text
+//!  game port ──┐   door (tokio)              ┌─> worker (a thread): ticks its sessions
+//!  master port ┼─> admit, tell the framings ─┼─> list (tokio): answers the Game Browser
+//!  HTTP port ──┘   apart, upgrade            └─> the program's own HTTP routes
+//! ```
+//!
+//! Everything that waits for a stranger happens at the `door`, in a task per connection. A player's
+//! socket then moves to the `worker` thread that owns the session. Nearly all of a tick's cost is
+//! system calls, so a worker polls once per tick, and reads and writes each socket once at most.
+
+mod config;
+mod door;
+mod host;
+mod list;
+mod sessions;
+mod stream;
+mod throttle;
+mod worker;
+
+pub use config::{Config, Framings, Limits};
+pub use door::ListenError;
+pub use host::{Host, StartError};
+pub use list::{AddressError, HostName, MasterAddress};
+pub use sessions::{SessionHandle, SessionId};

@@ -1,0 +1,190 @@
+//! Everything between `accept` and a connection that is ready to carry packets.
+//!
+//! Each listener is a task that owns a task per connection, so ending the first ends them all.
+
+mod admission;
+mod http;
+mod listener;
+mod routes;
+mod sniff;
+
+use std::fmt::Display;
+use std::io;
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use bv2_wire::framing::Framing;
+use tokio::net::TcpStream;
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use tracing::{debug, info, warn};
+
+use self::admission::Admission;
+pub(crate) use self::admission::{Peer, neighbourhood};
+pub use self::listener::ListenError;
+pub(crate) use self::listener::Listener;
+use self::routes::Routes;
+use crate::config::{Config, Framings};
+use crate::list::{GameList, VisitError};
+use crate::sessions::{Directory, SessionHandle};
+use crate::stream::Arrival;
+use crate::throttle::Throttle;
+
+/// Out of file descriptors, `accept` fails at once and keeps failing until one is closed.
+const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(100);
+
+/// Where a connection that carries packets is going.
+#[derive(Clone, Debug)]
+pub(crate) enum Destination {
+    Session(SessionHandle),
+    GameList(Arc<GameList>),
+}
+
+impl Destination {
+    async fn take(self, arrival: Arrival<TcpStream>) -> Result<(), Rejection> {
+        match self {
+            Self::Session(session) => session.seat(arrival.for_worker()?),
+            Self::GameList(list) => list.serve(arrival).await?,
+        }
+        Ok(())
+    }
+}
+
+/// Why a connection ended before it was done.
+#[derive(Debug, thiserror::Error)]
+enum Rejection {
+    #[error("it left without a word")]
+    Left,
+    #[error("it speaks TLS, which this port does not; use ws:// or a proxy")]
+    Tls,
+    #[error("it opened with \"{}\", which is neither baboNet nor WebSocket", .0.escape_ascii())]
+    Gibberish(Vec<u8>),
+    #[error("it did not finish its handshake in time")]
+    TooSlow,
+    #[error("bad HTTP: {0}")]
+    Http(#[from] hyper::Error),
+    #[error(transparent)]
+    GameList(#[from] VisitError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+#[derive(Debug)]
+pub(crate) struct Door {
+    admission: Arc<Admission>,
+    sniff_wait: Duration,
+    handshake_time: Duration,
+    complaints: Mutex<Throttle>,
+}
+
+impl Door {
+    pub fn new(config: &Config) -> Self {
+        Self {
+            admission: Arc::new(Admission::new(config.limits)),
+            sniff_wait: config.sniff_wait,
+            handshake_time: config.limits.handshake_time(),
+            complaints: Mutex::new(Throttle::new(20, Duration::from_secs(1))),
+        }
+    }
+
+    /// Serves a game port or the master port.
+    pub async fn serve_packets(
+        self: Arc<Self>,
+        listener: Listener,
+        framings: Framings,
+        destination: Destination,
+    ) {
+        let (sniff_wait, handshake_time) = (self.sniff_wait, self.handshake_time);
+        let routes = Arc::new(Routes::AllTo(destination.clone()));
+        self.accept(listener, move |stream, peer| {
+            let (routes, destination) = (Arc::clone(&routes), destination.clone());
+            async move {
+                let framing = match framings {
+                    Framings::Both => sniff::framing(&stream, sniff_wait).await?,
+                    Framings::Only(framing) => framing,
+                };
+                let arrival = match framing {
+                    Framing::BaboNet => Arrival { stream, peer, framing, early_bytes: Vec::new() },
+                    Framing::WebSocket => {
+                        let upgrade = http::serve(stream, peer, &routes, handshake_time);
+                        let upgrade = timeout(handshake_time, upgrade).await;
+                        match upgrade.map_err(|_| Rejection::TooSlow)?? {
+                            Some((arrival, _)) => arrival,
+                            None => return Ok(()),
+                        }
+                    }
+                };
+                destination.take(arrival).await
+            }
+        })
+        .await;
+    }
+
+    pub async fn serve_http(
+        self: Arc<Self>,
+        listener: Listener,
+        router: Router,
+        sessions: Arc<Directory>,
+        list: Arc<GameList>,
+    ) {
+        let handshake_time = self.handshake_time;
+        let routes = Arc::new(Routes::ByPath { sessions, list, router });
+        self.accept(listener, move |stream, peer| {
+            let routes = Arc::clone(&routes);
+            async move {
+                match http::serve(stream, peer, &routes, handshake_time).await? {
+                    Some((arrival, destination)) => destination.take(arrival).await,
+                    None => Ok(()),
+                }
+            }
+        })
+        .await;
+    }
+
+    async fn accept<F>(self: Arc<Self>, listener: Listener, welcome: impl Fn(TcpStream, Peer) -> F)
+    where
+        F: Future<Output = Result<(), Rejection>> + Send + 'static,
+    {
+        let port = listener.address().port();
+        let mut connections = JoinSet::new();
+        loop {
+            let accepted = tokio::select! {
+                accepted = listener.accept() => accepted,
+                Some(_) = connections.join_next() => continue,
+            };
+            let (stream, from, reached) = match accepted {
+                Ok(accepted) => accepted,
+                Err(error) => {
+                    self.complain(|held_back| warn!(port, held_back, "cannot accept: {error}"));
+                    sleep(PAUSE_AFTER_ACCEPT_ERROR).await;
+                    continue;
+                }
+            };
+            match self.admission.admit(from, reached.ip()) {
+                Ok(peer) => {
+                    let (door, from) = (Arc::clone(&self), peer.address);
+                    let welcome = welcome(stream, peer);
+                    connections.spawn(async move {
+                        match welcome.await {
+                            Ok(()) => {}
+                            // Port probes and health checks do this all day.
+                            Err(Rejection::Left) => debug!(port, %from, "left without a word"),
+                            Err(rejection) => door.log_closed(port, from, rejection),
+                        }
+                    });
+                }
+                Err(refusal) => self.log_closed(port, from, refusal),
+            }
+        }
+    }
+
+    fn log_closed(&self, port: u16, from: SocketAddr, why: impl Display) {
+        self.complain(|held_back| info!(port, %from, held_back, "closed a connection: {why}"));
+    }
+
+    fn complain(&self, log: impl FnOnce(Option<u64>)) {
+        self.complaints.lock().unwrap_or_else(PoisonError::into_inner).pass(Instant::now(), log);
+    }
+}

@@ -1,0 +1,169 @@
+//! Which rows a client gets, and which address each names. No I/O.
+
+use std::net::{IpAddr, Ipv4Addr};
+
+use bv2_game::Listing;
+use bv2_wire::framing::Framing;
+use bv2_wire::master::{Access, DATABASE_VERSION, Row, RowHost, VERSION};
+
+/// The row of one of our sessions, if it is public.
+pub(super) fn describe(listing: Listing, port: u16) -> Option<Row> {
+    listing.public.then(|| Row {
+        map: listing.map,
+        name: listing.name,
+        access: if listing.has_password { Access::Password } else { Access::Open },
+        host: RowHost::Unstated,
+        port,
+        players: listing.players,
+        max_players: listing.max_players,
+        game_type: listing.game_type,
+        version: VERSION.into(),
+        database_version: DATABASE_VERSION,
+    })
+}
+
+/// A client that asks for the list.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Browser {
+    pub framing: Framing,
+    pub address: IpAddr,
+    /// The address of ours that it connected to.
+    pub reached: IpAddr,
+}
+
+impl Browser {
+    /// Our own games and then the outside ones, leaving out those that it could not join.
+    pub fn rows<'a>(
+        self,
+        public_address: Option<Ipv4Addr>,
+        ours: impl Iterator<Item = Row>,
+        outside: impl Iterator<Item = (Ipv4Addr, &'a Row)>,
+    ) -> Vec<Row> {
+        let our_host = self.our_host(public_address);
+        let ours = ours.filter_map(|row| Some(Row { host: our_host?, ..row }));
+        let outside = outside.filter_map(|(address, row)| {
+            Some(Row { host: self.outside_host(address, our_host)?, ..row.clone() })
+        });
+        ours.chain(outside).take(self.max_rows()).collect()
+    }
+
+    fn max_rows(self) -> usize {
+        match self.framing {
+            // As many as the original master sends. The client pings them one after another.
+            Framing::BaboNet => 100,
+            Framing::WebSocket => 1000,
+        }
+    }
+
+    fn our_host(self, public_address: Option<Ipv4Addr>) -> Option<RowHost> {
+        match (public_address, self.framing, self.reached) {
+            (Some(address), ..) => Some(RowHost::At(address)),
+            // openbv then reuses the name that it found us by, which also works behind a NAT.
+            (None, Framing::WebSocket, _) => Some(RowHost::Unstated),
+            (None, Framing::BaboNet, IpAddr::V4(address)) => Some(RowHost::At(address)),
+            // A row has no room for an IPv6 address.
+            (None, Framing::BaboNet, IpAddr::V6(address)) => {
+                address.is_loopback().then_some(RowHost::At(Ipv4Addr::LOCALHOST))
+            }
+        }
+    }
+
+    fn outside_host(self, address: Ipv4Addr, our_host: Option<RowHost>) -> Option<RowHost> {
+        if address.is_loopback() && !self.address.is_loopback() {
+            // It runs on our machine.
+            our_host
+        } else if is_local(address.into()) && !is_local(self.address) {
+            None
+        } else {
+            Some(RowHost::At(address))
+        }
+    }
+}
+
+/// Whether an address means nothing on the internet.
+fn is_local(address: IpAddr) -> bool {
+    match address {
+        IpAddr::V4(v4) => v4.is_loopback() || v4.is_private() || v4.is_link_local(),
+        IpAddr::V6(v6) => v6.is_loopback() || v6.is_unique_local() || v6.is_unicast_link_local(),
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use bv2_wire::GameType;
+
+    use super::*;
+
+    pub fn row(port: u16) -> Row {
+        let listing = Listing {
+            name: "Friday flags".into(),
+            map: "CTF-Yard".into(),
+            game_type: GameType::CaptureTheFlag,
+            players: 3,
+            max_players: 16,
+            has_password: false,
+            public: true,
+        };
+        describe(listing, port).unwrap()
+    }
+
+    fn browser(framing: Framing, address: &str, reached: &str) -> Browser {
+        Browser { framing, address: address.parse().unwrap(), reached: reached.parse().unwrap() }
+    }
+
+    /// The hosts in a list of one game of ours and one from each `outside` address.
+    fn hosts(browser: Browser, public_address: Option<&str>, outside: &[&str]) -> Vec<String> {
+        let (public_address, theirs) = (public_address.map(|a| a.parse().unwrap()), row(4444));
+        let outside = outside.iter().map(|address| (address.parse().unwrap(), &theirs));
+        let rows = browser.rows(public_address, [row(3333)].into_iter(), outside);
+        let host = |row: &Row| match row.host {
+            RowHost::Unstated => String::new(),
+            RowHost::At(address) => address.to_string(),
+        };
+        rows.iter().map(host).collect()
+    }
+
+    #[test]
+    fn our_games_are_where_the_client_found_us() {
+        assert_eq!(
+            hosts(browser(Framing::BaboNet, "10.0.0.9", "10.0.0.1"), None, &[]),
+            ["10.0.0.1"]
+        );
+        assert_eq!(hosts(browser(Framing::BaboNet, "::1", "::1"), None, &[]), ["127.0.0.1"]);
+        assert_eq!(hosts(browser(Framing::WebSocket, "10.0.0.9", "10.0.0.1"), None, &[]), [""]);
+    }
+
+    #[test]
+    fn a_public_address_is_named_to_everyone() {
+        for framing in [Framing::BaboNet, Framing::WebSocket] {
+            let browser = browser(framing, "2001:db8::9", "2001:db8::1");
+            assert_eq!(hosts(browser, Some("203.0.113.7"), &[]), ["203.0.113.7"]);
+        }
+    }
+
+    #[test]
+    fn an_original_client_gets_no_row_without_an_ipv4_address() {
+        assert!(
+            hosts(browser(Framing::BaboNet, "2001:db8::9", "2001:db8::1"), None, &[]).is_empty()
+        );
+    }
+
+    #[test]
+    fn outside_games_are_named_as_each_client_can_reach_them() {
+        let outside = ["127.0.0.1", "10.0.0.5", "192.0.2.4"];
+        let seen_from = |address| {
+            hosts(browser(Framing::BaboNet, address, "10.0.0.1"), Some("203.0.113.7"), &outside)
+        };
+
+        assert_eq!(seen_from("127.0.0.1")[1..], outside);
+        assert_eq!(seen_from("10.0.0.9")[1..], ["203.0.113.7", "10.0.0.5", "192.0.2.4"]);
+        assert_eq!(seen_from("198.51.100.9")[1..], ["203.0.113.7", "192.0.2.4"]);
+    }
+
+    #[test]
+    fn outside_games_cannot_crowd_ours_out() {
+        let browser = browser(Framing::BaboNet, "10.0.0.9", "10.0.0.1");
+        let hosts = hosts(browser, None, &["192.0.2.4"; 300]);
+        assert_eq!((hosts.len(), hosts[0].as_str()), (100, "10.0.0.1"));
+    }
+}

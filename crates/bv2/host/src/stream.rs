@@ -1,0 +1,81 @@
+//! A player's socket on its way from the door to a worker, and in the worker's hands.
+
+use std::io::{self, Read, Write};
+use std::net::Shutdown;
+
+use bv2_wire::framing::{Framing, Greeting, Link, Pace};
+use mio::{Interest, Registry, Token};
+use socket2::SockRef;
+
+use crate::door::Peer;
+
+/// Left alone, the kernel would buffer megabytes for a client that has stopped reading: minutes
+/// of a game that it can never catch up with.
+const SEND_BUFFER_BYTES: usize = 32 * 1024;
+
+/// A connection that is past the door and ready to carry packets.
+#[derive(Debug)]
+pub(crate) struct Arrival<S> {
+    pub stream: S,
+    pub peer: Peer,
+    pub framing: Framing,
+    /// What came in right behind the WebSocket upgrade.
+    pub early_bytes: Vec<u8>,
+}
+
+impl<S> Arrival<S> {
+    /// Our end of the connection.
+    pub fn link(&self, pace: Pace) -> Link {
+        match self.framing {
+            Framing::BaboNet => {
+                Link::babonet_server(Greeting::new(self.peer.number, rand::random()), pace)
+            }
+            Framing::WebSocket => Link::websocket_server(),
+        }
+    }
+}
+
+impl Arrival<tokio::net::TcpStream> {
+    /// Takes the socket away from tokio.
+    pub fn for_worker(self) -> io::Result<Arrival<Stream>> {
+        let Self { stream, peer, framing, early_bytes } = self;
+        let socket = stream.into_std()?;
+        SockRef::from(&socket).set_send_buffer_size(SEND_BUFFER_BYTES)?;
+        let stream = Stream { socket: mio::net::TcpStream::from_std(socket) };
+        Ok(Arrival { stream, peer, framing, early_bytes })
+    }
+}
+
+/// All that a worker knows of a socket. Nothing on it blocks.
+#[derive(Debug)]
+pub(crate) struct Stream {
+    socket: mio::net::TcpStream,
+}
+
+impl Stream {
+    /// Whether a read that comes back short is sure to be followed by a new event when more
+    /// arrives. On Windows only a read that would block asks for the next event.
+    pub const SHORT_READ_REARMS: bool = cfg!(any(target_os = "linux", target_os = "macos"));
+
+    /// Asks for read events only: writes are simply tried, once a tick.
+    pub fn register(&mut self, registry: &Registry, token: Token) -> io::Result<()> {
+        registry.register(&mut self.socket, token, Interest::READABLE)
+    }
+
+    pub fn deregister(&mut self, registry: &Registry) -> io::Result<()> {
+        registry.deregister(&mut self.socket)
+    }
+
+    pub fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.socket.read(buffer)
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.socket.write(bytes)
+    }
+
+    /// Tells the peer that nothing more will be written.
+    pub fn finish(&mut self) -> io::Result<()> {
+        self.socket.shutdown(Shutdown::Write)
+    }
+}

@@ -1,0 +1,48 @@
+//! Keeps a stranger from filling the log.
+
+use std::time::{Duration, Instant};
+
+/// Lets a burst of lines through, then one per interval.
+#[derive(Debug)]
+pub(crate) struct Throttle {
+    burst: u32,
+    interval: Duration,
+    /// When the lines let through so far will have been paid for.
+    clear_at: Option<Instant>,
+    held_back: u64,
+}
+
+impl Throttle {
+    pub fn new(burst: u32, interval: Duration) -> Self {
+        Self { burst, interval, clear_at: None, held_back: 0 }
+    }
+
+    /// Calls `log` if a line may be written now, with the number held back since the last one.
+    pub fn pass(&mut self, now: Instant, log: impl FnOnce(Option<u64>)) {
+        let clear_at = self.clear_at.map_or(now, |at| at.max(now)) + self.interval;
+        if clear_at > now + self.interval * self.burst {
+            self.held_back += 1;
+            return;
+        }
+        self.clear_at = Some(clear_at);
+        log(Some(std::mem::take(&mut self.held_back)).filter(|&count| count > 0));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_is_cut_to_a_burst_and_counted() {
+        let (start, second) = (Instant::now(), Duration::from_secs(1));
+        let mut throttle = Throttle::new(2, second);
+        let mut lines = Vec::new();
+
+        for now in [start; 10].into_iter().chain([start + second; 2]) {
+            throttle.pass(now, |held_back| lines.push(held_back));
+        }
+
+        assert_eq!(lines, [None, None, Some(8)]);
+    }
+}

@@ -1,0 +1,114 @@
+//! The threads that tick sessions. Each owns its sessions and their sockets outright, so the hot
+//! path takes no lock; the rest of the program reaches it through a channel.
+
+mod clock;
+mod connection;
+mod game;
+mod parting;
+mod table;
+mod thread;
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::sync::mpsc;
+
+use tokio::sync::oneshot;
+
+pub(crate) use self::game::Game;
+use self::thread::{Command, Worker};
+use crate::sessions::SessionId;
+use crate::stream::{Arrival, Stream};
+
+/// Sessions that share a worker share its wake-up and its poll, so another is started only when
+/// all have this many. Sixteen full sessions still leave most of a core free.
+const SESSIONS_BEFORE_ANOTHER_WORKER: usize = 16;
+
+/// Names a session to its worker. Never reused, so that a stale handle reaches nobody.
+type TableId = usize;
+
+/// The way to one session on its worker.
+#[derive(Clone, Debug)]
+pub(crate) struct TableHandle {
+    id: TableId,
+    commands: mpsc::Sender<Command>,
+}
+
+impl TableHandle {
+    /// The limit on connections bounds the channel. If the worker is gone the connection closes.
+    pub fn seat(&self, arrival: Arrival<Stream>) {
+        let _ = self.commands.send(Command::Seat(self.id, arrival));
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Pool {
+    workers: Vec<WorkerHandle>,
+    max_workers: usize,
+    send_queue_bytes: usize,
+}
+
+#[derive(Debug)]
+struct WorkerHandle {
+    commands: mpsc::Sender<Command>,
+    sessions: usize,
+    /// Closes when the thread ends.
+    ended: oneshot::Receiver<()>,
+}
+
+impl Pool {
+    pub fn new(max_workers: Option<NonZeroUsize>, send_queue_bytes: usize) -> Self {
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let max_workers = max_workers.map_or(cores, |wanted| wanted.min(cores)).get();
+        Self { workers: Vec::new(), max_workers, send_queue_bytes }
+    }
+
+    /// Gives a game to the worker with the fewest sessions.
+    pub fn place(&mut self, session: SessionId, game: Game) -> io::Result<TableHandle> {
+        if self.workers.len() < self.max_workers
+            && self.workers.iter().all(|worker| worker.sessions >= SESSIONS_BEFORE_ANOTHER_WORKER)
+        {
+            self.start_worker()?;
+        }
+        let worker = self.workers.iter_mut().min_by_key(|worker| worker.sessions);
+        let worker = worker.expect("an empty pool has just started a worker");
+        let table = TableHandle { id: worker.sessions, commands: worker.commands.clone() };
+        worker.sessions += 1;
+        let open = Command::Open(table.id, session, Box::new(game));
+        worker.commands.send(open).map_err(|_| io::Error::other("the worker has ended"))?;
+        Ok(table)
+    }
+
+    fn start_worker(&mut self) -> io::Result<()> {
+        let (commands, inbox) = mpsc::channel();
+        let (running, ended) = oneshot::channel();
+        let worker = Worker::new(inbox, self.send_queue_bytes)?;
+        std::thread::Builder::new().name(format!("bv2-tick-{}", self.workers.len())).spawn(
+            move || {
+                worker.run();
+                drop(running);
+            },
+        )?;
+        self.workers.push(WorkerHandle { commands, sessions: 0, ended });
+        Ok(())
+    }
+
+    /// Ends every session, and waits until their players have been seen off.
+    pub async fn stop(&mut self) {
+        self.ask_to_stop();
+        for worker in self.workers.drain(..) {
+            let _ = worker.ended.await;
+        }
+    }
+
+    fn ask_to_stop(&self) {
+        for worker in &self.workers {
+            let _ = worker.commands.send(Command::Stop);
+        }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.ask_to_stop();
+    }
+}

@@ -1,0 +1,106 @@
+//! One player's socket: at most one read and one write per tick.
+
+use std::io::{self, ErrorKind};
+use std::time::Duration;
+
+use bv2_wire::framing::{FramingError, Link, Pace};
+use mio::event::Event;
+
+use crate::door::Peer;
+use crate::stream::{Arrival, Stream};
+use crate::throttle::Throttle;
+
+/// Why a link is gone, when it was not the session that ended it.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Lost {
+    #[error("it hung up")]
+    HungUp,
+    #[error("it stopped reading, and more than {0} bytes were waiting for it")]
+    NotReading(usize),
+    #[error(transparent)]
+    Framing(FramingError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl From<FramingError> for Lost {
+    fn from(error: FramingError) -> Self {
+        match error {
+            FramingError::Closed => Self::HungUp,
+            _ => Self::Framing(error),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Connection {
+    pub stream: Stream,
+    pub link: Link,
+    pub peer: Peer,
+    /// For the log's lines about its dropped messages.
+    pub complaints: Throttle,
+    readiness: Readiness,
+}
+
+/// Events are edge-triggered: each comes once, so what it announced is remembered here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Readiness {
+    Drained,
+    Readable,
+    /// The end of the stream is waiting behind the last bytes, and no event will repeat that.
+    Ending,
+}
+
+impl Connection {
+    /// Also returns the bytes that the door has read already.
+    pub fn new(arrival: Arrival<Stream>) -> (Self, Vec<u8>) {
+        let link = arrival.link(Pace::PerTick);
+        let Arrival { stream, peer, early_bytes, .. } = arrival;
+        let complaints = Throttle::new(5, Duration::from_secs(10));
+        (Self { stream, link, peer, complaints, readiness: Readiness::Drained }, early_bytes)
+    }
+
+    pub fn notice(&mut self, event: &Event) {
+        if event.is_read_closed() || event.is_error() {
+            self.readiness = Readiness::Ending;
+        } else if self.readiness == Readiness::Drained {
+            self.readiness = Readiness::Readable;
+        }
+    }
+
+    /// What has arrived, up to the size of `buffer`. The rest waits for the next tick.
+    pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8], Lost> {
+        if self.readiness == Readiness::Drained {
+            return Ok(&[]);
+        }
+        let (count, drained) = match self.stream.read(buffer) {
+            Ok(0) => return Err(Lost::HungUp),
+            // A short read has emptied the socket; reading again to be told so would double
+            // the system calls.
+            Ok(count) => (count, count < buffer.len() && Stream::SHORT_READ_REARMS),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => (0, true),
+            Err(error) if error.kind() == ErrorKind::Interrupted => (0, false),
+            Err(error) => return Err(error.into()),
+        };
+        if drained && self.readiness == Readiness::Readable {
+            self.readiness = Readiness::Drained;
+        }
+        Ok(&buffer[..count])
+    }
+
+    pub fn write(&mut self) -> io::Result<()> {
+        let bytes = self.link.next_write();
+        if !bytes.is_empty() {
+            match self.stream.write(bytes) {
+                Ok(count) => self.link.written(count),
+                Err(error) if is_transient(&error) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn is_transient(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}

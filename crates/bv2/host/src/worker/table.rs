@@ -1,0 +1,248 @@
+//! One session and the connections seated at it.
+
+use std::fmt::Display;
+use std::time::Instant;
+
+use bv2_game::command::HostCommand;
+use bv2_game::{Issuer, Output, SetupError};
+use bv2_wire::framing::Frames;
+use bv2_wire::{ClientMessage, Message, Slot, SlotSet};
+use mio::event::Event;
+use mio::{Registry, Token};
+use tracing::{debug, info};
+
+use super::TableId;
+use super::clock::{SECOND, Tick};
+use super::connection::{Connection, Lost};
+use super::game::Game;
+use super::parting::Parting;
+use crate::sessions::SessionId;
+use crate::stream::{Arrival, Stream};
+
+/// Missed ticks are made up back to back, up to this many. After a longer stall the game resumes
+/// where it stopped, instead of timing out players who had no chance to answer.
+const MAX_CATCH_UP_TICKS: Tick = 2 * SECOND;
+
+/// What a worker lends to the table that it is working on.
+#[derive(Debug)]
+pub(super) struct Context {
+    pub now: Tick,
+    pub registry: Registry,
+    pub frames: Frames,
+    pub parting: Vec<Parting>,
+    pub send_queue_bytes: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Table {
+    id: TableId,
+    session: SessionId,
+    game: Game,
+    seats: [Option<Box<Connection>>; Slot::COUNT],
+    taken: SlotSet,
+    /// The worker's tick that the game has reached.
+    ticked: Tick,
+    /// When the listing is next looked at, unless a seat changes first.
+    listing_due: Tick,
+}
+
+impl Table {
+    pub fn new(id: TableId, session: SessionId, game: Game, now: Tick) -> Self {
+        let (seats, taken) = Default::default();
+        Self { id, session, game, seats, taken, ticked: now, listing_due: now }
+    }
+
+    pub fn session(&self) -> &SessionId {
+        &self.session
+    }
+
+    /// Whether nobody would notice its ticks being saved up.
+    pub fn is_idle(&self) -> bool {
+        self.taken.is_empty() && self.game.is_empty()
+    }
+
+    /// The table that an event is for.
+    pub fn addressee(event: &Event) -> TableId {
+        event.token().0 / Slot::COUNT
+    }
+
+    fn token(&self, slot: Slot) -> Token {
+        Token(self.id * Slot::COUNT + slot.index())
+    }
+
+    pub fn notice(&mut self, event: &Event) {
+        if let Some(connection) = &mut self.seats[event.token().0 % Slot::COUNT] {
+            connection.notice(event);
+        }
+    }
+
+    /// One tick: read, step, write.
+    pub fn turn(&mut self, cx: &mut Context, buffer: &mut [u8]) {
+        for slot in self.taken {
+            self.read(slot, cx, buffer);
+        }
+        self.catch_up(cx);
+        for slot in self.taken {
+            self.write(slot, cx);
+        }
+        if self.listing_due <= cx.now || self.is_idle() {
+            self.game.publish_listing();
+            self.listing_due = cx.now + SECOND;
+        }
+    }
+
+    pub fn seat(&mut self, arrival: Arrival<Stream>, cx: &mut Context) {
+        if self.is_idle() {
+            self.catch_up(cx);
+        }
+        let (mut connection, early_bytes) = Connection::new(arrival);
+        let (from, framing) = (connection.peer.address, connection.link.framing());
+        let slot = match self.game.connect(from.ip()) {
+            Ok(slot) => slot,
+            Err(refusal) => {
+                info!(session = %self.session, %from, "refused a connection: {refusal}");
+                cx.parting.push(Parting::new(connection, cx.now));
+                return;
+            }
+        };
+        info!(session = %self.session, slot = slot.index(), %from, "connected over {framing}");
+        let registered = connection.stream.register(&cx.registry, self.token(slot));
+        self.seats[slot.index()] = Some(Box::new(connection));
+        self.taken.insert(slot);
+        self.listing_due = cx.now;
+        self.deliver(cx);
+
+        let fed = registered.map_err(Lost::Io).and_then(|()| self.feed(slot, &early_bytes, cx));
+        if let Err(lost) = fed {
+            self.lose(slot, &lost, cx);
+        }
+    }
+
+    /// Sees everyone off without telling the game, which is about to go.
+    pub fn clear(&mut self, why: &str, cx: &mut Context) {
+        for slot in self.taken {
+            self.unseat(slot, &why, cx);
+        }
+    }
+
+    pub fn restart(&mut self, cx: &mut Context) -> Result<(), SetupError> {
+        self.clear("the session is restarting", cx);
+        self.ticked = cx.now;
+        self.game.restart()
+    }
+
+    fn catch_up(&mut self, cx: &mut Context) {
+        let missed = cx.now - std::mem::replace(&mut self.ticked, cx.now);
+        for _ in 0..missed.min(MAX_CATCH_UP_TICKS) {
+            self.game.tick();
+            self.deliver(cx);
+        }
+    }
+
+    fn read(&mut self, slot: Slot, cx: &mut Context, buffer: &mut [u8]) {
+        // An earlier player's message may have had this one kicked.
+        let Some(connection) = &mut self.seats[slot.index()] else { return };
+        if let Err(lost) = connection.read(buffer).and_then(|bytes| self.feed(slot, bytes, cx)) {
+            self.lose(slot, &lost, cx);
+        }
+    }
+
+    /// Hands the game every message in `bytes`, for as long as their sender stays seated.
+    fn feed(&mut self, slot: Slot, mut bytes: &[u8], cx: &mut Context) -> Result<(), Lost> {
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        while let Some(connection) = &mut self.seats[slot.index()]
+            && let Some(packet) = connection.link.next_packet(&mut bytes)?
+        {
+            match ClientMessage::decode(packet.kind, packet.payload) {
+                Ok(Some(message)) => {
+                    if let Err(violation) = self.game.receive(slot, message) {
+                        self.complain(slot, &violation);
+                    }
+                    self.deliver(cx);
+                }
+                Ok(None) => {
+                    let (session, kind) = (&self.session, packet.kind);
+                    debug!(%session, slot = slot.index(), kind, "ignored an unknown message");
+                }
+                Err(malformed) => self.complain(slot, &malformed),
+            }
+        }
+        Ok(())
+    }
+
+    /// Carries out all that the game has asked for.
+    fn deliver(&mut self, cx: &mut Context) {
+        while let Some(output) = self.game.poll_output() {
+            match output {
+                Output::Send { to, message } => {
+                    let frames = cx.frames.of(&message);
+                    for slot in to {
+                        if let Some(connection) = &mut self.seats[slot.index()] {
+                            connection.link.send(frames);
+                        }
+                    }
+                }
+                Output::Close { slot, reason } => self.unseat(slot, &reason, cx),
+                Output::Event(event) => info!(session = %self.session, "{event}"),
+                Output::Request { issuer, command } => self.decline(issuer, &command),
+            }
+        }
+    }
+
+    /// These commands reach beyond one session, and nothing here carries them out.
+    fn decline(&mut self, issuer: Issuer, command: &HostCommand) {
+        let why = match command {
+            HostCommand::Execute(_) => "execute works only inside a launch script",
+            HostCommand::Stop | HostCommand::Restart | HostCommand::Quit => {
+                "sessions start and stop only with the server"
+            }
+            HostCommand::Ban { .. } | HostCommand::ListBans | HostCommand::Unban(_) => {
+                "this server keeps no bans, so a ban only kicks"
+            }
+        };
+        info!(session = %self.session, "declined a command: {why}");
+        if let Issuer::Admin(admin) = issuer {
+            self.game.tell_admin(admin, why);
+        }
+    }
+
+    fn write(&mut self, slot: Slot, cx: &mut Context) {
+        let Some(connection) = &mut self.seats[slot.index()] else { return };
+        let lost = match connection.write() {
+            Err(error) => Lost::Io(error),
+            Ok(()) if connection.link.queued_bytes() > cx.send_queue_bytes => {
+                Lost::NotReading(cx.send_queue_bytes)
+            }
+            Ok(()) => return,
+        };
+        self.lose(slot, &lost, cx);
+    }
+
+    fn lose(&mut self, slot: Slot, why: &Lost, cx: &mut Context) {
+        self.unseat(slot, why, cx);
+        self.game.disconnect(slot);
+        self.deliver(cx);
+    }
+
+    fn unseat(&mut self, slot: Slot, why: &dyn Display, cx: &mut Context) {
+        let Some(mut connection) = self.seats[slot.index()].take() else { return };
+        self.taken.remove(slot);
+        self.listing_due = cx.now;
+        let from = connection.peer.address;
+        info!(session = %self.session, slot = slot.index(), %from, "disconnected: {why}");
+        // Its token goes to the seat's next occupant, so a socket that keeps it has to close now.
+        if connection.stream.deregister(&cx.registry).is_ok() {
+            cx.parting.push(Parting::new(*connection, cx.now));
+        }
+    }
+
+    fn complain(&mut self, slot: Slot, why: &dyn Display) {
+        let Some(connection) = &mut self.seats[slot.index()] else { return };
+        let (session, from) = (&self.session, connection.peer.address);
+        connection.complaints.pass(Instant::now(), |held_back| {
+            info!(%session, slot = slot.index(), %from, held_back, "dropped a message: {why}");
+        });
+    }
+}

@@ -1,0 +1,201 @@
+//! A worker's loop: sleep until the tick, poll once, give each table its turn.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use bv2_wire::Slot;
+use bv2_wire::framing::Frames;
+use mio::{Events, Poll};
+use tracing::{error, warn};
+
+use super::TableId;
+use super::clock::{Clock, SECOND, Tick};
+use super::game::Game;
+use super::table::{Context, Table};
+use crate::sessions::SessionId;
+use crate::stream::{Arrival, Stream};
+
+/// The most that is read from one player in one tick: some 80 times what the game sends.
+const READ_BYTES: usize = 4096;
+
+#[derive(Debug)]
+pub(super) enum Command {
+    Open(TableId, SessionId, Box<Game>),
+    Seat(TableId, Arrival<Stream>),
+    Stop,
+}
+
+#[derive(Debug)]
+pub(super) struct Worker {
+    inbox: Receiver<Command>,
+    clock: Clock,
+    poll: Poll,
+    events: Events,
+    tables: BTreeMap<TableId, Table>,
+    cx: Context,
+    /// When idle tables next get their saved-up ticks, all in one wake-up.
+    idle_turn: Tick,
+    stopping: bool,
+}
+
+impl Worker {
+    pub fn new(inbox: Receiver<Command>, send_queue_bytes: usize) -> io::Result<Self> {
+        let poll = Poll::new()?;
+        let cx = Context {
+            now: 0,
+            registry: poll.registry().try_clone()?,
+            frames: Frames::default(),
+            parting: Vec::new(),
+            send_queue_bytes,
+        };
+        Ok(Self {
+            inbox,
+            clock: Clock { start: Instant::now() },
+            poll,
+            events: Events::with_capacity(Slot::COUNT),
+            tables: BTreeMap::new(),
+            cx,
+            idle_turn: SECOND,
+            stopping: false,
+        })
+    }
+
+    pub fn run(mut self) {
+        let mut buffer = [0; READ_BYTES];
+        while !(self.stopping && self.cx.parting.is_empty()) {
+            // Sleeping on the channel, not in the poll, keeps arriving packets from waking us.
+            let due = self.clock.time_of(self.next_turn());
+            let Some(wait) = due.checked_duration_since(Instant::now()) else {
+                self.turn(&mut buffer);
+                // Even a worker that never catches up has to hear its commands.
+                while let Ok(command) = self.inbox.try_recv() {
+                    self.obey(command);
+                }
+                continue;
+            };
+            match self.inbox.recv_timeout(wait) {
+                Ok(command) => self.obey(command),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    self.obey(Command::Stop);
+                    std::thread::sleep(wait);
+                }
+            }
+        }
+    }
+
+    fn next_turn(&self) -> Tick {
+        if self.is_idle() { self.idle_turn } else { self.cx.now + 1 }
+    }
+
+    fn is_idle(&self) -> bool {
+        self.cx.parting.is_empty() && self.tables.values().all(Table::is_idle)
+    }
+
+    fn obey(&mut self, command: Command) {
+        if self.is_idle() {
+            // We have been sleeping through ticks.
+            self.cx.now = self.clock.tick_at(Instant::now());
+        }
+        match command {
+            Command::Open(id, session, game) => {
+                self.tables.insert(id, Table::new(id, session, *game, self.cx.now));
+                // Room for every socket's event, so that one poll always sees them all.
+                self.events = Events::with_capacity(self.tables.len() * Slot::COUNT);
+            }
+            Command::Seat(id, arrival) => {
+                if let Some(table) = self.tables.get_mut(&id)
+                    && !survives(table, &mut self.cx, |table, cx| table.seat(arrival, cx))
+                {
+                    self.tables.remove(&id);
+                }
+            }
+            Command::Stop => {
+                self.stopping = true;
+                for mut table in std::mem::take(&mut self.tables).into_values() {
+                    table.clear("the server is stopping", &mut self.cx);
+                }
+            }
+        }
+    }
+
+    fn turn(&mut self, buffer: &mut [u8]) {
+        let now = self.clock.tick_at(Instant::now());
+        self.cx.now = now;
+        let idle_turn = now >= self.idle_turn;
+        if idle_turn {
+            self.idle_turn = now + SECOND;
+        }
+
+        self.notice_events();
+        // Before the tables, so that a player who leaves in this turn is not written to twice.
+        self.cx.parting.retain_mut(|parting| parting.linger(now, buffer));
+        self.tables.retain(|_, table| {
+            (table.is_idle() && !idle_turn)
+                || survives(table, &mut self.cx, |table, cx| table.turn(cx, buffer))
+        });
+    }
+
+    fn notice_events(&mut self) {
+        if let Err(error) = self.poll.poll(&mut self.events, Some(Duration::ZERO))
+            && error.kind() != ErrorKind::Interrupted
+        {
+            warn!("cannot poll the players' sockets: {error}");
+        }
+        for event in &self.events {
+            if let Some(table) = self.tables.get_mut(&Table::addressee(event)) {
+                table.notice(event);
+            }
+        }
+    }
+}
+
+/// Runs `work`, and restarts the session if it panics. Returns false if even that fails.
+fn survives(
+    table: &mut Table,
+    cx: &mut Context,
+    work: impl FnOnce(&mut Table, &mut Context),
+) -> bool {
+    // Whatever a panic leaves half changed is thrown away by the restart.
+    if catch_unwind(AssertUnwindSafe(|| work(table, cx))).is_ok() {
+        return true;
+    }
+    error!(session = %table.session(), "the session hit a bug in rejoin and is restarting");
+    let cause = match catch_unwind(AssertUnwindSafe(|| table.restart(cx))) {
+        Ok(Ok(())) => return true,
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => "it hit another bug".to_owned(),
+    };
+    error!(session = %table.session(), "the session cannot restart and stays down: {cause}");
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, mpsc};
+
+    use bv2_game::{Setup, Variables};
+    use bv2_map::MapLibrary;
+
+    use super::*;
+
+    #[test]
+    fn a_session_that_panics_starts_afresh() {
+        let maps = Arc::new(MapLibrary::built_in());
+        let mut game = Game::new(Setup::standard(Variables::pro(), &maps), maps).unwrap();
+        game.connect([127, 0, 0, 1].into()).unwrap();
+        game.publish_listing();
+        let listing = game.watch_listing();
+        let mut table = Table::new(0, SessionId::like("test", |_| false), game, 0);
+        let mut cx = Worker::new(mpsc::channel().1, 1 << 16).unwrap().cx;
+        assert!(!table.is_idle());
+
+        assert!(survives(&mut table, &mut cx, |_, _| panic!("a bug in the rules")));
+
+        assert!(table.is_idle());
+        assert_eq!(listing.borrow().players, 0);
+    }
+}

@@ -1,0 +1,64 @@
+//! A host on free loopback ports.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::routing::get;
+use bv2_game::{BotFill, Setup, Variables};
+use bv2_host::{Config, Host, SessionHandle};
+use bv2_map::MapLibrary;
+use tokio::runtime::Runtime;
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(20);
+
+pub struct Server {
+    host: Host,
+    runtime: Runtime,
+    pub http: SocketAddr,
+    pub list: SocketAddr,
+}
+
+impl Server {
+    pub fn start() -> Self {
+        Self::with(Config::default())
+    }
+
+    pub fn with(config: Config) -> Self {
+        let runtime = Runtime::new().unwrap();
+        let inside = runtime.enter();
+        let mut host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..config });
+        let router = Router::new().route("/hello", get(|| async { "from the program" }));
+        let (http, list) = (host.serve_http(0, router).unwrap(), host.serve_game_list(0).unwrap());
+        drop(inside);
+        Self { host, runtime, http, list }
+    }
+
+    pub fn session(&mut self, name: &str) -> SessionHandle {
+        self.session_with(name, |_| {})
+    }
+
+    pub fn session_with(&mut self, name: &str, change: fn(&mut Variables)) -> SessionHandle {
+        let maps = Arc::new(MapLibrary::built_in());
+        let mut variables = Variables { port: 0, game_name: name.into(), ..Variables::pro() };
+        change(&mut variables);
+        let setup = Setup { bots: BotFill::default(), ..Setup::standard(variables, &maps) };
+        let _inside = self.runtime.enter();
+        self.host.start_session(name, setup, maps).unwrap()
+    }
+
+    pub fn stop(self) {
+        self.runtime.block_on(self.host.stop());
+    }
+}
+
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "it never came true");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
