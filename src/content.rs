@@ -1,0 +1,120 @@
+//! What sessions are made from: maps, `bv2.cfg` and launch scripts. Nothing here is ever written.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use bv2_game::{Setup, Variables, script};
+use bv2_map::{MAX_FILE_BYTES, MapFile, MapLibrary};
+use tracing::{info, warn};
+
+use crate::files;
+
+#[derive(Debug)]
+pub struct Content {
+    pub maps: Arc<MapLibrary>,
+    /// The `main` folder of an original game.
+    main: Option<PathBuf>,
+    /// The variables as its `bv2.cfg` leaves them.
+    configured: Option<Variables>,
+}
+
+impl Content {
+    /// The built-in maps, and whatever an original game's `folder` adds.
+    pub fn load(folder: Option<&Path>) -> anyhow::Result<Self> {
+        let main = folder.map(main_folder).transpose()?;
+        let in_main = |name| files::find(main.as_ref()?, name);
+
+        let mut maps = MapLibrary::built_in();
+        if let Some(folder) = in_main("maps") {
+            add_maps(&folder, &mut maps)?;
+        }
+        let configured = in_main("bv2.cfg").map(|path| read_config(&path)).transpose()?;
+        Ok(Self { maps: Arc::new(maps), main, configured })
+    }
+
+    /// The session that runs when there is no script.
+    pub fn default_setup(&self) -> Setup {
+        Setup::standard(self.configured.clone().unwrap_or_else(Variables::pro), &self.maps)
+    }
+
+    pub fn launch(&self, path: &Path) -> anyhow::Result<Setup> {
+        let bytes = files::read(path, script::MAX_BYTES)
+            .with_context(|| format!("cannot read the launch script {}", path.display()))?;
+        let base = self.configured.clone().unwrap_or_default();
+        let mut include = |name: &str| self.include(path, name);
+
+        let launch =
+            script::launch(&path.to_string_lossy(), &bytes, base, &self.maps, &mut include);
+        for warning in launch.warnings {
+            warn!("{warning}");
+        }
+        Ok(launch.setup?)
+    }
+
+    /// The script that `execute NAME` means in the script at `from`.
+    fn include(&self, from: &Path, name: &str) -> io::Result<(String, Vec<u8>)> {
+        let file = format!("{name}.cfg");
+        let beside = || files::find(from.parent()?, &file);
+        let shipped = || files::find(&files::find(self.main.as_ref()?, "LaunchScript")?, &file);
+        let path = beside().or_else(shipped).ok_or_else(|| {
+            let message = "it is neither beside this script nor in main/LaunchScript of --content";
+            io::Error::new(ErrorKind::NotFound, message)
+        })?;
+        Ok((path.display().to_string(), files::read(&path, script::MAX_BYTES)?))
+    }
+}
+
+fn main_folder(content: &Path) -> anyhow::Result<PathBuf> {
+    let shown = content.display();
+    files::list(content).with_context(|| format!("cannot read the content folder {shown}"))?;
+    Ok(files::find(content, "main").unwrap_or_else(|| {
+        warn!("{shown} adds nothing: --content should name the folder that holds main/maps");
+        content.join("main")
+    }))
+}
+
+fn read_config(path: &Path) -> anyhow::Result<Variables> {
+    let bytes = files::read(path, script::MAX_BYTES)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    let mut variables = Variables::default();
+    for warning in script::read_config(&path.to_string_lossy(), &bytes, &mut variables) {
+        warn!("{warning}");
+    }
+    Ok(variables)
+}
+
+fn add_maps(folder: &Path, maps: &mut MapLibrary) -> anyhow::Result<()> {
+    let paths = files::list(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut count = 0;
+    for path in paths {
+        match read_map(&path) {
+            Ok(Some(map)) => {
+                maps.insert(map);
+                count += 1;
+            }
+            Ok(None) => {}
+            Err(why) => warn!("skipping the map {}: {why}; fix or remove it", path.display()),
+        }
+    }
+    info!(count, "loaded the maps in {}", folder.display());
+    Ok(())
+}
+
+/// `None` for a file that does not claim to be a map.
+fn read_map(path: &Path) -> anyhow::Result<Option<MapFile>> {
+    let has_extension = |wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+    let is_text = has_extension("map");
+    if !is_text && !has_extension("bvm") {
+        return Ok(None);
+    }
+    if !path.is_file() {
+        bail!("it is not a file");
+    }
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().parse()?;
+    Ok(Some(match is_text {
+        true => MapFile::from_text(name, &files::read_text(path, MAX_FILE_BYTES)?)?,
+        false => MapFile::from_bvm(name, files::read(path, MAX_FILE_BYTES)?)?,
+    }))
+}

@@ -1,0 +1,43 @@
+//! The log: standard error, written by a thread of its own so that a full pipe stalls no game.
+
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::env;
+use std::io::{self, IsTerminal};
+
+use anyhow::Context;
+use tracing::error;
+use tracing::level_filters::LevelFilter;
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::EnvFilter;
+
+const FILTER_VARIABLE: &str = "REJOIN_LOG";
+
+/// While this many lines are waiting to be written, further ones are dropped.
+const MAX_WAITING_LINES: usize = 8192;
+
+/// Dropping the guard writes out the lines that still wait.
+pub fn start() -> anyhow::Result<WorkerGuard> {
+    let filter = EnvFilter::builder()
+        .with_default_directive(LevelFilter::INFO.into())
+        .with_env_var(FILTER_VARIABLE)
+        .from_env()
+        .with_context(|| format!("{FILTER_VARIABLE} should be a level, such as warn or debug"))?;
+    let (writer, guard) = NonBlockingBuilder::default()
+        .lossy(true)
+        .buffered_lines_limit(MAX_WAITING_LINES)
+        .thread_name("log")
+        .finish(io::stderr());
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(writer)
+        .with_target(false)
+        .with_ansi(io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none())
+        .init();
+
+    // The standard hook would write to standard error from the worker that panicked.
+    std::panic::set_hook(Box::new(|panic| match Backtrace::capture() {
+        trace if trace.status() == BacktraceStatus::Captured => error!("{panic}\n{trace}"),
+        _ => error!("{panic}"),
+    }));
+    Ok(guard)
+}

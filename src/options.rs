@@ -1,0 +1,166 @@
+//! Every option, declared once for its flag, its `REJOIN_*` variable and its key in the file.
+
+use std::fmt::Display;
+use std::net::IpAddr;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use bv2_host::{Framings, HostName, Limits, MasterAddress};
+use clap::builder::BoolishValueParser;
+use serde::{Deserialize, Deserializer};
+
+/// What one source says. `None` and an empty list leave the choice to the next source.
+#[derive(Debug, Default, clap::Args, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Options {
+    /// Configuration file [default: rejoin.toml, if there is one]
+    #[arg(long, env = "REJOIN_CONFIG", value_name = "FILE")]
+    #[serde(skip)]
+    pub config: Option<PathBuf>,
+
+    /// An original game folder, for its main/maps and main/bv2.cfg
+    #[arg(long, env = "REJOIN_CONTENT", value_name = "DIR")]
+    pub content: Option<PathBuf>,
+
+    /// A launch script, run as one session on its sv_port; repeatable [env: REJOIN_SCRIPT]
+    #[arg(long, value_name = "FILE")]
+    pub script: Vec<PathBuf>,
+
+    /// The address of every listener [default: all interfaces]
+    #[arg(long, env = "REJOIN_BIND", value_name = "ADDRESS", help_heading = "Network")]
+    pub bind: Option<IpAddr>,
+
+    /// Port of the session that runs when there is no script; 0 picks a free one [default: 3333]
+    #[arg(long, env = "REJOIN_GAME_PORT", value_name = "N", help_heading = "Network")]
+    pub game_port: Option<u16>,
+
+    /// Port of the Game Browser's list [default: 10207]
+    #[arg(long, env = "REJOIN_MASTER_PORT", value_name = "N", help_heading = "Network")]
+    pub master_port: Option<u16>,
+
+    /// Port for HTTP, and for WebSockets to every session [default: 8080]
+    #[arg(long, env = "REJOIN_HTTP_PORT", value_name = "N", help_heading = "Network")]
+    pub http_port: Option<u16>,
+
+    /// What game ports speak: both, babonet or websocket [default: both]
+    #[arg(long, env = "REJOIN_GAME_FRAMING", value_name = "WHICH", help_heading = "Network")]
+    pub game_framing: Option<Parsed<Framings>>,
+
+    /// What the master port speaks: both, babonet or websocket [default: both]
+    #[arg(long, env = "REJOIN_MASTER_FRAMING", value_name = "WHICH", help_heading = "Network")]
+    pub master_framing: Option<Parsed<Framings>>,
+
+    /// How long a silent newcomer waits to be greeted as an original client [default: 300]
+    #[arg(long, env = "REJOIN_SNIFF_WAIT_MS", value_name = "MS", help_heading = "Network")]
+    pub sniff_wait_ms: Option<u16>,
+
+    /// The most threads that tick sessions [default: one per core]
+    #[arg(long, env = "REJOIN_WORKERS", value_name = "N")]
+    pub workers: Option<NonZeroUsize>,
+
+    /// The name or address that game lists give out [default: the one that a client reached]
+    #[arg(long, env = "REJOIN_PUBLIC_ADDRESS", value_name = "HOST", help_heading = "Game list")]
+    pub public_address: Option<Parsed<HostName>>,
+
+    /// Let outside servers put themselves on the game list [default: false]
+    #[arg(
+        long,
+        env = "REJOIN_ACCEPT_REGISTRATIONS",
+        value_name = "BOOL",
+        help_heading = "Game list"
+    )]
+    #[arg(num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    pub accept_registrations: Option<bool>,
+
+    /// An outside master to list public sessions on: HOST[:PORT] or a ws:// URL; repeatable
+    #[arg(long, env = "REJOIN_REPORT_TO", value_name = "MASTER", help_heading = "Game list")]
+    #[arg(value_delimiter = ',')]
+    pub report_to: Vec<Parsed<MasterAddress>>,
+
+    /// Folder for stored data
+    #[arg(long, env = "REJOIN_DATA", value_name = "DIR", help_heading = RESERVED)]
+    pub data: Option<PathBuf>,
+
+    /// Database URL
+    #[arg(long, env = "REJOIN_DATABASE", value_name = "URL", help_heading = RESERVED)]
+    #[arg(hide_env_values = true)]
+    pub database: Option<String>,
+
+    /// UDP port for NAT traversal
+    #[arg(long, env = "REJOIN_NAT_PORT", value_name = "N", help_heading = RESERVED)]
+    pub nat_port: Option<u16>,
+
+    /// UDP ports for the relay
+    #[arg(long, env = "REJOIN_RELAY_PORTS", value_name = "A-B", help_heading = RESERVED)]
+    pub relay_ports: Option<Parsed<PortRange>>,
+
+    #[arg(skip)]
+    pub limits: Option<Limits>,
+}
+
+const RESERVED: &str = "Accepted, but without effect in this version";
+
+impl Options {
+    /// Fills the gaps in `self` from `weaker`.
+    pub fn or(self, weaker: Self) -> Self {
+        fn list<T>(stronger: Vec<T>, weaker: Vec<T>) -> Vec<T> {
+            if stronger.is_empty() { weaker } else { stronger }
+        }
+        Self {
+            config: self.config.or(weaker.config),
+            content: self.content.or(weaker.content),
+            script: list(self.script, weaker.script),
+            bind: self.bind.or(weaker.bind),
+            game_port: self.game_port.or(weaker.game_port),
+            master_port: self.master_port.or(weaker.master_port),
+            http_port: self.http_port.or(weaker.http_port),
+            game_framing: self.game_framing.or(weaker.game_framing),
+            master_framing: self.master_framing.or(weaker.master_framing),
+            sniff_wait_ms: self.sniff_wait_ms.or(weaker.sniff_wait_ms),
+            workers: self.workers.or(weaker.workers),
+            public_address: self.public_address.or(weaker.public_address),
+            accept_registrations: self.accept_registrations.or(weaker.accept_registrations),
+            report_to: list(self.report_to, weaker.report_to),
+            data: self.data.or(weaker.data),
+            database: self.database.or(weaker.database),
+            nat_port: self.nat_port.or(weaker.nat_port),
+            relay_ports: self.relay_ports.or(weaker.relay_ports),
+            limits: self.limits.or(weaker.limits),
+        }
+    }
+}
+
+/// A value that the file spells exactly as its flag does.
+#[derive(Clone, Debug)]
+pub struct Parsed<T>(pub T);
+
+impl<T: FromStr> FromStr for Parsed<T> {
+    type Err = T::Err;
+
+    fn from_str(text: &str) -> Result<Self, T::Err> {
+        text.parse().map(Self)
+    }
+}
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        String::deserialize(source)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PortRange(std::ops::RangeInclusive<u16>);
+
+impl FromStr for PortRange {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        match (first.parse(), last.parse()) {
+            (Ok(first), Ok(last)) if first <= last => Ok(Self(first..=last)),
+            _ => Err("expected two ports, the lower first, such as 50000-50099"),
+        }
+    }
+}
