@@ -42,3 +42,17 @@ impl fmt::Debug for MapFile {
         write!(f, "{} ({:?})", self.name, self.map.grid)
     }
 }
+
+/// Stored as its name and its `.bvm`, which is validated again when it is read.
+impl serde::Serialize for MapFile {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.name, &self.bvm).serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for MapFile {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (name, bvm) = serde::Deserialize::deserialize(deserializer)?;
+        Self::from_bvm(name, bvm).map_err(serde::de::Error::custom)
+    }
+}

@@ -48,7 +48,8 @@ macro_rules! codes {
 
 codes! {
     /// Players are blue or red in a free-for-all too.
-    Team { Spectator = -1, Blue = 0, Red = 1 }
+    #[derive(Default)]
+    Team { #[default] Spectator = -1, Blue = 0, Red = 1 }
 
     TeamChoice { Spectator = -1, Blue = 0, Red = 1, Automatic = 2 }
 

@@ -7,7 +7,7 @@ use crate::{Hundredths, Primary, Slot, Sound, Status, Team, Text, Velocity};
 pub type NetId = i32;
 
 /// A babo's skin and its three colours.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Look {
     skin: [u8; 6],
     /// The RGB colours that replace the skin's red, green and blue channels.

@@ -6,8 +6,9 @@ use std::ops::{BitAnd, BitOr, Sub};
 use crate::layout::Field;
 
 /// A player's place in a session: 0 to 31.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 #[serde(try_from = "u8")]
 pub struct Slot(u8);
 
@@ -52,7 +53,7 @@ impl Field for Slot {
 }
 
 /// A set of slots. It iterates in ascending order, which the rules rely on.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct SlotSet(u32);
 
 impl SlotSet {

@@ -119,7 +119,10 @@ fn harmless(byte: u8) -> u8 {
 /// Characters that the game cannot show become `?`.
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
-        text.chars().map(|character| Self::byte_for(character).unwrap_or(b'?')).collect::<Vec<_>>().into()
+        text.chars()
+            .map(|character| Self::byte_for(character).unwrap_or(b'?'))
+            .collect::<Vec<_>>()
+            .into()
     }
 }
 
@@ -170,7 +173,10 @@ impl Secret {
     /// Compares without ASCII case, as the game does, and without stopping at a difference.
     pub fn matches(&self, expected: &[u8]) -> bool {
         let given = self.0.as_bytes();
-        let differences = given.iter().zip(expected).map(|(a, b)| a.to_ascii_lowercase() ^ b.to_ascii_lowercase());
+        let differences = given
+            .iter()
+            .zip(expected)
+            .map(|(a, b)| a.to_ascii_lowercase() ^ b.to_ascii_lowercase());
         differences.fold(0, |all, one| all | one) == 0 && given.len() == expected.len()
     }
 }

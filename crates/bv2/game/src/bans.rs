@@ -1,0 +1,139 @@
+//! Who is kept out. Time is an argument, in seconds since 1970.
+
+use std::fmt;
+use std::net::IpAddr;
+use std::str::FromStr;
+
+use bv2_wire::Text;
+use ipnet::IpNet;
+use serde::{Deserialize, Serialize};
+
+/// A network card's address, as the client reports it. A modified client can report any.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mac(pub [u8; 6]);
+
+impl FromStr for Mac {
+    type Err = BadSubject;
+
+    /// All zeros is what clients without a card send, so it names nobody.
+    fn from_str(text: &str) -> Result<Self, BadSubject> {
+        let pair = |pair: &str| u8::from_str_radix(pair, 16).ok().filter(|_| pair.len() == 2);
+        let bytes: Option<Vec<u8>> = text.split(['-', ':']).map(pair).collect();
+        let bytes = bytes.and_then(|bytes| bytes.try_into().ok()).filter(|bytes| *bytes != [0; 6]);
+        bytes.map(Self).ok_or_else(|| BadSubject(text.into()))
+    }
+}
+
+impl fmt::Display for Mac {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.map(|byte| format!("{byte:02x}")).join("-"))
+    }
+}
+
+/// What a ban matches. A single address is a range of one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    Range(IpNet),
+    Mac(Mac),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "{0:?} is not an address (203.0.113.7), a range (203.0.113.0/24) or a MAC (02-00-5e-10-00-01)"
+)]
+pub struct BadSubject(String);
+
+impl Subject {
+    pub fn matches(&self, address: IpAddr, mac: Option<Mac>) -> bool {
+        match self {
+            Self::Range(range) => range.contains(&address.to_canonical()),
+            Self::Mac(banned) => mac == Some(*banned),
+        }
+    }
+}
+
+impl From<IpAddr> for Subject {
+    fn from(address: IpAddr) -> Self {
+        Self::Range(address.to_canonical().into())
+    }
+}
+
+impl FromStr for Subject {
+    type Err = BadSubject;
+
+    fn from_str(text: &str) -> Result<Self, BadSubject> {
+        if let Ok(address) = text.parse::<IpAddr>() {
+            return Ok(address.into());
+        }
+        match text.parse::<IpNet>() {
+            Ok(range) => Ok(Self::Range(range.trunc())),
+            Err(_) => text.parse().map(Self::Mac),
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Range(range) if range.prefix_len() == range.max_prefix_len() => {
+                range.addr().fmt(f)
+            }
+            Self::Range(range) => range.fmt(f),
+            Self::Mac(mac) => mac.fmt(f),
+        }
+    }
+}
+
+/// How long a ban lasts, and why.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    /// `None` is for ever.
+    pub seconds: Option<u32>,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ban {
+    pub subject: Subject,
+    /// The player's name at the time, if there was one. For display only.
+    pub name: String,
+    pub reason: String,
+    pub expires_at: Option<u64>,
+}
+
+impl Ban {
+    pub fn new(subject: Subject, name: String, terms: Terms, now: u64) -> Self {
+        let expires_at = terms.seconds.map(|seconds| now + u64::from(seconds));
+        Self { subject, name, reason: terms.reason, expires_at }
+    }
+
+    pub fn holds_at(&self, now: u64) -> bool {
+        self.expires_at.is_none_or(|end| now < end)
+    }
+}
+
+/// Reads `30m`, `12h`, `7d` and the like as seconds.
+pub fn parse_duration(word: &str) -> Option<u32> {
+    let (count, unit) = word.split_at_checked(word.len().checked_sub(1)?)?;
+    let units = [("s", 1), ("m", 60), ("h", 3600), ("d", 86_400), ("w", 604_800)];
+    let (_, seconds) = units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
+    count.parse::<u32>().ok().filter(|&count| count > 0)?.checked_mul(seconds)
+}
+
+/// Reads the original's `main/banlist`: a ban, or the reason there is none, for each record.
+pub fn read_original(file: &[u8]) -> impl Iterator<Item = Result<Ban, BadSubject>> {
+    const NAME_BYTES: usize = 32;
+    const RECORD_BYTES: usize = 48;
+
+    file.chunks_exact(RECORD_BYTES).map(|record| {
+        let (name, address) = record.split_at(NAME_BYTES);
+        let name = Text::from_bytes(name).to_string();
+        Ok(Ban {
+            subject: Text::from_bytes(address).to_string().trim().parse()?,
+            name: if name == "MANUAL-IP-BAN" { String::new() } else { name },
+            reason: "imported from main/banlist".into(),
+            expires_at: None,
+        })
+    })
+}

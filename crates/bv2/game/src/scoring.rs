@@ -1,0 +1,65 @@
+//! Who gains what from a kill or a flag. No message carries a score: each client keeps its own books.
+
+use bv2_wire::{Flag, GameType, Slot, Tally, Team};
+
+/// Rounding can leave a few hundred-millionths of a life, and that is a death too.
+pub fn is_fatal(life_left: f32) -> bool {
+    life_left <= f32::EPSILON
+}
+
+/// Figures for each side: blue, then red.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+pub struct TeamScores {
+    pub scores: [i16; 2],
+    /// Captures.
+    pub wins: [i16; 2],
+}
+
+/// Wherever players' tallies are kept.
+pub trait Books {
+    fn team(&self, slot: Slot) -> Team;
+    fn tally(&mut self, slot: Slot) -> &mut Tally;
+}
+
+/// Counters stop at the ends of their range on the wire.
+pub fn add(counter: &mut i16, amount: i16) {
+    *counter = counter.saturating_add(amount);
+}
+
+/// Whether two different players are on the same side of a team game.
+pub fn are_teammates(books: &impl Books, game_type: GameType, one: Slot, other: Slot) -> bool {
+    game_type.has_teams() && one != other && books.team(one) == books.team(other)
+}
+
+impl TeamScores {
+    pub fn book_kill(
+        &mut self,
+        books: &mut impl Books,
+        game_type: GameType,
+        killer: Slot,
+        victim: Slot,
+    ) {
+        let blunder = killer == victim || are_teammates(books, game_type, killer, victim);
+        let points = if blunder { -1 } else { 1 };
+        add(&mut books.tally(if blunder { killer } else { victim }).deaths, 1);
+        if !blunder || !game_type.has_teams() {
+            add(&mut books.tally(killer).kills, points);
+        }
+        if game_type == GameType::CaptureTheFlag {
+            return;
+        }
+        add(&mut books.tally(killer).score, points);
+        if let Some(side) = books.team(killer).flag()
+            && (!blunder || game_type.has_teams())
+        {
+            add(&mut self.scores[side.index()], points);
+        }
+    }
+
+    pub fn book_capture(&mut self, books: &mut impl Books, captured: Flag, by: Slot) {
+        let side = captured.other().index();
+        add(&mut books.tally(by).score, 1);
+        add(&mut self.scores[side], 1);
+        add(&mut self.wins[side], 1);
+    }
+}

@@ -1,0 +1,136 @@
+//! The original's text files: launch scripts and `main/bv2.cfg`.
+//!
+//! A bad line is a [`Warning`]: the old value stays and the file goes on.
+
+mod config;
+mod launch;
+mod lines;
+
+use std::{fmt, io};
+
+use bv2_wire::Text;
+pub use config::read_config;
+pub use launch::{Launch, ScriptError, launch};
+
+use crate::Command;
+use crate::command::HostCommand;
+
+/// The largest script or configuration file.
+pub const MAX_BYTES: usize = 1 << 20;
+/// How deep `execute` may nest, and how many scripts one run may read.
+const MAX_DEPTH: usize = 8;
+const MAX_SCRIPTS: usize = 64;
+
+/// Finds the script that an `execute` names, and gives its path and its bytes.
+pub type Include<'a> = dyn FnMut(&str) -> io::Result<(String, Vec<u8>)> + 'a;
+
+/// A line of a file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Warning {
+    pub place: Place,
+    pub cause: String,
+}
+
+impl Place {
+    pub fn warn(&self, cause: impl fmt::Display) -> Warning {
+        Warning { place: self.clone(), cause: cause.to_string() }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.place.file, self.place.line, self.cause)
+    }
+}
+
+/// A script's commands, with those of the scripts that it executes in their places.
+#[derive(Debug, Default)]
+pub struct Script {
+    pub commands: Vec<(Place, Command)>,
+    pub warnings: Vec<Warning>,
+    /// The files being read, outermost first.
+    open: Vec<String>,
+    files_read: usize,
+}
+
+impl Script {
+    pub fn read(file: &str, bytes: &[u8], include: &mut Include) -> Self {
+        let mut script = Self::default();
+        script.append(file, bytes, include);
+        script
+    }
+
+    fn append(&mut self, file: &str, bytes: &[u8], include: &mut Include) {
+        self.open.push(file.into());
+        self.files_read += 1;
+        // Running a script starts the list of votable commands afresh.
+        self.commands.push((Place { file: file.into(), line: 1 }, Command::ForbidVotes));
+        for line in lines::read(file, bytes, &mut self.warnings) {
+            if line
+                .text
+                .split_whitespace()
+                .next()
+                .is_some_and(|w| w.eq_ignore_ascii_case("endscript"))
+            {
+                break;
+            }
+            let place = line.place.clone();
+            let command = match Command::parse(&with_colours(&line.text.replace('\t', " "))) {
+                Ok(command) => command,
+                Err(error) => {
+                    self.warnings.push(place.warn(format_args!("skipped: {error}")));
+                    continue;
+                }
+            };
+            self.warnings.extend(line.skipped_by_original().map(|why| {
+                place.warn(format_args!("this line runs here, but the original skipped it: {why}"))
+            }));
+            self.warnings.extend(line.lost_characters());
+            match command {
+                Command::Host(HostCommand::Execute(name)) => self.execute(&place, &name, include),
+                command => self.commands.push((place, command)),
+            }
+        }
+        self.open.pop();
+    }
+
+    fn execute(&mut self, place: &Place, name: &str, include: &mut Include) {
+        let problem = if self.open.len() == MAX_DEPTH || self.files_read == MAX_SCRIPTS {
+            format!("scripts may nest {MAX_DEPTH} deep and number {MAX_SCRIPTS} in all")
+        } else {
+            match include(name) {
+                Ok((file, _)) if self.open.contains(&file) => {
+                    format!("{file} would execute itself")
+                }
+                Ok((file, bytes)) => return self.append(&file, &bytes, include),
+                Err(error) => format!("cannot read the script {name:?}: {error}"),
+            }
+        };
+        self.warnings.push(place.warn(format_args!("skipped: {problem}")));
+    }
+}
+
+/// `^1` to `^9` are colours. Before anything else, `^` removes itself and that character.
+fn with_colours(line: &str) -> Text {
+    let mut markup = String::new();
+    let mut characters = line.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '^' => markup.extend(
+                characters
+                    .next()
+                    .filter(|c| matches!(c, '1'..='9'))
+                    .into_iter()
+                    .flat_map(|digit| ['^', digit]),
+            ),
+            other => markup.push(other),
+        }
+    }
+    Text::from_markup(&markup)
+}

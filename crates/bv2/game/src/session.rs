@@ -1,0 +1,251 @@
+//! One hosted game. This file holds its state and its two tables of contents, [`Session::receive`]
+//! and [`Session::tick`]; each rule lives in the file that is named after it.
+
+mod admin;
+mod balance;
+mod cadence;
+mod chat;
+mod console;
+mod damage;
+mod download;
+mod fire;
+mod flags;
+mod items;
+mod join;
+mod movement;
+mod output;
+mod ping;
+mod player;
+mod projectiles;
+mod queries;
+mod rotation;
+mod rounds;
+mod secondaries;
+mod shooting;
+mod spawning;
+mod teams;
+mod throttle;
+mod view;
+mod votes;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use bv2_map::{Map, MapFile, MapLibrary, MapName};
+use bv2_wire::{ClientMessage, NetId, RoundState, ServerMessage, Slot, SlotSet, Team};
+pub use console::{CommandError, Issuer};
+pub use output::{Dismissal, Event, Output, Refusal, Violation};
+use serde::{Deserialize, Serialize};
+pub use view::{Listing, PlayerView, Scoreboard, View};
+
+use self::player::Roster;
+use self::rotation::Rotation;
+use self::rounds::Game;
+use crate::{BotFill, Setup, SetupError, Variables};
+
+/// One game of Babo Violent 2, from map to map, with up to 32 players.
+///
+/// Drain [`Session::poll_output`] after every other call.
+#[derive(Debug)]
+pub struct Session {
+    vars: Variables,
+    players: Roster,
+    house: House,
+    game: Game,
+    maps: Arc<MapLibrary>,
+    logins: admin::Logins,
+    visitors: VecDeque<queries::Visitor>,
+    outputs: VecDeque<Output>,
+}
+
+/// What lasts from one game to the next, besides the variables and the players.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+struct House {
+    rotation: Rotation,
+    votable: Vec<String>,
+    vote: Option<votes::Vote>,
+    closed_teams: Vec<Team>,
+    bots: BotFill,
+    record: bool,
+    /// Ticks since the start. Clients rely on it never going back.
+    frame: u64,
+    /// The same without intermissions.
+    played: u64,
+    ticks_since_relay: u32,
+    last_net_id: NetId,
+    last_projectile_id: i32,
+}
+
+impl Session {
+    pub fn new(setup: &Setup, maps: Arc<MapLibrary>, seed: u64) -> Result<Self, SetupError> {
+        let vars = setup.variables.clone();
+        let rotation = Rotation::new(&setup.rotation, &maps);
+        let first = rotation::first_map(&setup.rotation, &maps, vars.game_type)?;
+        let house = House {
+            rotation,
+            votable: setup.votable.clone(),
+            bots: setup.bots,
+            record: setup.record,
+            ..House::default()
+        };
+        let game = Game::new(first, &vars, seed);
+        let mut session = Self::assemble(vars, Roster::default(), house, game, maps);
+        for command in &setup.commands {
+            if let Err(error) = session.execute(Issuer::Operator, command.clone()) {
+                session.report(Event::CommandFailed(error));
+            }
+        }
+        Ok(session)
+    }
+
+    fn assemble(
+        vars: Variables,
+        players: Roster,
+        house: House,
+        game: Game,
+        maps: Arc<MapLibrary>,
+    ) -> Self {
+        let (logins, visitors, outputs) = Default::default();
+        Self { vars, players, house, game, maps, logins, visitors, outputs }
+    }
+
+    /// Acts on a message from the connection in `from`. An error means that the message was
+    /// dropped; anything that costs the connection comes out as [`Output::Close`].
+    pub fn receive(&mut self, from: Slot, message: ClientMessage) -> Result<(), Violation> {
+        use ClientMessage::*;
+
+        if !self.players.seated().contains(from) {
+            return Err(Violation::NotSeated);
+        }
+        if let Some(claimed) = message.claimed_slot().filter(|&claimed| claimed != from) {
+            return Err(Violation::Impersonation { claimed });
+        }
+        match message {
+            Pong { .. } => self.players[from].ping.answer(),
+            Introduce { name, mac, .. } => self.introduce(from, name, &mac)?,
+            Ready { password, .. } => self.ready(from, &password)?,
+            HashReply { .. } => self.players[from].hash_wait = None,
+            _ if !self.players.admitted().contains(from) => return Err(Violation::NotAdmitted),
+
+            RequestMap { name } => self.start_download(from, &name)?,
+            ListMaps { all, .. } => self.list_maps(from, all)?,
+            ChooseTeam { team, .. } => self.choose_team(from, team)?,
+            Spawn { primary, secondary, look, .. } => {
+                self.request_spawn(from, primary, secondary, look)?;
+            }
+            Move { motion, camera_height } => self.report_position(from, motion, camera_height)?,
+            Shoot { weapon, muzzle, origin, direction, .. } => {
+                self.shoot(from, weapon, muzzle, origin.get(), direction.get())?;
+            }
+            Launch { weapon, muzzle, kind, origin, direction, .. } => {
+                self.launch(from, weapon, kind, muzzle, origin, direction)?;
+            }
+            UseSecondary { .. } => self.use_secondary(from)?,
+            PickUp { .. } => self.request_pickup(from),
+            Chat { audience, text } => self.chat(from, audience, text)?,
+            Rename { name, .. } => self.rename(from, name),
+            ChangeLook { look, .. } => self.change_look(from, look),
+            Sound { cue } => self.relay_sound(from, cue)?,
+            CallVote { command, .. } => self.call_vote(from, command)?,
+            Ballot { yes, .. } => self.cast_ballot(from, yes),
+            AdminLogin { user, password } => self.log_in(from, &user, &password)?,
+            Console { line } => self.admin_command(from, &line)?,
+        }
+        Ok(())
+    }
+
+    /// Advances the world by one thirtieth of a second.
+    pub fn tick(&mut self) {
+        self.house.frame += 1;
+        for slot in self.players.seated() {
+            self.attend(slot);
+        }
+        self.run_vote();
+        if self.is_playing() {
+            self.house.played += 1;
+            for slot in self.players.admitted() {
+                self.play(slot);
+            }
+        }
+        self.fly_projectiles();
+        if self.is_playing() {
+            self.relay_positions();
+            self.balance_teams();
+            self.watch_flags();
+            self.run_champion_round();
+        }
+        self.run_clock();
+    }
+
+    /// What a connection needs on every tick, intermission or not.
+    fn attend(&mut self, slot: Slot) {
+        if let Err(reason) = self.ping(slot).and_then(|()| self.mind_handshake(slot)) {
+            return self.dismiss(slot, reason);
+        }
+        self.players[slot].clock.tick();
+        self.send_map_chunks(slot);
+        self.announce_changes(slot);
+    }
+
+    /// One player's part of a played tick.
+    fn play(&mut self, slot: Slot) {
+        self.greet(slot);
+        self.bench_if_laggy_or_idle(slot);
+        self.serve_spawn(slot);
+        self.serve_pickup(slot);
+        self.run_body_timers(slot);
+        self.run_turret(slot);
+        if self.is_alive(slot) {
+            self.players[slot].body.track.tick();
+        }
+        self.run_beam(slot);
+        self.replace_disabled_weapons(slot);
+        self.police_camera(slot);
+    }
+
+    pub fn poll_output(&mut self) -> Option<Output> {
+        self.outputs.pop_front()
+    }
+
+    /// Swaps the library that maps come from. The current map stays as it is.
+    pub fn set_maps(&mut self, maps: Arc<MapLibrary>) {
+        self.house.rotation.measure(&maps);
+        self.maps = maps;
+    }
+
+    fn map(&self) -> &Map {
+        self.game.file.map()
+    }
+
+    fn find_map(&mut self, name: &MapName) -> Result<Arc<MapFile>, SetupError> {
+        self.maps.get(name.as_str()).cloned().ok_or_else(|| SetupError::UnknownMap(name.clone()))
+    }
+
+    fn map_names(&self) -> Vec<MapName> {
+        self.maps.iter().map(|file| file.name().clone()).collect()
+    }
+
+    fn is_playing(&self) -> bool {
+        self.game.state == RoundState::Playing
+    }
+
+    fn is_alive(&self, slot: Slot) -> bool {
+        self.game.alive.contains(slot)
+    }
+
+    fn send(&mut self, to: impl Into<SlotSet>, message: ServerMessage) {
+        let to = to.into();
+        if !to.is_empty() {
+            self.outputs.push_back(Output::Send { to, message });
+        }
+    }
+
+    /// Those who have not given the password hear nothing of the game.
+    fn broadcast(&mut self, message: ServerMessage) {
+        self.send(self.players.admitted(), message);
+    }
+
+    fn report(&mut self, event: Event) {
+        self.outputs.push_back(Output::Event(event));
+    }
+}

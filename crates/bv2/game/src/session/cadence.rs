@@ -1,0 +1,86 @@
+//! Times a player's actions by the player's own clock.
+//!
+//! TCP can deliver seconds of honest messages at once, so arrival times prove nothing. The frame
+//! number of the last position report does: it says when, for the client, an action happened.
+
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use bv2_wire::Slot;
+
+/// The frames that a client may be ahead by after a stall: the ping timeout, and a second.
+const FULL_CREDIT: f32 = 330.0;
+const OVERDRAFT: f32 = -30.0;
+/// Allows for an honest clock that runs a little fast.
+const CREDIT_PER_TICK: f32 = 1.02;
+
+/// Checks that a client's frame numbers keep to real time.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct ClientClock {
+    /// The frame number of the latest report.
+    stamp: i32,
+    spent: f32,
+}
+
+impl ClientClock {
+    pub fn tick(&mut self) {
+        self.spent = (self.spent - CREDIT_PER_TICK).max(0.0);
+    }
+
+    pub fn report(&mut self, stamp: i32, advance: u32) {
+        self.stamp = stamp;
+        self.spent = (self.spent + advance as f32).min(2.0 * FULL_CREDIT);
+    }
+
+    pub fn is_fast(&self) -> bool {
+        FULL_CREDIT - self.spent < OVERDRAFT
+    }
+}
+
+/// When an action happened, by both clocks.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Moment {
+    played: u64,
+    /// `None` if the client's clock cannot be trusted.
+    stamp: Option<i64>,
+    /// The most frames by which the stamp can lag the action.
+    pub slack: u32,
+}
+
+/// The rhythm of one kind of action within one life.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Cadence {
+    /// The stamp and the played tick at which the next action is due.
+    due: Option<(i64, u64)>,
+}
+
+impl Cadence {
+    /// Whether an action that honest clients repeat at most every `period` frames is on time. Over
+    /// m intervals the stamps must span m periods, less the slack once.
+    pub fn allows(&self, now: Moment) -> bool {
+        self.due.is_none_or(|(stamp_due, tick_due)| {
+            now.played >= tick_due
+                || now.stamp.is_some_and(|stamp| stamp >= stamp_due - i64::from(now.slack))
+        })
+    }
+
+    /// Books an action, and makes the next one due `period` frames later.
+    pub fn book(&mut self, now: Moment, period: u32) {
+        let stamp = now.stamp.unwrap_or(i32::MAX.into());
+        // An action let through on other grounds must neither forgive a debt nor pile one up.
+        let from =
+            self.due.map_or(stamp, |(due, _)| due.clamp(stamp, stamp + i64::from(now.slack)));
+        self.due = Some((from + i64::from(period), now.played + u64::from(period)));
+    }
+}
+
+impl Session {
+    pub(super) fn moment(&self, slot: Slot) -> Moment {
+        let player = &self.players[slot];
+        Moment {
+            played: self.house.played,
+            stamp: (!player.clock.is_fast()).then_some(player.clock.stamp.into()),
+            slack: player.ping.recent_peak().max(self.vars.min_send_interval.into()).max(1),
+        }
+    }
+}

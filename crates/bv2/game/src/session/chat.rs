@@ -1,0 +1,110 @@
+//! What players say and show to each other: chat, names, skins and sounds.
+
+use bv2_wire::{Audience, Look, ServerMessage, Slot, SlotSet, Sound, SoundCue, Text};
+
+use super::{Event, Session, Violation};
+use crate::time::seconds;
+
+const GREETING_DELAY: u64 = seconds(1) as u64;
+
+impl Session {
+    /// The sender composes the whole line, so the log names the slot that it really came from.
+    pub(super) fn chat(
+        &mut self,
+        from: Slot,
+        audience: Audience,
+        text: Text,
+    ) -> Result<(), Violation> {
+        let player = &mut self.players[from];
+        player.throttles.chat.take(self.house.frame, "chat")?;
+        let team = player.team;
+        if player.is_muted {
+            self.tell(from, b"You are muted");
+            return Ok(());
+        }
+        let (to, audience) = match audience {
+            Audience::Private => return Err(Violation::Impossible("a private line")),
+            Audience::Everyone => (self.players.admitted(), audience),
+            _ => (self.players.on(team), team.into()),
+        };
+        self.send(to, ServerMessage::Chat { audience, text: text.clone() });
+        self.report(Event::Said {
+            slot: from,
+            line: text,
+            to_team: audience != Audience::Everyone,
+        });
+        Ok(())
+    }
+
+    /// A private line from the server.
+    pub(super) fn tell(&mut self, to: impl Into<SlotSet>, line: &[u8]) {
+        let text = Text::concat(&[b"\x08Server: ", line]);
+        self.send(to, ServerMessage::Chat { audience: Audience::Private, text });
+    }
+
+    pub(super) fn announce(&mut self, line: &[u8]) {
+        let text = Text::concat(&[b"console : \x08", line]);
+        self.broadcast(ServerMessage::Chat { audience: Audience::Everyone, text: text.clone() });
+        self.report(Event::Announced { line: text });
+    }
+
+    /// The greeting waits for a client that is still downloading, which would lose it.
+    pub(super) fn greet(&mut self, slot: Slot) {
+        let player = &mut self.players[slot];
+        if player.greeted
+            || self.house.frame < player.arrived + GREETING_DELAY
+            || player.sync.is_deaf()
+        {
+            return;
+        }
+        player.greeted = true;
+        if self.vars.send_join_message {
+            self.tell(slot, self.vars.join_message.clone().as_bytes());
+        }
+    }
+
+    pub(super) fn rename(&mut self, slot: Slot, name: Text) {
+        let player = &mut self.players[slot];
+        if !name.is_empty() {
+            (player.name, player.name_changed) = (name, true);
+            self.announce_changes(slot);
+        }
+    }
+
+    pub(super) fn change_look(&mut self, slot: Slot, look: Look) {
+        let player = &mut self.players[slot];
+        (player.look, player.look_changed) = (look, true);
+        self.announce_changes(slot);
+    }
+
+    /// Changes that come too fast are merged, not lost: the latest goes out when there is room.
+    pub(super) fn announce_changes(&mut self, slot: Slot) {
+        let player = &mut self.players[slot];
+        let changed = player.name_changed || player.look_changed;
+        if !changed || player.throttles.appearance.take(self.house.frame, "a new look").is_err() {
+            return;
+        }
+        let name = std::mem::take(&mut player.name_changed).then(|| player.name.clone());
+        let look = std::mem::take(&mut player.look_changed).then_some(player.look);
+        if let Some(name) = name {
+            self.send(
+                self.players.admitted() - slot,
+                ServerMessage::Renamed { slot, name: name.clone() },
+            );
+            self.report(Event::Renamed { slot, name });
+        }
+        if let Some(look) = look {
+            self.broadcast(ServerMessage::LookChanged { slot, look });
+        }
+    }
+
+    pub(super) fn relay_sound(&mut self, from: Slot, cue: SoundCue) -> Result<(), Violation> {
+        if !matches!(cue.sound, Sound::Overheat | Sound::PhotonCharge) {
+            return Err(Violation::Impossible("that sound"));
+        }
+        self.players[from].throttles.sounds.take(self.house.frame, "a sound")?;
+        let cue = SoundCue { volume: cue.volume.min(150), range: cue.range.clamp(1, 5), ..cue };
+        self.send(self.players.admitted() - from, ServerMessage::Sound { cue });
+        Ok(())
+    }
+}

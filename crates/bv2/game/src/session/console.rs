@@ -1,0 +1,249 @@
+//! Carrying out a [`Command`].
+
+use std::sync::Arc;
+
+use bv2_map::{MapFile, MapName};
+use bv2_wire::{Flag, FlagState, GameType, NetId, RoundState, ServerMessage, Slot, SlotSet, Team};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::rotation::Rotation;
+use super::{Dismissal, Output, Session};
+use crate::bans::Terms;
+use crate::command::{HostCommand, Target};
+use crate::setup::check_map;
+use crate::variables::Assignment;
+use crate::{BABO_RADIUS, Command, Countdown, SetupError};
+
+/// Who gave a command.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Issuer {
+    /// The server's own console, or a script.
+    Operator,
+    Admin(NetId),
+    Vote,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum CommandError {
+    #[error("that command works only on the server's own console")]
+    Forbidden,
+    #[error("no such player; playerlist shows who is here")]
+    NoSuchPlayer,
+    #[error(transparent)]
+    Map(#[from] SetupError),
+    #[error("{0}")]
+    Unsuitable(&'static str),
+}
+
+use CommandError::Unsuitable;
+
+impl Session {
+    /// Carries out a command, and returns what it has to say.
+    pub fn execute(
+        &mut self,
+        issuer: Issuer,
+        command: Command,
+    ) -> Result<Vec<String>, CommandError> {
+        self.obey(issuer, command)
+    }
+
+    pub(super) fn obey(
+        &mut self,
+        issuer: Issuer,
+        command: Command,
+    ) -> Result<Vec<String>, CommandError> {
+        if issuer != Issuer::Operator && !command.suits_admins() {
+            return Err(CommandError::Forbidden);
+        }
+        self.check(&command)?;
+        match command {
+            Command::Show(topic) => return self.show(&topic),
+            Command::Set(assignment) => return Ok(self.set(&assignment)),
+            Command::AddMap(name) => {
+                let file = self.find_map(&name)?;
+                if !self.house.rotation.add(&name, Some(&file)) {
+                    return Err(Unsuitable("that map is in the rotation already"));
+                }
+            }
+            Command::RemoveMap(name) => self.remove_map(&name)?,
+            Command::SetRotation(names) => {
+                let mut rotation = Rotation::default();
+                for name in names {
+                    rotation.add(&name, Some(&self.find_map(&name)?));
+                }
+                self.house.rotation = rotation;
+            }
+            Command::Dedicate(name) | Command::ChangeMap(Some(name)) => {
+                let next = self.find_map(&name)?;
+                self.end_game(RoundState::ChangingMap, next);
+            }
+            Command::ChangeMap(None) => {
+                let next = self.next_in_rotation();
+                self.end_game(RoundState::ChangingMap, next);
+            }
+            Command::Say { to: Target::Everyone, text } => self.announce(text.as_bytes()),
+            Command::Say { to, text } => self.tell(self.find(&to)?, text.as_bytes()),
+            Command::Kick(target) => {
+                self.find(&target)?.iter().for_each(|slot| self.dismiss(slot, Dismissal::Kicked));
+            }
+            Command::Ban { target, terms } => self.ban(issuer, &target, &terms)?,
+            Command::Mute { target, muted } => {
+                self.find(&target)?.iter().for_each(|slot| self.players[slot].is_muted = muted);
+            }
+            Command::Move { target, team } => {
+                let most = if matches!(target, Target::Named(_)) { 1 } else { Slot::COUNT };
+                self.find(&target)?.iter().take(most).for_each(|slot| self.move_to(slot, team));
+            }
+            Command::Nuke(target) => {
+                for slot in self.find(&target)? & self.game.alive {
+                    self.nuke(slot, self.players[slot].body.position(), None);
+                }
+            }
+            Command::Spawn { target, at: [x, y], primary, secondary } => {
+                let (slot, point) = (self.find_one(&target)?, Vec3::new(x, y, BABO_RADIUS));
+                if !self.is_playing() || !self.players[slot].team.plays() {
+                    return Err(Unsuitable(
+                        "only a player on a team can spawn, and only during play",
+                    ));
+                }
+                if self.within_map(point) != point {
+                    return Err(Unsuitable("that point is outside the map"));
+                }
+                self.spawn(slot, point, primary, secondary);
+            }
+            Command::AwardCapture { flag, target } => {
+                let by = self.stage_flag(flag, FlagState::Awarded, &target)?;
+                self.capture_flag(flag, by);
+            }
+            Command::ReturnFlag { flag, target } => {
+                let by = self.stage_flag(flag, FlagState::Dropped, &target)?;
+                self.return_flag(flag, by);
+            }
+            Command::AllowVote(key) if self.house.votable.contains(&key) => {}
+            Command::AllowVote(key) => self.house.votable.push(key),
+            Command::ForbidVotes => self.house.votable.clear(),
+            Command::OpenTeams(team) => {
+                self.house.closed_teams.retain(|&closed| team.is_some_and(|team| team != closed));
+            }
+            Command::CloseTeams => {
+                self.house.closed_teams = vec![Team::Blue, Team::Red];
+                self.players.admitted().iter().for_each(|slot| self.move_to(slot, Team::Spectator));
+            }
+            Command::Bots(fill) => self.house.bots = fill,
+            Command::Record(on) => self.house.record = on,
+            Command::Host(command) => {
+                self.outputs.push_back(Output::Request { issuer, command: Box::new(command) });
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// Refuses a command that would pair a map with a game type that it cannot host.
+    pub(super) fn check(&mut self, command: &Command) -> Result<(), CommandError> {
+        let game_type = self.vars.game_type;
+        match command {
+            Command::Set(assignment) => {
+                let mut vars = self.vars.clone();
+                assignment.apply(&mut vars);
+                check_map(self.game.upcoming_map(), vars.game_type)?;
+            }
+            Command::Dedicate(name) | Command::ChangeMap(Some(name)) => {
+                drop(self.playable(name, game_type)?);
+            }
+            Command::AddMap(name) => drop(self.playable(name, GameType::Deathmatch)?),
+            Command::SetRotation(names) => {
+                let mut verdict = Err(SetupError::EmptyRotation);
+                for name in names {
+                    let file = self.playable(name, GameType::Deathmatch)?;
+                    verdict = verdict.or(check_map(&file, game_type));
+                }
+                verdict?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn playable(
+        &mut self,
+        name: &MapName,
+        game_type: GameType,
+    ) -> Result<Arc<MapFile>, SetupError> {
+        let file = self.find_map(name)?;
+        check_map(&file, game_type).map(|()| file)
+    }
+
+    fn set(&mut self, assignment: &Assignment) -> Vec<String> {
+        assignment.apply(&mut self.vars);
+        if assignment.variable().name == "sv_gameTimeLimit" {
+            self.game.clock = Countdown(self.vars.game_time_limit);
+        }
+        if let Some(line) = assignment.announcement() {
+            self.broadcast(ServerMessage::Variable { line });
+        }
+        [assignment.to_string()].into_iter().chain(assignment.caveat().map(String::from)).collect()
+    }
+
+    fn remove_map(&mut self, name: &MapName) -> Result<(), CommandError> {
+        if name == self.game.file.name() {
+            return Err(Unsuitable("the map being played cannot be removed; change it first"));
+        }
+        match self.house.rotation.remove(name) {
+            true => Ok(()),
+            false => Err(Unsuitable("that map is not in the rotation")),
+        }
+    }
+
+    fn ban(&mut self, issuer: Issuer, target: &Target, terms: &Terms) -> Result<(), CommandError> {
+        let people = self.find(target)?.filter(|slot| !self.players[slot].is_bot);
+        if people.is_empty() {
+            return Err(Unsuitable("a bot cannot be banned; `bots 0` sends them all away"));
+        }
+        for slot in people {
+            let player = &self.players[slot];
+            if let Some(address) = player.address {
+                let ban = HostCommand::Ban {
+                    subject: address.into(),
+                    name: player.name.to_string(),
+                    terms: terms.clone(),
+                };
+                self.outputs.push_back(Output::Request { issuer, command: Box::new(ban) });
+            }
+            self.dismiss(slot, Dismissal::Banned);
+        }
+        Ok(())
+    }
+
+    /// Puts a flag in the state from which clients will read its going home as the event wanted.
+    fn stage_flag(
+        &mut self,
+        flag: Flag,
+        state: FlagState,
+        target: &Target,
+    ) -> Result<Slot, CommandError> {
+        if self.game.game_type != GameType::CaptureTheFlag {
+            return Err(Unsuitable("only capture the flag has flags"));
+        }
+        let by = self.find_one(target)?;
+        self.set_flag(flag, state, by);
+        Ok(by)
+    }
+
+    pub(super) fn find(&self, target: &Target) -> Result<SlotSet, CommandError> {
+        let found = match target {
+            Target::Everyone => return Ok(self.players.admitted()),
+            Target::Named(name) => self.players.matching(|player| player.name.looks_like(name)),
+            Target::Slot(slot) => self.players.admitted() & SlotSet::from(*slot),
+            Target::Connections(ids) => {
+                self.players.matching(|player| ids.contains(&player.net_id))
+            }
+        };
+        if found.is_empty() { Err(CommandError::NoSuchPlayer) } else { Ok(found) }
+    }
+
+    fn find_one(&self, target: &Target) -> Result<Slot, CommandError> {
+        self.find(target)?.iter().next().ok_or(CommandError::NoSuchPlayer)
+    }
+}

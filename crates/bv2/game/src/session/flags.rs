@@ -1,0 +1,103 @@
+//! Capture the flag. Clients tell events apart by a flag's previous state, so every change is sent
+//! exactly once.
+
+use bv2_wire::{Flag, FlagState, GameType, ServerMessage, Slot};
+use glam::Vec3;
+
+use super::Session;
+use crate::scoring::add;
+
+const REACH: f32 = 0.25;
+/// A quirk of the original that players know: a fallen blue flag is easier to pick up.
+const FALLEN_BLUE_REACH: f32 = 0.5;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Banner {
+    pub state: FlagState,
+    /// Meaningful while it lies on the floor.
+    fell_at: Vec3,
+}
+
+impl Session {
+    pub(super) fn flag_carried_by(&self, slot: Slot) -> Option<Flag> {
+        Flag::ALL
+            .into_iter()
+            .find(|flag| self.game.flags[flag.index()].state == FlagState::Carried(slot))
+    }
+
+    pub(super) fn flag_position(&self, flag: Flag) -> Vec3 {
+        let banner = self.game.flags[flag.index()];
+        match banner.state {
+            FlagState::Dropped => banner.fell_at,
+            FlagState::Carried(slot) => self.players[slot].body.position(),
+            FlagState::Home | FlagState::Awarded => self.map().pods()[flag.index()],
+        }
+    }
+
+    pub(super) fn watch_flags(&mut self) {
+        if self.game.game_type == GameType::CaptureTheFlag {
+            Flag::ALL.into_iter().for_each(|flag| self.watch_flag(flag));
+        }
+    }
+
+    /// The first player who can do something with this flag does it.
+    fn watch_flag(&mut self, flag: Flag) {
+        let state = self.game.flags[flag.index()].state;
+        let reach = match (state, flag) {
+            (FlagState::Carried(_), _) => return,
+            (FlagState::Dropped, Flag::Blue) => FALLEN_BLUE_REACH,
+            _ => REACH,
+        };
+        let place = self.flag_position(flag);
+        for slot in self.game.alive {
+            let player = &self.players[slot];
+            if (player.body.position() - place).truncate().length() > reach {
+                continue;
+            }
+            if player.team != flag.team() {
+                add(&mut self.players[slot].record.tally.flag_attempts, 1);
+                return self.set_flag(flag, FlagState::Carried(slot), slot);
+            }
+            if state == FlagState::Dropped {
+                return self.return_flag(flag, slot);
+            }
+            if let Some(carried) = self.flag_carried_by(slot) {
+                return self.capture_flag(carried, slot);
+            }
+        }
+    }
+
+    pub(super) fn return_flag(&mut self, flag: Flag, by: Slot) {
+        add(&mut self.players[by].record.tally.returns, 1);
+        self.set_flag(flag, FlagState::Home, by);
+    }
+
+    pub(super) fn capture_flag(&mut self, flag: Flag, by: Slot) {
+        self.game.teams.book_capture(&mut self.players, flag, by);
+        self.set_flag(flag, FlagState::Home, by);
+    }
+
+    pub(super) fn set_flag(&mut self, flag: Flag, state: FlagState, by: Slot) {
+        self.game.flags[flag.index()].state = state;
+        self.broadcast(ServerMessage::FlagChanged { flag, state, by });
+    }
+
+    /// A smoothed position can overshoot into a wall, where the flag would be lost for good.
+    pub(super) fn drop_flag(&mut self, carrier: Slot, at: Vec3) {
+        let Some(flag) = self.flag_carried_by(carrier) else { return };
+        let position = self.map().nearest_standing_spot(at).with_z(0.0);
+        self.game.flags[flag.index()] = Banner { state: FlagState::Dropped, fell_at: position };
+        self.broadcast(ServerMessage::FlagDropped { flag, position });
+    }
+
+    pub(super) fn dump_flags(&mut self, to: Slot) {
+        let flags = self.game.flags;
+        self.send(
+            to,
+            ServerMessage::Flags {
+                states: flags.map(|f| f.state),
+                positions: flags.map(|f| f.fell_at),
+            },
+        );
+    }
+}

@@ -1,0 +1,196 @@
+//! Arriving and leaving: the handshake, the password and the state dump.
+
+use std::net::IpAddr;
+
+use bv2_wire::{
+    GAME_VERSION, GameType, PlayerState, Primary, Secret, ServerMessage, Slot, Status, Text,
+};
+
+use super::player::{Player, UNNAMED};
+use super::{Dismissal, Event, Output, Refusal, Session, Violation};
+use crate::time::seconds;
+
+const JOIN_TIMEOUT: u64 = seconds(30) as u64;
+const HASH_TIMEOUT: u32 = seconds(10);
+
+impl Session {
+    /// Gives a new connection the lowest free slot, and greets it.
+    pub fn connect(&mut self, address: IpAddr) -> Result<Slot, Refusal> {
+        self.seat(Player { address: Some(address), ..Player::default() })
+    }
+
+    /// The same for a bot that the driver runs. It needs no password and has no vote.
+    pub fn connect_bot(&mut self) -> Result<Slot, Refusal> {
+        self.seat(Player { is_bot: true, ..Player::default() })
+    }
+
+    /// The connection in `slot` is gone.
+    pub fn disconnect(&mut self, slot: Slot) {
+        if self.players.seated().contains(slot) {
+            self.remove(slot, None);
+        }
+    }
+
+    fn seat(&mut self, player: Player) -> Result<Slot, Refusal> {
+        let slots = self.vars.max_players;
+        let slot =
+            Slot::all().take(slots.into()).find(|&slot| !self.players.seated().contains(slot));
+        let slot = slot.ok_or(Refusal::Full(slots))?;
+        self.house.last_net_id = self.house.last_net_id.checked_add(1).unwrap_or(1);
+        let (net_id, arrived) = (self.house.last_net_id, self.house.frame);
+        self.players.seat(slot, Player { net_id, arrived, name: UNNAMED.into(), ..player });
+        self.send(slot, ServerMessage::NewPlayer { slot, net_id });
+        self.send(slot, ServerMessage::Version { version: GAME_VERSION });
+        Ok(slot)
+    }
+
+    pub(super) fn introduce(
+        &mut self,
+        slot: Slot,
+        name: Text,
+        mac: &Text,
+    ) -> Result<(), Violation> {
+        let player = &mut self.players[slot];
+        if std::mem::replace(&mut player.introduced, true) {
+            return Err(Violation::TooOften("an introduction"));
+        }
+        player.mac = mac.to_string().parse().ok();
+        if !name.is_empty() {
+            player.name = name;
+        }
+        if self.players.admitted().contains(slot) {
+            self.present(slot);
+        }
+        Ok(())
+    }
+
+    /// Only a connection's first request is checked, so that a new password drops nobody.
+    pub(super) fn ready(&mut self, slot: Slot, password: &Secret) -> Result<(), Violation> {
+        if self.players.admitted().contains(slot) {
+            return self.dump_again(slot);
+        }
+        let expected = &self.vars.password;
+        if expected.is_empty() || self.players[slot].is_bot || password.matches(expected.as_bytes())
+        {
+            self.admit(slot);
+        } else {
+            self.dismiss(slot, Dismissal::WrongPassword);
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, slot: Slot) {
+        let others = self.players.admitted();
+        for other in others {
+            self.players[other].announced.insert(slot);
+        }
+        self.players.admit(slot);
+        let player = &mut self.players[slot];
+        player.arrived = self.house.frame;
+        let Player { net_id, introduced, address, .. } = *player;
+        let name = player.name.clone();
+
+        self.send(others, ServerMessage::NewPlayer { slot, net_id });
+        if introduced {
+            self.present(slot);
+        }
+        self.dump(slot);
+        self.note_visitor(slot);
+        self.report(Event::Joined { slot, name, address });
+    }
+
+    /// Nothing can judge the answer to the client check any more, but one is still required.
+    fn present(&mut self, slot: Slot) {
+        self.broadcast(ServerMessage::Introduced { slot, name: self.players[slot].name.clone() });
+        let words = std::array::from_fn(|_| self.game.dice.seed() as i16);
+        self.send(slot, ServerMessage::HashSeed { words });
+        self.players[slot].hash_wait = Some(0);
+    }
+
+    /// Tells a client all there is to know.
+    pub(super) fn dump(&mut self, to: Slot) {
+        let game = &self.game;
+        let (game_type, state) = (game.game_type, game.state);
+        let (scores, wins) = (game.teams.scores, game.teams.wins);
+        self.send(to, ServerMessage::ServerInfo { map: self.map_name(), game_type, scores, wins });
+        self.send(to, ServerMessage::Round { state, new_map: false });
+        for line in self.vars.dump().collect::<Vec<_>>() {
+            self.send(to, ServerMessage::Variable { line });
+        }
+        for slot in self.players.admitted() - to {
+            self.send(to, ServerMessage::PlayerState { state: Box::new(self.player_state(slot)) });
+        }
+        self.dump_projectiles(to);
+        if game_type == GameType::CaptureTheFlag {
+            self.dump_flags(to);
+        }
+        // A client that is downloading hears of arrivals but not of departures.
+        for slot in std::mem::take(&mut self.players[to].announced) - self.players.admitted() {
+            self.send(to, ServerMessage::PlayerLeft { slot });
+        }
+        let alive = self.is_alive(to);
+        let player = &mut self.players[to];
+        player.body.believed_dead = alive;
+        if let Some(request) = &mut player.spawn_request {
+            request.awaits_dump = false;
+        }
+    }
+
+    pub(super) fn status(&self, slot: Slot) -> Status {
+        match (self.is_alive(slot), self.players[slot].settled) {
+            (true, _) => Status::Alive,
+            (false, true) => Status::Dead,
+            (false, false) => Status::Loading,
+        }
+    }
+
+    fn player_state(&self, slot: Slot) -> PlayerState {
+        let Player { name, team, record, body, net_id, look, .. } = &self.players[slot];
+        PlayerState {
+            slot,
+            name: name.clone(),
+            team: *team,
+            status: self.status(slot),
+            tally: record.tally,
+            life: body.life,
+            damage_dealt: record.damage_dealt,
+            primary: if self.is_alive(slot) { body.firearm.weapon } else { Primary::Smg },
+            net_id: *net_id,
+            look: *look,
+        }
+    }
+
+    pub(super) fn mind_handshake(&mut self, slot: Slot) -> Result<(), Dismissal> {
+        let admitted = self.players.admitted().contains(slot);
+        let player = &mut self.players[slot];
+        if !admitted && self.house.frame > player.arrived + JOIN_TIMEOUT {
+            return Err(Dismissal::JoinTimeout);
+        }
+        player.hash_wait = player.hash_wait.map(|ticks| ticks + 1);
+        match player.hash_wait > Some(HASH_TIMEOUT) {
+            true => Err(Dismissal::HashTimeout),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn dismiss(&mut self, slot: Slot, reason: Dismissal) {
+        self.outputs.push_back(Output::Close { slot, reason });
+        self.remove(slot, Some(reason));
+    }
+
+    fn remove(&mut self, slot: Slot, reason: Option<Dismissal>) {
+        let Player { name, net_id, body, .. } = &self.players[slot];
+        let (name, net_id, position) = (name.clone(), *net_id, body.position());
+        let admitted = self.players.admitted().contains(slot);
+        self.players.vacate(slot);
+        if !admitted {
+            return;
+        }
+        self.game.alive.remove(slot);
+        self.drop_flag(slot, position);
+        self.disown_projectiles(slot);
+        self.broadcast(ServerMessage::PlayerLeft { slot });
+        self.report(Event::Left { slot, name, reason });
+        self.end_vote_against(net_id);
+    }
+}

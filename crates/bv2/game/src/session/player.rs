@@ -1,0 +1,223 @@
+//! What a session knows about each player.
+
+use std::net::IpAddr;
+use std::ops::{Index, IndexMut};
+
+use bv2_wire::{Look, NetId, Primary, Secondary, Slot, SlotSet, Tally, Team, Text};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::cadence::{Cadence, ClientClock};
+use super::download::MapSync;
+use super::movement::SpeedWatch;
+use super::ping::Ping;
+use super::secondaries::Turret;
+use super::shooting::{Beam, Firearm};
+use super::spawning::SpawnRequest;
+use super::throttle::Throttles;
+use crate::Countdown;
+use crate::bans::Mac;
+use crate::scoring::Books;
+use crate::smoothing::Track;
+
+pub(super) const UNNAMED: &str = "Unnamed Babo";
+
+/// The fields that are not serialised either belong to one game or must stay out of demos.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct Player {
+    pub net_id: NetId,
+    pub is_bot: bool,
+    #[serde(skip)]
+    pub address: Option<IpAddr>,
+    #[serde(skip)]
+    pub mac: Option<Mac>,
+    /// The frame of the connection, and then of the admission.
+    pub arrived: u64,
+    pub introduced: bool,
+    /// Ticks spent waiting for the answer to the client check.
+    pub hash_wait: Option<u32>,
+    pub sync: MapSync,
+    /// Slots that this client was told are taken, since its last state dump.
+    pub announced: SlotSet,
+    pub greeted: bool,
+
+    pub name: Text,
+    pub name_changed: bool,
+    pub look: Look,
+    pub look_changed: bool,
+    pub team: Team,
+    /// False until the first team change or game reset, while the status reads "loading".
+    pub settled: bool,
+    pub has_been_on_team: bool,
+    pub spawn_request: Option<SpawnRequest>,
+    pub is_admin: bool,
+    pub is_muted: bool,
+    /// The first frame at which this player may call a vote.
+    pub next_vote: u64,
+
+    pub ping: Ping,
+    pub clock: ClientClock,
+    pub speed: SpeedWatch,
+    pub throttles: Throttles,
+
+    #[serde(skip)]
+    pub record: Record,
+    #[serde(skip)]
+    pub body: Body,
+}
+
+/// A player's figures for this game.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Record {
+    pub tally: Tally,
+    pub damage_dealt: f32,
+    pub ticks_alive: u32,
+    /// Played ticks since the record began.
+    pub age: u32,
+    pub ticks_idle: u32,
+    pub ticks_lagging: u32,
+}
+
+/// The babo, in this game. It keeps its last state while dead.
+#[derive(Debug, Clone)]
+pub(super) struct Body {
+    pub life: f32,
+    pub track: Track,
+    pub camera_height: i32,
+    /// Played ticks since the last death or team change.
+    pub ticks_dead: u32,
+    /// Whether a shot that was already on its way at the death still counts.
+    pub fell_fighting: bool,
+    /// The client has been told that it is dead although it is not, so it will ask to spawn.
+    pub believed_dead: bool,
+    /// Played ticks since a spawn was served to free it from a wall.
+    pub ticks_since_rescue: u32,
+    pub champion_group: Option<usize>,
+
+    pub firearm: Firearm,
+    /// What it held before a swap, and for how many more ticks shots from that are honest.
+    pub previous_firearm: Option<(Firearm, u32)>,
+    /// Played ticks since the last shot or rocket, whatever the weapon.
+    pub ticks_since_shot: u32,
+    pub burst_seconds: f32,
+    pub beam: Option<Beam>,
+    pub secondary: Secondary,
+    pub secondary_cadence: Cadence,
+    pub turret: Option<Turret>,
+    pub grenades: u8,
+    pub molotovs: u8,
+    pub throw_cadence: Cadence,
+    pub pickups_waiting: u8,
+    pub ticks_since_pickup: u32,
+    pub immunity: Countdown,
+    pub shield: Countdown,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        const LONG_AGO: u32 = u32::MAX;
+        Self {
+            life: 0.0,
+            track: Track::default(),
+            camera_height: 0,
+            ticks_dead: LONG_AGO,
+            fell_fighting: false,
+            believed_dead: false,
+            ticks_since_rescue: LONG_AGO,
+            champion_group: None,
+            firearm: Firearm::new(Primary::Smg),
+            previous_firearm: None,
+            ticks_since_shot: LONG_AGO,
+            burst_seconds: 0.0,
+            beam: None,
+            secondary: Secondary::Knives,
+            secondary_cadence: Cadence::default(),
+            turret: None,
+            grenades: 0,
+            molotovs: 0,
+            throw_cadence: Cadence::default(),
+            pickups_waiting: 0,
+            ticks_since_pickup: LONG_AGO,
+            immunity: Countdown::default(),
+            shield: Countdown::default(),
+        }
+    }
+}
+
+impl Body {
+    /// The smoothed centre, which every hit, pickup and flag test uses.
+    pub fn position(&self) -> Vec3 {
+        self.track.pose().position
+    }
+}
+
+/// The 32 slots. Indexing an empty one is a bug.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct Roster {
+    slots: [Option<Box<Player>>; Slot::COUNT],
+    seated: SlotSet,
+    admitted: SlotSet,
+}
+
+impl Roster {
+    /// Every connection.
+    pub fn seated(&self) -> SlotSet {
+        self.seated
+    }
+
+    /// Those who have given the password.
+    pub fn admitted(&self) -> SlotSet {
+        self.admitted
+    }
+
+    pub fn matching(&self, test: impl Fn(&Player) -> bool) -> SlotSet {
+        self.admitted.filter(|slot| test(&self[slot]))
+    }
+
+    pub fn on(&self, team: Team) -> SlotSet {
+        self.matching(|player| player.team == team)
+    }
+
+    pub fn on_teams(&self) -> SlotSet {
+        self.matching(|player| player.team.plays())
+    }
+
+    pub fn seat(&mut self, slot: Slot, player: Player) {
+        self.slots[slot.index()] = Some(Box::new(player));
+        self.seated.insert(slot);
+    }
+
+    pub fn admit(&mut self, slot: Slot) {
+        self.admitted.insert(slot);
+    }
+
+    pub fn vacate(&mut self, slot: Slot) {
+        self.slots[slot.index()] = None;
+        self.seated.remove(slot);
+        self.admitted.remove(slot);
+    }
+}
+
+impl Index<Slot> for Roster {
+    type Output = Player;
+
+    fn index(&self, slot: Slot) -> &Player {
+        self.slots[slot.index()].as_ref().expect("the slot is taken")
+    }
+}
+
+impl IndexMut<Slot> for Roster {
+    fn index_mut(&mut self, slot: Slot) -> &mut Player {
+        self.slots[slot.index()].as_mut().expect("the slot is taken")
+    }
+}
+
+impl Books for Roster {
+    fn team(&self, slot: Slot) -> Team {
+        self[slot].team
+    }
+
+    fn tally(&mut self, slot: Slot) -> &mut Tally {
+        &mut self[slot].record.tally
+    }
+}

@@ -1,0 +1,181 @@
+//! A game's beginning and end: clocks, limits, the intermission and the reset.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use bv2_map::MapFile;
+use bv2_wire::{GameType, RoundState, ServerMessage, SlotSet, Weapon};
+
+use super::flags::Banner;
+use super::projectiles::Projectile;
+use super::{Event, Session};
+use crate::scoring::TeamScores;
+use crate::setup::check_map;
+use crate::time::seconds;
+use crate::{Countdown, Dice, Variables};
+
+const INTERMISSION: u32 = seconds(10);
+/// The life in the hit that ends a Champion round.
+const ROUND_OVER: f32 = -100.0;
+
+/// One game on one map. A reset replaces all of it.
+#[derive(Debug)]
+pub(super) struct Game {
+    pub file: Arc<MapFile>,
+    pub game_type: GameType,
+    pub ladder_spawns: bool,
+    pub dice: Dice,
+    pub state: RoundState,
+    pub clock: Countdown,
+    pub round_clock: Countdown,
+    pub ticks_played: u32,
+    pub alive: SlotSet,
+    pub teams: TeamScores,
+    pub flags: [Banner; 2],
+    pub projectiles: Vec<Projectile>,
+    pub balance_warning: Option<Countdown>,
+    /// The next map, and the ticks until it starts.
+    intermission: Option<(Arc<MapFile>, u32)>,
+}
+
+impl Game {
+    pub fn new(file: Arc<MapFile>, vars: &Variables, seed: u64) -> Self {
+        Self {
+            file,
+            game_type: vars.game_type,
+            ladder_spawns: vars.spawn_type == 1,
+            dice: Dice::new(seed),
+            state: RoundState::Playing,
+            clock: Countdown(vars.game_time_limit),
+            round_clock: Countdown(vars.round_time_limit),
+            ticks_played: 0,
+            alive: SlotSet::EMPTY,
+            teams: TeamScores::default(),
+            flags: Default::default(),
+            projectiles: Vec::new(),
+            balance_warning: None,
+            intermission: None,
+        }
+    }
+
+    /// The map that a new game would be played on now.
+    pub fn upcoming_map(&self) -> &Arc<MapFile> {
+        self.intermission.as_ref().map_or(&self.file, |(next, _)| next)
+    }
+}
+
+impl Session {
+    pub(super) fn run_clock(&mut self) {
+        if let Some((next, ticks_left)) = &mut self.game.intermission {
+            *ticks_left -= 1;
+            if *ticks_left == 0 {
+                let next = next.clone();
+                self.change_map(next);
+            }
+        } else if self.game.game_type != self.vars.game_type {
+            self.report_result();
+            self.reset(self.game.file.clone());
+        } else {
+            self.game.ticks_played = self.game.ticks_played.saturating_add(1);
+            self.game.clock.tick();
+            self.game.round_clock.tick();
+            if let Some(result) = self.result() {
+                let next = self.next_in_rotation();
+                self.end_game(result, next);
+            }
+        }
+    }
+
+    /// How the game has ended, if it has. There is no overtime.
+    fn result(&self) -> Option<RoundState> {
+        let (vars, teams) = (&self.vars, &self.game.teams);
+        let time_is_up = vars.game_time_limit > 0.0 && self.game.clock.is_over();
+        let reached = |figure: i16, limit: i32| limit > 0 && i32::from(figure) >= limit;
+        let leader = |[blue, red]: [i16; 2]| match blue.cmp(&red) {
+            Ordering::Greater => RoundState::BlueWins,
+            Ordering::Less => RoundState::RedWins,
+            Ordering::Equal => RoundState::Draw,
+        };
+        match self.game.game_type {
+            GameType::Deathmatch => {
+                let winners = self
+                    .players
+                    .matching(|player| reached(player.record.tally.score, vars.score_limit));
+                (time_is_up || !winners.is_empty()).then_some(RoundState::Over)
+            }
+            GameType::TeamDeathmatch if time_is_up => Some(RoundState::Over),
+            GameType::TeamDeathmatch => teams
+                .scores
+                .iter()
+                .any(|&score| reached(score, vars.score_limit))
+                .then(|| leader(teams.scores)),
+            GameType::CaptureTheFlag => (time_is_up
+                || teams.wins.iter().any(|&wins| reached(wins, vars.win_limit)))
+            .then(|| leader(teams.wins)),
+            GameType::Champion => time_is_up.then_some(RoundState::Draw),
+        }
+    }
+
+    /// Shows the scoreboard, and starts the countdown to `next`.
+    pub(super) fn end_game(&mut self, state: RoundState, next: Arc<MapFile>) {
+        let was_playing = self.is_playing();
+        self.game.state = state;
+        self.game.intermission = Some((next, INTERMISSION));
+        self.broadcast(ServerMessage::Round { state, new_map: false });
+        if was_playing {
+            self.report_result();
+        }
+    }
+
+    fn report_result(&mut self) {
+        if !self.players.admitted().is_empty() {
+            self.report(Event::GameOver(Box::new(self.scoreboard())));
+        }
+    }
+
+    fn change_map(&mut self, next: Arc<MapFile>) {
+        // The game type is checked against the upcoming map whenever either changes.
+        debug_assert!(check_map(&next, self.vars.game_type).is_ok());
+        self.reset(next);
+        for slot in self.players.admitted() {
+            self.announce_map(slot);
+        }
+        self.broadcast(ServerMessage::Round { state: RoundState::Playing, new_map: true });
+    }
+
+    /// Everybody is dead with no wait, and every figure starts again. Teams are kept.
+    fn reset(&mut self, file: Arc<MapFile>) {
+        let (map, game_type) = (file.name().clone(), self.vars.game_type);
+        self.game = Game::new(file, &self.vars, self.game.dice.seed());
+        for slot in self.players.seated() {
+            let player = &mut self.players[slot];
+            (player.record, player.body) = Default::default();
+            player.settled = true;
+        }
+        self.broadcast(ServerMessage::Reset { game_type });
+        if !self.players.admitted().is_empty() {
+            self.report(Event::GameStarted { map, game_type });
+        }
+    }
+
+    /// When a Champion round ends, clients book a suicide for everybody alive. So do we.
+    pub(super) fn run_champion_round(&mut self) {
+        let limit = self.vars.round_time_limit;
+        if self.game.game_type != GameType::Champion
+            || limit == 0.0
+            || !self.game.round_clock.is_over()
+        {
+            return;
+        }
+        self.game.round_clock = Countdown(limit);
+        for slot in self.players.on_teams() {
+            self.players[slot].body.champion_group = None;
+            self.announce_hit(slot, slot, Weapon::Smg, ROUND_OVER);
+            if self.is_alive(slot) {
+                self.players[slot].body.life = ROUND_OVER;
+                self.game.teams.book_kill(&mut self.players, GameType::Champion, slot, slot);
+                self.lay_to_rest(slot);
+            }
+        }
+    }
+}

@@ -1,0 +1,373 @@
+//! Guns that hit at once: which shots count, where their rays go, and whom they strike.
+
+use bv2_wire::{Gun, Primary, ServerMessage, Slot, SlotSet, Weapon};
+use glam::{Quat, Vec3};
+
+use super::cadence::Cadence;
+use super::{Session, Violation};
+use crate::arsenal::gun;
+use crate::scoring::are_teammates;
+use crate::time::seconds;
+use crate::{BABO_RADIUS, DT};
+
+const RANGE: f32 = 128.0;
+/// Shots that were on their way when the shooter died still count for this many ticks.
+const DYING_TICKS: u32 = 6;
+/// As long as TCP may hold back an honest shot from a weapon that has since been swapped.
+const SWAP_GRACE: u32 = seconds(11);
+const PELLET_ANGLES: [f32; 5] = [-10.0, -5.0, 0.0, 5.0, 10.0];
+/// The share of `sv_shottyRange` that each pellet reaches on a Normal server.
+const PELLET_REACH: [f32; 5] = [0.333, 0.667, 1.0, 0.667, 0.333];
+/// From this camera height a sniper rifle fires a third ray.
+const SCOPED_HEIGHT: i32 = 10;
+/// A longer pause ends a flame thrower's burst.
+const BURST_GAP_TICKS: u32 = 4;
+const BEAM_TICKS: u32 = 30;
+const BEAM_RADIUS: f32 = 0.35;
+const FLAME_RADIUS: f32 = 0.5;
+
+/// A primary weapon in somebody's hands.
+#[derive(Debug, Clone)]
+pub(super) struct Firearm {
+    pub weapon: Primary,
+    spread: f32,
+    cadence: Cadence,
+    /// It replaced a disabled weapon. No message says when, so clients may disagree for a while.
+    substituted: bool,
+}
+
+impl Firearm {
+    pub fn new(weapon: Primary) -> Self {
+        Self {
+            weapon,
+            spread: gun(weapon).spread.0,
+            cadence: Cadence::default(),
+            substituted: false,
+        }
+    }
+}
+
+/// The trace of a photon shot, which goes on hurting.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Beam {
+    ray: Ray,
+    origin: Vec3,
+    age: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Ray {
+    pub from: Vec3,
+    pub to: Vec3,
+}
+
+impl Ray {
+    /// The point of the ray nearest to `centre`, if it is within `radius`.
+    fn passes(&self, centre: Vec3, radius: f32) -> Option<Vec3> {
+        let span = self.to - self.from;
+        let share = (centre - self.from).dot(span) / span.length_squared();
+        let nearest = self.from + span * share.clamp(0.0, 1.0);
+        // A ray of no length gives NaN, and so misses.
+        (nearest.distance_squared(centre) <= radius * radius).then_some(nearest)
+    }
+}
+
+impl Session {
+    pub(super) fn shoot(
+        &mut self,
+        slot: Slot,
+        named: Primary,
+        muzzle: u8,
+        origin: Vec3,
+        direction: Vec3,
+    ) -> Result<(), Violation> {
+        if !self.can_act(slot) {
+            return Ok(());
+        }
+        let aim = direction
+            .with_z(0.0)
+            .try_normalize()
+            .ok_or(Violation::Impossible("a shot in no direction"))?;
+        let weapon = self.firearm(slot, named).weapon;
+        if weapon == Primary::Bazooka {
+            return Err(Violation::Impossible("a bullet from a bazooka"));
+        }
+        let body = &mut self.players[slot].body;
+        let in_burst = body.ticks_since_shot <= BURST_GAP_TICKS;
+        body.burst_seconds = if in_burst { body.burst_seconds + gun(weapon).delay } else { 0.0 };
+        if !self.pull_trigger(slot, named) {
+            return Err(Violation::TooOften("a shot"));
+        }
+
+        let spread = self.widen_spread(slot, named);
+        let origin = self.plausible_origin(slot, origin);
+        let muzzle = self.safe_muzzle(slot, muzzle);
+        let body = &self.players[slot].body;
+        let (burst, scoped) = (body.burst_seconds, body.camera_height >= SCOPED_HEIGHT);
+        let from = self
+            .map()
+            .cast(body.position(), origin)
+            .map_or(origin, |hit| hit.point + 0.01 * hit.normal);
+
+        let burst_limit = self.vars.flame_burst_time;
+        if weapon == Primary::FlameThrower
+            && self.vars.exploding_flame_thrower
+            && burst_limit > 0.0
+            && burst > burst_limit
+        {
+            self.nuke(slot, self.players[slot].body.position(), None);
+        }
+        let rays = match weapon {
+            Primary::Shotgun => PELLET_ANGLES.len(),
+            Primary::Sniper => 2 + usize::from(scoped),
+            _ => 1,
+        };
+        for index in 0..rays {
+            let reach = match weapon {
+                Primary::Shotgun => self.pellet(index, aim, spread),
+                Primary::FlameThrower => self.flame_reach(burst) * self.scatter(aim, spread),
+                _ => RANGE * self.scatter(aim, spread),
+            };
+            self.fire_ray(
+                slot,
+                Gun::Held(weapon),
+                muzzle,
+                origin,
+                Ray { from, to: origin + reach },
+            );
+        }
+        Ok(())
+    }
+
+    /// Whether the player's shots and throws count just now.
+    pub(super) fn can_act(&self, slot: Slot) -> bool {
+        let body = &self.players[slot].body;
+        self.is_playing()
+            && (self.is_alive(slot) || (body.fell_fighting && body.ticks_dead < DYING_TICKS))
+    }
+
+    /// What fires when a message names a weapon: the one held, unless it was only just swapped.
+    pub(super) fn firearm(&mut self, slot: Slot, named: Primary) -> &mut Firearm {
+        let body = &mut self.players[slot].body;
+        if named == body.firearm.weapon {
+            body.previous_firearm = None;
+        }
+        match &mut body.previous_firearm {
+            Some((previous, _)) if previous.weapon == named => previous,
+            _ => &mut body.firearm,
+        }
+    }
+
+    /// Lets a shot through if it is on time by either the server's clock or the client's.
+    pub(super) fn pull_trigger(&mut self, slot: Slot, named: Primary) -> bool {
+        let now = self.moment(slot);
+        let rested = self.players[slot].body.ticks_since_shot;
+        let firearm = self.firearm(slot, named);
+        let figures = gun(firearm.weapon);
+        let on_time = rested >= figures.gate_ticks || firearm.cadence.allows(now);
+        if on_time {
+            firearm.cadence.book(now, figures.honest_frames);
+            self.players[slot].body.ticks_since_shot = 0;
+        }
+        on_time
+    }
+
+    /// Hands the player another primary. An honest client then waits a second before it fires.
+    pub(super) fn swap_firearm(&mut self, slot: Slot, weapon: Primary) {
+        let mut firearm = Firearm::new(weapon);
+        firearm.cadence.book(self.moment(slot), seconds(1) - 1);
+        let body = &mut self.players[slot].body;
+        body.previous_firearm = Some((std::mem::replace(&mut body.firearm, firearm), SWAP_GRACE));
+    }
+
+    pub(super) fn replace_disabled_weapons(&mut self, slot: Slot) {
+        let body = &mut self.players[slot].body;
+        body.secondary = self.vars.usable_secondary(body.secondary);
+        let usable = self.vars.usable_primary(body.firearm.weapon);
+        if usable != body.firearm.weapon {
+            self.swap_firearm(slot, usable);
+            let body = &mut self.players[slot].body;
+            (body.firearm.substituted, body.previous_firearm) = (true, None);
+        }
+    }
+
+    /// Other clients index an array by the muzzle of the weapon that they believe is held.
+    pub(super) fn safe_muzzle(&self, slot: Slot, muzzle: u8) -> u8 {
+        let firearm = &self.players[slot].body.firearm;
+        let certain =
+            self.is_alive(slot) && !firearm.substituted && self.vars.allows_primary(firearm.weapon);
+        if certain { muzzle % firearm.weapon.muzzles() } else { 0 }
+    }
+
+    /// Pulls a claimed muzzle position to within what the longest gun and a late report explain.
+    pub(super) fn plausible_origin(&self, slot: Slot, claimed: Vec3) -> Vec3 {
+        let reported = self.players[slot].body.track.reported().position.truncate();
+        let reach = 2.2 + 0.25 * self.moment(slot).slack as f32;
+        let offset = claimed.truncate() - reported;
+        let pulled = if offset.length() > reach {
+            reported + offset.clamp_length_max(reach)
+        } else {
+            claimed.truncate()
+        };
+        pulled.extend(claimed.z.clamp(0.15, 0.45))
+    }
+
+    pub(super) fn run_body_timers(&mut self, slot: Slot) {
+        let alive = self.is_alive(slot);
+        let player = &mut self.players[slot];
+        player.record.ticks_alive += u32::from(alive);
+        player.speed.tick();
+        let body = &mut player.body;
+        for ticks in [
+            &mut body.ticks_dead,
+            &mut body.ticks_since_shot,
+            &mut body.ticks_since_pickup,
+            &mut body.ticks_since_rescue,
+        ] {
+            *ticks = ticks.saturating_add(1);
+        }
+        body.immunity.tick();
+        body.shield.tick();
+        body.firearm.spread =
+            (body.firearm.spread - 10.0 * DT).max(gun(body.firearm.weapon).spread.0);
+        body.previous_firearm.take_if(|(_, ticks_left)| {
+            *ticks_left -= 1;
+            *ticks_left == 0
+        });
+    }
+
+    /// Each shot widens the spread before it leaves. A Pro chain gun is tighter when nearly still.
+    fn widen_spread(&mut self, slot: Slot, named: Primary) -> f32 {
+        let braced =
+            self.vars.is_pro() && self.players[slot].body.track.pose().velocity.length() < 1.15;
+        let firearm = self.firearm(slot, named);
+        firearm.spread = (firearm.spread + 3.0).min(gun(firearm.weapon).spread.1);
+        if braced && firearm.weapon == Primary::ChainGun {
+            firearm.spread / 2.7
+        } else {
+            firearm.spread
+        }
+    }
+
+    /// A direction within a flattened cone that is densest in the middle.
+    pub(super) fn scatter(&mut self, direction: Vec3, degrees: f32) -> Vec3 {
+        let turn = Quat::from_rotation_z(self.game.dice.between(-degrees, degrees).to_radians());
+        let roll =
+            Quat::from_axis_angle(direction, self.game.dice.between(0.0, std::f32::consts::TAU));
+        let scattered = if degrees == 0.0 { direction } else { roll * (turn * direction) };
+        scattered.with_z(scattered.z / 2.0)
+    }
+
+    fn pellet(&mut self, index: usize, aim: Vec3, spread: f32) -> Vec3 {
+        let fanned = Quat::from_rotation_z(PELLET_ANGLES[index].to_radians()) * aim;
+        let direction = self.scatter(fanned, spread).normalize();
+        let length = if self.vars.is_pro() {
+            self.vars.shotgun_drop_radius / direction.cross(aim).length()
+        } else if PELLET_REACH[index] < 1.0 {
+            self.vars.shotgun_range * (PELLET_REACH[index] + self.game.dice.between(-0.01, 0.01))
+        } else {
+            self.vars.shotgun_range
+        };
+        direction * length.min(RANGE)
+    }
+
+    fn flame_reach(&self, burst_seconds: f32) -> f32 {
+        let vars = &self.vars;
+        let spent =
+            if vars.flame_burst_time > 0.0 { burst_seconds / vars.flame_burst_time } else { 0.0 };
+        (vars.flame_max_range * (1.0 - spent)).max(vars.flame_min_range)
+    }
+
+    /// Follows one ray to its end, deals its damage, and then shows it.
+    pub(super) fn fire_ray(
+        &mut self,
+        shooter: Slot,
+        gun: Gun,
+        muzzle: u8,
+        origin: Vec3,
+        mut ray: Ray,
+    ) {
+        let direction = (ray.to - ray.from).normalize_or_zero();
+        let wall = self.map().cast(ray.from, ray.to);
+        ray.to = wall.map_or(ray.to, |hit| hit.point);
+
+        let (victim, struck) = match gun {
+            Gun::Held(Primary::PhotonRifle) => {
+                self.players[shooter].body.beam = Some(Beam { ray, origin, age: 0 });
+                (None, self.pierced(shooter, ray, BABO_RADIUS))
+            }
+            Gun::Held(Primary::FlameThrower) => (None, self.pierced(shooter, ray, FLAME_RADIUS)),
+            _ => {
+                let victim = self.stop_at_nearest(shooter, &mut ray);
+                (victim, victim.into_iter().collect())
+            }
+        };
+        match gun {
+            Gun::Held(weapon) => self.strike(struck, shooter, weapon, origin, 1.0),
+            Gun::Minibot => {
+                struck.iter().for_each(|slot| self.hurt(slot, shooter, Weapon::Minibot, 0.05));
+            }
+        }
+        if let Some(victim) = victim {
+            self.players[victim].speed.forget_travel();
+        }
+        let normal =
+            if struck.is_empty() { wall.map_or(Vec3::ZERO, |hit| hit.normal) } else { direction };
+        let (from, to, normal) = (ray.from.into(), ray.to.into(), normal.into());
+        self.broadcast(ServerMessage::Shot { shooter, victim, muzzle, gun, from, to, normal });
+    }
+
+    fn stop_at_nearest(&self, shooter: Slot, ray: &mut Ray) -> Option<Slot> {
+        let mut victim = None;
+        for slot in self.game.alive - shooter {
+            if let Some(impact) = ray.passes(self.players[slot].body.position(), BABO_RADIUS) {
+                (ray.to, victim) = (impact, Some(slot));
+            }
+        }
+        victim
+    }
+
+    fn pierced(&self, shooter: Slot, ray: Ray, radius: f32) -> SlotSet {
+        let spares_teammates = !self.vars.friendly_fire && !self.vars.reflected_damage;
+        (self.game.alive - shooter).filter(|slot| {
+            ray.passes(self.players[slot].body.position(), radius).is_some()
+                && !(spares_teammates
+                    && are_teammates(&self.players, self.game.game_type, shooter, slot))
+        })
+    }
+
+    fn strike(
+        &mut self,
+        victims: SlotSet,
+        shooter: Slot,
+        weapon: Primary,
+        origin: Vec3,
+        share: f32,
+    ) {
+        for victim in victims {
+            let distance = origin.distance(self.players[victim].body.position());
+            self.hurt(
+                victim,
+                shooter,
+                weapon.into(),
+                share * self.vars.ray_damage(weapon, distance),
+            );
+        }
+    }
+
+    /// A photon beam strikes at half strength on every third tick.
+    pub(super) fn run_beam(&mut self, shooter: Slot) {
+        let place = &mut self.players[shooter].body.beam;
+        let Some(beam @ Beam { ray, origin, age }) = *place else { return };
+        *place = (age + 1 < BEAM_TICKS).then_some(Beam { age: age + 1, ..beam });
+        if age % 3 == 2 {
+            self.strike(
+                self.pierced(shooter, ray, BEAM_RADIUS),
+                shooter,
+                Primary::PhotonRifle,
+                origin,
+                0.5,
+            );
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! What a session shows of itself: to the game list, on a scoreboard, and to an operator.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use bv2_map::{MapFile, MapName};
+use bv2_wire::{
+    Flag, FlagState, GameType, NetId, ProjectileKind, RoundState, Slot, Tally, Team, Text,
+};
+use glam::Vec3;
+
+use super::Session;
+use crate::bans::Mac;
+use crate::scoring::TeamScores;
+use crate::smoothing::Pose;
+use crate::{BotFill, Setup, TICKS_PER_SECOND, Variables};
+
+/// A session's row in the game list.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Listing {
+    pub name: Text,
+    pub map: Text,
+    pub game_type: GameType,
+    /// People, spectators included. Bots make room, so they do not count.
+    pub players: u8,
+    pub max_players: u8,
+    pub has_password: bool,
+    pub public: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Scoreboard {
+    pub map: MapName,
+    pub game_type: GameType,
+    pub state: RoundState,
+    pub seconds_played: u32,
+    pub teams: TeamScores,
+    /// Best first, spectators last.
+    pub players: Vec<PlayerView>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct PlayerView {
+    pub slot: Slot,
+    pub net_id: NetId,
+    pub name: Text,
+    pub team: Team,
+    pub is_bot: bool,
+    pub is_muted: bool,
+    pub address: Option<IpAddr>,
+    pub mac: Option<Mac>,
+    pub ping_ms: u32,
+    pub tally: Tally,
+    pub damage_dealt: f32,
+    /// The life left and the pose, while alive.
+    pub alive: Option<(f32, Pose)>,
+}
+
+/// Everything in play at one moment.
+#[derive(Debug, Clone)]
+pub struct View {
+    pub scoreboard: Scoreboard,
+    pub map: Arc<MapFile>,
+    /// `None` without a time limit.
+    pub seconds_left: Option<f32>,
+    /// Blue, then red. Only in capture the flag.
+    pub flags: Option<[(FlagState, Vec3); 2]>,
+    pub projectiles: Vec<(ProjectileKind, Vec3)>,
+}
+
+impl Session {
+    /// Whether nobody is connected, not even a bot.
+    pub fn is_empty(&self) -> bool {
+        self.players.seated().is_empty()
+    }
+
+    pub fn variables(&self) -> &Variables {
+        &self.vars
+    }
+
+    pub fn bot_fill(&self) -> BotFill {
+        self.house.bots
+    }
+
+    /// What would start this session again as it is configured now.
+    pub fn setup(&self) -> Setup {
+        Setup {
+            variables: self.vars.clone(),
+            rotation: self.house.rotation.names(),
+            votable: self.house.votable.clone(),
+            bots: self.house.bots,
+            record: self.house.record,
+            commands: Vec::new(),
+        }
+    }
+
+    pub fn listing(&self) -> Listing {
+        Listing {
+            name: self.vars.game_name.clone(),
+            map: self.map_name(),
+            game_type: self.game.game_type,
+            players: self.players.matching(|player| !player.is_bot).len() as u8,
+            max_players: self.vars.max_players,
+            has_password: !self.vars.password.is_empty(),
+            public: self.vars.public,
+        }
+    }
+
+    pub fn scoreboard(&self) -> Scoreboard {
+        let mut players: Vec<_> =
+            self.players.admitted().iter().map(|slot| self.player_view(slot)).collect();
+        players.sort_by_key(|p| {
+            (!p.team.plays(), Reverse((p.tally.score, p.tally.kills)), p.tally.deaths)
+        });
+        Scoreboard {
+            map: self.game.file.name().clone(),
+            game_type: self.game.game_type,
+            state: self.game.state,
+            seconds_played: self.game.ticks_played / TICKS_PER_SECOND,
+            teams: self.game.teams,
+            players,
+        }
+    }
+
+    pub fn view(&self) -> View {
+        let game = &self.game;
+        let flags =
+            || Flag::ALL.map(|flag| (game.flags[flag.index()].state, self.flag_position(flag)));
+        View {
+            scoreboard: self.scoreboard(),
+            map: game.file.clone(),
+            seconds_left: (self.vars.game_time_limit > 0.0).then_some(game.clock.0),
+            flags: (game.game_type == GameType::CaptureTheFlag).then(flags),
+            projectiles: game
+                .projectiles
+                .iter()
+                .map(|p| (p.flight.kind, p.flight.position))
+                .collect(),
+        }
+    }
+
+    fn player_view(&self, slot: Slot) -> PlayerView {
+        let player = &self.players[slot];
+        PlayerView {
+            slot,
+            net_id: player.net_id,
+            name: player.name.clone(),
+            team: player.team,
+            is_bot: player.is_bot,
+            is_muted: player.is_muted,
+            address: player.address,
+            mac: player.mac,
+            ping_ms: player.ping.milliseconds(),
+            tally: player.record.tally,
+            damage_dealt: player.record.damage_dealt,
+            alive: self.is_alive(slot).then(|| (player.body.life, player.body.track.pose())),
+        }
+    }
+}
+
+/// A table for a terminal.
+impl fmt::Display for Scoreboard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (minutes, seconds) = (self.seconds_played / 60, self.seconds_played % 60);
+        write!(f, "{}, {}, {minutes}:{seconds:02}", self.map, self.game_type.label())?;
+        if self.game_type.has_teams() {
+            write!(f, ", blue {} red {}", self.teams.scores[0], self.teams.scores[1])?;
+        }
+        write!(f, "\n{:<32}{:<11}Score  Kills  Deaths  Damage", "Name", "Team")?;
+        for PlayerView { name, team, tally, damage_dealt, .. } in &self.players {
+            let (team, Tally { score, kills, deaths, .. }) = (format!("{team:?}"), tally);
+            write!(f, "\n{name:<32}{team:<11}{score:>5}{kills:>7}{deaths:>8}{damage_dealt:>8.1}")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! All that it takes to start a session.
+
+use std::fmt;
+use std::str::FromStr;
+
+use bv2_map::{MapFile, MapLibrary, MapName};
+use bv2_wire::GameType;
+use serde::{Deserialize, Serialize};
+
+use crate::{Command, Variables};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Setup {
+    pub variables: Variables,
+    /// Play starts on the first of these that suits the game type.
+    pub rotation: Vec<MapName>,
+    /// The command words and variable names that players may vote on, in lower case.
+    pub votable: Vec<String>,
+    pub bots: BotFill,
+    /// Whether each match is recorded as a demo.
+    pub record: bool,
+    /// Run once the session has started.
+    pub commands: Vec<Command>,
+}
+
+impl Setup {
+    /// A deathmatch on the built-in maps, with a few bots.
+    pub fn standard(base: Variables, maps: &MapLibrary) -> Self {
+        let mut rotation: Vec<MapName> = MapLibrary::built_in_names()
+            .filter_map(|name| maps.get(name.as_str()))
+            .map(|file| file.name().clone())
+            .collect();
+        rotation.sort_by_key(|name| !name.as_str().starts_with("DM-"));
+        Self {
+            variables: Variables { game_type: GameType::Deathmatch, ..base },
+            rotation,
+            votable: vec!["changemap".into()],
+            bots: BotFill { players: 4, skill: Skill::Normal },
+            ..Self::default()
+        }
+    }
+}
+
+/// Bots join until the session has this many players, and leave as people arrive.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BotFill {
+    pub players: u8,
+    pub skill: Skill,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Skill {
+    Easy,
+    #[default]
+    Normal,
+    Hard,
+}
+
+impl Skill {
+    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
+}
+
+impl fmt::Display for Skill {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["easy", "normal", "hard"][*self as usize])
+    }
+}
+
+impl FromStr for Skill {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        let skill =
+            Self::ALL.into_iter().find(|skill| skill.to_string().eq_ignore_ascii_case(word));
+        skill.ok_or("a skill is easy, normal or hard")
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum SetupError {
+    #[error("the rotation is empty; name at least one map")]
+    EmptyRotation,
+    #[error("there is no map {0}; `maplistall` names them all, and --content adds a game folder's")]
+    UnknownMap(MapName),
+    #[error("{0} has no spawn points, so nothing can be played on it")]
+    NoSpawns(MapName),
+    #[error("{0} lacks a flag, so capture the flag cannot be played on it")]
+    NoFlags(MapName),
+}
+
+/// Checks that `file` has what `game_type` needs.
+pub(crate) fn check_map(file: &MapFile, game_type: GameType) -> Result<(), SetupError> {
+    if file.map().spawns().is_empty() {
+        return Err(SetupError::NoSpawns(file.name().clone()));
+    }
+    if game_type == GameType::CaptureTheFlag && !file.map().has_pods() {
+        return Err(SetupError::NoFlags(file.name().clone()));
+    }
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! The 82 server variables: typed fields for the rules, and a table for whoever sets them by name.
+
+mod assignment;
+mod table;
+mod value;
+
+use std::collections::BTreeMap;
+
+pub use assignment::{Assignment, VariableError};
+use bv2_wire::Text;
+pub use table::{VARIABLES, Variables};
+pub use value::{Kind, Value};
+
+/// How many variables, from the top of the table, make up the state dump.
+const DUMPED: usize = 72;
+
+/// One row of the table.
+#[derive(Debug)]
+pub struct Variable {
+    pub name: &'static str,
+    pub kind: Kind,
+    help: &'static str,
+    get: fn(&Variables) -> Value,
+    set: fn(&mut Variables, Value),
+}
+
+impl Variable {
+    /// Looks a name up in any letter case.
+    pub fn named(name: &str) -> Result<&'static Self, VariableError> {
+        VARIABLES.iter().find(|variable| variable.name.eq_ignore_ascii_case(name)).ok_or_else(
+            || {
+                let names = VARIABLES.iter().map(|variable| variable.name);
+                VariableError::Unknown {
+                    name: name.into(),
+                    nearest: crate::command::nearest(name, names),
+                }
+            },
+        )
+    }
+
+    pub fn help(&self) -> &'static str {
+        self.help.trim()
+    }
+
+    pub fn value(&self, variables: &Variables) -> Value {
+        (self.get)(variables)
+    }
+
+    /// Whether the value must stay out of messages, logs and demos.
+    pub fn is_secret(&self) -> bool {
+        self.name == "sv_password" || self.is_private()
+    }
+
+    /// Whether clients are never told of this variable at all.
+    fn is_private(&self) -> bool {
+        !self.name.starts_with("sv_")
+    }
+
+    fn announce(&self, value: &[u8]) -> Text {
+        let value = if self.is_secret() { b"\"\"" } else { value };
+        Text::concat(&[b"set ", self.name.as_bytes(), b" ", value])
+    }
+}
+
+impl PartialEq for Variable {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Variables {
+    /// Pro rules, with the weapon values that the game shipped with.
+    pub fn pro() -> Self {
+        Self {
+            server_type: 1,
+            shotgun_drop_radius: 0.35,
+            flame_damage: 0.065,
+            sniper_damage: 0.34,
+            photon_coefficient: 0.65,
+            photon_distance_multiplier: 0.65,
+            photon_vertical_shift: 0.5,
+            photon_horizontal_shift: 2.0,
+            ..Self::default()
+        }
+    }
+
+    /// The `set` lines of the state dump, in the original's order and format.
+    pub(crate) fn dump(&self) -> impl Iterator<Item = Text> {
+        VARIABLES[..DUMPED].iter().map(|variable| {
+            variable.announce(&match variable.value(self) {
+                Value::Float(number) => format!("{number:.6}").into_bytes(),
+                value => value.to_game_text(),
+            })
+        })
+    }
+}
+
+/// Stored by name, so that the table may grow and change order.
+impl serde::Serialize for Variables {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_map(VARIABLES.iter().map(|variable| (variable.name, variable.value(self))))
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Variables {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut variables = Self::default();
+        for (name, value) in BTreeMap::<String, Value>::deserialize(deserializer)? {
+            match (name.as_str(), value) {
+                // A driver's "any free port" is not a value that `set` accepts.
+                ("sv_port", Value::Int(port)) if port < 1024 => variables.port = port.max(0) as u16,
+                (name, value) => Assignment::new(name, value)
+                    .map_err(serde::de::Error::custom)?
+                    .apply(&mut variables),
+            }
+        }
+        Ok(variables)
+    }
+}

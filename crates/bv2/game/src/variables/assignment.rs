@@ -1,0 +1,122 @@
+//! A checked change to one variable.
+
+use std::fmt;
+
+use bv2_wire::Text;
+
+use super::{Kind, Value, Variable, Variables};
+
+/// The longest password that a client can send.
+const PASSWORD_BYTES: usize = 15;
+/// Every game process binds this port for LAN discovery.
+const LAN_PORT: i32 = 11111;
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum VariableError {
+    #[error("there is no variable {name:?}{}", crate::command::hint(.nearest))]
+    Unknown { name: String, nearest: Option<&'static str> },
+    #[error("{name} takes {kind}{}", found.as_ref().map_or(String::new(), |found| format!(", not {found:?}")))]
+    Invalid { name: &'static str, kind: &'static Kind, found: Option<String> },
+    #[error("sv_port cannot be {LAN_PORT}, which the game keeps for LAN discovery")]
+    LanPort,
+}
+
+#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "(String, Value)", into = "(String, Value)")]
+pub struct Assignment {
+    variable: &'static Variable,
+    value: Value,
+}
+
+impl Assignment {
+    pub fn new(name: &str, value: Value) -> Result<Self, VariableError> {
+        let variable = Variable::named(name)?;
+        if !variable.kind.admits(&value) {
+            return Err(invalid(variable, value.to_string()));
+        }
+        if variable.name == "sv_port" && value == Value::Int(LAN_PORT) {
+            return Err(VariableError::LanPort);
+        }
+        Ok(Self { variable, value })
+    }
+
+    /// Reads `typed`, the game text that follows `set <name> `.
+    pub fn parse(name: &str, typed: &[u8]) -> Result<Self, VariableError> {
+        let variable = Variable::named(name)?;
+        let value = variable.kind.parse(typed);
+        Self::new(
+            name,
+            value.ok_or_else(|| invalid(variable, Text::from_bytes(typed).to_string()))?,
+        )
+    }
+
+    pub fn variable(&self) -> &'static Variable {
+        self.variable
+    }
+
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    pub fn apply(&self, variables: &mut Variables) {
+        (self.variable.set)(variables, self.value.clone());
+        variables.password = variables.password.clone().cut(PASSWORD_BYTES);
+    }
+
+    /// What an operator may not expect of this assignment.
+    pub fn caveat(&self) -> Option<&'static str> {
+        match (self.variable.name, &self.value) {
+            ("sv_serverType", Value::Int(0)) => Some(
+                "sv_serverType 0 lasts here, while the original went over to Pro rules at the first \
+                 throw or death; set it to 1 for the game that its players knew",
+            ),
+            (_, Value::Text(text)) if text.as_bytes().windows(4).any(|w| w == b"\" //") => {
+                Some("a comment after text becomes part of the text; put it on a line of its own")
+            }
+            ("sv_password", Value::Text(text)) if text.as_bytes().len() > PASSWORD_BYTES => {
+                Some("clients can send 15 characters of a password, so sv_password is cut to that")
+            }
+            _ => None,
+        }
+    }
+
+    /// The line that tells clients, unless the variable is none of their business.
+    pub(crate) fn announcement(&self) -> Option<Text> {
+        (!self.variable.is_private()).then(|| self.variable.announce(&self.value.to_game_text()))
+    }
+}
+
+fn invalid(variable: &'static Variable, found: String) -> VariableError {
+    let found = (!variable.is_secret()).then_some(found);
+    VariableError::Invalid { name: variable.name, kind: &variable.kind, found }
+}
+
+/// Never shows a secret.
+impl fmt::Display for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.variable.is_secret() {
+            true => write!(f, "{} = (hidden)", self.variable.name),
+            false => write!(f, "{} = {}", self.variable.name, self.value),
+        }
+    }
+}
+
+impl fmt::Debug for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl TryFrom<(String, Value)> for Assignment {
+    type Error = VariableError;
+
+    fn try_from((name, value): (String, Value)) -> Result<Self, VariableError> {
+        Self::new(&name, value)
+    }
+}
+
+impl From<Assignment> for (String, Value) {
+    fn from(assignment: Assignment) -> Self {
+        (assignment.variable.name.into(), assignment.value)
+    }
+}
