@@ -1,0 +1,189 @@
+use bv2_game::command::HostCommand;
+use md5::{Digest, Md5};
+
+use crate::table::*;
+
+fn log_in(table: &mut Table, slot: Slot, user: &str, password: &str) -> Result<(), Violation> {
+    let [user, password] =
+        [user, password].map(|text| format!("{:X}", Md5::digest(text)).as_str().into());
+    table.try_send(slot, C::AdminLogin { user, password })
+}
+
+fn call(table: &mut Table, slot: Slot, command: &str) -> Result<(), Violation> {
+    table.try_send(slot, C::CallVote { command: command.into(), slot })
+}
+
+const ADMIN: &[&str] = &["set zsv_adminUser boss", "set zsv_adminPass sesame"];
+
+#[test]
+fn the_admin_login_is_off_unless_both_variables_are_set() {
+    let mut table = Table::new(&ADMIN[..1]);
+    let eve = table.join("Eve");
+    assert_eq!(log_in(&mut table, eve, "boss", ""), Err(Violation::WrongLogin));
+}
+
+#[test]
+fn reconnecting_buys_no_more_guesses() {
+    let mut table = Table::new(ADMIN);
+    for guess in ["a", "b", "c", "d", "e"] {
+        let eve = table.join("Eve");
+        assert_eq!(log_in(&mut table, eve, "boss", guess), Err(Violation::WrongLogin));
+        table.leave(eve);
+    }
+    let ann = table.join("Ann");
+    assert!(matches!(log_in(&mut table, ann, "boss", "sesame"), Err(Violation::TooOften(_))));
+    table.wait(1800);
+    log_in(&mut table, ann, "boss", "sesame").unwrap();
+}
+
+#[test]
+fn an_admin_cannot_reach_the_machine_and_their_secrets_stay_out_of_the_log() {
+    let mut table = Table::new(ADMIN);
+    let ann = table.join("Ann");
+    log_in(&mut table, ann, "boss", "sesame").unwrap();
+    for line in [
+        "quit",
+        "execute CTF",
+        "restart",
+        "set sv_password marlin",
+        "set sv_pasword marlin",
+        "banlist",
+    ] {
+        table.send(ann, C::Console { line: line.into() });
+    }
+    assert_eq!(table.requests, [HostCommand::ListBans]);
+    assert!(!format!("{:?} {:?}", table.events, table.inbox).contains("marlin"));
+}
+
+#[test]
+fn mistakes_get_an_answer_that_names_them() {
+    let mut table = Table::new(&[]);
+    table.join("Bob");
+    for (line, answer) in [
+        ("kickid bob", "\"bob\" is not a slot from 0 to 31; use: kickid <slot>"),
+        ("nuke Nobody", "no such player"),
+        ("playerinfo -1", "is not a slot"),
+        ("forceplayerspawn 0 5 5 99", "is not a primary from 0 to 7"),
+        ("set sv_enableKnifes true", "did you mean sv_enableKnives?"),
+        ("set sv_nukeRadius 99", "sv_nukeRadius takes a number from 4 to 16, not \"99\""),
+        ("set sv_timeToSpawn 2,5", "takes a number from 0 to 60"),
+        ("set sv_timeToSpawn nan", "takes a number from 0 to 60"),
+        ("set sv_topView 1", "takes true or false"),
+        ("set sv_port 11111", "LAN discovery"),
+        ("set sv_port 65536", "from 1024 to 65535"),
+        ("chnagemap", "did you mean changemap?"),
+        ("changemap ../secret", "use: changemap [map]"),
+        ("execute ../../etc/passwd", "is a path"),
+        ("removemap arena", "cannot be removed"),
+        ("banid 0 7days", "is not a duration"),
+        ("banip 300.1.1.1", "is not an address or a range"),
+        ("voteon set", "name each variable"),
+        ("cacheban x 1", "cacheban is not available: it used the ban list on RndLabs' master"),
+    ] {
+        let found = table.run(line).unwrap_err();
+        assert!(found.contains(answer), "{line}: {found}");
+    }
+    assert!(table.closed.is_empty());
+}
+
+#[test]
+fn every_word_of_the_original_console_is_known() {
+    let words = "help ? info set execute dedicate disconnect restart quit addmap removemap changemap \
+        maplist maplistall mapinfos listbluespawns listredspawns playerlist playerinfo playersinfo \
+        allplayerpos sayall sayid kick kickid ban banid banip banlist unban move moveid allwatch nuke \
+        nukeid nukeall forceplayerspawn blueTeamScore redTeamScore blueFlagReturn redFlagReturn voteon \
+        novote approveall approveplayer rejectplayer rejectallplayers listapprovedplayers addreporturl \
+        removereporturl removeallreporturls listreporturls cachelist cacheban cachebanned cacheunban \
+        cachelistremote cachebanremote getinvalidchecksums invalidchecksumsinfo deleteinvalidchecksums \
+        admin remoteAdmin - vote savemap savemapforce";
+    for word in words.split_whitespace() {
+        let parsed = Command::parse(&word.to_uppercase().as_str().into());
+        assert!(!matches!(parsed, Err(command::ParseError::Unknown { .. })), "{word}");
+    }
+}
+
+#[test]
+fn integers_are_read_as_c_reads_them() {
+    let mut table = Table::new(&[]);
+    for (typed, limit) in [("0x10", 16), ("010", 8), ("\"12\"", 12), ("7 // lucky", 7), ("0", 0)] {
+        table.run(&format!("set SV_SCORELIMIT {typed}")).unwrap();
+        assert_eq!(table.session.variables().score_limit, limit);
+    }
+}
+
+#[test]
+fn a_game_type_is_refused_on_a_map_that_cannot_host_it() {
+    let mut table = Table::new(&["changemap flagless"]);
+    assert!(table.run("set sv_gameType 2").unwrap_err().contains("flagless lacks a flag"));
+
+    let mut table =
+        Table::new(&["addmap flagless", "set sv_maxTilesPerBabo 0", "set sv_gameType 2"]);
+    assert!(table.run("changemap flagless").is_err());
+    table.run("changemap").unwrap();
+    table.wait(300);
+    assert_eq!(table.session.listing().map, "arena".into());
+}
+
+#[test]
+fn flag_commands_make_clients_count_the_right_event() {
+    let mut table = Table::new(&["set sv_gameType 2"]);
+    let ann = table.fighter(Primary::Smg, 4.0);
+    table.run("blueTeamScore 0").unwrap();
+    table.run("blueFlagReturn 0").unwrap();
+    let changes = heard!(table, ann, S::FlagChanged { flag, state, .. } => (flag, state));
+    let (red, blue, home) = (Flag::Red, Flag::Blue, FlagState::Home);
+    assert_eq!(
+        changes,
+        [(red, FlagState::Awarded), (red, home), (blue, FlagState::Dropped), (blue, home)]
+    );
+    let tally = table.player(ann).tally;
+    assert_eq!((tally.score, tally.returns, table.session.scoreboard().teams.wins), (1, 1, [1, 0]));
+}
+
+#[test]
+fn closed_teams_turn_players_away_until_one_is_opened() {
+    let mut table = Table::new(&[]);
+    let ann = table.fighter(Primary::Smg, 4.0);
+    table.run("rejectallplayers").unwrap();
+    table.choose(ann, TeamChoice::Blue);
+    assert_eq!(table.player(ann).team, Team::Spectator);
+    table.run("approveall 1").unwrap();
+    table.choose(ann, TeamChoice::Automatic);
+    assert_eq!(table.player(ann).team, Team::Red);
+}
+
+#[test]
+fn a_vote_is_checked_whole_before_it_is_announced() {
+    let mut table = Table::new(&[
+        "voteon changemap",
+        "voteon sv_scoreLimit",
+        "voteon zsv_adminPass",
+        "voteon quit",
+    ]);
+    let ann = table.fighter(Primary::Smg, 4.0);
+    for command in
+        ["changemap missing", "set sv_scoreLimit -5", "set zsv_adminPass mine", "quit", "kick Babo"]
+    {
+        assert!(call(&mut table, ann, command).is_err(), "{command}");
+    }
+    table.run("set sv_enableVote false").unwrap();
+    assert!(call(&mut table, ann, "changemap second").is_err());
+    assert_eq!(heard!(table, ann, S::VoteCalled { .. } => ()), []);
+}
+
+#[test]
+fn a_kick_vote_ends_when_its_target_leaves_and_the_caller_must_wait() {
+    let mut table = Table::new(&["voteon kickid"]);
+    let (ann, bob) = (table.fighter(Primary::Smg, 4.0), table.join("Bob"));
+    call(&mut table, ann, "kickid 1").unwrap();
+    table.leave(bob);
+    table.join("Heir");
+    table.send(ann, C::Ballot { yes: true, slot: ann });
+    table.wait(2);
+    assert_eq!(heard!(table, ann, S::VoteResult { passed } => passed), [false]);
+    assert!(table.closed.is_empty());
+
+    assert!(call(&mut table, ann, "kickid 1").is_err());
+    table.wait(900);
+    call(&mut table, ann, "kickid 1").unwrap();
+}

@@ -1,0 +1,12 @@
+//! Stories about a session. What honest players see is pinned by the conformance suite; these cover
+//! the figures that it cannot time, and the players that it cannot play.
+
+#[macro_use]
+mod table;
+
+mod chaos;
+mod cheating;
+mod console;
+mod joining;
+mod spawning;
+mod weapons;
