@@ -33,8 +33,9 @@ impl ByteQueue {
         // Shrink only once the traffic has fallen too, or every tick of a download would.
         let burst_is_over = self.bytes.len() <= KEPT_CAPACITY / 2;
         self.bytes.drain(..count);
-        if burst_is_over {
-            self.bytes.shrink_to(KEPT_CAPACITY);
+        if burst_is_over && self.bytes.capacity() > KEPT_CAPACITY {
+            // Shrinking in place would leave a hole just too small for the next player's burst.
+            self.bytes = self.bytes.as_slice().to_vec();
         }
     }
 }
