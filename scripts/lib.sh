@@ -1,0 +1,27 @@
+# Shared by the scripts in this folder and by .ci/run. Source it from the project's root.
+
+# need COMMAND PACKAGE...: installs Debian packages unless COMMAND succeeds; names them elsewhere.
+need() {
+  local probe=$1 as_root=()
+  shift
+  if eval "$probe" >/dev/null 2>&1; then return; fi
+  if ! command -v apt-get >/dev/null; then
+    echo "Install your system's equivalent of these Debian packages, then run this again: $*" >&2
+    exit 1
+  fi
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+need_toolchain() {
+  need 'command -v cc' build-essential
+  need 'python3 -c "import sys; sys.exit(sys.version_info < (3, 11))"' python3
+}
+
+step() {
+  printf '\n== %s\n' "$*"
+}
+
+# shellcheck disable=SC2034 # for the scripts that source this
+target=${CARGO_TARGET_DIR:-target}
