@@ -50,7 +50,8 @@ fn markup_goes_both_ways() {
 #[test]
 fn a_password_travels_verbatim_and_is_never_printed() {
     let ready = ClientMessage::Ready { slot: slot(0), password: "100%Sure".into() };
-    let Ok(Some(ClientMessage::Ready { password, .. })) = ClientMessage::decode(4, &payload(&ready))
+    let Ok(Some(ClientMessage::Ready { password, .. })) =
+        ClientMessage::decode(4, &payload(&ready))
     else {
         panic!("it did not decode");
     };
