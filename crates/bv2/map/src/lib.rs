@@ -37,6 +37,7 @@ mod map;
 mod movement;
 mod name;
 mod ray;
+mod regions;
 mod scenery;
 mod text;
 

@@ -201,3 +201,30 @@ proptest! {
         prop_assert!(position.truncate().is_finite());
     }
 }
+
+#[test]
+fn babos_roll_around_walls_but_not_through_corners_or_along_the_border() {
+    let map = Map::from_text(
+        "[grid]
+         # . . . . . #
+         # . # . # . #
+         # . . . 0 . #
+         # # # # . # #
+         # # # # # # #",
+    )
+    .unwrap();
+    let [west, middle, east] = [1.5, 3.5, 5.5].map(|x| vec3(x, 3.5, 0.25));
+
+    assert!(map.is_reachable(west, middle));
+    assert!(!map.is_reachable(west, east));
+    assert!(!map.is_reachable(west, vec3(4.5, 1.5, 0.25)));
+
+    assert!(map.is_reachable(vec3(4.2, 3.5, 0.25), west), "from the west half of a wall");
+    assert!(map.is_reachable(vec3(4.8, 3.5, 0.25), east), "from its east half");
+}
+
+#[test]
+fn nothing_is_reachable_in_solid_rock() {
+    let map = Map::from_text("[grid]\n###\n###\n###").unwrap();
+    assert!(!map.is_reachable(Vec3::ONE, Vec3::ONE));
+}
