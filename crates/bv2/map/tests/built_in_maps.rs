@@ -76,6 +76,19 @@ fn none_has_a_dead_end_or_a_gap_that_only_looks_passable() {
     });
 }
 
+/// The camera is 7 cells up, and hangs over the middle of the map until a player spawns.
+#[test]
+fn no_wall_crowds_the_camera() {
+    for_each_map(|name, map| {
+        let middle = ivec2(map.width(), map.height()) / 2;
+        for cell in cells(map) {
+            let is_central = (cell - middle).abs().cmple(ivec2(5, 4)).all();
+            let limit = if is_central { 2 } else { 3 };
+            assert!(map.wall_height(cell.x, cell.y) <= limit, "{name} at {cell}");
+        }
+    });
+}
+
 #[test]
 fn team_maps_favour_neither_flag() {
     for_each_map(|name, map| {
