@@ -1,5 +1,5 @@
 //! Babo Violent 2 maps: the game's `.bvm` files, a text format to write them in, the geometry of
-//! their walls, and a built-in set. Nothing here does I/O.
+//! their walls, checks, pictures and a built-in set. Nothing here does I/O.
 //!
 //! A [`Map`] is a grid of cells with spawn points and flag pods on it. One cell is one unit; x grows
 //! to the right of the screen, y to its top, and z towards the camera. A [`MapFile`] adds a name and
@@ -30,6 +30,8 @@
 //! ```
 
 mod bvm;
+mod check;
+mod drawing;
 mod file;
 mod grid;
 mod library;
@@ -42,6 +44,7 @@ mod scenery;
 mod text;
 
 pub use bvm::{BvmError, BvmFault};
+pub use check::{Finding, Flag, Severity};
 pub use file::MapFile;
 pub use library::MapLibrary;
 pub use map::Map;
@@ -60,5 +63,7 @@ pub const MAX_SIDE: i32 = 255;
 pub const MAX_WALL_HEIGHT: u8 = 127;
 /// The most points in each of a map's three spawn lists.
 pub const MAX_SPAWNS: usize = 1024;
+/// Champion gives each player this many spawn points in a row.
+const GROUP_SIZE: usize = 5;
 /// The longest author, in bytes of game text.
 pub const MAX_AUTHOR_BYTES: usize = 24;

@@ -16,7 +16,7 @@ pub use error::{TextError, TextFault};
 use layout::{Block, Layout};
 
 use crate::grid::{Cell, Grid};
-use crate::{MAX_FILE_BYTES, MAX_WALL_HEIGHT, Map};
+use crate::{GROUP_SIZE, MAX_FILE_BYTES, MAX_WALL_HEIGHT, Map};
 
 /// The height of a `#`.
 const PLAIN_WALL_HEIGHT: u8 = 3;
@@ -24,8 +24,6 @@ const PLAIN_WALL_HEIGHT: u8 = 3;
 const OPEN_HEIGHT: u8 = 1;
 /// A babo's centre is this far above the floor.
 const SPAWN_Z: f32 = 0.25;
-/// Champion gives each player this many spawn points in a row.
-const GROUP_SIZE: usize = 5;
 
 impl Map {
     /// Reads the text of a `.map` file.
