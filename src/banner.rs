@@ -25,6 +25,9 @@ impl fmt::Display for Banner<'_> {
         self.ways_to_join(f)?;
         writeln!(f)?;
         self.forwarding(f)?;
+        if crate::console::is_available() {
+            writeln!(f, "Type `help` for the console's commands.")?;
+        }
         writeln!(f, "Ctrl-C stops the server.")
     }
 }
@@ -86,6 +89,7 @@ impl Banner<'_> {
             f,
             "For internet play, forward TCP ports {ports} (and {http_port} for /bv2/ URLs)."
         )?;
+        writeln!(f, "Forward the game ports for UDP too, so that the Game Browser shows a ping.")?;
         if self.config.public_address.is_none() {
             writeln!(f, "Behind a router, also set --public-address.")?;
         }

@@ -5,8 +5,8 @@
 //! ```
 
 mod banner;
-mod content;
-mod files;
+mod bv2;
+mod console;
 mod logging;
 mod options;
 mod serve;
@@ -16,6 +16,7 @@ mod shutdown;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use control::{content, files};
 
 use crate::options::Options;
 use crate::settings::Settings;
@@ -32,12 +33,18 @@ struct Cli {
 enum Command {
     /// Host Babo Violent 2 games and their game list
     #[command(after_help = "Flags beat REJOIN_* variables, which beat the configuration file.")]
-    Serve(Options),
+    Serve(Box<Options>),
+    /// Tools for Babo Violent 2: bots, maps and demos
+    #[command(subcommand)]
+    Bv2(bv2::Tool),
 }
 
 fn main() -> ExitCode {
-    let Command::Serve(options) = Cli::parse().command;
-    match run(options) {
+    let outcome = match Cli::parse().command {
+        Command::Serve(options) => serve(*options),
+        Command::Bv2(tool) => tool.run(),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -46,12 +53,15 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(options: Options) -> anyhow::Result<()> {
+fn serve(options: Options) -> anyhow::Result<()> {
     let _flush_on_return = logging::start()?;
-    let settings = Settings::load(options)?;
+    block_on(serve::run(Settings::load(options)?))
+}
+
+fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Runtime::new()?;
-    let served = runtime.block_on(serve::run(settings));
+    let outcome = runtime.block_on(work);
     // A name look-up that hangs must not hold up the exit.
     runtime.shutdown_background();
-    served
+    outcome
 }

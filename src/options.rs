@@ -79,8 +79,14 @@ pub struct Options {
     #[arg(value_delimiter = ',')]
     pub report_to: Vec<Parsed<MasterAddress>>,
 
-    /// Folder for stored data
-    #[arg(long, env = "REJOIN_DATA", value_name = "DIR", help_heading = RESERVED)]
+    /// Answer the Game Browser's search of the local network, on UDP port 11111 [default: true]
+    #[arg(long, env = "REJOIN_LAN_DISCOVERY", value_name = "BOOL", help_heading = "Game list")]
+    #[arg(num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    pub lan_discovery: Option<bool>,
+
+    /// Folder for demos [default: rejoin-data]
+    #[arg(long, env = "REJOIN_DATA", value_name = "DIR")]
     pub data: Option<PathBuf>,
 
     /// Database URL
@@ -123,6 +129,7 @@ impl Options {
             public_address: self.public_address.or(weaker.public_address),
             accept_registrations: self.accept_registrations.or(weaker.accept_registrations),
             report_to: list(self.report_to, weaker.report_to),
+            lan_discovery: self.lan_discovery.or(weaker.lan_discovery),
             data: self.data.or(weaker.data),
             database: self.database.or(weaker.database),
             nat_port: self.nat_port.or(weaker.nat_port),

@@ -2,15 +2,17 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use axum::Router;
 use bv2_game::Setup;
 use bv2_host::{Host, ListenError, SessionHandle, StartError};
+use bv2_wire::peer::LAN_PORT;
+use control::{Control, Source};
 use tracing::{info, warn};
 
 use crate::banner::Banner;
+use crate::console;
 use crate::content::Content;
 use crate::settings::Settings;
 use crate::shutdown::Signals;
@@ -31,16 +33,20 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
     let plans = plan(&settings, &content)?;
     raise_descriptor_limit(settings.host.limits.connections);
 
-    let mut host = Host::new(settings.host.clone());
-    let started = start(&mut host, &settings, &content, plans);
+    let control = Control::start(Host::new(settings.host.clone()), content);
+    let started = start(&control, &settings, plans).await;
     if let Ok(banner) = &started {
         // A closed standard output is no reason to stop serving.
         let _ = io::stdout().write_all(banner.to_string().as_bytes());
-        signals.next().await;
+        tokio::select! {
+            () = signals.next() => {}
+            () = control.asked_to_quit() => {}
+            () = console::attend(&control) => {}
+        }
         info!("stopping");
     }
     tokio::select! {
-        () = host.stop() => {}
+        () = control.stop() => {}
         () = signals.next() => warn!("stopping at once"),
     }
     started.map(drop)
@@ -70,34 +76,42 @@ fn plan<'a>(settings: &'a Settings, content: &Content) -> anyhow::Result<Vec<Pla
     Ok(plans)
 }
 
-fn start<'a>(
-    host: &mut Host,
+async fn start<'a>(
+    control: &Control,
     settings: &'a Settings,
-    content: &Content,
-    plans: Vec<Plan>,
+    plans: Vec<Plan<'_>>,
 ) -> anyhow::Result<Banner<'a>> {
+    let host = control.host();
     let http = host
         .serve_http(settings.http_port, Router::new())
         .map_err(|error| explain(&error, "HTTP", "with --http-port"))?;
     let game_list = host
         .serve_game_list(settings.master_port)
         .map_err(|error| explain(&error, "the game list", "with --master-port"))?;
-    let sessions = plans.into_iter().map(|plan| start_session(host, content, plan));
-    let sessions = sessions.collect::<anyhow::Result<_>>()?;
+    if settings.lan_discovery
+        && let Err(why) = host.serve_lan_discovery(LAN_PORT)
+    {
+        warn!("the Game Browser's LAN search will not find this server: {why}");
+    }
+    let mut sessions = Vec::new();
+    for plan in plans {
+        sessions.push(start_session(control, plan).await?);
+    }
     Ok(Banner { config: &settings.host, http, game_list, sessions })
 }
 
-fn start_session(host: &mut Host, content: &Content, plan: Plan) -> anyhow::Result<SessionHandle> {
-    let (name, how) = match plan.script {
+async fn start_session(control: &Control, plan: Plan<'_>) -> anyhow::Result<SessionHandle> {
+    let (name, source, how) = match plan.script {
         Some(path) => (
             path.file_stem().unwrap_or_default().to_string_lossy(),
+            Source::Script(path.into()),
             format!("with sv_port in {}", path.display()),
         ),
-        None => ("default".into(), "with --game-port".to_owned()),
+        None => ("default".into(), Source::Default, "with --game-port".to_owned()),
     };
     let service = format!("the session \"{name}\"");
-    host.start_session(&name, plan.setup, Arc::clone(&content.maps)).map_err(|error| match error {
-        StartError::Listen(error) => explain(&error, &service, &how),
+    control.add_session(&name, source, plan.setup).await.map_err(|error| match error {
+        control::Error::Start(StartError::Listen(error)) => explain(&error, &service, &how),
         other => anyhow!("cannot start {service}: {other}"),
     })
 }
@@ -105,8 +119,8 @@ fn start_session(host: &mut Host, content: &Content, plan: Plan) -> anyhow::Resu
 /// Adds the way out. `how` says where this service's port is chosen.
 fn explain(error: &ListenError, service: &str, how: &str) -> anyhow::Error {
     let way_out = match error {
-        ListenError::Busy(_) => format!("Stop that one, or choose another port {how}"),
-        ListenError::Forbidden(_) => format!("Choose a port above 1023 {how}"),
+        ListenError::Busy(..) => format!("Stop that one, or choose another port {how}"),
+        ListenError::Forbidden(..) => format!("Choose a port above 1023 {how}"),
         ListenError::ForeignAddress(_) => {
             "Leave out --bind; to name an outside address to players, use --public-address".into()
         }

@@ -11,6 +11,7 @@ use crate::files;
 use crate::options::Options;
 
 const DEFAULT_FILE: &str = "rejoin.toml";
+const DATA_FOLDER: &str = "rejoin-data";
 const MAX_FILE_BYTES: usize = 1 << 20;
 const HTTP_PORT: u16 = 8080;
 const MASTER_PORT: u16 = 10207;
@@ -20,6 +21,7 @@ pub struct Settings {
     pub host: Config,
     pub http_port: u16,
     pub master_port: u16,
+    pub lan_discovery: bool,
     /// `None` leaves the default session on its own `sv_port`.
     pub game_port: Option<u16>,
     pub content: Option<PathBuf>,
@@ -58,10 +60,12 @@ impl From<Options> for Settings {
                 accept_registrations: options.accept_registrations.unwrap_or_default(),
                 report_to: options.report_to.into_iter().map(|master| master.0).collect(),
                 workers: options.workers,
+                demos: Some(options.data.unwrap_or(DATA_FOLDER.into()).join("demos")),
                 limits: options.limits.unwrap_or_default(),
             },
             http_port: options.http_port.unwrap_or(HTTP_PORT),
             master_port: options.master_port.unwrap_or(MASTER_PORT),
+            lan_discovery: options.lan_discovery.unwrap_or(true),
             game_port: options.game_port,
             content: options.content,
             scripts: options.script,

@@ -1,6 +1,8 @@
 //! `rejoin serve` as an operator meets it: a real process, real files and loopback ports.
 
+mod bots;
 mod configuration;
+mod console;
 mod content;
 mod program;
 mod running;

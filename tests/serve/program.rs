@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::process::{Child, Command, ExitStatus};
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -29,8 +30,12 @@ impl Folder {
         self.serve_with(flags, &[])
     }
 
-    /// Variables put every listener on a free loopback port, unless the test says otherwise.
     pub fn serve_with(self, flags: &str, variables: &[(&str, &str)]) -> Program {
+        self.serve_on(Stdio::null(), flags, variables)
+    }
+
+    /// Variables put every listener on a free loopback port, unless the test says otherwise.
+    pub fn serve_on(self, stdin: Stdio, flags: &str, variables: &[(&str, &str)]) -> Program {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rejoin"));
         for (name, _) in std::env::vars_os() {
             if name.to_string_lossy().starts_with("REJOIN_") {
@@ -44,6 +49,7 @@ impl Folder {
             .envs(["HTTP", "MASTER", "GAME"].map(|port| (format!("REJOIN_{port}_PORT"), "0")))
             .envs(variables.iter().copied())
             .current_dir(self.0.path())
+            .stdin(stdin)
             .stdout(File::create(self.0.path().join("stdout")).unwrap())
             .stderr(File::create(self.0.path().join("stderr")).unwrap())
             .spawn()
@@ -58,8 +64,12 @@ pub struct Program {
 }
 
 impl Program {
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.0.path().join(name)
+    }
+
     fn output(&self, stream: &str) -> String {
-        fs::read_to_string(self.folder.0.path().join(stream)).unwrap()
+        fs::read_to_string(self.path(stream)).unwrap()
     }
 
     pub fn log(&self) -> String {

@@ -43,6 +43,7 @@ pub mod variables;
 
 pub use command::Command;
 pub use dice::Dice;
+pub use session::demo;
 pub use session::{
     CommandError, Dismissal, Event, Issuer, Listing, Output, PlayerView, Refusal, Scoreboard,
     Session, View, Violation,

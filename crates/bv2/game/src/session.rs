@@ -7,6 +7,7 @@ mod cadence;
 mod chat;
 mod console;
 mod damage;
+pub mod demo;
 mod download;
 mod fire;
 mod flags;
@@ -53,6 +54,9 @@ pub struct Session {
     house: House,
     game: Game,
     maps: Arc<MapLibrary>,
+    /// The library's names. A replay has these, and only the files that the game used.
+    map_names: Vec<MapName>,
+    recorder: Option<demo::Recorder>,
     logins: admin::Logins,
     visitors: VecDeque<queries::Visitor>,
     outputs: VecDeque<Output>,
@@ -90,6 +94,7 @@ impl Session {
         };
         let game = Game::new(first, &vars, seed);
         let mut session = Self::assemble(vars, Roster::default(), house, game, maps);
+        session.begin_demo();
         for command in &setup.commands {
             if let Err(error) = session.execute(Issuer::Operator, command.clone()) {
                 session.report(Event::CommandFailed(error));
@@ -106,12 +111,22 @@ impl Session {
         maps: Arc<MapLibrary>,
     ) -> Self {
         let (logins, visitors, outputs) = Default::default();
-        Self { vars, players, house, game, maps, logins, visitors, outputs }
+        let (map_names, recorder) = (names_in(&maps), None);
+        Self { vars, players, house, game, maps, map_names, recorder, logins, visitors, outputs }
     }
 
     /// Acts on a message from the connection in `from`. An error means that the message was
     /// dropped; anything that costs the connection comes out as [`Output::Close`].
     pub fn receive(&mut self, from: Slot, message: ClientMessage) -> Result<(), Violation> {
+        let copy = self.recorder.is_some().then(|| message.clone());
+        let verdict = self.dispatch(from, message);
+        if let Some(message) = copy {
+            self.record_message(from, message, verdict.is_ok());
+        }
+        verdict
+    }
+
+    fn dispatch(&mut self, from: Slot, message: ClientMessage) -> Result<(), Violation> {
         use ClientMessage::*;
 
         if !self.players.seated().contains(from) {
@@ -175,6 +190,7 @@ impl Session {
             self.run_champion_round();
         }
         self.run_clock();
+        self.record_tick();
     }
 
     /// What a connection needs on every tick, intermission or not.
@@ -210,7 +226,8 @@ impl Session {
     /// Swaps the library that maps come from. The current map stays as it is.
     pub fn set_maps(&mut self, maps: Arc<MapLibrary>) {
         self.house.rotation.measure(&maps);
-        self.maps = maps;
+        (self.map_names, self.maps) = (names_in(&maps), maps);
+        self.record_library();
     }
 
     fn map(&self) -> &Map {
@@ -218,11 +235,12 @@ impl Session {
     }
 
     fn find_map(&mut self, name: &MapName) -> Result<Arc<MapFile>, SetupError> {
-        self.maps.get(name.as_str()).cloned().ok_or_else(|| SetupError::UnknownMap(name.clone()))
-    }
-
-    fn map_names(&self) -> Vec<MapName> {
-        self.maps.iter().map(|file| file.name().clone()).collect()
+        let file = self.maps.get(name.as_str()).cloned();
+        let file = file.ok_or_else(|| SetupError::UnknownMap(name.clone()))?;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_map(&file);
+        }
+        Ok(file)
     }
 
     fn is_playing(&self) -> bool {
@@ -235,9 +253,13 @@ impl Session {
 
     fn send(&mut self, to: impl Into<SlotSet>, message: ServerMessage) {
         let to = to.into();
-        if !to.is_empty() {
-            self.outputs.push_back(Output::Send { to, message });
+        if to.is_empty() {
+            return;
         }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.digest.add(to, &message);
+        }
+        self.outputs.push_back(Output::Send { to, message });
     }
 
     /// Those who have not given the password hear nothing of the game.
@@ -248,4 +270,8 @@ impl Session {
     fn report(&mut self, event: Event) {
         self.outputs.push_back(Output::Event(event));
     }
+}
+
+fn names_in(maps: &MapLibrary) -> Vec<MapName> {
+    maps.iter().map(|file| file.name().clone()).collect()
 }

@@ -25,15 +25,17 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// A deathmatch on the built-in maps, with a few bots.
+    /// A deathmatch that goes round the built-in maps, with a few bots.
     pub fn standard(base: Variables, maps: &MapLibrary) -> Self {
         let mut rotation: Vec<MapName> = MapLibrary::built_in_names()
             .filter_map(|name| maps.get(name.as_str()))
             .map(|file| file.name().clone())
             .collect();
         rotation.sort_by_key(|name| !name.as_str().starts_with("DM-"));
+        // The original's narrow range would keep a small game on one map for ever.
+        let sizes = Variables { min_tiles_per_babo: 25.0, max_tiles_per_babo: 0.0, ..base };
         Self {
-            variables: Variables { game_type: GameType::Deathmatch, ..base },
+            variables: Variables { game_type: GameType::Deathmatch, ..sizes },
             rotation,
             votable: vec!["changemap".into()],
             bots: BotFill { players: 4, skill: Skill::Normal },

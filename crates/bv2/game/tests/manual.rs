@@ -3,6 +3,7 @@
 use std::{env, fs};
 
 use bv2_game::Variables;
+use bv2_game::command::SYNTAX;
 use bv2_game::variables::{Kind, VARIABLES};
 
 /// Compares the table that ends a page, and starts with the first line of `table`.
@@ -39,4 +40,12 @@ fn every_variable_is_in_the_manual() {
     }
     assert_eq!(VARIABLES.len(), 82);
     check("variables.md", &table);
+}
+
+#[test]
+fn every_command_is_in_the_manual() {
+    let rows = SYNTAX.iter().map(|command| {
+        format!("| `{}` | {} |\n", [command.word, command.arguments].join(" ").trim(), command.help)
+    });
+    check("console.md", &format!("| Command | Effect |\n|---|---|\n{}", rows.collect::<String>()));
 }

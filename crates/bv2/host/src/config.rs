@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use bv2_wire::framing::Framing;
 use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer};
 
-use crate::list::{HostName, MasterAddress};
+use crate::remote::{HostName, MasterAddress};
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -27,6 +28,8 @@ pub struct Config {
     pub report_to: Vec<MasterAddress>,
     /// The most tick workers to start. `None` is one per core.
     pub workers: Option<NonZeroUsize>,
+    /// The folder for the demos of sessions that record. `None` keeps none.
+    pub demos: Option<PathBuf>,
     pub limits: Limits,
 }
 
@@ -41,6 +44,7 @@ impl Default for Config {
             accept_registrations: false,
             report_to: Vec::new(),
             workers: None,
+            demos: None,
             limits: Limits::default(),
         }
     }
@@ -64,6 +68,8 @@ pub struct Limits {
     /// Rows of outside servers on the game list.
     pub registrations: usize,
     pub registrations_per_address: usize,
+    /// Beyond this, the oldest demos are deleted.
+    pub demo_megabytes: NonZeroU32,
 }
 
 impl Limits {
@@ -81,6 +87,7 @@ impl Default for Limits {
             send_queue_bytes: 128 * 1024,
             registrations: 512,
             registrations_per_address: 16,
+            demo_megabytes: const { NonZeroU32::new(2048).unwrap() },
         }
     }
 }

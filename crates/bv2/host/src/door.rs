@@ -24,7 +24,7 @@ use tracing::{debug, info, warn};
 use self::admission::Admission;
 pub(crate) use self::admission::{Peer, neighbourhood};
 pub use self::listener::ListenError;
-pub(crate) use self::listener::Listener;
+pub(crate) use self::listener::{Listener, bind};
 use self::routes::Routes;
 use crate::config::{Config, Framings};
 use crate::list::{GameList, VisitError};

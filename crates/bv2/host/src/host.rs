@@ -1,22 +1,30 @@
 //! Starts and stops everything.
 
+use std::collections::HashMap;
 use std::io;
-use std::net::SocketAddr;
-use std::sync::Arc;
+use std::mem::take;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::Router;
+use bv2_game::bans::Ban;
 use bv2_game::{Setup, SetupError};
 use bv2_map::MapLibrary;
+use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tracing::warn;
 
+use crate::bans::Bans;
 use crate::config::Config;
+use crate::demos::Demos;
 use crate::door::{Destination, Door, ListenError, Listener};
 use crate::list::{self, GameList, PublicAddress};
+use crate::notice::{Notice, Notices};
 use crate::sessions::{Directory, SessionHandle, SessionId};
-use crate::worker::{Game, Pool};
+use crate::udp;
+use crate::worker::{Game, Pool, Shared};
 
 /// How long stopping waits for players' last bytes and for outside masters.
 const STOP_TIME: Duration = Duration::from_secs(3);
@@ -40,9 +48,18 @@ pub struct Host {
     sessions: Arc<Directory>,
     list: Arc<GameList>,
     door: Arc<Door>,
+    shared: Arc<Shared>,
+    notices: tokio::sync::Mutex<mpsc::Receiver<Notice>>,
+    running: Mutex<Running>,
+}
+
+#[derive(Debug)]
+struct Running {
     workers: Pool,
     /// Listeners and other tasks that are simply cut off at the end.
     services: JoinSet<()>,
+    /// The same, for each session.
+    ports: HashMap<SessionId, (SessionHandle, JoinSet<()>)>,
     /// These end by themselves, once their session has.
     reporters: JoinSet<()>,
 }
@@ -52,24 +69,42 @@ impl Host {
         let mut services = JoinSet::new();
         let sessions = Arc::new(Directory::default());
         let public_address = PublicAddress::track(config.public_address.clone(), &mut services);
+        let (notices, posted) = Notices::new();
+        let shared = Arc::new(Shared {
+            send_queue_bytes: config.limits.send_queue_bytes,
+            bans: Bans::default(),
+            demos: Demos::start(config.demos.clone(), config.limits.demo_megabytes),
+            notices,
+        });
+        let workers = Pool::new(config.workers, Arc::clone(&shared));
         Self {
             list: Arc::new(GameList::new(&config, Arc::clone(&sessions), public_address)),
             door: Arc::new(Door::new(&config)),
-            workers: Pool::new(config.workers, config.limits.send_queue_bytes),
-            reporters: JoinSet::new(),
+            notices: posted.into(),
+            running: Mutex::new(Running {
+                workers,
+                services,
+                ports: HashMap::new(),
+                reporters: JoinSet::new(),
+            }),
             config,
             sessions,
-            services,
+            shared,
         }
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
     }
 
     /// Runs a session on the port that `setup` names; 0 picks a free one. Its id is made from `name`.
     pub fn start_session(
-        &mut self,
+        &self,
         name: &str,
         mut setup: Setup,
         maps: Arc<MapLibrary>,
     ) -> Result<SessionHandle, StartError> {
+        let mut running = self.running();
         let port = setup.variables.port;
         if let Some(other) = self.sessions.on_port(port) {
             return Err(StartError::PortTaken { port, session: other.id });
@@ -81,58 +116,112 @@ impl Host {
         let id = SessionId::like(name, |id| self.sessions.with_id(id).is_some());
         let game = Game::new(setup, maps)?;
         let listing = game.watch_listing();
-        let table = self.workers.place(id.clone(), game).map_err(StartError::Worker)?;
-        let session = SessionHandle { id, address, listing, table };
+        let table = running.workers.place(id.clone(), game).map_err(StartError::Worker)?;
+        let session = SessionHandle { id: id.clone(), address, listing, table };
         self.sessions.add(session.clone());
 
         let framings = self.config.game_framings;
         let destination = Destination::Session(session.clone());
-        self.services.spawn(Arc::clone(&self.door).serve_packets(listener, framings, destination));
+        let mut ports = JoinSet::new();
+        ports.spawn(Arc::clone(&self.door).serve_packets(listener, framings, destination));
+        match udp::open(self.config.bind, address.port(), false) {
+            Ok(socket) => drop(ports.spawn(udp::answer_pings(socket))),
+            Err(why) => warn!(session = %id, "the Game Browser will show no ping: {why}"),
+        }
+        running.ports.insert(id.clone(), (session.clone(), ports));
+
+        while running.reporters.try_join_next().is_some() {}
         for master in &self.config.report_to {
             if framings.accepts(master.framing()) {
-                self.reporters.spawn(list::report(
+                running.reporters.spawn(list::report(
                     session.clone(),
                     master.clone(),
                     self.config.bind,
                 ));
             } else {
-                let (session, framing) = (&session.id, master.framing());
-                warn!(%session, "not reporting to {master}: the game port refuses {framing}");
+                warn!(session = %id, "not reporting to {master}: the game port refuses {}", master.framing());
             }
         }
         Ok(session)
     }
 
+    /// Drops a session's players and closes its port, which is free again when this returns.
+    pub async fn stop_session(&self, id: &SessionId) {
+        let Some((session, mut ports)) = self.running().ports.remove(id) else { return };
+        self.running().workers.close(&session.table);
+        ports.shutdown().await;
+        session.stopped().await;
+    }
+
+    /// Replaces the bans that every session applies to newcomers.
+    pub fn set_bans(&self, bans: Vec<Ban>) {
+        self.shared.bans.replace(bans);
+    }
+
+    /// The next thing that a session has to say. If nobody asks, notices are dropped.
+    pub async fn next_notice(&self) -> Notice {
+        self.notices.lock().await.recv().await.expect("the host holds a sender")
+    }
+
     /// Opens the master port, where the Game Browser asks for its list.
-    pub fn serve_game_list(&mut self, port: u16) -> Result<SocketAddr, ListenError> {
+    pub fn serve_game_list(&self, port: u16) -> Result<SocketAddr, ListenError> {
         let listener = Listener::open(self.config.bind, port)?;
         let address = listener.address();
         let framings = self.config.master_framings;
         let destination = Destination::GameList(Arc::clone(&self.list));
-        self.services.spawn(Arc::clone(&self.door).serve_packets(listener, framings, destination));
+        self.running().services.spawn(Arc::clone(&self.door).serve_packets(
+            listener,
+            framings,
+            destination,
+        ));
         Ok(address)
+    }
+
+    /// Answers the Game Browser's search of the local network. The game sends it to
+    /// [`bv2_wire::peer::LAN_PORT`], which every copy of the game on a machine shares.
+    pub fn serve_lan_discovery(&self, port: u16) -> Result<SocketAddr, ListenError> {
+        let address = self.config.bind.unwrap_or(Ipv4Addr::UNSPECIFIED.into());
+        let socket = udp::open(Some(address), port, true)?;
+        let bound = socket
+            .local_addr()
+            .map_err(|error| ListenError::Other((address, port).into(), error))?;
+        self.running().services.spawn(udp::answer_lan_queries(socket, Arc::clone(&self.sessions)));
+        Ok(bound)
     }
 
     /// Opens the HTTP port: `/bv2/...`, `/master` and `/healthz`, and `router` for the rest.
     ///
     /// Handlers find the client's address in `axum::extract::ConnectInfo<SocketAddr>`.
-    pub fn serve_http(&mut self, port: u16, router: Router) -> Result<SocketAddr, ListenError> {
+    pub fn serve_http(&self, port: u16, router: Router) -> Result<SocketAddr, ListenError> {
         let listener = Listener::open(self.config.bind, port)?;
         let address = listener.address();
         let (sessions, list) = (Arc::clone(&self.sessions), Arc::clone(&self.list));
-        self.services.spawn(Arc::clone(&self.door).serve_http(listener, router, sessions, list));
+        self.running()
+            .services
+            .spawn(Arc::clone(&self.door).serve_http(listener, router, sessions, list));
         Ok(address)
     }
 
-    /// Closes the ports, sends players what is queued for them, and withdraws our reports.
-    pub async fn stop(mut self) {
-        self.services.shutdown().await;
+    /// Closes the ports, sends players what is queued for them, finishes demos and withdraws our
+    /// reports.
+    pub async fn stop(&self) {
+        let (workers, mut services, mut reporters) = {
+            let mut running = self.running();
+            running.ports.clear();
+            (running.workers.stop(), take(&mut running.services), take(&mut running.reporters))
+        };
+        services.shutdown().await;
         let finished = timeout(STOP_TIME, async {
-            self.workers.stop().await;
-            while self.reporters.join_next().await.is_some() {}
+            workers.await;
+            self.shared.demos.flush().await;
+            while reporters.join_next().await.is_some() {}
         });
         if finished.await.is_err() {
             warn!("stopping without waiting any longer for players or outside masters");
         }
+    }
+
+    fn running(&self) -> MutexGuard<'_, Running> {
+        self.running.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

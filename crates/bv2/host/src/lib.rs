@@ -13,7 +13,7 @@
 //! let mut setup = Setup::standard(Variables::pro(), &maps);
 //! setup.variables.port = 0;
 //!
-//! let mut host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
+//! let host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
 //! let session = host.start_session("Friday Flags", setup, maps)?;
 //! let list = host.serve_game_list(0)?;
 //!
@@ -35,17 +35,28 @@
 //! socket then moves to the `worker` thread that owns the session. Nearly all of a tick's cost is
 //! system calls, so a worker polls once per tick, and reads and writes each socket once at most.
 
+mod bans;
 mod config;
+mod demos;
 mod door;
 mod host;
 mod list;
+mod notice;
+mod remote;
 mod sessions;
 mod stream;
 mod throttle;
+mod udp;
+mod visitor;
 mod worker;
 
+pub use bans::unix_time;
 pub use config::{Config, Framings, Limits};
 pub use door::ListenError;
 pub use host::{Host, StartError};
-pub use list::{AddressError, HostName, MasterAddress};
+pub use notice::{News, Notice};
+pub use remote::{
+    Address, AddressError, ChannelError, DialError, GameAddress, HostName, MasterAddress,
+};
 pub use sessions::{SessionHandle, SessionId};
+pub use visitor::visit;

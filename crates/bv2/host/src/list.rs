@@ -1,7 +1,6 @@
 //! The game list that the Game Browser asks for, and our reports to other people's lists.
 
 mod address;
-mod channel;
 mod registry;
 mod report;
 mod rows;
@@ -16,12 +15,12 @@ use tokio::time::{sleep, timeout};
 use tracing::info;
 
 pub(crate) use self::address::PublicAddress;
-pub use self::address::{AddressError, HostName, MasterAddress};
-use self::channel::{Channel, ChannelError};
 use self::registry::Registry;
 pub(crate) use self::report::report;
 use self::rows::Browser;
+pub(crate) use self::rows::{is_local, row};
 use crate::config::{Config, Framings};
+use crate::remote::{Channel, ChannelError};
 use crate::sessions::Directory;
 use crate::stream::Arrival;
 

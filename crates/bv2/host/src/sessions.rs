@@ -5,7 +5,8 @@ use std::net::SocketAddr;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use bv2_game::Listing;
-use tokio::sync::watch;
+use bv2_player::Arena;
+use tokio::sync::{oneshot, watch};
 
 use crate::stream::{Arrival, Stream};
 use crate::worker::TableHandle;
@@ -18,7 +19,7 @@ impl SessionId {
     const MAX_STEM_CHARS: usize = 48;
 
     /// The id closest to `name` that is not `taken`.
-    pub(crate) fn like(name: &str, taken: impl Fn(&str) -> bool) -> Self {
+    pub fn like(name: &str, taken: impl Fn(&str) -> bool) -> Self {
         let safe = |c: char| match c {
             'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '.' => c.to_ascii_lowercase(),
             _ => '-',
@@ -71,6 +72,17 @@ impl SessionHandle {
         self.listing.borrow().clone()
     }
 
+    /// Runs `work` on the session's worker, between two ticks, so keep it short. `None` if the
+    /// session has stopped.
+    pub async fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Arena) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (answer, answered) = oneshot::channel();
+        self.table.visit(Box::new(|arena| drop(answer.send(work(arena)))));
+        answered.await.ok()
+    }
+
     pub(crate) fn seat(&self, arrival: Arrival<Stream>) {
         self.table.seat(arrival);
     }
@@ -94,7 +106,9 @@ pub(crate) struct Directory {
 
 impl Directory {
     pub fn add(&self, session: SessionHandle) {
-        self.sessions.write().unwrap_or_else(PoisonError::into_inner).push(session);
+        let mut sessions = self.sessions.write().unwrap_or_else(PoisonError::into_inner);
+        sessions.retain(SessionHandle::is_running);
+        sessions.push(session);
     }
 
     pub fn all(&self) -> Vec<SessionHandle> {

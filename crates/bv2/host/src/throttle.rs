@@ -1,8 +1,8 @@
-//! Keeps a stranger from filling the log.
+//! Keeps a stranger from filling the log, or from making us answer without end.
 
 use std::time::{Duration, Instant};
 
-/// Lets a burst of lines through, then one per interval.
+/// Lets a burst through, then one per interval.
 #[derive(Debug)]
 pub(crate) struct Throttle {
     burst: u32,
@@ -17,15 +17,21 @@ impl Throttle {
         Self { burst, interval, clear_at: None, held_back: 0 }
     }
 
+    pub fn allows(&mut self, now: Instant) -> bool {
+        let clear_at = self.clear_at.map_or(now, |at| at.max(now)) + self.interval;
+        let has_room = clear_at <= now + self.interval * self.burst;
+        if has_room {
+            self.clear_at = Some(clear_at);
+        }
+        has_room
+    }
+
     /// Calls `log` if a line may be written now, with the number held back since the last one.
     pub fn pass(&mut self, now: Instant, log: impl FnOnce(Option<u64>)) {
-        let clear_at = self.clear_at.map_or(now, |at| at.max(now)) + self.interval;
-        if clear_at > now + self.interval * self.burst {
-            self.held_back += 1;
-            return;
+        match self.allows(now) {
+            true => log(Some(std::mem::take(&mut self.held_back)).filter(|&count| count > 0)),
+            false => self.held_back += 1,
         }
-        self.clear_at = Some(clear_at);
-        log(Some(std::mem::take(&mut self.held_back)).filter(|&count| count > 0));
     }
 }
 

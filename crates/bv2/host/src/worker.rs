@@ -10,12 +10,16 @@ mod thread;
 
 use std::io;
 use std::num::NonZeroUsize;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
+use bv2_player::Arena;
 use tokio::sync::oneshot;
 
 pub(crate) use self::game::Game;
 use self::thread::{Command, Worker};
+use crate::bans::Bans;
+use crate::demos::Demos;
+use crate::notice::Notices;
 use crate::sessions::SessionId;
 use crate::stream::{Arrival, Stream};
 
@@ -26,10 +30,22 @@ const SESSIONS_BEFORE_ANOTHER_WORKER: usize = 16;
 /// Names a session to its worker. Never reused, so that a stale handle reaches nobody.
 type TableId = usize;
 
+pub(crate) type Visit = Box<dyn FnOnce(&mut Arena) + Send>;
+
+/// What all workers have in common.
+#[derive(Debug)]
+pub(crate) struct Shared {
+    pub send_queue_bytes: usize,
+    pub bans: Bans,
+    pub demos: Demos,
+    pub notices: Notices,
+}
+
 /// The way to one session on its worker.
 #[derive(Clone, Debug)]
 pub(crate) struct TableHandle {
     id: TableId,
+    worker: usize,
     commands: mpsc::Sender<Command>,
 }
 
@@ -38,13 +54,18 @@ impl TableHandle {
     pub fn seat(&self, arrival: Arrival<Stream>) {
         let _ = self.commands.send(Command::Seat(self.id, arrival));
     }
+
+    pub fn visit(&self, work: Visit) {
+        let _ = self.commands.send(Command::Visit(self.id, work));
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct Pool {
     workers: Vec<WorkerHandle>,
     max_workers: usize,
-    send_queue_bytes: usize,
+    tables_opened: TableId,
+    shared: Arc<Shared>,
 }
 
 #[derive(Debug)]
@@ -56,10 +77,10 @@ struct WorkerHandle {
 }
 
 impl Pool {
-    pub fn new(max_workers: Option<NonZeroUsize>, send_queue_bytes: usize) -> Self {
+    pub fn new(max_workers: Option<NonZeroUsize>, shared: Arc<Shared>) -> Self {
         let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         let max_workers = max_workers.map_or(cores, |wanted| wanted.min(cores)).get();
-        Self { workers: Vec::new(), max_workers, send_queue_bytes }
+        Self { workers: Vec::new(), max_workers, tables_opened: 0, shared }
     }
 
     /// Gives a game to the worker with the fewest sessions.
@@ -69,19 +90,32 @@ impl Pool {
         {
             self.start_worker()?;
         }
-        let worker = self.workers.iter_mut().min_by_key(|worker| worker.sessions);
-        let worker = worker.expect("an empty pool has just started a worker");
-        let table = TableHandle { id: worker.sessions, commands: worker.commands.clone() };
+        let worker = self.workers.iter_mut().enumerate().min_by_key(|(_, worker)| worker.sessions);
+        let (index, worker) = worker.expect("an empty pool has just started a worker");
+        let table = TableHandle {
+            id: self.tables_opened,
+            worker: index,
+            commands: worker.commands.clone(),
+        };
+        self.tables_opened += 1;
         worker.sessions += 1;
         let open = Command::Open(table.id, session, Box::new(game));
         worker.commands.send(open).map_err(|_| io::Error::other("the worker has ended"))?;
         Ok(table)
     }
 
+    /// Ends one session.
+    pub fn close(&mut self, table: &TableHandle) {
+        if let Some(worker) = self.workers.get_mut(table.worker) {
+            worker.sessions -= 1;
+            let _ = worker.commands.send(Command::Close(table.id));
+        }
+    }
+
     fn start_worker(&mut self) -> io::Result<()> {
         let (commands, inbox) = mpsc::channel();
         let (running, ended) = oneshot::channel();
-        let worker = Worker::new(inbox, self.send_queue_bytes)?;
+        let worker = Worker::new(inbox, Arc::clone(&self.shared))?;
         std::thread::Builder::new().name(format!("bv2-tick-{}", self.workers.len())).spawn(
             move || {
                 worker.run();
@@ -92,11 +126,14 @@ impl Pool {
         Ok(())
     }
 
-    /// Ends every session, and waits until their players have been seen off.
-    pub async fn stop(&mut self) {
+    /// Ends every session. The future waits until their players have been seen off.
+    pub fn stop(&mut self) -> impl Future<Output = ()> + use<> {
         self.ask_to_stop();
-        for worker in self.workers.drain(..) {
-            let _ = worker.ended.await;
+        let workers = std::mem::take(&mut self.workers);
+        async {
+            for worker in workers {
+                let _ = worker.ended.await;
+            }
         }
     }
 

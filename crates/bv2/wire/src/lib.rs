@@ -25,6 +25,7 @@ mod codes;
 pub mod framing;
 pub mod master;
 mod parts;
+pub mod peer;
 mod server;
 mod slot;
 mod text;

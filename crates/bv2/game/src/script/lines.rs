@@ -60,7 +60,7 @@ pub(super) fn read(file: &str, bytes: &[u8], warnings: &mut Vec<Warning>) -> Vec
         indented: line.starts_with([' ', '\t']),
         after_byte_order_mark: number == 1 && mark > 0 && encoding == UTF_8,
     });
-    lines.filter(|line| !line.text.is_empty() && !line.text.starts_with("//")).collect()
+    lines.filter(|line| !line.text.is_empty() && !is_comment(&line.text)).collect()
 }
 
 /// For a file with no byte order mark. Its first character is ASCII in any real one.
@@ -96,4 +96,9 @@ fn plain(text: &str) -> String {
         other => Some(other),
     });
     unicode_normalization::UnicodeNormalization::nfc(characters).collect()
+}
+
+/// The original knows only `//`, but no command starts with the other usual marks either.
+fn is_comment(line: &str) -> bool {
+    line.starts_with("//") || line.starts_with(['#', ';'])
 }

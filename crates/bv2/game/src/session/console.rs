@@ -46,7 +46,10 @@ impl Session {
         issuer: Issuer,
         command: Command,
     ) -> Result<Vec<String>, CommandError> {
-        self.obey(issuer, command)
+        let copy = command.clone();
+        let answer = self.obey(issuer, command);
+        self.record_command(issuer, copy);
+        answer
     }
 
     pub(super) fn obey(

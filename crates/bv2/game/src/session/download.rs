@@ -68,7 +68,7 @@ impl Session {
         for _ in 0..CHUNKS_PER_TICK {
             let stage = &mut self.players[slot].sync.stage;
             let Stage::Sending { file, sent } = stage else { return };
-            let chunk = MapChunk::first_of(&file.bvm()[*sent..]);
+            let chunk = MapChunk::first_of(file.bvm().get(*sent..).unwrap_or_default());
             *sent += chunk.bytes().len();
             if chunk.bytes().is_empty() {
                 *stage = Stage::Sent(file.name().clone());
@@ -118,7 +118,7 @@ impl Session {
             .throttles
             .map_lists
             .take(self.house.frame, "a request for the map list")?;
-        let names = if all { self.map_names() } else { self.house.rotation.names() };
+        let names = if all { self.map_names.clone() } else { self.house.rotation.names() };
         for name in names.iter().take(MOST_LISTED_MAPS) {
             self.send(slot, ServerMessage::MapListed { name: name.as_str().into() });
         }

@@ -6,6 +6,7 @@ use bv2_wire::{
     GAME_VERSION, GameType, PlayerState, Primary, Secret, ServerMessage, Slot, Status, Text,
 };
 
+use super::demo::Input;
 use super::player::{Player, UNNAMED};
 use super::{Dismissal, Event, Output, Refusal, Session, Violation};
 use crate::time::seconds;
@@ -28,6 +29,7 @@ impl Session {
     pub fn disconnect(&mut self, slot: Slot) {
         if self.players.seated().contains(slot) {
             self.remove(slot, None);
+            self.record(Input::Disconnect(slot));
         }
     }
 
@@ -38,6 +40,7 @@ impl Session {
         let slot = slot.ok_or(Refusal::Full(slots))?;
         self.house.last_net_id = self.house.last_net_id.checked_add(1).unwrap_or(1);
         let (net_id, arrived) = (self.house.last_net_id, self.house.frame);
+        self.record(Input::Connect { is_bot: player.is_bot });
         self.players.seat(slot, Player { net_id, arrived, name: UNNAMED.into(), ..player });
         self.send(slot, ServerMessage::NewPlayer { slot, net_id });
         self.send(slot, ServerMessage::Version { version: GAME_VERSION });

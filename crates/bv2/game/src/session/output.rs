@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use bv2_map::MapName;
 use bv2_wire::{GameType, ServerMessage, Slot, SlotSet, Text, Weapon};
 
-use super::{CommandError, Issuer, Scoreboard};
+use super::{CommandError, Issuer, Scoreboard, demo};
 use crate::command::{HostCommand, ParseError};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +21,7 @@ pub enum Output {
         reason: Dismissal,
     },
     Event(Event),
+    Demo(demo::Piece),
     /// A command for the driver. It answers an in-game admin with [`super::Session::tell_admin`].
     Request {
         issuer: Issuer,

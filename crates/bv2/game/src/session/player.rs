@@ -182,6 +182,13 @@ impl Roster {
         self.matching(|player| player.team.plays())
     }
 
+    /// Whether the sets agree with the slots, which a damaged demo need not see to.
+    pub fn is_consistent(&self) -> bool {
+        let taken: SlotSet =
+            Slot::all().filter(|slot| self.slots[slot.index()].is_some()).collect();
+        taken == self.seated && (self.admitted - taken).is_empty()
+    }
+
     pub fn seat(&mut self, slot: Slot, player: Player) {
         self.slots[slot.index()] = Some(Box::new(player));
         self.seated.insert(slot);

@@ -68,7 +68,7 @@ impl Session {
                 })
                 .collect(),
             Topic::Rotation => in_columns(&self.house.rotation.names()),
-            Topic::AllMaps => in_columns(&self.map_names()),
+            Topic::AllMaps => in_columns(&self.map_names),
             Topic::Map => {
                 let (name, spawns) = (self.game.file.name(), map.spawns().len());
                 vec![format!(

@@ -24,6 +24,7 @@ pub(super) struct Game {
     pub file: Arc<MapFile>,
     pub game_type: GameType,
     pub ladder_spawns: bool,
+    pub seed: u64,
     pub dice: Dice,
     pub state: RoundState,
     pub clock: Countdown,
@@ -44,6 +45,7 @@ impl Game {
             file,
             game_type: vars.game_type,
             ladder_spawns: vars.spawn_type == 1,
+            seed,
             dice: Dice::new(seed),
             state: RoundState::Playing,
             clock: Countdown(vars.game_time_limit),
@@ -56,6 +58,11 @@ impl Game {
             balance_warning: None,
             intermission: None,
         }
+    }
+
+    /// Whether this game began in the tick that is ending, or is the session's first and untouched.
+    pub fn is_new(&self) -> bool {
+        self.ticks_played == 0 && self.intermission.is_none()
     }
 
     /// The map that a new game would be played on now.
@@ -72,7 +79,7 @@ impl Session {
                 let next = next.clone();
                 self.change_map(next);
             }
-        } else if self.game.game_type != self.vars.game_type {
+        } else if self.game.game_type != self.vars.game_type || self.can_begin_demo_unnoticed() {
             self.report_result();
             self.reset(self.game.file.clone());
         } else {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use bv2_map::{MapFile, MapName};
+use bv2_map::{MapFile, MapLibrary, MapName};
 use bv2_wire::{
     Flag, FlagState, GameType, NetId, ProjectileKind, RoundState, Slot, Tally, Team, Text,
 };
@@ -78,6 +78,10 @@ impl Session {
 
     pub fn variables(&self) -> &Variables {
         &self.vars
+    }
+
+    pub fn maps(&self) -> &Arc<MapLibrary> {
+        &self.maps
     }
 
     pub fn bot_fill(&self) -> BotFill {

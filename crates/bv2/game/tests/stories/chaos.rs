@@ -21,11 +21,12 @@ const LINES: [&str; 14] = [
     "set sv_subGameType 1",
 ];
 
-fn play(seed: u64) -> Table {
+pub fn play(seed: u64) -> Table {
     let mut dice = Dice::new(seed);
     let mut table = Table::new(&[
         "set sv_validateWeapons false",
         "set sv_maxPlayer 4",
+        "record true",
         "set sv_roundTimeLimit 9",
     ]);
     for _ in 0..6000 {

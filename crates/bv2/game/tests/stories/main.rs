@@ -7,6 +7,7 @@ mod table;
 mod chaos;
 mod cheating;
 mod console;
+mod demos;
 mod joining;
 mod spawning;
 mod weapons;

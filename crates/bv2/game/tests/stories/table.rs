@@ -54,6 +54,8 @@ pub struct Table {
     pub closed: Vec<(Slot, Dismissal)>,
     pub events: Vec<Event>,
     pub requests: Vec<command::HostCommand>,
+    /// The records of each demo.
+    pub demos: Vec<Vec<u8>>,
     pub frame: i32,
     /// Those who do not answer pings.
     pub silent: SlotSet,
@@ -79,6 +81,7 @@ impl Table {
             closed: Vec::new(),
             events: Vec::new(),
             requests: Vec::new(),
+            demos: Vec::new(),
             frame: 0,
             silent: SlotSet::EMPTY,
             net_ids: [0; 32],
@@ -103,6 +106,11 @@ impl Table {
                     to.iter().for_each(|slot| self.inbox[slot.index()].push(message.clone()));
                 }
                 Output::Close { slot, reason } => self.closed.push((slot, reason)),
+                Output::Demo(demo::Piece::Begin { .. }) => self.demos.push(Vec::new()),
+                Output::Demo(demo::Piece::More(bytes)) => {
+                    self.demos.last_mut().unwrap().extend(bytes)
+                }
+                Output::Demo(demo::Piece::End) => {}
                 Output::Event(event) => self.events.push(event),
                 Output::Request { command, .. } => self.requests.push(*command),
             }

@@ -1,4 +1,4 @@
-//! Opening a TCP port.
+//! Opening a port.
 
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -10,10 +10,10 @@ const BACKLOG: i32 = 1024;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ListenError {
-    #[error("TCP port {0} is in use by another program or service")]
-    Busy(u16),
-    #[error("this user may not listen on TCP port {0}")]
-    Forbidden(u16),
+    #[error("{0} port {1} is in use by another program or service")]
+    Busy(&'static str, u16),
+    #[error("this user may not listen on {0} port {1}")]
+    Forbidden(&'static str, u16),
     #[error("{0} is not an address of this machine")]
     ForeignAddress(IpAddr),
     #[error("cannot listen on {0}: {1}")]
@@ -21,10 +21,11 @@ pub enum ListenError {
 }
 
 impl ListenError {
-    fn new(address: SocketAddr, error: io::Error) -> Self {
+    fn new(kind: Type, address: SocketAddr, error: io::Error) -> Self {
+        let protocol = if kind == Type::DGRAM { "UDP" } else { "TCP" };
         match error.kind() {
-            ErrorKind::AddrInUse => Self::Busy(address.port()),
-            ErrorKind::PermissionDenied => Self::Forbidden(address.port()),
+            ErrorKind::AddrInUse => Self::Busy(protocol, address.port()),
+            ErrorKind::PermissionDenied => Self::Forbidden(protocol, address.port()),
             ErrorKind::AddrNotAvailable => Self::ForeignAddress(address.ip()),
             _ => Self::Other(address, error),
         }
@@ -37,38 +38,52 @@ pub(crate) struct Listener {
     address: SocketAddr,
 }
 
-impl Listener {
-    /// Without an address, listens on all interfaces: IPv4 and IPv6, or IPv4 on a machine that
-    /// has no IPv6.
-    pub fn open(address: Option<IpAddr>, port: u16) -> Result<Self, ListenError> {
-        let open = |ip: IpAddr| {
-            let address = SocketAddr::new(ip, port);
-            Self::open_exactly(address).map_err(|error| ListenError::new(address, error))
-        };
-        match address {
-            Some(ip) => open(ip),
-            None => match open(Ipv6Addr::UNSPECIFIED.into()) {
-                Err(ListenError::ForeignAddress(_) | ListenError::Other(..)) => {
-                    open(Ipv4Addr::UNSPECIFIED.into())
-                }
-                result => result,
-            },
-        }
+/// Binds a socket. Without an address it is on all interfaces: IPv4 and IPv6, or IPv4 on a machine
+/// that has no IPv6.
+pub(crate) fn bind(
+    address: Option<IpAddr>,
+    port: u16,
+    kind: Type,
+    reuse: bool,
+) -> Result<Socket, ListenError> {
+    let on = |ip: IpAddr| {
+        let address = SocketAddr::new(ip, port);
+        bind_exactly(address, kind, reuse).map_err(|error| ListenError::new(kind, address, error))
+    };
+    match address {
+        Some(ip) => on(ip),
+        None => match on(Ipv6Addr::UNSPECIFIED.into()) {
+            Err(ListenError::ForeignAddress(_) | ListenError::Other(..)) => {
+                on(Ipv4Addr::UNSPECIFIED.into())
+            }
+            result => result,
+        },
     }
+}
 
-    fn open_exactly(address: SocketAddr) -> io::Result<Self> {
-        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
-        if address.is_ipv6() {
-            socket.set_only_v6(false)?;
-        }
-        // A restart need not wait for old connections to time out. On Windows it never has to,
-        // and the option would let two programs share the port.
-        socket.set_reuse_address(cfg!(not(windows)))?;
-        socket.set_nonblocking(true)?;
-        socket.bind(&address.into())?;
-        socket.listen(BACKLOG)?;
-        let socket = TcpListener::from_std(socket.into())?;
-        Ok(Self { address: socket.local_addr()?, socket })
+fn bind_exactly(address: SocketAddr, kind: Type, reuse: bool) -> io::Result<Socket> {
+    let socket = Socket::new(Domain::for_address(address), kind, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    socket.set_reuse_address(reuse)?;
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    Ok(socket)
+}
+
+impl Listener {
+    pub fn open(address: Option<IpAddr>, port: u16) -> Result<Self, ListenError> {
+        // With reuse, a restart need not wait for old connections to time out. On Windows it never
+        // has to, and the option would let two programs share the port.
+        let socket = bind(address, port, Type::STREAM, cfg!(not(windows)))?;
+        let listen = || {
+            socket.listen(BACKLOG)?;
+            let socket = TcpListener::from_std(socket.into())?;
+            Ok(Self { address: socket.local_addr()?, socket })
+        };
+        let wanted = SocketAddr::new(address.unwrap_or(Ipv4Addr::UNSPECIFIED.into()), port);
+        listen().map_err(|error| ListenError::new(Type::STREAM, wanted, error))
     }
 
     pub fn address(&self) -> SocketAddr {

@@ -8,7 +8,11 @@ use bv2_wire::master::{Access, DATABASE_VERSION, Row, RowHost, VERSION};
 
 /// The row of one of our sessions, if it is public.
 pub(super) fn describe(listing: Listing, port: u16) -> Option<Row> {
-    listing.public.then(|| Row {
+    listing.public.then(|| row(listing, port))
+}
+
+pub(crate) fn row(listing: Listing, port: u16) -> Row {
+    Row {
         map: listing.map,
         name: listing.name,
         access: if listing.has_password { Access::Password } else { Access::Open },
@@ -19,7 +23,7 @@ pub(super) fn describe(listing: Listing, port: u16) -> Option<Row> {
         game_type: listing.game_type,
         version: VERSION.into(),
         database_version: DATABASE_VERSION,
-    })
+    }
 }
 
 /// A client that asks for the list.
@@ -81,7 +85,7 @@ impl Browser {
 }
 
 /// Whether an address means nothing on the internet.
-fn is_local(address: IpAddr) -> bool {
+pub(crate) fn is_local(address: IpAddr) -> bool {
     match address {
         IpAddr::V4(v4) => v4.is_loopback() || v4.is_private() || v4.is_link_local(),
         IpAddr::V6(v6) => v6.is_loopback() || v6.is_unique_local() || v6.is_unicast_link_local(),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use bv2_wire::framing::{FramingError, Link, Pace};
 use mio::event::Event;
 
+use crate::bans::Banned;
 use crate::door::Peer;
 use crate::stream::{Arrival, Stream};
 use crate::throttle::Throttle;
@@ -17,6 +18,8 @@ pub(super) enum Lost {
     HungUp,
     #[error("it stopped reading, and more than {0} bytes were waiting for it")]
     NotReading(usize),
+    #[error(transparent)]
+    Banned(#[from] Banned),
     #[error(transparent)]
     Framing(FramingError),
     #[error(transparent)]

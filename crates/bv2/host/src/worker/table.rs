@@ -1,21 +1,23 @@
 //! One session and the connections seated at it.
 
 use std::fmt::Display;
+use std::sync::Arc;
 use std::time::Instant;
 
-use bv2_game::command::HostCommand;
-use bv2_game::{Issuer, Output, SetupError};
+use bv2_game::{Output, SetupError};
 use bv2_wire::framing::Frames;
 use bv2_wire::{ClientMessage, Message, Slot, SlotSet};
 use mio::event::Event;
 use mio::{Registry, Token};
 use tracing::{debug, info};
 
-use super::TableId;
 use super::clock::{SECOND, Tick};
 use super::connection::{Connection, Lost};
 use super::game::Game;
 use super::parting::Parting;
+use super::{Shared, TableId, Visit};
+use crate::demos::Recording;
+use crate::notice::News;
 use crate::sessions::SessionId;
 use crate::stream::{Arrival, Stream};
 
@@ -30,7 +32,7 @@ pub(super) struct Context {
     pub registry: Registry,
     pub frames: Frames,
     pub parting: Vec<Parting>,
-    pub send_queue_bytes: usize,
+    pub shared: Arc<Shared>,
 }
 
 #[derive(Debug)]
@@ -38,6 +40,7 @@ pub(super) struct Table {
     id: TableId,
     session: SessionId,
     game: Game,
+    recording: Recording,
     seats: [Option<Box<Connection>>; Slot::COUNT],
     taken: SlotSet,
     /// The worker's tick that the game has reached.
@@ -48,8 +51,8 @@ pub(super) struct Table {
 
 impl Table {
     pub fn new(id: TableId, session: SessionId, game: Game, now: Tick) -> Self {
-        let (seats, taken) = Default::default();
-        Self { id, session, game, seats, taken, ticked: now, listing_due: now }
+        let (recording, seats, taken) = Default::default();
+        Self { id, session, game, recording, seats, taken, ticked: now, listing_due: now }
     }
 
     pub fn session(&self) -> &SessionId {
@@ -58,7 +61,7 @@ impl Table {
 
     /// Whether nobody would notice its ticks being saved up.
     pub fn is_idle(&self) -> bool {
-        self.taken.is_empty() && self.game.is_empty()
+        self.taken.is_empty() && self.game.arena.session().is_empty()
     }
 
     /// The table that an event is for.
@@ -97,7 +100,10 @@ impl Table {
         }
         let (mut connection, early_bytes) = Connection::new(arrival);
         let (from, framing) = (connection.peer.address, connection.link.framing());
-        let slot = match self.game.connect(from.ip()) {
+        let admitted = cx.shared.bans.check(from.ip(), None).map_err(|banned| banned.to_string());
+        let seated = admitted
+            .and_then(|()| self.game.arena.connect(from.ip()).map_err(|full| full.to_string()));
+        let slot = match seated {
             Ok(slot) => slot,
             Err(refusal) => {
                 info!(session = %self.session, %from, "refused a connection: {refusal}");
@@ -118,8 +124,24 @@ impl Table {
         }
     }
 
+    pub fn visit(&mut self, work: Visit, cx: &mut Context) {
+        if self.is_idle() {
+            self.catch_up(cx);
+        }
+        work(&mut self.game.arena);
+        self.deliver(cx);
+        self.game.publish_listing();
+    }
+
+    pub fn close(&mut self, why: &str, cx: &mut Context) {
+        self.game.arena.session_mut().end_demo();
+        self.deliver(cx);
+        self.clear(why, cx);
+    }
+
     /// Sees everyone off without telling the game, which is about to go.
-    pub fn clear(&mut self, why: &str, cx: &mut Context) {
+    fn clear(&mut self, why: &str, cx: &mut Context) {
+        self.recording = Recording::default();
         for slot in self.taken {
             self.unseat(slot, &why, cx);
         }
@@ -134,7 +156,7 @@ impl Table {
     fn catch_up(&mut self, cx: &mut Context) {
         let missed = cx.now - std::mem::replace(&mut self.ticked, cx.now);
         for _ in 0..missed.min(MAX_CATCH_UP_TICKS) {
-            self.game.tick();
+            self.game.arena.tick();
             self.deliver(cx);
         }
     }
@@ -157,7 +179,12 @@ impl Table {
         {
             match ClientMessage::decode(packet.kind, packet.payload) {
                 Ok(Some(message)) => {
-                    if let Err(violation) = self.game.receive(slot, message) {
+                    if let ClientMessage::Introduce { mac, .. } = &message {
+                        cx.shared
+                            .bans
+                            .check(connection.peer.address.ip(), mac.to_string().parse().ok())?;
+                    }
+                    if let Err(violation) = self.game.arena.receive(slot, message) {
                         self.complain(slot, &violation);
                     }
                     self.deliver(cx);
@@ -173,8 +200,8 @@ impl Table {
     }
 
     /// Carries out all that the game has asked for.
-    fn deliver(&mut self, cx: &mut Context) {
-        while let Some(output) = self.game.poll_output() {
+    pub fn deliver(&mut self, cx: &mut Context) {
+        while let Some(output) = self.game.arena.poll_output() {
             match output {
                 Output::Send { to, message } => {
                     let frames = cx.frames.of(&message);
@@ -185,26 +212,18 @@ impl Table {
                     }
                 }
                 Output::Close { slot, reason } => self.unseat(slot, &reason, cx),
-                Output::Event(event) => info!(session = %self.session, "{event}"),
-                Output::Request { issuer, command } => self.decline(issuer, &command),
+                Output::Event(event) => {
+                    info!(session = %self.session, "{event}");
+                    let demo = self.recording.file_name();
+                    cx.shared.notices.post(&self.session, News::Event { event, demo });
+                }
+                Output::Demo(piece) => self.recording.add(piece, &self.session, &cx.shared.demos),
+                Output::Request { issuer, command } => {
+                    cx.shared
+                        .notices
+                        .post(&self.session, News::Request { issuer, command: *command });
+                }
             }
-        }
-    }
-
-    /// These commands reach beyond one session, and nothing here carries them out.
-    fn decline(&mut self, issuer: Issuer, command: &HostCommand) {
-        let why = match command {
-            HostCommand::Execute(_) => "execute works only inside a launch script",
-            HostCommand::Stop | HostCommand::Restart | HostCommand::Quit => {
-                "sessions start and stop only with the server"
-            }
-            HostCommand::Ban { .. } | HostCommand::ListBans | HostCommand::Unban(_) => {
-                "this server keeps no bans, so a ban only kicks"
-            }
-        };
-        info!(session = %self.session, "declined a command: {why}");
-        if let Issuer::Admin(admin) = issuer {
-            self.game.tell_admin(admin, why);
         }
     }
 
@@ -212,8 +231,8 @@ impl Table {
         let Some(connection) = &mut self.seats[slot.index()] else { return };
         let lost = match connection.write() {
             Err(error) => Lost::Io(error),
-            Ok(()) if connection.link.queued_bytes() > cx.send_queue_bytes => {
-                Lost::NotReading(cx.send_queue_bytes)
+            Ok(()) if connection.link.queued_bytes() > cx.shared.send_queue_bytes => {
+                Lost::NotReading(cx.shared.send_queue_bytes)
             }
             Ok(()) => return,
         };
@@ -222,7 +241,7 @@ impl Table {
 
     fn lose(&mut self, slot: Slot, why: &Lost, cx: &mut Context) {
         self.unseat(slot, why, cx);
-        self.game.disconnect(slot);
+        self.game.arena.disconnect(slot);
         self.deliver(cx);
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -11,20 +12,21 @@ use bv2_wire::framing::Frames;
 use mio::{Events, Poll};
 use tracing::{error, warn};
 
-use super::TableId;
 use super::clock::{Clock, SECOND, Tick};
 use super::game::Game;
 use super::table::{Context, Table};
+use super::{Shared, TableId, Visit};
 use crate::sessions::SessionId;
 use crate::stream::{Arrival, Stream};
 
 /// The most that is read from one player in one tick: some 80 times what the game sends.
 const READ_BYTES: usize = 4096;
 
-#[derive(Debug)]
 pub(super) enum Command {
     Open(TableId, SessionId, Box<Game>),
     Seat(TableId, Arrival<Stream>),
+    Visit(TableId, Visit),
+    Close(TableId),
     Stop,
 }
 
@@ -42,14 +44,14 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub fn new(inbox: Receiver<Command>, send_queue_bytes: usize) -> io::Result<Self> {
+    pub fn new(inbox: Receiver<Command>, shared: Arc<Shared>) -> io::Result<Self> {
         let poll = Poll::new()?;
         let cx = Context {
             now: 0,
             registry: poll.registry().try_clone()?,
             frames: Frames::default(),
             parting: Vec::new(),
-            send_queue_bytes,
+            shared,
         };
         Ok(Self {
             inbox,
@@ -105,20 +107,28 @@ impl Worker {
                 self.tables.insert(id, Table::new(id, session, *game, self.cx.now));
                 // Room for every socket's event, so that one poll always sees them all.
                 self.events = Events::with_capacity(self.tables.len() * Slot::COUNT);
+                self.work_on(id, Table::deliver);
             }
-            Command::Seat(id, arrival) => {
-                if let Some(table) = self.tables.get_mut(&id)
-                    && !survives(table, &mut self.cx, |table, cx| table.seat(arrival, cx))
-                {
-                    self.tables.remove(&id);
-                }
+            Command::Seat(id, arrival) => self.work_on(id, |table, cx| table.seat(arrival, cx)),
+            Command::Visit(id, work) => self.work_on(id, |table, cx| table.visit(work, cx)),
+            Command::Close(id) => {
+                self.work_on(id, |table, cx| table.close("the session is stopping", cx));
+                self.tables.remove(&id);
             }
             Command::Stop => {
                 self.stopping = true;
                 for mut table in std::mem::take(&mut self.tables).into_values() {
-                    table.clear("the server is stopping", &mut self.cx);
+                    table.close("the server is stopping", &mut self.cx);
                 }
             }
+        }
+    }
+
+    fn work_on(&mut self, id: TableId, work: impl FnOnce(&mut Table, &mut Context)) {
+        if let Some(table) = self.tables.get_mut(&id)
+            && !survives(table, &mut self.cx, work)
+        {
+            self.tables.remove(&id);
         }
     }
 
@@ -175,22 +185,25 @@ fn survives(
 
 #[cfg(test)]
 mod tests {
-    use std::sync::{Arc, mpsc};
+    use std::sync::mpsc;
 
     use bv2_game::{Setup, Variables};
     use bv2_map::MapLibrary;
 
     use super::*;
+    use crate::notice::Notices;
 
     #[test]
     fn a_session_that_panics_starts_afresh() {
         let maps = Arc::new(MapLibrary::built_in());
         let mut game = Game::new(Setup::standard(Variables::pro(), &maps), maps).unwrap();
-        game.connect([127, 0, 0, 1].into()).unwrap();
+        game.arena.connect([127, 0, 0, 1].into()).unwrap();
         game.publish_listing();
         let listing = game.watch_listing();
         let mut table = Table::new(0, SessionId::like("test", |_| false), game, 0);
-        let mut cx = Worker::new(mpsc::channel().1, 1 << 16).unwrap().cx;
+        let (bans, demos, notices) = (Default::default(), Default::default(), Notices::new().0);
+        let shared = Arc::new(Shared { send_queue_bytes: 1 << 16, bans, demos, notices });
+        let mut cx = Worker::new(mpsc::channel().1, shared).unwrap().cx;
         assert!(!table.is_idle());
 
         assert!(survives(&mut table, &mut cx, |_, _| panic!("a bug in the rules")));

@@ -1,7 +1,9 @@
 //! Journeys over real loopback sockets.
 
+mod bans;
 mod client;
 mod door;
 mod game;
 mod game_list;
 mod server;
+mod udp;

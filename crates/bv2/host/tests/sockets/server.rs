@@ -15,10 +15,11 @@ use tokio::runtime::Runtime;
 pub const PATIENCE: Duration = Duration::from_secs(20);
 
 pub struct Server {
-    host: Host,
+    pub host: Host,
     runtime: Runtime,
     pub http: SocketAddr,
     pub list: SocketAddr,
+    pub lan: SocketAddr,
 }
 
 impl Server {
@@ -29,11 +30,12 @@ impl Server {
     pub fn with(config: Config) -> Self {
         let runtime = Runtime::new().unwrap();
         let inside = runtime.enter();
-        let mut host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..config });
+        let host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..config });
         let router = Router::new().route("/hello", get(|| async { "from the program" }));
         let (http, list) = (host.serve_http(0, router).unwrap(), host.serve_game_list(0).unwrap());
+        let lan = host.serve_lan_discovery(0).unwrap();
         drop(inside);
-        Self { host, runtime, http, list }
+        Self { host, runtime, http, list, lan }
     }
 
     pub fn session(&mut self, name: &str) -> SessionHandle {

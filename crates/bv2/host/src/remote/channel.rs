@@ -1,4 +1,4 @@
-//! A `Link` on a tokio socket, for the game list's occasional messages.
+//! A `Link` on a tokio socket, for whatever is not a player on a worker.
 
 use std::io;
 use std::time::Duration;
@@ -14,7 +14,7 @@ const WRITE_TIME: Duration = Duration::from_secs(10);
 const CLOSE_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum ChannelError {
+pub enum ChannelError {
     #[error("it stopped reading")]
     NotReading,
     #[error(transparent)]
@@ -26,7 +26,7 @@ pub(crate) enum ChannelError {
 }
 
 #[derive(Debug)]
-pub(super) struct Channel {
+pub(crate) struct Channel {
     stream: TcpStream,
     link: Link,
     unread: Vec<u8>,

@@ -5,15 +5,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
+use bv2_game::bans::{self, Ban};
 use bv2_game::{Setup, Variables, script};
 use bv2_map::{MAX_FILE_BYTES, MapFile, MapLibrary};
 use tracing::{info, warn};
 
 use crate::files;
 
+/// Some 40,000 bans.
+const MAX_BAN_LIST_BYTES: usize = 2 << 20;
+
 #[derive(Debug)]
 pub struct Content {
     pub maps: Arc<MapLibrary>,
+    /// Those of the original's `main/banlist`.
+    pub bans: Vec<Ban>,
     /// The `main` folder of an original game.
     main: Option<PathBuf>,
     /// The variables as its `bv2.cfg` leaves them.
@@ -31,7 +37,8 @@ impl Content {
             add_maps(&folder, &mut maps)?;
         }
         let configured = in_main("bv2.cfg").map(|path| read_config(&path)).transpose()?;
-        Ok(Self { maps: Arc::new(maps), main, configured })
+        let bans = in_main("banlist").map(|path| read_bans(&path)).transpose()?.unwrap_or_default();
+        Ok(Self { maps: Arc::new(maps), bans, main, configured })
     }
 
     /// The session that runs when there is no script.
@@ -43,7 +50,7 @@ impl Content {
         let bytes = files::read(path, script::MAX_BYTES)
             .with_context(|| format!("cannot read the launch script {}", path.display()))?;
         let base = self.configured.clone().unwrap_or_default();
-        let mut include = |name: &str| self.include(path, name);
+        let mut include = |name: &str| self.include(Some(path), name);
 
         let launch =
             script::launch(&path.to_string_lossy(), &bytes, base, &self.maps, &mut include);
@@ -54,12 +61,13 @@ impl Content {
     }
 
     /// The script that `execute NAME` means in the script at `from`.
-    fn include(&self, from: &Path, name: &str) -> io::Result<(String, Vec<u8>)> {
+    pub(crate) fn include(&self, from: Option<&Path>, name: &str) -> io::Result<(String, Vec<u8>)> {
         let file = format!("{name}.cfg");
-        let beside = || files::find(from.parent()?, &file);
+        let beside = || files::find(from?.parent()?, &file);
         let shipped = || files::find(&files::find(self.main.as_ref()?, "LaunchScript")?, &file);
         let path = beside().or_else(shipped).ok_or_else(|| {
-            let message = "it is neither beside this script nor in main/LaunchScript of --content";
+            let message =
+                "it is neither beside the session's script nor in main/LaunchScript of --content";
             io::Error::new(ErrorKind::NotFound, message)
         })?;
         Ok((path.display().to_string(), files::read(&path, script::MAX_BYTES)?))
@@ -83,6 +91,15 @@ fn read_config(path: &Path) -> anyhow::Result<Variables> {
         warn!("{warning}");
     }
     Ok(variables)
+}
+
+fn read_bans(path: &Path) -> anyhow::Result<Vec<Ban>> {
+    let bytes = files::read(path, MAX_BAN_LIST_BYTES)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    let records = bans::read_original(&bytes).zip(1..).filter_map(|(record, number)| {
+        record.inspect_err(|why| warn!("{}: skipping ban {number}: {why}", path.display())).ok()
+    });
+    Ok(records.collect())
 }
 
 fn add_maps(folder: &Path, maps: &mut MapLibrary) -> anyhow::Result<()> {

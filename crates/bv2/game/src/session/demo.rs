@@ -1,0 +1,84 @@
+//! Demos: a game's starting point and its inputs, from which the same output follows again.
+//!
+//! A session that records hands out [`Piece`]s, and a [`Writer`] makes a file of them. [`replay`]
+//! plays one back. A demo holds no password, address or MAC.
+
+mod format;
+mod recorder;
+mod replay;
+
+use std::sync::Arc;
+
+use bv2_map::{MapFile, MapName};
+use bv2_wire::{Message, ServerMessage, Slot, SlotSet};
+pub use format::{DemoError, VERSION, Writer};
+use md5::{Digest as _, Md5};
+pub(super) use recorder::Recorder;
+pub use replay::{Replay, replay};
+use serde::{Deserialize, Serialize};
+
+use super::player::Roster;
+use super::rotation::Rotation;
+use super::{House, Issuer};
+use crate::{Command, Variables};
+
+/// Part of a demo. Each game has its own, from `Begin` to `End`.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Piece {
+    Begin { map: MapName },
+    More(Vec<u8>),
+    End,
+}
+
+/// A session at the start of a game. The names of these fields, and of all that they hold, are
+/// part of the file format.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Checkpoint {
+    seed: u64,
+    map: Arc<MapFile>,
+    map_names: Vec<MapName>,
+    variables: Variables,
+    players: Roster,
+    house: House,
+}
+
+/// Whatever enters a session besides ticks and clients' messages.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Input {
+    Start(Box<Checkpoint>),
+    Connect {
+        is_bot: bool,
+    },
+    Disconnect(Slot),
+    Execute(Issuer, Command),
+    /// A map that the next input reads from the library.
+    Map(Arc<MapFile>),
+    Library {
+        map_names: Vec<MapName>,
+        rotation: Rotation,
+    },
+}
+
+/// A running hash of what a session has sent, and to whom.
+#[derive(Debug, Default)]
+pub(super) struct Digest {
+    hash: Md5,
+    scratch: Vec<u8>,
+}
+
+impl Digest {
+    /// Admins' console output is left out: it lists the addresses that a demo does not keep.
+    pub fn add(&mut self, to: SlotSet, message: &ServerMessage) {
+        if !matches!(message, ServerMessage::Console { .. }) {
+            self.scratch.clear();
+            self.scratch.extend(to.bits().to_le_bytes());
+            self.scratch.extend(message.kind().to_le_bytes());
+            message.encode(&mut self.scratch);
+            self.hash.update(&self.scratch);
+        }
+    }
+
+    fn value(&self) -> [u8; 16] {
+        self.hash.clone().finalize().into()
+    }
+}

@@ -1,0 +1,197 @@
+//! Notes a session's inputs, with stand-ins for whatever is private.
+//!
+//! An input is noted after it has been acted on. By then the maps that it read are on record, and
+//! it is known whether a password in it was right, which is all that a replay needs of one.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use bv2_map::{MapFile, MapName};
+use bv2_wire::{ClientMessage, Slot, Text};
+
+use super::format::Record;
+use super::{Checkpoint, Digest, Input, Piece};
+use crate::Command;
+use crate::session::admin::digest;
+use crate::session::{Issuer, Output, Session};
+use crate::time::seconds;
+use crate::variables::{Assignment, VARIABLES, Value};
+
+/// Stands in for every password that is not empty.
+const STAND_IN: &str = "secret";
+const TICKS_PER_PIECE: u64 = seconds(2) as u64;
+/// A game that nobody plays leaves no file, unless this much has piled up all the same.
+const MOST_HELD_BACK: usize = 1 << 20;
+/// Some six hours of 16 players. The demo ends there, and the game goes on.
+const MOST_BYTES: usize = 256 << 20;
+
+#[derive(Debug, Default)]
+pub(in crate::session) struct Recorder {
+    pub digest: Digest,
+    pending: Vec<u8>,
+    pending_ticks: u32,
+    /// `None` until the demo has begun.
+    bytes_handed_out: Option<usize>,
+    maps: BTreeSet<MapName>,
+}
+
+impl Recorder {
+    fn note(&mut self, record: Record) {
+        if self.pending_ticks > 0 {
+            Record::Ticks(std::mem::take(&mut self.pending_ticks)).append_to(&mut self.pending);
+        }
+        record.append_to(&mut self.pending);
+    }
+
+    pub fn note_map(&mut self, file: &Arc<MapFile>) {
+        if self.maps.insert(file.name().clone()) {
+            self.note(Record::Input(Input::Map(file.clone())));
+        }
+    }
+}
+
+fn disguise(assignment: Assignment) -> Assignment {
+    let variable = assignment.variable();
+    if !variable.is_secret() || *assignment.value() == Value::Text(Text::default()) {
+        return assignment;
+    }
+    Assignment::new(variable.name, Value::Text(STAND_IN.into())).expect("secrets are text")
+}
+
+/// A console line with the same effect on the game.
+fn disguise_line(line: Text) -> Text {
+    match Command::parse(&line) {
+        Ok(Command::Set(assignment)) if assignment.variable().is_secret() => {
+            let assignment = disguise(assignment);
+            format!("set {} {}", assignment.variable().name, assignment.value()).as_str().into()
+        }
+        Ok(Command::Host(_) | Command::Show(_)) | Err(_) => "info".into(),
+        Ok(_) => line,
+    }
+}
+
+impl Session {
+    /// Ends the demo of the game in progress, if there is one. Call it before dropping a session.
+    pub fn end_demo(&mut self) {
+        self.hand_out_demo();
+        if self.recorder.take().is_some_and(|recorder| recorder.bytes_handed_out.is_some()) {
+            self.outputs.push_back(Output::Demo(Piece::End));
+        }
+    }
+
+    pub(in crate::session) fn begin_demo(&mut self) {
+        if !self.house.record {
+            return;
+        }
+        let mut variables = self.vars.clone();
+        for variable in VARIABLES.iter().filter(|variable| variable.is_secret()) {
+            if let Ok(assignment) = Assignment::new(variable.name, variable.value(&variables)) {
+                disguise(assignment).apply(&mut variables);
+            }
+        }
+        self.recorder = Some(Recorder::default());
+        self.record(Input::Start(Box::new(Checkpoint {
+            seed: self.game.seed,
+            map: self.game.file.clone(),
+            map_names: self.map_names.clone(),
+            variables,
+            players: self.players.clone(),
+            house: self.house.clone(),
+        })));
+    }
+
+    /// A demo begins with a game, so an empty session starts a new one when recording is turned on.
+    pub(in crate::session) fn can_begin_demo_unnoticed(&self) -> bool {
+        self.house.record && self.recorder.is_none() && self.is_empty()
+    }
+
+    pub(in crate::session) fn record(&mut self, input: Input) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note(Record::Input(input));
+        }
+    }
+
+    pub(in crate::session) fn record_command(&mut self, issuer: Issuer, command: Command) {
+        match command {
+            Command::Host(_) | Command::Show(_) => {}
+            Command::Set(assignment) => {
+                self.record(Input::Execute(issuer, Command::Set(disguise(assignment))))
+            }
+            command => self.record(Input::Execute(issuer, command)),
+        }
+    }
+
+    pub(in crate::session) fn record_library(&mut self) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.maps.clear();
+            let (map_names, rotation) = (self.map_names.clone(), self.house.rotation.clone());
+            self.record(Input::Library { map_names, rotation });
+        }
+    }
+
+    pub(in crate::session) fn record_message(
+        &mut self,
+        from: Slot,
+        message: ClientMessage,
+        accepted: bool,
+    ) {
+        use ClientMessage::{AdminLogin, CallVote, Console, Introduce, Ready};
+
+        let message = match message {
+            AdminLogin { .. } | Console { .. } | CallVote { .. } if !accepted => return,
+            AdminLogin { .. } => {
+                let hash = if self.players[from].is_admin {
+                    digest(&STAND_IN.into())
+                } else {
+                    String::new()
+                };
+                AdminLogin { user: hash.as_str().into(), password: hash.as_str().into() }
+            }
+            Console { line } => Console { line: disguise_line(line) },
+            Introduce { slot, name, .. } => Introduce { slot, name, mac: Text::default() },
+            Ready { slot, .. } => {
+                let right = self.players.seated().contains(from);
+                Ready { slot, password: if right { STAND_IN } else { "" }.into() }
+            }
+            other => other,
+        };
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note(Record::Message(from, message));
+        }
+        if self.recorder.as_ref().is_some_and(|recorder| recorder.bytes_handed_out.is_none()) {
+            self.hand_out_demo();
+        }
+    }
+
+    pub(in crate::session) fn record_tick(&mut self) {
+        let mut full = false;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.pending_ticks += 1;
+            full =
+                recorder.bytes_handed_out > Some(MOST_BYTES) || recorder.pending_ticks == u32::MAX;
+        }
+        if self.game.is_new() {
+            self.end_demo();
+            self.begin_demo();
+        } else if full {
+            self.end_demo();
+        } else if self.house.frame.is_multiple_of(TICKS_PER_PIECE) && !self.is_empty() {
+            self.hand_out_demo();
+        }
+    }
+
+    /// Each piece ends with the digest so far, so that a file cut off by a crash can be checked too.
+    fn hand_out_demo(&mut self) {
+        let Some(recorder) = &mut self.recorder else { return };
+        if recorder.bytes_handed_out.is_none() {
+            if self.players.admitted().is_empty() && recorder.pending.len() < MOST_HELD_BACK {
+                return;
+            }
+            self.outputs
+                .push_back(Output::Demo(Piece::Begin { map: self.game.file.name().clone() }));
+        }
+        recorder.note(Record::Digest(recorder.digest.value()));
+        *recorder.bytes_handed_out.get_or_insert(0) += recorder.pending.len();
+        self.outputs.push_back(Output::Demo(Piece::More(std::mem::take(&mut recorder.pending))));
+    }
+}

@@ -1,0 +1,148 @@
+use bv2_game::demo::{DemoError, Replay, Writer, replay};
+use md5::{Digest, Md5};
+
+use crate::table::*;
+
+fn file(records: &[u8]) -> Vec<u8> {
+    let mut writer = Writer::new(Vec::new()).unwrap();
+    writer.append(records).unwrap();
+    writer.finish().unwrap()
+}
+
+/// The replay, and the bytes that it sent to the first slot.
+fn play_back(file: &[u8]) -> (Replay, Vec<u8>) {
+    let mut bytes = Vec::new();
+    let first = Slot::new(0).unwrap();
+    let replay = replay(file, |to, message| {
+        if to.contains(first) {
+            message.encode(&mut bytes);
+        }
+    });
+    (replay.unwrap(), bytes)
+}
+
+fn duel() -> Table {
+    let mut table = Table::new(&[
+        "record true",
+        "addmap second",
+        "set sv_scoreLimit 1",
+        "set sv_smgDamage 0.5",
+    ]);
+    let (ann, _) = (table.fighter(Primary::Smg, 4.0), table.fighter(Primary::Smg, 5.0));
+    for _ in 0..2 {
+        table.fire(ann, Primary::Smg, 4.0).unwrap();
+        table.wait(5);
+    }
+    table.wait(320);
+    table.download(ann, "flagless");
+    table.ask_to_spawn(ann, Primary::Shotgun, Secondary::Knives);
+    table.fire(ann, Primary::Shotgun, 4.0).unwrap();
+    table.session.end_demo();
+    table.drain();
+    table
+}
+
+#[test]
+fn each_game_has_a_demo_that_gives_the_same_bytes_and_scores() {
+    let table = duel();
+    let [(first, bytes), (second, more)] = [0, 1].map(|game| play_back(&file(&table.demos[game])));
+
+    let mut live = Vec::new();
+    table.inbox[0].iter().for_each(|message| message.encode(&mut live));
+    assert!([bytes, more].concat() == live);
+    assert_eq!((first.diverged_by, second.diverged_by, first.cut_off), (None, None, false));
+    assert_eq!(
+        first.scoreboard.players.iter().map(|player| player.tally.score).collect::<Vec<_>>(),
+        [1, 0]
+    );
+    assert_eq!(first.scoreboard.state, RoundState::Over);
+}
+
+#[test]
+fn even_chaos_replays_exactly() {
+    for seed in 0..10 {
+        let table = crate::chaos::play(seed);
+        assert!(!table.demos.is_empty());
+        for records in &table.demos {
+            assert_eq!(play_back(&file(records)).0.diverged_by, None, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_demo_keeps_no_secret_and_still_replays_the_logins() {
+    let mut table = Table::new(&[
+        "set sv_password swordfish",
+        "set zsv_adminUser boss",
+        "set zsv_adminPass sesame",
+        "record true",
+    ]);
+    let (ann, eve) = (table.connect(), table.connect());
+    table.enter(ann, "Ann", "swordfish");
+    table.enter(eve, "Eve", "swordfist");
+    let hash = |text| format!("{:x}", Md5::digest(text));
+    table.send(
+        ann,
+        C::AdminLogin {
+            user: hash("boss").as_str().into(),
+            password: hash("sesame").as_str().into(),
+        },
+    );
+    for line in [
+        "set sv_password marlin",
+        "set sv_pasword marlin",
+        "banip 198.51.100.9",
+        "playerlist",
+        "sayall hello",
+    ] {
+        table.send(ann, C::Console { line: line.into() });
+    }
+    table.run("set zsv_adminPass marlin").unwrap();
+    table.session.end_demo();
+    table.drain();
+
+    let records = &table.demos[0];
+    for secret in
+        ["swordfi", "boss", "sesame", &hash("sesame"), "marlin", "198.51", "203.0", "02-00-5e"]
+    {
+        // CBOR writes text that is a list of bytes with a marker before each.
+        let listed: Vec<u8> = secret.bytes().flat_map(|byte| [0x18, byte]).collect();
+        for form in [secret.as_bytes(), &listed] {
+            assert!(!records.windows(form.len()).any(|window| window == form), "{secret}");
+        }
+    }
+    let (replay, bytes) = play_back(&file(records));
+    assert_eq!((replay.diverged_by, replay.scoreboard.players.len()), (None, 1));
+    assert!(String::from_utf8_lossy(&bytes).contains("hello"));
+}
+
+#[test]
+fn a_game_that_nobody_joins_leaves_no_demo() {
+    let mut table = Table::new(&["record true", "set sv_gameTimeLimit 1"]);
+    table.wait(1000);
+    assert!(table.demos.is_empty());
+}
+
+#[test]
+fn a_tampered_input_shows_as_a_divergence() {
+    let mut records = duel().demos.remove(0);
+    let name = records.windows(5).position(|window| window == b"Babo\0").unwrap();
+    records[name] = b'T';
+    assert!(play_back(&file(&records)).0.diverged_by.is_some());
+}
+
+#[test]
+fn a_file_that_was_cut_off_plays_as_far_as_it_goes() {
+    let whole = file(&duel().demos[0]);
+    let (replay, _) = play_back(&whole[..whole.len() - 40]);
+    assert!(replay.cut_off && replay.ticks > 0 && replay.diverged_by.is_none());
+}
+
+#[test]
+fn other_files_are_refused_with_the_reason() {
+    let error = |bytes: &[u8]| replay(bytes, |_, _| {}).unwrap_err();
+    assert!(matches!(error(b""), DemoError::NotADemo));
+    assert!(matches!(error(b"set sv_port 3333\n"), DemoError::NotADemo));
+    assert!(matches!(error(b"rejoin demo\n\x02\x00"), DemoError::TooNew(2)));
+    assert!(matches!(error(b"rejoin demo\n\x01\x00 not zlib at all"), DemoError::Damaged(_)));
+}

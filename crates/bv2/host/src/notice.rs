@@ -1,0 +1,45 @@
+//! What sessions tell the rest of the program.
+
+use std::sync::Arc;
+
+use bv2_game::command::HostCommand;
+use bv2_game::{Event, Issuer};
+use tokio::sync::mpsc;
+use tracing::warn;
+
+use crate::SessionId;
+
+/// A worker never waits, so beyond this many, notices are dropped.
+const MAX_WAITING: usize = 8192;
+
+#[derive(Debug)]
+pub struct Notice {
+    pub session: SessionId,
+    pub news: News,
+}
+
+#[derive(Debug)]
+pub enum News {
+    /// `demo` is the name of the file that the game is being recorded to.
+    Event { event: Event, demo: Option<Arc<str>> },
+    /// A command that reaches beyond the session.
+    Request { issuer: Issuer, command: HostCommand },
+}
+
+#[derive(Debug)]
+pub(crate) struct Notices(mpsc::Sender<Notice>);
+
+impl Notices {
+    pub fn new() -> (Self, mpsc::Receiver<Notice>) {
+        let (sender, receiver) = mpsc::channel(MAX_WAITING);
+        (Self(sender), receiver)
+    }
+
+    pub fn post(&self, session: &SessionId, news: News) {
+        if let Err(refused) = self.0.try_send(Notice { session: session.clone(), news })
+            && matches!(refused.into_inner().news, News::Request { .. })
+        {
+            warn!(%session, "a command was lost: {MAX_WAITING} notices are waiting to be read");
+        }
+    }
+}

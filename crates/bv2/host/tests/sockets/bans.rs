@@ -1,0 +1,44 @@
+use bv2_game::bans::{Ban, Terms};
+use bv2_host::unix_time;
+use bv2_wire::{ClientMessage, ServerMessage};
+
+use crate::client::{Client, FRAMINGS};
+use crate::server::Server;
+
+fn ban(subject: &str, began_ago: u64) -> Vec<Ban> {
+    let terms = Terms { seconds: Some(60), reason: String::new() };
+    vec![Ban::new(subject.parse().unwrap(), String::new(), terms, unix_time() - began_ago)]
+}
+
+#[test]
+fn a_banned_range_gets_no_slot_until_the_ban_expires() {
+    let mut server = Server::start();
+    let address = server.session("game").address();
+    for framing in FRAMINGS {
+        server.host.set_bans(ban("127.9.9.9/8", 0));
+        assert_eq!(Client::open(address, framing).receive::<ServerMessage>(), None);
+
+        server.host.set_bans(ban("127.0.0.0/8", 60));
+        assert!(!Client::open(address, framing).join().1.is_empty());
+    }
+}
+
+#[test]
+fn a_banned_mac_is_dropped_before_anybody_sees_it() {
+    let mut server = Server::start();
+    let address = server.session("game").address();
+    server.host.set_bans(ban("02:00:5E:10:00:01", 0));
+
+    let mut client = Client::at(address, "/");
+    let slot = client.slot();
+    client.queue(&ClientMessage::Introduce {
+        slot,
+        name: "Eve".into(),
+        mac: "02-00-5e-10-00-01".into(),
+    });
+    client.send(&ClientMessage::Ready { slot, password: "".into() });
+    assert_eq!(
+        client.until(|message| matches!(message, ServerMessage::ServerInfo { .. }).then_some(())),
+        None
+    );
+}

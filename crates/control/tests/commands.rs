@@ -1,0 +1,109 @@
+use std::fs;
+use std::net::{Ipv4Addr, TcpStream};
+use std::sync::Arc;
+
+use bv2_game::Command;
+use bv2_host::{Config, Host, SessionHandle};
+use control::content::Content;
+use control::{Control, Source};
+use tempfile::TempDir;
+
+struct Server {
+    control: Arc<Control>,
+    session: SessionHandle,
+    _folder: TempDir,
+}
+
+impl Server {
+    /// With these files in the `main` folder of its content.
+    async fn start(files: &[(&str, &[u8])]) -> Self {
+        let folder = TempDir::new().unwrap();
+        fs::create_dir_all(folder.path().join("main/LaunchScript")).unwrap();
+        for (name, bytes) in files {
+            fs::write(folder.path().join("main").join(name), bytes).unwrap();
+        }
+        let content = Content::load(Some(folder.path())).unwrap();
+        let mut setup = content.default_setup();
+        setup.variables.port = 0;
+        let host =
+            Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
+        let control = Control::start(host, content);
+        let session = control.add_session("game", Source::Default, setup).await.unwrap();
+        Self { control, session, _folder: folder }
+    }
+
+    async fn run(&self, line: &str) -> String {
+        let answer =
+            self.control.execute(self.session.id(), Command::parse(&line.into()).unwrap()).await;
+        answer.map_or_else(|error| format!("error: {error}"), |lines| lines.join("\n"))
+    }
+}
+
+fn ban_record(name: &[u8], address: &[u8]) -> Vec<u8> {
+    let mut record = vec![0xcd; 48];
+    record[..name.len()].copy_from_slice(name);
+    record[32..][..address.len()].copy_from_slice(address);
+    record
+}
+
+#[tokio::test]
+async fn the_original_ban_list_is_imported_around_its_flaws() {
+    let file = [
+        ban_record(b"\x04Griefer\0", b"203.0.113.7\0"),
+        ban_record(b"MANUAL-IP-BAN\0", b"not an address\0"),
+        ban_record(b"MANUAL-IP-BAN\0", b"198.51.100.1\0"),
+        b"half a record".to_vec(),
+    ];
+    let server = Server::start(&[("banlist", &file.concat())]).await;
+    assert_eq!(
+        server.run("banlist").await,
+        "[00] 203.0.113.7 (Griefer): imported from main/banlist\n[01] 198.51.100.1: imported from main/banlist"
+    );
+}
+
+#[tokio::test]
+async fn bans_have_terms_and_numbers() {
+    let server = Server::start(&[]).await;
+    server.run("banip 203.0.113.9/24 first thoughts").await;
+    server.run("banmac 02-00-5e-10-00-01").await;
+    server.run("banip 203.0.113.0/24 7d wall hacks").await;
+
+    let list = server.run("banlist").await;
+    assert!(
+        list.starts_with("[00] 02-00-5e-10-00-01\n[01] 203.0.113.0/24 until 2")
+            && list.ends_with("UTC: wall hacks"),
+        "{list}"
+    );
+    assert_eq!(server.run("unban 0").await, "lifted the ban on 02-00-5e-10-00-01");
+    assert!(server.run("unban 1").await.starts_with("error: there is no such ban"));
+}
+
+#[tokio::test]
+async fn a_stopped_session_frees_its_port_and_keeps_its_settings() {
+    let server = Server::start(&[]).await;
+    server.run("set sv_winLimit 3").await;
+    server.run("disconnect").await;
+    assert!(TcpStream::connect(server.session.address()).is_err());
+    assert!(server.run("playerlist").await.contains("stopped"));
+    assert!(server.run("dedicate Nowhere").await.contains("no map Nowhere"));
+
+    server.run("dedicate ctf-sluice").await;
+    assert!(server.run("mapinfos").await.starts_with("CTF-Sluice"));
+    assert!(server.run("restart").await.ends_with(&server.session.address().port().to_string()));
+    assert_eq!(server.run("get winlimit").await, "sv_winLimit = 3");
+}
+
+#[tokio::test]
+async fn execute_runs_a_script_in_the_running_session() {
+    let script = b"set sv_winLimit 4\naddmap Nowhere\nbanip 203.0.113.7\nset sv_scoreLimit 5";
+    let server = Server::start(&[("LaunchScript/Rules.cfg", script)]).await;
+
+    assert!(
+        server.run("execute rules").await.contains("Rules.cfg:2: skipped: there is no map Nowhere")
+    );
+    assert_eq!(server.run("get sv_scoreLimit").await, "sv_scoreLimit = 5");
+    assert_eq!(server.control.bans().len(), 1);
+    assert!(
+        server.run("execute other").await.starts_with("error: cannot read the script \"other\"")
+    );
+}
