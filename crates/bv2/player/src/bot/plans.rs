@@ -1,0 +1,243 @@
+//! Where to go: out of danger first, then for a flag or loot, then after an enemy.
+
+use bv2_game::Dice;
+use bv2_game::arsenal::MOST_GRENADES;
+use bv2_wire::{Flag, FlagState, ProjectileKind};
+use glam::Vec2;
+
+use super::THINKING_INTERVAL;
+use super::combat::Taste;
+use super::route::{BABO_CLEARANCE, has_passage, open_spot_near};
+use super::senses::{Senses, Sighting};
+use super::talent::Talent;
+use crate::{Projectile, seconds};
+
+const GRENADE_DANGER: f32 = 3.2;
+const FLAME_DANGER: f32 = 1.3;
+const LOOT_DISTANCE: f32 = 4.5;
+/// On the way to a flag, only what lies this near is worth it.
+const LOOT_DISTANCE_ON_DUTY: f32 = 1.5;
+const GRAB_DISTANCE: f32 = 0.35;
+/// Longer than a bad link takes to answer, since a second press would swap back.
+const GRAB_INTERVAL: u32 = seconds(4);
+const GUARD_DISTANCE: f32 = 3.5;
+const ESCORT_DISTANCE: f32 = 2.5;
+const ARRIVED: f32 = 1.0;
+/// How long a bot just wanders after it has found a goal walled off.
+const SULKING_TICKS: u32 = seconds(3);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) enum Plan {
+    #[default]
+    Wait,
+    Travel(Vec2),
+    /// Circle the target at the range that suits the weapon.
+    Duel,
+    /// Get away from this point.
+    Evade(Vec2),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Plans {
+    /// Where it is going for want of anything better.
+    stroll: Option<Vec2>,
+    /// Where it last knew an enemy to be.
+    lead: Option<Vec2>,
+    /// Where it runs to from a nuke, and for how many more ticks.
+    escape: Option<(Vec2, u32)>,
+    ticks_sulking: u32,
+    ticks_until_grab: u32,
+}
+
+impl Plans {
+    pub fn think(
+        &mut self,
+        senses: &Senses,
+        target: Option<Sighting>,
+        taste: &Taste,
+        talent: &Talent,
+        dice: &mut Dice,
+    ) -> Plan {
+        self.ticks_sulking = self.ticks_sulking.saturating_sub(THINKING_INTERVAL);
+        if let Some(hazard) = hazard(senses, talent) {
+            return Plan::Evade(hazard);
+        }
+        if let Some(refuge) = self.refuge_from_nukes(senses, dice) {
+            return Plan::Travel(refuge);
+        }
+        let duty = senses.own_flag().filter(|_| self.ticks_sulking == 0);
+        let duty = duty.and_then(|flag| self.duty(flag, senses, target.is_some(), dice));
+        let busy = duty.is_some() || (target.is_some() && senses.me.life > 0.5);
+        let reach = if busy { LOOT_DISTANCE_ON_DUTY } else { LOOT_DISTANCE };
+        match (self.loot(senses, taste, reach).map(Plan::Travel).or(duty), target) {
+            (Some(plan), _) => plan,
+            (None, Some(target)) => {
+                self.lead = Some(target.position);
+                Plan::Duel
+            }
+            (None, None) => self.hunt(senses, dice).map_or(Plan::Wait, Plan::Travel),
+        }
+    }
+
+    /// There is no way to where the last plan led.
+    pub fn give_up(&mut self) {
+        (self.stroll, self.lead, self.escape) = (None, None, None);
+        self.ticks_sulking = SULKING_TICKS;
+    }
+
+    /// Whether to press the key that swaps weapons. Call on every tick.
+    pub fn grabs(&mut self, senses: &Senses, taste: &Taste) -> bool {
+        self.ticks_until_grab = self.ticks_until_grab.saturating_sub(1);
+        let grabs = senses.projectiles().any(|item| {
+            item.flight.kind == ProjectileKind::DroppedWeapon
+                && senses.distance_to(item.flight.position.truncate()) < GRAB_DISTANCE
+                && self.wants(item, senses, taste)
+        });
+        if grabs {
+            self.ticks_until_grab = GRAB_INTERVAL;
+        }
+        grabs
+    }
+
+    fn wants(&self, item: &Projectile, senses: &Senses, taste: &Taste) -> bool {
+        let weapons = &senses.babo.weapons;
+        match item.flight.kind {
+            ProjectileKind::LifePack => senses.me.life < 0.8,
+            ProjectileKind::DroppedGrenade => weapons.grenades() < MOST_GRENADES,
+            ProjectileKind::DroppedWeapon if self.ticks_until_grab == 0 => {
+                item.weapon.and_then(|weapon| weapon.primary()).is_some_and(|found| {
+                    senses.variables.allows_primary(found)
+                        && taste.prefers(found, weapons.primary())
+                })
+            }
+            _ => false,
+        }
+    }
+
+    fn loot(&self, senses: &Senses, taste: &Taste, reach: f32) -> Option<Vec2> {
+        let wanted = senses.projectiles().filter(|item| self.wants(item, senses, taste));
+        senses.nearest(wanted.map(|item| item.flight.position.truncate()).filter(|&place| {
+            senses.distance_to(place) < reach
+                && has_passage(senses.map, senses.position, place, 0.1)
+        }))
+    }
+
+    /// What the flags ask of this bot. `None` leaves it free to fight.
+    fn duty(&mut self, own: Flag, senses: &Senses, engaged: bool, dice: &mut Dice) -> Option<Plan> {
+        let pod = |flag: Flag| senses.map.pods()[flag.index()].truncate();
+        let (ours, theirs) = (senses.flag_position(own), senses.flag_position(own.other()));
+        let is_nearest_to = |place: Vec2| {
+            senses
+                .teammates()
+                .all(|mate| mate.position.distance(place) >= senses.distance_to(place))
+        };
+        let defends = senses.rank_in_team() % 3 == 2;
+        let has_help = senses.teammates().next().is_some();
+
+        let goal = match (senses.flag_state(own), senses.flag_state(own.other())) {
+            (FlagState::Home, _) if senses.carries_flag() => pod(own),
+            (FlagState::Dropped, _) if defends || ours.is_some_and(is_nearest_to) => ours?,
+            (_, FlagState::Dropped) if theirs.is_some_and(is_nearest_to) => theirs?,
+            _ if senses.carries_flag() && has_help => {
+                return self.guard(pod(own), senses, engaged, dice);
+            }
+            // A thief who is out of sight is on the way home.
+            (FlagState::Carried(_), _) => match ours {
+                Some(_) if engaged => return None,
+                Some(thief) => thief,
+                None => return self.guard(pod(own.other()), senses, engaged, dice),
+            },
+            _ if defends => return self.guard(pod(own), senses, engaged, dice),
+            (_, FlagState::Carried(_)) if engaged => return None,
+            // An escort that came closer would be in the carrier's way.
+            (_, FlagState::Carried(_)) if senses.distance_to(theirs?) < ESCORT_DISTANCE => {
+                return self.guard(pod(own), senses, engaged, dice);
+            }
+            _ => theirs?,
+        };
+        Some(Plan::Travel(goal))
+    }
+
+    /// Patrols around a place, and fights whoever comes there.
+    fn guard(
+        &mut self,
+        post: Vec2,
+        senses: &Senses,
+        engaged: bool,
+        dice: &mut Dice,
+    ) -> Option<Plan> {
+        let nearby = |spot: Vec2| spot.distance(post) < 2.0 * GUARD_DISTANCE;
+        if engaged && nearby(senses.position) {
+            return None;
+        }
+        let beat = self.stroll.filter(|&spot| nearby(spot) && senses.distance_to(spot) > ARRIVED);
+        self.stroll = beat.or_else(|| {
+            let spot = open_spot_near(senses.map, post, GUARD_DISTANCE, dice);
+            spot.filter(|&spot| senses.has_line(post, spot))
+        });
+        Some(Plan::Travel(self.stroll.unwrap_or(post)))
+    }
+
+    /// Towards an enemy who was seen or heard, or else from one spawn point to another.
+    fn hunt(&mut self, senses: &Senses, dice: &mut Dice) -> Option<Vec2> {
+        let is_ahead = |spot: &Vec2| senses.distance_to(*spot) > ARRIVED;
+        let known = senses.enemies().map(|enemy| enemy.position).chain(senses.gunfire());
+        let news = senses.nearest(known).filter(|_| self.ticks_sulking == 0);
+        self.lead = news.or(self.lead.filter(is_ahead));
+        self.stroll = self.stroll.filter(is_ahead).or_else(|| {
+            let spawn = dice.pick(senses.map.spawns()).filter(|_| self.ticks_sulking == 0);
+            let around = spawn.map_or(senses.position, |spawn| spawn.truncate());
+            open_spot_near(senses.map, around, 5.0, dice)
+        });
+        self.lead.or(self.stroll)
+    }
+
+    /// It remembers a nuke for as long as a fuse burns, since running takes it off the screen.
+    fn refuge_from_nukes(&mut self, senses: &Senses, dice: &mut Dice) -> Option<Vec2> {
+        self.escape = self.escape.and_then(|(refuge, ticks_left)| {
+            Some((refuge, ticks_left.checked_sub(THINKING_INTERVAL)?))
+        });
+        let radius = senses.variables.nuke_radius;
+        if self.escape.is_none()
+            && let Some(nuke) = senses.nukes().find(|&nuke| senses.distance_to(nuke) < radius + 1.0)
+        {
+            let fuse = (senses.variables.nuke_timer * seconds(1) as f32) as u32;
+            self.escape = refuge(senses, nuke, dice).map(|refuge| (refuge, fuse + seconds(1) / 2));
+        }
+        self.escape.map(|(refuge, _)| refuge)
+    }
+}
+
+/// A place that a nuke would spare, and that is a straight run or a few steps away.
+pub(super) fn refuge(senses: &Senses, nuke: Vec2, dice: &mut Dice) -> Option<Vec2> {
+    let radius = senses.variables.nuke_radius;
+    let spots =
+        (0..24).filter_map(|_| open_spot_near(senses.map, senses.position, radius + 1.0, dice));
+    senses.nearest(spots.filter(|&spot| match senses.has_line(nuke, spot) {
+        true => {
+            spot.distance(nuke) > radius + 0.5
+                && has_passage(senses.map, senses.position, spot, BABO_CLEARANCE)
+        }
+        false => senses.distance_to(spot) < 4.0,
+    }))
+}
+
+/// The nearest grenade or fire that is too close.
+fn hazard(senses: &Senses, talent: &Talent) -> Option<Vec2> {
+    senses.nearest(senses.projectiles().filter_map(|projectile| {
+        let Projectile { flight, owner, age_ticks, carrier, .. } = *projectile;
+        let (place, danger) = match flight.kind {
+            ProjectileKind::Grenade => {
+                // Bounces take about a third off the way that it has left.
+                let seconds_left = (2.0 - age_ticks as f32 / seconds(1) as f32).max(0.0);
+                (flight.position + 0.7 * seconds_left * flight.velocity, GRENADE_DANGER)
+            }
+            ProjectileKind::Flame if carrier.is_none() => (flight.position, FLAME_DANGER),
+            _ => return None,
+        };
+        let place = place.truncate();
+        let noticed = age_ticks >= talent.alarm_ticks || owner == senses.me.slot;
+        let near = senses.distance_to(place) < danger;
+        (noticed && near && senses.fears(owner) && senses.has_line_to(place)).then_some(place)
+    }))
+}

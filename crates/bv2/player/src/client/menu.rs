@@ -1,0 +1,66 @@
+//! What a player does from the menu, the console and the chat line. Before the client is in the
+//! game, a request to the server is dropped.
+
+use bv2_wire::{Audience, ClientMessage, Look, Secret, Slot, Team, TeamChoice, Text};
+
+use super::Client;
+use crate::Loadout;
+
+impl Client {
+    /// Takes effect at the next spawn.
+    pub fn choose_weapons(&mut self, loadout: Loadout) {
+        self.loadout = loadout;
+    }
+
+    pub fn choose_team(&mut self, team: TeamChoice) {
+        self.request(|slot| ClientMessage::ChooseTeam { slot, team: Some(team) });
+    }
+
+    pub fn rename(&mut self, name: Text) {
+        self.profile.name = name.clone();
+        if let Some(slot) = self.slot {
+            // The server tells everybody else.
+            self.world.update(slot, |player| player.name = name.clone());
+        }
+        self.request(|slot| ClientMessage::Rename { slot, name });
+    }
+
+    pub fn change_look(&mut self, look: Look) {
+        self.profile.look = look;
+        self.request(|slot| ClientMessage::ChangeLook { slot, look });
+    }
+
+    /// A chat message has no sender, so the client writes its name and tags into the line.
+    pub fn say(&mut self, words: &Text, to_team: bool) {
+        let Some(me) = self.me() else { return };
+        let (mark, team_tag): (&[u8], &[u8]) = match me.team {
+            Team::Blue => (b"{\x01 ", b"(team)\x01"),
+            Team::Red => (b"}\x04 ", b"(team)\x04"),
+            Team::Spectator => (b"\x08(spectator)", b"(team)\x08"),
+        };
+        let dead: &[u8] = if me.team.plays() && !me.is_alive() { b"(dead)" } else { b"" };
+        let (audience, tag) =
+            if to_team { (me.team.into(), team_tag) } else { (Audience::Everyone, &[][..]) };
+        let text =
+            Text::concat(&[mark, dead, tag, me.name.as_bytes(), b" : \x08", words.as_bytes()]);
+        self.request(|_| ClientMessage::Chat { audience, text });
+    }
+
+    pub fn call_vote(&mut self, command: Text) {
+        self.request(|slot| ClientMessage::CallVote { slot, command });
+    }
+
+    pub fn cast_ballot(&mut self, yes: bool) {
+        self.request(|slot| ClientMessage::Ballot { slot, yes });
+    }
+
+    pub(crate) fn set_password(&mut self, password: Secret) {
+        self.profile.password = password;
+    }
+
+    fn request(&mut self, message: impl FnOnce(Slot) -> ClientMessage) {
+        if let Some(slot) = self.slot.filter(|_| self.joining.is_attentive()) {
+            self.send(message(slot));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Telling the server where the babo is: about once per round trip.
+
+use bv2_game::Variables;
+use bv2_wire::{ClientMessage, Motion};
+
+use super::{Babo, Camera};
+use crate::Player;
+
+/// One every second frame makes four seconds.
+const PING_SAMPLES: usize = 60;
+
+#[derive(Debug)]
+pub(super) struct Reports {
+    /// Played frames since joining. The server times this player's actions by it.
+    frame: u32,
+    frames_since_report: u32,
+    pings: [u16; PING_SAMPLES],
+    ping_sum: u32,
+}
+
+impl Default for Reports {
+    fn default() -> Self {
+        Self { frame: 0, frames_since_report: 0, pings: [0; PING_SAMPLES], ping_sum: 0 }
+    }
+}
+
+impl Reports {
+    pub fn tick(&mut self, ping_ticks: i16) {
+        self.frame = self.frame.wrapping_add(1);
+        self.frames_since_report = self.frames_since_report.saturating_add(1);
+        if self.frame.is_multiple_of(2) {
+            let sample = ping_ticks.try_into().unwrap_or(0);
+            let oldest = &mut self.pings[self.frame as usize / 2 % PING_SAMPLES];
+            self.ping_sum -= u32::from(std::mem::replace(oldest, sample));
+            self.ping_sum += u32::from(sample);
+        }
+    }
+
+    pub fn if_due(
+        &mut self,
+        me: &Player,
+        babo: &Babo,
+        camera: &Camera,
+        variables: &Variables,
+    ) -> Option<ClientMessage> {
+        let average_ping = self.ping_sum / PING_SAMPLES as u32;
+        if self.frames_since_report < average_ping.max(variables.min_send_interval.into()) {
+            return None;
+        }
+        self.frames_since_report = 0;
+        let pose = babo.pose();
+        let motion = Motion {
+            slot: me.slot,
+            frame: self.frame as i32,
+            position: pose.position.into(),
+            velocity: pose.velocity.into(),
+            aim: pose.aim.into(),
+            net_id: me.net_id,
+        };
+        Some(ClientMessage::Move { motion, camera_height: camera.height() as i32 })
+    }
+}

@@ -1,0 +1,48 @@
+//! What a player can do with keyboard and mouse.
+
+use bv2_wire::{Primary, Secondary};
+use glam::Vec2;
+
+/// The input of one tick. A button is true for as long as it is down; the client finds the presses.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Controls {
+    /// Along the map's axes, each from -1 to 1. Keys give only -1, 0 and 1.
+    pub movement: Vec2,
+    /// The point on the floor under the cursor.
+    pub aim: Vec2,
+    /// Pressed while dead, it asks to spawn.
+    pub fire: bool,
+    pub secondary: bool,
+    pub grenade: bool,
+    pub molotov: bool,
+    pub pick_up: bool,
+    /// A menu, the console or the chat line has the keyboard, and the babo coasts.
+    pub in_menu: bool,
+}
+
+impl Controls {
+    /// The same, with only those buttons that were up `before`.
+    pub(crate) fn pressed_since(&self, before: &Self) -> Self {
+        Self {
+            fire: self.fire && !before.fire,
+            secondary: self.secondary && !before.secondary,
+            grenade: self.grenade && !before.grenade,
+            molotov: self.molotov && !before.molotov,
+            pick_up: self.pick_up && !before.pick_up,
+            ..*self
+        }
+    }
+}
+
+/// The weapons to spawn with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Loadout {
+    pub primary: Primary,
+    pub secondary: Secondary,
+}
+
+impl Default for Loadout {
+    fn default() -> Self {
+        Self { primary: Primary::Smg, secondary: Secondary::Knives }
+    }
+}

@@ -1,0 +1,60 @@
+//! Flags. A take, a return and a capture are told apart by the state before.
+
+use bv2_game::scoring::add;
+use bv2_map::Map;
+use bv2_wire::{Flag, FlagState, Slot};
+use glam::Vec3;
+
+use super::World;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Banner {
+    pub state: FlagState,
+    /// Meaningful while it lies on the floor.
+    pub fell_at: Vec3,
+}
+
+impl Banner {
+    pub(super) fn dropped(fell_at: Vec3) -> Self {
+        Self { state: FlagState::Dropped, fell_at }
+    }
+}
+
+impl World {
+    pub fn flag_carried_by(&self, slot: Slot) -> Option<Flag> {
+        let carried = |flag: &Flag| self.flags[flag.index()].state == FlagState::Carried(slot);
+        Flag::ALL.into_iter().find(carried)
+    }
+
+    /// `None` while it is with a player who has not been placed yet.
+    pub fn flag_position(&self, flag: Flag, map: &Map) -> Option<Vec3> {
+        let banner = self.flags[flag.index()];
+        match banner.state {
+            FlagState::Home | FlagState::Awarded => Some(map.pods()[flag.index()]),
+            FlagState::Dropped => Some(banner.fell_at),
+            FlagState::Carried(slot) => Some(self.player(slot)?.pose?.position),
+        }
+    }
+
+    pub(super) fn change_flag(&mut self, flag: Flag, state: FlagState, by: Slot) {
+        use FlagState::{Awarded, Carried, Dropped, Home};
+
+        match (std::mem::replace(&mut self.flags[flag.index()].state, state), state) {
+            (Dropped, Home) => self.update(by, |player| add(&mut player.tally.returns, 1)),
+            (Dropped | Home, Carried(_)) => {
+                self.update(by, |player| add(&mut player.tally.flag_attempts, 1));
+            }
+            (Carried(_) | Awarded, Home) if self.player(by).is_some() => {
+                self.teams.book_capture(&mut self.players, flag, by);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn drop_flag(&mut self, carrier: Slot) {
+        if let Some(flag) = self.flag_carried_by(carrier) {
+            let pose = self.player(carrier).and_then(|player| player.pose).unwrap_or_default();
+            self.flags[flag.index()] = Banner::dropped(pose.position.with_z(0.0));
+        }
+    }
+}

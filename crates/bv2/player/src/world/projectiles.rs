@@ -1,0 +1,68 @@
+//! Things in flight or on the floor. Each is flown from its launch message until it is deleted.
+
+use bv2_game::flight::Flight;
+use bv2_map::Map;
+use bv2_wire::{ProjectileKind, Slot, Weapon};
+use glam::Vec3;
+
+use super::World;
+
+/// Only the server deletes projectiles, so one that never does must not fill the memory.
+const MOST_PROJECTILES: usize = 4096;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Projectile {
+    pub id: i32,
+    pub owner: Slot,
+    /// For a dropped weapon, which one it is.
+    pub weapon: Option<Weapon>,
+    pub flight: Flight,
+    pub age_ticks: u32,
+    /// The player whom a flame has caught.
+    pub carrier: Option<Slot>,
+    landed: bool,
+}
+
+impl Projectile {
+    fn fly(&mut self, map: &Map) {
+        let before = self.flight.position;
+        self.flight.step(map);
+        if self.flight.kind == ProjectileKind::Flame
+            && let Some(hit) = map.cast(before, self.flight.position)
+        {
+            self.flight.position = hit.point + 0.1 * hit.normal;
+            (self.flight.velocity, self.landed) = (Vec3::ZERO, true);
+        }
+    }
+}
+
+impl World {
+    pub(super) fn launch(&mut self, id: i32, owner: Slot, weapon: Option<Weapon>, flight: Flight) {
+        if self.player(owner).is_some() && self.projectiles.len() < MOST_PROJECTILES {
+            let (age_ticks, carrier, landed) = Default::default();
+            let projectile = Projectile { id, owner, weapon, flight, age_ticks, carrier, landed };
+            self.projectiles.push(projectile);
+        }
+    }
+
+    pub(super) fn stick_flame(&mut self, index: usize, carrier: Option<Slot>) {
+        if let Some(flame) = self.projectiles.get_mut(index) {
+            (flame.carrier, flame.landed, flame.flight.velocity) = (carrier, false, Vec3::ZERO);
+        }
+    }
+
+    pub(super) fn fly_projectiles(&mut self, map: &Map) {
+        let mut projectiles = std::mem::take(&mut self.projectiles);
+        for projectile in &mut projectiles {
+            projectile.age_ticks = projectile.age_ticks.saturating_add(1);
+            match projectile.carrier.map(|slot| self.player(slot).and_then(|player| player.pose)) {
+                Some(Some(pose)) => projectile.flight.position = pose.position,
+                // It stays where its carrier died.
+                Some(None) => (projectile.carrier, projectile.landed) = (None, true),
+                None if projectile.landed => {}
+                None => projectile.fly(map),
+            }
+        }
+        self.projectiles = projectiles;
+    }
+}
