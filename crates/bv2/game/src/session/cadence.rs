@@ -13,6 +13,8 @@ const FULL_CREDIT: f32 = 330.0;
 const OVERDRAFT: f32 = -30.0;
 /// Allows for an honest clock that runs a little fast.
 const CREDIT_PER_TICK: f32 = 1.02;
+/// The ticks by which delivery varies on a link that is not stalling.
+const JITTER: u32 = 2;
 
 /// Checks that a client's frame numbers keep to real time.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -20,16 +22,29 @@ pub(super) struct ClientClock {
     /// The frame number of the latest report.
     stamp: i32,
     spent: f32,
+    ticks_since_report: u32,
+    /// Whether the latest report took as long to arrive as the one before.
+    steady: bool,
 }
 
 impl ClientClock {
     pub fn tick(&mut self) {
         self.spent = (self.spent - CREDIT_PER_TICK).max(0.0);
+        self.ticks_since_report = self.ticks_since_report.saturating_add(1);
     }
 
     pub fn report(&mut self, stamp: i32, advance: u32) {
         self.stamp = stamp;
+        let gap = std::mem::take(&mut self.ticks_since_report);
+        self.steady = gap > JITTER && gap.abs_diff(advance) <= JITTER;
         self.spent = (self.spent + advance as f32).min(2.0 * FULL_CREDIT);
+    }
+
+    /// No track measures the advance then. It is paid for all the same.
+    pub fn report_while_dead(&mut self, stamp: i32) {
+        if stamp > self.stamp {
+            self.report(stamp, stamp.abs_diff(self.stamp));
+        }
     }
 
     pub fn is_fast(&self) -> bool {
@@ -55,6 +70,13 @@ pub(super) struct Cadence {
 }
 
 impl Cadence {
+    /// One whose first action is due `period` frames from now.
+    pub fn after(now: Moment, period: u32) -> Self {
+        let mut cadence = Self::default();
+        cadence.book(now, period);
+        cadence
+    }
+
     /// Whether an action that honest clients repeat at most every `period` frames is on time. Over
     /// m intervals the stamps must span m periods, less the slack once.
     pub fn allows(&self, now: Moment) -> bool {
@@ -75,6 +97,14 @@ impl Cadence {
 }
 
 impl Session {
+    /// A [`Self::moment`] with less slack while reports arrive steadily, since the time that has passed here
+    /// then shows how old the stamp is.
+    pub(super) fn sharp_moment(&self, slot: Slot) -> Moment {
+        let (now, clock) = (self.moment(slot), &self.players[slot].clock);
+        let age = if clock.steady { clock.ticks_since_report } else { now.slack };
+        Moment { slack: now.slack.min(age.saturating_add(2 * JITTER)), ..now }
+    }
+
     pub(super) fn moment(&self, slot: Slot) -> Moment {
         let player = &self.players[slot];
         Moment {

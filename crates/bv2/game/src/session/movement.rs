@@ -20,8 +20,9 @@ const TRAVEL_FRAMES: u32 = seconds(5);
 const BUMPING_DISTANCE: f32 = 2.0;
 
 const RAISED_CAMERA: i32 = 9;
-/// A sniper who swaps weapons needs a moment for the camera to sink.
 const RAISED_CAMERA_FRAMES: u32 = seconds(2);
+/// A sniper may hear of a swap as late as a ping can be, and the camera then has to sink.
+const SCOPE_GRACE: u32 = seconds(11);
 const CAMERA_KICK_DELAY: u32 = seconds(7);
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -32,6 +33,7 @@ pub(super) struct SpeedWatch {
     distance: f32,
     frames: u32,
     raised_camera_frames: u32,
+    scope_grace_ticks: u32,
     ticks_until_camera_kick: Option<u32>,
 }
 
@@ -80,7 +82,10 @@ impl Session {
             return Err(Violation::Impossible("a position with another connection's number"));
         }
         if !self.is_alive(slot) {
-            self.players[slot].speed.strikes = 0;
+            let player = &mut self.players[slot];
+            player.speed.strikes = 0;
+            // Shots that were on their way at the death still count, and so need their times.
+            player.clock.report_while_dead(motion.frame);
             return Ok(());
         }
         let position = self.within_map(motion.position.get());
@@ -99,7 +104,8 @@ impl Session {
         player.clock.report(motion.frame, frames);
         player.record.ticks_idle = 0;
 
-        let raised = camera_height >= RAISED_CAMERA && body.firearm.weapon != Primary::Sniper;
+        let scoped = body.firearm.weapon == Primary::Sniper || watch.scope_grace_ticks > 0;
+        let raised = camera_height >= RAISED_CAMERA && !scoped;
         watch.raised_camera_frames =
             if raised { watch.raised_camera_frames.saturating_add(frames.min(10)) } else { 0 };
         if jostled {
@@ -118,7 +124,12 @@ impl Session {
     }
 
     pub(super) fn police_camera(&mut self, slot: Slot) {
-        let watch = &mut self.players[slot].speed;
+        let player = &mut self.players[slot];
+        let watch = &mut player.speed;
+        watch.scope_grace_ticks = match player.body.firearm.weapon {
+            Primary::Sniper => SCOPE_GRACE,
+            _ => watch.scope_grace_ticks.saturating_sub(1),
+        };
         if !self.vars.allow_raised_camera && watch.raised_camera_frames >= RAISED_CAMERA_FRAMES {
             watch.ticks_until_camera_kick.get_or_insert(CAMERA_KICK_DELAY);
         }

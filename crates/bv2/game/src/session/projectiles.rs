@@ -108,10 +108,12 @@ impl Session {
         let flying = |rocket: &&mut Projectile| {
             rocket.is_live(ProjectileKind::Rocket) && rocket.owner == Some(slot)
         };
+        // Too soon for the remote trigger, it may be a second launch that a stall has bunched up.
         if let Some(rocket) = self.game.projectiles.iter_mut().find(flying)
+            && armed
             && self.vars.has_remote_rockets()
         {
-            rocket.detonated |= armed;
+            rocket.detonated = true;
             return Ok(false);
         }
         Ok(self.pull_trigger(slot, Primary::Bazooka))

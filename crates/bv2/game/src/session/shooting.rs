@@ -15,6 +15,7 @@ const RANGE: f32 = 128.0;
 const DYING_TICKS: u32 = 6;
 /// As long as TCP may hold back an honest shot from a weapon that has since been swapped.
 const SWAP_GRACE: u32 = seconds(11);
+const DRAW_FRAMES: u32 = seconds(1) - 1;
 const PELLET_ANGLES: [f32; 5] = [-10.0, -5.0, 0.0, 5.0, 10.0];
 /// The share of `sv_shottyRange` that each pellet reaches on a Normal server.
 const PELLET_REACH: [f32; 5] = [0.333, 0.667, 1.0, 0.667, 0.333];
@@ -32,6 +33,9 @@ pub(super) struct Firearm {
     pub weapon: Primary,
     spread: f32,
     cadence: Cadence,
+    /// It replaced its like, so no message tells where the old one's shots end. One shot may follow
+    /// another by the time that it takes to draw.
+    redraw: Option<Cadence>,
     /// It replaced a disabled weapon. No message says when, so clients may disagree for a while.
     substituted: bool,
 }
@@ -42,6 +46,7 @@ impl Firearm {
             weapon,
             spread: gun(weapon).spread.0,
             cadence: Cadence::default(),
+            redraw: None,
             substituted: false,
         }
     }
@@ -160,12 +165,20 @@ impl Session {
 
     /// Lets a shot through if it is on time by either the server's clock or the client's.
     pub(super) fn pull_trigger(&mut self, slot: Slot, named: Primary) -> bool {
-        let now = self.moment(slot);
+        // A remote trigger that comes after its rocket has burst must not pass for a launch.
+        let now = match named {
+            Primary::Bazooka => self.sharp_moment(slot),
+            _ => self.moment(slot),
+        };
         let rested = self.players[slot].body.ticks_since_shot;
         let firearm = self.firearm(slot, named);
         let figures = gun(firearm.weapon);
-        let on_time = rested >= figures.gate_ticks || firearm.cadence.allows(now);
+        let mut on_time = rested >= figures.gate_ticks || firearm.cadence.allows(now);
+        if !on_time && firearm.redraw.take_if(|redraw| redraw.allows(now)).is_some() {
+            (on_time, firearm.cadence) = (true, Cadence::default());
+        }
         if on_time {
+            firearm.redraw = firearm.redraw.map(|_| Cadence::after(now, DRAW_FRAMES));
             firearm.cadence.book(now, figures.honest_frames);
             self.players[slot].body.ticks_since_shot = 0;
         }
@@ -175,8 +188,11 @@ impl Session {
     /// Hands the player another primary. An honest client then waits a second before it fires.
     pub(super) fn swap_firearm(&mut self, slot: Slot, weapon: Primary) {
         let mut firearm = Firearm::new(weapon);
-        firearm.cadence.book(self.moment(slot), seconds(1) - 1);
+        firearm.cadence = Cadence::after(self.moment(slot), DRAW_FRAMES);
         let body = &mut self.players[slot].body;
+        if weapon == body.firearm.weapon {
+            firearm.redraw = Some(std::mem::replace(&mut firearm.cadence, body.firearm.cadence));
+        }
         body.previous_firearm = Some((std::mem::replace(&mut body.firearm, firearm), SWAP_GRACE));
     }
 

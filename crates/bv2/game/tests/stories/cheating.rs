@@ -159,3 +159,98 @@ fn an_invalid_weapon_never_reaches_other_clients() {
     let spawns = heard!(table, slot, S::Spawned { primary, secondary, .. } => (primary, secondary));
     assert_eq!(spawns, [(Primary::Smg, Secondary::Knives)]);
 }
+
+/// Reports a camera at a zoomed sniper's height for some ticks.
+fn look_from_above(table: &mut Table, slot: Slot, ticks: u32) {
+    let net_id = table.player(slot).net_id;
+    for _ in 0..ticks {
+        table.wait(1);
+        let (position, velocity, aim) =
+            (vec3(4.0, 12.0, 0.25).into(), <_>::default(), <_>::default());
+        let motion = Motion { slot, frame: table.frame, position, velocity, aim, net_id };
+        let _ = table.try_send(slot, C::Move { motion, camera_height: 12 });
+    }
+}
+
+#[test]
+fn a_sniper_who_hears_late_of_a_swap_may_keep_the_camera_up_until_then() {
+    for (ticks, dropped) in [(300, false), (450, true)] {
+        let mut table = Table::new(&["set sv_beGoodServer false"]);
+        let ann = table.fighter(Primary::Sniper, 4.0);
+        table.run("set sv_enableSniper false").unwrap();
+        look_from_above(&mut table, ann, ticks);
+        table.wait(240);
+        assert_eq!(table.closed == [(ann, Dismissal::RaisedCamera)], dropped);
+    }
+}
+
+#[test]
+fn late_shots_still_count_after_picking_up_the_same_weapon() {
+    let mut table = Table::new(&["set sv_smgDamage 1"]);
+    let (ann, _) = (table.fighter(Primary::Smg, 4.0), table.fighter(Primary::Smg, 4.3));
+    table.report(ann, table.frame, vec3(4.0, 12.0, 0.25)).unwrap();
+    table.fire(ann, Primary::Smg, 4.0).unwrap();
+    table.send(ann, C::PickUp { slot: ann });
+    for frame in [3, 6, 9].map(|later| table.frame + later) {
+        table.report(ann, frame, vec3(4.0, 12.0, 0.25)).unwrap();
+        table.fire(ann, Primary::Smg, 4.0).unwrap();
+    }
+    assert_eq!(heard!(table, ann, S::PickedUp { item, .. } => item), [Item::Weapon(Primary::Smg)]);
+    assert_eq!(shots(&table, ann), 4);
+}
+
+#[test]
+fn picking_up_the_same_rifle_cuts_the_wait_to_a_second_once() {
+    let mut table = Table::new(&["set sv_sniperDamage 1"]);
+    let (ann, _) = (table.fighter(Primary::Sniper, 4.0), table.fighter(Primary::Sniper, 4.3));
+    table.report(ann, table.frame, vec3(4.0, 12.0, 0.25)).unwrap();
+    table.fire(ann, Primary::Sniper, 4.0).unwrap();
+    table.send(ann, C::PickUp { slot: ann });
+    let accepted = [10, 20, 30].map(|ticks| {
+        table.wait(ticks);
+        table.report(ann, table.frame, vec3(4.0, 12.0, 0.25)).unwrap();
+        table.fire(ann, Primary::Sniper, 4.0).is_ok()
+    });
+    assert_eq!(accepted, [false, true, false]);
+}
+
+#[test]
+fn bunched_shots_from_somebody_who_has_only_just_died_keep_their_times() {
+    let mut table = Table::new(&["set sv_smgDamage 1"]);
+    let (bob, ann) = (table.fighter(Primary::Smg, 4.0), table.fighter(Primary::Smg, 6.0));
+    table.fire(bob, Primary::Smg, 4.0).unwrap();
+    assert_eq!(table.life(ann), None);
+    for frame in [3, 6, 9].map(|later| table.frame + later) {
+        table.report(ann, frame, vec3(6.0, 12.0, 0.25)).unwrap();
+        table.fire(ann, Primary::Smg, 6.0).unwrap();
+    }
+    assert_eq!(shots(&table, bob), 4);
+}
+
+#[test]
+fn two_rockets_that_a_stall_delivers_at_once_both_fly() {
+    let mut table = Table::new(&[]);
+    let ann = table.fighter(Primary::Bazooka, 4.0);
+    for frame in [0, 53, 60].map(|later| table.frame + later) {
+        table.report(ann, frame, vec3(4.0, 12.0, 0.25)).unwrap();
+        table.throw(ann, Weapon::Bazooka, ProjectileKind::Rocket).unwrap();
+    }
+    assert_eq!(heard!(table, ann, S::Projectile { kind, .. } => kind), [ProjectileKind::Rocket; 2]);
+}
+
+#[test]
+fn a_late_remote_trigger_launches_nothing_although_the_ping_was_once_high() {
+    let mut table = Table::new(&["set sv_zookaDamage 0"]);
+    let ann = table.fighter(Primary::Bazooka, 4.0);
+    table.silent.insert(ann);
+    table.wait(90);
+    table.silent.remove(ann);
+    table.send(ann, C::Pong { slot: ann });
+    // The launch, the remote trigger, and the trigger again before the news has got back.
+    for _ in 0..3 {
+        table.wait(12);
+        table.report(ann, table.frame, vec3(4.0, 12.0, 0.25)).unwrap();
+        table.throw(ann, Weapon::Bazooka, ProjectileKind::Rocket).unwrap();
+    }
+    assert_eq!(heard!(table, ann, S::Projectile { kind, .. } => kind), [ProjectileKind::Rocket]);
+}
