@@ -1,0 +1,55 @@
+//! Who did what.
+
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+use crate::sql::{optional_text, page_rows, text};
+use crate::{Result, Store};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AuditEntry {
+    /// Assigned by the store, in rising order.
+    pub id: i64,
+    pub at: i64,
+    pub actor: String,
+    pub action: String,
+    pub detail: String,
+    /// Erased by [`Store::expire`], unlike an address written into `detail`.
+    pub address: Option<String>,
+}
+
+impl Store {
+    pub async fn audit(&self, entry: &AuditEntry) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO audit_log (at, actor, action, detail, address)
+             VALUES ($1, $2, $3, $4, $5)",
+        )
+        .bind(entry.at)
+        .bind(text(&entry.actor)?)
+        .bind(text(&entry.action)?)
+        .bind(text(&entry.detail)?)
+        .bind(optional_text(&entry.address)?)
+        .execute(&self.pool)
+        .await?;
+        Ok(())
+    }
+
+    /// A page of entries, newest first. Pass its last id as `before` to get the next.
+    pub async fn audit_log(&self, before: Option<i64>, limit: u32) -> Result<Vec<AuditEntry>> {
+        let query = sqlx::query("SELECT * FROM audit_log WHERE id < $1 ORDER BY id DESC LIMIT $2")
+            .bind(before.unwrap_or(i64::MAX))
+            .bind(page_rows(limit));
+        query.fetch_all(&self.pool).await?.iter().map(entry).collect()
+    }
+}
+
+fn entry(row: &AnyRow) -> Result<AuditEntry> {
+    Ok(AuditEntry {
+        id: row.try_get("id")?,
+        at: row.try_get("at")?,
+        actor: row.try_get("actor")?,
+        action: row.try_get("action")?,
+        detail: row.try_get("detail")?,
+        address: row.try_get("address")?,
+    })
+}

@@ -1,0 +1,109 @@
+//! A SQLite installation in one file: a `.tar.gz` of `rejoin.db` and `demos/`.
+
+mod pack;
+mod swap;
+mod unpack;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub(crate) use swap::finish_restore;
+pub use unpack::{MAX_FILES, MAX_UNPACKED_BYTES};
+
+use crate::error::AtPath;
+pub use crate::folder::FolderLock;
+use crate::folder::{DATABASE, DEMOS, off_thread, sync_folder};
+use crate::{Error, Result, sqlite};
+
+/// What a restore did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Restored {
+    pub demos: usize,
+    /// Where the data that was there before has gone.
+    pub moved_aside: Option<PathBuf>,
+}
+
+/// Saves the data folder, which a server may be using, and returns how many demos it holds.
+/// `archive` appears whole or not at all, readable by this user only.
+pub async fn back_up(data_folder: &Path, archive: &Path) -> Result<usize> {
+    let database = data_folder.join(DATABASE);
+    if !database.try_exists().at(&database)? {
+        return Err(Error::NoDatabase(data_folder.to_owned()));
+    }
+    let _lock = FolderLock::shared(data_folder)?;
+    let turn = crate::folder::wait_for_turn_to_open(data_folder).await?;
+    finish_restore(data_folder)?;
+    if sqlite::schema_version(&database).await? == 0 {
+        return Err(Error::NoDatabase(data_folder.to_owned()));
+    }
+    drop(turn);
+
+    // Beside the archive, because a rename does not cross file systems.
+    let destination = destination_folder(data_folder, archive)?;
+    let mut scratch = tempfile::Builder::new();
+    #[cfg(unix)]
+    scratch.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let scratch = scratch.prefix(".rejoin-backup-").tempdir_in(&destination).at(&destination)?;
+    let snapshot = scratch.path().join(DATABASE);
+    sqlite::snapshot(&database, &snapshot).await?;
+
+    let (demos, archive) = (data_folder.join(DEMOS), archive.to_owned());
+    off_thread(move || {
+        let draft = scratch.path().join("draft");
+        let count = pack::pack(&snapshot, &demos, &draft)?;
+        fs::rename(&draft, &archive).at(&archive)?;
+        sync_folder(&destination)?;
+        Ok(count)
+    })
+    .await
+}
+
+/// Fills a data folder that no server is using from `archive`, once all of that has proved sound.
+/// Data that is there already is refused, or with `replace` moved to a folder beside the new.
+pub async fn restore(archive: &Path, data_folder: &Path, replace: bool) -> Result<Restored> {
+    let source = fs::File::open(archive).at(archive)?;
+    let _lock = FolderLock::exclusive(data_folder)?;
+    finish_restore(data_folder)?;
+    if !replace && swap::holds_data(data_folder) {
+        return Err(Error::Occupied(data_folder.to_owned()));
+    }
+
+    let staging = swap::Staging::create(data_folder)?;
+    let folder = staging.path().to_owned();
+    let demos = off_thread(move || unpack::unpack(source, &folder)).await?;
+    check_database(&staging.path().join(DATABASE)).await?;
+    Ok(Restored { demos, moved_aside: staging.commit()? })
+}
+
+/// The folder that `archive` is in, unless writing it would harm the data.
+fn destination_folder(data_folder: &Path, archive: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(archive).at(archive)?;
+    let folder = absolute.parent().unwrap_or(&absolute);
+    let folder = folder.canonicalize().at(folder)?;
+    let target = folder.join(absolute.file_name().unwrap_or_default());
+    let data_folder = data_folder.canonicalize().at(data_folder)?;
+    if swap::data_entries().any(|name| target.starts_with(data_folder.join(name))) {
+        return Err(Error::ArchiveAmongData(archive.to_owned()));
+    }
+    Ok(folder)
+}
+
+async fn check_database(file: &Path) -> Result<()> {
+    if !file.exists() {
+        return Err(Error::BadArchive(format!("it holds no {DATABASE}")));
+    }
+    let damage = match sqlite::schema_version(file).await {
+        Ok(0) | Err(Error::NotOurs(_)) => {
+            return Err(Error::BadArchive(format!("its {DATABASE} is not rejoin's")));
+        }
+        Ok(_) => sqlite::find_damage(file).await,
+        Err(error) => Err(error),
+    };
+    let damaged = |cause| Err(Error::BadArchive(format!("its {DATABASE} is damaged: {cause}")));
+    match damage {
+        Ok(None) => Ok(()),
+        Ok(Some(cause)) => damaged(cause),
+        Err(Error::Database(cause)) => damaged(cause.to_string()),
+        Err(error) => Err(error),
+    }
+}

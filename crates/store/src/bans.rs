@@ -1,0 +1,70 @@
+//! Who may not play.
+
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+use crate::sql::text;
+use crate::{Result, Store};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ban {
+    pub id: String,
+    /// What is banned, such as an address. A subject has one ban at most.
+    pub subject: String,
+    pub name: String,
+    pub reason: String,
+    pub banned_by: String,
+    pub created_at: i64,
+    pub expires_at: Option<i64>,
+}
+
+impl Store {
+    /// In insertion order, with those that have ended since the last [`Store::expire`].
+    pub async fn bans(&self) -> Result<Vec<Ban>> {
+        let query = sqlx::query("SELECT * FROM bans ORDER BY position");
+        query.fetch_all(&self.pool).await?.iter().map(ban).collect()
+    }
+
+    /// Adds all of them or none. Each replaces any ban of the same subject.
+    pub async fn put_bans(&self, bans: &[Ban]) -> Result<()> {
+        let mut transaction = self.begin_alone().await?;
+        for ban in bans {
+            sqlx::query("DELETE FROM bans WHERE subject = $1")
+                .bind(text(&ban.subject)?)
+                .execute(&mut *transaction)
+                .await?;
+            sqlx::query(
+                "INSERT INTO bans (id, subject, name, reason, banned_by, created_at, expires_at)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7)",
+            )
+            .bind(text(&ban.id)?)
+            .bind(text(&ban.subject)?)
+            .bind(text(&ban.name)?)
+            .bind(text(&ban.reason)?)
+            .bind(text(&ban.banned_by)?)
+            .bind(ban.created_at)
+            .bind(ban.expires_at)
+            .execute(&mut *transaction)
+            .await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// Succeeds if there is no such ban, too: it may just have expired.
+    pub async fn delete_ban(&self, id: &str) -> Result<()> {
+        sqlx::query("DELETE FROM bans WHERE id = $1").bind(text(id)?).execute(&self.pool).await?;
+        Ok(())
+    }
+}
+
+fn ban(row: &AnyRow) -> Result<Ban> {
+    Ok(Ban {
+        id: row.try_get("id")?,
+        subject: row.try_get("subject")?,
+        name: row.try_get("name")?,
+        reason: row.try_get("reason")?,
+        banned_by: row.try_get("banned_by")?,
+        created_at: row.try_get("created_at")?,
+        expires_at: row.try_get("expires_at")?,
+    })
+}

@@ -1,0 +1,182 @@
+//! Secrets that stand for an operator. Only their digests are kept, so that a copy of the
+//! database signs nobody in.
+
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
+
+use crate::sql::{found, optional_text, text};
+use crate::{Account, Error, Result, Role, Store, accounts};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CredentialKind {
+    /// A signed-in browser.
+    Login,
+    /// An API token.
+    Token,
+    /// A one-time link that sets its account's password or, having none, creates the first owner.
+    Link,
+}
+
+impl CredentialKind {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Login => "login",
+            Self::Token => "token",
+            Self::Link => "link",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Credential {
+    pub id: String,
+    pub kind: CredentialKind,
+    /// The secret's [`digest`](crate::secrets::digest).
+    pub digest: String,
+    pub account_id: Option<String>,
+    pub label: String,
+    pub role: Role,
+    pub created_at: i64,
+    /// The first second in which it no longer works.
+    pub expires_at: Option<i64>,
+    pub last_used_at: Option<i64>,
+}
+
+impl Store {
+    /// [`Error::NotFound`] if it names an account that does not exist.
+    pub async fn add_credential(&self, credential: &Credential) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO credentials
+                 (id, kind, digest, account_id, label, role, created_at, expires_at, last_used_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+        )
+        .bind(text(&credential.id)?)
+        .bind(credential.kind.as_str())
+        .bind(text(&credential.digest)?)
+        .bind(optional_text(&credential.account_id)?)
+        .bind(text(&credential.label)?)
+        .bind(credential.role.as_str())
+        .bind(credential.created_at)
+        .bind(credential.expires_at)
+        .bind(credential.last_used_at)
+        .execute(&self.pool)
+        .await?;
+        Ok(())
+    }
+
+    /// The unexpired credential with that digest, and its account if it has one.
+    pub async fn credential(
+        &self,
+        kind: CredentialKind,
+        digest: &str,
+        now: i64,
+    ) -> Result<Option<(Credential, Option<Account>)>> {
+        let mut connection = self.pool.acquire().await?;
+        let Some(credential) = find(&mut connection, kind, digest, now).await? else {
+            return Ok(None);
+        };
+        let Some(account_id) = &credential.account_id else {
+            return Ok(Some((credential, None)));
+        };
+        // An account that was deleted between the two queries has taken the credential with it.
+        let account = accounts::find(&mut connection, account_id).await?;
+        Ok(account.map(|account| (credential, Some(account))))
+    }
+
+    /// Notes a use. Succeeds if the credential has just been deleted, too.
+    pub async fn touch_credential(&self, id: &str, now: i64) -> Result<()> {
+        let query = sqlx::query("UPDATE credentials SET last_used_at = $2 WHERE id = $1");
+        query.bind(text(id)?).bind(now).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// One account's or everybody's, in creation order.
+    pub async fn credentials(
+        &self,
+        kind: CredentialKind,
+        account_id: Option<&str>,
+    ) -> Result<Vec<Credential>> {
+        let rows = sqlx::query(
+            "SELECT * FROM credentials WHERE kind = $1 AND (account_id = $2 OR $2 IS NULL)
+             ORDER BY position",
+        )
+        .bind(kind.as_str())
+        .bind(account_id.map(text).transpose()?)
+        .fetch_all(&self.pool)
+        .await?;
+        rows.iter().map(|row| credential(row, kind)).collect()
+    }
+
+    /// Succeeds if there is no such credential, too.
+    pub async fn delete_credential(&self, id: &str) -> Result<()> {
+        let query = sqlx::query("DELETE FROM credentials WHERE id = $1").bind(text(id)?);
+        query.execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Uses up an unexpired link and returns the account that now has `password_hash`: the link's
+    /// own or, while there are no accounts at all, `first_owner`. Otherwise [`Error::NotFound`].
+    pub async fn redeem_link(
+        &self,
+        digest: &str,
+        now: i64,
+        password_hash: &str,
+        first_owner: &Account,
+    ) -> Result<Account> {
+        let mut transaction = self.begin_alone().await?;
+        let link = find(&mut transaction, CredentialKind::Link, digest, now).await?;
+        let account_id = match link.ok_or(Error::NotFound)?.account_id {
+            Some(account_id) => account_id,
+            None => {
+                void_first_owner_links(&mut transaction).await?;
+                accounts::insert(&mut transaction, first_owner).await?;
+                first_owner.id.clone()
+            }
+        };
+        accounts::replace_password(&mut transaction, &account_id, password_hash).await?;
+        let account = accounts::find(&mut transaction, &account_id).await?;
+        transaction.commit().await?;
+        account.ok_or(Error::NotFound)
+    }
+}
+
+/// [`Error::NotFound`] once there is an account: it is then too late to be the first.
+async fn void_first_owner_links(connection: &mut AnyConnection) -> Result<()> {
+    let delete = sqlx::query(
+        "DELETE FROM credentials
+         WHERE kind = 'link' AND account_id IS NULL AND NOT EXISTS (SELECT 1 FROM accounts)",
+    );
+    found(delete.execute(connection).await?)
+}
+
+async fn find(
+    connection: &mut AnyConnection,
+    kind: CredentialKind,
+    digest: &str,
+    now: i64,
+) -> Result<Option<Credential>> {
+    let row = sqlx::query(
+        "SELECT * FROM credentials
+         WHERE kind = $1 AND digest = $2 AND (expires_at IS NULL OR expires_at > $3)",
+    )
+    .bind(kind.as_str())
+    .bind(text(digest)?)
+    .bind(now)
+    .fetch_optional(connection)
+    .await?;
+    row.map(|row| credential(&row, kind)).transpose()
+}
+
+fn credential(row: &AnyRow, kind: CredentialKind) -> Result<Credential> {
+    Ok(Credential {
+        id: row.try_get("id")?,
+        kind,
+        digest: row.try_get("digest")?,
+        account_id: row.try_get("account_id")?,
+        label: row.try_get("label")?,
+        role: accounts::role(row)?,
+        created_at: row.try_get("created_at")?,
+        expires_at: row.try_get("expires_at")?,
+        last_used_at: row.try_get("last_used_at")?,
+    })
+}

@@ -1,0 +1,43 @@
+//! Uploaded maps. They are in the database so that every node has them.
+
+use crate::sql::{blob, key, text};
+use crate::{Result, Store};
+
+/// Names are unique, ignoring ASCII case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Map {
+    pub name: String,
+    pub bvm: Vec<u8>,
+}
+
+impl Store {
+    /// In order of name.
+    pub async fn maps(&self) -> Result<Vec<Map>> {
+        let rows = sqlx::query_as("SELECT name, bvm FROM maps").fetch_all(&self.pool).await?;
+        let mut maps: Vec<_> = rows.into_iter().map(|(name, bvm)| Map { name, bvm }).collect();
+        // PostgreSQL's order would depend on its locale.
+        maps.sort_by_cached_key(|map| map.name.to_ascii_lowercase());
+        Ok(maps)
+    }
+
+    /// Adds a map, or replaces the one of that name.
+    pub async fn put_map(&self, map: &Map) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO maps (name_key, name, bvm) VALUES ($1, $2, $3)
+             ON CONFLICT (name_key) DO UPDATE SET name = excluded.name, bvm = excluded.bvm",
+        )
+        .bind(key(&map.name)?)
+        .bind(text(&map.name)?)
+        .bind(blob(&map.bvm)?)
+        .execute(&self.pool)
+        .await?;
+        Ok(())
+    }
+
+    /// Succeeds if there is no such map, too.
+    pub async fn delete_map(&self, name: &str) -> Result<()> {
+        let query = sqlx::query("DELETE FROM maps WHERE name_key = $1").bind(key(name)?);
+        query.execute(&self.pool).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,135 @@
+//! Finished matches and their scoreboards.
+
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+use crate::sql::{optional_text, page_rows, text};
+use crate::{Result, Store};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Match {
+    /// Assigned by the store, in rising order.
+    pub id: i64,
+    pub session: String,
+    pub map: String,
+    pub game_type: String,
+    pub ended_at: i64,
+    pub seconds: i64,
+    pub blue: i64,
+    pub red: i64,
+    pub demo: Option<String>,
+    pub players: Vec<MatchPlayer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MatchPlayer {
+    pub name: String,
+    pub team: String,
+    pub is_bot: bool,
+    pub score: i64,
+    pub kills: i64,
+    pub deaths: i64,
+    /// Erased by [`Store::expire`].
+    pub address: Option<String>,
+}
+
+impl Store {
+    /// Returns the id that the match was given.
+    pub async fn add_match(&self, played: &Match) -> Result<i64> {
+        let mut transaction = self.begin().await?;
+        let id: i64 = sqlx::query_scalar(
+            "INSERT INTO matches (session, map, game_type, ended_at, seconds, blue, red, demo)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
+        )
+        .bind(text(&played.session)?)
+        .bind(text(&played.map)?)
+        .bind(text(&played.game_type)?)
+        .bind(played.ended_at)
+        .bind(played.seconds)
+        .bind(played.blue)
+        .bind(played.red)
+        .bind(optional_text(&played.demo)?)
+        .fetch_one(&mut *transaction)
+        .await?;
+        for (position, player) in (0_i64..).zip(&played.players) {
+            sqlx::query(
+                "INSERT INTO match_players (match_id, position, name, team, is_bot, score, kills,
+                                            deaths, address, seen_at)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+            )
+            .bind(id)
+            .bind(position)
+            .bind(text(&player.name)?)
+            .bind(text(&player.team)?)
+            .bind(i64::from(player.is_bot))
+            .bind(player.score)
+            .bind(player.kills)
+            .bind(player.deaths)
+            .bind(optional_text(&player.address)?)
+            .bind(played.ended_at)
+            .execute(&mut *transaction)
+            .await?;
+        }
+        transaction.commit().await?;
+        Ok(id)
+    }
+
+    /// A page of matches, newest first. Pass its last id as `before` to get the next.
+    pub async fn matches(&self, before: Option<i64>, limit: u32) -> Result<Vec<Match>> {
+        let query = sqlx::query("SELECT * FROM matches WHERE id < $1 ORDER BY id DESC LIMIT $2")
+            .bind(before.unwrap_or(i64::MAX))
+            .bind(page_rows(limit));
+        self.with_players(query.fetch_all(&self.pool).await?).await
+    }
+
+    pub async fn match_by_id(&self, id: i64) -> Result<Option<Match>> {
+        let query = sqlx::query("SELECT * FROM matches WHERE id = $1").bind(id);
+        Ok(self.with_players(query.fetch_all(&self.pool).await?).await?.pop())
+    }
+
+    /// Completes consecutive matches, newest first, with one more query.
+    async fn with_players(&self, rows: Vec<AnyRow>) -> Result<Vec<Match>> {
+        let mut matches = rows.iter().map(without_players).collect::<Result<Vec<_>>>()?;
+        let (Some(newest), Some(oldest)) = (matches.first(), matches.last()) else {
+            return Ok(matches);
+        };
+        let players = sqlx::query(
+            "SELECT * FROM match_players WHERE match_id BETWEEN $1 AND $2
+             ORDER BY match_id, position",
+        );
+        for row in players.bind(oldest.id).bind(newest.id).fetch_all(&self.pool).await? {
+            let id: i64 = row.try_get("match_id")?;
+            if let Ok(index) = matches.binary_search_by(|played| id.cmp(&played.id)) {
+                matches[index].players.push(player(&row)?);
+            }
+        }
+        Ok(matches)
+    }
+}
+
+fn without_players(row: &AnyRow) -> Result<Match> {
+    Ok(Match {
+        id: row.try_get("id")?,
+        session: row.try_get("session")?,
+        map: row.try_get("map")?,
+        game_type: row.try_get("game_type")?,
+        ended_at: row.try_get("ended_at")?,
+        seconds: row.try_get("seconds")?,
+        blue: row.try_get("blue")?,
+        red: row.try_get("red")?,
+        demo: row.try_get("demo")?,
+        players: Vec::new(),
+    })
+}
+
+fn player(row: &AnyRow) -> Result<MatchPlayer> {
+    Ok(MatchPlayer {
+        name: row.try_get("name")?,
+        team: row.try_get("team")?,
+        is_bot: row.try_get::<i64, _>("is_bot")? != 0,
+        score: row.try_get("score")?,
+        kills: row.try_get("kills")?,
+        deaths: row.try_get("deaths")?,
+        address: row.try_get("address")?,
+    })
+}

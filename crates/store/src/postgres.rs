@@ -1,0 +1,32 @@
+//! Connecting to PostgreSQL.
+
+use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
+use sqlx::{AnyPool, ConnectOptions, Connection};
+
+use crate::database::ACQUIRE_TIMEOUT;
+use crate::{Error, Result};
+
+const MAX_CONNECTIONS: u32 = 10;
+
+/// Holds a database-wide lock until the transaction ends. Its number is "rejoin" in ASCII.
+pub(crate) const TAKE_TURN: &str =
+    "DO $$ BEGIN PERFORM pg_advisory_xact_lock(x'72656a6f696e'::bigint); END $$";
+
+pub(crate) async fn connect(url: &str, pool: AnyPoolOptions) -> Result<AnyPool> {
+    let options = parse(url).ok_or(Error::BadUrl)?;
+    // A pool retries in silence and then reports a timeout; a lone attempt reports the cause.
+    let attempt = tokio::time::timeout(ACQUIRE_TIMEOUT, options.connect()).await;
+    attempt.map_err(|_| Error::Timeout)??.close().await?;
+    Ok(pool.max_connections(MAX_CONNECTIONS).connect_lazy_with(options))
+}
+
+fn parse(url: &str) -> Option<AnyConnectOptions> {
+    let options: AnyConnectOptions = url.parse().ok()?;
+    let url = &options.database_url;
+    // An unescaped `/`, `?` or `#` spills a password into parts that error messages quote.
+    let spilled = url.path().contains('@')
+        || url.fragment().is_some()
+        || url.query_pairs().any(|(name, _)| name.contains('@'));
+    let is_postgres = matches!(url.scheme(), "postgres" | "postgresql") && url.has_authority();
+    (is_postgres && !spilled).then_some(options)
+}

@@ -1,0 +1,53 @@
+//! Migrations: one text for both databases, applied all or nothing.
+
+use sqlx::{AnyConnection, AssertSqlSafe};
+
+use crate::database::Engine;
+use crate::{Error, Result, Store};
+
+/// A schema's version is how many of these it has had. Append; never edit a released one.
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_community.sql")];
+
+const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;
+
+/// Its presence is what marks a database as ours.
+pub(crate) const VERSION_TABLE: &str = "rejoin_schema";
+
+impl Store {
+    pub(crate) async fn migrate(&self) -> Result<()> {
+        // Of nodes that start together, the first migrates and the others find it done.
+        let mut transaction = self.begin_alone().await?;
+        sqlx::raw_sql("CREATE TABLE IF NOT EXISTS rejoin_schema (version BIGINT PRIMARY KEY)")
+            .execute(&mut *transaction)
+            .await?;
+        let applied = usable_version(&mut transaction).await?;
+        for version in applied + 1..=NEWEST_VERSION {
+            let migration = in_dialect(MIGRATIONS[version as usize - 1], self.engine);
+            sqlx::raw_sql(AssertSqlSafe(migration)).execute(&mut *transaction).await?;
+            sqlx::query("INSERT INTO rejoin_schema (version) VALUES ($1)")
+                .bind(version)
+                .execute(&mut *transaction)
+                .await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+}
+
+/// The schema's version, unless it is newer than this program.
+pub(crate) async fn usable_version(connection: &mut AnyConnection) -> Result<i64> {
+    let newest = "SELECT COALESCE(MAX(version), 0) FROM rejoin_schema WHERE version > 0";
+    let found = sqlx::query_scalar(newest).fetch_one(connection).await?;
+    if found > NEWEST_VERSION {
+        return Err(Error::Newer { found, known: NEWEST_VERSION });
+    }
+    Ok(found)
+}
+
+fn in_dialect(migration: &str, engine: Engine) -> String {
+    match engine {
+        Engine::Postgres => migration.to_owned(),
+        Engine::Sqlite => migration
+            .replace("BIGSERIAL PRIMARY KEY", "INTEGER PRIMARY KEY AUTOINCREMENT")
+            .replace("BYTEA", "BLOB"),
+    }
+}

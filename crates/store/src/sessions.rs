@@ -1,0 +1,52 @@
+//! Game sessions that come back after a restart.
+
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+use crate::sql::text;
+use crate::{Result, Store};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Session {
+    pub id: String,
+    /// What it takes to start the session, in a form that the store does not read.
+    pub setup: String,
+    pub running: bool,
+}
+
+impl Store {
+    /// In creation order.
+    pub async fn sessions(&self) -> Result<Vec<Session>> {
+        let query = sqlx::query("SELECT * FROM sessions ORDER BY position");
+        query.fetch_all(&self.pool).await?.iter().map(session).collect()
+    }
+
+    /// Adds a session, or changes the one with its id, which keeps its place.
+    pub async fn put_session(&self, session: &Session) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO sessions (id, setup, running) VALUES ($1, $2, $3)
+             ON CONFLICT (id) DO UPDATE SET setup = excluded.setup, running = excluded.running",
+        )
+        .bind(text(&session.id)?)
+        .bind(text(&session.setup)?)
+        .bind(i64::from(session.running))
+        .execute(&self.pool)
+        .await?;
+        Ok(())
+    }
+
+    /// Succeeds if there is no such session, too.
+    pub async fn delete_session(&self, id: &str) -> Result<()> {
+        let query = sqlx::query("DELETE FROM sessions WHERE id = $1").bind(text(id)?);
+        query.execute(&self.pool).await?;
+        Ok(())
+    }
+}
+
+fn session(row: &AnyRow) -> Result<Session> {
+    Ok(Session {
+        id: row.try_get("id")?,
+        setup: row.try_get("setup")?,
+        running: row.try_get::<i64, _>("running")? != 0,
+    })
+}

@@ -1,0 +1,45 @@
+//! What lets one query mean the same on both databases.
+
+use sqlx::any::AnyQueryResult;
+
+use crate::{Error, Result};
+
+/// The longest text that can be stored or looked up.
+pub const MAX_TEXT_BYTES: usize = 1 << 20;
+/// The largest map or value.
+pub const MAX_BLOB_BYTES: usize = 16 << 20;
+/// The most that one page of history holds, whatever limit was asked for.
+pub const MAX_PAGE_ROWS: u32 = 1000;
+
+/// Every text is bound through this, because PostgreSQL cannot hold NUL.
+pub(crate) fn text(value: &str) -> Result<String> {
+    if value.len() > MAX_TEXT_BYTES {
+        return Err(Error::TooLarge { limit_bytes: MAX_TEXT_BYTES });
+    }
+    Ok(value.replace('\0', "\u{fffd}"))
+}
+
+pub(crate) fn optional_text(value: &Option<String>) -> Result<Option<String>> {
+    value.as_deref().map(text).transpose()
+}
+
+/// The form in which names are compared.
+pub(crate) fn key(name: &str) -> Result<String> {
+    Ok(text(name)?.to_ascii_lowercase())
+}
+
+pub(crate) fn blob(value: &[u8]) -> Result<&[u8]> {
+    if value.len() > MAX_BLOB_BYTES {
+        return Err(Error::TooLarge { limit_bytes: MAX_BLOB_BYTES });
+    }
+    Ok(value)
+}
+
+pub(crate) fn page_rows(limit: u32) -> i64 {
+    limit.min(MAX_PAGE_ROWS).into()
+}
+
+/// [`Error::NotFound`] unless the statement met a row.
+pub(crate) fn found(outcome: AnyQueryResult) -> Result<()> {
+    if outcome.rows_affected() == 0 { Err(Error::NotFound) } else { Ok(()) }
+}

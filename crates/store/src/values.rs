@@ -1,0 +1,30 @@
+//! Odds and ends by name, such as certificates and markers.
+
+use crate::sql::{blob, text};
+use crate::{Error, Result, Store};
+
+impl Store {
+    pub async fn value(&self, key: &str) -> Result<Option<Vec<u8>>> {
+        let query = sqlx::query_scalar("SELECT value FROM named_values WHERE name = $1");
+        Ok(query.bind(text(key)?).fetch_optional(&self.pool).await?)
+    }
+
+    pub async fn put_value(&self, key: &str, value: &[u8]) -> Result<()> {
+        let query = sqlx::query(
+            "INSERT INTO named_values (name, value) VALUES ($1, $2)
+             ON CONFLICT (name) DO UPDATE SET value = excluded.value",
+        );
+        query.bind(text(key)?).bind(blob(value)?).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Stores `value` unless the key has one, and returns what it has then. Callers that race
+    /// all get the same answer.
+    pub async fn value_or_insert(&self, key: &str, value: &[u8]) -> Result<Vec<u8>> {
+        let query = sqlx::query(
+            "INSERT INTO named_values (name, value) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING",
+        );
+        query.bind(text(key)?).bind(blob(value)?).execute(&self.pool).await?;
+        self.value(key).await?.ok_or(Error::NotFound)
+    }
+}
