@@ -1,0 +1,34 @@
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Each message is complete in itself, and fit for the person who is signing in.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("OpenID Connect is misconfigured: {0}")]
+    Config(String),
+    #[error("the sign-in provider is unavailable: {0}")]
+    Unavailable(String),
+    #[error("this sign-in has expired or was started in another browser; start again")]
+    StrayCallback,
+    #[error("the sign-in provider refused the sign-in: {0}")]
+    Refused(String),
+    #[error("the sign-in provider's answer cannot be trusted: {0}")]
+    Untrusted(String),
+    #[error("the sign-in provider gave no e-mail address; allow rejoin the `email` scope")]
+    NoEmail,
+    #[error("the sign-in provider has not verified the address {0:?}; verify it there first")]
+    UnverifiedEmail(String),
+}
+
+/// The provider chooses much of what these messages say.
+const MAX_CAUSE_CHARS: usize = 400;
+
+/// An error with its causes, where the useful part tends to be, on one bounded line.
+pub(crate) fn explain(error: &dyn std::error::Error) -> String {
+    let causes = std::iter::successors(Some(error), |error| error.source());
+    one_line(&causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+}
+
+pub(crate) fn one_line(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { ' ' } else { c }).take(MAX_CAUSE_CHARS).collect()
+}
