@@ -1,0 +1,177 @@
+//! Sessions, bans, history, maps and values.
+
+use store::{AuditEntry, Ban, Error, Map, Match, MatchPlayer, Session};
+
+use crate::fixtures::{Database, contents, session};
+
+on_both!(
+    sessions_keep_their_order_through_changes_and_a_restart,
+    a_new_ban_replaces_the_old_one_of_its_subject,
+    the_audit_log_pages_backwards,
+    matches_page_backwards_with_their_players,
+    a_map_replaces_its_namesake,
+    nodes_that_race_agree_on_a_value,
+    odd_text_is_stored_and_oversized_input_refused,
+    bans_and_addresses_expire,
+);
+
+/// Past 2038, where 32 bits would show.
+const LATE: i64 = 5_000_000_000;
+
+fn ban(id: &str, subject: &str, expires_at: Option<i64>) -> Ban {
+    Ban {
+        id: id.into(),
+        subject: subject.into(),
+        name: "Mallory".into(),
+        reason: "camping".into(),
+        banned_by: "ada".into(),
+        created_at: LATE,
+        expires_at,
+    }
+}
+
+fn entry(at: i64, address: &str) -> AuditEntry {
+    let [actor, action, detail] = ["ada", "kick", "Mallory"].map(String::from);
+    AuditEntry { id: 0, at, actor, action, detail, address: Some(address.into()) }
+}
+
+fn played(ended_at: i64, names: &[&str], address: &str) -> Match {
+    let player = |name: &&str| MatchPlayer {
+        name: name.to_string(),
+        team: "blue".into(),
+        is_bot: *name == "Bot",
+        score: -1,
+        kills: 2,
+        deaths: 3,
+        address: Some(address.into()),
+    };
+    Match {
+        id: 0,
+        session: "Friday".into(),
+        map: "Yard".into(),
+        game_type: "ctf".into(),
+        ended_at,
+        seconds: 600,
+        blue: 7,
+        red: 5,
+        demo: names.first().map(|name| format!("{name}.demo")),
+        players: names.iter().map(player).collect(),
+    }
+}
+
+async fn sessions_keep_their_order_through_changes_and_a_restart(database: Database) {
+    let store = database.open().await;
+    for id in ["c", "b", "a"] {
+        store.put_session(&session(id)).await.unwrap();
+    }
+    let stopped = Session { setup: "changed".into(), running: false, ..session("c") };
+    store.put_session(&stopped).await.unwrap();
+    store.delete_session("b").await.unwrap();
+    store.close().await.unwrap();
+
+    assert_eq!(database.open().await.sessions().await.unwrap(), [stopped, session("a")]);
+}
+
+async fn a_new_ban_replaces_the_old_one_of_its_subject(database: Database) {
+    let store = database.open().await;
+    let bans = [ban("1", "x", None), ban("2", "y", None), ban("3", "x", Some(LATE))];
+    store.put_bans(&bans[..2]).await.unwrap();
+    store.put_bans(&bans[2..]).await.unwrap();
+    assert_eq!(store.bans().await.unwrap(), bans[1..]);
+
+    let half_bad = store.put_bans(&[ban("4", "x", None), ban("2", "z", None)]).await;
+    assert!(matches!(half_bad, Err(Error::Duplicate)), "{half_bad:?}");
+    assert_eq!(store.bans().await.unwrap(), bans[1..]);
+
+    store.delete_ban("2").await.unwrap();
+    assert_eq!(store.bans().await.unwrap(), bans[2..]);
+}
+
+async fn the_audit_log_pages_backwards(database: Database) {
+    let store = database.open().await;
+    for at in 1..=3 {
+        store.audit(&entry(at, "here")).await.unwrap();
+    }
+
+    let first = store.audit_log(None, 2).await.unwrap();
+    let rest = store.audit_log(Some(first[1].id), u32::MAX).await.unwrap();
+
+    assert_eq!([first[0].at, first[1].at], [3, 2]);
+    assert_eq!(rest, [AuditEntry { id: rest[0].id, ..entry(1, "here") }]);
+}
+
+async fn matches_page_backwards_with_their_players(database: Database) {
+    let store = database.open().await;
+    let mut history = [&["Zed", "Bot", "Ada"][..], &[], &["Bo"]].map(|it| played(LATE, it, "here"));
+    for played in &mut history {
+        played.id = store.add_match(played).await.unwrap();
+    }
+    history.reverse();
+
+    assert_eq!(store.matches(None, 10).await.unwrap(), history);
+    assert_eq!(store.matches(Some(history[0].id), 1).await.unwrap(), history[1..2]);
+    assert_eq!(store.match_by_id(history[2].id).await.unwrap().unwrap(), history[2]);
+    assert_eq!(store.match_by_id(-1).await.unwrap(), None);
+}
+
+async fn a_map_replaces_its_namesake(database: Database) {
+    let store = database.open().await;
+    let maps = [("Yard", 1), ("attic", 0), ("YARD", 255)]
+        .map(|(name, size)| Map { name: name.into(), bvm: (0..size).collect() });
+    for map in &maps {
+        store.put_map(map).await.unwrap();
+    }
+    assert_eq!(store.maps().await.unwrap(), maps[1..]);
+
+    store.delete_map("Attic").await.unwrap();
+    assert_eq!(store.maps().await.unwrap(), maps[2..]);
+}
+
+async fn nodes_that_race_agree_on_a_value(database: Database) {
+    let store = database.open().await;
+    assert_eq!(store.value("key").await.unwrap(), None);
+
+    let (a, b) =
+        tokio::join!(store.value_or_insert("key", b"a"), store.value_or_insert("key", b"b"));
+    assert_eq!(a.unwrap(), b.unwrap());
+
+    store.put_value("key", b"").await.unwrap();
+    assert_eq!(store.value("key").await.unwrap(), Some(vec![]));
+}
+
+async fn odd_text_is_stored_and_oversized_input_refused(database: Database) {
+    let store = database.open().await;
+    store.put_session(&session("a\0'; --é")).await.unwrap();
+    assert_eq!(store.account_named("\0").await.unwrap(), None);
+
+    let long = Session { setup: "a".repeat(store::MAX_TEXT_BYTES + 1), ..session("long") };
+    assert!(matches!(store.put_session(&long).await, Err(Error::TooLarge { .. })));
+    let large = vec![0; store::MAX_BLOB_BYTES + 1];
+    assert!(matches!(store.put_value("large", &large).await, Err(Error::TooLarge { .. })));
+
+    assert_eq!(store.sessions().await.unwrap(), [session("a\u{fffd}'; --é")]);
+}
+
+async fn bans_and_addresses_expire(database: Database) {
+    const OLD: &str = "192.0.2.1";
+    const RECENT: &str = "192.0.2.2";
+    let store = database.open().await;
+    let bans = [ban("1", OLD, Some(100)), ban("2", "y", Some(101)), ban("3", "z", None)];
+    store.put_bans(&bans).await.unwrap();
+    for (at, address) in [(49, OLD), (50, RECENT)] {
+        store.audit(&entry(at, address)).await.unwrap();
+        store.add_match(&played(at, &["Ada"], address)).await.unwrap();
+    }
+
+    store.expire(100, 50).await.unwrap();
+
+    assert_eq!(store.bans().await.unwrap(), bans[1..]);
+    let expected = [Some(RECENT.to_owned()), None];
+    let log = store.audit_log(None, 9).await.unwrap();
+    assert!(log.iter().map(|entry| &entry.address).eq(&expected));
+    let matches = store.matches(None, 9).await.unwrap();
+    assert!(matches.iter().map(|played| &played.players[0].address).eq(&expected));
+    for (path, bytes) in contents(&database.folder()) {
+        assert!(!String::from_utf8_lossy(&bytes).contains(OLD), "it lingers in {path:?}");
+    }
+}
