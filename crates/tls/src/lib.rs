@@ -1,0 +1,138 @@
+//! TLS for rejoin's ports, with a certificate that stays current: read again when its files change,
+//! or ordered and renewed by ACME.
+//!
+//! ```
+//! use tls::{Acceptor, Files, Source};
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! # let folder = folder.path();
+//! # let made = rcgen::generate_simple_self_signed(["localhost".to_owned()])?;
+//! # std::fs::write(folder.join("cert.pem"), made.cert.pem())?;
+//! # std::fs::write(folder.join("key.pem"), made.signing_key.serialize_pem())?;
+//! let files = Files { certificate: folder.join("cert.pem"), key: folder.join("key.pem") };
+//! let store = store::Store::open(folder, None).await?;
+//! let acceptor = Acceptor::start(Source::Files(files), store).await?;
+//!
+//! let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+//! drop(tokio::net::TcpStream::connect(listener.local_addr()?).await?);
+//! let (socket, _) = listener.accept().await?;
+//! assert!(acceptor.accept(socket).await.is_err(), "it left without a handshake");
+//! # Ok(()) }
+//! ```
+//!
+//! Handshakes happen on tokio. A connection that goes on to a thread with a poll of its own takes
+//! its keys along as a [`Tunnel`].
+
+mod acme;
+mod files;
+mod pem;
+mod tunnel;
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustls::ServerConfig;
+use rustls::crypto::CryptoProvider;
+use rustls::server::ResolvesServerCert;
+use rustls_acme::acme::ACME_TLS_ALPN_NAME;
+use store::Store;
+use tokio::net::TcpStream;
+use tokio::task::JoinSet;
+use tokio_rustls::TlsAcceptor;
+
+pub use self::acme::{Acme, LETS_ENCRYPT};
+pub use self::files::Files;
+pub use self::tunnel::{Received, Tunnel};
+
+/// The first byte that a TLS client sends. No HTTP request starts with it.
+pub const FIRST_BYTE: u8 = 0x16;
+
+/// What may wait on one connection, encrypted, for the socket to take it.
+const MAX_UNSENT_BYTES: usize = 32 * 1024;
+
+pub type Stream = tokio_rustls::server::TlsStream<TcpStream>;
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot use {} as the {role}: {why}", path.display())]
+    File { role: &'static str, path: PathBuf, why: String },
+    #[error("the key in {} does not belong to the first certificate in {}", .0.key.display(), .0.certificate.display())]
+    Mismatch(Files),
+    #[error("cannot order a certificate for \"{domain}\": {why}")]
+    Domain { domain: String, why: &'static str },
+    #[error("a certificate holds 1 to {max} domains, not {0}", max = acme::MAX_DOMAINS)]
+    DomainCount(usize),
+    #[error("\"{0}\" is not an email address")]
+    Email(String),
+    #[error("the ACME directory \"{0}\" is not an https:// URL")]
+    Directory(String),
+    #[error("cannot look for a stored certificate: {0}")]
+    Store(store::Error),
+}
+
+/// Where the certificate comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    Files(Files),
+    Acme(Acme),
+}
+
+impl Source {
+    /// Finds every mistake that can be found without the network.
+    pub fn check(&self) -> Result<()> {
+        match self {
+            Self::Files(files) => files.load().map(drop),
+            Self::Acme(acme) => acme.client().map(drop),
+        }
+    }
+}
+
+/// Shakes hands with the current certificate, which is kept fresh until the last clone is dropped.
+#[derive(Clone, Debug)]
+pub struct Acceptor {
+    config: Arc<ServerConfig>,
+    _upkeep: Arc<JoinSet<()>>,
+}
+
+impl Acceptor {
+    /// Does not wait for a first ACME order: the authority has to reach our port to fill it.
+    pub async fn start(source: Source, store: Store) -> Result<Self> {
+        let mut upkeep = JoinSet::new();
+        let mut protocols = vec![b"http/1.1".to_vec()];
+        let certificates: Arc<dyn ResolvesServerCert> = match source {
+            Source::Files(files) => files.follow(&mut upkeep)?,
+            Source::Acme(acme) => {
+                protocols.push(ACME_TLS_ALPN_NAME.to_vec());
+                acme.follow(store, &mut upkeep).await?
+            }
+        };
+        let mut config = ServerConfig::builder_with_provider(provider())
+            .with_safe_default_protocol_versions()
+            .expect("ring has ciphers for the default versions")
+            .with_no_client_auth()
+            .with_cert_resolver(certificates);
+        config.alpn_protocols = protocols;
+        Ok(Self { config: Arc::new(config), _upkeep: Arc::new(upkeep) })
+    }
+
+    /// `None` was an ACME authority, which wants only the handshake. The caller sets the deadline.
+    pub async fn accept(&self, socket: TcpStream) -> io::Result<Option<Box<Stream>>> {
+        let handshake = TlsAcceptor::from(Arc::clone(&self.config));
+        // Boxed, or every task that might shake hands would be as large as rustls's state.
+        let mut stream = Box::new(Box::pin(handshake.accept(socket)).await?);
+        let (_, session) = stream.get_mut();
+        session.set_buffer_limit(Some(MAX_UNSENT_BYTES));
+        Ok((session.alpn_protocol() != Some(ACME_TLS_ALPN_NAME)).then_some(stream))
+    }
+}
+
+#[allow(
+    deprecated,
+    reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone"
+)]
+fn provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
