@@ -129,10 +129,11 @@ impl Acceptor {
     }
 }
 
+/// The cryptography behind all of it, for callers that set up a client.
 #[allow(
     deprecated,
     reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone"
 )]
-fn provider() -> Arc<CryptoProvider> {
+pub fn provider() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }

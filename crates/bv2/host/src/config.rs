@@ -7,8 +7,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use bv2_wire::framing::Framing;
+use ipnet::IpNet;
 use serde::de::{Error, Unexpected};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::remote::{HostName, MasterAddress};
 
@@ -30,6 +31,10 @@ pub struct Config {
     pub workers: Option<NonZeroUsize>,
     /// The folder for the demos of sessions that record. `None` keeps none.
     pub demos: Option<PathBuf>,
+    /// Lets every port that takes WebSockets or HTTP take them over TLS as well.
+    pub tls: Option<tls::Acceptor>,
+    /// Reverse proxies whose `X-Forwarded-For` and `X-Forwarded-Proto` are believed.
+    pub trusted_proxies: Vec<IpNet>,
     pub limits: Limits,
 }
 
@@ -45,13 +50,16 @@ impl Default for Config {
             report_to: Vec::new(),
             workers: None,
             demos: None,
+            tls: None,
+            trusted_proxies: Vec::new(),
             limits: Limits::default(),
         }
     }
 }
 
-/// Bounds on what strangers can make us hold. Loopback is exempt from those per address.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+/// Bounds on what strangers can make us hold. Loopback is exempt from those per address, unless it
+/// is a trusted proxy.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Limits {
     /// Open connections, on all ports together.

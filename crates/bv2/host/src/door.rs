@@ -3,8 +3,10 @@
 //! Each listener is a task that owns a task per connection, so ending the first ends them all.
 
 mod admission;
+mod deadline;
 mod http;
 mod listener;
+mod proxy;
 mod routes;
 mod sniff;
 
@@ -21,14 +23,17 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tracing::{debug, info, warn};
 
-use self::admission::Admission;
-pub(crate) use self::admission::{Peer, neighbourhood};
+pub(crate) use self::admission::Peer;
+use self::admission::{Admission, NoRoom};
 pub use self::listener::ListenError;
 pub(crate) use self::listener::{Listener, bind};
+pub use self::proxy::Client;
+use self::proxy::Proxies;
 use self::routes::Routes;
 use crate::config::{Config, Framings};
 use crate::list::{GameList, VisitError};
 use crate::sessions::{Directory, SessionHandle};
+use crate::socket::Socket;
 use crate::stream::Arrival;
 use crate::throttle::Throttle;
 
@@ -43,10 +48,11 @@ pub(crate) enum Destination {
 }
 
 impl Destination {
-    async fn take(self, arrival: Arrival<TcpStream>) -> Result<(), Rejection> {
+    async fn take(self, arrival: Arrival<Socket>) -> Result<(), Rejection> {
         match self {
             Self::Session(session) => session.seat(arrival.for_worker()?),
-            Self::GameList(list) => list.serve(arrival).await?,
+            // Boxed, or every parked HTTP connection would have room for it.
+            Self::GameList(list) => Box::pin(list.serve(arrival)).await?,
         }
         Ok(())
     }
@@ -57,13 +63,17 @@ impl Destination {
 enum Rejection {
     #[error("it left without a word")]
     Left,
-    #[error("it speaks TLS, which this port does not; use ws:// or a proxy")]
-    Tls,
+    #[error("it speaks TLS, and no certificate is configured")]
+    NoCertificate,
+    #[error("its TLS handshake failed: {0}")]
+    Tls(io::Error),
+    #[error(transparent)]
+    NoRoom(#[from] NoRoom),
     #[error("it opened with \"{}\", which is neither baboNet nor WebSocket", .0.escape_ascii())]
     Gibberish(Vec<u8>),
     #[error("it did not finish its handshake in time")]
     TooSlow,
-    #[error("bad HTTP: {0}")]
+    #[error("bad HTTP: {0}{cause}", cause = cause(.0))]
     Http(#[from] hyper::Error),
     #[error(transparent)]
     GameList(#[from] VisitError),
@@ -71,8 +81,14 @@ enum Rejection {
     Io(#[from] io::Error),
 }
 
+/// hyper keeps the telling part of an error in its source.
+fn cause(error: &dyn std::error::Error) -> String {
+    error.source().map(|cause| format!(": {cause}")).unwrap_or_default()
+}
+
 #[derive(Debug)]
 pub(crate) struct Door {
+    tls: Option<tls::Acceptor>,
     admission: Arc<Admission>,
     sniff_wait: Duration,
     handshake_time: Duration,
@@ -81,8 +97,10 @@ pub(crate) struct Door {
 
 impl Door {
     pub fn new(config: &Config) -> Self {
+        let proxies = Proxies(config.trusted_proxies.clone());
         Self {
-            admission: Arc::new(Admission::new(config.limits)),
+            tls: config.tls.clone(),
+            admission: Arc::new(Admission::new(config.limits, proxies)),
             sniff_wait: config.sniff_wait,
             handshake_time: config.limits.handshake_time(),
             complaints: Mutex::new(Throttle::new(20, Duration::from_secs(1))),
@@ -96,20 +114,26 @@ impl Door {
         framings: Framings,
         destination: Destination,
     ) {
-        let (sniff_wait, handshake_time) = (self.sniff_wait, self.handshake_time);
         let routes = Arc::new(Routes::AllTo(destination.clone()));
-        self.accept(listener, move |stream, peer| {
+        self.accept(listener, move |door, stream, mut peer| {
             let (routes, destination) = (Arc::clone(&routes), destination.clone());
             async move {
                 let framing = match framings {
-                    Framings::Both => sniff::framing(&stream, sniff_wait).await?,
+                    Framings::Both => sniff::framing(&stream, door.sniff_wait).await?,
                     Framings::Only(framing) => framing,
                 };
                 let arrival = match framing {
-                    Framing::BaboNet => Arrival { stream, peer, framing, early_bytes: Vec::new() },
+                    Framing::BaboNet => {
+                        // baboNet has no headers, so a proxy can only speak for itself.
+                        if door.admission.proxies.trusts(peer.address.ip()) {
+                            peer.speak_for(peer.address.ip())?;
+                        }
+                        let stream = Socket::Plain(stream);
+                        Arrival { stream, peer, framing, early_bytes: Vec::new() }
+                    }
                     Framing::WebSocket => {
-                        let upgrade = http::serve(stream, peer, &routes, handshake_time);
-                        let upgrade = timeout(handshake_time, upgrade).await;
+                        let upgrade = door.converse(stream, peer, &routes);
+                        let upgrade = timeout(door.handshake_time, upgrade).await;
                         match upgrade.map_err(|_| Rejection::TooSlow)?? {
                             Some((arrival, _)) => arrival,
                             None => return Ok(()),
@@ -129,12 +153,11 @@ impl Door {
         sessions: Arc<Directory>,
         list: Arc<GameList>,
     ) {
-        let handshake_time = self.handshake_time;
         let routes = Arc::new(Routes::ByPath { sessions, list, router });
-        self.accept(listener, move |stream, peer| {
+        self.accept(listener, move |door, stream, peer| {
             let routes = Arc::clone(&routes);
             async move {
-                match http::serve(stream, peer, &routes, handshake_time).await? {
+                match door.converse(stream, peer, &routes).await? {
                     Some((arrival, destination)) => destination.take(arrival).await,
                     None => Ok(()),
                 }
@@ -143,8 +166,32 @@ impl Door {
         .await;
     }
 
-    async fn accept<F>(self: Arc<Self>, listener: Listener, welcome: impl Fn(TcpStream, Peer) -> F)
-    where
+    /// Serves HTTP or HTTPS, and returns the connection if it has become a WebSocket.
+    async fn converse(
+        &self,
+        stream: TcpStream,
+        peer: Peer,
+        routes: &Routes,
+    ) -> Result<Option<(Arrival<Socket>, Destination)>, Rejection> {
+        let is_tls = timeout(self.handshake_time, sniff::is_tls(&stream)).await;
+        let socket = if is_tls.map_err(|_| Rejection::Left)?? {
+            let acceptor = self.tls.as_ref().ok_or(Rejection::NoCertificate)?;
+            let handshake = Box::pin(timeout(self.handshake_time, acceptor.accept(stream))).await;
+            match handshake.map_err(|_| Rejection::TooSlow)?.map_err(Rejection::Tls)? {
+                Some(stream) => Socket::Tls(stream),
+                None => return Ok(None),
+            }
+        } else {
+            Socket::Plain(stream)
+        };
+        http::serve(self, socket, peer, routes).await
+    }
+
+    async fn accept<F>(
+        self: Arc<Self>,
+        listener: Listener,
+        welcome: impl Fn(Arc<Self>, TcpStream, Peer) -> F,
+    ) where
         F: Future<Output = Result<(), Rejection>> + Send + 'static,
     {
         let port = listener.address().port();
@@ -165,7 +212,7 @@ impl Door {
             match self.admission.admit(from, reached.ip()) {
                 Ok(peer) => {
                     let (door, from) = (Arc::clone(&self), peer.address);
-                    let welcome = welcome(stream, peer);
+                    let welcome = welcome(Arc::clone(&self), stream, peer);
                     connections.spawn(async move {
                         match welcome.await {
                             Ok(()) => {}

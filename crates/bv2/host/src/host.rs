@@ -21,6 +21,7 @@ use crate::config::Config;
 use crate::demos::Demos;
 use crate::door::{Destination, Door, ListenError, Listener};
 use crate::list::{self, GameList, PublicAddress};
+use crate::meter::{Meter, Totals};
 use crate::notice::{Notice, Notices};
 use crate::sessions::{Directory, SessionHandle, SessionId};
 use crate::udp;
@@ -75,6 +76,7 @@ impl Host {
             bans: Bans::default(),
             demos: Demos::start(config.demos.clone(), config.limits.demo_megabytes),
             notices,
+            totals: Totals::default(),
         });
         let workers = Pool::new(config.workers, Arc::clone(&shared));
         Self {
@@ -163,6 +165,20 @@ impl Host {
         self.notices.lock().await.recv().await.expect("the host holds a sender")
     }
 
+    /// Waits until the reader of [`Host::next_notice`] has dealt with all that is waiting now.
+    pub async fn flush_notices(&self) {
+        self.shared.notices.flush().await;
+    }
+
+    pub fn meter(&self) -> Meter {
+        self.shared.totals.read()
+    }
+
+    /// What the configured public address resolves to. `None` without one, or if it never has.
+    pub async fn public_ipv4(&self) -> Option<Ipv4Addr> {
+        self.list.public_address.get().await
+    }
+
     /// Opens the master port, where the Game Browser asks for its list.
     pub fn serve_game_list(&self, port: u16) -> Result<SocketAddr, ListenError> {
         let listener = Listener::open(self.config.bind, port)?;
@@ -191,7 +207,7 @@ impl Host {
 
     /// Opens the HTTP port: `/bv2/...`, `/master` and `/healthz`, and `router` for the rest.
     ///
-    /// Handlers find the client's address in `axum::extract::ConnectInfo<SocketAddr>`.
+    /// Handlers find who is asking in the extension [`Client`](crate::Client).
     pub fn serve_http(&self, port: u16, router: Router) -> Result<SocketAddr, ListenError> {
         let listener = Listener::open(self.config.bind, port)?;
         let address = listener.address();

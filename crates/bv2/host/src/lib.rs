@@ -32,8 +32,9 @@
 //! ```
 //!
 //! Everything that waits for a stranger happens at the `door`, in a task per connection. A player's
-//! socket then moves to the `worker` thread that owns the session. Nearly all of a tick's cost is
-//! system calls, so a worker polls once per tick, and reads and writes each socket once at most.
+//! socket then moves, with its TLS keys if it has any, to the `worker` thread that owns the session.
+//! Nearly all of a tick's cost is system calls, so a worker polls once per tick, and reads and
+//! writes each socket once at most.
 
 mod bans;
 mod config;
@@ -41,9 +42,11 @@ mod demos;
 mod door;
 mod host;
 mod list;
+mod meter;
 mod notice;
 mod remote;
 mod sessions;
+mod socket;
 mod stream;
 mod throttle;
 mod udp;
@@ -52,8 +55,9 @@ mod worker;
 
 pub use bans::unix_time;
 pub use config::{Config, Framings, Limits};
-pub use door::ListenError;
+pub use door::{Client, ListenError};
 pub use host::{Host, StartError};
+pub use meter::Meter;
 pub use notice::{News, Notice};
 pub use remote::{
     Address, AddressError, ChannelError, DialError, GameAddress, HostName, MasterAddress,

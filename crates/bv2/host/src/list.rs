@@ -5,12 +5,12 @@ mod registry;
 mod report;
 mod rows;
 
+use std::net::{IpAddr, Ipv4Addr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use bv2_wire::framing::Pace;
 use bv2_wire::master::{FromMaster, Row, ToMaster};
-use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 use tracing::info;
 
@@ -22,6 +22,7 @@ pub(crate) use self::rows::{is_local, row};
 use crate::config::{Config, Framings};
 use crate::remote::{Channel, ChannelError};
 use crate::sessions::Directory;
+use crate::socket::Socket;
 use crate::stream::Arrival;
 
 /// A browsing client is silent while it pings the rows, for up to a second each.
@@ -43,24 +44,30 @@ pub(crate) enum VisitError {
 pub(crate) struct GameList {
     sessions: Arc<Directory>,
     game_framings: Framings,
-    public_address: PublicAddress,
+    pub public_address: PublicAddress,
     registry: Mutex<Registry>,
     handshake_time: Duration,
 }
 
 impl GameList {
     pub fn new(config: &Config, sessions: Arc<Directory>, public_address: PublicAddress) -> Self {
+        let loopback = IpAddr::from(Ipv4Addr::LOCALHOST);
+        let proxied = config.trusted_proxies.iter().any(|range| range.contains(&loopback));
         Self {
             sessions,
             game_framings: config.game_framings,
             public_address,
-            registry: Mutex::new(Registry::new(config.accept_registrations, config.limits)),
+            registry: Mutex::new(Registry::new(
+                config.accept_registrations,
+                config.limits,
+                !proxied,
+            )),
             handshake_time: config.limits.handshake_time(),
         }
     }
 
     /// Serves a browsing client or a reporting server until it leaves.
-    pub async fn serve(&self, arrival: Arrival<TcpStream>) -> Result<(), VisitError> {
+    pub async fn serve(&self, arrival: Arrival<Socket>) -> Result<(), VisitError> {
         let link = arrival.link(Pace::AtOnce);
         let Arrival { stream, peer, framing, early_bytes } = arrival;
         let browser = Browser { framing, address: peer.address.ip(), reached: peer.reached };

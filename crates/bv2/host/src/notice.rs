@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bv2_game::command::HostCommand;
 use bv2_game::{Event, Issuer};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 use tracing::warn;
 
 use crate::SessionId;
@@ -24,6 +24,8 @@ pub enum News {
     Event { event: Event, demo: Option<Arc<str>> },
     /// A command that reaches beyond the session.
     Request { issuer: Issuer, command: HostCommand },
+    /// From no session. Dropping it says that every earlier notice has been dealt with.
+    Marker(oneshot::Sender<()>),
 }
 
 #[derive(Debug)]
@@ -33,6 +35,14 @@ impl Notices {
     pub fn new() -> (Self, mpsc::Receiver<Notice>) {
         let (sender, receiver) = mpsc::channel(MAX_WAITING);
         (Self(sender), receiver)
+    }
+
+    pub async fn flush(&self) {
+        let (marker, dropped) = oneshot::channel();
+        let notice = Notice { session: SessionId::nobody(), news: News::Marker(marker) };
+        if self.0.send(notice).await.is_ok() {
+            let _ = dropped.await;
+        }
     }
 
     pub fn post(&self, session: &SessionId, news: News) {

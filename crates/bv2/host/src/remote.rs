@@ -19,6 +19,7 @@ use tungstenite::handshake::client::generate_key;
 pub use self::address::{Address, AddressError, GameAddress, HostName, MasterAddress};
 pub(crate) use self::channel::Channel;
 pub use self::channel::ChannelError;
+use crate::socket::Socket;
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 
@@ -57,7 +58,11 @@ impl<const PORT: u16> Address<PORT> {
         stream.set_nodelay(true)?;
         match &self.websocket_path {
             Some(path) => self.upgrade(stream, path).await,
-            None => Ok(Channel::new(stream, Link::babonet_client(Pace::AtOnce), Vec::new())),
+            None => Ok(Channel::new(
+                Socket::Plain(stream),
+                Link::babonet_client(Pace::AtOnce),
+                Vec::new(),
+            )),
         }
     }
 
@@ -82,6 +87,10 @@ impl<const PORT: u16> Address<PORT> {
             tokio::try_join!(exchange, async { Ok(connection.with_upgrades().await?) })?;
         let Parts { io, read_buf, .. } =
             upgraded.downcast::<TokioIo<TcpStream>>().expect("hyper returns what it was given");
-        Ok(Channel::new(io.into_inner(), Link::websocket_client(), read_buf.to_vec()))
+        Ok(Channel::new(
+            Socket::Plain(io.into_inner()),
+            Link::websocket_client(),
+            read_buf.to_vec(),
+        ))
     }
 }

@@ -37,6 +37,11 @@ impl SessionId {
         Self(id.into())
     }
 
+    /// Equal to no session's id.
+    pub(crate) fn nobody() -> Self {
+        Self("".into())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -1,13 +1,15 @@
 //! A player's socket on its way from the door to a worker, and in the worker's hands.
 
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::net::Shutdown;
 
 use bv2_wire::framing::{Framing, Greeting, Link, Pace};
 use mio::{Interest, Registry, Token};
 use socket2::SockRef;
+use tls::{Received, Tunnel};
 
 use crate::door::Peer;
+use crate::socket::Socket;
 
 /// Left alone, the kernel would buffer megabytes for a client that has stopped reading: minutes
 /// of a game that it can never catch up with.
@@ -35,13 +37,20 @@ impl<S> Arrival<S> {
     }
 }
 
-impl Arrival<tokio::net::TcpStream> {
+impl Arrival<Socket> {
     /// Takes the socket away from tokio.
     pub fn for_worker(self) -> io::Result<Arrival<Stream>> {
         let Self { stream, peer, framing, early_bytes } = self;
-        let socket = stream.into_std()?;
+        let (socket, tunnel) = match stream {
+            Socket::Plain(socket) => (socket, None),
+            Socket::Tls(stream) => {
+                let (socket, tunnel) = Tunnel::split(*stream);
+                (socket, Some(Box::new(tunnel)))
+            }
+        };
+        let socket = socket.into_std()?;
         SockRef::from(&socket).set_send_buffer_size(SEND_BUFFER_BYTES)?;
-        let stream = Stream { socket: mio::net::TcpStream::from_std(socket) };
+        let stream = Stream { socket: mio::net::TcpStream::from_std(socket), tunnel };
         Ok(Arrival { stream, peer, framing, early_bytes })
     }
 }
@@ -50,6 +59,7 @@ impl Arrival<tokio::net::TcpStream> {
 #[derive(Debug)]
 pub(crate) struct Stream {
     socket: mio::net::TcpStream,
+    tunnel: Option<Box<Tunnel>>,
 }
 
 impl Stream {
@@ -66,16 +76,39 @@ impl Stream {
         registry.deregister(&mut self.socket)
     }
 
-    pub fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.socket.read(buffer)
+    pub fn has_tls(&self) -> bool {
+        self.tunnel.is_some()
     }
 
+    pub fn read(&mut self, buffer: &mut [u8]) -> io::Result<Received> {
+        match &mut self.tunnel {
+            None => Received::from_plain(&mut self.socket, buffer),
+            Some(tunnel) => tunnel.read(&mut self.socket, buffer),
+        }
+    }
+
+    /// Reads what nobody will look at, so without decrypting it.
+    pub fn discard(&mut self, buffer: &mut [u8]) -> io::Result<Received> {
+        Received::from_plain(&mut self.socket, buffer)
+    }
+
+    /// Returns how many bytes were taken. Even with none to give, TLS may have some left to send.
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.socket.write(bytes)
+        match &mut self.tunnel {
+            None if bytes.is_empty() => Ok(0),
+            None => self.socket.write(bytes).or_else(|error| match error.kind() {
+                ErrorKind::WouldBlock | ErrorKind::Interrupted => Ok(0),
+                _ => Err(error),
+            }),
+            Some(tunnel) => tunnel.write(&mut self.socket, bytes),
+        }
     }
 
-    /// Tells the peer that nothing more will be written.
-    pub fn finish(&mut self) -> io::Result<()> {
-        self.socket.shutdown(Shutdown::Write)
+    /// Tells the peer that nothing more will be written. False if that takes another `write` first.
+    pub fn finish(&mut self) -> io::Result<bool> {
+        if self.tunnel.as_mut().is_some_and(|tunnel| !tunnel.close()) {
+            return Ok(false);
+        }
+        self.socket.shutdown(Shutdown::Write).map(|()| true)
     }
 }

@@ -19,6 +19,7 @@ pub(crate) use self::game::Game;
 use self::thread::{Command, Worker};
 use crate::bans::Bans;
 use crate::demos::Demos;
+use crate::meter::Totals;
 use crate::notice::Notices;
 use crate::sessions::SessionId;
 use crate::stream::{Arrival, Stream};
@@ -39,6 +40,7 @@ pub(crate) struct Shared {
     pub bans: Bans,
     pub demos: Demos,
     pub notices: Notices,
+    pub totals: Totals,
 }
 
 /// The way to one session on its worker.

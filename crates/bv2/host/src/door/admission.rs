@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::proxy::Proxies;
 use crate::config::Limits;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,27 +23,36 @@ pub(crate) struct Peer {
     pub reached: IpAddr,
     /// Counts admitted connections, from 1.
     pub number: u32,
+    /// Whose share of connections it uses up, if anyone's.
+    charged_to: Option<IpAddr>,
     admission: Arc<Admission>,
+}
+
+impl Peer {
+    /// Makes a trusted proxy's connection count as `client`'s, until it speaks for another. Nobody
+    /// is exempt here: behind a proxy, loopback may be anyone.
+    pub(super) fn speak_for(&mut self, client: IpAddr) -> Result<(), NoRoom> {
+        let mut open = self.admission.open();
+        open.refund(self.charged_to.take());
+        self.address.set_ip(client);
+        let key = neighbourhood(client).unwrap_or(client);
+        open.charge(key, self.admission.limits.connections_per_address)?;
+        self.charged_to = Some(key);
+        Ok(())
+    }
 }
 
 impl Drop for Peer {
     fn drop(&mut self) {
         let mut open = self.admission.open();
         open.total -= 1;
-        if let Some(key) = neighbourhood(self.address.ip())
-            && let Some(count) = open.by_neighbourhood.get_mut(&key)
-        {
-            *count -= 1;
-            if *count == 0 {
-                open.by_neighbourhood.remove(&key);
-            }
-        }
+        open.refund(self.charged_to);
     }
 }
 
 /// What limits per address count by: `None` for loopback, which is exempt, and the /64 for IPv6,
 /// since one subscriber has all of it.
-pub(crate) fn neighbourhood(address: IpAddr) -> Option<IpAddr> {
+fn neighbourhood(address: IpAddr) -> Option<IpAddr> {
     match address {
         _ if address.is_loopback() => None,
         IpAddr::V4(_) => Some(address),
@@ -53,6 +63,7 @@ pub(crate) fn neighbourhood(address: IpAddr) -> Option<IpAddr> {
 #[derive(Debug)]
 pub(super) struct Admission {
     limits: Limits,
+    pub proxies: Proxies,
     open: Mutex<Open>,
 }
 
@@ -63,9 +74,31 @@ struct Open {
     by_neighbourhood: HashMap<IpAddr, usize>,
 }
 
+impl Open {
+    fn charge(&mut self, key: IpAddr, limit: usize) -> Result<(), NoRoom> {
+        let count = self.by_neighbourhood.entry(key).or_default();
+        if *count >= limit {
+            return Err(NoRoom::ForAddress(*count));
+        }
+        *count += 1;
+        Ok(())
+    }
+
+    fn refund(&mut self, key: Option<IpAddr>) {
+        if let Some(key) = key
+            && let Some(count) = self.by_neighbourhood.get_mut(&key)
+        {
+            *count -= 1;
+            if *count == 0 {
+                self.by_neighbourhood.remove(&key);
+            }
+        }
+    }
+}
+
 impl Admission {
-    pub fn new(limits: Limits) -> Self {
-        Self { limits, open: Mutex::default() }
+    pub fn new(limits: Limits, proxies: Proxies) -> Self {
+        Self { limits, proxies, open: Mutex::default() }
     }
 
     pub fn admit(self: &Arc<Self>, from: SocketAddr, reached: IpAddr) -> Result<Peer, NoRoom> {
@@ -76,17 +109,15 @@ impl Admission {
         if open.total >= self.limits.connections {
             return Err(NoRoom::InTotal(open.total));
         }
-        if let Some(key) = neighbourhood(address.ip()) {
-            let count = open.by_neighbourhood.entry(key).or_default();
-            if *count >= self.limits.connections_per_address {
-                return Err(NoRoom::ForAddress(*count));
-            }
-            *count += 1;
+        // A proxy's connection is charged once it has said whose it is.
+        let charged_to = neighbourhood(address.ip()).filter(|_| !self.proxies.trusts(address.ip()));
+        if let Some(key) = charged_to {
+            open.charge(key, self.limits.connections_per_address)?;
         }
         open.total += 1;
         open.ever = open.ever.wrapping_add(1);
         let (number, admission) = (open.ever, Arc::clone(self));
-        Ok(Peer { address, reached: reached.to_canonical(), number, admission })
+        Ok(Peer { address, reached: reached.to_canonical(), number, charged_to, admission })
     }
 
     fn open(&self) -> MutexGuard<'_, Open> {
@@ -100,7 +131,8 @@ mod tests {
 
     fn door(connections: usize) -> impl Fn(&str) -> Result<Peer, NoRoom> {
         let limits = Limits { connections, connections_per_address: 1, ..Limits::default() };
-        let admission = Arc::new(Admission::new(limits));
+        let admission =
+            Arc::new(Admission::new(limits, Proxies(vec!["10.0.0.0/8".parse().unwrap()])));
         move |from| {
             let from = from.parse().unwrap();
             admission.admit(SocketAddr::new(from, 50_000), from)
@@ -125,6 +157,19 @@ mod tests {
         let _first = admit("2001:db8::1").unwrap();
         assert_eq!(admit("2001:db8::2").unwrap_err(), NoRoom::ForAddress(1));
         assert!(admit("2001:db8:0:1::1").is_ok());
+    }
+
+    #[test]
+    fn a_proxys_connections_count_against_its_clients() {
+        let admit = door(10);
+        let (mut first, mut second) = (admit("10.0.0.1").unwrap(), admit("10.0.0.1").unwrap());
+        let (ada, local) = ([192, 0, 2, 1].into(), [127, 0, 0, 1].into());
+
+        assert_eq!(first.speak_for(ada), Ok(()));
+        assert_eq!(second.speak_for(ada), Err(NoRoom::ForAddress(1)));
+        assert_eq!(first.speak_for(local), Ok(()));
+        assert_eq!(second.speak_for(local), Err(NoRoom::ForAddress(1)));
+        assert_eq!(second.speak_for(ada), Ok(()));
     }
 
     #[test]

@@ -3,12 +3,10 @@
 //! axum's own upgrade would keep the socket on tokio. Driving hyper ourselves gives it back bare,
 //! so that it can move to a worker.
 
-use std::net::SocketAddr;
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::convert::Infallible;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use axum::body::Body;
-use axum::extract::ConnectInfo;
 use axum::response::{IntoResponse, Response};
 use bv2_wire::framing::Framing;
 use hyper::body::Incoming;
@@ -18,72 +16,108 @@ use hyper::upgrade::{OnUpgrade, Parts};
 use hyper::{Request, StatusCode, header};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::net::TcpStream;
+use tracing::info;
 use tungstenite::handshake::server::create_response_with_body;
 
+use super::deadline::{TimedBody, TimedWrites};
 use super::routes::{Route, Routes};
-use super::{Destination, Peer, Rejection};
+use super::{Client, Destination, Door, Peer, Rejection};
+use crate::socket::Socket;
 use crate::stream::Arrival;
 
 /// Bounds a request's line and headers.
 const MAX_HEAD_BYTES: usize = 32 * 1024;
 
-/// Where a request that was answered with 101 leaves its claim on the socket.
-type Promised = Mutex<Option<(OnUpgrade, Destination)>>;
+/// A client that takes none of a response for this many handshake times is given up on.
+const WRITE_PATIENCE: u32 = 3;
 
-/// Returns the connection if it has become a WebSocket. `head_time` is allowed for each request's
-/// head, the idle time before it included.
+/// What the requests on one connection share.
+struct Visit<'a> {
+    door: &'a Door,
+    routes: &'a Routes,
+    /// The far end of the socket, which may be a proxy.
+    direct: Client,
+    peer: Mutex<Peer>,
+    /// Where a request that was answered with 101 leaves its claim on the socket.
+    promised: Mutex<Option<(OnUpgrade, Destination)>>,
+}
+
+/// Returns the connection if it has become a WebSocket. The door's handshake time is allowed for
+/// each request's head, the idle time before it included.
 pub(super) async fn serve(
-    stream: TcpStream,
+    door: &Door,
+    socket: Socket,
     peer: Peer,
     routes: &Routes,
-    head_time: Duration,
-) -> Result<Option<(Arrival<TcpStream>, Destination)>, Rejection> {
-    let promised = Promised::default();
-    let service = service_fn(|request| answer(request, peer.address, routes, &promised));
-    let connection = http1::Builder::new()
-        .timer(TokioTimer::new())
-        .header_read_timeout(head_time)
-        .max_buf_size(MAX_HEAD_BYTES)
-        .serve_connection(TokioIo::new(stream), service)
-        .with_upgrades();
+) -> Result<Option<(Arrival<Socket>, Destination)>, Rejection> {
+    let secure = matches!(socket, Socket::Tls(_));
+    let direct = Client { address: peer.address.ip(), reached: peer.reached, secure };
+    let visit = Visit { door, routes, direct, peer: peer.into(), promised: None.into() };
+    let socket = TimedWrites::new(socket, door.handshake_time * WRITE_PATIENCE);
     // Boxed, so that a connection which outlives its HTTP does not keep hyper's state.
-    match Box::pin(connection).await {
-        // Browsers leave idle connections for the server to close.
-        Err(error) if error.is_timeout() => return Err(Rejection::Left),
+    let connection = Box::pin(
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(door.handshake_time)
+            .max_buf_size(MAX_HEAD_BYTES)
+            .serve_connection(TokioIo::new(socket), service_fn(|request| visit.answer(request)))
+            .with_upgrades(),
+    );
+    match connection.await {
+        // Browsers leave idle connections for the server to close, and streams of events unfinished.
+        Err(error) if error.is_timeout() || error.is_incomplete_message() => {
+            return Err(Rejection::Left);
+        }
         ended => ended?,
     }
 
-    let promised = promised.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let Some((upgrade, destination)) = promised else { return Ok(None) };
+    let Some((upgrade, destination)) = lock(&visit.promised).take() else { return Ok(None) };
     let Parts { io, read_buf, .. } =
-        upgrade.await?.downcast::<TokioIo<TcpStream>>().expect("hyper returns what it was given");
-    let (stream, early_bytes) = (io.into_inner(), read_buf.to_vec());
+        upgrade.await?.downcast::<TokioIo<TimedWrites>>().expect("hyper returns what it was given");
+    let (stream, early_bytes) = (io.into_inner().socket, read_buf.to_vec());
+    let peer = visit.peer.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(Some((Arrival { stream, peer, framing: Framing::WebSocket, early_bytes }, destination)))
 }
 
-async fn answer(
-    mut request: Request<Incoming>,
-    from: SocketAddr,
-    routes: &Routes,
-    promised: &Promised,
-) -> Result<Response, std::convert::Infallible> {
-    Ok(match routes.find(request.uri().path()) {
-        Route::WebSocket(destination) => match create_response_with_body(&request, Body::empty) {
-            Ok(switching) => {
-                let claim = (hyper::upgrade::on(&mut request), destination);
-                *promised.lock().unwrap_or_else(PoisonError::into_inner) = Some(claim);
-                switching
-            }
-            Err(_) => websocket_required(),
-        },
-        Route::NoSuchSession => (StatusCode::NOT_FOUND, "No such session.\n").into_response(),
-        Route::Health => "ok\n".into_response(),
-        Route::Program(router) => {
-            request.extensions_mut().insert(ConnectInfo(from));
-            TowerToHyperService::new(router.clone()).call(request).await?
+impl Visit<'_> {
+    async fn answer(&self, mut request: Request<Incoming>) -> Result<Response, Infallible> {
+        let proxies = &self.door.admission.proxies;
+        let client = proxies.client(self.direct, request.headers());
+        if proxies.trusts(self.direct.address)
+            && let Err(refusal) = lock(&self.peer).speak_for(client.address)
+        {
+            let from = client.address;
+            self.door.complain(|held_back| info!(%from, held_back, "refused a request: {refusal}"));
+            return Ok(too_many_connections());
         }
-    })
+        Ok(match self.routes.find(request.uri().path()) {
+            Route::WebSocket(destination) => self.upgrade(request, destination),
+            Route::NoSuchSession => (StatusCode::NOT_FOUND, "No such session.\n").into_response(),
+            Route::Health => "ok\n".into_response(),
+            Route::Program(router) => {
+                request.extensions_mut().insert(client);
+                let request = request.map(|body| TimedBody::new(body, self.door.handshake_time));
+                TowerToHyperService::new(router.clone()).call(request).await?
+            }
+        })
+    }
+
+    fn upgrade(&self, request: Request<Incoming>, destination: Destination) -> Response {
+        let Ok(switching) = create_response_with_body(&request, Body::empty) else {
+            return websocket_required();
+        };
+        *lock(&self.promised) = Some((hyper::upgrade::on(request), destination));
+        switching
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn too_many_connections() -> Response {
+    let text = "Your address has too many connections open.\n";
+    (StatusCode::TOO_MANY_REQUESTS, [(header::CONNECTION, "close")], text).into_response()
 }
 
 fn websocket_required() -> Response {

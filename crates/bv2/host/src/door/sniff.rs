@@ -1,4 +1,4 @@
-//! Tells the two framings apart on one port.
+//! Tells the two framings apart on one port, and TLS from plain text.
 //!
 //! An original client stays silent until it is greeted, and a WebSocket client sends its request
 //! at once. Silence is the only difference.
@@ -12,7 +12,15 @@ use tokio::time::timeout;
 use super::Rejection;
 
 const HTTP_GET: &[u8] = b"GET ";
-const TLS_HANDSHAKE: u8 = 0x16;
+
+/// Waits for the first byte, and leaves it there.
+pub(super) async fn is_tls(stream: &TcpStream) -> Result<bool, Rejection> {
+    let mut first = [0];
+    match stream.peek(&mut first).await? {
+        0 => Err(Rejection::Left),
+        _ => Ok(first == [tls::FIRST_BYTE]),
+    }
+}
 
 /// Consumes nothing.
 pub(super) async fn framing(stream: &TcpStream, wait: Duration) -> Result<Framing, Rejection> {
@@ -22,7 +30,8 @@ pub(super) async fn framing(stream: &TcpStream, wait: Duration) -> Result<Framin
     };
     match &opening[..peeked?] {
         [] => Err(Rejection::Left),
-        [TLS_HANDSHAKE, ..] => Err(Rejection::Tls),
+        // No original client speaks TLS.
+        [tls::FIRST_BYTE, ..] => Ok(Framing::WebSocket),
         bytes if HTTP_GET.starts_with(bytes) => Ok(Framing::WebSocket),
         bytes => Err(Rejection::Gibberish(bytes.to_vec())),
     }

@@ -8,7 +8,6 @@ use bv2_wire::framing::Framing;
 use bv2_wire::master::{DATABASE_VERSION, Row, VERSION};
 
 use crate::config::Limits;
-use crate::door::neighbourhood;
 
 /// Three missed reports.
 const LIFETIME: Duration = Duration::from_secs(60);
@@ -31,6 +30,8 @@ pub(super) enum Refused {
 pub(super) struct Registry {
     open: bool,
     limits: Limits,
+    /// False when a trusted proxy is on loopback, where it may speak for anyone.
+    exempts_loopback: bool,
     /// Oldest first, so that newcomers cannot push established games off a capped list.
     games: Vec<Registration>,
 }
@@ -46,8 +47,8 @@ struct Registration {
 }
 
 impl Registry {
-    pub fn new(open: bool, limits: Limits) -> Self {
-        Self { open, limits, games: Vec::new() }
+    pub fn new(open: bool, limits: Limits, exempts_loopback: bool) -> Self {
+        Self { open, limits, exempts_loopback, games: Vec::new() }
     }
 
     pub fn report(
@@ -84,7 +85,7 @@ impl Registry {
         if self.games.len() >= registrations {
             Err(Refused::ListFull(registrations))
         } else if from_address >= registrations_per_address
-            && neighbourhood(address.into()).is_some()
+            && !(address.is_loopback() && self.exempts_loopback)
         {
             Err(Refused::AddressFull(registrations_per_address))
         } else {
@@ -127,7 +128,7 @@ mod tests {
 
     fn registry() -> (Registry, Instant) {
         let limits = Limits { registrations: 3, registrations_per_address: 2, ..Limits::default() };
-        (Registry::new(true, limits), Instant::now())
+        (Registry::new(true, limits, true), Instant::now())
     }
 
     fn ports(registry: &Registry, framing: Framing, now: Instant) -> Vec<u16> {

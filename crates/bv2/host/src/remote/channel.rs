@@ -6,8 +6,9 @@ use std::time::Duration;
 use bv2_wire::framing::{Frames, FramingError, Link};
 use bv2_wire::{DecodeError, Message};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
 use tokio::time::timeout;
+
+use crate::socket::Socket;
 
 const READ_BYTES: usize = 512;
 const WRITE_TIME: Duration = Duration::from_secs(10);
@@ -27,14 +28,14 @@ pub enum ChannelError {
 
 #[derive(Debug)]
 pub(crate) struct Channel {
-    stream: TcpStream,
+    stream: Socket,
     link: Link,
     unread: Vec<u8>,
     frames: Frames,
 }
 
 impl Channel {
-    pub fn new(stream: TcpStream, link: Link, unread: Vec<u8>) -> Self {
+    pub fn new(stream: Socket, link: Link, unread: Vec<u8>) -> Self {
         Self { stream, link, unread, frames: Frames::default() }
     }
 
@@ -120,6 +121,6 @@ impl Channel {
             let count = self.stream.write(bytes).await?;
             self.link.written(count);
         }
-        Ok(())
+        self.stream.flush().await
     }
 }

@@ -1,10 +1,11 @@
 //! One player's socket: at most one read and one write per tick.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::time::Duration;
 
 use bv2_wire::framing::{FramingError, Link, Pace};
 use mio::event::Event;
+use tls::Received;
 
 use crate::bans::Banned;
 use crate::door::Peer;
@@ -60,7 +61,9 @@ impl Connection {
         let link = arrival.link(Pace::PerTick);
         let Arrival { stream, peer, early_bytes, .. } = arrival;
         let complaints = Throttle::new(5, Duration::from_secs(10));
-        (Self { stream, link, peer, complaints, readiness: Readiness::Drained }, early_bytes)
+        // No event announces what TLS has already taken from the socket.
+        let readiness = if stream.has_tls() { Readiness::Readable } else { Readiness::Drained };
+        (Self { stream, link, peer, complaints, readiness }, early_bytes)
     }
 
     pub fn notice(&mut self, event: &Event) {
@@ -76,14 +79,13 @@ impl Connection {
         if self.readiness == Readiness::Drained {
             return Ok(&[]);
         }
-        let (count, drained) = match self.stream.read(buffer) {
-            Ok(0) => return Err(Lost::HungUp),
+        let (count, drained) = match self.stream.read(buffer)? {
+            Received::Some(count) => (count, false),
             // A short read has emptied the socket; reading again to be told so would double
             // the system calls.
-            Ok(count) => (count, count < buffer.len() && Stream::SHORT_READ_REARMS),
-            Err(error) if error.kind() == ErrorKind::WouldBlock => (0, true),
-            Err(error) if error.kind() == ErrorKind::Interrupted => (0, false),
-            Err(error) => return Err(error.into()),
+            Received::Short(count) => (count, Stream::SHORT_READ_REARMS),
+            Received::Last(count) => (count, true),
+            Received::End => return Err(Lost::HungUp),
         };
         if drained && self.readiness == Readiness::Readable {
             self.readiness = Readiness::Drained;
@@ -91,19 +93,10 @@ impl Connection {
         Ok(&buffer[..count])
     }
 
-    pub fn write(&mut self) -> io::Result<()> {
-        let bytes = self.link.next_write();
-        if !bytes.is_empty() {
-            match self.stream.write(bytes) {
-                Ok(count) => self.link.written(count),
-                Err(error) if is_transient(&error) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(())
+    /// Returns how many bytes have left the queue.
+    pub fn write(&mut self) -> io::Result<usize> {
+        let count = self.stream.write(self.link.next_write())?;
+        self.link.written(count);
+        Ok(count)
     }
-}
-
-pub(super) fn is_transient(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }

@@ -2,8 +2,10 @@
 
 use std::io;
 
+use tls::Received;
+
 use super::clock::{SECOND, Tick};
-use super::connection::{Connection, is_transient};
+use super::connection::Connection;
 
 /// How long a connection may take to accept its last bytes and hang up.
 const PARTING_TICKS: Tick = 2 * SECOND;
@@ -30,16 +32,11 @@ impl Parting {
         if !self.flushed {
             self.connection.write()?;
             if self.connection.link.queued_bytes() == 0 {
-                self.connection.stream.finish()?;
-                self.flushed = true;
+                self.flushed = self.connection.stream.finish()?;
             }
         }
         // Closing a socket with unread input resets it, which can destroy our last bytes on their
         // way. So wait for the peer's own end.
-        match self.connection.stream.read(buffer) {
-            Ok(0) => Ok(!self.flushed),
-            Err(error) if !is_transient(&error) => Err(error),
-            _ => Ok(true),
-        }
+        Ok(self.connection.stream.discard(buffer)? != Received::End || !self.flushed)
     }
 }

@@ -17,6 +17,7 @@ use super::game::Game;
 use super::parting::Parting;
 use super::{Shared, TableId, Visit};
 use crate::demos::Recording;
+use crate::meter::Traffic;
 use crate::notice::News;
 use crate::sessions::SessionId;
 use crate::stream::{Arrival, Stream};
@@ -32,6 +33,7 @@ pub(super) struct Context {
     pub registry: Registry,
     pub frames: Frames,
     pub parting: Vec<Parting>,
+    pub traffic: Traffic,
     pub shared: Arc<Shared>,
 }
 
@@ -111,10 +113,12 @@ impl Table {
                 return;
             }
         };
-        info!(session = %self.session, slot = slot.index(), %from, "connected over {framing}");
+        let tls = if connection.stream.has_tls() { " with TLS" } else { "" };
+        info!(session = %self.session, slot = slot.index(), %from, "connected over {framing}{tls}");
         let registered = connection.stream.register(&cx.registry, self.token(slot));
         self.seats[slot.index()] = Some(Box::new(connection));
         self.taken.insert(slot);
+        cx.shared.totals.seated();
         self.listing_due = cx.now;
         self.deliver(cx);
 
@@ -174,6 +178,7 @@ impl Table {
         if bytes.is_empty() {
             return Ok(());
         }
+        cx.traffic.bytes_in += bytes.len();
         while let Some(connection) = &mut self.seats[slot.index()]
             && let Some(packet) = connection.link.next_packet(&mut bytes)?
         {
@@ -231,10 +236,13 @@ impl Table {
         let Some(connection) = &mut self.seats[slot.index()] else { return };
         let lost = match connection.write() {
             Err(error) => Lost::Io(error),
-            Ok(()) if connection.link.queued_bytes() > cx.shared.send_queue_bytes => {
+            Ok(_) if connection.link.queued_bytes() > cx.shared.send_queue_bytes => {
                 Lost::NotReading(cx.shared.send_queue_bytes)
             }
-            Ok(()) => return,
+            Ok(count) => {
+                cx.traffic.bytes_out += count;
+                return;
+            }
         };
         self.lose(slot, &lost, cx);
     }
@@ -248,6 +256,7 @@ impl Table {
     fn unseat(&mut self, slot: Slot, why: &dyn Display, cx: &mut Context) {
         let Some(mut connection) = self.seats[slot.index()].take() else { return };
         self.taken.remove(slot);
+        cx.shared.totals.unseated();
         self.listing_due = cx.now;
         let from = connection.peer.address;
         info!(session = %self.session, slot = slot.index(), %from, "disconnected: {why}");

@@ -16,6 +16,7 @@ use super::clock::{Clock, SECOND, Tick};
 use super::game::Game;
 use super::table::{Context, Table};
 use super::{Shared, TableId, Visit};
+use crate::meter::Traffic;
 use crate::sessions::SessionId;
 use crate::stream::{Arrival, Stream};
 
@@ -51,6 +52,7 @@ impl Worker {
             registry: poll.registry().try_clone()?,
             frames: Frames::default(),
             parting: Vec::new(),
+            traffic: Traffic::default(),
             shared,
         };
         Ok(Self {
@@ -133,7 +135,8 @@ impl Worker {
     }
 
     fn turn(&mut self, buffer: &mut [u8]) {
-        let now = self.clock.tick_at(Instant::now());
+        let started = Instant::now();
+        let now = self.clock.tick_at(started);
         self.cx.now = now;
         let idle_turn = now >= self.idle_turn;
         if idle_turn {
@@ -147,6 +150,7 @@ impl Worker {
             (table.is_idle() && !idle_turn)
                 || survives(table, &mut self.cx, |table, cx| table.turn(cx, buffer))
         });
+        self.cx.shared.totals.add_turn(started.elapsed(), std::mem::take(&mut self.cx.traffic));
     }
 
     fn notice_events(&mut self) {
@@ -202,7 +206,8 @@ mod tests {
         let listing = game.watch_listing();
         let mut table = Table::new(0, SessionId::like("test", |_| false), game, 0);
         let (bans, demos, notices) = (Default::default(), Default::default(), Notices::new().0);
-        let shared = Arc::new(Shared { send_queue_bytes: 1 << 16, bans, demos, notices });
+        let totals = Default::default();
+        let shared = Arc::new(Shared { send_queue_bytes: 1 << 16, bans, demos, notices, totals });
         let mut cx = Worker::new(mpsc::channel().1, shared).unwrap().cx;
         assert!(!table.is_idle());
 

@@ -12,8 +12,8 @@ use crate::server::PATIENCE;
 
 pub const FRAMINGS: [Framing; 2] = [Framing::BaboNet, Framing::WebSocket];
 
-pub struct Client {
-    pub socket: TcpStream,
+pub struct Client<S = TcpStream> {
+    pub socket: S,
     pub link: Link,
 }
 
@@ -33,7 +33,7 @@ pub fn upgrade_request(path: &str) -> String {
 }
 
 /// Everything that the server sends before it closes.
-pub fn rest_of(mut socket: TcpStream) -> String {
+pub fn rest_of(mut socket: impl Read) -> String {
     let mut bytes = Vec::new();
     if let Err(error) = socket.read_to_end(&mut bytes) {
         assert_eq!(error.kind(), ErrorKind::ConnectionReset);
@@ -57,7 +57,13 @@ impl Client {
     }
 
     pub fn at(to: SocketAddr, path: &str) -> Self {
-        let mut client = Self { socket: connect(to), link: Link::websocket_client() };
+        Self::over(connect(to), path)
+    }
+}
+
+impl<S: Read + Write> Client<S> {
+    pub fn over(socket: S, path: &str) -> Self {
+        let mut client = Self { socket, link: Link::websocket_client() };
         client.socket.write_all(upgrade_request(path).as_bytes()).unwrap();
         client.expect_upgrade();
         client

@@ -16,7 +16,7 @@ pub const PATIENCE: Duration = Duration::from_secs(20);
 
 pub struct Server {
     pub host: Host,
-    runtime: Runtime,
+    pub runtime: Runtime,
     pub http: SocketAddr,
     pub list: SocketAddr,
     pub lan: SocketAddr,
@@ -28,10 +28,13 @@ impl Server {
     }
 
     pub fn with(config: Config) -> Self {
-        let runtime = Runtime::new().unwrap();
+        let router = Router::new().route("/hello", get(|| async { "from the program" }));
+        Self::on(Runtime::new().unwrap(), config, router)
+    }
+
+    pub fn on(runtime: Runtime, config: Config, router: Router) -> Self {
         let inside = runtime.enter();
         let host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..config });
-        let router = Router::new().route("/hello", get(|| async { "from the program" }));
         let (http, list) = (host.serve_http(0, router).unwrap(), host.serve_game_list(0).unwrap());
         let lan = host.serve_lan_discovery(0).unwrap();
         drop(inside);

@@ -1,0 +1,101 @@
+//! Who is really asking, when a reverse proxy stands in between.
+
+use std::net::{IpAddr, SocketAddr};
+
+use hyper::HeaderMap;
+use ipnet::IpNet;
+
+/// Who a request is from. Every request that reaches the program's router has it as an extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Client {
+    /// Behind a trusted proxy, the address that the proxy names.
+    pub address: IpAddr,
+    /// The address of ours that it, or its proxy, connected to.
+    pub reached: IpAddr,
+    /// Whether it used TLS, with us or with a trusted proxy.
+    pub secure: bool,
+}
+
+/// The proxies whose word is taken.
+#[derive(Debug)]
+pub(super) struct Proxies(pub Vec<IpNet>);
+
+impl Proxies {
+    pub fn trusts(&self, address: IpAddr) -> bool {
+        self.0.iter().any(|range| range.contains(&address))
+    }
+
+    /// The client of a request that came straight from `direct`.
+    pub fn client(&self, direct: Client, headers: &HeaderMap) -> Client {
+        if !self.trusts(direct.address) {
+            return direct;
+        }
+        // Each proxy appends the address that it saw. Left of the first stranger, anyone may write.
+        let mut address = direct.address;
+        for hop in from_the_right(headers, "x-forwarded-for").map_while(parse_hop) {
+            address = hop;
+            if !self.trusts(hop) {
+                break;
+            }
+        }
+        let secure = from_the_right(headers, "x-forwarded-proto").next().map(|scheme| {
+            scheme.eq_ignore_ascii_case(b"https") || scheme.eq_ignore_ascii_case(b"wss")
+        });
+        Client { address, secure: secure.unwrap_or(direct.secure), ..direct }
+    }
+}
+
+/// Bytes, so that a client cannot spoil the proxy's entry by putting something unreadable before it.
+fn from_the_right<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Item = &'a [u8]> {
+    let lines = headers.get_all(name).into_iter().rev();
+    lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b',')).map(<[u8]>::trim_ascii)
+}
+
+/// Some proxies add the port.
+fn parse_hop(entry: &[u8]) -> Option<IpAddr> {
+    let entry = str::from_utf8(entry).ok()?;
+    let address = entry.parse().or_else(|_| entry.parse().map(|with: SocketAddr| with.ip()));
+    address.ok().map(|address| address.to_canonical())
+}
+
+#[cfg(test)]
+mod tests {
+    use hyper::header::HeaderValue;
+
+    use super::*;
+
+    fn client(from: &str, name: &'static str, lines: &[&str]) -> Client {
+        let mut headers = HeaderMap::new();
+        for line in lines {
+            headers.append(name, HeaderValue::from_bytes(line.as_bytes()).unwrap());
+        }
+        let address = from.parse().unwrap();
+        let direct = Client { address, reached: address, secure: false };
+        Proxies(vec!["10.0.0.0/8".parse().unwrap()]).client(direct, &headers)
+    }
+
+    #[test]
+    fn the_client_is_the_last_stranger_in_the_chain() {
+        for (from, lines, expected) in [
+            ("192.0.2.9", &["192.0.2.1"][..], "192.0.2.9"),
+            ("10.0.0.1", &[], "10.0.0.1"),
+            ("10.0.0.1", &["192.0.2.66, 192.0.2.1, 10.0.0.2"], "192.0.2.1"),
+            ("10.0.0.1", &["192.0.2.66", "192.0.2.1"], "192.0.2.1"),
+            ("10.0.0.1", &["déjà vu, 192.0.2.1"], "192.0.2.1"),
+            ("10.0.0.1", &["192.0.2.66, unknown"], "10.0.0.1"),
+            ("10.0.0.1", &["10.0.0.3, 10.0.0.2"], "10.0.0.3"),
+            ("10.0.0.1", &["[2001:db8::1]:443"], "2001:db8::1"),
+            ("10.0.0.1", &["::ffff:192.0.2.1"], "192.0.2.1"),
+        ] {
+            let found = client(from, "x-forwarded-for", lines).address;
+            assert_eq!(found.to_string(), expected, "{lines:?}");
+        }
+    }
+
+    #[test]
+    fn only_a_trusted_proxy_can_vouch_for_tls() {
+        assert!(client("10.0.0.1", "x-forwarded-proto", &["HTTPS"]).secure);
+        assert!(!client("10.0.0.1", "x-forwarded-proto", &["https, http"]).secure);
+        assert!(!client("192.0.2.9", "x-forwarded-proto", &["https"]).secure);
+    }
+}
