@@ -1,0 +1,25 @@
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN --mount=type=cache,target=/usr/local/cargo/registry \
+    --mount=type=cache,target=/source/target \
+    cargo build --release --locked --package rejoin \
+    && cp target/release/rejoin /rejoin
+
+FROM debian:bookworm-slim
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --user-group --no-create-home rejoin \
+    && install --directory --owner rejoin --group rejoin --mode 700 /data
+COPY --from=build /rejoin /usr/local/bin/rejoin
+COPY LICENSE /usr/share/doc/rejoin/
+
+USER 10001:10001
+# A rejoin.toml here is read.
+WORKDIR /data
+ENV REJOIN_DATA=/data
+VOLUME /data
+EXPOSE 8080/tcp 10207/tcp 3333/tcp 3333/udp
+ENTRYPOINT ["rejoin"]
+CMD ["serve"]
