@@ -5,6 +5,7 @@ use std::env;
 use std::io::{self, IsTerminal};
 
 use anyhow::Context;
+use serde::Deserialize;
 use tracing::error;
 use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
@@ -15,8 +16,17 @@ const FILTER_VARIABLE: &str = "REJOIN_LOG";
 /// While this many lines are waiting to be written, further ones are dropped.
 const MAX_WAITING_LINES: usize = 8192;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    #[default]
+    Text,
+    /// One object a line.
+    Json,
+}
+
 /// Dropping the guard writes out the lines that still wait.
-pub fn start() -> anyhow::Result<WorkerGuard> {
+pub fn start(format: LogFormat) -> anyhow::Result<WorkerGuard> {
     let filter = EnvFilter::builder()
         .with_default_directive(LevelFilter::INFO.into())
         .with_env_var(FILTER_VARIABLE)
@@ -27,12 +37,13 @@ pub fn start() -> anyhow::Result<WorkerGuard> {
         .buffered_lines_limit(MAX_WAITING_LINES)
         .thread_name("log")
         .finish(io::stderr());
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(writer)
-        .with_target(false)
-        .with_ansi(io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none())
-        .init();
+    let log =
+        tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).with_target(false);
+    let colours = io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none();
+    match format {
+        LogFormat::Text => log.with_ansi(colours).init(),
+        LogFormat::Json => log.json().flatten_event(true).init(),
+    }
 
     // The standard hook would write to standard error from the worker that panicked.
     std::panic::set_hook(Box::new(|panic| match Backtrace::capture() {

@@ -8,7 +8,10 @@ use std::str::FromStr;
 
 use bv2_host::{Framings, HostName, Limits, MasterAddress};
 use clap::builder::BoolishValueParser;
+use ipnet::IpNet;
 use serde::{Deserialize, Deserializer};
+
+use crate::logging::LogFormat;
 
 /// What one source says. `None` and an empty list leave the choice to the next source.
 #[derive(Debug, Default, clap::Args, Deserialize)]
@@ -85,14 +88,72 @@ pub struct Options {
     #[arg(value_parser = BoolishValueParser::new())]
     pub lan_discovery: Option<bool>,
 
-    /// Folder for demos [default: rejoin-data]
-    #[arg(long, env = "REJOIN_DATA", value_name = "DIR")]
+    /// Folder for the SQLite database and demos [default: rejoin-data]
+    #[arg(long, env = "REJOIN_DATA", value_name = "DIR", help_heading = "Storage")]
     pub data: Option<PathBuf>,
 
-    /// Database URL
-    #[arg(long, env = "REJOIN_DATABASE", value_name = "URL", help_heading = RESERVED)]
+    /// A postgres:// URL [default: SQLite in the data folder]
+    #[arg(long, env = "REJOIN_DATABASE", value_name = "URL", help_heading = "Storage")]
     #[arg(hide_env_values = true)]
     pub database: Option<String>,
+
+    /// How long players' addresses are stored [default: 30]
+    #[arg(long, env = "REJOIN_KEEP_ADDRESSES_DAYS", value_name = "DAYS", help_heading = "Storage")]
+    pub keep_addresses_days: Option<u32>,
+
+    /// A PEM certificate chain for HTTPS and wss://, read again when it changes
+    #[arg(long, env = "REJOIN_TLS_CERT", value_name = "FILE", help_heading = TLS)]
+    pub tls_cert: Option<PathBuf>,
+
+    /// The certificate's private key, in PEM
+    #[arg(long, env = "REJOIN_TLS_KEY", value_name = "FILE", help_heading = TLS)]
+    pub tls_key: Option<PathBuf>,
+
+    /// A name to order a certificate for, which accepts the authority's terms; repeatable
+    #[arg(long, env = "REJOIN_ACME_DOMAIN", value_name = "NAME", help_heading = TLS)]
+    #[arg(value_delimiter = ',')]
+    pub acme_domain: Vec<String>,
+
+    /// Where the certificate authority can write to you
+    #[arg(long, env = "REJOIN_ACME_EMAIL", value_name = "ADDRESS", help_heading = TLS)]
+    pub acme_email: Option<String>,
+
+    /// The certificate authority's ACME directory [default: Let's Encrypt]
+    #[arg(long, env = "REJOIN_ACME_DIRECTORY", value_name = "URL", help_heading = TLS)]
+    pub acme_directory: Option<String>,
+
+    /// PEM roots to trust for a private ACME directory [default: the public ones]
+    #[arg(long, env = "REJOIN_ACME_CA", value_name = "FILE", help_heading = TLS)]
+    pub acme_ca: Option<PathBuf>,
+
+    /// A reverse proxy's address or range, whose X-Forwarded-* headers are believed; repeatable
+    #[arg(long, env = "REJOIN_TRUSTED_PROXY", value_name = "RANGE", help_heading = TLS)]
+    #[arg(value_delimiter = ',')]
+    pub trusted_proxy: Vec<Parsed<AddressRange>>,
+
+    /// An OpenID Connect provider that operators may sign in with
+    #[arg(long, env = "REJOIN_OIDC_ISSUER", value_name = "URL", help_heading = OPERATORS)]
+    pub oidc_issuer: Option<String>,
+
+    /// This server's client id at that provider
+    #[arg(long, env = "REJOIN_OIDC_CLIENT_ID", value_name = "ID", help_heading = OPERATORS)]
+    pub oidc_client_id: Option<String>,
+
+    /// Its client secret, if the provider gave one
+    #[arg(long, env = "REJOIN_OIDC_CLIENT_SECRET", value_name = "TEXT", help_heading = OPERATORS)]
+    #[arg(hide_env_values = true)]
+    pub oidc_client_secret: Option<String>,
+
+    /// Serve /metrics without credentials [default: false]
+    #[arg(long, env = "REJOIN_PUBLIC_METRICS", value_name = "BOOL", help_heading = OPERATORS)]
+    #[arg(num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    pub public_metrics: Option<bool>,
+
+    /// The log's format: text or json [default: text]
+    #[arg(long, env = "REJOIN_LOG_FORMAT", value_name = "FORMAT", help_heading = OPERATORS)]
+    #[arg(hide_possible_values = true)]
+    pub log_format: Option<LogFormat>,
 
     /// UDP port for NAT traversal
     #[arg(long, env = "REJOIN_NAT_PORT", value_name = "N", help_heading = RESERVED)]
@@ -106,6 +167,8 @@ pub struct Options {
     pub limits: Option<Limits>,
 }
 
+const TLS: &str = "TLS and proxies";
+const OPERATORS: &str = "Operators";
 const RESERVED: &str = "Accepted, but without effect in this version";
 
 impl Options {
@@ -132,6 +195,19 @@ impl Options {
             lan_discovery: self.lan_discovery.or(weaker.lan_discovery),
             data: self.data.or(weaker.data),
             database: self.database.or(weaker.database),
+            keep_addresses_days: self.keep_addresses_days.or(weaker.keep_addresses_days),
+            tls_cert: self.tls_cert.or(weaker.tls_cert),
+            tls_key: self.tls_key.or(weaker.tls_key),
+            acme_domain: list(self.acme_domain, weaker.acme_domain),
+            acme_email: self.acme_email.or(weaker.acme_email),
+            acme_directory: self.acme_directory.or(weaker.acme_directory),
+            acme_ca: self.acme_ca.or(weaker.acme_ca),
+            trusted_proxy: list(self.trusted_proxy, weaker.trusted_proxy),
+            oidc_issuer: self.oidc_issuer.or(weaker.oidc_issuer),
+            oidc_client_id: self.oidc_client_id.or(weaker.oidc_client_id),
+            oidc_client_secret: self.oidc_client_secret.or(weaker.oidc_client_secret),
+            public_metrics: self.public_metrics.or(weaker.public_metrics),
+            log_format: self.log_format.or(weaker.log_format),
             nat_port: self.nat_port.or(weaker.nat_port),
             relay_ports: self.relay_ports.or(weaker.relay_ports),
             limits: self.limits.or(weaker.limits),
@@ -154,6 +230,20 @@ impl<T: FromStr> FromStr for Parsed<T> {
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         String::deserialize(source)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+/// One address, or a range in CIDR notation.
+#[derive(Clone, Debug)]
+pub struct AddressRange(pub IpNet);
+
+impl FromStr for AddressRange {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let single = |address: IpAddr| address.to_canonical().into();
+        let range = text.trim().parse().map(single).or_else(|_| text.trim().parse());
+        range.map(Self).map_err(|_| "expected an address or a range, such as 10.0.0.0/8")
     }
 }
 

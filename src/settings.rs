@@ -4,20 +4,26 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail, ensure};
 use bv2_host::Config;
+use control::files;
 
-use crate::files;
+use crate::logging::LogFormat;
 use crate::options::Options;
 
-const DEFAULT_FILE: &str = "rejoin.toml";
+pub const DEFAULT_FILE: &str = "rejoin.toml";
 const DATA_FOLDER: &str = "rejoin-data";
 const MAX_FILE_BYTES: usize = 1 << 20;
 const HTTP_PORT: u16 = 8080;
 const MASTER_PORT: u16 = 10207;
+const KEEP_ADDRESSES_DAYS: u32 = 30;
+const MAX_KEEP_ADDRESSES_DAYS: u32 = 36_500;
+const TOKEN_VARIABLE: &str = "REJOIN_ADMIN_TOKEN";
+const MAX_TOKEN_BYTES: usize = 1024;
 
-#[derive(Debug)]
+/// Not `Debug`, since it holds secrets.
 pub struct Settings {
+    /// Without its `tls`, which needs the database.
     pub host: Config,
     pub http_port: u16,
     pub master_port: u16,
@@ -26,6 +32,22 @@ pub struct Settings {
     pub game_port: Option<u16>,
     pub content: Option<PathBuf>,
     pub scripts: Vec<PathBuf>,
+    pub data: PathBuf,
+    /// A PostgreSQL URL. `None` is SQLite in `data`.
+    pub database: Option<String>,
+    pub keep_addresses_days: u32,
+    pub tls: Option<tls::Source>,
+    pub log_format: LogFormat,
+    pub public_metrics: bool,
+    pub oidc: Option<OidcSettings>,
+    pub admin_token: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct OidcSettings {
+    pub issuer: String,
+    pub client_id: String,
+    pub client_secret: Option<String>,
 }
 
 impl Settings {
@@ -42,15 +64,24 @@ impl Settings {
             None if Path::new(DEFAULT_FILE).exists() => read(Path::new(DEFAULT_FILE))?,
             None => Options::default(),
         };
-        Ok(given.or(file).into())
+        Ok(Self { admin_token: admin_token()?, ..given.or(file).try_into()? })
     }
 }
 
-impl From<Options> for Settings {
-    fn from(options: Options) -> Self {
+impl TryFrom<Options> for Settings {
+    type Error = anyhow::Error;
+
+    fn try_from(options: Options) -> anyhow::Result<Self> {
+        let (tls, oidc, database) = (tls(&options)?, oidc(&options)?, database(&options)?);
+        let keep_addresses_days = options.keep_addresses_days.unwrap_or(KEEP_ADDRESSES_DAYS);
+        ensure!(
+            keep_addresses_days <= MAX_KEEP_ADDRESSES_DAYS,
+            "--keep-addresses-days is at most {MAX_KEEP_ADDRESSES_DAYS}"
+        );
+        let data = options.data.unwrap_or(DATA_FOLDER.into());
         let default = Config::default();
         let sniff_wait = options.sniff_wait_ms.map(|ms| Duration::from_millis(ms.into()));
-        Self {
+        Ok(Self {
             host: Config {
                 bind: options.bind,
                 public_address: options.public_address.map(|host| host.0),
@@ -60,7 +91,9 @@ impl From<Options> for Settings {
                 accept_registrations: options.accept_registrations.unwrap_or_default(),
                 report_to: options.report_to.into_iter().map(|master| master.0).collect(),
                 workers: options.workers,
-                demos: Some(options.data.unwrap_or(DATA_FOLDER.into()).join("demos")),
+                demos: Some(data.join("demos")),
+                tls: None,
+                trusted_proxies: options.trusted_proxy.iter().map(|range| range.0.0).collect(),
                 limits: options.limits.unwrap_or_default(),
             },
             http_port: options.http_port.unwrap_or(HTTP_PORT),
@@ -69,17 +102,96 @@ impl From<Options> for Settings {
             game_port: options.game_port,
             content: options.content,
             scripts: options.script,
-        }
+            data,
+            database,
+            keep_addresses_days,
+            tls,
+            log_format: options.log_format.unwrap_or_default(),
+            public_metrics: options.public_metrics.unwrap_or_default(),
+            oidc,
+            admin_token: None,
+        })
     }
 }
 
-fn read(path: &Path) -> anyhow::Result<Options> {
+fn tls(options: &Options) -> anyhow::Result<Option<tls::Source>> {
+    let files = match (options.tls_cert.clone(), options.tls_key.clone()) {
+        (Some(certificate), Some(key)) => Some(tls::Files { certificate, key }),
+        (Some(_), None) => bail!("--tls-cert needs --tls-key"),
+        (None, Some(_)) => bail!("--tls-key needs --tls-cert"),
+        (None, None) => None,
+    };
+    if options.acme_domain.is_empty() {
+        ensure!(options.acme_email.is_none(), "--acme-email needs --acme-domain");
+        ensure!(options.acme_directory.is_none(), "--acme-directory needs --acme-domain");
+        ensure!(options.acme_ca.is_none(), "--acme-ca needs --acme-domain");
+        return Ok(files.map(tls::Source::Files));
+    }
+    ensure!(files.is_none(), "--tls-cert and --acme-domain both give a certificate; choose one");
+    ensure!(
+        options.acme_ca.is_none() || options.acme_directory.is_some(),
+        "--acme-ca needs --acme-directory"
+    );
+    Ok(Some(tls::Source::Acme(tls::Acme {
+        domains: options.acme_domain.clone(),
+        email: options.acme_email.clone(),
+        directory: options.acme_directory.clone().unwrap_or(tls::LETS_ENCRYPT.into()),
+        ca: options.acme_ca.clone(),
+    })))
+}
+
+fn oidc(options: &Options) -> anyhow::Result<Option<OidcSettings>> {
+    let client_secret = filled(&options.oidc_client_secret);
+    match (filled(&options.oidc_issuer), filled(&options.oidc_client_id)) {
+        (Some(issuer), Some(client_id)) => {
+            Ok(Some(OidcSettings { issuer, client_id, client_secret }))
+        }
+        (Some(_), None) => bail!("--oidc-issuer needs --oidc-client-id"),
+        (None, Some(_)) => bail!("--oidc-client-id needs --oidc-issuer"),
+        (None, None) if client_secret.is_some() => {
+            bail!("--oidc-client-secret needs --oidc-issuer and --oidc-client-id")
+        }
+        (None, None) => Ok(None),
+    }
+}
+
+/// Checked here, because clap would quote the URL and its password.
+fn database(options: &Options) -> anyhow::Result<Option<String>> {
+    let url = filled(&options.database);
+    let is_postgres =
+        |url: &str| matches!(url.split_once("://"), Some(("postgres" | "postgresql", _)));
+    ensure!(
+        url.as_deref().is_none_or(is_postgres),
+        "--database takes a postgres:// URL; leave it out to use SQLite in the --data folder"
+    );
+    Ok(url)
+}
+
+/// Only a variable: a flag would show in the list of processes.
+fn admin_token() -> anyhow::Result<Option<String>> {
+    let Some(token) = env::var_os(TOKEN_VARIABLE).filter(|token| !token.is_empty()) else {
+        return Ok(None);
+    };
+    let fits_a_header = |token: &String| {
+        token.len() <= MAX_TOKEN_BYTES && token.bytes().all(|byte| byte.is_ascii_graphic())
+    };
+    token.into_string().ok().filter(fits_a_header).map(Some).with_context(|| {
+        format!("{TOKEN_VARIABLE} takes up to {MAX_TOKEN_BYTES} ASCII characters, without spaces")
+    })
+}
+
+/// Container tools pass a variable that was left blank as an empty one.
+fn filled(text: &Option<String>) -> Option<String> {
+    text.clone().filter(|text| !text.is_empty())
+}
+
+pub fn read(path: &Path) -> anyhow::Result<Options> {
     let text = files::read_text(path, MAX_FILE_BYTES)
         .with_context(|| format!("cannot read the configuration file {}", path.display()))?;
     parse(path, &text)
 }
 
-fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
+pub fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
     // toml's own report quotes the line, which may hold a database password.
     let mut options: Options = toml::from_str(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
@@ -91,7 +203,8 @@ fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
 
     // A file means the same from whichever folder rejoin is started.
     let folder = path.parent().unwrap_or(Path::new(""));
-    for path in options.script.iter_mut().chain(&mut options.content).chain(&mut options.data) {
+    let Options { script, content, data, tls_cert, tls_key, acme_ca, .. } = &mut options;
+    for path in [content, data, tls_cert, tls_key, acme_ca].into_iter().flatten().chain(script) {
         *path = folder.join(&path);
     }
     Ok(options)
@@ -102,13 +215,15 @@ mod tests {
     use super::*;
 
     fn error(text: &str) -> String {
-        parse(Path::new("rejoin.toml"), text).unwrap_err().to_string()
+        let settings = parse(Path::new("rejoin.toml"), text).and_then(Settings::try_from);
+        settings.err().expect(text).to_string()
     }
 
     #[test]
     fn paths_in_the_file_start_at_the_file() {
         let text = "content = 'game'\nscript = ['ctf.cfg']\n[limits]\nconnections = 5";
-        let settings = Settings::from(parse(Path::new("etc/rejoin.toml"), text).unwrap());
+        let settings =
+            Settings::try_from(parse(Path::new("etc/rejoin.toml"), text).unwrap()).unwrap();
 
         assert_eq!(settings.content.as_deref(), Some(Path::new("etc/game")));
         assert_eq!(settings.scripts, [Path::new("etc/ctf.cfg")]);
@@ -132,7 +247,25 @@ mod tests {
     }
 
     #[test]
+    fn options_that_go_together_are_refused_apart() {
+        for (text, expected) in [
+            ("tls-cert = 'c'", "--tls-cert needs --tls-key"),
+            ("tls-key = 'k'", "--tls-key needs --tls-cert"),
+            ("tls-cert = 'c'\ntls-key = 'k'\nacme-domain = ['a.test']", "choose one"),
+            ("acme-email = 'ada@a.test'", "--acme-email needs --acme-domain"),
+            ("acme-domain = ['a.test']\nacme-ca = 'ca'", "--acme-ca needs --acme-directory"),
+            ("oidc-issuer = 'https://a.test'", "--oidc-issuer needs --oidc-client-id"),
+            ("oidc-client-secret = 's'", "--oidc-client-secret needs --oidc-issuer"),
+            ("trusted-proxy = ['nginx']", "expected an address or a range"),
+            ("database = 'mysql://db'", "--database takes a postgres:// URL"),
+        ] {
+            assert!(error(text).contains(expected), "{}", error(text));
+        }
+    }
+
+    #[test]
     fn a_broken_line_is_not_quoted() {
         assert!(!error("database = \"postgres://ada:hunter2@db").contains("hunter2"));
+        assert!(!error("database = 'mysql://ada:hunter2@db'").contains("hunter2"));
     }
 }

@@ -1,0 +1,175 @@
+//! `rejoin config`: prints an example file, or checks one.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use bv2_host::Limits;
+use clap::{Arg, ArgAction, Args as _, Command};
+use control::content::Content;
+
+use crate::logging::{self, LogFormat};
+use crate::options::Options;
+use crate::settings::{self, Settings};
+
+const PREAMBLE: &str = "\
+# The configuration of rejoin. Check it with: rejoin config rejoin.toml
+#
+# Flags and REJOIN_* variables beat this file. Relative paths start at its folder.
+# A line such as \"#http-port = 8080\" shows the default; remove the # to change it.
+";
+
+/// For the keys whose default cannot be written down, or is an empty list.
+const EXAMPLES: &[(&str, &str)] = &[
+    ("content", r#""BaboViolent2""#),
+    ("script", r#"["ctf.cfg", "dm.cfg"]"#),
+    ("bind", r#""127.0.0.1""#),
+    ("game-port", "3334"),
+    ("workers", "2"),
+    ("public-address", r#""play.example.org""#),
+    ("report-to", r#"["master.example.org"]"#),
+    ("database", r#""postgres://rejoin:password@localhost/rejoin""#),
+    ("tls-cert", r#""fullchain.pem""#),
+    ("tls-key", r#""privkey.pem""#),
+    ("acme-domain", r#"["play.example.org"]"#),
+    ("acme-email", r#""you@example.org""#),
+    ("acme-directory", r#""https://ca.example.org/acme/directory""#),
+    ("acme-ca", r#""root.pem""#),
+    ("trusted-proxy", r#"["127.0.0.1", "10.0.0.0/8"]"#),
+    ("oidc-issuer", r#""https://id.example.org""#),
+    ("oidc-client-id", r#""rejoin""#),
+    ("oidc-client-secret", r#""from the provider""#),
+    ("nat-port", "5152"),
+    ("relay-ports", r#""50000-50099""#),
+];
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Check this file, its scripts and its certificates, instead of printing an example
+    file: Option<PathBuf>,
+
+    /// Check FILE, or else rejoin.toml
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let text = match args.file.or(args.check.then(|| settings::DEFAULT_FILE.into())) {
+        Some(path) => {
+            check(&path)?;
+            format!("{} is valid.\n", path.display())
+        }
+        None => example()?,
+    };
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Looks at the file alone, whatever the variables say. Opens no port and no database.
+fn check(path: &Path) -> anyhow::Result<()> {
+    // Scripts report their doubtful lines there.
+    let _flush_on_return = logging::start(LogFormat::Text)?;
+    let settings =
+        Settings::try_from(settings::read(path)?).with_context(|| path.display().to_string())?;
+    if let Some(source) = &settings.tls {
+        source.check()?;
+    }
+
+    let content = Content::load(settings.content.as_deref())?;
+    let mut ports = HashMap::from([(settings.http_port, "http-port".to_owned())]);
+    let mut claim = |port, user: String| match ports.insert(port, user.clone()) {
+        Some(rival) if port != 0 => bail!("{rival} and {user} both use port {port}"),
+        _ => Ok(()),
+    };
+    claim(settings.master_port, "master-port".into())?;
+    for script in &settings.scripts {
+        claim(content.launch(script, &content.maps)?.variables.port, script.display().to_string())?;
+    }
+    Ok(())
+}
+
+/// Made from the flags and their help, so that it has every key.
+fn example() -> anyhow::Result<String> {
+    let command = Options::augment_args(Command::new("serve"));
+    let mut sections: Vec<(&str, String)> = Vec::new();
+    for option in command.get_arguments().filter(|option| option.get_id() != "config") {
+        let heading = option.get_help_heading().unwrap_or("Sessions");
+        let entry = entry(option).with_context(|| format!("{option} has no example"))?;
+        match sections.iter_mut().find(|(known, _)| *known == heading) {
+            Some((_, entries)) => *entries += &entry,
+            None => sections.push((heading, entry)),
+        }
+    }
+
+    let mut text = PREAMBLE.to_owned();
+    for (heading, entries) in sections {
+        text += &format!("\n# ---- {heading} ----\n{entries}");
+    }
+    text += "\n# ---- Limits ----\n\n# Keep this table last: every key below it belongs to it.\n";
+    text += "[limits]\n";
+    text.extend(toml::to_string(&Limits::default())?.lines().map(|line| format!("#{line}\n")));
+    Ok(text)
+}
+
+fn entry(option: &Arg) -> Option<String> {
+    let (key, help) = (option.get_long()?, option.get_help()?.to_string());
+    let (meaning, note) = help.split_once(" [").unwrap_or((&help, ""));
+    let default = note.strip_prefix("default: ").and_then(|rest| rest.strip_suffix(']'));
+
+    let mut text = format!("\n# {}.\n", meaning.trim_end_matches("; repeatable"));
+    match EXAMPLES.iter().find(|(known, _)| *known == key) {
+        Some((_, example)) => {
+            text.extend(default.map(|default| format!("# Default: {default}.\n")));
+            text += &format!("# For example: {key} = {example}\n");
+            if matches!(option.get_action(), ArgAction::Append) {
+                text += &format!("#{key} = []\n");
+            }
+        }
+        None => {
+            let default = default?;
+            let value = default.parse().unwrap_or_else(|_| toml::Value::from(default));
+            text += &format!("#{key} = {value}\n");
+        }
+    }
+    Some(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn options(text: &str) -> Options {
+        settings::parse(Path::new("rejoin.toml"), text).unwrap()
+    }
+
+    #[test]
+    fn uncommenting_the_example_changes_nothing() {
+        let example = example().unwrap();
+        let uncommented: Vec<_> = example
+            .lines()
+            .filter(|line| !line.starts_with("# "))
+            .map(|line| line.trim_start_matches('#'))
+            .collect();
+        assert!(uncommented.contains(&"http-port = 8080"));
+
+        let meaning = |text: &str| {
+            let it = Settings::try_from(options(text)).unwrap();
+            let ports = (it.http_port, it.master_port, it.game_port, it.lan_discovery);
+            let rest = (it.data, it.keep_addresses_days, it.log_format, it.public_metrics, it.tls);
+            format!("{:?} {ports:?} {rest:?}", it.host)
+        };
+        assert_eq!(meaning(&example), meaning(""));
+        assert_eq!(meaning(&uncommented.join("\n")), meaning(""));
+    }
+
+    #[test]
+    fn every_example_sets_its_key() {
+        for (key, example) in EXAMPLES {
+            let set = options(&format!("{key} = {example}"));
+            assert_ne!(format!("{set:?}"), format!("{:?}", Options::default()), "{key}");
+        }
+    }
+}
