@@ -19,6 +19,12 @@ need_toolchain() {
   need 'python3 -c "import sys; sys.exit(sys.version_info < (3, 11))"' python3
 }
 
+# Node runs the pages' checks and tests. Building rejoin does not need it.
+need_node() {
+  need 'command -v npm' nodejs npm
+  [ browser/node_modules -nt browser/package-lock.json ] || npm ci --prefix browser --silent
+}
+
 step() {
   printf '\n== %s\n' "$*"
 }

@@ -3,18 +3,19 @@
 use std::fmt;
 use std::net::SocketAddr;
 
-use bv2_host::{Config, Framings, HostName, SessionHandle};
+use bv2_host::{Framings, HostName, SessionHandle};
 use bv2_wire::framing::Framing;
+use bv2_wire::master::DATABASE_PORT_OFFSET;
 
-/// The original client subtracts this from the port in its `bv2.db`.
-const DATABASE_PORT_OFFSET: u32 = 1000;
+use crate::settings::Settings;
 
-#[derive(Debug)]
 pub struct Banner<'a> {
-    pub config: &'a Config,
+    pub settings: &'a Settings,
     pub http: SocketAddr,
     pub game_list: SocketAddr,
     pub sessions: Vec<SessionHandle>,
+    /// The path that creates the owner, while there is none.
+    pub owner_link: Option<String>,
 }
 
 impl fmt::Display for Banner<'_> {
@@ -25,6 +26,14 @@ impl fmt::Display for Banner<'_> {
         self.ways_to_join(f)?;
         writeln!(f)?;
         self.forwarding(f)?;
+        let web = web_address(self.settings, self.http.port());
+        match &self.owner_link {
+            Some(path) => writeln!(
+                f,
+                "\nOpen this one-time link to create the admin page's owner:\n  {web}{path}\n"
+            )?,
+            None => writeln!(f, "\nThe admin page is at {web}/admin\n")?,
+        }
         if crate::console::is_available() {
             writeln!(f, "Type `help` for the console's commands.")?;
         }
@@ -48,7 +57,7 @@ impl Banner<'_> {
     }
 
     fn ways_to_join(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let host = self.host();
+        let host = our_name(self.settings);
         // The original client takes nothing but dotted IPv4.
         let dotted = match &host {
             HostName::Address(address) if address.is_ipv4() => address.to_string(),
@@ -58,17 +67,17 @@ impl Banner<'_> {
         let (list_port, http_port) = (self.game_list.port(), self.http.port());
 
         if let Some(session) = self.sessions.first() {
-            if original(self.config.game_framings) {
+            if original(self.settings.host.game_framings) {
                 let port = session.address().port();
                 writeln!(f, "  Original client   in its console: connect {dotted} {port}")?;
             }
             writeln!(f, "  WebSocket         ws://{host}:{http_port}/bv2/{}", session.id())?;
         }
-        if original(self.config.master_framings) {
+        if original(self.settings.host.master_framings) {
             let port = u32::from(list_port) + DATABASE_PORT_OFFSET;
             writeln!(f, "  Game Browser      in bv2.db, MasterServers: IP {dotted}, Port {port}")?;
         }
-        if self.config.master_framings.accepts(Framing::WebSocket) {
+        if self.settings.host.master_framings.accepts(Framing::WebSocket) {
             writeln!(f, "  openbv            launch it with master={host}:{list_port}")?;
         }
         Ok(())
@@ -82,7 +91,7 @@ impl Banner<'_> {
         let ports: Vec<_> =
             listeners.chain([self.game_list]).map(|a| a.port().to_string()).collect();
         let (ports, http_port) = (ports.join(", "), self.http.port());
-        if self.config.public_address.is_none() {
+        if self.settings.host.public_address.is_none() {
             writeln!(f, "Players on your network use this machine's address there.")?;
         }
         writeln!(
@@ -90,16 +99,27 @@ impl Banner<'_> {
             "For internet play, forward TCP ports {ports} (and {http_port} for /bv2/ URLs)."
         )?;
         writeln!(f, "Forward the game ports for UDP too, so that the Game Browser shows a ping.")?;
-        if self.config.public_address.is_none() {
+        if self.settings.host.public_address.is_none() {
             writeln!(f, "Behind a router, also set --public-address.")?;
         }
         Ok(())
     }
+}
 
-    /// The best name that we know for ourselves.
-    fn host(&self) -> HostName {
-        let bound = self.config.bind.filter(|address| !address.is_unspecified());
-        let own = HostName::Address(bound.unwrap_or([127, 0, 0, 1].into()));
-        self.config.public_address.clone().unwrap_or(own)
+/// The best name that we know for ourselves.
+fn our_name(settings: &Settings) -> HostName {
+    let bound = settings.host.bind.filter(|address| !address.is_unspecified());
+    let own = HostName::Address(bound.unwrap_or([127, 0, 0, 1].into()));
+    settings.host.public_address.clone().unwrap_or(own)
+}
+
+/// Where a browser finds the HTTP port, without a slash at the end.
+pub fn web_address(settings: &Settings, port: u16) -> String {
+    match (&settings.tls, &settings.host.public_address) {
+        (Some(tls::Source::Acme(acme)), _) if !acme.domains.is_empty() => {
+            format!("https://{}:{port}", acme.domains[0])
+        }
+        (Some(_), Some(name)) => format!("https://{name}:{port}"),
+        _ => format!("http://{}:{port}", our_name(settings)),
     }
 }

@@ -2,9 +2,8 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 
-use bv2_game::Command;
 use bv2_host::SessionId;
-use control::Control;
+use control::{Control, Session};
 use tokio::sync::mpsc;
 
 pub fn is_available() -> bool {
@@ -36,34 +35,25 @@ async fn answer(
     chosen: &mut Option<SessionId>,
     line: &str,
 ) -> Result<Vec<String>, String> {
-    let sessions = control.sessions().await;
-    let current = chosen.clone().or_else(|| sessions.first().map(|(id, _)| id.clone()));
+    let sessions = control.sessions();
+    let current = chosen.clone().or_else(|| sessions.first().map(|session| session.id.clone()));
     match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
         [] => Ok(Vec::new()),
-        ["sessions" | "session"] => Ok(sessions
-            .iter()
-            .map(|(id, running)| {
-                let mark = if Some(id) == current.as_ref() { '*' } else { ' ' };
-                let state = running.as_ref().map_or("stopped".into(), |session| {
-                    let (port, listing) = (session.address().port(), session.listing());
-                    format!("port {port}, {}, {} playing", listing.map, listing.players)
-                });
-                format!("{mark} {id}: {state}")
-            })
-            .collect()),
+        ["sessions" | "session"] => {
+            Ok(sessions.iter().map(|session| describe(session, current.as_ref())).collect())
+        }
         ["session", wanted] => {
-            let found = sessions.into_iter().map(|(id, _)| id).find(|id| id.as_str() == wanted);
-            *chosen = Some(
-                found.ok_or(format!("there is no session {wanted:?}; `sessions` lists them"))?,
-            );
+            let found = control
+                .session(wanted)
+                .map_err(|error| format!("{error}; `sessions` lists them"))?;
+            *chosen = Some(found.id);
             Ok(vec![format!("commands now go to {wanted}")])
         }
         ref words => {
-            let command = Command::parse(&line.replace('\t', " ").as_str().into())
-                .map_err(|error| error.to_string())?;
-            let id = current.ok_or("there is no session")?;
-            let mut answer =
-                control.execute(&id, command).await.map_err(|error| error.to_string())?;
+            let id = current.as_ref().map_or("", SessionId::as_str);
+            let mut answer = control
+                .console("the terminal", id, &line.replace('\t', " ").as_str().into())
+                .await?;
             if matches!(words, ["help" | "?"]) {
                 answer.push("sessions: Lists the sessions".into());
                 answer.push("session <id>: Chooses the one that commands go to".into());
@@ -71,6 +61,15 @@ async fn answer(
             Ok(if answer.is_empty() { vec!["done".into()] } else { answer })
         }
     }
+}
+
+fn describe(session: &Session, current: Option<&SessionId>) -> String {
+    let mark = if Some(&session.id) == current { '*' } else { ' ' };
+    let state = session.running.as_ref().map_or("stopped".into(), |handle| {
+        let (port, listing) = (handle.address().port(), handle.listing());
+        format!("port {port}, {}, {} playing", listing.map, listing.players)
+    });
+    format!("{mark} {}: {state}", session.id)
 }
 
 fn read_lines(typed: &mpsc::Sender<String>) {

@@ -4,22 +4,26 @@
 //! rejoin serve --content ~/BaboViolent2 --script ctf.cfg
 //! ```
 
+mod backup;
 mod banner;
 mod bv2;
+mod config_command;
 mod console;
 mod logging;
 mod options;
 mod serve;
 mod settings;
 mod shutdown;
+mod stored;
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-use control::{content, files};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::options::Options;
 use crate::settings::Settings;
+use crate::stored::Place;
 
 /// Brings old multiplayer games back online.
 #[derive(Debug, Parser)]
@@ -37,14 +41,35 @@ enum Command {
     /// Tools for Babo Violent 2: bots, maps and demos
     #[command(subcommand)]
     Bv2(bv2::Tool),
+    /// Print a commented configuration file, or check one
+    Config(config_command::Args),
+    /// Save the SQLite database, uploaded maps and demos to one file, even while the server runs
+    Backup {
+        #[command(flatten)]
+        args: backup::BackupArgs,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Put a backup in place, while the server is stopped
+    Restore {
+        #[command(flatten)]
+        args: backup::RestoreArgs,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Print a one-time link at which an admin account's password can be chosen anew
+    ResetPassword {
+        /// The account's name
+        name: String,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Serve(options) => serve(*options),
-        Command::Bv2(tool) => tool.run(),
-    };
-    match outcome {
+    match run(Cli::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -53,9 +78,33 @@ fn main() -> ExitCode {
     }
 }
 
-fn serve(options: Options) -> anyhow::Result<()> {
-    let _flush_on_return = logging::start()?;
-    block_on(serve::run(Settings::load(options)?))
+fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Serve(options) => {
+            let settings = Settings::load(*options)?;
+            let _flush_on_return = logging::start(settings.log_format)?;
+            block_on(serve::run(settings))
+        }
+        Command::Bv2(tool) => tool.run(),
+        Command::Config(args) => config_command::run(args),
+        Command::Backup { args, place } => {
+            let settings = place.settings()?;
+            block_on(backup::back_up(args, &settings.data, settings.database.as_deref()))
+        }
+        Command::Restore { args, place } => {
+            let settings = place.settings()?;
+            block_on(backup::restore(args, &settings.data, settings.database.as_deref()))
+        }
+        Command::ResetPassword { name, place } => {
+            block_on(stored::reset_password(&name, place.settings()?))
+        }
+        Command::Completions { shell } => {
+            // Straight to standard output, it would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "rejoin", &mut script);
+            Ok(std::io::stdout().write_all(&script)?)
+        }
+    }
 }
 
 fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {

@@ -2,25 +2,26 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
-use axum::Router;
 use bv2_game::Setup;
-use bv2_host::{Host, ListenError, SessionHandle, StartError};
+use bv2_host::{Config, Host, ListenError, StartError};
 use bv2_wire::peer::LAN_PORT;
-use control::{Control, Source};
+use control::Control;
+use control::content::Content;
+use store::{FolderLock, Store, secrets};
 use tracing::{info, warn};
 
 use crate::banner::Banner;
 use crate::console;
-use crate::content::Content;
-use crate::settings::Settings;
+use crate::settings::{OidcSettings, Settings};
 use crate::shutdown::Signals;
 
 /// Beyond the connections: listeners, workers, reports and files.
 const SPARE_DESCRIPTORS: u64 = 1024;
 
-/// A session that is ready to start.
+/// A session that is not stored, ready to start.
 struct Plan<'a> {
     /// `None` for the default session.
     script: Option<&'a Path>,
@@ -30,11 +31,18 @@ struct Plan<'a> {
 pub async fn run(settings: Settings) -> anyhow::Result<()> {
     let mut signals = Signals::listen().context("cannot listen for Ctrl-C")?;
     let content = Content::load(settings.content.as_deref())?;
-    let plans = plan(&settings, &content)?;
     raise_descriptor_limit(settings.host.limits.connections);
 
-    let control = Control::start(Host::new(settings.host.clone()), content);
-    let started = start(&control, &settings, plans).await;
+    let _no_restore_meanwhile = FolderLock::shared(&settings.data)?;
+    let store = Store::open(&settings.data, settings.database.as_deref()).await?;
+    let tls = match settings.tls.clone() {
+        Some(source) => Some(tls::Acceptor::start(source, store.clone()).await?),
+        None => None,
+    };
+    let host = Host::new(Config { tls, ..settings.host.clone() });
+    let control = Control::start(host, content, store, settings.keep_addresses_days).await?;
+
+    let started = start(&control, &settings).await;
     if let Ok(banner) = &started {
         // A closed standard output is no reason to stop serving.
         let _ = io::stdout().write_all(banner.to_string().as_bytes());
@@ -52,19 +60,62 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
     started.map(drop)
 }
 
+async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Result<Banner<'a>> {
+    let stored = control.load_sessions().await?;
+    let plans = plan(settings, control)?;
+
+    let host = control.host();
+    let game_list = host
+        .serve_game_list(settings.master_port)
+        .map_err(|error| explain(&error, "the game list", "with --master-port"))?;
+    if settings.lan_discovery
+        && let Err(why) = host.serve_lan_discovery(LAN_PORT)
+    {
+        warn!("the Game Browser's LAN search will not find this server: {why}");
+    }
+    // Scripts go first, so that they win a port that a stored session wants too.
+    for plan in plans {
+        start_session(control, plan)?;
+    }
+    for id in &stored {
+        control.resume(id, settings.game_port);
+    }
+    // Last, so that whoever finds /healthz answering finds the games running.
+    let router = admin::router(Arc::clone(control), admin_config(settings, game_list.port())?);
+    let http = host
+        .serve_http(settings.http_port, router)
+        .map_err(|error| explain(&error, "HTTP", "with --http-port"))?;
+
+    let sessions = control.sessions().into_iter().filter_map(|session| session.running).collect();
+    let owner_link = admin::first_owner_link(control.store()).await?;
+    Ok(Banner { settings, http, game_list, sessions, owner_link })
+}
+
+fn admin_config(settings: &Settings, master_port: u16) -> anyhow::Result<admin::Config> {
+    let oidc = settings.oidc.clone().map(|OidcSettings { issuer, client_id, client_secret }| {
+        oidc::Provider::new(oidc::Config { issuer, client_id, client_secret })
+    });
+    Ok(admin::Config {
+        admin_token_digest: settings.admin_token.as_deref().map(secrets::digest),
+        oidc: oidc.transpose().context("cannot use --oidc-issuer")?,
+        public_metrics: settings.public_metrics,
+        master_port,
+    })
+}
+
 /// Reads every script before any port opens, so that a mistake in one starts nothing.
-fn plan<'a>(settings: &'a Settings, content: &Content) -> anyhow::Result<Vec<Plan<'a>>> {
-    if settings.scripts.is_empty() {
-        let mut setup = content.default_setup();
+fn plan<'a>(settings: &'a Settings, control: &Control) -> anyhow::Result<Vec<Plan<'a>>> {
+    if settings.scripts.is_empty() && control.sessions().is_empty() {
+        let mut setup = control.default_setup();
         setup.variables.port = settings.game_port.unwrap_or(setup.variables.port);
         return Ok(vec![Plan { script: None, setup }]);
     }
-    if settings.game_port.is_some() {
+    if settings.game_port.is_some() && !settings.scripts.is_empty() {
         warn!("--game-port has no effect with --script: each script sets its own sv_port");
     }
     let mut plans: Vec<Plan> = Vec::new();
     for script in &settings.scripts {
-        let setup = content.launch(script)?;
+        let setup = control.read_script(script)?;
         let port = setup.variables.port;
         let rival = plans.iter().find(|plan| port != 0 && plan.setup.variables.port == port);
         if let Some(rival) = rival.and_then(|plan| plan.script) {
@@ -76,41 +127,16 @@ fn plan<'a>(settings: &'a Settings, content: &Content) -> anyhow::Result<Vec<Pla
     Ok(plans)
 }
 
-async fn start<'a>(
-    control: &Control,
-    settings: &'a Settings,
-    plans: Vec<Plan<'_>>,
-) -> anyhow::Result<Banner<'a>> {
-    let host = control.host();
-    let http = host
-        .serve_http(settings.http_port, Router::new())
-        .map_err(|error| explain(&error, "HTTP", "with --http-port"))?;
-    let game_list = host
-        .serve_game_list(settings.master_port)
-        .map_err(|error| explain(&error, "the game list", "with --master-port"))?;
-    if settings.lan_discovery
-        && let Err(why) = host.serve_lan_discovery(LAN_PORT)
-    {
-        warn!("the Game Browser's LAN search will not find this server: {why}");
-    }
-    let mut sessions = Vec::new();
-    for plan in plans {
-        sessions.push(start_session(control, plan).await?);
-    }
-    Ok(Banner { config: &settings.host, http, game_list, sessions })
-}
-
-async fn start_session(control: &Control, plan: Plan<'_>) -> anyhow::Result<SessionHandle> {
-    let (name, source, how) = match plan.script {
+fn start_session(control: &Control, plan: Plan) -> anyhow::Result<()> {
+    let (name, how) = match plan.script {
         Some(path) => (
             path.file_stem().unwrap_or_default().to_string_lossy(),
-            Source::Script(path.into()),
             format!("with sv_port in {}", path.display()),
         ),
-        None => ("default".into(), Source::Default, "with --game-port".to_owned()),
+        None => ("default".into(), "with --game-port".to_owned()),
     };
     let service = format!("the session \"{name}\"");
-    control.add_session(&name, source, plan.setup).await.map_err(|error| match error {
+    control.start_unstored(plan.script, plan.setup).map(drop).map_err(|error| match error {
         control::Error::Start(StartError::Listen(error)) => explain(&error, &service, &how),
         other => anyhow!("cannot start {service}: {other}"),
     })

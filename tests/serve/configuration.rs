@@ -17,7 +17,7 @@ fn flags_beat_variables_which_beat_the_file() {
 
 #[test]
 fn options_for_services_to_come_are_accepted() {
-    let flags = "--data d --database postgres://db/rejoin --nat-port 0 --relay-ports 50000-50099";
+    let flags = "--data d --nat-port 0 --relay-ports 50000-50099";
     assert!(Folder::new().serve(flags).banner().contains("session default"));
 }
 

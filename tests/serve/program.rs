@@ -79,10 +79,15 @@ impl Program {
     fn wait_for<T>(&mut self, what: &str, mut check: impl FnMut(&mut Self) -> Option<T>) -> T {
         let deadline = Instant::now() + PATIENCE;
         loop {
+            let has_exited = self.child.try_wait().unwrap().is_some();
             if let Some(found) = check(self) {
                 return found;
             }
-            assert!(Instant::now() < deadline, "no {what}; the log:\n{}", self.log());
+            assert!(
+                !has_exited && Instant::now() < deadline,
+                "no {what}; the log:\n{}",
+                self.log()
+            );
             std::thread::sleep(Duration::from_millis(20));
         }
     }

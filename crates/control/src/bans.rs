@@ -1,57 +1,123 @@
 //! The one list of bans that all sessions share.
+//!
+//! A ban takes hold before it is stored, so that a slow or absent database lets nobody in.
+
+use std::sync::Mutex;
 
 use bv2_game::bans::Ban;
 use bv2_host::unix_time;
+use store::secrets;
 use tracing::info;
 
-use crate::{Control, Error, lock};
+use crate::{Control, Error, lock, now};
 
 const MAX_BANS: usize = 50_000;
+/// Under this key the store remembers which `main/banlist` it has taken in.
+const IMPORTED: &str = "imported-banlist";
 
-impl Control {
-    /// The bans that hold now, oldest first.
-    pub fn bans(&self) -> Vec<Ban> {
-        let now = unix_time();
-        lock(&self.bans).iter().filter(|ban| ban.holds_at(now)).cloned().collect()
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct BanEntry {
+    pub id: String,
+    pub ban: Ban,
+    pub banned_by: String,
+    pub created_at: i64,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Bans {
+    entries: Mutex<Vec<BanEntry>>,
+    /// Keeps the store's writes in the order of the changes.
+    saving: tokio::sync::Mutex<()>,
+}
+
+impl BanEntry {
+    fn new(ban: Ban, banned_by: &str) -> Self {
+        Self { id: secrets::new_id(), ban, banned_by: banned_by.into(), created_at: now() }
     }
 
-    /// A new ban on the same subject replaces the old one.
-    pub(crate) fn ban(&self, ban: Ban) -> Result<String, Error> {
-        let line = format!("banned {}", describe(&ban));
-        self.change_bans(|bans| {
-            bans.retain(|other| other.subject != ban.subject);
-            (bans.len() < MAX_BANS).then(|| bans.push(ban)).ok_or(Error::TooManyBans(MAX_BANS))
-        })?;
-        info!("{line}");
-        Ok(line)
-    }
-
-    pub(crate) fn unban(&self, number: usize) -> Result<String, Error> {
-        let lifted = self.change_bans(|bans| (number < bans.len()).then(|| bans.remove(number)));
-        let line = format!("lifted the ban on {}", lifted.ok_or(Error::NoSuchBan)?.subject);
-        info!("{line}");
-        Ok(line)
-    }
-
-    pub(crate) fn list_bans(&self) -> Vec<String> {
-        match &self.bans()[..] {
-            [] => vec!["(none)".into()],
-            bans => {
-                bans.iter().zip(0..).map(|(ban, n)| format!("[{n:02}] {}", describe(ban))).collect()
-            }
+    fn to_stored(&self) -> store::Ban {
+        store::Ban {
+            id: self.id.clone(),
+            subject: self.ban.subject.to_string(),
+            name: self.ban.name.clone(),
+            reason: self.ban.reason.clone(),
+            banned_by: self.banned_by.clone(),
+            created_at: self.created_at,
+            expires_at: self.ban.expires_at.map(u64::cast_signed),
         }
     }
 
-    pub(crate) fn change_bans<T>(&self, change: impl FnOnce(&mut Vec<Ban>) -> T) -> T {
-        let (mut bans, now) = (lock(&self.bans), unix_time());
-        bans.retain(|ban| ban.holds_at(now));
-        let result = change(&mut bans);
-        self.host.set_bans(bans.clone());
+    fn from_stored(stored: store::Ban) -> Result<Self, Error> {
+        let store::Ban { id, subject, name, reason, banned_by, created_at, expires_at } = stored;
+        let subject = subject
+            .parse()
+            .map_err(|why| Error::Unreadable(format!("ban {id}"), format!("{why}")))?;
+        let ban = Ban { subject, name, reason, expires_at: expires_at.map(i64::cast_unsigned) };
+        Ok(Self { id, ban, banned_by, created_at })
+    }
+}
+
+impl Control {
+    /// The bans that hold now, oldest first.
+    pub fn bans(&self) -> Vec<BanEntry> {
+        let now = unix_time();
+        lock(&self.bans.entries).iter().filter(|entry| entry.ban.holds_at(now)).cloned().collect()
+    }
+
+    /// A new ban on the same subject replaces the old one.
+    pub async fn ban(&self, banned_by: &str, ban: Ban) -> Result<BanEntry, Error> {
+        let entry = BanEntry::new(ban, banned_by);
+        let _in_order = self.bans.saving.lock().await;
+        self.change_bans(|entries| {
+            entries.retain(|other| other.ban.subject != entry.ban.subject);
+            let added = (entries.len() < MAX_BANS).then(|| entries.push(entry.clone()));
+            added.ok_or(Error::TooMany { what: "bans", limit: MAX_BANS })
+        })?;
+        info!("banned {}", describe(&entry.ban));
+        self.store.put_bans(&[entry.to_stored()]).await.map_err(Error::NotSaved)?;
+        Ok(entry)
+    }
+
+    pub async fn unban(&self, id: &str) -> Result<BanEntry, Error> {
+        let _in_order = self.bans.saving.lock().await;
+        let lifted =
+            self.change_bans(|entries| entries.extract_if(.., |entry| entry.id == id).next());
+        let entry = lifted.ok_or(Error::NoSuchBan)?;
+        info!("lifted the ban on {}", entry.ban.subject);
+        match self.store.delete_ban(id).await {
+            Ok(()) | Err(store::Error::NotFound) => Ok(entry),
+            Err(error) => Err(Error::NotSaved(error)),
+        }
+    }
+
+    /// The original's list is taken in once, so that a ban lifted here stays lifted.
+    pub(crate) async fn load_bans(&self) -> Result<(), Error> {
+        let originals = &self.content.bans;
+        let subjects: Vec<_> = originals.iter().map(|ban| ban.subject.to_string()).collect();
+        let digest = secrets::digest(&subjects.join(" ")).into_bytes();
+        if !originals.is_empty() && self.store.value(IMPORTED).await?.as_ref() != Some(&digest) {
+            let entries =
+                originals.iter().map(|ban| BanEntry::new(ban.clone(), "import").to_stored());
+            self.store.put_bans(&entries.collect::<Vec<_>>()).await?;
+            self.store.put_value(IMPORTED, &digest).await?;
+            info!(count = originals.len(), "imported main/banlist");
+        }
+        let stored = self.store.bans().await?.into_iter().map(BanEntry::from_stored);
+        let stored = stored.collect::<Result<_, _>>()?;
+        self.change_bans(|entries| *entries = stored);
+        Ok(())
+    }
+
+    fn change_bans<T>(&self, change: impl FnOnce(&mut Vec<BanEntry>) -> T) -> T {
+        let (mut entries, now) = (lock(&self.bans.entries), unix_time());
+        entries.retain(|entry| entry.ban.holds_at(now));
+        let result = change(&mut entries);
+        self.host.set_bans(entries.iter().map(|entry| entry.ban.clone()).collect());
         result
     }
 }
 
-fn describe(ban: &Ban) -> String {
+pub(crate) fn describe(ban: &Ban) -> String {
     let mut line = ban.subject.to_string();
     if !ban.name.is_empty() {
         line += &format!(" ({})", ban.name);

@@ -1,66 +1,137 @@
 //! Takes a command to whoever can carry it out.
 
-use std::sync::Arc;
-
-use bv2_game::bans::Ban;
-use bv2_game::command::HostCommand;
+use anyhow::Context;
+use bv2_game::bans::{Ban, Terms};
+use bv2_game::command::{HostCommand, Target};
 use bv2_game::script::Script;
-use bv2_game::{Command, Issuer};
-use bv2_host::{News, Notice, SessionId, unix_time};
-use tracing::warn;
+use bv2_game::{Command, CommandError, Issuer, Setup};
+use bv2_host::unix_time;
+use bv2_wire::Text;
 
-use crate::sessions::find;
-use crate::{Control, Error, Source};
-
-/// An in-game admin's connection cannot take much more at once.
-const MOST_LINES_TO_AN_ADMIN: usize = 200;
+use crate::bans::describe;
+use crate::{Control, Error, LineKind, Source};
 
 impl Control {
-    /// Runs a command with the rights of the server's own console, and returns what it has to say.
-    pub async fn execute(&self, id: &SessionId, command: Command) -> Result<Vec<String>, Error> {
-        if let Command::Host(command) = command {
-            return self.execute_here(id, command).await;
+    /// Runs a typed line, and enters it in the audit log and the session's feed. An error is the
+    /// line to show.
+    pub async fn console(&self, actor: &str, id: &str, line: &Text) -> Result<Vec<String>, String> {
+        let command = Command::parse(line).map_err(|error| error.to_string())?;
+        let summary = command.summary(line);
+        let only_prints =
+            matches!(command, Command::Show(_) | Command::Host(HostCommand::ListBans));
+        let answer = self.execute(actor, id, command).await.map_err(|error| error.to_string())?;
+        if let (false, Ok(session)) = (only_prints, self.session(id)) {
+            session.feed.add(LineKind::Console, format!("{actor} ran: {summary}"));
+            let detail = format!("{}: {summary}", session.id);
+            self.audit(actor, "ran a command", &detail).await.map_err(|error| error.to_string())?;
         }
-        let mut sessions = self.sessions.lock().await;
-        let session = find(&mut sessions, id)?;
+        Ok(answer)
+    }
+
+    /// Runs a command with the rights of the server's own console, and returns what it has to say.
+    pub async fn execute(
+        &self,
+        actor: &str,
+        id: &str,
+        command: Command,
+    ) -> Result<Vec<String>, Error> {
+        match command {
+            Command::Host(command) => self.execute_here(actor, id, command).await,
+            Command::Ban { target, terms } => self.ban_players(actor, id, target, terms).await,
+            command => self.execute_in_session(id, command).await,
+        }
+    }
+
+    async fn execute_in_session(&self, id: &str, command: Command) -> Result<Vec<String>, Error> {
+        let changing = self.changing.lock().await;
+        let session = self.session(id)?;
         if let Some(handle) = &session.running {
             let answer =
                 handle.with(|arena| arena.session_mut().execute(Issuer::Operator, command));
-            return Ok(answer.await.ok_or(Error::Stopped)??);
+            let answer = answer.await.ok_or(Error::Stopped)??;
+            self.save_changes(session).await?;
+            return Ok(answer);
         }
         match command {
-            Command::Set(assignment) => assignment.apply(&mut session.setup.variables),
-            Command::ForbidVotes => session.setup.votable.clear(),
             Command::Dedicate(map) => {
-                let before = std::mem::replace(&mut session.setup.rotation, vec![map]);
-                self.launch(session).inspect_err(|_| session.setup.rotation = before)?;
+                let setup = Setup { rotation: vec![map], ..Setup::clone(&session.setup) };
+                self.relaunch(session, setup).await?;
+            }
+            Command::Set(_)
+            | Command::AddMap(_)
+            | Command::AllowVote(_)
+            | Command::ForbidVotes
+            | Command::Bots(_)
+            | Command::Record(_) => {
+                drop(changing);
+                self.edit_session(id, None, vec![command]).await?;
             }
             _ => return Err(Error::Stopped),
         }
         Ok(Vec::new())
     }
 
-    async fn execute_here(
+    /// Done here and not by the session, so that the answer waits until the bans are stored.
+    async fn ban_players(
         &self,
-        id: &SessionId,
+        actor: &str,
+        id: &str,
+        target: Target,
+        terms: Terms,
+    ) -> Result<Vec<String>, Error> {
+        let session = self.session(id)?;
+        let players = session.handle()?.with(move |arena| arena.session().players(&target));
+        let mut lines = Vec::new();
+        for player in players.await.ok_or(Error::Stopped)?? {
+            let Some(address) = player.address else { continue };
+            let ban = Ban::new(address.into(), player.name.to_string(), terms.clone(), unix_time());
+            let banned = self.ban(actor, ban).await;
+            let kick = Command::Kick(Target::Connections(vec![player.net_id]));
+            // They may have left meanwhile.
+            session
+                .handle()?
+                .with(|arena| arena.session_mut().execute(Issuer::Operator, kick))
+                .await;
+            lines.push(format!("banned {}", describe(&banned?.ban)));
+        }
+        match lines.is_empty() {
+            true => {
+                Err(CommandError::Unsuitable("a bot cannot be banned; send the bots away instead")
+                    .into())
+            }
+            false => Ok(lines),
+        }
+    }
+
+    pub(crate) async fn execute_here(
+        &self,
+        actor: &str,
+        id: &str,
         command: HostCommand,
     ) -> Result<Vec<String>, Error> {
         let line = match command {
-            HostCommand::Execute(name) => return self.run_script(id, &name).await,
-            HostCommand::ListBans => return Ok(self.list_bans()),
+            HostCommand::Execute(name) => return self.run_script(actor, id, &name).await,
+            HostCommand::ListBans if self.bans().is_empty() => "(none)".into(),
+            HostCommand::ListBans => {
+                let bans = self.bans().into_iter().enumerate();
+                return Ok(bans
+                    .map(|(number, entry)| format!("[{number:02}] {}", describe(&entry.ban)))
+                    .collect());
+            }
             HostCommand::Ban { subject, name, terms } => {
-                self.ban(Ban::new(subject, name, terms, unix_time()))?
+                let entry = self.ban(actor, Ban::new(subject, name, terms, unix_time())).await?;
+                format!("banned {}", describe(&entry.ban))
             }
-            HostCommand::Unban(number) => self.unban(number)?,
-            HostCommand::Stop => {
-                self.halt(find(&mut self.sessions.lock().await, id)?).await;
-                format!("{id} is stopped")
+            HostCommand::Unban(number) => {
+                let entry = self.bans().into_iter().nth(number).ok_or(Error::NoSuchBan)?;
+                format!("lifted the ban on {}", self.unban(&entry.id).await?.ban.subject)
             }
+            HostCommand::Stop => format!("{} is stopped", self.stop_session(id).await?.id),
             HostCommand::Restart => {
-                let mut sessions = self.sessions.lock().await;
-                let session = find(&mut sessions, id)?;
-                self.halt(session).await;
-                format!("{id} runs on port {}", self.launch(session)?.address().port())
+                format!(
+                    "{id} runs on port {}",
+                    self.restart_session(id).await?.setup.variables.port
+                )
             }
             HostCommand::Quit => {
                 self.quit.notify_one();
@@ -71,42 +142,20 @@ impl Control {
     }
 
     /// The answer is the script's warnings. As at start-up, a bad line does not stop it.
-    async fn run_script(&self, id: &SessionId, name: &str) -> Result<Vec<String>, Error> {
-        let beside = match &find(&mut self.sessions.lock().await, id)?.source {
-            Source::Script(path) => Some(path.clone()),
-            Source::Default => None,
+    async fn run_script(&self, actor: &str, id: &str, name: &str) -> Result<Vec<String>, Error> {
+        let beside = match self.session(id)?.source {
+            Source::Script(path) => Some(path),
+            Source::Default | Source::Stored => None,
         };
         let mut include = |name: &str| self.content.include(beside.as_deref(), name);
-        let (file, bytes) = include(name).map_err(|error| Error::Script(name.into(), error))?;
+        let found = include(name).with_context(|| format!("cannot read the script {name:?}"));
+        let (file, bytes) = found.map_err(Error::Script)?;
         let Script { commands, mut warnings, .. } = Script::read(&file, &bytes, &mut include);
         for (place, command) in commands {
-            if let Err(error) = Box::pin(self.execute(id, command)).await {
+            if let Err(error) = Box::pin(self.execute(actor, id, command)).await {
                 warnings.push(place.warn(format_args!("skipped: {error}")));
             }
         }
         Ok(warnings.iter().map(ToString::to_string).chain([format!("ran {file}")]).collect())
-    }
-
-    /// Carries out what sessions pass on from their admins, votes and scripts.
-    pub(crate) async fn heed_sessions(self: Arc<Self>) {
-        loop {
-            let Notice { session: id, news } = self.host.next_notice().await;
-            let News::Request { issuer, command } = news else { continue };
-            let answer = self.execute_here(&id, command).await.unwrap_or_else(|error| {
-                warn!(session = %id, "a command failed: {error}");
-                vec![error.to_string()]
-            });
-            let handle =
-                find(&mut self.sessions.lock().await, &id).map(|session| session.running.clone());
-            if let (Issuer::Admin(admin), Ok(Some(handle))) = (issuer, handle) {
-                let latest = answer.len().saturating_sub(MOST_LINES_TO_AN_ADMIN);
-                let tell = handle.with(move |arena| {
-                    answer[latest..]
-                        .iter()
-                        .for_each(|line| arena.session_mut().tell_admin(admin, line));
-                });
-                tell.await;
-            }
-        }
     }
 }

@@ -41,19 +41,18 @@ impl Content {
         Ok(Self { maps: Arc::new(maps), bans, main, configured })
     }
 
-    /// The session that runs when there is no script.
-    pub fn default_setup(&self) -> Setup {
-        Setup::standard(self.configured.clone().unwrap_or_else(Variables::pro), &self.maps)
+    /// What a session starts from when no script describes it.
+    pub fn base_variables(&self) -> Variables {
+        self.configured.clone().unwrap_or_else(Variables::pro)
     }
 
-    pub fn launch(&self, path: &Path) -> anyhow::Result<Setup> {
+    pub fn launch(&self, path: &Path, maps: &Arc<MapLibrary>) -> anyhow::Result<Setup> {
         let bytes = files::read(path, script::MAX_BYTES)
             .with_context(|| format!("cannot read the launch script {}", path.display()))?;
         let base = self.configured.clone().unwrap_or_default();
         let mut include = |name: &str| self.include(Some(path), name);
 
-        let launch =
-            script::launch(&path.to_string_lossy(), &bytes, base, &self.maps, &mut include);
+        let launch = script::launch(&path.to_string_lossy(), &bytes, base, maps, &mut include);
         for warning in launch.warnings {
             warn!("{warning}");
         }

@@ -1,24 +1,28 @@
-//! Runs sessions on an operator's behalf: starts and stops them, keeps the bans that they share,
-//! and carries out the commands that reach beyond one of them.
+//! Runs sessions on an operator's behalf. It starts and stops them, keeps the bans and maps that
+//! they share, carries out the commands that reach beyond one of them, and stores what must last.
+//!
+//! A method that changes something returns only once the change is stored.
 //!
 //! ```
 //! use std::net::Ipv4Addr;
 //!
 //! use bv2_game::Command;
 //! use bv2_host::{Config, Host};
-//! use control::{Control, Source, content::Content};
+//! use control::{Control, content::Content};
+//! use store::Store;
 //!
 //! # #[tokio::main] async fn main() -> anyhow::Result<()> {
+//! # let folder = tempfile::tempdir()?;
 //! let host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
-//! let content = Content::load(None)?;
-//! let mut setup = content.default_setup();
+//! let store = Store::open(folder.path(), None).await?;
+//! let control = Control::start(host, Content::load(None)?, store, 30).await?;
+//!
+//! let mut setup = control.default_setup();
 //! setup.variables.port = 0;
+//! let session = control.create_session(setup).await?;
+//! let command = Command::parse(&"set sv_winLimit 3".into())?;
 //!
-//! let control = Control::start(host, content);
-//! let session = control.add_session("friday", Source::Default, setup).await?;
-//! let answer = control.execute(session.id(), Command::parse(&"set sv_winLimit 3".into())?).await?;
-//!
-//! assert_eq!(answer, ["sv_winLimit = 3"]);
+//! assert_eq!(control.execute("ada", session.id.as_str(), command).await?, ["sv_winLimit = 3"]);
 //! control.stop().await;
 //! # Ok(()) }
 //! ```
@@ -26,20 +30,31 @@
 mod bans;
 mod commands;
 pub mod content;
+mod feed;
 pub mod files;
+mod history;
+mod maps;
+mod notices;
 mod sessions;
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use bv2_game::CommandError;
-use bv2_game::bans::Ban;
+pub use bans::BanEntry;
+use bv2_game::{CommandError, SetupError};
 use bv2_host::{Host, StartError};
-pub use sessions::Source;
+use bv2_map::{MapLibrary, MapName};
+pub use feed::{Feed, Line, LineKind};
+pub use history::{game_type_key, now, team_key};
+pub use maps::MapOrigin;
+pub use sessions::{Session, Source};
+use store::Store;
 use tokio::sync::Notify;
-use tokio::task::AbortHandle;
+use tokio::task::JoinSet;
 
 use crate::content::Content;
-use crate::sessions::Managed;
+
+const STOP_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -47,44 +62,96 @@ pub enum Error {
     NoSuchSession(String),
     #[error("the session is stopped; `restart` or `dedicate <map>` starts it")]
     Stopped,
-    #[error("there is no such ban; banlist shows them")]
+    #[error("this session comes from a launch script; take its --script away to remove it")]
+    Scripted,
+    #[error("there is no such ban")]
     NoSuchBan,
-    #[error("there are {0} bans already, which is the limit; lift some, or ban ranges")]
-    TooManyBans(usize),
-    #[error("cannot read the script {0:?}: {1}")]
-    Script(String, std::io::Error),
+    #[error("{0} is not an uploaded map")]
+    NoSuchUpload(MapName),
+    #[error("{map} is in the rotation of {session}; take it out of there first")]
+    MapInUse { map: MapName, session: String },
+    #[error("there are {limit} {what} already, which is the limit")]
+    TooMany { what: &'static str, limit: usize },
+    #[error("{0:#}")]
+    Script(anyhow::Error),
+    #[error("the stored {0} cannot be read: {1}")]
+    Unreadable(String, String),
     #[error(transparent)]
     Command(#[from] CommandError),
     #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error(transparent)]
     Start(#[from] StartError),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    #[error("that holds for now, but was not saved and will not outlast a restart: {0}")]
+    NotSaved(store::Error),
 }
 
 #[derive(Debug)]
 pub struct Control {
     host: Host,
     content: Content,
-    /// Held while a session starts or stops, so that two orders cannot interleave.
-    sessions: tokio::sync::Mutex<Vec<Managed>>,
-    bans: Mutex<Vec<Ban>>,
+    store: Store,
+    /// Held through each change to a session or to the maps, so that two cannot interleave.
+    changing: tokio::sync::Mutex<()>,
+    sessions: Mutex<Vec<Session>>,
+    maps: Mutex<maps::Maps>,
+    bans: bans::Bans,
     quit: Notify,
-    listener: OnceLock<AbortHandle>,
+    /// Cut off at the end.
+    tasks: Mutex<JoinSet<()>>,
+    /// Waited for at the end.
+    writes: Mutex<JoinSet<()>>,
 }
 
 impl Control {
-    /// Use it inside a tokio runtime, and end it with [`Control::stop`].
-    pub fn start(host: Host, content: Content) -> Arc<Self> {
-        let bans = Mutex::new(content.bans.clone());
-        let (sessions, quit, listener) = Default::default();
-        let control = Arc::new(Self { host, content, sessions, bans, quit, listener });
-        control.change_bans(|_| ());
-        control
-            .listener
-            .get_or_init(|| tokio::spawn(Arc::clone(&control).heed_sessions()).abort_handle());
-        control
+    /// Loads the stored bans and maps, and starts no session yet. End it with [`Control::stop`].
+    pub async fn start(
+        host: Host,
+        content: Content,
+        store: Store,
+        keep_addresses_days: u32,
+    ) -> Result<Arc<Self>, Error> {
+        let maps = Mutex::new(maps::Maps::load(&content, &store).await?);
+        let (changing, sessions, bans, quit, tasks, writes) = Default::default();
+        let control = Arc::new(Self {
+            host,
+            content,
+            store,
+            changing,
+            sessions,
+            maps,
+            bans,
+            quit,
+            tasks,
+            writes,
+        });
+        control.load_bans().await?;
+        control.spawn(Arc::clone(&control).heed_sessions());
+        control.spawn(history::expire_for_ever(control.store.clone(), keep_addresses_days));
+        Ok(control)
     }
 
     pub fn host(&self) -> &Host {
         &self.host
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    pub fn maps(&self) -> Arc<MapLibrary> {
+        Arc::clone(&lock(&self.maps).library)
+    }
+
+    /// Runs `task` until it ends or the server stops.
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        spawn_in(&self.tasks, task);
     }
 
     /// Waits until somebody runs `quit`.
@@ -94,11 +161,29 @@ impl Control {
 
     pub async fn stop(&self) {
         self.host.stop().await;
-        self.listener.get().inspect(|listener| listener.abort());
+        let finish = async {
+            self.host.flush_notices().await;
+            let [writes, mut tasks] =
+                [&self.writes, &self.tasks].map(|set| std::mem::take(&mut *lock(set)));
+            writes.join_all().await;
+            tasks.shutdown().await;
+            if let Err(error) = self.store.close().await {
+                tracing::warn!("cannot close the database: {error}");
+            }
+        };
+        if tokio::time::timeout(STOP_TIME, finish).await.is_err() {
+            tracing::warn!("stopping without waiting any longer for the database");
+        }
     }
 }
 
-/// Nothing that is guarded here can be left half changed.
+fn spawn_in(set: &Mutex<JoinSet<()>>, task: impl Future<Output = ()> + Send + 'static) {
+    let mut set = lock(set);
+    while set.try_join_next().is_some() {}
+    set.spawn(task);
+}
+
+/// Nothing that is guarded this way can be left half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

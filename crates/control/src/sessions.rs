@@ -1,71 +1,307 @@
 //! The sessions that exist, running or not.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bv2_game::Setup;
+use bv2_game::{Command, Issuer, Setup};
 use bv2_host::{SessionHandle, SessionId};
+use tracing::error;
 
-use crate::{Control, Error};
+use crate::{Control, Error, Feed, lock};
+
+const MAX_SESSIONS: usize = 1024;
+const DEFAULT_ID: &str = "default";
 
 /// Where a session's settings come from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Source {
+    /// Made because there was no other. It is stored once an operator has any say.
     Default,
+    /// The file stays the source of truth, so changes last until the session restarts.
     Script(PathBuf),
+    Stored,
 }
 
-#[derive(Debug)]
-pub(crate) struct Managed {
+/// A session as it was at one moment.
+#[derive(Debug, Clone)]
+pub struct Session {
     pub id: SessionId,
     pub source: Source,
-    /// As it was when it last started or stopped.
-    pub setup: Setup,
     pub running: Option<SessionHandle>,
+    /// Why it is not running although it should be.
+    pub problem: Option<String>,
+    pub feed: Arc<Feed>,
+    /// As of its last start, stop or change.
+    pub setup: Arc<Setup>,
 }
 
-pub(crate) fn find<'a>(
-    sessions: &'a mut [Managed],
-    id: &SessionId,
-) -> Result<&'a mut Managed, Error> {
-    let found = sessions.iter_mut().find(|session| session.id == *id);
-    found.ok_or_else(|| Error::NoSuchSession(id.to_string()))
+impl Session {
+    pub fn handle(&self) -> Result<&SessionHandle, Error> {
+        self.running.as_ref().ok_or(Error::Stopped)
+    }
+
+    async fn note_live_setup(&mut self) {
+        if let Some(handle) = &self.running
+            && let Some(setup) = handle.with(|arena| arena.session().setup()).await
+        {
+            self.setup = Arc::new(setup);
+        }
+    }
 }
 
 impl Control {
-    /// Starts a session. Its id is made from `name`.
-    pub async fn add_session(
-        &self,
-        name: &str,
-        source: Source,
-        setup: Setup,
-    ) -> Result<SessionHandle, Error> {
-        let mut sessions = self.sessions.lock().await;
-        let id = SessionId::like(name, |id| sessions.iter().any(|other| other.id.as_str() == id));
-        let mut session = Managed { id, source, setup, running: None };
-        let handle = self.launch(&mut session)?;
-        sessions.push(session);
-        Ok(handle)
+    pub fn sessions(&self) -> Vec<Session> {
+        lock(&self.sessions).clone()
     }
 
-    /// Each session's id, and its handle while it runs.
-    pub async fn sessions(&self) -> Vec<(SessionId, Option<SessionHandle>)> {
-        let sessions = self.sessions.lock().await;
-        sessions.iter().map(|session| (session.id.clone(), session.running.clone())).collect()
+    pub fn session(&self, id: &str) -> Result<Session, Error> {
+        let found = lock(&self.sessions)
+            .iter()
+            .find(|session| session.id.as_str().eq_ignore_ascii_case(id))
+            .cloned();
+        found.ok_or_else(|| Error::NoSuchSession(id.into()))
     }
 
-    pub(crate) fn launch(&self, session: &mut Managed) -> Result<SessionHandle, Error> {
-        let maps = Arc::clone(&self.content.maps);
-        let handle = self.host.start_session(session.id.as_str(), session.setup.clone(), maps)?;
-        Ok(session.running.insert(handle).clone())
+    pub fn default_setup(&self) -> Setup {
+        Setup::standard(self.content.base_variables(), &self.maps())
     }
 
-    /// Stops a session, and keeps its settings as they are for its next start.
-    pub(crate) async fn halt(&self, session: &mut Managed) {
-        let Some(handle) = session.running.take() else { return };
-        if let Some(setup) = handle.with(|arena| arena.session().setup()).await {
-            session.setup = setup;
+    pub fn read_script(&self, path: &Path) -> Result<Setup, Error> {
+        self.content.launch(path, &self.maps()).map_err(Error::Script)
+    }
+
+    /// Lists the stored sessions, stopped. Call it first, so that they keep their ids.
+    /// Returns the ids of those that should be running, for [`Control::resume`].
+    pub async fn load_sessions(&self) -> Result<Vec<SessionId>, Error> {
+        let mut to_run = Vec::new();
+        for store::Session { id, setup, running } in self.store.sessions().await? {
+            let setup = serde_json::from_str(&setup)
+                .map_err(|why| Error::Unreadable(format!("session {id}"), why.to_string()))?;
+            let session = self.draft(&id, Source::Stored, setup)?;
+            to_run.extend(running.then(|| session.id.clone()));
+            self.publish(session);
         }
+        Ok(to_run)
+    }
+
+    /// Starts a stored session. A failure stops nothing else, since the admin page is the way to
+    /// mend it. `default_port` overrides the port of the session that began as the default.
+    pub fn resume(&self, id: &SessionId, default_port: Option<u16>) {
+        let Ok(mut session) = self.session(id.as_str()) else { return };
+        if let Some(port) = default_port.filter(|_| id.as_str() == DEFAULT_ID) {
+            Arc::make_mut(&mut session.setup).variables.port = port;
+        }
+        if let Err(why) = self.launch(&mut session) {
+            error!(session = %id, "cannot start: {why}; change its settings in the admin page");
+        }
+        self.publish(session);
+    }
+
+    /// Starts a session that is not stored: a script's, or else the default one.
+    pub fn start_unstored(&self, script: Option<&Path>, setup: Setup) -> Result<Session, Error> {
+        let name = script.map_or(DEFAULT_ID.into(), |path| {
+            path.file_stem().unwrap_or_default().to_string_lossy()
+        });
+        let source = script.map_or(Source::Default, |path| Source::Script(path.into()));
+        let mut session = self.draft(&name, source, setup)?;
+        self.launch(&mut session)?;
+        Ok(self.publish(session))
+    }
+
+    /// Starts and stores a new session. Its id is made from its name.
+    pub async fn create_session(&self, setup: Setup) -> Result<Session, Error> {
+        let _changing = self.changing.lock().await;
+        // Once another is stored, the default one would not be made again.
+        if let Some(default) =
+            self.sessions().into_iter().find(|session| session.source == Source::Default)
+        {
+            self.commit(default).await?;
+        }
+        let mut session =
+            self.draft(&setup.variables.game_name.to_string(), Source::Stored, setup)?;
+        self.launch(&mut session)?;
+        session.note_live_setup().await;
+        if let Err(error) = self.save(&session).await {
+            self.host.stop_session(&session.id).await;
+            return Err(error.into());
+        }
+        Ok(self.publish(session))
+    }
+
+    pub async fn delete_session(&self, id: &str) -> Result<(), Error> {
+        let _changing = self.changing.lock().await;
+        let session = self.session(id)?;
+        match session.source {
+            Source::Script(_) => return Err(Error::Scripted),
+            Source::Stored => self.store.delete_session(session.id.as_str()).await?,
+            Source::Default => {}
+        }
+        self.host.stop_session(&session.id).await;
+        lock(&self.sessions).retain(|other| other.id != session.id);
+        Ok(())
+    }
+
+    pub async fn stop_session(&self, id: &str) -> Result<Session, Error> {
+        let _changing = self.changing.lock().await;
+        let mut session = self.session(id)?;
+        self.halt(&mut session).await;
+        self.commit(session).await
+    }
+
+    /// Starts a session afresh, whether it was running or not. A script is read again.
+    pub async fn restart_session(&self, id: &str) -> Result<Session, Error> {
+        let _changing = self.changing.lock().await;
+        let mut session = self.session(id)?;
+        session.note_live_setup().await;
+        let setup = match &session.source {
+            Source::Script(path) => self.read_script(path)?,
+            Source::Default | Source::Stored => Setup::clone(&session.setup),
+        };
+        self.relaunch(session, setup).await
+    }
+
+    /// Changes a session's settings, all of them or none. Only a new port restarts it.
+    pub async fn edit_session(
+        &self,
+        id: &str,
+        port: Option<u16>,
+        mut changes: Vec<Command>,
+    ) -> Result<Session, Error> {
+        let _changing = self.changing.lock().await;
+        let mut session = self.session(id)?;
+        session.note_live_setup().await;
+        // Only the game type can be refused for the map in play, so it goes before anything is done.
+        changes.sort_by_key(
+            |change| !matches!(change, Command::Set(set) if set.variable().name == "sv_gameType"),
+        );
+        let mut setup = self.rehearse(&session.setup, &changes)?;
+        setup.variables.port = port.unwrap_or(setup.variables.port);
+
+        match &session.running {
+            Some(handle) if port.is_some_and(|port| port != handle.address().port()) => {
+                return self.relaunch(session, setup).await;
+            }
+            Some(handle) => {
+                let applied = handle.with(|arena| {
+                    changes.into_iter().try_for_each(|change| {
+                        arena.session_mut().execute(Issuer::Operator, change).map(drop)
+                    })
+                });
+                applied.await.ok_or(Error::Stopped)??;
+            }
+            None => session.setup = Arc::new(setup),
+        }
+        self.commit(session).await
+    }
+
+    /// The settings that `changes` would lead to, if they could be played.
+    pub fn rehearse(&self, setup: &Setup, changes: &[Command]) -> Result<Setup, Error> {
+        let mut setup = setup.clone();
+        let mut rest = Vec::new();
+        for change in changes {
+            match change {
+                Command::Set(assignment) => assignment.apply(&mut setup.variables),
+                Command::SetRotation(names) => {
+                    setup.rotation.clone_from(names);
+                    rest.push(change);
+                }
+                _ => rest.push(change),
+            }
+        }
+        let mut rehearsal = bv2_game::Session::new(&setup, self.maps(), 0)?;
+        for change in rest {
+            rehearsal.execute(Issuer::Operator, change.clone())?;
+        }
+        Ok(rehearsal.setup())
+    }
+
+    /// Starts a session with other settings. If those fail, it goes on with the ones that it had.
+    pub(crate) async fn relaunch(
+        &self,
+        mut session: Session,
+        setup: Setup,
+    ) -> Result<Session, Error> {
+        let running_on = session.running.as_ref().map(|handle| handle.address().port());
+        self.halt(&mut session).await;
+        let mut before = std::mem::replace(&mut session.setup, Arc::new(setup));
+        let Err(error) = self.launch(&mut session) else { return self.commit(session).await };
+        if let Some(port) = running_on {
+            Arc::make_mut(&mut before).variables.port = port;
+            session.setup = before;
+            let _ = self.launch(&mut session);
+        } else {
+            session.setup = before;
+        }
+        self.publish(session);
+        Err(error)
+    }
+
+    /// Notes a session's settings as they are now, and stores them if they have changed.
+    pub(crate) async fn save_changes(&self, mut session: Session) -> Result<(), Error> {
+        let before = Arc::clone(&session.setup);
+        session.note_live_setup().await;
+        if session.setup != before {
+            self.commit(session).await?;
+        }
+        Ok(())
+    }
+
+    async fn commit(&self, mut session: Session) -> Result<Session, Error> {
+        session.note_live_setup().await;
+        if session.source == Source::Default {
+            session.source = Source::Stored;
+        }
+        let session = self.publish(session);
+        self.save(&session).await.map_err(Error::NotSaved)?;
+        Ok(session)
+    }
+
+    async fn save(&self, session: &Session) -> Result<(), store::Error> {
+        if session.source != Source::Stored {
+            return Ok(());
+        }
+        let setup = serde_json::to_string(&*session.setup).expect("a setup has only string keys");
+        let running = session.running.is_some() || session.problem.is_some();
+        self.store.put_session(&store::Session { id: session.id.to_string(), setup, running }).await
+    }
+
+    fn draft(&self, name: &str, source: Source, setup: Setup) -> Result<Session, Error> {
+        if lock(&self.sessions).len() >= MAX_SESSIONS {
+            return Err(Error::TooMany { what: "sessions", limit: MAX_SESSIONS });
+        }
+        let id = SessionId::like(name, |id| self.session(id).is_ok());
+        Ok(Session {
+            id,
+            source,
+            running: None,
+            problem: None,
+            feed: Arc::default(),
+            setup: Arc::new(setup),
+        })
+    }
+
+    fn publish(&self, session: Session) -> Session {
+        let mut sessions = lock(&self.sessions);
+        match sessions.iter_mut().find(|other| other.id == session.id) {
+            Some(place) => *place = session.clone(),
+            None => sessions.push(session.clone()),
+        }
+        session
+    }
+
+    fn launch(&self, session: &mut Session) -> Result<(), Error> {
+        let started =
+            self.host.start_session(session.id.as_str(), Setup::clone(&session.setup), self.maps());
+        session.problem = started.as_ref().err().map(ToString::to_string);
+        let handle = started?;
+        Arc::make_mut(&mut session.setup).variables.port = handle.address().port();
+        session.running = Some(handle);
+        Ok(())
+    }
+
+    async fn halt(&self, session: &mut Session) {
+        session.note_live_setup().await;
+        (session.running, session.problem) = (None, None);
         self.host.stop_session(&session.id).await;
     }
 }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use bv2_game::Command;
 use bv2_host::{Config, Host, SessionHandle};
+use control::Control;
 use control::content::Content;
-use control::{Control, Source};
+use store::Store;
 use tempfile::TempDir;
 
 struct Server {
     control: Arc<Control>,
     session: SessionHandle,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Server {
@@ -22,19 +23,26 @@ impl Server {
         for (name, bytes) in files {
             fs::write(folder.path().join("main").join(name), bytes).unwrap();
         }
+        Self::start_in(folder).await
+    }
+
+    async fn start_in(folder: TempDir) -> Self {
         let content = Content::load(Some(folder.path())).unwrap();
-        let mut setup = content.default_setup();
-        setup.variables.port = 0;
+        let store = Store::open(&folder.path().join("data"), None).await.unwrap();
         let host =
             Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
-        let control = Control::start(host, content);
-        let session = control.add_session("game", Source::Default, setup).await.unwrap();
-        Self { control, session, _folder: folder }
+        let control = Control::start(host, content, store, 30).await.unwrap();
+        let mut setup = control.default_setup();
+        setup.variables.port = 0;
+        let session = control.start_unstored(None, setup).unwrap().running.unwrap();
+        Self { control, session, folder }
     }
 
     async fn run(&self, line: &str) -> String {
-        let answer =
-            self.control.execute(self.session.id(), Command::parse(&line.into()).unwrap()).await;
+        let answer = self
+            .control
+            .execute("Ada", self.session.id().as_str(), Command::parse(&line.into()).unwrap())
+            .await;
         answer.map_or_else(|error| format!("error: {error}"), |lines| lines.join("\n"))
     }
 }
@@ -47,7 +55,7 @@ fn ban_record(name: &[u8], address: &[u8]) -> Vec<u8> {
 }
 
 #[tokio::test]
-async fn the_original_ban_list_is_imported_around_its_flaws() {
+async fn the_original_ban_list_is_imported_once_and_around_its_flaws() {
     let file = [
         ban_record(b"\x04Griefer\0", b"203.0.113.7\0"),
         ban_record(b"MANUAL-IP-BAN\0", b"not an address\0"),
@@ -59,6 +67,11 @@ async fn the_original_ban_list_is_imported_around_its_flaws() {
         server.run("banlist").await,
         "[00] 203.0.113.7 (Griefer): imported from main/banlist\n[01] 198.51.100.1: imported from main/banlist"
     );
+
+    server.run("unban 0").await;
+    server.control.stop().await;
+    let server = Server::start_in(server.folder).await;
+    assert_eq!(server.run("banlist").await, "[00] 198.51.100.1: imported from main/banlist");
 }
 
 #[tokio::test]

@@ -119,6 +119,14 @@ pub enum Target {
 }
 
 impl Command {
+    /// For a log: the `line` that this command was read from, without any secret in it.
+    pub fn summary(&self, line: &Text) -> String {
+        match self {
+            Self::Set(assignment) => format!("set {assignment}"),
+            _ => line.to_string(),
+        }
+    }
+
     pub(crate) fn target_mut(&mut self) -> Option<&mut Target> {
         match self {
             Self::Say { to: target, .. }

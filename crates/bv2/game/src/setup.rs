@@ -25,6 +25,21 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// The standard session with another game type, on the built-in maps that were drawn for it.
+    pub fn for_game_type(game_type: GameType, base: Variables, maps: &MapLibrary) -> Self {
+        let prefixes: &[&str] = match game_type {
+            GameType::Deathmatch | GameType::TeamDeathmatch => &["DM-", "TDM-"],
+            GameType::CaptureTheFlag => &["CTF-"],
+            GameType::Champion => &["CHP-"],
+        };
+        let mut setup = Self::standard(base, maps);
+        setup
+            .rotation
+            .retain(|name| prefixes.iter().any(|prefix| name.as_str().starts_with(prefix)));
+        setup.variables.game_type = game_type;
+        setup
+    }
+
     /// A deathmatch that goes round the built-in maps, with a few bots.
     pub fn standard(base: Variables, maps: &MapLibrary) -> Self {
         let mut rotation: Vec<MapName> = MapLibrary::built_in_names()

@@ -24,6 +24,7 @@ use tokio::time::{sleep, timeout};
 use tracing::{debug, info, warn};
 
 pub(crate) use self::admission::Peer;
+pub use self::admission::neighbourhood;
 use self::admission::{Admission, NoRoom};
 pub use self::listener::ListenError;
 pub(crate) use self::listener::{Listener, bind};

@@ -12,6 +12,8 @@ use crate::{GameType, Text};
 /// What a 2.11 client or server has in its `bv2.db`.
 pub const VERSION: &str = "2.11";
 pub const DATABASE_VERSION: u16 = 8;
+/// The game subtracts this from the master's port in that file.
+pub const DATABASE_PORT_OFFSET: u32 = 1000;
 
 messages! {
     /// What browsing clients and game servers tell the master.

@@ -145,16 +145,23 @@ fn spawn(words: &mut Words) -> Result<Command, Fault> {
 }
 
 fn allow_vote(words: &mut Words) -> Result<Command, Fault> {
-    let key = words.parsed::<String>("a command or a variable")?.to_ascii_lowercase();
-    if key == "set" {
-        return Err(Fault::Usage("name each variable, as in voteon sv_gameType".into()));
+    Command::allow_vote(&words.parsed::<String>("a command or a variable")?).map_err(Fault::Usage)
+}
+
+impl Command {
+    /// Lets players vote on the command or variable of this name, if there is one.
+    pub fn allow_vote(name: &str) -> Result<Self, String> {
+        let key = name.to_ascii_lowercase();
+        if key == "set" {
+            return Err("name each variable, as in voteon sv_gameType".into());
+        }
+        if key.contains('_') {
+            Variable::named(name).map_err(|error| error.to_string())?;
+        } else if !SYNTAX.iter().any(|syntax| syntax.word.eq_ignore_ascii_case(name)) {
+            return Err(format!("{name:?} is not a command"));
+        }
+        Ok(Self::AllowVote(key))
     }
-    if key.contains('_') {
-        Variable::named(&key)?;
-    } else if !SYNTAX.iter().any(|syntax| syntax.word.eq_ignore_ascii_case(&key)) {
-        return Err(Fault::Usage(format!("{key:?} is not a command")));
-    }
-    Ok(Command::AllowVote(key))
 }
 
 fn bots(words: &mut Words) -> Result<Command, Fault> {

@@ -66,11 +66,7 @@ impl Session {
         let (name, admin) = (player.name.clone(), player.net_id);
         let answer = match Command::parse(line) {
             Ok(command) => {
-                let summary = match &command {
-                    Command::Set(assignment) => format!("set {assignment}"),
-                    _ => line.to_string(),
-                };
-                self.report(Event::AdminCommand { name, command: summary });
+                self.report(Event::AdminCommand { name, command: command.summary(line) });
                 self.obey(Issuer::Admin(admin), command)
                     .unwrap_or_else(|error| vec![error.to_string()])
             }

@@ -1,6 +1,7 @@
 //! A game's beginning and end: clocks, limits, the intermission and the reset.
 
 use std::cmp::Ordering;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bv2_map::MapFile;
@@ -8,6 +9,7 @@ use bv2_wire::{GameType, RoundState, ServerMessage, SlotSet, Weapon};
 
 use super::flags::Banner;
 use super::projectiles::Projectile;
+use super::shooting::Ray;
 use super::{Event, Session};
 use crate::scoring::TeamScores;
 use crate::setup::check_map;
@@ -34,6 +36,8 @@ pub(super) struct Game {
     pub teams: TeamScores,
     pub flags: [Banner; 2],
     pub projectiles: Vec<Projectile>,
+    /// The latest rays with the played tick of each, for onlookers.
+    pub tracers: VecDeque<(u32, Ray)>,
     pub balance_warning: Option<Countdown>,
     /// The next map, and the ticks until it starts.
     intermission: Option<(Arc<MapFile>, u32)>,
@@ -55,6 +59,7 @@ impl Game {
             teams: TeamScores::default(),
             flags: Default::default(),
             projectiles: Vec::new(),
+            tracers: VecDeque::new(),
             balance_warning: None,
             intermission: None,
         }

@@ -23,6 +23,7 @@ const PELLET_REACH: [f32; 5] = [0.333, 0.667, 1.0, 0.667, 0.333];
 const SCOPED_HEIGHT: i32 = 10;
 /// A longer pause ends a flame thrower's burst.
 const BURST_GAP_TICKS: u32 = 4;
+const REMEMBERED_TRACERS: usize = 32;
 const BEAM_TICKS: u32 = 30;
 const BEAM_RADIUS: f32 = 0.35;
 const FLAME_RADIUS: f32 = 0.5;
@@ -329,6 +330,8 @@ impl Session {
         }
         let normal =
             if struck.is_empty() { wall.map_or(Vec3::ZERO, |hit| hit.normal) } else { direction };
+        self.game.tracers.truncate(REMEMBERED_TRACERS - 1);
+        self.game.tracers.push_front((self.game.ticks_played, ray));
         let (from, to, normal) = (ray.from.into(), ray.to.into(), normal.into());
         self.broadcast(ServerMessage::Shot { shooter, victim, muzzle, gun, from, to, normal });
     }

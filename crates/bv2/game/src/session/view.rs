@@ -11,8 +11,9 @@ use bv2_wire::{
 };
 use glam::Vec3;
 
-use super::Session;
+use super::{CommandError, Session};
 use crate::bans::Mac;
+use crate::command::Target;
 use crate::scoring::TeamScores;
 use crate::smoothing::Pose;
 use crate::{BotFill, Setup, TICKS_PER_SECOND, Variables};
@@ -68,6 +69,8 @@ pub struct View {
     /// Blue, then red. Only in capture the flag.
     pub flags: Option<[(FlagState, Vec3); 2]>,
     pub projectiles: Vec<(ProjectileKind, Vec3)>,
+    /// The two ends of each ray of the last tenth of a second.
+    pub shots: Vec<[Vec3; 2]>,
 }
 
 impl Session {
@@ -132,9 +135,13 @@ impl Session {
         let game = &self.game;
         let flags =
             || Flag::ALL.map(|flag| (game.flags[flag.index()].state, self.flag_position(flag)));
+        let is_fresh =
+            |tick: u32| self.is_playing() && game.ticks_played - tick <= TICKS_PER_SECOND / 10;
+        let shots = game.tracers.iter().take_while(|(tick, _)| is_fresh(*tick));
         View {
             scoreboard: self.scoreboard(),
             map: game.file.clone(),
+            shots: shots.map(|(_, ray)| [ray.from, ray.to]).collect(),
             seconds_left: (self.vars.game_time_limit > 0.0).then_some(game.clock.0),
             flags: (game.game_type == GameType::CaptureTheFlag).then(flags),
             projectiles: game
@@ -143,6 +150,11 @@ impl Session {
                 .map(|p| (p.flight.kind, p.flight.position))
                 .collect(),
         }
+    }
+
+    /// The players that a command with this target would be about.
+    pub fn players(&self, target: &Target) -> Result<Vec<PlayerView>, CommandError> {
+        Ok(self.find(target)?.iter().map(|slot| self.player_view(slot)).collect())
     }
 
     fn player_view(&self, slot: Slot) -> PlayerView {

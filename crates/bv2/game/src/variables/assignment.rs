@@ -6,10 +6,8 @@ use bv2_wire::Text;
 
 use super::{Kind, Value, Variable, Variables};
 
-/// The longest password that a client can send.
-const PASSWORD_BYTES: usize = 15;
 /// Every game process binds this port for LAN discovery.
-const LAN_PORT: i32 = 11111;
+const LAN_PORT: i32 = bv2_wire::peer::LAN_PORT as i32;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum VariableError {
@@ -29,6 +27,9 @@ pub struct Assignment {
 }
 
 impl Assignment {
+    /// The longest password that a client can send.
+    pub const PASSWORD_BYTES: usize = 15;
+
     pub fn new(name: &str, value: Value) -> Result<Self, VariableError> {
         let variable = Variable::named(name)?;
         if !variable.kind.admits(&value) {
@@ -60,7 +61,7 @@ impl Assignment {
 
     pub fn apply(&self, variables: &mut Variables) {
         (self.variable.set)(variables, self.value.clone());
-        variables.password = variables.password.clone().cut(PASSWORD_BYTES);
+        variables.password = variables.password.clone().cut(Self::PASSWORD_BYTES);
     }
 
     /// What an operator may not expect of this assignment.
@@ -73,7 +74,7 @@ impl Assignment {
             (_, Value::Text(text)) if text.as_bytes().windows(4).any(|w| w == b"\" //") => {
                 Some("a comment after text becomes part of the text; put it on a line of its own")
             }
-            ("sv_password", Value::Text(text)) if text.as_bytes().len() > PASSWORD_BYTES => {
+            ("sv_password", Value::Text(text)) if text.as_bytes().len() > Self::PASSWORD_BYTES => {
                 Some("clients can send 15 characters of a password, so sv_password is cut to that")
             }
             _ => None,

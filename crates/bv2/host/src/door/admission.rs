@@ -52,7 +52,7 @@ impl Drop for Peer {
 
 /// What limits per address count by: `None` for loopback, which is exempt, and the /64 for IPv6,
 /// since one subscriber has all of it.
-fn neighbourhood(address: IpAddr) -> Option<IpAddr> {
+pub fn neighbourhood(address: IpAddr) -> Option<IpAddr> {
     match address {
         _ if address.is_loopback() => None,
         IpAddr::V4(_) => Some(address),

@@ -1,0 +1,77 @@
+// The real program, a real Chromium, and a player.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const PROGRAM = process.env.REJOIN_PROGRAM ?? fileURLToPath(new URL("../target/debug/rejoin", import.meta.url));
+
+/** Starts a server on `data`. Port 0 picks a free one. */
+export async function serve(data, httpPort = 0) {
+  const flags = `serve --bind 127.0.0.1 --master-port 0 --nat-port 0 --game-port 0 --http-port ${httpPort} --data`;
+  const child = spawn(PROGRAM, [...flags.split(" "), data], { stdio: ["ignore", "pipe", "ignore"] });
+  const exited = once(child, "exit");
+  let banner = "";
+  for await (const chunk of child.stdout.iterator({ destroyOnReturn: false })) {
+    banner += chunk;
+    if (banner.includes("Ctrl-C")) break;
+  }
+  const [link, origin, port] = banner.match(/(http:\/\/127\.0\.0\.1:(\d+))\/admin\S*/);
+  const kill = async () => {
+    child.kill("SIGKILL");
+    await exited;
+  };
+  return { link, origin, port, kill };
+}
+
+/** `CHROMIUM` names the browser, if it is not on the PATH. */
+export function launch() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? places.find(existsSync), args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Joins as a real client would, from a page of its own. `closed` settles when the server hangs up. */
+export async function play(browser, origin, session, name, line) {
+  const page = await browser.newPage();
+  await page.goto(`${origin}/healthz`);
+  const closed = page.evaluate(({ url, name, line }) => new Promise((resolve) => {
+    const socket = Object.assign(new WebSocket(url), { binaryType: "arraybuffer", onclose: () => resolve() });
+    const send = (kind, size, ...fields) => {
+      const packet = new Uint8Array(4 + size);
+      packet.set([kind & 255, kind >> 8]);
+      for (const [offset, value] of fields) packet.set(value.charAt ? new TextEncoder().encode(value) : [value], 4 + offset);
+      socket.send(packet);
+    };
+    let slot;
+    socket.onmessage = ({ data }) => {
+      const kind = new DataView(data).getUint16(0, true);
+      slot ??= new Uint8Array(data)[4];
+      if (kind === 106) send(1, 1, [0, slot]);
+      if (kind === 404) send(405, 8);
+      if (kind !== 116) return;
+      send(201, 122, [0, slot], [17, name]);
+      send(4, 17, [0, slot]);
+      send(203, 2, [0, slot], [1, 2]);
+      send(202, 131, [0, 254], [1, `${name} : ${line}`]);
+    };
+  }), { url: `${origin.replace("http", "ws")}/bv2/${session}`, name, line });
+  return { closed };
+}
+
+/** Checks that the page fits a phone. With `REJOIN_SCREENSHOTS` set to a folder, saves it at both widths. */
+export async function review(page, name) {
+  const folder = process.env.REJOIN_SCREENSHOTS;
+  for (const [device, width, height, colorScheme] of [["phone", 390, 800, "light"], ["desktop", 1280, 800, "dark"]]) {
+    await page.setViewportSize({ width, height });
+    await page.emulateMedia({ colorScheme });
+    const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+    if (overflow > 0) throw new Error(`${name} is ${overflow} pixels too wide for a ${device}`);
+    if (!folder) continue;
+    mkdirSync(folder, { recursive: true });
+    await page.screenshot({ path: join(folder, `${name}-${device}.png`) });
+  }
+}

@@ -1,0 +1,80 @@
+// The frame around the pages, and the way from a URL's fragment to one of them.
+
+import { api, connection, isAtLeast, Refusal } from "./api.js";
+import { fill, h } from "./dom.js";
+import { accounts } from "./pages/accounts.js";
+import { audit } from "./pages/audit.js";
+import { bans } from "./pages/bans.js";
+import { choosePassword, signIn } from "./pages/entrance.js";
+import { maps } from "./pages/maps.js";
+import { matches } from "./pages/matches.js";
+import { overview } from "./pages/overview.js";
+import { profile } from "./pages/profile.js";
+import { session } from "./pages/session.js";
+import { button, empty, messageOf } from "./widgets.js";
+
+/** Those with a label are in the menu.
+ * @type {Record<string, {label?: string, role: Role, draw: (visit: Visit) => Promise<Child>}>} */
+const PAGES = {
+  "": { label: "Overview", role: "viewer", draw: overview },
+  sessions: { role: "viewer", draw: session },
+  maps: { label: "Maps", role: "viewer", draw: maps },
+  matches: { label: "Matches", role: "viewer", draw: matches },
+  bans: { label: "Bans", role: "moderator", draw: bans },
+  audit: { label: "Audit log", role: "moderator", draw: audit },
+  accounts: { label: "Accounts", role: "owner", draw: accounts },
+  me: { role: "viewer", draw: profile },
+};
+
+const root = document.getElementById("app") ?? document.body;
+const offline = h("p", { class: "notice bad", role: "alert" });
+let leaving = new AbortController();
+
+/** @param {Me} me @param {string} current @param {Child} content */
+function shell(me, current, content) {
+  /** @param {string} name @param {string} label */
+  const link = (name, label) => h("a", { href: `#/${name}`, "aria-current": name === current && "page", "data-key": `menu-${name}` }, label);
+  const menu = Object.entries(PAGES).map(([name, { label, role }]) => label && isAtLeast(me, role) && link(name, label));
+  const main = h("main", { class: "stack", tabindex: -1 }, offline, content);
+  return h("div", { class: "shell" },
+    button("Skip to the content", () => main.focus(), { class: "skip" }),
+    h("div", { class: "sidebar" },
+      h("a", { class: "brand", href: "#/" }, h("img", { src: "/assets/icon.svg", alt: "" }), "rejoin"),
+      h("nav", { "aria-label": "Main" }, menu, h("a", { class: "last", href: "/" }, "Public page"), link("me", "Your account"))),
+    main);
+}
+
+/** @param {unknown} error */
+const failure = (error) => empty("That did not work", messageOf(error), button("Try again", navigate));
+
+/** @param {AbortSignal} signal @returns {Promise<Child>} */
+async function draw(signal) {
+  const [name = "", ...path] = location.hash.slice("#/".length).split("/");
+  if (name === "welcome" || name === "password") return choosePassword(name === "welcome", path[0] ?? "");
+  connection.csrfToken = "";
+  /** @type {Me | null} */
+  const me = await api("GET", "/me").catch((error) => (error instanceof Refusal && error.status === 401 ? null : Promise.reject(error)));
+  if (!me) return signIn(name === "refused" ? path[0] : undefined, navigate);
+  connection.csrfToken = me.csrf_token;
+
+  const page = Object.hasOwn(PAGES, name) ? PAGES[name] : undefined;
+  if (!page) return shell(me, name, empty("No such page", "The link may be mistyped, or out of date."));
+  if (!isAtLeast(me, page.role)) return shell(me, name, empty("Not for your role", `This page is for ${page.role}s.`));
+  return shell(me, name === "sessions" ? "" : name, await page.draw({ me, signal, path }).catch(failure));
+}
+
+async function navigate() {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const content = await draw(signal).catch((error) => h("main", { class: "entrance" }, failure(error)));
+  if (signal.aborted) return;
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  fill(root, content);
+  root.querySelector("input[autofocus]")?.closest("input")?.focus();
+}
+
+connection.addEventListener("change", () => fill(offline, connection.lost && "The server does not answer. Still trying…"));
+connection.addEventListener("signed-out", navigate);
+addEventListener("hashchange", navigate);
+navigate();

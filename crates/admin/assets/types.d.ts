@@ -1,0 +1,55 @@
+// The parts of the API's answers that the pages read. /admin/api/openapi.json describes them all.
+
+type Role = "viewer" | "moderator" | "owner";
+type GameType = "dm" | "tdm" | "ctf" | "champion";
+type Point = [number, number];
+type Child = Node | string | number | false | null | undefined | Child[];
+
+interface Me { name: string; role: Role; csrf_token: string }
+/** `signal` aborts when the page is left. `path` is what follows the page's name in the URL. */
+interface Visit { me: Me; signal: AbortSignal; path: string[] }
+interface SessionVisit extends Visit { session: SessionDetails; url: string; reload: () => void }
+
+interface Session {
+  id: string; name: string; title: string; port: number; game_type: GameType; running: boolean;
+  problem: string | null; script: string | null; map: string | null; players: number;
+  max_players: number; has_password: boolean; bots: number; bot_skill: string; record: boolean;
+  rotation: string[]; votable: string[];
+}
+interface SessionDetails extends Session { variables: Variable[] }
+interface Variable {
+  name: string; help: string; kind: "bool" | "int" | "float" | "text"; takes: string;
+  min: number | null; max: number | null; value: boolean | number | string;
+  default: boolean | number | string; secret: boolean;
+}
+interface Sample {
+  sessions: number; players: number; tick_ms: number; bytes_in_per_second: number;
+  bytes_out_per_second: number;
+}
+interface Overview { version: string; sessions: Session[]; samples: Sample[]; warnings: string[] }
+
+interface Scorer { name: string; team: string; score: number; kills: number; deaths: number; address: string | null }
+interface Player extends Scorer {
+  id: number; slot: number; is_bot: boolean; is_muted: boolean; ping_ms: number; mac: string | null;
+  body: { life: number; at: Point; aim: Point } | null;
+}
+interface Game {
+  map: string; size: Point; game_type: GameType; state: string; seconds_left: number | null;
+  scores: Point; players: Player[]; flags: { at: Point; carried: boolean }[];
+  projectiles: { kind: string; at: Point }[]; shots: [Point, Point][];
+}
+interface Line { at: number; kind: string; text: string }
+interface Frame { game: Game | null; lines: Line[] }
+
+interface GameMap {
+  name: string; author: string; origin: string; width: number; height: number; spawns: number;
+  has_flags: boolean; warnings?: string[];
+}
+interface Ban { id: string; subject: string; name: string; reason: string; banned_by: string; created_at: number; expires_at: number | null }
+interface Match {
+  id: number; session: string; map: string; game_type: GameType; ended_at: number; seconds: number;
+  scores: Point; has_demo: boolean; players: Scorer[];
+}
+interface AuditEntry { id: number; at: number; actor: string; action: string; detail: string; address: string | null }
+interface Account { id: string; name: string; role: Role; email: string | null; has_password: boolean; link?: string }
+interface Token { id: string; label: string; account: string; role: Role; created_at: number; last_used_at: number | null; token?: string }

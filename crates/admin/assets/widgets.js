@@ -1,0 +1,169 @@
+// The pieces that pages are made of.
+
+import { fill, h } from "./dom.js";
+import { timeOfDay } from "./format.js";
+
+/** @typedef {import("./dom.js").Attributes} Attributes */
+/** @typedef {Record<string, string>} Values A ticked checkbox is "on"; an unticked one is absent. */
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {string} text @param {boolean} isBad */
+export function toast(text, isBad = false) {
+  const note = h("div", { class: isBad ? "toast bad" : "toast" }, text);
+  document.getElementById("toasts")?.append(note);
+  setTimeout(() => note.remove(), isBad ? 8000 : 3000);
+}
+
+/** @param {string} title @param {Child} subtitle @param {Child[]} actions */
+export function heading(title, subtitle, ...actions) {
+  document.title = `${title} · rejoin`;
+  return h("header", { class: "row between" },
+    h("div", { class: "field" }, h("h1", {}, title), h("div", { class: "muted" }, subtitle)),
+    h("div", { class: "row" }, actions));
+}
+
+/** @param {string} title @param {string} text @param {Child} [action] */
+export const empty = (title, text, action) => h("div", { class: "card empty" }, h("h2", {}, title), h("p", {}, text), action);
+
+/** @param {Child} text @param {string} [mood] */
+export const tag = (text, mood = "") => h("span", { class: `tag ${mood}` }, text);
+
+/** A button whose failure is shown. @param {string} label @param {() => unknown} act @param {Attributes} attributes */
+export function button(label, act, attributes = {}) {
+  const onclick = () => Promise.resolve().then(act).catch((error) => toast(messageOf(error), true));
+  return h("button", { type: "button", onclick, ...attributes }, label);
+}
+
+let fields = 0;
+
+/** @param {string} label @param {HTMLElement} control @param {string} [hint] */
+export function field(label, control, hint) {
+  const id = `field-${++fields}`;
+  control.id = id;
+  if (hint) control.setAttribute("aria-describedby", `${id}-hint`);
+  const parts = [h("label", { for: id }, label), control];
+  const isCheckbox = control.matches("[type=checkbox]");
+  return h("div", { class: isCheckbox ? "field check" : "field" },
+    isCheckbox ? parts.reverse() : parts,
+    hint && h("span", { class: "fine", id: `${id}-hint` }, hint));
+}
+
+/** @param {string} label @param {string} name @param {Attributes} attributes @param {string} [hint] */
+export const input = (label, name, attributes = {}, hint) => field(label, h("input", { name, autocomplete: "off", ...attributes }), hint);
+
+/** @param {string} label @param {string} name @param {Record<string, string>} options @param {string} chosen @param {string} [hint] */
+export function select(label, name, options, chosen, hint) {
+  const choices = Object.entries(options).map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+  return field(label, h("select", { name }, choices), hint);
+}
+
+/** A form that shows a refusal in place and keeps what was typed.
+ * @param {Child} content @param {string} action @param {(values: Values) => Promise<unknown>} submit @param {Child} [otherButton] */
+export function form(content, action, submit, otherButton) {
+  const problem = h("p", { class: "notice bad", role: "alert" });
+  const send = h("button", { class: "primary" }, action);
+  const element = h("form", { class: "stack" }, content, problem, h("div", { class: "row end" }, otherButton, send));
+  element.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    fill(problem);
+    send.disabled = true;
+    const values = Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value)]));
+    await submit(values).catch((error) => fill(problem, messageOf(error)));
+    send.disabled = false;
+  });
+  return element;
+}
+
+/** One line to type and send. It is emptied once `send` succeeds.
+ * @param {string} label @param {string} action @param {(text: string) => Promise<unknown>} send @param {Attributes} attributes */
+export function prompt(label, action, send, attributes = {}) {
+  const box = h("input", { "aria-label": label, placeholder: label, required: true, autocomplete: "off", ...attributes });
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    send(box.value).then(() => box.form?.reset(), (error) => toast(messageOf(error), true));
+  };
+  return h("form", { class: "inline", onsubmit }, box, h("button", {}, action));
+}
+
+/** @param {string} title @param {(close: () => void) => Child} content */
+export function dialog(title, content) {
+  const box = h("dialog", { "aria-label": title });
+  box.addEventListener("close", () => box.remove());
+  fill(box, h("div", { class: "stack" }, h("h2", {}, title), content(() => box.close())));
+  document.body.append(box);
+  box.showModal();
+}
+
+/** A form in a dialog, which closes once `submit` succeeds.
+ * @param {string} title @param {Child} content @param {string} action @param {(values: Values) => Promise<unknown>} submit */
+export function ask(title, content, action, submit) {
+  dialog(title, (close) => form(content, action, (values) => submit(values).then(close), button("Cancel", close)));
+}
+
+/** Shows something that cannot be shown again. @param {string} title @param {string} text @param {string} secret */
+export function reveal(title, text, secret) {
+  const box = h("input", { readonly: true, value: secret });
+  box.addEventListener("focus", () => box.select());
+  dialog(title, (close) => [field(text, box), h("div", { class: "row end" }, button("Done", close, { class: "primary" }))]);
+}
+
+/** On a phone each row becomes a labelled record. A last column called "Actions" holds buttons.
+ * @param {string[]} columns @param {Child[][]} rows */
+export function records(columns, rows) {
+  const head = columns.map((name) => h("th", { scope: "col" }, h("span", { class: name === "Actions" && "unseen" }, name)));
+  /** @param {Child} content @param {number} index */
+  const cell = (content, index) => h("td", { "data-label": columns[index], class: columns[index] === "Actions" && "actions" }, content);
+  return h("div", { class: "card flush" },
+    h("table", { class: "records" }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows.map((row) => h("tr", {}, row.map(cell))))));
+}
+
+/** A scoreboard. `more` adds columns. @template {Scorer} P
+ * @param {P[]} players @param {boolean} showsTeams @param {Record<string, (player: P) => Child>} more */
+export function scoreboard(players, showsTeams, more) {
+  /** @type {Record<string, (player: P) => Child>} */
+  const columns = { Score: (p) => p.score, Kills: (p) => p.kills, Deaths: (p) => p.deaths, ...more };
+  const head = Object.keys(columns).map((name) => h("th", { scope: "col", class: "number" }, h("span", { class: name === "Actions" && "unseen" }, name)));
+  const rows = players.map((player) => h("tr", {},
+    h("td", { class: `name ${showsTeams || player.team === "spectator" ? player.team : ""}` }, player.name, h("span", { class: "unseen" }, showsTeams && `, ${player.team}`)),
+    Object.values(columns).map((value) => h("td", { class: "number" }, value(player)))));
+  return h("table", {}, h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Player"), head)), h("tbody", {}, rows));
+}
+
+/** Lines that scroll by, unless the reader has scrolled up. @param {string} label @param {string} whenEmpty @param {string} [look] */
+export function log(label, whenEmpty, look = "") {
+  const element = h("div", { class: `log ${look}`, role: "log", "aria-label": label, tabindex: 0, "data-empty": whenEmpty });
+  /** @param {Line[]} lines */
+  const add = (lines) => {
+    if (!lines.length) return;
+    const follows = element.scrollHeight - element.scrollTop - element.clientHeight < 30;
+    element.append(...lines.map(({ at, kind, text }) => h("div", { class: kind }, h("time", {}, timeOfDay(at)), text)));
+    while (element.childElementCount > 1000) element.firstElementChild?.remove();
+    if (follows) element.scrollTop = element.scrollHeight;
+  };
+  return { element, add };
+}
+
+/** A list that gains new entries at the top, and older ones on request.
+ * @template {{id: number}} T
+ * @param {(query: string) => Promise<T[]>} load @param {(entries: T[]) => Child} draw */
+export function history(load, draw) {
+  const PAGE = 50;
+  const element = h("div", { class: "stack" });
+  /** @type {T[] | null} */
+  let entries = null;
+  let hasOlder = false;
+  /** @param {T[]} page @param {boolean} isOldest */
+  const merge = (page, isOldest) => {
+    const fresh = page.filter(({ id }) => !entries?.some((known) => known.id === id));
+    if (entries && !fresh.length && !isOldest) return;
+    if (isOldest) hasOlder = page.length === PAGE;
+    const all = [...(entries ?? []), ...fresh].sort((a, b) => b.id - a.id);
+    const older = async () => merge(await load(`?limit=${PAGE}&before=${all.at(-1)?.id}`), true);
+    entries = all;
+    fill(element, draw(all), hasOlder && button("Show older", older, { "data-key": "older" }));
+  };
+  return { element, refresh: async () => merge(await load(`?limit=${PAGE}`), !entries) };
+}

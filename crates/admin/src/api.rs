@@ -1,0 +1,144 @@
+//! `/admin/api`. The routes and their OpenAPI description are declared together.
+
+mod accounts;
+mod bans;
+mod extract;
+mod history;
+mod live;
+mod maps;
+mod overview;
+mod players;
+mod sessions;
+mod settings;
+mod sign_in;
+mod tokens;
+
+use std::sync::Arc;
+
+use axum::extract::{DefaultBodyLimit, Request};
+use axum::middleware::{Next, from_fn};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get};
+use axum::{Json, Router};
+use utoipa::OpenApi;
+use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
+use utoipa::openapi::{Content, Ref, ResponseBuilder};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+pub(crate) use self::live::Watchers;
+pub(crate) use self::sign_in::Attempts;
+use crate::App;
+use crate::caller::{LOGIN_COOKIE, Viewer};
+use crate::error::Problem;
+
+const MAX_JSON_BYTES: usize = 64 * 1024;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "rejoin admin API",
+        description = "Each operation's tag is the least role that may use it. With the sign-in \
+            cookie, a change also needs the `X-CSRF-Token` header, whose value `GET /admin/api/me` \
+            gives. Times are seconds since 1970.",
+    ),
+    components(schemas(Problem, live::Frame)),
+    security(("bearer" = []), ("cookie" = [])),
+)]
+struct Description;
+
+pub(crate) fn router() -> Router<Arc<App>> {
+    let routes = OpenApiRouter::new()
+        .routes(routes!(sign_in::ways, sign_in::sign_in))
+        .routes(routes!(sign_in::redeem_link))
+        .routes(routes!(sign_in::begin_oidc))
+        .routes(routes!(sign_in::finish_oidc))
+        .routes(routes!(sign_in::sign_out))
+        .routes(routes!(sign_in::me))
+        .routes(routes!(sign_in::change_password))
+        .routes(routes!(tokens::list, tokens::create))
+        .routes(routes!(tokens::revoke))
+        .routes(routes!(accounts::list, accounts::create))
+        .routes(routes!(accounts::change, accounts::delete))
+        .routes(routes!(accounts::new_link))
+        .routes(routes!(overview::overview))
+        .routes(routes!(sessions::list, sessions::create))
+        .routes(routes!(sessions::show, sessions::edit, sessions::delete))
+        .routes(routes!(sessions::restart))
+        .routes(routes!(sessions::stop))
+        .routes(routes!(sessions::console))
+        .routes(routes!(live::watch))
+        .routes(routes!(players::list))
+        .routes(routes!(players::act))
+        .routes(routes!(players::say))
+        .routes(routes!(players::change_map))
+        .routes(routes!(maps::list))
+        .routes(routes!(maps::upload, maps::delete))
+        .routes(routes!(bans::list, bans::create))
+        .routes(routes!(bans::lift))
+        .routes(routes!(history::matches))
+        .routes(routes!(history::demo))
+        .routes(routes!(history::audit_log));
+    let (router, description) = OpenApiRouter::with_openapi(Description::openapi())
+        .nest("/admin/api", routes)
+        .split_for_parts();
+    let description = Arc::new(complete(description));
+
+    router
+        .route("/admin/api/openapi.json", get(async move || Json(description.as_ref().clone())))
+        .route(
+            "/admin/api/{*unknown}",
+            any(async |_: Viewer| Problem::not_found("the API has no such route")),
+        )
+        .layer(DefaultBodyLimit::max(MAX_JSON_BYTES))
+        .layer(from_fn(see_through))
+}
+
+/// Finishes a change even if its caller hangs up, since a handler that is dropped halfway could
+/// leave it applied but not stored or audited.
+async fn see_through(request: Request, next: Next) -> Response {
+    if request.method().is_safe() {
+        return next.run(request).await;
+    }
+    let failed = |_| {
+        Problem::new(
+            axum::http::StatusCode::INTERNAL_SERVER_ERROR,
+            "rejoin hit a bug; the log has it",
+        )
+        .into_response()
+    };
+    tokio::spawn(next.run(request)).await.unwrap_or_else(failed)
+}
+
+/// Adds what all operations share: the ways to authenticate, and the form of an error.
+fn complete(mut description: utoipa::openapi::OpenApi) -> utoipa::openapi::OpenApi {
+    let components = description.components.get_or_insert_default();
+    components
+        .add_security_scheme("bearer", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
+    components.add_security_scheme(
+        "cookie",
+        SecurityScheme::ApiKey(ApiKey::Cookie(ApiKeyValue::new(LOGIN_COOKIE))),
+    );
+
+    let problem = Content::new(Some(Ref::from_schema_name("Problem")));
+    let problem =
+        ResponseBuilder::new().description("Refused").content("application/json", problem).build();
+    for (path, item) in &mut description.paths.paths {
+        let methods = [
+            ("get", &mut item.get),
+            ("post", &mut item.post),
+            ("put", &mut item.put),
+            ("patch", &mut item.patch),
+            ("delete", &mut item.delete),
+        ];
+        for (method, operation) in methods {
+            let Some(operation) = operation else { continue };
+            operation.responses.responses.insert("default".into(), problem.clone().into());
+            // Handlers' names repeat from file to file.
+            let words = path.split(['/', '{', '}', '-']).filter(|word| !word.is_empty()).skip(2);
+            operation.operation_id =
+                Some([method].into_iter().chain(words).collect::<Vec<_>>().join("_"));
+        }
+    }
+    description
+}

@@ -1,0 +1,173 @@
+//! What has been: matches with their demos, and the audit log. Both come in pages, newest first.
+
+use std::path::PathBuf;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::header;
+use axum::response::IntoResponse;
+use serde::{Deserialize, Serialize};
+use tokio_util::io::ReaderStream;
+use utoipa::{IntoParams, ToSchema};
+
+use super::extract::{Path, Query};
+use crate::App;
+use crate::caller::{Caller, Moderator, Viewer};
+use crate::error::{Problem, Result};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Page {
+    /// Only entries with a lower id.
+    before: Option<i64>,
+    /// 50 by default, and 500 at most.
+    limit: Option<u32>,
+}
+
+impl Page {
+    fn limit(&self) -> u32 {
+        self.limit.unwrap_or(50).clamp(1, 500)
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct Match {
+    id: i64,
+    session: String,
+    map: String,
+    game_type: String,
+    ended_at: i64,
+    seconds: i64,
+    /// Blue, then red.
+    scores: [i64; 2],
+    has_demo: bool,
+    /// Best first.
+    players: Vec<MatchPlayer>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct MatchPlayer {
+    name: String,
+    team: String,
+    is_bot: bool,
+    score: i64,
+    kills: i64,
+    deaths: i64,
+    /// Until it expires, and not for viewers.
+    address: Option<String>,
+}
+
+/// A demo's file, unless it has been deleted to make room.
+async fn demo_path(app: &App, played: &store::Match) -> Option<PathBuf> {
+    let name = std::path::Path::new(played.demo.as_ref()?).file_name()?;
+    let path = app.control.host().config().demos.as_ref()?.join(name);
+    tokio::fs::try_exists(&path).await.ok()?.then_some(path)
+}
+
+impl Match {
+    fn new(played: store::Match, has_demo: bool, caller: &Caller) -> Self {
+        let store::Match {
+            id, session, map, game_type, ended_at, seconds, blue, red, players, ..
+        } = played;
+        let players = players.into_iter().map(|player| {
+            let store::MatchPlayer { name, team, is_bot, score, kills, deaths, address } = player;
+            MatchPlayer {
+                name,
+                team,
+                is_bot,
+                score,
+                kills,
+                deaths,
+                address: caller.may_see(address),
+            }
+        });
+        Self {
+            id,
+            session,
+            map,
+            game_type,
+            ended_at,
+            seconds,
+            scores: [blue, red],
+            has_demo,
+            players: players.collect(),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Matches {
+    matches: Vec<Match>,
+}
+
+/// List finished matches
+#[utoipa::path(get, path = "/matches", tag = "viewer", params(Page), responses((status = 200, description = "A page of matches", body = Matches)))]
+pub(super) async fn matches(
+    caller: Viewer,
+    State(app): crate::State,
+    Query(page): Query<Page>,
+) -> Result<Json<Matches>> {
+    let mut matches = Vec::new();
+    for played in app.store().matches(page.before, page.limit()).await? {
+        let has_demo = demo_path(&app, &played).await.is_some();
+        matches.push(Match::new(played, has_demo, &caller));
+    }
+    Ok(Json(Matches { matches }))
+}
+
+/// Download a match's demo
+#[utoipa::path(get, path = "/matches/{id}/demo", tag = "viewer", params(("id" = i64, Path)), responses((status = 200, description = "The file", body = String, content_type = "application/octet-stream")))]
+pub(super) async fn demo(
+    _: Viewer,
+    State(app): crate::State,
+    Path(id): Path<i64>,
+) -> Result<impl IntoResponse> {
+    let played = app
+        .store()
+        .match_by_id(id)
+        .await?
+        .ok_or_else(|| Problem::not_found("there is no such match"))?;
+    let gone =
+        || Problem::not_found("this match was not recorded, or its demo was deleted to make room");
+    let file = tokio::fs::File::open(demo_path(&app, &played).await.ok_or_else(gone)?)
+        .await
+        .map_err(|_| gone())?;
+    let disposition = format!("attachment; filename=\"match-{id}.demo\"");
+    let headers = [
+        (header::CONTENT_TYPE, "application/octet-stream".into()),
+        (header::CONTENT_DISPOSITION, disposition),
+    ];
+    Ok((headers, Body::from_stream(ReaderStream::new(file))))
+}
+
+#[derive(Serialize, ToSchema)]
+struct AuditEntry {
+    id: i64,
+    at: i64,
+    actor: String,
+    action: String,
+    detail: String,
+    /// The address that it was about or came from, until that expires.
+    address: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct AuditLog {
+    entries: Vec<AuditEntry>,
+}
+
+/// Read the audit log
+#[utoipa::path(get, path = "/audit", tag = "moderator", params(Page), responses((status = 200, description = "A page of entries", body = AuditLog)))]
+pub(super) async fn audit_log(
+    _: Moderator,
+    State(app): crate::State,
+    Query(page): Query<Page>,
+) -> Result<Json<AuditLog>> {
+    let entries =
+        app.store().audit_log(page.before, page.limit()).await?.into_iter().map(|entry| {
+            let store::AuditEntry { id, at, actor, action, detail, address } = entry;
+            AuditEntry { id, at, actor, action, detail, address }
+        });
+    Ok(Json(AuditLog { entries: entries.collect() }))
+}

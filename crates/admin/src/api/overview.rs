@@ -1,0 +1,84 @@
+//! The server at a glance, with what looks wrong about its configuration.
+
+use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::{Extension, Json};
+use bv2_host::Client;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::sessions::{self, Session};
+use crate::App;
+use crate::caller::Viewer;
+use crate::samples::Sample;
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Overview {
+    version: &'static str,
+    sessions: Vec<Session>,
+    /// One for every two seconds of the last ten minutes, oldest first.
+    samples: Vec<Sample>,
+    warnings: Vec<String>,
+}
+
+/// Sessions, recent load and warnings
+#[utoipa::path(get, path = "/overview", tag = "viewer", responses((status = 200, description = "The overview", body = Overview)))]
+pub(super) async fn overview(
+    _: Viewer,
+    State(app): crate::State,
+    Extension(client): Extension<Client>,
+    headers: HeaderMap,
+) -> Json<Overview> {
+    let mut warnings = network_warnings(&app, client, &headers).await;
+    warnings
+        .extend(app.control.sessions().iter().flat_map(|session| session_warnings(&app, session)));
+    Json(Overview {
+        version: env!("CARGO_PKG_VERSION"),
+        sessions: sessions::all(&app),
+        samples: app.samples.all().await,
+        warnings,
+    })
+}
+
+async fn network_warnings(app: &App, client: Client, headers: &HeaderMap) -> Vec<String> {
+    let (host, config) = (app.control.host(), app.control.host().config());
+    let is_exposed = !config.bind.is_some_and(|address| address.is_loopback());
+    let is_proxied = headers.contains_key("x-forwarded-for");
+    let checks = [
+        (
+            !client.secure && (is_exposed || is_proxied) && config.tls.is_none(),
+            "This page is served without TLS, so passwords cross the network in clear. Set --acme-domain or --tls-cert, or put a proxy in front.",
+        ),
+        (
+            is_proxied && config.trusted_proxies.is_empty(),
+            "This request came through a proxy that is not trusted, so everybody behind it shares one address and one ban. Set --trusted-proxy.",
+        ),
+        (
+            (is_exposed || is_proxied) && config.public_address.is_none(),
+            "There is no --public-address. Behind a router or in a container, the game list names an address that players cannot reach.",
+        ),
+        (
+            config.public_address.is_some() && host.public_ipv4().await.is_none(),
+            "The --public-address has no IPv4 address, and the game list can name no other kind.",
+        ),
+    ];
+    checks.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.into()).collect()
+}
+
+fn session_warnings(app: &App, session: &control::Session) -> Vec<String> {
+    let (variables, maps) = (&session.setup.variables, app.control.maps());
+    let missing = session.setup.rotation.iter().filter(|name| maps.get(name.as_str()).is_none());
+    let warnings = [
+        session.problem.as_ref().map(|problem| format!("could not start: {problem}")),
+        (!variables.is_pro()).then(|| "has Normal weapon rules, which the original never kept to. Set sv_serverType to 1 for the game that its players knew".into()),
+        (1..10).contains(&variables.admin_password.as_bytes().len()).then(|| "has a short in-game admin password, and the game sends it as a bare hash".into()),
+    ];
+    let missing =
+        missing.map(|name| format!("has {name} in its rotation, but there is no such map"));
+    warnings
+        .into_iter()
+        .flatten()
+        .chain(missing)
+        .map(|warning| format!("The session {} {warning}.", session.id))
+        .collect()
+}

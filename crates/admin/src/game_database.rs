@@ -1,0 +1,58 @@
+//! `bv2.db`, the file from which the Windows client learns where its game list is.
+
+use std::net::{IpAddr, Ipv4Addr};
+
+use axum::Extension;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::IntoResponse;
+use bv2_host::Client;
+use bv2_wire::master::{DATABASE_PORT_OFFSET, DATABASE_VERSION, VERSION};
+
+use crate::App;
+use crate::error::{Problem, Result};
+use crate::headers::authority;
+
+/// The discard port of the player's own machine. The game posts account details to this address.
+const NO_ACCOUNT_SERVICE: &str = "http://127.0.0.1:9/";
+
+/// The address to give an original client, which takes nothing but dotted IPv4.
+pub(crate) async fn our_ipv4(app: &App, client: Client, headers: &HeaderMap) -> Option<Ipv4Addr> {
+    let asked_for = || authority(headers)?.host().parse().ok();
+    let reached = match client.reached {
+        // Behind a proxy on this machine, that says nothing about how the visitor reaches us.
+        address if address.is_loopback() => {
+            client.address.is_loopback().then_some(Ipv4Addr::LOCALHOST)
+        }
+        IpAddr::V4(address) => Some(address),
+        IpAddr::V6(_) => None,
+    };
+    app.control.host().public_ipv4().await.or_else(asked_for).or(reached)
+}
+
+pub(crate) async fn download(
+    State(app): crate::State,
+    Extension(client): Extension<Client>,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse> {
+    let address = our_ipv4(&app, client, &headers).await.ok_or_else(|| {
+        Problem::new(
+            StatusCode::CONFLICT,
+            "this server does not know its IPv4 address; its operator can set --public-address",
+        )
+    })?;
+    let port = u32::from(app.config.master_port) + DATABASE_PORT_OFFSET;
+    // The game reads these columns by position. Only numbers and constants go into the text.
+    let statements = format!(
+        "CREATE TABLE MasterServers (Score NUMERIC, ID INTEGER PRIMARY KEY, IP TEXT, Location TEXT, Port NUMERIC);
+         CREATE TABLE LauncherSettings (Name TEXT, Value TEXT);
+         INSERT INTO MasterServers VALUES (1, 1, '{address}', 'rejoin', {port});
+         INSERT INTO LauncherSettings VALUES ('Version', '{VERSION}'), ('DBVersion', '{DATABASE_VERSION}'),
+             ('AccountURL', '{NO_ACCOUNT_SERVICE}'), ('DidSurvey', '1');"
+    );
+    let headers = [
+        (header::CONTENT_TYPE, "application/vnd.sqlite3"),
+        (header::CONTENT_DISPOSITION, "attachment; filename=\"bv2.db\""),
+    ];
+    Ok((headers, store::sqlite_file(&statements).await?))
+}

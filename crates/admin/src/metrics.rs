@@ -1,0 +1,53 @@
+//! `/metrics`, for Prometheus. Each scrape reads the figures afresh, so games pay nothing for it.
+
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use axum::response::IntoResponse;
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::ConstCounter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::registry::Registry;
+
+use crate::caller::Caller;
+use crate::error::Result;
+
+pub(crate) async fn scrape(
+    State(app): crate::State,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse> {
+    if !app.config.public_metrics {
+        Caller::identify(&headers, &app).await?;
+    }
+    let [players, running]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
+    for session in app.control.sessions() {
+        // Ids hold nothing that a label would have to escape.
+        let label = [("session", session.id.to_string())];
+        running.get_or_create(&label).set(session.running.is_some().into());
+        players
+            .get_or_create(&label)
+            .set(session.running.map_or(0, |handle| handle.listing().players.into()));
+    }
+
+    let meter = app.control.host().meter();
+    let mut registry = Registry::with_prefix("rejoin");
+    registry.register("session_running", "Whether a session is running", running);
+    registry.register("players", "People in a session, without bots", players);
+    registry.register("connections", "Open connections", ConstGauge::new(meter.connections as i64));
+    registry.register("bans", "Bans that hold", ConstGauge::new(app.control.bans().len() as i64));
+    registry.register("ticks", "Ticks of all workers", ConstCounter::new(meter.ticks));
+    registry.register(
+        "tick_seconds",
+        "Time spent in those ticks",
+        ConstCounter::new(meter.busy.as_secs_f64()),
+    );
+    registry.register("received_bytes", "Bytes from players", ConstCounter::new(meter.bytes_in));
+    registry.register("sent_bytes", "Bytes to players", ConstCounter::new(meter.bytes_out));
+
+    let mut text = String::new();
+    encode(&mut text, &registry).expect("a String takes any text");
+    Ok((
+        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        text,
+    ))
+}

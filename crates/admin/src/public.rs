@@ -1,0 +1,113 @@
+//! The page at `/`: the games, who is playing, and how to join.
+
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use askama::Template;
+use axum::Extension;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::Html;
+use bv2_game::{Listing, Scoreboard};
+use bv2_host::Client;
+use control::team_key;
+use tokio::sync::Mutex;
+
+use crate::App;
+use crate::error::{Problem, Result};
+use crate::game_database::our_ipv4;
+use crate::headers::authority;
+
+/// However many visitors there are, the workers are asked this often at most.
+const FRESH_FOR: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Default)]
+pub(crate) struct Cache(Mutex<Option<(Instant, Arc<[Game]>)>>);
+
+#[derive(Debug)]
+struct Game {
+    id: String,
+    port: u16,
+    listing: Listing,
+    /// Empty for a game with a password, whose players may not want to be listed.
+    players: Vec<Player>,
+}
+
+#[derive(Debug)]
+struct Player {
+    name: String,
+    /// Empty in a free-for-all.
+    team: &'static str,
+    score: i16,
+}
+
+#[derive(Debug, Template)]
+#[template(path = "public.html")]
+struct Page<'a> {
+    games: &'a [Game],
+    /// Our name without a port, and the start of our WebSocket URLs.
+    host: String,
+    websocket: String,
+    ipv4: Option<Ipv4Addr>,
+    master_port: u16,
+}
+
+pub(crate) async fn page(
+    State(app): crate::State,
+    Extension(client): Extension<Client>,
+    headers: HeaderMap,
+) -> Result<Html<String>> {
+    let asked_for =
+        authority(&headers).ok_or_else(|| Problem::invalid("the request names no host"))?;
+    let public_address = app.control.host().config().public_address.as_ref();
+    let page = Page {
+        games: &games(&app).await,
+        host: public_address.map_or_else(|| asked_for.host().into(), ToString::to_string),
+        websocket: format!("{}://{asked_for}", if client.secure { "wss" } else { "ws" }),
+        ipv4: our_ipv4(&app, client, &headers).await,
+        master_port: app.config.master_port,
+    };
+    page.render().map(Html).map_err(|error| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, error))
+}
+
+async fn games(app: &App) -> Arc<[Game]> {
+    let mut cache = app.games.0.lock().await;
+    if let Some((_, games)) = cache.as_ref().filter(|(taken, _)| taken.elapsed() < FRESH_FOR) {
+        return Arc::clone(games);
+    }
+    let mut games = Vec::new();
+    for handle in app.control.sessions().into_iter().filter_map(|session| session.running) {
+        let look = handle.with(|arena| (arena.session().listing(), arena.session().scoreboard()));
+        if let Some((listing, scoreboard)) = look.await.filter(|(listing, _)| listing.public) {
+            let players = if listing.has_password { Vec::new() } else { players(&scoreboard) };
+            games.push(Game {
+                id: handle.id().to_string(),
+                port: handle.address().port(),
+                listing,
+                players,
+            });
+        }
+    }
+    Arc::clone(&cache.insert((Instant::now(), games.into())).1)
+}
+
+fn players(board: &Scoreboard) -> Vec<Player> {
+    let players = board.players.iter().map(|player| Player {
+        name: player.name.to_string(),
+        team: if board.game_type.has_teams() || !player.team.plays() {
+            team_key(player.team)
+        } else {
+            ""
+        },
+        score: player.tally.score,
+    });
+    players.collect()
+}
+
+impl App {
+    /// Makes the next visitor see a change that an operator has just made.
+    pub(crate) async fn refresh_public_page(&self) {
+        *self.games.0.lock().await = None;
+    }
+}

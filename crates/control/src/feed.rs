@@ -1,0 +1,62 @@
+//! What has happened lately in one session, for whoever looks on.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+
+use bv2_game::Event;
+
+use crate::{lock, now};
+
+const MOST_LINES: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LineKind {
+    Chat,
+    /// Something that the players saw too.
+    Game,
+    /// A command. It may name addresses.
+    Console,
+}
+
+#[derive(Debug, Clone)]
+pub struct Line {
+    /// Rises by one from each line to the next.
+    pub number: u64,
+    pub at: i64,
+    pub kind: LineKind,
+    pub text: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Feed(Mutex<VecDeque<Line>>);
+
+impl Feed {
+    pub fn after(&self, number: u64) -> Vec<Line> {
+        lock(&self.0).iter().filter(|line| line.number > number).cloned().collect()
+    }
+
+    pub(crate) fn add(&self, kind: LineKind, text: String) {
+        let mut lines = lock(&self.0);
+        let number = lines.back().map_or(1, |last| last.number + 1);
+        if lines.len() == MOST_LINES {
+            lines.pop_front();
+        }
+        lines.push_back(Line { number, at: now(), kind, text });
+    }
+
+    pub(crate) fn add_event(&self, event: &Event) {
+        match event {
+            // Players compose their own lines, name and all, so the slot says who it really was.
+            Event::Said { slot, line, .. } => self.add(
+                LineKind::Chat,
+                format!("[{slot:02}] {}", line.to_string().trim_start_matches(['{', '}', ' '])),
+            ),
+            Event::Announced { .. } => self.add(LineKind::Chat, event.to_string()),
+            Event::Joined { name, .. } => self.add(LineKind::Game, format!("{name} joined")),
+            Event::AdminCommand { .. } | Event::AdminLoggedIn { .. } | Event::CommandFailed(_) => {
+                self.add(LineKind::Console, event.to_string());
+            }
+            _ => self.add(LineKind::Game, event.to_string()),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+use std::process::Command;
+
+use crate::program::Folder;
+use crate::server::*;
+
+/// Makes one of everything, kills the server at once, and finds it all again.
+fn all_that_was_acknowledged_survives_a_kill(flags: &str) {
+    let data = tempfile::tempdir().unwrap();
+    let flags = format!("--data {} {flags}", data.path().display());
+    let mut server = Server::start_in(Folder::new(), &flags);
+    let ada = server.person("Ada", "owner");
+    let token =
+        ada.ok("POST", "/tokens", json!({"label": "script"}))["token"].as_str().unwrap().to_owned();
+    assert_eq!(ada.send("PUT", "/admin/api/maps/Mine", &map_file()).status, 201);
+    ada.ok("POST", "/sessions", json!({"name": "^4Café", "port": 0, "game_type": "tdm", "record": true, "rotation": ["Mine", "DM-Souk"]}));
+    let _player = server.player("caf", "Bob", "hello");
+    ada.console("caf", "changemap");
+    let played = eventually(|| {
+        ada.get("/matches")["matches"].get(0).cloned().filter(|played| played["has_demo"] == true)
+    });
+    ada.ok("POST", "/sessions/default/stop", Value::Null);
+    ada.ok(
+        "POST",
+        "/bans",
+        json!({"subject": "203.0.113.0/24", "seconds": 3600, "reason": "it's \"rude\""}),
+    );
+    ada.console("caf", "set sv_scoreLimit 7");
+    ada.console("caf", "banid 0 spam");
+
+    let stored = |caller: &Caller| {
+        let mut sessions = ["/sessions/caf", "/sessions/default"].map(|path| caller.get(path));
+        sessions.iter_mut().for_each(|session| session["map"] = Value::Null);
+        (
+            sessions,
+            ["/bans", "/maps", "/matches", "/accounts", "/audit"].map(|path| caller.get(path)),
+        )
+    };
+    let before = stored(&server.root());
+    server.program.child.kill().unwrap();
+    server.program.exit();
+
+    let mut server = Server::start_in(Folder::new(), &flags);
+    let script = server.bearer(&token);
+    assert_eq!(stored(&script), before);
+    assert!(!server.program.banner().contains("one-time link"));
+
+    let demo = server.program.path("downloaded.demo");
+    std::fs::write(&demo, script.page(&format!("/admin/api/matches/{}/demo", played["id"])).body)
+        .unwrap();
+    let replay = Command::new(env!("CARGO_BIN_EXE_rejoin"))
+        .args(["bv2", "replay"])
+        .arg(demo)
+        .output()
+        .unwrap();
+    assert!(replay.status.success() && String::from_utf8_lossy(&replay.stdout).contains("Bob"));
+}
+
+#[test]
+fn on_sqlite() {
+    all_that_was_acknowledged_survives_a_kill("");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL; scripts/test starts one"]
+fn on_postgres() {
+    let url = std::env::var("REJOIN_TEST_POSTGRES")
+        .expect("REJOIN_TEST_POSTGRES names an empty database");
+    all_that_was_acknowledged_survives_a_kill(&format!("--database {url}"));
+}
+
+#[test]
+fn a_stored_session_whose_port_is_taken_leaves_the_admin_page_up() {
+    let data = tempfile::tempdir().unwrap();
+    let flags = format!("--data {}", data.path().display());
+    let port = Server::start_in(Folder::new(), &flags).root().ok(
+        "POST",
+        "/sessions",
+        json!({"name": "Mine", "port": 0}),
+    )["port"]
+        .as_u64();
+    let _rival = std::net::TcpListener::bind(("127.0.0.1", port.unwrap() as u16)).unwrap();
+
+    let server = Server::start_in(Folder::new(), &flags);
+    assert!(
+        server.root().get("/overview")["warnings"].to_string().contains("mine could not start")
+    );
+    server.root().ok("PATCH", "/sessions/mine", json!({"port": 0}));
+    assert_eq!(
+        server.root().ok("POST", "/sessions/mine/restart", Value::Null)["problem"],
+        Value::Null
+    );
+}

@@ -1,0 +1,12 @@
+//! The admin API and the public page, through the real program.
+
+#[allow(dead_code, reason = "shared with the other test programs")]
+#[path = "../serve/program.rs"]
+mod program;
+
+mod durability;
+mod hostile_input;
+mod roles;
+mod server;
+mod sessions;
+mod signing_in;

@@ -1,0 +1,151 @@
+use std::collections::BTreeSet;
+use std::io::{BufRead, BufReader};
+
+use crate::server::*;
+
+const ROLES: [&str; 4] = ["anybody", "viewer", "moderator", "owner"];
+
+/// Every route, the least role that may use it, and what that role gets for an empty request
+/// about something that does not exist.
+const ROUTES: &[(&str, &str, &str, u16)] = &[
+    ("GET", "/sign-in", "anybody", 200),
+    ("POST", "/sign-in", "anybody", 400),
+    ("POST", "/links", "anybody", 400),
+    ("GET", "/oidc", "anybody", 404),
+    ("GET", "/oidc/callback", "anybody", 404),
+    ("GET", "/me", "viewer", 200),
+    ("PUT", "/me/password", "viewer", 400),
+    ("GET", "/tokens", "viewer", 200),
+    ("POST", "/tokens", "viewer", 400),
+    ("DELETE", "/tokens/{id}", "viewer", 404),
+    ("GET", "/accounts", "owner", 200),
+    ("POST", "/accounts", "owner", 400),
+    ("PATCH", "/accounts/{id}", "owner", 404),
+    ("DELETE", "/accounts/{id}", "owner", 404),
+    ("POST", "/accounts/{id}/link", "owner", 404),
+    ("GET", "/overview", "viewer", 200),
+    ("GET", "/sessions", "viewer", 200),
+    ("POST", "/sessions", "owner", 400),
+    ("GET", "/sessions/{id}", "viewer", 404),
+    ("PATCH", "/sessions/{id}", "owner", 404),
+    ("DELETE", "/sessions/{id}", "owner", 404),
+    ("POST", "/sessions/{id}/restart", "owner", 404),
+    ("POST", "/sessions/{id}/stop", "owner", 404),
+    ("POST", "/sessions/{id}/console", "owner", 400),
+    ("GET", "/sessions/{id}/live", "viewer", 404),
+    ("GET", "/sessions/{id}/players", "viewer", 404),
+    ("POST", "/sessions/{id}/players/{player}", "moderator", 400),
+    ("POST", "/sessions/{id}/chat", "moderator", 400),
+    ("POST", "/sessions/{id}/map", "moderator", 404),
+    ("GET", "/maps", "viewer", 200),
+    ("PUT", "/maps/{name}", "owner", 400),
+    ("DELETE", "/maps/{name}", "owner", 404),
+    ("GET", "/bans", "moderator", 200),
+    ("POST", "/bans", "moderator", 400),
+    ("DELETE", "/bans/{id}", "moderator", 404),
+    ("GET", "/matches", "viewer", 200),
+    ("GET", "/matches/{id}/demo", "viewer", 404),
+    ("GET", "/audit", "moderator", 200),
+    // Last, since it works.
+    ("POST", "/sign-out", "viewer", 204),
+];
+
+#[test]
+fn every_route_answers_each_role_and_nobody_as_the_table_says() {
+    let server = Server::start();
+    let [owner, moderator, viewer] =
+        ["owner", "moderator", "viewer"].map(|role| server.person(role, role));
+    let callers = [server.nobody(), viewer, moderator, owner];
+
+    for &(method, path, least, status) in ROUTES {
+        let concrete = path.replace("{id}", "7").replace("{player}", "7").replace("{name}", "7");
+        for (rank, caller) in callers.iter().enumerate() {
+            let expected = match ROLES[..=rank].contains(&least) {
+                true => status,
+                false if rank == 0 => 401,
+                false => 403,
+            };
+            let answer = caller.api(method, &concrete, json!({}));
+            assert_eq!(
+                answer.status,
+                expected,
+                "{method} {path} as {}: {}",
+                ROLES[rank],
+                answer.text()
+            );
+            assert!(expected < 400 || answer.json()["message"].is_string(), "{method} {path}");
+        }
+    }
+}
+
+#[test]
+fn the_table_and_the_openapi_description_name_the_same_routes_and_roles() {
+    let description = Server::start().nobody().get("/openapi.json");
+    let mut described = BTreeSet::new();
+    for (path, methods) in description["paths"].as_object().unwrap() {
+        for (method, operation) in methods.as_object().unwrap() {
+            described.insert(format!(
+                "{} {path} {}",
+                method.to_uppercase(),
+                operation["tags"][0].as_str().unwrap()
+            ));
+        }
+    }
+    let listed =
+        ROUTES.iter().map(|(method, path, role, _)| format!("{method} /admin/api{path} {role}"));
+    assert_eq!(described, listed.collect());
+
+    for reference in description.to_string().split("#/components/schemas/").skip(1) {
+        let name = reference.split('"').next().unwrap();
+        assert!(description["components"]["schemas"][name].is_object(), "{name} is not described");
+    }
+}
+
+#[test]
+fn a_viewer_sees_no_address_and_nobody_sees_a_secret() {
+    let server = Server::start();
+    let (owner, viewer) = (server.person("Ada", "owner"), server.person("Val", "viewer"));
+    let _player = server.player("default", "Bob", "hello");
+    owner.ok(
+        "PATCH",
+        "/sessions/default",
+        json!({"password": "swordfish", "variables": {"zsv_adminPass": "swordfish"}}),
+    );
+    for line in ["set sv_password swordfish2", "banip 198.51.100.9", "changemap"] {
+        owner.console("default", line);
+    }
+    eventually(|| viewer.get("/matches")["matches"].get(0).cloned());
+
+    let everything = |caller: &Caller| {
+        let stream =
+            caller.open("GET", "/admin/api/sessions/default/live", &[]).into_body().into_reader();
+        let frame = BufReader::new(stream)
+            .lines()
+            .map(Result::unwrap)
+            .find(|line| line.starts_with("data"));
+        let paths =
+            ["/overview", "/sessions/default", "/sessions/default/players", "/matches", "/audit"];
+        paths.map(|path| caller.api("GET", path, Value::Null).text()).concat() + &frame.unwrap()
+    };
+    let (shown, withheld) = (everything(&owner), everything(&viewer));
+    for private in ["127.0.0.1", "02-00-5e", "198.51.100.9"] {
+        assert!(shown.contains(private) && !withheld.contains(private), "{private}");
+    }
+    assert!(
+        withheld.contains("hello")
+            && !(shown + &withheld + &server.program.log()).contains("swordfish")
+    );
+}
+
+#[test]
+fn metrics_need_a_token_unless_they_are_made_public() {
+    let server = Server::start();
+    assert_eq!(server.nobody().page("/metrics").status, 401);
+    assert_eq!(server.nobody().page("/admin/api/no/such/route").status, 401);
+    assert!(
+        server.root().page("/metrics").text().contains("rejoin_players{session=\"default\"} 0")
+    );
+
+    let open = Server::start_in(crate::program::Folder::new(), "--public-metrics");
+    assert_eq!(open.nobody().page("/metrics").status, 200);
+}

@@ -1,0 +1,207 @@
+//! A running rejoin, and callers of its API.
+
+use std::net::{SocketAddr, TcpStream};
+use std::time::{Duration, Instant};
+
+use bv2_wire::{ClientMessage, Message, ServerMessage};
+pub use serde_json::{Value, json};
+use tungstenite::WebSocket;
+use ureq::http::{HeaderMap, Request};
+
+use crate::program::{Folder, Program};
+
+pub const TOKEN: &str = "a-token-for-the-tests";
+pub const PASSWORD: &str = "correct horse";
+
+pub struct Server {
+    pub program: Program,
+    pub http: SocketAddr,
+}
+
+impl Server {
+    pub fn start() -> Self {
+        Self::start_in(Folder::new(), "")
+    }
+
+    pub fn start_in(folder: Folder, flags: &str) -> Self {
+        let mut program = folder.serve_with(flags, &[("REJOIN_ADMIN_TOKEN", TOKEN)]);
+        Self { http: program.address_of("HTTP"), program }
+    }
+
+    pub fn nobody(&self) -> Caller {
+        Caller { http: self.http, headers: Vec::new() }
+    }
+
+    pub fn bearer(&self, token: &str) -> Caller {
+        self.nobody().with("authorization", &format!("Bearer {token}"))
+    }
+
+    pub fn root(&self) -> Caller {
+        self.bearer(TOKEN)
+    }
+
+    /// The browser that `answer` has signed in.
+    pub fn browser(&self, answer: &Answer) -> Caller {
+        let browser = self.nobody().with("cookie", answer.cookie());
+        let me = browser.ok("GET", "/me", Value::Null);
+        browser.with("x-csrf-token", me["csrf_token"].as_str().unwrap())
+    }
+
+    pub fn redeem(&self, link: &str, name: &str) -> Answer {
+        let secret = link.trim().rsplit('/').next();
+        self.nobody().api(
+            "POST",
+            "/links",
+            json!({"secret": secret, "name": name, "password": PASSWORD}),
+        )
+    }
+
+    /// A new account, signed in. The first must be an owner.
+    pub fn person(&self, name: &str, role: &str) -> Caller {
+        let account = self.root().ok("POST", "/accounts", json!({"name": name, "role": role}));
+        self.browser(&self.redeem(account["link"].as_str().unwrap(), ""))
+    }
+
+    /// Joins a session under `name`, and says `line`.
+    pub fn player(&self, session: &str, name: &str, line: &str) -> WebSocket<TcpStream> {
+        let url = format!("ws://{}/bv2/{session}", self.http);
+        let stream = TcpStream::connect(self.http).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(20))).unwrap();
+        let mut socket = tungstenite::client(url, stream).unwrap().0;
+        let Ok(Some(ServerMessage::NewPlayer { slot, .. })) =
+            ServerMessage::decode(101, &socket.read().unwrap().into_data()[4..])
+        else {
+            panic!("no slot");
+        };
+        for message in [
+            ClientMessage::Introduce { slot, name: name.into(), mac: "02-00-5e-10-00-01".into() },
+            ClientMessage::Ready { slot, password: "".into() },
+            ClientMessage::HashReply { words: [0; 4] },
+            ClientMessage::ChooseTeam { slot, team: Some(bv2_wire::TeamChoice::Red) },
+            ClientMessage::Chat { audience: bv2_wire::Audience::Everyone, text: line.into() },
+        ] {
+            let mut packet = [&message.kind().to_le_bytes()[..], &[0, 0]].concat();
+            message.encode(&mut packet);
+            socket.send(packet.into()).unwrap();
+        }
+        // Its own line comes back once all of that has been acted on.
+        while socket.read().unwrap().into_data()[..2] != 202u16.to_le_bytes() {}
+        socket
+    }
+}
+
+#[derive(Clone)]
+pub struct Caller {
+    http: SocketAddr,
+    headers: Vec<(&'static str, String)>,
+}
+
+pub struct Answer {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+impl Caller {
+    pub fn with(mut self, name: &'static str, value: &str) -> Self {
+        self.headers.retain(|(other, _)| *other != name);
+        self.headers.push((name, value.into()));
+        self
+    }
+
+    pub fn open(&self, method: &str, path: &str, body: &[u8]) -> ureq::http::Response<ureq::Body> {
+        let config =
+            ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
+        let agent = config.timeout_global(Some(Duration::from_secs(30))).build().new_agent();
+        let request = Request::builder().method(method).uri(format!("http://{}{path}", self.http));
+        let request = self
+            .headers
+            .iter()
+            .fold(request, |request, (name, value)| request.header(*name, value));
+        match method {
+            "GET" | "DELETE" => agent.run(request.body(()).unwrap()),
+            _ => agent.run(request.header("content-type", "application/json").body(body).unwrap()),
+        }
+        .unwrap()
+    }
+
+    pub fn send(&self, method: &str, path: &str, body: &[u8]) -> Answer {
+        let (head, mut body) = self.open(method, path, body).into_parts();
+        Answer {
+            status: head.status.as_u16(),
+            headers: head.headers,
+            body: body.read_to_vec().unwrap(),
+        }
+    }
+
+    pub fn page(&self, path: &str) -> Answer {
+        self.send("GET", path, &[])
+    }
+
+    pub fn api(&self, method: &str, path: &str, body: Value) -> Answer {
+        self.send(method, &format!("/admin/api{path}"), body.to_string().as_bytes())
+    }
+
+    #[track_caller]
+    pub fn ok(&self, method: &str, path: &str, body: Value) -> Value {
+        let answer = self.api(method, path, body);
+        assert!(answer.status < 300, "{method} {path}: {}", answer.text());
+        answer.json()
+    }
+
+    #[track_caller]
+    pub fn get(&self, path: &str) -> Value {
+        self.ok("GET", path, Value::Null)
+    }
+
+    #[track_caller]
+    pub fn console(&self, session: &str, line: &str) -> Value {
+        self.ok("POST", &format!("/sessions/{session}/console"), json!({"line": line}))["lines"]
+            .clone()
+    }
+}
+
+impl Answer {
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.body).into()
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_slice(&self.body).unwrap_or_default()
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+    }
+
+    pub fn cookie(&self) -> &str {
+        self.header("set-cookie").split(';').next().unwrap()
+    }
+
+    #[track_caller]
+    pub fn is_refused(&self, status: u16, because: &str) {
+        let message = self.json()["message"].as_str().unwrap_or_default().to_owned();
+        assert!(
+            self.status == status && message.contains(because),
+            "{} {}",
+            self.status,
+            self.text()
+        );
+    }
+}
+
+#[track_caller]
+pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "it never came true");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+pub fn map_file() -> Vec<u8> {
+    bv2_map::MapLibrary::built_in().get("DM-Kiln").unwrap().bvm().into()
+}

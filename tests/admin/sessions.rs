@@ -1,0 +1,175 @@
+use std::net::TcpStream;
+
+use crate::program::{Folder, held_port};
+use crate::server::*;
+
+fn variable(session: &Value, name: &str) -> Value {
+    session["variables"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|variable| variable["name"] == name)
+        .unwrap()["value"]
+        .clone()
+}
+
+fn listens(session: &Value) -> bool {
+    TcpStream::connect(("127.0.0.1", session["port"].as_u64().unwrap() as u16)).is_ok()
+}
+
+#[test]
+fn a_session_is_created_stopped_started_and_deleted() {
+    let server = Server::start();
+    let root = server.root();
+    let made = root.ok("POST", "/sessions", json!({"name": "Friday flags", "port": 0, "game_type": "ctf", "variables": {"sv_winLimit": 3}}));
+    assert_eq!((&made["id"], &made["game_type"]), (&json!("friday-flags"), &json!("ctf")));
+    assert!(listens(&made) && made["map"].as_str().unwrap().starts_with("CTF-"));
+    let shown = root.get("/sessions/friday-flags");
+    assert_eq!(
+        ["sv_winLimit", "sv_serverType", "sv_sniperDamage"].map(|name| variable(&shown, name)),
+        [json!(3), json!(1), json!(0.34)]
+    );
+
+    assert!(!listens(&root.ok("POST", "/sessions/friday-flags/stop", Value::Null)));
+    root.ok("PATCH", "/sessions/friday-flags", json!({"rotation": ["ctf-sluice"]}));
+    assert_eq!(root.ok("POST", "/sessions/friday-flags/restart", Value::Null)["map"], "CTF-Sluice");
+
+    root.ok("DELETE", "/sessions/friday-flags", Value::Null);
+    assert!(!listens(&made) && root.get("/sessions")["sessions"].as_array().unwrap().len() == 1);
+}
+
+#[test]
+fn a_bad_request_names_its_fault_and_changes_nothing() {
+    let server = Server::start();
+    let (root, (_held, busy)) = (server.root(), held_port());
+    let before = root.get("/sessions/default");
+    for (fault, status, because) in [
+        (json!({"game_type": "koth"}), 400, "dm, tdm, ctf or champion"),
+        (json!({"port": 80}), 400, "from 1024 to 65535"),
+        (json!({"port": 70000}), 400, "port"),
+        (json!({"port": busy}), 409, "in use"),
+        (json!({"name": "東京"}), 400, "font lacks"),
+        (json!({"name": "two\nlines"}), 400, "one line"),
+        (json!({"password": "sixteen letters!"}), 400, "0 to 15"),
+        (json!({"rotation": []}), 400, "empty"),
+        (json!({"rotation": ["DM-Kiln", "Nowhere"]}), 400, "no map Nowhere"),
+        (json!({"bots": 33}), 400, "0 to 32"),
+        (json!({"votable": ["frob"]}), 400, "not a command"),
+        (json!({"variables": {"sv_nukeRadius": 99}}), 400, "from 4 to 16"),
+        (json!({"variables": {"sv_enableKnifes": true}}), 400, "did you mean"),
+        (json!({"colour": "red"}), 400, "unknown field `colour`"),
+    ] {
+        let mut body = json!({"name": "Changed", "max_players": 5});
+        body.as_object_mut().unwrap().extend(fault.as_object().unwrap().clone());
+        root.api("PATCH", "/sessions/default", body.clone()).is_refused(status, because);
+        body.as_object_mut().unwrap().entry("port").or_insert(json!(0));
+        root.api("POST", "/sessions", body).is_refused(status, because);
+    }
+    root.api("POST", "/sessions", json!({"name": "Twin", "port": before["port"]}))
+        .is_refused(409, "\"default\"");
+    assert_eq!(root.get("/sessions/default"), before);
+    assert_eq!(root.get("/sessions")["sessions"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_scripted_session_goes_back_to_its_file() {
+    let script = format!("set sv_port {}\nset sv_winLimit 4\ndedicate DM-Kiln", held_port().1);
+    let server = Server::start_in(Folder::new().with("game.cfg", script), "--script game.cfg");
+    let root = server.root();
+    assert_eq!(
+        root.ok("PATCH", "/sessions/game", json!({"variables": {"sv_winLimit": 9}}))["script"],
+        "game.cfg"
+    );
+    assert_eq!(root.console("game", "get sv_winLimit"), json!(["sv_winLimit = 9"]));
+
+    root.ok("POST", "/sessions/game/restart", Value::Null);
+    assert_eq!(root.console("game", "get sv_winLimit"), json!(["sv_winLimit = 4"]));
+    root.api("DELETE", "/sessions/game", Value::Null).is_refused(409, "--script");
+}
+
+#[test]
+fn a_moderator_handles_a_player_and_the_audit_log_tells() {
+    let server = Server::start();
+    server.person("Ada", "owner");
+    let moderator = server.person("Mo", "moderator");
+    let mut socket = server.player("default", "Bob", "hello");
+    let bob = || {
+        moderator.get("/sessions/default/players")["players"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|player| player["name"] == "Bob")
+            .cloned()
+    };
+    let url = format!("/sessions/default/players/{}", bob().unwrap()["id"]);
+
+    moderator.ok("POST", &url, json!({"action": "mute"}));
+    moderator.ok("POST", &url, json!({"action": "move", "team": "spectator"}));
+    assert_eq!(
+        bob().map(|bob| [bob["is_muted"].clone(), bob["team"].clone()]),
+        Some([json!(true), json!("spectator")])
+    );
+    moderator.ok("POST", &url, json!({"action": "message", "text": "last warning"}));
+    while !String::from_utf8_lossy(&socket.read().unwrap().into_data())
+        .contains("Server: last warning")
+    {}
+    moderator.ok("POST", &url, json!({"action": "ban", "seconds": 60, "reason": "rude"}));
+
+    assert_eq!(bob(), None);
+    moderator.api("POST", &url, json!({"action": "kick"})).is_refused(404, "has left");
+    let (ban, entry) = (&moderator.get("/bans")["bans"][0], &moderator.get("/audit")["entries"][0]);
+    assert_eq!(
+        json!([ban["subject"], ban["name"], ban["reason"], ban["banned_by"]]),
+        json!(["127.0.0.1", "Bob", "rude", "Mo"])
+    );
+    assert_eq!(
+        json!([entry["actor"], entry["detail"], entry["address"]]),
+        json!(["Mo", "default: Bob, rude", "127.0.0.1"])
+    );
+}
+
+#[test]
+fn an_uploaded_map_can_be_played_and_not_deleted_from_under_a_rotation() {
+    let server = Server::start();
+    let root = server.root();
+    assert_eq!(
+        root.send("PUT", "/admin/api/maps/Mine.BVM", &map_file()).json()["origin"],
+        "uploaded"
+    );
+    root.ok("PATCH", "/sessions/default", json!({"rotation": ["mine"]}));
+    root.ok("POST", "/sessions/default/map", json!({"map": "Mine"}));
+    assert!(server.nobody().page("/maps/Mine/picture.svg").text().starts_with("<svg"));
+
+    root.api("DELETE", "/maps/Mine", Value::Null).is_refused(409, "rotation of default");
+    root.api("DELETE", "/maps/DM-Kiln", Value::Null).is_refused(404, "not an uploaded map");
+    root.ok("PATCH", "/sessions/default", json!({"rotation": ["DM-Kiln"]}));
+    root.ok("DELETE", "/maps/mine", Value::Null);
+}
+
+#[test]
+fn the_public_page_lists_public_games_and_offers_a_database_for_this_master() {
+    let mut server = Server::start_in(Folder::new(), "--public-address 203.0.113.7");
+    server.root().ok(
+        "POST",
+        "/sessions",
+        json!({"name": "Hidden", "port": 0, "variables": {"sv_gamePublic": false}}),
+    );
+    let page = server.nobody().page("/").text();
+    assert!(
+        page.contains("connect 203.0.113.7")
+            && page.contains("/bv2/default")
+            && !page.contains("Hidden")
+    );
+
+    let path = server.program.path("bv2.db");
+    std::fs::write(&path, server.nobody().page("/bv2.db").body).unwrap();
+    let read = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); \
+        print(db.execute('select * from MasterServers').fetchall(), dict(db.execute('select * from LauncherSettings'))['AccountURL'])";
+    let rows =
+        std::process::Command::new("python3").args(["-c", read]).arg(path).output().unwrap().stdout;
+    let port = u32::from(server.program.address_of("game list").port()) + 1000;
+    assert_eq!(
+        String::from_utf8(rows).unwrap().trim(),
+        format!("[(1, 1, '203.0.113.7', 'rejoin', {port})] http://127.0.0.1:9/")
+    );
+}
