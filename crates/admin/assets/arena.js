@@ -49,7 +49,7 @@ export function arena() {
       drawn.element.style.transform = `translate(${at[0]}px, ${height - at[1]}px)`;
       drawn.gun.style.transform = `rotate(${Math.atan2(at[1] - aim[1], aim[0] - at[0])}rad)`;
       drawn.life.setAttribute("width", String(0.8 * Math.min(life, 1)));
-      drawn.name.textContent = player.name;
+      drawn.name.textContent = player.is_bot ? player.name.replace("[bot] ", "") : player.name;
       if (!babos.has(player.id)) players.append(drawn.element);
       babos.set(player.id, drawn);
     }

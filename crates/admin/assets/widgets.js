@@ -12,7 +12,10 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 /** @param {string} text @param {boolean} isBad */
 export function toast(text, isBad = false) {
   const note = h("div", { class: isBad ? "toast bad" : "toast" }, text);
-  document.getElementById("toasts")?.append(note);
+  const toasts = document.getElementById("toasts");
+  // Good news is outdated by the next; bad news stays to be read.
+  toasts?.querySelector(".toast:not(.bad)")?.remove();
+  toasts?.append(note);
   setTimeout(() => note.remove(), isBad ? 8000 : 3000);
 }
 

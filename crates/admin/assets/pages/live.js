@@ -75,8 +75,9 @@ export function live(visit) {
     if (!isPressed) showBoard([game.game_type, game.players.map((player) => ({ ...player, body: null }))]);
   });
   return h("div", { class: "split" },
-    h("section", { class: "card" }, bar, map.element),
-    h("div", { class: "stack" }, board,
-      h("section", { class: "card" }, h("h2", {}, "Chat"), chat.element,
-        moderates && prompt("Say to everybody", "Send", (text) => api("POST", `${url}/chat`, { text }), MESSAGE))));
+    h("div", { class: "stack" },
+      h("section", { class: "card" }, bar, map.element),
+      h("section", { class: "card" }, chat.element,
+        moderates && prompt("Say to everybody", "Send", (text) => api("POST", `${url}/chat`, { text }), MESSAGE))),
+    board);
 }
