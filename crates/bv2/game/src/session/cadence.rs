@@ -25,6 +25,9 @@ pub(super) struct ClientClock {
     ticks_since_report: u32,
     /// Whether the latest report took as long to arrive as the one before.
     steady: bool,
+    /// Whether no report has come since the latest spawn.
+    #[serde(default)]
+    is_new_life: bool,
 }
 
 impl ClientClock {
@@ -33,8 +36,13 @@ impl ClientClock {
         self.ticks_since_report = self.ticks_since_report.saturating_add(1);
     }
 
+    /// A dead client reports nothing while its frame number runs on, so that gap is not charged.
+    pub fn begin_life(&mut self) {
+        self.is_new_life = true;
+    }
+
     pub fn report(&mut self, stamp: i32, advance: u32) {
-        self.stamp = stamp;
+        (self.stamp, self.is_new_life) = (stamp, false);
         let gap = std::mem::take(&mut self.ticks_since_report);
         self.steady = gap > JITTER && gap.abs_diff(advance) <= JITTER;
         self.spent = (self.spent + advance as f32).min(2.0 * FULL_CREDIT);
@@ -42,7 +50,9 @@ impl ClientClock {
 
     /// No track measures the advance then. It is paid for all the same.
     pub fn report_while_dead(&mut self, stamp: i32) {
-        if stamp > self.stamp {
+        if self.is_new_life {
+            self.report(stamp, 0);
+        } else if stamp > self.stamp {
             self.report(stamp, stamp.abs_diff(self.stamp));
         }
     }

@@ -123,6 +123,7 @@ impl Session {
         player.spawn_request = None;
         player.record.ticks_idle = 0;
         player.speed.forget_travel();
+        player.clock.begin_life();
         let look = player.look;
         self.broadcast(ServerMessage::Spawned {
             slot,

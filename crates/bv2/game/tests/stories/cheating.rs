@@ -254,3 +254,26 @@ fn a_late_remote_trigger_launches_nothing_although_the_ping_was_once_high() {
     }
     assert_eq!(heard!(table, ann, S::Projectile { kind, .. } => kind), [ProjectileKind::Rocket]);
 }
+
+#[test]
+fn dying_before_the_first_report_after_a_long_rest_is_not_speeding() {
+    let mut table = Table::new(&[]);
+    let ann = table.fighter(Primary::Smg, 4.0);
+    let die = |table: &mut Table| {
+        table.run("moveid 1 0").unwrap();
+        table.run("moveid 0 0").unwrap();
+    };
+    die(&mut table);
+    table.wait(900);
+    table.ask_to_spawn(ann, Primary::Smg, Secondary::Knives);
+    die(&mut table);
+    table.report(ann, table.frame, vec3(4.0, 12.0, 0.25)).unwrap();
+
+    table.ask_to_spawn(ann, Primary::Smg, Secondary::Knives);
+    for _ in 0..300 {
+        table.wait(2);
+        let _ = table.report(ann, table.frame, vec3(4.0, 12.0, 0.25));
+    }
+    assert_eq!(table.closed, []);
+    assert_eq!(table.life(ann), Some(1.0));
+}
