@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bv2_game::{Command, Issuer, Setup};
 use bv2_host::{SessionHandle, SessionId};
+use bv2_map::MapName;
 use tracing::error;
 
 use crate::{Control, Error, Feed, lock};
@@ -215,12 +216,19 @@ impl Control {
         Ok(rehearsal.setup())
     }
 
+    /// The map that `setup` would start on.
+    pub(crate) fn first_map(&self, setup: &Setup) -> Result<MapName, Error> {
+        Ok(setup.first_map(&self.maps())?.name().clone())
+    }
+
     /// Starts a session with other settings. If those fail, it goes on with the ones that it had.
     pub(crate) async fn relaunch(
         &self,
         mut session: Session,
         setup: Setup,
     ) -> Result<Session, Error> {
+        // Nobody is dropped for settings that cannot be played.
+        self.first_map(&setup)?;
         let running_on = session.running.as_ref().map(|handle| handle.address().port());
         self.halt(&mut session).await;
         let mut before = std::mem::replace(&mut session.setup, Arc::new(setup));

@@ -20,6 +20,7 @@ impl Server {
     async fn start(files: &[(&str, &[u8])]) -> Self {
         let folder = TempDir::new().unwrap();
         fs::create_dir_all(folder.path().join("main/LaunchScript")).unwrap();
+        fs::create_dir_all(folder.path().join("main/maps")).unwrap();
         for (name, bytes) in files {
             fs::write(folder.path().join("main").join(name), bytes).unwrap();
         }
@@ -38,6 +39,20 @@ impl Server {
         Self { control, session, folder }
     }
 
+    fn rotation(&self) -> Vec<String> {
+        let session = self.control.session("default").unwrap();
+        session.setup.rotation.iter().map(ToString::to_string).collect()
+    }
+
+    /// Plays a map without flags, and nothing else.
+    async fn start_without_flags() -> Self {
+        let server = Self::start(&[("maps/Plain.bvm", &map_without_flags())]).await;
+        let changes = vec![Command::SetRotation(vec!["Plain".parse().unwrap()])];
+        server.control.edit_session("default", None, changes).await.unwrap();
+        server.control.restart_session("default").await.unwrap();
+        server
+    }
+
     async fn run(&self, line: &str) -> String {
         let answer = self
             .control
@@ -45,6 +60,18 @@ impl Server {
             .await;
         answer.map_or_else(|error| format!("error: {error}"), |lines| lines.join("\n"))
     }
+}
+
+/// An open square of 16 cells with one spawn point.
+fn map_without_flags() -> Vec<u8> {
+    let mut bvm = 10011u32.to_le_bytes().to_vec();
+    bvm.extend([16, 0, 16, 0]);
+    bvm.extend([0x80, 0].repeat(16 * 16));
+    bvm.extend([0; 48]);
+    bvm.extend([1, 0]);
+    bvm.extend([8.0f32, 8.0, 0.25].into_iter().flat_map(f32::to_le_bytes));
+    bvm.extend([0; 4]);
+    bvm
 }
 
 fn ban_record(name: &[u8], address: &[u8]) -> Vec<u8> {
@@ -119,4 +146,16 @@ async fn execute_runs_a_script_in_the_running_session() {
     assert!(
         server.run("execute other").await.starts_with("error: cannot read the script \"other\"")
     );
+}
+
+#[tokio::test]
+async fn a_game_type_that_only_the_map_in_play_suits_can_be_edited_and_restarted() {
+    let server = Server::start_without_flags().await;
+    server.run("changemap CTF-Sluice").await;
+    assert_eq!(server.run("set sv_gameType 2").await, "sv_gameType = 2");
+
+    server.control.edit_session("default", None, vec![Command::Record(false)]).await.unwrap();
+    server.control.restart_session("default").await.unwrap();
+    assert!(server.run("mapinfos").await.starts_with("CTF-Sluice"));
+    assert_eq!(server.rotation(), ["Plain", "CTF-Sluice"]);
 }

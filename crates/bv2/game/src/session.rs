@@ -84,7 +84,7 @@ impl Session {
     pub fn new(setup: &Setup, maps: Arc<MapLibrary>, seed: u64) -> Result<Self, SetupError> {
         let vars = setup.variables.clone();
         let rotation = Rotation::new(&setup.rotation, &maps);
-        let first = rotation::first_map(&setup.rotation, &maps, vars.game_type)?;
+        let first = setup.first_map(&maps)?;
         let house = House {
             rotation,
             votable: setup.votable.clone(),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use bv2_map::{MapFile, MapLibrary, MapName};
 use bv2_wire::GameType;
@@ -25,6 +26,16 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// The first map of the rotation that suits the game type, or what is wrong with the first of all.
+    pub fn first_map(&self, maps: &MapLibrary) -> Result<Arc<MapFile>, SetupError> {
+        let verdicts = self.rotation.iter().map(|name| {
+            let file =
+                maps.get(name.as_str()).ok_or_else(|| SetupError::UnknownMap(name.clone()))?;
+            check_map(file, self.variables.game_type).map(|()| file.clone())
+        });
+        verdicts.min_by_key(Result::is_err).unwrap_or(Err(SetupError::EmptyRotation))
+    }
+
     /// The standard session with another game type, on the built-in maps that were drawn for it.
     pub fn for_game_type(game_type: GameType, base: Variables, maps: &MapLibrary) -> Self {
         let prefixes: &[&str] = match game_type {

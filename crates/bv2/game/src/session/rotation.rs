@@ -8,7 +8,6 @@ use bv2_wire::GameType;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use crate::SetupError;
 use crate::setup::check_map;
 
 /// The age of a map that has not been played yet.
@@ -61,6 +60,10 @@ impl Rotation {
         self.0.iter().map(|entry| entry.name.clone()).collect()
     }
 
+    pub fn suits(&self, game_type: GameType) -> bool {
+        self.0.iter().any(|entry| entry.suits.contains(&game_type))
+    }
+
     /// Returns whether the map is new to the list.
     pub fn add(&mut self, name: &MapName, file: Option<&Arc<MapFile>>) -> bool {
         let is_new = self.0.iter().all(|entry| entry.name != *name);
@@ -74,19 +77,6 @@ impl Rotation {
     pub fn remove(&mut self, name: &MapName) -> bool {
         self.0.extract_if(.., |entry| entry.name == *name).count() > 0
     }
-}
-
-/// The first map of a rotation that suits the game type, or what is wrong with the first of all.
-pub(super) fn first_map(
-    names: &[MapName],
-    maps: &MapLibrary,
-    game_type: GameType,
-) -> Result<Arc<MapFile>, SetupError> {
-    let verdicts = names.iter().map(|name| {
-        let file = maps.get(name.as_str()).ok_or_else(|| SetupError::UnknownMap(name.clone()))?;
-        check_map(file, game_type).map(|()| file.clone())
-    });
-    verdicts.min_by_key(Result::is_err).unwrap_or(Err(SetupError::EmptyRotation))
 }
 
 impl Session {

@@ -93,9 +93,15 @@ impl Session {
 
     /// What would start this session again as it is configured now.
     pub fn setup(&self) -> Setup {
+        let mut rotation = self.house.rotation.clone();
+        // With nothing else to play the session stays on its map, so it must start there too.
+        if !rotation.suits(self.vars.game_type) {
+            let file = self.game.upcoming_map();
+            rotation.add(file.name(), Some(file));
+        }
         Setup {
             variables: self.vars.clone(),
-            rotation: self.house.rotation.names(),
+            rotation: rotation.names(),
             votable: self.house.votable.clone(),
             bots: self.house.bots,
             record: self.house.record,

@@ -187,3 +187,16 @@ fn a_kick_vote_ends_when_its_target_leaves_and_the_caller_must_wait() {
     table.wait(900);
     call(&mut table, ann, "kickid 1").unwrap();
 }
+
+#[test]
+fn a_session_whose_rotation_has_nothing_to_play_starts_again_on_its_map() {
+    for lines in
+        [&["addmap flagless", "changemap second", "set sv_gameType 2"][..], &["changemap second"]]
+    {
+        let mut table = Table::new(lines);
+        table.wait(300);
+        table.run("removemap arena").unwrap();
+        let again = Session::new(&table.session.setup(), library(), 1).unwrap();
+        assert_eq!(again.listing().map, "second".into(), "{lines:?}");
+    }
+}
