@@ -57,6 +57,16 @@ impl Session {
         Ok(())
     }
 
+    pub(super) fn log_out_all_but(&mut self, issuer: Issuer) {
+        for slot in self.players.matching(|player| player.is_admin) {
+            let admin = self.players[slot].net_id;
+            if issuer != Issuer::Admin(admin) {
+                self.tell_admin(admin, "the admin login has changed; log in again");
+                self.players[slot].is_admin = false;
+            }
+        }
+    }
+
     pub(super) fn admin_command(&mut self, slot: Slot, line: &Text) -> Result<(), Violation> {
         let player = &mut self.players[slot];
         if !player.is_admin {

@@ -13,7 +13,7 @@ use crate::bans::Terms;
 use crate::command::{HostCommand, Target};
 use crate::setup::check_map;
 use crate::variables::Assignment;
-use crate::{BABO_RADIUS, Command, Countdown, SetupError};
+use crate::{BABO_RADIUS, Command, Countdown, SetupError, Variables};
 
 /// Who gave a command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl Session {
         self.check(&command)?;
         match command {
             Command::Show(topic) => return self.show(&topic),
-            Command::Set(assignment) => return Ok(self.set(&assignment)),
+            Command::Set(assignment) => return Ok(self.set(issuer, &assignment)),
             Command::AddMap(name) => {
                 let file = self.find_map(&name)?;
                 if !self.house.rotation.add(&name, Some(&file)) {
@@ -178,8 +178,13 @@ impl Session {
         check_map(&file, game_type).map(|()| file)
     }
 
-    fn set(&mut self, assignment: &Assignment) -> Vec<String> {
+    fn set(&mut self, issuer: Issuer, assignment: &Assignment) -> Vec<String> {
+        let login = |vars: &Variables| (vars.admin_user.clone(), vars.admin_password.clone());
+        let before = login(&self.vars);
         assignment.apply(&mut self.vars);
+        if login(&self.vars) != before {
+            self.log_out_all_but(issuer);
+        }
         if assignment.variable().name == "sv_gameTimeLimit" {
             self.game.clock = Countdown(self.vars.game_time_limit);
         }

@@ -200,3 +200,27 @@ fn a_session_whose_rotation_has_nothing_to_play_starts_again_on_its_map() {
         assert_eq!(again.listing().map, "second".into(), "{lines:?}");
     }
 }
+
+#[test]
+fn a_new_admin_login_ends_every_old_one_but_its_authors() {
+    for change in ["set zsv_adminPass marlin", "set zsv_adminUser chief"] {
+        let mut table = Table::new(ADMIN);
+        let (ann, eve) = (table.join("Ann"), table.join("Eve"));
+        let ask =
+            |table: &mut Table, slot| table.try_send(slot, C::Console { line: "info".into() });
+        for slot in [ann, eve] {
+            log_in(&mut table, slot, "boss", "sesame").unwrap();
+        }
+        table.run("set zsv_adminPass sesame").unwrap();
+        assert_eq!(ask(&mut table, eve), Ok(()));
+
+        table.send(ann, C::Console { line: change.into() });
+        assert_eq!(
+            (ask(&mut table, ann), ask(&mut table, eve)),
+            (Ok(()), Err(Violation::NotAdmin))
+        );
+
+        table.run("set zsv_adminPass swordfish").unwrap();
+        assert_eq!(ask(&mut table, ann), Err(Violation::NotAdmin));
+    }
+}
