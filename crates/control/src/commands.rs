@@ -54,7 +54,12 @@ impl Control {
         }
         match command {
             Command::Dedicate(map) => {
-                let setup = Setup { rotation: vec![map], ..Setup::clone(&session.setup) };
+                let mut setup =
+                    Setup { rotation: vec![map.clone()], ..Setup::clone(&session.setup) };
+                // Checked alone, since a rotation passes over a map that cannot be played.
+                self.first_map(&setup)?;
+                let others = session.setup.rotation.iter().filter(|&other| *other != map);
+                setup.rotation.extend(others.cloned());
                 self.relaunch(session, setup).await?;
             }
             Command::Set(_)

@@ -159,3 +159,14 @@ async fn a_game_type_that_only_the_map_in_play_suits_can_be_edited_and_restarted
     assert!(server.run("mapinfos").await.starts_with("CTF-Sluice"));
     assert_eq!(server.rotation(), ["Plain", "CTF-Sluice"]);
 }
+
+#[tokio::test]
+async fn dedicate_starts_a_stopped_session_on_a_map_and_keeps_the_others() {
+    let server = Server::start(&[]).await;
+    let mut expected = server.rotation();
+    expected.sort_by_key(|name| name != "CTF-Sluice");
+    server.run("disconnect").await;
+    server.run("dedicate ctf-sluice").await;
+    assert!(expected.len() > 1);
+    assert_eq!(server.rotation(), expected);
+}
