@@ -62,7 +62,7 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
 
 async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Result<Banner<'a>> {
     let stored = control.load_sessions().await?;
-    let plans = plan(settings, control)?;
+    let plans = plan(settings, control).await?;
 
     let host = control.host();
     let game_list = host
@@ -104,8 +104,8 @@ fn admin_config(settings: &Settings, master_port: u16) -> anyhow::Result<admin::
 }
 
 /// Reads every script before any port opens, so that a mistake in one starts nothing.
-fn plan<'a>(settings: &'a Settings, control: &Control) -> anyhow::Result<Vec<Plan<'a>>> {
-    if settings.scripts.is_empty() && control.sessions().is_empty() {
+async fn plan<'a>(settings: &'a Settings, control: &Control) -> anyhow::Result<Vec<Plan<'a>>> {
+    if settings.scripts.is_empty() && control.needs_default_session().await? {
         let mut setup = control.default_setup();
         setup.variables.port = settings.game_port.unwrap_or(setup.variables.port);
         return Ok(vec![Plan { script: None, setup }]);

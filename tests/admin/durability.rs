@@ -90,3 +90,20 @@ fn a_stored_session_whose_port_is_taken_leaves_the_admin_page_up() {
         Value::Null
     );
 }
+
+#[test]
+fn a_deleted_default_session_stays_deleted() {
+    for changed_first in [false, true] {
+        let data = tempfile::tempdir().unwrap();
+        let flags = format!("--data {}", data.path().display());
+        let server = Server::start_in(Folder::new(), &flags);
+        if changed_first {
+            server.root().ok("PATCH", "/sessions/default", json!({"bots": 0}));
+        }
+        server.root().ok("DELETE", "/sessions/default", Value::Null);
+        drop(server);
+
+        let server = Server::start_in(Folder::new(), &flags);
+        assert_eq!(server.root().get("/sessions")["sessions"], json!([]));
+    }
+}

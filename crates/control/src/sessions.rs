@@ -12,6 +12,8 @@ use crate::{Control, Error, Feed, lock};
 
 const MAX_SESSIONS: usize = 1024;
 const DEFAULT_ID: &str = "default";
+/// Under this key the store remembers that the default session is not wanted.
+const DEFAULT_DELETED: &str = "default-session-deleted";
 
 /// Where a session's settings come from.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -65,6 +67,11 @@ impl Control {
 
     pub fn default_setup(&self) -> Setup {
         Setup::standard(self.content.base_variables(), &self.maps())
+    }
+
+    /// Whether to make the default session: there is no other, and nobody has deleted it.
+    pub async fn needs_default_session(&self) -> Result<bool, Error> {
+        Ok(self.sessions().is_empty() && self.store.value(DEFAULT_DELETED).await?.is_none())
     }
 
     pub fn read_script(&self, path: &Path) -> Result<Setup, Error> {
@@ -132,10 +139,14 @@ impl Control {
     pub async fn delete_session(&self, id: &str) -> Result<(), Error> {
         let _changing = self.changing.lock().await;
         let session = self.session(id)?;
-        match session.source {
-            Source::Script(_) => return Err(Error::Scripted),
-            Source::Stored => self.store.delete_session(session.id.as_str()).await?,
-            Source::Default => {}
+        if matches!(session.source, Source::Script(_)) {
+            return Err(Error::Scripted);
+        }
+        if session.id.as_str() == DEFAULT_ID {
+            self.store.put_value(DEFAULT_DELETED, b"1").await?;
+        }
+        if session.source == Source::Stored {
+            self.store.delete_session(session.id.as_str()).await?;
         }
         self.host.stop_session(&session.id).await;
         lock(&self.sessions).retain(|other| other.id != session.id);
