@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bv2_game::{Command, Issuer, Setup};
+use bv2_game::{Command, CommandError, Issuer, Setup};
 use bv2_host::{SessionHandle, SessionId};
 use bv2_map::MapName;
 use tracing::error;
@@ -183,9 +183,8 @@ impl Control {
         let mut session = self.session(id)?;
         session.note_live_setup().await;
         // Only the game type can be refused for the map in play, so it goes before anything is done.
-        changes.sort_by_key(
-            |change| !matches!(change, Command::Set(set) if set.variable().name == "sv_gameType"),
-        );
+        let game_type = changes.extract_if(.., |change| sets_game_type(change)).last();
+        changes.splice(..0, game_type);
         let mut setup = self.rehearse(&session.setup, &changes)?;
         setup.variables.port = port.unwrap_or(setup.variables.port);
 
@@ -194,11 +193,8 @@ impl Control {
                 return self.relaunch(session, setup).await;
             }
             Some(handle) => {
-                let applied = handle.with(|arena| {
-                    changes.into_iter().try_for_each(|change| {
-                        arena.session_mut().execute(Issuer::Operator, change).map(drop)
-                    })
-                });
+                let map = self.first_map(&setup)?;
+                let applied = handle.with(move |arena| apply(arena.session_mut(), changes, &map));
                 applied.await.ok_or(Error::Stopped)??;
             }
             None => session.setup = Arc::new(setup),
@@ -323,4 +319,26 @@ impl Control {
         (session.running, session.problem) = (None, None);
         self.host.stop_session(&session.id).await;
     }
+}
+
+fn sets_game_type(change: &Command) -> bool {
+    matches!(change, Command::Set(set) if set.variable().name == "sv_gameType")
+}
+
+/// Changes to `suitable_map` if the map in play cannot host a new game type.
+fn apply(
+    game: &mut bv2_game::Session,
+    changes: Vec<Command>,
+    suitable_map: &MapName,
+) -> Result<(), CommandError> {
+    for change in changes {
+        match game.execute(Issuer::Operator, change.clone()) {
+            Err(CommandError::Map(_)) if sets_game_type(&change) => {
+                game.execute(Issuer::Operator, Command::ChangeMap(Some(suitable_map.clone())))?;
+                game.execute(Issuer::Operator, change)?;
+            }
+            answer => drop(answer?),
+        }
+    }
+    Ok(())
 }

@@ -170,3 +170,23 @@ async fn dedicate_starts_a_stopped_session_on_a_map_and_keeps_the_others() {
     assert!(expected.len() > 1);
     assert_eq!(server.rotation(), expected);
 }
+
+#[tokio::test]
+async fn a_game_type_that_the_map_in_play_cannot_host_changes_the_map() {
+    let server = Server::start_without_flags().await;
+    let flags = Command::parse(&"set sv_gameType 2".into()).unwrap();
+    assert!(server.control.edit_session("default", None, vec![flags.clone()]).await.is_err());
+
+    let maps = ["Plain", "CTF-Sluice"].map(|name| name.parse().unwrap());
+    let changes = vec![Command::SetRotation(maps.into()), flags];
+    let session = server.control.edit_session("default", None, changes).await.unwrap();
+    let playing = session.handle().unwrap().with(|arena| {
+        (0..300).for_each(|_| arena.tick());
+        arena.session().listing()
+    });
+    let playing = playing.await.unwrap();
+    assert_eq!(
+        (playing.map, control::game_type_key(playing.game_type)),
+        ("CTF-Sluice".into(), "ctf")
+    );
+}
