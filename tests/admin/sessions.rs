@@ -173,3 +173,24 @@ fn the_public_page_lists_public_games_and_offers_a_database_for_this_master() {
         format!("[(1, 1, '203.0.113.7', 'rejoin', {port})] http://127.0.0.1:9/")
     );
 }
+
+#[test]
+fn a_match_that_is_cut_short_is_recorded_with_its_demo() {
+    let server = Server::start();
+    let root = server.root();
+    for (id, method, action, body) in [
+        ("restarted", "POST", "/restart", Value::Null),
+        ("stopped", "POST", "/stop", Value::Null),
+        ("moved", "PATCH", "", json!({"port": 0})),
+        ("deleted", "DELETE", "", Value::Null),
+    ] {
+        root.ok("POST", "/sessions", json!({"name": id, "port": 0, "record": true}));
+        let _player = server.player(id, "Bob", "hello");
+        root.ok(method, &format!("/sessions/{id}{action}"), body);
+        let played = eventually(|| {
+            let matches = root.get("/matches")["matches"].as_array().unwrap().clone();
+            matches.into_iter().find(|played| played["session"] == id && played["has_demo"] == true)
+        });
+        assert_eq!(root.page(&format!("/admin/api/matches/{}/demo", played["id"])).status, 200);
+    }
+}

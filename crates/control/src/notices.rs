@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bv2_game::command::HostCommand;
 use bv2_game::{Event, Issuer};
-use bv2_host::{News, Notice};
+use bv2_host::{News, Notice, SessionId};
 use tracing::warn;
 
 use crate::{Control, Error, Session, spawn_in};
@@ -22,15 +22,16 @@ impl Control {
                 News::Event { event, demo } => {
                     if let Ok(session) = self.session(id.as_str()) {
                         session.feed.add_event(&event);
-                        self.keep(session, event, demo);
                     }
+                    // A deleted session's last match arrives after it has gone.
+                    self.keep(id, event, demo);
                 }
             }
         }
     }
 
     /// Stores what an event leaves behind, without making the next notice wait for the database.
-    fn keep(self: &Arc<Self>, session: Session, event: Event, demo: Option<Arc<str>>) {
+    fn keep(self: &Arc<Self>, session: SessionId, event: Event, demo: Option<Arc<str>>) {
         if !matches!(
             event,
             Event::GameOver(_) | Event::AdminCommand { .. } | Event::VoteEnded { passed: true, .. }
@@ -39,7 +40,7 @@ impl Control {
         }
         let control = Arc::clone(self);
         spawn_in(&self.writes, async move {
-            let id = session.id.as_str();
+            let id = session.as_str();
             let kept = match event {
                 Event::GameOver(scoreboard) => control.record_match(id, &scoreboard, demo).await,
                 Event::AdminCommand { name, command } => {

@@ -139,6 +139,15 @@ impl Session {
         }
     }
 
+    /// Reports the game in progress as it stands, and ends its demo. Call it before dropping a
+    /// session.
+    pub fn wind_up(&mut self) {
+        if self.is_playing() {
+            self.report_result();
+        }
+        self.end_demo();
+    }
+
     fn report_result(&mut self) {
         if !self.players.admitted().is_empty() {
             self.report(Event::GameOver(Box::new(self.scoreboard())));

@@ -224,3 +224,16 @@ fn a_new_admin_login_ends_every_old_one_but_its_authors() {
         assert_eq!(ask(&mut table, ann), Err(Violation::NotAdmin));
     }
 }
+
+#[test]
+fn winding_up_reports_a_game_once() {
+    for lines in [&[][..], &["changemap"]] {
+        let mut table = Table::new(&[]);
+        table.fighter(Primary::Smg, 4.0);
+        lines.iter().for_each(|line| drop(table.run(line).unwrap()));
+        table.session.wind_up();
+        table.drain();
+        let results = table.events.iter().filter(|event| matches!(event, Event::GameOver(_)));
+        assert_eq!(results.count(), 1, "{lines:?}");
+    }
+}

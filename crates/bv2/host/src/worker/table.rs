@@ -138,7 +138,7 @@ impl Table {
     }
 
     pub fn close(&mut self, why: &str, cx: &mut Context) {
-        self.game.arena.session_mut().end_demo();
+        self.game.arena.session_mut().wind_up();
         self.deliver(cx);
         self.clear(why, cx);
     }

@@ -71,7 +71,7 @@ fn disguise_line(line: Text) -> Text {
 }
 
 impl Session {
-    /// Ends the demo of the game in progress, if there is one. Call it before dropping a session.
+    /// Ends the demo of the game in progress, if there is one.
     pub fn end_demo(&mut self) {
         self.hand_out_demo();
         if self.recorder.take().is_some_and(|recorder| recorder.bytes_handed_out.is_some()) {
