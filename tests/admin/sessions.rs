@@ -194,3 +194,14 @@ fn a_match_that_is_cut_short_is_recorded_with_its_demo() {
         assert_eq!(root.page(&format!("/admin/api/matches/{}/demo", played["id"])).status, 200);
     }
 }
+
+#[test]
+fn the_console_answers_each_failure_with_its_own_status() {
+    let server = Server::start();
+    let run = |line| server.root().api("POST", "/sessions/default/console", json!({"line": line}));
+    run("chnagemap").is_refused(400, "did you mean changemap?");
+    run("kickid 31").is_refused(404, "no such player");
+    run("unban 0").is_refused(404, "no such ban");
+    run("disconnect");
+    run("playerlist").is_refused(409, "stopped");
+}

@@ -12,18 +12,17 @@ use crate::bans::describe;
 use crate::{Control, Error, LineKind, Source};
 
 impl Control {
-    /// Runs a typed line, and enters it in the audit log and the session's feed. An error is the
-    /// line to show.
-    pub async fn console(&self, actor: &str, id: &str, line: &Text) -> Result<Vec<String>, String> {
-        let command = Command::parse(line).map_err(|error| error.to_string())?;
+    /// Runs a typed line, and enters it in the audit log and the session's feed.
+    pub async fn console(&self, actor: &str, id: &str, line: &Text) -> Result<Vec<String>, Error> {
+        let command = Command::parse(line).map_err(CommandError::from)?;
         let summary = command.summary(line);
         let only_prints =
             matches!(command, Command::Show(_) | Command::Host(HostCommand::ListBans));
-        let answer = self.execute(actor, id, command).await.map_err(|error| error.to_string())?;
+        let answer = self.execute(actor, id, command).await?;
         if let (false, Ok(session)) = (only_prints, self.session(id)) {
             session.feed.add(LineKind::Console, format!("{actor} ran: {summary}"));
             let detail = format!("{}: {summary}", session.id);
-            self.audit(actor, "ran a command", &detail).await.map_err(|error| error.to_string())?;
+            self.audit(actor, "ran a command", &detail).await?;
         }
         Ok(answer)
     }

@@ -88,6 +88,13 @@ pub enum Error {
     NotSaved(store::Error),
 }
 
+/// The line that a terminal shows.
+impl From<Error> for String {
+    fn from(error: Error) -> Self {
+        error.to_string()
+    }
+}
+
 #[derive(Debug)]
 pub struct Control {
     host: Host,

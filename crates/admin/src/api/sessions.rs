@@ -218,7 +218,5 @@ pub(super) async fn console(
 ) -> Result<Json<ConsoleOutput>> {
     app.control.session(&id)?;
     let typed = Text::from_markup(line("a command", &input.line, 1..=Text::LINE_BYTES)?);
-    Ok(Json(ConsoleOutput {
-        lines: app.control.console(&caller.name, &id, &typed).await.map_err(Problem::invalid)?,
-    }))
+    Ok(Json(ConsoleOutput { lines: app.control.console(&caller.name, &id, &typed).await? }))
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::rotation::Rotation;
 use super::{Dismissal, Output, Session};
 use crate::bans::Terms;
-use crate::command::{HostCommand, Target};
+use crate::command::{HostCommand, ParseError, Target};
 use crate::setup::check_map;
 use crate::variables::Assignment;
 use crate::{BABO_RADIUS, Command, Countdown, SetupError, Variables};
@@ -31,6 +31,8 @@ pub enum CommandError {
     Forbidden,
     #[error("no such player; playerlist shows who is here")]
     NoSuchPlayer,
+    #[error(transparent)]
+    Parse(#[from] ParseError),
     #[error(transparent)]
     Map(#[from] SetupError),
     #[error("{0}")]
