@@ -36,16 +36,13 @@ pub fn team_key(team: Team) -> &'static str {
 impl Control {
     /// Any address or MAC in `detail` moves to the entry's own field, which expires.
     pub async fn audit(&self, actor: &str, action: &str, detail: &str) -> Result<(), Error> {
-        let is_address = |word: &&str| word.trim_end_matches([':', ',']).parse::<Subject>().is_ok();
-        let (addresses, words): (Vec<_>, Vec<_>) = detail.split(' ').partition(is_address);
-        let address = Some(addresses.join(" ").trim_end_matches([':', ',']).to_owned())
-            .filter(|all| !all.is_empty());
+        let (detail, address) = take_out_addresses(detail);
         let entry = AuditEntry {
             id: 0,
             at: now(),
             actor: actor.into(),
             action: action.into(),
-            detail: words.join(" "),
+            detail,
             address,
         };
         self.store.audit(&entry).await.map_err(Error::NotSaved)
@@ -84,6 +81,33 @@ impl Control {
         }
         Ok(())
     }
+}
+
+/// The text without its addresses, and the addresses if it had any.
+fn take_out_addresses(text: &str) -> (String, Option<String>) {
+    let (mut words, mut addresses) = (Vec::new(), Vec::new());
+    for word in text.split(' ') {
+        let pieces = word.split(|c: char| !c.is_alphanumeric() && !":./-".contains(c));
+        let found: Vec<_> = pieces.filter_map(address_in).collect();
+        let rest =
+            found.iter().fold(word.to_owned(), |rest, address| rest.replacen(address, "", 1));
+        if found.is_empty() || rest.contains(char::is_alphanumeric) {
+            words.push(rest);
+        }
+        addresses.extend(found);
+    }
+    (words.join(" "), Some(addresses.join(" ")).filter(|all| !all.is_empty()))
+}
+
+/// Colons go last, since an IPv6 address may begin or end with two.
+fn address_in(piece: &str) -> Option<&str> {
+    let bare = piece.trim_matches(['.', '/', '-']);
+    let without_port = bare.rsplit_once(':').map(|(address, _)| address);
+    let without_label = bare.split_once(':').map(|(_, address)| address);
+    [Some(bare), without_port, without_label, Some(bare.trim_matches([':', '.', '/', '-']))]
+        .into_iter()
+        .flatten()
+        .find(|&text| text != "::" && text.parse::<Subject>().is_ok())
 }
 
 pub(crate) async fn expire_for_ever(store: Store, keep_addresses_days: u32) {
