@@ -205,3 +205,19 @@ fn the_console_answers_each_failure_with_its_own_status() {
     run("disconnect");
     run("playerlist").is_refused(409, "stopped");
 }
+
+#[test]
+fn the_audit_log_says_who_was_behind_a_number() {
+    let server = Server::start();
+    let root = server.root();
+    root.ok("POST", "/sessions", json!({"name": "quiet", "port": 0}));
+    let _player = server.player("quiet", "Bob", "hello");
+    for (line, address) in [("muteid 0", None), ("banid 0", None), ("unban 0", Some("127.0.0.1"))] {
+        root.console("quiet", line);
+        let entry = &root.get("/audit")["entries"][0];
+        assert_eq!(
+            json!([entry["detail"], entry["address"]]),
+            json!([format!("quiet: {line} (Bob)"), address])
+        );
+    }
+}

@@ -9,22 +9,43 @@ use bv2_host::unix_time;
 use bv2_wire::Text;
 
 use crate::bans::describe;
-use crate::{Control, Error, LineKind, Source};
+use crate::{Control, Error, LineKind, Session, Source};
 
 impl Control {
     /// Runs a typed line, and enters it in the audit log and the session's feed.
     pub async fn console(&self, actor: &str, id: &str, line: &Text) -> Result<Vec<String>, Error> {
         let command = Command::parse(line).map_err(CommandError::from)?;
-        let summary = command.summary(line);
+        let summary = self.summarise(id, &command, line).await;
+        let lifted = match &command {
+            Command::Host(command) => self.ban_lifted_by(command),
+            _ => None,
+        };
         let only_prints =
             matches!(command, Command::Show(_) | Command::Host(HostCommand::ListBans));
         let answer = self.execute(actor, id, command).await?;
         if let (false, Ok(session)) = (only_prints, self.session(id)) {
             session.feed.add(LineKind::Console, format!("{actor} ran: {summary}"));
-            let detail = format!("{}: {summary}", session.id);
+            let lifted = lifted.map_or(String::new(), |ban| format!(" {ban}"));
+            let detail = format!("{}: {summary}{lifted}", session.id);
             self.audit(actor, "ran a command", &detail).await?;
         }
         Ok(answer)
+    }
+
+    /// Ask before the command runs, while the players that it is about are still there.
+    async fn summarise(&self, id: &str, command: &Command, line: &Text) -> String {
+        let summary = command.summary(line);
+        let Ok(Session { running: Some(handle), .. }) = self.session(id) else { return summary };
+        let (plain, command) = (summary.clone(), command.clone());
+        let named = handle.with(move |arena| arena.session().with_names(&plain, &command));
+        named.await.unwrap_or(summary)
+    }
+
+    /// For the audit log, since a ban's number passes to the next one.
+    pub(crate) fn ban_lifted_by(&self, command: &HostCommand) -> Option<String> {
+        let HostCommand::Unban(number) = command else { return None };
+        let Ban { subject, name, .. } = self.bans().into_iter().nth(*number)?.ban;
+        Some(if name.is_empty() { subject.to_string() } else { format!("{subject} ({name})") })
     }
 
     /// Runs a command with the rights of the server's own console, and returns what it has to say.

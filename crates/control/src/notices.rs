@@ -71,7 +71,14 @@ impl Control {
             Issuer::Admin(_) => "an in-game admin",
             Issuer::Vote => "a vote",
         };
-        let answer = self.execute_here(actor, id, command).await.unwrap_or_else(|error| {
+        let lifted = self.ban_lifted_by(&command);
+        let answer = self.execute_here(actor, id, command).await;
+        if let (Ok(_), Some(ban)) = (&answer, lifted)
+            && let Err(error) = self.audit(actor, "lifted a ban", &ban).await
+        {
+            warn!(session = id, "cannot store what happened: {error}");
+        }
+        let answer = answer.unwrap_or_else(|error| {
             warn!(session = id, "a command failed: {error}");
             vec![error.to_string()]
         });

@@ -76,7 +76,8 @@ impl Session {
         let (name, admin) = (player.name.clone(), player.net_id);
         let answer = match Command::parse(line) {
             Ok(command) => {
-                self.report(Event::AdminCommand { name, command: command.summary(line) });
+                let summary = self.with_names(&command.summary(line), &command);
+                self.report(Event::AdminCommand { name, command: summary });
                 self.obey(Issuer::Admin(admin), command)
                     .unwrap_or_else(|error| vec![error.to_string()])
             }

@@ -54,6 +54,18 @@ impl Session {
         answer
     }
 
+    /// For a log: `summary` and the names behind the command's slots, which soon pass to others.
+    pub fn with_names(&self, summary: &str, command: &Command) -> String {
+        let mut command = command.clone();
+        let slots = match command.target_mut() {
+            Some(target @ (Target::Slot(_) | Target::Connections(_))) => self.find(target).ok(),
+            _ => None,
+        };
+        let Some(slots) = slots else { return summary.into() };
+        let names: Vec<_> = slots.iter().map(|slot| self.players[slot].name.to_string()).collect();
+        format!("{summary} ({})", names.join(", "))
+    }
+
     pub(super) fn obey(
         &mut self,
         issuer: Issuer,

@@ -95,7 +95,8 @@ impl Session {
     fn end_vote(&mut self, passed: bool) {
         let Some(vote) = self.house.vote.take() else { return };
         self.broadcast(ServerMessage::VoteResult { passed });
-        self.report(Event::VoteEnded { command: vote.text, passed });
+        let command = self.with_names(&vote.text.to_string(), &vote.command).as_str().into();
+        self.report(Event::VoteEnded { command, passed });
         if !passed {
             for slot in self.players.matching(|player| player.net_id == vote.caller) {
                 self.players[slot].next_vote = self.house.frame + WAIT_AFTER_FAILURE;

@@ -237,3 +237,21 @@ fn winding_up_reports_a_game_once() {
         assert_eq!(results.count(), 1, "{lines:?}");
     }
 }
+
+#[test]
+fn the_log_names_whoever_was_in_a_slot() {
+    let mut table = Table::new(&[ADMIN[0], ADMIN[1], "voteon kickid"]);
+    let ann = table.fighter(Primary::Smg, 4.0);
+    log_in(&mut table, ann, "boss", "sesame").unwrap();
+    table.join("Bob");
+    table.send(ann, C::Console { line: "kickid 1".into() });
+    table.join("Eve");
+    call(&mut table, ann, "kickid 1").unwrap();
+    table.send(ann, C::Ballot { yes: true, slot: ann });
+    table.wait(1);
+
+    let log: Vec<_> = table.events.iter().map(ToString::to_string).collect();
+    for line in ["admin Babo ran: kickid 1 (Bob)", "a vote passed: kickid 1 (Eve)"] {
+        assert!(log.contains(&line.into()), "{log:?}");
+    }
+}
