@@ -86,6 +86,8 @@ impl Control {
             | Command::AddMap(_)
             | Command::AllowVote(_)
             | Command::ForbidVotes
+            | Command::OpenTeams(_)
+            | Command::CloseTeams
             | Command::Bots(_)
             | Command::Record(_) => {
                 drop(changing);

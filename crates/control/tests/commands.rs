@@ -210,3 +210,19 @@ async fn punctuation_hides_no_address_from_expiry() {
         assert_eq!((entry.detail.as_str(), entry.address.as_deref()), (detail, address));
     }
 }
+
+#[tokio::test]
+async fn closed_teams_are_stored() {
+    let server = Server::start(&[]).await;
+    let open = server.run("listapprovedplayers").await;
+    server.run("rejectallplayers").await;
+    server.run("approveall 1").await;
+    let half_open = server.run("listapprovedplayers").await;
+    assert_ne!(half_open, open);
+
+    server.run("restart").await;
+    assert_eq!(server.run("listapprovedplayers").await, half_open);
+    let stored = server.control.store().sessions().await.unwrap().remove(0).setup;
+    let stored: bv2_game::Setup = serde_json::from_str(&stored).unwrap();
+    assert_eq!(stored.closed_teams, [bv2_wire::Team::Blue]);
+}

@@ -14,6 +14,7 @@ mod flags;
 mod items;
 mod join;
 mod movement;
+mod mutes;
 mod output;
 mod ping;
 mod player;
@@ -58,6 +59,7 @@ pub struct Session {
     map_names: Vec<MapName>,
     recorder: Option<demo::Recorder>,
     logins: admin::Logins,
+    mutes: mutes::Mutes,
     visitors: VecDeque<queries::Visitor>,
     outputs: VecDeque<Output>,
 }
@@ -88,6 +90,7 @@ impl Session {
         let house = House {
             rotation,
             votable: setup.votable.clone(),
+            closed_teams: setup.closed_teams.clone(),
             bots: setup.bots,
             record: setup.record,
             ..House::default()
@@ -110,9 +113,21 @@ impl Session {
         game: Game,
         maps: Arc<MapLibrary>,
     ) -> Self {
-        let (logins, visitors, outputs) = Default::default();
+        let (logins, mutes, visitors, outputs) = Default::default();
         let (map_names, recorder) = (names_in(&maps), None);
-        Self { vars, players, house, game, maps, map_names, recorder, logins, visitors, outputs }
+        Self {
+            vars,
+            players,
+            house,
+            game,
+            maps,
+            map_names,
+            recorder,
+            logins,
+            mutes,
+            visitors,
+            outputs,
+        }
     }
 
     /// Acts on a message from the connection in `from`. An error means that the message was

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use bv2_map::{MapFile, MapLibrary, MapName};
-use bv2_wire::GameType;
+use bv2_wire::{GameType, Team};
 use serde::{Deserialize, Serialize};
 
 use crate::{Command, Variables};
@@ -18,6 +18,8 @@ pub struct Setup {
     pub rotation: Vec<MapName>,
     /// The command words and variable names that players may vote on, in lower case.
     pub votable: Vec<String>,
+    /// The teams that nobody may join.
+    pub closed_teams: Vec<Team>,
     pub bots: BotFill,
     /// Whether each match is recorded as a demo.
     pub record: bool,

@@ -107,7 +107,7 @@ impl Session {
             }
             Command::Ban { target, terms } => self.ban(issuer, &target, &terms)?,
             Command::Mute { target, muted } => {
-                self.find(&target)?.iter().for_each(|slot| self.players[slot].is_muted = muted);
+                self.find(&target)?.iter().for_each(|slot| self.mute(slot, muted));
             }
             Command::Move { target, team } => {
                 let most = if matches!(target, Target::Named(_)) { 1 } else { Slot::COUNT };

@@ -48,6 +48,9 @@ pub(super) enum Input {
     Start(Box<Checkpoint>),
     Connect {
         is_bot: bool,
+        /// A demo has no address to tell this by.
+        #[serde(default)]
+        is_muted: bool,
     },
     Disconnect(Slot),
     Execute(Issuer, Command),

@@ -17,7 +17,8 @@ const HASH_TIMEOUT: u32 = seconds(10);
 impl Session {
     /// Gives a new connection the lowest free slot, and greets it.
     pub fn connect(&mut self, address: IpAddr) -> Result<Slot, Refusal> {
-        self.seat(Player { address: Some(address), ..Player::default() })
+        let is_muted = self.mutes.holds_for(address);
+        self.seat(Player { address: Some(address), is_muted, ..Player::default() })
     }
 
     /// The same for a bot that the driver runs. It needs no password and has no vote.
@@ -33,14 +34,14 @@ impl Session {
         }
     }
 
-    fn seat(&mut self, player: Player) -> Result<Slot, Refusal> {
+    pub(super) fn seat(&mut self, player: Player) -> Result<Slot, Refusal> {
         let slots = self.vars.max_players;
         let slot =
             Slot::all().take(slots.into()).find(|&slot| !self.players.seated().contains(slot));
         let slot = slot.ok_or(Refusal::Full(slots))?;
         self.house.last_net_id = self.house.last_net_id.checked_add(1).unwrap_or(1);
         let (net_id, arrived) = (self.house.last_net_id, self.house.frame);
-        self.record(Input::Connect { is_bot: player.is_bot });
+        self.record(Input::Connect { is_bot: player.is_bot, is_muted: player.is_muted });
         self.players.seat(slot, Player { net_id, arrived, name: UNNAMED.into(), ..player });
         self.send(slot, ServerMessage::NewPlayer { slot, net_id });
         self.send(slot, ServerMessage::Version { version: GAME_VERSION });

@@ -103,6 +103,7 @@ impl Session {
             variables: self.vars.clone(),
             rotation: rotation.names(),
             votable: self.house.votable.clone(),
+            closed_teams: self.house.closed_teams.clone(),
             bots: self.house.bots,
             record: self.house.record,
             commands: Vec::new(),

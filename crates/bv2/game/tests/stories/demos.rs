@@ -146,3 +146,26 @@ fn other_files_are_refused_with_the_reason() {
     assert!(matches!(error(b"rejoin demo\n\x02\x00"), DemoError::TooNew(2)));
     assert!(matches!(error(b"rejoin demo\n\x01\x00 not zlib at all"), DemoError::Damaged(_)));
 }
+
+#[test]
+fn a_mute_outlasts_a_reconnection_and_replays_without_addresses() {
+    let mut table = Table::new(&["record true"]);
+    let (ann, eve) = (table.join("Ann"), table.join("Eve"));
+    table.run("muteid 1").unwrap();
+    table.leave(eve);
+    let eve = table.join("Eve");
+    let bob = table.session.connect([203, 0, 113, 8].into()).unwrap();
+    table.enter(bob, "Bob", "");
+    assert_eq!([ann, eve, bob].map(|slot| table.player(slot).is_muted), [false, true, false]);
+    for slot in [eve, bob] {
+        let _ = table.try_send(slot, C::Chat { audience: Audience::Everyone, text: "hi".into() });
+    }
+
+    table.run("unmuteid 1").unwrap();
+    table.leave(eve);
+    let eve = table.join("Eve");
+    assert!(!table.player(eve).is_muted);
+    table.session.end_demo();
+    table.drain();
+    assert_eq!(play_back(&file(&table.demos[0])).0.diverged_by, None);
+}

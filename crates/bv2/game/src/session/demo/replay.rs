@@ -7,6 +7,7 @@ use bv2_wire::{ServerMessage, SlotSet};
 
 use super::format::{DemoError, Reader, Record};
 use super::{Checkpoint, Digest, Input};
+use crate::session::player::Player;
 use crate::session::rounds::Game;
 use crate::session::{Event, Output, Scoreboard, Session};
 use crate::setup::check_map;
@@ -91,8 +92,11 @@ impl Session {
 
     fn repeat(&mut self, input: Input) {
         match input {
-            Input::Connect { is_bot: true } => drop(self.connect_bot()),
-            Input::Connect { is_bot: false } => drop(self.connect([0, 0, 0, 0].into())),
+            Input::Connect { is_bot: true, .. } => drop(self.connect_bot()),
+            Input::Connect { is_bot: false, is_muted } => {
+                let address = Some([0, 0, 0, 0].into());
+                let _ = self.seat(Player { address, is_muted, ..Player::default() });
+            }
             Input::Disconnect(slot) => self.disconnect(slot),
             Input::Execute(issuer, command) => drop(self.execute(issuer, command)),
             Input::Map(file) => {
