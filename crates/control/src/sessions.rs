@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bv2_game::variables::{Assignment, Value};
 use bv2_game::{Command, CommandError, Issuer, Setup};
 use bv2_host::{SessionHandle, SessionId};
 use bv2_map::MapName;
@@ -193,6 +194,11 @@ impl Control {
                 return self.relaunch(session, setup).await;
             }
             Some(handle) => {
+                // The console may have named another port for the next start.
+                let port = port.filter(|&port| port != session.setup.variables.port);
+                let port =
+                    port.and_then(|port| Assignment::new("sv_port", Value::Int(port.into())).ok());
+                changes.extend(port.map(Command::Set));
                 let map = self.first_map(&setup)?;
                 let applied = handle.with(move |arena| apply(arena.session_mut(), changes, &map));
                 applied.await.ok_or(Error::Stopped)??;

@@ -226,3 +226,14 @@ async fn closed_teams_are_stored() {
     let stored: bv2_game::Setup = serde_json::from_str(&stored).unwrap();
     assert_eq!(stored.closed_teams, [bv2_wire::Team::Blue]);
 }
+
+#[tokio::test]
+async fn choosing_the_port_in_use_undoes_one_that_was_set_on_the_console() {
+    let server = Server::start(&[]).await;
+    let port = server.session.address().port();
+    assert_eq!(server.run("set sv_port 1024").await, "sv_port = 1024");
+
+    let session = server.control.edit_session("default", Some(port), Vec::new()).await.unwrap();
+    assert_eq!(session.setup.variables.port, port);
+    assert_eq!(server.run("restart").await, format!("default runs on port {port}"));
+}
