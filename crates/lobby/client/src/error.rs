@@ -1,0 +1,44 @@
+//! Why a request failed, or a session ended.
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The request broke a limit of the library, and was not queued.
+    #[error("{0}")]
+    Invalid(&'static str),
+    #[error("too many requests are waiting; pump, and try again")]
+    QueueFull,
+    #[error("not signed in")]
+    SignedOut,
+    #[error("already signed in; sign out first")]
+    AlreadySignedIn,
+    /// The service said no. `code` is a word for programs, such as `lobby_full`.
+    #[error("{message}")]
+    Refused { status: u16, code: String, message: String },
+    /// With `maybe_delivered`, the service may have acted on the request all the same.
+    #[error("cannot reach the service: {cause}")]
+    Unreachable { cause: String, maybe_delivered: bool },
+    #[error("the answer is not a lobby service's: {0}")]
+    BadReply(String),
+    #[error("hosting and joining need the game's socket; attach it first")]
+    NoSocket,
+    #[error("the service does not answer the game's socket; a firewall may be blocking UDP")]
+    UdpBlocked,
+    #[error("the host did not answer, directly or through the relay")]
+    NoPath,
+    #[error("the join was abandoned")]
+    Cancelled,
+    #[error("cannot start a worker thread: {0}")]
+    NoThread(String),
+}
+
+impl Error {
+    pub(crate) fn is_unauthorized(&self) -> bool {
+        matches!(self, Self::Refused { status: 401, .. })
+    }
+
+    /// Whether the same request could succeed a little later.
+    pub(crate) fn may_pass(&self) -> bool {
+        !matches!(self, Self::Refused { status, .. } if *status < 500 && *status != 429)
+    }
+}

@@ -1,0 +1,128 @@
+//! Where raw pointers become Rust values, and errors and panics become numbers.
+
+use std::cell::BorrowMutError;
+use std::ffi::{CStr, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::Client;
+use crate::Error;
+
+const MAX_TEXT_BYTES: usize = 4096;
+
+/// What a function returns, and why a request failed.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Ok = 0,
+    NullPointer = 1,
+    /// Text was not UTF-8. See `rejoin_lobby_from_cp1252`.
+    BadUtf8 = 2,
+    /// An argument broke one of the library's limits.
+    Invalid = 3,
+    BufferTooSmall = 4,
+    /// 64 requests are waiting.
+    QueueFull = 5,
+    /// The call came from within the send callback.
+    Busy = 6,
+    /// The datagram is not the library's.
+    NotOurs = 7,
+    SignedOut = 8,
+    AlreadySignedIn = 9,
+    /// The service said no, and the failure's `code` says why.
+    Refused = 10,
+    Unreachable = 11,
+    /// What answered is not a lobby service.
+    BadReply = 12,
+    NoSocket = 13,
+    /// The service does not answer the game's socket.
+    UdpBlocked = 14,
+    /// The host did not answer, directly or through the relay.
+    NoPath = 15,
+    Cancelled = 16,
+    NoThread = 17,
+    /// A bug in the library. Close the client.
+    Panic = 18,
+}
+
+impl From<Error> for Status {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Invalid(_) => Self::Invalid,
+            Error::QueueFull => Self::QueueFull,
+            Error::SignedOut => Self::SignedOut,
+            Error::AlreadySignedIn => Self::AlreadySignedIn,
+            Error::Refused { .. } => Self::Refused,
+            Error::Unreachable { .. } => Self::Unreachable,
+            Error::BadReply(_) => Self::BadReply,
+            Error::NoSocket => Self::NoSocket,
+            Error::UdpBlocked => Self::UdpBlocked,
+            Error::NoPath => Self::NoPath,
+            Error::Cancelled => Self::Cancelled,
+            Error::NoThread(_) => Self::NoThread,
+        }
+    }
+}
+
+impl From<BorrowMutError> for Status {
+    fn from(_: BorrowMutError) -> Self {
+        Self::Busy
+    }
+}
+
+pub fn catch_panic(body: impl FnOnce() -> Result<(), Status>) -> Status {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or(Err(Status::Panic)).err().unwrap_or(Status::Ok)
+}
+
+/// # Safety
+/// `client` is null, or open and used by no other thread.
+pub unsafe fn with_client(
+    client: *mut Client,
+    body: impl FnOnce(&mut crate::Client) -> Result<(), Status>,
+) -> Status {
+    // SAFETY: as above.
+    catch_panic(|| body(&mut *unsafe { borrow(client) }?.0.try_borrow_mut()?))
+}
+
+/// # Safety
+/// `pointer` is null or valid for `'a`.
+pub unsafe fn borrow<'a, T>(pointer: *const T) -> Result<&'a T, Status> {
+    // SAFETY: as above.
+    unsafe { pointer.as_ref() }.ok_or(Status::NullPointer)
+}
+
+/// # Safety
+/// `items` is null, or holds `count` items for `'a`.
+pub unsafe fn slice<'a, T>(items: *const T, count: usize, limit: usize) -> Result<&'a [T], Status> {
+    match count {
+        0 => Ok(&[]),
+        _ if count > limit => Err(Status::Invalid),
+        _ if items.is_null() => Err(Status::NullPointer),
+        // SAFETY: as above.
+        _ => Ok(unsafe { std::slice::from_raw_parts(items, count) }),
+    }
+}
+
+/// # Safety
+/// `text` is null, or ends in NUL and is valid for `'a`.
+pub unsafe fn bytes<'a>(text: *const c_char) -> Result<&'a [u8], Status> {
+    if text.is_null() {
+        return Err(Status::NullPointer);
+    }
+    // SAFETY: as above.
+    let bytes = unsafe { CStr::from_ptr(text) }.to_bytes();
+    if bytes.len() > MAX_TEXT_BYTES { Err(Status::Invalid) } else { Ok(bytes) }
+}
+
+/// # Safety
+/// `text` is null or ends in NUL.
+pub unsafe fn text(text: *const c_char) -> Result<String, Status> {
+    // SAFETY: as above.
+    str::from_utf8(unsafe { bytes(text) }?).map(str::to_owned).map_err(|_| Status::BadUtf8)
+}
+
+/// # Safety
+/// `pointer` is null or ends in NUL.
+pub unsafe fn optional_text(pointer: *const c_char) -> Result<Option<String>, Status> {
+    // SAFETY: as above.
+    (!pointer.is_null()).then(|| unsafe { text(pointer) }).transpose()
+}

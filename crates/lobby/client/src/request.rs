@@ -1,0 +1,134 @@
+//! Everything that a game can ask of the service, and the route that each takes.
+
+use serde::Serialize;
+use ureq::http::Method;
+
+use crate::Error;
+use crate::api::{self, GameId, LobbyId, ProfileId};
+
+const MAX_BODY_BYTES: usize = 16 * 1024;
+const MAX_MATCH_ID_BYTES: usize = 32;
+
+/// Each ends in the [`Reply`](crate::Reply) named here, or else in `Done`.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Request {
+    /// `ProfileCreated`. Needs no session.
+    CreateProfile(api::Credentials),
+    ChangePassword(api::PasswordChange),
+    /// Also signs out.
+    DeleteProfile(api::Password),
+    /// `SignedIn`
+    SignIn(api::SignIn),
+    SignOut,
+    /// `Lobbies`
+    Lobbies,
+    /// `Players`
+    JoinLobby(LobbyId),
+    LeaveLobby,
+    Say(String),
+    /// `Games`, once. [`Client::watch_games`](crate::Client::watch_games) keeps the list fresh.
+    Games,
+    /// `Hosting`. The latest report is repeated until `StopHosting`.
+    /// The library fills in `local_address` if it is `None`.
+    Host(api::GameReport),
+    StopHosting,
+    /// `Connected`, once the punch has found a path. Abandons an earlier join.
+    JoinGame(GameId, api::JoinGame),
+    SetPresence(api::Presence),
+    /// `Homies`
+    Homies,
+    AddHomie(ProfileId),
+    RemoveHomie(ProfileId),
+    /// `MatchStarted`, with the id to pass to the other players.
+    StartMatch(api::StartMatch),
+    ConfirmMatch(String),
+    /// `Verdict`
+    ReportResults(String, api::Results),
+    /// `Stats`
+    Stats,
+}
+
+pub(crate) struct Route {
+    pub method: Method,
+    pub path: String,
+    pub body: Option<Vec<u8>>,
+}
+
+impl Route {
+    pub fn bare(method: Method, path: &str) -> Self {
+        Self { method, path: path.to_owned(), body: None }
+    }
+
+    fn json(method: Method, path: &str, body: &impl Serialize) -> Self {
+        let body = serde_json::to_vec(body).expect("the API's maps have text keys");
+        Self { body: Some(body), ..Self::bare(method, path) }
+    }
+}
+
+impl Request {
+    pub(crate) fn route(&self) -> Route {
+        use Method as M;
+        let nothing = &api::Done {};
+        match self {
+            Self::CreateProfile(body) => Route::json(M::POST, "profiles", body),
+            Self::ChangePassword(body) => Route::json(M::PUT, "profile/password", body),
+            Self::DeleteProfile(body) => Route::json(M::POST, "profile/delete", body),
+            Self::SignIn(body) => Route::json(M::POST, "sessions", body),
+            Self::SignOut => Route::bare(M::DELETE, "sessions"),
+            Self::Lobbies => Route::bare(M::GET, "lobbies"),
+            &Self::JoinLobby(lobby) => {
+                Route::json(M::POST, "lobby/join", &api::JoinLobby { lobby })
+            }
+            Self::LeaveLobby => Route::json(M::POST, "lobby/leave", nothing),
+            Self::Say(text) => {
+                Route::json(M::POST, "lobby/chat", &api::Chat { text: text.clone() })
+            }
+            Self::Games => Route::bare(M::GET, "lobby/games"),
+            Self::Host(body) => Route::json(M::POST, "games", body),
+            Self::StopHosting => Route::bare(M::DELETE, "games"),
+            Self::JoinGame(id, body) => Route::json(M::POST, &format!("games/{id}/join"), body),
+            Self::SetPresence(body) => Route::json(M::PUT, "presence", body),
+            Self::Homies => Route::bare(M::GET, "homies"),
+            Self::AddHomie(id) => Route::json(M::PUT, &format!("homies/{id}"), nothing),
+            Self::RemoveHomie(id) => Route::bare(M::DELETE, &format!("homies/{id}")),
+            Self::StartMatch(body) => Route::json(M::POST, "matches", body),
+            Self::ConfirmMatch(id) => {
+                Route::json(M::POST, &format!("matches/{id}/confirm"), nothing)
+            }
+            Self::ReportResults(id, body) => {
+                Route::json(M::POST, &format!("matches/{id}/results"), body)
+            }
+            Self::Stats => Route::bare(M::GET, "stats"),
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if let Self::ConfirmMatch(id) | Self::ReportResults(id, _) = self {
+            // The id comes from another player and goes into a URL, beside our token.
+            let is_plain =
+                id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+            if !is_plain || !(1..=MAX_MATCH_ID_BYTES).contains(&id.len()) {
+                return Err(Error::Invalid("a match id is 1 to 32 letters, digits, - or _"));
+            }
+        }
+        if self.route().body.is_some_and(|body| body.len() > MAX_BODY_BYTES) {
+            return Err(Error::Invalid("a request is at most 16 KiB of JSON"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn needs_session(&self) -> bool {
+        !matches!(self, Self::CreateProfile(_) | Self::SignIn(_))
+    }
+
+    /// For these, a 401 may be about the password rather than the session.
+    pub(crate) fn carries_password(&self) -> bool {
+        !self.needs_session() || matches!(self, Self::ChangePassword(_) | Self::DeleteProfile(_))
+    }
+
+    /// Whether it does no harm for the service to get this twice.
+    pub(crate) fn is_repeatable(&self) -> bool {
+        !self.carries_password() && !matches!(self, Self::Say(_) | Self::StartMatch(_))
+    }
+}
