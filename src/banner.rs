@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::net::SocketAddr;
+use std::sync::Arc;
 
 use bv2_host::{Framings, HostName, SessionHandle};
 use bv2_wire::framing::Framing;
@@ -13,6 +14,7 @@ pub struct Banner<'a> {
     pub settings: &'a Settings,
     pub http: SocketAddr,
     pub game_list: SocketAddr,
+    pub lobby: Arc<lobby_server::Service>,
     pub sessions: Vec<SessionHandle>,
     /// The path that creates the owner, while there is none.
     pub owner_link: Option<String>,
@@ -53,6 +55,7 @@ impl Banner<'_> {
             writeln!(f, "  {}  session {id}: \"{name}\" on {map}", place(session.address()))?;
         }
         writeln!(f, "  {}  game list", place(self.game_list))?;
+        writeln!(f, "  {}  NAT traversal (UDP)", place(self.lobby.nat_address()))?;
         writeln!(f, "  {}  HTTP", place(self.http))
     }
 
@@ -80,7 +83,14 @@ impl Banner<'_> {
         if self.settings.host.master_framings.accepts(Framing::WebSocket) {
             writeln!(f, "  openbv            launch it with master={host}:{list_port}")?;
         }
-        Ok(())
+        let titles: Vec<_> =
+            self.lobby.realms().iter().map(|realm| realm.title.id.as_str()).collect();
+        writeln!(
+            f,
+            "  Lobby             {} for {}",
+            web_address(self.settings, http_port),
+            titles.join(", ")
+        )
     }
 
     fn forwarding(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -99,6 +109,13 @@ impl Banner<'_> {
             "For internet play, forward TCP ports {ports} (and {http_port} for /bv2/ URLs)."
         )?;
         writeln!(f, "Forward the game ports for UDP too, so that the Game Browser shows a ping.")?;
+        let (nat, relay) = (self.lobby.nat_address().port(), &self.settings.relay_ports);
+        writeln!(
+            f,
+            "The lobby needs TCP {http_port}, and UDP {nat} and {}-{}.",
+            relay.start(),
+            relay.end()
+        )?;
         if self.settings.host.public_address.is_none() {
             writeln!(f, "Behind a router, also set --public-address.")?;
         }

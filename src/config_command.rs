@@ -40,13 +40,14 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("oidc-issuer", r#""https://id.example.org""#),
     ("oidc-client-id", r#""rejoin""#),
     ("oidc-client-secret", r#""from the provider""#),
+    ("title", r#"["karts.toml"]"#),
     ("nat-port", "5152"),
     ("relay-ports", r#""50000-50099""#),
 ];
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Check this file, its scripts and its certificates, instead of printing an example
+    /// Check this file, its scripts, titles and certificates, instead of printing an example
     file: Option<PathBuf>,
 
     /// Check FILE, or else rejoin.toml
@@ -78,6 +79,7 @@ fn check(path: &Path) -> anyhow::Result<()> {
         source.check()?;
     }
 
+    crate::lobby::read_titles(&settings)?;
     let content = Content::load(settings.content.as_deref())?;
     let mut ports = HashMap::from([(settings.http_port, "http-port".to_owned())]);
     let mut claim = |port, user: String| match ports.insert(port, user.clone()) {

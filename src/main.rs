@@ -9,6 +9,7 @@ mod banner;
 mod bv2;
 mod config_command;
 mod console;
+mod lobby;
 mod logging;
 mod options;
 mod serve;

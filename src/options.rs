@@ -155,12 +155,16 @@ pub struct Options {
     #[arg(hide_possible_values = true)]
     pub log_format: Option<LogFormat>,
 
-    /// UDP port for NAT traversal
-    #[arg(long, env = "REJOIN_NAT_PORT", value_name = "N", help_heading = RESERVED)]
+    /// A game's TOML file, served beside the built-in title; repeatable [env: REJOIN_TITLE]
+    #[arg(long, value_name = "FILE", help_heading = "Lobby")]
+    pub title: Vec<PathBuf>,
+
+    /// UDP port for NAT traversal [default: 5152]
+    #[arg(long, env = "REJOIN_NAT_PORT", value_name = "N", help_heading = "Lobby")]
     pub nat_port: Option<u16>,
 
-    /// UDP ports for the relay
-    #[arg(long, env = "REJOIN_RELAY_PORTS", value_name = "A-B", help_heading = RESERVED)]
+    /// UDP ports for the relay, one per join; 0 takes any free ones [default: 50000-50099]
+    #[arg(long, env = "REJOIN_RELAY_PORTS", value_name = "A-B", help_heading = "Lobby")]
     pub relay_ports: Option<Parsed<PortRange>>,
 
     #[arg(skip)]
@@ -169,7 +173,6 @@ pub struct Options {
 
 const TLS: &str = "TLS and proxies";
 const OPERATORS: &str = "Operators";
-const RESERVED: &str = "Accepted, but without effect in this version";
 
 impl Options {
     /// Fills the gaps in `self` from `weaker`.
@@ -208,6 +211,7 @@ impl Options {
             oidc_client_secret: self.oidc_client_secret.or(weaker.oidc_client_secret),
             public_metrics: self.public_metrics.or(weaker.public_metrics),
             log_format: self.log_format.or(weaker.log_format),
+            title: list(self.title, weaker.title),
             nat_port: self.nat_port.or(weaker.nat_port),
             relay_ports: self.relay_ports.or(weaker.relay_ports),
             limits: self.limits.or(weaker.limits),
@@ -248,7 +252,7 @@ impl FromStr for AddressRange {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PortRange(std::ops::RangeInclusive<u16>);
+pub struct PortRange(pub std::ops::RangeInclusive<u16>);
 
 impl FromStr for PortRange {
     type Err = &'static str;

@@ -14,9 +14,9 @@ use store::{FolderLock, Store, secrets};
 use tracing::{info, warn};
 
 use crate::banner::Banner;
-use crate::console;
 use crate::settings::{OidcSettings, Settings};
 use crate::shutdown::Signals;
+use crate::{console, lobby};
 
 /// Beyond the connections: listeners, workers, reports and files.
 const SPARE_DESCRIPTORS: u64 = 1024;
@@ -62,6 +62,7 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
 
 async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Result<Banner<'a>> {
     let stored = control.load_sessions().await?;
+    let titles = lobby::read_titles(settings)?;
     let plans = plan(settings, control).await?;
 
     let host = control.host();
@@ -80,15 +81,16 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     for id in &stored {
         control.resume(id, settings.game_port);
     }
+    let lobby = lobby::start(control, settings, titles).await?;
     // Last, so that whoever finds /healthz answering finds the games running.
     let router = admin::router(Arc::clone(control), admin_config(settings, game_list.port())?);
     let http = host
-        .serve_http(settings.http_port, router)
+        .serve_http(settings.http_port, lobby::router(&lobby).merge(router))
         .map_err(|error| explain(&error, "HTTP", "with --http-port"))?;
 
     let sessions = control.sessions().into_iter().filter_map(|session| session.running).collect();
     let owner_link = admin::first_owner_link(control.store()).await?;
-    Ok(Banner { settings, http, game_list, sessions, owner_link })
+    Ok(Banner { settings, http, game_list, lobby, sessions, owner_link })
 }
 
 fn admin_config(settings: &Settings, master_port: u16) -> anyhow::Result<admin::Config> {

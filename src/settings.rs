@@ -1,6 +1,7 @@
 //! Merges flags, variables, the file and the defaults into what `serve` runs with.
 
 use std::env;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ const DATA_FOLDER: &str = "rejoin-data";
 const MAX_FILE_BYTES: usize = 1 << 20;
 const HTTP_PORT: u16 = 8080;
 const MASTER_PORT: u16 = 10207;
+const RELAY_PORTS: RangeInclusive<u16> = 50000..=50099;
 const KEEP_ADDRESSES_DAYS: u32 = 30;
 const MAX_KEEP_ADDRESSES_DAYS: u32 = 36_500;
 const TOKEN_VARIABLE: &str = "REJOIN_ADMIN_TOKEN";
@@ -32,6 +34,10 @@ pub struct Settings {
     pub game_port: Option<u16>,
     pub content: Option<PathBuf>,
     pub scripts: Vec<PathBuf>,
+    pub titles: Vec<PathBuf>,
+    /// `None` is the usual port, or a free one if that is taken.
+    pub nat_port: Option<u16>,
+    pub relay_ports: RangeInclusive<u16>,
     pub data: PathBuf,
     /// A PostgreSQL URL. `None` is SQLite in `data`.
     pub database: Option<String>,
@@ -54,10 +60,14 @@ impl Settings {
     /// `given` holds the flags, and the variables that clap has read.
     pub fn load(mut given: Options) -> anyhow::Result<Self> {
         // Split as PATH is. clap would split the flag too, and a path may hold any character.
-        if given.script.is_empty()
-            && let Some(paths) = env::var_os("REJOIN_SCRIPT").filter(|paths| !paths.is_empty())
+        for (files, variable) in
+            [(&mut given.script, "REJOIN_SCRIPT"), (&mut given.title, "REJOIN_TITLE")]
         {
-            given.script = env::split_paths(&paths).collect();
+            if files.is_empty()
+                && let Some(paths) = env::var_os(variable).filter(|paths| !paths.is_empty())
+            {
+                *files = env::split_paths(&paths).collect();
+            }
         }
         let file = match &given.config {
             Some(path) => read(path)?,
@@ -102,6 +112,9 @@ impl TryFrom<Options> for Settings {
             game_port: options.game_port,
             content: options.content,
             scripts: options.script,
+            titles: options.title,
+            nat_port: options.nat_port,
+            relay_ports: options.relay_ports.map_or(RELAY_PORTS, |range| range.0.0),
             data,
             database,
             keep_addresses_days,
@@ -203,8 +216,10 @@ pub fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
 
     // A file means the same from whichever folder rejoin is started.
     let folder = path.parent().unwrap_or(Path::new(""));
-    let Options { script, content, data, tls_cert, tls_key, acme_ca, .. } = &mut options;
-    for path in [content, data, tls_cert, tls_key, acme_ca].into_iter().flatten().chain(script) {
+    let Options { script, title, content, data, tls_cert, tls_key, acme_ca, .. } = &mut options;
+    for path in
+        [content, data, tls_cert, tls_key, acme_ca].into_iter().flatten().chain(script).chain(title)
+    {
         *path = folder.join(&path);
     }
     Ok(options)

@@ -6,7 +6,10 @@ use crate::database::Engine;
 use crate::{Error, Result, Store};
 
 /// A schema's version is how many of these it has had. Append; never edit a released one.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_community.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001_community.sql"),
+    include_str!("../migrations/0002_lobby.sql"),
+];
 
 const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;
 

@@ -1,6 +1,7 @@
 //! What lets one query mean the same on both databases.
 
-use sqlx::any::AnyQueryResult;
+use sqlx::Row;
+use sqlx::any::{AnyQueryResult, AnyRow};
 
 use crate::{Error, Result};
 
@@ -42,4 +43,10 @@ pub(crate) fn page_rows(limit: u32) -> i64 {
 /// [`Error::NotFound`] unless the statement met a row.
 pub(crate) fn found(outcome: AnyQueryResult) -> Result<()> {
     if outcome.rows_affected() == 0 { Err(Error::NotFound) } else { Ok(()) }
+}
+
+/// A column that was stored from a `u32`.
+pub(crate) fn number(row: &AnyRow, column: &str) -> Result<u32> {
+    let stored: i64 = row.try_get(column)?;
+    stored.try_into().map_err(|cause| sqlx::Error::Decode(Box::new(cause)).into())
 }

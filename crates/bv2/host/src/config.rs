@@ -89,7 +89,7 @@ impl Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            connections: 8192,
+            connections: 32_768,
             connections_per_address: 256,
             handshake_seconds: const { NonZeroU32::new(10).unwrap() },
             send_queue_bytes: 128 * 1024,

@@ -155,6 +155,10 @@ impl Host {
         session.stopped().await;
     }
 
+    pub fn is_banned(&self, address: std::net::IpAddr) -> bool {
+        self.shared.bans.check(address, None).is_err()
+    }
+
     /// Replaces the bans that every session applies to newcomers.
     pub fn set_bans(&self, bans: Vec<Ban>) {
         self.shared.bans.replace(bans);

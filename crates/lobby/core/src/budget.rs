@@ -1,0 +1,56 @@
+//! A rate limit that is told the time.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::{Kind, Result};
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rate {
+    burst: NonZeroU32,
+    per_minute: NonZeroU32,
+}
+
+impl Rate {
+    /// # Panics
+    /// If either is zero.
+    pub const fn new(burst: u32, per_minute: u32) -> Self {
+        Self {
+            burst: NonZeroU32::new(burst).unwrap(),
+            per_minute: NonZeroU32::new(per_minute).unwrap(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Budget {
+    full_at: Duration,
+}
+
+impl Budget {
+    /// Spends `amount`, or says how long it is until that much is there.
+    pub fn take(&mut self, amount: u32, rate: Rate, now: Duration) -> Result<(), Duration> {
+        let each = Duration::from_secs(60) / rate.per_minute.get();
+        let full_at = self.full_at.max(now) + each * amount;
+        match full_at.saturating_sub(now + each * rate.burst.get()) {
+            Duration::ZERO => self.full_at = full_at,
+            wait => return Err(wait),
+        }
+        Ok(())
+    }
+
+    /// Spends one of `what`, a plural.
+    pub fn spend(&mut self, what: &str, rate: Rate, now: Duration) -> Result<()> {
+        self.take(1, rate, now).map_err(|wait| {
+            let message = format!("too many {what}; try again in {} s", wait.as_secs() + 1);
+            Kind::TooFast(wait).because("rate_limited", message)
+        })
+    }
+
+    pub fn is_full(&self, now: Duration) -> bool {
+        self.full_at <= now
+    }
+}

@@ -1,0 +1,92 @@
+//! One title's live state: who is signed in, where they are, and what waits for them.
+
+mod games;
+mod homies;
+mod joins;
+mod lobbies;
+mod mailbox;
+mod matches;
+mod moderation;
+mod sessions;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::net::IpAddr;
+use std::time::Duration;
+
+pub use self::joins::{Meeting, is_private};
+pub use self::mailbox::Ticket;
+pub use self::matches::{Finish, Played, Report};
+pub use self::moderation::{ChatLine, Counts, PlayerView};
+pub use self::sessions::{Newcomer, Profile};
+use crate::api::{GameId, LobbyId, PlayerId, ProfileId};
+use crate::nat::Key;
+use crate::ratings::Book;
+use crate::title::{MAX_NUMBER, Title};
+
+#[derive(Debug)]
+pub struct Hub {
+    title: Title,
+    pub book: Book,
+    pub motd: String,
+    sessions: HashMap<PlayerId, sessions::Session>,
+    by_token: HashMap<Key, PlayerId>,
+    by_nat_key: HashMap<Key, PlayerId>,
+    by_profile: HashMap<ProfileId, PlayerId>,
+    per_neighbourhood: HashMap<IpAddr, usize>,
+    /// Why recent sessions ended, for their next request.
+    farewells: HashMap<Key, (crate::Refusal, Duration)>,
+    lobbies: BTreeMap<LobbyId, lobbies::Lobby>,
+    games: HashMap<GameId, games::Game>,
+    /// For each profile, the signed-in players who have it as a homie.
+    watchers: HashMap<ProfileId, BTreeSet<PlayerId>>,
+    matches: HashMap<Key, matches::Match>,
+    recent_chat: VecDeque<ChatLine>,
+    last_id: u32,
+}
+
+impl Hub {
+    pub fn new(title: Title) -> Self {
+        Self {
+            book: Book::new(title.ranking.clone()),
+            motd: title.motd.clone(),
+            lobbies: title
+                .lobbies
+                .iter()
+                .map(|rules| (rules.id, lobbies::Lobby::new(rules.clone())))
+                .collect(),
+            title,
+            sessions: HashMap::new(),
+            by_token: HashMap::new(),
+            by_nat_key: HashMap::new(),
+            by_profile: HashMap::new(),
+            per_neighbourhood: HashMap::new(),
+            farewells: HashMap::new(),
+            games: HashMap::new(),
+            watchers: HashMap::new(),
+            matches: HashMap::new(),
+            recent_chat: VecDeque::new(),
+            last_id: 0,
+        }
+    }
+
+    pub fn title(&self) -> &Title {
+        &self.title
+    }
+
+    /// Ends whatever has been silent for too long. Call it about once a second.
+    pub fn expire(&mut self, now: Duration) {
+        self.expire_games(now);
+        self.expire_sessions(now);
+    }
+
+    /// For a player or a game.
+    fn new_id(&mut self) -> u32 {
+        loop {
+            self.last_id = self.last_id % MAX_NUMBER + 1;
+            if !self.sessions.contains_key(&self.last_id) && !self.games.contains_key(&self.last_id)
+            {
+                return self.last_id;
+            }
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Signing in, and every way in which a session ends.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::net::{IpAddr, Ipv4Addr};
+use std::time::Duration;
+
+use super::Hub;
+use super::joins::Registration;
+use super::mailbox::Mailbox;
+use crate::api::{GameId, Homie, LobbyId, PlayerId, Presence, ProfileId};
+use crate::budget::{Budget, Rate};
+use crate::nat::Key;
+use crate::{Kind, Refusal, Result};
+
+const SILENCE: Duration = Duration::from_secs(60);
+const MAX_SESSIONS: usize = 50_000;
+const MAX_SESSIONS_PER_NEIGHBOURHOOD: usize = 512;
+const ERRANDS: Rate = Rate::new(120, 120);
+
+#[derive(Debug)]
+pub struct Newcomer {
+    pub name: String,
+    pub token: Key,
+    pub nat_key: Key,
+    pub profile: Option<Profile>,
+    pub address: IpAddr,
+    /// What limits per address count by. `None` is exempt.
+    pub neighbourhood: Option<IpAddr>,
+    /// The name by which this player reaches the service, as it stands before `:port`.
+    pub service_host: String,
+}
+
+#[derive(Debug)]
+pub struct Profile {
+    pub id: ProfileId,
+    /// With the name that each last played under.
+    pub homies: BTreeMap<ProfileId, String>,
+    pub muted_until: Duration,
+}
+
+impl Newcomer {
+    /// One on the service's own machine.
+    pub fn guest(name: &str, token: Key, nat_key: Key) -> Self {
+        let address = IpAddr::from(Ipv4Addr::LOCALHOST);
+        Self {
+            name: name.to_owned(),
+            token,
+            nat_key,
+            profile: None,
+            address,
+            neighbourhood: None,
+            service_host: address.to_string(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Session {
+    pub name: String,
+    token: Key,
+    nat_key: Key,
+    pub profile: Option<ProfileId>,
+    pub address: IpAddr,
+    neighbourhood: Option<IpAddr>,
+    pub service_host: String,
+    pub last_poll: Duration,
+    pub mailbox: Mailbox,
+    pub lobby: Option<LobbyId>,
+    pub hosting: Option<GameId>,
+    pub presence: Presence,
+    pub registration: Option<Registration>,
+    pub homies: BTreeMap<ProfileId, String>,
+    /// What this player's watchers were last told.
+    pub announced: Option<Homie>,
+    pub matches: VecDeque<Key>,
+    pub muted_until: Duration,
+    pub chat: Budget,
+    pub joins: Budget,
+    errands: Budget,
+}
+
+impl Hub {
+    /// A profile's earlier session ends first.
+    pub fn sign_in(&mut self, newcomer: Newcomer, now: Duration) -> Result<PlayerId> {
+        let Newcomer { name, token, nat_key, profile, address, neighbourhood, service_host } =
+            newcomer;
+        self.title.text.check_name("the name", &name, self.title.text.player_name)?;
+        let (profile, homies, muted_until) =
+            profile.map(|it| (Some(it.id), it.homies, it.muted_until)).unwrap_or_default();
+        match profile.and_then(|profile| self.player_of(profile)) {
+            Some(earlier) => self.end_session(
+                earlier,
+                "replaced",
+                "this profile has signed in somewhere else",
+                now,
+            ),
+            None => self.check_room(neighbourhood)?,
+        }
+
+        let id = self.new_id();
+        self.by_token.insert(token, id);
+        self.by_nat_key.insert(nat_key, id);
+        if let Some(neighbourhood) = neighbourhood {
+            *self.per_neighbourhood.entry(neighbourhood).or_default() += 1;
+        }
+        if let Some(profile) = profile {
+            self.by_profile.insert(profile, id);
+            self.book.rename(profile, &name);
+        }
+        for &homie in homies.keys() {
+            self.watchers.entry(homie).or_default().insert(id);
+        }
+        let (chat, joins, errands) = Default::default();
+        let session = Session {
+            name,
+            token,
+            nat_key,
+            profile,
+            address,
+            neighbourhood,
+            service_host,
+            last_poll: now,
+            mailbox: Mailbox::default(),
+            lobby: None,
+            hosting: None,
+            presence: Presence { game: None, observing: false },
+            registration: None,
+            homies,
+            announced: None,
+            matches: VecDeque::new(),
+            muted_until,
+            chat,
+            joins,
+            errands,
+        };
+        self.sessions.insert(id, session);
+        self.announce(id);
+        Ok(id)
+    }
+
+    /// `None` if the token means nothing here.
+    pub fn authenticate(&self, token: Key) -> Option<Result<PlayerId>> {
+        let farewell = || self.farewells.get(&token).map(|(why, _)| Err(why.clone()));
+        self.by_token.get(&token).map(|&id| Ok(id)).or_else(farewell)
+    }
+
+    pub fn player_of(&self, profile: ProfileId) -> Option<PlayerId> {
+        self.by_profile.get(&profile).copied()
+    }
+
+    pub fn profile_of(&self, player: PlayerId) -> Result<Option<ProfileId>> {
+        Ok(self.session(player)?.profile)
+    }
+
+    /// Limits the requests that reach the store or other players, apart from chat and joins.
+    pub fn charge(&mut self, player: PlayerId, now: Duration) -> Result<()> {
+        self.session_mut(player)?.errands.spend("requests", ERRANDS, now)
+    }
+
+    /// For a while, requests with its token are answered with `code` and `why`.
+    pub fn end_session(&mut self, player: PlayerId, code: &'static str, why: &str, now: Duration) {
+        self.leave_lobby(player);
+        self.stop_hosting(player);
+        let Some(mut session) = self.sessions.remove(&player) else { return };
+        session.mailbox.wake();
+        self.by_token.remove(&session.token);
+        self.by_nat_key.remove(&session.nat_key);
+        if self.farewells.len() < MAX_SESSIONS {
+            self.farewells.insert(session.token, (Kind::SignedOut.because(code, why), now));
+        }
+        if let Some(neighbourhood) = session.neighbourhood
+            && let Some(count) =
+                self.per_neighbourhood.remove(&neighbourhood).filter(|&count| count > 1)
+        {
+            self.per_neighbourhood.insert(neighbourhood, count - 1);
+        }
+        for id in &session.matches {
+            self.matches.remove(id);
+        }
+        for &homie in session.homies.keys() {
+            self.unwatch(player, homie);
+        }
+        if let Some(profile) = session.profile {
+            self.by_profile.remove(&profile);
+            self.tell_watchers(&self.homie(profile, &session.name));
+        }
+    }
+
+    pub(super) fn expire_sessions(&mut self, now: Duration) {
+        self.farewells.retain(|_, (_, ended)| now < *ended + SILENCE);
+        let silent = self.sessions.iter().filter(|(_, session)| now >= session.last_poll + SILENCE);
+        for player in silent.map(|(&id, _)| id).collect::<Vec<_>>() {
+            self.end_session(player, "expired", "the session did not poll for 60 s", now);
+        }
+    }
+
+    pub(super) fn session(&self, player: PlayerId) -> Result<&Session> {
+        self.sessions.get(&player).ok_or_else(ended)
+    }
+
+    pub(super) fn session_mut(&mut self, player: PlayerId) -> Result<&mut Session> {
+        self.sessions.get_mut(&player).ok_or_else(ended)
+    }
+
+    fn check_room(&self, neighbourhood: Option<IpAddr>) -> Result<()> {
+        let neighbours = neighbourhood.and_then(|it| self.per_neighbourhood.get(&it));
+        if neighbours.is_some_and(|&count| count >= MAX_SESSIONS_PER_NEIGHBOURHOOD) {
+            let message =
+                format!("your address already has {MAX_SESSIONS_PER_NEIGHBOURHOOD} sessions");
+            return Err(Kind::TooFast(SILENCE).because("too_many_sessions", message));
+        }
+        if self.sessions.len() >= MAX_SESSIONS {
+            return Err(Kind::Unavailable.because(
+                "service_full",
+                format_args!("{MAX_SESSIONS} players are signed in, which is the limit"),
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn ended() -> Refusal {
+    Kind::SignedOut.because("signed_out", "the session has ended; sign in again")
+}

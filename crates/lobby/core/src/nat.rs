@@ -1,0 +1,96 @@
+//! The 24-byte UDP packets of NAT traversal: `RJN1`, a kind, 18 bytes of body and a spare byte.
+
+use std::fmt;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::str::FromStr;
+use std::time::Duration;
+
+pub const PACKET_BYTES: usize = 24;
+/// Each side sends this many punches, this far apart.
+pub const PUNCHES: u32 = 8;
+pub const PUNCH_INTERVAL: Duration = Duration::from_millis(100);
+const MAGIC: &[u8; 4] = b"RJN1";
+
+/// Sixteen unguessable bytes, written as 32 hex digits: a token, a NAT key, a nonce or a match's id.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key(pub [u8; 16]);
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Key(..)")
+    }
+}
+
+impl FromStr for Key {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_hex = text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let number = u128::from_str_radix(text, 16).ok().filter(|_| is_hex);
+        number.map(|number| Self(number.to_be_bytes())).ok_or("expected 32 hex digits")
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Packet {
+    /// From the game's socket to the service.
+    Register {
+        key: Key,
+        local_port: u16,
+    },
+    /// The address that the service saw that come from.
+    Registered(SocketAddr),
+    Punch(Key),
+    Answer(Key),
+}
+
+impl Packet {
+    pub fn decode(datagram: &[u8]) -> Option<Self> {
+        let [kind, ref body @ .., high, low, _spare] =
+            *<&[u8; 20]>::try_from(datagram.strip_prefix(MAGIC)?).ok()?;
+        let (key, port) = (Key(*body), u16::from_be_bytes([high, low]));
+        match kind {
+            1 => Some(Self::Register { key, local_port: port }),
+            2 => {
+                Some(Self::Registered(SocketAddr::new(Ipv6Addr::from(key.0).to_canonical(), port)))
+            }
+            3 => Some(Self::Punch(key)),
+            4 => Some(Self::Answer(key)),
+            _ => None,
+        }
+    }
+
+    /// The spare byte is chosen so that the game does not take the packet for one of its own.
+    pub fn encode(self) -> [u8; PACKET_BYTES] {
+        let (kind, body, port) = match self {
+            Self::Register { key, local_port } => (1, key.0, local_port),
+            Self::Registered(seen) => match seen.ip() {
+                IpAddr::V4(address) => (2, address.to_ipv6_mapped().octets(), seen.port()),
+                IpAddr::V6(address) => (2, address.octets(), seen.port()),
+            },
+            Self::Punch(nonce) => (3, nonce.0, 0),
+            Self::Answer(nonce) => (4, nonce.0, 0),
+        };
+        let mut packet = [0; PACKET_BYTES];
+        packet[..PACKET_BYTES - 1]
+            .copy_from_slice(&[MAGIC, &[kind][..], &body, &port.to_be_bytes()].concat());
+        while passes_for_game_data(&packet) {
+            packet[PACKET_BYTES - 1] += 1;
+        }
+        packet
+    }
+}
+
+/// The test by which Neversoft's netcode tells its own datagrams, which have no magic number.
+pub fn passes_for_game_data(datagram: &[u8]) -> bool {
+    let [low, high, rest @ ..] = datagram else { return false };
+    let sum = !crc32fast::hash(&rest.iter().map(|byte| byte ^ low).collect::<Vec<_>>());
+    !rest.is_empty()
+        && ((sum >> 16) as u16).wrapping_add(sum as u16) == u16::from_le_bytes([*low, *high])
+}

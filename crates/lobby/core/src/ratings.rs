@@ -1,0 +1,189 @@
+//! Everybody's bests, and the ratings that follow from them. A new record lowers other players'
+//! ratings, so none is stored: each is worked out when it is asked for.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use crate::api::{LevelStats, ProfileId, Stats};
+use crate::title::Ranking;
+
+/// The most rows that the game shows of a list.
+const TOP_ROWS: usize = 50;
+/// A record this many times the last one is suspect.
+const SUSPECT_LEAP: u64 = 10;
+
+/// A calendar month in UTC, counted from January of the year 0.
+pub type Month = u32;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Marks {
+    pub score: u32,
+    pub combo: u32,
+}
+
+impl Marks {
+    fn raise(&mut self, other: Self) {
+        *self = Self { score: self.score.max(other.score), combo: self.combo.max(other.combo) };
+    }
+}
+
+/// A player's best of one or more ranked games on one level in one month.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub profile: ProfileId,
+    pub name: String,
+    pub level: String,
+    pub month: Month,
+    pub games: u32,
+    pub marks: Marks,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row<'a> {
+    pub points: u32,
+    pub rating: u32,
+    pub name: &'a str,
+}
+
+#[derive(Debug)]
+pub struct Book {
+    ranking: Ranking,
+    records: Vec<Marks>,
+    careers: HashMap<ProfileId, Career>,
+}
+
+#[derive(Debug, Default)]
+struct Career {
+    name: String,
+    games: u32,
+    levels: HashMap<usize, Bests>,
+}
+
+#[derive(Debug, Default)]
+struct Bests {
+    ever: Marks,
+    latest_month: Month,
+    in_that_month: Marks,
+}
+
+impl Book {
+    pub fn new(ranking: Ranking) -> Self {
+        Self {
+            records: vec![Marks::default(); ranking.levels.len()],
+            ranking,
+            careers: HashMap::new(),
+        }
+    }
+
+    /// The order of entries makes no difference. One for a level that is not ranked has no effect.
+    pub fn add(&mut self, entry: Entry) {
+        let Some(level) = self.ranking.position(&entry.level) else { return };
+        self.records[level].raise(entry.marks);
+        let career = self
+            .careers
+            .entry(entry.profile)
+            .or_insert_with(|| Career { name: entry.name, ..Career::default() });
+        career.games += entry.games;
+        let bests = career.levels.entry(level).or_default();
+        bests.ever.raise(entry.marks);
+        if entry.month > bests.latest_month {
+            (bests.latest_month, bests.in_that_month) = (entry.month, entry.marks);
+        } else if entry.month == bests.latest_month {
+            bests.in_that_month.raise(entry.marks);
+        }
+    }
+
+    pub fn rename(&mut self, profile: ProfileId, name: &str) {
+        if let Some(career) = self.careers.get_mut(&profile) {
+            name.clone_into(&mut career.name);
+        }
+    }
+
+    /// A guest's is 0.
+    pub fn rating(&self, profile: Option<ProfileId>) -> u32 {
+        self.career(profile).map_or(0, |career| self.rate(career))
+    }
+
+    pub fn stats(&self, profile: Option<ProfileId>) -> Stats {
+        let (career, rating) = (self.career(profile), self.rating(profile));
+        let levels = self.ranking.levels.iter().enumerate().map(|(position, level)| {
+            let bests = career.and_then(|career| career.levels.get(&position));
+            let Marks { score, combo } = bests.map(|bests| bests.ever).unwrap_or_default();
+            LevelStats { level: level.id.clone(), score, combo }
+        });
+        let games = career.map_or(0, |career| career.games);
+        Stats { rating, rank: rating / self.ranking.per_rank, games, levels: levels.collect() }
+    }
+
+    /// Whether these marks should wait for a moderator.
+    pub fn is_suspect(&self, level: &str, marks: Marks) -> bool {
+        let leaps = |new: u32, record: u32| {
+            new > self.ranking.review_above && u64::from(new) > SUSPECT_LEAP * u64::from(record)
+        };
+        let record = self.ranking.position(level).map(|level| self.records[level]);
+        record.is_some_and(|record| {
+            leaps(marks.score, record.score) || leaps(marks.combo, record.combo)
+        })
+    }
+
+    /// The best on the level at this position, in one month or ever.
+    pub fn top_of_level(
+        &self,
+        level: usize,
+        month: Option<Month>,
+        points: fn(Marks) -> u32,
+    ) -> Vec<Row<'_>> {
+        let best = |career: &Career| {
+            let bests = career.levels.get(&level)?;
+            match month {
+                None => Some(points(bests.ever)),
+                Some(month) => (month == bests.latest_month).then(|| points(bests.in_that_month)),
+            }
+        };
+        self.top(best, |_, points| points)
+    }
+
+    /// By rating, each with their best score on any level.
+    pub fn top_players(&self) -> Vec<Row<'_>> {
+        let best = |career: &Career| career.levels.values().map(|bests| bests.ever.score).max();
+        self.top(best, |career, _| self.rate(career))
+    }
+
+    /// Leaves out those without points, because the game stops reading a list at the first of them.
+    fn top(
+        &self,
+        points: impl Fn(&Career) -> Option<u32>,
+        merit: impl Fn(&Career, u32) -> u32,
+    ) -> Vec<Row<'_>> {
+        let scorers = self.careers.iter().filter_map(|(&profile, career)| {
+            let points = points(career).filter(|&points| points > 0)?;
+            Some(((Reverse(merit(career, points)), profile), points, career))
+        });
+        let mut scorers: Vec<_> = scorers.collect();
+        scorers.sort_unstable_by_key(|&(place, ..)| place);
+        let best = scorers.into_iter().take(TOP_ROWS);
+        best.map(|(_, points, career)| Row {
+            points,
+            rating: self.rate(career),
+            name: &career.name,
+        })
+        .collect()
+    }
+
+    fn career(&self, profile: Option<ProfileId>) -> Option<&Career> {
+        self.careers.get(&profile?)
+    }
+
+    fn rate(&self, career: &Career) -> u32 {
+        let Ranking { per_game, games_credit, score_credit, combo_credit, .. } = self.ranking;
+        let part = |credit: u16, mine: u32, best: u32| {
+            (u64::from(credit) * u64::from(mine)).checked_div(best.into()).unwrap_or(0) as u32
+        };
+        let levels = career.levels.iter().map(|(&level, Bests { ever, .. })| {
+            let record = self.records[level];
+            part(score_credit, ever.score, record.score)
+                + part(combo_credit, ever.combo, record.combo)
+        });
+        career.games.saturating_mul(per_game.into()).min(games_credit.into()) + levels.sum::<u32>()
+    }
+}

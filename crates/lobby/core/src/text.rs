@@ -1,0 +1,112 @@
+//! What a title's font can show. Lengths are counted in the title's encoding.
+
+use std::borrow::Cow;
+
+use encoding_rs::WINDOWS_1252;
+use serde::Deserialize;
+
+use crate::{Kind, Result};
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+pub enum Encoding {
+    #[default]
+    #[serde(rename = "utf-8")]
+    Utf8,
+    #[serde(rename = "windows-1252")]
+    Windows1252,
+}
+
+/// Each limit is in bytes.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TextRules {
+    pub encoding: Encoding,
+    pub player_name: u8,
+    pub game_name: u8,
+    pub lobby_name: u8,
+    /// A level, a mode, or the value of a game's key.
+    pub label: u8,
+    pub chat: u16,
+    pub motd: u16,
+    /// Characters that the game takes as commands. Control characters always are.
+    pub forbidden: String,
+    pub forbidden_in_names: String,
+}
+
+impl Default for TextRules {
+    fn default() -> Self {
+        Self {
+            encoding: Encoding::Utf8,
+            player_name: 31,
+            game_name: 63,
+            lobby_name: 63,
+            label: 63,
+            chat: 500,
+            motd: 1000,
+            forbidden: String::new(),
+            forbidden_in_names: String::new(),
+        }
+    }
+}
+
+impl TextRules {
+    /// For text that has passed these rules.
+    pub fn encode<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
+        match self.encoding {
+            Encoding::Utf8 => text.as_bytes().into(),
+            Encoding::Windows1252 => WINDOWS_1252.encode(text).0,
+        }
+    }
+
+    pub fn check_name(&self, what: &str, name: &str, limit: u8) -> Result<()> {
+        self.check_glyphs(what, name, &self.forbidden_in_names)?;
+        self.check_length(what, name, limit.into())
+    }
+
+    pub fn check_motd(&self, motd: &str) -> Result<()> {
+        self.check_glyphs("the message of the day", motd, "")?;
+        self.check_length("the message of the day", motd, self.motd.into())
+    }
+
+    /// The line as others get it, with `?` for what the game cannot show.
+    pub fn chat_line(&self, text: &str) -> Result<String> {
+        let line: String =
+            text.chars().map(|glyph| if self.shows(glyph) { glyph } else { '?' }).collect();
+        self.check_length("a chat line", &line, self.chat.into())?;
+        Ok(line)
+    }
+
+    fn shows(&self, glyph: char) -> bool {
+        let in_font = match self.encoding {
+            Encoding::Utf8 => true,
+            Encoding::Windows1252 => {
+                glyph.is_ascii() || !WINDOWS_1252.encode(glyph.encode_utf8(&mut [0; 4])).2
+            }
+        };
+        in_font && !glyph.is_control() && !self.forbidden.contains(glyph)
+    }
+
+    fn check_glyphs(&self, what: &str, text: &str, also_forbidden: &str) -> Result<()> {
+        match text.chars().find(|&glyph| !self.shows(glyph) || also_forbidden.contains(glyph)) {
+            Some(glyph) => Err(Kind::Invalid.because(
+                "bad_text",
+                format_args!("{what} has {glyph:?}, which the game cannot show"),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn check_length(&self, what: &str, text: &str, limit: usize) -> Result<()> {
+        let bytes = self.encode(text).len();
+        if text.trim().is_empty() {
+            Err(Kind::Invalid.because("bad_text", format_args!("{what} is empty")))
+        } else if bytes > limit {
+            Err(Kind::Invalid.because(
+                "too_long",
+                format_args!("{what} has {bytes} bytes; the limit is {limit}"),
+            ))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Rate limits for those who have no session yet.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use lobby_core::Result;
+use lobby_core::budget::{Budget, Rate};
+
+use crate::{Peer, lock};
+
+const SIGN_INS: Rate = Rate::new(120, 120);
+const NEW_PROFILES: Rate = Rate::new(40, 1);
+const GUESSES: Rate = Rate::new(10, 2);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Act {
+    SignIn,
+    NewProfile,
+    /// Per login, so that a neighbour's guesses lock nobody else out.
+    Guess(String),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Limits(Mutex<HashMap<(Option<IpAddr>, Act), Budget>>);
+
+impl Limits {
+    pub fn sign_in(&self, peer: Peer, now: Duration) -> Result<()> {
+        peer.neighbourhood.map_or(Ok(()), |_| self.spend(peer, Act::SignIn, now))
+    }
+
+    pub fn new_profile(&self, peer: Peer, now: Duration) -> Result<()> {
+        peer.neighbourhood.map_or(Ok(()), |_| self.spend(peer, Act::NewProfile, now))
+    }
+
+    pub fn guess(&self, peer: Peer, login: &str, now: Duration) -> Result<()> {
+        self.spend(peer, Act::Guess(login.to_ascii_lowercase()), now)
+    }
+
+    pub fn guessed_right(&self, peer: Peer, login: &str) {
+        lock(&self.0).remove(&(peer.neighbourhood, Act::Guess(login.to_ascii_lowercase())));
+    }
+
+    pub fn forget_rested(&self, now: Duration) {
+        lock(&self.0).retain(|_, budget| !budget.is_full(now));
+    }
+
+    fn spend(&self, peer: Peer, act: Act, now: Duration) -> Result<()> {
+        let (what, rate) = match act {
+            Act::SignIn => ("sign-ins from your address", SIGN_INS),
+            Act::NewProfile => ("new profiles from your address", NEW_PROFILES),
+            Act::Guess(_) => ("wrong passwords", GUESSES),
+        };
+        lock(&self.0).entry((peer.neighbourhood, act)).or_default().spend(what, rate, now)
+    }
+}

@@ -1,0 +1,89 @@
+//! The relay's ports. Each join has its own, so the game's datagrams need no header.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use lobby_core::nat::Key;
+use lobby_core::relay::{MAX_DATAGRAM_BYTES, Relay};
+use tokio::net::UdpSocket;
+use tokio::time::{Instant, timeout_at};
+
+use crate::lock;
+use crate::nat::bind_udp;
+
+const MAX_RELAYS: usize = 4096;
+const MAX_PER_SESSION: usize = 12;
+const MAX_PER_NEIGHBOURHOOD: usize = 48;
+
+/// The joiner that a relay is charged to.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Owner {
+    pub token: Key,
+    pub neighbourhood: Option<IpAddr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Relays {
+    bind: Option<IpAddr>,
+    ports: RangeInclusive<u16>,
+    open: Mutex<HashMap<u16, Owner>>,
+}
+
+impl Relays {
+    pub fn new(bind: Option<IpAddr>, ports: RangeInclusive<u16>) -> Self {
+        Self { bind, ports, open: Mutex::default() }
+    }
+
+    pub fn count(&self) -> usize {
+        lock(&self.open).len()
+    }
+
+    /// The port, unless there is no room. It closes by itself.
+    pub fn open(
+        self: &Arc<Self>,
+        owner: Owner,
+        nonce: Key,
+        seen_at: [Vec<IpAddr>; 2],
+    ) -> Option<u16> {
+        let mut open = lock(&self.open);
+        let own = open.values().filter(|other| other.token == owner.token).count();
+        let neighbours = open
+            .values()
+            .filter(|other| {
+                other.neighbourhood.is_some() && other.neighbourhood == owner.neighbourhood
+            })
+            .count();
+        if open.len() >= MAX_RELAYS || own >= MAX_PER_SESSION || neighbours >= MAX_PER_NEIGHBOURHOOD
+        {
+            return None;
+        }
+        let mut free = self.ports.clone().filter(|port| !open.contains_key(port));
+        let socket = free.find_map(|port| bind_udp(self.bind, port).ok())?;
+        let port = socket.local_addr().ok()?.port();
+        open.insert(port, owner);
+
+        let relays = Arc::clone(self);
+        tokio::spawn(async move {
+            carry(&socket, Relay::new(nonce, seen_at, Duration::ZERO)).await;
+            lock(&relays.open).remove(&port);
+        });
+        Some(port)
+    }
+}
+
+async fn carry(socket: &UdpSocket, mut relay: Relay) {
+    let opened = Instant::now();
+    let mut buffer = [0; MAX_DATAGRAM_BYTES + 1];
+    while opened.elapsed() < relay.closes_at() {
+        let received = timeout_at(opened + relay.closes_at(), socket.recv_from(&mut buffer)).await;
+        if let Ok(Ok((length, from))) = received
+            && let Some(to) = relay.route(from, &buffer[..length], opened.elapsed())
+        {
+            // The games expect loss.
+            let _ = socket.send_to(&buffer[..length], to).await;
+        }
+    }
+}

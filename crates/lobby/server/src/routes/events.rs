@@ -1,0 +1,62 @@
+//! The long poll.
+
+use std::future::poll_fn;
+use std::time::Duration;
+
+use axum::extract::Query;
+use axum::extract::rejection::QueryRejection;
+use axum::http::{HeaderValue, header};
+use axum::response::Response;
+use lobby_core::Kind;
+use lobby_core::api::{Events, MAX_WAIT_SECONDS};
+use lobby_core::hub::Ticket;
+use serde::Deserialize;
+
+use super::extract::Caller;
+use crate::error::Result;
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Cursor {
+    /// The last answer's `next`, or 0 at first.
+    after: Option<u64>,
+    /// Seconds: 25 at most, and by default.
+    wait: Option<u64>,
+}
+
+/// Lets go of the poll's task however the poll ends, a hang-up included.
+struct Parked<'a>(&'a Caller, Ticket);
+
+impl Drop for Parked<'_> {
+    fn drop(&mut self) {
+        self.0.hub().abandon_poll(self.0.id, self.1);
+    }
+}
+
+/// Waits for events. A session that does not poll for 60 s ends.
+#[utoipa::path(get, path = "/v1/events", params(Cursor), responses((status = OK, body = Events)))]
+pub(super) async fn poll(
+    caller: Caller,
+    cursor: std::result::Result<Query<Cursor>, QueryRejection>,
+) -> Result<Response> {
+    let Query(Cursor { after, wait }) =
+        cursor.map_err(|why| Kind::Invalid.because("bad_query", why.body_text()))?;
+    let wait = Duration::from_secs(wait.unwrap_or(MAX_WAIT_SECONDS).min(MAX_WAIT_SECONDS));
+
+    let ticket = caller.hub().begin_poll(caller.id, after.unwrap_or(0), caller.now())?;
+    let parked = Parked(&caller, ticket);
+    let ready = poll_fn(|context| caller.hub().poll_ready(caller.id, ticket, context.waker()));
+    let _ = tokio::time::timeout(wait, ready).await;
+    drop(parked);
+
+    let mut hub = caller.hub();
+    // If the session has ended meanwhile, this says why.
+    hub.authenticate(caller.token).transpose()?;
+    let mut response = Response::new(hub.take_events(caller.id, caller.now())?.into());
+    drop(hub);
+    response
+        .headers_mut()
+        .insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    Ok(response)
+}

@@ -1,0 +1,143 @@
+//! The lobby's players: their logins, the names they play under, and their homies.
+
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+use crate::sql::{found, key, number, text};
+use crate::{Error, Result, Store};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Profile {
+    pub id: u32,
+    pub login: String,
+    pub password_hash: String,
+    pub created_at: i64,
+    pub muted_until: i64,
+    pub banned_until: i64,
+    pub ban_reason: String,
+}
+
+impl Store {
+    /// [`Error::Duplicate`] if the login is taken, in any case. An id is never given out twice.
+    pub async fn create_profile(&self, login: &str, password_hash: &str, now: i64) -> Result<u32> {
+        let query = sqlx::query(
+            "INSERT INTO profiles (login, login_key, password_hash, created_at) VALUES ($1, $2, $3, $4) RETURNING id",
+        );
+        let query = query.bind(text(login)?).bind(key(login)?).bind(text(password_hash)?).bind(now);
+        // In a transaction, because SQLite returns the row before it has committed.
+        let mut transaction = self.begin().await?;
+        let id = number(&query.fetch_one(&mut *transaction).await?, "id")?;
+        transaction.commit().await?;
+        Ok(id)
+    }
+
+    pub async fn profile(&self, id: u32) -> Result<Profile> {
+        let query = sqlx::query("SELECT * FROM profiles WHERE id = $1").bind(i64::from(id));
+        profile(&query.fetch_optional(&self.pool).await?.ok_or(Error::NotFound)?)
+    }
+
+    pub async fn profile_by_login(&self, login: &str) -> Result<Option<Profile>> {
+        let query = sqlx::query("SELECT * FROM profiles WHERE login_key = $1").bind(key(login)?);
+        query.fetch_optional(&self.pool).await?.as_ref().map(profile).transpose()
+    }
+
+    pub async fn banned_profiles(&self, now: i64) -> Result<Vec<Profile>> {
+        let query =
+            sqlx::query("SELECT * FROM profiles WHERE banned_until > $1 ORDER BY id").bind(now);
+        query.fetch_all(&self.pool).await?.iter().map(profile).collect()
+    }
+
+    pub async fn set_profile_password(&self, id: u32, password_hash: &str) -> Result<()> {
+        let query = sqlx::query("UPDATE profiles SET password_hash = $1 WHERE id = $2");
+        found(query.bind(text(password_hash)?).bind(i64::from(id)).execute(&self.pool).await?)
+    }
+
+    pub async fn mute_profile(&self, id: u32, until: i64) -> Result<()> {
+        let query = sqlx::query("UPDATE profiles SET muted_until = $1 WHERE id = $2");
+        found(query.bind(until).bind(i64::from(id)).execute(&self.pool).await?)
+    }
+
+    pub async fn ban_profile(&self, id: u32, until: i64, reason: &str) -> Result<()> {
+        let query =
+            sqlx::query("UPDATE profiles SET banned_until = $1, ban_reason = $2 WHERE id = $3");
+        found(query.bind(until).bind(text(reason)?).bind(i64::from(id)).execute(&self.pool).await?)
+    }
+
+    /// With its names, homies and scores.
+    pub async fn delete_profile(&self, id: u32) -> Result<()> {
+        found(
+            sqlx::query("DELETE FROM profiles WHERE id = $1")
+                .bind(i64::from(id))
+                .execute(&self.pool)
+                .await?,
+        )
+    }
+
+    pub async fn put_profile_name(&self, id: u32, title: &str, name: &str) -> Result<()> {
+        let query = sqlx::query(
+            "INSERT INTO profile_names (profile_id, title, name) VALUES ($1, $2, $3)
+             ON CONFLICT (profile_id, title) DO UPDATE SET name = excluded.name
+             WHERE profile_names.name <> excluded.name",
+        );
+        query.bind(i64::from(id)).bind(text(title)?).bind(text(name)?).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Each title that the profile has played, with the name that it last used there.
+    pub async fn profile_names(&self, id: u32) -> Result<Vec<(String, String)>> {
+        let query = sqlx::query_as(
+            "SELECT title, name FROM profile_names WHERE profile_id = $1 ORDER BY title",
+        );
+        Ok(query.bind(i64::from(id)).fetch_all(&self.pool).await?)
+    }
+
+    /// Their ids and last names. One who has not played the title has no name.
+    pub async fn homies(&self, id: u32, title: &str) -> Result<Vec<(u32, Option<String>)>> {
+        let query = sqlx::query(
+            "SELECT h.homie_id, n.name FROM homies h
+             LEFT JOIN profile_names n ON n.profile_id = h.homie_id AND n.title = h.title
+             WHERE h.profile_id = $1 AND h.title = $2 ORDER BY h.homie_id",
+        );
+        let rows = query.bind(i64::from(id)).bind(text(title)?).fetch_all(&self.pool).await?;
+        rows.iter().map(|row| Ok((number(row, "homie_id")?, row.try_get("name")?))).collect()
+    }
+
+    /// [`Error::NotFound`] if either profile does not exist.
+    pub async fn add_homie(&self, id: u32, title: &str, homie: u32) -> Result<()> {
+        let query = sqlx::query(
+            "INSERT INTO homies (profile_id, title, homie_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        );
+        query
+            .bind(i64::from(id))
+            .bind(text(title)?)
+            .bind(i64::from(homie))
+            .execute(&self.pool)
+            .await?;
+        Ok(())
+    }
+
+    pub async fn remove_homie(&self, id: u32, title: &str, homie: u32) -> Result<()> {
+        let query = sqlx::query(
+            "DELETE FROM homies WHERE profile_id = $1 AND title = $2 AND homie_id = $3",
+        );
+        query
+            .bind(i64::from(id))
+            .bind(text(title)?)
+            .bind(i64::from(homie))
+            .execute(&self.pool)
+            .await?;
+        Ok(())
+    }
+}
+
+fn profile(row: &AnyRow) -> Result<Profile> {
+    Ok(Profile {
+        id: number(row, "id")?,
+        login: row.try_get("login")?,
+        password_hash: row.try_get("password_hash")?,
+        created_at: row.try_get("created_at")?,
+        muted_until: row.try_get("muted_until")?,
+        banned_until: row.try_get("banned_until")?,
+        ban_reason: row.try_get("ban_reason")?,
+    })
+}

@@ -1,0 +1,198 @@
+//! The lobby's ranked matches. Ratings are not stored: they follow from [`Store::ranked_bests`].
+
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+use crate::sql::{found, number, page_rows, text};
+use crate::{Result, Store};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Counted,
+    /// Waits for a moderator.
+    Held,
+    Void,
+}
+
+impl Standing {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Counted => "counted",
+            Self::Held => "held",
+            Self::Void => "void",
+        }
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        [Self::Counted, Self::Held, Self::Void].into_iter().find(|standing| standing.key() == key)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RankedMatch {
+    pub title: String,
+    pub level: String,
+    pub mode: String,
+    pub standing: Standing,
+    pub played_at: i64,
+    /// Counted from January of the year 0.
+    pub month: u32,
+    pub scores: Vec<RankedScore>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RankedScore {
+    pub profile_id: u32,
+    pub name: String,
+    pub score: u32,
+    pub combo: u32,
+}
+
+/// A player's best of their counted matches on one level in one month, under their last name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RankedBest {
+    pub level: String,
+    pub month: u32,
+    pub games: u32,
+    pub best: RankedScore,
+}
+
+impl Store {
+    /// [`Error::Duplicate`](crate::Error::Duplicate) if a match was stored for `report` before.
+    /// The score of a profile that has been deleted since is left out.
+    pub async fn add_ranked_match(&self, report: &str, played: &RankedMatch) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        let id: i64 = sqlx::query_scalar(
+            "INSERT INTO ranked_matches (report, title, level, mode, standing, played_at, month)
+             VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id",
+        )
+        .bind(text(report)?)
+        .bind(text(&played.title)?)
+        .bind(text(&played.level)?)
+        .bind(text(&played.mode)?)
+        .bind(played.standing.key())
+        .bind(played.played_at)
+        .bind(i64::from(played.month))
+        .fetch_one(&mut *transaction)
+        .await?;
+        for score in &played.scores {
+            sqlx::query(
+                "INSERT INTO ranked_scores (match_id, profile_id, name, score, combo)
+                 SELECT $1, id, $2, $3, $4 FROM profiles WHERE id = $5",
+            )
+            .bind(id)
+            .bind(text(&score.name)?)
+            .bind(i64::from(score.score))
+            .bind(i64::from(score.combo))
+            .bind(i64::from(score.profile_id))
+            .execute(&mut *transaction)
+            .await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn set_standing(&self, title: &str, id: i64, standing: Standing) -> Result<()> {
+        let query =
+            sqlx::query("UPDATE ranked_matches SET standing = $1 WHERE title = $2 AND id = $3");
+        found(query.bind(standing.key()).bind(text(title)?).bind(id).execute(&self.pool).await?)
+    }
+
+    /// With their ids, newest first, from below the id `before`.
+    pub async fn ranked_matches(
+        &self,
+        title: &str,
+        only: Option<Standing>,
+        before: Option<i64>,
+        limit: u32,
+    ) -> Result<Vec<(i64, RankedMatch)>> {
+        let query = sqlx::query(
+            "SELECT m.*, s.profile_id, s.name, s.score, s.combo FROM (
+                 SELECT * FROM ranked_matches WHERE title = $1 AND id < $2 AND standing LIKE $3
+                 AND id IN (SELECT match_id FROM ranked_scores) ORDER BY id DESC LIMIT $4
+             ) m JOIN ranked_scores s ON s.match_id = m.id
+             ORDER BY m.id DESC, s.score DESC, s.profile_id",
+        );
+        let query = query.bind(text(title)?).bind(before.unwrap_or(i64::MAX));
+        let query = query.bind(only.map_or("%", Standing::key)).bind(page_rows(limit));
+        matches(&query.fetch_all(&self.pool).await?)
+    }
+
+    /// Oldest first, each with this profile's score alone.
+    pub async fn ranked_matches_of(&self, profile: u32) -> Result<Vec<(i64, RankedMatch)>> {
+        let query = sqlx::query(
+            "SELECT m.*, s.profile_id, s.name, s.score, s.combo FROM ranked_scores s
+             JOIN ranked_matches m ON m.id = s.match_id WHERE s.profile_id = $1 ORDER BY m.id",
+        );
+        matches(&query.bind(i64::from(profile)).fetch_all(&self.pool).await?)
+    }
+
+    pub async fn ranked_bests(&self, title: &str) -> Result<Vec<RankedBest>> {
+        let query = sqlx::query(
+            "SELECT s.profile_id, COALESCE(MAX(n.name), MAX(s.name)) AS name, m.level, m.month,
+                    COUNT(*) AS games, MAX(s.score) AS score, MAX(s.combo) AS combo
+             FROM ranked_matches m JOIN ranked_scores s ON s.match_id = m.id
+             LEFT JOIN profile_names n ON n.profile_id = s.profile_id AND n.title = m.title
+             WHERE m.title = $1 AND m.standing = 'counted' GROUP BY s.profile_id, m.level, m.month",
+        );
+        let best = |row: &AnyRow| {
+            Ok(RankedBest {
+                level: row.try_get("level")?,
+                month: number(row, "month")?,
+                games: number(row, "games")?,
+                best: score(row)?,
+            })
+        };
+        query.bind(text(title)?).fetch_all(&self.pool).await?.iter().map(best).collect()
+    }
+
+    /// Each profile that this one has met from `since` on, and in how many matches.
+    pub async fn opponents(
+        &self,
+        title: &str,
+        profile: u32,
+        since: i64,
+    ) -> Result<Vec<(u32, u32)>> {
+        let query = sqlx::query(
+            "SELECT theirs.profile_id, COUNT(*) AS matches FROM ranked_matches m
+             JOIN ranked_scores mine ON mine.match_id = m.id AND mine.profile_id = $2
+             JOIN ranked_scores theirs ON theirs.match_id = m.id AND theirs.profile_id <> $2
+             WHERE m.title = $1 AND m.played_at >= $3 GROUP BY theirs.profile_id",
+        );
+        let rows = query
+            .bind(text(title)?)
+            .bind(i64::from(profile))
+            .bind(since)
+            .fetch_all(&self.pool)
+            .await?;
+        rows.iter().map(|row| Ok((number(row, "profile_id")?, number(row, "matches")?))).collect()
+    }
+}
+
+/// From one row per score, with those of a match side by side.
+fn matches(rows: &[AnyRow]) -> Result<Vec<(i64, RankedMatch)>> {
+    let id = |row: &AnyRow| row.try_get::<i64, _>("id");
+    let one = |rows: &[AnyRow]| {
+        let row = &rows[0];
+        let played = RankedMatch {
+            title: row.try_get("title")?,
+            level: row.try_get("level")?,
+            mode: row.try_get("mode")?,
+            standing: Standing::from_key(&row.try_get::<String, _>("standing")?)
+                .unwrap_or(Standing::Void),
+            played_at: row.try_get("played_at")?,
+            month: number(row, "month")?,
+            scores: rows.iter().map(score).collect::<Result<_>>()?,
+        };
+        Ok((id(row)?, played))
+    };
+    rows.chunk_by(|a, b| id(a).ok() == id(b).ok()).map(one).collect()
+}
+
+fn score(row: &AnyRow) -> Result<RankedScore> {
+    Ok(RankedScore {
+        profile_id: number(row, "profile_id")?,
+        name: row.try_get("name")?,
+        score: number(row, "score")?,
+        combo: number(row, "combo")?,
+    })
+}

@@ -1,0 +1,86 @@
+//! Starts the lobby service beside the games, and puts its routes on the HTTP port.
+
+use std::io;
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow};
+use axum::Router;
+use axum::extract::Request;
+use axum::middleware::map_request;
+use bv2_host::{Client, HostName, neighbourhood};
+use control::{Control, files};
+use lobby_core::title::{MAX_FILE_BYTES, Title};
+use lobby_server::{Config, Peer, Service, StartError};
+use tracing::warn;
+
+use crate::settings::Settings;
+
+const NAT_PORT: u16 = 5152;
+
+/// The files' titles, after the built-in one unless a file takes its id.
+pub fn read_titles(settings: &Settings) -> anyhow::Result<Vec<Title>> {
+    let mut titles = Vec::new();
+    for path in &settings.titles {
+        let read = || anyhow::Ok(files::read_text(path, MAX_FILE_BYTES)?.parse::<Title>()?);
+        titles.push(read().with_context(|| format!("cannot use the title {}", path.display()))?);
+    }
+    let built_in = Title::thug();
+    if titles.iter().all(|title| title.id != built_in.id) {
+        titles.insert(0, built_in);
+    }
+    Ok(titles)
+}
+
+pub async fn start(
+    control: &Arc<Control>,
+    settings: &Settings,
+    titles: Vec<Title>,
+) -> anyhow::Result<Arc<Service>> {
+    let public_host = settings.host.public_address.as_ref().map(|host| match host {
+        HostName::Address(address) => address.to_string(),
+        name => name.to_string(),
+    });
+    let start_on = |nat_port| {
+        let (titles, public_host, relay_ports) =
+            (titles.clone(), public_host.clone(), settings.relay_ports.clone());
+        let config =
+            Config { titles, bind: settings.host.bind, public_host, nat_port, relay_ports };
+        let games = Arc::downgrade(control);
+        let is_banned =
+            move |address| games.upgrade().is_some_and(|games| games.host().is_banned(address));
+        Service::start(config, control.store().clone(), Box::new(is_banned))
+    };
+    let started = match start_on(settings.nat_port.unwrap_or(NAT_PORT)).await {
+        // Clients are told the port, and a second server on a machine may have no use for the lobby.
+        Err(StartError::NatPort(_, cause))
+            if settings.nat_port.is_none() && cause.kind() == io::ErrorKind::AddrInUse =>
+        {
+            warn!(
+                "UDP port {NAT_PORT} is in use, so the lobby takes a free one; --nat-port chooses it"
+            );
+            start_on(0).await
+        }
+        started => started,
+    };
+    let service = started.map_err(|error| match error {
+        StartError::NatPort(..) => {
+            anyhow!("cannot start the lobby: {error}. Choose another with --nat-port.")
+        }
+        other => anyhow!("cannot start the lobby: {other}"),
+    })?;
+    control.spawn(Arc::clone(&service).run());
+    Ok(service)
+}
+
+pub fn router(service: &Arc<Service>) -> Router {
+    service.router().layer(map_request(async |mut request: Request| {
+        if let Some(&Client { address, reached, .. }) = request.extensions().get() {
+            request.extensions_mut().insert(Peer {
+                address,
+                neighbourhood: neighbourhood(address),
+                reached,
+            });
+        }
+        request
+    }))
+}
