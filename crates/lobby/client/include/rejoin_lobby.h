@@ -224,6 +224,8 @@ typedef enum {
   REJOIN_LOBBY_EVENT_FAILED,
   // The profile's id.
   REJOIN_LOBBY_EVENT_PROFILE_CREATED,
+  // All that the service stores about the profile, as JSON for the player to keep.
+  REJOIN_LOBBY_EVENT_PROFILE_EXPORTED,
   REJOIN_LOBBY_EVENT_SIGNED_IN,
   REJOIN_LOBBY_EVENT_LOBBIES,
   // Replaces the lobby's players: on joining, and after events were lost.
@@ -261,6 +263,9 @@ typedef struct {
     };
     struct {
       uint32_t profile_created;
+    };
+    struct {
+      const char *profile_exported;
     };
     struct {
       RejoinLobbySession signed_in;
@@ -488,6 +493,9 @@ RejoinLobbyStatus rejoin_lobby_report_results(RejoinLobbyClient *client,
                                               const RejoinLobbyScore *scores,
                                               size_t count,
                                               uint64_t *ticket);
+
+// Ends in `PROFILE_EXPORTED`.
+RejoinLobbyStatus rejoin_lobby_export_profile(RejoinLobbyClient *client, uint64_t *ticket);
 
 // Ends in `STATS`.
 RejoinLobbyStatus rejoin_lobby_get_stats(RejoinLobbyClient *client, uint64_t *ticket);

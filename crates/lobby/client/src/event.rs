@@ -50,7 +50,13 @@ pub enum Event {
 pub enum Reply {
     Done,
     ProfileCreated(ProfileId),
-    SignedIn { player_id: PlayerId, profile_id: Option<ProfileId>, motd: String },
+    /// All that the service stores about the profile, as JSON for the player to keep.
+    ProfileExported(String),
+    SignedIn {
+        player_id: PlayerId,
+        profile_id: Option<ProfileId>,
+        motd: String,
+    },
     Lobbies(Vec<Lobby>),
     Players(Vec<Player>),
     Games(Vec<Game>),

@@ -16,6 +16,8 @@ pub enum Request {
     /// `ProfileCreated`. Needs no session.
     CreateProfile(api::Credentials),
     ChangePassword(api::PasswordChange),
+    /// `ProfileExported`
+    ExportProfile,
     /// Also signs out.
     DeleteProfile(api::Password),
     /// `SignedIn`
@@ -73,6 +75,7 @@ impl Request {
         match self {
             Self::CreateProfile(body) => Route::json(M::POST, "profiles", body),
             Self::ChangePassword(body) => Route::json(M::PUT, "profile/password", body),
+            Self::ExportProfile => Route::bare(M::GET, "profile"),
             Self::DeleteProfile(body) => Route::json(M::POST, "profile/delete", body),
             Self::SignIn(body) => Route::json(M::POST, "sessions", body),
             Self::SignOut => Route::bare(M::DELETE, "sessions"),

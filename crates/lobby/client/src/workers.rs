@@ -92,6 +92,9 @@ fn perform(service: &Service, call: &Call) -> Result<Answer, Error> {
         Request::CreateProfile(_) => {
             Reply::ProfileCreated(ask::<api::NewProfile>(service, call)?.profile_id)
         }
+        Request::ExportProfile => {
+            Reply::ProfileExported(ask::<serde_json::Value>(service, call)?.to_string())
+        }
         Request::Lobbies => Reply::Lobbies(ask::<api::Lobbies>(service, call)?.lobbies),
         Request::JoinLobby(_) => Reply::Players(ask::<api::Players>(service, call)?.players),
         Request::Games => Reply::Games(ask::<api::Games>(service, call)?.games),

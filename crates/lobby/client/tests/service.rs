@@ -229,7 +229,7 @@ fn a_second_login_costs_the_first_its_session_once() {
 
 #[test]
 #[ignore = "needs the rejoin program; scripts/test runs it"]
-fn a_profile_changes_its_password_and_is_deleted() {
+fn a_profile_changes_its_password_and_is_exported_and_deleted() {
     let service = Service::start();
     let (mut tony, _) = Player::enter(&service, "Tony");
     let change = |current: &str| {
@@ -242,6 +242,8 @@ fn a_profile_changes_its_password_and_is_deleted() {
     tony.ask(change(PASSWORD)).unwrap();
     tony.ask(Request::SignOut).unwrap();
     tony.ask(sign_in("Tony", "ollie")).unwrap();
+    let Ok(Reply::ProfileExported(json)) = tony.ask(Request::ExportProfile) else { panic!() };
+    assert!(json.contains(r#""name":"Tony""#), "{json}");
 
     tony.ask(Request::DeleteProfile(api::Password { password: "ollie".into() })).unwrap();
 

@@ -18,6 +18,8 @@ pub enum Event {
     Failed(Failure),
     /// The profile's id.
     ProfileCreated(u32),
+    /// All that the service stores about the profile, as JSON for the player to keep.
+    ProfileExported(*const c_char),
     SignedIn(Session),
     Lobbies(List<Room>),
     /// Replaces the lobby's players: on joining, and after events were lost.
@@ -80,6 +82,7 @@ impl Arena {
         match reply {
             Reply::Done => Event::Done,
             Reply::ProfileCreated(id) => Event::ProfileCreated(id),
+            Reply::ProfileExported(json) => Event::ProfileExported(self.text(&json)),
             Reply::SignedIn { player_id, profile_id, motd } => Event::SignedIn(Session {
                 player_id,
                 profile_id: profile_id.unwrap_or(0),

@@ -249,6 +249,15 @@ pub unsafe extern "C" fn rejoin_lobby_report_results(
     }
 }
 
+/// Ends in `PROFILE_EXPORTED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_lobby_export_profile(
+    client: *mut Client,
+    ticket: *mut u64,
+) -> Status {
+    unsafe { queue(client, ticket, || Ok(Request::ExportProfile)) }
+}
+
 /// Ends in `STATS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_get_stats(client: *mut Client, ticket: *mut u64) -> Status {
