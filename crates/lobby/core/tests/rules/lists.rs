@@ -1,0 +1,133 @@
+use lobby_core::lists::{checksum, file};
+use lobby_core::ratings::{Book, Entry, Marks};
+
+use crate::world::*;
+
+const MARCH_2027: u32 = 2027 * 12 + 2;
+
+fn entry(profile: u32, name: &str, level: &str, games: u32, score: u32, combo: u32) -> Entry {
+    Entry {
+        profile,
+        name: name.into(),
+        level: level.into(),
+        month: MARCH_2027,
+        games,
+        marks: Marks { score, combo },
+    }
+}
+
+fn book(entries: impl IntoIterator<Item = Entry>) -> Book {
+    let mut book = Book::new(Title::thug().ranking);
+    entries.into_iter().for_each(|entry| book.add(entry));
+    book
+}
+
+fn download(name: &str, book: &Book, month: u32) -> Vec<u8> {
+    file(name, &Title::thug(), book, "Welcome back.", month).unwrap()
+}
+
+#[test]
+fn the_levels_have_the_game_s_checksums() {
+    let sums: Vec<_> = Title::thug()
+        .ranking
+        .levels
+        .iter()
+        .map(|level| checksum(level.id.to_uppercase().as_bytes()))
+        .collect();
+    assert_eq!(
+        sums,
+        [
+            -154656044,
+            1920361226,
+            -680391191,
+            -300129329,
+            966513896,
+            219087401,
+            161763016,
+            -1648921988,
+            -1726262439,
+            1941864084,
+            -1476443829,
+            -1935473659
+        ]
+    );
+    assert_eq!(checksum(b"a/b"), checksum(br"a\b"));
+}
+
+#[test]
+fn ratings_and_ranks_follow_the_formula() {
+    for (games, mine, best, rating, rank) in [
+        (1, (100, 100), (100, 100), 210, 0),
+        (1, (0, 0), (100, 100), 10, 0),
+        (1, (0, 0), (0, 0), 10, 0),
+        (2, (125_000, 30_000), (250_000, 40_000), 145, 0),
+        (1, (1, 2), (3, 3), 109, 0),
+        (80, (0, 0), (5, 5), 500, 1),
+        (1, (2_000_000_000, 0), (2_000_000_000, 1), 110, 0),
+    ] {
+        let stats = book([
+            entry(1, "Me", "load_nj", games, mine.0, mine.1),
+            entry(2, "Best", "load_nj", 1, best.0, best.1),
+        ])
+        .stats(Some(1));
+        assert_eq!((stats.rating, stats.rank), (rating, rank));
+    }
+    let all =
+        book(Title::thug().ranking.levels.iter().map(|level| entry(1, "Me", &level.id, 5, 9, 9)))
+            .stats(Some(1));
+    assert_eq!((all.rating, all.rank), (2900, 10));
+}
+
+#[test]
+fn the_files_are_what_the_game_parses() {
+    let book = book([
+        entry(2, "Pix: Zoë œ", "load_nj", 2, 125_000, 30_000),
+        entry(1, "Marlo", "load_nj", 2, 250_000, 40_000),
+        Entry { month: MARCH_2027 - 1, ..entry(3, "Quill", "load_ny", 1, 90_000, 5) },
+        entry(4, "Idler", "load_ny", 40, 0, 0),
+    ]);
+    assert_eq!(download("hs_at.txt", &book, MARCH_2027), b"Level:-154656044\n250000:220:Marlo\n125000:145:Pix: Zo\xeb \x9c\nLevel:1920361226\n90000:210:Quill\n");
+    assert_eq!(
+        download("bc_mo.txt", &book, MARCH_2027),
+        b"3/1/2027\nLevel:-154656044\n40000:220:Marlo\n30000:145:Pix: Zo\xeb \x9c\n"
+    );
+    assert_eq!(download("hs_mo.txt", &book, MARCH_2027 + 10), b"1/1/2028\n");
+    assert_eq!(
+        download("ratings.txt", &book, MARCH_2027),
+        b"250000:220:Marlo\n90000:210:Quill\n125000:145:Pix: Zo\xeb \x9c\n"
+    );
+    assert_eq!(download("motd.txt", &book, MARCH_2027), b"-1353536432 0 Welcome back.\n");
+}
+
+#[test]
+fn a_list_stops_at_fifty_rows() {
+    let book = book((1..=80).map(|profile| entry(profile, "P", "load_nj", 1, profile, 0)));
+    let list = String::from_utf8(download("hs_at.txt", &book, MARCH_2027)).unwrap();
+    let scores: Vec<u32> =
+        list.lines().skip(1).map(|row| row.split(':').next().unwrap().parse().unwrap()).collect();
+    assert_eq!(scores, (31..=80).rev().collect::<Vec<_>>());
+}
+
+#[test]
+fn a_record_is_suspect_only_when_it_is_both_huge_and_a_leap() {
+    let book = book([entry(1, "P", "load_nj", 1, 5_000_000, 1)]);
+    let suspect = |score, combo| book.is_suspect("load_nj", Marks { score, combo });
+    assert_eq!(
+        [suspect(50_000_000, 20_000_000), suspect(50_000_001, 0), suspect(0, 20_000_001)],
+        [false, true, true]
+    );
+}
+
+proptest::proptest! {
+    #[test]
+    fn the_order_of_matches_makes_no_difference(played in proptest::collection::vec((1..4u32, 0..3usize, 0..3u32, 0..1000u32), 0..20)) {
+        let entries = played.iter().map(|&(profile, level, age, score)| Entry {
+            month: MARCH_2027 - age,
+            ..entry(profile, "P", ["load_nj", "load_ny", "unranked"][level], 1, score, score / 2)
+        });
+        let (forwards, backwards) = (book(entries.clone()), book(entries.rev()));
+        for name in lobby_core::lists::FILES {
+            assert_eq!(download(name, &forwards, MARCH_2027), download(name, &backwards, MARCH_2027));
+        }
+    }
+}

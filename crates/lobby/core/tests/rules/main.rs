@@ -1,0 +1,9 @@
+//! The lobby's rules, on a pretend clock.
+
+mod hosting;
+mod lists;
+mod lobbies;
+mod matches;
+mod relay;
+mod titles;
+mod world;

@@ -1,0 +1,39 @@
+use crate::world::*;
+
+const EXAMPLE: &str = include_str!("../../titles/example.toml");
+
+#[test]
+fn the_example_title_has_its_own_keys_and_text() {
+    let mut world = World::of(EXAMPLE.parse().unwrap());
+    let host = world.member("Пётр 100%", None);
+    world.host(host, json!({"laps": 5, "skilllevel": 1})).unwrap();
+
+    assert_eq!(
+        json!(world.hub.games_for(host).unwrap()[0].keys),
+        json!({"laps": 5, "weather": "dry"})
+    );
+    assert_eq!(code(world.host(host, json!({"max_players": 5}))), "bad_size");
+}
+
+#[test]
+fn a_mistake_in_a_title_is_named() {
+    for (right, wrong, expected) in [
+        ("id = \"karts\"", "id = \"Kart Club\"", "1 to 32 of a-z"),
+        ("id = \"karts\"", "id = \"admin\"", "own paths"),
+        ("motd =", "mtod =", "unknown field `mtod`"),
+        ("Start your engines.", "", "message of the day is empty"),
+        ("{ id = 2,", "{ id = 1,", "two lobbies have the id 1"),
+        ("{ id = 2,", "{ id = 0,", "a lobby's id is from 1"),
+        ("min_rating = 50", "min_rating = 50, max_rating = 5", "min_rating above"),
+        ("max_players = 4", "max_players = 1", "min_players <= max_players"),
+        ("default = 3", "default = 0", "laps must be a whole number from 1 to 9"),
+        ("default = 3, min = 1,", "default = 3,", "expected { default"),
+        ("weather", "level", "give the key another name"),
+        ("\"quarry\"", "\"Harbour\"", "two levels have the id harbour"),
+        ("10_000", "3_000_000_000", "at most 2147483647"),
+        ("per_game = 5", "per_rank = 0", "nonzero"),
+    ] {
+        let error = EXAMPLE.replace(right, wrong).parse::<Title>().unwrap_err().to_string();
+        assert!(error.contains(expected), "{wrong}: {error}");
+    }
+}
