@@ -20,6 +20,6 @@ USER 10001:10001
 WORKDIR /data
 ENV REJOIN_DATA=/data
 VOLUME /data
-EXPOSE 8080/tcp 10207/tcp 3333/tcp 3333/udp
+EXPOSE 8080/tcp 10207/tcp 3333/tcp 3333/udp 5152/udp 50000-50099/udp
 ENTRYPOINT ["rejoin"]
 CMD ["serve"]
