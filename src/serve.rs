@@ -83,7 +83,8 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     }
     let lobby = lobby::start(control, settings, titles).await?;
     // Last, so that whoever finds /healthz answering finds the games running.
-    let router = admin::router(Arc::clone(control), admin_config(settings, game_list.port())?);
+    let router =
+        admin::router(Arc::clone(control), admin_config(settings, game_list.port(), &lobby)?);
     let http = host
         .serve_http(settings.http_port, lobby::router(&lobby).merge(router))
         .map_err(|error| explain(&error, "HTTP", "with --http-port"))?;
@@ -93,7 +94,11 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     Ok(Banner { settings, http, game_list, lobby, sessions, owner_link })
 }
 
-fn admin_config(settings: &Settings, master_port: u16) -> anyhow::Result<admin::Config> {
+fn admin_config(
+    settings: &Settings,
+    master_port: u16,
+    lobby: &Arc<lobby_server::Service>,
+) -> anyhow::Result<admin::Config> {
     let oidc = settings.oidc.clone().map(|OidcSettings { issuer, client_id, client_secret }| {
         oidc::Provider::new(oidc::Config { issuer, client_id, client_secret })
     });
@@ -102,6 +107,7 @@ fn admin_config(settings: &Settings, master_port: u16) -> anyhow::Result<admin::
         oidc: oidc.transpose().context("cannot use --oidc-issuer")?,
         public_metrics: settings.public_metrics,
         master_port,
+        lobby: Some(Arc::clone(lobby)),
     })
 }
 

@@ -63,8 +63,7 @@ fn on_sqlite() {
 #[test]
 #[ignore = "needs PostgreSQL; scripts/test starts one"]
 fn on_postgres() {
-    let url = std::env::var("REJOIN_TEST_POSTGRES")
-        .expect("REJOIN_TEST_POSTGRES names an empty database");
+    let url = new_postgres_database();
     all_that_was_acknowledged_survives_a_kill(&format!("--database {url}"));
 }
 

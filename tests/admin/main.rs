@@ -6,6 +6,7 @@ mod program;
 
 mod durability;
 mod hostile_input;
+mod lobby;
 mod roles;
 mod server;
 mod sessions;

@@ -43,6 +43,16 @@ const ROUTES: &[(&str, &str, &str, u16)] = &[
     ("GET", "/bans", "moderator", 200),
     ("POST", "/bans", "moderator", 400),
     ("DELETE", "/bans/{id}", "moderator", 404),
+    ("GET", "/titles", "viewer", 200),
+    ("GET", "/titles/{id}", "viewer", 404),
+    ("PUT", "/titles/{id}/motd", "owner", 400),
+    ("POST", "/titles/{id}/chat", "moderator", 400),
+    ("POST", "/titles/{id}/players/{player}", "moderator", 400),
+    ("GET", "/titles/{id}/matches", "viewer", 404),
+    ("PUT", "/titles/{id}/matches/{match}", "moderator", 400),
+    ("GET", "/profile-bans", "moderator", 200),
+    ("POST", "/profile-bans", "moderator", 400),
+    ("DELETE", "/profile-bans/{id}", "moderator", 404),
     ("GET", "/matches", "viewer", 200),
     ("GET", "/matches/{id}/demo", "viewer", 404),
     ("GET", "/audit", "moderator", 200),
@@ -58,7 +68,9 @@ fn every_route_answers_each_role_and_nobody_as_the_table_says() {
     let callers = [server.nobody(), viewer, moderator, owner];
 
     for &(method, path, least, status) in ROUTES {
-        let concrete = path.replace("{id}", "7").replace("{player}", "7").replace("{name}", "7");
+        let concrete = ["{id}", "{player}", "{name}", "{match}"]
+            .iter()
+            .fold(path.to_owned(), |path, part| path.replace(part, "7"));
         for (rank, caller) in callers.iter().enumerate() {
             let expected = match ROLES[..=rank].contains(&least) {
                 true => status,

@@ -205,3 +205,13 @@ pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
 pub fn map_file() -> Vec<u8> {
     bv2_map::MapLibrary::built_in().get("DM-Kiln").unwrap().bvm().into()
 }
+
+/// The URL of an empty database on the server that `scripts/test` starts.
+#[tokio::main(flavor = "current_thread")]
+pub async fn new_postgres_database() -> String {
+    let server = std::env::var("REJOIN_TEST_POSTGRES").expect("REJOIN_TEST_POSTGRES is a URL");
+    let name = format!("test_{}", store::secrets::new_id());
+    let create = sqlx::raw_sql(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}")));
+    create.execute(&sqlx::PgPool::connect(&server).await.unwrap()).await.unwrap();
+    format!("{}/{name}", server.rsplit_once('/').unwrap().0)
+}

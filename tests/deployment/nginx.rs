@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use bv2_wire::ServerMessage;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::daemon::{Daemon, free_addresses};
@@ -106,10 +107,35 @@ fn an_idle_player_outlasts_the_default_timeouts() {
     ada.spectate();
 
     let past_the_timeouts = Instant::now() + Duration::from_secs(65);
+    let lobby = std::thread::spawn(move || idle_in_the_lobby(nginx.http, past_the_timeouts));
     while Instant::now() < past_the_timeouts {
         ada.receive();
     }
 
     while !matches!(ada.receive(), ServerMessage::Ping { .. }) {}
     assert!(!rejoin.log().contains("disconnected"), "{}", rejoin.log());
+    assert_eq!(lobby.join().unwrap()["events"], json!([]));
+}
+
+/// Polls with the default wait, and returns the answer to one more poll.
+fn idle_in_the_lobby(proxy: SocketAddr, until: Instant) -> Value {
+    let agent = ureq::Agent::config_builder()
+        .proxy(None)
+        .timeout_global(Some(Duration::from_secs(90)))
+        .build()
+        .new_agent();
+    let signed_in = agent
+        .post(format!("http://{proxy}/v1/sessions"))
+        .send_json(json!({"title": "thug", "name": "Ada"}));
+    let session: Value = signed_in.unwrap().body_mut().read_json().unwrap();
+    let bearer = format!("Bearer {}", session["token"].as_str().unwrap());
+    let poll = |query: &str| -> Value {
+        let request =
+            agent.get(format!("http://{proxy}/v1/events{query}")).header("authorization", &bearer);
+        request.call().unwrap().body_mut().read_json().unwrap()
+    };
+    while Instant::now() < until {
+        poll("");
+    }
+    poll("?wait=0")
 }

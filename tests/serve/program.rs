@@ -46,7 +46,9 @@ impl Folder {
             .arg("serve")
             .args(flags.split_whitespace())
             .env("REJOIN_BIND", "127.0.0.1")
-            .envs(["HTTP", "MASTER", "GAME"].map(|port| (format!("REJOIN_{port}_PORT"), "0")))
+            .envs(
+                ["HTTP", "MASTER", "GAME", "NAT"].map(|port| (format!("REJOIN_{port}_PORT"), "0")),
+            )
             .envs(variables.iter().copied())
             .current_dir(self.0.path())
             .stdin(stdin)

@@ -6,6 +6,7 @@ import { accounts } from "./pages/accounts.js";
 import { audit } from "./pages/audit.js";
 import { bans } from "./pages/bans.js";
 import { choosePassword, signIn } from "./pages/entrance.js";
+import { lobbyService } from "./pages/lobby.js";
 import { maps } from "./pages/maps.js";
 import { matches } from "./pages/matches.js";
 import { overview } from "./pages/overview.js";
@@ -20,6 +21,7 @@ const PAGES = {
   sessions: { role: "viewer", draw: session },
   maps: { label: "Maps", role: "viewer", draw: maps },
   matches: { label: "Matches", role: "viewer", draw: matches },
+  lobby: { label: "Lobby", role: "viewer", draw: lobbyService },
   bans: { label: "Bans", role: "moderator", draw: bans },
   audit: { label: "Audit log", role: "moderator", draw: audit },
   accounts: { label: "Accounts", role: "owner", draw: accounts },

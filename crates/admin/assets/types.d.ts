@@ -53,3 +53,21 @@ interface Match {
 interface AuditEntry { id: number; at: number; actor: string; action: string; detail: string; address: string | null }
 interface Account { id: string; name: string; role: Role; email: string | null; has_password: boolean; link?: string }
 interface Token { id: string; label: string; account: string; role: Role; created_at: number; last_used_at: number | null; token?: string }
+
+interface TitleVisit extends Visit { url: string }
+interface Lobby {
+  id: number; name: string; official: boolean;
+  players: number; max_players: number; games: number; max_games: number; min_rating: number; max_rating: number;
+  hosted: { name: string; players: unknown[]; max_players: number }[];
+}
+interface LobbyPlayer {
+  id: number; name: string; profile_id: number | null; rating: number; lobby: number | null;
+  is_hosting: boolean; is_muted: boolean; address: string | null;
+}
+interface LobbyLine { at: number; lobby: number; name: string; text: string }
+interface TitleNow { motd: string; lobbies: Lobby[]; players: LobbyPlayer[]; chat: LobbyLine[] }
+interface ProfileBan { profile_id: number; login: string; reason: string; expires_at: number | null }
+interface RankedMatch {
+  id: number; level: string; mode: string; standing: "counted" | "held" | "void"; played_at: number;
+  scores: { profile_id: number; name: string; score: number; combo: number }[];
+}

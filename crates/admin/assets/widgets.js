@@ -163,10 +163,10 @@ export function history(load, draw) {
     const fresh = page.filter(({ id }) => !entries?.some((known) => known.id === id));
     if (entries && !fresh.length && !isOldest) return;
     if (isOldest) hasOlder = page.length === PAGE;
-    const all = [...(entries ?? []), ...fresh].sort((a, b) => b.id - a.id);
-    const older = async () => merge(await load(`?limit=${PAGE}&before=${all.at(-1)?.id}`), true);
-    entries = all;
-    fill(element, draw(all), hasOlder && button("Show older", older, { "data-key": "older" }));
+    entries = [...(entries ?? []), ...fresh].sort((a, b) => b.id - a.id);
+    redraw();
   };
-  return { element, refresh: async () => merge(await load(`?limit=${PAGE}`), !entries) };
+  const older = async () => merge(await load(`?limit=${PAGE}&before=${entries?.at(-1)?.id}`), true);
+  const redraw = () => fill(element, draw(entries ?? []), hasOlder && button("Show older", older, { "data-key": "older" }));
+  return { element, redraw, refresh: async () => merge(await load(`?limit=${PAGE}`), !entries) };
 }

@@ -5,6 +5,7 @@ mod bans;
 mod extract;
 mod history;
 mod live;
+mod lobby;
 mod maps;
 mod overview;
 mod players;
@@ -76,6 +77,15 @@ pub(crate) fn router() -> Router<Arc<App>> {
         .routes(routes!(maps::upload, maps::delete))
         .routes(routes!(bans::list, bans::create))
         .routes(routes!(bans::lift))
+        .routes(routes!(lobby::titles))
+        .routes(routes!(lobby::show))
+        .routes(routes!(lobby::set_motd))
+        .routes(routes!(lobby::say))
+        .routes(routes!(lobby::players::act))
+        .routes(routes!(lobby::players::bans, lobby::players::ban))
+        .routes(routes!(lobby::players::lift))
+        .routes(routes!(lobby::matches::list))
+        .routes(routes!(lobby::matches::rule))
         .routes(routes!(history::matches))
         .routes(routes!(history::demo))
         .routes(routes!(history::audit_log));

@@ -24,6 +24,8 @@ static FILES: &[(&str, &str)] = &embed![
     "pages/accounts.js",
     "pages/audit.js",
     "pages/bans.js",
+    "pages/lobby.js",
+    "pages/ranked.js",
     "pages/console.js",
     "pages/entrance.js",
     "pages/live.js",

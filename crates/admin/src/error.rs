@@ -106,6 +106,18 @@ impl From<control::Error> for Problem {
     }
 }
 
+impl From<lobby_server::Error> for Problem {
+    fn from(error: lobby_server::Error) -> Self {
+        Self::new(error.status, error)
+    }
+}
+
+impl From<lobby_core::Refusal> for Problem {
+    fn from(refusal: lobby_core::Refusal) -> Self {
+        lobby_server::Error::from(refusal).into()
+    }
+}
+
 macro_rules! rejections {
     ($($rejection:ty),*) => {$(
         impl From<$rejection> for Problem {

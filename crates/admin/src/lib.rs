@@ -31,6 +31,7 @@ mod caller;
 mod error;
 mod game_database;
 mod headers;
+mod leaderboards;
 mod links;
 mod metrics;
 mod pictures;
@@ -54,6 +55,7 @@ pub struct Config {
     pub public_metrics: bool,
     /// The ports that players are told about.
     pub master_port: u16,
+    pub lobby: Option<Arc<lobby_server::Service>>,
 }
 
 #[derive(Debug)]
@@ -64,7 +66,7 @@ struct App {
     watchers: api::Watchers,
     samples: samples::Samples,
     pictures: pictures::Pictures,
-    games: public::Cache,
+    showing: public::Cache,
 }
 
 type State = axum::extract::State<Arc<App>>;
@@ -77,8 +79,8 @@ impl App {
 
 /// Every route. Requests must carry a [`bv2_host::Client`], as those from a `Host` do.
 pub fn router(control: Arc<Control>, config: Config) -> Router {
-    let (attempts, watchers, samples, pictures, games) = Default::default();
-    let app = Arc::new(App { control, config, attempts, watchers, samples, pictures, games });
+    let (attempts, watchers, samples, pictures, showing) = Default::default();
+    let app = Arc::new(App { control, config, attempts, watchers, samples, pictures, showing });
     app.control.spawn(samples::take_for_ever(Arc::clone(&app)));
 
     Router::new()

@@ -44,6 +44,22 @@ pub(crate) async fn scrape(
     registry.register("received_bytes", "Bytes from players", ConstCounter::new(meter.bytes_in));
     registry.register("sent_bytes", "Bytes to players", ConstCounter::new(meter.bytes_out));
 
+    if let Some(lobby) = &app.config.lobby {
+        let [players, games]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
+        for realm in lobby.realms() {
+            let (label, counts) = ([("title", realm.title.id.clone())], realm.hub().counts());
+            players.get_or_create(&label).set(counts.sessions as i64);
+            games.get_or_create(&label).set(counts.games as i64);
+        }
+        registry.register("lobby_players", "Players signed in to a title", players);
+        registry.register("lobby_games", "Games listed for a title", games);
+        registry.register(
+            "lobby_relays",
+            "Open relay ports",
+            ConstGauge::new(lobby.open_relays() as i64),
+        );
+    }
+
     let mut text = String::new();
     encode(&mut text, &registry).expect("a String takes any text");
     Ok((

@@ -1,4 +1,4 @@
-//! The page at `/`: the games, who is playing, and how to join.
+//! The page at `/`: the games, who is playing, how to join, and the leaderboards.
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
@@ -18,12 +18,19 @@ use crate::App;
 use crate::error::{Problem, Result};
 use crate::game_database::our_ipv4;
 use crate::headers::authority;
+use crate::leaderboards::Leaderboard;
 
 /// However many visitors there are, the workers are asked this often at most.
 const FRESH_FOR: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Default)]
-pub(crate) struct Cache(Mutex<Option<(Instant, Arc<[Game]>)>>);
+pub(crate) struct Cache(Mutex<Option<(Instant, Arc<Showing>)>>);
+
+#[derive(Debug)]
+struct Showing {
+    games: Vec<Game>,
+    leaderboards: Vec<Leaderboard>,
+}
 
 #[derive(Debug)]
 struct Game {
@@ -46,6 +53,7 @@ struct Player {
 #[template(path = "public.html")]
 struct Page<'a> {
     games: &'a [Game],
+    leaderboards: &'a [Leaderboard],
     /// Our name without a port, and the start of our WebSocket URLs.
     host: String,
     websocket: String,
@@ -61,8 +69,10 @@ pub(crate) async fn page(
     let asked_for =
         authority(&headers).ok_or_else(|| Problem::invalid("the request names no host"))?;
     let public_address = app.control.host().config().public_address.as_ref();
+    let showing = showing(&app).await;
     let page = Page {
-        games: &games(&app).await,
+        games: &showing.games,
+        leaderboards: &showing.leaderboards,
         host: public_address.map_or_else(|| asked_for.host().into(), ToString::to_string),
         websocket: format!("{}://{asked_for}", if client.secure { "wss" } else { "ws" }),
         ipv4: our_ipv4(&app, client, &headers).await,
@@ -71,11 +81,20 @@ pub(crate) async fn page(
     page.render().map(Html).map_err(|error| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, error))
 }
 
-async fn games(app: &App) -> Arc<[Game]> {
-    let mut cache = app.games.0.lock().await;
-    if let Some((_, games)) = cache.as_ref().filter(|(taken, _)| taken.elapsed() < FRESH_FOR) {
-        return Arc::clone(games);
+async fn showing(app: &App) -> Arc<Showing> {
+    let mut cache = app.showing.0.lock().await;
+    if let Some((_, showing)) = cache.as_ref().filter(|(taken, _)| taken.elapsed() < FRESH_FOR) {
+        return Arc::clone(showing);
     }
+    let realms = app.config.lobby.iter().flat_map(|lobby| lobby.realms());
+    let showing = Showing {
+        leaderboards: realms.filter_map(Leaderboard::of).collect(),
+        games: games(app).await,
+    };
+    Arc::clone(&cache.insert((Instant::now(), showing.into())).1)
+}
+
+async fn games(app: &App) -> Vec<Game> {
     let mut games = Vec::new();
     for handle in app.control.sessions().into_iter().filter_map(|session| session.running) {
         let look = handle.with(|arena| (arena.session().listing(), arena.session().scoreboard()));
@@ -89,7 +108,7 @@ async fn games(app: &App) -> Arc<[Game]> {
             });
         }
     }
-    Arc::clone(&cache.insert((Instant::now(), games.into())).1)
+    games
 }
 
 fn players(board: &Scoreboard) -> Vec<Player> {
@@ -108,6 +127,6 @@ fn players(board: &Scoreboard) -> Vec<Player> {
 impl App {
     /// Makes the next visitor see a change that an operator has just made.
     pub(crate) async fn refresh_public_page(&self) {
-        *self.games.0.lock().await = None;
+        *self.showing.0.lock().await = None;
     }
 }

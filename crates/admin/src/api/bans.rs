@@ -81,7 +81,10 @@ pub(super) async fn create(
     Ok((StatusCode::CREATED, Json(entry.into())))
 }
 
-async fn drop_players(app: &App, subject: Subject) {
+pub(super) async fn drop_players(app: &App, subject: Subject) {
+    if let Some(lobby) = &app.config.lobby {
+        lobby.drop_addresses(|address| subject.matches(address, None));
+    }
     for handle in app.control.sessions().into_iter().filter_map(|session| session.running) {
         let kick = handle.with(move |arena| {
             let players = arena.session().scoreboard().players.into_iter();

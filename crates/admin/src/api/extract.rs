@@ -7,9 +7,9 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Problem, Result};
 
-pub(super) struct Body<T>(pub T);
-pub(super) struct Path<T>(pub T);
-pub(super) struct Query<T>(pub T);
+pub(crate) struct Body<T>(pub T);
+pub(crate) struct Path<T>(pub T);
+pub(crate) struct Query<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     type Rejection = Problem;

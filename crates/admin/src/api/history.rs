@@ -18,15 +18,15 @@ use crate::error::{Problem, Result};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub(super) struct Page {
+pub(crate) struct Page {
     /// Only entries with a lower id.
-    before: Option<i64>,
+    pub before: Option<i64>,
     /// 50 by default, and 500 at most.
     limit: Option<u32>,
 }
 
 impl Page {
-    fn limit(&self) -> u32 {
+    pub fn limit(&self) -> u32 {
         self.limit.unwrap_or(50).clamp(1, 500)
     }
 }

@@ -32,6 +32,7 @@ pub(super) async fn overview(
     let mut warnings = network_warnings(&app, client, &headers).await;
     warnings
         .extend(app.control.sessions().iter().flat_map(|session| session_warnings(&app, session)));
+    warnings.extend(app.config.lobby.as_ref().and_then(|lobby| lobby.warning()));
     Json(Overview {
         version: env!("CARGO_PKG_VERSION"),
         sessions: sessions::all(&app),

@@ -1,4 +1,6 @@
-//! Operators' changes that are stored. Times are Unix seconds.
+//! Operators' changes that are stored, or that reach every title. Times are Unix seconds.
+
+use std::net::IpAddr;
 
 use lobby_core::api::ProfileId;
 use store::Standing;
@@ -42,6 +44,16 @@ impl Service {
 
     pub async fn unban(&self, profile: ProfileId) -> Result<()> {
         Ok(self.store.ban_profile(profile, 0, "").await?)
+    }
+
+    pub fn drop_addresses(&self, is_banned: impl Fn(IpAddr) -> bool) {
+        for mut hub in self.realms.iter().map(Realm::hub) {
+            let banned: Vec<_> =
+                hub.players().filter(|it| is_banned(it.address)).map(|it| it.id).collect();
+            for player in banned {
+                hub.end_session(player, "banned", "your address is banned", self.uptime());
+            }
+        }
     }
 
     /// In every title but `spared`.

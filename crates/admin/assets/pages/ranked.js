@@ -1,0 +1,35 @@
+// A title's ranked matches, to count or to void.
+
+import { api, isAtLeast, keepFresh } from "../api.js";
+import { h } from "../dom.js";
+import { dateAndTime } from "../format.js";
+import { button, empty, history, records, tag } from "../widgets.js";
+
+const MOODS = { counted: "good", held: "warn", void: "" };
+
+/** @param {TitleVisit} visit @param {"held" | ""} only */
+export async function ranked({ url, me, signal }, only) {
+  /** @param {RankedMatch} match */
+  const row = (match) => {
+    /** @param {string} label @param {RankedMatch["standing"]} standing */
+    const ruling = (label, standing) => match.standing !== standing && button(label, async () => {
+      await api("PUT", `${url}/matches/${match.id}`, { standing });
+      match.standing = standing;
+      list.redraw();
+    }, { class: "small", "aria-label": `${label} match ${match.id}`, "data-key": `${label}-${match.id}` });
+    return [
+      dateAndTime(match.played_at), `${match.level}, ${match.mode}`,
+      h("div", {}, match.scores.map(({ name, profile_id, score, combo }) => h("div", {}, `${name} (profile ${profile_id}): ${score.toLocaleString()}, combo ${combo.toLocaleString()}`))),
+      tag(match.standing, MOODS[match.standing]),
+      isAtLeast(me, "moderator") && [ruling("Count", "counted"), " ", ruling("Void", "void")],
+    ];
+  };
+  const list = history(
+    async (query) => /** @type {RankedMatch[]} */ ((await api("GET", `${url}/matches${query}${only && `&standing=${only}`}`)).matches),
+    (all) => {
+      if (all.length) return records(["Played", "Level", "Scores", "Standing", "Actions"], all.map(row));
+      return only ? empty("Nothing to review", "A record that is far above the last one waits here.") : empty("No ranked matches yet", "A match is ranked when two profiles confirm it.");
+    });
+  await keepFresh(signal, list.refresh);
+  return list.element;
+}

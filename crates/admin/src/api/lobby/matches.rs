@@ -1,0 +1,102 @@
+//! Reviewing and voiding ranked matches.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use store::Standing;
+use utoipa::{IntoParams, ToSchema};
+
+use super::service;
+use crate::api::extract::{Body, Path, Query};
+use crate::api::history::Page;
+use crate::caller::{Moderator, Viewer};
+use crate::error::{Problem, Result};
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct RankedMatches {
+    matches: Vec<RankedMatch>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct RankedMatch {
+    id: i64,
+    level: String,
+    mode: String,
+    /// `counted`, `held` or `void`.
+    standing: &'static str,
+    played_at: i64,
+    scores: Vec<RankedScore>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct RankedScore {
+    profile_id: u32,
+    name: String,
+    score: u32,
+    combo: u32,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Filter {
+    /// `counted`, `held` or `void`.
+    standing: Option<String>,
+}
+
+fn standing(key: &str) -> Result<Standing> {
+    Standing::from_key(key).ok_or_else(|| Problem::invalid("a standing is counted, held or void"))
+}
+
+/// List a title's ranked matches, newest first
+#[utoipa::path(get, path = "/titles/{id}/matches", tag = "viewer", params(("id" = String, Path), Page, Filter), responses((status = 200, description = "The matches", body = RankedMatches)))]
+pub(crate) async fn list(
+    _: Viewer,
+    State(app): crate::State,
+    Path(title): Path<String>,
+    Query(page): Query<Page>,
+    Query(filter): Query<Filter>,
+) -> Result<Json<RankedMatches>> {
+    let ranking = &service(&app)?.realm(&title)?.title.ranking;
+    let only = filter.standing.as_deref().map(standing).transpose()?;
+    let found = app.store().ranked_matches(&title, only, page.before, page.limit()).await?;
+    let score = |store::RankedScore { profile_id, name, score, combo }| RankedScore {
+        profile_id,
+        name,
+        score,
+        combo,
+    };
+    let matches = found.into_iter().map(|(id, played)| RankedMatch {
+        id,
+        level: ranking
+            .position(&played.level)
+            .map_or(played.level, |level| ranking.levels[level].name.clone()),
+        mode: played.mode,
+        standing: played.standing.key(),
+        played_at: played.played_at,
+        scores: played.scores.into_iter().map(score).collect(),
+    });
+    Ok(Json(RankedMatches { matches: matches.collect() }))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ruling {
+    /// `counted`, `held` or `void`.
+    standing: String,
+}
+
+/// Count or void a ranked match
+#[utoipa::path(put, path = "/titles/{id}/matches/{match}", tag = "moderator", params(("id" = String, Path), ("match" = i64, Path)), request_body = Ruling, responses((status = 204, description = "Ratings follow at once")))]
+pub(crate) async fn rule(
+    caller: Moderator,
+    State(app): crate::State,
+    Path((title, id)): Path<(String, i64)>,
+    Body(ruling): Body<Ruling>,
+) -> Result<StatusCode> {
+    let service = service(&app)?;
+    service.set_standing(service.realm(&title)?, id, standing(&ruling.standing)?).await?;
+    app.refresh_public_page().await;
+    caller.audit("ruled on a ranked match", format!("{title} {id}: {}", ruling.standing)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,100 @@
+use std::io::Write;
+use std::net::{TcpStream, UdpSocket};
+use std::time::Duration;
+
+use lobby_core::nat::Packet;
+
+use super::*;
+
+fn receive(socket: &UdpSocket) -> Vec<u8> {
+    let mut buffer = [0; 2000];
+    let length = socket.recv(&mut buffer).unwrap();
+    buffer[..length].to_vec()
+}
+
+/// A game's socket, registered after two packets that must go unanswered.
+fn game_socket(player: &Player) -> UdpSocket {
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    socket.set_read_timeout(Some(Duration::from_secs(20))).unwrap();
+    let service =
+        format!("{}:{}", player.session["nat_host"].as_str().unwrap(), player.session["nat_port"]);
+    let register = |key: &Value| {
+        Packet::Register { key: key.as_str().unwrap().parse().unwrap(), local_port: 1 }
+            .encode()
+            .to_vec()
+    };
+    let known = register(&player.session["nat_key"]);
+    for datagram in [register(&player.session["token"]), [&known[..], &[0]].concat(), known] {
+        socket.send_to(&datagram, &service).unwrap();
+    }
+    assert_eq!(
+        Packet::decode(&receive(&socket)),
+        Some(Packet::Registered(socket.local_addr().unwrap()))
+    );
+    socket
+}
+
+#[test]
+fn the_relay_carries_datagrams_unchanged_until_its_ports_run_out() {
+    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let server = Server::start_in(crate::program::Folder::new(), &format!("--relay-ports {port}"));
+    let [joiner, host] = ["Bo", "Al"].map(|name| guest(&server, name));
+    let [near, far] = [&joiner, &host].map(game_socket);
+    let join = format!("/games/{}/join", host.host());
+    let offer = joiner.post(&join, json!({}));
+    let request = host.get("/events")["events"][0].clone();
+    assert_eq!(offer["addresses"], json!([far.local_addr().unwrap()]));
+    assert_eq!(
+        (&request["type"], &request["nonce"], &request["relay"]),
+        (&json!("nat_request"), &offer["nonce"], &offer["relay"])
+    );
+
+    let relay = offer["relay"].as_str().unwrap();
+    let punch = Packet::Punch(offer["nonce"].as_str().unwrap().parse().unwrap()).encode();
+    near.send_to(&punch, relay).unwrap();
+    far.send_to(&punch, relay).unwrap();
+    assert_eq!(receive(&near), punch);
+    near.send_to(&[9; 1300], relay).unwrap();
+    assert_eq!(receive(&far), [9; 1300]);
+    assert_eq!(joiner.post(&join, json!({}))["relay"], Value::Null);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ten_thousand_abandoned_polls_leave_no_files_or_memory_behind() {
+    let server = Server::start();
+    let process = format!("/proc/{}", server.program.child.id());
+    let files = || std::fs::read_dir(format!("{process}/fd")).unwrap().count();
+    let pages = || {
+        std::fs::read_to_string(format!("{process}/statm"))
+            .unwrap()
+            .split(' ')
+            .nth(1)
+            .unwrap()
+            .parse::<usize>()
+            .unwrap()
+    };
+    let players: Vec<_> =
+        (0..100).map(|_| sign_in(&server, json!({"title": "thug", "name": "P"}))).collect();
+    let at_rest = files();
+    let abandon = |rounds: usize| {
+        for _ in 0..rounds {
+            let polls = players.iter().map(|player| {
+                let mut poll = TcpStream::connect(server.http).unwrap();
+                let token = player.session["token"].as_str().unwrap();
+                poll.write_all(format!("GET /v1/events HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {token}\r\n\r\n").as_bytes()).unwrap();
+                poll
+            });
+            let polls: Vec<_> = polls.collect();
+            server.nobody().page("/healthz");
+            drop(polls);
+        }
+        eventually(|| (files() <= at_rest).then(pages))
+    };
+
+    let warm = abandon(10);
+    let after = abandon(100);
+    // A parked poll is several pages, so a leak would be tens of thousands.
+    assert!(after < warm + 2000, "{warm} pages grew to {after}");
+    assert_eq!(players[0].get("/events?wait=0")["events"], json!([]));
+}

@@ -1,0 +1,123 @@
+use super::*;
+use crate::program::Folder;
+
+#[test]
+fn a_first_match_rates_the_scorer_210_the_idle_host_10_and_the_unconfirmed_nothing() {
+    let server = Server::start();
+    let [host, scorer, absent] = ["Host", "<b>Zoë:", "Absent"].map(|name| member(&server, name));
+    let path = host.start_match("load_nj", &[&scorer]);
+    let report = results(&[(&host, 0), (&scorer, 100), (&absent, 900)]);
+
+    std::thread::scope(|threads| {
+        for _ in 0..4 {
+            threads.spawn(|| assert_eq!(host.post(&path, report.clone()), json!({"ranked": true})));
+        }
+    });
+    assert_eq!([host.rating(), scorer.rating(), absent.rating()], [10, 210, 0]);
+    assert_eq!(
+        scorer.get("/stats")["levels"][0],
+        json!({"level": "load_nj", "score": 100, "combo": 100})
+    );
+    for folder in ["thug", "thugpc"] {
+        assert_eq!(
+            server.nobody().page(&format!("/{folder}/hs_at.txt")).body,
+            b"Level:-154656044\n100:210:<b>Zo\xeb:\n"
+        );
+    }
+    let page = server.nobody().page("/").text();
+    assert!(page.contains("&#60;b&#62;Zoë:") && !page.contains("<b>"), "{page}");
+}
+
+fn ratings_are_the_same_live_recounted_and_after_a_kill(flags: &str) {
+    let data = tempfile::tempdir().unwrap();
+    let flags = format!("--data {} {flags}", data.path().display());
+    let mut server = Server::start_in(Folder::new(), &flags);
+    let names = ["Host", "First", "Second", "Gone"];
+    let players = names.map(|name| member(&server, name));
+    let [host, first, second, gone] = &players;
+    host.ok("PUT", &format!("/homies/{}", first.session["profile_id"]), json!({}));
+    host.ok("PUT", &format!("/homies/{}", gone.session["profile_id"]), json!({}));
+    host.lose_to(first, 100);
+    host.lose_to(second, 400);
+    assert_eq!(first.rating(), 60, "a new record lowers it at once");
+    host.lose_to(gone, 4000);
+    assert_eq!(gone.get("/profile")["matches"][0]["score"], 4000);
+    gone.post("/profile/delete", json!({"password": "x"}));
+    assert_eq!(host.lose_to(first, 900_000_000)["ranked"], false);
+    server.root().ok("PUT", "/titles/thug/motd", json!({"text": "Café at 8"}));
+    let files = |server: &Server| {
+        lobby_core::lists::FILES.map(|name| server.nobody().page(&format!("/thug/{name}")).body)
+    };
+    let before = files(&server);
+    assert_eq!([host.rating(), first.rating(), second.rating()], [30, 60, 210]);
+    server.program.child.kill().unwrap();
+    server.program.exit();
+
+    let server = Server::start_in(Folder::new(), &flags);
+    assert_eq!(files(&server), before);
+    let [host, first, second] = [0, 1, 2].map(|index| member(&server, names[index]));
+    assert_eq!([host.rating(), first.rating(), second.rating()], [30, 60, 210]);
+    assert_eq!(host.session["motd"], "Café at 8");
+    let homies = host.get("/homies")["homies"].clone();
+    assert_eq!((homies.as_array().unwrap().len(), &homies[0]["status"]), (1, &json!("chatting")));
+
+    let held = server.root().get("/titles/thug/matches?standing=held")["matches"].clone();
+    assert_eq!(
+        (held.as_array().unwrap().len(), &held[0]["scores"][0]["name"]),
+        (1, &json!("First"))
+    );
+    for (standing, ratings) in [("counted", [220, 10]), ("void", [60, 210])] {
+        server.root().ok(
+            "PUT",
+            &format!("/titles/thug/matches/{}", held[0]["id"]),
+            json!({"standing": standing}),
+        );
+        assert_eq!([first.rating(), second.rating()], ratings);
+    }
+    server.root().ok("POST", "/profile-bans", json!({"profile_id": first.session["profile_id"]}));
+    assert_eq!(server.root().get("/profile-bans")["bans"][0]["login"], "First@a.test");
+}
+
+#[test]
+fn ratings_on_sqlite() {
+    ratings_are_the_same_live_recounted_and_after_a_kill("");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL; scripts/test starts one"]
+fn ratings_on_postgres() {
+    ratings_are_the_same_live_recounted_and_after_a_kill(&format!(
+        "--database {}",
+        new_postgres_database()
+    ));
+}
+
+#[test]
+fn a_second_title_needs_only_its_file_and_caps_each_pair() {
+    let title = include_str!("../../../crates/lobby/core/titles/example.toml").to_owned()
+        + "daily_matches_per_pair = 2\n";
+    let server = Server::start_in(Folder::new().with("karts.toml", title), "--title karts.toml");
+    let [skater, _] = ["Host", "Racer"].map(|name| member(&server, name));
+    let [host, racer] = ["Host", "Racer"].map(|name| {
+        let mut request = credentials(name);
+        request["title"] = "karts".into();
+        sign_in(&server, request).in_lobby()
+    });
+    let race = || {
+        host.post(&host.start_match("harbour", &[&racer]), results(&[(&host, 0), (&racer, 99_999)]))
+    };
+
+    assert_eq!([race()["ranked"].clone(), race()["ranked"].clone()], [true, true]);
+    assert!(race()["reason"].as_str().unwrap().contains("2 ranked matches for today"));
+    assert_eq!(server.nobody().page("/karts/ratings.txt").text(), "10000:60:Racer\n");
+    assert_eq!((skater.rating(), skater.get("/lobby/games")), (json!(0), json!({"games": []})));
+}
+
+#[test]
+fn a_broken_title_stops_the_start_and_is_named() {
+    let failure = Folder::new()
+        .with("karts.toml", "id = 'karts'\nname = 3")
+        .serve("--title karts.toml")
+        .failure();
+    assert!(failure.contains("karts.toml") && failure.contains("line 2"), "{failure}");
+}
