@@ -1,6 +1,6 @@
 //! The lobby's titles as the public page shows them.
 
-use lobby_core::ratings::{Marks, Row};
+use lobby_core::ratings::{Feat, List, Row};
 use lobby_server::Realm;
 
 const PLAYERS_SHOWN: usize = 10;
@@ -31,20 +31,20 @@ impl Leaderboard {
     /// `None` for a title that nobody plays, which a server for Babo Violent alone need not show.
     pub fn of(realm: &Realm) -> Option<Self> {
         let hub = realm.hub();
-        let holder = |level: usize, points: fn(Marks) -> u32| {
-            let best = hub.book.top_of_level(level, None, points).into_iter().next();
+        let holder = |position: usize, feat: Feat| {
+            let best = hub.book.top(List::Level { position, month: None, feat }).into_iter().next();
             best.map(|Row { name, points, .. }| Holder { name: name.to_owned(), points })
         };
         let records =
             realm.title.ranking.levels.iter().enumerate().filter_map(|(position, level)| {
-                let score = holder(position, |marks| marks.score)?;
+                let score = holder(position, Feat::Score)?;
                 Some(Record {
                     level: level.name.clone(),
                     score,
-                    combo: holder(position, |marks| marks.combo),
+                    combo: holder(position, Feat::Combo),
                 })
             });
-        let players = hub.book.top_players().into_iter().take(PLAYERS_SHOWN);
+        let players = hub.book.top(List::Players).into_iter().take(PLAYERS_SHOWN);
         let board = Self {
             title: realm.title.name.clone(),
             online: hub.counts().sessions,

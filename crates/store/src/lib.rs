@@ -54,7 +54,7 @@ pub use error::{Error, Result};
 pub use folder::FolderLock;
 pub use maps::Map;
 pub use matches::{Match, MatchPlayer};
-pub use profiles::Profile;
+pub use profiles::{FOR_EVER, Profile};
 pub use ranked::{RankedBest, RankedMatch, RankedScore, Standing};
 pub use sessions::Session;
 pub use sql::{MAX_BLOB_BYTES, MAX_PAGE_ROWS, MAX_TEXT_BYTES};

@@ -6,6 +6,9 @@ use sqlx::any::AnyRow;
 use crate::sql::{found, key, number, text};
 use crate::{Error, Result, Store};
 
+/// The end of a mute or a ban that has none: the last second of the year 9999.
+pub const FOR_EVER: i64 = 253_402_300_799;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Profile {
     pub id: u32,

@@ -4,7 +4,7 @@ use sqlx::Row;
 use sqlx::any::AnyRow;
 
 use crate::sql::{found, number, page_rows, text};
-use crate::{Result, Store};
+use crate::{FOR_EVER, Result, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -126,11 +126,13 @@ impl Store {
         matches(&query.bind(i64::from(profile)).fetch_all(&self.pool).await?)
     }
 
+    /// Without the profiles that are banned for ever.
     pub async fn ranked_bests(&self, title: &str) -> Result<Vec<RankedBest>> {
         let query = sqlx::query(
             "SELECT s.profile_id, COALESCE(MAX(n.name), MAX(s.name)) AS name, m.level, m.month,
                     COUNT(*) AS games, MAX(s.score) AS score, MAX(s.combo) AS combo
              FROM ranked_matches m JOIN ranked_scores s ON s.match_id = m.id
+             JOIN profiles p ON p.id = s.profile_id AND p.banned_until < $2
              LEFT JOIN profile_names n ON n.profile_id = s.profile_id AND n.title = m.title
              WHERE m.title = $1 AND m.standing = 'counted' GROUP BY s.profile_id, m.level, m.month",
         );
@@ -142,7 +144,14 @@ impl Store {
                 best: score(row)?,
             })
         };
-        query.bind(text(title)?).fetch_all(&self.pool).await?.iter().map(best).collect()
+        query
+            .bind(text(title)?)
+            .bind(FOR_EVER)
+            .fetch_all(&self.pool)
+            .await?
+            .iter()
+            .map(best)
+            .collect()
     }
 
     /// Each profile that this one has met from `since` on, and in how many matches.

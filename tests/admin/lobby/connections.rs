@@ -57,6 +57,13 @@ fn the_relay_carries_datagrams_unchanged_until_its_ports_run_out() {
     near.send_to(&[9; 1300], relay).unwrap();
     assert_eq!(receive(&far), [9; 1300]);
     assert_eq!(joiner.post(&join, json!({}))["relay"], Value::Null);
+    joiner
+        .call("POST", &join, json!({"relay_only": true}))
+        .is_refused(503, "relay, which has no room");
+
+    let kick = format!("/titles/thug/players/{}", joiner.session["player_id"]);
+    server.root().ok("POST", &kick, json!({"action": "kick"}));
+    eventually(|| UdpSocket::bind(("127.0.0.1", port)).ok());
 }
 
 #[test]

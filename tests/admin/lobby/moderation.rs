@@ -49,7 +49,12 @@ fn a_guest_is_banned_by_address_which_viewers_do_not_see() {
     assert_eq!(server.root().get("/titles/thug?name=gu")["players"][0]["address"], "127.0.0.1");
     assert!(!viewer.get("/titles/thug").to_string().contains("127.0.0.1"));
 
+    let neighbour = member(&server, "Al");
     act(&server, &gus, json!({"action": "ban"}));
+    neighbour.get("/lobbies");
+    member(&server, "Al");
+    send(&server.nobody(), "POST", "/profiles", credentials("Gus"))
+        .is_refused(403, "address is banned");
     gus.call("GET", "/lobbies", Value::Null).is_refused(401, "address is banned");
     send(&server.nobody(), "POST", "/sessions", json!({"title": "thug", "name": "Gus"}))
         .is_refused(403, "address is banned");

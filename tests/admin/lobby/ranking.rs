@@ -76,6 +76,14 @@ fn ratings_are_the_same_live_recounted_and_after_a_kill(flags: &str) {
     }
     server.root().ok("POST", "/profile-bans", json!({"profile_id": first.session["profile_id"]}));
     assert_eq!(server.root().get("/profile-bans")["bans"][0]["login"], "First@a.test");
+    let ratings = || server.nobody().page("/thug/ratings.txt").text();
+    assert_eq!(ratings(), "400:210:Second\n", "a ban for ever takes its scores out");
+    server.root().ok(
+        "DELETE",
+        &format!("/profile-bans/{}", first.session["profile_id"]),
+        Value::Null,
+    );
+    assert_eq!(ratings(), "400:210:Second\n100:60:First\n");
 }
 
 #[test]
@@ -120,4 +128,17 @@ fn a_broken_title_stops_the_start_and_is_named() {
         .serve("--title karts.toml")
         .failure();
     assert!(failure.contains("karts.toml") && failure.contains("line 2"), "{failure}");
+}
+
+#[test]
+fn a_player_who_is_renamed_during_a_match_is_listed_under_the_new_name() {
+    let server = Server::start();
+    let [host, scorer] = ["Host", "Al"].map(|name| member(&server, name));
+    let path = host.start_match("load_nj", &[&scorer]);
+    let mut renamed = credentials("Al");
+    renamed["name"] = "Alma".into();
+    sign_in(&server, renamed);
+
+    host.post(&path, results(&[(&host, 0), (&scorer, 100)]));
+    assert_eq!(server.nobody().page("/thug/ratings.txt").text(), "100:210:Alma\n");
 }

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Number, Value};
 
 /// Ids are positive and fit a signed 32-bit integer. A player's lasts for one session.
 pub type PlayerId = u32;
@@ -267,7 +267,9 @@ json! {
 
     pub struct Score {
         pub player_id: PlayerId,
+        #[serde(deserialize_with = "points")]
         pub score: u64,
+        #[serde(deserialize_with = "points")]
         pub combo: u64,
     }
 
@@ -291,4 +293,10 @@ json! {
         pub score: u32,
         pub combo: u32,
     }
+}
+
+/// A game's counter that has wrapped below zero must not cost the other players their match.
+fn points<'de, D: Deserializer<'de>>(json: D) -> Result<u64, D::Error> {
+    let number = Number::deserialize(json)?;
+    Ok(number.as_u64().unwrap_or_else(|| number.as_f64().unwrap_or(0.0) as u64))
 }

@@ -10,14 +10,13 @@ mod moderation;
 mod sessions;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
-use std::net::IpAddr;
 use std::time::Duration;
 
 pub use self::joins::{Meeting, is_private};
 pub use self::mailbox::Ticket;
 pub use self::matches::{Finish, Played, Report};
 pub use self::moderation::{ChatLine, Counts, PlayerView};
-pub use self::sessions::{Newcomer, Profile};
+pub use self::sessions::{Crowd, Newcomer, Profile};
 use crate::api::{GameId, LobbyId, PlayerId, ProfileId};
 use crate::nat::Key;
 use crate::ratings::Book;
@@ -32,7 +31,7 @@ pub struct Hub {
     by_token: HashMap<Key, PlayerId>,
     by_nat_key: HashMap<Key, PlayerId>,
     by_profile: HashMap<ProfileId, PlayerId>,
-    per_neighbourhood: HashMap<IpAddr, usize>,
+    per_crowd: HashMap<Crowd, usize>,
     /// Why recent sessions ended, for their next request.
     farewells: HashMap<Key, (crate::Refusal, Duration)>,
     lobbies: BTreeMap<LobbyId, lobbies::Lobby>,
@@ -59,7 +58,7 @@ impl Hub {
             by_token: HashMap::new(),
             by_nat_key: HashMap::new(),
             by_profile: HashMap::new(),
-            per_neighbourhood: HashMap::new(),
+            per_crowd: HashMap::new(),
             farewells: HashMap::new(),
             games: HashMap::new(),
             watchers: HashMap::new(),

@@ -3,7 +3,7 @@
 //! Their reader is unforgiving: every line ends in one LF, no line is blank, and a monthly file has
 //! its date line even when nobody has scored.
 
-use crate::ratings::{Book, Marks, Month, Row};
+use crate::ratings::{Book, Feat, List, Month, Row};
 use crate::title::Title;
 
 pub const FILES: [&str; 6] =
@@ -24,11 +24,11 @@ pub fn file(
     this_month: Month,
 ) -> Option<Vec<u8>> {
     let text = match name {
-        "hs_at.txt" => by_level(title, book, None, |marks| marks.score),
-        "bc_at.txt" => by_level(title, book, None, |marks| marks.combo),
-        "hs_mo.txt" => by_level(title, book, Some(this_month), |marks| marks.score),
-        "bc_mo.txt" => by_level(title, book, Some(this_month), |marks| marks.combo),
-        "ratings.txt" => lines(&book.top_players()),
+        "hs_at.txt" => by_level(title, book, None, Feat::Score),
+        "bc_at.txt" => by_level(title, book, None, Feat::Combo),
+        "hs_mo.txt" => by_level(title, book, Some(this_month), Feat::Score),
+        "bc_mo.txt" => by_level(title, book, Some(this_month), Feat::Combo),
+        "ratings.txt" => lines(&book.top(List::Players)),
         "motd.txt" => {
             // The number was once a server's address.
             let summed = format!("0 {motd}\n");
@@ -39,11 +39,11 @@ pub fn file(
     Some(title.text.encode(&text).into_owned())
 }
 
-fn by_level(title: &Title, book: &Book, month: Option<Month>, points: fn(Marks) -> u32) -> String {
+fn by_level(title: &Title, book: &Book, month: Option<Month>, feat: Feat) -> String {
     let mut text =
         month.map(|month| format!("{}/1/{}\n", month % 12 + 1, month / 12)).unwrap_or_default();
     for (position, level) in title.ranking.levels.iter().enumerate() {
-        let rows = book.top_of_level(position, month, points);
+        let rows = book.top(List::Level { position, month, feat });
         if !rows.is_empty() {
             text += &format!("Level:{}\n{}", checksum(&title.text.encode(&level.id)), lines(&rows));
         }

@@ -1,6 +1,7 @@
 //! Everybody's bests, and the ratings that follow from them. A new record lowers other players'
 //! ratings, so none is stored: each is worked out when it is asked for.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
@@ -38,6 +39,20 @@ pub struct Entry {
     pub marks: Marks,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Feat {
+    Score,
+    Combo,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum List {
+    /// By rating, each with their best score on any level.
+    Players,
+    /// The best on the level at a position, in one month or ever.
+    Level { position: usize, month: Option<Month>, feat: Feat },
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Row<'a> {
     pub points: u32,
@@ -50,6 +65,8 @@ pub struct Book {
     ranking: Ranking,
     records: Vec<Marks>,
     careers: HashMap<ProfileId, Career>,
+    /// Anybody may ask for a list, and sorting every career for each would stall the lobby.
+    places: RefCell<HashMap<List, Vec<(ProfileId, u32)>>>,
 }
 
 #[derive(Debug, Default)]
@@ -66,18 +83,37 @@ struct Bests {
     in_that_month: Marks,
 }
 
+impl Career {
+    fn points(&self, list: List) -> Option<u32> {
+        let List::Level { position, month, feat } = list else {
+            return self.levels.values().map(|bests| bests.ever.score).max();
+        };
+        let bests = self.levels.get(&position)?;
+        let marks = match month {
+            None => bests.ever,
+            Some(month) => (month == bests.latest_month).then_some(bests.in_that_month)?,
+        };
+        Some(match feat {
+            Feat::Score => marks.score,
+            Feat::Combo => marks.combo,
+        })
+    }
+}
+
 impl Book {
     pub fn new(ranking: Ranking) -> Self {
         Self {
             records: vec![Marks::default(); ranking.levels.len()],
             ranking,
             careers: HashMap::new(),
+            places: RefCell::default(),
         }
     }
 
     /// The order of entries makes no difference. One for a level that is not ranked has no effect.
     pub fn add(&mut self, entry: Entry) {
         let Some(level) = self.ranking.position(&entry.level) else { return };
+        self.places.get_mut().clear();
         self.records[level].raise(entry.marks);
         let career = self
             .careers
@@ -126,48 +162,29 @@ impl Book {
         })
     }
 
-    /// The best on the level at this position, in one month or ever.
-    pub fn top_of_level(
-        &self,
-        level: usize,
-        month: Option<Month>,
-        points: fn(Marks) -> u32,
-    ) -> Vec<Row<'_>> {
-        let best = |career: &Career| {
-            let bests = career.levels.get(&level)?;
-            match month {
-                None => Some(points(bests.ever)),
-                Some(month) => (month == bests.latest_month).then(|| points(bests.in_that_month)),
-            }
-        };
-        self.top(best, |_, points| points)
+    pub fn has_career(&self, profile: ProfileId) -> bool {
+        self.careers.contains_key(&profile)
     }
 
-    /// By rating, each with their best score on any level.
-    pub fn top_players(&self) -> Vec<Row<'_>> {
-        let best = |career: &Career| career.levels.values().map(|bests| bests.ever.score).max();
-        self.top(best, |career, _| self.rate(career))
+    pub fn top(&self, list: List) -> Vec<Row<'_>> {
+        let mut places = self.places.borrow_mut();
+        let row = |&(profile, points): &(ProfileId, u32)| {
+            let career = &self.careers[&profile];
+            Row { points, rating: self.rate(career), name: &career.name }
+        };
+        places.entry(list).or_insert_with(|| self.place(list)).iter().map(row).collect()
     }
 
     /// Leaves out those without points, because the game stops reading a list at the first of them.
-    fn top(
-        &self,
-        points: impl Fn(&Career) -> Option<u32>,
-        merit: impl Fn(&Career, u32) -> u32,
-    ) -> Vec<Row<'_>> {
+    fn place(&self, list: List) -> Vec<(ProfileId, u32)> {
         let scorers = self.careers.iter().filter_map(|(&profile, career)| {
-            let points = points(career).filter(|&points| points > 0)?;
-            Some(((Reverse(merit(career, points)), profile), points, career))
+            let points = career.points(list).filter(|&points| points > 0)?;
+            let merit = if list == List::Players { self.rate(career) } else { points };
+            Some((Reverse(merit), profile, points))
         });
         let mut scorers: Vec<_> = scorers.collect();
-        scorers.sort_unstable_by_key(|&(place, ..)| place);
-        let best = scorers.into_iter().take(TOP_ROWS);
-        best.map(|(_, points, career)| Row {
-            points,
-            rating: self.rate(career),
-            name: &career.name,
-        })
-        .collect()
+        scorers.sort_unstable();
+        scorers.into_iter().take(TOP_ROWS).map(|(_, profile, points)| (profile, points)).collect()
     }
 
     fn career(&self, profile: Option<ProfileId>) -> Option<&Career> {

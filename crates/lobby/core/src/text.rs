@@ -7,6 +7,9 @@ use serde::Deserialize;
 
 use crate::{Kind, Result};
 
+/// The name on moderators' chat lines, which no player may take.
+pub(crate) const MODERATOR: &str = "Moderator";
+
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 pub enum Encoding {
     #[default]
@@ -61,6 +64,13 @@ impl TextRules {
     pub fn check_name(&self, what: &str, name: &str, limit: u8) -> Result<()> {
         self.check_glyphs(what, name, &self.forbidden_in_names)?;
         self.check_length(what, name, limit.into())
+    }
+
+    pub fn check_player_name(&self, name: &str) -> Result<()> {
+        if name.trim().eq_ignore_ascii_case(MODERATOR) {
+            return Err(Kind::Invalid.because("bad_text", "that name is kept for the moderators"));
+        }
+        self.check_name("the name", name, self.player_name)
     }
 
     pub fn check_motd(&self, motd: &str) -> Result<()> {

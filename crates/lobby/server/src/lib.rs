@@ -126,6 +126,7 @@ impl Service {
             loop {
                 tokio::time::sleep(Duration::from_secs(1)).await;
                 self.realms.iter().for_each(|realm| realm.hub().expire(self.uptime()));
+                self.close_relays_of_the_expelled();
                 self.limits.forget_rested(self.uptime());
             }
         };

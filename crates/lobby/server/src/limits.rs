@@ -16,9 +16,11 @@ const GUESSES: Rate = Rate::new(10, 2);
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 enum Act {
-    SignIn,
+    SignIn {
+        guest: bool,
+    },
     NewProfile,
-    /// Per login, so that a neighbour's guesses lock nobody else out.
+    /// Per login and address, so that guesses lock out no other login, and nobody elsewhere.
     Guess(String),
 }
 
@@ -26,8 +28,8 @@ enum Act {
 pub(crate) struct Limits(Mutex<HashMap<(Option<IpAddr>, Act), Budget>>);
 
 impl Limits {
-    pub fn sign_in(&self, peer: Peer, now: Duration) -> Result<()> {
-        peer.neighbourhood.map_or(Ok(()), |_| self.spend(peer, Act::SignIn, now))
+    pub fn sign_in(&self, peer: Peer, guest: bool, now: Duration) -> Result<()> {
+        peer.neighbourhood.map_or(Ok(()), |_| self.spend(peer, Act::SignIn { guest }, now))
     }
 
     pub fn new_profile(&self, peer: Peer, now: Duration) -> Result<()> {
@@ -48,7 +50,7 @@ impl Limits {
 
     fn spend(&self, peer: Peer, act: Act, now: Duration) -> Result<()> {
         let (what, rate) = match act {
-            Act::SignIn => ("sign-ins from your address", SIGN_INS),
+            Act::SignIn { .. } => ("sign-ins from your address", SIGN_INS),
             Act::NewProfile => ("new profiles from your address", NEW_PROFILES),
             Act::Guess(_) => ("wrong passwords", GUESSES),
         };

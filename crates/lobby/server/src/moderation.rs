@@ -3,10 +3,13 @@
 use std::net::IpAddr;
 
 use lobby_core::api::ProfileId;
-use store::Standing;
+use store::{FOR_EVER, Standing};
 
 use crate::error::Result;
-use crate::{Realm, Service};
+use crate::{Realm, Service, unix_time};
+
+pub(crate) const ADDRESS_BANNED: &str =
+    "your address is banned, except for profiles that exist already";
 
 impl Service {
     pub async fn set_motd(&self, realm: &Realm, motd: &str) -> Result<()> {
@@ -35,25 +38,45 @@ impl Service {
         Ok(())
     }
 
+    /// A ban for ever also takes the profile's scores out of every rating and list.
     pub async fn ban(&self, profile: ProfileId, until: i64, reason: &str) -> Result<()> {
-        let _no_sign_ins = self.profiles.write().await;
+        let no_sign_ins = self.profiles.write().await;
+        let before = self.store.profile(profile).await?.banned_until;
         self.store.ban_profile(profile, until, reason).await?;
-        self.end_sessions(profile, None, "banned", &ban_notice(reason));
+        if until > unix_time() {
+            self.end_sessions(profile, None, "banned", &ban_notice(reason));
+        }
+        drop(no_sign_ins);
+        if (before == FOR_EVER) != (until == FOR_EVER) {
+            for realm in &self.realms {
+                realm.recount(&self.store).await?;
+            }
+        }
         Ok(())
     }
 
     pub async fn unban(&self, profile: ProfileId) -> Result<()> {
-        Ok(self.store.ban_profile(profile, 0, "").await?)
+        self.ban(profile, 0, "").await
     }
 
+    /// Ends the sessions of guests. Players with profiles answer for themselves.
     pub fn drop_addresses(&self, is_banned: impl Fn(IpAddr) -> bool) {
         for mut hub in self.realms.iter().map(Realm::hub) {
-            let banned: Vec<_> =
-                hub.players().filter(|it| is_banned(it.address)).map(|it| it.id).collect();
-            for player in banned {
-                hub.end_session(player, "banned", "your address is banned", self.uptime());
+            let banned = hub.players().filter(|it| it.profile.is_none() && is_banned(it.address));
+            for player in banned.map(|it| it.id).collect::<Vec<_>>() {
+                hub.end_session(player, "banned", ADDRESS_BANNED, self.uptime());
             }
         }
+    }
+
+    /// Other relays outlive their sessions, so that a game goes on without the lobby.
+    pub(crate) fn close_relays_of_the_expelled(&self) {
+        let expelled = |token| {
+            let ending =
+                self.realms.iter().find_map(|realm| realm.hub().authenticate(token)?.err());
+            ending.is_some_and(|why| matches!(why.code, "kicked" | "banned"))
+        };
+        self.relays.close(expelled);
     }
 
     /// In every title but `spared`.

@@ -5,12 +5,12 @@ use std::sync::{Mutex, MutexGuard};
 
 use jiff::Timestamp;
 use jiff::tz::Offset;
-use lobby_core::api::{PlayerId, Results, Verdict};
+use lobby_core::api::{PlayerId, ProfileId, Results, Verdict};
 use lobby_core::hub::{Finish, Hub, Played, Report};
 use lobby_core::nat::Key;
 use lobby_core::ratings::{Book, Entry, Marks, Month};
 use lobby_core::title::Title;
-use store::{RankedBest, RankedMatch, RankedScore, Standing, Store};
+use store::{FOR_EVER, RankedBest, RankedMatch, RankedScore, Standing, Store};
 
 use crate::error::Result;
 use crate::{lock, unix_time};
@@ -54,6 +54,18 @@ impl Realm {
         }
         self.hub().book = book;
         Ok(())
+    }
+
+    /// After a profile's deletion. Most have no scores, and a recount reads them all.
+    pub(crate) async fn recount_without(
+        &self,
+        store: &Store,
+        profile: ProfileId,
+    ) -> store::Result<()> {
+        let saving = self.saving.lock().await;
+        let has_career = self.hub().book.has_career(profile);
+        drop(saving);
+        if has_career { self.recount(store).await } else { Ok(()) }
     }
 
     pub(crate) async fn finish_match(
@@ -114,12 +126,26 @@ impl Realm {
             return Ok(Verdict::unranked("a record this large waits for a moderator"));
         }
         for score in played.scores {
-            // A profile may have been deleted since it confirmed.
-            if !matches!(store.profile(score.profile_id).await, Err(store::Error::NotFound)) {
+            if let Some(score) = self.as_recounted(store, score).await {
                 self.hub().book.add(entry(played.level.clone(), played.month, 1, score));
             }
         }
         Ok(Verdict { ranked: true, reason: None })
+    }
+
+    /// Its profile may have been deleted, banned or renamed since it confirmed.
+    async fn as_recounted(&self, store: &Store, mut score: RankedScore) -> Option<RankedScore> {
+        match store.profile(score.profile_id).await {
+            Err(store::Error::NotFound) | Ok(store::Profile { banned_until: FOR_EVER, .. }) => {
+                return None;
+            }
+            _ => {}
+        }
+        let names = store.profile_names(score.profile_id).await.unwrap_or_default();
+        if let Some((_, name)) = names.into_iter().find(|(title, _)| *title == self.title.id) {
+            score.name = name;
+        }
+        Some(score)
     }
 }
 

@@ -6,9 +6,11 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use lobby_core::hub::Crowd;
 use lobby_core::nat::Key;
 use lobby_core::relay::{MAX_DATAGRAM_BYTES, Relay};
 use tokio::net::UdpSocket;
+use tokio::task::AbortHandle;
 use tokio::time::{Instant, timeout_at};
 
 use crate::lock;
@@ -16,20 +18,20 @@ use crate::nat::bind_udp;
 
 const MAX_RELAYS: usize = 4096;
 const MAX_PER_SESSION: usize = 12;
-const MAX_PER_NEIGHBOURHOOD: usize = 48;
+const MAX_PER_CROWD: usize = 48;
 
 /// The joiner that a relay is charged to.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Owner {
     pub token: Key,
-    pub neighbourhood: Option<IpAddr>,
+    pub crowd: Option<Crowd>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Relays {
     bind: Option<IpAddr>,
     ports: RangeInclusive<u16>,
-    open: Mutex<HashMap<u16, Owner>>,
+    open: Mutex<HashMap<u16, (Owner, AbortHandle)>>,
 }
 
 impl Relays {
@@ -49,28 +51,36 @@ impl Relays {
         seen_at: [Vec<IpAddr>; 2],
     ) -> Option<u16> {
         let mut open = lock(&self.open);
-        let own = open.values().filter(|other| other.token == owner.token).count();
-        let neighbours = open
-            .values()
-            .filter(|other| {
-                other.neighbourhood.is_some() && other.neighbourhood == owner.neighbourhood
-            })
-            .count();
-        if open.len() >= MAX_RELAYS || own >= MAX_PER_SESSION || neighbours >= MAX_PER_NEIGHBOURHOOD
-        {
+        let owners = || open.values().map(|(owner, _)| owner);
+        let own = owners().filter(|other| other.token == owner.token).count();
+        let neighbours =
+            owners().filter(|other| other.crowd.is_some() && other.crowd == owner.crowd).count();
+        if open.len() >= MAX_RELAYS || own >= MAX_PER_SESSION || neighbours >= self.crowd_share() {
             return None;
         }
         let mut free = self.ports.clone().filter(|port| !open.contains_key(port));
         let socket = free.find_map(|port| bind_udp(self.bind, port).ok())?;
         let port = socket.local_addr().ok()?.port();
-        open.insert(port, owner);
-
         let relays = Arc::clone(self);
-        tokio::spawn(async move {
+        let task = tokio::spawn(async move {
             carry(&socket, Relay::new(nonce, seen_at, Duration::ZERO)).await;
             lock(&relays.open).remove(&port);
         });
+        open.insert(port, (owner, task.abort_handle()));
         Some(port)
+    }
+
+    /// Closes the relays of the sessions whose tokens are `doomed`.
+    pub fn close(&self, doomed: impl Fn(Key) -> bool) {
+        for (_, (_, task)) in lock(&self.open).extract_if(|_, (owner, _)| doomed(owner.token)) {
+            task.abort();
+        }
+    }
+
+    /// A fifth of the ports, so that a few addresses cannot take them all.
+    fn crowd_share(&self) -> usize {
+        let ports = if self.ports.contains(&0) { MAX_RELAYS } else { self.ports.len() };
+        (ports / 5).clamp(MAX_PER_SESSION, MAX_PER_CROWD)
     }
 }
 

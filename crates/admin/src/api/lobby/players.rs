@@ -8,6 +8,7 @@ use axum::http::StatusCode;
 use bv2_game::bans::{Ban, Subject};
 use bv2_host::unix_time;
 use serde::{Deserialize, Serialize};
+use store::FOR_EVER;
 use utoipa::ToSchema;
 
 use super::service;
@@ -15,9 +16,6 @@ use crate::api::bans::{drop_players, terms};
 use crate::api::extract::{Body, Path};
 use crate::caller::Moderator;
 use crate::error::{Problem, Result};
-
-/// The last second of the year 9999.
-const FOR_EVER: i64 = 253_402_300_799;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -79,7 +77,9 @@ pub(crate) async fn act(
             service.ban(profile, until, &reason).await.map(|()| "banned a profile")?
         }
         (SanctionKind::Ban, None) => {
-            let subject: Subject = address.to_string().parse().map_err(Problem::invalid)?;
+            // One IPv6 customer has a whole /64 to pick addresses from.
+            let range = if address.is_ipv6() && !address.is_loopback() { "/64" } else { "" };
+            let subject: Subject = format!("{address}{range}").parse().map_err(Problem::invalid)?;
             app.control
                 .ban(&caller.name, Ban::new(subject, name.clone(), terms, unix_time()))
                 .await?;

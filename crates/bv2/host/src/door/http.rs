@@ -115,9 +115,15 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// In the shape of the APIs' own refusals, which is what their clients can read.
 fn too_many_connections() -> Response {
-    let text = "Your address has too many connections open.\n";
-    (StatusCode::TOO_MANY_REQUESTS, [(header::CONNECTION, "close")], text).into_response()
+    let headers = [
+        (header::CONNECTION, "close"),
+        (header::CONTENT_TYPE, "application/json"),
+        (header::RETRY_AFTER, "5"),
+    ];
+    let json = r#"{"error":"too_many_connections","message":"your address has too many connections open"}"#;
+    (StatusCode::TOO_MANY_REQUESTS, headers, json).into_response()
 }
 
 fn websocket_required() -> Response {

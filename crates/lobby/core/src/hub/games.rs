@@ -9,6 +9,8 @@ use crate::title::GameRules;
 use crate::{Kind, Result};
 
 const SILENCE: Duration = Duration::from_secs(45);
+/// What one address's guests may host in even the smallest lobby.
+const GUEST_GAMES: u32 = 2;
 
 #[derive(Debug)]
 pub(super) struct Game {
@@ -86,6 +88,8 @@ impl Hub {
         let Game { host, report, .. } = self.game(id)?;
         let player = |reported: &ReportedPlayer| {
             let session = reported.player_id.and_then(|player| self.sessions.get(&player));
+            // Otherwise a host could show anybody's rating beside any name.
+            let session = session.filter(|session| session.name == reported.name);
             GamePlayer {
                 name: reported.name.clone(),
                 rating: self.book.rating(session.and_then(|it| it.profile)),
@@ -115,9 +119,10 @@ impl Hub {
                 format_args!("max_players must be from {min_players} to {max_players}"),
             ));
         }
-        if report.players.len() > *max_players as usize {
-            return Err(Kind::Invalid
-                .because("bad_size", format_args!("a game has at most {max_players} players")));
+        if report.players.len() > report.max_players as usize {
+            let message =
+                format!("the game has more players than its max_players, {}", report.max_players);
+            return Err(Kind::Invalid.because("bad_size", message));
         }
         report.players.iter().try_for_each(|player| {
             text.check_name("a player's name", &player.name, text.player_name)
@@ -143,6 +148,12 @@ impl Hub {
                 "too_many_games",
                 format_args!("{name} has {max_games} games, which is its limit"),
             ));
+        }
+        let hosts = lobby.games.iter().filter_map(|game| Some(self.games.get(game)?.host));
+        if self.guests_have_their_share(host, hosts, max_games, GUEST_GAMES) {
+            let message =
+                format!("guests from your address host half of {name}'s games; use a profile");
+            return Err(Kind::Conflict.because("too_many_games", message));
         }
         Ok(lobby.rules.id)
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Hub;
 use super::mailbox::letter;
-use super::sessions::Session;
+use super::sessions::{Crowd, Session};
 use crate::api::{Event, GameId, Introduction, JoinGame, PlayerId};
 use crate::budget::Rate;
 use crate::nat::Key;
@@ -56,6 +56,8 @@ pub struct Meeting {
     to_punch: [Vec<SocketAddr>; 2],
     /// For [`Relay::new`](crate::relay::Relay::new).
     pub seen_at: [Vec<IpAddr>; 2],
+    /// The joiner's, which a relay is charged to.
+    pub crowd: Option<Crowd>,
 }
 
 impl Hub {
@@ -103,6 +105,7 @@ impl Hub {
             players: [player, game.host],
             to_punch,
             seen_at: [seen_at(joiner), seen_at(host)],
+            crowd: joiner.crowd,
         };
         self.session_mut(player)?.joins.spend("joins", JOINS, now)?;
         Ok(meeting)
@@ -115,6 +118,12 @@ impl Hub {
         nonce: Key,
         relay_port: Option<u16>,
     ) -> Result<Introduction> {
+        if relay_port.is_none() && meeting.to_punch[0].is_empty() {
+            return Err(Kind::Unavailable.because(
+                "relay_full",
+                "this game can be reached only by the relay, which has no room",
+            ));
+        }
         let [joiner, host] = meeting.players;
         let introduction = |session: &Session, to_punch: &[SocketAddr]| Introduction {
             nonce: nonce.to_string(),

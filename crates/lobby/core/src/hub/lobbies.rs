@@ -9,6 +9,9 @@ use crate::api::{self, Event, GameId, LobbyId, PlayerId};
 use crate::title::LobbyRules;
 use crate::{Kind, Result};
 
+/// What one address's guests may take of even the smallest lobby.
+const GUEST_SEATS: u32 = 8;
+
 #[derive(Debug)]
 pub(super) struct Lobby {
     pub rules: LobbyRules,
@@ -42,7 +45,7 @@ impl Hub {
     pub fn join_lobby(&mut self, player: PlayerId, id: LobbyId) -> Result<Vec<api::Player>> {
         if self.session(player)?.lobby != Some(id) {
             let newcomer = self.player(player)?;
-            self.admit(newcomer.rating, self.lobby(id)?)?;
+            self.admit(&newcomer, self.lobby(id)?)?;
             self.step_out(player);
             self.broadcast(id, &Event::PlayerJoined(newcomer));
             self.lobbies.entry(id).and_modify(|lobby| _ = lobby.members.insert(player));
@@ -102,7 +105,8 @@ impl Hub {
         })
     }
 
-    fn admit(&self, rating: u32, Lobby { rules, members, .. }: &Lobby) -> Result<()> {
+    fn admit(&self, player: &api::Player, Lobby { rules, members, .. }: &Lobby) -> Result<()> {
+        let rating = player.rating;
         let LobbyRules { name, min_rating, max_rating, max_players, .. } = rules;
         if !(*min_rating..=*max_rating).contains(&rating) {
             let message = format!(
@@ -115,6 +119,15 @@ impl Hub {
                 "lobby_full",
                 format_args!("{name} is full, with {max_players} players"),
             ));
+        }
+        if self.guests_have_their_share(
+            player.id,
+            members.iter().copied(),
+            *max_players,
+            GUEST_SEATS,
+        ) {
+            let message = format!("guests from your address have half of {name}; use a profile");
+            return Err(Kind::Conflict.because("lobby_full", message));
         }
         Ok(())
     }

@@ -128,7 +128,7 @@ impl Hub {
             _ if results.cheats => "cheats were on",
             None => "the level is not ranked",
             Some(_) if players.len() < 2 => {
-                "fewer than two players with profiles confirmed the match"
+                "fewer than two of the reported players confirmed the match with a profile"
             }
             Some(level) => {
                 let (level, mode) = (ranking.levels[level].id.clone(), open.start.mode.clone());

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::Hub;
 use crate::Result;
 use crate::api::{Event, LobbyId, PlayerId, ProfileId};
+use crate::text::MODERATOR;
 
 const REMEMBERED_LINES: usize = 200;
 
@@ -64,7 +65,7 @@ impl Hub {
     /// A moderator's line. Its player id, 0, is nobody's.
     pub fn say(&mut self, lobby: LobbyId, text: &str, now: Duration) -> Result<()> {
         self.lobby(lobby)?;
-        self.publish(lobby, 0, "Moderator".to_owned(), self.title.text.chat_line(text)?, now);
+        self.publish(lobby, 0, MODERATOR.to_owned(), self.title.text.chat_line(text)?, now);
         Ok(())
     }
 
@@ -78,7 +79,7 @@ impl Hub {
             matches: self.matches.len(),
             bookkeeping: indexes
                 + members
-                + self.per_neighbourhood.len()
+                + self.per_crowd.len()
                 + self.watchers.len()
                 + self.farewells.len(),
         }

@@ -14,8 +14,16 @@ use crate::{Kind, Refusal, Result};
 
 const SILENCE: Duration = Duration::from_secs(60);
 const MAX_SESSIONS: usize = 50_000;
-const MAX_SESSIONS_PER_NEIGHBOURHOOD: usize = 512;
+const MAX_SESSIONS_PER_CROWD: usize = 512;
 const ERRANDS: Rate = Rate::new(120, 120);
+
+/// Those who share a limit: an address's guests, or its players with profiles. Guests cost nothing
+/// to make, so they are counted apart and cannot crowd the others out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Crowd {
+    neighbourhood: IpAddr,
+    guests: bool,
+}
 
 #[derive(Debug)]
 pub struct Newcomer {
@@ -61,7 +69,7 @@ pub(super) struct Session {
     nat_key: Key,
     pub profile: Option<ProfileId>,
     pub address: IpAddr,
-    neighbourhood: Option<IpAddr>,
+    pub crowd: Option<Crowd>,
     pub service_host: String,
     pub last_poll: Duration,
     pub mailbox: Mailbox,
@@ -84,7 +92,9 @@ impl Hub {
     pub fn sign_in(&mut self, newcomer: Newcomer, now: Duration) -> Result<PlayerId> {
         let Newcomer { name, token, nat_key, profile, address, neighbourhood, service_host } =
             newcomer;
-        self.title.text.check_name("the name", &name, self.title.text.player_name)?;
+        self.title.text.check_player_name(&name)?;
+        let crowd =
+            neighbourhood.map(|neighbourhood| Crowd { neighbourhood, guests: profile.is_none() });
         let (profile, homies, muted_until) =
             profile.map(|it| (Some(it.id), it.homies, it.muted_until)).unwrap_or_default();
         match profile.and_then(|profile| self.player_of(profile)) {
@@ -94,14 +104,14 @@ impl Hub {
                 "this profile has signed in somewhere else",
                 now,
             ),
-            None => self.check_room(neighbourhood)?,
+            None => self.check_room(crowd)?,
         }
 
         let id = self.new_id();
         self.by_token.insert(token, id);
         self.by_nat_key.insert(nat_key, id);
-        if let Some(neighbourhood) = neighbourhood {
-            *self.per_neighbourhood.entry(neighbourhood).or_default() += 1;
+        if let Some(crowd) = crowd {
+            *self.per_crowd.entry(crowd).or_default() += 1;
         }
         if let Some(profile) = profile {
             self.by_profile.insert(profile, id);
@@ -117,7 +127,7 @@ impl Hub {
             nat_key,
             profile,
             address,
-            neighbourhood,
+            crowd,
             service_host,
             last_poll: now,
             mailbox: Mailbox::default(),
@@ -159,6 +169,8 @@ impl Hub {
 
     /// For a while, requests with its token are answered with `code` and `why`.
     pub fn end_session(&mut self, player: PlayerId, code: &'static str, why: &str, now: Duration) {
+        // Taken first, so that homies hear of the end and not of each step towards it.
+        let profile = self.sessions.get_mut(&player).and_then(|session| session.profile.take());
         self.leave_lobby(player);
         self.stop_hosting(player);
         let Some(mut session) = self.sessions.remove(&player) else { return };
@@ -168,11 +180,10 @@ impl Hub {
         if self.farewells.len() < MAX_SESSIONS {
             self.farewells.insert(session.token, (Kind::SignedOut.because(code, why), now));
         }
-        if let Some(neighbourhood) = session.neighbourhood
-            && let Some(count) =
-                self.per_neighbourhood.remove(&neighbourhood).filter(|&count| count > 1)
+        if let Some(crowd) = session.crowd
+            && let Some(count) = self.per_crowd.remove(&crowd).filter(|&count| count > 1)
         {
-            self.per_neighbourhood.insert(neighbourhood, count - 1);
+            self.per_crowd.insert(crowd, count - 1);
         }
         for id in &session.matches {
             self.matches.remove(id);
@@ -180,7 +191,7 @@ impl Hub {
         for &homie in session.homies.keys() {
             self.unwatch(player, homie);
         }
-        if let Some(profile) = session.profile {
+        if let Some(profile) = profile {
             self.by_profile.remove(&profile);
             self.tell_watchers(&self.homie(profile, &session.name));
         }
@@ -202,11 +213,25 @@ impl Hub {
         self.sessions.get_mut(&player).ok_or_else(ended)
     }
 
-    fn check_room(&self, neighbourhood: Option<IpAddr>) -> Result<()> {
-        let neighbours = neighbourhood.and_then(|it| self.per_neighbourhood.get(&it));
-        if neighbours.is_some_and(|&count| count >= MAX_SESSIONS_PER_NEIGHBOURHOOD) {
-            let message =
-                format!("your address already has {MAX_SESSIONS_PER_NEIGHBOURHOOD} sessions");
+    /// Whether `player` is a guest whose fellow guests hold half of `places`, and `always` or more.
+    pub(super) fn guests_have_their_share(
+        &self,
+        player: PlayerId,
+        holders: impl Iterator<Item = PlayerId>,
+        places: u32,
+        always: u32,
+    ) -> bool {
+        let crowd_of = |player| self.sessions.get(&player)?.crowd.filter(|crowd| crowd.guests);
+        crowd_of(player).is_some_and(|crowd| {
+            let held = holders.filter(|&holder| crowd_of(holder) == Some(crowd)).count();
+            held >= always.max(places / 2) as usize
+        })
+    }
+
+    fn check_room(&self, crowd: Option<Crowd>) -> Result<()> {
+        let neighbours = crowd.and_then(|it| self.per_crowd.get(&it));
+        if neighbours.is_some_and(|&count| count >= MAX_SESSIONS_PER_CROWD) {
+            let message = format!("your address already has {MAX_SESSIONS_PER_CROWD} sessions");
             return Err(Kind::TooFast(SILENCE).because("too_many_sessions", message));
         }
         if self.sessions.len() >= MAX_SESSIONS {

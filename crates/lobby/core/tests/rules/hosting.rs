@@ -1,4 +1,5 @@
 use lobby_core::hub::Counts;
+use lobby_core::ratings::Entry;
 
 use crate::world::*;
 
@@ -12,6 +13,7 @@ fn a_game_is_listed_as_reported_or_refused_with_a_reason() {
         (json!({"mapname": "x".repeat(32)}), "too_long"),
         (json!({"skilllevel": 5}), "bad_key"),
         (json!({"max_players": 9}), "bad_size"),
+        (json!({"max_players": 2, "players": vec![json!({"name": "P"}); 3]}), "bad_size"),
         (json!({"players": [{"name": "%n"}]}), "bad_text"),
         (json!({"local_address": "my computer"}), "bad_address"),
     ] {
@@ -50,7 +52,7 @@ fn a_killed_host_s_game_expires_and_its_name_is_free() {
 #[test]
 fn a_lobby_limits_its_games_and_an_official_one_its_hosts() {
     let mut world = World::new();
-    let hosts: Vec<_> = (0..21).map(|_| world.member("H", None)).collect();
+    let hosts: Vec<_> = (1..=21).map(|profile| world.member("H", Some(profile))).collect();
     assert_eq!(hosts.iter().filter(|&&host| world.host(host, json!({})).is_ok()).count(), 20);
     world.hub.join_lobby(hosts[20], 695).unwrap();
     assert_eq!(code(world.host(hosts[20], json!({}))), "official_lobby");
@@ -125,4 +127,17 @@ fn whatever_step_is_abandoned_every_counter_returns_to_zero() {
         world.wait(60);
         assert_eq!(world.hub.counts(), Counts::default(), "after {steps} steps");
     }
+}
+
+#[test]
+fn a_rating_is_listed_only_beside_its_owner_s_name() {
+    let mut world = World::new();
+    let (level, marks) = ("load_nj".into(), Default::default());
+    world.hub.book.add(Entry { profile: 1, name: "Al".into(), level, month: 0, games: 1, marks });
+    let host = world.member("Al", Some(1));
+    let players = ["Al", "Impostor"].map(|name| json!({"name": name, "player_id": host}));
+    world.host(host, json!({"players": players})).unwrap();
+
+    let listed = &world.hub.games_for(host).unwrap()[0].players;
+    assert_eq!([listed[0].rating, listed[1].rating], [10, 0]);
 }

@@ -131,3 +131,13 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn a_list_that_has_been_asked_for_follows_later_scores_and_names() {
+    let mut book = book([entry(1, "Al", "load_nj", 1, 100, 0)]);
+    assert_eq!(download("ratings.txt", &book, MARCH_2027), b"100:110:Al\n");
+    book.rename(1, "Alma");
+    assert_eq!(download("ratings.txt", &book, MARCH_2027), b"100:110:Alma\n");
+    book.add(entry(2, "Bo", "load_nj", 1, 200, 0));
+    assert_eq!(download("ratings.txt", &book, MARCH_2027), b"200:110:Bo\n100:60:Alma\n");
+}

@@ -199,6 +199,27 @@ fn a_homie_is_followed_from_signing_in_to_signing_out() {
 fn one_address_cannot_take_every_session() {
     let mut world = World::new();
     let first = world.sign_in("P", Some(1)).unwrap();
-    assert_eq!((0..1000).filter(|_| world.sign_in("P", None).is_ok()).count(), 511);
+    assert_eq!((0..1000).filter(|_| world.sign_in("P", None).is_ok()).count(), 512);
+    assert_eq!((2..1000).filter(|&id| world.sign_in("P", Some(id)).is_ok()).count(), 511);
     assert_ne!(world.sign_in("P", Some(1)).unwrap(), first, "a replacement needs no room");
+}
+
+#[test]
+fn one_address_s_guests_take_at_most_half_of_a_lobby_and_of_its_games() {
+    let mut world = World::new();
+    let guests = [(); 40].map(|()| world.member("Guest", None));
+    let late = world.sign_in("Late", None).unwrap();
+    assert_eq!(code(world.hub.join_lobby(late, 1)), "lobby_full");
+    let hosting = guests.iter().filter(|&&guest| world.host(guest, json!({})).is_ok());
+    assert_eq!(hosting.count(), 10);
+
+    let neighbour = world.member("Al", Some(1));
+    world.host(neighbour, json!({})).unwrap();
+}
+
+#[test]
+fn no_player_passes_for_a_moderator() {
+    for name in ["Moderator", " moderator "] {
+        assert_eq!(code(World::new().sign_in(name, None)), "bad_text");
+    }
 }

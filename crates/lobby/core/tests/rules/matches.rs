@@ -78,3 +78,9 @@ fn only_the_host_reports_and_confirmations_close_with_the_results() {
     world.hub.finish_match(host, id, &results).unwrap();
     assert_eq!(code(world.hub.confirm_match(other, id)), "match_closed");
 }
+
+#[test]
+fn a_score_that_has_wrapped_below_zero_counts_as_none() {
+    let score: Score = parse(json!({"player_id": 1, "score": -5, "combo": 1e30}));
+    assert_eq!((score.score, score.combo), (0, u64::MAX));
+}

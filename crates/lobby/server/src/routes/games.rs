@@ -1,12 +1,12 @@
 //! Hosting and joining.
 
-use axum::{Extension, Json};
+use axum::Json;
 use lobby_core::api::{Done, GameId, GameReport, Games, HostedGame, Introduction, JoinGame};
 
 use super::extract::{Body, Caller, Path};
 use super::{DONE, Reply};
+use crate::new_key;
 use crate::relay::Owner;
-use crate::{Peer, new_key};
 
 /// The games of the caller's lobby.
 #[utoipa::path(get, path = "/v1/lobby/games", responses((status = OK, body = Games)))]
@@ -35,13 +35,11 @@ pub(super) async fn stop_hosting(caller: Caller) -> Reply<Done> {
 #[utoipa::path(post, path = "/v1/games/{id}/join", params(("id" = u32, Path)), request_body = JoinGame, responses((status = OK, body = Introduction)))]
 pub(super) async fn join_game(
     caller: Caller,
-    Extension(peer): Extension<Peer>,
     Path(game): Path<GameId>,
     Body(request): Body<JoinGame>,
 ) -> Reply<Introduction> {
     let meeting = caller.hub().plan_join(caller.id, game, &request, caller.now())?;
-    let (nonce, owner) =
-        (new_key(), Owner { token: caller.token, neighbourhood: peer.neighbourhood });
+    let (nonce, owner) = (new_key(), Owner { token: caller.token, crowd: meeting.crowd });
     let relay_port = caller.service.relays.open(owner, nonce, meeting.seen_at.clone());
     Ok(Json(caller.hub().introduce(&meeting, nonce, relay_port)?))
 }

@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 use super::extract::{Body, Caller};
 use super::{DONE, Reply, State, see_through};
 use crate::error::{Error, Result};
+use crate::moderation::ADDRESS_BANNED;
 use crate::{Peer, Service, unix_time};
 
 const MAX_LOGIN_BYTES: usize = 254;
@@ -75,7 +76,7 @@ pub(super) async fn delete_profile(
         service.end_sessions(profile, None, "deleted", "the profile was deleted");
         drop(no_sign_ins);
         for realm in &service.realms {
-            realm.recount(&service.store).await?;
+            realm.recount_without(&service.store, profile).await?;
             realm.hub().forget_homie(profile);
         }
         DONE
@@ -150,9 +151,10 @@ pub(super) async fn export_profile(caller: Caller) -> Reply<Export> {
     }))
 }
 
+/// For guests and new profiles only: a whole campus may share the address of one abuser.
 pub(super) fn admit_address(service: &Service, peer: Peer) -> Result<()> {
     match (service.is_banned)(peer.address) {
-        true => Err(Kind::Forbidden.because("banned", "your address is banned").into()),
+        true => Err(Kind::Forbidden.because("banned", ADDRESS_BANNED).into()),
         false => Ok(()),
     }
 }

@@ -29,9 +29,12 @@ pub(super) async fn sign_in(
 ) -> Reply<Session> {
     let SignIn { title, name, login, password } = request;
     let realm = service.realm(&title)?;
-    realm.title.text.check_name("the name", &name, realm.title.text.player_name)?;
-    admit_address(&service, peer)?;
-    service.limits.sign_in(peer, service.uptime())?;
+    realm.title.text.check_player_name(&name)?;
+    let guest = login.is_none();
+    if guest {
+        admit_address(&service, peer)?;
+    }
+    service.limits.sign_in(peer, guest, service.uptime())?;
     let verified = match (login, password) {
         (None, None) => None,
         (Some(login), Some(password)) => Some(
