@@ -51,6 +51,43 @@ test("an operator runs a server from the page, and finds it all again after a ki
     }
   });
 
+  // Before the ban of this address, which would bar new profiles.
+  await step("the lobby is moderated, and a match is voided", async () => {
+    const call = async (token, path, body = {}) => {
+      const response = await fetch(`${server.origin}/v1${path}`, { method: "POST", headers: { Authorization: `Bearer ${token}` }, body: JSON.stringify(body) });
+      return response.json();
+    };
+    const [host, rival] = await Promise.all([["marlo", "Marlo"], ["quill", "<b>Quill"]].map(async ([login, name]) => {
+      await call("", "/profiles", { login, password: "x" });
+      const session = await call("", "/sessions", { title: "thug", name, login, password: "x" });
+      await call(session.token, "/lobby/join", { lobby: 1 });
+      return session;
+    }));
+    await call(rival.token, "/lobby/chat", { text: "<img src=x> anyone?" });
+    await call(host.token, "/games", { name: "Al's #1", mode: "netlobby", level: "load_nj", max_players: 4 });
+    const { id } = await call(host.token, "/matches", { level: "load_nj", mode: "nettrickattack" });
+    await call(rival.token, `/matches/${id}/confirm`);
+    await call(host.token, `/matches/${id}/results`, { players: [host, rival].map(({ player_id }, place) => ({ player_id, score: 90_000 * (place + 1), combo: 4000 })) });
+
+    await click("link", "Lobby");
+    await sees("<b>Quill: <img src=x> anyone?");
+    await review(page, "lobby");
+    await click("button", "Manage <b>Quill");
+    await click("button", "Kick");
+    await sees("Kicked <b>Quill.");
+    assert.equal((await call(rival.token, "/lobby/leave")).error, "kicked");
+
+    await click("link", "Public page");
+    await sees("180000 by <b>Quill");
+    await review(page, "leaderboards");
+    await page.goto(`${server.origin}/admin#/lobby/thug/matches`);
+    await click("button", "Void match 1");
+    await page.getByRole("button", { name: "Count match 1" }).waitFor();
+    await review(page, "ranked");
+    assert.equal(await (await fetch(`${server.origin}/thug/ratings.txt`)).text(), "");
+    await click("link", "Overview");
+  });
+
   await step("a session is created, once its form is right", async () => {
     await click("button", "New session");
     await label("Name").fill("Friday flags");
@@ -155,41 +192,6 @@ test("an operator runs a server from the page, and finds it all again after a ki
     await click("link", "Overview");
     await sees("Friday flags");
     await review(page, "overview");
-  });
-
-  await step("the lobby is moderated, and a match is voided", async () => {
-    const call = async (token, path, body = {}) => {
-      const response = await fetch(`${server.origin}/v1${path}`, { method: "POST", headers: { Authorization: `Bearer ${token}` }, body: JSON.stringify(body) });
-      return response.json();
-    };
-    const [host, rival] = await Promise.all([["marlo", "Marlo"], ["quill", "<b>Quill"]].map(async ([login, name]) => {
-      await call("", "/profiles", { login, password: "x" });
-      const session = await call("", "/sessions", { title: "thug", name, login, password: "x" });
-      await call(session.token, "/lobby/join", { lobby: 1 });
-      return session;
-    }));
-    await call(rival.token, "/lobby/chat", { text: "<img src=x> anyone?" });
-    await call(host.token, "/games", { name: "Al's #1", mode: "netlobby", level: "load_nj", max_players: 4 });
-    const { id } = await call(host.token, "/matches", { level: "load_nj", mode: "nettrickattack" });
-    await call(rival.token, `/matches/${id}/confirm`);
-    await call(host.token, `/matches/${id}/results`, { players: [host, rival].map(({ player_id }, place) => ({ player_id, score: 90_000 * (place + 1), combo: 4000 })) });
-
-    await click("link", "Lobby");
-    await sees("<b>Quill: <img src=x> anyone?");
-    await review(page, "lobby");
-    await click("button", "Manage <b>Quill");
-    await click("button", "Kick");
-    await sees("Kicked <b>Quill.");
-    assert.equal((await call(rival.token, "/lobby/leave")).error, "kicked");
-
-    await click("link", "Public page");
-    await sees("180000 by <b>Quill");
-    await review(page, "leaderboards");
-    await page.goto(`${server.origin}/admin#/lobby/thug/matches`);
-    await click("button", "Void match 1");
-    await page.getByRole("button", { name: "Count match 1" }).waitFor();
-    await review(page, "ranked");
-    assert.equal(await (await fetch(`${server.origin}/thug/ratings.txt`)).text(), "");
   });
 
   await step("it is all still there after kill -9", async () => {
