@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow};
 use axum::Router;
 use axum::extract::Request;
 use axum::middleware::map_request;
-use bv2_host::{Client, HostName, neighbourhood};
+use bv2_host::{Answer, Client, Express, HostName, Site, neighbourhood};
 use control::{Control, files};
 use lobby_core::title::{MAX_FILE_BYTES, Title};
 use lobby_server::{Config, Peer, Service, StartError};
@@ -72,7 +72,24 @@ pub async fn start(
     Ok(service)
 }
 
-pub fn router(service: &Arc<Service>) -> Router {
+/// The lobby's routes, beside `rest`.
+pub fn site(service: &Arc<Service>, rest: Router) -> Site {
+    Site {
+        router: router(service).merge(rest),
+        express: Some(Arc::new(Polls(Arc::clone(service)))),
+    }
+}
+
+#[derive(Debug)]
+struct Polls(Arc<Service>);
+
+impl Express for Polls {
+    fn get<'a>(&'a self, target: &'a str, authorization: &'a str) -> Answer<'a> {
+        Box::pin(self.0.answer_poll(target, authorization))
+    }
+}
+
+fn router(service: &Arc<Service>) -> Router {
     service.router().layer(map_request(async |mut request: Request| {
         if let Some(&Client { address, reached, .. }) = request.extensions().get() {
             request.extensions_mut().insert(Peer {

@@ -86,7 +86,7 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     let router =
         admin::router(Arc::clone(control), admin_config(settings, game_list.port(), &lobby)?);
     let http = host
-        .serve_http(settings.http_port, lobby::router(&lobby).merge(router))
+        .serve_http(settings.http_port, lobby::site(&lobby, router))
         .map_err(|error| explain(&error, "HTTP", "with --http-port"))?;
 
     let sessions = control.sessions().into_iter().filter_map(|session| session.running).collect();

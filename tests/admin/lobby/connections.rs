@@ -1,4 +1,4 @@
-use std::io::Write;
+use std::io::{Read, Write};
 use std::net::{TcpStream, UdpSocket};
 use std::time::Duration;
 
@@ -89,7 +89,7 @@ fn ten_thousand_abandoned_polls_leave_no_files_or_memory_behind() {
             let polls = players.iter().map(|player| {
                 let mut poll = TcpStream::connect(server.http).unwrap();
                 let token = player.session["token"].as_str().unwrap();
-                poll.write_all(format!("GET /v1/events HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {token}\r\n\r\n").as_bytes()).unwrap();
+                poll.write_all(format!("GET /v1/events?after=0 HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {token}\r\n\r\n").as_bytes()).unwrap();
                 poll
             });
             let polls: Vec<_> = polls.collect();
@@ -101,7 +101,41 @@ fn ten_thousand_abandoned_polls_leave_no_files_or_memory_behind() {
 
     let warm = abandon(10);
     let after = abandon(100);
-    // A parked poll is several pages, so a leak would be tens of thousands.
+    // A parked poll is about a page, so a leak would be ten thousand.
     assert!(after < warm + 2000, "{warm} pages grew to {after}");
     assert_eq!(players[0].get("/events?wait=0")["events"], json!([]));
+}
+
+#[test]
+fn a_poll_is_answered_alike_however_it_arrives_and_whatever_follows_it() {
+    let server = Server::start();
+    let token = guest(&server, "Al").session["token"].clone();
+    let poll = |query: &str, more: &str| {
+        format!(
+            "GET /v1/events?{query} HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {}\r\n{more}\r\n",
+            token.as_str().unwrap()
+        )
+    };
+    let last = "GET /healthz HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n";
+    let converse = |writes: &[&str]| {
+        let mut connection = TcpStream::connect(server.http).unwrap();
+        for piece in writes.iter().chain([&last]) {
+            connection.write_all(piece.as_bytes()).unwrap();
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        let mut replies = String::new();
+        connection.read_to_string(&mut replies).unwrap();
+        Vec::from_iter(
+            replies.lines().filter(|line| !line.starts_with("date: ")).map(str::to_owned),
+        )
+    };
+
+    let quick = poll("wait=0", "");
+    let expected = converse(&[&poll("wait=0", "Content-Length: 0\r\n").repeat(2)]);
+    assert_eq!(expected.iter().filter(|line| line.starts_with("{\"events\":[]")).count(), 2);
+    assert_eq!(converse(&[&quick, &quick]), expected);
+    assert_eq!(converse(&[&quick.repeat(2)]), expected);
+    assert_eq!(converse(&[&quick, &quick[..20], &quick[20..]]), expected);
+    assert_eq!(converse(&[&poll("wait=1", ""), &quick]), expected);
+    assert_eq!(converse(&[&poll("wait=soon", "")])[0], "HTTP/1.1 400 Bad Request");
 }

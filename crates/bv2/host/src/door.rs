@@ -4,6 +4,7 @@
 
 mod admission;
 mod deadline;
+mod express;
 mod http;
 mod listener;
 mod proxy;
@@ -16,7 +17,6 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use axum::Router;
 use bv2_wire::framing::Framing;
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
@@ -26,6 +26,7 @@ use tracing::{debug, info, warn};
 pub(crate) use self::admission::Peer;
 pub use self::admission::neighbourhood;
 use self::admission::{Admission, NoRoom};
+pub use self::express::{Answer, Express, Site};
 pub use self::listener::ListenError;
 pub(crate) use self::listener::{Listener, bind};
 pub use self::proxy::Client;
@@ -150,11 +151,11 @@ impl Door {
     pub async fn serve_http(
         self: Arc<Self>,
         listener: Listener,
-        router: Router,
+        site: Site,
         sessions: Arc<Directory>,
         list: Arc<GameList>,
     ) {
-        let routes = Arc::new(Routes::ByPath { sessions, list, router });
+        let routes = Arc::new(Routes::ByPath { sessions, list, site });
         self.accept(listener, move |door, stream, peer| {
             let routes = Arc::clone(&routes);
             async move {

@@ -7,7 +7,6 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use axum::Router;
 use bv2_game::bans::Ban;
 use bv2_game::{Setup, SetupError};
 use bv2_map::MapLibrary;
@@ -19,7 +18,7 @@ use tracing::warn;
 use crate::bans::Bans;
 use crate::config::Config;
 use crate::demos::Demos;
-use crate::door::{Destination, Door, ListenError, Listener};
+use crate::door::{Destination, Door, ListenError, Listener, Site};
 use crate::list::{self, GameList, PublicAddress};
 use crate::meter::{Meter, Totals};
 use crate::notice::{Notice, Notices};
@@ -209,16 +208,19 @@ impl Host {
         Ok(bound)
     }
 
-    /// Opens the HTTP port: `/bv2/...`, `/master` and `/healthz`, and `router` for the rest.
+    /// Opens the HTTP port: `/bv2/...`, `/master` and `/healthz`, and `site` for the rest.
     ///
     /// Handlers find who is asking in the extension [`Client`](crate::Client).
-    pub fn serve_http(&self, port: u16, router: Router) -> Result<SocketAddr, ListenError> {
+    pub fn serve_http(&self, port: u16, site: impl Into<Site>) -> Result<SocketAddr, ListenError> {
         let listener = Listener::open(self.config.bind, port)?;
         let address = listener.address();
         let (sessions, list) = (Arc::clone(&self.sessions), Arc::clone(&self.list));
-        self.running()
-            .services
-            .spawn(Arc::clone(&self.door).serve_http(listener, router, sessions, list));
+        self.running().services.spawn(Arc::clone(&self.door).serve_http(
+            listener,
+            site.into(),
+            sessions,
+            list,
+        ));
         Ok(address)
     }
 

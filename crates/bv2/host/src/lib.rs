@@ -55,7 +55,7 @@ mod worker;
 
 pub use bans::unix_time;
 pub use config::{Config, Framings, Limits};
-pub use door::{Client, ListenError, neighbourhood};
+pub use door::{Answer, Client, Express, ListenError, Site, neighbourhood};
 pub use host::{Host, StartError};
 pub use meter::Meter;
 pub use notice::{News, Notice};

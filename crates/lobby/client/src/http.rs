@@ -49,6 +49,11 @@ impl Service {
         Ok(Self { url: url.trim_end_matches('/').to_owned(), agent: config.build().into() })
     }
 
+    /// With connections of its own. The service is cheapest to poll on one that carries nothing else.
+    pub fn apart(&self) -> Self {
+        Self { url: self.url.clone(), agent: self.agent.config().clone().into() }
+    }
+
     pub fn exchange<T: DeserializeOwned>(
         &self,
         route: Route,

@@ -54,6 +54,7 @@ pub fn spawn_caller(service: Service) -> Result<(SyncSender<Call>, Answers), Err
 /// Polls without being pumped, so that a session survives a long loading screen.
 pub fn spawn_poller(service: Service, token: String) -> Result<Polls, Error> {
     let (outbox, polls) = sync_channel(MAX_UNREAD_POLLS);
+    let service = service.apart();
     spawn("lobby-events", move || {
         let (mut after, mut wait) = (0, api::MAX_WAIT_SECONDS);
         loop {

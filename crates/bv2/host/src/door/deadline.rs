@@ -64,13 +64,15 @@ impl Body for TimedBody {
 /// A socket whose writes fail once the client has taken nothing for `patience`.
 pub(super) struct TimedWrites {
     pub socket: Socket,
+    /// Taken from the socket and put back, to be read first.
+    pub unread: Bytes,
     patience: Duration,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
 impl TimedWrites {
     pub fn new(socket: Socket, patience: Duration) -> Self {
-        Self { socket, patience, stalled: None }
+        Self { socket, unread: Bytes::new(), patience, stalled: None }
     }
 
     fn attempt<T>(
@@ -91,7 +93,12 @@ impl TimedWrites {
 
 impl AsyncRead for TimedWrites {
     fn poll_read(self: Pin<&mut Self>, cx: &mut Context, to: &mut ReadBuf) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.get_mut().socket).poll_read(cx, to)
+        let Self { socket, unread, .. } = self.get_mut();
+        if unread.is_empty() {
+            return Pin::new(socket).poll_read(cx, to);
+        }
+        to.put_slice(&unread.split_to(unread.len().min(to.remaining())));
+        Poll::Ready(Ok(()))
     }
 }
 

@@ -21,7 +21,7 @@ use tungstenite::handshake::server::create_response_with_body;
 
 use super::deadline::{TimedBody, TimedWrites};
 use super::routes::{Route, Routes};
-use super::{Client, Destination, Door, Peer, Rejection};
+use super::{Client, Destination, Door, Peer, Rejection, express};
 use crate::socket::Socket;
 use crate::stream::Arrival;
 
@@ -53,7 +53,13 @@ pub(super) async fn serve(
     let secure = matches!(socket, Socket::Tls(_));
     let direct = Client { address: peer.address.ip(), reached: peer.reached, secure };
     let visit = Visit { door, routes, direct, peer: peer.into(), promised: None.into() };
-    let socket = TimedWrites::new(socket, door.handshake_time * WRITE_PATIENCE);
+    let mut socket = TimedWrites::new(socket, door.handshake_time * WRITE_PATIENCE);
+    // Each of a proxy's requests may be another client's, with limits of their own.
+    if let Some(express) =
+        routes.express().filter(|_| !door.admission.proxies.trusts(direct.address))
+    {
+        express::serve(&mut socket, express, door.handshake_time).await?;
+    }
     // Boxed, so that a connection which outlives its HTTP does not keep hyper's state.
     let connection = Box::pin(
         http1::Builder::new()
@@ -74,7 +80,8 @@ pub(super) async fn serve(
     let Some((upgrade, destination)) = lock(&visit.promised).take() else { return Ok(None) };
     let Parts { io, read_buf, .. } =
         upgrade.await?.downcast::<TokioIo<TimedWrites>>().expect("hyper returns what it was given");
-    let (stream, early_bytes) = (io.into_inner().socket, read_buf.to_vec());
+    let TimedWrites { socket: stream, unread, .. } = io.into_inner();
+    let early_bytes = [read_buf, unread].concat();
     let peer = visit.peer.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(Some((Arrival { stream, peer, framing: Framing::WebSocket, early_bytes }, destination)))
 }

@@ -1,18 +1,20 @@
 //! The long poll.
 
 use std::future::poll_fn;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
-use axum::http::{HeaderValue, header};
-use axum::response::Response;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
 use lobby_core::Kind;
 use lobby_core::api::{Events, MAX_WAIT_SECONDS};
 use lobby_core::hub::Ticket;
 use serde::Deserialize;
 
 use super::extract::Caller;
+use crate::Service;
 use crate::error::Result;
 
 #[derive(Deserialize, utoipa::IntoParams)]
@@ -39,12 +41,29 @@ pub(super) async fn poll(
     caller: Caller,
     cursor: std::result::Result<Query<Cursor>, QueryRejection>,
 ) -> Result<Response> {
-    let Query(Cursor { after, wait }) =
+    let Query(cursor) =
         cursor.map_err(|why| Kind::Invalid.because("bad_query", why.body_text()))?;
-    let wait = Duration::from_secs(wait.unwrap_or(MAX_WAIT_SECONDS).min(MAX_WAIT_SECONDS));
+    let headers = [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")];
+    Ok((headers, wait_for_events(&caller, cursor).await?).into_response())
+}
 
+impl Service {
+    /// The JSON of `GET /v1/events`, for a server that can spare it the router. Whatever gives `None`,
+    /// every refusal included, is the router's to answer.
+    pub async fn answer_poll(
+        self: &Arc<Self>,
+        target: &str,
+        authorization: &str,
+    ) -> Option<String> {
+        let cursor = serde_urlencoded::from_str(target.strip_prefix("/v1/events?")?).ok()?;
+        wait_for_events(&Caller::authorized_by(authorization, self).ok()?, cursor).await.ok()
+    }
+}
+
+async fn wait_for_events(caller: &Caller, Cursor { after, wait }: Cursor) -> Result<String> {
+    let wait = Duration::from_secs(wait.unwrap_or(MAX_WAIT_SECONDS).min(MAX_WAIT_SECONDS));
     let ticket = caller.hub().begin_poll(caller.id, after.unwrap_or(0), caller.now())?;
-    let parked = Parked(&caller, ticket);
+    let parked = Parked(caller, ticket);
     let ready = poll_fn(|context| caller.hub().poll_ready(caller.id, ticket, context.waker()));
     let _ = tokio::time::timeout(wait, ready).await;
     drop(parked);
@@ -52,11 +71,5 @@ pub(super) async fn poll(
     let mut hub = caller.hub();
     // If the session has ended meanwhile, this says why.
     hub.authenticate(caller.token).transpose()?;
-    let mut response = Response::new(hub.take_events(caller.id, caller.now())?.into());
-    drop(hub);
-    response
-        .headers_mut()
-        .insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
-    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    Ok(response)
+    Ok(hub.take_events(caller.id, caller.now())?)
 }

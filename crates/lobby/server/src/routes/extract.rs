@@ -28,6 +28,23 @@ pub(super) struct Caller {
 }
 
 impl Caller {
+    pub fn authorized_by(authorization: &str, service: &Arc<Service>) -> Result<Self> {
+        let bearer = authorization
+            .split_once(' ')
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        let (_, token) = bearer.ok_or_else(|| {
+            Kind::SignedOut.because("no_token", "send the header `Authorization: Bearer TOKEN`")
+        })?;
+        let known = token.trim().parse().ok().and_then(|token| {
+            let mut realms = service.realms.iter().enumerate();
+            realms.find_map(|(index, realm)| Some((index, realm.hub().authenticate(token)?, token)))
+        });
+        let (realm, id, token) = known.ok_or_else(|| {
+            Kind::SignedOut.because("signed_out", "no session has this token; sign in again")
+        })?;
+        Ok(Self { service: Arc::clone(service), realm, id: id?, token })
+    }
+
     pub fn realm(&self) -> &Realm {
         &self.service.realms[self.realm]
     }
@@ -56,22 +73,9 @@ impl FromRequestParts<Arc<Service>> for Caller {
     type Rejection = Error;
 
     async fn from_request_parts(request: &mut Parts, service: &Arc<Service>) -> Result<Self> {
-        let credentials = request
-            .headers
-            .get(header::AUTHORIZATION)
-            .and_then(|it| it.to_str().ok()?.split_once(' '));
-        let bearer = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let (_, token) = bearer.ok_or_else(|| {
-            Kind::SignedOut.because("no_token", "send the header `Authorization: Bearer TOKEN`")
-        })?;
-        let known = token.trim().parse().ok().and_then(|token| {
-            let mut realms = service.realms.iter().enumerate();
-            realms.find_map(|(index, realm)| Some((index, realm.hub().authenticate(token)?, token)))
-        });
-        let (realm, id, token) = known.ok_or_else(|| {
-            Kind::SignedOut.because("signed_out", "no session has this token; sign in again")
-        })?;
-        Ok(Self { service: Arc::clone(service), realm, id: id?, token })
+        let authorization =
+            request.headers.get(header::AUTHORIZATION).and_then(|it| it.to_str().ok());
+        Self::authorized_by(authorization.unwrap_or_default(), service)
     }
 }
 
