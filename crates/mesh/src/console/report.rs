@@ -1,0 +1,147 @@
+//! What the console makes of the pods' reports: each link, the totals, and what it waits for.
+
+use std::fmt;
+use std::net::IpAddr;
+use std::time::Duration;
+
+use super::{Console, Seat};
+use crate::wire::{LinkState, LinkStatus, Phase};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Report {
+    pub pods: usize,
+    /// One for each pair of pods, in the egg's order.
+    pub links: Vec<LinkReport>,
+    pub delivered: u64,
+    /// Sent and never delivered, between pods that both saw the mission to its end.
+    pub lost: u64,
+    /// Delivered, but wrong by the game's own checks.
+    pub damaged: u64,
+    /// Empty if all went well.
+    pub problems: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LinkReport {
+    pub listener: IpAddr,
+    pub dialler: IpAddr,
+    /// The worse of its ends' views.
+    pub state: LinkState,
+    pub round_trip: Option<Duration>,
+    /// Known once both of its pods have finished.
+    pub lost: Option<u64>,
+}
+
+impl Report {
+    /// How many links came up, whatever became of them.
+    pub fn links_formed(&self) -> usize {
+        let unformed = [LinkState::Dialling, LinkState::Listening];
+        self.links.iter().filter(|link| !unformed.contains(&link.state)).count()
+    }
+}
+
+impl Console {
+    /// Of the mission so far, or of the last one.
+    pub fn report(&self) -> Report {
+        let links: Vec<_> =
+            self.links_when_called_off.clone().unwrap_or_else(|| self.links().collect());
+        let statuses = || self.seats.iter().filter_map(|seat| seat.status.as_ref());
+        Report {
+            pods: self.seats.len(),
+            delivered: total(statuses().flat_map(|it| &it.links).map(|link| link.delivered)),
+            lost: total(links.iter().filter_map(|link| link.lost)),
+            damaged: total(statuses().map(|status| status.damaged)),
+            links,
+            problems: self.problems.clone(),
+        }
+    }
+
+    /// The pods or links that keep the mission in its phase, a sentence for each.
+    pub fn hold_ups(&self) -> Vec<String> {
+        if self.phase == Phase::Meshing {
+            let unformed = self.links().filter(|link| link.state != LinkState::Up);
+            return unformed.map(|link| link.to_string()).collect();
+        }
+        let hold_ups = self.hosts.pods().zip(&self.seats).filter_map(|((_, pod), seat)| {
+            let what = match (self.phase, &pod.trouble) {
+                (Phase::Lobby, _) if seat.acknowledged => return None,
+                (Phase::Lobby, _) if pod.is_up() => "has not acknowledged the egg".to_owned(),
+                (Phase::Lobby, Some(why)) => format!("does not answer: {why}"),
+                (Phase::Lobby, None) => "does not answer".to_owned(),
+                (Phase::Loading, _) if !seat.has_reached(Phase::Loaded) => {
+                    "has not loaded".to_owned()
+                }
+                (Phase::Ending, _) if seat.owes_a_report() => "has not finished".to_owned(),
+                _ => return None,
+            };
+            Some(format!("pod {} {what}", pod.address))
+        });
+        hold_ups.collect()
+    }
+
+    pub(super) fn links(&self) -> impl Iterator<Item = LinkReport> {
+        let pods = || self.hosts.pods().zip(&self.seats);
+        pods().flat_map(move |((early, listener), listeners)| {
+            pods().skip(early as usize).map(move |((late, dialler), diallers)| {
+                let ends = [listeners.link_to(late), diallers.link_to(early)];
+                let state = |end: Option<LinkStatus>, seat: &Seat| match end.map(|it| it.state) {
+                    Some(LinkState::Up) if seat.gone => LinkState::Lost,
+                    state => state.unwrap_or(LinkState::Dialling),
+                };
+                let finished = [listeners, diallers].iter().all(|it| it.has_reached(Phase::Ended));
+                let missing =
+                    |from: LinkStatus, to: LinkStatus| from.sent.saturating_sub(to.delivered);
+                let lost = ends[0].zip(ends[1]).map(|(a, b)| total([missing(a, b), missing(b, a)]));
+                LinkReport {
+                    listener: listener.address,
+                    dialler: dialler.address,
+                    state: state(ends[0], listeners).min(state(ends[1], diallers)),
+                    round_trip: ends.iter().flatten().filter_map(|end| end.round_trip).min(),
+                    lost: lost.filter(|_| finished),
+                }
+            })
+        })
+    }
+
+    /// A lost pod's links are not listed again.
+    pub(super) fn faults_in_the_counts(&self) -> Vec<String> {
+        let Report { links, damaged, .. } = self.report();
+        let links = links.iter().filter_map(|link| match (link.state, link.lost?) {
+            (LinkState::Lost, lost) => Some(format!("{link}, with {lost} messages")),
+            (_, 0) => None,
+            (_, lost) => Some(format!("{} lost {lost} messages", link.name())),
+        });
+        let damage =
+            (damaged > 0).then(|| format!("{damaged} messages were damaged or out of order"));
+        links.chain(damage).collect()
+    }
+}
+
+impl Seat {
+    fn owes_a_report(&self) -> bool {
+        self.acknowledged && !self.gone && !self.has_reached(Phase::Ended)
+    }
+}
+
+impl LinkReport {
+    fn name(&self) -> String {
+        format!("the link from {} to {}", self.dialler, self.listener)
+    }
+}
+
+impl fmt::Display for LinkReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let state = match self.state {
+            LinkState::Lost => "was lost",
+            LinkState::Dialling | LinkState::Listening => "is not connected",
+            LinkState::Closed => "is closed",
+            LinkState::Up => "is up",
+        };
+        write!(f, "{} {state}", self.name())
+    }
+}
+
+/// The counts are the pods' word, so they may be anything.
+fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
+    counts.into_iter().fold(0, u64::saturating_add)
+}

@@ -1,0 +1,191 @@
+//! A pod and a console on real sockets and the real clock. Neither starts a thread.
+
+use std::ops::Deref;
+use std::time::{Duration, SystemTime};
+
+use crate::console::{self, Console};
+use crate::pod::{self, Mode, Pod};
+use crate::sockets::Sockets;
+use crate::wire::{GameId, HostId, MAX_DESTINATIONS, Message};
+use crate::{Egg, Error, Result};
+
+/// [`Pod`]'s queries are reached through it.
+#[derive(Debug)]
+pub struct SocketPod {
+    pod: Pod,
+    net: Sockets,
+}
+
+impl SocketPod {
+    pub fn open(config: pod::Config) -> Result<Self> {
+        let mut net = Sockets::new(Some(config.address))?;
+        Ok(Self { pod: Pod::open(&mut net, config)?, net })
+    }
+
+    /// One turn of [`Pod::pump`]. It never waits.
+    pub fn pump(&mut self) -> Option<pod::Event> {
+        let event = self.deliver();
+        if event.is_none() {
+            self.advance(Duration::ZERO);
+        }
+        event
+    }
+
+    /// See [`Pod::background`].
+    pub fn background(&mut self) -> bool {
+        self.pod.background(&mut self.net)
+    }
+
+    /// Pumps and drains until there is an event. `None` once `limit` has passed and nothing is left
+    /// to do, so a limit of zero suits a game's frame loop.
+    pub fn wait(&mut self, limit: Duration) -> Option<pod::Event> {
+        let (mut now, mut last_turn) = (self.net.now(), false);
+        let deadline = now.saturating_add(limit);
+        loop {
+            if let Some(event) = self.pod.deliver(&mut self.net, now) {
+                return Some(event);
+            }
+            while self.background() {}
+            let sleep =
+                if self.pod.is_idle() { deadline.saturating_sub(now) } else { Duration::ZERO };
+            if last_turn && self.pod.is_idle() {
+                return None;
+            }
+            now = self.advance(sleep);
+            last_turn = now >= deadline;
+        }
+    }
+
+    /// See [`Pod::send`]. In reliable mode it waits, for at most [`PATIENCE`](crate::PATIENCE).
+    pub fn send(&mut self, to: &[HostId], message: Message) -> Result<()> {
+        let since = self.net.now();
+        // A queue that filled in unreliable mode must not refuse a reliable message.
+        let now = self.hold(to, since, since);
+        let sent = self.pod.send(&mut self.net, to, message, now);
+        self.hold(to, since, now);
+        sent.and_then(|()| self.pod.check_open(to))
+    }
+
+    /// To every connected pod. One that is lost on the way is an event, not an error.
+    pub fn broadcast(&mut self, message: Message) -> Result<()> {
+        message.check()?;
+        let peers: Vec<_> = self.pod.peers().collect();
+        let sends = peers.chunks(MAX_DESTINATIONS).map(|to| match self.send(to, message) {
+            Err(Error::NotConnected(_)) => Ok(()),
+            outcome => outcome,
+        });
+        sends.fold(Ok(()), Result::and)
+    }
+
+    pub fn set_mode(&mut self, mode: Mode) {
+        self.pod.set_mode(mode);
+    }
+
+    /// See [`Pod::loaded`].
+    pub fn loaded(&mut self) -> Result<()> {
+        let now = self.net.now();
+        self.pod.loaded(&mut self.net, now)
+    }
+
+    /// See [`Pod::leave`].
+    pub fn leave(&mut self) {
+        let now = self.net.now();
+        self.pod.leave(&mut self.net, now);
+    }
+
+    /// See [`Pod::note_damage`].
+    pub fn note_damage(&mut self) {
+        self.pod.note_damage();
+    }
+
+    fn deliver(&mut self) -> Option<pod::Event> {
+        let now = self.net.now();
+        self.pod.deliver(&mut self.net, now)
+    }
+
+    /// Returns the time.
+    fn advance(&mut self, sleep: Duration) -> Duration {
+        self.net.wait(sleep);
+        let now = self.net.now();
+        self.pod.advance(&mut self.net, now);
+        now
+    }
+
+    /// Returns the time.
+    fn hold(&mut self, to: &[HostId], since: Duration, mut now: Duration) -> Duration {
+        while self.pod.must_wait(&mut self.net, to, since, now) {
+            self.net.wait(Duration::MAX);
+            now = self.net.now();
+        }
+        now
+    }
+}
+
+impl Deref for SocketPod {
+    type Target = Pod;
+
+    fn deref(&self) -> &Pod {
+        &self.pod
+    }
+}
+
+/// [`Console`]'s queries are reached through it.
+#[derive(Debug)]
+pub struct SocketConsole {
+    console: Console,
+    net: Sockets,
+    game: GameId,
+}
+
+impl SocketConsole {
+    pub fn open(config: console::Config) -> Result<Self> {
+        // A pod may still be in a mission of the last console's, whose id must not come again.
+        let game = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as GameId;
+        Ok(Self { console: Console::new(config), net: Sockets::new(None)?, game })
+    }
+
+    /// See [`Console::start`].
+    pub fn start(&mut self, egg: Egg) -> Result<()> {
+        let now = self.net.now();
+        self.game = self.game.wrapping_add(1);
+        self.console.start(&mut self.net, egg, self.game, now)
+    }
+
+    /// See [`Console::stop`].
+    pub fn stop(&mut self, why: &str) {
+        let now = self.net.now();
+        self.console.stop(&mut self.net, why, now);
+    }
+
+    /// See [`Console::send`].
+    pub fn send(&mut self, to: &[HostId], message: Message) -> Result<()> {
+        let now = self.net.now();
+        self.console.send(&mut self.net, to, message, now)
+    }
+
+    /// The next event, or `None` after `limit`. Keep calling it between missions too: pods drop a
+    /// silent console.
+    pub fn wait(&mut self, limit: Duration) -> Option<console::Event> {
+        let (mut now, mut last_turn) = (self.net.now(), false);
+        let deadline = now.saturating_add(limit);
+        loop {
+            let event = self.console.deliver(&mut self.net, now);
+            if event.is_some() || last_turn {
+                return event;
+            }
+            let idle = self.console.is_idle();
+            self.net.wait(if idle { deadline.saturating_sub(now) } else { Duration::ZERO });
+            now = self.net.now();
+            self.console.advance(&mut self.net, now);
+            last_turn = now >= deadline;
+        }
+    }
+}
+
+impl Deref for SocketConsole {
+    type Target = Console;
+
+    fn deref(&self) -> &Console {
+        &self.console
+    }
+}

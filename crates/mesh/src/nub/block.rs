@@ -1,0 +1,96 @@
+//! The command block and what its buffer holds. Numbers are in the machine's own byte order.
+
+use zerocopy::{FromBytes, Immutable, IntoBytes};
+
+/// The most data in one send.
+pub const NUB_MAX_SEND: usize = 1596;
+/// The most data in one received record.
+pub const NUB_MAX_RECEIVE: usize = 1600;
+/// Room for ten full records.
+pub const NUB_BUFFER_SIZE: usize = 16080;
+
+#[repr(C)]
+#[derive(Debug, Clone)]
+pub struct NubBlock {
+    /// A `NubFunction`.
+    pub function: u32,
+    /// A `NubStatus`, on return.
+    pub status: u32,
+    /// How much of the buffer the request uses and, on return, the answer.
+    pub length: u32,
+    pub buffer: [u8; NUB_BUFFER_SIZE],
+}
+
+/// Each says what its request holds, and what its answer. A handle is a `uint32_t`.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NubFunction {
+    /// Dials an endpoint. Answers a handle at once.
+    Open = 1,
+    /// Waits for one caller, from any address, on an endpoint's port. Answers a handle at once.
+    Listen = 2,
+    /// A handle. Answers the peer's four address bytes, or is `PENDING`.
+    Check = 3,
+    /// A handle, then the data.
+    Send = 4,
+    /// Destinations, then the data. Answers them with a status in each handle's place.
+    MultipleSend = 5,
+    /// Nothing. Answers records, each followed by its data and padded to a multiple of four.
+    MultipleReceive = 6,
+    /// A `uint32_t`: 1, as at first, has a send wait for up to 10 s, and 0 has it never wait.
+    SetSwitches = 7,
+    /// A handle.
+    Close = 8,
+}
+
+impl NubFunction {
+    pub(super) fn numbered(number: u32) -> Option<Self> {
+        use NubFunction::*;
+
+        let all = [Open, Listen, Check, Send, MultipleSend, MultipleReceive, SetSwitches, Close];
+        all.into_iter().find(|&function| function as u32 == number)
+    }
+}
+
+/// That of a multiple send is the highest of its destinations'.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NubStatus {
+    Ok = 0,
+    /// The connection is not made yet.
+    Pending = 1,
+    /// The send would have had to wait. None of it was taken, so it can be sent again.
+    DataDumped = 2,
+    Disconnected = 3,
+    BadHandle = 4,
+    /// The request has the wrong size, too much data or too many destinations.
+    BadLength = 5,
+    BadFunction = 6,
+    /// The system refused the address or the port, or 256 handles are open.
+    NoSocket = 7,
+    NullPointer = 8,
+    /// A bug in the library.
+    Panic = 9,
+}
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy, FromBytes, IntoBytes, Immutable)]
+pub struct NubEndpoint {
+    pub address: [u8; 4],
+    pub port: u32,
+}
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy, FromBytes, IntoBytes, Immutable)]
+pub struct NubDestinations {
+    pub count: u32,
+    pub handles: [u32; 10],
+}
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy, FromBytes, IntoBytes, Immutable)]
+pub struct NubRecord {
+    pub handle: u32,
+    /// 0 means that the peer has gone, which is said once.
+    pub length: u32,
+}
