@@ -11,6 +11,7 @@ mod config_command;
 mod console;
 mod lobby;
 mod logging;
+mod mesh;
 mod options;
 mod serve;
 mod settings;
@@ -42,6 +43,9 @@ enum Command {
     /// Tools for Babo Violent 2: bots, maps and demos
     #[command(subcommand)]
     Bv2(bv2::Tool),
+    /// Simulator pods, peer to peer: a reference pod and the console
+    #[command(subcommand)]
+    Mesh(mesh::Tool),
     /// Print a commented configuration file, or check one
     Config(config_command::Args),
     /// Save the SQLite database, uploaded maps and demos to one file, even while the server runs
@@ -87,6 +91,7 @@ fn run(command: Command) -> anyhow::Result<()> {
             block_on(serve::run(settings))
         }
         Command::Bv2(tool) => tool.run(),
+        Command::Mesh(tool) => tool.run(),
         Command::Config(args) => config_command::run(args),
         Command::Backup { args, place } => {
             let settings = place.settings()?;
