@@ -1,0 +1,1 @@
+//! Babo Violent 2's network library: client, in-process server and peers.

@@ -1,0 +1,1 @@
+//! Reads and changes Babo Violent 2's settings database without SQLite.

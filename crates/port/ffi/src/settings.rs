@@ -1,0 +1,31 @@
+//! Launch settings, such as `master=host:port`: what the game has set, or else the environment's.
+
+use std::collections::BTreeMap;
+use std::ffi::{c_char, c_int};
+use std::sync::Mutex;
+
+use crate::boundary::{guard, lock, text};
+
+static SET: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
+
+/// Unless it has been set, `name` is read from the variable `REJOIN_PORT_NAME`.
+pub fn get(name: &str) -> Option<String> {
+    let variable = || std::env::var(format!("REJOIN_PORT_{}", name.to_ascii_uppercase())).ok();
+    lock(&SET).get(name).cloned().or_else(variable)
+}
+
+pub fn set(name: &str, value: &str) {
+    lock(&SET).insert(name.to_ascii_lowercase(), value.to_owned());
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_port_set(name: *const c_char, value: *const c_char) -> c_int {
+    // SAFETY: the crate's contract.
+    guard(-1, || match unsafe { (text(name), text(value)) } {
+        (Some(name), Some(value)) => {
+            set(&name, &value);
+            0
+        }
+        _ => -1,
+    })
+}

@@ -1,0 +1,1 @@
+//! A game's read-only assets, under a writable store.

@@ -1,0 +1,1 @@
+//! OpenGL 1.x and GLU on OpenGL ES 3.

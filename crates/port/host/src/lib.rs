@@ -1,0 +1,1 @@
+//! The window, clock, input and frame loop below a ported game.

@@ -1,0 +1,1 @@
+//! A software mixer with FMOD 3's rules.
