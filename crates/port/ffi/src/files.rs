@@ -1,1 +1,60 @@
-//! .
+//! The game's files: the one [`Files`] of the process, and C's ways to it.
+
+use std::cell::Cell;
+use std::ffi::c_int;
+use std::sync::Mutex;
+
+use port_files::{Files, Memory};
+
+use crate::boundary::lock;
+
+static FILES: Mutex<Option<Files>> = Mutex::new(None);
+
+thread_local! {
+    static BUSY: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Lends the game's files, which the settings describe unless some were installed.
+/// `body` must not call this again.
+pub fn with<R>(body: impl FnOnce(&mut Files) -> R) -> R {
+    unwrapped(|| body(lock(&FILES).get_or_insert_with(from_settings)))
+}
+
+pub fn install(files: Files) {
+    *lock(&FILES) = Some(files);
+}
+
+/// Runs code that means the machine's own files, even if the linker has wrapped the C library.
+pub fn unwrapped<R>(body: impl FnOnce() -> R) -> R {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            BUSY.set(self.0);
+        }
+    }
+    let _restore = Restore(BUSY.replace(true));
+    body()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_files_busy() -> c_int {
+    BUSY.get().into()
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn from_settings() -> Files {
+    use port_files::{Folder, FolderStore, Store};
+
+    let setting = |name| crate::settings::get(name).filter(|value| !value.is_empty());
+    let store: Box<dyn Store> = match setting("store").as_deref().unwrap_or("rejoin-store") {
+        "memory" => Box::new(Memory::default()),
+        folder => Box::new(FolderStore::new(folder)),
+    };
+    Files::new(Box::new(Folder::new(setting("assets").as_deref().unwrap_or("."))), store)
+}
+
+/// There are no folders here, so a host installs its own layers.
+#[cfg(target_family = "wasm")]
+fn from_settings() -> Files {
+    Files::new(Box::new(Memory::default()), Box::new(Memory::default()))
+}

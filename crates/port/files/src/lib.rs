@@ -1,1 +1,103 @@
-//! A game's read-only assets, under a writable store.
+//! A game's read-only [`Assets`], under a writable [`Store`] that shadows them.
+//!
+//! [`Files`] finds paths as Windows does, with either separator and in any letter case, and no path
+//! leads out of the root. A host brings the two layers: folders natively, or a browser's storage.
+//!
+//! ```
+//! use port_files::{Files, Memory};
+//!
+//! let mut shipped = Memory::default();
+//! shipped.insert("main/game.cfg", "volume 255");
+//! let mut files = Files::new(Box::new(shipped), Box::new(Memory::default()));
+//!
+//! files.write(r"Main\Game.CFG", b"volume 60")?;
+//! assert_eq!(files.read("./main/game.cfg")?, b"volume 60");
+//! assert_eq!(files.find(r"main\*.cfg")?[0].name, "game.cfg");
+//! assert!(files.read("../secret").is_err());
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod files;
+#[cfg(not(target_family = "wasm"))]
+mod folder;
+pub mod key;
+mod memory;
+mod name;
+mod path;
+
+use std::io;
+use std::path::PathBuf;
+
+pub use files::Files;
+#[cfg(not(target_family = "wasm"))]
+pub use folder::{Folder, FolderStore};
+pub use memory::Memory;
+pub use name::matches;
+pub use path::{MAX_NAME_BYTES, MAX_PATH_BYTES, ROOT, split_pattern};
+
+/// Files are read and written whole, so they have to fit in memory.
+pub const MAX_FILE_BYTES: usize = 256 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Metadata {
+    pub is_folder: bool,
+    pub bytes: u64,
+    /// Seconds since 1970, or 0 where no times are kept.
+    pub modified: u64,
+}
+
+impl Metadata {
+    pub const FOLDER: Self = Self { is_folder: true, bytes: 0, modified: 0 };
+
+    pub const fn file(bytes: u64) -> Self {
+        Self { is_folder: false, bytes, modified: 0 }
+    }
+}
+
+/// One line of a listing.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub name: String,
+    pub metadata: Metadata,
+}
+
+/// What the game shipped with. Paths are relative, use `/`, and need only match exactly.
+pub trait Assets: Send {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    fn stat(&self, path: &str) -> Option<Metadata>;
+
+    /// The files and folders directly in `folder`, in any order. The root is `""`.
+    fn names(&self, folder: &str) -> Vec<String>;
+}
+
+/// What the game has written, under flat [keys](key).
+pub trait Store: Send {
+    fn get(&self, key: &str) -> io::Result<Option<Vec<u8>>>;
+
+    /// Replaces the whole value, or fails and leaves the old one.
+    fn set(&mut self, key: &str, bytes: &[u8]) -> io::Result<()>;
+
+    /// A missing key is no error.
+    fn delete(&mut self, key: &str) -> io::Result<()>;
+
+    /// In any order.
+    fn keys(&self) -> io::Result<Vec<String>>;
+
+    /// Worth replacing if the size is known without reading the value.
+    fn metadata(&self, key: &str) -> io::Result<Option<Metadata>> {
+        Ok(self.get(key)?.map(|bytes| Metadata::file(bytes.len() as u64)))
+    }
+
+    /// The machine's own file for `key`, if the store is a folder.
+    fn location(&self, _key: &str) -> Option<PathBuf> {
+        None
+    }
+}
+
+fn too_large() -> io::Error {
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("a file may hold {} MiB", MAX_FILE_BYTES >> 20),
+    )
+}
