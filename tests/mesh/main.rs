@@ -172,6 +172,21 @@ fn a_missing_pod_and_a_stranger_are_named() {
 }
 
 #[test]
+fn a_pod_that_was_stopped_does_not_take_the_console_for_silent() {
+    let hall = Hall::new(69);
+    let (pod, console) = (hall.pod(1), hall.console(2, 0, &["--connect-wait", "60"]));
+    pod.says("the egg has arrived");
+    // It is to be stopped in its sleep.
+    std::thread::sleep(Duration::from_millis(400));
+    kill_process(Pid::from_child(&pod.child), Signal::STOP).unwrap();
+    std::thread::sleep(Duration::from_secs(11));
+    kill_process(Pid::from_child(&pod.child), Signal::CONT).unwrap();
+
+    let _second = hall.pod(2);
+    assert_eq!(console.report()["problems"], json!([]));
+}
+
+#[test]
 fn ctrl_c_takes_a_pod_or_the_console_out_in_good_order() {
     let hall = Hall::new(65);
     let [mut leaver, stayer, _third] = [1, 2, 3].map(|host| hall.pod(host));

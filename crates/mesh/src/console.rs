@@ -161,9 +161,17 @@ impl Console {
                     let record = self.hosts.get(host);
                     *record = Host::to_dial(record.address);
                 }
+                Arrival::Lost(_) if self.hosts.get(host).heard_goodbye => {
+                    let silence = PATIENCE.as_secs();
+                    let what = format!("dropped this console, which was silent for {silence} s");
+                    self.lose(net, host, &what, now);
+                }
                 Arrival::Lost(why) => self.lose(net, host, &format!("was lost: {why}"), now),
                 Arrival::Control(_, Control::Refusal(why)) => {
                     self.lose(net, host, &format!("refused: {why}"), now);
+                }
+                Arrival::Control(_, Control::Goodbye { .. }) => {
+                    self.hosts.get(host).heard_goodbye = true;
                 }
                 Arrival::Control(game, _) if game != self.hosts.game => {}
                 Arrival::Control(_, Control::AcknowledgeEgg) => self.seat(host).acknowledged = true,

@@ -105,8 +105,7 @@ impl SocketPod {
 
     /// Returns the time.
     fn advance(&mut self, sleep: Duration) -> Duration {
-        self.net.wait(sleep);
-        let now = self.net.now();
+        let now = self.net.wait(sleep);
         self.pod.advance(&mut self.net, now);
         now
     }
@@ -114,8 +113,7 @@ impl SocketPod {
     /// Returns the time.
     fn hold(&mut self, to: &[HostId], since: Duration, mut now: Duration) -> Duration {
         while self.pod.must_wait(&mut self.net, to, since, now) {
-            self.net.wait(Duration::MAX);
-            now = self.net.now();
+            now = self.net.wait(Duration::MAX);
         }
         now
     }
@@ -174,8 +172,7 @@ impl SocketConsole {
                 return event;
             }
             let idle = self.console.is_idle();
-            self.net.wait(if idle { deadline.saturating_sub(now) } else { Duration::ZERO });
-            now = self.net.now();
+            now = self.net.wait(if idle { deadline.saturating_sub(now) } else { Duration::ZERO });
             self.console.advance(&mut self.net, now);
             last_turn = now >= deadline;
         }

@@ -312,10 +312,17 @@ impl Hosts {
         true
     }
 
-    /// Gives up on a host that has said nothing, since `since` at the earliest, for too long.
+    /// Whether a host has said nothing, since `since` at the earliest, for too long.
+    pub fn is_silent(&self, host: HostId, since: Duration, now: Duration) -> bool {
+        let Host { state, heard_goodbye, .. } = &self.records[host as usize];
+        !heard_goodbye
+            && matches!(state, State::Up(link) if now >= link.heard_at.max(since) + PATIENCE)
+    }
+
+    /// Gives up on a host that is silent.
     pub fn check_silence(&mut self, host: HostId, since: Duration, now: Duration) {
-        if let Host { state: State::Up(link), heard_goodbye: false, .. } = self.get(host)
-            && now >= link.heard_at.max(since) + PATIENCE
+        if self.is_silent(host, since, now)
+            && let Some(link) = self.get(host).link()
         {
             link.fail(format!("it has been silent for {} s", PATIENCE.as_secs()));
         }

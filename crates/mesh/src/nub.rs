@@ -45,6 +45,16 @@ impl Stream {
         while self.rest.drain_one(net, self.socket)? {}
         Ok(self.rest.is_empty())
     }
+
+    /// True until the peer has closed too. To close on unread bytes would reset the connection, and
+    /// lose what the system has yet to send.
+    fn linger(&mut self, net: &mut Sockets) -> bool {
+        let Ok(flushed) = self.flush(net) else { return false };
+        if flushed {
+            net.stop_writing(self.socket);
+        }
+        net.read(self.socket, &mut [0; NUB_BUFFER_SIZE]).is_ok() || !flushed
+    }
 }
 
 #[derive(Debug)]
@@ -55,7 +65,7 @@ pub struct Nub {
     connections: BTreeMap<u32, Connection>,
     last_handle: u32,
     last_received: u32,
-    /// Closed, with the time until which their last send may take to leave.
+    /// Closed, with the time until which their last sends may take to leave.
     lingering: Vec<(Stream, Duration)>,
     blocking: bool,
 }
@@ -139,7 +149,7 @@ impl Nub {
             }
         }
         self.lingering.retain_mut(|(stream, until)| {
-            let lingers = matches!(stream.flush(net), Ok(false)) && now < *until;
+            let lingers = stream.linger(net) && now < *until;
             if !lingers {
                 net.close(stream.socket);
             }

@@ -14,7 +14,7 @@ use self::mission::Mission;
 pub use self::sending::Mode;
 use crate::hosts::{Arrival, Hosts, State};
 use crate::net::{Net, is_one_host};
-use crate::wire::{CONSOLE, HostId, Packet, Phase};
+use crate::wire::{CONSOLE, Control, HostId, Packet, Phase};
 use crate::{Egg, Error, Ports, Result};
 
 #[derive(Debug, Clone, Copy)]
@@ -139,7 +139,11 @@ impl Pod {
         while self.events.is_empty() {
             let (host, arrival) = self.hosts.next(net, now)?;
             match arrival {
-                Arrival::Game(packet) => return Some(Event::Packet(packet)),
+                Arrival::Game(packet) => {
+                    // A game that is behind with its packets must not be taken for dead.
+                    self.beat(net, now);
+                    return Some(Event::Packet(packet));
+                }
                 Arrival::Up => self.connected(net, host, now),
                 Arrival::Control(game, control) => self.obey(net, host, game, control, now),
                 Arrival::Lost(why) => self.lose(net, host, why, now),
@@ -158,7 +162,11 @@ impl Pod {
         let news = self.hosts.fill(net, now);
         self.idle = !(stepped || news && self.hosts.is_brimming());
         self.beat(net, now);
-        self.hosts.check_silence(CONSOLE, Duration::ZERO, now);
+        if self.hosts.is_silent(CONSOLE, Duration::ZERO, now) {
+            // Should it wake, it must not blame the pod.
+            self.hosts.tell(net, CONSOLE, &Control::Goodbye { early: true }, now);
+            self.hosts.check_silence(CONSOLE, Duration::ZERO, now);
+        }
         self.watch_mission(net, news, now);
     }
 

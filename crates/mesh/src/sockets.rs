@@ -1,7 +1,8 @@
 //! [`Net`] on real sockets. It remembers which are ready, so a quiet one costs no system call.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{IpAddr, SocketAddr};
+use std::mem;
+use std::net::{IpAddr, Shutdown, SocketAddr};
 use std::time::{Duration, Instant};
 
 use mio::event::Source;
@@ -14,6 +15,8 @@ use crate::{Error, Result};
 
 /// No sleep is longer, so that timers need not be asked when they are due.
 const TICK: Duration = Duration::from_millis(50);
+/// A longer gap between polls may mean that the process was stopped.
+const STALE: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 enum Socket {
@@ -38,6 +41,7 @@ pub(crate) struct Sockets {
     events: Events,
     slots: Vec<Option<Slot>>,
     started: Instant,
+    polled_at: Duration,
 }
 
 impl Sockets {
@@ -48,6 +52,7 @@ impl Sockets {
             events: Events::with_capacity(256),
             slots: Vec::new(),
             started: Instant::now(),
+            polled_at: Duration::ZERO,
         })
     }
 
@@ -55,8 +60,27 @@ impl Sockets {
         self.started.elapsed()
     }
 
-    /// Learns which sockets are ready, sleeping for up to `limit` or a tick if none is.
-    pub fn wait(&mut self, limit: Duration) {
+    /// Learns which sockets are ready, sleeping for up to `limit` or a tick if none is. Returns the
+    /// time.
+    pub fn wait(&mut self, limit: Duration) -> Duration {
+        self.poll(limit);
+        let now = self.now();
+        // A stop cuts the poll short, and what came meanwhile must not pass for silence.
+        if now - mem::replace(&mut self.polled_at, now) >= STALE {
+            self.poll(Duration::ZERO);
+        }
+        now
+    }
+
+    /// The peer reads the end of the stream after all that was written.
+    pub fn stop_writing(&mut self, connection: Handle) {
+        if let Ok(Slot { socket: Socket::Stream(stream), .. }) = self.slot(connection) {
+            // It fails only if the connection has, which a read finds.
+            let _ = stream.shutdown(Shutdown::Write);
+        }
+    }
+
+    fn poll(&mut self, limit: Duration) {
         // A signal is the only way for it to fail, and is no worse than a timeout.
         let _ = self.poll.poll(&mut self.events, Some(limit.min(TICK)));
         for event in &self.events {

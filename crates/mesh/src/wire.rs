@@ -162,7 +162,8 @@ pub enum Control {
     /// Microseconds on the sender's clock, which the pong echoes.
     Ping(u64),
     Pong(u64),
-    /// The last frame on a link between pods. `early` is before the mission's end.
+    /// The last frame on a link between pods, or to a console that is dropped for its silence.
+    /// `early` is before the mission's end.
     Goodbye {
         early: bool,
     },

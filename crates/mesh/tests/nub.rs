@@ -152,6 +152,22 @@ fn a_send_that_would_wait_is_dumped_whole_and_a_close_still_delivers_the_rest() 
 }
 
 #[test]
+fn a_close_with_bytes_unread_still_delivers_what_was_taken() {
+    let mut pod = Bridge::at([127, 0, 0, 1]);
+    let (handle, mut peer) = pod.connection();
+    pod.call(SetSwitches, &[0u32.as_bytes()]);
+    let taken = (0..).take_while(|_| pod.send(handle, &[0; NUB_MAX_SEND]) == NubStatus::Ok).count();
+    peer.write_all(b"unread").unwrap();
+    pod.call(Close, &[handle.as_bytes()]);
+
+    let reader = std::thread::spawn(move || std::io::copy(&mut peer, &mut std::io::sink()));
+    eventually(|| {
+        (pod.call(MultipleReceive, &[]).0 == NubStatus::Ok && reader.is_finished()).then_some(())
+    });
+    assert_eq!(reader.join().unwrap().unwrap(), (taken * NUB_MAX_SEND) as u64);
+}
+
+#[test]
 fn a_blocking_send_waits_instead() {
     let mut pod = Bridge::at([127, 0, 0, 1]);
     let (handle, mut peer) = pod.connection();

@@ -122,6 +122,7 @@ impl Pod {
             (Some(Ok(game)), Some(Some(host))) if *game == self.hosts.game => {
                 Some(is_awaited(host).then_some(host).ok_or("its call was not expected".to_owned()))
             }
+            (Some(Ok(_)), None) => after(WAIT, "this pod has no egg".to_owned()),
             (Some(Ok(_)), _) => after(WAIT, "it called for another mission".to_owned()),
         }
     }

@@ -324,3 +324,29 @@ fn an_oversized_frame_costs_its_sender_that_link_alone() {
     assert_eq!(world.seat(1).pod.peers().collect::<Vec<_>>(), [3]);
     assert_eq!(world.seat(3).pod.peers().count(), 2);
 }
+
+#[test]
+fn a_caller_in_the_lobby_is_not_said_to_be_of_another_mission() {
+    let mut world = World::new(1);
+    world.intrude(at(2), 1, 1502, &Control::Hello.frame(1, 2, Duration::ZERO));
+    world.pass(6.0);
+    assert_eq!(world.seat(1).log(), "refused 10.0.0.2 on the pods' port: this pod has no egg\n");
+}
+
+#[test]
+fn a_console_that_was_asleep_takes_the_blame_and_can_start_again() {
+    fn sleep(world: &mut World) {
+        let console = world.console.take();
+        world.pass(11.0);
+        world.console = console;
+    }
+    let mut world = World::running(1);
+    sleep(&mut world);
+    assert_eq!(world.problems(), ["pod 10.0.0.1 dropped this console, which was silent for 10 s"]);
+
+    for _ in 0..2 {
+        world.start(egg([1], 1));
+        assert_eq!(world.problems(), [""; 0]);
+        sleep(&mut world);
+    }
+}

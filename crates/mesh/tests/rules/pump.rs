@@ -96,3 +96,16 @@ fn a_game_and_the_console_can_message_each_other() {
     );
     assert_eq!(world.seat(1).bodies(), [b"go"]);
 }
+
+#[test]
+fn a_game_that_is_behind_with_its_packets_is_not_taken_for_dead() {
+    let mut world = World::running(2);
+    world.seat(1).frozen = true;
+    (0..30).for_each(|_| world.send(2, &[1], b"x").unwrap());
+    for _ in 0..30 {
+        pump(&mut world, 1);
+        world.pass(0.5);
+    }
+    world.seat(1).frozen = false;
+    assert_eq!(world.problems(), [""; 0]);
+}
