@@ -1,0 +1,138 @@
+//! The samples and streams that a game has loaded.
+
+use std::collections::BTreeMap;
+use std::ffi::{c_char, c_int, c_uint, c_void};
+
+use port_sound::{Encoding, STREAM_PRIORITY, Sample};
+
+use super::failure::{Failure, Result, given, require};
+use super::values::{BITS_8, LOADMEMORY, LOADRAW, STEREO, UNSIGNED, apply_mode};
+use crate::boundary::text;
+use crate::files;
+
+const MOST_LOADED: usize = 65_536;
+const RAW_RATE: u32 = 44_100;
+
+/// A number that is not given out twice, and no address: a stale one is harmless.
+pub type Handle = *mut c_void;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A sample under an index of FMOD's.
+    Managed(c_int),
+    /// A sample that outlives `FSOUND_Close`.
+    Unmanaged,
+    Stream,
+}
+
+#[derive(Debug)]
+pub struct Library {
+    loaded: BTreeMap<usize, (Kind, Sample)>,
+    issued: usize,
+}
+
+impl Library {
+    pub const EMPTY: Self = Self { loaded: BTreeMap::new(), issued: 0 };
+
+    pub fn add(&mut self, kind: Kind, sample: Sample) -> Result<Handle> {
+        if self.loaded.len() == MOST_LOADED {
+            return Err(Failure::Memory);
+        }
+        self.issued += 1;
+        self.loaded.insert(self.issued, (kind, sample));
+        Ok(std::ptr::without_provenance_mut(self.issued))
+    }
+
+    pub fn remove(&mut self, handle: Handle) {
+        self.loaded.remove(&handle.addr());
+    }
+
+    pub fn sample(&mut self, handle: Handle) -> Result<&mut Sample> {
+        Ok(&mut given(
+            self.loaded.get_mut(&handle.addr()).filter(|(kind, _)| *kind != Kind::Stream),
+        )?
+        .1)
+    }
+
+    pub fn stream(&mut self, handle: Handle) -> Result<&mut Sample> {
+        Ok(&mut given(
+            self.loaded.get_mut(&handle.addr()).filter(|(kind, _)| *kind == Kind::Stream),
+        )?
+        .1)
+    }
+
+    pub fn find(&self, wanted: impl Fn(Kind, &Sample) -> bool) -> Option<Handle> {
+        let (&number, _) = self.loaded.iter().find(|(_, (kind, sample))| wanted(*kind, sample))?;
+        Some(std::ptr::without_provenance_mut(number))
+    }
+
+    pub fn free_index(&self) -> c_int {
+        let index = |(kind, _): &(Kind, Sample)| {
+            if let Kind::Managed(index) = kind { Some(*index) } else { None }
+        };
+        let mut taken: Vec<c_int> = self.loaded.values().filter_map(index).collect();
+        taken.sort_unstable();
+        taken.into_iter().fold(0, |free, taken| free + c_int::from(free == taken))
+    }
+
+    pub fn close(&mut self) {
+        self.loaded.retain(|_, (kind, _)| *kind == Kind::Unmanaged);
+    }
+}
+
+/// Where a sound is to be loaded from, as the game gives it.
+#[derive(Debug, Clone, Copy)]
+pub struct Source {
+    pub name_or_data: *const c_char,
+    pub mode: c_uint,
+    pub offset: c_int,
+    pub length: c_int,
+}
+
+impl Source {
+    /// # Safety
+    /// `name_or_data` is null, a path that ends in NUL, or with `LOADMEMORY` has `length` bytes.
+    pub unsafe fn load(self, streamed: bool) -> Result<Sample> {
+        let (offset, length) =
+            (given(usize::try_from(self.offset).ok())?, given(usize::try_from(self.length).ok())?);
+        if self.mode & LOADMEMORY != 0 {
+            require(
+                !self.name_or_data.is_null() && (1..=port_files::MAX_FILE_BYTES).contains(&length),
+            )?;
+            // SAFETY: as above.
+            let bytes = unsafe { std::slice::from_raw_parts(self.name_or_data.cast(), length) };
+            return self.decode("a sound in memory", bytes, streamed);
+        }
+        // SAFETY: as above.
+        let path = given(unsafe { text(self.name_or_data) })?;
+        let file = files::with(|files| files.read(&path)).map_err(|error| {
+            log::warn!("cannot load {path}: {error}");
+            Failure::FileNotFound
+        })?;
+        let rest = file.get(offset..).unwrap_or_default();
+        self.decode(&path, rest.get(..length).filter(|_| length > 0).unwrap_or(rest), streamed)
+    }
+
+    fn decode(self, name: &str, bytes: &[u8], streamed: bool) -> Result<Sample> {
+        let has = |flag| self.mode & flag != 0;
+        let sample = if has(LOADRAW) {
+            let encoding = match (has(BITS_8), has(UNSIGNED)) {
+                (true, true) => Encoding::U8,
+                (true, false) => Encoding::I8,
+                (false, true) => Encoding::U16,
+                (false, false) => Encoding::I16,
+            };
+            Sample::from_raw(RAW_RATE, if has(STEREO) { 2 } else { 1 }, encoding, bytes)
+        } else if streamed {
+            Sample::stream(bytes)
+        } else {
+            Sample::decode(bytes)
+        };
+        let mut sample = sample.inspect_err(|error| log::warn!("cannot load {name}: {error}"))?;
+        apply_mode(&mut sample.defaults, self.mode);
+        if streamed {
+            sample.defaults.priority = STREAM_PRIORITY;
+        }
+        Ok(sample)
+    }
+}

@@ -1,0 +1,85 @@
+//! How a sound is played: a sample's defaults, and then a channel's settings.
+
+use glam::Vec3;
+
+/// Above that of any sample, so that effects never displace the music.
+pub const STREAM_PRIORITY: u16 = 256;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Playback {
+    /// Linear.
+    pub volume: u8,
+    /// Exempts the sound from the master volume.
+    pub absolute_volume: bool,
+    pub pan: Pan,
+    /// Frames a second. A sample plays backwards if it is negative.
+    pub frequency: i32,
+    /// When no channel is idle, a new sound takes one whose priority is no higher than its own.
+    pub priority: u16,
+    pub looping: Looping,
+    pub paused: bool,
+    /// Silent, but moving on.
+    pub muted: bool,
+    /// Where the sound is. This takes the place of `pan`.
+    pub position: Option<Vec3>,
+    /// Ignores `position`, as `FSOUND_2D` does.
+    pub flat: bool,
+    /// In units a second.
+    pub velocity: Vec3,
+    /// The sound is at full volume up to here.
+    pub min_distance: f32,
+    /// It gets no quieter beyond here.
+    pub max_distance: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Looping {
+    Off,
+    Forward,
+    BackAndForth,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pan {
+    /// From 0 on the left to 255 on the right, at constant power.
+    At(u8),
+    /// Both sides at full level.
+    Stereo,
+}
+
+impl Pan {
+    pub const CENTRE: Self = Self::At(128);
+
+    pub(crate) fn gains(self) -> [f32; 2] {
+        match self {
+            Self::At(pan @ ..128) => constant_power((f32::from(pan) - 128.0) / 128.0),
+            Self::At(pan) => constant_power((f32::from(pan) - 128.0) / 127.0),
+            Self::Stereo => [1.0; 2],
+        }
+    }
+}
+
+/// `side` runs from -1 on the left to 1 on the right.
+pub(crate) fn constant_power(side: f32) -> [f32; 2] {
+    [1.0 - side, 1.0 + side].map(|share| (share / 2.0).max(0.0).sqrt())
+}
+
+impl Playback {
+    pub(crate) fn new(rate: u32, stereo: bool) -> Self {
+        Self {
+            volume: 255,
+            absolute_volume: false,
+            pan: if stereo { Pan::Stereo } else { Pan::CENTRE },
+            frequency: rate.cast_signed(),
+            priority: 255,
+            looping: Looping::Off,
+            paused: false,
+            muted: false,
+            position: None,
+            flat: false,
+            velocity: Vec3::ZERO,
+            min_distance: 1.0,
+            max_distance: 1e9,
+        }
+    }
+}

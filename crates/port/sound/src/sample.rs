@@ -1,0 +1,183 @@
+//! Sounds that are ready to play.
+
+use std::sync::Arc;
+
+#[cfg(feature = "ogg")]
+use crate::vorbis;
+use crate::{Error, FREQUENCIES, MAX_FRAMES, Playback, STREAM_PRIORITY, wav};
+
+/// A sound, with the settings that it starts with. Clones share the sound itself.
+#[derive(Debug, Clone)]
+pub struct Sample {
+    pub defaults: Playback,
+    pub(crate) audio: Audio,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Audio {
+    Pcm(Arc<Pcm>),
+    #[cfg(feature = "ogg")]
+    Vorbis(Arc<vorbis::File>),
+}
+
+pub(crate) struct Pcm {
+    values: Vec<f32>,
+    channels: usize,
+}
+
+/// How a value is laid out in bytes, the lowest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    U8,
+    I8,
+    U16,
+    I16,
+    I24,
+    I32,
+    F32,
+}
+
+impl Sample {
+    /// From one channel, or two interleaved, of values from -1 to 1.
+    pub fn from_pcm(
+        rate: u32,
+        channels: usize,
+        values: impl Into<Vec<f32>>,
+    ) -> Result<Self, Error> {
+        let mut values = values.into();
+        check_format(rate, channels)?;
+        match values.len() / channels {
+            0 => return Err(Error::Empty),
+            frames if frames > MAX_FRAMES => return Err(Error::TooLong),
+            _ => {}
+        }
+        for value in &mut values {
+            *value = tame(*value);
+        }
+        Ok(Self {
+            defaults: Playback::new(rate, channels == 2),
+            audio: Audio::Pcm(Arc::new(Pcm { values, channels })),
+        })
+    }
+
+    /// From bytes that have no header.
+    pub fn from_raw(
+        rate: u32,
+        channels: usize,
+        encoding: Encoding,
+        bytes: &[u8],
+    ) -> Result<Self, Error> {
+        let values = bytes.chunks_exact(encoding.bytes());
+        if values.len() > 2 * MAX_FRAMES {
+            return Err(Error::TooLong);
+        }
+        Self::from_pcm(rate, channels, values.map(|value| encoding.read(value)).collect::<Vec<_>>())
+    }
+
+    /// Decodes the whole of a WAV or Ogg Vorbis file.
+    pub fn decode(file: &[u8]) -> Result<Self, Error> {
+        match file.get(..4).ok_or(Error::Truncated)? {
+            b"RIFF" => wav::decode(file),
+            #[cfg(feature = "ogg")]
+            b"OggS" => vorbis::File::open(file)?.decode(),
+            #[cfg(not(feature = "ogg"))]
+            b"OggS" => Err(Error::Unsupported("Ogg, in a build without the `ogg` feature,")),
+            _ => Err(Error::UnknownFormat),
+        }
+    }
+
+    /// Music, which no effect displaces. Ogg Vorbis is decoded as it plays, and so only forwards.
+    pub fn stream(file: &[u8]) -> Result<Self, Error> {
+        let mut sample = match file {
+            #[cfg(feature = "ogg")]
+            [b'O', b'g', b'g', b'S', ..] => vorbis::File::open(file)?.stream()?,
+            _ => Self::decode(file)?,
+        };
+        sample.defaults.priority = STREAM_PRIORITY;
+        Ok(sample)
+    }
+
+    pub fn frames(&self) -> u64 {
+        match &self.audio {
+            Audio::Pcm(pcm) => pcm.frames() as u64,
+            #[cfg(feature = "ogg")]
+            Audio::Vorbis(file) => file.frames,
+        }
+    }
+
+    pub fn is_stereo(&self) -> bool {
+        match &self.audio {
+            Audio::Pcm(pcm) => pcm.channels == 2,
+            #[cfg(feature = "ogg")]
+            Audio::Vorbis(file) => file.channels == 2,
+        }
+    }
+
+    /// Whether one is a clone of the other.
+    pub fn is(&self, other: &Self) -> bool {
+        self.address() == other.address()
+    }
+
+    fn address(&self) -> *const () {
+        match &self.audio {
+            Audio::Pcm(pcm) => Arc::as_ptr(pcm).cast(),
+            #[cfg(feature = "ogg")]
+            Audio::Vorbis(file) => Arc::as_ptr(file).cast(),
+        }
+    }
+}
+
+pub(crate) fn check_format(rate: u32, channels: usize) -> Result<(), Error> {
+    if !FREQUENCIES.contains(&rate) {
+        return Err(Error::Unsupported("a rate outside 100 to 705,600 Hz"));
+    }
+    if matches!(channels, 1 | 2) {
+        Ok(())
+    } else {
+        Err(Error::Unsupported("sound that is neither mono nor stereo"))
+    }
+}
+
+/// One NaN would spoil every other sound in the mix.
+pub(crate) fn tame(value: f32) -> f32 {
+    if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) }
+}
+
+impl Pcm {
+    pub fn frames(&self) -> usize {
+        self.values.len() / self.channels
+    }
+
+    pub fn frame(&self, index: usize) -> [f32; 2] {
+        let left = index * self.channels;
+        [self.values[left], self.values[left + self.channels - 1]]
+    }
+}
+
+impl std::fmt::Debug for Pcm {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} frames of {} channels", self.frames(), self.channels)
+    }
+}
+
+impl Encoding {
+    fn bytes(self) -> usize {
+        match self {
+            Self::U8 | Self::I8 => 1,
+            Self::U16 | Self::I16 => 2,
+            Self::I24 => 3,
+            Self::I32 | Self::F32 => 4,
+        }
+    }
+
+    fn read(self, value: &[u8]) -> f32 {
+        let mut widened = [0; 4];
+        widened[4 - value.len()..].copy_from_slice(value);
+        let whole = match self {
+            Self::F32 => return f32::from_le_bytes(widened),
+            Self::U8 | Self::U16 => i32::from_le_bytes(widened) ^ i32::MIN,
+            _ => i32::from_le_bytes(widened),
+        };
+        whole as f32 / 2_147_483_648.0
+    }
+}
