@@ -1,1 +1,102 @@
-//! OpenGL 1.x and GLU on OpenGL ES 3.
+//! OpenGL 1.x and GLU on OpenGL ES 3, under WebGL 2's rules.
+//!
+//! A [`Gl`] transforms, lights and culls vertices itself, and gives its [`es::Es`] device plain
+//! triangles for one shader program. It starts a new draw call only when raster state changes.
+//! Methods are GL's calls in snake case, less the arguments that can have only one value. A bad
+//! call does nothing, sets the error that [`Gl::get_error`] returns, and is logged once.
+//!
+//! ```
+//! use port_gl1::{self as gl, Arrays, Gl, es};
+//!
+//! let mut gl = Gl::new(Box::new(es::Null), 640, 360)?;
+//! gl.clear(gl::COLOR_BUFFER_BIT | gl::DEPTH_BUFFER_BIT);
+//!
+//! gl.color([1.0, 0.5, 0.0, 1.0]);
+//! gl.rect(-1.0, -1.0, 0.0, 0.0);
+//!
+//! let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+//! let colors = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255u8]];
+//! gl.draw_arrays(gl::TRIANGLES, &Arrays::new::<f32, 2>(&corners).colors(&colors), 0, 3);
+//!
+//! gl.present([1280, 720], [0, 0, 1280, 720]);
+//! assert_eq!((gl.draw_calls(), gl.get_error()), (1, gl::NO_ERROR));
+//! # Ok::<(), port_gl1::Error>(())
+//! ```
+
+mod arrays;
+mod attributes;
+mod client;
+mod consts;
+mod device;
+mod draw;
+mod error;
+pub mod es;
+mod framebuffer;
+pub mod glu;
+mod immediate;
+mod lighting;
+pub mod limits;
+mod lists;
+mod matrices;
+#[cfg(not(target_family = "wasm"))]
+pub mod native;
+mod pixels;
+mod queries;
+mod settings;
+mod state;
+mod texture;
+
+use std::fmt;
+
+pub use arrays::{Array, Arrays, Component, Layout};
+pub use client::Pointer;
+pub use consts::*;
+pub use error::Error;
+pub use pixels::{Format, Transfer};
+pub use queries::Answer;
+
+/// An OpenGL 1.1 context, with a double-buffered RGBA framebuffer and 24 bits of depth.
+pub struct Gl {
+    device: device::Device,
+    state: state::State,
+    saved: Vec<attributes::Saved>,
+    client: client::Client,
+    saved_clients: Vec<(u32, client::Client)>,
+    matrices: matrices::Stacks,
+    immediate: immediate::Immediate,
+    scratch: draw::Scratch,
+    textures: texture::Textures,
+    lists: lists::Lists,
+    errors: error::Errors,
+}
+
+impl Gl {
+    /// Makes a context that draws `width` by `height` pixels, whatever the size of the window.
+    pub fn new(device: Box<dyn es::Es>, width: u32, height: u32) -> Result<Self, Error> {
+        let size = error::checked_size(width, height)?;
+        Ok(Self {
+            device: device::Device::new(device, size)?,
+            state: state::State::new(size),
+            saved: Vec::new(),
+            client: Default::default(),
+            saved_clients: Vec::new(),
+            matrices: Default::default(),
+            immediate: Default::default(),
+            scratch: Default::default(),
+            textures: Default::default(),
+            lists: Default::default(),
+            errors: Default::default(),
+        })
+    }
+
+    /// How many draw calls the device has been given since the context was made.
+    pub fn draw_calls(&self) -> u64 {
+        self.device.draw_calls
+    }
+}
+
+impl fmt::Debug for Gl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gl").field("size", &self.size()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,260 @@
+//! Collects triangles into batches, and tells the device only what changed between them.
+
+use zerocopy::{Immutable, IntoBytes};
+
+use crate::Error;
+use crate::consts::*;
+use crate::es::{self, Es};
+
+/// The names of our framebuffers, and of the renderbuffers that hold their colour.
+pub(crate) const BACK_BUFFER: u32 = 1;
+pub(crate) const FRONT_BUFFER: u32 = 2;
+/// The framebuffer through which textures are read or changed.
+pub(crate) const TEXTURE_BUFFER: u32 = 3;
+const DEPTH_RENDERBUFFER: u32 = 3;
+
+/// Bounds the memory of a game that never presents.
+const FLUSH_AT_VERTICES: usize = 1 << 16;
+
+/// A vertex as the device gets it: in clip space, and lit.
+#[derive(Clone, Copy, Default, IntoBytes, Immutable)]
+#[repr(C)]
+pub(crate) struct Corner {
+    pub position: [f32; 4],
+    /// s, t, 1 if textured, and the fog term.
+    pub surface: [f32; 4],
+    pub color: [u8; 4],
+}
+
+/// The fragment program's `settings`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Fragment {
+    /// 0 modulates, and 1 to 3 are decal, blend and add.
+    pub texture_mode: u8,
+    /// 0 is none, and 1 to 3 are linear, exponential and squared.
+    pub fog_mode: u8,
+    /// Logic operations blend with white.
+    pub white: bool,
+    /// The comparison, and the reference out of 255.
+    pub alpha_test: Option<(u32, u8)>,
+    pub texture_color: [f32; 4],
+    pub fog_color: [f32; 4],
+}
+
+impl Fragment {
+    fn settings(&self) -> [[f32; 4]; 4] {
+        let (function, reference) = self.alpha_test.unwrap_or((ALWAYS, 0));
+        // A comparison's low bits say whether less, equal and greater pass.
+        let passes = |bit: u32| (function >> bit & 1) as f32;
+        let rare = self.texture_mode != 0 || self.fog_mode != 0;
+        [
+            [self.texture_mode.into(), self.fog_mode.into(), self.white.into(), rare.into()],
+            [passes(0), passes(1), passes(2), reference.into()],
+            self.texture_color,
+            self.fog_color,
+        ]
+    }
+}
+
+/// All that triangles must agree on to share a draw call, apart from their texture.
+/// What has no effect is `None`, so that it parts no batches.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Raster {
+    pub viewport: [i32; 4],
+    pub depth_range: [f32; 2],
+    pub scissor: Option<[i32; 4]>,
+    pub blend: Option<[u32; 2]>,
+    pub depth_func: Option<u32>,
+    pub depth_mask: bool,
+    pub color_mask: [bool; 4],
+    pub offset: Option<[f32; 2]>,
+    pub fragment: Fragment,
+}
+
+struct Batch {
+    raster: Raster,
+    /// Untextured triangles can join a batch with any texture.
+    texture: Option<u32>,
+    end: usize,
+}
+
+pub(crate) struct Device {
+    pub es: Box<dyn Es>,
+    pub size: [i32; 2],
+    pub corners: Vec<Corner>,
+    pub draw_calls: u64,
+    batches: Vec<Batch>,
+    applied: Option<Raster>,
+    bound: u32,
+}
+
+impl Device {
+    pub fn new(mut es: Box<dyn Es>, size: [i32; 2]) -> Result<Self, Error> {
+        if !es.use_program(include_str!("shader.vert"), include_str!("shader.frag")) {
+            return Err(Error::Program);
+        }
+        es.set_enabled(DITHER, false);
+        es.bind_buffer(1);
+        let stride = size_of::<Corner>() as i32;
+        es.vertex_attrib_pointer(0, 4, FLOAT, false, stride, 0);
+        es.vertex_attrib_pointer(1, 4, FLOAT, false, stride, 16);
+        es.vertex_attrib_pointer(2, 4, UNSIGNED_BYTE, true, stride, 32);
+        let mut device = Self {
+            es,
+            size,
+            corners: Vec::new(),
+            draw_calls: 0,
+            batches: Vec::new(),
+            applied: None,
+            bound: 0,
+        };
+        device.allocate(size);
+        Ok(device)
+    }
+
+    pub fn allocate(&mut self, [width, height]: [i32; 2]) {
+        self.flush();
+        self.size = [width, height];
+        for (framebuffer, renderbuffer, format, attachment) in [
+            (FRONT_BUFFER, FRONT_BUFFER, RGBA8, es::COLOR_ATTACHMENT0),
+            (BACK_BUFFER, BACK_BUFFER, RGBA8, es::COLOR_ATTACHMENT0),
+            (BACK_BUFFER, DEPTH_RENDERBUFFER, es::DEPTH_COMPONENT24, es::DEPTH_ATTACHMENT),
+        ] {
+            self.es.bind_framebuffer(es::FRAMEBUFFER, framebuffer);
+            self.es.bind_renderbuffer(renderbuffer);
+            self.es.renderbuffer_storage(format, width, height);
+            self.es.framebuffer_renderbuffer(attachment, renderbuffer);
+            self.clear(COLOR_BUFFER_BIT | DEPTH_BUFFER_BIT, [0.0; 4], 1.0, [true; 4], None);
+        }
+    }
+
+    /// Files the corners that were added since the last call.
+    pub fn close_batch(&mut self, raster: Raster, texture: Option<u32>) {
+        let end = self.corners.len();
+        match self.batches.last_mut() {
+            last if last.as_ref().map_or(0, |last| last.end) == end => {}
+            Some(last)
+                if last.raster == raster
+                    && last.texture.zip(texture).is_none_or(|(old, new)| old == new) =>
+            {
+                last.texture = last.texture.or(texture);
+                last.end = end;
+            }
+            _ => self.batches.push(Batch { raster, texture, end }),
+        }
+        if end >= FLUSH_AT_VERTICES {
+            self.flush();
+        }
+    }
+
+    /// Uploads all waiting triangles at once, and draws them.
+    pub fn flush(&mut self) {
+        if self.batches.is_empty() {
+            return;
+        }
+        self.es.buffer_data(self.corners.as_bytes());
+        let mut batches = std::mem::take(&mut self.batches);
+        let mut start = 0;
+        for batch in batches.drain(..) {
+            self.apply(batch.raster);
+            // No texture is the cheapest one to sample.
+            self.bind_texture(batch.texture.unwrap_or(0));
+            self.es.draw_triangles(start as i32, (batch.end - start) as i32);
+            self.draw_calls += 1;
+            start = batch.end;
+        }
+        self.batches = batches;
+        self.corners.clear();
+    }
+
+    pub fn bind_texture(&mut self, name: u32) {
+        if std::mem::replace(&mut self.bound, name) != name {
+            self.es.bind_texture(name);
+        }
+    }
+
+    /// Binds a texture to change it, after drawing what still needs it as it was.
+    pub fn edit_texture(&mut self, name: u32) -> &mut dyn Es {
+        if self.batches.iter().any(|batch| batch.texture == Some(name)) {
+            self.flush();
+        }
+        self.bind_texture(name);
+        &mut *self.es
+    }
+
+    pub fn delete_texture(&mut self, name: u32) {
+        self.edit_texture(name).delete_texture(name);
+        self.bound = 0;
+    }
+
+    pub fn clear(
+        &mut self,
+        buffers: u32,
+        color: [f32; 4],
+        depth: f32,
+        mask: [bool; 4],
+        scissor: Option<[i32; 4]>,
+    ) {
+        self.flush();
+        self.set_scissor(scissor);
+        self.es.color_mask(mask);
+        self.es.depth_mask(true);
+        self.es.clear(buffers, color, depth);
+        self.applied = None;
+    }
+
+    /// Copies the whole back buffer into the corners `to` of a framebuffer, which stays bound.
+    pub fn blit(&mut self, framebuffer: u32, to: [i32; 4]) {
+        let [width, height] = self.size;
+        let scaled = [to[2] - to[0], to[3] - to[1]] != self.size;
+        self.set_scissor(None);
+        self.applied = None;
+        self.es.bind_framebuffer(es::DRAW_FRAMEBUFFER, framebuffer);
+        self.es.blit_framebuffer([0, 0, width, height], to, if scaled { LINEAR } else { NEAREST });
+    }
+
+    fn set_scissor(&mut self, scissor: Option<[i32; 4]>) {
+        self.es.set_enabled(SCISSOR_TEST, scissor.is_some());
+        scissor.inspect(|&area| self.es.scissor(area));
+    }
+
+    fn apply(&mut self, new: Raster) {
+        let old = self.applied.replace(new);
+        macro_rules! changed {
+            ($field:ident) => {
+                old.is_none_or(|old| old.$field != new.$field)
+            };
+        }
+        if changed!(scissor) {
+            self.set_scissor(new.scissor);
+        }
+        let es = &mut *self.es;
+        if changed!(viewport) {
+            es.viewport(new.viewport);
+        }
+        if changed!(depth_range) {
+            es.depth_range(new.depth_range[0], new.depth_range[1]);
+        }
+        if changed!(blend) {
+            es.set_enabled(BLEND, new.blend.is_some());
+            new.blend.inspect(|&[source, destination]| es.blend_func(source, destination));
+        }
+        if changed!(depth_func) {
+            es.set_enabled(DEPTH_TEST, new.depth_func.is_some());
+            new.depth_func.inspect(|&function| es.depth_func(function));
+        }
+        if changed!(depth_mask) {
+            es.depth_mask(new.depth_mask);
+        }
+        if changed!(color_mask) {
+            es.color_mask(new.color_mask);
+        }
+        if changed!(offset) {
+            es.set_enabled(POLYGON_OFFSET_FILL, new.offset.is_some());
+            new.offset.inspect(|&[factor, units]| es.polygon_offset(factor, units));
+        }
+        if changed!(fragment) {
+            es.uniform4fv("settings", new.fragment.settings().as_flattened());
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The OpenGL ES 3 calls that the layer makes, and two devices that need no driver.
+//!
+//! The layer picks every object's name, and the first `bind_*` of a name creates the object. It
+//! keeps to WebGL 2's rules and asks the device for no limits, so the calls are the same on any
+//! device. Rectangles are x, y, width and height, and pixels are RGBA bytes, bottom row first.
+
+mod hashed;
+
+pub use hashed::{Digest, Hashed};
+
+pub const FRAMEBUFFER: u32 = 0x8D40;
+pub const READ_FRAMEBUFFER: u32 = 0x8CA8;
+pub const DRAW_FRAMEBUFFER: u32 = 0x8CA9;
+pub const COLOR_ATTACHMENT0: u32 = 0x8CE0;
+pub const DEPTH_ATTACHMENT: u32 = 0x8D00;
+pub const DEPTH_COMPONENT24: u32 = 0x81A6;
+
+/// Declares the calls that return nothing once, for the trait and for both devices.
+macro_rules! calls {
+    ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $kind:ty),*);)*) => {
+        /// An OpenGL ES 3 or WebGL 2 context without multisampling, which nobody else draws with.
+        pub trait Es {
+            /// Compiles, links and uses the only program. False if that fails; the device logs why.
+            fn use_program(&mut self, vertex: &str, fragment: &str) -> bool;
+            /// Fills `pixels` from the read framebuffer.
+            fn read_pixels(&mut self, area: [i32; 4], pixels: &mut [u8]);
+            $($(#[$doc])* fn $name(&mut self, $($argument: $kind),*);)*
+        }
+
+        impl Es for Null {
+            fn use_program(&mut self, _: &str, _: &str) -> bool {
+                true
+            }
+            fn read_pixels(&mut self, _: [i32; 4], pixels: &mut [u8]) {
+                pixels.fill(0);
+            }
+            $(fn $name(&mut self, $(_: $kind),*) {})*
+        }
+
+        impl Es for Hashed {
+            fn use_program(&mut self, vertex: &str, fragment: &str) -> bool {
+                self.digest.add(vertex);
+                self.digest.add(fragment);
+                self.device.use_program(vertex, fragment)
+            }
+            // Not hashed: taking a screenshot must not change a run's hash.
+            fn read_pixels(&mut self, area: [i32; 4], pixels: &mut [u8]) {
+                self.device.read_pixels(area, pixels);
+            }
+            $(fn $name(&mut self, $($argument: $kind),*) {
+                self.digest.add(stringify!($name));
+                $(self.digest.add($argument);)*
+                self.device.$name($($argument),*);
+            })*
+        }
+    };
+}
+
+calls! {
+    /// Sets the program's `vec4` array of that name.
+    fn uniform4fv(name: &str, values: &[f32]);
+    /// Binds to `ARRAY_BUFFER`.
+    fn bind_buffer(name: u32);
+    /// Replaces the contents of `ARRAY_BUFFER`, for `STREAM_DRAW`.
+    fn buffer_data(bytes: &[u8]);
+    /// Also enables the attribute's array.
+    fn vertex_attrib_pointer(index: u32, size: i32, kind: u32, normalized: bool, stride: i32, offset: i32);
+    /// `drawArrays` with `TRIANGLES`.
+    fn draw_triangles(first: i32, count: i32);
+    /// Binds to `TEXTURE_2D`, which all the texture calls mean.
+    fn bind_texture(name: u32);
+    fn delete_texture(name: u32);
+    /// The internal format is `RGBA8`.
+    fn tex_image_2d(level: i32, width: i32, height: i32, pixels: &[u8]);
+    fn tex_sub_image_2d(level: i32, area: [i32; 4], pixels: &[u8]);
+    /// Copies `source` of the read framebuffer to `x`, `y`.
+    fn copy_tex_sub_image_2d(level: i32, x: i32, y: i32, source: [i32; 4]);
+    fn tex_parameter(parameter: u32, value: u32);
+    /// Name 0 is the window's.
+    fn bind_framebuffer(target: u32, name: u32);
+    /// Makes a texture `COLOR_ATTACHMENT0` of `FRAMEBUFFER`. Name 0 detaches it.
+    fn framebuffer_texture_2d(texture: u32, level: i32);
+    fn bind_renderbuffer(name: u32);
+    fn renderbuffer_storage(format: u32, width: i32, height: i32);
+    /// Attaches to `FRAMEBUFFER`.
+    fn framebuffer_renderbuffer(attachment: u32, renderbuffer: u32);
+    /// Copies colour. Unlike the other rectangles, these are x0, y0, x1 and y1.
+    fn blit_framebuffer(source: [i32; 4], destination: [i32; 4], filter: u32);
+    /// `enable` or `disable`.
+    fn set_enabled(capability: u32, enabled: bool);
+    fn blend_func(source: u32, destination: u32);
+    fn depth_func(function: u32);
+    fn depth_mask(write: bool);
+    fn depth_range(near: f32, far: f32);
+    fn color_mask(write: [bool; 4]);
+    fn polygon_offset(factor: f32, units: f32);
+    fn viewport(area: [i32; 4]);
+    fn scissor(area: [i32; 4]);
+    /// `clearColor`, `clearDepth` and then `clear`.
+    fn clear(mask: u32, color: [f32; 4], depth: f32);
+    fn finish();
+}
+
+/// Draws nothing and reads back zeros.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Null;

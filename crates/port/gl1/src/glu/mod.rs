@@ -1,0 +1,85 @@
+//! GLU: cameras, projecting points, mipmaps and quadrics.
+
+mod mipmaps;
+mod quadric;
+
+use glam::{DMat4, DVec3, DVec4};
+
+pub use mipmaps::build_2d_mipmaps;
+pub use quadric::{Normals, Quadric, Style};
+
+use crate::Gl;
+
+pub const INVALID_ENUM: u32 = 100_900;
+pub const INVALID_VALUE: u32 = 100_901;
+
+/// `fovy` is in degrees. A volume of no size does nothing.
+pub fn perspective(gl: &mut Gl, fovy: f64, aspect: f64, near: f64, far: f64) {
+    let matrix = DMat4::perspective_rh_gl(fovy.to_radians(), aspect, near, far);
+    if matrix.is_finite() {
+        gl.multiply("gluPerspective", Ok(matrix.as_mat4()));
+    }
+}
+
+pub fn ortho_2d(gl: &mut Gl, left: f64, right: f64, bottom: f64, top: f64) {
+    gl.ortho(left, right, bottom, top, -1.0, 1.0);
+}
+
+pub fn look_at(gl: &mut Gl, eye: [f64; 3], centre: [f64; 3], up: [f64; 3]) {
+    let forward = (DVec3::from(centre) - DVec3::from(eye)).normalize_or_zero();
+    let right = forward.cross(up.into()).normalize_or_zero();
+    let axes = DMat4::from_cols(
+        right.extend(0.0),
+        right.cross(forward).extend(0.0),
+        (-forward).extend(0.0),
+        DVec4::W,
+    );
+    gl.multiply("gluLookAt", Ok(axes.transpose().as_mat4()));
+    gl.translate(-eye[0] as f32, -eye[1] as f32, -eye[2] as f32);
+}
+
+/// What stands between a point of the world and the window, as `glGet` gives it.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    pub modelview: [f64; 16],
+    pub projection: [f64; 16],
+    pub viewport: [i32; 4],
+}
+
+impl View {
+    /// The view that `gl` would draw with now.
+    pub fn of(gl: &Gl) -> Self {
+        Self {
+            modelview: gl.matrices.modelview.top.as_dmat4().to_cols_array(),
+            projection: gl.matrices.projection.top.as_dmat4().to_cols_array(),
+            viewport: gl.state.viewport,
+        }
+    }
+
+    /// Window x and y from the bottom left, and depth from 0 to 1. `None` in the plane of the eye.
+    pub fn project(&self, point: [f64; 3]) -> Option<[f64; 3]> {
+        let (origin, size) = self.window();
+        Some((origin + size * (transform(self.matrix(), point.into())? + 1.0) / 2.0).into())
+    }
+
+    /// `None` if the matrices cannot be inverted.
+    pub fn unproject(&self, window: [f64; 3]) -> Option<[f64; 3]> {
+        let (origin, size) = self.window();
+        let inverse = Some(self.matrix()).filter(|matrix| matrix.determinant() != 0.0)?.inverse();
+        transform(inverse, (DVec3::from(window) - origin) / size * 2.0 - 1.0).map(Into::into)
+    }
+
+    fn matrix(&self) -> DMat4 {
+        DMat4::from_cols_array(&self.projection) * DMat4::from_cols_array(&self.modelview)
+    }
+
+    fn window(&self) -> (DVec3, DVec3) {
+        let [x, y, width, height] = self.viewport.map(f64::from);
+        (DVec3::new(x, y, 0.0), DVec3::new(width, height, 1.0))
+    }
+}
+
+fn transform(matrix: DMat4, point: DVec3) -> Option<DVec3> {
+    let result = matrix * point.extend(1.0);
+    (result.w != 0.0).then(|| result.truncate() / result.w)
+}

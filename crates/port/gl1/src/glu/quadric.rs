@@ -1,0 +1,181 @@
+//! Spheres, cylinders and disks: each is a profile turned about the z axis.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3};
+
+use crate::consts::*;
+use crate::{Gl, limits};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Style {
+    #[default]
+    Fill,
+    Line,
+    /// Lines, without the edges between faces that lie in one plane.
+    Silhouette,
+    Point,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Normals {
+    #[default]
+    Smooth,
+    /// One for each face.
+    Flat,
+    None,
+}
+
+/// How shapes are drawn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Quadric {
+    pub style: Style,
+    pub normals: Normals,
+    /// Whether vertices get texture coordinates.
+    pub texture: bool,
+    /// Whether the faces look inwards.
+    pub inside: bool,
+}
+
+/// One circle of a shape.
+#[derive(Clone, Copy)]
+struct Ring {
+    radius: f32,
+    z: f32,
+    /// Away from the axis, and along it.
+    normal: Vec2,
+    t: f32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Sphere,
+    Cylinder,
+    Disk,
+}
+
+impl Quadric {
+    /// About the origin, with its poles on the z axis.
+    pub fn sphere(&self, gl: &mut Gl, radius: f32, slices: i32, stacks: i32) {
+        self.turn(gl, Shape::Sphere, radius >= 0.0, [slices, stacks], |t| {
+            let (sin, cos) = libm::sincosf(PI * t);
+            let normal = Vec2::new(if t == 1.0 { 0.0 } else { sin }, -cos);
+            Ring { radius: radius * normal.x, z: radius * normal.y, normal, t }
+        });
+    }
+
+    /// From the radius `base` at z = 0 to `top` at z = `height`, with open ends.
+    pub fn cylinder(
+        &self,
+        gl: &mut Gl,
+        base: f32,
+        top: f32,
+        height: f32,
+        slices: i32,
+        stacks: i32,
+    ) {
+        let normal = Vec2::new(height, base - top).normalize_or_zero();
+        let valid = base >= 0.0 && top >= 0.0 && height >= 0.0;
+        self.turn(gl, Shape::Cylinder, valid, [slices, stacks], |t| Ring {
+            radius: base + (top - base) * t,
+            z: height * t,
+            normal,
+            t,
+        });
+    }
+
+    /// In the plane z = 0, with a hole if `inner` is above 0.
+    pub fn disk(&self, gl: &mut Gl, inner: f32, outer: f32, slices: i32, loops: i32) {
+        self.turn(
+            gl,
+            Shape::Disk,
+            outer > 0.0 && (0.0..=outer).contains(&inner),
+            [slices, loops],
+            |share| {
+                let radius = outer + (inner - outer) * share;
+                Ring { radius, z: 0.0, normal: Vec2::Y, t: radius / outer }
+            },
+        );
+    }
+
+    fn turn(
+        &self,
+        gl: &mut Gl,
+        shape: Shape,
+        valid: bool,
+        [slices, stacks]: [i32; 2],
+        profile: impl Fn(f32) -> Ring,
+    ) {
+        if !valid || slices < 2 || stacks < 1 {
+            return gl.set_error(
+                "a GLU quadric",
+                NO_ERROR,
+                "a size or a number of divisions is out of range",
+            );
+        }
+        let [slices, stacks] = [slices, stacks].map(|count| count.min(limits::DIVISIONS) as usize);
+        let rings: Vec<Ring> =
+            (0..=stacks).map(|stack| profile(stack as f32 / stacks as f32)).collect();
+        let spoke =
+            |slice| Vec2::from(libm::sincosf(TAU * (slice % slices) as f32 / slices as f32));
+        let spokes: Vec<Vec2> = (0..=slices).map(spoke).collect();
+        let normal = |stack: usize, slice: usize| {
+            (spokes[slice] * rings[stack].normal.x).extend(rings[stack].normal.y)
+        };
+        let vertex = |gl: &mut Gl, stack: usize, slice: usize, normal: Vec3| {
+            let (ring, spoke) = (rings[stack], spokes[slice]);
+            if self.normals != Normals::None {
+                gl.normal(if self.inside { -normal } else { normal }.into());
+            }
+            match (self.texture, shape) {
+                (false, _) => {}
+                (true, Shape::Disk) => {
+                    gl.tex_coord2(0.5 + spoke.x * ring.t / 2.0, 0.5 + spoke.y * ring.t / 2.0)
+                }
+                (true, _) => gl.tex_coord2(1.0 - slice as f32 / slices as f32, ring.t),
+            }
+            gl.vertex3(spoke.x * ring.radius, spoke.y * ring.radius, ring.z);
+        };
+        let run = |gl: &mut Gl, mode, places: &mut dyn Iterator<Item = (usize, usize)>| {
+            gl.begin(mode);
+            places.for_each(|(stack, slice)| vertex(gl, stack, slice, normal(stack, slice)));
+            gl.end();
+        };
+
+        if self.style != Style::Fill {
+            let mode = if self.style == Style::Point { POINTS } else { LINE_STRIP };
+            let rims_only = self.style == Style::Silhouette && shape != Shape::Sphere;
+            for stack in (0..=stacks).filter(|stack| !rims_only || stack % stacks == 0) {
+                run(gl, mode, &mut (0..=slices).map(|slice| (stack, slice)));
+            }
+            if mode == LINE_STRIP && !(rims_only && shape == Shape::Disk) {
+                (0..slices)
+                    .for_each(|slice| run(gl, mode, &mut (0..=stacks).map(|stack| (stack, slice))));
+            }
+            return;
+        }
+        for stack in (0..stacks).rev() {
+            let [first, second] = if self.inside { [stack + 1, stack] } else { [stack, stack + 1] };
+            if self.normals != Normals::Flat {
+                run(
+                    gl,
+                    QUAD_STRIP,
+                    &mut (0..=slices).flat_map(|slice| [(first, slice), (second, slice)]),
+                );
+                continue;
+            }
+            gl.begin(QUADS);
+            for slice in 0..slices {
+                let corners =
+                    [(first, slice), (second, slice), (second, slice + 1), (first, slice + 1)];
+                let face = corners
+                    .iter()
+                    .map(|&(stack, slice)| normal(stack, slice))
+                    .sum::<Vec3>()
+                    .normalize_or_zero();
+                corners.into_iter().for_each(|(stack, slice)| vertex(gl, stack, slice, face));
+            }
+            gl.end();
+        }
+    }
+}

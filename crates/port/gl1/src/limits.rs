@@ -1,0 +1,18 @@
+//! The layer's limits. They are the same on every device, so that every device gets the same calls.
+
+pub const FRAMEBUFFER_SIDE: i32 = 8192;
+pub const TEXTURE_SIDE: i32 = 4096;
+pub const LIGHTS: usize = 8;
+/// Of each matrix stack, and of each attribute stack.
+pub const STACK_DEPTH: usize = 64;
+pub const LIST_NESTING: usize = 64;
+/// Calls in one display list, and calls that one `glCallList` may lead to.
+pub const LIST_CALLS: usize = 1 << 22;
+/// Names that one call may ask for.
+pub const NAMES: usize = 1 << 20;
+/// Vertices or indices in one draw.
+pub const VERTICES: usize = 1 << 22;
+/// Line width and point size, in pixels.
+pub const WIDTH: f32 = 255.0;
+/// Slices, stacks or loops of a quadric.
+pub const DIVISIONS: i32 = 1024;

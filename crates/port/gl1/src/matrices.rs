@@ -1,0 +1,115 @@
+//! The three matrix stacks. Matrices are 16 numbers in column order, as in GL.
+
+use glam::{DMat4, DVec4, Mat4, Vec3};
+
+use crate::attributes::{OVERFLOW, UNDERFLOW};
+use crate::consts::*;
+use crate::error::{OUT_OF_RANGE, Outcome, one_of, require};
+use crate::{Gl, limits};
+
+#[derive(Default)]
+pub(crate) struct Stack {
+    pub top: Mat4,
+    pub below: Vec<Mat4>,
+}
+
+#[derive(Default)]
+pub(crate) struct Stacks {
+    pub modelview: Stack,
+    pub projection: Stack,
+    pub texture: Stack,
+}
+
+impl Gl {
+    fn stack(&mut self) -> &mut Stack {
+        match self.state.matrix_mode {
+            MODELVIEW => &mut self.matrices.modelview,
+            PROJECTION => &mut self.matrices.projection,
+            _ => &mut self.matrices.texture,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn multiply(&mut self, call: &'static str, matrix: Outcome<Mat4>) {
+        self.command(call, move |gl| matrix.map(|matrix| gl.stack().top *= matrix));
+    }
+
+    pub fn matrix_mode(&mut self, mode: u32) {
+        self.command("glMatrixMode", move |gl| {
+            one_of(mode, &[MODELVIEW, PROJECTION, TEXTURE]).map(|mode| gl.state.matrix_mode = mode)
+        });
+    }
+
+    pub fn push_matrix(&mut self) {
+        self.command("glPushMatrix", |gl| {
+            let stack = gl.stack();
+            require(stack.below.len() + 1 < limits::STACK_DEPTH, OVERFLOW)
+                .map(|()| stack.below.push(stack.top))
+        });
+    }
+
+    pub fn pop_matrix(&mut self) {
+        self.command("glPopMatrix", |gl| {
+            let stack = gl.stack();
+            stack.below.pop().ok_or(UNDERFLOW).map(|matrix| stack.top = matrix)
+        });
+    }
+
+    pub fn load_identity(&mut self) {
+        self.load_matrix(&Mat4::IDENTITY.to_cols_array());
+    }
+
+    pub fn load_matrix(&mut self, matrix: &[f32; 16]) {
+        let matrix = Mat4::from_cols_array(matrix);
+        self.command("glLoadMatrix", move |gl| {
+            gl.stack().top = matrix;
+            Ok(())
+        });
+    }
+
+    pub fn mult_matrix(&mut self, matrix: &[f32; 16]) {
+        self.multiply("glMultMatrix", Ok(Mat4::from_cols_array(matrix)));
+    }
+
+    pub fn translate(&mut self, x: f32, y: f32, z: f32) {
+        self.multiply("glTranslate", Ok(Mat4::from_translation(Vec3::new(x, y, z))));
+    }
+
+    pub fn scale(&mut self, x: f32, y: f32, z: f32) {
+        self.multiply("glScale", Ok(Mat4::from_diagonal(Vec3::new(x, y, z).extend(1.0))));
+    }
+
+    /// An axis of no length turns nothing.
+    pub fn rotate(&mut self, degrees: f32, x: f32, y: f32, z: f32) {
+        let axis = Vec3::new(x, y, z).try_normalize();
+        let turn =
+            axis.map_or(Mat4::IDENTITY, |axis| Mat4::from_axis_angle(axis, degrees.to_radians()));
+        self.multiply("glRotate", Ok(turn));
+    }
+
+    pub fn ortho(&mut self, left: f64, right: f64, bottom: f64, top: f64, near: f64, far: f64) {
+        let valid = require(left != right && bottom != top && near != far, OUT_OF_RANGE);
+        let matrix = DMat4::orthographic_rh_gl(left, right, bottom, top, near, far);
+        self.multiply("glOrtho", valid.map(|()| matrix.as_mat4()));
+    }
+
+    pub fn frustum(&mut self, left: f64, right: f64, bottom: f64, top: f64, near: f64, far: f64) {
+        let valid = require(
+            left != right && bottom != top && near != far && near > 0.0 && far > 0.0,
+            OUT_OF_RANGE,
+        );
+        let (width, height, depth) = (right - left, top - bottom, far - near);
+        let matrix = DMat4::from_cols(
+            DVec4::X * (2.0 * near / width),
+            DVec4::Y * (2.0 * near / height),
+            DVec4::new(
+                (right + left) / width,
+                (top + bottom) / height,
+                -(far + near) / depth,
+                -1.0,
+            ),
+            DVec4::Z * (-2.0 * far * near / depth),
+        );
+        self.multiply("glFrustum", valid.map(|()| matrix.as_mat4()));
+    }
+}

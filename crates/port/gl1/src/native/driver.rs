@@ -1,0 +1,316 @@
+//! [`Es`] on a real driver.
+//!
+//! SAFETY, for every block here: `Glow::load`'s caller keeps the context current, and each slice
+//! is checked against the size that the driver will read or write.
+
+use std::collections::HashMap;
+use std::ffi::{CStr, c_void};
+use std::fmt;
+
+use glow::{HasContext, PixelPackData, PixelUnpackData};
+
+use crate::es::Es;
+
+/// A device on an OpenGL ES 3 context. `Owner` is what keeps that alive, if the host does not.
+pub struct Glow<Owner = ()> {
+    gl: glow::Context,
+    objects: Objects,
+    _owner: Owner,
+}
+
+/// The driver's objects, by the layer's names for them.
+#[derive(Default)]
+struct Objects {
+    program: Option<glow::Program>,
+    buffers: HashMap<u32, glow::Buffer>,
+    textures: HashMap<u32, glow::Texture>,
+    framebuffers: HashMap<u32, glow::Framebuffer>,
+    renderbuffers: HashMap<u32, glow::Renderbuffer>,
+}
+
+impl Glow {
+    /// # Safety
+    /// An OpenGL ES 3 context is current on this thread whenever the device is used, and `loader`
+    /// returns its functions.
+    pub unsafe fn load(loader: impl FnMut(&CStr) -> *const c_void) -> Self {
+        let gl = unsafe { glow::Context::from_loader_function_cstr(loader) };
+        Self { gl, objects: Objects::default(), _owner: () }
+    }
+
+    pub(super) fn owning<Owner>(self, owner: Owner) -> Glow<Owner> {
+        Glow { gl: self.gl, objects: self.objects, _owner: owner }
+    }
+}
+
+impl<Owner> fmt::Debug for Glow<Owner> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Glow").field(self.gl.version()).finish()
+    }
+}
+
+fn object<T: Copy>(
+    known: &mut HashMap<u32, T>,
+    name: u32,
+    create: impl FnOnce() -> Result<T, String>,
+) -> Option<T> {
+    if name != 0 && !known.contains_key(&name) {
+        known.insert(name, create().inspect_err(|cause| log::error!("OpenGL ES: {cause}")).ok()?);
+    }
+    known.get(&name).copied()
+}
+
+fn assert_fits(pixels: &[u8], width: i32, height: i32) {
+    assert!(
+        pixels.len() as u64 / 4
+            >= u64::from(width.unsigned_abs()) * u64::from(height.unsigned_abs())
+    );
+}
+
+fn link(gl: &glow::Context, vertex: &str, fragment: &str) -> Result<glow::Program, String> {
+    unsafe {
+        let program = gl.create_program()?;
+        for (stage, source) in [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)] {
+            let shader = gl.create_shader(stage)?;
+            gl.shader_source(shader, source);
+            gl.compile_shader(shader);
+            if !gl.get_shader_compile_status(shader) {
+                return Err(gl.get_shader_info_log(shader));
+            }
+            gl.attach_shader(program, shader);
+            gl.delete_shader(shader);
+        }
+        gl.link_program(program);
+        if gl.get_program_link_status(program) {
+            Ok(program)
+        } else {
+            Err(gl.get_program_info_log(program))
+        }
+    }
+}
+
+impl<Owner> Es for Glow<Owner> {
+    fn use_program(&mut self, vertex: &str, fragment: &str) -> bool {
+        self.objects.program = link(&self.gl, vertex, fragment)
+            .inspect_err(|why| log::error!("OpenGL ES: {why}"))
+            .ok();
+        unsafe { self.gl.use_program(self.objects.program) };
+        self.objects.program.is_some()
+    }
+
+    fn read_pixels(&mut self, [x, y, width, height]: [i32; 4], pixels: &mut [u8]) {
+        assert_fits(pixels, width, height);
+        let pixels = PixelPackData::Slice(Some(pixels));
+        unsafe { self.gl.read_pixels(x, y, width, height, glow::RGBA, glow::UNSIGNED_BYTE, pixels) }
+    }
+
+    fn uniform4fv(&mut self, name: &str, values: &[f32]) {
+        let Some(program) = self.objects.program else { return };
+        unsafe {
+            self.gl
+                .uniform_4_f32_slice(self.gl.get_uniform_location(program, name).as_ref(), values)
+        }
+    }
+
+    fn bind_buffer(&mut self, name: u32) {
+        let buffer = object(&mut self.objects.buffers, name, || unsafe { self.gl.create_buffer() });
+        unsafe { self.gl.bind_buffer(glow::ARRAY_BUFFER, buffer) }
+    }
+
+    fn buffer_data(&mut self, bytes: &[u8]) {
+        unsafe { self.gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW) }
+    }
+
+    fn vertex_attrib_pointer(
+        &mut self,
+        index: u32,
+        size: i32,
+        kind: u32,
+        normalized: bool,
+        stride: i32,
+        offset: i32,
+    ) {
+        unsafe {
+            self.gl.vertex_attrib_pointer_f32(index, size, kind, normalized, stride, offset);
+            self.gl.enable_vertex_attrib_array(index);
+        }
+    }
+
+    fn draw_triangles(&mut self, first: i32, count: i32) {
+        unsafe { self.gl.draw_arrays(glow::TRIANGLES, first, count) }
+    }
+
+    fn bind_texture(&mut self, name: u32) {
+        let texture =
+            object(&mut self.objects.textures, name, || unsafe { self.gl.create_texture() });
+        unsafe { self.gl.bind_texture(glow::TEXTURE_2D, texture) }
+    }
+
+    fn delete_texture(&mut self, name: u32) {
+        if let Some(texture) = self.objects.textures.remove(&name) {
+            unsafe { self.gl.delete_texture(texture) }
+        }
+    }
+
+    fn tex_image_2d(&mut self, level: i32, width: i32, height: i32, pixels: &[u8]) {
+        assert_fits(pixels, width, height);
+        let (format, kind, pixels) =
+            (glow::RGBA, glow::UNSIGNED_BYTE, PixelUnpackData::Slice(Some(pixels)));
+        unsafe {
+            self.gl.tex_image_2d(
+                glow::TEXTURE_2D,
+                level,
+                glow::RGBA8 as i32,
+                width,
+                height,
+                0,
+                format,
+                kind,
+                pixels,
+            )
+        }
+    }
+
+    fn tex_sub_image_2d(&mut self, level: i32, [x, y, width, height]: [i32; 4], pixels: &[u8]) {
+        assert_fits(pixels, width, height);
+        let (format, kind, pixels) =
+            (glow::RGBA, glow::UNSIGNED_BYTE, PixelUnpackData::Slice(Some(pixels)));
+        unsafe {
+            self.gl.tex_sub_image_2d(
+                glow::TEXTURE_2D,
+                level,
+                x,
+                y,
+                width,
+                height,
+                format,
+                kind,
+                pixels,
+            )
+        }
+    }
+
+    fn copy_tex_sub_image_2d(
+        &mut self,
+        level: i32,
+        x: i32,
+        y: i32,
+        [left, bottom, width, height]: [i32; 4],
+    ) {
+        unsafe {
+            self.gl.copy_tex_sub_image_2d(
+                glow::TEXTURE_2D,
+                level,
+                x,
+                y,
+                left,
+                bottom,
+                width,
+                height,
+            )
+        }
+    }
+
+    fn tex_parameter(&mut self, parameter: u32, value: u32) {
+        unsafe { self.gl.tex_parameter_i32(glow::TEXTURE_2D, parameter, value as i32) }
+    }
+
+    fn bind_framebuffer(&mut self, target: u32, name: u32) {
+        let framebuffer = object(&mut self.objects.framebuffers, name, || unsafe {
+            self.gl.create_framebuffer()
+        });
+        unsafe { self.gl.bind_framebuffer(target, framebuffer) }
+    }
+
+    fn framebuffer_texture_2d(&mut self, texture: u32, level: i32) {
+        let texture = self.objects.textures.get(&texture).copied();
+        unsafe {
+            self.gl.framebuffer_texture_2d(
+                glow::FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                glow::TEXTURE_2D,
+                texture,
+                level,
+            )
+        }
+    }
+
+    fn bind_renderbuffer(&mut self, name: u32) {
+        let renderbuffer = object(&mut self.objects.renderbuffers, name, || unsafe {
+            self.gl.create_renderbuffer()
+        });
+        unsafe { self.gl.bind_renderbuffer(glow::RENDERBUFFER, renderbuffer) }
+    }
+
+    fn renderbuffer_storage(&mut self, format: u32, width: i32, height: i32) {
+        unsafe { self.gl.renderbuffer_storage(glow::RENDERBUFFER, format, width, height) }
+    }
+
+    fn framebuffer_renderbuffer(&mut self, attachment: u32, renderbuffer: u32) {
+        let renderbuffer = self.objects.renderbuffers.get(&renderbuffer).copied();
+        unsafe {
+            self.gl.framebuffer_renderbuffer(
+                glow::FRAMEBUFFER,
+                attachment,
+                glow::RENDERBUFFER,
+                renderbuffer,
+            )
+        }
+    }
+
+    fn blit_framebuffer(&mut self, from: [i32; 4], to: [i32; 4], filter: u32) {
+        let mask = glow::COLOR_BUFFER_BIT;
+        unsafe {
+            self.gl.blit_framebuffer(
+                from[0], from[1], from[2], from[3], to[0], to[1], to[2], to[3], mask, filter,
+            )
+        }
+    }
+
+    fn set_enabled(&mut self, capability: u32, enabled: bool) {
+        unsafe { if enabled { self.gl.enable(capability) } else { self.gl.disable(capability) } }
+    }
+
+    fn blend_func(&mut self, source: u32, destination: u32) {
+        unsafe { self.gl.blend_func(source, destination) }
+    }
+
+    fn depth_func(&mut self, function: u32) {
+        unsafe { self.gl.depth_func(function) }
+    }
+
+    fn depth_mask(&mut self, write: bool) {
+        unsafe { self.gl.depth_mask(write) }
+    }
+
+    fn depth_range(&mut self, near: f32, far: f32) {
+        unsafe { self.gl.depth_range_f32(near, far) }
+    }
+
+    fn color_mask(&mut self, [red, green, blue, alpha]: [bool; 4]) {
+        unsafe { self.gl.color_mask(red, green, blue, alpha) }
+    }
+
+    fn polygon_offset(&mut self, factor: f32, units: f32) {
+        unsafe { self.gl.polygon_offset(factor, units) }
+    }
+
+    fn viewport(&mut self, [x, y, width, height]: [i32; 4]) {
+        unsafe { self.gl.viewport(x, y, width, height) }
+    }
+
+    fn scissor(&mut self, [x, y, width, height]: [i32; 4]) {
+        unsafe { self.gl.scissor(x, y, width, height) }
+    }
+
+    fn clear(&mut self, mask: u32, [red, green, blue, alpha]: [f32; 4], depth: f32) {
+        unsafe {
+            self.gl.clear_color(red, green, blue, alpha);
+            self.gl.clear_depth_f32(depth);
+            self.gl.clear(mask);
+        }
+    }
+
+    fn finish(&mut self) {
+        unsafe { self.gl.finish() }
+    }
+}
