@@ -1,1 +1,61 @@
 //! The window, clock, input and frame loop below a ported game.
+//!
+//! A [`Host`] is a place for a game to run: the `Desktop`, or [`Headless`] with a virtual clock and
+//! scripted input. A [`Platform`] makes of any host what an old game expects: buttons sampled once
+//! for each fixed update, a picture of a steady shape, and a mixer that is played as time passes.
+//!
+//! ```
+//! use port_gl1::es::Null;
+//! use port_host::{Button, Headless, Platform, Shape};
+//!
+//! let script = "10 down KeyW\n30 up KeyW\n60 quit".parse()?;
+//! let host = Headless::new([1280, 720], Box::new(Null), script);
+//! let (mut platform, mut gl) = Platform::open(Box::new(host), Shape::Wide)?;
+//!
+//! let mut steps = 0;
+//! while platform.begin_frame(&mut gl) {
+//!     for _ in 0..platform.ticks_due() {
+//!         platform.input.sample();
+//!         steps += u32::from(platform.input.state(Button::KEY_W).is_down());
+//!     }
+//!     platform.present(&mut gl, None);
+//! }
+//! assert_eq!(steps, 10);
+//! # Ok::<(), port_host::Error>(())
+//! ```
+
+mod button;
+#[cfg(feature = "desktop")]
+mod desktop;
+mod headless;
+mod host;
+mod input;
+mod platform;
+#[cfg(not(target_family = "wasm"))]
+mod screenshot;
+mod script;
+mod timer;
+
+pub use button::Button;
+#[cfg(feature = "desktop")]
+pub use desktop::{Desktop, Window};
+pub use headless::Headless;
+pub use host::{Event, Hashes, Host, PointerStyle};
+pub use input::{Input, State};
+pub use platform::{Platform, Shape};
+#[cfg(not(target_family = "wasm"))]
+pub use screenshot::save_screenshot;
+pub use script::Script;
+pub use timer::Timer;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot open a window: {0}")]
+    Window(String),
+    #[error("cannot start OpenGL ES 3: {0}")]
+    Graphics(String),
+    #[error("line {0} of the input script: {1}")]
+    Script(usize, String),
+    #[error("cannot save {0}: {1}")]
+    Screenshot(String, String),
+}

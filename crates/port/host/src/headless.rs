@@ -1,0 +1,90 @@
+//! A host with no window, whose runs repeat exactly.
+
+use std::fmt;
+use std::time::Duration;
+
+use port_gl1::es::{Digest, Es, Hashed};
+
+use crate::{Error, Event, Hashes, Host, Script};
+
+const FRAMES_PER_SECOND: u32 = 60;
+/// Some games take a clock that reads 0 for one that has not been read.
+const START: Duration = Duration::from_secs(1);
+
+pub struct Headless {
+    size: [u32; 2],
+    device: Option<Box<dyn Es>>,
+    script: Script,
+    frame: u64,
+    pointer: Option<[i32; 2]>,
+    /// The frame up to which sound has been asked for.
+    sounded: u64,
+    video: Digest,
+    audio: u64,
+}
+
+impl Headless {
+    /// What `device` draws, if anything, makes no difference to the hashes.
+    pub fn new(size: [u32; 2], device: Box<dyn Es>, script: Script) -> Self {
+        let (device, video) = Hashed::new(device);
+        let device = Some(Box::new(device) as Box<dyn Es>);
+        Self { size, device, script, frame: 0, pointer: None, sounded: 0, video, audio: FNV_BASIS }
+    }
+}
+
+const FNV_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+const FNV_PRIME: u64 = 0x0100_0000_01b3;
+
+impl Host for Headless {
+    fn device(&mut self) -> Result<Box<dyn Es>, Error> {
+        self.device.take().ok_or_else(|| Error::Graphics("the device is in use".to_owned()))
+    }
+
+    fn window_size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    fn now(&self) -> Duration {
+        START + Duration::from_secs(self.frame) / FRAMES_PER_SECOND
+    }
+
+    fn begin_frame(&mut self) {
+        self.frame += 1;
+    }
+
+    fn poll_event(&mut self) -> Option<Event> {
+        Some(match self.script.next_until(self.frame)? {
+            Event::Pointer { at, .. } => {
+                let from = self.pointer.replace(at).unwrap_or(at);
+                Event::Pointer { at, moved: [0, 1].map(|axis| at[axis].saturating_sub(from[axis])) }
+            }
+            other => other,
+        })
+    }
+
+    fn present(&mut self) {}
+
+    fn sound_wanted(&mut self, rate: u32) -> usize {
+        let until = |frame: u64| frame * u64::from(rate) / u64::from(FRAMES_PER_SECOND);
+        // A mixer that starts late owes nothing for the frames before.
+        let from =
+            std::mem::replace(&mut self.sounded, self.frame).max(self.frame.saturating_sub(1));
+        (until(self.frame) - until(from)) as usize
+    }
+
+    fn play(&mut self, samples: &[f32]) {
+        for byte in samples.iter().flat_map(|sample| sample.to_le_bytes()) {
+            self.audio = (self.audio ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
+        }
+    }
+
+    fn hashes(&self) -> Option<Hashes> {
+        Some(Hashes { video: self.video.value(), audio: self.audio })
+    }
+}
+
+impl fmt::Debug for Headless {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Headless").field("frame", &self.frame).finish_non_exhaustive()
+    }
+}

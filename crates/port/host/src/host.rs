@@ -1,0 +1,81 @@
+//! What a place must offer for a game to run there.
+
+use std::fmt;
+use std::time::Duration;
+
+use port_gl1::es::Es;
+
+use crate::{Button, Error};
+
+pub trait Host {
+    /// Asked for once.
+    fn device(&mut self) -> Result<Box<dyn Es>, Error>;
+
+    /// In pixels.
+    fn window_size(&self) -> [u32; 2];
+
+    fn now(&self) -> Duration;
+
+    /// Returns when the next frame is due. Where the host owns the loop, that is at once.
+    fn begin_frame(&mut self) {}
+
+    fn poll_event(&mut self) -> Option<Event>;
+
+    /// Shows the device's default framebuffer.
+    fn present(&mut self);
+
+    /// How many stereo frames at `rate` it wants now.
+    fn sound_wanted(&mut self, rate: u32) -> usize;
+
+    /// Left and right alternate.
+    fn play(&mut self, samples: &[f32]);
+
+    fn set_pointer(&mut self, _style: PointerStyle) {}
+
+    /// Only a host whose runs repeat has them.
+    fn hashes(&self) -> Option<Hashes> {
+        None
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Event {
+    Down(Button),
+    Up(Button),
+    /// Backspace is 8 and Enter is 13. A held key repeats here, and not as `Down`.
+    Character(char),
+    /// In the window's pixels, from the top left.
+    Pointer {
+        at: [i32; 2],
+        moved: [i32; 2],
+    },
+    /// 120 a notch, positive away from the user.
+    Wheel(i32),
+    /// X, Y, Z, Rx, Ry or Rz, from -1 to 1. Down is positive.
+    Axis(usize, f32),
+    /// The window has lost the keyboard, so no release will come for what is held.
+    Blur,
+    /// Asks for this frame to be saved at a path.
+    Screenshot(String),
+    Quit,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct PointerStyle {
+    pub hidden: bool,
+    /// To the window.
+    pub confined: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Hashes {
+    /// Of the OpenGL ES commands and their uploads, not of pixels.
+    pub video: u64,
+    pub audio: u64,
+}
+
+impl fmt::Display for Hashes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "video={:016x} audio={:016x}", self.video, self.audio)
+    }
+}

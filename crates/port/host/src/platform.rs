@@ -1,0 +1,153 @@
+//! The frame: input in, ticks counted, then picture and sound out.
+
+use std::fmt;
+use std::time::Duration;
+
+use port_gl1::Gl;
+use port_sound::Mixer;
+
+use crate::{Error, Event, Hashes, Host, Input, PointerStyle, Timer};
+
+const TICKS_PER_SECOND: u32 = 30;
+
+/// The picture that the game draws. It is centred in the window, between black bars if need be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// The largest 16:9 that fits, in the window's own pixels.
+    Wide,
+    /// Always this size, scaled to fit.
+    Fixed([u32; 2]),
+}
+
+impl Shape {
+    /// The picture's size, and its x, y, width and height in a window.
+    pub fn fit(self, window: [u32; 2]) -> ([u32; 2], [i32; 4]) {
+        let ratio = match self {
+            Self::Wide => [16, 9],
+            Self::Fixed(size) => size,
+        };
+        let ([across, down], [width, height]) =
+            (ratio.map(|it| u64::from(it.max(1))), window.map(u64::from));
+        let shown = [width.min(height * across / down), height.min(width * down / across)]
+            .map(|it| it.max(1));
+        let margin = |whole: u64, part: u64| whole.saturating_sub(part) / 2;
+        let place = [margin(width, shown[0]), margin(height, shown[1]), shown[0], shown[1]];
+        let size = if self == Self::Wide { shown.map(|it| it as u32) } else { ratio };
+        (size, place.map(|it| it as i32))
+    }
+}
+
+pub struct Platform {
+    host: Box<dyn Host>,
+    shape: Shape,
+    pub input: Input,
+    /// At 30 ticks a second, until it is replaced.
+    pub timer: Timer,
+    /// When this frame began.
+    frame_time: Duration,
+    pointer: PointerStyle,
+    screenshots: Vec<String>,
+    sound: Vec<f32>,
+    quitting: bool,
+}
+
+impl Platform {
+    pub fn open(mut host: Box<dyn Host>, shape: Shape) -> Result<(Self, Gl), Error> {
+        let ([width, height], _) = shape.fit(host.window_size());
+        let gl = Gl::new(host.device()?, width, height)
+            .map_err(|why| Error::Graphics(why.to_string()))?;
+        let (input, pointer, screenshots, sound, quitting) = Default::default();
+        let (timer, frame_time) = (Timer::new(TICKS_PER_SECOND), host.now());
+        Ok((
+            Self { host, shape, input, timer, frame_time, pointer, screenshots, sound, quitting },
+            gl,
+        ))
+    }
+
+    /// Waits for the frame, follows the window's size and takes in its events. False is time to quit.
+    pub fn begin_frame(&mut self, gl: &mut Gl) -> bool {
+        self.host.begin_frame();
+        self.frame_time = self.host.now();
+        while let Some(event) = self.host.poll_event() {
+            match event {
+                Event::Quit => self.quitting = true,
+                Event::Screenshot(path) => self.screenshots.push(path),
+                Event::Pointer { at, moved } => {
+                    self.input.take(&Event::Pointer { at: self.in_picture(at), moved });
+                }
+                other => self.input.take(&other),
+            }
+        }
+        let (size @ [width, height], _) = self.shape.fit(self.host.window_size());
+        // A window too large for the device gets the last picture's size, scaled up.
+        if size != gl.size() && gl.resize(width, height).is_err() {
+            self.shape = Shape::Fixed(gl.size());
+        }
+        !self.quitting
+    }
+
+    /// How many fixed updates have come due since the last call.
+    pub fn ticks_due(&mut self) -> u32 {
+        self.timer.ticks_due(self.frame_time)
+    }
+
+    /// How far this frame is into the next tick, from 0 to 1.
+    pub fn tick_fraction(&self) -> f32 {
+        self.timer.fraction(self.frame_time)
+    }
+
+    /// Shows what has been drawn, and plays the sound that is due.
+    pub fn present(&mut self, gl: &mut Gl, mixer: Option<&mut Mixer>) {
+        let window = self.host.window_size();
+        gl.present(window, self.shape.fit(window).1);
+        for _path in std::mem::take(&mut self.screenshots) {
+            #[cfg(not(target_family = "wasm"))]
+            if let Err(why) = crate::save_screenshot(gl, &_path) {
+                log::error!("{why}");
+            }
+        }
+        if let Some(mixer) = mixer {
+            self.sound.resize(2 * self.host.sound_wanted(mixer.rate()), 0.0);
+            mixer.mix(&mut self.sound);
+            self.host.play(&self.sound);
+        }
+        self.host.present();
+    }
+
+    pub fn quit(&mut self) {
+        self.quitting = true;
+    }
+
+    pub fn now(&self) -> Duration {
+        self.host.now()
+    }
+
+    pub fn pointer_style(&self) -> PointerStyle {
+        self.pointer
+    }
+
+    pub fn set_pointer_style(&mut self, style: PointerStyle) {
+        if std::mem::replace(&mut self.pointer, style) != style {
+            self.host.set_pointer(style);
+        }
+    }
+
+    pub fn hashes(&self) -> Option<Hashes> {
+        self.host.hashes()
+    }
+
+    /// A point on the bars counts as the picture's edge.
+    fn in_picture(&self, at: [i32; 2]) -> [i32; 2] {
+        let (size, place) = self.shape.fit(self.host.window_size());
+        [0, 1].map(|axis| {
+            let [at, start, shown] = [at[axis], place[axis], place[axis + 2]].map(i64::from);
+            ((at - start).clamp(0, shown - 1) * i64::from(size[axis]) / shown) as i32
+        })
+    }
+}
+
+impl fmt::Debug for Platform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Platform").field("shape", &self.shape).finish_non_exhaustive()
+    }
+}

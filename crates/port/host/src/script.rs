@@ -1,0 +1,114 @@
+//! Input for a headless run. Each line is a frame's number, from 1, and what happens before it:
+//!
+//! ```text
+//! # A comment
+//! 10 down KeyW
+//! 40 up KeyW
+//! 50 move 400 300
+//! 50 press MouseLeft
+//! 60 text Hello
+//! 70 press Enter
+//! 80 wheel -1
+//! 90 axis 0 0.5
+//! 99 screenshot menu.png
+//! 120 quit
+//! ```
+//!
+//! Buttons have the names of [`Button`], or their numbers. Enter and Backspace also type.
+
+use std::collections::VecDeque;
+use std::str::FromStr;
+
+use crate::{Button, Error, Event};
+
+/// How long `press` holds a button: two updates.
+const PRESS_FRAMES: u64 = 4;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Script(VecDeque<(u64, Event)>);
+
+impl Script {
+    pub const MAX_BYTES: usize = 16 * 1024 * 1024;
+
+    /// After those that the frame has already.
+    pub fn add(&mut self, frame: u64, event: Event) {
+        self.0.insert(self.0.partition_point(|&(other, _)| other <= frame), (frame, event));
+    }
+
+    pub(crate) fn next_until(&mut self, frame: u64) -> Option<Event> {
+        self.0.pop_front_if(|(due, _)| *due <= frame).map(|(_, event)| event)
+    }
+
+    fn add_line(&mut self, line: &str) -> Result<(), String> {
+        let (frame, rest) = first_word(line);
+        let (frame, (action, rest)) = (number::<u32>(frame)?.into(), first_word(rest));
+        let words: Vec<_> =
+            rest.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
+        match (action.to_ascii_lowercase().as_str(), &words[..]) {
+            ("down", [name]) => self.push_down(frame, button(name)?),
+            ("up", [name]) => self.add(frame, Event::Up(button(name)?)),
+            ("press", [name]) => {
+                self.push_down(frame, button(name)?);
+                self.add(frame + PRESS_FRAMES, Event::Up(button(name)?));
+            }
+            // The host fills in how far it moved.
+            ("move", [x, y]) => {
+                self.add(frame, Event::Pointer { at: [number(x)?, number(y)?], moved: [0; 2] })
+            }
+            ("wheel", [notches]) => {
+                self.add(frame, Event::Wheel(i32::from(number::<i16>(notches)?) * 120))
+            }
+            ("axis", [axis @ ("0" | "1" | "2" | "3" | "4" | "5"), value]) => {
+                self.add(frame, Event::Axis(number(axis)?, number(value)?));
+            }
+            ("text", _) => rest.chars().for_each(|typed| self.add(frame, Event::Character(typed))),
+            ("screenshot", [_, ..]) => self.add(frame, Event::Screenshot(rest.to_owned())),
+            ("quit", []) => self.add(frame, Event::Quit),
+            _ => return Err(format!("{line:?} is none of: {ACTIONS}")),
+        }
+        Ok(())
+    }
+
+    fn push_down(&mut self, frame: u64, button: Button) {
+        self.add(frame, Event::Down(button));
+        if let Some(typed) = button.control_character() {
+            self.add(frame, Event::Character(typed));
+        }
+    }
+}
+
+const ACTIONS: &str = "down BUTTON, up BUTTON, press BUTTON, move X Y, wheel NOTCHES, axis 0-5 VALUE, \
+                       text TEXT, screenshot FILE, quit";
+
+impl FromStr for Script {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        if text.len() > Self::MAX_BYTES {
+            return Err(Error::Script(1, format!("it has over {} bytes", Self::MAX_BYTES)));
+        }
+        let mut script = Self::default();
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        for (number, line) in (1..).zip(text.split(['\n', '\r']).map(str::trim)) {
+            if !line.is_empty() && !line.starts_with('#') {
+                script.add_line(line).map_err(|why| Error::Script(number, why))?;
+            }
+        }
+        Ok(script)
+    }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+fn number<T: FromStr>(word: &str) -> Result<T, String> {
+    word.parse().map_err(|_| format!("{word:?} is not a number that fits here"))
+}
+
+fn button(word: &str) -> Result<Button, String> {
+    let numbered = || Button::numbered(word.parse().ok()?);
+    let found = Button::named(word).or_else(numbered);
+    found.ok_or_else(|| format!("{word:?} is not a button, such as KeyW, Enter or MouseLeft"))
+}
