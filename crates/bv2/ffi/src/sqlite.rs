@@ -1,1 +1,228 @@
-//! .
+//! The five `sqlite3_*` calls that the game makes, on `bv2-db` and the game's files.
+
+use std::collections::BTreeMap;
+use std::ffi::{c_char, c_int, c_void};
+use std::io::ErrorKind;
+use std::ptr::{self, null_mut};
+use std::sync::Mutex;
+
+use bv2_db::{Answer, Database, Value};
+use rejoin_port::boundary::{bytes, guard, lock, text};
+use rejoin_port::files;
+
+use crate::babonet::master;
+
+const OK: c_int = 0;
+const INTERNAL: c_int = 2;
+const ABORT: c_int = 4;
+const IOERR: c_int = 10;
+const CANTOPEN: c_int = 14;
+const MISUSE: c_int = 21;
+
+/// Past either limit the oldest is dropped, so that a game which leaks them carries on.
+const MAX_HANDLES: usize = 256;
+const MAX_RESULTS: usize = 1024;
+
+type Callback =
+    unsafe extern "C" fn(*mut c_void, c_int, *mut *mut c_char, *mut *mut c_char) -> c_int;
+
+struct Failure(c_int, String);
+
+impl From<bv2_db::Error> for Failure {
+    fn from(error: bv2_db::Error) -> Self {
+        Self(error.code(), error.to_string())
+    }
+}
+
+/// A handle is a number that stands for a path. Each statement reads the file afresh, so that
+/// two handles never undo each other's changes.
+struct Handles {
+    paths: BTreeMap<usize, String>,
+    last: usize,
+}
+
+static HANDLES: Mutex<Handles> = Mutex::new(Handles { paths: BTreeMap::new(), last: 0 });
+static RESULTS: Mutex<Vec<Strings>> = Mutex::new(Vec::new());
+
+/// An array of C strings, some of them null.
+struct Strings {
+    pointers: Vec<*mut c_char>,
+    _texts: Vec<Option<Vec<u8>>>,
+}
+
+// SAFETY: the pointers lead only into the value's own texts.
+unsafe impl Send for Strings {}
+
+impl Strings {
+    /// The column names, then each row.
+    fn of(answer: &Answer) -> Self {
+        let names = answer.columns.iter().map(|name| Some(name.clone().into_bytes()));
+        let cells = names.chain(answer.rows.iter().flatten().map(Value::to_text));
+        let mut texts = Vec::from_iter(cells.map(|text| Some([text?, vec![0]].concat())));
+        let pointer = |text: &mut Option<Vec<u8>>| {
+            text.as_mut().map_or(null_mut(), |text| text.as_mut_ptr().cast())
+        };
+        // The extra entry gives even an empty result an address of its own.
+        Self {
+            pointers: texts.iter_mut().map(pointer).chain([null_mut()]).collect(),
+            _texts: texts,
+        }
+    }
+}
+
+/// The game crashes on an empty answer, so a file that cannot be read still gives a database.
+fn load(path: &str) -> (Database, Option<Failure>) {
+    let loaded = match files::with(|files| files.read(path)) {
+        Ok(bytes) => Database::from_bytes(&bytes).map_err(Failure::from),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Database::stock()),
+        Err(error) => Err(Failure(CANTOPEN, error.to_string())),
+    };
+    let (mut database, failure) = match loaded {
+        Ok(database) => (database, None),
+        Err(failure) => (Database::stock(), Some(failure)),
+    };
+    if failure.is_some() {
+        database.forbid_changes("its file could not be read");
+    }
+    database.prepare_for_game(master::for_database().as_ref());
+    (database, failure)
+}
+
+fn run(handle: *mut c_void, sql: Option<&[u8]>) -> Result<Answer, Failure> {
+    let handles = lock(&HANDLES);
+    let misuse = |what: &str| Failure(MISUSE, what.into());
+    let path =
+        handles.paths.get(&handle.addr()).ok_or_else(|| misuse("the database is not open"))?;
+    let (mut database, _) = load(path);
+    let answer = database.run(sql.ok_or_else(|| misuse("the statement is null"))?)?;
+    if answer.changed_rows > 0 {
+        let bytes = database.to_bytes()?;
+        files::with(|files| files.write(path, &bytes))
+            .map_err(|error| Failure(IOERR, format!("{path} could not be saved: {error}")))?;
+    }
+    Ok(answer)
+}
+
+/// # Safety
+/// `out` is null or valid for a write.
+pub(crate) unsafe fn store<T>(out: *mut T, value: T) {
+    if !out.is_null() {
+        // SAFETY: as above.
+        unsafe { out.write_unaligned(value) };
+    }
+}
+
+/// Logs a failure, and gives the caller a copy of its text from `malloc`.
+///
+/// # Safety
+/// `message` is null or valid for a write.
+unsafe fn conclude(result: Result<(), Failure>, message: *mut *mut c_char) -> c_int {
+    unsafe extern "C" {
+        fn calloc(count: usize, size: usize) -> *mut c_char;
+    }
+    // SAFETY: as above.
+    unsafe { store(message, null_mut()) };
+    let Err(Failure(code, why)) = result else { return OK };
+    log::warn!("database: {why}");
+    // Bare WebAssembly has no C library to allocate from.
+    if !message.is_null() && !cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        // SAFETY: the copy has room for the text and a NUL.
+        unsafe {
+            let copy = calloc(why.len() + 1, 1);
+            if !copy.is_null() {
+                ptr::copy_nonoverlapping(why.as_ptr().cast(), copy, why.len());
+            }
+            store(message, copy);
+        }
+    }
+    code
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sqlite3_open(path: *const c_char, handle: *mut *mut c_void) -> c_int {
+    // SAFETY: the crate's contract.
+    guard(INTERNAL, || unsafe {
+        store(handle, null_mut());
+        let Some(path) = text(path).filter(|_| !handle.is_null()) else {
+            return conclude(Err(Failure(MISUSE, "an argument is null".into())), null_mut());
+        };
+        let failure = load(&path).1.map(|Failure(code, why)| {
+            Failure(code, format!("{path}: {why}; the stock settings stand in for it"))
+        });
+        let Handles { paths, last } = &mut *lock(&HANDLES);
+        if paths.len() >= MAX_HANDLES {
+            paths.pop_first();
+        }
+        *last += 1;
+        paths.insert(*last, path);
+        store(handle, ptr::without_provenance_mut(*last));
+        conclude(failure.map_or(Ok(()), Err), null_mut())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sqlite3_close(handle: *mut c_void) -> c_int {
+    let closed = handle.is_null() || lock(&HANDLES).paths.remove(&handle.addr()).is_some();
+    if closed { OK } else { MISUSE }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sqlite3_get_table(
+    handle: *mut c_void,
+    sql: *const c_char,
+    result: *mut *mut *mut c_char,
+    rows: *mut c_int,
+    columns: *mut c_int,
+    message: *mut *mut c_char,
+) -> c_int {
+    // SAFETY: the crate's contract.
+    guard(INTERNAL, || unsafe {
+        store(result, null_mut());
+        store(rows, 0);
+        store(columns, 0);
+        if result.is_null() {
+            return conclude(Err(Failure(MISUSE, "the result is null".into())), message);
+        }
+        let outcome = run(handle, bytes(sql)).map(|answer| {
+            // With no rows, SQLite gives no names either.
+            let answer = if answer.rows.is_empty() { Answer::default() } else { answer };
+            let mut strings = Strings::of(&answer);
+            store(result, strings.pointers.as_mut_ptr());
+            store(rows, answer.rows.len() as c_int);
+            store(columns, answer.columns.len() as c_int);
+            let mut results = lock(&RESULTS);
+            if results.len() >= MAX_RESULTS {
+                results.remove(0);
+            }
+            results.push(strings);
+        });
+        conclude(outcome, message)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sqlite3_free_table(result: *mut *mut c_char) {
+    lock(&RESULTS).retain(|strings| !ptr::eq(strings.pointers.as_ptr(), result));
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sqlite3_exec(
+    handle: *mut c_void,
+    sql: *const c_char,
+    callback: Option<Callback>,
+    context: *mut c_void,
+    message: *mut *mut c_char,
+) -> c_int {
+    // SAFETY: the crate's contract. The strings have a name for each column, then whole rows.
+    guard(INTERNAL, || unsafe {
+        let outcome = run(handle, bytes(sql)).and_then(|answer| {
+            let Some(callback) = callback else { return Ok(()) };
+            let (mut strings, width) = (Strings::of(&answer), answer.columns.len());
+            let names = strings.pointers.as_mut_ptr();
+            let stops = |row| callback(context, width as c_int, names.add(row * width), names) != 0;
+            let stopped = (1..=answer.rows.len()).any(stops);
+            if stopped { Err(Failure(ABORT, "query aborted".into())) } else { Ok(()) }
+        });
+        conclude(outcome, message)
+    })
+}

@@ -1,0 +1,41 @@
+//! What can go wrong, in words that a player can be shown.
+
+use crate::PeerId;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("No address was given.")]
+    NoAddress,
+    #[error("That is not a server's address: {0}.")]
+    BadAddress(&'static str),
+    #[error("There is no network here; only a game that you host can be joined.")]
+    Offline,
+    #[error("The name {0} could not be found.")]
+    UnknownHost(String),
+    #[error("No server is running at that address.")]
+    Refused,
+    #[error("The server did not answer in time.")]
+    TimedOut,
+    #[error("A secure connection could not be made: {0}.")]
+    Insecure(String),
+    #[error("The server turned the connection down: {0}.")]
+    Rejected(String),
+    #[error("The other side closed the connection.")]
+    Closed,
+    #[error("The other side sent something that is not this game's: {0}.")]
+    Garbled(String),
+    #[error("The connection is too slow to keep up with the game.")]
+    TooSlow,
+    #[error("The network failed: {0}.")]
+    Network(String),
+    #[error("Port {port} cannot be used: {reason}.")]
+    Port { port: u16, reason: String },
+    #[error("A packet of {size} bytes is over the limit of {limit}.")]
+    Oversized { size: usize, limit: usize },
+    #[error("That connection does not exist, or has ended.")]
+    Unknown,
+    #[error("That peer is already open.")]
+    AlreadyOpen(PeerId),
+    #[error("Too many connections are open.")]
+    TooMany,
+}

@@ -1,0 +1,147 @@
+//! `bb_peer*`: the one peer endpoint, which opens at its first use.
+
+use std::ffi::{c_char, c_int};
+use std::ptr::null;
+use std::time::Duration;
+
+use bv2_babonet::{Error, Packet, PeerEvent, PeerId, Peers, Source};
+use rejoin_port::boundary::text;
+
+use super::lent::Desk;
+use super::{Library, master, packet, store_address, with};
+use crate::sqlite::store;
+
+const LAN: c_int = -1;
+const EVERY_PEER: c_int = 0;
+
+fn with_peers<T>(failure: T, body: impl FnOnce(&mut Peers, &mut Desk) -> T) -> T {
+    with(failure, |library| {
+        let peers = library.peers.take().unwrap_or_else(|| library.network().peers());
+        let Library { peers: place, peer_desk, .. } = library;
+        body(place.insert(peers), peer_desk)
+    })
+}
+
+fn send(peers: &mut Peers, to: c_int, packet: &Packet) -> Result<(), Error> {
+    match to {
+        LAN => peers.broadcast(packet),
+        EVERY_PEER => {
+            // One peer's full queue must not cost the others their packet.
+            let results = Vec::from_iter(peers.ids().into_iter().map(|id| peers.send(id, packet)));
+            results.into_iter().collect()
+        }
+        _ => peers.send(PeerId(to as u32), packet),
+    }
+}
+
+/// Gives the new peer's handle, or 0 if it was open already.
+fn open(peers: &mut Peers, host: &str, port: u16, packet: &Packet) -> Result<c_int, Error> {
+    let id = match peers.open(host, port) {
+        Err(Error::AlreadyOpen(_)) => return Ok(0),
+        opened => opened?,
+    };
+    peers.send(id, packet).inspect_err(|_| peers.forget(id))?;
+    Ok(id.0 as c_int)
+}
+
+exports! {
+    fn bb_peerBindPort(port: u16) -> c_int {
+        with_peers(1, |peers, desk| desk.status(peers.bind(port)))
+    }
+
+    fn bb_peerUpdate(elapsed: f32, is_new: *mut bool) -> c_int {
+        let (id, new) = with_peers((-1, false), |peers, desk| {
+            desk.clear_texts();
+            let (id, new) = match peers.update(Duration::try_from_secs_f32(elapsed).unwrap_or_default()) {
+                None => return (0, false),
+                Some(PeerEvent::New(PeerId(id))) => (id, true),
+                Some(PeerEvent::Gone(PeerId(id))) => (id, false),
+            };
+            desk.say(format_args!("Peer {id} is {}.", if new { "new" } else { "gone" }));
+            (id as c_int, new)
+        });
+        // SAFETY: the crate's contract.
+        unsafe { store(is_new, new) };
+        id
+    }
+
+    fn bb_peerSend(to: c_int, data: *const c_char, kind: c_int, size: c_int, reliable: bool) -> c_int {
+        with_peers(1, |peers, desk| {
+            // SAFETY: the crate's contract.
+            let packet = unsafe { packet(data, size, kind, !reliable) };
+            desk.status(packet.and_then(|packet| send(peers, to, &packet).map_err(|e| e.to_string())))
+        })
+    }
+
+    fn bb_peerSendTo(
+        host: *const c_char,
+        port: u16,
+        data: *const c_char,
+        kind: c_int,
+        size: c_int,
+        reliable: bool,
+    ) -> c_int {
+        with_peers(-1, |peers, desk| {
+            // SAFETY: the crate's contract.
+            let (host, packet) = unsafe { (text(host), packet(data, size, kind, !reliable)) };
+            let host = host.map(|host| master::real_host(host, port)).unwrap_or_default();
+            let opened = packet
+                .and_then(|packet| open(peers, &host, port, &packet).map_err(|e| e.to_string()));
+            opened.map_err(|error| desk.fail(error)).unwrap_or(-1)
+        })
+    }
+
+    fn bb_peerReceive(from: *mut c_int, kind: *mut c_int) -> *const c_char {
+        with_peers(null(), |peers, desk| {
+            let Some((source, packet)) = peers.receive() else { return null() };
+            let id = if let Source::Peer(PeerId(id)) = source { id as c_int } else { LAN };
+            // SAFETY: the crate's contract.
+            unsafe {
+                store(from, id);
+                store(kind, packet.kind.into());
+            }
+            desk.packet.fill(&packet.payload)
+        })
+    }
+
+    fn bb_peerDelete(id: u32, instant: bool) -> c_int {
+        with_peers(1, |peers, _| {
+            if instant { peers.forget(PeerId(id)) } else { peers.close(PeerId(id)) }
+            0
+        })
+    }
+
+    fn bb_peerGetIPport(id: u32, ip: *mut c_char, port: *mut u16) -> c_int {
+        with_peers(1, |peers, desk| {
+            let address = peers.address(PeerId(id)).ok_or(Error::Unknown);
+            // SAFETY: the crate's contract.
+            desk.status(address.map(|address| unsafe {
+                store_address(ip, *address.ip());
+                store(port, address.port());
+            }))
+        })
+    }
+
+    fn bb_peerShutdown() -> c_int {
+        with(1, |library| {
+            library.peers = None;
+            0
+        })
+    }
+
+    fn bb_peerGetLastError() -> *const c_char {
+        with(c"".as_ptr(), |library| library.peer_desk.error.pointer())
+    }
+
+    fn bb_peerGetLastMessage() -> *const c_char {
+        with(c"".as_ptr(), |library| library.peer_desk.message.pointer())
+    }
+
+    fn bb_peerGetBytesSent() -> u32 {
+        with(0, |library| library.peers.as_ref().map_or(0, |peers| peers.traffic().sent as u32))
+    }
+
+    fn bb_peerGetBytesReceived() -> u32 {
+        with(0, |library| library.peers.as_ref().map_or(0, |peers| peers.traffic().received as u32))
+    }
+}

@@ -1,0 +1,121 @@
+//! `bb_server*`: the one server.
+
+use std::ffi::{c_char, c_int};
+use std::ptr::null;
+
+use bv2_babonet::{ClientId, Error, Server, ServerEvent};
+
+use super::lent::Desk;
+use super::{direction, packet, store_address, with};
+use crate::sqlite::store;
+
+/// Makes the game shut its server down.
+const BBNET_ERROR: c_int = -999_999_999;
+
+fn with_server<T: Copy>(none: T, body: impl FnOnce(&mut Server, &mut Desk) -> T) -> T {
+    with(none, |library| {
+        let Some(server) = &mut library.server else { return none };
+        server.set_accepting(!library.refusing_clients);
+        body(server, &mut library.server_desk)
+    })
+}
+
+exports! {
+    fn bb_serverCreate(_udp: bool, max_clients: c_int, port: u16) -> c_int {
+        with(1, |library| {
+            library.server = None;
+            library.server_desk.clear_texts();
+            let hosted = library.network().host(port, max_clients.try_into().unwrap_or(0));
+            library.server_desk.status(hosted.map(|server| library.server = Some(server)))
+        })
+    }
+
+    fn bb_serverUpdate(_elapsed: f32, mode: c_int, new_address: *mut c_char) -> c_int {
+        with_server(BBNET_ERROR, |server, desk| {
+            desk.clear_texts();
+            match server.update_only(direction(mode)) {
+                None => 0,
+                Some(ServerEvent::Joined { client: ClientId(id), address }) => {
+                    desk.say(format_args!("Client {id} has connected from {address}."));
+                    // SAFETY: the crate's contract.
+                    unsafe { store_address(new_address, address) };
+                    id as c_int
+                }
+                Some(ServerEvent::Left { client: ClientId(id), reason }) => {
+                    desk.say(format_args!("Client {id} has left. {reason}"));
+                    -(id as c_int)
+                }
+            }
+        })
+    }
+
+    fn bb_serverSend(data: *const c_char, size: c_int, kind: c_int, to: c_int, udp: c_int) -> c_int {
+        with_server(1, |server, desk| {
+            // SAFETY: the crate's contract.
+            let sent = unsafe { packet(data, size, kind, udp == 1) }.and_then(|packet| {
+                let client = ClientId(to as u32);
+                match if to < 1 { server.broadcast(&packet) } else { server.send(client, &packet) } {
+                    Ok(()) | Err(Error::Unknown) => Ok(()),
+                    Err(error) => Err(error.to_string()),
+                }
+            });
+            desk.status(sent)
+        })
+    }
+
+    fn bb_serverReceive(from: *mut u32, kind: *mut c_int, size: *mut c_int) -> *const c_char {
+        with_server(null(), |server, desk| {
+            let Some((ClientId(id), packet)) = server.receive() else { return null() };
+            // SAFETY: the crate's contract.
+            unsafe {
+                store(from, id);
+                store(kind, packet.kind.into());
+                store(size, packet.payload.len() as c_int);
+            }
+            desk.packet.fill(&packet.payload)
+        })
+    }
+
+    fn bb_serverDisconnectClient(id: u32) -> c_int {
+        with_server(1, |server, desk| desk.status(server.disconnect(ClientId(id))))
+    }
+
+    fn bb_serverShutdown() -> c_int {
+        with(1, |library| {
+            library.server_desk.clear_texts();
+            library.server.take().is_none().into()
+        })
+    }
+
+    fn bb_serverSetClientRate(bytes: c_int, id: u32) -> c_int {
+        with_server(1, |server, desk| {
+            // Only a missing server counts as a failure.
+            desk.status(server.set_rate(ClientId(id), bytes.try_into().unwrap_or(0)));
+            0
+        })
+    }
+
+    fn bb_serverGetQueueCount(_protocol: c_int) -> c_int {
+        with_server(0, |server, _| server.queued_packets().try_into().unwrap_or(c_int::MAX))
+    }
+
+    fn bb_serverGetLastError() -> *const c_char {
+        // The game prints this after a failed `bb_serverCreate`, so then it is not null.
+        with(null(), |library| {
+            let error = &mut library.server_desk.error;
+            if library.server.is_none() && error.is_blank() { null() } else { error.pointer() }
+        })
+    }
+
+    fn bb_serverGetLastMessage() -> *const c_char {
+        with_server(null(), |_, desk| desk.message.pointer())
+    }
+
+    fn bb_serverGetBytesSent() -> u32 {
+        with_server(0, |server, _| server.traffic().sent as u32)
+    }
+
+    fn bb_serverGetBytesReceived() -> u32 {
+        with_server(0, |server, _| server.traffic().received as u32)
+    }
+}
