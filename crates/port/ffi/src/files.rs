@@ -1,5 +1,21 @@
 //! The game's files: the one [`Files`] of the process, and C's ways to it.
 
+// Bare WebAssembly has no C library, and so none of C's ways.
+#[cfg(not(target_os = "unknown"))]
+mod calls;
+#[cfg(any(target_os = "linux", target_os = "wasi"))]
+mod cookie;
+#[cfg(not(target_family = "wasm"))]
+mod descriptor;
+#[cfg(not(target_os = "unknown"))]
+mod failure;
+#[cfg(not(target_os = "unknown"))]
+mod find;
+#[cfg(not(target_os = "unknown"))]
+mod listing;
+#[cfg(not(target_os = "unknown"))]
+mod open;
+
 use std::cell::Cell;
 use std::ffi::c_int;
 use std::sync::Mutex;

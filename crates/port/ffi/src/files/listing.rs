@@ -1,0 +1,110 @@
+//! The listings that a game has open, and `opendir` on them.
+
+use std::collections::BTreeMap;
+use std::ffi::{c_char, c_int, c_void};
+use std::io::{Error, ErrorKind, Result};
+use std::ptr::{null_mut, without_provenance_mut};
+use std::sync::Mutex;
+
+use port_files::{Entry, MAX_NAME_BYTES, Metadata};
+
+use super::failure::{on_path, set_errno};
+use super::with;
+use crate::boundary::{guard, lock};
+
+const MOST_OPEN: usize = 1024;
+const MOST_NAME_OFFSET: usize = 512;
+
+/// An odd number that is not given out twice, and no address: a stale one is harmless.
+pub type Handle = *mut c_void;
+
+/// Room for any system's `struct dirent`.
+#[repr(align(8))]
+struct Record([u8; MOST_NAME_OFFSET + 1024]);
+
+impl Record {
+    const BLANK: Self = Self([0; _]);
+}
+
+struct Listing {
+    entries: std::vec::IntoIter<Entry>,
+    record: Box<Record>,
+}
+
+struct Listings {
+    open: BTreeMap<usize, Listing>,
+    issued: usize,
+}
+
+static LISTINGS: Mutex<Listings> = Mutex::new(Listings { open: BTreeMap::new(), issued: 0 });
+
+pub fn dots() -> impl Iterator<Item = Entry> {
+    [".", ".."].into_iter().map(|name| Entry { name: name.to_owned(), metadata: Metadata::FOLDER })
+}
+
+pub fn open(entries: Vec<Entry>) -> Result<Handle> {
+    let mut listings = lock(&LISTINGS);
+    if listings.open.len() == MOST_OPEN {
+        return Err(Error::new(ErrorKind::QuotaExceeded, format!("{MOST_OPEN} listings are open")));
+    }
+    listings.issued += 1;
+    let handle = 2 * listings.issued + 1;
+    listings
+        .open
+        .insert(handle, Listing { entries: entries.into_iter(), record: Box::new(Record::BLANK) });
+    Ok(without_provenance_mut(handle))
+}
+
+/// The outer `None` is for a stale handle.
+pub fn next(handle: Handle) -> Option<Option<Entry>> {
+    lock(&LISTINGS).open.get_mut(&handle.addr()).map(|listing| listing.entries.next())
+}
+
+pub fn close(handle: Handle) -> bool {
+    lock(&LISTINGS).open.remove(&handle.addr()).is_some()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_listing_open(path: *const c_char) -> Handle {
+    // SAFETY: the crate's contract.
+    unsafe {
+        on_path("list", path, null_mut(), |path| {
+            open(dots().chain(with(|files| files.list(path?))?).collect())
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_listing_next(
+    handle: Handle,
+    name_offset: usize,
+    is_folder: *mut c_int,
+) -> *mut c_void {
+    const { assert!(MOST_NAME_OFFSET + MAX_NAME_BYTES < size_of::<Record>()) };
+    guard(null_mut(), || {
+        let mut listings = lock(&LISTINGS);
+        let Some(listing) =
+            listings.open.get_mut(&handle.addr()).filter(|_| name_offset <= MOST_NAME_OFFSET)
+        else {
+            set_errno(libc::EBADF);
+            return null_mut();
+        };
+        let Some(Entry { name, metadata }) = listing.entries.next() else { return null_mut() };
+        *listing.record = Record::BLANK;
+        listing.record.0[name_offset..][..name.len()].copy_from_slice(name.as_bytes());
+        if !is_folder.is_null() {
+            // SAFETY: the crate's contract.
+            unsafe { is_folder.write(metadata.is_folder.into()) };
+        }
+        listing.record.0.as_mut_ptr().cast()
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_listing_close(handle: Handle) -> c_int {
+    if close(handle) {
+        return 0;
+    }
+    set_errno(libc::EBADF);
+    -1
+}
