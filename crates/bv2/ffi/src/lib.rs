@@ -4,5 +4,6 @@
 #![allow(unsafe_code, clippy::missing_safety_doc)]
 
 mod babonet;
+mod curl;
+mod digest;
 mod sqlite;
-mod window;

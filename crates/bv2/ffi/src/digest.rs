@@ -1,0 +1,35 @@
+//! OpenSSL's one-shot `MD5`, with which the game hashes account passwords.
+
+use std::cell::Cell;
+use std::{ptr, slice};
+
+use md5::{Digest, Md5};
+use rejoin_port::boundary::guard;
+
+thread_local! {
+    /// For a caller that brings no buffer.
+    static SPARE: Cell<[u8; 16]> = const { Cell::new([0; 16]) };
+}
+
+#[unsafe(export_name = "MD5")]
+pub unsafe extern "C" fn md5(
+    bytes: *const u8,
+    size: usize,
+    digest: *mut [u8; 16],
+) -> *mut [u8; 16] {
+    guard(ptr::null_mut(), || {
+        let bytes = match size {
+            0 => &[],
+            _ if bytes.is_null() => {
+                log::warn!("MD5: the bytes are null");
+                return ptr::null_mut();
+            }
+            // SAFETY: the crate's contract.
+            _ => unsafe { slice::from_raw_parts(bytes, size) },
+        };
+        let digest = if digest.is_null() { SPARE.with(Cell::as_ptr) } else { digest };
+        // SAFETY: the crate's contract, or our own buffer, to which there is no reference.
+        unsafe { digest.write(Md5::digest(bytes).into()) };
+        digest
+    })
+}
