@@ -47,4 +47,4 @@ pub use network::Network;
 pub use packet::{MAX_PAYLOAD_BYTES, Packet};
 pub use peers::{MAX_PEER_PAYLOAD_BYTES, PeerEvent, PeerId, Peers, Source};
 pub use server::{ClientId, Server, ServerEvent};
-pub use transport::{Datagrams, Listener, Lookup, Offline, Socket, State, Transport};
+pub use transport::{Datagrams, Lan, Listener, Lookup, Offline, Socket, State, Transport};

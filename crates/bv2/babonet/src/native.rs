@@ -15,7 +15,7 @@ use if_addrs::{IfAddr, Ifv4Addr};
 use self::background::Background;
 use self::udp::Udp;
 use crate::network::{LAN_PORT, ipv4};
-use crate::{Address, Datagrams, Error, Listener, Lookup, Socket, Transport};
+use crate::{Address, Datagrams, Error, Lan, Listener, Lookup, Socket, Transport};
 
 const _: () = assert!(crate::MAX_PAYLOAD_BYTES == bv2_wire::framing::MAX_PAYLOAD_BYTES);
 const _: () = assert!(LAN_PORT == bv2_wire::peer::LAN_PORT);
@@ -49,7 +49,7 @@ impl Default for Native {
 impl Native {
     /// The interface that `bind` names, or else the first that leads anywhere.
     fn interface(&self) -> Option<Ifv4Addr> {
-        let interfaces = if_addrs::get_if_addrs().ok()?.into_iter();
+        let interfaces = if_addrs::get_if_addrs().ok()?;
         interfaces.into_iter().find_map(|interface| match interface.addr {
             IfAddr::V4(v4) if v4.ip == self.bind => Some(v4),
             IfAddr::V4(v4) if self.bind.is_unspecified() && !v4.ip.is_loopback() => Some(v4),
@@ -76,7 +76,7 @@ impl Transport for Native {
         Ok(Some(Box::new(socket.map_err(|error| port_error(port, &error))?)))
     }
 
-    fn join_lan(&self) -> Result<Option<(Box<dyn Datagrams>, SocketAddrV4)>, Error> {
+    fn join_lan(&self) -> Result<Option<Lan>, Error> {
         // The original goes by address classes, and so misses most of today's subnets.
         let everyone = match self.interface() {
             Some(interface) => interface.ip | !interface.netmask,

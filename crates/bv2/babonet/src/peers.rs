@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use self::peer::Peer;
 use self::record::{CONFIRM, DEMAND, HEADER_BYTES, MAX_DATAGRAM_BYTES, Record};
-use crate::{Address, Datagrams, Error, Packet, Traffic, Transport};
+use crate::{Address, Datagrams, Error, Lan, Packet, Traffic, Transport};
 
 pub const MAX_PEER_PAYLOAD_BYTES: usize = MAX_DATAGRAM_BYTES - HEADER_BYTES;
 
@@ -43,7 +43,7 @@ pub enum Source {
 pub struct Peers {
     transport: Arc<dyn Transport>,
     socket: Option<Box<dyn Datagrams>>,
-    lan: Option<(Box<dyn Datagrams>, SocketAddrV4)>,
+    lan: Option<Lan>,
     peers: BTreeMap<PeerId, Peer>,
     broadcasts: VecDeque<(Source, Packet)>,
     last_id: u32,

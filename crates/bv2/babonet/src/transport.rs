@@ -21,8 +21,8 @@ pub trait Transport: Debug + Send + Sync {
         Ok(None)
     }
 
-    /// The socket that all games on the local network share, and where to send to reach them.
-    fn join_lan(&self) -> Result<Option<(Box<dyn Datagrams>, SocketAddrV4)>, Error> {
+    /// `None` if this host has no UDP.
+    fn join_lan(&self) -> Result<Option<Lan>, Error> {
         Ok(None)
     }
 
@@ -80,6 +80,9 @@ pub trait Datagrams: Debug + Send {
 
     fn receive(&mut self) -> Option<(Vec<u8>, SocketAddrV4)>;
 }
+
+/// The socket that all games on the local network share, and where to send to reach them.
+pub type Lan = (Box<dyn Datagrams>, SocketAddrV4);
 
 pub trait Lookup: Debug + Send {
     fn poll(&mut self) -> Poll<Result<Ipv4Addr, Error>>;

@@ -9,9 +9,11 @@ use bv2_wire::peer::{PONG, is_ping};
 
 const TICK: Duration = Duration::from_nanos(33_333_333);
 
-/// Datagrams under way: from which port, to which, and the bytes.
+/// From which port, to which, and the bytes.
+type Datagram = (u16, u16, Vec<u8>);
+
 #[derive(Clone, Debug, Default)]
-struct Wire(Arc<Mutex<Vec<(u16, u16, Vec<u8>)>>>);
+struct Wire(Arc<Mutex<Vec<Datagram>>>);
 
 #[derive(Debug)]
 struct Plug(Wire, u16);

@@ -1,7 +1,7 @@
 //! The C++ link names of baboNet's functions.
 //!
 //! `INT4` and `UINT4` are `long` on Windows and `int` elsewhere, so MinGW's names differ from those
-//! of Linux, macOS and WebAssembly. The two compilers of Microsoft's differ in their pointers.
+//! of Linux, macOS and WebAssembly. MSVC's 64-bit names mark each pointer as wide.
 
 /// Defines functions with the C calling convention, each under the names that `named!` has for it.
 macro_rules! exports {
