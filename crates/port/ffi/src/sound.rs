@@ -12,8 +12,11 @@ use std::sync::Mutex;
 
 use port_sound::{Listener, MAX_CHANNELS, MIX_RATES, Mixer};
 
+pub use self::channels::*;
 use self::failure::{Failure, Result};
 use self::library::Library;
+pub use self::samples::*;
+pub use self::space::*;
 use crate::boundary::{guard, lock};
 
 const VERSION: f32 = 3.75;
@@ -72,6 +75,7 @@ fn act(body: impl FnOnce(&mut System) -> Result<()>) -> c_schar {
 
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_Init(rate: c_int, channels: c_int, _flags: c_uint) -> c_schar {
+    crate::logging::start();
     report(0, |state| {
         if state.mixer.is_some() {
             log::warn!("FSOUND_Init was called again before FSOUND_Close");

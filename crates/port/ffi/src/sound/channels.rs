@@ -14,7 +14,12 @@ fn channel(number: c_int) -> Result<Channel> {
     given(number.try_into().ok().map(Channel))
 }
 
-pub fn play(mixer: &mut Mixer, wanted: c_int, sample: &Sample, paused: c_schar) -> Result<c_int> {
+pub(super) fn play(
+    mixer: &mut Mixer,
+    wanted: c_int,
+    sample: &Sample,
+    paused: c_schar,
+) -> Result<c_int> {
     let playback = Playback { paused: paused != 0, ..sample.defaults };
     let channel = match wanted {
         FREE => mixer.play_with(sample, playback).ok_or(Failure::NoChannel)?,
@@ -27,7 +32,7 @@ pub fn play(mixer: &mut Mixer, wanted: c_int, sample: &Sample, paused: c_schar) 
 }
 
 /// Changes one channel, or with `FSOUND_ALL` every one that is playing.
-pub fn set(number: c_int, change: impl Fn(&mut Playback) -> Result<()>) -> c_schar {
+pub(super) fn set(number: c_int, change: impl Fn(&mut Playback) -> Result<()>) -> c_schar {
     act(|system| {
         let channels =
             if number == ALL { system.mixer.playing().collect() } else { vec![channel(number)?] };
@@ -45,7 +50,7 @@ fn assign(number: c_int, change: impl Fn(&mut Playback)) -> c_schar {
 }
 
 /// Gives 0 for a channel that is not playing.
-pub fn get<T: Default + Copy>(number: c_int, read: impl FnOnce(&Playback) -> T) -> T {
+pub(super) fn get<T: Default + Copy>(number: c_int, read: impl FnOnce(&Playback) -> T) -> T {
     call(T::default(), |system| given(system.mixer.playback(channel(number)?)).map(read))
 }
 

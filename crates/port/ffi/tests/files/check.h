@@ -1,0 +1,5 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CHECK(condition) \
+  ((condition) ? (void)0 : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition), exit(1)))

@@ -1,0 +1,140 @@
+//! C and C++ games that open files and play sounds. Each program makes its own checks.
+#![cfg(target_os = "linux")]
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+use tempfile::TempDir;
+
+const BY_MACRO: &[&str] = &["-include", "rejoin_redirect.h"];
+const BY_LINKER: &[&str] =
+    &["-x", "c", "adapter/wrap_files.c", "-x", "none", "-Wl,@adapter/wrap_files.args"];
+
+enum Library {
+    Static,
+    Shared,
+}
+
+/// A built game, in a folder with its assets, beside a file that it must not reach.
+struct Game(TempDir);
+
+fn succeed(command: &mut Command) {
+    let output = command.output().unwrap();
+    assert!(
+        output.status.success(),
+        "{command:?}: {}\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+}
+
+impl Game {
+    fn build(source: &str, flags: &[&[&str]], library: Library) -> Self {
+        let game = Self(tempfile::tempdir().unwrap());
+        fs::create_dir_all(game.path("assets/main/maps")).unwrap();
+        for name in [
+            "private",
+            "assets/main/maps/Zoo.BVM",
+            "assets/main/maps/arena.bvm",
+            "assets/main/maps/notes.txt",
+        ] {
+            fs::write(game.path(name), "untouched").unwrap();
+        }
+        fs::write(game.path("assets/main/game.cfg"), "volume 255\r\nname A\rB\r\n").unwrap();
+        fs::copy("../sound/tests/fifth.ogg", game.path("assets/main/music.ogg")).unwrap();
+        std::os::unix::fs::symlink("../private", game.path("assets/link")).unwrap();
+
+        let built = env::current_exe().unwrap().ancestors().nth(2).unwrap().display().to_string();
+        let library = match library {
+            Library::Static => format!("{built}/librejoin_port.a"),
+            Library::Shared => format!("{built}/librejoin_port.so"),
+        };
+        let mut compiler = Command::new(if source.ends_with(".c") { "cc" } else { "c++" });
+        compiler.args(["-Wall", "-Wextra", "-Werror", "-Iinclude", source]).args(flags.concat());
+        compiler.args([&library, "-Wl,--gc-sections,-S", "-lm", "-ldl", "-lpthread", "-o"]);
+        succeed(compiler.arg(game.path("game")));
+        game
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn run(&self, folder: &str, settings: &[(&str, &str)]) {
+        let settings = settings.iter().map(|(name, value)| (format!("REJOIN_PORT_{name}"), value));
+        succeed(
+            Command::new(self.path("game"))
+                .current_dir(self.path(folder))
+                .env_clear()
+                .envs(settings),
+        );
+        assert_eq!(self.text("private"), "untouched");
+        assert!(self.text("assets/main/game.cfg").starts_with("volume 255\r\n"));
+    }
+
+    fn run_keeping_nothing(&self) {
+        self.run("assets", &[("STORE", "memory")]);
+        assert_eq!(fs::read_dir(self.path("assets")).unwrap().count(), 2);
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler and the built libraries; scripts/test runs it"]
+fn a_c_game_gets_its_files_by_macro() {
+    let game = Game::build(
+        "tests/files/game.c",
+        &[&["-std=gnu89", "-pedantic"], BY_MACRO],
+        Library::Shared,
+    );
+    game.run_keeping_nothing();
+    game.run("assets", &[]);
+    assert_eq!(game.text("assets/rejoin-store/main--console.log"), "one two three");
+    assert_eq!(game.text("assets/rejoin-store/last"), "at exit");
+}
+
+#[test]
+#[ignore = "needs a C compiler and the built libraries; scripts/test runs it"]
+fn a_c_game_gets_its_files_at_link_time_and_the_static_library_keeps_the_real_ones() {
+    for flags in [&["-O0"][..], &["-O2", "-D_FILE_OFFSET_BITS=64", "-D_FORTIFY_SOURCE=2"]] {
+        let game = Game::build("tests/files/game.c", &[flags, BY_LINKER], Library::Static);
+        game.run_keeping_nothing();
+        game.run("", &[("ASSETS", "assets"), ("STORE", "saves")]);
+        assert_eq!(game.text("saves/main--maps--Caf_C3_A9_20two.bvm"), "map");
+    }
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and the built libraries; scripts/test runs it"]
+fn cpp_streams_work_by_macro_with_any_store() {
+    for standard in ["-std=c++98", "-std=c++20"] {
+        let game =
+            Game::build("tests/files/streams.cpp", &[&[standard], BY_MACRO], Library::Shared);
+        game.run_keeping_nothing();
+        game.run("assets", &[]);
+        assert_eq!(game.text("assets/rejoin-store/main--game.cfg"), "volume 70\nlast");
+    }
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and the built libraries; scripts/test runs it"]
+fn the_real_cpp_streams_work_at_link_time_with_a_folder() {
+    let game = Game::build(
+        "tests/files/streams.cpp",
+        &[&["-static-libstdc++"], BY_LINKER],
+        Library::Shared,
+    );
+    game.run("assets", &[]);
+    assert_eq!(game.text("assets/rejoin-store/main--game.cfg"), "volume 70\nlast");
+}
+
+#[test]
+#[ignore = "needs a C compiler and the built libraries; scripts/test runs it"]
+fn a_c_game_plays_sounds_and_its_mistakes_are_harmless() {
+    Game::build("tests/sound/game.c", &[&["-std=c89", "-pedantic"]], Library::Shared)
+        .run_keeping_nothing();
+}
