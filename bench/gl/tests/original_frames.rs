@@ -41,12 +41,12 @@ fn replays_as_mesa_drew_it(name: &str) {
 
 #[test]
 #[ignore = "needs Mesa, and the recorded frames in $REJOIN_GL_FRAMES"]
-fn the_menu() {
+fn the_recorded_menu() {
     replays_as_mesa_drew_it("menu");
 }
 
 #[test]
 #[ignore = "needs Mesa, and the recorded frames in $REJOIN_GL_FRAMES"]
-fn the_game() {
+fn the_recorded_game() {
     replays_as_mesa_drew_it("game");
 }

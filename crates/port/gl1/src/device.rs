@@ -31,6 +31,8 @@ pub(crate) struct Corner {
 pub(crate) struct Fragment {
     /// 0 modulates, and 1 to 3 are decal, blend and add.
     pub texture_mode: u8,
+    /// Whether blending or adding a texture applies to alpha too.
+    pub intensity: bool,
     /// 0 is none, and 1 to 3 are linear, exponential and squared.
     pub fog_mode: u8,
     /// Logic operations blend with white.
@@ -41,14 +43,39 @@ pub(crate) struct Fragment {
     pub fog_color: [f32; 4],
 }
 
+/// The parts of the fragment program that are left out until a game needs them: a software
+/// rasteriser runs both sides of every branch, and a `discard` rules out early depth tests.
+const FEATURES: [&str; 3] = ["ENVIRONMENT", "FOG", "ALPHA_TEST"];
+
+fn use_program(es: &mut dyn Es, features: [bool; 3]) -> bool {
+    let defines: String = FEATURES
+        .iter()
+        .zip(features)
+        .filter(|(_, on)| *on)
+        .map(|(name, _)| format!("#define {name}\n"))
+        .collect();
+    es.use_program(
+        include_str!("shader.vert"),
+        &format!("#version 300 es\n{defines}{}", include_str!("shader.frag")),
+    )
+}
+
 impl Fragment {
+    fn features(&self) -> [bool; 3] {
+        [self.texture_mode != 0, self.fog_mode != 0, self.alpha_test.is_some()]
+    }
+
     fn settings(&self) -> [[f32; 4]; 4] {
         let (function, reference) = self.alpha_test.unwrap_or((ALWAYS, 0));
         // A comparison's low bits say whether less, equal and greater pass.
         let passes = |bit: u32| (function >> bit & 1) as f32;
-        let rare = self.texture_mode != 0 || self.fog_mode != 0;
         [
-            [self.texture_mode.into(), self.fog_mode.into(), self.white.into(), rare.into()],
+            [
+                self.texture_mode.into(),
+                self.fog_mode.into(),
+                self.white.into(),
+                self.intensity.into(),
+            ],
             [passes(0), passes(1), passes(2), reference.into()],
             self.texture_color,
             self.fog_color,
@@ -85,12 +112,13 @@ pub(crate) struct Device {
     pub draw_calls: u64,
     batches: Vec<Batch>,
     applied: Option<Raster>,
+    features: [bool; 3],
     bound: u32,
 }
 
 impl Device {
     pub fn new(mut es: Box<dyn Es>, size: [i32; 2]) -> Result<Self, Error> {
-        if !es.use_program(include_str!("shader.vert"), include_str!("shader.frag")) {
+        if !use_program(&mut *es, [false; 3]) {
             return Err(Error::Program);
         }
         es.set_enabled(DITHER, false);
@@ -106,6 +134,7 @@ impl Device {
             draw_calls: 0,
             batches: Vec::new(),
             applied: None,
+            features: [false; 3],
             bound: 0,
         };
         device.allocate(size);
@@ -254,6 +283,11 @@ impl Device {
             new.offset.inspect(|&[factor, units]| es.polygon_offset(factor, units));
         }
         if changed!(fragment) {
+            let features =
+                std::array::from_fn(|index| self.features[index] || new.fragment.features()[index]);
+            if std::mem::replace(&mut self.features, features) != features {
+                use_program(es, features);
+            }
             es.uniform4fv("settings", new.fragment.settings().as_flattened());
         }
     }

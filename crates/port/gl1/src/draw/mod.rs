@@ -116,9 +116,8 @@ impl Assembler<'_> {
             TRIANGLE_STRIP => ends(2, 1)
                 .for_each(|i| self.polygon(&[at(i - 2 + i % 2), at(i - 1 - i % 2), at(i)])),
             TRIANGLE_FAN => ends(2, 1).for_each(|i| self.polygon(&[at(0), at(i - 1), at(i)])),
-            QUADS => {
-                ends(3, 4).for_each(|i| self.polygon(&[at(i - 3), at(i - 2), at(i - 1), at(i)]))
-            }
+            QUADS => ends(3, 4)
+                .for_each(|i| self.polygon_from(&[at(i - 2), at(i - 1), at(i), at(i - 3)], at(i))),
             QUAD_STRIP => {
                 ends(3, 2).for_each(|i| self.polygon(&[at(i - 1), at(i - 3), at(i - 2), at(i)]))
             }
@@ -150,6 +149,12 @@ impl Assembler<'_> {
 
     #[inline]
     fn polygon(&mut self, ring: &[usize]) {
+        self.polygon_from(ring, ring[ring.len() - 1]);
+    }
+
+    /// Fans out from the last vertex. The diagonal shows in smooth colours, so it is the one Mesa picks.
+    #[inline]
+    fn polygon_from(&mut self, ring: &[usize], provoking: usize) {
         if self.out_of_view(ring) {
             return;
         }
@@ -158,7 +163,7 @@ impl Assembler<'_> {
         if self.state.polygon.modes != [FILL; 2] {
             let side = self.side(fan.clone().map(|triangle| self.winding(triangle)).sum());
             if let Some(mode @ (LINE | POINT)) = self.modes[side] {
-                return self.outline(ring, mode, side);
+                return self.outline(ring, provoking, mode, side);
             }
         }
         self.offset_if(POLYGON_OFFSET_FILL);
@@ -166,9 +171,9 @@ impl Assembler<'_> {
             let side = self.side(self.winding(triangle));
             if self.modes[side] == Some(FILL) {
                 let corners = [
-                    self.corner(triangle[0], last, side),
-                    self.corner(triangle[1], last, side),
-                    self.corner(last, last, side),
+                    self.corner(triangle[0], provoking, side),
+                    self.corner(triangle[1], provoking, side),
+                    self.corner(last, provoking, side),
                 ];
                 self.device.corners.extend_from_slice(&corners);
             }

@@ -11,15 +11,14 @@ use crate::limits;
 const NUDGE: f32 = 1.0 / 128.0;
 
 impl Assembler<'_> {
-    pub(super) fn outline(&mut self, ring: &[usize], mode: u32, side: usize) {
+    pub(super) fn outline(&mut self, ring: &[usize], provoking: usize, mode: u32, side: usize) {
         self.offset_if(if mode == LINE { POLYGON_OFFSET_LINE } else { POLYGON_OFFSET_POINT });
-        let last = ring[ring.len() - 1];
-        let mut previous = last;
+        let mut previous = ring[ring.len() - 1];
         for &index in ring {
             if mode == LINE {
-                self.line([previous, index], last, side)
+                self.line([previous, index], provoking, side)
             } else {
-                self.point(index, last, side)
+                self.point(index, provoking, side)
             }
             previous = index;
         }

@@ -28,6 +28,7 @@ impl Raster {
             Some(ADD) => fragment.texture_mode = 3,
             _ => {}
         }
+        fragment.intensity = fragment.texture_mode > 1 && format == Some(INTENSITY);
         if on(FOG) {
             fragment.fog_color = state.fog.color;
             fragment.fog_mode = match state.fog.mode {

@@ -20,7 +20,8 @@ macro_rules! calls {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $kind:ty),*);)*) => {
         /// An OpenGL ES 3 or WebGL 2 context without multisampling, which nobody else draws with.
         pub trait Es {
-            /// Compiles, links and uses the only program. False if that fails; the device logs why.
+            /// Compiles, links and uses a program, which replaces the one before. False if that fails;
+            /// the device logs why.
             fn use_program(&mut self, vertex: &str, fragment: &str) -> bool;
             /// Fills `pixels` from the read framebuffer.
             fn read_pixels(&mut self, area: [i32; 4], pixels: &mut [u8]);

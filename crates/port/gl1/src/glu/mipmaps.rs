@@ -43,7 +43,7 @@ fn nearest_power_of_two(side: i32) -> i32 {
 }
 
 /// For each new pixel along one axis, the old pixels under it and how much of it each covers.
-/// When enlarging, the box is one old pixel wide, which interpolates, and it wraps at the edges.
+/// When enlarging, the box is one old pixel wide, which interpolates.
 fn coverage(from: i32, to: i32) -> Vec<Vec<(usize, f32)>> {
     let step = from as f32 / to as f32;
     let width = step.max(1.0);
@@ -52,7 +52,7 @@ fn coverage(from: i32, to: i32) -> Vec<Vec<(usize, f32)>> {
         let share =
             |old: i32| ((start + width).min(old as f32 + 1.0) - start.max(old as f32)) / width;
         let olds = libm::floorf(start) as i32..libm::ceilf(start + width) as i32;
-        olds.map(|old| (old.rem_euclid(from) as usize, share(old))).collect()
+        olds.map(|old| (old.clamp(0, from - 1) as usize, share(old))).collect()
     };
     (0..to).map(under).collect()
 }

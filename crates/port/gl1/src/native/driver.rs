@@ -90,6 +90,7 @@ fn link(gl: &glow::Context, vertex: &str, fragment: &str) -> Result<glow::Progra
 
 impl<Owner> Es for Glow<Owner> {
     fn use_program(&mut self, vertex: &str, fragment: &str) -> bool {
+        self.objects.program.inspect(|&old| unsafe { self.gl.delete_program(old) });
         self.objects.program = link(&self.gl, vertex, fragment)
             .inspect_err(|why| log::error!("OpenGL ES: {why}"))
             .ok();
