@@ -25,6 +25,13 @@ need_node() {
   [ browser/node_modules -nt browser/package-lock.json ] || npm ci --prefix browser --silent
 }
 
+# Mesa, which draws without a display, and is what our OpenGL is compared with.
+need_graphics() {
+  need 'command -v c++ && command -v sqlite3' g++ sqlite3
+  need '[ -f /usr/include/EGL/egl.h ] && [ -f /usr/include/GL/glu.h ] && ls /usr/share/glvnd/egl_vendor.d/*mesa*' \
+    libegl-dev libgles-dev libgl-dev libglu1-mesa-dev libegl-mesa0 libgl1-mesa-dri
+}
+
 step() {
   printf '\n== %s\n' "$*"
 }

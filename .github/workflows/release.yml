@@ -53,9 +53,42 @@ jobs:
           path: dist/*
           if-no-files-found: error
 
+  libraries:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+          - { os: windows-latest, target: i686-pc-windows-msvc }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    env:
+      TARGET: ${{ matrix.target }}
+      RUSTUP_TOOLCHAIN: "1.95"
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" --no-self-update
+      - name: Build and pack
+        run: |
+          name="rejoin-libraries-${GITHUB_REF_NAME//\//-}-$TARGET"
+          scripts/install-libraries --target "$TARGET" "$name"
+          cp -R LICENSE* docs examples "$name"
+          mkdir dist
+          if [ "$RUNNER_OS" = Windows ]; then
+            7z a "dist/$name.zip" "$name"
+          else
+            tar -czf "dist/$name.tar.gz" "$name"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: libraries-${{ matrix.target }}
+          path: dist/*
+          if-no-files-found: error
+
   publish:
     if: github.event_name == 'push'
-    needs: build
+    needs: [build, libraries]
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:

@@ -14,7 +14,7 @@ use std::ffi::{c_char, c_int};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{LazyLock, Mutex};
 
-use bv2_babonet::{Direction, MAX_PAYLOAD_BYTES, Mac, Network, Packet, Peers, Server, Transport};
+use bv2_babonet::{Direction, MAX_PAYLOAD_BYTES, Mac, Network, Packet, Peers, Server};
 use rejoin_port::boundary::{guard, lock};
 use rejoin_port::files;
 
@@ -48,7 +48,7 @@ fn with<T>(failure: T, body: impl FnOnce(&mut Library) -> T) -> T {
 
 impl Library {
     fn network(&mut self) -> &mut Network {
-        self.network.get_or_insert_with(|| Network::new(transport()))
+        self.network.get_or_insert_with(network)
     }
 
     fn set_flags(&mut self, flags: u8, on: bool) {
@@ -59,7 +59,7 @@ impl Library {
 }
 
 #[cfg(not(target_family = "wasm"))]
-fn transport() -> impl Transport + 'static {
+fn network() -> Network {
     use bv2_babonet::{Framing, Native};
     use rejoin_port::settings::get;
 
@@ -76,17 +76,18 @@ fn transport() -> impl Transport + 'static {
     match get("transport").as_deref() {
         None | Some("ws") => {}
         Some("tcp") => native.framing = Framing::BaboNet,
-        Some(other) => log::warn!("the setting `transport` is `ws` or `tcp`, not {other:?}"),
+        Some("none") => return Network::new(bv2_babonet::Offline),
+        Some(other) => log::warn!("the setting `transport` is `ws`, `tcp` or `none`, not {other:?}"),
     }
     // A slip of the pen must not open the game to the whole network.
     native.bind = parsed("bind", native.bind, std::net::Ipv4Addr::LOCALHOST);
     native.lan_port = parsed("lan_port", native.lan_port, native.lan_port);
-    native
+    Network::new(native)
 }
 
 #[cfg(target_family = "wasm")]
-fn transport() -> impl Transport + 'static {
-    bv2_babonet::Offline
+fn network() -> Network {
+    Network::new(bv2_babonet::Offline)
 }
 
 fn direction(mode: c_int) -> Direction {

@@ -22,6 +22,8 @@ mod layout;
 
 mod client;
 mod codes;
+// A WebAssembly host has no streams: it is handed whole messages.
+#[cfg(not(target_family = "wasm"))]
 pub mod framing;
 pub mod master;
 mod parts;

@@ -29,5 +29,8 @@ pub unsafe fn bytes<'a>(text: *const c_char) -> Option<&'a [u8]> {
 pub unsafe fn text(text: *const c_char) -> Option<String> {
     // SAFETY: as above.
     let bytes = unsafe { bytes(text) }?;
-    Some(str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned))
+    Some(
+        str::from_utf8(bytes)
+            .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned),
+    )
 }

@@ -7,6 +7,7 @@
 pub mod boundary;
 pub mod files;
 pub mod gl;
+pub mod logging;
 pub mod runtime;
 pub mod settings;
 pub mod sound;

@@ -1,1 +1,175 @@
-//! .
+//! `rejoin_port.h`: the platform that is open on this thread, and the frame loop.
+
+mod input;
+mod open;
+
+use std::cell::RefCell;
+use std::ffi::{CString, c_char, c_int, c_void};
+
+use port_gl1::Gl;
+use port_host::{Platform, Timer};
+
+pub use self::open::*;
+use crate::boundary::guard;
+use crate::{gl, sound};
+
+thread_local! {
+    // A game that exits without closing must not have its window torn down under its GL context.
+    static PLATFORM: std::mem::ManuallyDrop<RefCell<Option<Platform>>> = Default::default();
+    static LAST_ERROR: RefCell<CString> = RefCell::default();
+}
+
+/// `None` while nothing is open.
+pub fn with<R>(body: impl FnOnce(&mut Platform) -> R) -> Option<R> {
+    guard(None, || PLATFORM.with(|platform| platform.borrow_mut().as_mut().map(body)))
+}
+
+fn with_gl<R>(body: impl FnOnce(&mut Platform, &mut Gl) -> R) -> Option<R> {
+    with(|platform| gl::with(|gl| body(platform, gl)))?
+}
+
+/// 0 or -1, with the reason kept for `rejoin_port_error`.
+fn status(body: impl FnOnce() -> Result<(), String>) -> c_int {
+    let Err(why) = guard(Err("a bug in the library".to_owned()), body) else { return 0 };
+    let _ = LAST_ERROR.try_with(|text| text.replace(CString::new(why).unwrap_or_default()));
+    -1
+}
+
+fn not_open() -> String {
+    "nothing is open: call rejoin_port_open first".to_owned()
+}
+
+/// # Safety
+/// `place` is null or valid.
+unsafe fn put<T>(place: *mut T, value: T) {
+    if !place.is_null() {
+        // SAFETY: as above.
+        unsafe { place.write(value) };
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_port_error() -> *const c_char {
+    LAST_ERROR.try_with(|text| text.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_port_begin_frame() -> c_int {
+    with_gl(Platform::begin_frame).unwrap_or(false).into()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_port_present() {
+    with_gl(|platform, gl| {
+        if sound::with(|mixer| platform.present(gl, Some(mixer))).is_none() {
+            platform.present(gl, None);
+        }
+    });
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_port_quit() {
+    with(Platform::quit);
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_port_size(width: *mut c_int, height: *mut c_int) {
+    let size = with_gl(|_, gl| gl.size()).unwrap_or_default();
+    // SAFETY: the crate's contract.
+    unsafe {
+        put(width, size[0] as c_int);
+        put(height, size[1] as c_int);
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_port_microseconds() -> u64 {
+    with(|platform| platform.now().as_micros() as u64).unwrap_or(0)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_port_reset_ticks(ticks_per_second: c_int) {
+    with(|platform| platform.timer = Timer::new(ticks_per_second.clamp(1, 1000) as u32));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_port_ticks_due() -> c_int {
+    with(Platform::ticks_due).unwrap_or(0) as c_int
+}
+
+#[repr(C)]
+#[derive(Debug, Clone, Copy)]
+pub struct Game {
+    context: *mut c_void,
+    init: Option<unsafe extern "C" fn(*mut c_void) -> c_int>,
+    update: Option<unsafe extern "C" fn(*mut c_void)>,
+    draw: Option<unsafe extern "C" fn(*mut c_void)>,
+    exit: Option<unsafe extern "C" fn(*mut c_void)>,
+}
+
+/// The game calls back into the library, so nothing may be borrowed while it runs.
+impl Game {
+    unsafe fn init(&self) -> Result<(), String> {
+        // SAFETY: the game's own function, with its own context.
+        match self.init.map_or(0, |init| unsafe { init(self.context) }) {
+            0 => Ok(()),
+            code => Err(format!("the game's init returned {code}")),
+        }
+    }
+
+    /// False once it has exited.
+    unsafe fn frame(&self) -> bool {
+        // SAFETY: the game's own functions, with its own context.
+        let call = |part: Option<unsafe extern "C" fn(*mut c_void)>| {
+            part.map(|it| unsafe { it(self.context) })
+        };
+        if rejoin_port_begin_frame() == 0 {
+            call(self.exit);
+            return false;
+        }
+        for _ in 0..rejoin_port_ticks_due() {
+            input::rejoin_port_sample_input();
+            call(self.update);
+        }
+        call(self.draw);
+        rejoin_port_present();
+        true
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_port_run(game: *const Game) -> c_int {
+    // SAFETY: the crate's contract.
+    status(|| unsafe {
+        let game = *game.as_ref().ok_or("the game is null")?;
+        with(|_| ()).ok_or_else(not_open)?;
+        game.init()?;
+        while game.frame() {}
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_port_hashes(video: *mut u64, audio: *mut u64) -> c_int {
+    status(|| {
+        let hashes = with(|platform| platform.hashes()).ok_or_else(not_open)?;
+        let hashes = hashes.ok_or("only a headless run has hashes")?;
+        // SAFETY: the crate's contract.
+        unsafe {
+            put(video, hashes.video);
+            put(audio, hashes.audio);
+        }
+        Ok(())
+    })
+}
+
+#[cfg(not(target_family = "wasm"))]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_port_screenshot(path: *const c_char) -> c_int {
+    status(|| {
+        // SAFETY: the crate's contract.
+        let path = unsafe { crate::boundary::text(path) }.ok_or("the path is null")?;
+        let saved = with_gl(|_, gl| port_host::save_screenshot(gl, &path)).ok_or_else(not_open)?;
+        saved.map_err(|why| why.to_string())
+    })
+}

@@ -1,0 +1,121 @@
+//! Choosing a host by the launch settings, opening it and closing it.
+
+use std::ffi::{c_char, c_int};
+use std::io::{Read, Write};
+
+use port_gl1::es::{Es, Null};
+use port_host::{Event, Headless, Host, Platform, Script, Shape};
+
+use super::{PLATFORM, status, with};
+use crate::boundary::{guard, text};
+use crate::{gl, settings};
+
+const WIDE_WINDOW: [u32; 2] = [1280, 720];
+const MAX_SIDE: c_int = 8192;
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_port_open(
+    title: *const c_char,
+    width: c_int,
+    height: c_int,
+    fullscreen: c_int,
+) -> c_int {
+    // SAFETY: the crate's contract.
+    let title = unsafe { text(title) }.unwrap_or_default();
+    open(width, height, |size| match settings::get("host").as_deref() {
+        None | Some("desktop") => desktop(&title, size, fullscreen != 0),
+        Some("headless") => headless(size),
+        Some(other) => Err(format!("the setting `host` is desktop or headless, not {other:?}")),
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_port_open_headless(width: c_int, height: c_int) -> c_int {
+    open(width, height, headless)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_port_close() {
+    guard((), || {
+        // The context goes before its window.
+        drop(gl::make_current(None));
+        let closed = PLATFORM.with(|platform| platform.take());
+        if let (Some(hashes), Some(_)) =
+            (closed.and_then(|it| it.hashes()), settings::get("frames"))
+        {
+            let _ = writeln!(std::io::stdout(), "{hashes}");
+        }
+    });
+}
+
+type Opened = Result<Box<dyn Host>, String>;
+
+fn open(width: c_int, height: c_int, host: impl FnOnce([u32; 2]) -> Opened) -> c_int {
+    status(|| {
+        crate::logging::start();
+        let (shape, window) = match [width, height] {
+            [0, 0] => (Shape::Wide, WIDE_WINDOW),
+            size @ [1..=MAX_SIDE, 1..=MAX_SIDE] => {
+                let size = size.map(c_int::unsigned_abs);
+                (Shape::Fixed(size), size)
+            }
+            _ => return Err(format!("{width} by {height}: each side is from 1 to {MAX_SIDE}")),
+        };
+        if with(|_| ()).is_some() {
+            return Err("a host is open already: call rejoin_port_close first".to_owned());
+        }
+        let (platform, context) =
+            Platform::open(host(window)?, shape).map_err(|why| why.to_string())?;
+        gl::make_current(Some(context));
+        PLATFORM.with(|place| place.replace(Some(platform)));
+        Ok(())
+    })
+}
+
+#[cfg(feature = "desktop")]
+fn desktop(title: &str, size: [u32; 2], fullscreen: bool) -> Opened {
+    let window = port_host::Window { title, size, fullscreen, most_frames_per_second: 60 };
+    Ok(Box::new(port_host::Desktop::open(window).map_err(|why| why.to_string())?))
+}
+
+#[cfg(not(feature = "desktop"))]
+fn desktop(_title: &str, _size: [u32; 2], _fullscreen: bool) -> Opened {
+    Err("this library was built without the feature `desktop`, so it can only run headless"
+        .to_owned())
+}
+
+fn headless(size: [u32; 2]) -> Opened {
+    let mut script =
+        settings::get("script").map_or(Ok(Script::default()), |path| read_script(&path))?;
+    if let Some(frames) = settings::get("frames") {
+        let last: u32 = frames
+            .parse()
+            .map_err(|_| format!("the setting `frames` is {frames:?}, not a number"))?;
+        if let Some(path) = settings::get("screenshot") {
+            script.add(last.into(), Event::Screenshot(path));
+        }
+        script.add(u64::from(last) + 1, Event::Quit);
+    }
+    Ok(Box::new(Headless::new(size, device(size)?, script)))
+}
+
+fn read_script(path: &str) -> Result<Script, String> {
+    let mut text = String::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(Script::MAX_BYTES as u64 + 1).read_to_string(&mut text))
+        .map_err(|why| format!("cannot read {path}: {why}"))?;
+    text.parse().map_err(|why| format!("{path}: {why}"))
+}
+
+fn device(_size: [u32; 2]) -> Result<Box<dyn Es>, String> {
+    #[cfg(not(target_family = "wasm"))]
+    if settings::get("gl").as_deref() != Some("null") {
+        return match port_gl1::native::Surfaceless::open(_size[0], _size[1]) {
+            Ok(device) => Ok(Box::new(device)),
+            Err(why) => {
+                Err(format!("{why}. Install Mesa's EGL, or set `gl` to null to draw nothing"))
+            }
+        };
+    }
+    Ok(Box::new(Null))
+}
