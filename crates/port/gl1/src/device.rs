@@ -16,6 +16,10 @@ const DEPTH_RENDERBUFFER: u32 = 3;
 /// Bounds the memory of a game that never presents.
 const FLUSH_AT_VERTICES: usize = 1 << 16;
 
+/// Untextured triangles that cover more than this stay out of textured batches: sampling for
+/// nothing would cost a software rasteriser more than another draw call.
+const LARGE_PIXELS: f32 = 20_000.0;
+
 /// A vertex as the device gets it: in clip space, and lit.
 #[derive(Clone, Copy, Default, IntoBytes, Immutable)]
 #[repr(C)]
@@ -98,6 +102,16 @@ pub(crate) struct Raster {
     pub fragment: Fragment,
 }
 
+/// A rough count, which takes no account of clipping.
+fn pixels_covered(corners: &[Corner], viewport: [i32; 4]) -> f32 {
+    let areas = corners.as_chunks::<3>().0.iter().map(|triangle| {
+        let [a, b, c] =
+            triangle.map(|Corner { position: [x, y, _, w], .. }| glam::Vec2::new(x, y) / w);
+        (b - a).perp_dot(c - a).abs() / 8.0
+    });
+    areas.sum::<f32>() * viewport[2] as f32 * viewport[3] as f32
+}
+
 struct Batch {
     raster: Raster,
     /// Untextured triangles can join a batch with any texture.
@@ -159,9 +173,11 @@ impl Device {
 
     /// Files the corners that were added since the last call.
     pub fn close_batch(&mut self, raster: Raster, texture: Option<u32>) {
-        let end = self.corners.len();
+        let (start, end) = (self.batches.last().map_or(0, |last| last.end), self.corners.len());
+        let large = || pixels_covered(&self.corners[start..], raster.viewport) > LARGE_PIXELS;
+        let texture = texture.or_else(|| large().then_some(0));
         match self.batches.last_mut() {
-            last if last.as_ref().map_or(0, |last| last.end) == end => {}
+            _ if start == end => {}
             Some(last)
                 if last.raster == raster
                     && last.texture.zip(texture).is_none_or(|(old, new)| old == new) =>
