@@ -45,6 +45,22 @@ pub fn make_current(gl: Option<Gl>) -> Option<Gl> {
     CURRENT.with(|current| current.replace(gl))
 }
 
+/// Makes this thread's calls do nothing once the process is exiting. Call it after loading the driver.
+///
+/// The destructors of a game's statics run after the driver's own, and drawing then hangs or crashes.
+pub(crate) fn abandon_at_exit() {
+    #[cfg(not(target_family = "wasm"))]
+    {
+        extern "C" fn abandon() {
+            CURRENT.with(|current| {
+                std::mem::forget(current.try_borrow_mut().ok().and_then(|mut gl| gl.take()));
+            });
+        }
+        // SAFETY: the handler is a plain function, which does not unwind.
+        unsafe { libc::atexit(abandon) };
+    }
+}
+
 /// Runs `body` on this thread's context. `None` if there is none, or it is already in use.
 #[inline]
 pub fn with<R>(body: impl FnOnce(&mut Gl) -> R) -> Option<R> {

@@ -1,4 +1,4 @@
-//! One C program, built on our library and on Mesa's desktop GL, draws the same.
+//! C programs on our OpenGL. One is also built on Mesa's desktop GL, and draws the same.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,8 @@ fn draw_scenes(name: &str, flags: &[&str]) -> (PathBuf, Vec<(String, f64)>) {
             .args(flags),
     );
     // Cargo's search path would put the library of an earlier `cargo build` ahead of this one.
-    let printed = stdout_of(Command::new(program).current_dir(&folder).env_remove("LD_LIBRARY_PATH"));
+    let printed =
+        stdout_of(Command::new(program).current_dir(&folder).env_remove("LD_LIBRARY_PATH"));
     let numbers = printed.lines().filter_map(|line| line.split_once(' '));
     (folder, numbers.map(|(label, number)| (label.to_owned(), number.parse().unwrap())).collect())
 }
@@ -75,4 +76,32 @@ fn our_scenes_and_queries_match_mesas() {
     }
     assert_eq!(faults, [""; 0]);
     assert_eq!(scenes, 15);
+}
+
+#[test]
+#[ignore = "needs Mesa and a C compiler; scripts/test runs it"]
+fn a_plain_program_draws_is_warned_once_and_exits_without_closing() {
+    let libraries = std::env::current_exe().unwrap().with_file_name("");
+    for (name, library) in
+        [("plain-shared", "librejoin_port.so"), ("plain-static", "librejoin_port.a")]
+    {
+        let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        stdout_of(
+            Command::new("cc")
+                .args(["-std=c89", "-Wall", "-Werror", "-Iinclude", "tests/gl/plain.c"])
+                .arg(libraries.join(library))
+                .args(["-lm", "-o"])
+                .arg(&program),
+        );
+        let run = |frames| {
+            let mut command = Command::new("timeout");
+            let output = command.arg("60").arg(&program).arg(frames).output().unwrap();
+            assert!(output.status.success(), "{name} {frames}: {output:?}");
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+        };
+        let [pixels, log] = run("3");
+        assert_eq!(pixels, "255 0 255, error 0x502\n".repeat(3));
+        assert_eq!(log.matches("glStencilMask: this call is not supported").count(), 1, "{log}");
+        assert_eq!(run("0")[0], "");
+    }
 }

@@ -67,6 +67,7 @@ fn open(width: c_int, height: c_int, host: impl FnOnce([u32; 2]) -> Opened) -> c
         let (platform, context) =
             Platform::open(host(window)?, shape).map_err(|why| why.to_string())?;
         gl::make_current(Some(context));
+        gl::abandon_at_exit();
         PLATFORM.with(|place| place.replace(Some(platform)));
         Ok(())
     })
