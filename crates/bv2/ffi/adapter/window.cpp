@@ -1,6 +1,7 @@
 // dkw on the platform layer's host.
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include <GL/gl.h>
 #include <dkw.h>
 #include <rejoin_port.h>
 
@@ -20,6 +21,8 @@ int dkwInit(int width, int height, int, const char *title, CMainLoopInterface *l
   if (!loop) return fail("dkwInit needs a main loop");
   if (game) return fail("the window is already open");
   if (rejoin_port_open(title, width, height, fullScreen) != 0) return fail(rejoin_port_error());
+  // The game packs its minimap's rows tightly, and GL's default of 4 would read past their end.
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   game = loop;
   return 1;
 }

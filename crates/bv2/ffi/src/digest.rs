@@ -20,8 +20,8 @@ pub unsafe extern "C" fn md5(
     guard(ptr::null_mut(), || {
         let bytes = match size {
             0 => &[],
-            _ if bytes.is_null() => {
-                log::warn!("MD5: the bytes are null");
+            _ if bytes.is_null() || size.cast_signed() < 0 => {
+                log::warn!("MD5: the bytes are null, or their size is negative");
                 return ptr::null_mut();
             }
             // SAFETY: the crate's contract.

@@ -29,10 +29,16 @@ static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let win32 = program.with_extension("o");
     let strict = ["-Wall", "-Wextra", "-Werror"];
 
+    // As installed, the adapter does not lie beside the headers.
+    let installed = program.with_extension("c");
+    fs::copy(format!("{PORT}/adapter/win32.c"), &installed).unwrap();
+
     run(Command::new("cc")
         .args(strict)
         .args(["-std=gnu89", "-Wdeclaration-after-statement", "-DREJOIN_WIN32_MAIN", "-c"])
-        .args([&format!("{PORT}/adapter/win32.c"), "-o"])
+        .arg(format!("-I{PORT}/include"))
+        .arg(installed)
+        .arg("-o")
         .arg(&win32));
     run(Command::new("c++")
         .args(strict)
@@ -106,6 +112,12 @@ fn the_timer_keeps_a_rate_set_before_the_window_opened() {
 #[ignore = "needs a C++ compiler and the built libraries; scripts/test runs it"]
 fn calls_out_of_order_and_wrong_handles_fail_without_harm() {
     tell("misuse");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and the built libraries; scripts/test runs it"]
+fn a_tightly_packed_image_is_not_read_past_its_end() {
+    tell("tight image");
 }
 
 #[test]

@@ -6,11 +6,11 @@
 #include <setjmp.h>
 #endif
 
-#include "../include/rejoin_port.h"
-#include "../include/win32/process.h"
-#include "../include/win32/windows.h"
+#include "rejoin_port.h"
+#include "win32/process.h"
+#include "win32/windows.h"
 #ifndef _WIN32
-#include "../include/win32/inline_pthread.h"
+#include "win32/inline_pthread.h"
 #endif
 
 #ifndef REJOIN_WIN32_PROGRAM

@@ -35,6 +35,7 @@ int WINAPI WinMain(HINSTANCE, HINSTANCE, LPSTR commandLine, int) {
   else if (story == "frame by frame") playFrameByFrame();
   else if (story == "ticks") countTicks();
   else if (story == "misuse") misuseTheWindow();
+  else if (story == "tight image") uploadTightImage();
   else if (story == "threads") runThreads();
   else if (story == "account") postToAccountServer();
   else if (story == "passwords") hashPasswords();

@@ -99,6 +99,7 @@ void hashPasswords() {
   unsigned char digest[MD5_DIGEST_LENGTH];
   CHECK(MD5((const unsigned char *)"abc", 3, digest) == digest && hex(digest) == "900150983cd24fb0d6963f7d28e17f72");
   CHECK(hex(MD5(0, 0, 0)) == "d41d8cd98f00b204e9800998ecf8427e" && !MD5(0, 1, digest));
+  CHECK(!MD5(digest, (size_t)-1, digest));
 }
 
 void useFiles() {

@@ -9,6 +9,7 @@ void playInOwnLoop();
 void playFrameByFrame();
 void countTicks();
 void misuseTheWindow();
+void uploadTightImage();
 void runThreads();
 void postToAccountServer();
 void hashPasswords();

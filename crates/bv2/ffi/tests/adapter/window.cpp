@@ -4,6 +4,7 @@
 #include <dki.h>
 #include <dkw.h>
 #include <gl/gl.h>
+#include <gl/glu.h>
 
 #include "stories.h"
 
@@ -114,4 +115,16 @@ void misuseTheWindow() {
   dkwShutDown();
   dkwShutDown();
   CHECK(!dkwGetDC() && !dkwFrame());
+}
+
+void uploadTightImage() {
+  Game game;
+  init(game, 30);
+  // A white map of 63 by 43, with black after its end.
+  static GLubyte map[64 * 43 * 3], texture[64 * 32 * 3];
+  memset(map, 255, 63 * 43 * 3);
+  CHECK(gluBuild2DMipmaps(GL_TEXTURE_2D, 3, 63, 43, GL_RGB, GL_UNSIGNED_BYTE, map) == 0);
+  glGetTexImage(GL_TEXTURE_2D, 0, GL_RGB, GL_UNSIGNED_BYTE, texture);
+  for (size_t i = 0; i < sizeof texture; ++i) CHECK(texture[i] == 255);
+  dkwShutDown();
 }
