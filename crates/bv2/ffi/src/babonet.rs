@@ -43,6 +43,7 @@ struct Library {
 static LIBRARY: LazyLock<Mutex<Library>> = LazyLock::new(Mutex::default);
 
 fn with<T>(failure: T, body: impl FnOnce(&mut Library) -> T) -> T {
+    rejoin_port::logging::start();
     guard(failure, || body(&mut lock(&LIBRARY)))
 }
 
@@ -77,7 +78,9 @@ fn network() -> Network {
         None | Some("ws") => {}
         Some("tcp") => native.framing = Framing::BaboNet,
         Some("none") => return Network::new(bv2_babonet::Offline),
-        Some(other) => log::warn!("the setting `transport` is `ws`, `tcp` or `none`, not {other:?}"),
+        Some(other) => {
+            log::warn!("the setting `transport` is `ws`, `tcp` or `none`, not {other:?}")
+        }
     }
     // A slip of the pen must not open the game to the whole network.
     native.bind = parsed("bind", native.bind, std::net::Ipv4Addr::LOCALHOST);

@@ -140,6 +140,7 @@ unsafe fn conclude(result: Result<(), Failure>, message: *mut *mut c_char) -> c_
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sqlite3_open(path: *const c_char, handle: *mut *mut c_void) -> c_int {
+    rejoin_port::logging::start();
     // SAFETY: the crate's contract.
     guard(INTERNAL, || unsafe {
         store(handle, null_mut());

@@ -137,6 +137,16 @@ fn a_cut_database_is_reported_and_the_game_still_gets_answers() {
     }
 }
 
+#[test]
+#[ignore = "needs g++ and the built libraries; scripts/test runs it"]
+fn a_game_that_has_opened_no_window_is_still_told_what_is_wrong() {
+    let game = Installation::new();
+    let log =
+        |story: &[&str]| String::from_utf8(game.story(story).output().unwrap().stderr).unwrap();
+    assert!(log(&["database", "delete from BadChecksum"]).contains("rejoin: database: "));
+    assert!(log(&["mistakes"]).contains("rejoin: network: "));
+}
+
 /// With `_WIN32` the header says `long`, and g++ then mangles as MinGW does.
 #[test]
 #[ignore = "needs g++; scripts/test runs it"]
