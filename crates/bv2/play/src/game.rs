@@ -1,0 +1,155 @@
+//! The frame: input, the ticks that are due, and the top screen.
+
+use std::time::Duration;
+
+use bv2_babonet::Network;
+use bv2_game::Dice;
+use port_files::Files;
+use port_gl1 as gl;
+use port_host::{Error, Hashes, Host, Platform, Shape};
+
+use crate::Launch;
+use crate::menus::{Scenery, Title};
+use crate::play::Play;
+use crate::screen::{Context, Next, Screen};
+use crate::settings::Settings;
+use crate::sounds::Sounds;
+use crate::ui::Ui;
+
+#[derive(Debug)]
+pub struct Game {
+    context: Context,
+    ui: Ui,
+    screens: Vec<Box<dyn Screen>>,
+    /// Made when a menu first needs it, so that a link leads into a game without delay.
+    scenery: Option<Scenery>,
+    saved: Settings,
+    last_frame: Duration,
+    /// Last, so that the window outlives what draws in it.
+    platform: Platform,
+}
+
+impl Game {
+    pub fn open(
+        host: Box<dyn Host>,
+        mut files: Files,
+        network: Network,
+        launch: Launch,
+    ) -> Result<Self, Error> {
+        let (platform, mut gl) = Platform::open(host, Shape::Wide)?;
+        let (mut dice, ui) = (Dice::new(launch.seed), Ui::new(&mut gl));
+        let mut settings = Settings::load(&mut files, &mut dice);
+        if let Some(name) = &launch.name {
+            name.clone_into(&mut settings.name);
+        }
+        let (sounds, pointer) = (Sounds::new(), Default::default());
+        let mut context = Context {
+            launch,
+            settings,
+            files,
+            network,
+            sounds,
+            dice,
+            gl,
+            pointer,
+            tick_fraction: 0.0,
+        };
+
+        let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(Title::default())];
+        if let Some(destination) = context.launch.destination.take() {
+            screens.push(Box::new(Play::start(&mut context, destination)));
+        }
+        let (saved, last_frame) = (Settings::default(), platform.now());
+        Ok(Self { context, ui, screens, scenery: None, saved, last_frame, platform })
+    }
+
+    /// False once the game has ended.
+    pub fn frame(&mut self) -> bool {
+        if !self.platform.begin_frame(&mut self.context.gl) || self.screens.is_empty() {
+            self.close();
+            return false;
+        }
+        let now = self.platform.now();
+        let seconds =
+            now.saturating_sub(std::mem::replace(&mut self.last_frame, now)).as_secs_f32();
+        self.platform.input.sample();
+        self.ui.begin(&mut self.platform.input, self.context.gl.size(), seconds);
+        self.tick();
+        self.draw();
+
+        // Not in the middle of a drag, which would write the file at every frame.
+        if !self.ui.is_dragging() {
+            self.save_settings();
+        }
+        let Context { gl, sounds, settings, pointer, .. } = &mut self.context;
+        self.platform.set_pointer_style(std::mem::take(pointer));
+        self.platform.present(gl, Some(sounds.mixer(settings)));
+        true
+    }
+
+    /// Runs the ticks that are due and draws nothing, for a host whose window is hidden.
+    pub fn idle(&mut self) {
+        self.platform.begin_frame(&mut self.context.gl);
+        self.tick();
+    }
+
+    /// Saves what is unsaved. A host that ends the game itself calls this.
+    pub fn close(&mut self) {
+        while let Some(mut screen) = self.screens.pop() {
+            screen.close(&mut self.context);
+        }
+        self.save_settings();
+    }
+
+    /// Of a headless run, so far.
+    pub fn hashes(&self) -> Option<Hashes> {
+        self.platform.hashes()
+    }
+
+    fn tick(&mut self) {
+        let shows_scenery = self.screens.last().is_some_and(|top| !top.is_opaque());
+        for _ in 0..self.platform.ticks_due() {
+            self.screens.iter_mut().for_each(|screen| screen.tick(&mut self.context));
+            if let Some(scenery) = self.scenery.as_mut().filter(|_| shows_scenery) {
+                scenery.tick(&mut self.context);
+            }
+        }
+        self.context.tick_fraction = self.platform.tick_fraction();
+    }
+
+    fn draw(&mut self) {
+        let (context, Some(top)) = (&mut self.context, self.screens.last_mut()) else { return };
+        let [width, height] = context.gl.size().map(|side| side as i32);
+        context.gl.viewport(0, 0, width, height);
+        context.gl.clear(gl::COLOR_BUFFER_BIT | gl::DEPTH_BUFFER_BIT);
+        if !top.is_opaque() {
+            self.scenery.get_or_insert_with(|| Scenery::new(context)).draw(context, &mut self.ui);
+        }
+        let next = top.frame(context, &mut self.ui);
+        self.ui.flush(&mut context.gl);
+        if let Some(cue) = self.ui.take_cue() {
+            context.sounds.cue(cue);
+        }
+
+        if !matches!(next, Next::Stay) {
+            self.ui.forget_focus();
+        }
+        if let Next::Back | Next::Replace(_) = next {
+            top.close(context);
+            self.screens.pop();
+        }
+        match next {
+            Next::Open(screen) | Next::Replace(screen) => self.screens.push(screen),
+            Next::Quit => self.platform.quit(),
+            Next::Stay | Next::Back => {}
+        }
+    }
+
+    fn save_settings(&mut self) {
+        let Context { settings, files, .. } = &mut self.context;
+        if *settings != self.saved {
+            settings.save(files);
+            self.saved = settings.clone();
+        }
+    }
+}

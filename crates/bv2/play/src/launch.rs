@@ -1,0 +1,31 @@
+//! What a host tells the game as it starts.
+
+use std::sync::Arc;
+
+use bv2_game::Setup;
+use bv2_map::MapLibrary;
+
+#[derive(Debug, Default)]
+pub struct Launch {
+    /// All chance comes from it.
+    pub seed: u64,
+    /// A game to go straight into.
+    pub destination: Option<Destination>,
+    /// Where the Game Browser asks unless the player has chosen: `host:port`, or a WebSocket URL.
+    pub master: Option<String>,
+    /// With this `ws://` or `wss://` origin, games of that master are joined at `/bv2/port/N` on it.
+    pub origin: Option<String>,
+    /// Takes the place of the saved name.
+    pub name: Option<String>,
+    /// A page cannot be quit, so its menu does not offer to.
+    pub can_quit: bool,
+}
+
+/// A game to play.
+#[derive(Debug, Clone)]
+pub enum Destination {
+    /// The address is `host`, `host:port` or a WebSocket URL.
+    Server { address: String, password: String },
+    /// It runs in this process. With a port, others can join where the host is able to listen.
+    Hosted { setup: Box<Setup>, maps: Arc<MapLibrary>, port: Option<u16> },
+}

@@ -1,0 +1,230 @@
+//! The usual controls. Each works by mouse, keyboard and gamepad.
+
+use glam::{Vec2, vec2};
+
+use super::palette::*;
+use super::{Rect, Response, SCREEN, Style, Ui};
+
+/// The height of a control.
+pub const ROW: f32 = 34.0;
+pub(super) const RADIUS: f32 = 7.0;
+
+/// A sound that the interface asks for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cue {
+    Move,
+    Choose,
+}
+
+/// What a list remembers between frames.
+#[derive(Debug, Default)]
+pub struct List {
+    pub selected: usize,
+    scroll: f32,
+    last_click: Option<f32>,
+}
+
+impl Ui {
+    pub fn panel(&mut self, area: Rect) {
+        self.round(area.inset(-3.0, -3.0).moved(vec2(0.0, 3.0)), 16.0, faded(SHADOW, 0.35));
+        self.round(area, 13.0, PANEL);
+        self.outline(area, 13.0, 1.0, CONTROL);
+    }
+
+    /// A panel in the middle of the screen, with a heading. Returns the room that is left.
+    pub fn dialog(&mut self, heading: &str, width: f32, height: f32) -> Rect {
+        let area = Rect::around(SCREEN.centre(), width, height);
+        self.panel(area);
+        let mut inside = area.inset(26.0, 22.0);
+        self.label(inside.row(38.0), heading, Style::HEADING);
+        inside
+    }
+
+    pub fn button(&mut self, area: Rect, text: &str) -> bool {
+        let response = self.control(area);
+        self.label(area.inset(8.0, 0.0), text, Style::LABEL.centred());
+        response.clicked
+    }
+
+    /// The one that a screen is for. It has the focus at first, unless an earlier widget took that.
+    pub fn main_button(&mut self, area: Rect, text: &str) -> bool {
+        self.prefer(area);
+        let response = self.interact(area);
+        self.round(area, RADIUS, mix(ACCENT, TEXT, if response.hovered { 0.3 } else { 0.0 }));
+        self.show_focus(area.inset(-3.0, -3.0), response);
+        self.label(area.inset(8.0, 0.0), text, Style::LABEL.centred().colour(INK));
+        response.clicked
+    }
+
+    pub fn disabled_button(&mut self, area: Rect, text: &str) {
+        self.round(area, RADIUS, faded(CONTROL, 0.5));
+        self.label(area.inset(8.0, 0.0), text, Style::LABEL.centred().colour(faded(MUTED, 0.6)));
+    }
+
+    /// One of a group, of which the `chosen` one is lit.
+    pub fn option(&mut self, area: Rect, text: &str, chosen: bool) -> bool {
+        let response = self.tile(area, chosen);
+        let colour = if chosen { ACCENT } else { TEXT };
+        self.label(area.inset(6.0, 0.0), text, Style::LABEL.centred().colour(colour));
+        response.clicked
+    }
+
+    /// The same, for the caller to draw on.
+    pub fn tile(&mut self, area: Rect, chosen: bool) -> Response {
+        let response = self.control(area);
+        if chosen {
+            self.round(area, RADIUS, faded(ACCENT, 0.13));
+            self.outline(area, RADIUS, 1.5, faded(ACCENT, 0.8));
+        }
+        response
+    }
+
+    /// True if it changed, as for the next two.
+    pub fn toggle(&mut self, area: Rect, text: &str, on: &mut bool) -> bool {
+        let (response, mut inside) = (self.control(area), area.inset(12.0, 0.0));
+        *on ^= response.clicked;
+        let track = Rect::around(inside.cut_right(36.0).centre(), 36.0, 18.0);
+        self.round(track, 9.0, if *on { ACCENT } else { WELL });
+        let (offset, colour) = if *on { (9.0, INK) } else { (-9.0, MUTED) };
+        self.disc(track.centre() + vec2(offset, 0.0), 6.5, colour);
+        self.label(inside, text, Style::BODY);
+        response.clicked
+    }
+
+    /// `value` runs from 0 to 1.
+    pub fn slider(&mut self, area: Rect, text: &str, value: &mut f32) -> bool {
+        let (response, mut inside, before) = (self.control(area), area.inset(12.0, 0.0), *value);
+        let room = inside.cut_right(inside.width * 0.6);
+        let track = Rect::around(room.centre(), room.width - 14.0, 5.0);
+        if response.held && self.pointer.x >= room.x - 8.0 {
+            *value = (self.pointer.x - track.x) / track.width;
+        } else if response.focused {
+            *value += self.take_step(Vec2::X) as f32 * 0.05;
+        }
+        *value = value.clamp(0.0, 1.0);
+        self.round(track, 2.5, WELL);
+        self.round(Rect { width: track.width * *value, ..track }, 2.5, ACCENT);
+        self.disc(vec2(track.x + track.width * *value, track.centre().y), 7.0, TEXT);
+        self.label(inside, text, Style::BODY);
+        *value != before
+    }
+
+    /// Steps through `all`, round and round.
+    pub fn choice<T: PartialEq + Clone>(
+        &mut self,
+        area: Rect,
+        text: &str,
+        value: &mut T,
+        all: &[T],
+        name: impl Fn(&T) -> String,
+    ) -> bool {
+        let (response, mut inside) = (self.control(area), area.inset(12.0, 0.0));
+        let room =
+            inside.cut_right(if text.is_empty() { inside.width } else { inside.width * 0.6 });
+        let backwards = response.hovered
+            && (room.x - 12.0..room.x + room.width / 3.0).contains(&self.pointer.x);
+        let step = match response {
+            Response { clicked: true, .. } => {
+                if backwards {
+                    -1
+                } else {
+                    1
+                }
+            }
+            Response { focused: true, .. } => self.take_step(Vec2::X),
+            _ => 0,
+        };
+        let changes = step != 0 && !all.is_empty();
+        if changes {
+            let at = all.iter().position(|it| it == value).map_or(0, |at| at as i32 + step);
+            *value = all[at.rem_euclid(all.len() as i32) as usize].clone();
+        }
+        for (x, side) in [(room.x + 3.0, 5.0), (room.max().x - 3.0, -5.0)] {
+            let tip = vec2(x, room.centre().y);
+            [5.0, -5.0]
+                .into_iter()
+                .for_each(|rise| self.line(tip, tip + vec2(side, rise), 2.0, ACCENT));
+        }
+        self.label(room.inset(16.0, 0.0), &name(value), Style::LABEL.centred());
+        self.label(inside, text, Style::BODY);
+        changes
+    }
+
+    /// Rows that scroll, one of them selected. True if that one was double-clicked or entered.
+    pub fn list(
+        &mut self,
+        area: Rect,
+        list: &mut List,
+        rows: usize,
+        row_height: f32,
+        mut draw_row: impl FnMut(&mut Self, Rect, usize),
+    ) -> bool {
+        self.round(area, RADIUS, WELL);
+        if rows == 0 {
+            return false;
+        }
+        let (response, inside) = (self.interact(area), area.inset(4.0, 4.0));
+        let mut entered = response.clicked;
+        list.selected = list.selected.min(rows - 1);
+        let step = if response.focused { self.take_step(Vec2::Y) } else { 0 };
+        match list.selected.checked_add_signed(step as isize).filter(|&row| row < rows) {
+            _ if step == 0 => {}
+            None => self.return_step(Vec2::Y * step as f32),
+            Some(row) => {
+                let top = row as f32 * row_height;
+                (list.selected, list.scroll) =
+                    (row, list.scroll.min(top).max(top + row_height - inside.height));
+            }
+        }
+        let overflow = (rows as f32 * row_height - inside.height).max(0.0);
+        let on_bar = overflow > 0.0 && self.pointer.x > inside.max().x - 10.0;
+        if response.held && on_bar {
+            list.scroll = (self.pointer.y - inside.y) / inside.height * overflow;
+        } else if response.hovered {
+            list.scroll -= self.wheel * 2.0 * row_height;
+        }
+        list.scroll = list.scroll.clamp(0.0, overflow);
+        let under = ((self.pointer.y - inside.y + list.scroll) / row_height) as usize;
+        let under = Some(under).filter(|&row| response.hovered && !on_bar && row < rows);
+        if entered && self.released(port_host::Button::MOUSE_LEFT) {
+            let is_quick =
+                list.last_click.replace(self.seconds).is_some_and(|at| self.seconds - at < 0.45);
+            entered = is_quick && under == Some(list.selected);
+            list.selected = under.unwrap_or(list.selected);
+        }
+
+        let first = (list.scroll / row_height) as usize;
+        self.clipped(inside, |ui| {
+            for row in (first..rows).take((inside.height / row_height) as usize + 2) {
+                let top = inside.y + row as f32 * row_height - list.scroll;
+                let place = Rect::new(inside.x, top, inside.width - overflow.min(8.0), row_height);
+                if row == list.selected {
+                    ui.round(place, 5.0, faded(ACCENT, 0.18));
+                } else if under == Some(row) {
+                    ui.round(place, 5.0, CONTROL);
+                }
+                draw_row(ui, place.inset(10.0, 0.0), row);
+            }
+        });
+        if overflow > 0.0 {
+            let height = (inside.height * inside.height / (inside.height + overflow)).max(20.0);
+            let top = inside.y + (inside.height - height) * list.scroll / overflow;
+            self.round(Rect::new(inside.max().x - 4.0, top, 4.0, height), 2.0, HOVER);
+        }
+        self.show_focus(area, response);
+        entered
+    }
+
+    fn control(&mut self, area: Rect) -> Response {
+        let response = self.interact(area);
+        self.round(area, RADIUS, if response.hovered { HOVER } else { CONTROL });
+        self.show_focus(area, response);
+        response
+    }
+
+    fn show_focus(&mut self, area: Rect, response: Response) {
+        if response.focused && self.focus.is_shown {
+            self.outline(area, RADIUS, 2.0, TEXT);
+        }
+    }
+}
