@@ -17,6 +17,7 @@
 //! # Ok::<(), port_host::Error>(())
 //! ```
 
+mod demo;
 pub mod editor;
 mod game;
 mod launch;
@@ -28,5 +29,6 @@ pub mod sounds;
 pub mod stage;
 pub mod ui;
 
+pub use demo::{DEMO_WINDOW, demo};
 pub use game::Game;
 pub use launch::{Destination, Launch};

@@ -1,71 +1,173 @@
 //! `rejoin-play`: the game on the desktop, or headless.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::fs::File;
+use std::io::Read;
+use std::net::Ipv4Addr;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
-use bv2_babonet::{Native, Network, Offline};
-use bv2_game::{Setup, Variables};
-use bv2_map::MapLibrary;
-use bv2_play::{Destination, Game, Launch};
-use clap::Parser;
-use port_files::{Files, Memory};
+use bv2_babonet::{Framing, Native, Network, Offline};
+use bv2_play::{DEMO_WINDOW, Destination, Game, Launch, demo};
+use clap::{Parser, value_parser};
+use port_files::{Files, FolderStore, Memory, Store};
+use port_gl1::es::{Es, Null};
 use port_gl1::native::Surfaceless;
-use port_host::{Event, Headless, Script};
+use port_host::{Event, Headless, Host, Script};
 
+/// Plays Babo Violent 2, on rejoin's servers and the original's.
 #[derive(Debug, Parser)]
+#[command(name = "rejoin-play", version)]
 struct Options {
-    #[arg(long)]
-    headless: bool,
-    #[arg(long, default_value_t = 600)]
-    frames: u64,
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-    #[arg(long)]
-    script: Option<PathBuf>,
-    #[arg(long)]
-    screenshot: Option<String>,
-    /// Start at the title
-    #[arg(long)]
-    menu: bool,
-    #[arg(long)]
-    master: Option<String>,
+    /// A game to join: HOST, HOST:PORT, or a ws:// or wss:// URL
     address: Option<String>,
+    /// That game's password
+    #[arg(long, requires = "address")]
+    password: Option<String>,
+    /// The name to play under
+    #[arg(long)]
+    name: Option<String>,
+    /// The game list to browse: HOST:PORT, or a URL
+    #[arg(long, value_name = "ADDRESS")]
+    master: Option<String>,
+    /// Where settings and maps are kept [default: rejoin-play in the user's data folder; headless, nowhere]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The address on which a hosted game listens [default: all]
+    #[arg(long, value_name = "ADDRESS")]
+    bind: Option<Ipv4Addr>,
+    /// Fill the screen; Alt+Enter switches
+    #[arg(long, conflicts_with = "headless")]
+    fullscreen: bool,
+    /// All chance comes from it [default: the time; headless, 0]
+    #[arg(long)]
+    seed: Option<u64>,
+
+    /// Open no window. Play a hosted game by scripted input, and print `video=HASH audio=HASH`
+    #[arg(long, help_heading = "Headless")]
+    headless: bool,
+    /// How many to play, at 60 a second of virtual time
+    #[arg(long, help_heading = "Headless", requires = "headless", default_value_t = 600, value_parser = value_parser!(u64).range(1..=10_000_000))]
+    frames: u64,
+    /// Input, in place of the built-in script
+    #[arg(long, help_heading = "Headless", requires = "headless", value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Save the last frame as a PNG. Only then is anything drawn, which takes Mesa's EGL
+    #[arg(long, help_heading = "Headless", requires = "headless", value_name = "FILE")]
+    screenshot: Option<String>,
+    /// Start at the title, and not in a game
+    #[arg(long, help_heading = "Headless", requires = "headless", conflicts_with = "address")]
+    menu: bool,
 }
 
-fn main() -> Result<()> {
+impl Options {
+    fn launch(&self, seed: u64) -> Launch {
+        let password = self.password.clone().unwrap_or_default();
+        let destination =
+            self.address.clone().map(|address| Destination::Server { address, password });
+        let (master, name) = (self.master.clone(), self.name.clone());
+        Launch { seed, destination, master, name, origin: None, can_quit: true }
+    }
+
+    /// The original's framing is the one that every server speaks. A URL asks for the other.
+    fn network(&self) -> Network {
+        let bind = self.bind.unwrap_or(Ipv4Addr::UNSPECIFIED);
+        Network::new(Native { framing: Framing::BaboNet, bind, ..Native::default() })
+    }
+}
+
+fn main() -> ExitCode {
+    env_logger::init_from_env(env_logger::Env::new().filter_or("REJOIN_LOG", "warn"));
     let options = Options::parse();
-    let mut script = match &options.script {
-        Some(path) => std::fs::read_to_string(path).context("the script")?.parse()?,
-        None => Script::default(),
-    };
-    options
-        .screenshot
-        .into_iter()
-        .for_each(|path| script.add(options.frames, Event::Screenshot(path)));
-    script.add(options.frames + 1, Event::Quit);
-    let host = Headless::new([1280, 720], Box::new(Surfaceless::open(1280, 720)?), script);
-    let online = options.address.is_some() || options.master.is_some();
-    let network = if online { Network::new(Native::default()) } else { Network::new(Offline) };
-    let maps = Arc::new(MapLibrary::built_in());
-    let hosted = Destination::Hosted {
-        setup: Setup::standard(Variables::pro(), &maps).into(),
-        maps,
-        port: None,
-    };
-    let joined =
-        options.address.map(|address| Destination::Server { address, password: String::new() });
-    let destination = (!options.menu).then_some(joined.unwrap_or(hosted));
-    let launch = Launch {
-        seed: options.seed,
-        destination,
-        master: options.master,
-        can_quit: true,
-        ..Launch::default()
-    };
-    let files = Files::new(Box::new(Memory::default()), Box::new(Memory::default()));
-    let mut game = Game::open(Box::new(host), files, network, launch)?;
+    let outcome = if options.headless { play_headless(&options) } else { play(&options) };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn play(options: &Options) -> Result<()> {
+    let folder = options.data.clone().or_else(|| Some(dirs::data_dir()?.join("rejoin-play")));
+    let folder = folder.context("there is no home folder for the settings; give --data")?;
+    let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64;
+    let launch = options.launch(options.seed.unwrap_or(time));
+    let mut game =
+        Game::open(window(options.fullscreen)?, files(Some(&folder)), options.network(), launch)?;
     while game.frame() {}
-    game.hashes().inspect(|hashes| println!("{hashes}"));
     Ok(())
+}
+
+#[cfg(feature = "desktop")]
+fn window(fullscreen: bool) -> Result<Box<dyn Host>> {
+    let size = [1280, 720];
+    let window =
+        port_host::Window { title: "rejoin", size, fullscreen, most_frames_per_second: 240 };
+    Ok(Box::new(port_host::Desktop::open(window)?))
+}
+
+#[cfg(not(feature = "desktop"))]
+fn window(_fullscreen: bool) -> Result<Box<dyn Host>> {
+    anyhow::bail!(
+        "this build has no window. Install SDL2, and run: cargo run --release -p bv2-play --features desktop"
+    )
+}
+
+fn play_headless(options: &Options) -> Result<()> {
+    let (seed, frames) = (options.seed.unwrap_or(0), options.frames);
+    let (hosted, mut script) = demo(seed, frames);
+    let mut launch = options.launch(seed);
+    if options.menu {
+        script = Script::default();
+    } else {
+        launch.destination = launch.destination.or(hosted.destination);
+    }
+    if let Some(path) = &options.script {
+        script = read_script(path).with_context(|| format!("cannot use {}", path.display()))?;
+    }
+    if let Some(path) = &options.screenshot {
+        File::create(path).with_context(|| format!("cannot save {path}"))?;
+        script.add(frames, Event::Screenshot(path.clone()));
+    }
+    script.add(frames + 1, Event::Quit);
+
+    let device: Box<dyn Es> = if script.takes_screenshots() {
+        Box::new(
+            Surfaceless::open(DEMO_WINDOW[0], DEMO_WINDOW[1])
+                .context("a screenshot needs Mesa's EGL")?,
+        )
+    } else {
+        Box::new(Null)
+    };
+    let online = options.address.is_some() || options.master.is_some();
+    let network = if online { options.network() } else { Network::new(Offline) };
+    let host = Headless::new(DEMO_WINDOW, device, script);
+    let mut game = Game::open(Box::new(host), files(options.data.as_deref()), network, launch)?;
+    let mut due = Instant::now();
+    while game.frame() {
+        // A server's clock is not virtual.
+        if online {
+            due += Duration::from_secs(1) / 60;
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        }
+    }
+    println!("{}", game.hashes().context("the host keeps no hashes")?);
+    Ok(())
+}
+
+fn read_script(path: &Path) -> Result<Script> {
+    let mut text = String::new();
+    File::open(path)?.take(Script::MAX_BYTES as u64 + 1).read_to_string(&mut text)?;
+    Ok(text.parse()?)
+}
+
+fn files(folder: Option<&Path>) -> Files {
+    let store: Box<dyn Store> = match folder {
+        Some(folder) => Box::new(FolderStore::new(folder)),
+        None => Box::new(Memory::default()),
+    };
+    Files::new(Box::new(Memory::default()), store)
 }

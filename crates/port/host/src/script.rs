@@ -35,6 +35,10 @@ impl Script {
         self.0.insert(self.0.partition_point(|&(other, _)| other <= frame), (frame, event));
     }
 
+    pub fn takes_screenshots(&self) -> bool {
+        self.0.iter().any(|(_, event)| matches!(event, Event::Screenshot(_)))
+    }
+
     pub(crate) fn next_until(&mut self, frame: u64) -> Option<Event> {
         self.0.pop_front_if(|(due, _)| *due <= frame).map(|(_, event)| event)
     }
