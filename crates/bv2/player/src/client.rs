@@ -109,6 +109,11 @@ impl Client {
         self.babo.as_ref()
     }
 
+    /// Whether a spawn has been asked for and has not come. In Champion that can take a round.
+    pub fn awaits_spawn(&self) -> bool {
+        self.awaits_spawn
+    }
+
     pub fn camera(&self) -> &Camera {
         &self.camera
     }

@@ -164,6 +164,25 @@ impl Weapons {
         self.firearm.reserve
     }
 
+    pub fn is_overheated(&self) -> bool {
+        self.firearm.overheated
+    }
+
+    /// What a shotgun can fire before it reloads.
+    pub fn shells(&self) -> u8 {
+        self.firearm.shells
+    }
+
+    /// How far a photon rifle has charged, from 0 to 1.
+    pub fn charge(&self) -> f32 {
+        f32::from(self.firearm.charge_frames) / f32::from(CHARGE_FRAMES)
+    }
+
+    /// The part of the secondary's delay that is left, from 1 to 0.
+    pub fn secondary_cooldown(&self) -> f32 {
+        (self.secondary_wait.0 / self.secondary_delay.max(DT)).min(1.0)
+    }
+
     /// The time until the gun can fire or a grenade can be thrown.
     pub fn seconds_until_ready(&self) -> f32 {
         self.firearm.wait.0.max(self.throw_wait.0).max(self.secondary_wait.0)
