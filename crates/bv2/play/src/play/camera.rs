@@ -1,0 +1,94 @@
+//! Where the player looks from: over the own babo, over the place where it died, or freely.
+
+use bv2_game::DT;
+use bv2_map::Map;
+use bv2_player::{Client, Player};
+use bv2_wire::Slot;
+use glam::{Vec2, Vec3, vec2};
+
+use crate::stage::View;
+
+const TILT: f32 = 0.3;
+const DEAD_HEIGHT: f32 = 8.5;
+const SPECTATOR_HEIGHT: f32 = 14.0;
+const FOLLOWING_HEIGHT: f32 = 9.0;
+const LOWEST: f32 = SPECTATOR_HEIGHT - 8.0;
+const PAN_SPEED: f32 = 10.0;
+/// The part of the way to its goal that a spectator's view goes in a tick.
+const EASE: f32 = 0.18;
+
+#[derive(Debug, Default)]
+pub struct Camera {
+    /// The middle of the view and the height above it, at the last tick but one and at the last.
+    eyes: [Vec3; 2],
+    /// Where it drifts to without a babo.
+    goal: Vec3,
+    followed: Option<Slot>,
+    was_alive: bool,
+    maps_seen: u32,
+}
+
+fn size(map: &Map) -> Vec2 {
+    vec2(map.width() as f32, map.height() as f32)
+}
+
+impl Camera {
+    pub fn tick(&mut self, client: &Client, pan: Vec2) {
+        let Some(map) = client.map() else { return };
+        if std::mem::replace(&mut self.maps_seen, client.maps_loaded()) != self.maps_seen {
+            self.goal = (size(map) / 2.0).extend(SPECTATOR_HEIGHT);
+            self.eyes = [self.goal; 2];
+        }
+        let was_alive = std::mem::replace(&mut self.was_alive, client.babo().is_some());
+        let last = self.eyes[1];
+        if let Some(babo) = client.babo() {
+            let eye = client.camera().centre().extend(client.camera().height());
+            self.eyes = [if was_alive { last } else { eye }, eye];
+            (self.goal, self.followed) = (babo.position.with_z(DEAD_HEIGHT), None);
+            return;
+        }
+
+        // The dead may not scout for their team.
+        let is_spectator = client.me().is_some_and(|me| !me.team.plays());
+        if pan != Vec2::ZERO || !is_spectator || self.followed(client).is_none() {
+            self.followed = None;
+        }
+        if let Some(pose) = self.followed(client).and_then(|player| player.pose) {
+            self.goal = pose.position.with_z(self.goal.z);
+        } else if is_spectator {
+            self.goal += (pan * PAN_SPEED * DT).extend(0.0);
+        }
+        let highest = SPECTATOR_HEIGHT + size(map).max_element() / 2.0;
+        self.goal = self.goal.max(Vec3::Z * LOWEST).min(size(map).extend(highest));
+        self.eyes = [last, last.lerp(self.goal, if is_spectator { EASE } else { EASE / 4.0 })];
+    }
+
+    pub fn view(&self, fraction: f32, is_tilted: bool) -> View {
+        let eye = self.eyes[0].lerp(self.eyes[1], fraction);
+        let tilt = if is_tilted { TILT } else { 0.0 };
+        View { centre: eye.truncate(), height: eye.z.max(1.0), tilt }
+    }
+
+    pub fn followed<'a>(&self, client: &'a Client) -> Option<&'a Player> {
+        client.world().player(self.followed?).filter(|player| player.team.plays())
+    }
+
+    /// Goes on to the next player, or with `backwards` to the one before.
+    pub fn follow_another(&mut self, client: &Client, backwards: bool) {
+        let players = client.world().players().filter(|player| player.team.plays());
+        let mut slots: Vec<Slot> = players.map(|player| player.slot).collect();
+        if backwards {
+            slots.reverse();
+        }
+        if self.followed.is_none() {
+            self.goal.z = FOLLOWING_HEIGHT;
+        }
+        let next = slots.iter().skip_while(|&&slot| Some(slot) != self.followed).nth(1);
+        self.followed = next.or(slots.first()).copied();
+    }
+
+    /// Positive is closer.
+    pub fn zoom(&mut self, notches: f32) {
+        self.goal.z -= notches;
+    }
+}

@@ -1,0 +1,202 @@
+//! A game that runs in this process, behind baboNet's in-process server.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use bv2_babonet::{ClientId, Network, Offline, Server, ServerEvent};
+use bv2_game::bans::{Ban, Mac};
+use bv2_game::command::{HostCommand, Target};
+use bv2_game::{Command, Event, Issuer, Output, Session, Setup, TICKS_PER_SECOND};
+use bv2_map::MapLibrary;
+use bv2_player::Arena;
+use bv2_wire::{ClientMessage, Message, Slot};
+
+use super::Failure;
+use super::link::packet;
+
+/// Arrivals and departures beyond this wait for the next tick.
+const EVENTS_PER_TICK: usize = 64;
+const LOG_LINES_KEPT: usize = 256;
+
+/// A session with its bots. Dropping it ends the game for everybody.
+#[derive(Debug)]
+pub struct HostedGame {
+    arena: Arena,
+    server: Server,
+    seats: BTreeMap<ClientId, Slot>,
+    /// They last as long as the game does, and their clock is its own.
+    bans: Vec<Ban>,
+    ticks: u64,
+    log: VecDeque<String>,
+}
+
+impl HostedGame {
+    /// Also gives the host's own connection to it. Without a port, `network` is not touched.
+    pub fn start(
+        network: &mut Network,
+        setup: &Setup,
+        maps: Arc<MapLibrary>,
+        port: Option<u16>,
+        seed: u64,
+    ) -> Result<(Self, bv2_babonet::Client), Failure> {
+        let mut private = Network::new(Offline);
+        let network = if port.is_some() { network } else { &mut private };
+        let server = network.host(port.unwrap_or(0), Slot::COUNT).map_err(Failure::cannot_host)?;
+        let mut setup = Setup { record: false, ..setup.clone() };
+        setup.variables.port = port.map_or(setup.variables.port, |_| server.port());
+        let session = Session::new(&setup, maps, seed).map_err(Failure::cannot_host)?;
+        let wire = network.connect("localhost", server.port());
+        let (seats, bans, log) = Default::default();
+        Ok((Self { arena: Arena::new(session, seed), server, seats, bans, ticks: 0, log }, wire))
+    }
+
+    pub fn session(&self) -> &Session {
+        self.arena.session()
+    }
+
+    pub fn tick(&mut self) {
+        self.ticks += 1;
+        for _ in 0..EVENTS_PER_TICK {
+            match self.server.update() {
+                Some(ServerEvent::Joined { client, address }) => self.admit(client, address.into()),
+                Some(ServerEvent::Left { client, .. }) => {
+                    self.seats.remove(&client).into_iter().for_each(|it| self.arena.disconnect(it));
+                }
+                None => break,
+            }
+            self.carry_out();
+        }
+        while let Some((client, packet)) = self.server.receive() {
+            if let Some(&slot) = self.seats.get(&client)
+                && let Ok(Some(message)) = ClientMessage::decode(packet.kind, &packet.payload)
+                && let Err(violation) = self.arena.receive(slot, message)
+            {
+                log::debug!("dropped a message from slot {slot}: {violation}");
+            }
+            self.carry_out();
+        }
+        self.arena.tick();
+        self.carry_out();
+        self.server.flush();
+    }
+
+    /// As the operator. The answer goes to the log.
+    pub fn execute(&mut self, command: Command) {
+        let answer = self.arena.session_mut().execute(Issuer::Operator, command);
+        for line in answer.unwrap_or_else(|error| vec![error.to_string()]) {
+            self.note(line);
+        }
+        self.carry_out();
+    }
+
+    /// The oldest line for the host's console.
+    pub fn poll_log(&mut self) -> Option<String> {
+        self.log.pop_front()
+    }
+
+    fn admit(&mut self, client: ClientId, address: IpAddr) {
+        if !self.is_banned(address, None)
+            && let Ok(slot) = self.arena.connect(address)
+        {
+            self.seats.insert(client, slot);
+        } else {
+            self.server.disconnect(client).ok();
+        }
+    }
+
+    fn carry_out(&mut self) {
+        while let Some(output) = self.arena.poll_output() {
+            match output {
+                Output::Send { to, message } => {
+                    let packet = packet(&message);
+                    for (&client, _) in self.seats.iter().filter(|(_, slot)| to.contains(**slot)) {
+                        self.server.send(client, &packet).ok();
+                    }
+                }
+                Output::Close { slot, .. } => {
+                    self.server.flush();
+                    for (client, _) in self.seats.extract_if(.., |_, seat| *seat == slot) {
+                        self.server.disconnect(client).ok();
+                    }
+                }
+                Output::Event(event) => self.notice(&event),
+                Output::Request { issuer, command } => {
+                    for line in self.serve(*command) {
+                        match issuer {
+                            Issuer::Admin(id) => self.arena.session_mut().tell_admin(id, &line),
+                            Issuer::Operator | Issuer::Vote => self.note(line),
+                        }
+                    }
+                }
+                Output::Demo(_) => {}
+            }
+        }
+    }
+
+    fn notice(&mut self, event: &Event) {
+        match *event {
+            // A MAC is known only once its owner has joined.
+            Event::Joined { slot, address: Some(address), .. } => {
+                self.note(event.to_string());
+                let players = self.session().players(&Target::Slot(slot)).unwrap_or_default();
+                if players.iter().any(|player| self.is_banned(address, player.mac)) {
+                    let kick = Command::Kick(Target::Slot(slot));
+                    self.arena.session_mut().execute(Issuer::Operator, kick).ok();
+                }
+            }
+            Event::Left { reason: Some(_), .. }
+            | Event::Benched { .. }
+            | Event::AdminLoggedIn { .. }
+            | Event::AdminCommand { .. }
+            | Event::CommandFailed(_) => self.note(event.to_string()),
+            // The host sees the rest as a player.
+            _ => {}
+        }
+    }
+
+    fn serve(&mut self, command: HostCommand) -> Vec<String> {
+        let now = self.seconds();
+        self.bans.retain(|ban| ban.holds_at(now));
+        let line = match command {
+            HostCommand::Ban { subject, name, terms } => {
+                let line = format!("{subject} is banned from this game");
+                self.bans.push(Ban::new(subject, name, terms, now));
+                line
+            }
+            HostCommand::ListBans if self.bans.is_empty() => "nobody is banned".into(),
+            HostCommand::ListBans => {
+                let row = |(number, ban): (usize, &Ban)| {
+                    format!("[{number}] {} {} {}", ban.subject, ban.name, ban.reason)
+                };
+                return self.bans.iter().enumerate().map(row).collect();
+            }
+            HostCommand::Unban(number) if number < self.bans.len() => {
+                format!("{} may join again", self.bans.remove(number).subject)
+            }
+            HostCommand::Unban(_) => "there is no such ban; banlist shows them".into(),
+            HostCommand::Execute(_)
+            | HostCommand::Stop
+            | HostCommand::Restart
+            | HostCommand::Quit => "that command needs a dedicated server".into(),
+        };
+        vec![line]
+    }
+
+    fn is_banned(&self, address: IpAddr, mac: Option<Mac>) -> bool {
+        self.bans
+            .iter()
+            .any(|ban| ban.holds_at(self.seconds()) && ban.subject.matches(address, mac))
+    }
+
+    fn seconds(&self) -> u64 {
+        self.ticks / u64::from(TICKS_PER_SECOND)
+    }
+
+    fn note(&mut self, line: String) {
+        if self.log.len() == LOG_LINES_KEPT {
+            self.log.pop_front();
+        }
+        self.log.push_back(line);
+    }
+}

@@ -1,0 +1,137 @@
+//! A client on a connection. A server never says why it hangs up, so the reason is told from how
+//! far the joining had come.
+
+use bv2_babonet::{ClientEvent, Error, Packet};
+use bv2_game::TICKS_PER_SECOND;
+use bv2_player::{Client, Controls, JoinError, Profile};
+use bv2_wire::{ClientMessage, Message, ServerMessage, Text};
+
+use super::Failure;
+
+/// A server pings several times a second, even during a download.
+const MOST_SILENT_TICKS: u32 = 15 * TICKS_PER_SECOND;
+const LAGGING_TICKS: u32 = 2 * TICKS_PER_SECOND;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Progress {
+    Dialling,
+    Connected,
+    GavePassword,
+    Admitted,
+}
+
+#[derive(Debug)]
+pub struct Link {
+    pub client: Client,
+    wire: bv2_babonet::Client,
+    progress: Progress,
+    silent_ticks: u32,
+    map_name: Text,
+    map_bytes: usize,
+}
+
+pub(super) fn packet(message: &impl Message) -> Packet {
+    let mut payload = Vec::new();
+    message.encode(&mut payload);
+    Packet { kind: message.kind(), payload, unreliable: message.is_unreliable() }
+}
+
+impl Link {
+    pub fn new(wire: bv2_babonet::Client, profile: Profile, seed: u64) -> Self {
+        let (client, progress) = (Client::new(profile, seed), Progress::Dialling);
+        Self { client, wire, progress, silent_ticks: 0, map_name: Text::default(), map_bytes: 0 }
+    }
+
+    /// One tick of the client. `observe` sees each message just before the client does.
+    pub fn tick(
+        &mut self,
+        controls: &Controls,
+        mut observe: impl FnMut(&ServerMessage, &Client),
+    ) -> Result<(), Failure> {
+        match self.wire.update() {
+            Some(ClientEvent::Connected) => self.progress = Progress::Connected,
+            Some(ClientEvent::Failed(error)) => return Err(Failure::Unreachable(error)),
+            Some(ClientEvent::Closed(error)) => return Err(self.explain(error)),
+            None => {}
+        }
+        self.silent_ticks += 1;
+        while let Some(packet) = self.wire.receive() {
+            // Like the original, it passes over what it cannot read.
+            if let Ok(Some(message)) = ServerMessage::decode(packet.kind, &packet.payload) {
+                self.follow(&message);
+                observe(&message, &self.client);
+                self.client.receive(&message);
+            }
+        }
+        match self.client.error() {
+            Some(&JoinError::WrongVersion(version)) => return Err(Failure::WrongVersion(version)),
+            Some(error) => return Err(Failure::BadMap(error.to_string())),
+            None if self.silent_ticks <= MOST_SILENT_TICKS => {}
+            None if self.progress == Progress::Admitted => return Err(Failure::Silent),
+            None => return Err(Failure::Unreachable(Error::TimedOut)),
+        }
+
+        self.client.tick(controls);
+        while let Some(message) = self.client.poll_message() {
+            self.send(&message);
+        }
+        self.wire.flush();
+        Ok(())
+    }
+
+    /// For what the client has no part in: the admin's login and commands, and the list of maps.
+    pub fn send(&mut self, message: &ClientMessage) {
+        match message {
+            ClientMessage::Ready { .. } => {
+                self.progress = self.progress.max(Progress::GavePassword)
+            }
+            ClientMessage::RequestMap { .. } => self.map_bytes = 0,
+            _ => {}
+        }
+        if let Err(error) = self.wire.send(&packet(message)) {
+            log::warn!("cannot send a message: {error}");
+        }
+    }
+
+    pub fn is_admitted(&self) -> bool {
+        self.progress == Progress::Admitted
+    }
+
+    pub fn is_lagging(&self) -> bool {
+        self.silent_ticks > LAGGING_TICKS
+    }
+
+    pub fn map_name(&self) -> &Text {
+        &self.map_name
+    }
+
+    /// So far. The server does not say how many there are to come.
+    pub fn map_bytes(&self) -> usize {
+        self.map_bytes
+    }
+
+    fn follow(&mut self, message: &ServerMessage) {
+        self.silent_ticks = 0;
+        match message {
+            ServerMessage::ServerInfo { map, .. } | ServerMessage::MapChange { map, .. } => {
+                (self.progress, self.map_name) = (Progress::Admitted, map.clone());
+            }
+            ServerMessage::MapChunk { chunk } => {
+                self.map_bytes = self.map_bytes.saturating_add(chunk.bytes().len());
+            }
+            _ => {}
+        }
+    }
+
+    fn explain(&self, error: Error) -> Failure {
+        match (self.progress, error) {
+            (_, error @ (Error::Garbled(_) | Error::TooSlow | Error::Rejected(_))) => {
+                Failure::Lost(error)
+            }
+            (Progress::Dialling | Progress::Connected, _) => Failure::TurnedAway,
+            (Progress::GavePassword, _) => Failure::WrongPassword,
+            (Progress::Admitted, Error::Closed) => Failure::Dropped,
+            (Progress::Admitted, error) => Failure::Lost(error),
+        }
+    }
+}
