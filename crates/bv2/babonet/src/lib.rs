@@ -26,6 +26,8 @@ mod address;
 mod client;
 mod connection;
 mod error;
+#[cfg(feature = "gasm")]
+mod gasm;
 mod mac;
 #[cfg(not(target_family = "wasm"))]
 mod native;
@@ -40,6 +42,8 @@ pub use address::Address;
 pub use client::{Client, ClientEvent};
 pub use connection::{Direction, MAX_QUEUED_BYTES, Traffic};
 pub use error::Error;
+#[cfg(feature = "gasm")]
+pub use gasm::Gasm;
 pub use mac::Mac;
 #[cfg(not(target_family = "wasm"))]
 pub use native::{Framing, Native};

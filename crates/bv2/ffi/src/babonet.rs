@@ -77,7 +77,9 @@ fn network() -> Network {
         None | Some("ws") => {}
         Some("tcp") => native.framing = Framing::BaboNet,
         Some("none") => return Network::new(bv2_babonet::Offline),
-        Some(other) => log::warn!("the setting `transport` is `ws`, `tcp` or `none`, not {other:?}"),
+        Some(other) => {
+            log::warn!("the setting `transport` is `ws`, `tcp` or `none`, not {other:?}")
+        }
     }
     // A slip of the pen must not open the game to the whole network.
     native.bind = parsed("bind", native.bind, std::net::Ipv4Addr::LOCALHOST);
@@ -85,7 +87,12 @@ fn network() -> Network {
     Network::new(native)
 }
 
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", feature = "gasm"))]
+fn network() -> Network {
+    Network::new(bv2_babonet::Gasm)
+}
+
+#[cfg(all(target_family = "wasm", not(feature = "gasm")))]
 fn network() -> Network {
     Network::new(bv2_babonet::Offline)
 }

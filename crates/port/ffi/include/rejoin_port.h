@@ -64,8 +64,14 @@ typedef struct RejoinPortGame {
   void (*exit)(void *context);
 } RejoinPortGame;
 
-/* Runs the game on the open host until it quits. */
+/* Runs the game on the open host until it quits. In a gasm guest it returns after `init`, and the
+ * runner drives the rest, so the context must outlive main. */
 int rejoin_port_run(const RejoinPortGame *game);
+
+#ifdef __wasm__
+/* One frame of that game. The adapter gasm_main.c calls it. */
+void rejoin_port_step(void);
+#endif
 
 /* ---- Input ---- */
 

@@ -20,7 +20,7 @@ use std::cell::Cell;
 use std::ffi::c_int;
 use std::sync::Mutex;
 
-use port_files::{Files, Memory};
+use port_files::Files;
 
 use crate::boundary::lock;
 
@@ -59,7 +59,7 @@ pub extern "C" fn rejoin_files_busy() -> c_int {
 
 #[cfg(not(target_family = "wasm"))]
 fn from_settings() -> Files {
-    use port_files::{Folder, FolderStore, Store};
+    use port_files::{Folder, FolderStore, Memory, Store};
 
     let setting = |name| crate::settings::get(name).filter(|value| !value.is_empty());
     let store: Box<dyn Store> = match setting("store").as_deref().unwrap_or("rejoin-store") {
@@ -69,8 +69,11 @@ fn from_settings() -> Files {
     Files::new(Box::new(Folder::new(setting("assets").as_deref().unwrap_or("."))), store)
 }
 
+#[cfg(feature = "gasm")]
+use port_gasm::files as from_settings;
+
 /// There are no folders here, so a host installs its own layers.
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", not(feature = "gasm")))]
 fn from_settings() -> Files {
-    Files::new(Box::new(Memory::default()), Box::new(Memory::default()))
+    Files::new(Box::new(port_files::Memory::default()), Box::new(port_files::Memory::default()))
 }

@@ -1,5 +1,7 @@
 //! `rejoin_port.h`: the platform that is open on this thread, and the frame loop.
 
+#[cfg(feature = "gasm")]
+mod guest;
 mod input;
 mod open;
 
@@ -144,6 +146,9 @@ pub unsafe extern "C" fn rejoin_port_run(game: *const Game) -> c_int {
         let game = *game.as_ref().ok_or("the game is null")?;
         with(|_| ()).ok_or_else(not_open)?;
         game.init()?;
+        #[cfg(feature = "gasm")]
+        guest::run(game);
+        #[cfg(not(feature = "gasm"))]
         while game.frame() {}
         Ok(())
     })

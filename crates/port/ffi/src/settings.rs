@@ -8,8 +8,12 @@ use crate::boundary::{guard, lock, text};
 
 static SET: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
 
-/// Unless it has been set, `name` is read from the variable `REJOIN_PORT_NAME`.
+/// Unless it has been set, `name` is read from the variable `REJOIN_PORT_NAME`, or a gasm runner's
+/// parameter.
 pub fn get(name: &str) -> Option<String> {
+    #[cfg(feature = "gasm")]
+    let variable = || gasm::param(name);
+    #[cfg(not(feature = "gasm"))]
     let variable = || std::env::var(format!("REJOIN_PORT_{}", name.to_ascii_uppercase())).ok();
     lock(&SET).get(name).cloned().or_else(variable)
 }

@@ -22,7 +22,8 @@ fn draw_scenes(name: &str, flags: &[&str]) -> (PathBuf, Vec<(String, f64)>) {
             .args(flags),
     );
     // Cargo's search path would put the library of an earlier `cargo build` ahead of this one.
-    let printed = stdout_of(Command::new(program).current_dir(&folder).env_remove("LD_LIBRARY_PATH"));
+    let printed =
+        stdout_of(Command::new(program).current_dir(&folder).env_remove("LD_LIBRARY_PATH"));
     let numbers = printed.lines().filter_map(|line| line.split_once(' '));
     (folder, numbers.map(|(label, number)| (label.to_owned(), number.parse().unwrap())).collect())
 }

@@ -18,13 +18,13 @@ macro_rules! export_as {
         #[cfg_attr(not(windows), unsafe(export_name = $itanium))]
         #[cfg_attr(all(windows, not(target_env = "msvc")), unsafe(export_name = $mingw))]
         #[cfg_attr(
-                            all(target_env = "msvc", target_pointer_width = "32"),
-                            unsafe(export_name = $msvc32)
-                        )]
+                                    all(target_env = "msvc", target_pointer_width = "32"),
+                                    unsafe(export_name = $msvc32)
+                                )]
         #[cfg_attr(
-                            all(target_env = "msvc", target_pointer_width = "64"),
-                            unsafe(export_name = $msvc64)
-                        )]
+                                    all(target_env = "msvc", target_pointer_width = "64"),
+                                    unsafe(export_name = $msvc64)
+                                )]
         $function
     };
 }

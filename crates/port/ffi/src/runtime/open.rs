@@ -78,7 +78,12 @@ fn desktop(title: &str, size: [u32; 2], fullscreen: bool) -> Opened {
     Ok(Box::new(port_host::Desktop::open(window).map_err(|why| why.to_string())?))
 }
 
-#[cfg(not(feature = "desktop"))]
+#[cfg(feature = "gasm")]
+fn desktop(title: &str, _size: [u32; 2], _fullscreen: bool) -> Opened {
+    Ok(Box::new(port_gasm::Runner::new(title)))
+}
+
+#[cfg(not(any(feature = "desktop", feature = "gasm")))]
 fn desktop(_title: &str, _size: [u32; 2], _fullscreen: bool) -> Opened {
     Err("this library was built without the feature `desktop`, so it can only run headless"
         .to_owned())
@@ -101,8 +106,11 @@ fn headless(size: [u32; 2]) -> Opened {
 
 fn read_script(path: &str) -> Result<Script, String> {
     let mut text = String::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(Script::MAX_BYTES as u64 + 1).read_to_string(&mut text))
+    #[cfg(not(target_family = "wasm"))]
+    let file = std::fs::File::open(path);
+    #[cfg(target_family = "wasm")]
+    let file = crate::files::with(|files| files.read(path)).map(std::io::Cursor::new);
+    file.and_then(|file| file.take(Script::MAX_BYTES as u64 + 1).read_to_string(&mut text))
         .map_err(|why| format!("cannot read {path}: {why}"))?;
     text.parse().map_err(|why| format!("{path}: {why}"))
 }

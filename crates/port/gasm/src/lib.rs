@@ -1,0 +1,112 @@
+//! The platform layer's host for a guest of [gasm](https://gasm.emdzej.pl), whose runner owns the
+//! loop. It is empty except on WebAssembly.
+//!
+//! ```ignore
+//! // In `gasm::Game::init`:
+//! let (platform, gl) = Platform::open(Box::new(port_gasm::Runner::new("Orbs")), Shape::Wide)?;
+//! let files = port_gasm::files();
+//! ```
+#![cfg(target_family = "wasm")]
+
+#[allow(unsafe_code)]
+mod device;
+mod input;
+mod storage;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use gasm::input::{KEYS_RAW, POINTER_HIDDEN, set_mode};
+use port_gl1::es::Es;
+use port_host::{Error, Event, Host, PointerStyle};
+
+pub use self::device::Device;
+pub use self::storage::files;
+
+const FRAMES_PER_SECOND: u64 = 60;
+
+#[derive(Debug)]
+pub struct Runner {
+    frame: u64,
+    /// The frame up to which sound has been asked for, and at what rate.
+    sounded: (u64, u32),
+    pad: input::Pad,
+    events: VecDeque<Event>,
+}
+
+impl Runner {
+    pub fn new(title: &str) -> Self {
+        gasm::set_title(title);
+        set_mode(KEYS_RAW);
+        Self { frame: 0, sounded: (0, 0), pad: input::Pad::default(), events: VecDeque::new() }
+    }
+}
+
+impl Host for Runner {
+    fn device(&mut self) -> Result<Box<dyn Es>, Error> {
+        if !gasm::has("gasm:gl") {
+            return Err(Error::Graphics("this runner has no gasm:gl".to_owned()));
+        }
+        Ok(Box::new(Device::default()))
+    }
+
+    fn window_size(&self) -> [u32; 2] {
+        Device::window_size()
+    }
+
+    /// The runner's frames are fixed steps, so they are the clock. It does not start at 0.
+    fn now(&self) -> Duration {
+        Duration::from_secs(FRAMES_PER_SECOND + self.frame) / FRAMES_PER_SECOND as u32
+    }
+
+    fn begin_frame(&mut self) {
+        self.frame += 1;
+        input::gather(&mut self.pad, &mut self.events);
+    }
+
+    fn poll_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    fn present(&mut self) {
+        Device::present();
+    }
+
+    fn sound_wanted(&mut self, rate: u32) -> usize {
+        let (until, last_rate) = std::mem::replace(&mut self.sounded, (self.frame, rate));
+        if rate != last_rate {
+            gasm::audio::config(rate, 2);
+        }
+        let frames_by = |frame: u64| frame * u64::from(rate) / FRAMES_PER_SECOND;
+        (frames_by(self.frame) - frames_by(until.max(self.frame.saturating_sub(1)))) as usize
+    }
+
+    fn play(&mut self, samples: &[f32]) {
+        gasm::audio::push(samples);
+    }
+
+    fn set_pointer(&mut self, style: PointerStyle) {
+        set_mode(KEYS_RAW | if style.hidden { POINTER_HIDDEN } else { 0 });
+    }
+}
+
+/// Sends the crates' warnings to the runner's log.
+pub fn start_logging() {
+    struct RunnersLog;
+
+    impl log::Log for RunnersLog {
+        fn enabled(&self, metadata: &log::Metadata) -> bool {
+            metadata.level() <= log::max_level()
+        }
+
+        fn log(&self, record: &log::Record) {
+            gasm::log(&record.args().to_string().replace(char::is_control, "?"));
+        }
+
+        fn flush(&self) {}
+    }
+
+    if log::set_logger(&RunnersLog).is_ok() {
+        log::set_max_level(log::LevelFilter::Warn);
+    }
+}
