@@ -1,36 +1,85 @@
 //! Every sound, made by arithmetic, and when each is played.
+//!
+//! `synth` renders the `recipes`, `events` says which a message calls for, `ambience` follows what
+//! no message announces, and `desk` plays it all without clipping.
+
+mod ambience;
+mod desk;
+mod events;
+mod music;
+mod recipes;
+mod synth;
+#[cfg(test)]
+mod tests;
 
 use bv2_player::Client;
-use bv2_wire::ServerMessage;
+use bv2_wire::{ClientMessage, ServerMessage};
 use port_sound::Mixer;
 
+use self::ambience::Ambience;
+use self::desk::Desk;
+use self::music::Music;
+use self::recipes::Effect;
 use crate::settings::Settings;
 use crate::stage::View;
 use crate::ui::Cue;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Sounds {
-    mixer: Mixer,
+    desk: Desk,
+    ambience: Ambience,
+    music: Music,
+    in_game: bool,
 }
 
-#[allow(unused_variables, clippy::new_without_default)]
 impl Sounds {
     pub fn new() -> Self {
-        Self { mixer: Mixer::new(22_050, 32) }
+        Self::default()
     }
 
-    pub fn cue(&mut self, cue: Cue) {}
+    pub fn cue(&mut self, cue: Cue) {
+        self.desk.play(match cue {
+            Cue::Move => Effect::Move,
+            Cue::Choose => Effect::Choose,
+        });
+    }
 
     /// Call it with each message just before the client gets that.
-    pub fn observe(&mut self, message: &ServerMessage, client: &Client) {}
+    pub fn observe(&mut self, message: &ServerMessage, client: &Client) {
+        // The state dump replays everything in flight as if it had just been thrown.
+        if self.in_game && client.is_in_game() {
+            events::hear(&mut self.desk, message, client);
+        }
+    }
+
+    /// Call it with each message that the client sends. The player's own shots sound from these,
+    /// a round trip sooner than from the server's echo.
+    pub fn observe_sent(&mut self, message: &ClientMessage, client: &Client) {
+        events::hear_own(&mut self.desk, message, client);
+    }
 
     /// Call it after each of the client's ticks. The listener is where the view is.
-    pub fn tick(&mut self, client: &Client, view: &View) {}
+    pub fn tick(&mut self, client: &Client, view: &View) {
+        self.in_game = true;
+        self.desk.tick(view);
+        self.ambience.tick(&mut self.desk, client, view);
+    }
 
     /// Stops the game's sounds, and goes back to the menus' music.
-    pub fn leave_game(&mut self) {}
-
-    pub(crate) fn mixer(&mut self, settings: &Settings) -> &mut Mixer {
-        &mut self.mixer
+    pub fn leave_game(&mut self) {
+        self.desk.stop_game_sounds();
+        (self.ambience, self.in_game) = (Ambience::default(), false);
     }
+
+    /// Once a frame, just before it is mixed.
+    pub(crate) fn mixer(&mut self, settings: &Settings) -> &mut Mixer {
+        let music = self.music.follow(&mut self.desk.mixer, !self.in_game, settings.music_volume);
+        self.desk.set_volume(settings.volume, music);
+        &mut self.desk.mixer
+    }
+}
+
+/// A level from 0 to 1 as the mixer has it. NaN is silence.
+fn volume(level: f32) -> u8 {
+    (level * 255.0) as u8
 }
