@@ -66,6 +66,10 @@ impl Transport for Native {
         Ok(Box::new(dial::Dialling::Waiting(job)))
     }
 
+    fn can_listen(&self) -> bool {
+        true
+    }
+
     fn listen(&self, port: u16) -> Result<Option<Box<dyn Listener>>, Error> {
         let door = listener::Door::open(SocketAddrV4::new(self.bind, port));
         Ok(Some(Box::new(door.map_err(|error| port_error(port, &error))?)))

@@ -82,6 +82,11 @@ impl Network {
         Ok(Server::new(port, max_clients, doorstep, listener))
     }
 
+    /// Whether a server can be joined from outside this process.
+    pub fn can_listen(&self) -> bool {
+        self.transport.can_listen()
+    }
+
     pub fn peers(&self) -> Peers {
         Peers::new(self.transport.clone())
     }

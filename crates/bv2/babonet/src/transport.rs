@@ -11,6 +11,11 @@ pub trait Transport: Debug + Send + Sync {
     /// Starts to open the WebSocket at [`Address::url`].
     fn open(&self, address: &Address) -> Result<Box<dyn Socket>, Error>;
 
+    /// Whether [`Transport::listen`] gives a listener, without opening one.
+    fn can_listen(&self) -> bool {
+        false
+    }
+
     /// `None` if this host cannot listen. Port 0 asks for any free one.
     fn listen(&self, _port: u16) -> Result<Option<Box<dyn Listener>>, Error> {
         Ok(None)

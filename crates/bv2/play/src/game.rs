@@ -106,6 +106,11 @@ impl Game {
         self.platform.hashes()
     }
 
+    /// Each line of text in the last frame, and where its middle is in the layout.
+    pub fn captions(&self) -> impl Iterator<Item = (&str, glam::Vec2)> {
+        self.ui.captions()
+    }
+
     fn tick(&mut self) {
         let shows_scenery = self.screens.last().is_some_and(|top| !top.is_opaque());
         for _ in 0..self.platform.ticks_due() {
@@ -126,6 +131,7 @@ impl Game {
             self.scenery.get_or_insert_with(|| Scenery::new(context)).draw(context, &mut self.ui);
         }
         let next = top.frame(context, &mut self.ui);
+        self.ui.draw_keyboard();
         self.ui.flush(&mut context.gl);
         if let Some(cue) = self.ui.take_cue() {
             context.sounds.cue(cue);

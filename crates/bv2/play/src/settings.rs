@@ -1,15 +1,24 @@
 //! What a player has chosen, kept in `settings.toml` in the store.
 
 mod bindings;
+mod file;
+mod hosting;
+mod salvage;
 
-use bv2_game::Dice;
-use bv2_wire::{Look, Text};
-use port_files::Files;
+use bv2_wire::{Look, Primary, Secondary, Text};
 use serde::{Deserialize, Serialize};
 
-pub use self::bindings::{Action, Bindings};
+pub use self::bindings::{Action, Bindings, Device, button_label};
+pub use self::hosting::{Hosting, Variant};
 
-const FILE: &str = "settings.toml";
+pub const SKINS: u8 = 23;
+pub const GAME_PORT: u16 = 3333;
+/// In the game's characters, of which a colour is one. So are the next three.
+pub const NAME_LENGTH: usize = 31;
+pub const GAME_NAME_LENGTH: usize = 63;
+pub const PASSWORD_LENGTH: usize = 15;
+pub const MESSAGE_LENGTH: usize = 80;
+pub const ADDRESS_LENGTH: usize = 255;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -32,10 +41,19 @@ pub struct Settings {
     pub show_frame_rate: bool,
     /// Empty is the one that the game was launched with.
     pub master: String,
+    pub hide_empty_games: bool,
+    pub hide_full_games: bool,
     pub last_address: String,
     /// On the keys 1 to 0. The last five go to the team.
     pub quick_messages: [String; 10],
+    pub hosting: Hosting,
     pub bindings: Bindings,
+    /// What was wrong with the file, until the player has been told.
+    #[serde(skip)]
+    pub notice: Option<String>,
+    /// The file could be neither read in full nor copied, so it must not be replaced.
+    #[serde(skip)]
+    pub spares_file: bool,
 }
 
 impl Default for Settings {
@@ -65,30 +83,19 @@ impl Default for Settings {
             show_names: true,
             show_frame_rate: false,
             master: String::new(),
+            hide_empty_games: false,
+            hide_full_games: false,
             last_address: String::new(),
             quick_messages: quick_messages.map(str::to_owned),
+            hosting: Hosting::default(),
             bindings: Bindings::default(),
+            notice: None,
+            spares_file: false,
         }
     }
 }
 
 impl Settings {
-    /// A first run gets a name of its own.
-    pub fn load(files: &mut Files, dice: &mut Dice) -> Self {
-        let saved = files.read(FILE).ok().and_then(|bytes| toml::from_slice(&bytes).ok());
-        saved.unwrap_or_else(|| Self {
-            name: format!("Babo {}", 100 + dice.seed() % 900),
-            ..Self::default()
-        })
-    }
-
-    pub fn save(&self, files: &mut Files) {
-        let text = toml::to_string(self).map_err(std::io::Error::other);
-        if let Err(why) = text.and_then(|text| files.write(FILE, text.as_bytes())) {
-            log::warn!("cannot save the settings: {why}");
-        }
-    }
-
     pub fn player_name(&self) -> Text {
         Text::from_markup(&self.name)
     }
@@ -96,4 +103,32 @@ impl Settings {
     pub fn look(&self) -> Look {
         Look::new(format!("skin{:02}", self.skin).as_bytes(), self.colours)
     }
+
+    /// Brings everything into the range that the menus keep it in.
+    fn clamp(&mut self) {
+        let usual = Self::default();
+        fit_to_game(&mut self.name, NAME_LENGTH);
+        if self.player_name().to_string().trim().is_empty() {
+            self.name = usual.name;
+        }
+        self.skin = self.skin.clamp(1, SKINS);
+        self.primary = self.primary.min(Primary::FlameThrower as u8);
+        self.secondary = self.secondary.clamp(Secondary::Knives as u8, Secondary::Minibot as u8);
+        for (volume, usual) in
+            [(&mut self.volume, usual.volume), (&mut self.music_volume, usual.music_volume)]
+        {
+            *volume = if volume.is_nan() { usual } else { volume.clamp(0.0, 1.0) };
+        }
+        for address in [&mut self.master, &mut self.last_address] {
+            *address = address.chars().take(ADDRESS_LENGTH).collect();
+        }
+        self.quick_messages.iter_mut().for_each(|message| fit_to_game(message, MESSAGE_LENGTH));
+        self.hosting.clamp();
+        self.bindings.drop_unknown();
+    }
+}
+
+/// Cuts `markup` to `length`, with a question mark for each character that the game lacks.
+fn fit_to_game(markup: &mut String, length: usize) {
+    *markup = Text::from_markup(markup).cut(length).to_markup();
 }

@@ -6,6 +6,7 @@
 mod atlas;
 mod field;
 mod focus;
+mod keyboard;
 mod paint;
 pub mod palette;
 mod rect;
@@ -20,9 +21,11 @@ use self::atlas::Atlas;
 pub use self::field::Field;
 use self::focus::Focus;
 pub use self::focus::Response;
+use self::keyboard::Keyboard;
 use self::paint::Mesh;
 pub use self::palette::Colour;
 pub use self::rect::Rect;
+use self::text::Captions;
 pub use self::text::{Align, Style};
 pub use self::widgets::{Cue, List, ROW};
 
@@ -49,6 +52,8 @@ pub struct Ui {
     atlas: Atlas,
     mesh: Mesh,
     focus: Focus,
+    keyboard: Option<Keyboard>,
+    captions: Captions,
     cue: Option<Cue>,
 }
 
@@ -68,6 +73,8 @@ impl Ui {
             atlas: Atlas::new(gl),
             mesh: Mesh::default(),
             focus: Focus::default(),
+            keyboard: None,
+            captions: Captions::default(),
             cue: None,
         }
     }
@@ -84,7 +91,9 @@ impl Ui {
             self.buttons[button.id()] = input.state(button);
         }
         self.atlas.make_room();
+        self.captions.clear();
         self.move_focus();
+        self.work_keyboard();
     }
 
     /// Since the last frame.

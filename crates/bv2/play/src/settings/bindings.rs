@@ -60,4 +60,102 @@ impl Bindings {
         let named = |names: &Vec<String>| names.iter().filter_map(|it| Button::named(it)).collect();
         self.0.get(&action).map_or_else(|| action.usual_buttons().to_vec(), named)
     }
+
+    pub fn button(&self, action: Action, device: Device) -> Option<Button> {
+        self.buttons(action).into_iter().find(|&button| Device::of(button) == device)
+    }
+
+    /// The number keys say the quick messages, and a button without a name could not be saved.
+    pub fn can_bind(button: Button) -> bool {
+        button.name().is_some_and(|name| !name.starts_with("Digit"))
+    }
+
+    /// An action that had `button` gets this one's old button in exchange, and is returned.
+    pub fn bind(&mut self, action: Action, button: Button) -> Option<Action> {
+        let device = Device::of(button);
+        // Escape also closes whatever is open, so it is no use to any other action.
+        let old = self.button(action, device).filter(|&old| old != Button::ESCAPE && old != button);
+        let mut displaced = None;
+        for &other in Action::ALL {
+            if other != action && self.buttons(other).contains(&button) {
+                self.set(other, device, old.filter(|_| displaced.is_none()));
+                displaced.get_or_insert(other);
+            }
+        }
+        self.set(action, device, Some(button));
+        displaced
+    }
+
+    pub fn clear(&mut self, action: Action, device: Device) {
+        self.set(action, device, None);
+    }
+
+    fn set(&mut self, action: Action, device: Device, button: Option<Button>) {
+        let mut buttons = self.buttons(action);
+        buttons.retain(|&other| Device::of(other) != device);
+        buttons.extend(button);
+        buttons.sort();
+        if buttons == action.usual_buttons() {
+            self.0.remove(&action);
+        } else {
+            self.0.insert(
+                action,
+                buttons.into_iter().filter_map(Button::name).map(str::to_owned).collect(),
+            );
+        }
+    }
+
+    /// An action whose every button was misspelt goes back to its usual ones.
+    pub(super) fn drop_unknown(&mut self) {
+        self.0.retain(|_, names| {
+            let was_unbound = names.is_empty();
+            names.retain(|name| Button::named(name).is_some());
+            names.truncate(MOST_BUTTONS);
+            was_unbound || !names.is_empty()
+        });
+    }
+}
+
+/// For one action, in a file that was edited by hand.
+const MOST_BUTTONS: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Device {
+    /// The keyboard and the mouse.
+    Keys,
+    Gamepad,
+}
+
+impl Device {
+    pub fn of(button: Button) -> Self {
+        if button < Button::PAD_A { Self::Keys } else { Self::Gamepad }
+    }
+}
+
+/// What a player calls it.
+pub fn button_label(button: Button) -> String {
+    let name = match button {
+        Button::MOUSE_LEFT => "Left click",
+        Button::MOUSE_RIGHT => "Right click",
+        Button::MOUSE_MIDDLE => "Middle click",
+        Button::PAD_LEFT_SHOULDER => "Left bumper",
+        Button::PAD_RIGHT_SHOULDER => "Right bumper",
+        Button::PAD_LEFT_STICK => "Left stick in",
+        Button::PAD_RIGHT_STICK => "Right stick in",
+        Button::PAD_UP => "D-pad up",
+        Button::PAD_DOWN => "D-pad down",
+        Button::PAD_LEFT => "D-pad left",
+        Button::PAD_RIGHT => "D-pad right",
+        _ => button.name().unwrap_or("?"),
+    };
+    let bare = ["Key", "Digit", "Pad"].into_iter().find_map(|prefix| name.strip_prefix(prefix));
+    let mut label = String::new();
+    for character in bare.unwrap_or(name).chars() {
+        if character.is_ascii_uppercase() && !label.is_empty() {
+            label.extend([' ', character.to_ascii_lowercase()]);
+        } else {
+            label.push(character);
+        }
+    }
+    label
 }

@@ -1,8 +1,10 @@
 //! A line of text to type in.
 
+use bv2_wire::Text;
 use glam::{Vec2, vec2};
 use port_host::Button;
 
+use super::keyboard::Keyboard;
 use super::palette::*;
 use super::widgets::RADIUS;
 use super::{Rect, Style, Ui};
@@ -17,8 +19,26 @@ pub struct Field<'a> {
 }
 
 impl Ui {
-    /// True if Enter was pressed in it.
+    /// A field that takes only the characters that the game has.
+    pub fn game_field(&mut self, area: Rect, text: &mut String, field: Field) -> bool {
+        if self.has_focus(area) {
+            self.typed.retain(|&typed| Text::byte_for(typed).is_some());
+        }
+        self.field(area, text, field)
+    }
+
+    /// Names a field as a choice or a slider is named, and returns the room that is left for it.
+    pub fn captioned(&mut self, mut area: Rect, text: &str) -> Rect {
+        let room = area.cut_right((area.width - 24.0) * 0.6 + 24.0);
+        self.label(area.inset(6.0, 0.0).moved(vec2(6.0, 0.0)), text, Style::BODY);
+        room
+    }
+
+    /// True if Enter was pressed in it. The gamepad's A brings up keys to type with.
     pub fn field(&mut self, area: Rect, text: &mut String, field: Field) -> bool {
+        if self.has_focus(area) && self.take_press(Button::PAD_A) {
+            self.keyboard = Some(Keyboard::for_field(area));
+        }
         let response = self.interact(area);
         let (inside, style) = (area.inset(11.0, 0.0), Style::BODY);
         let shown = |text: &str| {
@@ -69,9 +89,13 @@ impl Ui {
         self.focus.caret = match self.take_step(Vec2::X) {
             _ if self.take_press(Button::HOME) => 0,
             _ if self.take_press(Button::END) => text.len(),
-            -1 => before(text, caret),
-            1 => text.ceil_char_boundary(caret + 1),
-            _ => caret,
+            -1 if caret > 0 => before(text, caret),
+            1 if caret < text.len() => text.ceil_char_boundary(caret + 1),
+            0 => caret,
+            past_the_end => {
+                self.return_step(Vec2::X * past_the_end as f32);
+                caret
+            }
         };
     }
 }

@@ -56,6 +56,7 @@ impl Ui {
             || focused && keys.into_iter().any(|key| self.take_press(key));
         if clicked {
             self.cue = Some(Cue::Choose);
+            self.focus.is_shown = !self.released(Button::MOUSE_LEFT);
         }
         Response { hovered, focused, held: was_held && self.is_down(Button::MOUSE_LEFT), clicked }
     }
@@ -73,8 +74,14 @@ impl Ui {
         }
     }
 
+    pub(super) fn has_focus(&self, area: Rect) -> bool {
+        self.focus.focused == Some(area)
+    }
+
     pub fn forget_focus(&mut self) {
-        self.focus = Focus { is_shown: self.focus.is_shown, ..Focus::default() };
+        // An arrow that is still down must not count as a new press.
+        let Focus { is_shown, repeat, .. } = self.focus;
+        self.focus = Focus { is_shown, repeat, ..Focus::default() };
     }
 
     /// Takes an arrow along `axis` for a focused widget's own use: -1, 1, or 0 if there is none.
@@ -147,7 +154,8 @@ fn neighbour(from: Rect, direction: Vec2, widgets: &[Rect]) -> Option<Rect> {
         let ahead =
             (to.centre() - from.centre()).dot(direction) > 0.0 && gap.dot(direction.abs()) > -1.0;
         let aside = gap.max(Vec2::ZERO).dot(direction.perp().abs());
-        ahead.then(|| (gap.dot(direction.abs()) + 4.0 * aside) as i32)
+        let offset = (to.centre() - from.centre()).dot(direction.perp()).abs();
+        ahead.then_some(((gap.dot(direction.abs()) + 4.0 * aside) as i32, offset as i32))
     };
     widgets
         .iter()

@@ -1,5 +1,7 @@
 //! Text. In a string, the characters 1 to 9 change the colour, as they do in the game's own text.
 
+use std::ops::Range;
+
 use bv2_wire::Text;
 use glam::{Vec2, vec2};
 
@@ -64,6 +66,26 @@ impl Style {
     }
 }
 
+/// The lines of this frame, end to end, and the middle of each.
+#[derive(Debug, Default)]
+pub(super) struct Captions {
+    text: String,
+    lines: Vec<(Range<usize>, Vec2)>,
+}
+
+impl Captions {
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.lines.clear();
+    }
+
+    fn add(&mut self, line: &str, centre: Vec2) {
+        let start = self.text.len();
+        self.text.extend(line.chars().filter(|character| !character.is_control()));
+        self.lines.push((start..self.text.len(), centre));
+    }
+}
+
 fn code(character: char) -> Option<Colour> {
     CODES.get((character as usize).checked_sub(1)?).copied()
 }
@@ -78,6 +100,12 @@ impl Ui {
         text.as_bytes().chunk_by(|_, next| !matches!(next, 1..=9)).map(piece).collect()
     }
 
+    /// Each line of text in this frame, without its colours, and where its middle is.
+    pub fn captions(&self) -> impl Iterator<Item = (&str, Vec2)> {
+        let Captions { text, lines } = &self.captions;
+        lines.iter().map(|(range, centre)| (&text[range.clone()], *centre))
+    }
+
     pub fn width_of(&self, text: &str, style: Style) -> f32 {
         text.chars().map(|character| self.advance(character, style)).sum()
     }
@@ -87,6 +115,7 @@ impl Ui {
         let width = self.width_of(text, style);
         let before = width * style.align as u8 as f32 / 2.0;
         let start = at + vec2(-before, style.size * CAPITAL_HEIGHT / 2.0);
+        self.captions.add(text, at + vec2(width / 2.0 - before, 0.0));
         let opacity = f32::from(style.colour[3]) / 255.0;
         if style.shadow {
             let drop = Vec2::splat((style.size / 20.0).max(1.0));

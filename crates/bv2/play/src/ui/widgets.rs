@@ -93,20 +93,46 @@ impl Ui {
 
     /// `value` runs from 0 to 1.
     pub fn slider(&mut self, area: Rect, text: &str, value: &mut f32) -> bool {
-        let (response, mut inside, before) = (self.control(area), area.inset(12.0, 0.0), *value);
-        let room = inside.cut_right(inside.width * 0.6);
-        let track = Rect::around(room.centre(), room.width - 14.0, 5.0);
-        if response.held && self.pointer.x >= room.x - 8.0 {
-            *value = (self.pointer.x - track.x) / track.width;
-        } else if response.focused {
-            *value += self.take_step(Vec2::X) as f32 * 0.05;
-        }
-        *value = value.clamp(0.0, 1.0);
+        let (track, changed) = self.slide(area, text, value, 20.0);
         self.round(track, 2.5, WELL);
         self.round(Rect { width: track.width * *value, ..track }, 2.5, ACCENT);
         self.disc(vec2(track.x + track.width * *value, track.centre().y), 7.0, TEXT);
+        changed
+    }
+
+    /// A slider whose track shows the colour that each value gives.
+    pub fn spectrum(
+        &mut self,
+        area: Rect,
+        text: &str,
+        value: &mut f32,
+        colour_at: impl Fn(f32) -> Colour,
+    ) -> bool {
+        let (track, changed) = self.slide(area, text, value, 40.0);
+        for (at, piece) in track.inset(0.0, -3.0).columns::<6>(0.0).into_iter().enumerate() {
+            let [left, right] = [at, at + 1].map(|edge| colour_at(edge as f32 / 6.0));
+            self.shade(piece, [left, right, right, left]);
+        }
+        let knob = vec2(track.x + track.width * *value, track.centre().y);
+        self.disc(knob, 9.5, TEXT);
+        self.disc(knob, 7.0, colour_at(*value));
+        changed
+    }
+
+    /// Returns the track, and whether the value changed. Arrows cross it in `steps`.
+    fn slide(&mut self, area: Rect, text: &str, value: &mut f32, steps: f32) -> (Rect, bool) {
+        let (response, mut inside, before) = (self.control(area), area.inset(12.0, 0.0), *value);
+        let room = inside.cut_right(inside.width * 0.6);
+        let track = Rect::around(room.centre(), room.width - 14.0, 5.0);
+        let step = if response.focused { self.take_step(Vec2::X) } else { 0 };
+        if response.held && self.pointer.x >= room.x - 24.0 {
+            *value = (self.pointer.x - track.x) / track.width;
+        } else if step != 0 {
+            *value = ((*value * steps).round() + step as f32) / steps;
+        }
+        *value = value.clamp(0.0, 1.0);
         self.label(inside, text, Style::BODY);
-        *value != before
+        (track, *value != before)
     }
 
     /// Steps through `all`, round and round.
@@ -121,7 +147,7 @@ impl Ui {
         let (response, mut inside) = (self.control(area), area.inset(12.0, 0.0));
         let room =
             inside.cut_right(if text.is_empty() { inside.width } else { inside.width * 0.6 });
-        let backwards = response.hovered
+        let backwards = self.released(port_host::Button::MOUSE_LEFT)
             && (room.x - 12.0..room.x + room.width / 3.0).contains(&self.pointer.x);
         let step = match response {
             Response { clicked: true, .. } => {
