@@ -1,24 +1,149 @@
 //! The map editor.
+//!
+//! A `plan` is a map that can be changed, by a `brush`. The `document` adds undo, and the `shelf`
+//! keeps it in files. None of those draws: the `canvas`, the `panels` and the `dialogs` do.
 
+mod brush;
+mod canvas;
+mod dialogs;
+mod document;
+mod forms;
+mod panels;
+mod plan;
+mod shelf;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use bv2_map::Theme;
+use glam::IVec2;
+
+use self::brush::Brush;
+use self::canvas::Canvas;
+use self::dialogs::Dialog;
+use self::document::Document;
+use self::plan::Plan;
+pub use self::shelf::library;
 use crate::screen::{Context, Next, Screen};
-use crate::ui::Ui;
+use crate::stage::Stage;
+use crate::ui::{Colour, Ui, palette};
+
+const FIRST_SIZE: IVec2 = IVec2::new(25, 19);
+/// A page can vanish without warning, so the draft is also kept this often.
+const DRAFT_TICKS: u32 = 5 * bv2_game::TICKS_PER_SECOND;
+const NOTICE_TICKS: u32 = 5 * bv2_game::TICKS_PER_SECOND;
 
 #[derive(Debug)]
-pub struct Editor {}
+pub struct Editor {
+    document: Document,
+    brush: Brush,
+    canvas: Canvas,
+    stage: Stage,
+    dialog: Option<Dialog>,
+    shows_findings: bool,
+    first_finding: usize,
+    notice: Option<Notice>,
+    /// The revision that the draft file is up to date with.
+    drafted: u64,
+    ticks: u32,
+}
+
+#[derive(Debug)]
+struct Notice {
+    text: String,
+    colour: Colour,
+    since: u32,
+}
 
 impl Editor {
-    pub fn new(_context: &mut Context) -> Self {
-        Self {}
+    pub fn new(context: &mut Context) -> Self {
+        let document = Document::new(blank(context, FIRST_SIZE, Theme::default()));
+        let mut editor = Self {
+            canvas: Canvas::showing(FIRST_SIZE),
+            drafted: document.revision(),
+            document,
+            brush: Brush::default(),
+            stage: Stage::new(&mut context.gl, context.dice.seed()),
+            dialog: None,
+            shows_findings: false,
+            first_finding: 0,
+            notice: None,
+            ticks: 0,
+        };
+        match shelf::draft(&context.files) {
+            Ok(None) => {}
+            Ok(Some(plan)) => {
+                editor.document.recover(plan);
+                editor.canvas = Canvas::showing(editor.document.plan().size());
+                editor.dialog = Some(Dialog::Draft);
+            }
+            Err(why) => {
+                editor.tell(format!("The last draft cannot be opened. {why}"), palette::BAD)
+            }
+        }
+        editor
     }
+
+    fn tell(&mut self, text: impl ToString, colour: Colour) {
+        self.notice = Some(Notice { text: text.to_string(), colour, since: self.ticks });
+    }
+
+    /// The draft file holds the work while it is unsaved, and is gone otherwise.
+    fn keep_draft(&mut self, context: &mut Context) {
+        let revision = self.document.revision();
+        if std::mem::replace(&mut self.drafted, revision) != revision {
+            let unsaved = self.document.is_unsaved().then(|| self.document.plan());
+            if let Err(why) = shelf::set_draft(&mut context.files, unsaved) {
+                self.tell(format!("No draft could be kept. {why}"), palette::BAD);
+            }
+        }
+    }
+}
+
+fn blank(context: &Context, size: IVec2, theme: Theme) -> Plan {
+    let mut plan = Plan::new(size, theme);
+    (plan.name, plan.author) =
+        (shelf::unused_name(&context.files, "My-Map"), context.settings.player_name());
+    plan
 }
 
 impl Screen for Editor {
-    fn frame(&mut self, _context: &mut Context, ui: &mut Ui) -> Next {
-        if ui.take_back() { Next::Back } else { Next::Stay }
+    fn tick(&mut self, context: &mut Context) {
+        self.ticks += 1;
+        self.notice.take_if(|notice| self.ticks - notice.since > NOTICE_TICKS);
+        if self.ticks.is_multiple_of(DRAFT_TICKS) {
+            self.keep_draft(context);
+        }
     }
-}
 
-/// The built-in maps, and the player's own from `maps/*.bvm`.
-pub fn library(_files: &mut port_files::Files) -> bv2_map::MapLibrary {
-    bv2_map::MapLibrary::built_in()
+    fn frame(&mut self, context: &mut Context, ui: &mut Ui) -> Next {
+        if self.dialog.is_none() {
+            let is_free = !self.is_over_a_panel(ui.pointer);
+            self.canvas.work(ui, is_free, &self.brush, &mut self.document);
+        }
+        let revision = self.document.revision();
+        self.stage.draw_map(&mut context.gl, self.document.map(), revision, &self.canvas.view);
+        self.canvas.draw(ui, &self.brush, self.document.plan());
+
+        let had_dialog = self.dialog.as_ref().map(std::mem::discriminant);
+        let next = match self.dialog.take() {
+            Some(dialog) => self.converse(context, ui, dialog),
+            None => self.panels(context, ui),
+        };
+        if had_dialog != self.dialog.as_ref().map(std::mem::discriminant) {
+            ui.forget_focus();
+            self.canvas.let_go(&mut self.document);
+        }
+        self.show_notice(ui);
+        next
+    }
+
+    fn is_opaque(&self) -> bool {
+        true
+    }
+
+    fn close(&mut self, context: &mut Context) {
+        self.keep_draft(context);
+        self.stage.close(&mut context.gl);
+    }
 }

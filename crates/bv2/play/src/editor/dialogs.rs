@@ -1,0 +1,180 @@
+//! The editor's dialogs, the errands that lead to them, and what their answers do.
+
+use bv2_map::{MapLibrary, Theme};
+
+use super::canvas::Canvas;
+use super::forms::{Form, choose_map, choose_trial, question};
+use super::plan::Plan;
+use super::trial::Trial;
+use super::{Editor, FIRST_SIZE, blank, shelf};
+use crate::play::Play;
+use crate::screen::{Context, Next};
+use crate::ui::palette::*;
+use crate::ui::{List, SCREEN, Ui};
+
+/// Something that takes the place of the map at hand.
+#[derive(Debug, Clone, Copy)]
+pub enum Errand {
+    New,
+    Open,
+    Leave,
+}
+
+#[derive(Debug)]
+pub enum Dialog {
+    Draft,
+    Unsaved(Errand),
+    Overwrite(Option<Errand>),
+    New(Form),
+    Details(Form),
+    /// Each is a name, and whether the map is the player's own.
+    Open(Vec<(String, bool)>, List),
+    Try(Trial),
+}
+
+impl Editor {
+    pub(super) fn ask_before(&mut self, context: &mut Context, errand: Errand) -> Next {
+        if self.document.is_unsaved() {
+            self.dialog = Some(Dialog::Unsaved(errand));
+            return Next::Stay;
+        }
+        self.run(context, errand)
+    }
+
+    /// The map at hand stays until another takes its place.
+    fn run(&mut self, context: &mut Context, errand: Errand) -> Next {
+        self.dialog = Some(match errand {
+            Errand::New => Dialog::New(Form::of(&blank(context, FIRST_SIZE, Theme::default()))),
+            Errand::Open => {
+                let own = shelf::own_names(&context.files).into_iter().map(|name| (name, true));
+                let built_in = MapLibrary::built_in_names().map(|name| (name.into(), false));
+                Dialog::Open(own.chain(built_in).collect(), List::default())
+            }
+            Errand::Leave => {
+                if self.document.is_unsaved() {
+                    self.document.forget_changes();
+                }
+                return Next::Back;
+            }
+        });
+        Next::Stay
+    }
+
+    pub(super) fn save(&mut self, context: &mut Context, then: Option<Errand>) -> Next {
+        let name = &self.document.plan().name;
+        if shelf::exists(&context.files, name) && !self.document.owns_its_file() {
+            self.dialog = Some(Dialog::Overwrite(then));
+            return Next::Stay;
+        }
+        self.write(context, then)
+    }
+
+    fn write(&mut self, context: &mut Context, then: Option<Errand>) -> Next {
+        let name = &self.document.plan().name;
+        if let Err(why) = shelf::save(&mut context.files, name, self.document.map()) {
+            self.tell(format!("Not saved. {why}"), BAD);
+            return Next::Stay;
+        }
+        self.tell(format!("Saved as {}", shelf::path(name)), GOOD);
+        self.document.mark_saved();
+        self.keep_draft(context);
+        then.map_or(Next::Stay, |errand| self.run(context, errand))
+    }
+
+    fn start_on(&mut self, plan: Plan) {
+        self.canvas = Canvas::showing(plan.size());
+        self.document.open(plan);
+    }
+
+    /// False if it cannot be.
+    fn open(&mut self, context: &Context, name: &str, is_own: bool) -> bool {
+        if let Some(file) = MapLibrary::built_in().get(name).filter(|_| !is_own) {
+            let stem = format!("My-{}", name.rsplit('-').next().unwrap_or(name));
+            self.start_on(Plan::of(&shelf::unused_name(&context.files, &stem), file.map()));
+            return true;
+        }
+        match shelf::open(&context.files, name) {
+            Ok(file) => {
+                self.start_on(Plan::of(name, file.map()));
+                self.document.mark_saved();
+                true
+            }
+            Err(why) => {
+                self.tell(why, BAD);
+                false
+            }
+        }
+    }
+
+    /// The dialog has been taken out of the editor, and is put back unless it is done.
+    pub(super) fn converse(
+        &mut self,
+        context: &mut Context,
+        ui: &mut Ui,
+        mut dialog: Dialog,
+    ) -> Next {
+        ui.fill(SCREEN, faded(SHADOW, 0.6));
+        self.answer(context, ui, &mut dialog).unwrap_or_else(|| {
+            self.dialog = Some(dialog);
+            Next::Stay
+        })
+    }
+
+    fn answer(&mut self, context: &mut Context, ui: &mut Ui, dialog: &mut Dialog) -> Option<Next> {
+        let name = self.document.plan().name.clone();
+        match dialog {
+            Dialog::Draft => {
+                let text = format!("{name} was not saved when you last worked on it.");
+                if question(ui, "Carry on?", &text, ["Discard it", "Carry on"], 1)? == 0 {
+                    self.start_on(blank(context, FIRST_SIZE, Theme::default()));
+                }
+            }
+            &mut Dialog::Unsaved(errand) => {
+                let text = format!("{name} has changes that are not saved.");
+                match question(ui, "Save first?", &text, ["Cancel", "Discard", "Save"], 0)? {
+                    0 => {}
+                    1 => return Some(self.run(context, errand)),
+                    _ => return Some(self.save(context, Some(errand))),
+                }
+            }
+            &mut Dialog::Overwrite(then) => {
+                let text = format!("You have a map called {name} already.");
+                match question(ui, "Replace it?", &text, ["Cancel", "Replace", "Rename"], 0)? {
+                    0 => {}
+                    1 => return Some(self.write(context, then)),
+                    _ => self.dialog = Some(Dialog::Details(Form::of(self.document.plan()))),
+                }
+            }
+            Dialog::New(form) => {
+                if let Ok(size) = form.ask(ui, "New map", "Create")? {
+                    let mut plan = Plan::new(size, form.theme);
+                    form.fill_in(&mut plan, size);
+                    self.start_on(plan);
+                }
+            }
+            Dialog::Details(form) => {
+                if let Ok(size) = form.ask(ui, "Map details", "Apply")? {
+                    if size != self.document.plan().size() {
+                        self.canvas = Canvas::showing(size);
+                    }
+                    self.document.change(|plan| form.fill_in(plan, size));
+                    self.document.end_stroke();
+                }
+            }
+            Dialog::Open(maps, list) => {
+                if let Ok((name, is_own)) = choose_map(ui, maps, list)? {
+                    self.open(context, name, *is_own).then_some(())?;
+                }
+            }
+            Dialog::Try(trial) => {
+                if choose_trial(ui, trial, self.document.map().has_pods())? {
+                    match trial.destination(&self.document) {
+                        Ok(game) => return Some(Next::open(Play::start(context, game))),
+                        Err(why) => self.tell(why, BAD),
+                    }
+                }
+            }
+        }
+        Some(Next::Stay)
+    }
+}

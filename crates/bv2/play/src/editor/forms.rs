@@ -1,0 +1,149 @@
+//! What the dialogs look like. Each gives `None` until it is answered.
+
+use bv2_map::{MAX_AUTHOR_BYTES, MAX_SIDE, MIN_SIDE, MapName, Theme};
+use bv2_wire::{GameType, Text};
+use glam::{IVec2, ivec2};
+
+use super::plan::Plan;
+use super::shelf;
+use super::trial::Trial;
+use crate::ui::palette::BAD;
+use crate::ui::{Field, List, ROW, Rect, Style, Ui};
+
+#[derive(Debug)]
+pub struct Form {
+    name: String,
+    author: String,
+    pub theme: Theme,
+    sides: [String; 2],
+}
+
+impl Form {
+    pub fn of(plan: &Plan) -> Self {
+        let sides = plan.size().to_array().map(|side| side.to_string());
+        Self { name: plan.name.clone(), author: plan.author.to_markup(), theme: plan.theme, sides }
+    }
+
+    fn size(&self) -> Result<IVec2, String> {
+        shelf::check_name(self.name.trim()).map_err(|why| why.to_string())?;
+        match self.sides.each_ref().map(|side| side.trim().parse()) {
+            [Ok(x @ MIN_SIDE..=MAX_SIDE), Ok(y @ MIN_SIDE..=MAX_SIDE)] => Ok(ivec2(x, y)),
+            _ => Err(format!("Each side has {MIN_SIDE} to {MAX_SIDE} cells.")),
+        }
+    }
+
+    /// Gives the size once the form is accepted.
+    pub fn ask(
+        &mut self,
+        ui: &mut Ui,
+        heading: &str,
+        verb: &str,
+    ) -> Option<Result<IVec2, Cancelled>> {
+        let mut room = ui.dialog(heading, 460.0, 346.0);
+        let mut row = |ui: &mut Ui, label| {
+            let mut area = room.row(ROW);
+            ui.label(area.cut_left(140.0), label, Style::BODY);
+            area
+        };
+        let field = |hint, limit| Field { hint, limit, ..Field::default() };
+        let area = row(ui, "Name");
+        ui.prefer(area);
+        let mut entered = ui.field(area, &mut self.name, field("DM-Garden", MapName::MAX_BYTES));
+        let area = row(ui, "Author");
+        entered |= ui.field(area, &mut self.author, field("", MAX_AUTHOR_BYTES));
+        let area = row(ui, "Theme");
+        ui.choice(area, "", &mut self.theme, Theme::ALL, |theme| capital(theme.name()));
+        let areas = row(ui, "Width and height").columns::<2>(8.0);
+        for (area, side) in areas.into_iter().zip(&mut self.sides) {
+            entered |= ui.field(area, side, field("", 3));
+        }
+
+        let size = self.size();
+        let [cancel, accept] = room.cut_bottom(ROW).columns(10.0);
+        match &size {
+            Ok(_) => ui.paragraph(room, "A player sees about 14 × 8 cells at once.", Style::NOTE),
+            Err(why) => ui.paragraph(room, why, Style::NOTE.colour(BAD)),
+        };
+        if ui.button(cancel, "Cancel") | ui.take_back() {
+            return Some(Err(Cancelled));
+        }
+        let Ok(size) = size else {
+            ui.disabled_button(accept, verb);
+            return None;
+        };
+        (ui.main_button(accept, verb) || entered).then_some(Ok(size))
+    }
+
+    pub fn fill_in(&self, plan: &mut Plan, size: IVec2) {
+        plan.resize(size);
+        self.name.trim().clone_into(&mut plan.name);
+        plan.author = Text::from_markup(&self.author).cut(MAX_AUTHOR_BYTES);
+        plan.theme = self.theme;
+    }
+}
+
+#[derive(Debug)]
+pub struct Cancelled;
+
+pub fn question<const N: usize>(
+    ui: &mut Ui,
+    heading: &str,
+    text: &str,
+    answers: [&str; N],
+    on_escape: usize,
+) -> Option<usize> {
+    let room = ui.dialog(heading, 460.0, 186.0);
+    ui.paragraph(room, text, Style::BODY);
+    buttons(ui, room, answers, on_escape)
+}
+
+/// Along the bottom. The last is the main one.
+fn buttons<const N: usize>(
+    ui: &mut Ui,
+    mut room: Rect,
+    answers: [&str; N],
+    on_escape: usize,
+) -> Option<usize> {
+    let mut chosen = ui.take_back().then_some(on_escape);
+    for (at, area) in room.cut_bottom(ROW).columns::<N>(10.0).into_iter().enumerate() {
+        let button = if at + 1 == N { Ui::main_button } else { Ui::button };
+        chosen = button(ui, area, answers[at]).then_some(at).or(chosen);
+    }
+    chosen
+}
+
+pub fn choose_map<'a>(
+    ui: &mut Ui,
+    maps: &'a [(String, bool)],
+    list: &mut List,
+) -> Option<Result<&'a (String, bool), Cancelled>> {
+    let mut room = ui.dialog("Open a map", 460.0, 430.0);
+    let area = room.cut_top(room.height - ROW - 14.0);
+    ui.prefer(area);
+    let entered = ui.list(area, list, maps.len(), 28.0, |ui, row, at| {
+        let (name, is_own) = &maps[at];
+        ui.label(row, name, Style::BODY);
+        ui.label(
+            row,
+            if *is_own { "Yours" } else { "Built in, opens as a copy" },
+            Style::NOTE.right(),
+        );
+    });
+    let answer = buttons(ui, room, ["Cancel", "Open"], 0).or(entered.then_some(1))?;
+    Some(maps.get(list.selected).filter(|_| answer == 1).ok_or(Cancelled))
+}
+
+pub fn choose_trial(ui: &mut Ui, trial: &mut Trial, has_flags: bool) -> Option<bool> {
+    let mut room = ui.dialog("Try with bots", 460.0, 252.0);
+    let mut types = GameType::ALL.to_vec();
+    types.retain(|&it| has_flags || it != GameType::CaptureTheFlag);
+    ui.choice(room.row(ROW), "Game", &mut trial.game_type, &types, |it| capital(it.label()));
+    ui.choice(room.row(ROW), "Bots", &mut trial.bots, &Vec::from_iter(0..16), u8::to_string);
+    ui.paragraph(room, "Leave the game to come back here.", Style::NOTE);
+    Some(buttons(ui, room, ["Cancel", "Play"], 0)? == 1)
+}
+
+pub fn capital(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().iter().flat_map(|first| first.to_uppercase()).chain(characters).collect()
+}

@@ -1,0 +1,149 @@
+//! A map in a form that can be changed, and that always makes a valid [`Map`].
+
+use std::fmt::Write;
+
+use bv2_map::{MAX_AUTHOR_BYTES, MAX_SIDE, MIN_SIDE, Map, Theme, Weather};
+use bv2_wire::Text;
+use glam::{IVec2, Vec3, ivec2};
+
+const BORDER: Cell = Cell { wall: Some(3), dirt: 0 };
+/// What the text format stores as the height of a floor.
+const FLOOR_HEIGHT: u8 = 1;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Cell {
+    /// Its height.
+    pub wall: Option<u8>,
+    /// At its bottom left corner.
+    pub dirt: u8,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Plan {
+    pub name: String,
+    pub author: Text,
+    pub theme: Theme,
+    pub weather: Weather,
+    pub spawns: Vec<Vec3>,
+    /// Blue, then red.
+    pub flags: [Option<Vec3>; 2],
+    size: IVec2,
+    cells: Vec<Cell>,
+}
+
+pub fn cell_of(point: Vec3) -> IVec2 {
+    point.truncate().floor().as_ivec2()
+}
+
+/// From `first` to `last`, both included, row by row.
+pub fn cells_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| ivec2(x, y)))
+}
+
+impl Plan {
+    /// A bare floor with a wall around it.
+    pub fn new(size: IVec2, theme: Theme) -> Self {
+        let size = size.clamp(IVec2::splat(MIN_SIDE), IVec2::splat(MAX_SIDE));
+        let (name, author, weather, spawns, flags, cells) = Default::default();
+        let mut plan = Self { name, author, theme, weather, spawns, flags, size, cells };
+        let cell = |at| if plan.is_interior(at) { Cell::default() } else { BORDER };
+        plan.cells = cells_between(IVec2::ZERO, size - 1).map(cell).collect();
+        plan
+    }
+
+    /// The points of the retired bomb mode are left out.
+    pub fn of(name: &str, map: &Map) -> Self {
+        let size = ivec2(map.width(), map.height());
+        let cell = |IVec2 { x, y }| Cell {
+            wall: map.is_wall(x, y).then(|| map.wall_height(x, y)),
+            dirt: map.dirt(x, y),
+        };
+        Self {
+            name: name.to_owned(),
+            author: Text::from_bytes(map.author()),
+            theme: map.theme(),
+            weather: map.weather(),
+            spawns: map.spawns().to_vec(),
+            flags: map.pods().map(|pod| (pod != Vec3::ZERO).then_some(pod)),
+            size,
+            cells: cells_between(IVec2::ZERO, size - 1).map(cell).collect(),
+        }
+    }
+
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    pub fn is_interior(&self, at: IVec2) -> bool {
+        at.min_element() >= 1 && at.cmplt(self.size - 1).all()
+    }
+
+    pub fn cell(&self, at: IVec2) -> Option<Cell> {
+        self.index(at).map(|index| self.cells[index])
+    }
+
+    pub fn cell_mut(&mut self, at: IVec2) -> Option<&mut Cell> {
+        self.index(at).map(|index| &mut self.cells[index])
+    }
+
+    fn index(&self, at: IVec2) -> Option<usize> {
+        let is_inside = at.min_element() >= 0 && at.cmplt(self.size).all();
+        is_inside.then(|| (at.y * self.size.x + at.x) as usize)
+    }
+
+    /// Grows or shrinks on all sides, and moves the border. What no longer fits is dropped.
+    pub fn resize(&mut self, size: IVec2) {
+        let bare = Self::new(size, self.theme);
+        if bare.size == self.size {
+            return;
+        }
+        let (shift, mut cells) = (bare.size / 2 - self.size / 2, bare.cells.clone());
+        for (at, cell) in cells_between(IVec2::ZERO, bare.size - 1).zip(&mut cells) {
+            if bare.is_interior(at) && self.is_interior(at - shift) {
+                *cell = self.cell(at - shift).unwrap_or_default();
+            }
+        }
+        let moved = |point: Vec3| {
+            Some(point + shift.as_vec2().extend(0.0)).filter(|&to| bare.is_interior(cell_of(to)))
+        };
+        self.spawns = self.spawns.iter().copied().filter_map(moved).collect();
+        self.flags = self.flags.map(|flag| flag.and_then(moved));
+        (self.size, self.cells) = (bare.size, cells);
+    }
+
+    /// By way of the text format, which can hold any map.
+    pub fn to_map(&self) -> Map {
+        let mut text = String::new();
+        self.write(&mut text).expect("a string takes any text");
+        Map::from_text(&text).expect("a plan keeps to the limits of a map")
+    }
+
+    fn write(&self, text: &mut String) -> std::fmt::Result {
+        writeln!(text, "theme: {}\nweather: {}", self.theme.name(), self.weather.name())?;
+        let author = self.author.as_bytes().iter().take(MAX_AUTHOR_BYTES);
+        writeln!(text, "author: {}", author.map(|it| format!("\\x{it:02x}")).collect::<String>())?;
+        let flags = ["blue flag", "red flag"].into_iter().zip(self.flags);
+        for (key, point) in flags.chain(self.spawns.iter().map(|&at| ("spawn", Some(at)))) {
+            if let Some(Vec3 { x, y, z }) = point {
+                writeln!(text, "{key}: {x:?} {y:?} {z:?}")?;
+            }
+        }
+        self.write_block(text, "grid", |cell| if cell.wall.is_some() { '#' } else { '.' })?;
+        self.write_block(text, "heights", |cell| cell.wall.unwrap_or(FLOOR_HEIGHT))?;
+        self.write_block(text, "dirt", |cell| cell.dirt)
+    }
+
+    fn write_block<T: std::fmt::Display>(
+        &self,
+        text: &mut String,
+        title: &str,
+        entry: impl Fn(&Cell) -> T,
+    ) -> std::fmt::Result {
+        writeln!(text, "[{title}]")?;
+        for row in self.cells.chunks(self.size.x as usize).rev() {
+            row.iter().try_for_each(|cell| write!(text, "{} ", entry(cell)))?;
+            text.push('\n');
+        }
+        Ok(())
+    }
+}

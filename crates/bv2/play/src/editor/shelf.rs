@@ -1,0 +1,116 @@
+//! The player's own maps, which are `maps/NAME.bvm`, and the draft of unsaved work.
+
+use std::io::ErrorKind;
+
+use bv2_map::{BvmError, MAX_FILE_BYTES, Map, MapFile, MapLibrary, MapName, NameError};
+use port_files::Files;
+
+use super::plan::Plan;
+
+/// The plan's name, a newline, and then a `.bvm` file.
+const DRAFT: &str = "editor.draft";
+/// A library is held in memory, so it stops growing here.
+const LIBRARY_BYTES: usize = 32 * MAX_FILE_BYTES;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ShelfError {
+    #[error("Choose another name: {0}.")]
+    Name(#[from] NameError),
+    #[error("Choose another name: a file's name cannot contain {0}")]
+    Unsuitable(char),
+    #[error("Choose another name: {0} is a built-in map.")]
+    BuiltIn(MapName),
+    #[error("The file is over 1 MiB, which no map is.")]
+    TooLarge,
+    #[error("The file is damaged: {}.", .0.fault)]
+    Damaged(#[from] BvmError),
+    #[error("The file cannot be used: {0}.")]
+    Io(#[from] std::io::Error),
+}
+
+/// The built-in maps, and the player's own from `maps/*.bvm`. Damaged ones are left out.
+pub fn library(files: &mut Files) -> MapLibrary {
+    let (mut library, mut bytes) = (MapLibrary::built_in(), 0);
+    for name in own_names(files) {
+        match open(files, &name) {
+            Ok(_) if bytes > LIBRARY_BYTES => break,
+            Ok(file) => {
+                bytes += file.bvm().len();
+                library.insert(file);
+            }
+            Err(why) => log::warn!("skipping the map {name}: {why}"),
+        }
+    }
+    library
+}
+
+pub fn own_names(files: &Files) -> Vec<String> {
+    let entries = files.find("maps/*.bvm").unwrap_or_default().into_iter();
+    let name = |file: String| Some(file.rsplit_once('.')?.0.to_owned());
+    entries.filter(|entry| !entry.metadata.is_folder).filter_map(|entry| name(entry.name)).collect()
+}
+
+pub fn path(name: &str) -> String {
+    format!("maps/{name}.bvm")
+}
+
+pub fn exists(files: &Files, name: &str) -> bool {
+    files.stat(&path(name)).is_ok()
+}
+
+/// `stem`, with a number if that is taken.
+pub fn unused_name(files: &Files, stem: &str) -> String {
+    let numbered = (2..100).map(|number| format!("{stem}-{number}"));
+    let mut names = std::iter::once(stem.to_owned()).chain(numbered);
+    names.find(|name| !exists(files, name)).unwrap_or_else(|| stem.to_owned())
+}
+
+/// The same names are refused on every system, so that a map can be passed on.
+pub fn check_name(name: &str) -> Result<MapName, ShelfError> {
+    let parsed: MapName = name.parse()?;
+    if let Some(character) = name.chars().find(|&it| "*?\"<>|".contains(it)) {
+        Err(ShelfError::Unsuitable(character))
+    } else if MapLibrary::built_in().get(name).is_some() {
+        Err(ShelfError::BuiltIn(parsed))
+    } else {
+        Ok(parsed)
+    }
+}
+
+pub fn open(files: &Files, name: &str) -> Result<MapFile, ShelfError> {
+    Ok(MapFile::from_bvm(name.parse()?, read(files, &path(name))?)?)
+}
+
+pub fn save(files: &mut Files, name: &str, map: &Map) -> Result<(), ShelfError> {
+    check_name(name)?;
+    Ok(files.write(&path(name), &map.to_bvm())?)
+}
+
+pub fn draft(files: &Files) -> Result<Option<Plan>, ShelfError> {
+    let bytes = match read(files, DRAFT) {
+        Err(ShelfError::Io(why)) if why.kind() == ErrorKind::NotFound => return Ok(None),
+        bytes => bytes?,
+    };
+    let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
+    let name = String::from_utf8_lossy(parts.next().unwrap_or_default());
+    let map = Map::from_bvm(parts.next().unwrap_or_default())?;
+    Ok(Some(Plan::of(name.parse::<MapName>()?.as_str(), &map)))
+}
+
+pub fn set_draft(files: &mut Files, plan: Option<&Plan>) -> Result<(), ShelfError> {
+    match plan {
+        Some(plan) => {
+            files.write(DRAFT, &[plan.name.as_bytes(), b"\n", &plan.to_map().to_bvm()].concat())?;
+        }
+        None if files.stat(DRAFT).is_ok() => files.remove(DRAFT)?,
+        None => {}
+    }
+    Ok(())
+}
+
+fn read(files: &Files, path: &str) -> Result<Vec<u8>, ShelfError> {
+    if files.stat(path)?.bytes > MAX_FILE_BYTES as u64 {
+        return Err(ShelfError::TooLarge);
+    }
+    Ok(files.read(path)?)
+}

@@ -1,0 +1,225 @@
+use bv2_game::{Session, TICKS_PER_SECOND};
+use bv2_map::{Finding, MAX_FILE_BYTES, MAX_SPAWNS, Map, MapLibrary};
+use bv2_player::Arena;
+use bv2_wire::{Flag, GameType, Text};
+use glam::{ivec2, vec2, vec3};
+use port_files::{Files, Memory};
+
+use super::brush::{Mirror, Tool};
+use super::document::UNDO_STEPS;
+use super::trial::Trial;
+use super::*;
+use crate::Destination;
+
+fn files() -> Files {
+    Files::new(Box::new(Memory::default()), Box::new(Memory::default()))
+}
+
+fn yard() -> Document {
+    let mut plan = Plan::new(ivec2(13, 9), Theme::Sand);
+    (plan.name, plan.author) = ("CTF-Yard".into(), Text::from_markup("^4Zoé // \\ #"));
+    Document::new(plan)
+}
+
+fn brush(tool: Tool, mirror: Mirror) -> Brush {
+    Brush { tool, mirror, ..Brush::default() }
+}
+
+fn stroke(document: &mut Document, brush: Brush, cells: &[[i32; 2]]) {
+    for &cell in cells {
+        document.change(|plan| brush.apply(plan, [cell.into(); 2], false));
+    }
+    document.end_stroke();
+}
+
+fn furnished_yard() -> Document {
+    let mut yard = yard();
+    stroke(&mut yard, brush(Tool::Wall, Mirror::FourWays), &[[4, 2]]);
+    stroke(&mut yard, brush(Tool::Spawn, Mirror::FourWays), &[[1, 1], [3, 3], [2, 4]]);
+    stroke(&mut yard, brush(Tool::Flag(Flag::Blue), Mirror::LeftRight), &[[1, 4]]);
+    yard
+}
+
+#[test]
+fn opening_a_built_in_map_loses_nothing() {
+    for file in MapLibrary::built_in().iter() {
+        assert_eq!(Plan::of("Copy", file.map()).to_map(), *file.map(), "{file:?}");
+    }
+}
+
+#[test]
+fn a_mirror_repeats_walls_and_spawns_and_places_the_other_flag() {
+    let yard = furnished_yard();
+    let map = yard.map();
+    assert_eq!([[4, 2], [8, 2], [4, 6], [8, 6]].map(|[x, y]| map.wall_height(x, y)), [2; 4]);
+    // The pair on the middle row is its own image.
+    assert_eq!(map.spawns().len(), 10);
+    assert_eq!(map.pods(), [vec3(1.5, 4.5, 0.0), vec3(11.5, 4.5, 0.0)]);
+    assert_eq!(yard.findings(), []);
+}
+
+#[test]
+fn mirrored_dirt_lies_on_matching_corners() {
+    let (mut yard, dirt) = (yard(), brush(Tool::Dirt, Mirror::HalfTurn));
+    yard.change(|plan| dirt.apply(plan, dirt.dab(vec2(2.8, 2.2)), false));
+    assert_eq!([yard.map().dirt(3, 2), yard.map().dirt(10, 7)], [255; 2]);
+}
+
+#[test]
+fn the_eraser_clears_everything_but_the_border() {
+    let (mut document, eraser) = (furnished_yard(), brush(Tool::Eraser, Mirror::Off));
+    let everywhere = eraser.rectangle(vec2(1e30, 1e30), vec2(-1e30, -1e30));
+    document.change(|plan| eraser.apply(plan, everywhere, false));
+    assert_eq!(document.plan(), yard().plan());
+    assert_eq!(document.findings()[0], Finding::NoSpawns);
+}
+
+#[test]
+fn a_stroke_is_undone_as_one_and_a_new_one_ends_redo() {
+    let (mut yard, wall) = (yard(), Brush::default());
+    stroke(&mut yard, wall, &[[2, 2], [3, 2], [4, 2]]);
+    stroke(&mut yard, wall, &[[2, 2]]);
+    assert!(yard.is_unsaved());
+
+    yard.undo();
+    assert!(!yard.is_unsaved() && !yard.can_undo() && !yard.map().is_wall(2, 2));
+    yard.redo();
+    assert!(yard.map().is_wall(4, 2));
+    yard.undo();
+    stroke(&mut yard, wall, &[[5, 5]]);
+    assert!(!yard.can_redo());
+}
+
+#[test]
+fn only_the_latest_strokes_can_be_undone() {
+    let mut yard = yard();
+    for height in 0..UNDO_STEPS as u8 + 5 {
+        stroke(&mut yard, Brush { height, ..Brush::default() }, &[[2, 2]]);
+    }
+    (0..2 * UNDO_STEPS).for_each(|_| yard.undo());
+    assert_eq!(yard.map().wall_height(2, 2), 4);
+}
+
+#[test]
+fn resizing_keeps_the_middle_and_drops_what_falls_outside() {
+    let mut yard = furnished_yard();
+    yard.change(|plan| plan.resize(ivec2(17, 11)));
+    assert!(yard.map().is_wall(6, 3) && !yard.map().is_wall(2, 1));
+    assert_eq!(yard.findings(), []);
+
+    yard.change(|plan| plan.resize(ivec2(9, 5)));
+    assert_eq!((yard.map().spawns().len(), yard.map().has_pods()), (4, false));
+    yard.change(|plan| plan.resize(ivec2(-1, 0)));
+    assert_eq!(yard.plan().size(), ivec2(3, 3));
+}
+
+#[test]
+fn the_largest_map_with_the_most_on_it_is_still_a_map() {
+    let mut plan = Plan::new(IVec2::MAX, Theme::Lava);
+    let rows = [ivec2(0, 0), ivec2(254, 9)];
+    brush(Tool::Spawn, Mirror::Off).apply(&mut plan, rows, false);
+    for tool in [Tool::Wall, Tool::Dirt] {
+        let brush = Brush { tool, height: 127, ..Brush::default() };
+        brush.apply(&mut plan, [IVec2::ZERO, IVec2::splat(254)], false);
+    }
+    assert_eq!(plan.to_map().spawns().len(), MAX_SPAWNS);
+}
+
+#[test]
+fn a_saved_map_is_read_back_and_joins_the_library() {
+    let (mut files, yard) = (files(), furnished_yard());
+    shelf::save(&mut files, "CTF-Yard", yard.map()).unwrap();
+
+    let map = Map::from_bvm(&files.read("maps/CTF-Yard.bvm").unwrap()).unwrap();
+    assert_eq!(&Plan::of("CTF-Yard", &map), yard.plan());
+    assert_eq!(library(&mut files).get("ctf-yard").unwrap().map(), &map);
+    assert_eq!(shelf::unused_name(&files, "ctf-yard"), "ctf-yard-2");
+}
+
+#[test]
+fn bots_fight_on_a_saved_map() {
+    let (mut files, yard) = (files(), furnished_yard());
+    shelf::save(&mut files, "CTF-Yard", yard.map()).unwrap();
+    let trial = Trial { bots: 3, ..Trial::suiting(&yard) };
+    assert_eq!(trial.game_type, GameType::CaptureTheFlag);
+    let Ok(Destination::Hosted { setup, .. }) = trial.destination(&yard) else { panic!() };
+
+    let mut arena = Arena::new(Session::new(&setup, library(&mut files).into(), 1).unwrap(), 1);
+    arena.set_watched(true);
+    for _ in 0..30 * TICKS_PER_SECOND {
+        arena.tick();
+        while arena.poll_output().is_some() {}
+    }
+    assert!(arena.session().scoreboard().players.iter().any(|player| player.tally.kills > 0));
+}
+
+#[test]
+fn bad_files_and_names_get_plain_words() {
+    let (mut files, yard) = (files(), yard());
+    files.write("maps/Cut.bvm", &yard.map().to_bvm()[..60]).unwrap();
+    files.write("maps/Huge.bvm", &vec![0; MAX_FILE_BYTES + 1]).unwrap();
+    files.write("editor.draft", b"nonsense").unwrap();
+
+    let why = |name| shelf::open(&files, name).unwrap_err().to_string();
+    assert_eq!(why("Cut"), "The file is damaged: the file is cut short in the grid.");
+    assert_eq!(why("Huge"), "The file is over 1 MiB, which no map is.");
+    assert!(shelf::draft(&files).is_err());
+    assert_eq!(library(&mut files).iter().count(), MapLibrary::built_in().iter().count());
+    for name in ["", "../up", "what?", "dm-kiln", "Sixteen-letters!"] {
+        let why = shelf::save(&mut files, name, yard.map()).unwrap_err().to_string();
+        assert!(why.starts_with("Choose another name"), "{why}");
+    }
+}
+
+/// The editor as a screen, with no input.
+fn with_editor(files: Files, visit: impl FnOnce(&mut Editor, &mut Context)) -> Files {
+    let host = port_host::Headless::new([64, 36], Box::new(port_gl1::es::Null), Default::default());
+    let (_platform, gl) =
+        port_host::Platform::open(Box::new(host), port_host::Shape::Wide).unwrap();
+    let mut context = Context {
+        launch: Default::default(),
+        settings: Default::default(),
+        files,
+        network: bv2_babonet::Network::new(bv2_babonet::Offline),
+        sounds: Default::default(),
+        dice: bv2_game::Dice::new(1),
+        gl,
+        pointer: Default::default(),
+        tick_fraction: 0.0,
+    };
+    let mut editor = Editor::new(&mut context);
+    visit(&mut editor, &mut context);
+    editor.close(&mut context);
+    context.files
+}
+
+#[test]
+fn unsaved_work_is_offered_next_time_until_it_is_saved() {
+    let files = with_editor(files(), |editor, context| {
+        stroke(&mut editor.document, Brush::default(), &[[2, 2]]);
+        assert!(matches!(editor.ask_before(context, dialogs::Errand::Leave), Next::Stay));
+    });
+    let files =
+        with_editor(files, |editor, _| assert!(matches!(editor.dialog, Some(Dialog::Draft))));
+    let files = with_editor(files, |editor, context| {
+        assert!(editor.document.map().is_wall(2, 2));
+        editor.save(context, None);
+    });
+    assert!(shelf::open(&files, "My-Map").unwrap().map().is_wall(2, 2));
+    with_editor(files, |editor, _| assert!(editor.dialog.is_none()));
+}
+
+#[test]
+fn saving_asks_before_it_replaces_another_map() {
+    with_editor(files(), |editor, context| {
+        editor.save(context, None);
+        editor.save(context, None);
+        assert!(editor.dialog.is_none());
+
+        shelf::save(&mut context.files, "CTF-Yard", yard().map()).unwrap();
+        editor.document.change(|plan| plan.name = "ctf-yard".into());
+        editor.save(context, None);
+        assert!(matches!(editor.dialog, Some(Dialog::Overwrite(None))));
+        assert_eq!(shelf::open(&context.files, "CTF-Yard").unwrap().map(), yard().map());
+    });
+}
