@@ -65,6 +65,7 @@ impl Screen for Play {
             self.stage.observe(message, client);
             context.sounds.observe(message, client);
         });
+        link.sent.iter().for_each(|message| context.sounds.observe_sent(message, &link.client));
         self.stage.tick(&link.client);
         self.camera.tick(&link.client, controls.movement);
         context.sounds.tick(&link.client, &self.camera.view(1.0, false));

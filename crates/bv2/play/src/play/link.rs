@@ -23,6 +23,8 @@ enum Progress {
 #[derive(Debug)]
 pub struct Link {
     pub client: Client,
+    /// What the client sent in the last tick.
+    pub sent: Vec<ClientMessage>,
     wire: bv2_babonet::Client,
     progress: Progress,
     silent_ticks: u32,
@@ -39,7 +41,8 @@ pub(super) fn packet(message: &impl Message) -> Packet {
 impl Link {
     pub fn new(wire: bv2_babonet::Client, profile: Profile, seed: u64) -> Self {
         let (client, progress) = (Client::new(profile, seed), Progress::Dialling);
-        Self { client, wire, progress, silent_ticks: 0, map_name: Text::default(), map_bytes: 0 }
+        let (sent, map_name) = Default::default();
+        Self { client, sent, wire, progress, silent_ticks: 0, map_name, map_bytes: 0 }
     }
 
     /// One tick of the client. `observe` sees each message just before the client does.
@@ -48,6 +51,7 @@ impl Link {
         controls: &Controls,
         mut observe: impl FnMut(&ServerMessage, &Client),
     ) -> Result<(), Failure> {
+        self.sent.clear();
         match self.wire.update() {
             Some(ClientEvent::Connected) => self.progress = Progress::Connected,
             Some(ClientEvent::Failed(error)) => return Err(Failure::Unreachable(error)),
@@ -74,6 +78,7 @@ impl Link {
         self.client.tick(controls);
         while let Some(message) = self.client.poll_message() {
             self.send(&message);
+            self.sent.push(message);
         }
         self.wire.flush();
         Ok(())
