@@ -4,6 +4,7 @@ use bv2_player::Arena;
 use bv2_wire::{Flag, GameType, Text};
 use glam::{ivec2, vec2, vec3};
 use port_files::{Files, Memory};
+use port_host::{Headless, Platform, Shape};
 
 use super::brush::{Mirror, Tool};
 use super::document::UNDO_STEPS;
@@ -171,11 +172,18 @@ fn bad_files_and_names_get_plain_words() {
     }
 }
 
-/// The editor as a screen, with no input.
 fn with_editor(files: Files, visit: impl FnOnce(&mut Editor, &mut Context)) -> Files {
-    let host = port_host::Headless::new([64, 36], Box::new(port_gl1::es::Null), Default::default());
-    let (_platform, gl) =
-        port_host::Platform::open(Box::new(host), port_host::Shape::Wide).unwrap();
+    after_input(files, "", visit)
+}
+
+/// Each of the `steps`, which commas part, is a line of a host's script and takes a frame. A pixel
+/// is a unit.
+fn after_input(files: Files, steps: &str, visit: impl FnOnce(&mut Editor, &mut Context)) -> Files {
+    let steps: Vec<_> = steps.split_terminator(',').collect();
+    let script: String =
+        (1..).zip(&steps).map(|(at, step)| format!("{at} {}\n", step.trim())).collect();
+    let host = Headless::new([1067, 600], Box::new(port_gl1::es::Null), script.parse().unwrap());
+    let (mut platform, gl) = Platform::open(Box::new(host), Shape::Wide).unwrap();
     let mut context = Context {
         launch: Default::default(),
         settings: Default::default(),
@@ -188,6 +196,15 @@ fn with_editor(files: Files, visit: impl FnOnce(&mut Editor, &mut Context)) -> F
         tick_fraction: 0.0,
     };
     let mut editor = Editor::new(&mut context);
+    let mut ui = Ui::new(&mut context.gl);
+    for _ in steps {
+        platform.begin_frame(&mut context.gl);
+        platform.input.sample();
+        ui.begin(&mut platform.input, context.gl.size(), 1.0 / 60.0);
+        editor.frame(&mut context, &mut ui);
+        ui.flush(&mut context.gl);
+        platform.present(&mut context.gl, None);
+    }
     visit(&mut editor, &mut context);
     editor.close(&mut context);
     context.files
@@ -222,4 +239,32 @@ fn saving_asks_before_it_replaces_another_map() {
         assert!(matches!(editor.dialog, Some(Dialog::Overwrite(None))));
         assert_eq!(shelf::open(&context.files, "CTF-Yard").unwrap().map(), yard().map());
     });
+}
+
+const DRAG_ACROSS: &str = "move 500 312, down MouseLeft, move 770 312, up MouseLeft";
+
+#[test]
+fn a_fast_drag_leaves_a_wall_with_no_gaps_which_control_z_takes_back() {
+    after_input(files(), DRAG_ACROSS, |editor, _| {
+        assert!((7..=17).all(|x| editor.document.map().wall_height(x, 9) == 2));
+        assert_eq!(editor.document.map().area(), 23 * 17 - 13);
+    });
+    after_input(files(), &format!("{DRAG_ACROSS}, down ControlLeft, down KeyZ"), |editor, _| {
+        assert!(editor.document.can_redo() && !editor.document.is_unsaved());
+    });
+}
+
+#[test]
+fn a_click_on_a_tool_paints_nothing_and_control_s_saves_its_spawn_point() {
+    let steps = "move 100 205, down MouseLeft, up MouseLeft, move 636 312, down MouseLeft, \
+                 up MouseLeft, down ControlLeft, down KeyS";
+    let saved = shelf::open(&after_input(files(), steps, |_, _| {}), "My-Map").unwrap();
+    assert_eq!(saved.map().spawns(), [vec3(12.5, 9.5, 0.25)]);
+    assert_eq!(saved.map().area(), 23 * 17);
+}
+
+#[test]
+fn discarding_on_the_way_out_leaves_no_draft() {
+    let steps = format!("{DRAG_ACROSS}, down Escape, move 533 355, down MouseLeft, up MouseLeft");
+    assert!(shelf::draft(&after_input(files(), &steps, |_, _| {})).unwrap().is_none());
 }
