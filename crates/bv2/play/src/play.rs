@@ -1,108 +1,133 @@
 //! Playing: from connecting until the player leaves.
+//!
+//! A [`Link`] is a client on a connection, to a far server or to a [`HostedGame`]. A `Visit` adds
+//! the player's hands and eyes to it. [`Play`] outlasts visits, so that it can say why one ended
+//! and begin another.
 
 mod camera;
+mod chat;
+mod console;
+mod dialogs;
 mod failure;
 mod hosted;
+mod hud;
 mod input;
 mod link;
+mod menu;
 mod names;
+mod news;
+mod order;
+mod respawn;
+mod scoreboard;
+mod visit;
+mod vote;
 
-use bv2_player::Profile;
-use bv2_wire::TeamChoice;
-
+use self::console::Console;
+use self::dialogs::Setback;
 pub use self::failure::Failure;
 pub use self::hosted::HostedGame;
 pub use self::link::Link;
+use self::order::Order;
+use self::visit::Visit;
 use crate::Destination;
 use crate::screen::{Context, Next, Screen};
-use crate::stage::Stage;
-use crate::ui::*;
+use crate::ui::Ui;
 
 #[derive(Debug)]
 pub struct Play {
-    game: Result<(Option<HostedGame>, Link), Failure>,
-    stage: Stage,
-    input: input::Input,
-    camera: camera::Camera,
-    in_menu: bool,
-    ticks: u32,
+    destination: Destination,
+    state: State,
+    console: Console,
+}
+
+#[derive(Debug)]
+enum State {
+    Visiting(Box<Visit>),
+    Failed(Setback),
+}
+
+impl State {
+    fn begin(context: &mut Context, destination: &Destination) -> Self {
+        match Visit::begin(context, destination) {
+            Ok(visit) => Self::Visiting(Box::new(visit)),
+            Err(failure) => Self::Failed(Setback::new(failure, destination)),
+        }
+    }
 }
 
 impl Play {
     pub fn start(context: &mut Context, destination: Destination) -> Self {
-        let (settings, seed) = (&context.settings, context.dice.seed());
-        let mut profile =
-            Profile { look: settings.look(), ..Profile::named(settings.player_name()) };
-        let game = match destination {
-            Destination::Server { address, password } => {
-                profile.password = password.as_str().into();
-                Ok((None, context.network.connect(&address, 3333)))
+        let state = State::begin(context, &destination);
+        Self { destination, state, console: Console::default() }
+    }
+
+    fn fail(&mut self, context: &mut Context, failure: Failure) {
+        self.console.print(failure.to_string());
+        self.console.close();
+        self.close(context);
+        self.state = State::Failed(Setback::new(failure, &self.destination));
+    }
+
+    fn start_over(&mut self, context: &mut Context) {
+        // A hosted game must give up its port before the next can have it.
+        self.close(context);
+        self.state = State::Failed(Setback::new(Failure::Dropped, &self.destination));
+        self.state = State::begin(context, &self.destination);
+        self.console.close();
+    }
+
+    fn obey(&mut self, context: &mut Context, order: Order) -> Next {
+        match (order, &mut self.state) {
+            (Order::Disconnect, _) => return Next::Back,
+            (Order::Options, _) => return Next::open(crate::menus::Options::default()),
+            (Order::Reconnect, _) => self.start_over(context),
+            (Order::Connect { address, password }, _) => {
+                self.destination = Destination::Server { address, password };
+                self.start_over(context);
             }
-            Destination::Hosted { setup, maps, port } => {
-                HostedGame::start(&mut context.network, &setup, maps, port, seed)
-                    .map(|(game, wire)| (Some(game), wire))
+            (Order::Clear, _) => self.console.clear(),
+            (Order::Name(name), _) => context.settings.name = name.to_markup(),
+            (Order::Help, state) => {
+                let is_host = matches!(state, State::Visiting(visit) if visit.is_host());
+                order::help(is_host).for_each(|line| self.console.print(line));
             }
-        };
-        let game = game.map(|(hosted, wire)| (hosted, Link::new(wire, profile, seed)));
-        let (input, camera, ticks) = Default::default();
-        Self { game, stage: Stage::new(&mut context.gl, seed), input, camera, in_menu: true, ticks }
+            (Order::Game(order), State::Visiting(visit)) => {
+                if let Err(why) = visit.obey(order) {
+                    self.console.complain(&why);
+                }
+            }
+            (Order::Game(_), State::Failed(_)) => self.console.complain("you are not in a game"),
+        }
+        Next::Stay
     }
 }
 
 impl Screen for Play {
     fn tick(&mut self, context: &mut Context) {
-        let Ok((hosted, link)) = &mut self.game else { return };
-        hosted.iter_mut().for_each(HostedGame::tick);
-        let mut controls = self.input.take_controls(link.client.babo());
-        self.ticks += 1;
-        controls.fire |= link.client.babo().is_none() && self.ticks.is_multiple_of(2);
-        let loadout = bv2_wire::Primary::from_code(context.settings.primary as i8);
-        link.client.choose_weapons(bv2_player::Loadout {
-            primary: loadout.unwrap_or(bv2_wire::Primary::Smg),
-            ..Default::default()
-        });
-        let result = link.tick(&controls, |message, client| {
-            self.stage.observe(message, client);
-            context.sounds.observe(message, client);
-        });
-        link.sent.iter().for_each(|message| context.sounds.observe_sent(message, &link.client));
-        self.stage.tick(&link.client);
-        self.camera.tick(&link.client, controls.movement);
-        context.sounds.tick(&link.client, &self.camera.view(1.0, false));
-        if let Err(failure) = result {
-            self.game = Err(failure);
+        if let State::Visiting(visit) = &mut self.state
+            && let Err(failure) = visit.tick(context, &mut self.console)
+        {
+            self.fail(context, failure);
         }
     }
 
     fn frame(&mut self, context: &mut Context, ui: &mut Ui) -> Next {
-        let link = match &mut self.game {
-            Ok((_, link)) => link,
-            Err(failure) => {
-                let area = ui.dialog(failure.heading(), 480.0, 200.0);
-                ui.paragraph(area, &failure.to_string(), Style::BODY);
-                return if ui.take_back() { Next::Back } else { Next::Stay };
+        let is_typing = match &self.state {
+            State::Visiting(visit) => visit.is_typing(),
+            State::Failed(setback) => setback.asks_for_password(),
+        };
+        if !is_typing {
+            self.console.toggle(ui, &context.settings.bindings);
+        }
+        let is_covered = self.console.is_open();
+        let order = match &mut self.state {
+            State::Visiting(visit) => visit.frame(context, ui, is_covered),
+            State::Failed(setback) => {
+                dialogs::backdrop(ui);
+                if is_covered { None } else { setback.frame(ui, &self.destination) }
             }
         };
-        let fraction = context.tick_fraction;
-        let mut view = self.camera.view(fraction, context.settings.tilted_view);
-        self.input.sample(ui, &context.settings.bindings, &view, self.in_menu);
-        if !link.client.is_in_game() {
-            return if ui.take_back() { Next::Back } else { Next::Stay };
-        }
-        view.centre += self.stage.shake(fraction);
-        self.stage.draw(&mut context.gl, &link.client, &view, fraction);
-        self.in_menu ^= ui.take_back();
-        if self.in_menu {
-            let mut area = ui.dialog("Ready?", 300.0, 180.0);
-            if ui.main_button(area.row(ROW), "Join") {
-                link.client.choose_team(TeamChoice::Automatic);
-                self.in_menu = false;
-            }
-            if ui.button(area.row(ROW), "Leave") {
-                return Next::Back;
-            }
-        }
-        Next::Stay
+        order.or_else(|| self.console.frame(ui)).map_or(Next::Stay, |it| self.obey(context, it))
     }
 
     fn is_opaque(&self) -> bool {
@@ -110,7 +135,8 @@ impl Screen for Play {
     }
 
     fn close(&mut self, context: &mut Context) {
-        self.stage.close(&mut context.gl);
-        context.sounds.leave_game();
+        if let State::Visiting(visit) = &mut self.state {
+            visit.close(context);
+        }
     }
 }

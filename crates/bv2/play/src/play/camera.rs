@@ -6,7 +6,10 @@ use bv2_player::{Client, Player};
 use bv2_wire::Slot;
 use glam::{Vec2, Vec3, vec2};
 
+use super::input::{DEAD_ZONE, pressed};
+use crate::settings::{Action, Bindings};
 use crate::stage::View;
+use crate::ui::Ui;
 
 const TILT: f32 = 0.3;
 const DEAD_HEIGHT: f32 = 8.5;
@@ -73,8 +76,18 @@ impl Camera {
         client.world().player(self.followed?).filter(|player| player.team.plays())
     }
 
-    /// Goes on to the next player, or with `backwards` to the one before.
-    pub fn follow_another(&mut self, client: &Client, backwards: bool) {
+    /// A spectator's: whom to follow, and from how high.
+    pub fn take_input(&mut self, ui: &Ui, bindings: &Bindings, client: &Client) {
+        for (action, backwards) in [(Action::Fire, false), (Action::Grenade, true)] {
+            if pressed(ui, bindings, action) {
+                self.follow_another(client, backwards);
+            }
+        }
+        let stick = if ui.axes[4].abs() > DEAD_ZONE { ui.axes[4] } else { 0.0 };
+        self.goal.z += stick * PAN_SPEED * ui.frame_seconds - ui.wheel;
+    }
+
+    fn follow_another(&mut self, client: &Client, backwards: bool) {
         let players = client.world().players().filter(|player| player.team.plays());
         let mut slots: Vec<Slot> = players.map(|player| player.slot).collect();
         if backwards {
@@ -85,10 +98,5 @@ impl Camera {
         }
         let next = slots.iter().skip_while(|&&slot| Some(slot) != self.followed).nth(1);
         self.followed = next.or(slots.first()).copied();
-    }
-
-    /// Positive is closer.
-    pub fn zoom(&mut self, notches: f32) {
-        self.goal.z -= notches;
     }
 }

@@ -3,16 +3,15 @@
 use bv2_player::{Babo, Controls};
 use bv2_wire::Primary;
 use glam::{Vec2, vec2};
-use port_host::Button;
 
-use crate::settings::{Action, Bindings};
+use crate::settings::{Action, Bindings, Device};
 use crate::stage::View;
 use crate::ui::Ui;
 
 const TRIGGERS: [Action; 5] =
     [Action::Fire, Action::Secondary, Action::Grenade, Action::Molotov, Action::PickUp];
 /// The original's is 0.1, which a worn stick exceeds at rest.
-const DEAD_ZONE: f32 = 0.18;
+pub const DEAD_ZONE: f32 = 0.18;
 const AIM_DEAD_ZONE: f32 = 0.3;
 /// With no frame for this long the window is hidden or covered, and nothing counts as held.
 const STALE_TICKS: u32 = 15;
@@ -71,10 +70,6 @@ pub fn take_press(ui: &mut Ui, bindings: &Bindings, action: Action) -> bool {
     bindings.buttons(action).into_iter().any(|button| ui.take_press(button))
 }
 
-pub fn is_on_pad(button: Button) -> bool {
-    button >= Button::PAD_A
-}
-
 impl Input {
     pub fn sample(&mut self, ui: &Ui, bindings: &Bindings, view: &View, in_menu: bool) {
         (self.in_menu, self.ticks_unsampled) = (in_menu, 0);
@@ -97,7 +92,7 @@ impl Input {
             self.stick = Some(right.clamp_length_max(1.0));
         } else if ui.pointer_moved {
             self.stick = None;
-        } else if ui.first_pressed().is_some_and(is_on_pad) || left != Vec2::ZERO {
+        } else if ui.first_pressed().map(Device::of) == Some(Device::Gamepad) || left != Vec2::ZERO {
             self.stick.get_or_insert(Vec2::Y * AIM_DEAD_ZONE);
         }
         if !in_menu {

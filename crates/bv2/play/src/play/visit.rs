@@ -1,0 +1,312 @@
+//! One stay in one game: the connection, with the player's hands and eyes.
+
+use bv2_game::{Command, Countdown, Variables};
+use bv2_player::{Loadout, Profile};
+use bv2_wire::{ClientMessage, Look, Primary, Secondary, ServerMessage, TeamChoice, Text};
+use port_host::PointerStyle;
+
+use super::camera::Camera;
+use super::chat::Chat;
+use super::console::Console;
+use super::hud::{Hud, Instruments};
+use super::input::{self, Input};
+use super::menu::{Choice, Menu};
+use super::news::News;
+use super::order::{GameOrder, Order};
+use super::respawn::Respawn;
+use super::vote::{ANSWER_SECONDS, Voting};
+use super::{Failure, HostedGame, Link, dialogs, scoreboard};
+use crate::Destination;
+use crate::screen::Context;
+use crate::settings::{Action, GAME_PORT, Settings};
+use crate::stage::{Stage, View};
+use crate::ui::Ui;
+
+#[derive(Debug)]
+pub struct Visit {
+    link: Link,
+    hosted: Option<HostedGame>,
+    /// The address, or the name of a hosted game.
+    place: String,
+    stage: Stage,
+    input: Input,
+    camera: Camera,
+    respawn: Respawn,
+    news: News,
+    instruments: Instruments,
+    voting: Voting,
+    chat: Chat,
+    menu: Option<Menu>,
+    /// What the server has been told.
+    appearance: (Text, Look),
+    is_admin: bool,
+    /// A server refuses these by saying nothing.
+    team_wait: Option<Countdown>,
+    login_wait: Option<Countdown>,
+    /// The menu asks for maps too, and those do not belong on the console.
+    prints_maps: bool,
+}
+
+pub fn loadout(settings: &Settings, variables: &Variables) -> Loadout {
+    let usual = Loadout::default();
+    let primary = Primary::from_code(settings.primary as i8).unwrap_or(usual.primary);
+    let secondary = Secondary::from_code(settings.secondary as i8).unwrap_or(usual.secondary);
+    Loadout {
+        primary: variables.usable_primary(primary),
+        secondary: variables.usable_secondary(secondary),
+    }
+}
+
+impl Visit {
+    pub fn begin(context: &mut Context, destination: &Destination) -> Result<Self, Failure> {
+        let Context { settings, network, dice, gl, .. } = context;
+        let (hosted, wire, place, password) = match destination {
+            Destination::Server { address, password } => {
+                let password = Text::from_markup(password);
+                (None, network.connect(address, GAME_PORT), address.clone(), password)
+            }
+            Destination::Hosted { setup, maps, port } => {
+                let (game, wire) =
+                    HostedGame::start(network, setup, maps.clone(), *port, dice.seed())?;
+                let Variables { game_name, password, .. } = game.session().variables().clone();
+                (Some(game), wire, game_name.to_string(), password)
+            }
+        };
+        let (name, look) = (settings.player_name(), settings.look());
+        let profile = Profile { name: name.clone(), look, password: password.into() };
+        Ok(Self {
+            link: Link::new(wire, profile, dice.seed()),
+            hosted,
+            place,
+            stage: Stage::new(gl, dice.seed()),
+            input: Input::default(),
+            camera: Camera::default(),
+            respawn: Respawn::default(),
+            news: News::default(),
+            instruments: Instruments::default(),
+            voting: Voting::default(),
+            chat: Chat::default(),
+            menu: Some(Menu::default()),
+            appearance: (name, look),
+            is_admin: false,
+            team_wait: None,
+            login_wait: None,
+            prints_maps: false,
+        })
+    }
+
+    pub fn is_host(&self) -> bool {
+        self.hosted.is_some()
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.chat.is_open()
+    }
+
+    pub fn close(&mut self, context: &mut Context) {
+        self.stage.close(&mut context.gl);
+        context.sounds.leave_game();
+    }
+
+    pub fn tick(&mut self, context: &mut Context, console: &mut Console) -> Result<(), Failure> {
+        if let Some(hosted) = &mut self.hosted {
+            hosted.tick();
+            std::iter::from_fn(|| hosted.poll_log()).for_each(|line| console.print(line));
+        }
+        self.follow_settings(&context.settings);
+        self.news.tick();
+        let mut controls = self.input.take_controls(self.link.client.babo());
+        self.respawn.steer(&mut controls, &self.link.client);
+        self.link.tick(&controls, |message, client| {
+            self.stage.observe(message, client);
+            context.sounds.observe(message, client);
+            self.news.observe(message, client, console);
+            self.voting.observe(message, client);
+            match message {
+                ServerMessage::AdminAccepted => {
+                    (self.is_admin, self.login_wait) = (true, None);
+                    console.print("\x02You are logged in as admin".into());
+                }
+                ServerMessage::MapListed { name } if self.prints_maps => {
+                    console.print(name.to_string());
+                }
+                _ => {}
+            }
+        })?;
+
+        let client = &self.link.client;
+        self.link.sent.iter().for_each(|message| context.sounds.observe_sent(message, client));
+        self.stage.tick(client);
+        self.camera.tick(client, controls.movement);
+        self.instruments.tick(client);
+        context.sounds.tick(client, &self.camera.view(1.0, context.settings.tilted_view));
+        self.notice_refusals(console);
+        Ok(())
+    }
+
+    fn follow_settings(&mut self, settings: &Settings) {
+        let (client, (name, look)) = (&mut self.link.client, &mut self.appearance);
+        client.choose_weapons(loadout(settings, &client.world().variables));
+        if !client.is_in_game() {
+            return;
+        }
+        if *name != settings.player_name() && !settings.name.is_empty() {
+            *name = settings.player_name();
+            client.rename(name.clone());
+        }
+        if *look != settings.look() {
+            *look = settings.look();
+            client.change_look(*look);
+        }
+    }
+
+    fn notice_refusals(&mut self, console: &mut Console) {
+        let client = &mut self.link.client;
+        if self.voting.tick(client) {
+            self.news.tell("\x06The server does not allow that vote now".into(), console);
+        }
+        self.team_wait.take_if(|_| client.me().is_some_and(|me| me.team.plays()));
+        if self.team_wait.take_if(Countdown::tick).is_some() {
+            self.news.tell("\x06The teams are full or closed".into(), console);
+        }
+        if self.login_wait.take_if(Countdown::tick).is_some() {
+            console.complain("the server did not accept that login");
+        }
+    }
+
+    /// While `is_covered` the console has the keyboard.
+    pub fn frame(&mut self, context: &mut Context, ui: &mut Ui, is_covered: bool) -> Option<Order> {
+        let (settings, fraction) = (&context.settings, context.tick_fraction);
+        let mut view = self.camera.view(fraction, settings.tilted_view);
+        let is_in_game = self.link.client.is_in_game();
+        let is_free = is_in_game && !is_covered && self.menu.is_none() && !self.chat.is_open();
+        if is_free {
+            self.take_keys(ui, settings);
+        }
+        let in_menu = !is_free || self.menu.is_some() || self.chat.is_open();
+        self.input.sample(ui, &settings.bindings, &view, in_menu);
+        if !is_in_game {
+            dialogs::backdrop(ui);
+            let gives_up = !is_covered && dialogs::waiting(ui, &self.link, &self.place);
+            return gives_up.then_some(Order::Disconnect);
+        }
+
+        if settings.screen_shake {
+            view.centre += self.stage.shake(fraction);
+        }
+        self.stage.draw(&mut context.gl, &self.link.client, &view, fraction);
+        if is_covered || self.menu.is_none() {
+            self.draw_hud(context, ui, view, in_menu);
+            self.chat.frame(ui, &mut self.link.client);
+            return None;
+        }
+        let choice =
+            self.menu.as_mut()?.frame(context, ui, &mut self.stage, &self.link, &self.voting);
+        self.choose(choice?)
+    }
+
+    fn take_keys(&mut self, ui: &mut Ui, settings: &Settings) {
+        let (client, bindings) = (&mut self.link.client, &settings.bindings);
+        // Escape works whatever is bound, or there might be no way out.
+        if input::take_press(ui, bindings, Action::Menu) || ui.take_press(port_host::Button::ESCAPE)
+        {
+            self.menu = Some(Menu::default());
+            return ui.forget_focus();
+        }
+        self.chat.listen(ui, settings, client);
+        for (action, yes) in [(Action::VoteYes, true), (Action::VoteNo, false)] {
+            if input::pressed(ui, bindings, action) {
+                self.voting.cast(client, yes);
+            }
+        }
+        if client.me().is_some_and(|me| !me.team.plays()) {
+            self.camera.take_input(ui, bindings, client);
+        }
+    }
+
+    fn draw_hud(&mut self, context: &mut Context, ui: &mut Ui, view: View, in_menu: bool) {
+        let (client, settings) = (&self.link.client, &context.settings);
+        let Some(me) = client.me() else { return };
+        let world = client.world();
+        let shows_scores = !world.is_playing()
+            || !in_menu && input::is_down(ui, &settings.bindings, Action::Scores);
+        let is_aiming = client.babo().is_some() && !in_menu && world.is_playing();
+        context.pointer = PointerStyle { hidden: is_aiming, confined: is_aiming };
+        self.instruments.count_frame(ui.frame_seconds);
+        let hud = Hud {
+            client,
+            world,
+            me,
+            settings,
+            view,
+            fraction: context.tick_fraction,
+            stage: &self.stage,
+            input: &self.input,
+            news: &self.news,
+            instruments: &self.instruments,
+        };
+        hud.draw_marks(ui, is_aiming);
+        if shows_scores {
+            scoreboard::draw(ui, client, &self.link.map_name().to_string());
+        } else {
+            hud.draw_panels(ui);
+            hud.draw_prompt(ui, &self.respawn, self.camera.followed(client));
+        }
+        hud.draw_talk(ui, &self.voting, self.chat.is_open());
+        hud.draw_warnings(ui, self.link.is_lagging());
+    }
+
+    fn choose(&mut self, choice: Choice) -> Option<Order> {
+        let client = &mut self.link.client;
+        match choice {
+            Choice::Leave => return Some(Order::Disconnect),
+            Choice::Options => return Some(Order::Options),
+            Choice::ListMaps => {
+                self.prints_maps = false;
+                self.link
+                    .send(&ClientMessage::ListMaps { slot: self.link.client.slot()?, all: true });
+                return None;
+            }
+            Choice::Close => {}
+            Choice::Resume => self.respawn.is_wanted |= client.babo().is_none(),
+            Choice::Vote(command) => self.voting.call(client, command),
+            Choice::Team(team) => {
+                client.choose_team(team);
+                self.respawn.is_wanted = team != TeamChoice::Spectator;
+                self.team_wait = self.respawn.is_wanted.then_some(Countdown(ANSWER_SECONDS));
+            }
+        }
+        self.menu = None;
+        None
+    }
+
+    /// The error is for the console.
+    pub fn obey(&mut self, order: GameOrder) -> Result<(), String> {
+        let client = &mut self.link.client;
+        let slot =
+            client.slot().filter(|_| client.is_in_game()).ok_or("wait for the map to load")?;
+        match (order, &mut self.hosted) {
+            (GameOrder::Say { words, to_team }, _) => client.say(&words, to_team),
+            (GameOrder::Vote(command), _) => self.voting.call(client, command),
+            (GameOrder::ListMaps { all }, _) => {
+                self.prints_maps = true;
+                self.link.send(&ClientMessage::ListMaps { slot, all });
+            }
+            (GameOrder::LogIn { user, password }, _) => {
+                self.is_admin = false;
+                self.login_wait = (!user.is_empty()).then_some(Countdown(ANSWER_SECONDS));
+                self.link.send(&ClientMessage::AdminLogin { user, password });
+            }
+            (GameOrder::Command(line), Some(hosted)) => {
+                hosted.execute(Command::parse(&line).map_err(|error| error.to_string())?);
+            }
+            (GameOrder::Command(line), None) if self.is_admin => {
+                self.link.send(&ClientMessage::Console { line });
+            }
+            (GameOrder::Command(_), None) => {
+                return Err("help lists your commands; a server's own need an admin login".into());
+            }
+        }
+        Ok(())
+    }
+}
