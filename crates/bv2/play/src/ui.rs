@@ -7,6 +7,7 @@ mod atlas;
 mod field;
 mod focus;
 mod keyboard;
+mod list;
 mod paint;
 pub mod palette;
 mod rect;
@@ -22,12 +23,13 @@ pub use self::field::Field;
 use self::focus::Focus;
 pub use self::focus::Response;
 use self::keyboard::Keyboard;
+pub use self::list::List;
 use self::paint::Mesh;
 pub use self::palette::Colour;
 pub use self::rect::Rect;
 use self::text::Captions;
 pub use self::text::{Align, Style};
-pub use self::widgets::{Cue, List, ROW};
+pub use self::widgets::{Cue, ROW};
 
 pub const SCREEN: Rect = Rect::new(0.0, 0.0, 1066.0, 600.0);
 

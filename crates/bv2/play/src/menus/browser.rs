@@ -5,7 +5,7 @@ mod pings;
 mod table;
 
 use bv2_wire::master::Access;
-use glam::vec2;
+use glam::{Vec2, vec2};
 use port_host::Button;
 
 use self::listing::{Listed, Listing, Progress};
@@ -151,6 +151,10 @@ impl Screen for Browser {
 
         let (is_done, join_area) = (back_button(ui, &mut footer), footer.cut_right(BUTTON_WIDTH));
         let [empty, full] = footer.inset(130.0, 0.0).columns(8.0);
+        if ui.has_focus(area) && ui.take_step(Vec2::X) != 0 {
+            // The way down may be a thousand rows long.
+            ui.set_focus(empty);
+        }
         ui.toggle(empty, "Hide empty", &mut settings.hide_empty_games);
         ui.toggle(full, "Hide full", &mut settings.hide_full_games);
         if let Some(game) = games.get(self.list.selected) {

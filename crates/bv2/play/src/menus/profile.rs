@@ -50,6 +50,7 @@ impl Profile {
             if ui.tile(place, *colours == preset).clicked {
                 (*colours, has_jumped) = (preset, true);
             }
+            ui.disc(place.centre(), 16.0, HOVER);
             for (radius, colour) in [15.0, 9.5, 4.5].into_iter().zip(preset) {
                 ui.disc(place.centre(), radius, opaque(colour));
             }

@@ -74,7 +74,7 @@ impl Ui {
         }
     }
 
-    pub(super) fn has_focus(&self, area: Rect) -> bool {
+    pub fn has_focus(&self, area: Rect) -> bool {
         self.focus.focused == Some(area)
     }
 

@@ -33,9 +33,11 @@ impl Keyboard {
 impl Ui {
     /// Before any widget, from which it keeps the gamepad's buttons.
     pub(super) fn work_keyboard(&mut self) {
-        let Some(mut keyboard) = self.keyboard.take() else { return };
-        if !self.has_focus(keyboard.field) || self.take_back() | self.take_press(Button::PAD_START)
-        {
+        let Some(mut keyboard) = self.keyboard.take().filter(|it| self.has_focus(it.field)) else {
+            return;
+        };
+        let is_done = self.take_back() | self.take_press(Button::PAD_START);
+        if is_done || self.pressed(Button::MOUSE_LEFT) {
             return;
         }
         let step = ivec2(self.take_step(Vec2::X), self.take_step(Vec2::Y));

@@ -1,6 +1,7 @@
 //! The usual controls. Each works by mouse, keyboard and gamepad.
 
 use glam::{Vec2, vec2};
+use port_host::Button;
 
 use super::palette::*;
 use super::{Rect, Response, SCREEN, Style, Ui};
@@ -14,14 +15,6 @@ pub(super) const RADIUS: f32 = 7.0;
 pub enum Cue {
     Move,
     Choose,
-}
-
-/// What a list remembers between frames.
-#[derive(Debug, Default)]
-pub struct List {
-    pub selected: usize,
-    scroll: f32,
-    last_click: Option<f32>,
 }
 
 impl Ui {
@@ -147,7 +140,7 @@ impl Ui {
         let (response, mut inside) = (self.control(area), area.inset(12.0, 0.0));
         let room =
             inside.cut_right(if text.is_empty() { inside.width } else { inside.width * 0.6 });
-        let backwards = self.released(port_host::Button::MOUSE_LEFT)
+        let backwards = self.released(Button::MOUSE_LEFT)
             && (room.x - 12.0..room.x + room.width / 3.0).contains(&self.pointer.x);
         let step = match response {
             Response { clicked: true, .. } => {
@@ -176,71 +169,6 @@ impl Ui {
         changes
     }
 
-    /// Rows that scroll, one of them selected. True if that one was double-clicked or entered.
-    pub fn list(
-        &mut self,
-        area: Rect,
-        list: &mut List,
-        rows: usize,
-        row_height: f32,
-        mut draw_row: impl FnMut(&mut Self, Rect, usize),
-    ) -> bool {
-        self.round(area, RADIUS, WELL);
-        if rows == 0 {
-            return false;
-        }
-        let (response, inside) = (self.interact(area), area.inset(4.0, 4.0));
-        let mut entered = response.clicked;
-        list.selected = list.selected.min(rows - 1);
-        let step = if response.focused { self.take_step(Vec2::Y) } else { 0 };
-        match list.selected.checked_add_signed(step as isize).filter(|&row| row < rows) {
-            _ if step == 0 => {}
-            None => self.return_step(Vec2::Y * step as f32),
-            Some(row) => {
-                let top = row as f32 * row_height;
-                (list.selected, list.scroll) =
-                    (row, list.scroll.min(top).max(top + row_height - inside.height));
-            }
-        }
-        let overflow = (rows as f32 * row_height - inside.height).max(0.0);
-        let on_bar = overflow > 0.0 && self.pointer.x > inside.max().x - 10.0;
-        if response.held && on_bar {
-            list.scroll = (self.pointer.y - inside.y) / inside.height * overflow;
-        } else if response.hovered {
-            list.scroll -= self.wheel * 2.0 * row_height;
-        }
-        list.scroll = list.scroll.clamp(0.0, overflow);
-        let under = ((self.pointer.y - inside.y + list.scroll) / row_height) as usize;
-        let under = Some(under).filter(|&row| response.hovered && !on_bar && row < rows);
-        if entered && self.released(port_host::Button::MOUSE_LEFT) {
-            let is_quick =
-                list.last_click.replace(self.seconds).is_some_and(|at| self.seconds - at < 0.45);
-            entered = is_quick && under == Some(list.selected);
-            list.selected = under.unwrap_or(list.selected);
-        }
-
-        let first = (list.scroll / row_height) as usize;
-        self.clipped(inside, |ui| {
-            for row in (first..rows).take((inside.height / row_height) as usize + 2) {
-                let top = inside.y + row as f32 * row_height - list.scroll;
-                let place = Rect::new(inside.x, top, inside.width - overflow.min(8.0), row_height);
-                if row == list.selected {
-                    ui.round(place, 5.0, faded(ACCENT, 0.18));
-                } else if under == Some(row) {
-                    ui.round(place, 5.0, CONTROL);
-                }
-                draw_row(ui, place.inset(10.0, 0.0), row);
-            }
-        });
-        if overflow > 0.0 {
-            let height = (inside.height * inside.height / (inside.height + overflow)).max(20.0);
-            let top = inside.y + (inside.height - height) * list.scroll / overflow;
-            self.round(Rect::new(inside.max().x - 4.0, top, 4.0, height), 2.0, HOVER);
-        }
-        self.show_focus(area, response);
-        entered
-    }
-
     fn control(&mut self, area: Rect) -> Response {
         let response = self.interact(area);
         self.round(area, RADIUS, if response.hovered { HOVER } else { CONTROL });
@@ -248,7 +176,7 @@ impl Ui {
         response
     }
 
-    fn show_focus(&mut self, area: Rect, response: Response) {
+    pub(super) fn show_focus(&mut self, area: Rect, response: Response) {
         if response.focused && self.focus.is_shown {
             self.outline(area, RADIUS, 2.0, TEXT);
         }

@@ -96,7 +96,7 @@ impl Request {
                     self.awaited = Some(MOST_GAMES.min(rows as usize));
                 }
                 (Ok(Some(FromMaster::Game { row })), Some(awaited @ 1..)) => {
-                    games.push(self.locate(row));
+                    games.push(self.locate(row, games.first()));
                     self.awaited = Some(awaited - 1);
                 }
                 // A row that makes no sense is left out, and is not waited for.
@@ -113,12 +113,18 @@ impl Request {
         Some(Err(failure.to_string()))
     }
 
-    fn locate(&self, row: Row) -> Listed {
+    fn locate(&self, row: Row, first: Option<&Listed>) -> Listed {
         let host = match row.host {
             RowHost::At(address) => address.to_string(),
             RowHost::Unstated => self.master.host().to_owned(),
         };
-        let address = match self.origin.as_ref().filter(|_| host == self.master.host()) {
+        // A master that knows its public address names that for its own games, which it lists first.
+        // An HTTPS page may not open a plain WebSocket, so the origin is the only way to them.
+        let leads_there = |origin: &&String| {
+            host == self.master.host()
+                || origin.starts_with("wss:") && first.is_none_or(|first| first.host == host)
+        };
+        let address = match self.origin.as_ref().filter(leads_there) {
             Some(origin) => format!("{}/bv2/port/{}", origin.trim_end_matches('/'), row.port),
             None if host.contains(':') => format!("[{host}]:{}", row.port),
             None => format!("{host}:{}", row.port),

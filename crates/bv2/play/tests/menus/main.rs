@@ -1,0 +1,7 @@
+//! The screens outside a game, as a player works them.
+
+mod browsing;
+mod choices;
+mod damaged_settings;
+mod master;
+mod player;
