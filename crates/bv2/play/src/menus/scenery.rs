@@ -8,6 +8,7 @@ use bv2_map::MapLibrary;
 use bv2_player::{Arena, Client, Controls, Profile};
 use bv2_wire::{GameType, Slot};
 use glam::{Vec2, vec2};
+use port_gl1::Gl;
 
 use crate::screen::Context;
 use crate::stage::{Stage, View};
@@ -33,8 +34,11 @@ pub struct Scenery {
 
 impl Scenery {
     pub fn new(context: &mut Context) -> Self {
-        // One draw only, so that the time spent in menus has no bearing on a game's chance.
-        let mut dice = Dice::new(context.dice.seed());
+        Self::start(&mut context.gl, context.dice.seed())
+    }
+
+    fn start(gl: &mut Gl, seed: u64) -> Self {
+        let mut dice = Dice::new(seed);
         let maps = Arc::new(MapLibrary::built_in());
         let endless = Variables { game_time_limit: 0.0, score_limit: 0, ..Variables::pro() };
         let mut setup = Setup::for_game_type(GameType::Deathmatch, endless, &maps);
@@ -48,7 +52,7 @@ impl Scenery {
             arena,
             seat,
             spectator: Client::new(Profile::named("Spectator".into()), dice.seed()),
-            stage: Stage::new(&mut context.gl, dice.seed()),
+            stage: Stage::new(gl, dice.seed()),
             centres: [Vec2::ZERO; 2],
             drift: Vec2::ZERO,
         };
@@ -100,5 +104,26 @@ impl Scenery {
         let (sum, count) = places.fold((middle, 1.0), |(sum, count), at| (sum + at, count + 1.0));
         let reach = (middle - vec2(9.0, 7.0)).max(Vec2::ONE);
         (sum / count).clamp(middle - reach, middle + reach)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use port_host::{Headless, Platform, Script, Shape};
+
+    use super::*;
+
+    #[test]
+    fn the_spectator_starts_among_bots_and_is_still_watching_minutes_later() {
+        let host = Headless::new([640, 360], Box::new(port_gl1::es::Null), Script::default());
+        let (_platform, mut gl) = Platform::open(Box::new(host), Shape::Wide).unwrap();
+        let mut scenery = Scenery::start(&mut gl, 1);
+        assert!(scenery.spectator.world().players().any(|player| player.is_alive()));
+
+        (0..4 * 60 * TICKS_PER_SECOND).for_each(|_| scenery.play());
+
+        let kills: i16 = scenery.spectator.world().players().map(|it| it.tally.kills).sum();
+        let seats = scenery.arena.session().scoreboard().players;
+        assert!(kills > 20 && seats.iter().any(|it| it.slot == scenery.seat && !it.team.plays()));
     }
 }

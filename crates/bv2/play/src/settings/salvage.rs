@@ -77,6 +77,8 @@ fn leaves(table: Table) -> Vec<Leaf> {
 }
 
 fn read_by_lines(text: &str, losses: &mut Vec<String>) -> Vec<Leaf> {
+    // Text that was copied from a web page has these, which TOML does not take for spaces.
+    let text = text.replace('\u{a0}', " ");
     let lines: Vec<&str> = text.lines().collect();
     let (mut found, mut header, mut at) = (Vec::<Leaf>::new(), "", 0);
     while let Some(&line) = lines.get(at) {

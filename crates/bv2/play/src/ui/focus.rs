@@ -147,7 +147,7 @@ impl Ui {
     }
 }
 
-/// The nearest in that direction, where being off to the side counts for more than being far.
+/// The nearest that is straight ahead. Failing that, being off to the side counts for more than being far.
 fn neighbour(from: Rect, direction: Vec2, widgets: &[Rect]) -> Option<Rect> {
     let cost = |to: &Rect| {
         let gap = (to.min() - from.max()).max(from.min() - to.max());
@@ -155,7 +155,11 @@ fn neighbour(from: Rect, direction: Vec2, widgets: &[Rect]) -> Option<Rect> {
             (to.centre() - from.centre()).dot(direction) > 0.0 && gap.dot(direction.abs()) > -1.0;
         let aside = gap.max(Vec2::ZERO).dot(direction.perp().abs());
         let offset = (to.centre() - from.centre()).dot(direction.perp()).abs();
-        ahead.then_some(((gap.dot(direction.abs()) + 4.0 * aside) as i32, offset as i32))
+        ahead.then_some((
+            aside > 0.0,
+            (gap.dot(direction.abs()) + 4.0 * aside) as i32,
+            offset as i32,
+        ))
     };
     widgets
         .iter()

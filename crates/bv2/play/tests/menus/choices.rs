@@ -54,7 +54,7 @@ fn a_quick_game_is_one_click_away_and_needs_no_network() {
     let mut player = Player::start(Disk::default(), network.clone(), Launch::default());
     player.click("Quick game against bots");
     player.wait(40);
-    player.expects("Quick game");
+    player.expects("Leave");
     assert!(!player.sees(TITLE) && network.last_opened().is_empty());
 }
 
@@ -110,7 +110,7 @@ fn a_hosted_game_is_set_up_by_arrows_and_the_choices_last() {
     next_day.expects("CTF-Orchard");
     next_day.press(&[Button::ENTER]);
     next_day.wait(40);
-    next_day.expects("'s game");
+    next_day.expects("Leave");
     assert!(!next_day.sees("Host a game"));
 }
 
