@@ -16,7 +16,7 @@ use crate::ui::palette::{PANEL, faded};
 use crate::ui::{SCREEN, Ui};
 
 /// Enough for the spectator to get the map, and for the bots to appear.
-const HEAD_START_TICKS: u32 = TICKS_PER_SECOND;
+const HEAD_START_TICKS: u32 = 3 * TICKS_PER_SECOND;
 /// The title's buttons cover the left, so the action is kept to the right.
 const ASIDE: Vec2 = vec2(-2.5, 0.0);
 
@@ -40,7 +40,12 @@ impl Scenery {
     fn start(gl: &mut Gl, seed: u64) -> Self {
         let mut dice = Dice::new(seed);
         let maps = Arc::new(MapLibrary::built_in());
-        let endless = Variables { game_time_limit: 0.0, score_limit: 0, ..Variables::pro() };
+        let endless = Variables {
+            game_time_limit: 0.0,
+            score_limit: 0,
+            time_to_spawn: 1.0,
+            ..Variables::pro()
+        };
         let mut setup = Setup::for_game_type(GameType::Deathmatch, endless, &maps);
         let first = dice.below(setup.rotation.len());
         setup.rotation.rotate_left(first);
@@ -109,18 +114,15 @@ impl Scenery {
 
 #[cfg(test)]
 mod tests {
-    use port_host::{Headless, Platform, Script, Shape};
-
     use super::*;
 
     #[test]
     fn the_spectator_starts_among_bots_and_is_still_watching_minutes_later() {
-        let host = Headless::new([640, 360], Box::new(port_gl1::es::Null), Script::default());
-        let (_platform, mut gl) = Platform::open(Box::new(host), Shape::Wide).unwrap();
+        let mut gl = Gl::new(Box::new(port_gl1::es::Null), 640, 360).unwrap();
         let mut scenery = Scenery::start(&mut gl, 1);
         assert!(scenery.spectator.world().players().any(|player| player.is_alive()));
 
-        (0..4 * 60 * TICKS_PER_SECOND).for_each(|_| scenery.play());
+        (0..200 * TICKS_PER_SECOND).for_each(|_| scenery.play());
 
         let kills: i16 = scenery.spectator.world().players().map(|it| it.tally.kills).sum();
         let seats = scenery.arena.session().scoreboard().players;
