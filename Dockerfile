@@ -3,7 +3,8 @@ WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/source/target \
-    cargo build --release --locked --package rejoin \
+    scripts/build-web \
+    && cargo build --release --locked --package rejoin \
     && cp target/release/rejoin /rejoin
 
 FROM debian:bookworm-slim

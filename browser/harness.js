@@ -7,12 +7,14 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const PROGRAM = process.env.REJOIN_PROGRAM ?? fileURLToPath(new URL("../target/debug/rejoin", import.meta.url));
+export const ADMIN_TOKEN = "a-token-for-the-tests";
+export const PROGRAM = process.env.REJOIN_PROGRAM ?? fileURLToPath(new URL("../target/debug/rejoin", import.meta.url));
 
 /** Starts a server on `data`. Port 0 picks a free one. */
 export async function serve(data, httpPort = 0) {
   const flags = `serve --bind 127.0.0.1 --master-port 0 --nat-port 0 --game-port 0 --http-port ${httpPort} --data`;
-  const child = spawn(PROGRAM, [...flags.split(" "), data], { stdio: ["ignore", "pipe", "ignore"] });
+  const env = { ...process.env, REJOIN_ADMIN_TOKEN: ADMIN_TOKEN };
+  const child = spawn(PROGRAM, [...flags.split(" "), data], { env, stdio: ["ignore", "pipe", "ignore"] });
   const exited = once(child, "exit");
   let banner = "";
   for await (const chunk of child.stdout.iterator({ destroyOnReturn: false })) {
@@ -28,10 +30,10 @@ export async function serve(data, httpPort = 0) {
 }
 
 /** `CHROMIUM` names the browser, if it is not on the PATH. */
-export function launch() {
+export function launch(flags = ["--disable-gpu"]) {
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? places.find(existsSync), args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? places.find(existsSync), args: [...flags, "--disable-quic"] });
 }
 
 /** Joins as a real client would, from a page of its own. `closed` settles when the server hangs up. */

@@ -23,6 +23,7 @@ const PREAMBLE: &str = "\
 /// For the keys whose default cannot be written down, or is an empty list.
 const EXAMPLES: &[(&str, &str)] = &[
     ("content", r#""BaboViolent2""#),
+    ("web-module", r#""game.wasm.gz""#),
     ("script", r#"["ctf.cfg", "dm.cfg"]"#),
     ("bind", r#""127.0.0.1""#),
     ("game-port", "3334"),
@@ -80,6 +81,7 @@ fn check(path: &Path) -> anyhow::Result<()> {
     }
 
     crate::lobby::read_titles(&settings)?;
+    crate::web_module::load(settings.web_module.as_deref())?;
     let content = Content::load(settings.content.as_deref())?;
     let mut ports = HashMap::from([(settings.http_port, "http-port".to_owned())]);
     let mut claim = |port, user: String| match ports.insert(port, user.clone()) {

@@ -17,6 +17,7 @@ mod serve;
 mod settings;
 mod shutdown;
 mod stored;
+mod web_module;
 
 use std::io::Write;
 use std::process::ExitCode;

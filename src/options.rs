@@ -26,6 +26,10 @@ pub struct Options {
     #[arg(long, env = "REJOIN_CONTENT", value_name = "DIR")]
     pub content: Option<PathBuf>,
 
+    /// The game to offer at /play, from scripts/build-web [default: the one built in]
+    #[arg(long, env = "REJOIN_WEB_MODULE", value_name = "FILE")]
+    pub web_module: Option<PathBuf>,
+
     /// A launch script, run as one session on its sv_port; repeatable [env: REJOIN_SCRIPT]
     #[arg(long, value_name = "FILE")]
     pub script: Vec<PathBuf>,
@@ -183,6 +187,7 @@ impl Options {
         Self {
             config: self.config.or(weaker.config),
             content: self.content.or(weaker.content),
+            web_module: self.web_module.or(weaker.web_module),
             script: list(self.script, weaker.script),
             bind: self.bind.or(weaker.bind),
             game_port: self.game_port.or(weaker.game_port),

@@ -16,7 +16,7 @@ use tracing::{info, warn};
 use crate::banner::Banner;
 use crate::settings::{OidcSettings, Settings};
 use crate::shutdown::Signals;
-use crate::{console, lobby};
+use crate::{console, lobby, web_module};
 
 /// Beyond the connections: listeners, workers, reports and files.
 const SPARE_DESCRIPTORS: u64 = 1024;
@@ -108,6 +108,7 @@ fn admin_config(
         public_metrics: settings.public_metrics,
         master_port,
         lobby: Some(Arc::clone(lobby)),
+        web_module: web_module::load(settings.web_module.as_deref())?,
     })
 }
 

@@ -33,6 +33,7 @@ pub struct Settings {
     /// `None` leaves the default session on its own `sv_port`.
     pub game_port: Option<u16>,
     pub content: Option<PathBuf>,
+    pub web_module: Option<PathBuf>,
     pub scripts: Vec<PathBuf>,
     pub titles: Vec<PathBuf>,
     /// `None` is the usual port, or a free one if that is taken.
@@ -111,6 +112,7 @@ impl TryFrom<Options> for Settings {
             lan_discovery: options.lan_discovery.unwrap_or(true),
             game_port: options.game_port,
             content: options.content,
+            web_module: options.web_module,
             scripts: options.script,
             titles: options.title,
             nat_port: options.nat_port,
@@ -216,9 +218,13 @@ pub fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
 
     // A file means the same from whichever folder rejoin is started.
     let folder = path.parent().unwrap_or(Path::new(""));
-    let Options { script, title, content, data, tls_cert, tls_key, acme_ca, .. } = &mut options;
-    for path in
-        [content, data, tls_cert, tls_key, acme_ca].into_iter().flatten().chain(script).chain(title)
+    let Options { script, title, content, web_module, data, tls_cert, tls_key, acme_ca, .. } =
+        &mut options;
+    for path in [content, web_module, data, tls_cert, tls_key, acme_ca]
+        .into_iter()
+        .flatten()
+        .chain(script)
+        .chain(title)
     {
         *path = folder.join(&path);
     }

@@ -14,7 +14,24 @@ defaults:
     shell: bash
 
 jobs:
+  # Built once, so that every server offers the same game.
+  web:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    env:
+      RUSTUP_TOOLCHAIN: "1.95"
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal --target wasm32-unknown-unknown --no-self-update
+      - run: scripts/build-web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web
+          path: crates/bv2/web/dist/game.wasm.gz
+          if-no-files-found: error
+
   build:
+    needs: web
     strategy:
       fail-fast: false
       matrix:
@@ -33,6 +50,10 @@ jobs:
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: web
+          path: crates/bv2/web/dist
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" --no-self-update
       - run: cargo +1.95 build --release --locked --package rejoin --target "$TARGET"
       - name: Pack

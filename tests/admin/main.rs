@@ -7,6 +7,7 @@ mod program;
 mod durability;
 mod hostile_input;
 mod lobby;
+mod play;
 mod roles;
 mod server;
 mod sessions;

@@ -5,12 +5,14 @@ use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 
 macro_rules! embed {
-    ($($path:literal),* $(,)?) => {
-        [$(($path, include_str!(concat!("../assets/", $path)))),*]
+    ($folder:literal: $($path:literal),* $(,)?) => {
+        [$(($path, include_str!(concat!($folder, $path)))),*]
     };
 }
+pub(crate) use embed;
 
 static FILES: &[(&str, &str)] = &embed![
+    "../assets/":
     "icon.svg",
     "style.css",
     "public.js",
@@ -44,7 +46,11 @@ pub(crate) async fn admin_page() -> Html<&'static str> {
 }
 
 pub(crate) async fn file(Path(path): Path<String>) -> Response {
-    let Some((_, text)) = FILES.iter().find(|(name, _)| *name == path) else {
+    one_of(FILES, &path).await
+}
+
+pub(crate) async fn one_of(files: &[(&str, &'static str)], path: &str) -> Response {
+    let Some((_, text)) = files.iter().find(|(name, _)| *name == path) else {
         return not_found().await;
     };
     let kind = match path.rsplit('.').next() {

@@ -1,5 +1,5 @@
-//! What people see of rejoin in a browser: the public page at `/`, the admin page at `/admin`, the
-//! API behind it at `/admin/api`, and `/metrics`.
+//! What people see of rejoin in a browser: the public page at `/`, the game at `/play`, the admin
+//! page at `/admin`, the API behind it at `/admin/api`, and `/metrics`.
 //!
 //! The admin page is static files, embedded here. It does everything through the API, so each action
 //! has one implementation, one check of the caller's role and one audit entry.
@@ -35,6 +35,7 @@ mod leaderboards;
 mod links;
 mod metrics;
 mod pictures;
+mod play;
 mod public;
 mod samples;
 
@@ -44,6 +45,7 @@ use axum::routing::get;
 use axum::{Router, middleware};
 use control::Control;
 pub use links::{first_owner_link, password_link};
+pub use play::WebModule;
 use store::Store;
 
 #[derive(Debug, Default)]
@@ -56,6 +58,8 @@ pub struct Config {
     /// The ports that players are told about.
     pub master_port: u16,
     pub lobby: Option<Arc<lobby_server::Service>>,
+    /// Without it, `/play` says how to build one.
+    pub web_module: Option<WebModule>,
 }
 
 #[derive(Debug)]
@@ -85,6 +89,10 @@ pub fn router(control: Arc<Control>, config: Config) -> Router {
 
     Router::new()
         .route("/", get(public::page))
+        .route("/play", get(play::page))
+        .route("/play/", get(play::page))
+        .route("/play/game.wasm", get(play::module))
+        .route("/play/{name}", get(play::file))
         .route("/bv2.db", get(game_database::download))
         .route("/maps/{name}/picture.svg", get(pictures::picture))
         .route("/metrics", get(metrics::scrape))

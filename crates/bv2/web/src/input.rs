@@ -1,0 +1,44 @@
+//! The page's queue of events.
+
+use port_host::{Button, Event};
+
+use crate::page;
+
+mod js {
+    #[link(wasm_import_module = "input")]
+    unsafe extern "C" {
+        /// Returns its kind, or 0. A button's name is left as the answer.
+        pub safe fn next_event(numbers: &mut [f32; 4]) -> u32;
+    }
+}
+
+const DOWN: u32 = 1;
+const UP: u32 = 2;
+const CHARACTER: u32 = 3;
+const POINTER: u32 = 4;
+const WHEEL: u32 = 5;
+const AXIS: u32 = 6;
+const BLUR: u32 = 7;
+
+/// Keys that the game has no number for are passed over.
+pub fn next_event() -> Option<Event> {
+    let button = || Button::named(&page::answer_text());
+    loop {
+        let mut numbers = [0.0; 4];
+        let kind = js::next_event(&mut numbers);
+        let [first, second, third, fourth] = numbers.map(|number| number as i32);
+        let event = match kind {
+            DOWN => button().map(Event::Down),
+            UP => button().map(Event::Up),
+            CHARACTER => char::from_u32(first as u32).map(Event::Character),
+            POINTER => Some(Event::Pointer { at: [first, second], moved: [third, fourth] }),
+            WHEEL => Some(Event::Wheel(first)),
+            AXIS => Some(Event::Axis(first as usize, numbers[1])),
+            BLUR => Some(Event::Blur),
+            _ => return None,
+        };
+        if event.is_some() {
+            return event;
+        }
+    }
+}

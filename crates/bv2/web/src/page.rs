@@ -1,0 +1,70 @@
+//! The page itself: its address, its console, and how bytes come from it.
+//!
+//! SAFETY, for every import of this crate: it touches only the bytes that it is pointed at, only
+//! during the call, and calls no export.
+
+mod js {
+    #[link(wasm_import_module = "page")]
+    unsafe extern "C" {
+        pub safe fn answer_length() -> usize;
+        pub fn take_answer(into: *mut u8);
+        pub safe fn origin();
+        pub safe fn game();
+        pub fn print(text: *const u8, length: usize);
+        pub fn fail(text: *const u8, length: usize);
+    }
+}
+
+/// An import cannot return bytes, so it leaves them with the page, to be fetched by this.
+pub fn answer() -> Vec<u8> {
+    let mut bytes = vec![0; js::answer_length()];
+    unsafe { js::take_answer(bytes.as_mut_ptr()) };
+    bytes
+}
+
+pub fn answer_text() -> String {
+    String::from_utf8_lossy(&answer()).into_owned()
+}
+
+/// With `ws://` or `wss://`.
+pub fn origin() -> String {
+    js::origin();
+    answer_text()
+}
+
+/// The id of the game that the link names, escaped for a URL.
+pub fn game() -> Option<String> {
+    js::game();
+    Some(answer_text()).filter(|id| !id.is_empty())
+}
+
+pub fn print(line: &str) {
+    unsafe { js::print(line.as_ptr(), line.len()) }
+}
+
+/// The page shows this in place of the game, and calls nothing more.
+pub fn fail(why: &str) {
+    unsafe { js::fail(why.as_ptr(), why.len()) }
+}
+
+/// Sends warnings to the console, and panics to [`fail`].
+pub fn report_faults() {
+    std::panic::set_hook(Box::new(|panic| fail(&panic.to_string())));
+    if log::set_logger(&Console).is_ok() {
+        log::set_max_level(log::LevelFilter::Warn);
+    }
+}
+
+struct Console;
+
+impl log::Log for Console {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record) {
+        print(&format!("{}: {}", record.level(), record.args()));
+    }
+
+    fn flush(&self) {}
+}
