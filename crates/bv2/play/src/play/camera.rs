@@ -7,7 +7,7 @@ use bv2_wire::Slot;
 use glam::{Vec2, Vec3, vec2};
 
 use super::input::{DEAD_ZONE, pressed};
-use crate::settings::{Action, Bindings};
+use crate::settings::{Action, Bindings, Settings};
 use crate::stage::View;
 use crate::ui::Ui;
 
@@ -28,6 +28,7 @@ pub struct Camera {
     goal: Vec3,
     followed: Option<Slot>,
     was_alive: bool,
+    server_tilts: bool,
     maps_seen: u32,
 }
 
@@ -42,6 +43,7 @@ impl Camera {
             self.goal = (size(map) / 2.0).extend(SPECTATOR_HEIGHT);
             self.eyes = [self.goal; 2];
         }
+        self.server_tilts = !client.world().variables.top_view;
         let was_alive = std::mem::replace(&mut self.was_alive, client.babo().is_some());
         let last = self.eyes[1];
         if let Some(babo) = client.babo() {
@@ -66,9 +68,9 @@ impl Camera {
         self.eyes = [last, last.lerp(self.goal, if is_spectator { EASE } else { EASE / 4.0 })];
     }
 
-    pub fn view(&self, fraction: f32, is_tilted: bool) -> View {
+    pub fn view(&self, fraction: f32, settings: &Settings) -> View {
         let eye = self.eyes[0].lerp(self.eyes[1], fraction);
-        let tilt = if is_tilted { TILT } else { 0.0 };
+        let tilt = if settings.tilted_view || self.server_tilts { TILT } else { 0.0 };
         View { centre: eye.truncate(), height: eye.z.max(1.0), tilt }
     }
 

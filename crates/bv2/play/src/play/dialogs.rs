@@ -35,7 +35,8 @@ pub fn waiting(ui: &mut Ui, link: &Link, place: &str) -> bool {
     ui.label(area.row(28.0), &detail, Style::BODY.centred().colour(MUTED));
     let cancel = Rect::around(area.centre(), 150.0, ROW);
     // It is not focused at first, lest an early Enter that was meant for Join cancel.
-    ui.button(cancel, "Cancel") || ui.take_back()
+    // Between two maps, Escape was likewise meant for the menu.
+    ui.button(cancel, "Cancel") || link.client.maps_loaded() == 0 && ui.take_back()
 }
 
 #[derive(Debug)]

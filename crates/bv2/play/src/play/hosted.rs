@@ -48,7 +48,13 @@ impl HostedGame {
         let session = Session::new(&setup, maps, seed).map_err(Failure::cannot_host)?;
         let wire = network.connect("localhost", server.port());
         let (seats, bans, log) = Default::default();
-        Ok((Self { arena: Arena::new(session, seed), server, seats, bans, ticks: 0, log }, wire))
+        let mut game =
+            Self { arena: Arena::new(session, seed), server, seats, bans, ticks: 0, log };
+        if port.is_some() {
+            let (address, port) = (network.local_address(), game.server.port());
+            game.note(format!("This game is at {address}:{port}"));
+        }
+        Ok((game, wire))
     }
 
     pub fn session(&self) -> &Session {

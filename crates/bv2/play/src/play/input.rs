@@ -92,7 +92,8 @@ impl Input {
             self.stick = Some(right.clamp_length_max(1.0));
         } else if ui.pointer_moved {
             self.stick = None;
-        } else if ui.first_pressed().map(Device::of) == Some(Device::Gamepad) || left != Vec2::ZERO {
+        } else if ui.first_pressed().map(Device::of) == Some(Device::Gamepad) || left != Vec2::ZERO
+        {
             self.stick.get_or_insert(Vec2::Y * AIM_DEAD_ZONE);
         }
         if !in_menu {

@@ -139,7 +139,7 @@ impl Visit {
         self.stage.tick(client);
         self.camera.tick(client, controls.movement);
         self.instruments.tick(client);
-        context.sounds.tick(client, &self.camera.view(1.0, context.settings.tilted_view));
+        context.sounds.tick(client, &self.camera.view(1.0, &context.settings));
         self.notice_refusals(console);
         Ok(())
     }
@@ -177,7 +177,7 @@ impl Visit {
     /// While `is_covered` the console has the keyboard.
     pub fn frame(&mut self, context: &mut Context, ui: &mut Ui, is_covered: bool) -> Option<Order> {
         let (settings, fraction) = (&context.settings, context.tick_fraction);
-        let mut view = self.camera.view(fraction, settings.tilted_view);
+        let mut view = self.camera.view(fraction, settings);
         let is_in_game = self.link.client.is_in_game();
         let is_free = is_in_game && !is_covered && self.menu.is_none() && !self.chat.is_open();
         if is_free {

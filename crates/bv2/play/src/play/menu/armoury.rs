@@ -2,6 +2,7 @@
 
 use bv2_player::Client;
 use bv2_wire::{Primary, Secondary, Weapon};
+use port_host::Button;
 
 use crate::play::names;
 use crate::play::visit::loadout;
@@ -71,6 +72,10 @@ pub fn frame(
             Portrait::Primary(_) if response.clicked => context.settings.primary = weapon as u8,
             _ if response.clicked => context.settings.secondary = weapon as u8,
             _ => {}
+        }
+        if response.clicked && ui.released(Button::MOUSE_LEFT) {
+            // Enter then still joins.
+            ui.forget_focus();
         }
         if response.hovered || response.focused && described == chosen.primary.into() {
             described = weapon;

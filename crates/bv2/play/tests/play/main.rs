@@ -1,0 +1,9 @@
+//! Stories of playing, told through the whole game on a pretend window and a pretend network.
+
+mod console;
+mod failures;
+mod fighting;
+mod player;
+mod strange_servers;
+mod talking;
+mod wires;
