@@ -79,7 +79,7 @@ impl Play {
     fn obey(&mut self, context: &mut Context, order: Order) -> Next {
         match (order, &mut self.state) {
             (Order::Disconnect, _) => return Next::Back,
-            (Order::Options, _) => return Next::open(crate::menus::Options::default()),
+            (Order::Options, _) => return Next::open(crate::menus::Options::over_game()),
             (Order::Reconnect, _) => self.start_over(context),
             (Order::Connect { address, password }, _) => {
                 self.destination = Destination::Server { address, password };
