@@ -15,6 +15,8 @@ const LINES_KEPT: usize = 400;
 const COMMANDS_KEPT: usize = 50;
 const AREA: Rect = Rect::new(0.0, 0.0, SCREEN.width, 340.0);
 const STYLE: Style = Style::BODY.size(13.5);
+/// A tab in a line starts a second column here.
+const USAGE_WIDTH: f32 = 380.0;
 const PAGE_LINES: f32 = 12.0;
 
 #[derive(Debug, Default)]
@@ -66,7 +68,7 @@ impl Console {
         if !self.is_open {
             return None;
         }
-        ui.fill(AREA, [8, 10, 16, 244]);
+        ui.fill(AREA, [10, 13, 20, 255]);
         ui.fill(Rect { y: AREA.height, height: 2.0, ..AREA }, ACCENT);
         let mut area = AREA.inset(16.0, 10.0);
         let prompt = area.cut_bottom(30.0);
@@ -94,7 +96,13 @@ impl Console {
                 if area.height < STYLE.line_height() {
                     return;
                 }
-                ui.label(area.cut_bottom(STYLE.line_height()), line, STYLE);
+                let mut row = area.cut_bottom(STYLE.line_height());
+                if let Some((usage, help)) = line.split_once('\t') {
+                    ui.label(row.cut_left(USAGE_WIDTH), usage, STYLE);
+                    ui.label(row, help, STYLE);
+                } else {
+                    ui.label(row, line, STYLE);
+                }
             }
         }
     }

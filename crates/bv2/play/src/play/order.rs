@@ -62,7 +62,7 @@ pub fn help(is_host: bool) -> impl Iterator<Item = String> {
     let hosts = hosts.map(|it| (format!("{} {}", it.word, it.arguments), it.help));
     // The player's own come last, where they stay in view.
     let all = hosts.chain(HELP.map(|(usage, help)| (usage.to_owned(), help)));
-    all.map(|(usage, help)| format!("\x09{}   \x07{help}", usage.trim_end()))
+    all.map(|(usage, help)| format!("\x09{}\t\x07{help}", usage.trim_end()))
 }
 
 /// Such a line is neither shown again nor kept in the history.

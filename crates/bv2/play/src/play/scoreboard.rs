@@ -105,28 +105,33 @@ pub fn draw(ui: &mut Ui, client: &Client, map: &str) {
     }
 }
 
-/// From the right: each column's title, and its figure for a player.
-fn columns(world: &World) -> impl Iterator<Item = (&'static str, fn(&Player, &World) -> String)> {
-    let all: [(_, fn(&Player, &World) -> String); 6] = [
-        ("Ping", |it, _| (i32::from(it.ping_ticks.max(0)) * 33).to_string()),
-        ("Damage", |it, _| format!("{:.1}", it.damage_dealt.clamp(-999.0, 9999.0))),
-        ("Deaths", |it, _| it.tally.deaths.to_string()),
-        ("Kills", |it, world| points(it, world).to_string()),
-        ("Returns", |it, _| it.tally.returns.to_string()),
-        ("Caps", |it, _| it.tally.score.to_string()),
-    ];
-    all.into_iter().take(if world.game_type == GameType::CaptureTheFlag { 6 } else { 4 })
-}
+/// A title, a width and a player's figure.
+type Column = (&'static str, f32, fn(&Player, &World) -> String);
 
-fn column_width(world: &World) -> f32 {
-    if world.game_type == GameType::CaptureTheFlag { 46.0 } else { 60.0 }
+/// From the right. The last two are for capture the flag.
+const COLUMNS: [Column; 6] = [
+    ("Ping", 40.0, |it, _| (i32::from(it.ping_ticks.max(0)) * 33).to_string()),
+    ("Damage", 56.0, |it, _| format!("{:.1}", it.damage_dealt.clamp(-999.0, 9999.0))),
+    ("Deaths", 50.0, |it, _| it.tally.deaths.to_string()),
+    ("Kills", 38.0, |it, world| points(it, world).to_string()),
+    ("Returns", 54.0, |it, _| it.tally.returns.to_string()),
+    ("Caps", 32.0, |it, _| it.tally.score.to_string()),
+];
+
+fn columns(world: &World) -> impl Iterator<Item = Column> {
+    let (count, spare) =
+        if world.game_type == GameType::CaptureTheFlag { (6, 0.0) } else { (4, 12.0) };
+    COLUMNS
+        .into_iter()
+        .take(count)
+        .map(move |(title, width, figure)| (title, width + spare, figure))
 }
 
 fn draw_header(ui: &mut Ui, area: Rect, world: &World, team: Option<Team>) {
     ui.round(area, 6.0, team.map_or(CONTROL, |team| faded(names::team_colour(team), 0.4)));
     let mut inside = area.inset(10.0, 0.0);
-    for (title, _) in columns(world) {
-        let at = inside.cut_right(column_width(world));
+    for (title, width, _) in columns(world) {
+        let at = inside.cut_right(width);
         ui.text(vec2(at.max().x, at.centre().y), title, Style::BODY.size(11.0).right());
     }
     let title = team.map_or("Player".to_owned(), |team| {
@@ -143,14 +148,14 @@ fn draw_row(ui: &mut Ui, area: Rect, client: &Client, player: &Player) {
     let strength = if player.is_alive() || !world.is_playing() { 1.0 } else { 0.55 };
     let style = Style::BODY.size((area.height - 2.0).min(14.0)).colour(faded(TEXT, strength));
     let mut inside = area.inset(10.0, 0.0);
-    for (title, figure) in columns(world) {
+    for (title, width, figure) in columns(world) {
         let style = match title {
             "Ping" if player.ping_ticks > LAGGING_TICKS => style.colour(BAD),
             "Ping" | "Damage" => style.colour(faded(MUTED, strength)),
             "Kills" | "Caps" => style.bold(),
             _ => style,
         };
-        ui.label(inside.cut_right(column_width(world)), &figure(player, world), style.right());
+        ui.label(inside.cut_right(width), &figure(player, world), style.right());
     }
     let mark = inside.cut_left(20.0).centre() - vec2(4.0, 0.0);
     let [red, green, blue] = player.look.decals[0];

@@ -1,26 +1,26 @@
 //! One stay in one game: the connection, with the player's hands and eyes.
 
+mod frame;
+
 use bv2_game::{Command, Countdown, Variables};
 use bv2_player::{Loadout, Profile};
-use bv2_wire::{ClientMessage, Look, Primary, Secondary, ServerMessage, TeamChoice, Text};
-use port_host::PointerStyle;
+use bv2_wire::{ClientMessage, Look, Primary, Secondary, ServerMessage, Text};
 
 use super::camera::Camera;
 use super::chat::Chat;
 use super::console::Console;
-use super::hud::{Hud, Instruments};
-use super::input::{self, Input};
-use super::menu::{Choice, Menu};
+use super::hud::Instruments;
+use super::input::Input;
+use super::menu::Menu;
 use super::news::News;
-use super::order::{GameOrder, Order};
+use super::order::GameOrder;
 use super::respawn::Respawn;
 use super::vote::{ANSWER_SECONDS, Voting};
-use super::{Failure, HostedGame, Link, dialogs, scoreboard};
+use super::{Failure, HostedGame, Link};
 use crate::Destination;
 use crate::screen::Context;
-use crate::settings::{Action, GAME_PORT, Settings};
-use crate::stage::{Stage, View};
-use crate::ui::Ui;
+use crate::settings::{GAME_PORT, Settings};
+use crate::stage::Stage;
 
 #[derive(Debug)]
 pub struct Visit {
@@ -172,112 +172,6 @@ impl Visit {
         if self.login_wait.take_if(Countdown::tick).is_some() {
             console.complain("the server did not accept that login");
         }
-    }
-
-    /// While `is_covered` the console has the keyboard.
-    pub fn frame(&mut self, context: &mut Context, ui: &mut Ui, is_covered: bool) -> Option<Order> {
-        let (settings, fraction) = (&context.settings, context.tick_fraction);
-        let mut view = self.camera.view(fraction, settings);
-        let is_in_game = self.link.client.is_in_game();
-        let is_free = is_in_game && !is_covered && self.menu.is_none() && !self.chat.is_open();
-        if is_free {
-            self.take_keys(ui, settings);
-        }
-        let in_menu = !is_free || self.menu.is_some() || self.chat.is_open();
-        self.input.sample(ui, &settings.bindings, &view, in_menu);
-        if !is_in_game {
-            dialogs::backdrop(ui);
-            let gives_up = !is_covered && dialogs::waiting(ui, &self.link, &self.place);
-            return gives_up.then_some(Order::Disconnect);
-        }
-
-        if settings.screen_shake {
-            view.centre += self.stage.shake(fraction);
-        }
-        self.stage.draw(&mut context.gl, &self.link.client, &view, fraction);
-        if is_covered || self.menu.is_none() {
-            self.draw_hud(context, ui, view, in_menu);
-            self.chat.frame(ui, &mut self.link.client);
-            return None;
-        }
-        let choice =
-            self.menu.as_mut()?.frame(context, ui, &mut self.stage, &self.link, &self.voting);
-        self.choose(choice?)
-    }
-
-    fn take_keys(&mut self, ui: &mut Ui, settings: &Settings) {
-        let (client, bindings) = (&mut self.link.client, &settings.bindings);
-        // Escape works whatever is bound, or there might be no way out.
-        if input::take_press(ui, bindings, Action::Menu) || ui.take_press(port_host::Button::ESCAPE)
-        {
-            self.menu = Some(Menu::default());
-            return ui.forget_focus();
-        }
-        self.chat.listen(ui, settings, client);
-        for (action, yes) in [(Action::VoteYes, true), (Action::VoteNo, false)] {
-            if input::pressed(ui, bindings, action) {
-                self.voting.cast(client, yes);
-            }
-        }
-        if client.me().is_some_and(|me| !me.team.plays()) {
-            self.camera.take_input(ui, bindings, client);
-        }
-    }
-
-    fn draw_hud(&mut self, context: &mut Context, ui: &mut Ui, view: View, in_menu: bool) {
-        let (client, settings) = (&self.link.client, &context.settings);
-        let Some(me) = client.me() else { return };
-        let world = client.world();
-        let shows_scores = !world.is_playing()
-            || !in_menu && input::is_down(ui, &settings.bindings, Action::Scores);
-        let is_aiming = client.babo().is_some() && !in_menu && world.is_playing();
-        context.pointer = PointerStyle { hidden: is_aiming, confined: is_aiming };
-        self.instruments.count_frame(ui.frame_seconds);
-        let hud = Hud {
-            client,
-            world,
-            me,
-            settings,
-            view,
-            fraction: context.tick_fraction,
-            stage: &self.stage,
-            input: &self.input,
-            news: &self.news,
-            instruments: &self.instruments,
-        };
-        hud.draw_marks(ui, is_aiming);
-        if shows_scores {
-            scoreboard::draw(ui, client, &self.link.map_name().to_string());
-        } else {
-            hud.draw_panels(ui);
-            hud.draw_prompt(ui, &self.respawn, self.camera.followed(client));
-        }
-        hud.draw_talk(ui, &self.voting, self.chat.is_open());
-        hud.draw_warnings(ui, self.link.is_lagging());
-    }
-
-    fn choose(&mut self, choice: Choice) -> Option<Order> {
-        let client = &mut self.link.client;
-        match choice {
-            Choice::Leave => return Some(Order::Disconnect),
-            Choice::Options => return Some(Order::Options),
-            Choice::ListMaps => {
-                self.prints_maps = false;
-                self.link
-                    .send(&ClientMessage::ListMaps { slot: self.link.client.slot()?, all: true });
-                return None;
-            }
-            Choice::Close => {}
-            Choice::Resume => self.respawn.is_wanted |= client.babo().is_none(),
-            Choice::Vote(command) => self.voting.call(client, command),
-            Choice::Team(team) => {
-                client.choose_team(team);
-                self.respawn.is_wanted = team != TeamChoice::Spectator;
-                self.team_wait = self.respawn.is_wanted.then_some(Countdown(ANSWER_SECONDS));
-            }
-        }
-        self.menu = None;
-        None
     }
 
     /// The error is for the console.
