@@ -179,3 +179,14 @@ fn rebinding_is_cancelled_refused_or_left_unbound() {
     player.press(&[Button::DELETE]);
     assert_eq!(player.disk.settings().bindings.buttons(Action::Up), []);
 }
+
+#[test]
+fn the_options_open_over_a_game_and_lead_back_to_it() {
+    let mut player = at(&["Quick game against bots"]);
+    player.wait(40);
+    player.click("Options");
+    player.click("Show the frame rate");
+    player.press(&[Button::ESCAPE]);
+    player.expects("Leave");
+    assert!(player.disk.settings().show_frame_rate);
+}
