@@ -69,9 +69,6 @@ function run(game, host, input) {
   }));
 
   input.listen(canvas, signal);
-  // Only a frame reads input, and the babo must not run on with the keys that were held.
-  document.addEventListener("visibilitychange", () => document.hidden && guarded(game.frame));
-
   /** @param {string} title @param {string} advice */
   const leave = (title, advice) => {
     guarded(game.close);
