@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
@@ -75,6 +75,14 @@ async function visitor(t) {
 
 const gameShows = (page) => page.locator("#notice").waitFor({ state: "hidden" });
 
+/** The game reads its keys once a frame, however slow that is. */
+async function press(page, ...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  }
+}
+
 /** With `REJOIN_SCREENSHOTS` set to a folder. */
 async function screenshot(page, name) {
   const folder = process.env.REJOIN_SCREENSHOTS;
@@ -119,8 +127,7 @@ test("a visitor clicks Play, joins, moves, shoots and chats, and the server sees
   await serverSees("it shoot", ({ shots }) => shots.length > 0, () => hold(page.mouse, undefined, 600));
   await screenshot(page, "playing");
 
-  await page.keyboard.press("KeyT");
-  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  await press(page, "KeyT");
   await page.keyboard.type("Good game");
   await page.keyboard.press("Enter");
   await serverSees("its chat", ({ lines }) => lines.some(({ text }) => text.endsWith(": Good game")));
@@ -149,6 +156,28 @@ test("the title opens without a game, and settings last", LIMIT, async (t) => {
   await page.reload();
   await gameShows(page);
   assert.equal(await saved(), first);
+});
+
+test("a key starts the sound, and a map that is saved is also downloaded", LIMIT, async (t) => {
+  const page = await visitor(t);
+  await page.addInitScript(() => {
+    const { start } = AudioBufferSourceNode.prototype;
+    AudioBufferSourceNode.prototype.start = function (when) {
+      window.heard ||= this.buffer.getChannelData(0).some((sample) => sample !== 0);
+      start.call(this, when);
+    };
+  });
+  await page.goto(`${server.origin}/play`);
+  await gameShows(page);
+  await press(page, "ArrowDown");
+  await page.waitForFunction(() => window.heard);
+
+  await press(page, "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "Enter");
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Control+KeyS")]);
+  await screenshot(page, "editor");
+  assert.equal(download.suggestedFilename(), "My-Map.bvm");
+  const stored = await page.evaluate(() => localStorage.getItem("rejoin-play:maps--My-Map.bvm"));
+  assert.equal(readFileSync(await download.path(), "latin1"), stored);
 });
 
 test("the game runs where storage is forbidden, until the picture is lost", LIMIT, async (t) => {
