@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bv2_game::{Setup, Variables};
 use bv2_map::{MapFile, MapLibrary};
-use bv2_wire::GameType;
+use bv2_wire::{GameType, Text};
 
 use super::document::Document;
 use super::shelf::ShelfError;
@@ -33,6 +33,7 @@ impl Trial {
         let mut maps = MapLibrary::default();
         let mut setup = Setup::for_game_type(self.game_type, Variables::pro(), &maps);
         (setup.rotation, setup.bots.players) = (vec![file.name().clone()], self.bots + 1);
+        setup.variables.game_name = Text::from_markup("Trying out a map");
         maps.insert(file);
         Ok(Destination::Hosted { setup: Box::new(setup), maps: Arc::new(maps), port: None })
     }
