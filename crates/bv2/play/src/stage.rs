@@ -1,93 +1,157 @@
 //! The game in 3D. It only watches a client, and changes nothing.
+//!
+//! Messages become effects in `reactions`, ticks move the `cast`, and a frame is gathered by `figures`
+//! and drawn by `scene`. Textures and models are generated when they are first drawn.
 
+mod cast;
+mod effects;
+mod figures;
+mod materials;
+mod mesh;
+mod model;
+mod noise;
+mod particles;
+mod portrait;
+mod props;
+mod reactions;
+mod scene;
+mod shadows;
+mod skins;
+mod sprites;
+mod terrain;
+mod themes;
+mod tracers;
+mod view;
+mod weather;
+
+use bv2_game::{DT, TICKS_PER_SECOND};
 use bv2_map::Map;
 use bv2_player::Client;
-use bv2_wire::{Look, Primary, Secondary, ServerMessage};
-use glam::{Vec2, Vec3, vec2};
+use bv2_wire::{Flag, Slot};
+use glam::{Vec2, Vec3};
 use port_gl1::Gl;
 
-use crate::ui::SCREEN;
+use self::cast::Cast;
+use self::effects::Effects;
+pub use self::portrait::Portrait;
+use self::scene::Scene;
+use self::terrain::Terrain;
+pub use self::view::View;
+use self::weather::Sky;
 
-/// Where the camera is. It has 60 degrees from top to bottom, and north is up.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct View {
-    /// The point of the floor in the middle of the screen.
-    pub centre: Vec2,
-    pub height: f32,
-    /// How far south of the centre the eye is, for each unit of height.
-    pub tilt: f32,
-}
+const SHAKE_FADE_PER_SECOND: f32 = 0.75;
+/// The clock of animations starts over, before its seconds get too coarse.
+const CLOCK_TICKS: u32 = 3600 * TICKS_PER_SECOND;
 
-/// The tangent of half the field of view.
-const SPREAD: f32 = 0.577_350_3;
-
-impl View {
-    pub fn eye(&self) -> Vec3 {
-        (self.centre - Vec2::Y * self.tilt * self.height).extend(self.height)
-    }
-
-    /// The point of the floor under a point of the layout.
-    pub fn floor_at(&self, point: Vec2) -> Vec2 {
-        let (forward, up) = self.axes();
-        let offset = (point - SCREEN.centre()) / SCREEN.centre().y * SPREAD;
-        let ray = forward + Vec3::X * offset.x - up * offset.y;
-        (self.eye() + ray * self.height / (-ray.z).max(0.01)).truncate()
-    }
-
-    /// Where a point of the world is in the layout.
-    pub fn project(&self, point: Vec3) -> Vec2 {
-        let ((forward, up), ray) = (self.axes(), point - self.eye());
-        SCREEN.centre()
-            + vec2(ray.x, -ray.dot(up)) / ray.dot(forward).max(0.01) / SPREAD * SCREEN.centre().y
-    }
-
-    fn axes(&self) -> (Vec3, Vec3) {
-        let forward = Vec3::new(0.0, self.tilt, -1.0).normalize();
-        (forward, Vec3::X.cross(forward))
-    }
+/// Which map the terrain was built from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Download(u32),
+    Revision(u64),
 }
 
 #[derive(Debug)]
-pub struct Stage {}
+pub struct Stage {
+    cast: Cast,
+    effects: Effects,
+    scene: Scene,
+    terrain: Option<(Source, Terrain)>,
+    maps_loaded: u32,
+    ticks: u32,
+    shaking: f32,
+    /// At the last tick but one, and the last.
+    jolts: [Vec2; 2],
+    /// Whether [`Stage::observe_own`] is being called.
+    hears_own: bool,
+}
 
-#[allow(unused_variables)]
 impl Stage {
-    pub fn new(gl: &mut Gl, seed: u64) -> Self {
-        Self {}
+    pub fn new(_gl: &mut Gl, seed: u64) -> Self {
+        Self {
+            cast: Cast::default(),
+            effects: Effects::new(seed),
+            scene: Scene::default(),
+            terrain: None,
+            maps_loaded: 0,
+            ticks: 0,
+            shaking: 0.0,
+            jolts: [Vec2::ZERO; 2],
+            hears_own: false,
+        }
     }
 
-    /// Call it with each message just before the client gets that.
-    pub fn observe(&mut self, message: &ServerMessage, client: &Client) {}
-
     /// Call it after each of the client's ticks.
-    pub fn tick(&mut self, client: &Client) {}
+    pub fn tick(&mut self, client: &Client) {
+        if std::mem::replace(&mut self.maps_loaded, client.maps_loaded()) != client.maps_loaded() {
+            self.effects.clear();
+        }
+        self.ticks = (self.ticks + 1) % CLOCK_TICKS;
+        self.cast.tick(client, &mut self.effects);
+        self.effects.tick();
+        self.shaking = (self.shaking - SHAKE_FADE_PER_SECOND * DT).max(0.0);
+        self.jolts = [self.jolts[1], self.effects.scatter() * self.shaking / 10.0];
+    }
 
     /// Where a player is drawn, `fraction` of the way from the last tick but one to the last.
-    pub fn position_of(&self, slot: bv2_wire::Slot, fraction: f32) -> Option<Vec3> {
-        None
+    pub fn position_of(&self, slot: Slot, fraction: f32) -> Option<Vec3> {
+        Some(self.cast.actors[slot.index()].babo?.at(fraction).position)
     }
 
     /// How far blasts have jolted the view.
     pub fn shake(&self, fraction: f32) -> Vec2 {
-        Vec2::ZERO
+        self.jolts[0].lerp(self.jolts[1], fraction)
     }
 
-    pub fn draw(&mut self, gl: &mut Gl, client: &Client, view: &View, fraction: f32) {}
+    /// Fills the viewport, whose depth must be clear. Without a map it draws nothing.
+    pub fn draw(&mut self, gl: &mut Gl, client: &Client, view: &View, fraction: f32) {
+        let Some(map) = client.map() else { return };
+        let lens = view.lens(scene::aspect(scene::viewport(gl)));
+        let seconds = (self.ticks as f32 + fraction) * DT;
+        let mut figures = self.scene.figures(&lens, seconds, fraction);
+        figures.game(client, map, &self.cast);
+        self.effects.particles.draw(&mut figures.sprites, fraction);
+        self.effects.tracers.draw(&mut figures.sprites, fraction);
+        Sky::over(map).draw(&mut figures.sprites, seconds);
+        scene::borrowing(gl, |gl| {
+            let terrain = built(&mut self.terrain, gl, map, Source::Download(client.maps_loaded()));
+            self.scene.draw(gl, &lens, Some(terrain), seconds);
+        });
+    }
 
-    /// A map with its flags and nobody on it. It is built anew when `revision` changes.
-    pub fn draw_map(&mut self, gl: &mut Gl, map: &Map, revision: u64, view: &View) {}
-
-    /// A babo or its weapons up close, in a viewport, over what is there. `turn` is in radians.
-    pub fn draw_portrait(&mut self, gl: &mut Gl, viewport: [i32; 4], subject: Portrait, turn: f32) {
+    /// A map with its flags and nobody on it, in the viewport and over what is there. It is built
+    /// anew when `revision` changes.
+    pub fn draw_map(&mut self, gl: &mut Gl, map: &Map, revision: u64, view: &View) {
+        let viewport = scene::viewport(gl);
+        let lens = view.lens(scene::aspect(viewport));
+        let mut figures = self.scene.figures(&lens, 0.0, 0.0);
+        for (flag, at) in Flag::ALL.into_iter().zip(map.pods()).filter(|&(_, at)| at != Vec3::ZERO)
+        {
+            figures.pod(flag, at);
+            figures.flag(flag, at.with_z(0.0));
+        }
+        scene::borrowing(gl, |gl| {
+            scene::clear_depth(gl, viewport);
+            let terrain = built(&mut self.terrain, gl, map, Source::Revision(revision));
+            self.scene.draw(gl, &lens, Some(terrain), 0.0);
+        });
     }
 
     /// Frees its textures.
-    pub fn close(&mut self, gl: &mut Gl) {}
+    pub fn close(&mut self, gl: &mut Gl) {
+        self.scene.close(gl);
+        if let Some((_, terrain)) = self.terrain.take() {
+            terrain.close(gl);
+        }
+    }
 }
 
-#[derive(Debug, Clone, Copy)]
-pub enum Portrait {
-    Babo(Look, Primary),
-    Primary(Primary),
-    Secondary(Secondary),
+fn built<'a>(
+    kept: &'a mut Option<(Source, Terrain)>,
+    gl: &mut Gl,
+    map: &Map,
+    source: Source,
+) -> &'a mut Terrain {
+    let stale = kept.take_if(|(from, terrain)| *from != source || !terrain.could_be_of(map));
+    let before = stale.map(|(_, terrain)| terrain);
+    &mut kept.get_or_insert_with(|| (source, Terrain::new(gl, map, before))).1
 }
