@@ -61,6 +61,8 @@ impl Menu {
         }
 
         let panel = Rect::around(SCREEN.centre(), 900.0, 520.0);
+        // The fight behind would show through the weapons.
+        ui.round(panel, 13.0, PANEL);
         ui.panel(panel);
         let mut area = panel.inset(26.0, 20.0);
         ui.label(area.cut_top(36.0), &Ui::coloured(&world.variables.game_name), Style::HEADING);

@@ -81,6 +81,7 @@ pub fn draw(ui: &mut Ui, client: &Client, map: &str) {
     let height = 146.0 + rows * row_height + if watchers.is_empty() { 0.0 } else { 24.0 };
     let panel =
         Rect::new((SCREEN.width - width) / 2.0, (SCREEN.height - height) * 0.35, width, height);
+    ui.round(panel, 13.0, GLASS);
     ui.panel(panel);
     let mut area = panel.inset(22.0, 18.0);
     let name = || (Ui::coloured(&world.variables.game_name), TEXT);

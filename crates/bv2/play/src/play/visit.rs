@@ -135,7 +135,10 @@ impl Visit {
         })?;
 
         let client = &self.link.client;
-        self.link.sent.iter().for_each(|message| context.sounds.observe_sent(message, client));
+        for message in &self.link.sent {
+            self.stage.observe_own(message, client);
+            context.sounds.observe_sent(message, client);
+        }
         self.stage.tick(client);
         self.camera.tick(client, controls.movement);
         self.instruments.tick(client);

@@ -43,15 +43,11 @@ impl Hud<'_> {
         if self.settings.show_names {
             self.draw_names(ui);
         }
-        let babo = self.client.babo().filter(|_| is_aiming);
-        if let Some(babo) = babo {
+        if let Some(babo) = self.client.babo().filter(|_| is_aiming) {
             self.draw_scope(ui, babo);
             self.draw_bearings(ui);
         }
         self.draw_wounds(ui);
-        if let Some(babo) = babo {
-            self.draw_crosshair(ui, babo);
-        }
     }
 
     fn position_of(&self, slot: Slot) -> Option<Vec3> {
@@ -73,7 +69,9 @@ impl Hud<'_> {
             let is_friend = is_watching || self.world.are_teammates(self.me.slot, player.slot);
             if !is_me && (is_friend || self.world.variables.show_enemy_names) {
                 let name = names::player(player, self.world);
-                ui.text(at - vec2(0.0, 12.0), &name, Style::LABEL.size(12.0).centred().shadowed());
+                let (at, style) = (at - vec2(0.0, 12.0), Style::LABEL.size(11.5).centred());
+                ui.round(Rect::around(at, ui.width_of(&name, style) + 10.0, 16.0), 5.0, SHADOW);
+                ui.text(at, &name, style);
             }
             if (is_me || is_friend) && player.life < 1.0 {
                 let track = Rect::around(at, 32.0, 4.0);
@@ -146,7 +144,8 @@ impl Hud<'_> {
         }
     }
 
-    fn draw_crosshair(&self, ui: &mut Ui, babo: &Babo) {
+    pub fn draw_crosshair(&self, ui: &mut Ui) {
+        let Some(babo) = self.client.babo() else { return };
         let at = self.aim(ui, babo);
         let spokes = |ui: &mut Ui, turns: f32, [inner, outer]: [f32; 2], colour: Colour| {
             let shadow = faded(SHADOW, f32::from(colour[3]) / 255.0);

@@ -50,7 +50,7 @@ impl Hud<'_> {
         let scale = (LARGEST / size.max(Vec2::ONE)).min_element();
         let corner = Vec2::splat(MARGIN + PADDING);
         let area = Rect::between(corner, corner + size * scale);
-        ui.round(area.inset(-PADDING, -PADDING), RADIUS, GLASS);
+        ui.round(area.inset(-PADDING, -PADDING), RADIUS, faded(PANEL, 0.9));
         for wall in walls {
             let wall = Rect::between(corner + wall.min() * scale, corner + wall.max() * scale);
             ui.fill(wall, [214, 224, 240, 105]);

@@ -63,6 +63,8 @@ pub fn frame(
             continue;
         }
         let response = ui.tile(place, is_chosen);
+        // Gunmetal needs something lighter behind it.
+        ui.round(picture, 5.0, faded(if is_chosen { mix(ACCENT, TEXT, 0.4) } else { MUTED }, 0.3));
         ui.label(
             caption,
             names::weapon(weapon),

@@ -95,6 +95,9 @@ impl Visit {
         }
         hud.draw_talk(ui, &self.voting, self.chat.is_open());
         hud.draw_warnings(ui, self.link.is_lagging());
+        if is_aiming {
+            hud.draw_crosshair(ui);
+        }
     }
 
     fn choose(&mut self, choice: Choice) -> Option<Order> {
