@@ -88,7 +88,12 @@ fn network() -> Network {
     Network::new(native)
 }
 
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", feature = "gasm"))]
+fn network() -> Network {
+    Network::new(bv2_babonet::Gasm)
+}
+
+#[cfg(all(target_family = "wasm", not(feature = "gasm")))]
 fn network() -> Network {
     Network::new(bv2_babonet::Offline)
 }
