@@ -19,6 +19,8 @@ mod shadows;
 mod skins;
 mod sprites;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod themes;
 mod tracers;
 mod view;

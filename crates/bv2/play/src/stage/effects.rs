@@ -159,15 +159,15 @@ impl Effects {
     pub fn wound(&mut self, at: Vec3, away: Vec3, loss: f32, colour: Vec3) {
         self.droplets(3 + (loss * 14.0) as usize, at, away * 2.0 + Vec3::Z, 1.8, colour);
         let spot = at + away * 0.4 + self.scatter().extend(0.0) * 0.3;
-        self.stain(Shape::Splat, spot, 0.14 + 0.4 * loss, paint(colour * 0.75, 0.7));
+        self.stain(Shape::Splat, spot, 0.14 + 0.4 * loss, paint(colour * 0.7, 0.55));
     }
 
     pub fn burst(&mut self, at: Vec3, colours: [Vec3; 3]) {
-        self.stain(Shape::Splat, at, 0.85, paint(colours[0] * 0.75, 0.8));
+        self.stain(Shape::Splat, at, 0.85, paint(colours[0] * 0.65, 0.6));
         for colour in colours {
             self.droplets(12, at, Vec3::Z * 1.5, 4.5, colour);
             let spot = at + self.scatter().extend(0.0) * 0.7;
-            self.stain(Shape::Splat, spot, 0.32, paint(colour * 0.8, 0.8));
+            self.stain(Shape::Splat, spot, 0.32, paint(colour * 0.7, 0.6));
         }
         let mist = Particle::still(PUFF, at, 0.45, [0.15, 0.45], paint(colours[0], 0.7));
         self.spray(6, 2.0, Particle { glide: 0.85, ..mist });
@@ -205,7 +205,7 @@ impl Effects {
         self.ripple(at, 0.35 * slow, [0.2, radius * 1.9], paint(WHITE_HOT, 0.7));
         let smoke = Particle::still(PUFF, at, 1.3 * slow, [puff * 0.6, puff * 1.4], Vec4::ZERO);
         let colours = [paint(rgb(0x2e2624), 0.6), paint(rgb(0x57524f), 0.3)];
-        self.spray(count, radius * 4.6, Particle { glide: 0.84, gravity: -0.8, colours, ..smoke });
+        self.spray(count, radius * 6.5, Particle { glide: 0.84, gravity: -0.8, colours, ..smoke });
         let fire = Particle::still(
             PUFF,
             at + Vec3::Z * 0.1,
@@ -213,7 +213,10 @@ impl Effects {
             [puff * 0.5, puff * 1.1],
             Vec4::ZERO,
         );
-        self.spray(count * 3 / 2, radius * 4.8, Particle { glide: 0.82, colours: FLAME, ..fire });
+        self.spray(count * 3 / 2, radius * 6.2, Particle { glide: 0.82, colours: FLAME, ..fire });
+        let (position, colours) = (at + Vec3::Z * 0.5, [WHITE_HOT.extend(0.5), FLAME[0] * 0.7]);
+        let core = Particle { position, colours, radii: [puff * 0.5, puff * 0.7], ..fire };
+        self.spray(count / 2, radius * 3.2, Particle { glide: 0.82, ..core });
         self.sparks(count * 2, at, Vec3::Z, radius.min(2.5) * 8.0, FIRE);
         self.flash(
             Shape::Glow,

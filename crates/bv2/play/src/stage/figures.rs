@@ -4,7 +4,7 @@ use bv2_game::BABO_RADIUS;
 use bv2_map::Map;
 use bv2_player::{Client, Player};
 use bv2_wire::{Flag, FlagState, GameType, Look, Primary, ProjectileKind, Secondary, Weapon};
-use glam::{Mat4, Vec2, Vec3, vec3};
+use glam::{Mat4, Vec3, Vec4, vec3};
 use port_gl1::{self as gl, Gl};
 
 use super::cast::{Actor, Cast, Stance, Thing, look_of};
@@ -14,7 +14,7 @@ use super::model::Model;
 use super::particles::seconds_old;
 use super::props::{PROPS, TEAMS, cloth, muzzles};
 use super::scene::SUN;
-use super::skins::Skins;
+use super::skins::{Skins, colours};
 use super::sprites::{Shape, Sprites};
 
 const SHIELD_SECONDS: f32 = 2.0;
@@ -158,7 +158,7 @@ impl Figures<'_> {
     }
 
     /// A sprite just in front of a babo.
-    fn halo(&mut self, shape: Shape, at: Vec3, radius: f32, colour: glam::Vec4) {
+    fn halo(&mut self, shape: Shape, at: Vec3, radius: f32, colour: Vec4) {
         let front = at.move_towards(self.sprites.lens.eye, BABO_RADIUS * 1.2);
         self.sprites.billboard(shape, front, radius, 0.0, colour);
     }
@@ -183,7 +183,7 @@ impl Figures<'_> {
             self.halo(Shape::Glow, at, 0.3, glow(rgb(0xff3326), 1.0 - beat));
         } else {
             self.prop(&PROPS.minibot, stance.frame());
-            let colour = super::skins::colours(&look_of(owner, world))[0];
+            let colour = colours(&look_of(owner, world))[0];
             self.sprites.on_floor(Shape::Ring, at, 0.3, paint(colour, 0.8));
         }
     }
@@ -255,11 +255,11 @@ impl Figures<'_> {
     pub fn flag(&mut self, flag: Flag, at: Vec3) {
         if self.sprites.lens.sees(at, 2.0) {
             // It leans north, or the camera would see it edge on.
-            let place = Mat4::from_translation(at) * Mat4::from_rotation_x(-0.85);
+            let place = Mat4::from_translation(at) * Mat4::from_rotation_x(-0.85) * scaled(1.25);
             self.prop(&PROPS.pole, place);
             self.solids.cloths.push((cloth(TEAMS[flag.index()], self.seconds), place));
             self.sprites.light(at, 1.5, rgb(TEAMS[flag.index()]), 0.8);
-            let shadow = at + vec3(0.5, 0.25, 0.0) - Vec2::Y.extend(0.0) * at.z * 0.4;
+            let shadow = at + vec3(0.6, 0.35 - 0.4 * at.z, 0.0);
             self.sprites.on_floor(Shape::Glow, shadow, 0.45, paint(Vec3::ZERO, 0.4));
         }
     }

@@ -7,7 +7,7 @@ use port_gl1::{self as gl, Arrays, Gl};
 
 use super::mesh::rgb;
 
-const TUBE_SIDES: u16 = 10;
+const TUBE_SIDES: u16 = 8;
 
 #[derive(Debug, Default)]
 pub struct Model {
@@ -83,7 +83,7 @@ impl Model {
     }
 
     pub fn ball(self, centre: [f32; 3], radius: f32, colour: u32) -> Self {
-        self.globe(centre, radius, 6, colour)
+        self.globe(centre, radius, if radius < 0.08 { 4 } else { 6 }, colour)
     }
 
     pub fn globe(self, centre: [f32; 3], radius: f32, rows: u16, colour: u32) -> Self {
@@ -102,10 +102,9 @@ impl Model {
     }
 
     pub fn draw(&self, gl: &mut Gl, place: Mat4) {
-        let arrays = Arrays::new(&self.positions)
-            .normals(&self.normals)
-            .colors(&self.colours)
-            .tex_coords(&self.tex_coords);
+        let arrays = Arrays::new(&self.positions).normals(&self.normals).colors(&self.colours);
+        let is_textured = gl.is_enabled(gl::TEXTURE_2D);
+        let arrays = if is_textured { arrays.tex_coords(&self.tex_coords) } else { arrays };
         gl.push_matrix();
         gl.mult_matrix(&place.to_cols_array());
         gl.draw_elements(gl::QUADS, &arrays, &self.quads);

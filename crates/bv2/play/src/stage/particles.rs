@@ -11,7 +11,7 @@ use super::sprites::{Shape, Sprites};
 /// The oldest makes way.
 pub const MOST_PARTICLES: usize = 1500;
 pub const MOST_STAINS: usize = 200;
-const STAIN_SECONDS: f32 = 40.0;
+const STAIN_SECONDS: f32 = 30.0;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Form {

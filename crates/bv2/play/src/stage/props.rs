@@ -9,8 +9,8 @@ use glam::{Vec2, Vec3, vec3};
 
 use super::model::Model;
 
-const DARK: u32 = 0x30343d;
-const STEEL: u32 = 0x8792a1;
+const DARK: u32 = 0x474d5a;
+const STEEL: u32 = 0x9aa6b5;
 const BRIGHT: u32 = 0xdfe6ee;
 const WOOD: u32 = 0xa8642f;
 const OLIVE: u32 = 0x66853a;

@@ -13,13 +13,12 @@ use super::model::on_globe;
 const MOST_KEPT: usize = 64;
 /// Blue, then red.
 const TEAM_COLOURS: [[[u8; 3]; 3]; 2] = [
-    [[40, 116, 255], [160, 208, 255], [16, 44, 150]],
-    [[240, 40, 40], [255, 176, 156], [132, 12, 24]],
+    [[40, 116, 255], [112, 184, 255], [16, 44, 150]],
+    [[240, 40, 40], [255, 124, 104], [132, 12, 24]],
 ];
 
 /// A look with its pattern kept and a team's colours.
-pub fn in_team_colours(look: Look, team: Flag) -> Look {
-    let mut look = look;
+pub fn in_team_colours(mut look: Look, team: Flag) -> Look {
     look.decals = TEAM_COLOURS[team.index()];
     look
 }

@@ -179,7 +179,7 @@ impl Chunk {
     /// A cell's dirt lies at its south-west corner.
     fn add_dirt(&mut self, map: &Map, cell: IVec2) {
         let corners = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|step| cell + step);
-        let cover = corners.map(|at| ramp(20.0, 220.0, map.dirt(at.x, at.y).into()));
+        let cover = corners.map(|at| ramp(60.0, 200.0, map.dirt(at.x, at.y).into()));
         if cover != [0.0; 4] {
             for (at, cover) in corners.map(|at| at.as_vec2()).into_iter().zip(cover) {
                 self.dirt.corner(at.extend(0.0), at / SPAN, Vec4::splat(cover));

@@ -38,8 +38,8 @@ pub fn decor(theme: Theme) -> Decor {
     match theme {
         Theme::Grass => of([(Lawn, 0x4f8f3a, 0x7db84c), (Earth, 0x8f7446, 0xb39a62),
             (Bricks(6, 12), 0xb5a88c, 0x948a76), (Cobbles(8), 0xddd4bc, 0xbfb69e)], WATER, 0xfffbe8, Sky::Leaves),
-        Theme::Snow => of([(Drifts, 0xe4edf6, 0xbfd2e8), (Cracks(5), 0x7fbfe0, 0xe8f8ff),
-            (Bricks(4, 8), 0x5f86b0, 0x7fa8cc), (Tiles(4), 0x8fb4d9, 0x7aa0c9)], FLOES, 0xffffff, Sky::Snow),
+        Theme::Snow => of([(Drifts, 0xd3e0ee, 0xaec4de), (Cracks(5), 0x62b0db, 0xe8f8ff),
+            (Bricks(4, 8), 0x5f86b0, 0x7fa8cc), (Bricks(4, 8), 0x5a88bd, 0x4a74a8)], FLOES, 0xffffff, Sky::Snow),
         Theme::Sand => of([(Dunes, 0xe3c488, 0xcda768), (Cobbles(10), 0xbf9862, 0xab8354),
             (Bricks(5, 10), 0xd18f5a, 0xb87446), (Tiles(8), 0xc9714a, 0xb55f3e)], DESERT, 0xffe2b0, Sky::Dust),
         Theme::City => of([(Tiles(4), 0x9a9da3, 0x8a8e96), (Earth, 0x5c6068, 0x70737a),
