@@ -96,8 +96,8 @@ impl Tracer {
                 sprites.beam([from, along(head)], 0.035, [trail * 0.3, trail]);
                 if head - 2.0 < length {
                     let ends = [along(head - 2.0), along(head)];
-                    sprites.beam(ends, 0.075, [Vec4::ZERO, paint(colour, 0.95)]);
-                    sprites.beam(ends, 0.035, [Vec4::ZERO, glow(Vec3::ONE, 1.0)]);
+                    sprites.beam(ends, 0.11, [Vec4::ZERO, paint(colour, 0.95)]);
+                    sprites.beam(ends, 0.05, [Vec4::ZERO, glow(Vec3::ONE, 1.0)]);
                 }
             }
         }
