@@ -143,7 +143,7 @@ test("a visitor clicks Play, joins, moves, shoots and chats, and the server sees
   await serverSees("it leave", ({ person }) => !person);
 });
 
-test("the title opens without a game, and settings last", LIMIT, async (t) => {
+test("the title opens without a game, the picture follows the window, and settings last", LIMIT, async (t) => {
   const page = await visitor(t);
   const saved = () => page.evaluate(() => JSON.stringify(localStorage));
   await page.goto(`${server.origin}/play`);
@@ -152,6 +152,10 @@ test("the title opens without a game, and settings last", LIMIT, async (t) => {
   // A first visit rolls a name and colours.
   const first = await saved();
   assert.match(first, /name = /);
+
+  await page.setViewportSize({ width: 400, height: 300 });
+  await page.waitForFunction(() => document.querySelector("canvas").width === 400);
+  await press(page, "ArrowDown");
 
   await page.reload();
   await gameShows(page);

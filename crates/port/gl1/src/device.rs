@@ -153,6 +153,10 @@ impl Device {
             self.es.bind_renderbuffer(renderbuffer);
             self.es.renderbuffer_storage(format, width, height);
             self.es.framebuffer_renderbuffer(attachment, renderbuffer);
+        }
+        // Not before: WebGL refuses a framebuffer whose attachments differ in size.
+        for framebuffer in [FRONT_BUFFER, BACK_BUFFER] {
+            self.es.bind_framebuffer(es::FRAMEBUFFER, framebuffer);
             self.clear(COLOR_BUFFER_BIT | DEPTH_BUFFER_BIT, [0.0; 4], 1.0, [true; 4], None);
         }
     }
