@@ -14,7 +14,9 @@ use crate::play::Play;
 use crate::screen::{Context, Next, Screen};
 use crate::settings::Settings;
 use crate::sounds::Sounds;
-use crate::ui::Ui;
+use crate::ui::{Rect, SCREEN, Style, Ui, palette};
+
+const WARNING_SECONDS: f32 = 8.0;
 
 #[derive(Debug)]
 pub struct Game {
@@ -23,7 +25,10 @@ pub struct Game {
     screens: Vec<Box<dyn Screen>>,
     /// Made when a menu first needs it, so that a link leads into a game without delay.
     scenery: Option<Scenery>,
+    /// As they were when last saved, or when that was last tried.
     saved: Settings,
+    /// Why that failed, and when on the `ui`'s clock.
+    save_failure: Option<(String, f32)>,
     last_frame: Duration,
     /// Last, so that the window outlives what draws in it.
     platform: Platform,
@@ -40,7 +45,7 @@ impl Game {
         let (mut dice, ui) = (Dice::new(launch.seed), Ui::new(&mut gl));
         let mut settings = Settings::load(&mut files, &mut dice);
         if let Some(name) = &launch.name {
-            name.clone_into(&mut settings.name);
+            settings.rename(name);
         }
         let (sounds, pointer) = (Sounds::new(), Default::default());
         let mut context = Context {
@@ -60,7 +65,16 @@ impl Game {
             screens.push(Box::new(Play::start(&mut context, destination)));
         }
         let (saved, last_frame) = (Settings::default(), platform.now());
-        Ok(Self { context, ui, screens, scenery: None, saved, last_frame, platform })
+        Ok(Self {
+            context,
+            ui,
+            screens,
+            scenery: None,
+            saved,
+            save_failure: None,
+            last_frame,
+            platform,
+        })
     }
 
     /// False once the game has ended.
@@ -78,7 +92,7 @@ impl Game {
         self.draw();
 
         // Not in the middle of a drag, which would write the file at every frame.
-        if !self.ui.is_dragging() {
+        if !self.ui.is_dragging() && self.context.settings != self.saved {
             self.save_settings();
         }
         let Context { gl, sounds, settings, pointer, .. } = &mut self.context;
@@ -98,7 +112,9 @@ impl Game {
         while let Some(mut screen) = self.screens.pop() {
             screen.close(&mut self.context);
         }
-        self.save_settings();
+        if self.context.settings != self.saved || self.save_failure.is_some() {
+            self.save_settings();
+        }
     }
 
     /// Of a headless run, so far.
@@ -132,6 +148,11 @@ impl Game {
         }
         let next = top.frame(context, &mut self.ui);
         self.ui.draw_keyboard();
+        if let Some((why, since)) = &self.save_failure
+            && self.ui.seconds - since < WARNING_SECONDS
+        {
+            warn(&mut self.ui, &format!("Your settings could not be saved: {why}"));
+        }
         self.ui.flush(&mut context.gl);
         if let Some(cue) = self.ui.take_cue() {
             context.sounds.cue(cue);
@@ -153,9 +174,17 @@ impl Game {
 
     fn save_settings(&mut self) {
         let Context { settings, files, .. } = &mut self.context;
-        if *settings != self.saved {
-            settings.save(files);
-            self.saved = settings.clone();
-        }
+        self.save_failure = settings.save(files).err().map(|why| {
+            log::warn!("cannot save the settings: {why}");
+            (why.to_string(), self.ui.seconds)
+        });
+        self.saved = settings.clone();
     }
+}
+
+/// Along the top of any screen. It takes no input, since a fight may be on.
+fn warn(ui: &mut Ui, text: &str) {
+    let strip = Rect { height: 24.0, ..SCREEN };
+    ui.fill(strip, palette::PANEL);
+    ui.label(strip.inset(12.0, 0.0), text, Style::NOTE.bold().centred().colour(palette::BAD));
 }

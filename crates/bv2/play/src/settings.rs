@@ -104,6 +104,15 @@ impl Settings {
         Look::new(format!("skin{:02}", self.skin).as_bytes(), self.colours)
     }
 
+    /// For a name from outside the menus, which may be too long, blank or in other characters.
+    pub fn rename(&mut self, name: &str) {
+        let mut name = name.to_owned();
+        fit_to_game(&mut name, NAME_LENGTH);
+        if !Text::from_markup(&name).to_string().trim().is_empty() {
+            self.name = name;
+        }
+    }
+
     /// Brings everything into the range that the menus keep it in.
     fn clamp(&mut self) {
         let usual = Self::default();

@@ -35,14 +35,11 @@ impl Settings {
         }
     }
 
-    pub fn save(&self, files: &mut Files) {
+    pub fn save(&self, files: &mut Files) -> io::Result<()> {
         if self.spares_file {
-            return;
+            return Ok(());
         }
-        let text = toml::to_string(self).map_err(io::Error::other);
-        if let Err(why) = text.and_then(|text| files.write(FILE, text.as_bytes())) {
-            log::warn!("cannot save the settings: {why}");
-        }
+        files.write(FILE, toml::to_string(self).map_err(io::Error::other)?.as_bytes())
     }
 
     fn unsaved(self, why: &str) -> Self {

@@ -1,6 +1,9 @@
 //! A `settings.toml` that a person or an accident has been at.
 
+use bv2_babonet::Offline;
+use bv2_play::Launch;
 use bv2_play::settings::{Action, Settings};
+use port_files::Store;
 use port_host::Button;
 
 use crate::player::{Disk, Player};
@@ -16,7 +19,7 @@ fn what_the_game_saves_is_read_back_without_remark() {
     let (disk, mut settings) = (Disk::default(), Disk::default().settings());
     settings.name = "^3#1 \"'\\".into();
     settings.bindings.bind(Action::Fire, Button::KEY_W);
-    settings.save(&mut disk.files());
+    settings.save(&mut disk.files()).unwrap();
     assert_eq!(disk.settings(), settings);
 }
 
@@ -87,6 +90,36 @@ fn a_file_that_cannot_be_put_aside_is_left_alone() {
     let player = Player::offline(Disk { is_full: true, ..Disk::with_settings("skin = ?") });
     player.expects("will not be saved");
     assert_eq!(player.disk.files().read("settings.toml").unwrap(), b"skin = ?");
+}
+
+#[test]
+fn a_save_that_fails_is_reported_on_whatever_screen_is_up() {
+    let mut player = Player::offline(Disk { is_full: true, ..Disk::default() });
+    player.wait(1);
+    player.expects("Your settings could not be saved");
+    player.wait(9 * 60);
+    assert!(!player.sees("could not be saved"));
+
+    player.click("Game Browser");
+    player.click("Hide full");
+    player.wait(1);
+    player.expects("Your settings could not be saved");
+
+    player.disk.memory.lock().unwrap().set("settings.toml", b"").unwrap();
+    player.click("Hide empty");
+    player.wait(1);
+    assert!(!player.sees("could not be saved") && player.disk.settings().hide_full_games);
+}
+
+#[test]
+fn a_name_given_at_launch_does_not_damage_the_file() {
+    for (given, kept) in
+        [("x".repeat(40), "x".repeat(31)), ("Ж1".into(), "?1".into()), (" ".into(), "Zoé".into())]
+    {
+        let launch = Launch { name: Some(given), ..Launch::default() };
+        let settings = Player::start(Disk::with_settings(SOUND), Offline, launch).disk.settings();
+        assert_eq!((&settings.name, notice(&settings)), (&kept, ""));
+    }
 }
 
 #[test]
