@@ -22,6 +22,8 @@ mod scoreboard;
 mod visit;
 mod vote;
 
+use bv2_wire::Text;
+
 use self::console::Console;
 use self::dialogs::Setback;
 pub use self::failure::Failure;
@@ -36,6 +38,8 @@ use crate::ui::Ui;
 #[derive(Debug)]
 pub struct Play {
     destination: Destination,
+    /// The name that the game there must have, until it has been found to.
+    expected: Option<Text>,
     state: State,
     console: Console,
 }
@@ -58,7 +62,26 @@ impl State {
 impl Play {
     pub fn start(context: &mut Context, destination: Destination) -> Self {
         let state = State::begin(context, &destination);
-        Self { destination, state, console: Console::default() }
+        Self { destination, expected: None, state, console: Console::default() }
+    }
+
+    /// For an address that is only a guess at where the game called `name` is.
+    pub(crate) fn expecting(self, name: Option<Text>) -> Self {
+        Self { expected: name, ..self }
+    }
+
+    fn check_arrival(&mut self) -> Result<(), Failure> {
+        // The list and the game carry a name differently, so spaces and quotes do not count.
+        let letters = |name: &Text| name.to_string().replace(|it: char| !it.is_alphanumeric(), "");
+        if let (Some(expected), State::Visiting(visit)) = (&self.expected, &self.state)
+            && let Some(found) = visit.game_name()
+        {
+            if letters(found) != letters(expected) {
+                return Err(Failure::Elsewhere);
+            }
+            self.expected = None;
+        }
+        Ok(())
     }
 
     fn fail(&mut self, context: &mut Context, failure: Failure) {
@@ -82,11 +105,15 @@ impl Play {
             (Order::Options, _) => return Next::open(crate::menus::Options::over_game()),
             (Order::Reconnect, _) => self.start_over(context),
             (Order::Connect { address, password }, _) => {
+                if !matches!(&self.destination, Destination::Server { address: old, .. } if *old == address)
+                {
+                    self.expected = None;
+                }
                 self.destination = Destination::Server { address, password };
                 self.start_over(context);
             }
             (Order::Clear, _) => self.console.clear(),
-            (Order::Name(name), _) => context.settings.name = name.to_markup(),
+            (Order::Name(name), _) => context.settings.rename(&name.to_markup()),
             (Order::Help, state) => {
                 let is_host = matches!(state, State::Visiting(visit) if visit.is_host());
                 order::help(is_host).for_each(|line| self.console.print(line));
@@ -105,7 +132,8 @@ impl Play {
 impl Screen for Play {
     fn tick(&mut self, context: &mut Context) {
         if let State::Visiting(visit) = &mut self.state
-            && let Err(failure) = visit.tick(context, &mut self.console)
+            && let Err(failure) =
+                visit.tick(context, &mut self.console).and_then(|()| self.check_arrival())
         {
             self.fail(context, failure);
         }

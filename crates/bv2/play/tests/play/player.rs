@@ -81,10 +81,13 @@ pub struct Player {
 
 impl Player {
     pub fn bound_for(destination: Destination, wires: Wires) -> Self {
+        Self::launched(Launch { destination: Some(destination), ..Launch::default() }, wires)
+    }
+
+    pub fn launched(launch: Launch, wires: Wires) -> Self {
         let desk = Rc::<RefCell<Desk>>::default();
         let files = Files::new(Box::new(Memory::default()), Box::new(Memory::default()));
-        let (name, destination) = (Some("Ada".to_owned()), Some(destination));
-        let launch = Launch { name, destination, ..Launch::default() };
+        let launch = Launch { name: Some("Ada".to_owned()), ..launch };
         let network = Network::new(wires.clone());
         let game = Game::open(Box::new(Window(desk.clone())), files, network, launch).unwrap();
         Self { wires, desk, server: None, bob: None, game }

@@ -17,6 +17,8 @@ pub(super) struct Listed {
     pub host: String,
     /// What it is joined by.
     pub address: String,
+    /// That address is the origin's, on a guess that the game is the master's own.
+    pub is_presumed_own: bool,
     pub ping_ms: Option<u16>,
 }
 
@@ -120,15 +122,16 @@ impl Request {
         };
         // A master that knows its public address names that for its own games, which it lists first.
         // An HTTPS page may not open a plain WebSocket, so the origin is the only way to them.
-        let leads_there = |origin: &&String| {
-            host == self.master.host()
-                || origin.starts_with("wss:") && first.is_none_or(|first| first.host == host)
-        };
-        let address = match self.origin.as_ref().filter(leads_there) {
+        // A list of outside games alone looks the same, so the guess is checked on arrival.
+        let is_own = host == self.master.host();
+        let is_presumed_own = !is_own
+            && self.origin.as_ref().is_some_and(|origin| origin.starts_with("wss:"))
+            && first.is_none_or(|first| first.host == host);
+        let address = match self.origin.as_ref().filter(|_| is_own || is_presumed_own) {
             Some(origin) => format!("{}/bv2/port/{}", origin.trim_end_matches('/'), row.port),
             None if host.contains(':') => format!("[{host}]:{}", row.port),
             None => format!("{host}:{}", row.port),
         };
-        Listed { row, host, address, ping_ms: None }
+        Listed { row, host, address, is_presumed_own, ping_ms: None }
     }
 }
