@@ -43,6 +43,7 @@ pub mod secrets;
 mod sessions;
 mod sql;
 mod sqlite;
+pub mod transfer;
 mod values;
 
 pub use accounts::{Account, Role, UnknownRole};
