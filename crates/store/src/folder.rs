@@ -3,7 +3,9 @@
 use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
 #[cfg(unix)]
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
 
 use crate::error::AtPath;
 use crate::{Error, Result};
@@ -13,7 +15,7 @@ pub(crate) const DEMOS: &str = "demos";
 const IN_USE_LOCK: &str = ".in-use.lock";
 const OPENING_LOCK: &str = ".opening.lock";
 
-/// Keeps a restore away from a data folder until it is dropped or the process dies.
+/// Keeps a restore or a move away from a data folder until it is dropped or the process dies.
 #[derive(Debug)]
 #[must_use = "the lock ends when this is dropped"]
 pub struct FolderLock {
@@ -21,7 +23,7 @@ pub struct FolderLock {
 }
 
 impl FolderLock {
-    /// For whoever uses the data. Creates the folder if need be, and fails during a restore.
+    /// For whoever uses the data. Creates the folder if need be, and fails during either.
     pub fn shared(data_folder: &Path) -> Result<Self> {
         Self::take(data_folder, File::try_lock_shared)
     }
@@ -42,6 +44,13 @@ impl FolderLock {
     }
 }
 
+/// The database's file, for commands that must not create one.
+pub(crate) fn existing_database(data_folder: &Path) -> Result<PathBuf> {
+    let file = data_folder.join(DATABASE);
+    let exists = file.try_exists().at(&file)?;
+    if exists { Ok(file) } else { Err(Error::NoDatabase(data_folder.to_owned())) }
+}
+
 /// Processes open the database one at a time, because SQLite's switch to a write-ahead log fails
 /// instead of waiting when two attempt it. The turn lasts until the file is dropped.
 pub(crate) async fn wait_for_turn_to_open(data_folder: &Path) -> Result<File> {
@@ -56,6 +65,18 @@ pub(crate) fn create_private_folder(path: &Path) -> Result<()> {
     #[cfg(unix)]
     builder.mode(0o700);
     builder.recursive(true).create(path).at(path)
+}
+
+/// An empty folder that lasts until it is dropped. Replaces one that a killed process has left.
+pub(crate) fn private_scratch(parent: &Path, name: &str) -> Result<TempDir> {
+    let path = parent.join(name);
+    if path.exists() {
+        std::fs::remove_dir_all(&path).at(&path)?;
+    }
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix(name).rand_bytes(0).tempdir_in(parent).at(&path)
 }
 
 pub(crate) fn private_file() -> OpenOptions {

@@ -5,7 +5,8 @@ use std::{fs, io};
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::{AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Connection};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 
 use crate::error::AtPath;
 use crate::folder::{self, DATABASE};
@@ -53,10 +54,7 @@ pub(crate) async fn connect(data_folder: &Path, pool: AnyPoolOptions) -> Result<
 
 /// The version of a database that we can use, 0 if it is blank. Changes not a byte of it.
 pub(crate) async fn schema_version(file: &Path) -> Result<i64> {
-    // Even a reader would leave a write-ahead log behind, unless told that there is none to read.
-    let has_log = companion(file, "-wal").exists();
-    let mut connection =
-        open(file, if has_log { "mode=ro" } else { "mode=ro&immutable=1" }).await?;
+    let mut connection = open(file, read_only(file)).await?;
     let tables = sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'table'");
     let tables: Result<Vec<String>, _> = tables.fetch_all(&mut connection).await;
     let version = match tables {
@@ -69,6 +67,16 @@ pub(crate) async fn schema_version(file: &Path) -> Result<i64> {
     };
     connection.close().await?;
     version
+}
+
+/// Reads a database that nobody is writing to. Changes not a byte of it.
+pub(crate) async fn reader(file: &Path) -> Result<SqliteConnection> {
+    Ok(SqliteConnectOptions::try_from(&options(file, read_only(file))?)?.connect().await?)
+}
+
+/// Even a reader would leave a write-ahead log behind, unless told that there is none to read.
+fn read_only(file: &Path) -> &'static str {
+    if companion(file, "-wal").exists() { "mode=ro" } else { "mode=ro&immutable=1" }
 }
 
 /// SQLite takes a file of one byte for a blank database, and would overwrite it.

@@ -25,3 +25,4 @@ mod opening;
 mod operators;
 mod records;
 mod secrets;
+mod transfer;
