@@ -12,6 +12,7 @@ mod console;
 mod lobby;
 mod logging;
 mod mesh;
+mod migrate;
 mod options;
 mod serve;
 mod settings;
@@ -63,6 +64,8 @@ enum Command {
         #[command(flatten)]
         place: Place,
     },
+    /// Move the SQLite database to PostgreSQL, while the server is stopped
+    Migrate(migrate::Args),
     /// Print a one-time link at which an admin account's password can be chosen anew
     ResetPassword {
         /// The account's name
@@ -102,6 +105,7 @@ fn run(command: Command) -> anyhow::Result<()> {
             let settings = place.settings()?;
             block_on(backup::restore(args, &settings.data, settings.database.as_deref()))
         }
+        Command::Migrate(args) => block_on(migrate::run(args)),
         Command::ResetPassword { name, place } => {
             block_on(stored::reset_password(&name, place.settings()?))
         }

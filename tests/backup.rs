@@ -1,4 +1,13 @@
-//! `rejoin backup` and `rejoin restore`, through the real program.
+//! `rejoin backup`, `rejoin restore` and `rejoin migrate`, through the real program.
+
+#[path = "backup/migrate.rs"]
+mod migrate;
+#[allow(dead_code, reason = "shared with the other test programs")]
+#[path = "serve/program.rs"]
+mod program;
+#[allow(dead_code, reason = "shared with the other test programs")]
+#[path = "admin/server.rs"]
+mod server;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
