@@ -39,8 +39,10 @@ fn explain(error: Error) -> anyhow::Error {
         Error::Occupied(tables) => {
             let names: Vec<&str> = tables.iter().map(|(name, _)| name.as_str()).collect();
             anyhow!(
-                "nothing was moved: {error}; name an empty one.\n\
-                 If all of that comes from a `rejoin serve` started there by mistake, stop that \
+                "nothing was moved: {error}.\n\
+                 If an earlier move put it there, start `rejoin serve` with this URL; if it is \
+                 another installation's, name an empty database.\n\
+                 Only if all of it comes from a `rejoin serve` started there by mistake, stop that \
                  server, erase it in psql with\n  TRUNCATE {} CASCADE;\nand run this again.",
                 names.join(", ")
             )

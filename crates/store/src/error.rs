@@ -34,7 +34,7 @@ pub enum Error {
     BadUrl,
     #[error("the database did not answer in time")]
     Timeout,
-    #[error("database: {0}")]
+    #[error("database: {}", reason(.0))]
     Database(sqlx::Error),
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: io::Error },
@@ -59,6 +59,11 @@ impl From<sqlx::Error> for Error {
             _ => Self::Database(error),
         }
     }
+}
+
+/// A refusal in the database's own words, without the line of its source code that sqlx adds.
+pub(crate) fn reason(error: &sqlx::Error) -> String {
+    error.as_database_error().map_or_else(|| error.to_string(), |refusal| refusal.message().into())
 }
 
 /// Names the file that an I/O error is about.

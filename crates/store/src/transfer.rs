@@ -40,8 +40,10 @@ pub struct MovedTable {
 pub async fn to_postgres(data_folder: &Path, url: &str) -> Result<Moved, Error> {
     let mut source = Source::open(data_folder).await.map_err(Error::Source)?;
     let moved = async {
-        let mut target = Target::connect(url).await.map_err(Error::Target)?;
-        // Before its schema is touched: it may be an older cluster's, named by mistake.
+        let (mut target, version) = Target::connect(url).await.map_err(Error::Target)?;
+        // The source says which tables are rejoin's, so it must know all that the target has.
+        source.catch_up(version).await.map_err(Error::Source)?;
+        // Before the target's schema is touched: it may be an older cluster's, named by mistake.
         target.refuse_data(&source.tables().await.map_err(Error::Source)?).await?;
         let version = target::create_schema(data_folder, url).await.map_err(Error::Target)?;
         source.catch_up(version).await.map_err(Error::Source)?;

@@ -1,5 +1,7 @@
 use sqlx::postgres::PgDatabaseError;
 
+use crate::error::reason;
+
 /// Each message is complete in itself, and none quotes the database URL.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -51,10 +53,9 @@ impl Fault {
 
 /// Adds which key dangles. Other details can quote a whole row, with its secrets.
 fn explained(error: &sqlx::Error) -> String {
-    let Some(refusal) = error.as_database_error() else { return error.to_string() };
-    let detail = refusal.try_downcast_ref().and_then(PgDatabaseError::detail);
-    match detail.filter(|_| refusal.is_foreign_key_violation()) {
-        Some(detail) => format!("{}: {detail}", refusal.message()),
-        None => refusal.message().to_owned(),
+    let dangling = error.as_database_error().filter(|refusal| refusal.is_foreign_key_violation());
+    match dangling.and_then(|refusal| refusal.try_downcast_ref::<PgDatabaseError>()?.detail()) {
+        Some(detail) => format!("{}: {detail}", reason(error)),
+        None => reason(error),
     }
 }

@@ -43,7 +43,7 @@ impl Source {
     /// Turns to an upgraded copy if the file is older than `version`, so that the rejoin which
     /// wrote it can still use it.
     pub(super) async fn catch_up(&mut self, version: i64) -> Result<()> {
-        if self.version == version {
+        if self.version >= version || self.upgraded_copy.is_some() {
             return Ok(());
         }
         let scratch = folder::private_scratch(&self.data_folder, UPGRADING)?;

@@ -38,17 +38,19 @@ pub(super) async fn create_schema(data_folder: &Path, url: &str) -> Result<i64> 
 }
 
 impl Target {
-    pub(super) async fn connect(url: &str) -> Result<Self> {
+    /// With the version of its schema, 0 if it has none. Changes nothing.
+    pub(super) async fn connect(url: &str) -> Result<(Self, i64)> {
         // The server's way in refuses a URL that would spill its password into an error.
         sqlx::any::install_default_drivers();
         let pool = postgres::connect(url, AnyPoolOptions::new()).await?;
         let attempt = tokio::time::timeout(ACQUIRE_TIMEOUT, PgConnection::connect(url)).await;
         let mut target = Self(attempt.map_err(|_| Error::Timeout)??);
-        if target.is_ours().await? {
-            schema::usable_version(&mut *pool.acquire().await?).await?;
-        }
+        let version = match target.is_ours().await? {
+            true => schema::usable_version(&mut *pool.acquire().await?).await?,
+            false => 0,
+        };
         pool.close().await;
-        Ok(target)
+        Ok((target, version))
     }
 
     async fn is_ours(&mut self) -> Result<bool> {

@@ -197,11 +197,13 @@ async fn an_older_file_reaches_postgres_without_being_upgraded() {
 
     move_to(&source, &target).await.unwrap();
 
-    assert!(contents(&source.folder()) == before);
     let store = target.open().await;
     assert_eq!(store.sessions().await.unwrap(), [session("old")]);
-    assert_eq!(store.add_match(&played(None)).await.unwrap(), 42);
     assert_eq!(store.create_profile("first", "", 1).await.unwrap(), 1);
+    let again = move_to(&source, &target).await.unwrap_err().to_string();
+    assert!(again.ends_with("(profiles: 1, sessions: 1)"), "{again}");
+    assert_eq!(store.add_match(&played(None)).await.unwrap(), 42);
+    assert!(contents(&source.folder()) == before);
 }
 
 #[tokio::test]
