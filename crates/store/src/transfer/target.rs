@@ -19,6 +19,9 @@ const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
     SET LOCAL statement_timeout = 0;
     SET LOCAL lock_timeout = '30s'";
 
+/// The transaction stands idle while SQLite counts a table, for longer than a server's ever does.
+const ALLOW_PAUSES: &str = "SET LOCAL idle_in_transaction_session_timeout = '10min'";
+
 /// Its own connection, because the pool's kind cannot `COPY`.
 pub(super) struct Target(PgConnection);
 
@@ -91,6 +94,7 @@ impl Target {
         self.execute(BEGIN).await?;
         // A server that starts meanwhile waits for this, and then finds everything.
         self.execute(postgres::TAKE_TURN).await?;
+        self.execute(ALLOW_PAUSES).await?;
         let tables = self.existing(tables).await?;
         for table in &tables {
             self.execute(&format!("LOCK TABLE {}", quoted(table))).await?;
