@@ -38,7 +38,7 @@ pub fn measure(
 ) -> Result<[Outcome; 2]> {
     let mut ours = Contender::new(&**rejoin, audience).context("rejoin")?;
     let mut theirs = Contender::new(&**nchan, audience).context("Nchan")?;
-    let before = [rejoin.process().cpu()?, nchan.process().cpu()?];
+    let before = [rejoin.process().usage().cpu()?, nchan.process().usage().cpu()?];
 
     let gap = Duration::from_secs(1) / rate;
     let lobbies: Vec<_> = (0..audience.lobbies()).cycle().take((rate * seconds) as usize).collect();
@@ -74,7 +74,7 @@ impl<'a> Contender<'a> {
     }
 
     fn finish(self, cpu_before: Duration) -> Result<Outcome> {
-        let cpu = self.server.process().cpu()? - cpu_before;
+        let cpu = self.server.process().usage().cpu()? - cpu_before;
         ensure!(!cpu.is_zero(), "too little chat to measure: raise --rate or --seconds");
         let mut tally = self.crowd.tally;
         tally.latencies.sort_unstable();

@@ -4,11 +4,11 @@ use std::io::{ErrorKind, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use lobby_bench::http::{self, PATIENCE, Response};
+use lobby_bench::line;
 use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 
-use crate::http::{self, PATIENCE, Response};
-use crate::line;
 use crate::server::{Audience, LOBBY_SIZE, Seat, Server};
 
 /// Players connect this many at a time, which both servers' listen queues hold.

@@ -9,8 +9,6 @@
 
 mod chat;
 mod crowd;
-mod http;
-mod line;
 mod nchan;
 mod parked;
 mod process;
@@ -22,6 +20,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum, value_parser};
+use lobby_bench::usage::load_average;
 
 use crate::nchan::Nchan;
 use crate::rejoin::Rejoin;
@@ -85,7 +84,7 @@ impl Options {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    println!("Load average: {}", process::load_average()?);
+    println!("Load average: {}", load_average()?);
 
     if options.includes(Part::Parked) {
         let audience = Audience { players: options.polls.into() };
@@ -106,7 +105,7 @@ fn main() -> Result<()> {
         chat::print(&outcomes);
     }
 
-    println!("\nLoad average: {}", process::load_average()?);
+    println!("\nLoad average: {}", load_average()?);
     Ok(())
 }
 

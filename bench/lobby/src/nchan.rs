@@ -5,9 +5,9 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 
 use anyhow::Result;
+use lobby_bench::http::{self, Response};
 use serde_json::json;
 
-use crate::http::{self, Response};
 use crate::process::Process;
 use crate::server::{Audience, LOBBY_SIZE, Seat, Server};
 

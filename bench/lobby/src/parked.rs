@@ -26,8 +26,8 @@ struct Usage {
 
 impl Usage {
     fn of(server: &dyn Server) -> Result<Self> {
-        let process = server.process();
-        Ok(Self { memory_kib: process.memory_kib()? as f64, open_files: process.open_files()? })
+        let usage = server.process().usage();
+        Ok(Self { memory_kib: usage.memory_kib()? as f64, open_files: usage.open_files()? })
     }
 }
 
@@ -77,7 +77,7 @@ fn park(server: &dyn Server, crowd: &mut Crowd, audience: Audience) -> Result<Us
 fn abandon(server: &dyn Server, crowd: &mut Crowd, idle: &Usage) -> Result<Usage> {
     crowd.abandon();
     let deadline = Instant::now() + RELEASE_TIME;
-    while server.process().open_files()? > idle.open_files && Instant::now() < deadline {
+    while server.process().usage().open_files()? > idle.open_files && Instant::now() < deadline {
         sleep(Duration::from_millis(50));
     }
     Usage::of(server)

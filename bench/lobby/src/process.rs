@@ -1,4 +1,4 @@
-//! A server's processes, and what `/proc` says that they use.
+//! A server's processes.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -7,19 +7,12 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use lobby_bench::http::PATIENCE;
+use lobby_bench::usage::Usage;
 use tempfile::TempDir;
 
-use crate::http::PATIENCE;
-
-/// The unit of CPU time in `/proc`, whatever the kernel's own tick.
-const TICK: Duration = Duration::from_millis(10);
 const GLANCE: Duration = Duration::from_millis(20);
 const OUTPUT: &str = "output";
-
-// Fields of /proc/PID/stat, numbered as in proc(5).
-const PARENT: usize = 4;
-const USER_TICKS: usize = 14;
-const KERNEL_TICKS: usize = 15;
 
 /// Stops the server and removes its folder when dropped.
 #[derive(Debug)]
@@ -58,33 +51,8 @@ impl Process {
         }
     }
 
-    /// User and kernel time, of every thread that has run.
-    pub fn cpu(&self) -> Result<Duration> {
-        let ticks = self.sum(|pid| Ok(stat(pid, USER_TICKS)? + stat(pid, KERNEL_TICKS)?))?;
-        Ok(TICK * u32::try_from(ticks)?)
-    }
-
-    /// PSS, which counts the memory that nginx's processes share once.
-    pub fn memory_kib(&self) -> Result<u64> {
-        self.sum(|pid| {
-            let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup"))?;
-            let pss = rollup.lines().find_map(|line| line.strip_prefix("Pss:"));
-            Ok(pss.context("no PSS in /proc")?.trim_end_matches("kB").trim().parse()?)
-        })
-    }
-
-    pub fn open_files(&self) -> Result<u64> {
-        self.sum(|pid| Ok(fs::read_dir(format!("/proc/{pid}/fd"))?.count() as u64))
-    }
-
-    /// Adds up over the server and its workers.
-    fn sum(&self, usage: impl Fn(u64) -> Result<u64>) -> Result<u64> {
-        let server = u64::from(self.child.id());
-        fs::read_dir("/proc")?
-            .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
-            .filter(|&pid| pid == server || stat(pid, PARENT).is_ok_and(|parent| parent == server))
-            .map(usage)
-            .sum()
+    pub fn usage(&self) -> Usage {
+        Usage::of(self.child.id())
     }
 
     fn is_running(&mut self) -> bool {
@@ -105,16 +73,4 @@ impl Drop for Process {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
-}
-
-fn stat(pid: u64, field: usize) -> Result<u64> {
-    let stat = fs::read_to_string(format!("/proc/{pid}/stat"))?;
-    // The second field is the program's name, which may hold anything.
-    let from_third = stat.rsplit_once(") ").map_or("", |(_, rest)| rest);
-    Ok(from_third.split(' ').nth(field - 3).context("a short stat in /proc")?.parse()?)
-}
-
-pub fn load_average() -> Result<String> {
-    let loads = fs::read_to_string("/proc/loadavg")?;
-    Ok(loads.split(' ').next().unwrap_or_default().to_owned())
 }

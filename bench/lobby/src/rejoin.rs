@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use lobby_bench::http::{self, Response};
 use serde_json::{Value, json};
 
-use crate::http::{self, Response};
 use crate::process::Process;
 use crate::server::{Audience, LOBBY_SIZE, Seat, Server};
 

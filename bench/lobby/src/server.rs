@@ -1,8 +1,8 @@
 //! What the benchmark asks of a server, whichever it is.
 
 use anyhow::Result;
+use lobby_bench::http::Response;
 
-use crate::http::Response;
 use crate::process::Process;
 
 pub const LOBBY_SIZE: usize = 80;
