@@ -1,0 +1,42 @@
+//! Nodes and their database.
+
+use anyhow::{Context, Result};
+
+use crate::{Node, Postgres, Recipe};
+
+#[derive(Debug)]
+pub struct Cluster {
+    pub nodes: Vec<Node>,
+    /// Without it, each node is on its own, on SQLite.
+    pub postgres: Option<Postgres>,
+    pub admin_token: String,
+    recipe: Recipe,
+}
+
+impl Cluster {
+    /// Starts the nodes at the same moment, and waits until all are ready.
+    pub fn start(recipe: Recipe, postgres: Option<Postgres>, nodes: usize) -> Result<Self> {
+        let admin_token = format!("{:032x}", rand::random::<u128>());
+        let mut cluster = Self { nodes: Vec::new(), postgres, admin_token, recipe };
+        (0..nodes).try_for_each(|_| cluster.launch().map(drop))?;
+        cluster.nodes.iter_mut().try_for_each(Node::wait_until_ready)?;
+        Ok(cluster)
+    }
+
+    pub fn add_node(&mut self) -> Result<&Node> {
+        let node = self.launch()?;
+        node.wait_until_ready()?;
+        Ok(node)
+    }
+
+    pub fn database(&mut self) -> Result<&mut Postgres> {
+        self.postgres.as_mut().context("these nodes use SQLite")
+    }
+
+    fn launch(&mut self) -> Result<&mut Node> {
+        let (index, database) = (self.nodes.len(), self.postgres.as_ref().map(Postgres::url));
+        let name = format!("node-{index}");
+        self.nodes.push(Node::launch(name, &self.recipe, database, &self.admin_token)?);
+        Ok(&mut self.nodes[index])
+    }
+}

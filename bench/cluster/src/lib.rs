@@ -1,0 +1,26 @@
+//! A cluster of real rejoin nodes on a real PostgreSQL, for tests to break and a benchmark to
+//! measure. Linux only. It starts all of it on loopback, cannot be aimed at anything else, and
+//! removes it when dropped.
+//!
+//! ```no_run
+//! use cluster_bench::{Cluster, Fsync, Postgres, Proxy, Recipe};
+//!
+//! let recipe = Recipe { program: "target/debug/rejoin".into(), title: None, connections: None };
+//! let mut cluster = Cluster::start(recipe, Some(Postgres::create(Fsync::Off)?), 3)?;
+//! let proxy = Proxy::start(&cluster.nodes)?;
+//! cluster.nodes[0].kill()?;
+//! println!("two nodes answer at {}", proxy.address());
+//! # anyhow::Ok(())
+//! ```
+
+pub mod checker;
+mod cluster;
+mod node;
+mod postgres;
+mod process;
+mod proxy;
+
+pub use cluster::Cluster;
+pub use node::{Node, Recipe};
+pub use postgres::{Fsync, Postgres, Shutdown};
+pub use proxy::{NODE_HEADER, Proxy};

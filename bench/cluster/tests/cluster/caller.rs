@@ -1,0 +1,170 @@
+//! HTTP requests, to a node or to the proxy.
+
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex};
+
+use cluster_bench::NODE_HEADER;
+use serde_json::Value;
+use ureq::http::{HeaderMap, Request, Response};
+
+use crate::rig::PATIENCE;
+
+#[derive(Clone)]
+pub struct Caller {
+    to: SocketAddr,
+    prefix: &'static str,
+    headers: Vec<(&'static str, String)>,
+    /// The node that answered last, if no node may answer twice running. Clones share it.
+    last_node: Option<Arc<Mutex<String>>>,
+}
+
+pub struct Answer {
+    pub status: u16,
+    pub text: String,
+    headers: HeaderMap,
+    request: String,
+}
+
+impl Caller {
+    pub fn new(to: SocketAddr) -> Self {
+        Self { to, prefix: "", headers: Vec::new(), last_node: None }
+    }
+
+    /// The same caller, straight to one node.
+    pub fn at(&self, to: SocketAddr) -> Self {
+        Self { to, last_node: None, ..self.clone() }
+    }
+
+    pub fn under(&self, prefix: &'static str) -> Self {
+        Self { prefix, ..self.clone() }
+    }
+
+    pub fn with(mut self, name: &'static str, value: String) -> Self {
+        self.headers.push((name, value));
+        self
+    }
+
+    pub fn bearing(self, token: &str) -> Self {
+        self.with("authorization", format!("Bearer {token}"))
+    }
+
+    /// Asserts that each request is answered by another node than the one before.
+    pub fn never_twice_at_a_node(self) -> Self {
+        Self { last_node: Some(Arc::default()), ..self }
+    }
+
+    pub fn open(
+        &self,
+        method: &str,
+        path: &str,
+        body: &[u8],
+    ) -> Result<Response<ureq::Body>, ureq::Error> {
+        let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0);
+        let agent = config.proxy(None).timeout_global(Some(PATIENCE)).build().new_agent();
+        let url = format!("http://{}{}{path}", self.to, self.prefix);
+        let mut request = Request::builder().method(method).uri(url);
+        for (name, value) in &self.headers {
+            request = request.header(*name, value);
+        }
+        match method {
+            "GET" | "DELETE" => agent.run(request.body(())?),
+            _ => agent.run(request.header("content-type", "application/json").body(body)?),
+        }
+    }
+
+    /// `None` if the connection was cut. A request that hangs fails the test.
+    #[track_caller]
+    pub fn attempt(&self, method: &str, path: &str, body: &Value) -> Option<Answer> {
+        let request = format!("{method} {}{}{path}", self.to, self.prefix);
+        let answer = self.open(method, path, body.to_string().as_bytes()).and_then(|response| {
+            let (head, mut body) = response.into_parts();
+            let (status, text) = (head.status.as_u16(), body.read_to_string()?);
+            Ok(Answer { status, text, headers: head.headers, request: request.clone() })
+        });
+        let answer = match answer {
+            Ok(answer) => answer,
+            Err(ureq::Error::Io(_)) => return None,
+            Err(error) => panic!("{request}: {error}"),
+        };
+        if let Some(last_node) = &self.last_node {
+            let node = answer.header(NODE_HEADER);
+            assert_ne!(node, std::mem::replace(&mut *last_node.lock().unwrap(), node.into()));
+        }
+        Some(answer)
+    }
+
+    #[track_caller]
+    pub fn send(&self, method: &str, path: &str, body: Value) -> Answer {
+        let Some(answer) = self.attempt(method, path, &body) else {
+            panic!("{method} {}{}{path} got no answer", self.to, self.prefix)
+        };
+        answer
+    }
+
+    #[track_caller]
+    pub fn ok(&self, method: &str, path: &str, body: Value) -> Value {
+        self.send(method, path, body).success()
+    }
+
+    #[track_caller]
+    pub fn post(&self, path: &str, body: Value) -> Value {
+        self.ok("POST", path, body)
+    }
+
+    #[track_caller]
+    pub fn get(&self, path: &str) -> Value {
+        self.ok("GET", path, Value::Null)
+    }
+
+    #[track_caller]
+    pub fn status(&self, path: &str) -> u16 {
+        self.send("GET", path, Value::Null).status
+    }
+
+    #[track_caller]
+    pub fn page(&self, path: &str) -> String {
+        let answer = self.send("GET", path, Value::Null);
+        assert_eq!(answer.status, 200, "{answer}");
+        answer.text
+    }
+}
+
+impl Answer {
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+    }
+
+    #[track_caller]
+    pub fn success(&self) -> Value {
+        assert!(self.status < 300, "{self}");
+        self.json()
+    }
+
+    #[track_caller]
+    pub fn is_refused(&self, status: u16, because: &str) {
+        let says_why = self.json()["message"].as_str().is_some_and(|why| why.contains(because));
+        assert!(self.status == status && says_why, "not {status} for {because:?}: {self}");
+    }
+
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.text).unwrap_or_default()
+    }
+}
+
+impl std::fmt::Display for Answer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { request, status, text, .. } = self;
+        write!(f, "{request} {} answered {status} {text}", self.header(NODE_HEADER))
+    }
+}
+
+#[track_caller]
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().expect("a list")
+}
+
+/// One field of each item.
+#[track_caller]
+pub fn column(list: &Value, field: &str) -> Value {
+    items(list).iter().map(|item| item[field].clone()).collect()
+}
