@@ -2,9 +2,12 @@
 //!
 //! A ban takes hold before it is stored, so that a slow or absent database lets nobody in.
 
-use std::sync::Mutex;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
-use bv2_game::bans::Ban;
+use bv2_game::bans::{Ban, Subject};
+use bv2_game::command::Target;
+use bv2_game::{Command, Issuer};
 use bv2_host::unix_time;
 use store::secrets;
 use tracing::info;
@@ -90,6 +93,26 @@ impl Control {
         }
     }
 
+    /// Drops the players of this node's sessions whom any of `subjects` matches.
+    pub async fn drop_players(&self, subjects: Vec<Subject>) {
+        let subjects: Arc<[Subject]> = subjects.into();
+        for handle in self.sessions().into_iter().filter_map(|session| session.running) {
+            let subjects = Arc::clone(&subjects);
+            let kick = handle.with(move |arena| {
+                let players = arena.session().scoreboard().players.into_iter();
+                let banned = players.filter(|player| {
+                    let matches =
+                        |address| subjects.iter().any(|it| it.matches(address, player.mac));
+                    player.address.is_some_and(matches)
+                });
+                let target = Target::Connections(banned.map(|player| player.net_id).collect());
+                // It is refused if there is nobody to drop.
+                arena.session_mut().execute(Issuer::Operator, Command::Kick(target))
+            });
+            kick.await;
+        }
+    }
+
     /// The original's list is taken in once, so that a ban lifted here stays lifted.
     pub(crate) async fn load_bans(&self) -> Result<(), Error> {
         let originals = &self.content.bans;
@@ -102,9 +125,18 @@ impl Control {
             self.store.put_value(IMPORTED, &digest).await?;
             info!(count = originals.len(), "imported main/banlist");
         }
+        self.read_bans().await
+    }
+
+    /// Takes the store's bans for ours, and enforces those that are new here.
+    pub(crate) async fn read_bans(&self) -> Result<(), Error> {
+        let _in_order = self.bans.saving.lock().await;
         let stored = self.store.bans().await?.into_iter().map(BanEntry::from_stored);
         let stored = stored.collect::<Result<_, _>>()?;
-        self.change_bans(|entries| *entries = stored);
+        let before = self.change_bans(|entries| std::mem::replace(entries, stored));
+        let known: HashSet<_> = before.into_iter().map(|entry| entry.id).collect();
+        let new = self.bans().into_iter().filter(|entry| !known.contains(&entry.id));
+        self.drop_players(new.map(|entry| entry.ban.subject).collect()).await;
         Ok(())
     }
 

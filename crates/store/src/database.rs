@@ -2,12 +2,14 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::any::AnyPoolOptions;
+use sqlx::postgres::PgConnectOptions;
 use sqlx::{Any, AnyPool};
 
-use crate::{Result, postgres, sqlite};
+use crate::{Error, Result, postgres, sqlite};
 
 /// Short, so that during an outage requests fail with a reason instead of piling up.
 pub(crate) const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -25,6 +27,8 @@ pub(crate) enum Engine {
 pub struct Store {
     pub(crate) pool: AnyPool,
     pub(crate) engine: Engine,
+    /// For the connections that a cluster keeps outside the pool.
+    pub(crate) postgres: Option<Arc<PgConnectOptions>>,
 }
 
 impl Store {
@@ -38,7 +42,9 @@ impl Store {
             Some(url) => (postgres::connect(url, options).await?, Engine::Postgres),
             None => (sqlite::connect(data_folder, options).await?, Engine::Sqlite),
         };
-        let store = Self { pool, engine };
+        let postgres =
+            database_url.map(|url| url.parse().map_err(|_| Error::BadUrl)).transpose()?;
+        let store = Self { pool, engine, postgres: postgres.map(Arc::new) };
         if let Err(error) = store.migrate().await {
             store.pool.close().await;
             return Err(error);

@@ -9,8 +9,9 @@ use crate::{Error, Result};
 const MAX_CONNECTIONS: u32 = 10;
 
 /// Holds a database-wide lock until the transaction ends. Its number is "rejoin" in ASCII.
-pub(crate) const TAKE_TURN: &str =
-    "DO $$ BEGIN PERFORM pg_advisory_xact_lock(x'72656a6f696e'::bigint); END $$";
+/// The timeout frees it if its node dies without closing the connection.
+pub(crate) const TAKE_TURN: &str = "SET LOCAL idle_in_transaction_session_timeout = '10s';
+    DO $$ BEGIN PERFORM pg_advisory_xact_lock(x'72656a6f696e'::bigint); END $$";
 
 pub(crate) async fn connect(url: &str, pool: AnyPoolOptions) -> Result<AnyPool> {
     let options = parse(url).ok_or(Error::BadUrl)?;

@@ -57,6 +57,22 @@ pub struct RankedBest {
     pub best: RankedScore,
 }
 
+/// `CROSS JOIN` makes SQLite start from the scores, where a profile has few and a title has all.
+macro_rules! bests_where {
+    ($condition:literal) => {
+        concat!(
+            "SELECT s.profile_id, COALESCE(MAX(n.name), MAX(s.name)) AS name, m.level, m.month,
+                    COUNT(*) AS games, MAX(s.score) AS score, MAX(s.combo) AS combo
+             FROM ranked_scores s CROSS JOIN ranked_matches m
+             JOIN profiles p ON p.id = s.profile_id AND p.banned_until < $2
+             LEFT JOIN profile_names n ON n.profile_id = s.profile_id AND n.title = m.title
+             WHERE s.match_id = m.id AND m.title = $1 AND m.standing = 'counted' AND ",
+            $condition,
+            " GROUP BY s.profile_id, m.level, m.month"
+        )
+    };
+}
+
 impl Store {
     /// [`Error::Duplicate`](crate::Error::Duplicate) if a match was stored for `report` before.
     /// The score of a profile that has been deleted since is left out.
@@ -126,32 +142,24 @@ impl Store {
         matches(&query.bind(i64::from(profile)).fetch_all(&self.pool).await?)
     }
 
+    /// How the match that was stored for `report` stands, if one was.
+    pub async fn standing_of(&self, report: &str) -> Result<Option<Standing>> {
+        let query = sqlx::query_scalar("SELECT standing FROM ranked_matches WHERE report = $1");
+        let key: Option<String> = query.bind(text(report)?).fetch_optional(&self.pool).await?;
+        Ok(key.as_deref().and_then(Standing::from_key))
+    }
+
     /// Without the profiles that are banned for ever.
     pub async fn ranked_bests(&self, title: &str) -> Result<Vec<RankedBest>> {
-        let query = sqlx::query(
-            "SELECT s.profile_id, COALESCE(MAX(n.name), MAX(s.name)) AS name, m.level, m.month,
-                    COUNT(*) AS games, MAX(s.score) AS score, MAX(s.combo) AS combo
-             FROM ranked_matches m JOIN ranked_scores s ON s.match_id = m.id
-             JOIN profiles p ON p.id = s.profile_id AND p.banned_until < $2
-             LEFT JOIN profile_names n ON n.profile_id = s.profile_id AND n.title = m.title
-             WHERE m.title = $1 AND m.standing = 'counted' GROUP BY s.profile_id, m.level, m.month",
-        );
-        let best = |row: &AnyRow| {
-            Ok(RankedBest {
-                level: row.try_get("level")?,
-                month: number(row, "month")?,
-                games: number(row, "games")?,
-                best: score(row)?,
-            })
-        };
-        query
-            .bind(text(title)?)
-            .bind(FOR_EVER)
-            .fetch_all(&self.pool)
-            .await?
-            .iter()
-            .map(best)
-            .collect()
+        let query = sqlx::query(bests_where!("1 = 1")).bind(text(title)?).bind(FOR_EVER);
+        query.fetch_all(&self.pool).await?.iter().map(best).collect()
+    }
+
+    /// One profile's part of [`Store::ranked_bests`].
+    pub async fn ranked_bests_of(&self, title: &str, profile: u32) -> Result<Vec<RankedBest>> {
+        let query = sqlx::query(bests_where!("s.profile_id = $3")).bind(text(title)?);
+        let query = query.bind(FOR_EVER).bind(i64::from(profile));
+        query.fetch_all(&self.pool).await?.iter().map(best).collect()
     }
 
     /// Each profile that this one has met from `since` on, and in how many matches.
@@ -195,6 +203,15 @@ fn matches(rows: &[AnyRow]) -> Result<Vec<(i64, RankedMatch)>> {
         Ok((id(row)?, played))
     };
     rows.chunk_by(|a, b| id(a).ok() == id(b).ok()).map(one).collect()
+}
+
+fn best(row: &AnyRow) -> Result<RankedBest> {
+    Ok(RankedBest {
+        level: row.try_get("level")?,
+        month: number(row, "month")?,
+        games: number(row, "games")?,
+        best: score(row)?,
+    })
 }
 
 fn score(row: &AnyRow) -> Result<RankedScore> {

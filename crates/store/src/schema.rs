@@ -9,6 +9,8 @@ use crate::{Error, Result, Store};
 const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_community.sql"),
     include_str!("../migrations/0002_lobby.sql"),
+    include_str!("../migrations/0003_nodes.sql"),
+    include_str!("../migrations/0004_journals.sql"),
 ];
 
 const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;

@@ -43,7 +43,7 @@ impl Store {
     }
 }
 
-fn session(row: &AnyRow) -> Result<Session> {
+pub(crate) fn session(row: &AnyRow) -> Result<Session> {
     Ok(Session {
         id: row.try_get("id")?,
         setup: row.try_get("setup")?,

@@ -4,8 +4,6 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use bv2_game::bans::{self, Subject, Terms};
-use bv2_game::command::Target;
-use bv2_game::{Command, Issuer};
 use bv2_host::unix_time;
 use control::BanEntry;
 use serde::{Deserialize, Serialize};
@@ -76,27 +74,17 @@ pub(super) async fn create(
     let subject: Subject = new.subject.trim().parse().map_err(Problem::invalid)?;
     let ban = bans::Ban::new(subject, String::new(), terms(new.seconds, new.reason)?, unix_time());
     let entry = app.control.ban(&caller.name, ban).await?;
-    drop_players(&app, subject).await;
+    drop_players(&app, subject).await?;
     caller.audit("added a ban", format!("{subject} {}", entry.ban.reason).trim()).await?;
     Ok((StatusCode::CREATED, Json(entry.into())))
 }
 
-pub(super) async fn drop_players(app: &App, subject: Subject) {
+pub(super) async fn drop_players(app: &App, subject: Subject) -> Result<()> {
+    app.control.drop_players(vec![subject]).await;
     if let Some(lobby) = &app.config.lobby {
-        lobby.drop_addresses(|address| subject.matches(address, None));
+        lobby.drop_addresses(|address| subject.matches(address, None)).await?;
     }
-    for handle in app.control.sessions().into_iter().filter_map(|session| session.running) {
-        let kick = handle.with(move |arena| {
-            let players = arena.session().scoreboard().players.into_iter();
-            let banned = players.filter(|player| {
-                player.address.is_some_and(|address| subject.matches(address, player.mac))
-            });
-            let target = Target::Connections(banned.map(|player| player.net_id).collect());
-            // It is refused if there is nobody to drop.
-            arena.session_mut().execute(Issuer::Operator, Command::Kick(target))
-        });
-        kick.await;
-    }
+    Ok(())
 }
 
 /// Lift a ban

@@ -114,8 +114,9 @@ pub(super) async fn show(
     Path(title): Path<String>,
     Query(search): Query<Search>,
 ) -> Result<Json<TitleNow>> {
-    let service = service(&app)?;
-    let (hub, now) = (service.realm(&title)?.hub(), service.uptime());
+    let realm = service(&app)?.realm(&title)?;
+    realm.freshen().await;
+    let (now, hub) = (realm.now(), realm.hub());
     let wanted = search.name.unwrap_or_default().to_lowercase();
     let mut found: Vec<_> = hub
         .players()
@@ -187,8 +188,7 @@ pub(super) async fn say(
     Path(title): Path<String>,
     Body(Announcement { lobby, text }): Body<Announcement>,
 ) -> Result<StatusCode> {
-    let service = service(&app)?;
-    service.realm(&title)?.hub().say(lobby, &text, service.uptime())?;
+    service(&app)?.realm(&title)?.say(lobby, &text).await?;
     caller.audit("spoke in a lobby", format!("{title} {lobby}: {text}")).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -53,6 +53,7 @@ pub struct Admission {
 pub enum Notice {
     Event(Event),
     Visitor { player_id: PlayerId, name: String, peer: Peer },
+    NatMoved(SocketAddr),
     Resync,
 }
 
@@ -236,8 +237,12 @@ impl Conductor {
         if errand.ticket.is_none() {
             return self.events.extend(session.chore_failed(&errand.request, error, now));
         }
-        let may_repeat = matches!(error, Error::Unreachable { maybe_delivered, .. }
-            if !maybe_delivered || errand.request.is_repeatable());
+        let may_repeat = match &error {
+            Error::Unreachable { maybe_delivered: false, .. } => true,
+            Error::Unreachable { .. } => errand.request.is_repeatable(),
+            Error::Refused { code, .. } => code == "database" && errand.request.is_repeatable(),
+            _ => false,
+        };
         if may_repeat && now < *errand.failing_since.get_or_insert(now) + PATIENCE {
             errand.not_before = Some(now + RETRY_INTERVAL);
             self.queue.push_front(errand);
@@ -263,6 +268,7 @@ impl Conductor {
         for notice in notices {
             match notice {
                 Notice::Event(event) => self.events.push(event),
+                Notice::NatMoved(address) => session.traversal.move_to(address, now),
                 Notice::Resync => session.resync(now),
                 Notice::Visitor { player_id, name, peer } => {
                     session.traversal.welcome(peer, now);

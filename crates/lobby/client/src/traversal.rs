@@ -115,6 +115,14 @@ impl Traversal {
             Some(Registration { local_port, standing: Standing::Trying, tries: 0, due: now });
     }
 
+    /// Changes to another node's NAT port.
+    pub fn move_to(&mut self, service: SocketAddr, now: Instant) {
+        self.service = service;
+        if let Some(Registration { local_port, .. }) = self.registration {
+            self.register(local_port, now);
+        }
+    }
+
     pub fn standing(&self) -> Option<Standing> {
         self.registration.as_ref().map(|registration| registration.standing)
     }

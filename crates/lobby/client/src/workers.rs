@@ -118,6 +118,9 @@ fn notice(event: api::Event) -> Option<Notice> {
             let peer = peer(api::Introduction { nonce, addresses, relay }).ok()?;
             return Some(Notice::Visitor { player_id, name, peer });
         }
+        api::Event::NatMoved { nat_host, nat_port } => {
+            return resolve((nat_host.as_str(), nat_port)).map(Notice::NatMoved);
+        }
         api::Event::Resync => return Some(Notice::Resync),
         api::Event::Unknown => return None,
     }))

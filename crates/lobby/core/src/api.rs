@@ -240,6 +240,8 @@ json! {
             addresses: Vec<String>,
             relay: Option<String>,
         },
+        /// The node whose NAT port the session used is gone. Register with this one from now on.
+        NatMoved { nat_host: String, nat_port: u16 },
         /// Events were lost. Reload the lobby and the homies.
         Resync,
         /// A type that a later version of the service has added.

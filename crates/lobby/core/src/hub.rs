@@ -1,4 +1,8 @@
 //! One title's live state: who is signed in, where they are, and what waits for them.
+//!
+//! Each node of a cluster has a copy, and makes the same changes to it in the same order. So what a
+//! change does must depend neither on a hash map's order nor on the ratings or the polls, which
+//! each node has to itself.
 
 mod games;
 mod homies;
@@ -7,7 +11,9 @@ mod lobbies;
 mod mailbox;
 mod matches;
 mod moderation;
+mod ports;
 mod sessions;
+mod snapshot;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::time::Duration;
@@ -16,6 +22,7 @@ pub use self::joins::{Meeting, is_private};
 pub use self::mailbox::Ticket;
 pub use self::matches::{Finish, Played, Report};
 pub use self::moderation::{ChatLine, Counts, PlayerView};
+pub use self::ports::NatPort;
 pub use self::sessions::{Crowd, Newcomer, Profile};
 use crate::api::{GameId, LobbyId, PlayerId, ProfileId};
 use crate::nat::Key;
@@ -33,13 +40,15 @@ pub struct Hub {
     by_profile: HashMap<ProfileId, PlayerId>,
     per_crowd: HashMap<Crowd, usize>,
     /// Why recent sessions ended, for their next request.
-    farewells: HashMap<Key, (crate::Refusal, Duration)>,
+    farewells: HashMap<Key, sessions::Farewell>,
     lobbies: BTreeMap<LobbyId, lobbies::Lobby>,
     games: HashMap<GameId, games::Game>,
     /// For each profile, the signed-in players who have it as a homie.
     watchers: HashMap<ProfileId, BTreeSet<PlayerId>>,
     matches: HashMap<Key, matches::Match>,
     recent_chat: VecDeque<ChatLine>,
+    /// With the time of each one's last offer. Empty outside a cluster.
+    ports: Vec<(NatPort, Duration)>,
     last_id: u32,
 }
 
@@ -64,12 +73,26 @@ impl Hub {
             watchers: HashMap::new(),
             matches: HashMap::new(),
             recent_chat: VecDeque::new(),
+            ports: Vec::new(),
             last_id: 0,
         }
     }
 
     pub fn title(&self) -> &Title {
         &self.title
+    }
+
+    /// Changes the rules. Sessions go on, and those in a lobby that is no more get a `resync`.
+    pub fn retitle(&mut self, title: Title) {
+        let is_kept = |id: &LobbyId| title.lobbies.iter().any(|rules| rules.id == *id);
+        for closed in self.lobbies.keys().copied().filter(|id| !is_kept(id)).collect::<Vec<_>>() {
+            self.close_lobby(closed);
+        }
+        for rules in &title.lobbies {
+            let lobby = self.lobbies.entry(rules.id);
+            lobby.or_insert_with(|| lobbies::Lobby::new(rules.clone())).rules.clone_from(rules);
+        }
+        self.title = title;
     }
 
     /// Ends whatever has been silent for too long. Call it about once a second.

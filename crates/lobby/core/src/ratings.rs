@@ -129,6 +129,13 @@ impl Book {
         }
     }
 
+    /// Replaces a career with one that has more in it. No record falls.
+    pub fn advance(&mut self, profile: ProfileId, career: impl IntoIterator<Item = Entry>) {
+        self.places.get_mut().clear();
+        self.careers.remove(&profile);
+        career.into_iter().for_each(|entry| self.add(entry));
+    }
+
     pub fn rename(&mut self, profile: ProfileId, name: &str) {
         if let Some(career) = self.careers.get_mut(&profile) {
             name.clone_into(&mut career.name);

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use encoding_rs::WINDOWS_1252;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Kind, Result};
 
 /// The name on moderators' chat lines, which no player may take.
 pub(crate) const MODERATOR: &str = "Moderator";
 
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub enum Encoding {
     #[default]
     #[serde(rename = "utf-8")]
@@ -20,7 +20,7 @@ pub enum Encoding {
 }
 
 /// Each limit is in bytes.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TextRules {
     pub encoding: Encoding,

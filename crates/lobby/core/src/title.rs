@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::num::NonZeroU32;
 use std::str::FromStr;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::api::{LobbyId, ProfileId};
@@ -18,6 +18,7 @@ pub const MAX_FILE_BYTES: usize = 1 << 20;
 pub const MAX_NUMBER: u32 = i32::MAX as u32;
 const MAX_LEVELS: usize = 1000;
 const MAX_PLAYERS: u32 = 256;
+const MAX_SESSIONS: u32 = 1_000_000;
 /// The fields of a report and of a listed game, and the first part of the program's own routes.
 const TAKEN_KEYS: [&str; 9] = [
     "id",
@@ -32,7 +33,7 @@ const TAKEN_KEYS: [&str; 9] = [
 ];
 const TAKEN_PATHS: [&str; 6] = ["v1", "admin", "assets", "maps", "bv2", "play"];
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Title {
     /// What clients sign in with, and the folder of the top lists.
@@ -45,6 +46,9 @@ pub struct Title {
     pub motd: String,
     #[serde(default = "thirty")]
     pub max_homies: u8,
+    /// Players signed in at once, on all nodes together.
+    #[serde(default = "fifty_thousand")]
+    pub max_sessions: u32,
     #[serde(default)]
     pub text: TextRules,
     #[serde(default = "talkative")]
@@ -64,11 +68,15 @@ fn thirty() -> u8 {
     30
 }
 
+fn fifty_thousand() -> u32 {
+    50_000
+}
+
 fn talkative() -> Rate {
     Rate::new(10, 60)
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GameRules {
     pub min_players: u32,
@@ -82,7 +90,7 @@ impl Default for GameRules {
     }
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(
     untagged,
     deny_unknown_fields,
@@ -93,7 +101,7 @@ pub enum GameKey {
     Text { default: String },
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LobbyRules {
     pub id: LobbyId,
@@ -112,7 +120,7 @@ fn any_rating() -> u32 {
     100_000
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ranking {
     pub levels: Vec<Level>,
@@ -144,7 +152,7 @@ impl Default for Ranking {
     }
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Level {
     /// What hosts report, and what the top lists sum.
@@ -231,6 +239,10 @@ impl Title {
         }
         TextRules::default().check_name("the title's name", &self.name, u8::MAX)?;
         text.check_motd(&self.motd)?;
+        require(
+            (1..=MAX_SESSIONS).contains(&self.max_sessions),
+            format!("max_sessions is from 1 to {MAX_SESSIONS}"),
+        )?;
 
         let sizes = 1 <= games.min_players
             && games.min_players <= games.max_players

@@ -1,5 +1,8 @@
 //! The lobby service: `lobby_core`'s hubs, given a clock, a store, HTTP routes and UDP ports.
 //!
+//! On PostgreSQL, every node has a copy of each hub. A change is an order (`orders.rs`), which goes
+//! through the title's journal in the database, so all copies agree and any node can answer anybody.
+//!
 //! ```
 //! use lobby_core::title::Title;
 //! use lobby_server::{Config, Service};
@@ -23,25 +26,34 @@
 //! ```
 
 mod error;
+mod follower;
 mod limits;
 mod moderation;
 mod nat;
+mod orders;
+mod ratings;
 mod realm;
 mod relay;
+mod replica;
+mod results;
 mod routes;
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 pub use error::Error;
+pub use follower::JournalError;
 use lobby_core::Kind;
+use lobby_core::hub::{Hub, NatPort};
 use lobby_core::nat::Key;
 use lobby_core::title::Title;
 pub use realm::Realm;
+use sha2::{Digest, Sha256};
 use store::Store;
+use tokio::task::JoinSet;
 
 #[derive(Debug)]
 pub struct Config {
@@ -74,20 +86,21 @@ pub enum StartError {
     #[error("two titles use the id {0}")]
     SameId(String),
     #[error(transparent)]
-    Store(#[from] store::Error),
+    Store(#[from] JournalError),
 }
 
 pub struct Service {
     realms: Vec<Realm>,
     store: Store,
     is_banned: IsBanned,
-    public_host: Option<String>,
+    /// As players are told it.
+    nat_port: NatPort,
     started: Instant,
     limits: limits::Limits,
     nat: nat::Port,
     relays: Arc<relay::Relays>,
-    /// Read by a sign-in and written by whatever ends a profile's sessions, so that none slips past.
-    profiles: tokio::sync::RwLock<()>,
+    /// One for each realm in a cluster, until [`Service::run`] takes them.
+    followers: Mutex<Vec<follower::Follower>>,
 }
 
 impl Service {
@@ -102,35 +115,60 @@ impl Service {
         if let Some(pair) = paths.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(StartError::SameId(pair[0].to_owned()));
         }
-        let mut realms = Vec::new();
+        let nat = nat::Port::open(bind, nat_port)
+            .map_err(|cause| StartError::NatPort(nat_port, cause))?;
+        let nat_port = NatPort { host: public_host, port: nat.address.port() };
+        let (mut realms, mut followers) = (Vec::new(), Vec::new());
         for title in titles {
-            realms.push(Realm::load(title, &store).await?);
+            let (realm, follower) = Realm::load(title, store.clone(), &nat_port).await?;
+            realms.push(realm);
+            followers.extend(follower);
         }
         Ok(Arc::new(Self {
             realms,
             store,
             is_banned,
-            public_host,
+            nat_port,
             started: Instant::now(),
             limits: limits::Limits::default(),
-            nat: nat::Port::open(bind, nat_port)
-                .map_err(|cause| StartError::NatPort(nat_port, cause))?,
+            nat,
             relays: Arc::new(relay::Relays::new(bind, relay_ports)),
-            profiles: tokio::sync::RwLock::default(),
+            followers: followers.into(),
         }))
     }
 
-    /// Answers on the NAT port and ends what has gone silent, for ever.
+    /// Answers on the NAT port, follows the other nodes and ends what has gone silent, for ever.
     pub async fn run(self: Arc<Self>) {
+        let mut followers = JoinSet::new();
+        for (index, follower) in lock(&self.followers).drain(..).enumerate() {
+            let service = Arc::clone(&self);
+            followers.spawn(async move { follower.run(&service.realms[index]).await });
+        }
         let sweep = async {
             loop {
                 tokio::time::sleep(Duration::from_secs(1)).await;
-                self.realms.iter().for_each(|realm| realm.hub().expire(self.uptime()));
+                for realm in &self.realms {
+                    // In a cluster, that goes by the journal's clock.
+                    if realm.replica.is_none() {
+                        realm.hub().expire(realm.now());
+                    }
+                    realm.refresh_ratings_if_possible().await;
+                }
                 self.close_relays_of_the_expelled();
                 self.limits.forget_rested(self.uptime());
             }
         };
-        tokio::join!(self.nat.answer(&self.realms), sweep);
+        tokio::join!(self.answer_nat(), sweep);
+    }
+
+    /// In a cluster, sends the players who use this node's NAT port to the other nodes'.
+    pub async fn withdraw(&self) {
+        for realm in &self.realms {
+            if let Some(port) = realm.replica.as_ref().and_then(|it| lock(&it.work).port.take()) {
+                // Failing that, the others notice the silence.
+                let _ = realm.order(orders::WithdrawPort { port }).await;
+            }
+        }
     }
 
     /// `/v1` and each title's files. Requests must carry a [`Peer`].
@@ -164,17 +202,32 @@ impl Service {
         self.relays.count()
     }
 
-    /// The hubs' `now`.
-    pub fn uptime(&self) -> Duration {
-        self.started.elapsed()
+    /// The first realm where `look` finds something, which another node may just have put there.
+    async fn find<T>(&self, look: impl Fn(&Hub) -> Option<T>) -> Result<Option<(usize, T)>, Error> {
+        let first =
+            || (0..).zip(&self.realms).find_map(|(at, realm)| Some((at, look(&realm.hub())?)));
+        if let Some(found) = first() {
+            return Ok(Some(found));
+        }
+        let mut is_current = true;
+        for realm in &self.realms {
+            // Boxed, or every parked poll would have room for it.
+            is_current &= Box::pin(realm.catch_up()).await;
+        }
+        match first() {
+            None if !is_current => Err(replica::no_database("; try again").into()),
+            found => Ok(found),
+        }
     }
 
-    /// The hubs' time at a moment given in Unix seconds.
-    fn uptime_at(&self, unix: i64) -> Duration {
-        match u64::try_from(unix.saturating_sub(unix_time())) {
-            Ok(ahead @ 1..) => self.uptime() + Duration::from_secs(ahead),
-            _ => Duration::ZERO,
-        }
+    /// In a cluster even a refused order is a write, so each session's are limited.
+    fn spend_order(&self, realm: &Realm, key: Key) -> Result<(), Error> {
+        Ok(realm.replica.as_ref().map_or(Ok(()), |_| self.limits.order(key, self.uptime()))?)
+    }
+
+    /// The time by which this node keeps its own limits.
+    fn uptime(&self) -> Duration {
+        self.started.elapsed()
     }
 }
 
@@ -186,6 +239,20 @@ impl fmt::Debug for Service {
 
 fn unix_time() -> i64 {
     jiff::Timestamp::now().as_second()
+}
+
+fn time_until(unix: i64) -> Duration {
+    Duration::from_secs(unix.saturating_sub(unix_time()).try_into().unwrap_or(0))
+}
+
+/// What a hub knows a token or a NAT key by, so that a cluster's database holds neither.
+fn fingerprint(Key(secret): Key) -> Key {
+    Key(*Sha256::digest(secret).first_chunk().expect("a digest has 32 bytes"))
+}
+
+/// As it stands before `:port`.
+fn bracketed(host: &str) -> String {
+    if host.parse::<Ipv6Addr>().is_ok() { format!("[{host}]") } else { host.to_owned() }
 }
 
 fn new_key() -> Key {

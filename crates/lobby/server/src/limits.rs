@@ -1,4 +1,4 @@
-//! Rate limits for those who have no session yet.
+//! The rate limits that each node keeps for itself. Most are for those who have no session yet.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use lobby_core::Result;
 use lobby_core::budget::{Budget, Rate};
+use lobby_core::nat::Key;
 
 use crate::{Peer, lock};
 
 const SIGN_INS: Rate = Rate::new(120, 120);
 const NEW_PROFILES: Rate = Rate::new(40, 1);
 const GUESSES: Rate = Rate::new(10, 2);
+const ORDERS: Rate = Rate::new(300, 600);
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 enum Act {
@@ -22,6 +24,7 @@ enum Act {
     NewProfile,
     /// Per login and address, so that guesses lock out no other login, and nobody elsewhere.
     Guess(String),
+    Order(Key),
 }
 
 #[derive(Debug, Default)]
@@ -29,31 +32,43 @@ pub(crate) struct Limits(Mutex<HashMap<(Option<IpAddr>, Act), Budget>>);
 
 impl Limits {
     pub fn sign_in(&self, peer: Peer, guest: bool, now: Duration) -> Result<()> {
-        peer.neighbourhood.map_or(Ok(()), |_| self.spend(peer, Act::SignIn { guest }, now))
+        peer.neighbourhood
+            .map_or(Ok(()), |_| self.spend(peer.neighbourhood, Act::SignIn { guest }, now))
     }
 
     pub fn new_profile(&self, peer: Peer, now: Duration) -> Result<()> {
-        peer.neighbourhood.map_or(Ok(()), |_| self.spend(peer, Act::NewProfile, now))
+        peer.neighbourhood.map_or(Ok(()), |_| self.spend(peer.neighbourhood, Act::NewProfile, now))
     }
 
     pub fn guess(&self, peer: Peer, login: &str, now: Duration) -> Result<()> {
-        self.spend(peer, Act::Guess(login.to_ascii_lowercase()), now)
+        self.spend(peer.neighbourhood, Act::Guess(login.to_ascii_lowercase()), now)
     }
 
     pub fn guessed_right(&self, peer: Peer, login: &str) {
         lock(&self.0).remove(&(peer.neighbourhood, Act::Guess(login.to_ascii_lowercase())));
     }
 
+    pub fn order(&self, session: Key, now: Duration) -> Result<()> {
+        self.spend(None, Act::Order(session), now)
+    }
+
+    /// Whether [`Limits::order`] would be allowed.
+    pub fn check_order(&self, session: Key, now: Duration) -> Result<()> {
+        let budget = lock(&self.0).get(&(None, Act::Order(session))).copied();
+        budget.unwrap_or_default().spend("requests", ORDERS, now)
+    }
+
     pub fn forget_rested(&self, now: Duration) {
         lock(&self.0).retain(|_, budget| !budget.is_full(now));
     }
 
-    fn spend(&self, peer: Peer, act: Act, now: Duration) -> Result<()> {
+    fn spend(&self, neighbourhood: Option<IpAddr>, act: Act, now: Duration) -> Result<()> {
         let (what, rate) = match act {
             Act::SignIn { .. } => ("sign-ins from your address", SIGN_INS),
             Act::NewProfile => ("new profiles from your address", NEW_PROFILES),
             Act::Guess(_) => ("wrong passwords", GUESSES),
+            Act::Order(_) => ("requests", ORDERS),
         };
-        lock(&self.0).entry((peer.neighbourhood, act)).or_default().spend(what, rate, now)
+        lock(&self.0).entry((neighbourhood, act)).or_default().spend(what, rate, now)
     }
 }

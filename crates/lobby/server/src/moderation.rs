@@ -1,55 +1,71 @@
-//! Operators' changes that are stored, or that reach every title. Times are Unix seconds.
+//! What operators do to the lobby. Times are Unix seconds.
 
 use std::net::IpAddr;
 
-use lobby_core::api::ProfileId;
+use lobby_core::api::{LobbyId, PlayerId, ProfileId};
 use store::{FOR_EVER, Standing};
 
 use crate::error::Result;
-use crate::{Realm, Service, unix_time};
+use crate::orders::{End, Mute, Recount, Say, SetMotd, Whom};
+use crate::{Realm, Service, time_until, unix_time};
 
 pub(crate) const ADDRESS_BANNED: &str =
     "your address is banned, except for profiles that exist already";
+
+impl Realm {
+    /// A moderator's line.
+    pub async fn say(&self, lobby: LobbyId, text: &str) -> Result<()> {
+        self.order(Say { lobby, text: text.to_owned() }).await
+    }
+
+    pub async fn kick(&self, player: PlayerId, why: &str) -> Result<()> {
+        self.order(End::new(Whom::Players(vec![player]), "kicked", why)).await
+    }
+
+    /// For this session alone, which is all that a guest has.
+    pub async fn mute(&self, player: PlayerId, until: i64) -> Result<()> {
+        self.order(Mute { whom: Whom::Players(vec![player]), time: time_until(until) }).await
+    }
+
+    async fn recount_everywhere(&self) -> Result<()> {
+        self.order(Recount {}).await?;
+        Ok(self.refresh_ratings().await?)
+    }
+}
 
 impl Service {
     pub async fn set_motd(&self, realm: &Realm, motd: &str) -> Result<()> {
         realm.title.text.check_motd(motd)?;
         let _saving = realm.saving.lock().await;
         self.store.put_value(&realm.motd_key(), motd.as_bytes()).await?;
-        motd.clone_into(&mut realm.hub().motd);
-        Ok(())
+        realm.order(SetMotd { motd: motd.to_owned() }).await
     }
 
     /// Counts or voids a match. Every rating follows at once.
     pub async fn set_standing(&self, realm: &Realm, id: i64, standing: Standing) -> Result<()> {
         self.store.set_standing(&realm.title.id, id, standing).await?;
-        Ok(realm.recount(&self.store).await?)
+        realm.recount_everywhere().await
     }
 
     /// In every title. A time in the past lifts the mute.
     pub async fn mute(&self, profile: ProfileId, until: i64) -> Result<()> {
-        let _no_sign_ins = self.profiles.write().await;
         self.store.mute_profile(profile, until).await?;
-        for mut hub in self.realms.iter().map(Realm::hub) {
-            if let Some(player) = hub.player_of(profile) {
-                hub.mute(player, self.uptime_at(until));
-            }
+        for realm in &self.realms {
+            realm.order(Mute { whom: Whom::Profile(profile), time: time_until(until) }).await?;
         }
         Ok(())
     }
 
     /// A ban for ever also takes the profile's scores out of every rating and list.
     pub async fn ban(&self, profile: ProfileId, until: i64, reason: &str) -> Result<()> {
-        let no_sign_ins = self.profiles.write().await;
         let before = self.store.profile(profile).await?.banned_until;
         self.store.ban_profile(profile, until, reason).await?;
         if until > unix_time() {
-            self.end_sessions(profile, None, "banned", &ban_notice(reason));
+            self.end_sessions(profile, None, "banned", &ban_notice(reason)).await?;
         }
-        drop(no_sign_ins);
         if (before == FOR_EVER) != (until == FOR_EVER) {
             for realm in &self.realms {
-                realm.recount(&self.store).await?;
+                realm.recount_everywhere().await?;
             }
         }
         Ok(())
@@ -60,13 +76,18 @@ impl Service {
     }
 
     /// Ends the sessions of guests. Players with profiles answer for themselves.
-    pub fn drop_addresses(&self, is_banned: impl Fn(IpAddr) -> bool) {
-        for mut hub in self.realms.iter().map(Realm::hub) {
-            let banned = hub.players().filter(|it| it.profile.is_none() && is_banned(it.address));
-            for player in banned.map(|it| it.id).collect::<Vec<_>>() {
-                hub.end_session(player, "banned", ADDRESS_BANNED, self.uptime());
+    pub async fn drop_addresses(&self, is_banned: impl Fn(IpAddr) -> bool) -> Result<()> {
+        for realm in &self.realms {
+            realm.catch_up().await;
+            let guests: Vec<_> = (realm.hub().players())
+                .filter(|it| it.profile.is_none() && is_banned(it.address))
+                .map(|it| it.id)
+                .collect();
+            if !guests.is_empty() {
+                realm.order(End::new(Whom::Players(guests), "banned", ADDRESS_BANNED)).await?;
             }
         }
+        Ok(())
     }
 
     /// Other relays outlive their sessions, so that a game goes on without the lobby.
@@ -80,22 +101,19 @@ impl Service {
     }
 
     /// In every title but `spared`.
-    pub(crate) fn end_sessions(
+    pub(crate) async fn end_sessions(
         &self,
         profile: ProfileId,
         spared: Option<&Realm>,
-        code: &'static str,
+        code: &str,
         why: &str,
-    ) {
-        let others = self
-            .realms
-            .iter()
-            .filter(|realm| spared.is_none_or(|it| it.title.id != realm.title.id));
-        for mut hub in others.map(Realm::hub) {
-            if let Some(player) = hub.player_of(profile) {
-                hub.end_session(player, code, why, self.uptime());
+    ) -> Result<()> {
+        for realm in &self.realms {
+            if spared.is_none_or(|it| it.title.id != realm.title.id) {
+                realm.order(End::new(Whom::Profile(profile), code, why)).await?;
             }
         }
+        Ok(())
     }
 }
 

@@ -24,7 +24,7 @@ use utoipa_axum::routes;
 
 use crate::Service;
 use crate::error::{Error, Result};
-use crate::realm::this_month;
+use crate::results::this_month;
 
 const MAX_BODY_BYTES: usize = 32 * 1024;
 const DONE: Reply<Done> = Ok(Json(Done {}));
@@ -72,8 +72,10 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
             realm.title.paths().flat_map(|folder| lists::FILES.map(|name| (folder, name)))
         {
             let download = async move |service: State| {
-                let hub = service.realms[index].hub();
-                let file = lists::file(name, hub.title(), &hub.book, &hub.motd, this_month());
+                let realm = &service.realms[index];
+                realm.freshen().await;
+                let hub = realm.hub();
+                let file = lists::file(name, &realm.title, &hub.book, &hub.motd, this_month());
                 (
                     [
                         (header::CONTENT_TYPE, "text/plain"),

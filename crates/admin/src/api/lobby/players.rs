@@ -1,7 +1,5 @@
 //! Muting, kicking and banning the lobby's players.
 
-use std::time::Duration;
-
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -46,6 +44,7 @@ pub(crate) async fn act(
 ) -> Result<StatusCode> {
     let service = service(&app)?;
     let realm = service.realm(&title)?;
+    realm.freshen().await;
     let player = realm
         .hub()
         .players()
@@ -58,17 +57,13 @@ pub(crate) async fn act(
     let reason = terms.reason.clone();
     let mute = async |until: i64| match profile {
         Some(profile) => service.mute(profile, until).await,
-        None => {
-            let left = Duration::from_secs((until - control::now()).try_into().unwrap_or(0));
-            realm.hub().mute(id, service.uptime() + left);
-            Ok(())
-        }
+        None => realm.mute(id, until).await,
     };
 
     let action = match (sanction.action, profile) {
         (SanctionKind::Kick, _) => {
             let why = format!("a moderator has removed you. {reason}");
-            realm.hub().end_session(id, "kicked", why.trim(), service.uptime());
+            realm.kick(id, why.trim()).await?;
             "kicked from the lobby"
         }
         (SanctionKind::Mute, _) => mute(until).await.map(|()| "muted in the lobby")?,
@@ -83,7 +78,7 @@ pub(crate) async fn act(
             app.control
                 .ban(&caller.name, Ban::new(subject, name.clone(), terms, unix_time()))
                 .await?;
-            drop_players(&app, subject).await;
+            drop_players(&app, subject).await?;
             "banned a guest's address"
         }
     };

@@ -1,6 +1,9 @@
 //! Hosted games, which stay listed for as long as their hosts repeat the report.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 use super::Hub;
 use super::joins::LocalAddress;
@@ -12,7 +15,7 @@ const SILENCE: Duration = Duration::from_secs(45);
 /// What one address's guests may host in even the smallest lobby.
 const GUEST_GAMES: u32 = 2;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Game {
     pub host: PlayerId,
     pub lobby: LobbyId,
@@ -57,7 +60,9 @@ impl Hub {
         let Some((id, game)) = hosted.and_then(|id| self.games.remove_entry(&id)) else { return };
         self.lobbies.entry(game.lobby).and_modify(|lobby| _ = lobby.games.remove(&id));
         let guests = self.sessions.iter().filter(|(_, session)| session.presence.game == Some(id));
-        for player in guests.map(|(&player, _)| player).chain([host]).collect::<Vec<_>>() {
+        for player in
+            guests.map(|(&player, _)| player).collect::<BTreeSet<_>>().into_iter().chain([host])
+        {
             self.announce(player);
         }
     }
@@ -79,7 +84,7 @@ impl Hub {
 
     pub(super) fn expire_games(&mut self, now: Duration) {
         let silent = self.games.values().filter(|game| now >= game.reported_at + SILENCE);
-        for host in silent.map(|game| game.host).collect::<Vec<_>>() {
+        for host in silent.map(|game| game.host).collect::<BTreeSet<_>>() {
             self.stop_hosting(host);
         }
     }

@@ -3,6 +3,8 @@
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Hub;
 use super::mailbox::letter;
 use super::sessions::{Crowd, Session};
@@ -13,13 +15,13 @@ use crate::{Kind, Result};
 
 const JOINS: Rate = Rate::new(6, 12);
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Registration {
     seen: SocketAddr,
     local_port: u16,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct LocalAddress(IpAddr, Option<u16>);
 
 impl LocalAddress {
@@ -50,7 +52,7 @@ pub fn is_private(address: IpAddr) -> bool {
 }
 
 /// A join that has been allowed. Each pair is the joiner's, then the host's.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Meeting {
     players: [PlayerId; 2],
     to_punch: [Vec<SocketAddr>; 2],
@@ -58,6 +60,8 @@ pub struct Meeting {
     pub seen_at: [Vec<IpAddr>; 2],
     /// The joiner's, which a relay is charged to.
     pub crowd: Option<Crowd>,
+    /// Where the relay is, as it stands before `:port`. `None` is where each player signed in.
+    pub relay_host: Option<String>,
 }
 
 impl Hub {
@@ -67,6 +71,12 @@ impl Hub {
         session
             .map(|session| session.registration = Some(Registration { seen, local_port }))
             .is_some()
+    }
+
+    /// Whether [`Hub::register`] would change nothing. `None` if the key is nobody's.
+    pub fn is_registered(&self, key: Key, seen: SocketAddr, local_port: u16) -> Option<bool> {
+        let session = self.sessions.get(self.by_nat_key.get(&key)?)?;
+        Some(session.registration == Some(Registration { seen, local_port }))
     }
 
     pub fn plan_join(
@@ -106,6 +116,7 @@ impl Hub {
             to_punch,
             seen_at: [seen_at(joiner), seen_at(host)],
             crowd: joiner.crowd,
+            relay_host: None,
         };
         self.session_mut(player)?.joins.spend("joins", JOINS, now)?;
         Ok(meeting)
@@ -128,7 +139,9 @@ impl Hub {
         let introduction = |session: &Session, to_punch: &[SocketAddr]| Introduction {
             nonce: nonce.to_string(),
             addresses: to_punch.iter().map(SocketAddr::to_string).collect(),
-            relay: relay_port.map(|port| format!("{}:{port}", session.service_host)),
+            relay: relay_port.map(|port| {
+                format!("{}:{port}", meeting.relay_host.as_ref().unwrap_or(&session.service_host))
+            }),
         };
         let session = self.session(joiner)?;
         let (name, for_joiner) =

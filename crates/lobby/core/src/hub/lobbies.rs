@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Hub;
 use super::mailbox::letter;
 use crate::api::{self, Event, GameId, LobbyId, PlayerId};
@@ -12,7 +14,7 @@ use crate::{Kind, Result};
 /// What one address's guests may take of even the smallest lobby.
 const GUEST_SEATS: u32 = 8;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Lobby {
     pub rules: LobbyRules,
     pub members: BTreeSet<PlayerId>,
@@ -43,8 +45,18 @@ impl Hub {
 
     /// Returns who is there, the player included. A refused player stays where they were.
     pub fn join_lobby(&mut self, player: PlayerId, id: LobbyId) -> Result<Vec<api::Player>> {
+        self.join_lobby_rated(player, id, self.player(player)?.rating)
+    }
+
+    /// With the player's rating as one node found it, so that all nodes decide alike.
+    pub fn join_lobby_rated(
+        &mut self,
+        player: PlayerId,
+        id: LobbyId,
+        rating: u32,
+    ) -> Result<Vec<api::Player>> {
         if self.session(player)?.lobby != Some(id) {
-            let newcomer = self.player(player)?;
+            let newcomer = api::Player { rating, ..self.player(player)? };
             self.admit(&newcomer, self.lobby(id)?)?;
             self.step_out(player);
             self.broadcast(id, &Event::PlayerJoined(newcomer));
@@ -73,6 +85,17 @@ impl Hub {
         let name = session.name.clone();
         self.publish(lobby, player, name, text, now);
         Ok(())
+    }
+
+    pub(super) fn close_lobby(&mut self, id: LobbyId) {
+        self.broadcast(id, &Event::Resync);
+        let Some(Lobby { members, games, .. }) = self.lobbies.remove(&id) else { return };
+        for game in games {
+            if let Ok(host) = self.game(game).map(|game| game.host) {
+                self.stop_hosting(host);
+            }
+        }
+        members.into_iter().for_each(|member| self.leave_lobby(member));
     }
 
     pub(super) fn broadcast(&mut self, lobby: LobbyId, event: &Event) {

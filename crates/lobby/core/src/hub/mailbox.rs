@@ -1,15 +1,20 @@
 //! Events on their way to a player. Each is turned into JSON once and shared by all who get it.
+//!
+//! An event's number does not depend on what has been read, so a cursor is good on every node.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::task::{Poll, Waker};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Hub;
 use crate::api::{Event, PlayerId};
 use crate::{Kind, Result};
 
-const MAX_QUEUED: usize = 256;
+/// With a `resync` in front, an answer has 256 events at most.
+const MAX_QUEUED: usize = 255;
 
 pub(super) type Letter = Arc<str>;
 
@@ -21,20 +26,25 @@ pub(super) fn letter(event: &Event) -> Letter {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Ticket(u64);
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Mailbox {
     /// How many events came before the first of `queue`.
     passed: u64,
-    queue: VecDeque<Letter>,
+    /// How many the player has had. Below `passed`, some were dropped unread.
+    read: u64,
+    #[serde(skip)]
+    pub queue: VecDeque<Letter>,
+    #[serde(skip)]
     poll: Ticket,
+    #[serde(skip)]
     waker: Option<Waker>,
 }
 
 impl Mailbox {
     pub fn post(&mut self, mail: &Letter) {
         if self.queue.len() >= MAX_QUEUED {
-            self.passed = self.next();
-            self.queue = [letter(&Event::Resync)].into();
+            self.queue.pop_front();
+            self.passed += 1;
         }
         self.queue.push_back(Arc::clone(mail));
         self.wake();
@@ -49,24 +59,46 @@ impl Mailbox {
     fn next(&self) -> u64 {
         self.passed + self.queue.len() as u64
     }
+
+    fn forget_until(&mut self, after: u64) {
+        self.read = self.read.max(after.min(self.next()));
+        self.queue.drain(..self.read.saturating_sub(self.passed) as usize);
+        self.passed = self.passed.max(self.read);
+    }
 }
 
 impl Hub {
-    /// Forgets the events that `after` has passed.
+    /// Forgets the events that `after` has passed, and counts as a sign of life.
     pub fn begin_poll(&mut self, player: PlayerId, after: u64, now: Duration) -> Result<Ticket> {
-        let session = self.session_mut(player)?;
-        let mailbox = &mut session.mailbox;
+        let ticket = self.open_poll(player, after)?;
+        self.note_poll(player, after, now);
+        Ok(ticket)
+    }
+
+    /// The half of [`Hub::begin_poll`] that only the polled node does.
+    pub fn open_poll(&mut self, player: PlayerId, after: u64) -> Result<Ticket> {
+        let mailbox = &mut self.session_mut(player)?.mailbox;
         if after > mailbox.next() {
             let message =
                 format!("after is {after}, but this session has had {} events", mailbox.next());
             return Err(Kind::Invalid.because("bad_cursor", message));
         }
-        mailbox.queue.drain(..after.saturating_sub(mailbox.passed) as usize);
-        mailbox.passed = mailbox.passed.max(after);
+        mailbox.forget_until(after);
         mailbox.wake();
         mailbox.poll.0 += 1;
-        session.last_poll = now;
         Ok(mailbox.poll)
+    }
+
+    /// The half that every node does.
+    pub fn note_poll(&mut self, player: PlayerId, after: u64, now: Duration) {
+        if let Some(session) = self.sessions.get_mut(&player) {
+            session.mailbox.forget_until(after);
+            session.last_poll = now;
+        }
+    }
+
+    pub fn last_noted_poll(&self, player: PlayerId) -> Result<Duration> {
+        Ok(self.session(player)?.last_poll)
     }
 
     /// Ready once there is an event, a newer poll, or no session any more.
@@ -89,18 +121,24 @@ impl Hub {
         }
     }
 
-    /// The JSON of [`Events`](crate::api::Events). They stay queued until a later poll passes them.
+    /// [`Hub::events`], as a sign of life.
     pub fn take_events(&mut self, player: PlayerId, now: Duration) -> Result<String> {
-        let session = self.session_mut(player)?;
-        session.last_poll = now;
-        let Mailbox { queue, .. } = &session.mailbox;
+        self.session_mut(player)?.last_poll = now;
+        self.events(player)
+    }
+
+    /// The JSON of [`Events`](crate::api::Events). They stay queued until a later poll passes them.
+    pub fn events(&self, player: PlayerId) -> Result<String> {
+        let mailbox = &self.session(player)?.mailbox;
+        let resync = (mailbox.read < mailbox.passed).then(|| letter(&Event::Resync));
+        let letters = || resync.iter().chain(&mailbox.queue);
         let mut json =
-            String::with_capacity(queue.iter().map(|mail| mail.len() + 1).sum::<usize>() + 48);
+            String::with_capacity(letters().map(|mail| mail.len() + 1).sum::<usize>() + 48);
         json += r#"{"events":["#;
-        for (position, mail) in queue.iter().enumerate() {
+        for (position, mail) in letters().enumerate() {
             json += if position == 0 { "" } else { "," };
             json += mail;
         }
-        Ok(json + r#"],"next":"# + &session.mailbox.next().to_string() + "}")
+        Ok(json + r#"],"next":"# + &mailbox.next().to_string() + "}")
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::Hub;
 use crate::api::{PlayerId, ProfileId, Results, StartMatch, Verdict};
 use crate::nat::Key;
@@ -13,7 +15,7 @@ const MATCHES_PER_HOST: usize = 16;
 /// Players come and go, so a match may see more of them than it has room for at once.
 const MAX_PLAYERS: usize = 1024;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Match {
     host: PlayerId,
     start: StartMatch,
@@ -139,8 +141,9 @@ impl Hub {
         Ok(Finish::Decided(verdict))
     }
 
+    /// The first verdict stands.
     pub fn settle_match(&mut self, id: Key, verdict: Verdict) {
-        self.matches.entry(id).and_modify(|open| open.verdict = Some(verdict));
+        self.matches.entry(id).and_modify(|open| _ = open.verdict.get_or_insert(verdict));
     }
 }
 

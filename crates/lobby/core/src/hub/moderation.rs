@@ -3,6 +3,8 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Hub;
 use crate::Result;
 use crate::api::{Event, LobbyId, PlayerId, ProfileId};
@@ -10,7 +12,7 @@ use crate::text::MODERATOR;
 
 const REMEMBERED_LINES: usize = 200;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ChatLine {
     pub at: Duration,
     pub lobby: LobbyId,

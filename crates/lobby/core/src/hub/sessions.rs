@@ -1,31 +1,35 @@
 //! Signing in, and every way in which a session ends.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
-use super::Hub;
+use serde::{Deserialize, Serialize};
+
 use super::joins::Registration;
 use super::mailbox::Mailbox;
+use super::{Hub, NatPort};
 use crate::api::{GameId, Homie, LobbyId, PlayerId, Presence, ProfileId};
 use crate::budget::{Budget, Rate};
 use crate::nat::Key;
 use crate::{Kind, Refusal, Result};
 
 const SILENCE: Duration = Duration::from_secs(60);
-const MAX_SESSIONS: usize = 50_000;
 const MAX_SESSIONS_PER_CROWD: usize = 512;
 const ERRANDS: Rate = Rate::new(120, 120);
+/// The codes for why a session has ended, beside the plain `signed_out`.
+const ENDINGS: [&str; 6] =
+    ["banned", "deleted", "expired", "kicked", "password_changed", "replaced"];
 
 /// Those who share a limit: an address's guests, or its players with profiles. Guests cost nothing
 /// to make, so they are counted apart and cannot crowd the others out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Crowd {
     neighbourhood: IpAddr,
     guests: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Newcomer {
     pub name: String,
     pub token: Key,
@@ -36,9 +40,11 @@ pub struct Newcomer {
     pub neighbourhood: Option<IpAddr>,
     /// The name by which this player reaches the service, as it stands before `:port`.
     pub service_host: String,
+    /// In a cluster, the one that this player is told.
+    pub nat_port: Option<NatPort>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Profile {
     pub id: ProfileId,
     /// With the name that each last played under.
@@ -58,11 +64,12 @@ impl Newcomer {
             address,
             neighbourhood: None,
             service_host: address.to_string(),
+            nat_port: None,
         }
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Session {
     pub name: String,
     token: Key,
@@ -71,6 +78,7 @@ pub(super) struct Session {
     pub address: IpAddr,
     pub crowd: Option<Crowd>,
     pub service_host: String,
+    pub nat_port: Option<NatPort>,
     pub last_poll: Duration,
     pub mailbox: Mailbox,
     pub lobby: Option<LobbyId>,
@@ -87,11 +95,33 @@ pub(super) struct Session {
     errands: Budget,
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Farewell {
+    code: String,
+    why: String,
+    at: Duration,
+}
+
+impl Farewell {
+    fn refusal(&self) -> Refusal {
+        let code = ENDINGS.into_iter().find(|&known| known == self.code);
+        Kind::SignedOut.because(code.unwrap_or("signed_out"), &self.why)
+    }
+}
+
 impl Hub {
     /// A profile's earlier session ends first.
     pub fn sign_in(&mut self, newcomer: Newcomer, now: Duration) -> Result<PlayerId> {
-        let Newcomer { name, token, nat_key, profile, address, neighbourhood, service_host } =
-            newcomer;
+        let Newcomer {
+            name,
+            token,
+            nat_key,
+            profile,
+            address,
+            neighbourhood,
+            service_host,
+            nat_port,
+        } = newcomer;
         self.title.text.check_player_name(&name)?;
         let crowd =
             neighbourhood.map(|neighbourhood| Crowd { neighbourhood, guests: profile.is_none() });
@@ -108,17 +138,8 @@ impl Hub {
         }
 
         let id = self.new_id();
-        self.by_token.insert(token, id);
-        self.by_nat_key.insert(nat_key, id);
-        if let Some(crowd) = crowd {
-            *self.per_crowd.entry(crowd).or_default() += 1;
-        }
         if let Some(profile) = profile {
-            self.by_profile.insert(profile, id);
             self.book.rename(profile, &name);
-        }
-        for &homie in homies.keys() {
-            self.watchers.entry(homie).or_default().insert(id);
         }
         let (chat, joins, errands) = Default::default();
         let session = Session {
@@ -129,6 +150,7 @@ impl Hub {
             address,
             crowd,
             service_host,
+            nat_port,
             last_poll: now,
             mailbox: Mailbox::default(),
             lobby: None,
@@ -143,14 +165,28 @@ impl Hub {
             joins,
             errands,
         };
-        self.sessions.insert(id, session);
+        self.seat(id, session);
         self.announce(id);
         Ok(id)
     }
 
+    /// Adds a session, and enters it in every index.
+    pub(super) fn seat(&mut self, id: PlayerId, session: Session) {
+        self.by_token.insert(session.token, id);
+        self.by_nat_key.insert(session.nat_key, id);
+        self.by_profile.extend(session.profile.map(|profile| (profile, id)));
+        if let Some(crowd) = session.crowd {
+            *self.per_crowd.entry(crowd).or_default() += 1;
+        }
+        for &homie in session.homies.keys() {
+            self.watchers.entry(homie).or_default().insert(id);
+        }
+        self.sessions.insert(id, session);
+    }
+
     /// `None` if the token means nothing here.
     pub fn authenticate(&self, token: Key) -> Option<Result<PlayerId>> {
-        let farewell = || self.farewells.get(&token).map(|(why, _)| Err(why.clone()));
+        let farewell = || self.farewells.get(&token).map(|farewell| Err(farewell.refusal()));
         self.by_token.get(&token).map(|&id| Ok(id)).or_else(farewell)
     }
 
@@ -168,7 +204,7 @@ impl Hub {
     }
 
     /// For a while, requests with its token are answered with `code` and `why`.
-    pub fn end_session(&mut self, player: PlayerId, code: &'static str, why: &str, now: Duration) {
+    pub fn end_session(&mut self, player: PlayerId, code: &str, why: &str, now: Duration) {
         // Taken first, so that homies hear of the end and not of each step towards it.
         let profile = self.sessions.get_mut(&player).and_then(|session| session.profile.take());
         self.leave_lobby(player);
@@ -177,8 +213,9 @@ impl Hub {
         session.mailbox.wake();
         self.by_token.remove(&session.token);
         self.by_nat_key.remove(&session.nat_key);
-        if self.farewells.len() < MAX_SESSIONS {
-            self.farewells.insert(session.token, (Kind::SignedOut.because(code, why), now));
+        if self.farewells.len() < self.title.max_sessions as usize {
+            let farewell = Farewell { code: code.to_owned(), why: why.to_owned(), at: now };
+            self.farewells.insert(session.token, farewell);
         }
         if let Some(crowd) = session.crowd
             && let Some(count) = self.per_crowd.remove(&crowd).filter(|&count| count > 1)
@@ -198,9 +235,9 @@ impl Hub {
     }
 
     pub(super) fn expire_sessions(&mut self, now: Duration) {
-        self.farewells.retain(|_, (_, ended)| now < *ended + SILENCE);
+        self.farewells.retain(|_, farewell| now < farewell.at + SILENCE);
         let silent = self.sessions.iter().filter(|(_, session)| now >= session.last_poll + SILENCE);
-        for player in silent.map(|(&id, _)| id).collect::<Vec<_>>() {
+        for player in silent.map(|(&id, _)| id).collect::<BTreeSet<_>>() {
             self.end_session(player, "expired", "the session did not poll for 60 s", now);
         }
     }
@@ -234,10 +271,11 @@ impl Hub {
             let message = format!("your address already has {MAX_SESSIONS_PER_CROWD} sessions");
             return Err(Kind::TooFast(SILENCE).because("too_many_sessions", message));
         }
-        if self.sessions.len() >= MAX_SESSIONS {
+        let most = self.title.max_sessions;
+        if self.sessions.len() >= most as usize {
             return Err(Kind::Unavailable.because(
                 "service_full",
-                format_args!("{MAX_SESSIONS} players are signed in, which is the limit"),
+                format_args!("{most} players are signed in, which is the limit"),
             ));
         }
         Ok(())

@@ -16,6 +16,7 @@ use serde::Deserialize;
 use super::extract::Caller;
 use crate::Service;
 use crate::error::Result;
+use crate::replica::no_database;
 
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -56,20 +57,30 @@ impl Service {
         authorization: &str,
     ) -> Option<String> {
         let cursor = serde_urlencoded::from_str(target.strip_prefix("/v1/events?")?).ok()?;
-        wait_for_events(&Caller::authorized_by(authorization, self).ok()?, cursor).await.ok()
+        wait_for_events(&Caller::authorized_by(authorization, self).await.ok()?, cursor).await.ok()
     }
 }
 
 async fn wait_for_events(caller: &Caller, Cursor { after, wait }: Cursor) -> Result<String> {
+    let after = after.unwrap_or(0);
     let wait = Duration::from_secs(wait.unwrap_or(MAX_WAIT_SECONDS).min(MAX_WAIT_SECONDS));
-    let ticket = caller.hub().begin_poll(caller.id, after.unwrap_or(0), caller.now())?;
+    let ticket = match caller.realm().begin_poll(caller.id, after) {
+        Ok(ticket) if !wait.is_zero() => ticket,
+        _ => Box::pin(begin_when_current(caller, after)).await?,
+    };
     let parked = Parked(caller, ticket);
     let ready = poll_fn(|context| caller.hub().poll_ready(caller.id, ticket, context.waker()));
     let _ = tokio::time::timeout(wait, ready).await;
     drop(parked);
 
-    let mut hub = caller.hub();
-    // If the session has ended meanwhile, this says why.
-    hub.authenticate(caller.token).transpose()?;
-    Ok(hub.take_events(caller.id, caller.now())?)
+    caller.check_session()?;
+    Ok(caller.realm().end_poll(caller.id, after)?)
+}
+
+/// For a poll that will not wait, or whose cursor is from a node that is further ahead.
+async fn begin_when_current(caller: &Caller, after: u64) -> Result<Ticket> {
+    let is_current = caller.realm().catch_up().await;
+    caller.check_session()?;
+    let begun = caller.realm().begin_poll(caller.id, after);
+    Ok(begun.map_err(|refusal| if is_current { refusal } else { no_database("; try again") })?)
 }

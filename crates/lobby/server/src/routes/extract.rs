@@ -15,7 +15,8 @@ use serde::de::DeserializeOwned;
 
 use super::MAX_BODY_BYTES;
 use crate::error::{Error, Result};
-use crate::{Realm, Service};
+use crate::orders::{Charge, Order};
+use crate::{Realm, Service, fingerprint};
 
 const TIME_FOR_BODY: Duration = Duration::from_secs(20);
 
@@ -24,22 +25,23 @@ pub(super) struct Caller {
     pub service: Arc<Service>,
     realm: usize,
     pub id: PlayerId,
+    /// The token's fingerprint.
     pub token: Key,
 }
 
 impl Caller {
-    pub fn authorized_by(authorization: &str, service: &Arc<Service>) -> Result<Self> {
+    pub async fn authorized_by(authorization: &str, service: &Arc<Service>) -> Result<Self> {
         let bearer = authorization
             .split_once(' ')
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         let (_, token) = bearer.ok_or_else(|| {
             Kind::SignedOut.because("no_token", "send the header `Authorization: Bearer TOKEN`")
         })?;
-        let known = token.trim().parse().ok().and_then(|token| {
-            let mut realms = service.realms.iter().enumerate();
-            realms.find_map(|(index, realm)| Some((index, realm.hub().authenticate(token)?, token)))
-        });
-        let (realm, id, token) = known.ok_or_else(|| {
+        let mut known = None;
+        if let Ok(token) = token.trim().parse().map(fingerprint) {
+            known = service.find(|hub| Some((hub.authenticate(token)?, token))).await?;
+        }
+        let (realm, (id, token)) = known.ok_or_else(|| {
             Kind::SignedOut.because("signed_out", "no session has this token; sign in again")
         })?;
         Ok(Self { service: Arc::clone(service), realm, id: id?, token })
@@ -53,12 +55,31 @@ impl Caller {
         self.realm().hub()
     }
 
-    pub fn now(&self) -> Duration {
-        self.service.uptime()
+    /// The hub, once it shows all that any node has acknowledged.
+    pub async fn fresh_hub(&self) -> Result<MutexGuard<'_, Hub>> {
+        self.realm().freshen().await;
+        self.check_session()?;
+        Ok(self.hub())
     }
 
-    pub fn charge(&self) -> Result<()> {
-        Ok(self.hub().charge(self.id, self.now())?)
+    pub async fn order<O: Order>(&self, order: O) -> Result<O::Answer> {
+        self.service.spend_order(self.realm(), self.token)?;
+        self.order_unpaid(order).await
+    }
+
+    pub async fn order_unpaid<O: Order>(&self, order: O) -> Result<O::Answer> {
+        let answer = self.realm().order(order).await;
+        answer.or_else(|refusal| self.check_session().and(Err(refusal)))
+    }
+
+    /// If the session has ended meanwhile, this says why.
+    pub fn check_session(&self) -> Result<()> {
+        self.hub().authenticate(self.token).transpose()?;
+        Ok(())
+    }
+
+    pub async fn charge(&self) -> Result<()> {
+        self.order(Charge { player: self.id }).await
     }
 
     pub fn profile(&self) -> Result<ProfileId> {
@@ -75,7 +96,7 @@ impl FromRequestParts<Arc<Service>> for Caller {
     async fn from_request_parts(request: &mut Parts, service: &Arc<Service>) -> Result<Self> {
         let authorization =
             request.headers.get(header::AUTHORIZATION).and_then(|it| it.to_str().ok());
-        Self::authorized_by(authorization.unwrap_or_default(), service)
+        Self::authorized_by(authorization.unwrap_or_default(), service).await
     }
 }
 

@@ -9,6 +9,7 @@ use super::extract::{Body, Caller, Path};
 use super::{DONE, Reply, see_through};
 use crate::error::Result;
 use crate::new_key;
+use crate::orders::{ConfirmMatch, FinishMatch, OpenMatch};
 
 fn match_id(text: &str) -> Result<Key> {
     Ok(text
@@ -19,16 +20,15 @@ fn match_id(text: &str) -> Result<Key> {
 /// Registers a match in the caller's hosted game, which counts as the host's confirmation.
 #[utoipa::path(post, path = "/v1/matches", request_body = StartMatch, responses((status = OK, body = Match)))]
 pub(super) async fn start_match(caller: Caller, Body(start): Body<StartMatch>) -> Reply<Match> {
-    caller.charge()?;
     let id = new_key();
-    caller.hub().start_match(caller.id, id, start)?;
+    caller.order(OpenMatch { host: caller.id, id, start }).await?;
     Ok(Json(Match { id: id.to_string() }))
 }
 
 /// Confirms that the caller plays in this match.
 #[utoipa::path(post, path = "/v1/matches/{id}/confirm", params(("id" = String, Path)), responses((status = OK, body = Done)))]
 pub(super) async fn confirm_match(caller: Caller, Path(id): Path<String>) -> Reply<Done> {
-    caller.hub().confirm_match(caller.id, match_id(&id)?)?;
+    caller.order(ConfirmMatch { player: caller.id, id: match_id(&id)? }).await?;
     DONE
 }
 
@@ -41,7 +41,8 @@ pub(super) async fn report_results(
 ) -> Reply<Verdict> {
     let id = match_id(&id)?;
     see_through(async move {
-        caller.realm().finish_match(&caller.service.store, caller.id, id, &results).await.map(Json)
+        let finish = caller.order(FinishMatch { host: caller.id, id, results }).await?;
+        caller.realm().conclude(id, finish).await.map(Json)
     })
     .await
 }
@@ -49,6 +50,6 @@ pub(super) async fn report_results(
 /// The caller's rating, rank and bests. A guest's are all 0.
 #[utoipa::path(get, path = "/v1/stats", responses((status = OK, body = Stats)))]
 pub(super) async fn stats(caller: Caller) -> Reply<Stats> {
-    let hub = caller.hub();
+    let hub = caller.fresh_hub().await?;
     Ok(Json(hub.book.stats(hub.profile_of(caller.id)?)))
 }

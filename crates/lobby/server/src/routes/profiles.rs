@@ -11,6 +11,7 @@ use super::extract::{Body, Caller};
 use super::{DONE, Reply, State, see_through};
 use crate::error::{Error, Result};
 use crate::moderation::ADDRESS_BANNED;
+use crate::orders::Forget;
 use crate::{Peer, Service, unix_time};
 
 const MAX_LOGIN_BYTES: usize = 254;
@@ -48,14 +49,15 @@ pub(super) async fn change_password(
     let hash = hash_password(change.new).await;
     see_through(async move {
         let service = &caller.service;
-        let _no_sign_ins = service.profiles.write().await;
         service.store.set_profile_password(profile, &hash).await?;
-        service.end_sessions(
-            profile,
-            Some(caller.realm()),
-            "password_changed",
-            "the profile's password was changed",
-        );
+        service
+            .end_sessions(
+                profile,
+                Some(caller.realm()),
+                "password_changed",
+                "the profile's password was changed",
+            )
+            .await?;
         DONE
     })
     .await
@@ -71,13 +73,11 @@ pub(super) async fn delete_profile(
     let profile = reverify(&caller, peer, password).await?;
     see_through(async move {
         let service = &caller.service;
-        let no_sign_ins = service.profiles.write().await;
         service.store.delete_profile(profile).await?;
-        service.end_sessions(profile, None, "deleted", "the profile was deleted");
-        drop(no_sign_ins);
+        service.end_sessions(profile, None, "deleted", "the profile was deleted").await?;
         for realm in &service.realms {
-            realm.recount_without(&service.store, profile).await?;
-            realm.hub().forget_homie(profile);
+            realm.order(Forget { profile }).await?;
+            realm.refresh_ratings().await?;
         }
         DONE
     })
@@ -118,7 +118,7 @@ struct ExportedMatch {
 /// What is stored about the caller's profile.
 #[utoipa::path(get, path = "/v1/profile", responses((status = OK, body = Export)))]
 pub(super) async fn export_profile(caller: Caller) -> Reply<Export> {
-    caller.charge()?;
+    caller.charge().await?;
     let store = &caller.service.store;
     let store::Profile { id, login, created_at, muted_until, .. } =
         store.profile(caller.profile()?).await?;
@@ -182,7 +182,7 @@ pub(super) fn wrong_password(kind: Kind) -> Error {
 
 /// A mistake is not a 401, which tells a client that its session is over.
 async fn reverify(caller: &Caller, peer: Peer, password: String) -> Result<ProfileId> {
-    caller.charge()?;
+    caller.charge().await?;
     let login = caller.service.store.profile(caller.profile()?).await?.login;
     let profile = verify(&caller.service, peer, &login, password).await?;
     profile.map(|profile| profile.id).ok_or_else(|| wrong_password(Kind::Forbidden))

@@ -1,0 +1,193 @@
+//! Journals: changes in the one order in which every node of a cluster applies them.
+//!
+//! An append locks the journal's row until it commits, so entries become visible in the order of
+//! their positions, with no holes. A journal has a clock of its own, which skips outages: from one
+//! entry to the next it moves by [`LONGEST_STEP`] at most.
+
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use flate2::Compression;
+use flate2::read::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
+
+use crate::folder::off_thread;
+use crate::line::{Line, within};
+use crate::{Result, Store};
+
+const LONGEST_STEP: Duration = Duration::from_secs(2);
+const PATIENCE: Duration = Duration::from_secs(4);
+const SNAPSHOT_PATIENCE: Duration = Duration::from_secs(60);
+const PAGE_ENTRIES: usize = 256;
+/// Writers append each second, so a connection that has been silent for this long is dead.
+const LONGEST_SILENCE: Duration = Duration::from_secs(5);
+const PAUSE_BEFORE_LISTENING_AGAIN: Duration = Duration::from_millis(500);
+
+/// An entry's place in its journal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mark {
+    pub position: i64,
+    /// By the journal's clock.
+    pub at: Duration,
+    /// Tells this entry from one at the same position in a database that was restored.
+    stamp: i64,
+}
+
+impl Mark {
+    fn new(position: i64, at_millis: i64, stamp: i64) -> Self {
+        Self { position, at: Duration::from_millis(at_millis.unsigned_abs()), stamp }
+    }
+}
+
+/// What follows an entry.
+#[derive(Debug)]
+pub enum Sequel {
+    Entries {
+        entries: Vec<(Mark, String)>,
+        is_all: bool,
+    },
+    /// The journal no longer has that entry. Start again from the snapshot.
+    Lost,
+}
+
+/// One node's access to a journal.
+#[derive(Debug)]
+pub struct Journal {
+    name: String,
+    options: Arc<PgConnectOptions>,
+    line: Line,
+}
+
+impl Store {
+    /// Makes the journal if it is new. `None` on SQLite, which one node has to itself.
+    pub async fn journal(&self, name: &str) -> Result<Option<Journal>> {
+        let Some(options) = self.postgres.clone() else { return Ok(None) };
+        let begin = "WITH new AS (
+                INSERT INTO journals VALUES ($1, 0, 0, 0) ON CONFLICT DO NOTHING RETURNING *
+            ), entry AS (INSERT INTO journal_entries SELECT *, '' FROM new)
+            INSERT INTO journal_snapshots SELECT *, '' FROM new";
+        sqlx::query(begin).bind(name).execute(&self.pool).await?;
+        Ok(Some(Journal { name: name.to_owned(), line: Line::new(Arc::clone(&options)), options }))
+    }
+}
+
+impl Journal {
+    /// The same journal, over a connection of its own.
+    pub fn apart(&self) -> Self {
+        let options = Arc::clone(&self.options);
+        Self { name: self.name.clone(), line: Line::new(Arc::clone(&options)), options }
+    }
+
+    /// After an error the entry may be there all the same.
+    pub async fn append(&mut self, body: &str) -> Result<Mark> {
+        let query = sqlx::query_as(
+            "WITH clock AS (SELECT (extract(epoch FROM now()) * 1e6)::bigint AS micros),
+             head AS (
+                 UPDATE journals SET position = position + 1,
+                     at_millis = at_millis + LEAST(GREATEST(micros / 1000 - stamp / 1000, 0), $3),
+                     stamp = CASE WHEN micros BETWEEN stamp - 10000000 AND stamp THEN stamp + 1
+                             ELSE micros END
+                 FROM clock WHERE name = $1 RETURNING journals.*
+             )
+             INSERT INTO journal_entries SELECT *, $2 FROM head
+             RETURNING position, at_millis, stamp, pg_notify(name, position::text)::text",
+        );
+        let query = query.bind(&self.name).bind(body).bind(LONGEST_STEP.as_millis() as i64);
+        let mut connection = self.line.take(PATIENCE).await?;
+        let (position, at, stamp) = within(PATIENCE, query.fetch_one(&mut connection)).await?;
+        self.line.put_back(connection);
+        Ok(Mark::new(position, at, stamp))
+    }
+
+    pub async fn after(&mut self, last: Mark) -> Result<Sequel> {
+        let query = sqlx::query_as(
+            "SELECT position, at_millis, stamp, CASE WHEN position > $2 THEN body ELSE '' END
+             FROM journal_entries WHERE name = $1 AND position >= $2 ORDER BY position LIMIT $3",
+        );
+        let query = query.bind(&self.name).bind(last.position).bind(PAGE_ENTRIES as i64);
+        let mut connection = self.line.take(PATIENCE).await?;
+        let rows: Vec<(i64, i64, i64, String)> =
+            within(PATIENCE, query.fetch_all(&mut connection)).await?;
+        self.line.put_back(connection);
+
+        let is_all = rows.len() < PAGE_ENTRIES;
+        let mut entries = rows
+            .into_iter()
+            .map(|(position, at, stamp, body)| (Mark::new(position, at, stamp), body));
+        Ok(match entries.next() {
+            Some((first, _)) if first == last => {
+                Sequel::Entries { entries: entries.collect(), is_all }
+            }
+            _ => Sequel::Lost,
+        })
+    }
+
+    /// The newest snapshot, which is empty until one is put.
+    pub async fn snapshot(&mut self) -> Result<(Mark, Vec<u8>)> {
+        let query = sqlx::query_as(
+            "SELECT position, at_millis, stamp, state FROM journal_snapshots WHERE name = $1",
+        );
+        let mut connection = self.line.take(PATIENCE).await?;
+        let (position, at, stamp, packed): (_, _, _, Vec<u8>) =
+            within(SNAPSHOT_PATIENCE, query.bind(&self.name).fetch_one(&mut connection)).await?;
+        self.line.put_back(connection);
+        let state = off_thread(move || inflate(&packed)).await.map_err(sqlx::Error::Io)?;
+        Ok((Mark::new(position, at, stamp), state))
+    }
+
+    /// Keeps the state after the entry at `mark`, and forgets the entries before the last snapshot.
+    pub async fn put_snapshot(&mut self, mark: Mark, state: Vec<u8>) -> Result<()> {
+        let packed = off_thread(move || deflate(&state)).await.map_err(sqlx::Error::Io)?;
+        let query = sqlx::query(
+            "WITH forgotten AS (
+                 DELETE FROM journal_entries WHERE name = $1
+                 AND position < (SELECT position FROM journal_snapshots WHERE name = $1)
+             )
+             UPDATE journal_snapshots s SET position = $2, at_millis = e.at_millis, stamp = $3, state = $4
+             FROM journal_entries e
+             WHERE s.name = $1 AND s.position < $2 AND (e.name, e.position, e.stamp) = ($1, $2, $3)",
+        );
+        let query = query.bind(&self.name).bind(mark.position).bind(mark.stamp).bind(packed);
+        let mut connection = self.line.take(PATIENCE).await?;
+        within(SNAPSHOT_PATIENCE, query.execute(&mut connection)).await?;
+        self.line.put_back(connection);
+        Ok(())
+    }
+
+    /// Calls `grown` with the position of each new entry, for ever. Some calls are missed whenever
+    /// the connection breaks, so this only saves waiting for the next look.
+    pub async fn listen(self, grown: impl Fn(i64)) {
+        loop {
+            // The writer meets the same error, and reports it.
+            let _ = self.listen_until_error(&grown).await;
+            tokio::time::sleep(PAUSE_BEFORE_LISTENING_AGAIN).await;
+        }
+    }
+
+    async fn listen_until_error(&self, grown: &impl Fn(i64)) -> Result<()> {
+        let options = PgConnectOptions::clone(&self.options);
+        let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
+        let mut listener = within(PATIENCE, PgListener::connect_with(&pool)).await?;
+        within(PATIENCE, listener.listen(&self.name)).await?;
+        loop {
+            let notification = within(LONGEST_SILENCE, listener.recv()).await?;
+            grown(notification.payload().parse().unwrap_or(i64::MAX));
+        }
+    }
+}
+
+fn deflate(state: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(state)?;
+    encoder.finish()
+}
+
+fn inflate(packed: &[u8]) -> io::Result<Vec<u8>> {
+    let mut state = Vec::new();
+    if !packed.is_empty() {
+        DeflateDecoder::new(packed).read_to_end(&mut state)?;
+    }
+    Ok(state)
+}
