@@ -13,6 +13,8 @@ use crate::settings::Settings;
 pub struct Banner<'a> {
     pub settings: &'a Settings,
     pub http: SocketAddr,
+    /// Where other nodes reach this one, in a cluster.
+    pub node: Option<SocketAddr>,
     pub game_list: SocketAddr,
     pub lobby: Arc<lobby_server::Service>,
     pub sessions: Vec<SessionHandle>,
@@ -56,6 +58,9 @@ impl Banner<'_> {
         }
         writeln!(f, "  {}  game list", place(self.game_list))?;
         writeln!(f, "  {}  NAT traversal (UDP)", place(self.lobby.nat_address()))?;
+        if let Some(node) = self.node {
+            writeln!(f, "  {node}  other nodes")?;
+        }
         writeln!(f, "  {}  HTTP", place(self.http))
     }
 

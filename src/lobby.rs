@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use axum::Router;
-use axum::extract::Request;
-use axum::middleware::map_request;
-use bv2_host::{Answer, Client, Express, HostName, Site, neighbourhood};
+use axum::extract::{Request, State};
+use axum::http::Method;
+use axum::middleware::{Next, from_fn_with_state, map_request};
+use axum::response::{IntoResponse, Response};
+use bv2_host::{Answer, Client, Express, FromNode, HostName, Site, neighbourhood};
 use control::{Control, files};
+use lobby_core::Kind;
 use lobby_core::title::{MAX_FILE_BYTES, Title};
 use lobby_server::{Config, Peer, Service, StartError};
 use tracing::warn;
@@ -73,11 +76,36 @@ pub async fn start(
 }
 
 /// The lobby's routes, beside `rest`.
-pub fn site(service: &Arc<Service>, rest: Router) -> Site {
-    Site {
-        router: router(service).merge(rest),
-        express: Some(Arc::new(Polls(Arc::clone(service)))),
+pub fn site(control: &Arc<Control>, service: &Arc<Service>, rest: Router) -> Site {
+    let mut lobby = router(service);
+    if control.roster().is_some() {
+        lobby = lobby.layer(from_fn_with_state(Arc::clone(control), pass_on_newcomers));
     }
+    Site { router: lobby.merge(rest), express: Some(Arc::new(Polls(Arc::clone(service)))) }
+}
+
+/// A sign-in would use a draining node's NAT port, and a join its relay, so another node takes them.
+async fn pass_on_newcomers(
+    State(control): State<Arc<Control>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let path = request.uri().path();
+    let needs_ports = request.method() == Method::POST
+        && (path == "/v1/sessions" || (path.starts_with("/v1/games/") && path.ends_with("/join")));
+    if !needs_ports || !control.host().nodes().is_draining() {
+        return next.run(request).await;
+    }
+    let (roster, extensions) = (control.roster().unwrap_or_default(), request.extensions());
+    if let (Some(node), Some(&client), None) =
+        (roster.stand_in(), extensions.get::<Client>(), extensions.get::<FromNode>())
+        && let Ok(response) = node.address.ask(client, request).await
+    {
+        return response;
+    }
+    let refusal =
+        Kind::Unavailable.because("draining", "this node takes no new players; try again");
+    lobby_server::Error::from(refusal).into_response()
 }
 
 #[derive(Debug)]

@@ -7,6 +7,7 @@
 mod backup;
 mod banner;
 mod bv2;
+mod cluster;
 mod config_command;
 mod console;
 mod lobby;

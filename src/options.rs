@@ -105,6 +105,18 @@ pub struct Options {
     #[arg(long, env = "REJOIN_KEEP_ADDRESSES_DAYS", value_name = "DAYS", help_heading = "Storage")]
     pub keep_addresses_days: Option<u32>,
 
+    /// This node's name in the admin page [default: its public address]
+    #[arg(long, env = "REJOIN_NODE_NAME", value_name = "NAME", help_heading = CLUSTER)]
+    pub node_name: Option<String>,
+
+    /// Where other nodes reach this one [default: --bind, or our address towards the database]
+    #[arg(long, env = "REJOIN_NODE_ADDRESS", value_name = "ADDRESS", help_heading = CLUSTER)]
+    pub node_address: Option<IpAddr>,
+
+    /// The port for other nodes, and for nobody else [default: a free one]
+    #[arg(long, env = "REJOIN_NODE_PORT", value_name = "N", help_heading = CLUSTER)]
+    pub node_port: Option<u16>,
+
     /// A PEM certificate chain for HTTPS and wss://, read again when it changes
     #[arg(long, env = "REJOIN_TLS_CERT", value_name = "FILE", help_heading = TLS)]
     pub tls_cert: Option<PathBuf>,
@@ -175,6 +187,7 @@ pub struct Options {
     pub limits: Option<Limits>,
 }
 
+const CLUSTER: &str = "Cluster, on PostgreSQL";
 const TLS: &str = "TLS and proxies";
 const OPERATORS: &str = "Operators";
 
@@ -204,6 +217,9 @@ impl Options {
             data: self.data.or(weaker.data),
             database: self.database.or(weaker.database),
             keep_addresses_days: self.keep_addresses_days.or(weaker.keep_addresses_days),
+            node_name: self.node_name.or(weaker.node_name),
+            node_address: self.node_address.or(weaker.node_address),
+            node_port: self.node_port.or(weaker.node_port),
             tls_cert: self.tls_cert.or(weaker.tls_cert),
             tls_key: self.tls_key.or(weaker.tls_key),
             acme_domain: list(self.acme_domain, weaker.acme_domain),

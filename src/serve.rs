@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use bv2_game::Setup;
@@ -11,15 +12,17 @@ use bv2_wire::peer::LAN_PORT;
 use control::Control;
 use control::content::Content;
 use store::{FolderLock, Store, secrets};
+use tokio::time::timeout;
 use tracing::{info, warn};
 
 use crate::banner::Banner;
 use crate::settings::{OidcSettings, Settings};
 use crate::shutdown::Signals;
-use crate::{console, lobby, web_module};
+use crate::{cluster, console, lobby, web_module};
 
 /// Beyond the connections: listeners, workers, reports and files.
 const SPARE_DESCRIPTORS: u64 = 1024;
+const TIME_TO_WITHDRAW: Duration = Duration::from_secs(1);
 
 /// A session that is not stored, ready to start.
 struct Plan<'a> {
@@ -50,8 +53,10 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
             () = signals.next() => {}
             () = control.asked_to_quit() => {}
             () = console::attend(&control) => {}
+            () = cluster::drained(&control, &banner.lobby) => {}
         }
         info!("stopping");
+        let _ = timeout(TIME_TO_WITHDRAW, banner.lobby.withdraw()).await;
     }
     tokio::select! {
         () = control.stop() => {}
@@ -61,8 +66,9 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
 }
 
 async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Result<Banner<'a>> {
-    let stored = control.load_sessions().await?;
     let titles = lobby::read_titles(settings)?;
+    let node_port = cluster::join(control, settings).await?;
+    let stored = control.load_sessions().await?;
     let plans = plan(settings, control).await?;
 
     let host = control.host();
@@ -76,7 +82,7 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     }
     // Scripts go first, so that they win a port that a stored session wants too.
     for plan in plans {
-        start_session(control, plan)?;
+        start_session(control, plan).await?;
     }
     for id in &stored {
         control.resume(id, settings.game_port);
@@ -85,13 +91,23 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     // Last, so that whoever finds /healthz answering finds the games running.
     let router =
         admin::router(Arc::clone(control), admin_config(settings, game_list.port(), &lobby)?);
+    let site = lobby::site(control, &lobby, router);
+    let node = node_port.map(|port| {
+        let address = port.address().address;
+        host.serve_nodes(port, site.router.clone());
+        control.follow_cluster();
+        address
+    });
     let http = host
-        .serve_http(settings.http_port, lobby::site(&lobby, router))
+        .serve_http(settings.http_port, site)
         .map_err(|error| explain(&error, "HTTP", "with --http-port"))?;
 
     let sessions = control.sessions().into_iter().filter_map(|session| session.running).collect();
-    let owner_link = admin::first_owner_link(control.store()).await?;
-    Ok(Banner { settings, http, game_list, lobby, sessions, owner_link })
+    let owner_link = match control.roster().is_some_and(|roster| roster.nodes.len() > 1) {
+        true => admin::another_owner_link(control.store()).await?,
+        false => admin::first_owner_link(control.store()).await?,
+    };
+    Ok(Banner { settings, http, node, game_list, lobby, sessions, owner_link })
 }
 
 fn admin_config(
@@ -136,7 +152,7 @@ async fn plan<'a>(settings: &'a Settings, control: &Control) -> anyhow::Result<V
     Ok(plans)
 }
 
-fn start_session(control: &Control, plan: Plan) -> anyhow::Result<()> {
+async fn start_session(control: &Control, plan: Plan<'_>) -> anyhow::Result<()> {
     let (name, how) = match plan.script {
         Some(path) => (
             path.file_stem().unwrap_or_default().to_string_lossy(),
@@ -145,10 +161,14 @@ fn start_session(control: &Control, plan: Plan) -> anyhow::Result<()> {
         None => ("default".into(), "with --game-port".to_owned()),
     };
     let service = format!("the session \"{name}\"");
-    control.start_unstored(plan.script, plan.setup).map(drop).map_err(|error| match error {
-        control::Error::Start(StartError::Listen(error)) => explain(&error, &service, &how),
-        other => anyhow!("cannot start {service}: {other}"),
-    })
+    match control.start_unstored(plan.script, plan.setup).await {
+        // Of nodes that start together, one makes the default session.
+        Ok(_) | Err(control::Error::OnAnotherNode(_)) => Ok(()),
+        Err(control::Error::Start(StartError::Listen(error))) => {
+            Err(explain(&error, &service, &how))
+        }
+        Err(other) => Err(anyhow!("cannot start {service}: {other}")),
+    }
 }
 
 /// Adds the way out. `how` says where this service's port is chosen.

@@ -1,6 +1,7 @@
 //! Merges flags, variables, the file and the defaults into what `serve` runs with.
 
 use std::env;
+use std::net::IpAddr;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,6 +21,7 @@ const MASTER_PORT: u16 = 10207;
 const RELAY_PORTS: RangeInclusive<u16> = 50000..=50099;
 const KEEP_ADDRESSES_DAYS: u32 = 30;
 const MAX_KEEP_ADDRESSES_DAYS: u32 = 36_500;
+const MAX_NODE_NAME_BYTES: usize = 253;
 const TOKEN_VARIABLE: &str = "REJOIN_ADMIN_TOKEN";
 const MAX_TOKEN_BYTES: usize = 1024;
 
@@ -43,6 +45,9 @@ pub struct Settings {
     /// A PostgreSQL URL. `None` is SQLite in `data`.
     pub database: Option<String>,
     pub keep_addresses_days: u32,
+    pub node_name: Option<String>,
+    pub node_address: Option<IpAddr>,
+    pub node_port: u16,
     pub tls: Option<tls::Source>,
     pub log_format: LogFormat,
     pub public_metrics: bool,
@@ -89,6 +94,17 @@ impl TryFrom<Options> for Settings {
             keep_addresses_days <= MAX_KEEP_ADDRESSES_DAYS,
             "--keep-addresses-days is at most {MAX_KEEP_ADDRESSES_DAYS}"
         );
+        let node_name = filled(&options.node_name);
+        ensure!(
+            node_name.as_ref().is_none_or(|name| {
+                name.len() <= MAX_NODE_NAME_BYTES && !name.contains(char::is_control)
+            }),
+            "--node-name takes up to {MAX_NODE_NAME_BYTES} bytes, without control characters"
+        );
+        ensure!(
+            options.node_address.is_none_or(|address| !address.is_unspecified()),
+            "--node-address is what other nodes dial, so it must name one address of this machine"
+        );
         let data = options.data.unwrap_or(DATA_FOLDER.into());
         let default = Config::default();
         let sniff_wait = options.sniff_wait_ms.map(|ms| Duration::from_millis(ms.into()));
@@ -120,6 +136,9 @@ impl TryFrom<Options> for Settings {
             data,
             database,
             keep_addresses_days,
+            node_name,
+            node_address: options.node_address,
+            node_port: options.node_port.unwrap_or(0),
             tls,
             log_format: options.log_format.unwrap_or_default(),
             public_metrics: options.public_metrics.unwrap_or_default(),
@@ -278,6 +297,7 @@ mod tests {
             ("oidc-issuer = 'https://a.test'", "--oidc-issuer needs --oidc-client-id"),
             ("oidc-client-secret = 's'", "--oidc-client-secret needs --oidc-issuer"),
             ("trusted-proxy = ['nginx']", "expected an address or a range"),
+            ("node-address = '0.0.0.0'", "--node-address is what other nodes dial"),
             ("database = 'mysql://db'", "--database takes a postgres:// URL"),
         ] {
             assert!(error(text).contains(expected), "{}", error(text));

@@ -24,6 +24,8 @@ const ROUTES: &[(&str, &str, &str, u16)] = &[
     ("DELETE", "/accounts/{id}", "owner", 404),
     ("POST", "/accounts/{id}/link", "owner", 404),
     ("GET", "/overview", "viewer", 200),
+    ("GET", "/nodes", "viewer", 200),
+    ("POST", "/nodes/{id}/drain", "owner", 404),
     ("GET", "/sessions", "viewer", 200),
     ("POST", "/sessions", "owner", 400),
     ("GET", "/sessions/{id}", "viewer", 404),

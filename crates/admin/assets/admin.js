@@ -9,6 +9,7 @@ import { choosePassword, signIn } from "./pages/entrance.js";
 import { lobbyService } from "./pages/lobby.js";
 import { maps } from "./pages/maps.js";
 import { matches } from "./pages/matches.js";
+import { nodes } from "./pages/nodes.js";
 import { overview } from "./pages/overview.js";
 import { profile } from "./pages/profile.js";
 import { session } from "./pages/session.js";
@@ -23,6 +24,7 @@ const PAGES = {
   matches: { label: "Matches", role: "viewer", draw: matches },
   lobby: { label: "Lobby", role: "viewer", draw: lobbyService },
   bans: { label: "Bans", role: "moderator", draw: bans },
+  nodes: { label: "Nodes", role: "viewer", draw: nodes },
   audit: { label: "Audit log", role: "moderator", draw: audit },
   accounts: { label: "Accounts", role: "owner", draw: accounts },
   me: { role: "viewer", draw: profile },

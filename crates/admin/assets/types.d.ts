@@ -11,6 +11,7 @@ interface Visit { me: Me; signal: AbortSignal; path: string[] }
 interface SessionVisit extends Visit { session: SessionDetails; url: string; reload: () => void }
 
 interface Session {
+  node: string | null;
   id: string; name: string; title: string; port: number; game_type: GameType; running: boolean;
   problem: string | null; script: string | null; map: string | null; players: number;
   max_players: number; has_password: boolean; bots: number; bot_skill: string; record: boolean;
@@ -26,7 +27,8 @@ interface Sample {
   sessions: number; players: number; tick_ms: number; bytes_in_per_second: number;
   bytes_out_per_second: number;
 }
-interface Overview { version: string; sessions: Session[]; samples: Sample[]; warnings: string[] }
+interface Overview { node: string | null;
+  version: string; sessions: Session[]; samples: Sample[]; warnings: string[] }
 
 interface Scorer { name: string; team: string; score: number; kills: number; deaths: number; address: string | null }
 interface Player extends Scorer {
@@ -70,4 +72,17 @@ interface ProfileBan { profile_id: number; login: string; reason: string; expire
 interface RankedMatch {
   id: number; level: string; mode: string; standing: "counted" | "held" | "void"; played_at: number;
   scores: { profile_id: number; name: string; score: number; combo: number }[];
+}
+
+interface ClusterNode {
+  id: string;
+  name: string;
+  public_address: string | null;
+  version: string;
+  started_at: number;
+  is_this: boolean;
+  draining: boolean;
+  renewing: boolean;
+  sessions: string[];
+  players: number;
 }

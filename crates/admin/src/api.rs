@@ -7,6 +7,7 @@ mod history;
 mod live;
 mod lobby;
 mod maps;
+mod nodes;
 mod overview;
 mod players;
 mod sessions;
@@ -28,6 +29,8 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub(crate) use self::live::Watchers;
+pub(crate) use self::overview::session_warnings;
+pub(crate) use self::sessions::Session;
 pub(crate) use self::sign_in::Attempts;
 use crate::App;
 use crate::caller::{LOGIN_COOKIE, Viewer};
@@ -63,6 +66,8 @@ pub(crate) fn router() -> Router<Arc<App>> {
         .routes(routes!(accounts::change, accounts::delete))
         .routes(routes!(accounts::new_link))
         .routes(routes!(overview::overview))
+        .routes(routes!(nodes::list))
+        .routes(routes!(nodes::drain))
         .routes(routes!(sessions::list, sessions::create))
         .routes(routes!(sessions::show, sessions::edit, sessions::delete))
         .routes(routes!(sessions::restart))

@@ -33,6 +33,7 @@ static FILES: &[(&str, &str)] = &embed![
     "pages/live.js",
     "pages/maps.js",
     "pages/matches.js",
+    "pages/nodes.js",
     "pages/overview.js",
     "pages/profile.js",
     "pages/rotation.js",

@@ -100,7 +100,9 @@ impl From<control::Error> for Problem {
                 StatusCode::CONFLICT
             }
             Script(_) | Command(_) | Setup(_) | Start(_) => StatusCode::BAD_REQUEST,
-            NotSaved(_) | Unreadable(..) => StatusCode::SERVICE_UNAVAILABLE,
+            NotSaved(_) | Unreadable(..) | OnAnotherNode(_) | Draining => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
         };
         Self::new(status, error)
     }

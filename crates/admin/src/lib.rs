@@ -28,6 +28,7 @@
 mod api;
 mod assets;
 mod caller;
+mod cluster;
 mod error;
 mod game_database;
 mod headers;
@@ -44,7 +45,7 @@ use std::sync::Arc;
 use axum::routing::get;
 use axum::{Router, middleware};
 use control::Control;
-pub use links::{first_owner_link, password_link};
+pub use links::{another_owner_link, first_owner_link, password_link};
 pub use play::WebModule;
 use store::Store;
 
@@ -99,7 +100,10 @@ pub fn router(control: Arc<Control>, config: Config) -> Router {
         .route("/admin", get(assets::admin_page))
         .route("/admin/", get(assets::admin_page))
         .route("/assets/{*path}", get(assets::file))
-        .merge(api::router())
+        .route(cluster::PART_PATH, get(cluster::part))
+        .merge(
+            api::router().layer(middleware::from_fn_with_state(Arc::clone(&app), cluster::route)),
+        )
         .fallback(assets::not_found)
         .layer(middleware::from_fn_with_state(Arc::clone(&app), headers::protect))
         .with_state(app)

@@ -7,6 +7,14 @@ const LIFETIME_SECONDS: i64 = 24 * 3600;
 
 /// While there is no account: a path at which to create the owner. Earlier ones stop working.
 pub async fn first_owner_link(store: &Store) -> Result<Option<String>, store::Error> {
+    if store.accounts().await?.is_empty() {
+        revoke_links(store, None).await?;
+    }
+    another_owner_link(store).await
+}
+
+/// The same, but the links that other nodes have printed go on working.
+pub async fn another_owner_link(store: &Store) -> Result<Option<String>, store::Error> {
     if !store.accounts().await?.is_empty() {
         return Ok(None);
     }
@@ -15,15 +23,20 @@ pub async fn first_owner_link(store: &Store) -> Result<Option<String>, store::Er
 
 /// A path at which to choose a new password for `account`. Earlier ones stop working.
 pub async fn password_link(store: &Store, account: &Account) -> Result<String, store::Error> {
+    revoke_links(store, Some(account)).await?;
     link(store, Some(account)).await
 }
 
-async fn link(store: &Store, account: Option<&Account>) -> Result<String, store::Error> {
+async fn revoke_links(store: &Store, account: Option<&Account>) -> Result<(), store::Error> {
     for earlier in
         store.credentials(CredentialKind::Link, account.map(|account| &*account.id)).await?
     {
         store.delete_credential(&earlier.id).await?;
     }
+    Ok(())
+}
+
+async fn link(store: &Store, account: Option<&Account>) -> Result<String, store::Error> {
     let (secret, _) =
         issue(store, CredentialKind::Link, account, "", Role::Owner, Some(LIFETIME_SECONDS))
             .await?;

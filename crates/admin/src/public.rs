@@ -12,9 +12,11 @@ use axum::response::Html;
 use bv2_game::{Listing, Scoreboard};
 use bv2_host::Client;
 use control::team_key;
+use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 
 use crate::App;
+use crate::cluster::{Games, Part};
 use crate::error::{Problem, Result};
 use crate::game_database::our_ipv4;
 use crate::headers::authority;
@@ -32,20 +34,22 @@ struct Showing {
     leaderboards: Vec<Leaderboard>,
 }
 
-#[derive(Debug)]
-struct Game {
-    id: String,
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Game {
+    pub id: String,
+    /// Its node's address, if that is not ours.
+    pub ipv4: Option<Ipv4Addr>,
     port: u16,
     listing: Listing,
     /// Empty for a game with a password, whose players may not want to be listed.
     players: Vec<Player>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Player {
     name: String,
     /// Empty in a free-for-all.
-    team: &'static str,
+    team: String,
     score: i16,
 }
 
@@ -89,19 +93,24 @@ async fn showing(app: &App) -> Arc<Showing> {
     let realms = app.config.lobby.iter().flat_map(|lobby| lobby.realms());
     let showing = Showing {
         leaderboards: realms.filter_map(Leaderboard::of).collect(),
-        games: games(app).await,
+        games: Part::of_all_nodes(app, Games::Wanted).await.games,
     };
     Arc::clone(&cache.insert((Instant::now(), showing.into())).1)
 }
 
-async fn games(app: &App) -> Vec<Game> {
+/// This node's.
+pub(crate) async fn games(app: &App) -> Vec<Game> {
     let mut games = Vec::new();
+    if !app.control.host().nodes().lists_own_sessions() {
+        return games;
+    }
     for handle in app.control.sessions().into_iter().filter_map(|session| session.running) {
         let look = handle.with(|arena| (arena.session().listing(), arena.session().scoreboard()));
         if let Some((listing, scoreboard)) = look.await.filter(|(listing, _)| listing.public) {
             let players = if listing.has_password { Vec::new() } else { players(&scoreboard) };
             games.push(Game {
                 id: handle.id().to_string(),
+                ipv4: None,
                 port: handle.address().port(),
                 listing,
                 players,
@@ -115,9 +124,9 @@ fn players(board: &Scoreboard) -> Vec<Player> {
     let players = board.players.iter().map(|player| Player {
         name: player.name.to_string(),
         team: if board.game_type.has_teams() || !player.team.plays() {
-            team_key(player.team)
+            team_key(player.team).into()
         } else {
-            ""
+            String::new()
         },
         score: player.tally.score,
     });

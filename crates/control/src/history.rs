@@ -1,7 +1,7 @@
 //! The records that pile up: matches and the audit log. The addresses in them expire.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bv2_game::Scoreboard;
 use bv2_game::bans::Subject;
@@ -13,6 +13,8 @@ use tracing::warn;
 use crate::{Control, Error};
 
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(3600);
+/// How long a finished match waits for the database.
+const LONGEST_OUTAGE: Duration = Duration::from_secs(3600);
 const SECONDS_PER_DAY: i64 = 86_400;
 
 /// Seconds since 1970, as the store counts them.
@@ -76,10 +78,17 @@ impl Control {
             demo: demo.map(|name| name.to_string()),
             players: players.collect(),
         };
-        if !played.players.is_empty() {
-            self.store.add_match(&played).await?;
+        if played.players.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let began = Instant::now();
+        loop {
+            match self.store.add_match(&played).await {
+                // No connection came, so nothing was sent, and another try cannot store it twice.
+                Err(store::Error::Timeout) if began.elapsed() < LONGEST_OUTAGE => {}
+                added => return Ok(added.map(drop)?),
+            }
+        }
     }
 }
 

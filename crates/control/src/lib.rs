@@ -1,6 +1,8 @@
 //! Runs sessions on an operator's behalf. It starts and stops them, keeps the bans and maps that
 //! they share, carries out the commands that reach beyond one of them, and stores what must last.
 //!
+//! In a cluster, each node's `Control` has the sessions that it holds, and a [`Roster`] of the rest.
+//!
 //! A method that changes something returns only once the change is stored.
 //!
 //! ```
@@ -28,6 +30,7 @@
 //! ```
 
 mod bans;
+mod cluster;
 mod commands;
 pub mod content;
 mod feed;
@@ -37,13 +40,14 @@ mod maps;
 mod notices;
 mod sessions;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 pub use bans::BanEntry;
 use bv2_game::{CommandError, SetupError};
 use bv2_host::{Host, StartError};
 use bv2_map::{MapLibrary, MapName};
+pub use cluster::{Node, NodeConfig, Roster};
 pub use feed::{Feed, Line, LineKind};
 pub use history::{game_type_key, now, team_key};
 pub use maps::MapOrigin;
@@ -64,6 +68,10 @@ pub enum Error {
     Stopped,
     #[error("this session comes from a launch script; take its --script away to remove it")]
     Scripted,
+    #[error("the session {0} is on another node")]
+    OnAnotherNode(String),
+    #[error("this node is being drained, and there is no other")]
+    Draining,
     #[error("there is no such ban")]
     NoSuchBan,
     #[error("{0} is not an uploaded map")]
@@ -105,6 +113,8 @@ pub struct Control {
     sessions: Mutex<Vec<Session>>,
     maps: Mutex<maps::Maps>,
     bans: bans::Bans,
+    /// Empty outside a cluster.
+    membership: OnceLock<cluster::Membership>,
     quit: Notify,
     /// Cut off at the end.
     tasks: Mutex<JoinSet<()>>,
@@ -130,6 +140,7 @@ impl Control {
             sessions,
             maps,
             bans,
+            membership: OnceLock::new(),
             quit,
             tasks,
             writes,
@@ -174,6 +185,7 @@ impl Control {
                 [&self.writes, &self.tasks].map(|set| std::mem::take(&mut *lock(set)));
             writes.join_all().await;
             tasks.shutdown().await;
+            self.leave_cluster().await;
             if let Err(error) = self.store.close().await {
                 tracing::warn!("cannot close the database: {error}");
             }

@@ -9,6 +9,7 @@ use store::Store;
 use tracing::warn;
 
 use crate::content::Content;
+use crate::sessions::read_setup;
 use crate::{Control, Error, lock};
 
 const MAX_UPLOADS: usize = 1000;
@@ -83,14 +84,31 @@ impl Control {
         let _changing = self.changing.lock().await;
         let mut uploads = lock(&self.maps).uploads.clone();
         uploads.remove(name).ok_or_else(|| Error::NoSuchUpload(name.clone()))?;
-        let user =
-            self.sessions().into_iter().find(|session| session.setup.rotation.contains(name));
-        if let (Some(session), None) = (user, self.content.maps.get(name.as_str())) {
-            return Err(Error::MapInUse { map: name.clone(), session: session.id.to_string() });
+        if self.content.maps.get(name.as_str()).is_none()
+            && let Some(session) = self.session_that_plays(name).await?
+        {
+            return Err(Error::MapInUse { map: name.clone(), session });
         }
         self.store.delete_map(name.as_str()).await?;
         self.share_maps(uploads).await;
         Ok(())
+    }
+
+    /// Takes the store's uploads for ours.
+    pub(crate) async fn read_maps(&self) -> Result<(), Error> {
+        let _changing = self.changing.lock().await;
+        self.share_maps(Maps::load(&self.content, &self.store).await?.uploads).await;
+        Ok(())
+    }
+
+    async fn session_that_plays(&self, map: &MapName) -> Result<Option<String>, Error> {
+        if let Some(here) = self.sessions().iter().find(|it| it.setup.rotation.contains(map)) {
+            return Ok(Some(here.id.to_string()));
+        }
+        let mut elsewhere = self.store.sessions().await?;
+        elsewhere.retain(|stored| self.session(&stored.id).is_err());
+        let plays = |it: &store::Session| read_setup(it).is_ok_and(|it| it.rotation.contains(map));
+        Ok(elsewhere.into_iter().find(plays).map(|stored| stored.id))
     }
 
     async fn share_maps(&self, uploads: BTreeMap<MapName, MapFile>) {

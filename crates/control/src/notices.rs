@@ -22,6 +22,9 @@ impl Control {
                 News::Event { event, demo } => {
                     if let Ok(session) = self.session(id.as_str()) {
                         session.feed.add_event(&event);
+                        if matches!(event, Event::GameOver(_)) {
+                            self.note_game_over(&id);
+                        }
                     }
                     // A deleted session's last match arrives after it has gone.
                     self.keep(id, event, demo);

@@ -12,7 +12,7 @@ use tracing::error;
 use crate::{Control, Error, Feed, lock};
 
 const MAX_SESSIONS: usize = 1024;
-const DEFAULT_ID: &str = "default";
+pub(crate) const DEFAULT_ID: &str = "default";
 /// Under this key the store remembers that the default session is not wanted.
 const DEFAULT_DELETED: &str = "default-session-deleted";
 
@@ -40,6 +40,10 @@ pub struct Session {
 }
 
 impl Session {
+    pub(crate) fn new(id: SessionId, source: Source, setup: Setup) -> Self {
+        Self { id, source, running: None, problem: None, feed: Arc::default(), setup: setup.into() }
+    }
+
     pub fn handle(&self) -> Result<&SessionHandle, Error> {
         self.running.as_ref().ok_or(Error::Stopped)
     }
@@ -72,25 +76,32 @@ impl Control {
 
     /// Whether to make the default session: there is no other, and nobody has deleted it.
     pub async fn needs_default_session(&self) -> Result<bool, Error> {
-        Ok(self.sessions().is_empty() && self.store.value(DEFAULT_DELETED).await?.is_none())
+        let is_alone = self.roster().is_none_or(|roster| roster.has_no_sessions());
+        Ok(is_alone
+            && self.sessions().is_empty()
+            && self.store.value(DEFAULT_DELETED).await?.is_none())
     }
 
     pub fn read_script(&self, path: &Path) -> Result<Setup, Error> {
         self.content.launch(path, &self.maps()).map_err(Error::Script)
     }
 
-    /// Lists the stored sessions, stopped. Call it first, so that they keep their ids.
+    /// Lists the stored sessions, stopped: in a cluster, this node's share of those that no other
+    /// holds. Call it first, so that they keep their ids.
     /// Returns the ids of those that should be running, for [`Control::resume`].
     pub async fn load_sessions(&self) -> Result<Vec<SessionId>, Error> {
-        let mut to_run = Vec::new();
-        for store::Session { id, setup, running } in self.store.sessions().await? {
-            let setup = serde_json::from_str(&setup)
-                .map_err(|why| Error::Unreadable(format!("session {id}"), why.to_string()))?;
-            let session = self.draft(&id, Source::Stored, setup)?;
-            to_run.extend(running.then(|| session.id.clone()));
-            self.publish(session);
-        }
-        Ok(to_run)
+        let stored = match self.roster() {
+            Some(roster) => self.claim_share(&roster).await?,
+            None => self.store.sessions().await?,
+        };
+        stored.iter().filter_map(|stored| self.load_session(stored).transpose()).collect()
+    }
+
+    /// Returns its id if it should be running.
+    pub(crate) fn load_session(&self, stored: &store::Session) -> Result<Option<SessionId>, Error> {
+        let id = SessionId::like(&stored.id, |id| self.session(id).is_ok());
+        let session = self.publish(Session::new(id, Source::Stored, read_setup(stored)?));
+        Ok(stored.running.then_some(session.id))
     }
 
     /// Starts a stored session. A failure stops nothing else, since the admin page is the way to
@@ -107,12 +118,17 @@ impl Control {
     }
 
     /// Starts a session that is not stored: a script's, or else the default one.
-    pub fn start_unstored(&self, script: Option<&Path>, setup: Setup) -> Result<Session, Error> {
+    pub async fn start_unstored(
+        &self,
+        script: Option<&Path>,
+        setup: Setup,
+    ) -> Result<Session, Error> {
+        let _changing = self.changing.lock().await;
         let name = script.map_or(DEFAULT_ID.into(), |path| {
             path.file_stem().unwrap_or_default().to_string_lossy()
         });
         let source = script.map_or(Source::Default, |path| Source::Script(path.into()));
-        let mut session = self.draft(&name, source, setup)?;
+        let mut session = self.draft(&name, source, setup).await?;
         self.launch(&mut session)?;
         Ok(self.publish(session))
     }
@@ -120,6 +136,9 @@ impl Control {
     /// Starts and stores a new session. Its id is made from its name.
     pub async fn create_session(&self, setup: Setup) -> Result<Session, Error> {
         let _changing = self.changing.lock().await;
+        if self.host.nodes().is_draining() {
+            return Err(Error::Draining);
+        }
         // Once another is stored, the default one would not be made again.
         if let Some(default) =
             self.sessions().into_iter().find(|session| session.source == Source::Default)
@@ -127,7 +146,7 @@ impl Control {
             self.commit(default).await?;
         }
         let mut session =
-            self.draft(&setup.variables.game_name.to_string(), Source::Stored, setup)?;
+            self.draft(&setup.variables.game_name.to_string(), Source::Stored, setup).await?;
         self.launch(&mut session)?;
         session.note_live_setup().await;
         if let Err(error) = self.save(&session).await {
@@ -146,12 +165,18 @@ impl Control {
         if session.id.as_str() == DEFAULT_ID {
             self.store.put_value(DEFAULT_DELETED, b"1").await?;
         }
-        if session.source == Source::Stored {
-            self.store.delete_session(session.id.as_str()).await?;
+        match self.node_id() {
+            Some(node) => self.store.delete_held_session(&node, session.id.as_str()).await?,
+            None => self.store.delete_session(session.id.as_str()).await?,
         }
-        self.host.stop_session(&session.id).await;
-        lock(&self.sessions).retain(|other| other.id != session.id);
+        self.drop_session(&session.id).await;
         Ok(())
+    }
+
+    /// Stops a session and takes it off this node. The store is left as it is.
+    pub(crate) async fn drop_session(&self, id: &SessionId) {
+        self.host.stop_session(id).await;
+        lock(&self.sessions).retain(|other| other.id != *id);
     }
 
     pub async fn stop_session(&self, id: &str) -> Result<Session, Error> {
@@ -267,7 +292,7 @@ impl Control {
         Ok(())
     }
 
-    async fn commit(&self, mut session: Session) -> Result<Session, Error> {
+    pub(crate) async fn commit(&self, mut session: Session) -> Result<Session, Error> {
         session.note_live_setup().await;
         if session.source == Source::Default {
             session.source = Source::Stored;
@@ -283,25 +308,34 @@ impl Control {
         }
         let setup = serde_json::to_string(&*session.setup).expect("a setup has only string keys");
         let running = session.running.is_some() || session.problem.is_some();
-        self.store.put_session(&store::Session { id: session.id.to_string(), setup, running }).await
+        let stored = store::Session { id: session.id.to_string(), setup, running };
+        match self.node_id() {
+            Some(node) => self.store.put_held_session(&node, &stored).await,
+            None => self.store.put_session(&stored).await,
+        }
     }
 
-    fn draft(&self, name: &str, source: Source, setup: Setup) -> Result<Session, Error> {
+    /// A new session, with an id that no other has on any node.
+    async fn draft(&self, name: &str, source: Source, setup: Setup) -> Result<Session, Error> {
         if lock(&self.sessions).len() >= MAX_SESSIONS {
             return Err(Error::TooMany { what: "sessions", limit: MAX_SESSIONS });
         }
-        let id = SessionId::like(name, |id| self.session(id).is_ok());
-        Ok(Session {
-            id,
-            source,
-            running: None,
-            problem: None,
-            feed: Arc::default(),
-            setup: Arc::new(setup),
-        })
+        let mut refused = Vec::new();
+        loop {
+            let is_taken = |id: &str| self.session(id).is_ok() || refused.iter().any(|it| it == id);
+            let id = SessionId::like(name, is_taken);
+            match self.node_id() {
+                Some(node) if !self.store.hold_new_session(&node, id.as_str()).await? => {}
+                _ => return Ok(Session::new(id, source, setup)),
+            }
+            if source == Source::Default {
+                return Err(Error::OnAnotherNode(id.to_string()));
+            }
+            refused.push(id.to_string());
+        }
     }
 
-    fn publish(&self, session: Session) -> Session {
+    pub(crate) fn publish(&self, session: Session) -> Session {
         let mut sessions = lock(&self.sessions);
         match sessions.iter_mut().find(|other| other.id == session.id) {
             Some(place) => *place = session.clone(),
@@ -310,7 +344,7 @@ impl Control {
         session
     }
 
-    fn launch(&self, session: &mut Session) -> Result<(), Error> {
+    pub(crate) fn launch(&self, session: &mut Session) -> Result<(), Error> {
         let started =
             self.host.start_session(session.id.as_str(), Setup::clone(&session.setup), self.maps());
         session.problem = started.as_ref().err().map(ToString::to_string);
@@ -325,6 +359,11 @@ impl Control {
         (session.running, session.problem) = (None, None);
         self.host.stop_session(&session.id).await;
     }
+}
+
+pub(crate) fn read_setup(stored: &store::Session) -> Result<Setup, Error> {
+    serde_json::from_str(&stored.setup)
+        .map_err(|why| Error::Unreadable(format!("session {}", stored.id), why.to_string()))
 }
 
 fn sets_game_type(change: &Command) -> bool {

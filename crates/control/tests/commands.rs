@@ -35,7 +35,7 @@ impl Server {
         let control = Control::start(host, content, store, 30).await.unwrap();
         let mut setup = control.default_setup();
         setup.variables.port = 0;
-        let session = control.start_unstored(None, setup).unwrap().running.unwrap();
+        let session = control.start_unstored(None, setup).await.unwrap().running.unwrap();
         Self { control, session, folder }
     }
 

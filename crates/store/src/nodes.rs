@@ -21,7 +21,7 @@ pub struct Node {
     /// Since it last renewed its lease.
     pub silent_for: Duration,
     pub draining: bool,
-    /// The ids of the sessions that it holds.
+    /// The ids of the sessions that it holds, sorted.
     pub sessions: Vec<String>,
 }
 
@@ -65,10 +65,12 @@ impl Registrar {
         report: &str,
         lapse: Option<Duration>,
     ) -> Result<Survey> {
+        // A database that was frozen runs this late, when every lease looks lapsed, `id`'s included.
         let renewal = sqlx::query(AssertSqlSafe(format!(
             "WITH lapsed AS (
                  DELETE FROM nodes WHERE id IN (
                      SELECT id FROM nodes WHERE id <> $1 AND renewed_at < {NOW_MILLIS} - $3
+                     AND (SELECT renewed_at FROM nodes WHERE id = $1) > {NOW_MILLIS} - $3 / 3
                      FOR UPDATE SKIP LOCKED
                  )
              )
@@ -90,7 +92,8 @@ impl Registrar {
 async fn survey(connection: &mut PgConnection) -> sqlx::Result<Survey> {
     let nodes = sqlx::query_as(AssertSqlSafe(format!(
         "SELECT id, report, GREATEST({NOW_MILLIS} - renewed_at, 0), draining <> 0,
-                ARRAY(SELECT session_id FROM session_holders WHERE node_id = id ORDER BY 1)
+                ARRAY(SELECT session_id FROM session_holders WHERE node_id = id
+                      ORDER BY session_id COLLATE \"C\")
          FROM nodes ORDER BY id"
     )));
     let node = |(id, report, silent_millis, draining, sessions): (_, _, i64, _, _)| {

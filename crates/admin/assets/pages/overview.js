@@ -40,7 +40,7 @@ export async function overview({ me, signal }) {
   await keepFresh(signal, async () => {
     /** @type {Overview} */
     const state = await api("GET", "/overview");
-    fill(version, `rejoin ${state.version}. The charts cover up to ten minutes.`);
+    fill(version, `rejoin ${state.version}. The charts cover up to ten minutes${state.node ? ` of the node ${state.node}` : ""}.`);
     fill(tiles, charts(state.samples));
     showWarnings(state.warnings);
     showSessions(state.sessions);

@@ -27,6 +27,7 @@ export const sessionTags = (session) =>
       : tag(session.problem ? "Could not start" : "Stopped", "warn"),
     tag(GAME_TYPES[session.game_type]),
     session.map && tag(session.map),
+    session.node && tag(`On ${session.node}`),
     tag(`Port ${session.port}`),
     session.has_password && tag("Password"),
     session.script && tag("Script"));

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::http::header;
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use tokio_util::io::ReaderStream;
 use utoipa::{IntoParams, ToSchema};
@@ -14,6 +14,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::extract::{Path, Query};
 use crate::App;
 use crate::caller::{Caller, Moderator, Viewer};
+use crate::cluster::ask_around;
 use crate::error::{Problem, Result};
 
 #[derive(Deserialize, IntoParams)]
@@ -108,9 +109,11 @@ pub(super) async fn matches(
     State(app): crate::State,
     Query(page): Query<Page>,
 ) -> Result<Json<Matches>> {
+    let has_other_nodes = app.control.roster().is_some_and(|roster| roster.nodes.len() > 1);
     let mut matches = Vec::new();
     for played in app.store().matches(page.before, page.limit()).await? {
-        let has_demo = demo_path(&app, &played).await.is_some();
+        let may_be_elsewhere = has_other_nodes && played.demo.is_some();
+        let has_demo = may_be_elsewhere || demo_path(&app, &played).await.is_some();
         matches.push(Match::new(played, has_demo, &caller));
     }
     Ok(Json(Matches { matches }))
@@ -122,7 +125,8 @@ pub(super) async fn demo(
     _: Viewer,
     State(app): crate::State,
     Path(id): Path<i64>,
-) -> Result<impl IntoResponse> {
+    request: Request,
+) -> Result<Response> {
     let played = app
         .store()
         .match_by_id(id)
@@ -130,15 +134,16 @@ pub(super) async fn demo(
         .ok_or_else(|| Problem::not_found("there is no such match"))?;
     let gone =
         || Problem::not_found("this match was not recorded, or its demo was deleted to make room");
-    let file = tokio::fs::File::open(demo_path(&app, &played).await.ok_or_else(gone)?)
-        .await
-        .map_err(|_| gone())?;
+    let Some(path) = demo_path(&app, &played).await else {
+        return ask_around(&app, request).await.ok_or_else(gone);
+    };
+    let file = tokio::fs::File::open(path).await.map_err(|_| gone())?;
     let disposition = format!("attachment; filename=\"match-{id}.demo\"");
     let headers = [
         (header::CONTENT_TYPE, "application/octet-stream".into()),
         (header::CONTENT_DISPOSITION, disposition),
     ];
-    Ok((headers, Body::from_stream(ReaderStream::new(file))))
+    Ok((headers, Body::from_stream(ReaderStream::new(file))).into_response())
 }
 
 #[derive(Serialize, ToSchema)]

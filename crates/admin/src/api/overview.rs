@@ -7,15 +7,18 @@ use bv2_host::Client;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::sessions::{self, Session};
+use super::sessions::Session;
 use crate::App;
 use crate::caller::Viewer;
+use crate::cluster::{Games, Part};
 use crate::samples::Sample;
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Overview {
     version: &'static str,
     sessions: Vec<Session>,
+    /// The name of the node that answered, in a cluster. The samples are its own.
+    node: Option<String>,
     /// One for every two seconds of the last ten minutes, oldest first.
     samples: Vec<Sample>,
     warnings: Vec<String>,
@@ -30,12 +33,13 @@ pub(super) async fn overview(
     headers: HeaderMap,
 ) -> Json<Overview> {
     let mut warnings = network_warnings(&app, client, &headers).await;
-    warnings
-        .extend(app.control.sessions().iter().flat_map(|session| session_warnings(&app, session)));
+    let all = Part::of_all_nodes(&app, Games::Unwanted).await;
+    warnings.extend(all.warnings);
     warnings.extend(app.config.lobby.as_ref().and_then(|lobby| lobby.warning()));
     Json(Overview {
         version: env!("CARGO_PKG_VERSION"),
-        sessions: sessions::all(&app),
+        sessions: all.sessions,
+        node: app.control.node_name().map(Into::into),
         samples: app.samples.all().await,
         warnings,
     })
@@ -66,7 +70,7 @@ async fn network_warnings(app: &App, client: Client, headers: &HeaderMap) -> Vec
     checks.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.into()).collect()
 }
 
-fn session_warnings(app: &App, session: &control::Session) -> Vec<String> {
+pub(crate) fn session_warnings(app: &App, session: &control::Session) -> Vec<String> {
     let (variables, maps) = (&session.setup.variables, app.control.maps());
     let missing = session.setup.rotation.iter().filter(|name| maps.get(name.as_str()).is_none());
     let warnings = [

@@ -13,20 +13,23 @@ use super::extract::{Body, Path, line};
 use super::settings::{Settings, VariableInfo, describe_variables, parse_game_type};
 use crate::App;
 use crate::caller::{Caller, Owner, Viewer};
+use crate::cluster::{Games, Part};
 use crate::error::{Problem, Result};
 
 const FIRST_PORT: u16 = 3333;
 
-#[derive(Serialize, ToSchema)]
-pub(super) struct Session {
-    id: String,
+#[derive(Serialize, Deserialize, ToSchema)]
+pub(crate) struct Session {
+    pub id: String,
+    /// The name of the node that holds it, in a cluster.
+    node: Option<String>,
     /// With colours as `^1` to `^9`.
     name: String,
     /// The name without colours.
     title: String,
     port: u16,
     /// `dm`, `tdm`, `ctf` or `champion`.
-    game_type: &'static str,
+    game_type: String,
     running: bool,
     /// Why it is not running although it should be.
     problem: Option<String>,
@@ -46,16 +49,17 @@ pub(super) struct Session {
     votable: Vec<String>,
 }
 
-impl From<&control::Session> for Session {
-    fn from(session: &control::Session) -> Self {
+impl Session {
+    pub fn new(app: &App, session: &control::Session) -> Self {
         let Setup { variables, rotation, votable, bots, record, .. } = &*session.setup;
         let listing = session.running.as_ref().map(|handle| handle.listing());
         Self {
             id: session.id.to_string(),
+            node: app.control.node_name().map(Into::into),
             name: variables.game_name.to_markup(),
             title: variables.game_name.to_string(),
             port: session.running.as_ref().map_or(variables.port, |handle| handle.address().port()),
-            game_type: game_type_key(variables.game_type),
+            game_type: game_type_key(variables.game_type).into(),
             running: listing.is_some(),
             problem: session.problem.clone(),
             script: match &session.source {
@@ -75,8 +79,8 @@ impl From<&control::Session> for Session {
     }
 }
 
-pub(super) fn all(app: &App) -> Vec<Session> {
-    app.control.sessions().iter().map(Into::into).collect()
+async fn all(app: &App) -> Vec<Session> {
+    Part::of_all_nodes(app, Games::Unwanted).await.sessions
 }
 
 /// Audits a change, and answers with the session as it is now.
@@ -89,7 +93,7 @@ async fn changed(
 ) -> Result<Json<Session>> {
     app.refresh_public_page().await;
     caller.audit(action, format!("{}: {detail}", session.id).trim_end_matches(": ")).await?;
-    Ok(Json(session.into()))
+    Ok(Json(Session::new(app, session)))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -100,7 +104,7 @@ pub(super) struct Sessions {
 /// List sessions
 #[utoipa::path(get, path = "/sessions", tag = "viewer", responses((status = 200, description = "All sessions", body = Sessions)))]
 pub(super) async fn list(_: Viewer, State(app): crate::State) -> Json<Sessions> {
-    Json(Sessions { sessions: all(&app) })
+    Json(Sessions { sessions: all(&app).await })
 }
 
 /// Create a session and start it
@@ -118,7 +122,7 @@ pub(super) async fn create(
     let commands = settings.commands(BotFill::default())?;
     let mut setup = control.rehearse(&Setup { bots: BotFill::default(), ..standard }, &commands)?;
 
-    let taken: Vec<_> = all(&app).iter().map(|session| session.port).collect();
+    let taken: Vec<_> = all(&app).await.iter().map(|session| session.port).collect();
     setup.variables.port = settings
         .port
         .or_else(|| (FIRST_PORT..u16::MAX).find(|port| !taken.contains(port)))
@@ -148,7 +152,7 @@ pub(super) async fn show(
     let session = app.control.session(&id)?;
     let variables =
         describe_variables(&session.setup.variables, &app.control.default_setup().variables);
-    Ok(Json(SessionDetails { session: (&session).into(), variables }))
+    Ok(Json(SessionDetails { session: Session::new(&app, &session), variables }))
 }
 
 /// Change a session's settings while it runs: all of them, or none

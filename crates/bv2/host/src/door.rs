@@ -7,6 +7,7 @@ mod deadline;
 mod express;
 mod http;
 mod listener;
+mod node;
 mod proxy;
 mod routes;
 mod sniff;
@@ -29,11 +30,13 @@ use self::admission::{Admission, NoRoom};
 pub use self::express::{Answer, Express, Site};
 pub use self::listener::ListenError;
 pub(crate) use self::listener::{Listener, bind};
+pub use self::node::{FromNode, NodeAddress, NodePort};
 pub use self::proxy::Client;
 use self::proxy::Proxies;
 use self::routes::Routes;
 use crate::config::{Config, Framings};
 use crate::list::{GameList, VisitError};
+use crate::nodes::{Elsewhere, Nodes};
 use crate::sessions::{Directory, SessionHandle};
 use crate::socket::Socket;
 use crate::stream::Arrival;
@@ -46,18 +49,8 @@ const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(100);
 #[derive(Clone, Debug)]
 pub(crate) enum Destination {
     Session(SessionHandle),
+    Elsewhere(Box<Elsewhere>),
     GameList(Arc<GameList>),
-}
-
-impl Destination {
-    async fn take(self, arrival: Arrival<Socket>) -> Result<(), Rejection> {
-        match self {
-            Self::Session(session) => session.seat(arrival.for_worker()?),
-            // Boxed, or every parked HTTP connection would have room for it.
-            Self::GameList(list) => Box::pin(list.serve(arrival)).await?,
-        }
-        Ok(())
-    }
 }
 
 /// Why a connection ended before it was done.
@@ -73,6 +66,10 @@ enum Rejection {
     NoRoom(#[from] NoRoom),
     #[error("it opened with \"{}\", which is neither baboNet nor WebSocket", .0.escape_ascii())]
     Gibberish(Vec<u8>),
+    #[error("it called the node port without this node's key")]
+    NoNode,
+    #[error("this node is being drained")]
+    Draining,
     #[error("it did not finish its handshake in time")]
     TooSlow,
     #[error("bad HTTP: {0}{cause}", cause = cause(.0))]
@@ -92,17 +89,19 @@ fn cause(error: &dyn std::error::Error) -> String {
 pub(crate) struct Door {
     tls: Option<tls::Acceptor>,
     admission: Arc<Admission>,
+    nodes: Arc<Nodes>,
     sniff_wait: Duration,
     handshake_time: Duration,
     complaints: Mutex<Throttle>,
 }
 
 impl Door {
-    pub fn new(config: &Config) -> Self {
+    pub fn new(config: &Config, nodes: Arc<Nodes>) -> Self {
         let proxies = Proxies(config.trusted_proxies.clone());
         Self {
             tls: config.tls.clone(),
             admission: Arc::new(Admission::new(config.limits, proxies)),
+            nodes,
             sniff_wait: config.sniff_wait,
             handshake_time: config.limits.handshake_time(),
             complaints: Mutex::new(Throttle::new(20, Duration::from_secs(1))),
@@ -142,7 +141,7 @@ impl Door {
                         }
                     }
                 };
-                destination.take(arrival).await
+                door.lead(arrival, destination).await
             }
         })
         .await;
@@ -160,7 +159,7 @@ impl Door {
             let routes = Arc::clone(&routes);
             async move {
                 match door.converse(stream, peer, &routes).await? {
-                    Some((arrival, destination)) => destination.take(arrival).await,
+                    Some((arrival, destination)) => door.lead(arrival, destination).await,
                     None => Ok(()),
                 }
             }
@@ -186,7 +185,21 @@ impl Door {
         } else {
             Socket::Plain(stream)
         };
-        http::serve(self, socket, peer, routes).await
+        http::serve(self, socket, peer, routes, None).await
+    }
+
+    async fn lead(&self, arrival: Arrival<Socket>, to: Destination) -> Result<(), Rejection> {
+        // The waiting kinds are boxed, or every parked HTTP connection would have room for them.
+        match to {
+            Destination::GameList(list) => Box::pin(list.serve(arrival)).await?,
+            _ if self.nodes.is_draining() => return Err(Rejection::Draining),
+            Destination::Session(session) => session.seat(arrival.for_worker()?),
+            Destination::Elsewhere(session) => {
+                let _counted = Arc::clone(&self.nodes.tunnels);
+                Box::pin(session.node.tunnel(session.id.clone(), arrival)).await?;
+            }
+        }
+        Ok(())
     }
 
     async fn accept<F>(

@@ -18,9 +18,10 @@ use tracing::warn;
 use crate::bans::Bans;
 use crate::config::Config;
 use crate::demos::Demos;
-use crate::door::{Destination, Door, ListenError, Listener, Site};
+use crate::door::{Destination, Door, ListenError, Listener, NodePort, Site};
 use crate::list::{self, GameList, PublicAddress};
 use crate::meter::{Meter, Totals};
+use crate::nodes::Nodes;
 use crate::notice::{Notice, Notices};
 use crate::sessions::{Directory, SessionHandle, SessionId};
 use crate::udp;
@@ -80,7 +81,7 @@ impl Host {
         let workers = Pool::new(config.workers, Arc::clone(&shared));
         Self {
             list: Arc::new(GameList::new(&config, Arc::clone(&sessions), public_address)),
-            door: Arc::new(Door::new(&config)),
+            door: Arc::new(Door::new(&config, Arc::clone(&sessions.nodes))),
             notices: posted.into(),
             running: Mutex::new(Running {
                 workers,
@@ -222,6 +223,16 @@ impl Host {
             list,
         ));
         Ok(address)
+    }
+
+    /// Lets the other nodes of a cluster reach this one's sessions, and `router`.
+    pub fn serve_nodes(&self, port: NodePort, router: axum::Router) {
+        let serve = Arc::clone(&self.door).serve_nodes(port, router, Arc::clone(&self.sessions));
+        self.running().services.spawn(serve);
+    }
+
+    pub fn nodes(&self) -> &Nodes {
+        &self.sessions.nodes
     }
 
     /// Closes the ports, sends players what is queued for them, finishes demos and withdraws our

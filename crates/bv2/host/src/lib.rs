@@ -43,6 +43,7 @@ mod door;
 mod host;
 mod list;
 mod meter;
+mod nodes;
 mod notice;
 mod remote;
 mod sessions;
@@ -55,9 +56,12 @@ mod worker;
 
 pub use bans::unix_time;
 pub use config::{Config, Framings, Limits};
-pub use door::{Answer, Client, Express, ListenError, Site, neighbourhood};
+pub use door::{
+    Answer, Client, Express, FromNode, ListenError, NodeAddress, NodePort, Site, neighbourhood,
+};
 pub use host::{Host, StartError};
 pub use meter::Meter;
+pub use nodes::{Elsewhere, Nodes};
 pub use notice::{News, Notice};
 pub use remote::{
     Address, AddressError, ChannelError, DialError, GameAddress, HostName, MasterAddress,

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use bv2_wire::framing::Pace;
-use bv2_wire::master::{FromMaster, Row, ToMaster};
+use bv2_wire::master::{FromMaster, Row, RowHost, ToMaster};
 use tokio::time::{sleep, timeout};
 use tracing::info;
 
@@ -116,11 +116,16 @@ impl GameList {
 
     async fn rows_for(&self, browser: Browser) -> Vec<Row> {
         let public_address = self.public_address.get().await;
-        let sessions = match self.game_framings.accepts(browser.framing) {
-            true => self.sessions.all(),
-            false => Vec::new(),
-        };
-        let ours = sessions.iter().filter_map(|s| rows::describe(s.listing(), s.address().port()));
+        let (nodes, mut ours) = (&self.sessions.nodes, Vec::new());
+        if nodes.lists_own_sessions() {
+            let sessions = self.sessions.all().into_iter();
+            ours.extend(sessions.filter_map(|s| rows::describe(s.listing(), s.address().port())));
+        }
+        ours.extend(nodes.elsewhere().into_iter().filter_map(|session| {
+            let host = session.ipv4.map_or(RowHost::Unstated, RowHost::At);
+            Some(Row { host, ..rows::describe(session.listing, session.port)? })
+        }));
+        let ours = ours.into_iter().filter(|_| self.game_framings.accepts(browser.framing));
         let registry = self.registry();
         browser.rows(public_address, ours, registry.games(browser.framing, Instant::now()))
     }

@@ -8,6 +8,7 @@ use bv2_game::Listing;
 use bv2_player::Arena;
 use tokio::sync::{oneshot, watch};
 
+use crate::nodes::Nodes;
 use crate::stream::{Arrival, Stream};
 use crate::worker::TableHandle;
 
@@ -107,6 +108,7 @@ impl SessionHandle {
 #[derive(Debug, Default)]
 pub(crate) struct Directory {
     sessions: RwLock<Vec<SessionHandle>>,
+    pub nodes: Arc<Nodes>,
 }
 
 impl Directory {

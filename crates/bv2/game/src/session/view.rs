@@ -19,7 +19,7 @@ use crate::smoothing::Pose;
 use crate::{BotFill, Setup, TICKS_PER_SECOND, Variables};
 
 /// A session's row in the game list.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Listing {
     pub name: Text,
     pub map: Text,

@@ -40,6 +40,16 @@ impl Peer {
         self.charged_to = Some(key);
         Ok(())
     }
+
+    /// Makes another node's connection count as `client`'s.
+    pub(super) fn stand_in_for(&mut self, client: IpAddr) -> Result<(), NoRoom> {
+        if neighbourhood(client).is_some() {
+            return self.speak_for(client);
+        }
+        self.admission.open().refund(self.charged_to.take());
+        self.address.set_ip(client);
+        Ok(())
+    }
 }
 
 impl Drop for Peer {

@@ -21,7 +21,7 @@ use tungstenite::handshake::server::create_response_with_body;
 
 use super::deadline::{TimedBody, TimedWrites};
 use super::routes::{Route, Routes};
-use super::{Client, Destination, Door, Peer, Rejection, express};
+use super::{Client, Destination, Door, FromNode, Peer, Rejection, express};
 use crate::socket::Socket;
 use crate::stream::Arrival;
 
@@ -37,6 +37,8 @@ struct Visit<'a> {
     routes: &'a Routes,
     /// The far end of the socket, which may be a proxy.
     direct: Client,
+    /// Whom another node is asking for.
+    passed_on: Option<Client>,
     peer: Mutex<Peer>,
     /// Where a request that was answered with 101 leaves its claim on the socket.
     promised: Mutex<Option<(OnUpgrade, Destination)>>,
@@ -49,10 +51,11 @@ pub(super) async fn serve(
     socket: Socket,
     peer: Peer,
     routes: &Routes,
+    passed_on: Option<Client>,
 ) -> Result<Option<(Arrival<Socket>, Destination)>, Rejection> {
     let secure = matches!(socket, Socket::Tls(_));
     let direct = Client { address: peer.address.ip(), reached: peer.reached, secure };
-    let visit = Visit { door, routes, direct, peer: peer.into(), promised: None.into() };
+    let visit = Visit { door, routes, direct, passed_on, peer: peer.into(), promised: None.into() };
     let mut socket = TimedWrites::new(socket, door.handshake_time * WRITE_PATIENCE);
     // Each of a proxy's requests may be another client's, with limits of their own.
     if let Some(express) =
@@ -89,17 +92,24 @@ pub(super) async fn serve(
 impl Visit<'_> {
     async fn answer(&self, mut request: Request<Incoming>) -> Result<Response, Infallible> {
         let proxies = &self.door.admission.proxies;
-        let client = proxies.client(self.direct, request.headers());
-        if proxies.trusts(self.direct.address)
+        let client =
+            self.passed_on.unwrap_or_else(|| proxies.client(self.direct, request.headers()));
+        if self.passed_on.is_some() {
+            request.extensions_mut().insert(FromNode);
+        } else if proxies.trusts(self.direct.address)
             && let Err(refusal) = lock(&self.peer).speak_for(client.address)
         {
             let from = client.address;
             self.door.complain(|held_back| info!(%from, held_back, "refused a request: {refusal}"));
             return Ok(too_many_connections());
         }
-        Ok(match self.routes.find(request.uri().path()) {
+        let route = self.routes.find(request.uri().path()).await;
+        Ok(match route {
             Route::WebSocket(destination) => self.upgrade(request, destination),
             Route::NoSuchSession => (StatusCode::NOT_FOUND, "No such session.\n").into_response(),
+            Route::Draining => {
+                (StatusCode::SERVICE_UNAVAILABLE, "This node is being drained.\n").into_response()
+            }
             Route::Health => "ok\n".into_response(),
             Route::Program(router) => {
                 request.extensions_mut().insert(client);

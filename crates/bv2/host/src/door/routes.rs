@@ -14,11 +14,14 @@ pub(super) enum Routes {
     AllTo(Destination),
     /// The HTTP port.
     ByPath { sessions: Arc<Directory>, list: Arc<GameList>, site: Site },
+    /// The node port.
+    Program(Router),
 }
 
 pub(super) enum Route<'a> {
     WebSocket(Destination),
     NoSuchSession,
+    Draining,
     Health,
     Program(&'a Router),
 }
@@ -26,23 +29,50 @@ pub(super) enum Route<'a> {
 impl Routes {
     pub fn express(&self) -> Option<&dyn Express> {
         match self {
-            Self::AllTo(_) => None,
+            Self::AllTo(_) | Self::Program(_) => None,
             Self::ByPath { site, .. } => site.express.as_deref(),
         }
     }
 
-    pub fn find(&self, path: &str) -> Route<'_> {
+    pub async fn find(&self, path: &str) -> Route<'_> {
         let (sessions, list, router) = match self {
             Self::AllTo(destination) => return Route::WebSocket(destination.clone()),
             Self::ByPath { sessions, list, site } => (sessions, list, &site.router),
+            Self::Program(router) => return Route::Program(router),
         };
-        let session = match path.trim_matches('/').splitn(3, '/').collect::<Vec<_>>()[..] {
-            ["bv2", "port", port] => port.parse().ok().and_then(|port| sessions.on_port(port)),
-            ["bv2", id] => sessions.with_id(id),
+        let wanted = match path.trim_matches('/').splitn(3, '/').collect::<Vec<_>>()[..] {
+            ["bv2", ..] | ["healthz"] if sessions.nodes.is_draining() => return Route::Draining,
+            ["bv2", "port", port] => port.parse().ok().map(Wanted::Port),
+            ["bv2", id] => Some(Wanted::Id(id)),
             ["master"] => return Route::WebSocket(Destination::GameList(Arc::clone(list))),
             ["healthz"] => return Route::Health,
             _ => return Route::Program(router),
         };
-        session.map_or(Route::NoSuchSession, |found| Route::WebSocket(Destination::Session(found)))
+        let Some(wanted) = wanted else { return Route::NoSuchSession };
+        // Boxed, or every request would have room for the wait.
+        Box::pin(wanted.find(sessions)).await.map_or(Route::NoSuchSession, Route::WebSocket)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Wanted<'a> {
+    Id(&'a str),
+    Port(u16),
+}
+
+impl Wanted<'_> {
+    async fn find(self, sessions: &Directory) -> Option<Destination> {
+        let here = match self {
+            Self::Id(id) => sessions.with_id(id),
+            Self::Port(port) => sessions.on_port(port),
+        };
+        if let Some(session) = here {
+            return Some(Destination::Session(session));
+        }
+        let elsewhere = sessions.nodes.find(|session| match self {
+            Self::Id(id) => session.id.eq_ignore_ascii_case(id),
+            Self::Port(port) => session.port == port,
+        });
+        elsewhere.await.map(Box::new).map(Destination::Elsewhere)
     }
 }

@@ -44,7 +44,11 @@ impl Browser {
         outside: impl Iterator<Item = (Ipv4Addr, &'a Row)>,
     ) -> Vec<Row> {
         let our_host = self.our_host(public_address);
-        let ours = ours.filter_map(|row| Some(Row { host: our_host?, ..row }));
+        let ours = ours.filter_map(|row| match row.host {
+            // It runs on another node.
+            RowHost::At(_) => Some(row),
+            RowHost::Unstated => Some(Row { host: our_host?, ..row }),
+        });
         let outside = outside.filter_map(|(address, row)| {
             Some(Row { host: self.outside_host(address, our_host)?, ..row.clone() })
         });
