@@ -11,10 +11,9 @@ interface Visit { me: Me; signal: AbortSignal; path: string[] }
 interface SessionVisit extends Visit { session: SessionDetails; url: string; reload: () => void }
 
 interface Session {
-  node: string | null;
   id: string; name: string; title: string; port: number; game_type: GameType; running: boolean;
   problem: string | null; script: string | null; map: string | null; players: number;
-  max_players: number; has_password: boolean; bots: number; bot_skill: string; record: boolean;
+  node: string | null; max_players: number; has_password: boolean; bots: number; bot_skill: string; record: boolean;
   rotation: string[]; votable: string[];
 }
 interface SessionDetails extends Session { variables: Variable[] }
@@ -27,8 +26,7 @@ interface Sample {
   sessions: number; players: number; tick_ms: number; bytes_in_per_second: number;
   bytes_out_per_second: number;
 }
-interface Overview { node: string | null;
-  version: string; sessions: Session[]; samples: Sample[]; warnings: string[] }
+interface Overview { version: string; node: string | null; sessions: Session[]; samples: Sample[]; warnings: string[] }
 
 interface Scorer { name: string; team: string; score: number; kills: number; deaths: number; address: string | null }
 interface Player extends Scorer {
@@ -75,14 +73,6 @@ interface RankedMatch {
 }
 
 interface ClusterNode {
-  id: string;
-  name: string;
-  public_address: string | null;
-  version: string;
-  started_at: number;
-  is_this: boolean;
-  draining: boolean;
-  renewing: boolean;
-  sessions: string[];
-  players: number;
+  id: string; name: string; public_address: string | null; version: string; started_at: number;
+  is_this: boolean; draining: boolean; renewing: boolean; sessions: string[]; players: number;
 }
