@@ -32,7 +32,11 @@ pub async fn join(control: &Arc<Control>, settings: &Settings) -> anyhow::Result
     let address = port.address().clone();
     let public_name = settings.host.public_address.as_ref().map(ToString::to_string);
     let config = NodeConfig {
-        name: settings.node_name.clone().or(public_name).unwrap_or(address.address.to_string()),
+        name: settings
+            .node_name
+            .clone()
+            .or(public_name)
+            .unwrap_or(address.address.ip().to_string()),
         address,
         makes_default: settings.scripts.is_empty(),
         default_port: settings.game_port,

@@ -105,7 +105,7 @@ pub struct Options {
     #[arg(long, env = "REJOIN_KEEP_ADDRESSES_DAYS", value_name = "DAYS", help_heading = "Storage")]
     pub keep_addresses_days: Option<u32>,
 
-    /// This node's name in the admin page [default: its public address]
+    /// This node's name in the admin page [default: its public address, or --node-address]
     #[arg(long, env = "REJOIN_NODE_NAME", value_name = "NAME", help_heading = CLUSTER)]
     pub node_name: Option<String>,
 

@@ -234,3 +234,26 @@ fn requests_beyond_the_limits_are_not_queued() {
     assert!((0..64).all(|_| conductor.request(Request::Stats).is_ok()));
     assert_eq!(conductor.request(Request::Stats), Err(Error::QueueFull));
 }
+
+#[test]
+fn a_database_outage_is_ridden_out_by_what_is_safe_to_repeat() {
+    let mut story = Story::in_lobby();
+    let down = Error::Refused { status: 503, code: "database".into(), message: "Down.".into() };
+    story.trouble = Some(down.clone());
+    let (say, leave) = (story.ask(Request::Say("hello".into())), story.ask(Request::LeaveLobby));
+
+    assert_eq!(story.run(5), [Event::Finished(say, Err(down))]);
+    story.trouble = None;
+    assert_eq!(story.run(2), [Event::Finished(leave, Ok(Reply::Done))]);
+}
+
+#[test]
+fn the_socket_registers_at_once_with_the_nat_port_that_it_is_moved_to() {
+    let mut story = Story::in_lobby();
+    let other_node = SocketAddr::from(([192, 0, 2, 10], 9));
+
+    story.conductor.polled(Ok(vec![Notice::NatMoved(other_node)]), story.now);
+
+    let register = Packet::Register { key: Key([1; 16]), local_port: 5150 };
+    assert_eq!(story.conductor.tick(story.now), [(other_node, register)]);
+}

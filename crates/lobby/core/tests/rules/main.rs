@@ -1,5 +1,6 @@
 //! The lobby's rules, on a pretend clock.
 
+mod copies;
 mod hosting;
 mod lists;
 mod lobbies;
