@@ -44,7 +44,7 @@ test("an operator runs a server from the page, and finds it all again after a ki
   });
 
   await step("empty pages say what to do", async () => {
-    for (const [link, text] of [["Bans", "Nobody is banned"], ["Matches", "No matches yet"], ["Overview", "People playing"]]) {
+    for (const [link, text] of [["Bans", "Nobody is banned"], ["Matches", "No matches yet"], ["Nodes", "One machine"], ["Overview", "People playing"]]) {
       await click("link", link);
       await sees(text);
       await review(page, `empty-${link.toLowerCase()}`);

@@ -139,3 +139,30 @@ fn a_poll_is_answered_alike_however_it_arrives_and_whatever_follows_it() {
     assert_eq!(converse(&[&poll("wait=1", ""), &quick]), expected);
     assert_eq!(converse(&[&poll("wait=soon", "")])[0], "HTTP/1.1 400 Bad Request");
 }
+
+#[test]
+fn polls_through_a_proxy_count_against_their_own_addresses() {
+    let folder = crate::program::Folder::new().with("rejoin.toml", "[limits]\nconnections-per-address = 4");
+    let server = Server::start_in(folder, "--trusted-proxy 127.0.0.1");
+    let token = guest(&server, "Al").session["token"].clone();
+    let poll = |address: &str, connection: &str| {
+        let mut stream = TcpStream::connect(server.http).unwrap();
+        let request = format!(
+            "GET /v1/events?wait=0 HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {}\r\n\
+             X-Forwarded-For: {address}\r\nConnection: {connection}\r\n\r\n",
+            token.as_str().unwrap()
+        );
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut status = [0; 12];
+        stream.read_exact(&mut status).unwrap();
+        (String::from_utf8_lossy(&status[9..]).into_owned(), stream)
+    };
+
+    let kept = [(); 5].map(|()| poll("192.0.2.1", "keep-alive"));
+    assert_eq!(kept.each_ref().map(|(status, _)| status), ["200", "200", "200", "200", "429"]);
+    let (status, mut closing) = poll("192.0.2.2", "close");
+    let mut rest = String::new();
+    closing.read_to_string(&mut rest).unwrap();
+    assert_eq!(status, "200");
+    assert!(rest.ends_with("connection: close\r\n\r\n{\"events\":[],\"next\":0}"), "{rest}");
+}

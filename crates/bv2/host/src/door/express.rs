@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use axum::Router;
+use httparse::Header;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
@@ -40,11 +41,13 @@ impl From<Router> for Site {
     }
 }
 
-/// Returns once the next request is not for `express`, and leaves that to be read again.
+/// Returns once the next request is not for `express`, and leaves that to be read again. `admits`
+/// is shown each request's headers, and may send it to the router too.
 pub(super) async fn serve(
     socket: &mut TimedWrites,
     express: &dyn Express,
     idle_time: Duration,
+    admits: impl Fn(&[Header]) -> bool,
 ) -> Result<(), Rejection> {
     let (mut head, mut more) = (Vec::with_capacity(HEAD_BYTES), [0]);
     loop {
@@ -52,7 +55,7 @@ pub(super) async fn serve(
         let Ok(Ok(1..)) = timeout(idle_time, socket.read_buf(&mut head)).await else {
             return Err(Rejection::Left);
         };
-        let Some((target, authorization)) = bare_get(&head) else { break };
+        let Some(Get { target, authorization, is_last }) = Get::parse(&head, &admits) else { break };
         let answer = tokio::select! {
             biased;
             answer = express.get(target, authorization) => Ok(answer),
@@ -60,8 +63,12 @@ pub(super) async fn serve(
         };
         match answer {
             Ok(Some(json)) => {
-                socket.write_all(response(&json).as_bytes()).await?;
+                socket.write_all(response(&json, is_last).as_bytes()).await?;
                 socket.flush().await?;
+                if is_last {
+                    socket.shutdown().await?;
+                    return Err(Rejection::Left);
+                }
             }
             Ok(None) => break,
             Err(Ok(1)) => {
@@ -75,29 +82,43 @@ pub(super) async fn serve(
     Ok(())
 }
 
-/// The target and the authorization, if `bytes` are exactly one GET that asks nothing more of HTTP.
-fn bare_get(bytes: &[u8]) -> Option<(&str, &str)> {
-    let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
-    let mut request = httparse::Request::new(&mut headers);
-    let is_whole = request.parse(bytes) == Ok(httparse::Status::Complete(bytes.len()));
-    let value = |name: &str| {
-        let header = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
-        header.map(|header| header.value)
-    };
-    let is_bare = is_whole
-        && (request.method, request.version) == (Some("GET"), Some(1))
-        && value("connection").is_none_or(|value| value.eq_ignore_ascii_case(b"keep-alive"))
-        && ["content-length", "transfer-encoding", "expect"]
-            .iter()
-            .all(|name| value(name).is_none());
-    is_bare.then_some((request.path?, str::from_utf8(value("authorization")?).ok()?))
+struct Get<'a> {
+    target: &'a str,
+    authorization: &'a str,
+    /// Many proxies use a connection once.
+    is_last: bool,
 }
 
-fn response(json: &str) -> String {
+impl<'a> Get<'a> {
+    /// If `bytes` are exactly one GET that asks nothing more of HTTP.
+    fn parse(bytes: &'a [u8], admits: impl Fn(&[Header]) -> bool) -> Option<Self> {
+        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
+        let mut request = httparse::Request::new(&mut headers);
+        let is_whole = request.parse(bytes) == Ok(httparse::Status::Complete(bytes.len()));
+        let value = |name: &str| {
+            let header = request.headers.iter().find(|it| it.name.eq_ignore_ascii_case(name));
+            header.map(|header| header.value)
+        };
+        let connection = value("connection").unwrap_or(b"keep-alive");
+        let is_last = connection.eq_ignore_ascii_case(b"close");
+        let is_bare = is_whole
+            && (request.method, request.version) == (Some("GET"), Some(1))
+            && (is_last || connection.eq_ignore_ascii_case(b"keep-alive"))
+            && ["content-length", "transfer-encoding", "expect"]
+                .iter()
+                .all(|name| value(name).is_none());
+        let authorization = str::from_utf8(value("authorization")?).ok()?;
+        let get = Self { target: request.path?, authorization, is_last };
+        (is_bare && admits(request.headers)).then_some(get)
+    }
+}
+
+fn response(json: &str, is_last: bool) -> String {
     format!(
         "HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncache-control: no-store\r\n\
-         content-length: {}\r\ndate: {}\r\n\r\n{json}",
+         content-length: {}\r\ndate: {}\r\n{}\r\n{json}",
         json.len(),
         httpdate::HttpDate::from(SystemTime::now()),
+        if is_last { "connection: close\r\n" } else { "" },
     )
 }

@@ -57,11 +57,9 @@ pub(super) async fn serve(
     let direct = Client { address: peer.address.ip(), reached: peer.reached, secure };
     let visit = Visit { door, routes, direct, passed_on, peer: peer.into(), promised: None.into() };
     let mut socket = TimedWrites::new(socket, door.handshake_time * WRITE_PATIENCE);
-    // Each of a proxy's requests may be another client's, with limits of their own.
-    if let Some(express) =
-        routes.express().filter(|_| !door.admission.proxies.trusts(direct.address))
-    {
-        express::serve(&mut socket, express, door.handshake_time).await?;
+    if let Some(express) = routes.express() {
+        let admits = |headers: &[httparse::Header]| visit.admits(headers);
+        express::serve(&mut socket, express, door.handshake_time, admits).await?;
     }
     // Boxed, so that a connection which outlives its HTTP does not keep hyper's state.
     let connection = Box::pin(
@@ -90,6 +88,17 @@ pub(super) async fn serve(
 }
 
 impl Visit<'_> {
+    /// Each of a proxy's requests may be another client's, with limits of their own.
+    fn admits(&self, headers: &[httparse::Header]) -> bool {
+        let proxies = &self.door.admission.proxies;
+        if !proxies.trusts(self.direct.address) {
+            return true;
+        }
+        let hops = headers.iter().filter(|it| it.name.eq_ignore_ascii_case("x-forwarded-for"));
+        let client = proxies.address_behind(self.direct.address, hops.map(|it| it.value));
+        lock(&self.peer).speak_for(client).is_ok()
+    }
+
     async fn answer(&self, mut request: Request<Incoming>) -> Result<Response, Infallible> {
         let proxies = &self.door.admission.proxies;
         let client =

@@ -3,6 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 
 use hyper::HeaderMap;
+use hyper::header::HeaderValue;
 use ipnet::IpNet;
 
 /// Who a request is from. Every request that reaches the program's router has it as an extension.
@@ -30,25 +31,37 @@ impl Proxies {
         if !self.trusts(direct.address) {
             return direct;
         }
+        let lines = |name| headers.get_all(name).into_iter().map(HeaderValue::as_bytes);
+        let address = self.address_behind(direct.address, lines("x-forwarded-for"));
+        let secure = from_the_right(lines("x-forwarded-proto")).next().map(|scheme| {
+            scheme.eq_ignore_ascii_case(b"https") || scheme.eq_ignore_ascii_case(b"wss")
+        });
+        Client { address, secure: secure.unwrap_or(direct.secure), ..direct }
+    }
+
+    /// Who the trusted `proxy` speaks for, by its `X-Forwarded-For` lines.
+    pub fn address_behind<'a>(
+        &self,
+        proxy: IpAddr,
+        lines: impl DoubleEndedIterator<Item = &'a [u8]>,
+    ) -> IpAddr {
         // Each proxy appends the address that it saw. Left of the first stranger, anyone may write.
-        let mut address = direct.address;
-        for hop in from_the_right(headers, "x-forwarded-for").map_while(parse_hop) {
+        let mut address = proxy;
+        for hop in from_the_right(lines).map_while(parse_hop) {
             address = hop;
             if !self.trusts(hop) {
                 break;
             }
         }
-        let secure = from_the_right(headers, "x-forwarded-proto").next().map(|scheme| {
-            scheme.eq_ignore_ascii_case(b"https") || scheme.eq_ignore_ascii_case(b"wss")
-        });
-        Client { address, secure: secure.unwrap_or(direct.secure), ..direct }
+        address
     }
 }
 
 /// Bytes, so that a client cannot spoil the proxy's entry by putting something unreadable before it.
-fn from_the_right<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Item = &'a [u8]> {
-    let lines = headers.get_all(name).into_iter().rev();
-    lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b',')).map(<[u8]>::trim_ascii)
+fn from_the_right<'a>(
+    lines: impl DoubleEndedIterator<Item = &'a [u8]>,
+) -> impl Iterator<Item = &'a [u8]> {
+    lines.rev().flat_map(|line| line.rsplit(|&byte| byte == b',')).map(<[u8]>::trim_ascii)
 }
 
 /// Some proxies add the port.
@@ -60,8 +73,6 @@ fn parse_hop(entry: &[u8]) -> Option<IpAddr> {
 
 #[cfg(test)]
 mod tests {
-    use hyper::header::HeaderValue;
-
     use super::*;
 
     fn client(from: &str, name: &'static str, lines: &[&str]) -> Client {
