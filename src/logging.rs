@@ -31,7 +31,9 @@ pub fn start(format: LogFormat) -> anyhow::Result<WorkerGuard> {
         .with_default_directive(LevelFilter::INFO.into())
         .with_env_var(FILTER_VARIABLE)
         .from_env()
-        .with_context(|| format!("{FILTER_VARIABLE} should be a level, such as warn or debug"))?;
+        .with_context(|| format!("{FILTER_VARIABLE} should be a level, such as warn or debug"))?
+        // PostgreSQL remarks on every table that is there already.
+        .add_directive("sqlx::postgres::notice=warn".parse()?);
     let (writer, guard) = NonBlockingBuilder::default()
         .lossy(true)
         .buffered_lines_limit(MAX_WAITING_LINES)
