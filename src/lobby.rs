@@ -1,12 +1,12 @@
 //! Starts the lobby service beside the games, and puts its routes on the HTTP port.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use anyhow::{Context, anyhow};
 use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::Method;
+use axum::http::{Method, header};
 use axum::middleware::{Next, from_fn_with_state, map_request};
 use axum::response::{IntoResponse, Response};
 use bv2_host::{Answer, Client, Express, FromNode, HostName, Site, neighbourhood};
@@ -80,8 +80,24 @@ pub fn site(control: &Arc<Control>, service: &Arc<Service>, rest: Router) -> Sit
     let mut lobby = router(service);
     if control.roster().is_some() {
         lobby = lobby.layer(from_fn_with_state(Arc::clone(control), pass_on_newcomers));
+        lobby = lobby.layer(from_fn_with_state(Arc::clone(control), turn_away_if_cut_off));
     }
-    Site { router: lobby.merge(rest), express: Some(Arc::new(Polls(Arc::clone(service)))) }
+    let polls = Polls { service: Arc::clone(service), control: Arc::downgrade(control) };
+    Site { router: lobby.merge(rest), express: Some(Arc::new(polls)) }
+}
+
+/// Polls here would bring nothing, while the other nodes time the player out.
+async fn turn_away_if_cut_off(
+    State(control): State<Arc<Control>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    if !control.host().nodes().is_cut_off() {
+        return next.run(request).await;
+    }
+    let why = "this node cannot reach the database; try again";
+    let refusal = lobby_server::Error::from(Kind::Unavailable.because("database", why));
+    ([(header::CONNECTION, "close")], refusal).into_response()
 }
 
 /// A sign-in would use a draining node's NAT port, and a join its relay, so another node takes them.
@@ -109,11 +125,17 @@ async fn pass_on_newcomers(
 }
 
 #[derive(Debug)]
-struct Polls(Arc<Service>);
+struct Polls {
+    service: Arc<Service>,
+    control: Weak<Control>,
+}
 
 impl Express for Polls {
     fn get<'a>(&'a self, target: &'a str, authorization: &'a str) -> Answer<'a> {
-        Box::pin(self.0.answer_poll(target, authorization))
+        if self.control.upgrade().is_some_and(|control| control.host().nodes().is_cut_off()) {
+            return Box::pin(std::future::ready(None));
+        }
+        Box::pin(self.service.answer_poll(target, authorization))
     }
 }
 

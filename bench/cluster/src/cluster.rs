@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::{Node, Postgres, Recipe};
+use crate::{Cable, Node, Postgres, Recipe};
 
 #[derive(Debug)]
 pub struct Cluster {
@@ -18,23 +18,31 @@ impl Cluster {
     pub fn start(recipe: Recipe, postgres: Option<Postgres>, nodes: usize) -> Result<Self> {
         let admin_token = format!("{:032x}", rand::random::<u128>());
         let mut cluster = Self { nodes: Vec::new(), postgres, admin_token, recipe };
-        (0..nodes).try_for_each(|_| cluster.launch().map(drop))?;
+        (0..nodes).try_for_each(|_| cluster.launch(None).map(drop))?;
         cluster.nodes.iter_mut().try_for_each(Node::wait_until_ready)?;
         Ok(cluster)
     }
 
     pub fn add_node(&mut self) -> Result<&Node> {
-        let node = self.launch()?;
+        let node = self.launch(None)?;
         node.wait_until_ready()?;
         Ok(node)
+    }
+
+    /// Adds a node that reaches the database over the cable which is returned.
+    pub fn add_node_on_a_cable(&mut self) -> Result<Cable> {
+        let cable = Cable::to(self.database()?.address())?;
+        self.launch(Some(&cable))?.wait_until_ready()?;
+        Ok(cable)
     }
 
     pub fn database(&mut self) -> Result<&mut Postgres> {
         self.postgres.as_mut().context("these nodes use SQLite")
     }
 
-    fn launch(&mut self) -> Result<&mut Node> {
-        let (index, database) = (self.nodes.len(), self.postgres.as_ref().map(Postgres::url));
+    fn launch(&mut self, cable: Option<&Cable>) -> Result<&mut Node> {
+        let url = |it: &Postgres| it.url(cable.map_or(it.address(), Cable::address));
+        let (index, database) = (self.nodes.len(), self.postgres.as_ref().map(url));
         let name = format!("node-{index}");
         self.nodes.push(Node::launch(name, &self.recipe, database, &self.admin_token)?);
         Ok(&mut self.nodes[index])

@@ -13,6 +13,7 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod cable;
 pub mod checker;
 mod cluster;
 mod node;
@@ -20,6 +21,7 @@ mod postgres;
 mod process;
 mod proxy;
 
+pub use cable::Cable;
 pub use cluster::Cluster;
 pub use node::{Node, Recipe};
 pub use postgres::{Fsync, Postgres, Shutdown};

@@ -1,5 +1,6 @@
 //! A throw-away PostgreSQL.
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::os::unix::fs::chown;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -64,8 +65,13 @@ impl Postgres {
         Ok(postgres)
     }
 
-    pub fn url(&self) -> String {
-        format!("postgres://rejoin:{}@127.0.0.1:{}/postgres", self.password, self.port)
+    pub(crate) fn address(&self) -> SocketAddr {
+        (Ipv4Addr::LOCALHOST, self.port).into()
+    }
+
+    /// For a node that reaches it at `address`.
+    pub(crate) fn url(&self, address: SocketAddr) -> String {
+        format!("postgres://rejoin:{}@{address}/postgres", self.password)
     }
 
     pub fn stop(&mut self, how: Shutdown) -> Result<()> {

@@ -2,7 +2,7 @@
 //!
 //! A ban takes hold before it is stored, so that a slow or absent database lets nobody in.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use bv2_game::bans::{Ban, Subject};
@@ -29,8 +29,9 @@ pub struct BanEntry {
 #[derive(Debug, Default)]
 pub(crate) struct Bans {
     entries: Mutex<Vec<BanEntry>>,
-    /// Keeps the store's writes in the order of the changes.
-    saving: tokio::sync::Mutex<()>,
+    /// The ids of bans whose making or lifting is not stored yet. Holding it keeps the store's
+    /// writes in the order of the changes.
+    unsaved: tokio::sync::Mutex<VecDeque<String>>,
 }
 
 impl BanEntry {
@@ -70,27 +71,46 @@ impl Control {
     /// A new ban on the same subject replaces the old one.
     pub async fn ban(&self, banned_by: &str, ban: Ban) -> Result<BanEntry, Error> {
         let entry = BanEntry::new(ban, banned_by);
-        let _in_order = self.bans.saving.lock().await;
+        let mut unsaved = self.bans.unsaved.lock().await;
         self.change_bans(|entries| {
             entries.retain(|other| other.ban.subject != entry.ban.subject);
             let added = (entries.len() < MAX_BANS).then(|| entries.push(entry.clone()));
             added.ok_or(Error::TooMany { what: "bans", limit: MAX_BANS })
         })?;
         info!("banned {}", describe(&entry.ban));
-        self.store.put_bans(&[entry.to_stored()]).await.map_err(Error::NotSaved)?;
+        unsaved.push_back(entry.id.clone());
+        self.save_bans(&mut unsaved).await.map_err(Error::NotSaved)?;
         Ok(entry)
     }
 
     pub async fn unban(&self, id: &str) -> Result<BanEntry, Error> {
-        let _in_order = self.bans.saving.lock().await;
+        let mut unsaved = self.bans.unsaved.lock().await;
         let lifted =
             self.change_bans(|entries| entries.extract_if(.., |entry| entry.id == id).next());
         let entry = lifted.ok_or(Error::NoSuchBan)?;
         info!("lifted the ban on {}", entry.ban.subject);
-        match self.store.delete_ban(id).await {
-            Ok(()) | Err(store::Error::NotFound) => Ok(entry),
-            Err(error) => Err(Error::NotSaved(error)),
+        unsaved.push_back(entry.id.clone());
+        self.save_bans(&mut unsaved).await.map_err(Error::NotSaved)?;
+        Ok(entry)
+    }
+
+    async fn save_bans(&self, unsaved: &mut VecDeque<String>) -> store::Result<()> {
+        while let Some(id) = unsaved.front() {
+            let ban =
+                lock(&self.bans.entries).iter().find(|it| it.id == *id).map(BanEntry::to_stored);
+            let saved = match ban {
+                Some(ban) => self.store.put_bans(&[ban]).await,
+                None => self.store.delete_ban(id).await,
+            };
+            match saved {
+                // These two mean that an earlier try worked, although its answer was lost.
+                Ok(()) | Err(store::Error::NotFound | store::Error::Duplicate) => {
+                    unsaved.pop_front()
+                }
+                Err(error) => return Err(error),
+            };
         }
+        Ok(())
     }
 
     /// Drops the players of this node's sessions whom any of `subjects` matches.
@@ -130,7 +150,8 @@ impl Control {
 
     /// Takes the store's bans for ours, and enforces those that are new here.
     pub(crate) async fn read_bans(&self) -> Result<(), Error> {
-        let _in_order = self.bans.saving.lock().await;
+        let mut unsaved = self.bans.unsaved.lock().await;
+        self.save_bans(&mut unsaved).await?;
         let stored = self.store.bans().await?.into_iter().map(BanEntry::from_stored);
         let stored = stored.collect::<Result<_, _>>()?;
         let before = self.change_bans(|entries| std::mem::replace(entries, stored));

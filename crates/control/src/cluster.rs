@@ -1,6 +1,7 @@
 //! One node's part in a cluster. Two tasks do the work: `lease` keeps the node's row alive and reads
 //! a [`Roster`] as it does so, and `placement` acts on each roster.
 
+mod id_file;
 mod lease;
 mod placement;
 mod roster;

@@ -92,7 +92,7 @@ pub enum Error {
     Start(#[from] StartError),
     #[error(transparent)]
     Store(#[from] store::Error),
-    #[error("that holds for now, but was not saved and will not outlast a restart: {0}")]
+    #[error("that holds for now, but was not saved and may not outlast a restart: {0}")]
     NotSaved(store::Error),
 }
 

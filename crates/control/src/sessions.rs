@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bv2_game::variables::{Assignment, Value};
 use bv2_game::{Command, CommandError, Issuer, Setup};
-use bv2_host::{SessionHandle, SessionId};
+use bv2_host::{SessionHandle, SessionId, StartError};
 use bv2_map::MapName;
 use tracing::error;
 
@@ -110,6 +110,9 @@ impl Control {
         let Ok(mut session) = self.session(id.as_str()) else { return };
         if let Some(port) = default_port.filter(|_| id.as_str() == DEFAULT_ID) {
             Arc::make_mut(&mut session.setup).variables.port = port;
+        }
+        if self.roster().is_some() {
+            return self.launch_on_a_free_port(session);
         }
         if let Err(why) = self.launch(&mut session) {
             error!(session = %id, "cannot start: {why}; change its settings in the admin page");
@@ -345,13 +348,27 @@ impl Control {
     }
 
     pub(crate) fn launch(&self, session: &mut Session) -> Result<(), Error> {
-        let started =
-            self.host.start_session(session.id.as_str(), Setup::clone(&session.setup), self.maps());
+        let started = self.check_port(session).and_then(|()| {
+            self.host.start_session(session.id.as_str(), Setup::clone(&session.setup), self.maps())
+        });
         session.problem = started.as_ref().err().map(ToString::to_string);
         let handle = started?;
         Arc::make_mut(&mut session.setup).variables.port = handle.address().port();
         session.running = Some(handle);
         Ok(())
+    }
+
+    /// A session that can move has its port to itself in the whole cluster, so that
+    /// `/bv2/port/<port>` leads to it from every node.
+    fn check_port(&self, session: &Session) -> Result<(), StartError> {
+        let (roster, port) = (self.roster().unwrap_or_default(), session.setup.variables.port);
+        let rival = roster.on_port_elsewhere(port).filter(|&id| id != session.id.as_str());
+        match rival.filter(|_| !matches!(session.source, Source::Script(_))) {
+            Some(id) => {
+                Err(StartError::PortTaken { port, session: SessionId::like(id, |_| false) })
+            }
+            None => Ok(()),
+        }
     }
 
     async fn halt(&self, session: &mut Session) {

@@ -80,7 +80,8 @@ impl Store {
     }
 
     pub async fn account(&self, id: &str) -> Result<Option<Account>> {
-        find(&mut *self.pool.acquire().await?, id).await
+        let work = async { find(&mut *self.pool.connections.acquire().await?, id).await };
+        self.pool.in_time(work).await
     }
 
     pub async fn account_named(&self, name: &str) -> Result<Option<Account>> {
@@ -94,41 +95,54 @@ impl Store {
     }
 
     pub async fn add_account(&self, account: &Account) -> Result<()> {
-        let mut transaction = self.begin_alone().await?;
-        insert(&mut transaction, account).await?;
-        Ok(transaction.commit().await?)
+        let work = async {
+            let mut transaction = self.begin_alone().await?;
+            insert(&mut transaction, account).await?;
+            Ok(transaction.commit().await?)
+        };
+        self.pool.in_time(work).await
     }
 
     /// Sets both; `None` removes the e-mail address.
     pub async fn update_account(&self, id: &str, role: Role, email: Option<&str>) -> Result<()> {
-        let mut transaction = self.begin_alone().await?;
-        if role != Role::Owner {
-            spare_last_owner(&mut transaction, id).await?;
-        }
-        let update =
-            sqlx::query("UPDATE accounts SET role = $2, email = $3, email_key = $4 WHERE id = $1")
-                .bind(text(id)?)
-                .bind(role.as_str())
-                .bind(email.map(text).transpose()?)
-                .bind(email.map(key).transpose()?);
-        found(update.execute(&mut *transaction).await?)?;
-        Ok(transaction.commit().await?)
+        let work = async {
+            let mut transaction = self.begin_alone().await?;
+            if role != Role::Owner {
+                spare_last_owner(&mut transaction, id).await?;
+            }
+            let update = sqlx::query(
+                "UPDATE accounts SET role = $2, email = $3, email_key = $4 WHERE id = $1",
+            )
+            .bind(text(id)?)
+            .bind(role.as_str())
+            .bind(email.map(text).transpose()?)
+            .bind(email.map(key).transpose()?);
+            found(update.execute(&mut *transaction).await?)?;
+            Ok(transaction.commit().await?)
+        };
+        self.pool.in_time(work).await
     }
 
     /// Also ends the account's logins and voids its links. Its API tokens stay.
     pub async fn set_password(&self, id: &str, hash: &str) -> Result<()> {
-        let mut transaction = self.begin_alone().await?;
-        replace_password(&mut transaction, id, hash).await?;
-        Ok(transaction.commit().await?)
+        let work = async {
+            let mut transaction = self.begin_alone().await?;
+            replace_password(&mut transaction, id, hash).await?;
+            Ok(transaction.commit().await?)
+        };
+        self.pool.in_time(work).await
     }
 
     /// Its credentials go with it.
     pub async fn delete_account(&self, id: &str) -> Result<()> {
-        let mut transaction = self.begin_alone().await?;
-        spare_last_owner(&mut transaction, id).await?;
-        let delete = sqlx::query("DELETE FROM accounts WHERE id = $1").bind(text(id)?);
-        found(delete.execute(&mut *transaction).await?)?;
-        Ok(transaction.commit().await?)
+        let work = async {
+            let mut transaction = self.begin_alone().await?;
+            spare_last_owner(&mut transaction, id).await?;
+            let delete = sqlx::query("DELETE FROM accounts WHERE id = $1").bind(text(id)?);
+            found(delete.execute(&mut *transaction).await?)?;
+            Ok(transaction.commit().await?)
+        };
+        self.pool.in_time(work).await
     }
 }
 

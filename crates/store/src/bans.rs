@@ -27,13 +27,14 @@ impl Store {
 
     /// Adds all of them or none. Each replaces any ban of the same subject.
     pub async fn put_bans(&self, bans: &[Ban]) -> Result<()> {
-        let mut transaction = self.begin_alone().await?;
-        for ban in bans {
-            sqlx::query("DELETE FROM bans WHERE subject = $1")
-                .bind(text(&ban.subject)?)
-                .execute(&mut *transaction)
-                .await?;
-            sqlx::query(
+        let work = async {
+            let mut transaction = self.begin_alone().await?;
+            for ban in bans {
+                sqlx::query("DELETE FROM bans WHERE subject = $1")
+                    .bind(text(&ban.subject)?)
+                    .execute(&mut *transaction)
+                    .await?;
+                sqlx::query(
                 "INSERT INTO bans (id, subject, name, reason, banned_by, created_at, expires_at)
                  VALUES ($1, $2, $3, $4, $5, $6, $7)",
             )
@@ -46,8 +47,12 @@ impl Store {
             .bind(ban.expires_at)
             .execute(&mut *transaction)
             .await?;
-        }
-        Ok(transaction.commit().await?)
+            }
+            Ok(transaction.commit().await?)
+        };
+        // An imported list may have tens of thousands.
+        let pool = if bans.len() > 1 { &self.pool.patient() } else { &self.pool };
+        pool.in_time(work).await
     }
 
     /// Succeeds if there is no such ban, too: it may just have expired.

@@ -71,16 +71,19 @@ impl Store {
         digest: &str,
         now: i64,
     ) -> Result<Option<(Credential, Option<Account>)>> {
-        let mut connection = self.pool.acquire().await?;
-        let Some(credential) = find(&mut connection, kind, digest, now).await? else {
-            return Ok(None);
+        let work = async {
+            let mut connection = self.pool.connections.acquire().await?;
+            let Some(credential) = find(&mut connection, kind, digest, now).await? else {
+                return Ok(None);
+            };
+            let Some(account_id) = &credential.account_id else {
+                return Ok(Some((credential, None)));
+            };
+            // An account that was deleted between the two queries has taken the credential with it.
+            let account = accounts::find(&mut connection, account_id).await?;
+            Ok(account.map(|account| (credential, Some(account))))
         };
-        let Some(account_id) = &credential.account_id else {
-            return Ok(Some((credential, None)));
-        };
-        // An account that was deleted between the two queries has taken the credential with it.
-        let account = accounts::find(&mut connection, account_id).await?;
-        Ok(account.map(|account| (credential, Some(account))))
+        self.pool.in_time(work).await
     }
 
     /// Notes a use. Succeeds if the credential has just been deleted, too.
@@ -123,20 +126,23 @@ impl Store {
         password_hash: &str,
         first_owner: &Account,
     ) -> Result<Account> {
-        let mut transaction = self.begin_alone().await?;
-        let link = find(&mut transaction, CredentialKind::Link, digest, now).await?;
-        let account_id = match link.ok_or(Error::NotFound)?.account_id {
-            Some(account_id) => account_id,
-            None => {
-                void_first_owner_links(&mut transaction).await?;
-                accounts::insert(&mut transaction, first_owner).await?;
-                first_owner.id.clone()
-            }
+        let work = async {
+            let mut transaction = self.begin_alone().await?;
+            let link = find(&mut transaction, CredentialKind::Link, digest, now).await?;
+            let account_id = match link.ok_or(Error::NotFound)?.account_id {
+                Some(account_id) => account_id,
+                None => {
+                    void_first_owner_links(&mut transaction).await?;
+                    accounts::insert(&mut transaction, first_owner).await?;
+                    first_owner.id.clone()
+                }
+            };
+            accounts::replace_password(&mut transaction, &account_id, password_hash).await?;
+            let account = accounts::find(&mut transaction, &account_id).await?;
+            transaction.commit().await?;
+            account.ok_or(Error::NotFound)
         };
-        accounts::replace_password(&mut transaction, &account_id, password_hash).await?;
-        let account = accounts::find(&mut transaction, &account_id).await?;
-        transaction.commit().await?;
-        account.ok_or(Error::NotFound)
+        self.pool.in_time(work).await
     }
 }
 

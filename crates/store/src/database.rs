@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sqlx::Any;
 use sqlx::any::AnyPoolOptions;
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{Any, AnyPool};
 
+use crate::pool::Pool;
 use crate::{Error, Result, postgres, sqlite};
 
 /// Short, so that during an outage requests fail with a reason instead of piling up.
@@ -25,7 +26,7 @@ pub(crate) enum Engine {
 /// A handle to the database. Clones share their connections.
 #[derive(Clone)]
 pub struct Store {
-    pub(crate) pool: AnyPool,
+    pub(crate) pool: Pool,
     pub(crate) engine: Engine,
     /// For the connections that a cluster keeps outside the pool.
     pub(crate) postgres: Option<Arc<PgConnectOptions>>,
@@ -38,15 +39,18 @@ impl Store {
         sqlx::any::install_default_drivers();
         crate::folder::create_private_folder(data_folder)?;
         let options = AnyPoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT);
-        let (pool, engine) = match database_url {
-            Some(url) => (postgres::connect(url, options).await?, Engine::Postgres),
-            None => (sqlite::connect(data_folder, options).await?, Engine::Sqlite),
+        let (connections, engine, patience) = match database_url {
+            Some(url) => {
+                (postgres::connect(url, options).await?, Engine::Postgres, postgres::PATIENCE)
+            }
+            None => (sqlite::connect(data_folder, options).await?, Engine::Sqlite, Duration::MAX),
         };
+        let pool = Pool { connections, patience };
         let postgres =
             database_url.map(|url| url.parse().map_err(|_| Error::BadUrl)).transpose()?;
         let store = Self { pool, engine, postgres: postgres.map(Arc::new) };
         if let Err(error) = store.migrate().await {
-            store.pool.close().await;
+            store.pool.connections.close().await;
             return Err(error);
         }
         Ok(store)
@@ -64,7 +68,7 @@ impl Store {
 
     /// Waits for running queries, then disconnects this handle and its clones.
     pub async fn close(&self) -> Result<()> {
-        self.pool.close().await;
+        self.pool.connections.close().await;
         Ok(())
     }
 
@@ -72,7 +76,7 @@ impl Store {
     pub(crate) async fn begin(&self) -> Result<Transaction> {
         // SQLite waits for the write lock only if it is asked for before the first read.
         let statement = if self.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN" };
-        Ok(self.pool.begin_with(statement).await?)
+        Ok(self.pool.connections.begin_with(statement).await?)
     }
 
     /// Begins a transaction that runs beside no other of its kind, on any node: for rare changes

@@ -22,7 +22,8 @@ impl Store {
         ];
         let mut forgotten = 0;
         for (step, time) in steps {
-            forgotten += sqlx::query(step).bind(time).execute(&self.pool).await?.rows_affected();
+            forgotten +=
+                sqlx::query(step).bind(time).execute(&self.pool.patient()).await?.rows_affected();
         }
         if forgotten > 0 && self.is_sqlite() {
             // The write-ahead log still holds the pages as they were.

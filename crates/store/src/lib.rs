@@ -38,6 +38,7 @@ mod line;
 mod maps;
 mod matches;
 mod nodes;
+mod pool;
 mod postgres;
 mod profiles;
 mod ranked;

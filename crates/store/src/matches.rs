@@ -36,23 +36,24 @@ pub struct MatchPlayer {
 impl Store {
     /// Returns the id that the match was given.
     pub async fn add_match(&self, played: &Match) -> Result<i64> {
-        let mut transaction = self.begin().await?;
-        let id: i64 = sqlx::query_scalar(
-            "INSERT INTO matches (session, map, game_type, ended_at, seconds, blue, red, demo)
+        let work = async {
+            let mut transaction = self.begin().await?;
+            let id: i64 = sqlx::query_scalar(
+                "INSERT INTO matches (session, map, game_type, ended_at, seconds, blue, red, demo)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
-        )
-        .bind(text(&played.session)?)
-        .bind(text(&played.map)?)
-        .bind(text(&played.game_type)?)
-        .bind(played.ended_at)
-        .bind(played.seconds)
-        .bind(played.blue)
-        .bind(played.red)
-        .bind(optional_text(&played.demo)?)
-        .fetch_one(&mut *transaction)
-        .await?;
-        for (position, player) in (0_i64..).zip(&played.players) {
-            sqlx::query(
+            )
+            .bind(text(&played.session)?)
+            .bind(text(&played.map)?)
+            .bind(text(&played.game_type)?)
+            .bind(played.ended_at)
+            .bind(played.seconds)
+            .bind(played.blue)
+            .bind(played.red)
+            .bind(optional_text(&played.demo)?)
+            .fetch_one(&mut *transaction)
+            .await?;
+            for (position, player) in (0_i64..).zip(&played.players) {
+                sqlx::query(
                 "INSERT INTO match_players (match_id, position, name, team, is_bot, score, kills,
                                             deaths, address, seen_at)
                  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
@@ -69,9 +70,11 @@ impl Store {
             .bind(played.ended_at)
             .execute(&mut *transaction)
             .await?;
-        }
-        transaction.commit().await?;
-        Ok(id)
+            }
+            transaction.commit().await?;
+            Ok(id)
+        };
+        self.pool.in_time(work).await
     }
 
     /// A page of matches, newest first. Pass its last id as `before` to get the next.

@@ -44,13 +44,20 @@ pub struct Registrar(Line);
 
 impl Registrar {
     /// Adds the node `id`, in place of the same node's `earlier` self.
-    pub async fn join(&mut self, id: &str, report: &str, earlier: &str) -> Result<()> {
+    pub async fn join(
+        &mut self,
+        id: &str,
+        report: &str,
+        earlier: &str,
+        draining: bool,
+    ) -> Result<()> {
         let query = sqlx::query(AssertSqlSafe(format!(
             "WITH gone AS (DELETE FROM nodes WHERE id = $3 AND id <> $1)
-             INSERT INTO nodes (id, report, renewed_at) VALUES ($1, $2, {NOW_MILLIS})
+             INSERT INTO nodes (id, report, renewed_at, draining) VALUES ($1, $2, {NOW_MILLIS}, $4)
              ON CONFLICT (id) DO NOTHING"
         )));
-        let query = query.bind(id).bind(text(report)?).bind(text(earlier)?);
+        let query =
+            query.bind(id).bind(text(report)?).bind(text(earlier)?).bind(i64::from(draining));
         let mut connection = self.0.take(PATIENCE).await?;
         within(PATIENCE, query.execute(&mut connection)).await?;
         self.0.put_back(connection);
@@ -178,14 +185,15 @@ impl Store {
         found(query.bind(i64::from(session.running)).execute(&self.pool).await?)
     }
 
-    /// Deletes and releases a session. [`Error::NotFound`](crate::Error::NotFound) unless `node`
-    /// holds it.
+    /// Deletes and releases a session, unless it is gone already.
+    /// [`Error::NotFound`](crate::Error::NotFound) if it is stored and `node` does not hold it.
     pub async fn delete_held_session(&self, node: &str, id: &str) -> Result<()> {
         let query = sqlx::query(
             "WITH held AS (
                  DELETE FROM session_holders WHERE node_id = $1 AND session_id = $2 RETURNING *
              ), gone AS (DELETE FROM sessions WHERE id IN (SELECT session_id FROM held))
-             SELECT 1 FROM held",
+             SELECT 1 FROM held
+             UNION SELECT 1 WHERE NOT EXISTS (SELECT FROM sessions WHERE id = $2)",
         );
         let held = query.bind(node).bind(text(id)?).fetch_optional(&self.pool).await?;
         held.map(drop).ok_or(crate::Error::NotFound)

@@ -23,15 +23,19 @@ pub struct Profile {
 impl Store {
     /// [`Error::Duplicate`] if the login is taken, in any case. An id is never given out twice.
     pub async fn create_profile(&self, login: &str, password_hash: &str, now: i64) -> Result<u32> {
-        let query = sqlx::query(
-            "INSERT INTO profiles (login, login_key, password_hash, created_at) VALUES ($1, $2, $3, $4) RETURNING id",
-        );
-        let query = query.bind(text(login)?).bind(key(login)?).bind(text(password_hash)?).bind(now);
-        // In a transaction, because SQLite returns the row before it has committed.
-        let mut transaction = self.begin().await?;
-        let id = number(&query.fetch_one(&mut *transaction).await?, "id")?;
-        transaction.commit().await?;
-        Ok(id)
+        let work = async {
+            let query = sqlx::query(
+                "INSERT INTO profiles (login, login_key, password_hash, created_at) VALUES ($1, $2, $3, $4) RETURNING id",
+            );
+            let query =
+                query.bind(text(login)?).bind(key(login)?).bind(text(password_hash)?).bind(now);
+            // In a transaction, because SQLite returns the row before it has committed.
+            let mut transaction = self.begin().await?;
+            let id = number(&query.fetch_one(&mut *transaction).await?, "id")?;
+            transaction.commit().await?;
+            Ok(id)
+        };
+        self.pool.in_time(work).await
     }
 
     pub async fn profile(&self, id: u32) -> Result<Profile> {

@@ -77,8 +77,9 @@ impl Store {
     /// [`Error::Duplicate`](crate::Error::Duplicate) if a match was stored for `report` before.
     /// The score of a profile that has been deleted since is left out.
     pub async fn add_ranked_match(&self, report: &str, played: &RankedMatch) -> Result<()> {
-        let mut transaction = self.begin().await?;
-        let id: i64 = sqlx::query_scalar(
+        let work = async {
+            let mut transaction = self.begin().await?;
+            let id: i64 = sqlx::query_scalar(
             "INSERT INTO ranked_matches (report, title, level, mode, standing, played_at, month)
              VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id",
         )
@@ -91,20 +92,22 @@ impl Store {
         .bind(i64::from(played.month))
         .fetch_one(&mut *transaction)
         .await?;
-        for score in &played.scores {
-            sqlx::query(
-                "INSERT INTO ranked_scores (match_id, profile_id, name, score, combo)
+            for score in &played.scores {
+                sqlx::query(
+                    "INSERT INTO ranked_scores (match_id, profile_id, name, score, combo)
                  SELECT $1, id, $2, $3, $4 FROM profiles WHERE id = $5",
-            )
-            .bind(id)
-            .bind(text(&score.name)?)
-            .bind(i64::from(score.score))
-            .bind(i64::from(score.combo))
-            .bind(i64::from(score.profile_id))
-            .execute(&mut *transaction)
-            .await?;
-        }
-        Ok(transaction.commit().await?)
+                )
+                .bind(id)
+                .bind(text(&score.name)?)
+                .bind(i64::from(score.score))
+                .bind(i64::from(score.combo))
+                .bind(i64::from(score.profile_id))
+                .execute(&mut *transaction)
+                .await?;
+            }
+            Ok(transaction.commit().await?)
+        };
+        self.pool.in_time(work).await
     }
 
     pub async fn set_standing(&self, title: &str, id: i64, standing: Standing) -> Result<()> {
@@ -152,7 +155,7 @@ impl Store {
     /// Without the profiles that are banned for ever.
     pub async fn ranked_bests(&self, title: &str) -> Result<Vec<RankedBest>> {
         let query = sqlx::query(bests_where!("1 = 1")).bind(text(title)?).bind(FOR_EVER);
-        query.fetch_all(&self.pool).await?.iter().map(best).collect()
+        query.fetch_all(&self.pool.patient()).await?.iter().map(best).collect()
     }
 
     /// One profile's part of [`Store::ranked_bests`].

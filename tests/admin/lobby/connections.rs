@@ -142,7 +142,8 @@ fn a_poll_is_answered_alike_however_it_arrives_and_whatever_follows_it() {
 
 #[test]
 fn polls_through_a_proxy_count_against_their_own_addresses() {
-    let folder = crate::program::Folder::new().with("rejoin.toml", "[limits]\nconnections-per-address = 4");
+    let folder =
+        crate::program::Folder::new().with("rejoin.toml", "[limits]\nconnections-per-address = 4");
     let server = Server::start_in(folder, "--trusted-proxy 127.0.0.1");
     let token = guest(&server, "Al").session["token"].clone();
     let poll = |address: &str, connection: &str| {

@@ -146,7 +146,7 @@ impl Answer {
         assert!(self.status == status && says_why, "not {status} for {because:?}: {self}");
     }
 
-    fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.text).unwrap_or_default()
     }
 }

@@ -7,6 +7,7 @@
 //! ```
 
 mod caller;
+mod cut_off;
 mod draining;
 mod failover;
 mod gamer;

@@ -62,6 +62,7 @@ fn games_go_on_and_stay_put_while_postgres_is_down() {
     gamers.iter().for_each(Gamer::plays_on);
     for (number, (node, owner)) in cluster.nodes.iter().zip(&owners).enumerate() {
         let ban = json!({"subject": format!("198.51.100.{number}")});
+        eventually(true, || owner.send("GET", "/bans", json!(null)).text.contains("203.0.113.7"));
         eventually(201, || owner.send("POST", "/bans", ban.clone()).status);
         let api = ada.api.at(node.http);
         assert_eq!(column(&api.get("/lobby/games")["games"], "id"), json!([hosted]));

@@ -21,10 +21,14 @@ pub const PAST_A_LEASE: Duration = Duration::from_secs(13);
 pub const GLANCE: Duration = Duration::from_millis(100);
 
 pub fn three_nodes() -> Cluster {
+    nodes(3)
+}
+
+pub fn nodes(count: usize) -> Cluster {
     let program = std::env::var_os("REJOIN_PROGRAM").expect("REJOIN_PROGRAM names the program");
     let title = Some(include_str!("title.toml").to_owned());
     let recipe = Recipe { program: program.into(), title, connections: None };
-    Cluster::start(recipe, Some(Postgres::create(Fsync::Off).unwrap()), 3).unwrap()
+    Cluster::start(recipe, Some(Postgres::create(Fsync::Off).unwrap()), count).unwrap()
 }
 
 /// An owner at each node's admin API.

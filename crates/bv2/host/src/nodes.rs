@@ -32,6 +32,7 @@ pub struct Nodes {
     /// `None` outside a cluster.
     listed_until: Mutex<Option<Instant>>,
     is_draining: AtomicBool,
+    is_cut_off: AtomicBool,
     has_database: AtomicBool,
     /// Each tunnel holds a clone.
     pub(crate) tunnels: Arc<()>,
@@ -60,6 +61,15 @@ impl Nodes {
 
     pub fn is_draining(&self) -> bool {
         self.is_draining.load(Ordering::Relaxed)
+    }
+
+    /// While other nodes have the database and this one has not, `/healthz` fails.
+    pub fn set_cut_off(&self, is_cut_off: bool) {
+        self.is_cut_off.store(is_cut_off, Ordering::Relaxed);
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.is_cut_off.load(Ordering::Relaxed)
     }
 
     /// The answer to other nodes' [`NodeAddress::has_database`].

@@ -1,8 +1,5 @@
 //! Keeping this node's lease, ending those of dead nodes, and giving up once ours is gone.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,6 +9,7 @@ use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
 use super::Roster;
+use super::id_file::IdFile;
 use super::roster::{Game, Report};
 use crate::{Control, Source, lock};
 
@@ -30,7 +28,7 @@ const TIME_TO_ASK: Duration = Duration::from_millis(500);
 pub(super) struct Lease {
     control: Arc<Control>,
     registrar: Registrar,
-    id_file: Option<File>,
+    id_file: Option<IdFile>,
     renewed_at: Instant,
     /// Since when every renewal has worked.
     steady_since: Option<Instant>,
@@ -41,7 +39,9 @@ impl Lease {
     pub async fn take(control: Arc<Control>) -> store::Result<Self> {
         let registrar = control.store.registrar().expect("a cluster is on PostgreSQL");
         let membership = control.membership();
-        let (id_file, earlier) = read_id(&membership.config.id_file).ok().unzip();
+        let config = &membership.config;
+        let (id_file, earlier) =
+            IdFile::open(&config.id_file, config.address.address.ip()).ok().unzip();
         *lock(&membership.id) = earlier.unwrap_or_default();
         let renewed_at = Instant::now();
         let mut lease =
@@ -61,11 +61,7 @@ impl Lease {
                 Ok(false) => self.start_over("its lease has been taken").await,
                 Err(error) => {
                     self.note_outage(&error);
-                    if self.renewed_at.elapsed() > GIVE_UP_AFTER && self.is_cut_off().await {
-                        self.start_over("it cannot reach the database, and other nodes can").await;
-                    } else {
-                        self.control.host.nodes().list_until(Instant::now() + GIVE_UP_AFTER);
-                    }
+                    self.consult_others().await;
                 }
             }
         }
@@ -74,8 +70,9 @@ impl Lease {
     async fn join(&mut self) -> store::Result<()> {
         let (id, report) = (secrets::new_id(), self.report().await);
         let earlier = lock(&self.control.membership().id).clone();
-        self.registrar.join(&id, &report, &earlier).await?;
-        if let Some(Err(error)) = self.id_file.as_mut().map(|file| write_id(file, &id)) {
+        let is_draining = self.control.host.nodes().is_draining();
+        self.registrar.join(&id, &report, &earlier, is_draining).await?;
+        if let Some(Err(error)) = self.id_file.as_mut().map(|file| file.write(&id)) {
             warn!("after a crash, this node's sessions will wait for its lease to end: {error}");
         }
         *lock(&self.control.membership().id) = id;
@@ -126,12 +123,21 @@ impl Lease {
     }
 
     /// Tells a broken link of our own from an outage, in which nobody will take our sessions.
-    async fn is_cut_off(&self) -> bool {
+    async fn consult_others(&mut self) {
         let roster = self.control.roster().unwrap_or_default();
-        let answers = roster.others().map(|node| node.address.clone()).map(|node| async move {
-            matches!(timeout(TIME_TO_ASK, node.has_database()).await, Ok(Ok(true)))
-        });
-        answers.collect::<JoinSet<_>>().join_all().await.contains(&true)
+        let questions = roster
+            .others()
+            .map(|node| node.address.clone())
+            .map(|node| async move { timeout(TIME_TO_ASK, node.has_database()).await.ok()?.ok() });
+        let answers = questions.collect::<JoinSet<_>>().join_all().await;
+        if answers.contains(&Some(true)) && self.renewed_at.elapsed() > GIVE_UP_AFTER {
+            self.control.host.nodes().set_cut_off(true);
+            self.start_over("it cannot reach the database, and other nodes can").await;
+            self.control.host.nodes().set_cut_off(false);
+        } else if answers.iter().all(|&answer| answer == Some(false)) {
+            // A node that is silent may have the database, so then our games go on unlisted.
+            self.control.host.nodes().list_until(Instant::now() + GIVE_UP_AFTER);
+        }
     }
 
     /// Stops the sessions that another node may start, and takes a new lease.
@@ -139,14 +145,19 @@ impl Lease {
         warn!("this node gives up its stored sessions: {why}");
         let control = Arc::clone(&self.control);
         control.host.nodes().list_until(Instant::now());
-        {
-            let _changing = control.changing.lock().await;
-            for session in control.sessions() {
-                if !matches!(session.source, Source::Script(_)) {
-                    control.drop_session(&session.id).await;
-                }
-            }
+        let stored = || {
+            let sessions = control.sessions().into_iter();
+            sessions.filter(|session| !matches!(session.source, Source::Script(_)))
+        };
+        // First, since a change that waits for the database may hold the lock for a while.
+        for session in stored() {
+            control.host.stop_session(&session.id).await;
         }
+        let changing = control.changing.lock().await;
+        for session in stored() {
+            control.drop_session(&session.id).await;
+        }
+        drop(changing);
         while let Err(error) = self.join().await {
             self.note_outage(&error);
             sleep(RENEWAL_INTERVAL).await;
@@ -174,19 +185,4 @@ impl Lease {
         };
         serde_json::to_string(&report).expect("a report is plain data")
     }
-}
-
-/// Holding the file's lock proves that the process which wrote the id has ended.
-fn read_id(path: &Path) -> io::Result<(File, String)> {
-    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-    file.try_lock()?;
-    let mut id = Vec::new();
-    (&file).take(64).read_to_end(&mut id)?;
-    Ok((file, String::from_utf8_lossy(&id).into_owned()))
-}
-
-fn write_id(file: &mut File, id: &str) -> io::Result<()> {
-    file.rewind()?;
-    file.set_len(0)?;
-    file.write_all(id.as_bytes())
 }

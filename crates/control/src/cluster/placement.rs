@@ -36,7 +36,7 @@ impl Control {
         }
     }
 
-    /// A change during an outage held only here. Now a session's is stored, and a ban's is undone.
+    /// A change during an outage held only here. Now it is stored.
     async fn follow_store(&self, roster: &Roster, before: &Roster) -> Result<(), Error> {
         let after_outage = roster.outages != before.outages;
         if after_outage || roster.bans_edition != before.bans_edition {
@@ -48,7 +48,12 @@ impl Control {
         if after_outage {
             let _changing = self.changing.lock().await;
             for session in self.sessions().into_iter().filter(|it| it.source == Source::Stored) {
-                self.commit(session).await?;
+                let id = session.id.clone();
+                match self.commit(session).await {
+                    // It was deleted, although the answer was lost.
+                    Err(Error::NotSaved(store::Error::NotFound)) => self.drop_session(&id).await,
+                    stored => drop(stored?),
+                }
             }
         }
         Ok(())
@@ -114,7 +119,7 @@ impl Control {
     }
 
     /// Its port was free on its last node, but may not be here.
-    fn launch_on_a_free_port(&self, mut session: Session) {
+    pub(crate) fn launch_on_a_free_port(&self, mut session: Session) {
         let own_port = session.setup.variables.port;
         for port in own_port..=own_port.saturating_add(PORTS_TRIED) {
             Arc::make_mut(&mut session.setup).variables.port = port;

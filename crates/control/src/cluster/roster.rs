@@ -122,6 +122,12 @@ impl Roster {
         self.nodes.iter().find(holds)
     }
 
+    /// The id of another node's session that listens on this port.
+    pub(crate) fn on_port_elsewhere(&self, port: u16) -> Option<&str> {
+        let mut games = self.others().flat_map(|node| &node.games);
+        games.find(|game| game.port == port).map(|game| game.id.as_str())
+    }
+
     /// Another node that takes new work: the one with the fewest sessions.
     pub fn stand_in(&self) -> Option<&Node> {
         self.others().filter(|node| node.takes_work()).min_by_key(|node| node.sessions.len())

@@ -35,7 +35,7 @@ pub(super) struct ForeignKey {
 /// Creates the tables or brings them up to date, as a server would, and returns their version.
 pub(super) async fn create_schema(data_folder: &Path, url: &str) -> Result<i64> {
     let store = Store::open(data_folder, Some(url)).await?;
-    let version = schema::usable_version(&mut *store.pool.acquire().await?).await;
+    let version = schema::usable_version(&mut *store.pool.connections.acquire().await?).await;
     store.close().await?;
     version
 }

@@ -55,7 +55,9 @@ pub(super) async fn serve(
         let Ok(Ok(1..)) = timeout(idle_time, socket.read_buf(&mut head)).await else {
             return Err(Rejection::Left);
         };
-        let Some(Get { target, authorization, is_last }) = Get::parse(&head, &admits) else { break };
+        let Some(Get { target, authorization, is_last }) = Get::parse(&head, &admits) else {
+            break;
+        };
         let answer = tokio::select! {
             biased;
             answer = express.get(target, authorization) => Ok(answer),

@@ -116,9 +116,7 @@ impl Visit<'_> {
         Ok(match route {
             Route::WebSocket(destination) => self.upgrade(request, destination),
             Route::NoSuchSession => (StatusCode::NOT_FOUND, "No such session.\n").into_response(),
-            Route::Draining => {
-                (StatusCode::SERVICE_UNAVAILABLE, "This node is being drained.\n").into_response()
-            }
+            Route::Unavailable(why) => (StatusCode::SERVICE_UNAVAILABLE, why).into_response(),
             Route::Health => "ok\n".into_response(),
             Route::Program(router) => {
                 request.extensions_mut().insert(client);

@@ -21,7 +21,8 @@ pub(super) enum Routes {
 pub(super) enum Route<'a> {
     WebSocket(Destination),
     NoSuchSession,
-    Draining,
+    /// With the reason.
+    Unavailable(&'static str),
     Health,
     Program(&'a Router),
 }
@@ -41,7 +42,12 @@ impl Routes {
             Self::Program(router) => return Route::Program(router),
         };
         let wanted = match path.trim_matches('/').splitn(3, '/').collect::<Vec<_>>()[..] {
-            ["bv2", ..] | ["healthz"] if sessions.nodes.is_draining() => return Route::Draining,
+            ["bv2", ..] | ["healthz"] if sessions.nodes.is_draining() => {
+                return Route::Unavailable("This node is being drained.\n");
+            }
+            ["bv2", ..] | ["healthz"] if sessions.nodes.is_cut_off() => {
+                return Route::Unavailable("This node cannot reach the database.\n");
+            }
             ["bv2", "port", port] => port.parse().ok().map(Wanted::Port),
             ["bv2", id] => Some(Wanted::Id(id)),
             ["master"] => return Route::WebSocket(Destination::GameList(Arc::clone(list))),

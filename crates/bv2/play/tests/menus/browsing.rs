@@ -82,6 +82,16 @@ fn a_page_reaches_its_own_games_through_its_origin_and_others_directly() {
 }
 
 #[test]
+fn a_secure_page_reaches_the_games_of_other_nodes_through_its_origin() {
+    let on = |node, row| Row { host: RowHost::At([203, 0, 113, node].into()), ..row };
+    let network = Pretend::listing([on(1, game("Attic", 3333, 0)), on(2, game("Barn", 4000, 0))]);
+    let mut player = browsing(&network, Some(MASTER), Some("wss://127.0.0.1:8443"));
+    player.click("Barn");
+    player.click("Barn");
+    assert_eq!(network.last_opened(), "wss://127.0.0.1:8443/bv2/port/4000");
+}
+
+#[test]
 fn with_no_master_nothing_is_asked_until_one_is_typed() {
     let network = three_games();
     let mut player = browsing(&network, None, Some("wss://127.0.0.1:8443"));

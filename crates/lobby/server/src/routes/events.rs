@@ -16,7 +16,6 @@ use serde::Deserialize;
 use super::extract::Caller;
 use crate::Service;
 use crate::error::Result;
-use crate::replica::no_database;
 
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -66,7 +65,10 @@ async fn wait_for_events(caller: &Caller, Cursor { after, wait }: Cursor) -> Res
     let wait = Duration::from_secs(wait.unwrap_or(MAX_WAIT_SECONDS).min(MAX_WAIT_SECONDS));
     let ticket = match caller.realm().begin_poll(caller.id, after) {
         Ok(ticket) if !wait.is_zero() => ticket,
-        _ => Box::pin(begin_when_current(caller, after)).await?,
+        _ => match Box::pin(begin_when_current(caller, after)).await? {
+            Some(ticket) => ticket,
+            None => return Ok(Box::pin(nothing_yet(after, wait)).await),
+        },
     };
     let parked = Parked(caller, ticket);
     let ready = poll_fn(|context| caller.hub().poll_ready(caller.id, ticket, context.waker()));
@@ -77,10 +79,19 @@ async fn wait_for_events(caller: &Caller, Cursor { after, wait }: Cursor) -> Res
     Ok(caller.realm().end_poll(caller.id, after)?)
 }
 
-/// For a poll that will not wait, or whose cursor is from a node that is further ahead.
-async fn begin_when_current(caller: &Caller, after: u64) -> Result<Ticket> {
+/// For a poll that will not wait, or whose cursor is from a node that is further ahead. `None` if
+/// this node cannot get as far, since the database is away.
+async fn begin_when_current(caller: &Caller, after: u64) -> Result<Option<Ticket>> {
     let is_current = caller.realm().catch_up().await;
     caller.check_session()?;
-    let begun = caller.realm().begin_poll(caller.id, after);
-    Ok(begun.map_err(|refusal| if is_current { refusal } else { no_database("; try again") })?)
+    match caller.realm().begin_poll(caller.id, after) {
+        Err(_) if !is_current => Ok(None),
+        begun => Ok(Some(begun?)),
+    }
+}
+
+/// Has the caller ask again soon, from the same place.
+async fn nothing_yet(after: u64, wait: Duration) -> String {
+    tokio::time::sleep(wait.min(Duration::from_secs(1))).await;
+    format!(r#"{{"events":[],"next":{after}}}"#)
 }

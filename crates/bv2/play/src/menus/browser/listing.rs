@@ -120,13 +120,14 @@ impl Request {
             RowHost::At(address) => address.to_string(),
             RowHost::Unstated => self.master.host().to_owned(),
         };
-        // A master that knows its public address names that for its own games, which it lists first.
-        // An HTTPS page may not open a plain WebSocket, so the origin is the only way to them.
-        // A list of outside games alone looks the same, so the guess is checked on arrival.
+        // An HTTPS page may open a plain WebSocket only to loopback, so the origin is the only way to
+        // any other game. It leads to the master's own, which are listed first, and to its cluster's.
+        // Outside games look the same, so the guess is checked on arrival.
+        let is_loopback = matches!(row.host, RowHost::At(address) if address.is_loopback());
         let is_own = host == self.master.host();
         let is_presumed_own = !is_own
             && self.origin.as_ref().is_some_and(|origin| origin.starts_with("wss:"))
-            && first.is_none_or(|first| first.host == host);
+            && (!is_loopback || first.is_none_or(|first| first.host == host));
         let address = match self.origin.as_ref().filter(|_| is_own || is_presumed_own) {
             Some(origin) => format!("{}/bv2/port/{}", origin.trim_end_matches('/'), row.port),
             None if host.contains(':') => format!("[{host}]:{}", row.port),

@@ -1,0 +1,81 @@
+//! The pool of connections, with a deadline on each answer. Without one, a connection that went
+//! silent would hang its caller, and whoever waits for that caller's locks, for hours.
+
+use std::io::{self, ErrorKind};
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use futures_util::stream::{BoxStream, unfold};
+use futures_util::{FutureExt, StreamExt};
+use sqlx::any::{AnyQueryResult, AnyRow, AnyStatement, AnyTypeInfo};
+use sqlx::{Any, AnyPool, Either, Execute, Executor, SqlStr};
+use tokio::time::timeout;
+
+use crate::Result;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pool {
+    /// Has no deadline.
+    pub connections: AnyPool,
+    pub patience: Duration,
+}
+
+impl Pool {
+    /// For a query that reads or changes a whole table.
+    pub fn patient(&self) -> Self {
+        Self { patience: self.patience.saturating_mul(20), ..self.clone() }
+    }
+
+    /// For several queries on one connection.
+    pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        timeout(self.patience, work).await.map_err(|_| crate::Error::Timeout)?
+    }
+}
+
+pub(crate) async fn in_time<T>(
+    patience: Duration,
+    work: impl Future<Output = sqlx::Result<T>>,
+) -> sqlx::Result<T> {
+    let silent = |_| io::Error::new(ErrorKind::TimedOut, "it did not answer in time");
+    timeout(patience, work).await.map_err(silent)?
+}
+
+impl<'c> Executor<'c> for &Pool {
+    type Database = Any;
+
+    fn fetch_many<'e, 'q: 'e, E: 'q + Execute<'q, Any>>(
+        self,
+        query: E,
+    ) -> BoxStream<'e, sqlx::Result<Either<AnyQueryResult, AnyRow>>>
+    where
+        'c: 'e,
+    {
+        let patience = self.patience;
+        let next = move |mut rows: BoxStream<'e, _>| async move {
+            let row = in_time(patience, rows.next().map(Option::transpose)).await;
+            Some((row.transpose()?, rows))
+        };
+        unfold(self.connections.fetch_many(query), next).boxed()
+    }
+
+    fn fetch_optional<'e, 'q: 'e, E: 'q + Execute<'q, Any>>(
+        self,
+        query: E,
+    ) -> BoxFuture<'e, sqlx::Result<Option<AnyRow>>>
+    where
+        'c: 'e,
+    {
+        in_time(self.patience, self.connections.fetch_optional(query)).boxed()
+    }
+
+    fn prepare_with<'e>(
+        self,
+        sql: SqlStr,
+        parameters: &'e [AnyTypeInfo],
+    ) -> BoxFuture<'e, sqlx::Result<AnyStatement>>
+    where
+        'c: 'e,
+    {
+        in_time(self.patience, self.connections.prepare_with(sql, parameters)).boxed()
+    }
+}
