@@ -62,6 +62,10 @@ pub struct Options {
     #[arg(long, env = "REJOIN_SNIFF_WAIT_MS", value_name = "MS", help_heading = "Network")]
     pub sniff_wait_ms: Option<u16>,
 
+    /// How long other players' gunfire may wait to share a write, which saves CPU; up to 200 [default: 0]
+    #[arg(long, env = "REJOIN_EFFECTS_WAIT_MS", value_name = "MS", help_heading = "Network")]
+    pub effects_wait_ms: Option<u16>,
+
     /// The most threads that tick sessions [default: one per core]
     #[arg(long, env = "REJOIN_WORKERS", value_name = "N")]
     pub workers: Option<NonZeroUsize>,
@@ -209,6 +213,7 @@ impl Options {
             game_framing: self.game_framing.or(weaker.game_framing),
             master_framing: self.master_framing.or(weaker.master_framing),
             sniff_wait_ms: self.sniff_wait_ms.or(weaker.sniff_wait_ms),
+            effects_wait_ms: self.effects_wait_ms.or(weaker.effects_wait_ms),
             workers: self.workers.or(weaker.workers),
             public_address: self.public_address.or(weaker.public_address),
             accept_registrations: self.accept_registrations.or(weaker.accept_registrations),

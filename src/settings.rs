@@ -21,6 +21,8 @@ const MASTER_PORT: u16 = 10207;
 const RELAY_PORTS: RangeInclusive<u16> = 50000..=50099;
 const KEEP_ADDRESSES_DAYS: u32 = 30;
 const MAX_KEEP_ADDRESSES_DAYS: u32 = 36_500;
+/// A full game relays positions this often, so a longer wait would save nothing.
+const MAX_EFFECTS_WAIT_MS: u16 = 200;
 const MAX_NODE_NAME_BYTES: usize = 253;
 const TOKEN_VARIABLE: &str = "REJOIN_ADMIN_TOKEN";
 const MAX_TOKEN_BYTES: usize = 1024;
@@ -94,6 +96,11 @@ impl TryFrom<Options> for Settings {
             keep_addresses_days <= MAX_KEEP_ADDRESSES_DAYS,
             "--keep-addresses-days is at most {MAX_KEEP_ADDRESSES_DAYS}"
         );
+        let effects_wait_ms = options.effects_wait_ms.unwrap_or(0);
+        ensure!(
+            effects_wait_ms <= MAX_EFFECTS_WAIT_MS,
+            "--effects-wait-ms is at most {MAX_EFFECTS_WAIT_MS}"
+        );
         let node_name = filled(&options.node_name);
         ensure!(
             node_name.as_ref().is_none_or(|name| {
@@ -115,6 +122,7 @@ impl TryFrom<Options> for Settings {
                 game_framings: options.game_framing.map_or(default.game_framings, |f| f.0),
                 master_framings: options.master_framing.map_or(default.master_framings, |f| f.0),
                 sniff_wait: sniff_wait.unwrap_or(default.sniff_wait),
+                effects_wait: Duration::from_millis(effects_wait_ms.into()),
                 accept_registrations: options.accept_registrations.unwrap_or_default(),
                 report_to: options.report_to.into_iter().map(|master| master.0).collect(),
                 workers: options.workers,

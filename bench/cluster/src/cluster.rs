@@ -1,23 +1,22 @@
 //! Nodes and their database.
 
 use anyhow::{Context, Result};
+use bench_rig::{Node, Recipe};
 
-use crate::{Cable, Node, Postgres, Recipe};
+use crate::{Cable, Postgres};
 
 #[derive(Debug)]
 pub struct Cluster {
     pub nodes: Vec<Node>,
     /// Without it, each node is on its own, on SQLite.
     pub postgres: Option<Postgres>,
-    pub admin_token: String,
     recipe: Recipe,
 }
 
 impl Cluster {
     /// Starts the nodes at the same moment, and waits until all are ready.
     pub fn start(recipe: Recipe, postgres: Option<Postgres>, nodes: usize) -> Result<Self> {
-        let admin_token = format!("{:032x}", rand::random::<u128>());
-        let mut cluster = Self { nodes: Vec::new(), postgres, admin_token, recipe };
+        let mut cluster = Self { nodes: Vec::new(), postgres, recipe };
         (0..nodes).try_for_each(|_| cluster.launch(None).map(drop))?;
         cluster.nodes.iter_mut().try_for_each(Node::wait_until_ready)?;
         Ok(cluster)
@@ -44,7 +43,7 @@ impl Cluster {
         let url = |it: &Postgres| it.url(cable.map_or(it.address(), Cable::address));
         let (index, database) = (self.nodes.len(), self.postgres.as_ref().map(url));
         let name = format!("node-{index}");
-        self.nodes.push(Node::launch(name, &self.recipe, database, &self.admin_token)?);
+        self.nodes.push(Node::launch(name, &self.recipe, database)?);
         Ok(&mut self.nodes[index])
     }
 }

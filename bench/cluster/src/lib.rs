@@ -3,9 +3,10 @@
 //! removes it when dropped.
 //!
 //! ```no_run
-//! use cluster_bench::{Cluster, Fsync, Postgres, Proxy, Recipe};
+//! use bench_rig::Recipe;
+//! use cluster_bench::{Cluster, Fsync, Postgres, Proxy};
 //!
-//! let recipe = Recipe { program: "target/debug/rejoin".into(), title: None, connections: None };
+//! let recipe = Recipe::new("target/debug/rejoin".as_ref());
 //! let mut cluster = Cluster::start(recipe, Some(Postgres::create(Fsync::Off)?), 3)?;
 //! let proxy = Proxy::start(&cluster.nodes)?;
 //! cluster.nodes[0].kill()?;
@@ -16,13 +17,10 @@
 mod cable;
 pub mod checker;
 mod cluster;
-mod node;
 mod postgres;
-mod process;
 mod proxy;
 
 pub use cable::Cable;
 pub use cluster::Cluster;
-pub use node::{Node, Recipe};
 pub use postgres::{Fsync, Postgres, Shutdown};
-pub use proxy::{NODE_HEADER, Proxy};
+pub use proxy::Proxy;

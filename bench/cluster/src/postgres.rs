@@ -8,11 +8,9 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use lobby_bench::usage::Usage;
-use rustix::process::{Signal, geteuid};
+use bench_rig::{Process, Signal, Usage};
+use nix::unistd::{User, geteuid};
 use tempfile::TempDir;
-
-use crate::process::Process;
 
 /// Below those that Linux hands out, so that no connection takes the port during an outage.
 const PORTS: std::ops::Range<u16> = 12_000..32_000;
@@ -76,8 +74,8 @@ impl Postgres {
 
     pub fn stop(&mut self, how: Shutdown) -> Result<()> {
         self.server.take().context("PostgreSQL is stopped already")?.end_by(match how {
-            Shutdown::Fast => Signal::INT,
-            Shutdown::Immediate => Signal::QUIT,
+            Shutdown::Fast => Signal::SIGINT,
+            Shutdown::Immediate => Signal::SIGQUIT,
         })
     }
 
@@ -87,8 +85,8 @@ impl Postgres {
         let mut command = self.command("postgres");
         command.args(["-D", "data", "-h", "127.0.0.1", "-k", "", "-p", &self.port.to_string()]);
         command.args(["-c", if self.fsync == Fsync::On { "fsync=on" } else { "fsync=off" }]);
-        let log = self.folder.path().join("log");
-        let mut server = Process::spawn("PostgreSQL", &mut command, log, Signal::QUIT)?;
+        let mut server = Process::spawn("PostgreSQL", &mut command)?;
+        server.last_signal = Signal::SIGQUIT;
         server.wait_until(|log| log.contains("ready to accept connections").then_some(()))?;
         self.server = Some(server);
         Ok(())
@@ -138,8 +136,8 @@ fn programs() -> Option<PathBuf> {
 }
 
 fn nobody() -> Result<(u32, u32)> {
-    let id = |flag| anyhow::Ok(output_of(Command::new("id").args([flag, "nobody"]))?.parse()?);
-    Ok((id("-u")?, id("-g")?))
+    let nobody = User::from_name("nobody")?.context("there is no user nobody")?;
+    Ok((nobody.uid.into(), nobody.gid.into()))
 }
 
 fn output_of(command: &mut Command) -> Result<String> {

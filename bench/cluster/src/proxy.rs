@@ -9,14 +9,10 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
+use bench_rig::{NODE_HEADER, Node};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, copy};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{Builder, Runtime};
-
-use crate::Node;
-
-/// Names the node that answered.
-pub const NODE_HEADER: &str = "x-node";
 
 #[derive(Debug)]
 pub struct Proxy {

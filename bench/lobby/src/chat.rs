@@ -2,96 +2,62 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+use bench_rig::{Audience, Figures};
 
-use crate::crowd::{Crowd, Tally};
-use crate::server::{Audience, Server};
-use crate::table;
+use crate::crowd::Crowd;
+use crate::server::Server;
 
 /// The servers alternate this often, so that whatever else the machine does hits both alike.
 const TURN: Duration = Duration::from_millis(250);
 
-#[derive(Debug)]
-pub struct Outcome {
-    /// Its latencies are sorted.
-    tally: Tally,
+/// A server whose lobbies get `rate` lines a second, evenly spaced, one lobby after another.
+pub struct Chat<'a> {
+    server: &'a dyn Server,
+    crowd: Crowd<'a>,
+    lobbies: usize,
+    gap: Duration,
+    said: usize,
     cpu: Duration,
 }
 
-impl Outcome {
-    fn deliveries(&self) -> f64 {
-        self.tally.latencies.len() as f64
-    }
-
-    fn latency_ms(&self, percentile: usize) -> f64 {
-        let sorted = &self.tally.latencies;
-        sorted[(sorted.len() * percentile).div_ceil(100) - 1].as_secs_f64() * 1000.0
-    }
-}
-
-/// Each server gets `rate` lines a second for `seconds`, evenly spaced, lobby after lobby.
-pub fn measure(
-    [rejoin, nchan]: &[Box<dyn Server>; 2],
-    audience: Audience,
-    rate: u32,
-    seconds: u32,
-) -> Result<[Outcome; 2]> {
-    let mut ours = Contender::new(&**rejoin, audience).context("rejoin")?;
-    let mut theirs = Contender::new(&**nchan, audience).context("Nchan")?;
-    let before = [rejoin.process().usage().cpu()?, nchan.process().usage().cpu()?];
-
-    let gap = Duration::from_secs(1) / rate;
-    let lobbies: Vec<_> = (0..audience.lobbies()).cycle().take((rate * seconds) as usize).collect();
-    for turn in lobbies.chunks(TURN.div_duration_f64(gap).ceil() as usize) {
-        ours.take_turn(turn, gap).context("rejoin")?;
-        theirs.take_turn(turn, gap).context("Nchan")?;
-    }
-    Ok([ours.finish(before[0])?, theirs.finish(before[1])?])
-}
-
-struct Contender<'a> {
-    server: &'a dyn Server,
-    crowd: Crowd<'a>,
-}
-
-impl<'a> Contender<'a> {
-    fn new(server: &'a dyn Server, audience: Audience) -> Result<Self> {
+impl<'a> Chat<'a> {
+    pub fn new(server: &'a dyn Server, audience: Audience, rate: u32) -> Result<Self> {
         let mut crowd = Crowd::new(server, audience, server.seat(audience)?)?;
         crowd.connect_players()?;
         crowd.listen_until(Instant::now() + TURN)?;
-        Ok(Self { server, crowd })
+        let (lobbies, gap) = (audience.lobbies(), Duration::from_secs(1) / rate);
+        Ok(Self { server, crowd, lobbies, gap, said: 0, cpu: Duration::ZERO })
     }
 
-    /// Says a line in each of `lobbies`.
-    fn take_turn(&mut self, lobbies: &[usize], gap: Duration) -> Result<()> {
-        let mut due = Instant::now();
-        for &lobby in lobbies {
-            self.crowd.say(lobby)?;
-            due += gap;
+    fn take_turn(&mut self) -> Result<()> {
+        let (cpu_before, mut due) = (self.server.usage().cpu()?, Instant::now());
+        for _ in 0..TURN.div_duration_f64(self.gap).ceil() as usize {
+            self.crowd.say(self.said % self.lobbies)?;
+            (self.said, due) = (self.said + 1, due + self.gap);
             self.crowd.listen_until(due)?;
         }
-        self.crowd.hear_out()
+        self.crowd.hear_out()?;
+        self.cpu += self.server.usage().cpu()? - cpu_before;
+        Ok(())
     }
 
-    fn finish(self, cpu_before: Duration) -> Result<Outcome> {
-        let cpu = self.server.process().usage().cpu()? - cpu_before;
-        ensure!(!cpu.is_zero(), "too little chat to measure: raise --rate or --seconds");
-        let mut tally = self.crowd.tally;
-        tally.latencies.sort_unstable();
-        Ok(Outcome { tally, cpu })
+    fn figures(self) -> Result<Figures> {
+        let (tally, mut figures) = (self.crowd.tally, Figures::default());
+        let deliveries = tally.latencies.len() as f64;
+        figures.add("Deliveries, none lost", 0, deliveries);
+        figures.add("Deliveries an answered poll", 2, deliveries / tally.answered_polls as f64);
+        figures.add("CPU a delivery, µs", 1, self.cpu.as_secs_f64() * 1e6 / deliveries);
+        figures.add_latency("Latency", tally.latencies)?;
+        Ok(figures)
     }
 }
 
-pub fn print(outcomes: &[Outcome; 2]) {
-    table::heading();
-    table::row("Deliveries, none lost", 0, outcomes, Outcome::deliveries);
-    table::row("Deliveries per answered poll", 2, outcomes, |it| {
-        it.deliveries() / it.tally.answered_polls as f64
-    });
-    table::row("CPU seconds", 2, outcomes, |it| it.cpu.as_secs_f64());
-    table::compare("Deliveries per CPU-second", 0, outcomes, |it| {
-        it.deliveries() / it.cpu.as_secs_f64()
-    });
-    table::compare("Median latency, ms", 2, outcomes, |it| it.latency_ms(50));
-    table::compare("p99 latency, ms", 2, outcomes, |it| it.latency_ms(99));
+/// Each chats for `seconds`, in turns.
+pub fn measure([mut one, mut other]: [Chat; 2], seconds: u32) -> Result<[Figures; 2]> {
+    for _ in 0..Duration::from_secs(seconds.into()).div_duration_f64(TURN) as u32 {
+        one.take_turn()?;
+        other.take_turn()?;
+    }
+    Ok([one.figures()?, other.figures()?])
 }

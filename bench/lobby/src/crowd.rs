@@ -4,12 +4,12 @@ use std::io::{ErrorKind, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use lobby_bench::http::{self, PATIENCE, Response};
-use lobby_bench::line;
+use bench_rig::http::{self, Response};
+use bench_rig::{Audience, LOBBY_SIZE, PATIENCE, line};
 use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 
-use crate::server::{Audience, LOBBY_SIZE, Seat, Server};
+use crate::server::{Seat, Server};
 
 /// Players connect this many at a time, which both servers' listen queues hold.
 const ARRIVALS: usize = 256;
@@ -124,7 +124,7 @@ impl<'a> Crowd<'a> {
 
     /// Players' tokens are their indices, and the speakers' follow.
     fn connect(&self, token: usize) -> Result<Link> {
-        let stream = http::connect(self.server.port())?;
+        let stream = http::connect(self.server.address())?;
         stream.set_nonblocking(true)?;
         let mut stream = TcpStream::from_std(stream);
         self.poll.registry().register(&mut stream, Token(token), Interest::READABLE)?;

@@ -1,4 +1,5 @@
-//! Measures what the lobby's long polls cost, beside nginx's Nchan on the same work. Linux only.
+//! Measures what the lobby's long polls cost, beside nginx's Nchan on the same work, and what ten
+//! times the players or the scores cost. Linux only.
 //!
 //! It starts both servers itself, on loopback, and cannot be aimed at anything else. A lost,
 //! repeated or reordered message fails the run; a missed aim is only reported.
@@ -11,23 +12,19 @@ mod chat;
 mod crowd;
 mod nchan;
 mod parked;
-mod process;
 mod rejoin;
+mod scores;
 mod server;
-mod table;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use bench_rig::{Audience, Figures, Node, allow_open_files, load_average, markdown};
 use clap::{Parser, ValueEnum, value_parser};
-use lobby_bench::usage::load_average;
 
+use crate::chat::Chat;
 use crate::nchan::Nchan;
-use crate::rejoin::Rejoin;
-use crate::server::{Audience, LOBBY_SIZE, Server};
-
-/// Beyond the polls: speakers, listeners and logs.
-const SPARE_FILES: usize = 1024;
+use crate::scores::Archive;
 
 /// Measures the lobby's long polls beside nginx's Nchan. Starts both servers itself, on loopback.
 #[derive(Debug, Parser)]
@@ -66,53 +63,73 @@ struct Options {
 enum Part {
     Parked,
     Chat,
+    TenfoldPlayers,
+    TenfoldScores,
 }
 
 impl Options {
-    fn includes(&self, part: Part) -> bool {
-        self.only.is_none_or(|only| only == part)
+    /// Fresh servers, so that no part inherits another's heap.
+    fn start(&self, audience: Audience) -> Result<(Nchan, Node)> {
+        allow_open_files(audience.connections())?;
+        let nchan = Nchan::start(&self.nginx, &self.nchan, self.nginx_workers, audience)?;
+        Ok((nchan, rejoin::start(&self.rejoin, audience)?))
     }
 
-    /// Fresh servers, so that no part inherits another's heap.
-    fn start(&self, audience: Audience) -> Result<[Box<dyn Server>; 2]> {
-        let rejoin = Rejoin::start(&self.rejoin, audience).context("cannot start rejoin")?;
-        let nchan = Nchan::start(&self.nginx, &self.nchan, self.nginx_workers, audience)
-            .context("cannot start nginx")?;
-        Ok([Box::new(rejoin), Box::new(nchan)])
+    fn parked(&self) -> Result<()> {
+        let audience = Audience::of(self.polls.into());
+        let (nchan, rejoin) = self.start(audience)?;
+        let figures = [parked::measure(&nchan, audience)?, parked::measure(&rejoin, audience)?];
+        print(&format!("{} long polls", self.polls), ["Nchan", "rejoin"], figures);
+        Ok(())
     }
+
+    fn chat(&self) -> Result<()> {
+        let &Self { players, rate, seconds, .. } = self;
+        let audience = Audience::of(players.into());
+        allow_open_files(2 * audience.connections())?;
+        let (nchan, rejoin) = self.start(audience)?;
+        let chats = [Chat::new(&nchan, audience, rate)?, Chat::new(&rejoin, audience, rate)?];
+        let heading = format!("Chat among {players} players, {rate} lines a second");
+        print(&heading, ["Nchan", "rejoin"], chat::measure(chats, seconds)?);
+        Ok(())
+    }
+
+    /// Each player hears as much on both servers.
+    fn tenfold_players(&self) -> Result<()> {
+        let [few, many] = [800, 8000].map(Audience::of);
+        allow_open_files(few.connections() + many.connections())?;
+        let start = |audience| rejoin::start(&self.rejoin, audience);
+        let parked = [parked::measure(&start(few)?, few)?, parked::measure(&start(many)?, many)?];
+        let (small, large) = (start(few)?, start(many)?);
+        let chats = [Chat::new(&small, few, 20)?, Chat::new(&large, many, 200)?];
+        let ([a, b], [c, d]) = (parked, chat::measure(chats, self.seconds)?);
+        print("Ten times the players", ["800", "8,000"], [a.and(c), b.and(d)]);
+        Ok(())
+    }
+
+    fn tenfold_scores(&self) -> Result<()> {
+        let start = |scores| Archive::start(&self.rejoin, scores);
+        let figures = scores::measure([start(100_000)?, start(1_000_000)?])?;
+        print("Ten times the stored scores", ["100,000", "1,000,000"], figures);
+        Ok(())
+    }
+}
+
+fn print(heading: &str, names: [&str; 2], figures: [Figures; 2]) {
+    println!("\n{heading}\n\n{}", markdown(&names.into_iter().zip(figures).collect::<Vec<_>>()));
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
     println!("Load average: {}", load_average()?);
-
-    if options.includes(Part::Parked) {
-        let audience = Audience { players: options.polls.into() };
-        allow_open_files(audience.connections())?;
-        let [rejoin, nchan] = options.start(audience)?;
-        let ours = parked::measure(&*rejoin, audience).context("rejoin")?;
-        let theirs = parked::measure(&*nchan, audience).context("Nchan")?;
-        println!("\n{} long polls, {LOBBY_SIZE} to a lobby", audience.players);
-        parked::print(&[ours, theirs]);
+    for part in options.only.as_ref().map_or(Part::value_variants(), std::slice::from_ref) {
+        let done = match part {
+            Part::Parked => options.parked(),
+            Part::Chat => options.chat(),
+            Part::TenfoldPlayers => options.tenfold_players(),
+            Part::TenfoldScores => options.tenfold_scores(),
+        };
+        done.with_context(|| format!("{part:?}"))?;
     }
-
-    if options.includes(Part::Chat) {
-        let audience = Audience { players: options.players.into() };
-        allow_open_files(2 * audience.connections())?;
-        let Options { players, rate, seconds, .. } = options;
-        let outcomes = chat::measure(&options.start(audience)?, audience, rate, seconds)?;
-        println!("\nChat among {players} players, {rate} lines a second for {seconds} s");
-        chat::print(&outcomes);
-    }
-
-    println!("\nLoad average: {}", load_average()?);
-    Ok(())
-}
-
-/// The servers inherit the limit.
-fn allow_open_files(connections: usize) -> Result<()> {
-    let wanted = (connections + SPARE_FILES) as u64;
-    let allowed = rlimit::increase_nofile_limit(wanted)?;
-    ensure!(allowed >= wanted, "this takes {wanted} open files, and the system allows {allowed}");
     Ok(())
 }

@@ -1,50 +1,62 @@
 //! nginx with Nchan, where a lobby is a channel. It has no sessions, and passes bytes on unread.
 
 use std::fs;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
-use lobby_bench::http::{self, Response};
+use bench_rig::http::{self, Response};
+use bench_rig::{Audience, LOBBY_SIZE, Process, Signal, Usage};
 use serde_json::json;
+use tempfile::TempDir;
 
-use crate::process::Process;
-use crate::server::{Audience, LOBBY_SIZE, Seat, Server};
+use crate::server::{Seat, Server};
 
 #[derive(Debug)]
 pub struct Nchan {
     process: Process,
-    port: u16,
+    address: SocketAddr,
+    _folder: TempDir,
 }
 
 impl Nchan {
     pub fn start(nginx: &Path, module: &Path, workers: u16, audience: Audience) -> Result<Self> {
         // nginx cannot pick a port itself.
-        let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
+        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
         // nginx closes idle connections once fewer than a sixteenth of its slots are free.
         let connections = audience.connections() * 9 / 8 + 256;
         let configuration = include_str!("nginx.conf")
             .replace("@module@", &std::path::absolute(module)?.to_string_lossy())
             .replace("@workers@", &workers.to_string())
             .replace("@connections@", &connections.to_string())
-            .replace("@port@", &port.to_string());
+            .replace("@port@", &address.port().to_string());
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join("nginx.conf"), configuration)?;
-        let arguments = ["-p", ".", "-c", "nginx.conf", "-e", "stderr"];
-        let mut process = Process::start(nginx, &arguments, folder)?;
+        let mut command = Command::new(nginx);
+        command.current_dir(&folder).env_clear().args([
+            "-p",
+            ".",
+            "-c",
+            "nginx.conf",
+            "-e",
+            "stderr",
+        ]);
+        let mut process = Process::spawn("nginx", &mut command)?;
+        process.last_signal = Signal::SIGTERM;
         let ready = http::get("/ready", "");
-        process.wait_until(|_| http::call(&mut http::connect(port).ok()?, &ready).ok())?;
-        Ok(Self { process, port })
+        process.wait_until(|_| http::call(&mut http::connect(address).ok()?, &ready).ok())?;
+        Ok(Self { process, address, _folder: folder })
     }
 }
 
 impl Server for Nchan {
-    fn process(&self) -> &Process {
-        &self.process
+    fn usage(&self) -> Usage {
+        self.process.usage()
     }
 
-    fn port(&self) -> u16 {
-        self.port
+    fn address(&self) -> SocketAddr {
+        self.address
     }
 
     fn seat(&self, audience: Audience) -> Result<Vec<Seat>> {

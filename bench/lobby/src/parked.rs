@@ -4,10 +4,10 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use bench_rig::{Audience, Figures};
 
 use crate::crowd::Crowd;
-use crate::server::{Audience, Server};
-use crate::table;
+use crate::server::Server;
 
 /// An allocator keeps what is freed, so only repetition tells that from a leak.
 const ROUNDS: usize = 5;
@@ -26,7 +26,7 @@ struct Usage {
 
 impl Usage {
     fn of(server: &dyn Server) -> Result<Self> {
-        let usage = server.process().usage();
+        let usage = server.usage();
         Ok(Self { memory_kib: usage.memory_kib()? as f64, open_files: usage.open_files()? })
     }
 }
@@ -37,21 +37,7 @@ struct Round {
     abandoned: Usage,
 }
 
-#[derive(Debug)]
-pub struct Outcome {
-    polls: usize,
-    idle: Usage,
-    seated: Usage,
-    rounds: Vec<Round>,
-}
-
-impl Outcome {
-    fn kib_per_poll(&self, usage: &Usage) -> f64 {
-        (usage.memory_kib - self.idle.memory_kib) / self.polls as f64
-    }
-}
-
-pub fn measure(server: &dyn Server, audience: Audience) -> Result<Outcome> {
+pub fn measure(server: &dyn Server, audience: Audience) -> Result<Figures> {
     sleep(SETTLING);
     let idle = Usage::of(server)?;
     let seats = server.seat(audience)?;
@@ -62,8 +48,17 @@ pub fn measure(server: &dyn Server, audience: Audience) -> Result<Outcome> {
         let parked = park(server, &mut crowd, audience)?;
         Ok(Round { parked, abandoned: abandon(server, &mut crowd, &idle)? })
     };
-    let rounds = (0..ROUNDS).map(round).collect::<Result<_>>()?;
-    Ok(Outcome { polls: audience.players, idle, seated, rounds })
+    let rounds = (0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?;
+
+    let per_poll = |usage: &Usage| (usage.memory_kib - idle.memory_kib) / audience.players as f64;
+    let worst = rounds.iter().map(|round| per_poll(&round.parked)).fold(0.0, f64::max);
+    let left_open = rounds.iter().map(|it| it.abandoned.open_files.saturating_sub(idle.open_files));
+    let mut figures = Figures::default();
+    figures.add("KiB a parked poll, first round", 1, per_poll(&rounds[0].parked));
+    figures.add("KiB a parked poll, worst round", 1, worst);
+    figures.add("Of which for the session", 1, per_poll(&seated));
+    figures.add("Files left open by abandoned polls", 0, left_open.max().unwrap_or(0) as f64);
+    Ok(figures)
 }
 
 fn park(server: &dyn Server, crowd: &mut Crowd, audience: Audience) -> Result<Usage> {
@@ -77,36 +72,8 @@ fn park(server: &dyn Server, crowd: &mut Crowd, audience: Audience) -> Result<Us
 fn abandon(server: &dyn Server, crowd: &mut Crowd, idle: &Usage) -> Result<Usage> {
     crowd.abandon();
     let deadline = Instant::now() + RELEASE_TIME;
-    while server.process().usage().open_files()? > idle.open_files && Instant::now() < deadline {
+    while server.usage().open_files()? > idle.open_files && Instant::now() < deadline {
         sleep(Duration::from_millis(50));
     }
     Usage::of(server)
-}
-
-pub fn print(outcomes: &[Outcome; 2]) {
-    table::heading();
-    table::compare("KiB per parked poll, first round", 1, outcomes, |it| {
-        it.kib_per_poll(&it.rounds[0].parked)
-    });
-    table::compare("KiB per parked poll, worst round", 1, outcomes, |it| {
-        it.rounds.iter().map(|round| it.kib_per_poll(&round.parked)).fold(0.0, f64::max)
-    });
-    table::row("  of which for signing in and joining", 1, outcomes, |it| {
-        it.kib_per_poll(&it.seated)
-    });
-    print_stages("MiB", 1, outcomes, |usage| usage.memory_kib / 1024.0);
-    print_stages("Open files", 0, outcomes, |usage| usage.open_files as f64);
-}
-
-fn print_stages(name: &str, decimals: usize, outcomes: &[Outcome; 2], figure: fn(&Usage) -> f64) {
-    table::row(&format!("{name}, idle"), decimals, outcomes, |it| figure(&it.idle));
-    for round in 0..ROUNDS {
-        let name = format!("{name}, round {}", round + 1);
-        table::row(&format!("{name}, parked"), decimals, outcomes, |it| {
-            figure(&it.rounds[round].parked)
-        });
-        table::row(&format!("{name}, abandoned"), decimals, outcomes, |it| {
-            figure(&it.rounds[round].abandoned)
-        });
-    }
 }

@@ -1,66 +1,36 @@
 //! rejoin, with a title made for the benchmark and a guest session for each player.
 
-use std::fs;
+use std::net::SocketAddr;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use lobby_bench::http::{self, Response};
+use bench_rig::http::{self, Response};
+use bench_rig::{Audience, LOBBY_SIZE, Node, Recipe, Usage};
 use serde_json::{Value, json};
 
-use crate::process::Process;
-use crate::server::{Audience, LOBBY_SIZE, Seat, Server};
+use crate::server::{Seat, Server};
 
-const ARGUMENTS: &str = "serve --bind 127.0.0.1 --http-port 0 --master-port 0 --game-port 0 \
-    --nat-port 0 --lan-discovery false --data data --config rejoin.toml --title title.toml";
-
-#[derive(Debug)]
-pub struct Rejoin {
-    process: Process,
-    port: u16,
-}
-
-impl Rejoin {
-    pub fn start(program: &Path, audience: Audience) -> Result<Self> {
-        let folder = tempfile::tempdir()?;
-        let limits = format!("[limits]\nconnections = {}\n", audience.connections() + 64);
-        fs::write(folder.path().join("rejoin.toml"), limits)?;
-        fs::write(folder.path().join("title.toml"), title(audience))?;
-        let arguments: Vec<_> = ARGUMENTS.split_whitespace().collect();
-        let mut process = Process::start(program, &arguments, folder)?;
-        let port = process.wait_until(|banner| {
-            banner.lines().find_map(|line| {
-                line.trim().strip_prefix("127.0.0.1:")?.strip_suffix("  HTTP")?.parse().ok()
-            })
-        })?;
-        Ok(Self { process, port })
-    }
-}
-
-fn title(audience: Audience) -> String {
-    let mut title = "id = 'bench'\nname = 'Benchmark'\n".to_owned();
-    title += "[chat]\nburst = 1000\nper_minute = 60000\n";
-    for id in 1..=audience.lobbies() {
-        title += &format!("[[lobbies]]\nid = {id}\nname = 'Lobby {id}'\n");
-        title += &format!("max_players = {LOBBY_SIZE}\nmax_games = 20\n");
-    }
-    title
+pub fn start(program: &Path, audience: Audience) -> Result<Node> {
+    let mut recipe = Recipe::new(program);
+    recipe.add_file("--title", "title.toml", audience.title());
+    Node::start(&recipe)
 }
 
 fn bearer(seat: &Seat) -> String {
     format!("Authorization: Bearer {}\r\n", seat.token)
 }
 
-impl Server for Rejoin {
-    fn process(&self) -> &Process {
-        &self.process
+impl Server for Node {
+    fn usage(&self) -> Usage {
+        self.process.usage()
     }
 
-    fn port(&self) -> u16 {
-        self.port
+    fn address(&self) -> SocketAddr {
+        self.http
     }
 
     fn seat(&self, audience: Audience) -> Result<Vec<Seat>> {
-        let mut stream = http::connect(self.port)?;
+        let mut stream = http::connect(self.http)?;
         let mut post = |path, headers: &str, body: Value| {
             http::call(&mut stream, &http::post(path, headers, &body.to_string()))
         };

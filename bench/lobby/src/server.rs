@@ -1,32 +1,10 @@
 //! What the benchmark asks of a server, whichever it is.
 
+use std::net::SocketAddr;
+
 use anyhow::Result;
-use lobby_bench::http::Response;
-
-use crate::process::Process;
-
-pub const LOBBY_SIZE: usize = 80;
-
-/// Players fill one lobby after another. Both count from 0.
-#[derive(Clone, Copy, Debug)]
-pub struct Audience {
-    pub players: usize,
-}
-
-impl Audience {
-    pub fn lobbies(self) -> usize {
-        self.players.div_ceil(LOBBY_SIZE)
-    }
-
-    pub fn players_in(self, lobby: usize) -> usize {
-        LOBBY_SIZE.min(self.players - lobby * LOBBY_SIZE)
-    }
-
-    /// A poll for each player, and a speaker for each lobby.
-    pub fn connections(self) -> usize {
-        self.players + self.lobbies()
-    }
-}
+use bench_rig::http::Response;
+use bench_rig::{Audience, Usage};
 
 /// A player's place on a server.
 #[derive(Debug)]
@@ -39,10 +17,9 @@ pub struct Seat {
 }
 
 pub trait Server {
-    fn process(&self) -> &Process;
+    fn usage(&self) -> Usage;
 
-    /// On 127.0.0.1.
-    fn port(&self) -> u16;
+    fn address(&self) -> SocketAddr;
 
     /// Puts every player in their lobby, in order.
     fn seat(&self, audience: Audience) -> Result<Vec<Seat>>;

@@ -2,13 +2,12 @@
 
 use std::thread::scope;
 
+use bench_rig::{Caller, Member, Signal, eventually, game_report, match_start, results};
 use serde_json::json;
 
-use crate::caller::Caller;
 use crate::gamer::{Gamer, listed};
 use crate::games::create;
-use crate::member::{Member, match_start, results};
-use crate::rig::{eventually, nodes, owners};
+use crate::rig::{nodes, owners};
 
 #[test]
 #[ignore = "needs PostgreSQL and REJOIN_PROGRAM"]
@@ -18,7 +17,7 @@ fn a_node_that_loses_postgres_in_a_transaction_holds_nobody_up_and_recovers() {
     let [sound, cut] = [0, 1].map(|node| cluster.nodes[node].http);
     let old = create(&cluster, 1, "friday");
     let [ada, bob] = ["Ada", "Bob"].map(|name| Member::new(&Caller::new(sound), name).in_lobby());
-    ada.api.post("/games", crate::member::game_report());
+    ada.api.post("/games", game_report());
     let race =
         format!("/matches/{}", ada.api.post("/matches", match_start())["id"].as_str().unwrap());
     bob.api.post(&format!("{race}/confirm"), json!({}));
@@ -49,7 +48,7 @@ fn a_node_that_hears_from_neither_postgres_nor_its_peer_unlists_its_games() {
     let gamer = Gamer::join(create(&cluster, 1, "friday"), "/").unwrap();
 
     cable.cut_at("SELECT");
-    cluster.nodes[0].freeze().unwrap();
+    cluster.nodes[0].process.signal(Signal::SIGSTOP).unwrap();
 
     eventually(None, || listed(&cluster.nodes[1], "friday"));
     gamer.plays_on();

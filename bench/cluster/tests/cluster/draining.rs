@@ -1,12 +1,12 @@
 //! A node is drained for an upgrade.
 
+use bench_rig::{Caller, eventually};
 use serde_json::{Value, json};
 
-use crate::caller::Caller;
 use crate::failover::moves;
 use crate::gamer::{Gamer, listed};
 use crate::games::{create, entry, runs_on};
-use crate::rig::{eventually, owners, spreads_to, three_nodes};
+use crate::rig::{owners, spreads_to, three_nodes};
 
 #[test]
 #[ignore = "needs PostgreSQL and REJOIN_PROGRAM"]
@@ -38,7 +38,9 @@ fn a_drained_node_on_postgres_hands_over_each_game_as_it_ends_and_exits() {
     assert_eq!(runs_on(&owners[2], "finished").as_ref(), Some(&nodes[0].name));
     owners[2].post("/sessions/finished/console", json!({"line": "set sv_gameTimeLimit 2"}));
     moves(&cluster, "finished");
-    eventually(Some(Some(0)), || cluster.nodes[0].exit_status().unwrap().map(|it| it.code()));
+    eventually(Some(Some(0)), || {
+        cluster.nodes[0].process.exit_status().unwrap().map(|it| it.code())
+    });
     eventually(false, || finisher.is_connected());
     assert!(runs_on(&owners[1], "default").is_some());
 }

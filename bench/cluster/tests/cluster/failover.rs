@@ -3,16 +3,13 @@
 use std::net::SocketAddr;
 use std::time::Instant;
 
-use cluster_bench::{Cluster, Node};
+use bench_rig::{Caller, Member, Node, Signal, eventually, game_report, sees_by};
+use cluster_bench::Cluster;
 use serde_json::json;
 
-use crate::caller::Caller;
 use crate::gamer::{Gamer, game_list, listed};
 use crate::games::{create, runs_on};
-use crate::member::{Member, game_report};
-use crate::rig::{
-    FAILOVER, SPREAD, eventually, owners, sees_by, spreads_to, three_nodes, throughout,
-};
+use crate::rig::{FAILOVER, SPREAD, owners, spreads_to, three_nodes, throughout};
 
 /// Waits until the other nodes agree that a session of the first runs on one of them.
 #[track_caller]
@@ -76,12 +73,12 @@ fn a_node_that_wakes_after_its_lease_on_postgres_stops_its_session() {
     let old = create(&cluster, 0, "friday");
     let stranded = Gamer::join(old, "/").unwrap();
 
-    cluster.nodes[0].freeze().unwrap();
+    cluster.nodes[0].process.signal(Signal::SIGSTOP).unwrap();
     leaves_the_lists(&cluster, &["friday"]);
     let new = moves(&cluster, "friday");
     let gamer = Gamer::join(new, "/").unwrap();
 
-    cluster.nodes[0].wake().unwrap();
+    cluster.nodes[0].process.signal(Signal::SIGCONT).unwrap();
     throughout(SPREAD, || {
         listed(&cluster.nodes[0], "friday");
         assert_eq!([1, 2].map(|node| listed(&cluster.nodes[node], "friday")), [Some(new); 2]);

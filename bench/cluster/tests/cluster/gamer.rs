@@ -6,13 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::JoinHandle;
 
 use anyhow::{Result, anyhow, bail};
+use bench_rig::{Node, PATIENCE, eventually};
 use bv2_wire::master::{FromMaster, RowHost, ToMaster};
 use bv2_wire::{ClientMessage, Message, ServerMessage, TeamChoice};
-use cluster_bench::Node;
 use socket2::{Domain, Socket, Type};
 use tungstenite::WebSocket;
-
-use crate::rig::{PATIENCE, eventually};
 
 /// No node has this address, so a node that passes a player on cannot be taken for the player.
 pub const HOME: Ipv4Addr = Ipv4Addr::new(127, 0, 1, 1);

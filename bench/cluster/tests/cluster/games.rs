@@ -4,12 +4,12 @@ use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use cluster_bench::{Cluster, Node};
+use bench_rig::{Caller, Node, column, eventually, items};
+use cluster_bench::Cluster;
 use serde_json::{Value, json};
 
-use crate::caller::{Caller, column, items};
 use crate::gamer::{Gamer, HOME, game_list, listed};
-use crate::rig::{eventually, owners, spreads_to, three_nodes, throughout};
+use crate::rig::{owners, spreads_to, three_nodes, throughout};
 
 /// Creates a session on a node, and waits until all list it. Its name is its id.
 #[track_caller]

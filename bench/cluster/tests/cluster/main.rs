@@ -6,13 +6,11 @@
 //! REJOIN_PROGRAM=$PWD/target/debug/rejoin cargo test --test cluster -p cluster-bench -- --ignored --test-threads 16
 //! ```
 
-mod caller;
 mod cut_off;
 mod draining;
 mod failover;
 mod gamer;
 mod games;
-mod member;
 mod outage;
 mod ranked_story;
 mod rig;

@@ -3,14 +3,13 @@
 use std::thread::scope;
 use std::time::Duration;
 
+use bench_rig::{Caller, Member, column, eventually, game_report};
 use cluster_bench::Shutdown;
 use serde_json::json;
 
-use crate::caller::{Caller, column};
 use crate::gamer::{Gamer, game_list};
 use crate::games::create;
-use crate::member::{Member, game_report};
-use crate::rig::{PAST_A_LEASE, eventually, owners, three_nodes, throughout};
+use crate::rig::{PAST_A_LEASE, owners, three_nodes, throughout};
 
 /// The slow suite's outlasts a hosted game's 45 s and a lobby session's 60 s too.
 fn outage() -> Duration {

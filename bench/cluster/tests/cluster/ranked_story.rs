@@ -3,11 +3,10 @@
 //! What `/v1` has acknowledged, the next request must find, as on a single node. Only the top lists
 //! and a moderator's acts get time to spread.
 
+use bench_rig::{Caller, Member, column, credentials, game_report, items, match_start, results};
 use cluster_bench::Proxy;
 use serde_json::{Value, json};
 
-use crate::caller::{Caller, column, items};
-use crate::member::{Member, credentials, game_report, match_start, results};
 use crate::rig::{owners, spreads_to, three_nodes};
 
 /// The proxy's turn comes to each of them once.
@@ -19,7 +18,7 @@ fn the_ranked_story_changes_node_with_each_request_on_postgres() {
     let cluster = three_nodes();
     let proxy = Proxy::start(&cluster.nodes).unwrap();
     let service = Caller::new(proxy.address()).never_twice_at_a_node();
-    let moderator = service.under("/admin/api").bearing(&cluster.admin_token);
+    let moderator = service.under("/admin/api").bearing(&cluster.nodes[0].admin_token);
     let [mut ada, mut bob] = ["Ada", "Bob"].map(|name| Member::new(&service, name));
     assert_ne!(ada.session.nat_host, bob.session.nat_host, "they signed in at different nodes");
 

@@ -4,12 +4,9 @@ use std::fmt::Debug;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use cluster_bench::{Cluster, Fsync, Postgres, Recipe};
+use bench_rig::{Caller, GLANCE, KARTS, Node, Recipe, sees_by};
+use cluster_bench::{Cluster, Fsync, Postgres};
 
-use crate::caller::Caller;
-
-/// For what is promised without a bound. Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(30);
 /// Added to each promised bound, since the tests share a machine.
 const SLACK: Duration = Duration::from_secs(2);
 /// For a change on one node to hold on the others.
@@ -18,45 +15,20 @@ pub const SPREAD: Duration = Duration::from_secs(2).saturating_add(SLACK);
 pub const FAILOVER: Duration = Duration::from_secs(15).saturating_add(SLACK);
 /// By then, a lease that was not renewed has been taken.
 pub const PAST_A_LEASE: Duration = Duration::from_secs(13);
-pub const GLANCE: Duration = Duration::from_millis(100);
 
 pub fn three_nodes() -> Cluster {
     nodes(3)
 }
 
 pub fn nodes(count: usize) -> Cluster {
-    let program = std::env::var_os("REJOIN_PROGRAM").expect("REJOIN_PROGRAM names the program");
-    let title = Some(include_str!("title.toml").to_owned());
-    let recipe = Recipe { program: program.into(), title, connections: None };
+    let mut recipe = Recipe::for_tests();
+    recipe.add_file("--title", "title.toml", KARTS);
     Cluster::start(recipe, Some(Postgres::create(Fsync::Off).unwrap()), count).unwrap()
 }
 
 /// An owner at each node's admin API.
 pub fn owners(cluster: &Cluster) -> Vec<Caller> {
-    let owner = |http| Caller::new(http).under("/admin/api").bearing(&cluster.admin_token);
-    cluster.nodes.iter().map(|node| owner(node.http)).collect()
-}
-
-/// Looks until it sees `wanted`. A look that began in time counts, however long it takes.
-#[track_caller]
-pub fn sees_by<T: PartialEq<W> + Debug, W: Debug>(
-    deadline: Instant,
-    wanted: W,
-    mut look: impl FnMut() -> T,
-) {
-    loop {
-        let (began, seen) = (Instant::now(), look());
-        if seen == wanted {
-            return;
-        }
-        assert!(began < deadline, "time is up, with {seen:?} in place of {wanted:?}");
-        sleep(GLANCE);
-    }
-}
-
-#[track_caller]
-pub fn eventually<T: PartialEq<W> + Debug, W: Debug>(wanted: W, look: impl FnMut() -> T) {
-    sees_by(Instant::now() + PATIENCE, wanted, look);
+    cluster.nodes.iter().map(Node::owner).collect()
 }
 
 /// For a change that was acknowledged just now.

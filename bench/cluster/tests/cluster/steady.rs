@@ -4,14 +4,13 @@ use std::sync::atomic::Ordering;
 use std::thread::{ScopedJoinHandle, scope, sleep};
 use std::time::Duration;
 
+use bench_rig::{Caller, Member, Node, credentials, eventually, items};
 use cluster_bench::checker::events::{self, Heard};
 use cluster_bench::checker::results::{self, Career, Scores};
-use cluster_bench::{Cluster, Node, Proxy, Shutdown};
+use cluster_bench::{Cluster, Proxy, Shutdown};
 use serde_json::{Value, json};
 
-use crate::caller::{Caller, items};
-use crate::member::{Member, credentials};
-use crate::rig::{PAST_A_LEASE, eventually, owners, three_nodes};
+use crate::rig::{PAST_A_LEASE, owners, three_nodes};
 use crate::traffic::{Running, Traffic};
 
 /// One for each player. The slow ones have events waiting when a node dies.

@@ -6,13 +6,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use bench_rig::{Caller, GLANCE, Member, PATIENCE, game_report, items, match_start, results};
 use cluster_bench::checker::events::{Deed, Heard};
 use cluster_bench::checker::results::Scores;
 use serde_json::{Value, json};
-
-use crate::caller::{Caller, items};
-use crate::member::{Member, game_report, match_start, results};
-use crate::rig::{GLANCE, PATIENCE};
 
 const LINE_GAP: Duration = Duration::from_millis(120);
 /// A session may make two changes a second.

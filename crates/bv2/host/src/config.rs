@@ -23,6 +23,9 @@ pub struct Config {
     pub master_framings: Framings,
     /// How long a newcomer must stay silent to be taken for an original client.
     pub sniff_wait: Duration,
+    /// How long other players' gunfire may wait to share a write with something else. It is rounded
+    /// down to whole ticks.
+    pub effects_wait: Duration,
     /// Whether outside servers may put themselves on our game list.
     pub accept_registrations: bool,
     /// Outside masters that our public sessions report to.
@@ -46,6 +49,7 @@ impl Default for Config {
             game_framings: Framings::Both,
             master_framings: Framings::Both,
             sniff_wait: Duration::from_millis(300),
+            effects_wait: Duration::ZERO,
             accept_registrations: false,
             report_to: Vec::new(),
             workers: None,

@@ -73,6 +73,7 @@ impl Host {
         let (notices, posted) = Notices::new();
         let shared = Arc::new(Shared {
             send_queue_bytes: config.limits.send_queue_bytes,
+            effects_wait: config.effects_wait,
             bans: Bans::default(),
             demos: Demos::start(config.demos.clone(), config.limits.demo_megabytes),
             notices,

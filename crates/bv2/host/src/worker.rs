@@ -3,6 +3,7 @@
 
 mod clock;
 mod connection;
+mod effects;
 mod game;
 mod parting;
 mod table;
@@ -11,6 +12,7 @@ mod thread;
 use std::io;
 use std::num::NonZeroUsize;
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use bv2_player::Arena;
 use tokio::sync::oneshot;
@@ -37,6 +39,7 @@ pub(crate) type Visit = Box<dyn FnOnce(&mut Arena) + Send>;
 #[derive(Debug)]
 pub(crate) struct Shared {
     pub send_queue_bytes: usize,
+    pub effects_wait: Duration,
     pub bans: Bans,
     pub demos: Demos,
     pub notices: Notices,

@@ -65,8 +65,17 @@ pub struct Book {
     ranking: Ranking,
     records: Vec<Marks>,
     careers: HashMap<ProfileId, Career>,
-    /// Anybody may ask for a list, and sorting every career for each would stall the lobby.
-    places: RefCell<HashMap<List, Vec<(ProfileId, u32)>>>,
+    /// The lists that have been asked for, kept up to date. Anybody may ask, and going through
+    /// every career for each request would stall the lobby.
+    places: RefCell<HashMap<List, Vec<Place>>>,
+}
+
+/// The best is the least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    merit: Reverse<u32>,
+    profile: ProfileId,
+    points: u32,
 }
 
 #[derive(Debug, Default)]
@@ -112,9 +121,19 @@ impl Book {
 
     /// The order of entries makes no difference. One for a level that is not ranked has no effect.
     pub fn add(&mut self, entry: Entry) {
+        let profile = entry.profile;
+        self.enter(entry);
+        self.place_again(profile);
+    }
+
+    fn enter(&mut self, entry: Entry) {
         let Some(level) = self.ranking.position(&entry.level) else { return };
-        self.places.get_mut().clear();
+        let record = self.records[level];
         self.records[level].raise(entry.marks);
+        if self.records[level] != record {
+            // Everybody's rating has changed.
+            self.places.get_mut().remove(&List::Players);
+        }
         let career = self
             .careers
             .entry(entry.profile)
@@ -131,9 +150,9 @@ impl Book {
 
     /// Replaces a career with one that has more in it. No record falls.
     pub fn advance(&mut self, profile: ProfileId, career: impl IntoIterator<Item = Entry>) {
-        self.places.get_mut().clear();
         self.careers.remove(&profile);
-        career.into_iter().for_each(|entry| self.add(entry));
+        career.into_iter().for_each(|entry| self.enter(entry));
+        self.place_again(profile);
     }
 
     pub fn rename(&mut self, profile: ProfileId, name: &str) {
@@ -175,23 +194,41 @@ impl Book {
 
     pub fn top(&self, list: List) -> Vec<Row<'_>> {
         let mut places = self.places.borrow_mut();
-        let row = |&(profile, points): &(ProfileId, u32)| {
+        let row = |&Place { profile, points, .. }: &Place| {
             let career = &self.careers[&profile];
             Row { points, rating: self.rate(career), name: &career.name }
         };
-        places.entry(list).or_insert_with(|| self.place(list)).iter().map(row).collect()
+        places.entry(list).or_insert_with(|| self.place_all(list)).iter().map(row).collect()
     }
 
-    /// Leaves out those without points, because the game stops reading a list at the first of them.
-    fn place(&self, list: List) -> Vec<(ProfileId, u32)> {
-        let scorers = self.careers.iter().filter_map(|(&profile, career)| {
-            let points = career.points(list).filter(|&points| points > 0)?;
-            let merit = if list == List::Players { self.rate(career) } else { points };
-            Some((Reverse(merit), profile, points))
+    fn place_all(&self, list: List) -> Vec<Place> {
+        let places = self.careers.iter().filter_map(|(&profile, it)| self.place(list, profile, it));
+        let mut places: Vec<_> = places.collect();
+        if places.len() > TOP_ROWS {
+            places.select_nth_unstable(TOP_ROWS);
+            places = places[..TOP_ROWS].to_vec();
+        }
+        places.sort_unstable();
+        places
+    }
+
+    /// A list on which the player has fallen is forgotten, since only all careers tell who is next.
+    fn place_again(&self, profile: ProfileId) {
+        self.places.borrow_mut().retain(|&list, places| {
+            let now = self.careers.get(&profile).and_then(|it| self.place(list, profile, it));
+            let before = places.extract_if(.., |place| place.profile == profile).next();
+            places.extend(now);
+            places.sort_unstable();
+            places.truncate(TOP_ROWS);
+            before.is_none_or(|before| now.is_some_and(|now| now.merit <= before.merit))
         });
-        let mut scorers: Vec<_> = scorers.collect();
-        scorers.sort_unstable();
-        scorers.into_iter().take(TOP_ROWS).map(|(_, profile, points)| (profile, points)).collect()
+    }
+
+    /// None without points, because the game stops reading a list at the first such row.
+    fn place(&self, list: List, profile: ProfileId, career: &Career) -> Option<Place> {
+        let points = career.points(list).filter(|&points| points > 0)?;
+        let merit = Reverse(if list == List::Players { self.rate(career) } else { points });
+        Some(Place { merit, profile, points })
     }
 
     fn career(&self, profile: Option<ProfileId>) -> Option<&Career> {

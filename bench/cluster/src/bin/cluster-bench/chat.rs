@@ -5,13 +5,13 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use bench_rig::{Audience, Figures};
 use cluster_bench::Cluster;
 use tokio::time::{Instant, sleep_until};
 
 use crate::link::{LONGEST_POLL, Link};
 use crate::load::{self, WARM_UP};
-use crate::player::{Audience, Player, few_at_a_time};
-use crate::table::Figures;
+use crate::player::{Player, few_at_a_time, seat};
 
 /// The chat goes on while the last readings are taken.
 const TAIL: Duration = Duration::from_millis(500);
@@ -23,7 +23,7 @@ pub async fn measure(
     time: Duration,
 ) -> Result<Figures> {
     let nodes: Vec<_> = cluster.nodes.iter().map(|node| node.http).collect();
-    let players = audience.seat(&nodes).await?;
+    let players = seat(audience, &nodes).await?;
     // Where a player polls has nothing to do with where they signed in.
     let polled = nodes.iter().flat_map(|&node| [node].repeat(nodes.len())).cycle();
     let tuning = players.iter().cloned().zip(polled).map(|(player, node)| player.tune_in(node));

@@ -4,9 +4,8 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use bench_rig::Figures;
 use cluster_bench::{Cluster, Postgres};
-
-use crate::table::Figures;
 
 /// A busy connection reports to PostgreSQL's statistics once a second. With the same load before
 /// a measurement as at its end, that delay cancels out.

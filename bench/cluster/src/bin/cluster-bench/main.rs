@@ -12,23 +12,17 @@ mod link;
 mod load;
 mod parked;
 mod player;
-mod table;
 mod writes;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use bench_rig::{Audience, Figures, LOBBY_SIZE, Recipe, allow_open_files, load_average, markdown};
 use clap::{Parser, ValueEnum, value_parser};
-use cluster_bench::{Cluster, Fsync, Postgres, Recipe};
-use lobby_bench::usage::load_average;
+use cluster_bench::{Cluster, Fsync, Postgres};
 use tokio::runtime::Builder;
 
-use crate::player::{Audience, LOBBY_SIZE};
-use crate::table::Figures;
-
-/// Beyond the polls: speakers, listeners and logs.
-const SPARE_FILES: usize = 1024;
 /// Each has a name, whether it has PostgreSQL, and its nodes.
 const SET_UPS: [(&str, bool, usize); 3] =
     [("SQLite", false, 1), ("One node", true, 1), ("Three nodes", true, 3)];
@@ -91,15 +85,9 @@ impl Options {
     /// On fresh servers, so that no part inherits another's heap or tables.
     fn measure(&self, part: Part, has_postgres: bool, nodes: usize) -> Result<Figures> {
         let (audience, time) = (self.audience(part), Duration::from_secs(self.seconds));
-        let connections = audience.players + audience.lobbies() + SPARE_FILES;
-        let allowed = rlimit::increase_nofile_limit(connections as u64)?;
-        ensure!(
-            allowed >= connections as u64,
-            "this takes {connections} open files, not {allowed}"
-        );
-
-        let (program, title) = (self.rejoin.clone(), Some(audience.title()));
-        let recipe = Recipe { program, title, connections: Some(connections) };
+        allow_open_files(audience.connections())?;
+        let mut recipe = Recipe::new(&self.rejoin);
+        recipe.add_file("--title", "title.toml", audience.title());
         let postgres = has_postgres.then(|| Postgres::create(Fsync::On)).transpose()?;
         let cluster = Cluster::start(recipe, postgres, nodes)?;
         // The players share one thread, and this one is free to block on readings.
@@ -123,7 +111,7 @@ fn main() -> Result<()> {
         };
         let columns = SET_UPS.into_iter().map(measure).collect::<Result<Vec<_>>>()?;
         println!("\n{}, for {} s\n", options.heading(part), options.seconds);
-        print!("{}", table::markdown(&columns));
+        print!("{}", markdown(&columns));
     }
     println!("\nLoad average: {}", load_average()?);
     Ok(())

@@ -3,20 +3,20 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use bench_rig::{Audience, Figures};
 use cluster_bench::Cluster;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use crate::link::{LONGEST_POLL, Link};
 use crate::load::{self, SETTLING};
-use crate::player::{Audience, Player, few_at_a_time};
-use crate::table::Figures;
+use crate::player::{Player, few_at_a_time, seat};
 
 pub async fn measure(cluster: &Cluster, audience: Audience, time: Duration) -> Result<Figures> {
     let memory =
         || cluster.nodes.iter().map(|it| it.usage().memory_kib()).collect::<Result<Vec<_>>>();
     let (polled, idle) = (cluster.nodes[0].http, memory()?);
-    let players = audience.seat(&[polled]).await?;
+    let players = seat(audience, &[polled]).await?;
     let players = few_at_a_time(players.into_iter().map(|player| player.tune_in(polled))).await?;
     // The first polls differ in length, so that the later ones end evenly spread, as in life.
     let first_waits = (1..=LONGEST_POLL.as_secs()).cycle();

@@ -4,42 +4,19 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use lobby_bench::{http, line};
+use bench_rig::{Audience, http, line};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use crate::link::Link;
 
-pub const LOBBY_SIZE: usize = 80;
 /// Players arrive this many at a time.
 const ARRIVALS: usize = 32;
 
-#[derive(Debug, Clone, Copy)]
-pub struct Audience {
-    pub players: usize,
-    pub lobby_size: usize,
-}
-
-impl Audience {
-    pub fn lobbies(self) -> usize {
-        self.players.div_ceil(self.lobby_size)
-    }
-
-    pub fn title(self) -> String {
-        let mut title = "id = 'bench'\nname = 'Benchmark'\n".to_owned();
-        title += "[chat]\nburst = 100_000\nper_minute = 6_000_000\n";
-        for id in 1..=self.lobbies() {
-            title += &format!("[[lobbies]]\nid = {id}\nname = 'Lobby {id}'\n");
-            title += &format!("max_players = {LOBBY_SIZE}\nmax_games = 20\n");
-        }
-        title
-    }
-
-    /// Signs everybody in, at each of `nodes` in turn, and has them join their lobbies.
-    pub async fn seat(self, nodes: &[SocketAddr]) -> Result<Vec<Player>> {
-        let seat = |(number, &node)| Player::seat(node, number, number / self.lobby_size);
-        few_at_a_time((0..self.players).zip(nodes.iter().cycle()).map(seat)).await
-    }
+/// Signs everybody in, at each of `nodes` in turn, and has them join their lobbies.
+pub async fn seat(audience: Audience, nodes: &[SocketAddr]) -> Result<Vec<Player>> {
+    let seat = |(number, &node)| Player::seat(node, number, number / audience.lobby_size);
+    few_at_a_time((0..audience.players).zip(nodes.iter().cycle()).map(seat)).await
 }
 
 #[derive(Debug, Clone)]

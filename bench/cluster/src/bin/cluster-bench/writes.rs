@@ -5,18 +5,17 @@ use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use bench_rig::{Audience, Figures, PATIENCE};
 use cluster_bench::Cluster;
-use lobby_bench::http::PATIENCE;
 use tokio::time::{Instant, sleep_until};
 
 use crate::link::Link;
 use crate::load::{self, WARM_UP};
-use crate::player::{Audience, Player};
-use crate::table::Figures;
+use crate::player::{Player, seat};
 
 pub async fn measure(cluster: &Cluster, audience: Audience, time: Duration) -> Result<Figures> {
     let nodes: Vec<_> = cluster.nodes.iter().map(|node| node.http).collect();
-    let players = audience.seat(&nodes).await?;
+    let players = seat(audience, &nodes).await?;
     let start = Instant::now() + WARM_UP;
     let writers = players.into_iter().enumerate().map(|(number, player)| {
         let [written, read] = [number, number + 1].map(|turn| nodes[turn % nodes.len()]);

@@ -18,8 +18,12 @@ pub(super) struct Clock {
 impl Clock {
     /// The latest tick that is due at `now`.
     pub fn tick_at(self, now: Instant) -> Tick {
-        let elapsed = now.saturating_duration_since(self.start);
-        elapsed.as_secs() * SECOND + u64::from(elapsed.subsec_nanos()) * SECOND / NANOS_PER_SECOND
+        Self::ticks_in(now.saturating_duration_since(self.start))
+    }
+
+    /// Rounds down.
+    pub fn ticks_in(time: Duration) -> Tick {
+        time.as_secs() * SECOND + u64::from(time.subsec_nanos()) * SECOND / NANOS_PER_SECOND
     }
 
     pub fn time_of(self, tick: Tick) -> Instant {

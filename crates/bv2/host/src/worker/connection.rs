@@ -7,6 +7,7 @@ use bv2_wire::framing::{FramingError, Link, Pace};
 use mio::event::Event;
 use tls::Received;
 
+use super::effects::Deadline;
 use crate::bans::Banned;
 use crate::door::Peer;
 use crate::stream::{Arrival, Stream};
@@ -43,6 +44,7 @@ pub(super) struct Connection {
     pub peer: Peer,
     /// For the log's lines about its dropped messages.
     pub complaints: Throttle,
+    pub deadline: Deadline,
     readiness: Readiness,
 }
 
@@ -63,7 +65,10 @@ impl Connection {
         let complaints = Throttle::new(5, Duration::from_secs(10));
         // No event announces what TLS has already taken from the socket.
         let readiness = if stream.has_tls() { Readiness::Readable } else { Readiness::Drained };
-        (Self { stream, link, peer, complaints, readiness }, early_bytes)
+        (
+            Self { stream, link, peer, complaints, deadline: Deadline::default(), readiness },
+            early_bytes,
+        )
     }
 
     pub fn notice(&mut self, event: &Event) {

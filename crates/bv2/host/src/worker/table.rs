@@ -13,6 +13,7 @@ use tracing::{debug, info};
 
 use super::clock::{SECOND, Tick};
 use super::connection::{Connection, Lost};
+use super::effects::is_effect_for;
 use super::game::Game;
 use super::parting::Parting;
 use super::{Shared, TableId, Visit};
@@ -30,6 +31,8 @@ const MAX_CATCH_UP_TICKS: Tick = 2 * SECOND;
 #[derive(Debug)]
 pub(super) struct Context {
     pub now: Tick,
+    /// How long an effect may wait for a write.
+    pub effects_wait: Tick,
     pub registry: Registry,
     pub frames: Frames,
     pub parting: Vec<Parting>,
@@ -213,6 +216,10 @@ impl Table {
                     for slot in to {
                         if let Some(connection) = &mut self.seats[slot.index()] {
                             connection.link.send(frames);
+                            let waits = cx.effects_wait > 0 && is_effect_for(slot, &message);
+                            connection
+                                .deadline
+                                .note(cx.now + if waits { cx.effects_wait } else { 0 });
                         }
                     }
                 }
@@ -234,6 +241,9 @@ impl Table {
 
     fn write(&mut self, slot: Slot, cx: &mut Context) {
         let Some(connection) = &mut self.seats[slot.index()] else { return };
+        if !connection.deadline.is_due(cx.now, connection.link.queued_bytes()) {
+            return;
+        }
         let lost = match connection.write() {
             Err(error) => Lost::Io(error),
             Ok(_) if connection.link.queued_bytes() > cx.shared.send_queue_bytes => {

@@ -49,6 +49,7 @@ impl Worker {
         let poll = Poll::new()?;
         let cx = Context {
             now: 0,
+            effects_wait: Clock::ticks_in(shared.effects_wait),
             registry: poll.registry().try_clone()?,
             frames: Frames::default(),
             parting: Vec::new(),
@@ -206,8 +207,15 @@ mod tests {
         let listing = game.watch_listing();
         let mut table = Table::new(0, SessionId::like("test", |_| false), game, 0);
         let (bans, demos, notices) = (Default::default(), Default::default(), Notices::new().0);
-        let totals = Default::default();
-        let shared = Arc::new(Shared { send_queue_bytes: 1 << 16, bans, demos, notices, totals });
+        let (effects_wait, totals) = Default::default();
+        let shared = Arc::new(Shared {
+            send_queue_bytes: 1 << 16,
+            effects_wait,
+            bans,
+            demos,
+            notices,
+            totals,
+        });
         let mut cx = Worker::new(mpsc::channel().1, shared).unwrap().cx;
         assert!(!table.is_idle());
 

@@ -141,3 +141,26 @@ fn a_list_that_has_been_asked_for_follows_later_scores_and_names() {
     book.add(entry(2, "Bo", "load_nj", 1, 200, 0));
     assert_eq!(download("ratings.txt", &book, MARCH_2027), b"200:110:Bo\n100:60:Alma\n");
 }
+
+proptest::proptest! {
+    #[test]
+    fn lists_that_are_kept_up_to_date_equal_those_made_afresh(
+        games in proptest::collection::vec((1..90u32, 0..2usize, 0..2u32, 0..40u32, 0..3u32), 0..300),
+    ) {
+        let entries = games.into_iter().map(|(profile, level, later, score, combo)| Entry {
+            month: MARCH_2027 + later,
+            ..entry(profile, &format!("P{profile}"), ["load_nj", "load_ny"][level], 1, score, combo)
+        });
+        let entries: Vec<_> = entries.collect();
+        let files = |book: &Book| ["hs_at.txt", "bc_mo.txt", "ratings.txt"].map(|it| download(it, book, MARCH_2027));
+        let mut kept = book([]);
+        for (count, added) in entries.iter().enumerate() {
+            if count % 10 == 0 {
+                files(&kept);
+            }
+            let career = entries[..=count].iter().filter(|it| it.profile == added.profile);
+            kept.advance(added.profile, career.cloned());
+        }
+        proptest::prop_assert_eq!(files(&kept), files(&book(entries)));
+    }
+}

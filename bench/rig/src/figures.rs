@@ -1,9 +1,11 @@
 //! The figures of each set-up, side by side, each with its ratio to the set-up before.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+/// One column of a table.
 #[derive(Debug, Default)]
 pub struct Figures(Vec<Figure>);
 
@@ -15,10 +17,12 @@ struct Figure {
 }
 
 impl Figures {
+    /// Adds a row.
     pub fn add(&mut self, name: impl Into<String>, decimals: usize, value: f64) {
         self.0.push(Figure { name: name.into(), decimals, value });
     }
 
+    /// Adds rows for the median and the 99th percentile.
     pub fn add_latency(&mut self, name: &str, mut samples: Vec<Duration>) -> Result<()> {
         ensure!(!samples.is_empty(), "too little to measure: raise --seconds");
         samples.sort_unstable();
@@ -29,6 +33,7 @@ impl Figures {
         Ok(())
     }
 
+    /// With further rows.
     pub fn and(mut self, more: Self) -> Self {
         self.0.extend(more.0);
         self
@@ -40,7 +45,7 @@ impl Figures {
 }
 
 /// The last column has every row. A cell without a figure is empty.
-pub fn markdown(columns: &[(&str, Figures)]) -> String {
+pub fn markdown(columns: &[(impl Display, Figures)]) -> String {
     let row = |first: &str, cells: Vec<String>| format!("| {first} | {} |\n", cells.join(" | "));
     let names = columns.iter().map(|(name, _)| name.to_string());
     let ratios = columns.windows(2).map(|pair| format!("{} ÷ {}", pair[1].0, pair[0].0));
@@ -54,7 +59,7 @@ pub fn markdown(columns: &[(&str, Figures)]) -> String {
             value.map(|value| format!("{value:.decimals$}")).unwrap_or_default()
         };
         let cells = values.iter().map(|&value| cell(value, *decimals));
-        table += &row(name, cells.chain(ratios.map(|ratio| cell(ratio, 2))).collect());
+        table += &row(name, cells.chain(ratios.map(|ratio| cell(ratio, 3))).collect());
     }
     table
 }
@@ -72,8 +77,8 @@ mod tests {
         assert_eq!(
             markdown(&[("A", alone), ("B", shared)]),
             "|  | A | B | B ÷ A |\n|---|---|---|---|\n\
-             | Chat, p50, ms | 50.00 | 198.00 | 3.96 |\n\
-             | Chat, p99, ms | 99.00 | 198.00 | 2.00 |\n\
+             | Chat, p50, ms | 50.00 | 198.00 | 3.960 |\n\
+             | Chat, p99, ms | 99.00 | 198.00 | 2.000 |\n\
              | Rows |  | 7 |  |\n"
         );
     }

@@ -1,15 +1,18 @@
-//! HTTP requests, to a node or to the proxy.
+//! HTTP requests, to a node or to a proxy. Whatever is not as expected panics, as in a test.
 
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
-use cluster_bench::NODE_HEADER;
 use serde_json::Value;
 use ureq::http::{HeaderMap, Request, Response};
 
-use crate::rig::PATIENCE;
+use crate::PATIENCE;
 
-#[derive(Clone)]
+/// Names the node that answered, in an answer that a test's proxy has passed on.
+pub const NODE_HEADER: &str = "x-node";
+
+/// Makes each request on a connection of its own.
+#[derive(Clone, Debug)]
 pub struct Caller {
     to: SocketAddr,
     prefix: &'static str,
@@ -18,14 +21,19 @@ pub struct Caller {
     last_node: Option<Arc<Mutex<String>>>,
 }
 
+/// A whole response.
+#[derive(Debug)]
 pub struct Answer {
+    /// Any status counts as an answer.
     pub status: u16,
+    /// Its body.
     pub text: String,
     headers: HeaderMap,
     request: String,
 }
 
 impl Caller {
+    /// With no credentials.
     pub fn new(to: SocketAddr) -> Self {
         Self { to, prefix: "", headers: Vec::new(), last_node: None }
     }
@@ -35,15 +43,18 @@ impl Caller {
         Self { to, last_node: None, ..self.clone() }
     }
 
+    /// The same caller, for paths below `prefix`.
     pub fn under(&self, prefix: &'static str) -> Self {
         Self { prefix, ..self.clone() }
     }
 
+    /// Adds a header to every request.
     pub fn with(mut self, name: &'static str, value: String) -> Self {
         self.headers.push((name, value));
         self
     }
 
+    /// Adds a bearer token.
     pub fn bearing(self, token: &str) -> Self {
         self.with("authorization", format!("Bearer {token}"))
     }
@@ -53,6 +64,7 @@ impl Caller {
         Self { last_node: Some(Arc::default()), ..self }
     }
 
+    /// Returns once the head has come, for a body that is streamed.
     pub fn open(
         &self,
         method: &str,
@@ -93,6 +105,7 @@ impl Caller {
         Some(answer)
     }
 
+    /// The answer, whatever its status.
     #[track_caller]
     pub fn send(&self, method: &str, path: &str, body: Value) -> Answer {
         let Some(answer) = self.attempt(method, path, &body) else {
@@ -101,26 +114,31 @@ impl Caller {
         answer
     }
 
+    /// The JSON of a success.
     #[track_caller]
     pub fn ok(&self, method: &str, path: &str, body: Value) -> Value {
         self.send(method, path, body).success()
     }
 
+    /// Likewise.
     #[track_caller]
     pub fn post(&self, path: &str, body: Value) -> Value {
         self.ok("POST", path, body)
     }
 
+    /// Likewise.
     #[track_caller]
     pub fn get(&self, path: &str) -> Value {
         self.ok("GET", path, Value::Null)
     }
 
+    /// Of a `GET`.
     #[track_caller]
     pub fn status(&self, path: &str) -> u16 {
         self.send("GET", path, Value::Null).status
     }
 
+    /// The text of a success.
     #[track_caller]
     pub fn page(&self, path: &str) -> String {
         let answer = self.send("GET", path, Value::Null);
@@ -130,22 +148,26 @@ impl Caller {
 }
 
 impl Answer {
+    /// Empty if there is none.
     pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).map_or("", |value| value.to_str().unwrap())
     }
 
+    /// Its JSON, which must be that of a success.
     #[track_caller]
     pub fn success(&self) -> Value {
         assert!(self.status < 300, "{self}");
         self.json()
     }
 
+    /// Asserts the status, and that the message names the cause.
     #[track_caller]
     pub fn is_refused(&self, status: u16, because: &str) {
         let says_why = self.json()["message"].as_str().is_some_and(|why| why.contains(because));
         assert!(self.status == status && says_why, "not {status} for {because:?}: {self}");
     }
 
+    /// Null if the body is not JSON.
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.text).unwrap_or_default()
     }
@@ -158,6 +180,7 @@ impl std::fmt::Display for Answer {
     }
 }
 
+/// The items of a JSON array.
 #[track_caller]
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().expect("a list")

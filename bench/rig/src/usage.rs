@@ -3,30 +3,41 @@
 use std::fs;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use nix::time::clock_getcpuclockid;
+use nix::unistd::Pid;
 
 /// The unit of CPU time in `/proc`, whatever the kernel's own tick.
 const TICK: Duration = Duration::from_millis(10);
 
 // Fields of /proc/PID/stat, numbered as in proc(5).
 const PARENT: usize = 4;
-/// User and kernel time: the process's own, then that of the children that it has waited for.
-const TICKS: [usize; 4] = [14, 15, 16, 17];
+/// The user and kernel time of the children that it has waited for.
+const CHILDRENS_TICKS: [usize; 2] = [16, 17];
+/// Beyond the connections: listeners, logs and the like.
+const SPARE_FILES: usize = 1024;
 
+/// The way to one server's readings.
 #[derive(Debug, Clone, Copy)]
 pub struct Usage {
     server: u64,
 }
 
 impl Usage {
+    /// Of a process and its children.
     pub fn of(pid: u32) -> Self {
         Self { server: pid.into() }
     }
 
     /// User and kernel time, of every thread and worker that has run.
     pub fn cpu(self) -> Result<Duration> {
-        let ticks = self.sum(|pid| TICKS.iter().map(|&field| stat(pid, field)).sum())?;
-        Ok(TICK * u32::try_from(ticks)?)
+        let nanos = self.sum(|pid| {
+            let own = Duration::from(clock_getcpuclockid(Pid::from_raw(pid.try_into()?))?.now()?);
+            let ticks =
+                CHILDRENS_TICKS.iter().map(|&field| stat(pid, field)).sum::<Result<u64>>()?;
+            Ok((own + TICK * u32::try_from(ticks)?).as_nanos().try_into()?)
+        });
+        nanos.map(Duration::from_nanos)
     }
 
     /// PSS, which counts the memory that the processes share once.
@@ -38,6 +49,7 @@ impl Usage {
         })
     }
 
+    /// Sockets included.
     pub fn open_files(self) -> Result<u64> {
         self.sum(|pid| Ok(fs::read_dir(format!("/proc/{pid}/fd"))?.count() as u64))
     }
@@ -58,6 +70,15 @@ fn stat(pid: u64, field: usize) -> Result<u64> {
     Ok(from_third.split(' ').nth(field - 3).context("a short stat in /proc")?.parse()?)
 }
 
+/// Raises this process's limit, which the servers that it starts inherit.
+pub fn allow_open_files(connections: usize) -> Result<()> {
+    let wanted = (connections + SPARE_FILES) as u64;
+    let allowed = rlimit::increase_nofile_limit(wanted)?;
+    ensure!(allowed >= wanted, "this takes {wanted} open files, and the system allows {allowed}");
+    Ok(())
+}
+
+/// Over the last minute. Figures from a busy machine are not to be trusted.
 pub fn load_average() -> Result<String> {
     let loads = fs::read_to_string("/proc/loadavg")?;
     Ok(loads.split(' ').next().unwrap_or_default().to_owned())

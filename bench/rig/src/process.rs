@@ -1,40 +1,45 @@
 //! A child process whose output goes to a file.
 
-use std::fs::{self, File};
-use std::path::PathBuf;
+use std::fs;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::{panicking, sleep};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use lobby_bench::usage::Usage;
-use rustix::process::{Pid, Signal, kill_process};
+use nix::sys::signal::kill;
+use nix::unistd::Pid;
+use tempfile::NamedTempFile;
 
-/// Only a failing run waits this long.
+use crate::{Signal, Usage};
+
+/// Only a failing run waits this long for a start or an end.
 const PATIENCE: Duration = Duration::from_secs(60);
 const GLANCE: Duration = Duration::from_millis(50);
 const LAST_LINES: usize = 40;
 
 /// Ends when dropped. If that is by a panic, it shows the end of its output.
 #[derive(Debug)]
-pub(crate) struct Process {
+pub struct Process {
     name: String,
     child: Child,
-    output: PathBuf,
-    last_signal: Signal,
+    output: NamedTempFile,
+    /// What ends it when it is dropped. `SIGKILL` would leave a server's workers behind.
+    pub last_signal: Signal,
 }
 
 impl Process {
-    pub fn spawn(
-        name: &str,
-        command: &mut Command,
-        output: PathBuf,
-        last_signal: Signal,
-    ) -> Result<Self> {
-        let file = File::create(&output)?;
-        let child = command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn();
-        let child = child.with_context(|| format!("cannot start {name}"))?;
-        Ok(Self { name: name.to_owned(), child, output, last_signal })
+    /// `name` is for error messages.
+    pub fn spawn(name: &str, command: &mut Command) -> Result<Self> {
+        let output = NamedTempFile::new()?;
+        let file = output.as_file();
+        let child =
+            command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file.try_clone()?);
+        let child = child.spawn().with_context(|| format!("cannot start {name}"))?;
+        Ok(Self { name: name.to_owned(), child, output, last_signal: Signal::SIGKILL })
+    }
+
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
     }
 
     /// Waits until `ready` makes something of the output so far.
@@ -54,12 +59,14 @@ impl Process {
         }
     }
 
+    /// Sends it a signal, unless it has ended.
     pub fn signal(&mut self, signal: Signal) -> Result<()> {
         // Once it has been waited for, its id may be another process's.
         ensure!(self.exit_status()?.is_none(), "{} has ended:\n{}", self.name, self.output());
-        Ok(kill_process(Pid::from_child(&self.child), signal)?)
+        Ok(kill(Pid::from_raw(self.id().try_into()?), signal)?)
     }
 
+    /// Sends it a signal, and waits for its end.
     pub fn end_by(&mut self, signal: Signal) -> Result<()> {
         self.signal(signal)?;
         let deadline = Instant::now() + PATIENCE;
@@ -70,15 +77,18 @@ impl Process {
         Ok(())
     }
 
+    /// `None` while it runs.
     pub fn exit_status(&mut self) -> Result<Option<ExitStatus>> {
         Ok(self.child.try_wait()?)
     }
 
+    /// What it uses.
     pub fn usage(&self) -> Usage {
         Usage::of(self.child.id())
     }
 
-    fn output(&self) -> String {
+    /// All that it has printed.
+    pub fn output(&self) -> String {
         String::from_utf8_lossy(&fs::read(&self.output).unwrap_or_default()).into_owned()
     }
 }

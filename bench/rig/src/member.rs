@@ -2,18 +2,28 @@
 
 use std::collections::VecDeque;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lobby_core::api::Session;
 use lobby_core::nat::Packet;
 use serde_json::{Value, json};
 
-use crate::caller::{Caller, items};
-use crate::rig::{GLANCE, PATIENCE, SPREAD, sees_by};
+use crate::wait::{GLANCE, sees_by};
+use crate::{Caller, PATIENCE, items};
 
+/// The title that members play. None of its limits refuses steady traffic.
+pub const KARTS: &str = include_str!("karts.toml");
+/// For a datagram to be answered, by a node that may only just have heard of its sender.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(4);
+
+/// Whatever is not as expected panics, as in a test.
+#[derive(Debug)]
 pub struct Member {
+    /// The lobby's routes, with this player's token.
     pub api: Caller,
+    /// What the sign-in gave.
     pub session: Session,
+    /// The profile's id.
     pub profile: u32,
     /// The game's own socket.
     pub socket: UdpSocket,
@@ -21,18 +31,22 @@ pub struct Member {
     unread: VecDeque<Value>,
 }
 
+/// The body that makes a profile, or signs in with it.
 pub fn credentials(name: &str) -> Value {
     json!({"title": "karts", "name": name, "login": format!("{name}@a.test"), "password": "x"})
 }
 
+/// The body that hosts a game.
 pub fn game_report() -> Value {
     json!({"name": "Friday", "mode": "race", "level": "harbour", "max_players": 4})
 }
 
+/// The body that starts a match.
 pub fn match_start() -> Value {
     json!({"level": "harbour", "mode": "race"})
 }
 
+/// The body that reports a match.
 pub fn results(scores: [(&Member, u32); 2]) -> Value {
     let players = scores.map(|(member, points)| {
         json!({"player_id": member.session.player_id, "score": points, "combo": points})
@@ -43,17 +57,24 @@ pub fn results(scores: [(&Member, u32); 2]) -> Value {
 impl Member {
     /// Makes the profile and signs in.
     pub fn new(service: &Caller, name: &str) -> Self {
+        let made = service.under("/v1").post("/profiles", credentials(name));
+        let member = Self::sign_in(service, name);
+        assert_eq!(made["profile_id"], member.profile);
+        member
+    }
+
+    /// With a profile that was made before.
+    pub fn sign_in(service: &Caller, name: &str) -> Self {
         let api = service.under("/v1");
-        let made = api.post("/profiles", credentials(name));
-        let session = api.post("/sessions", credentials(name));
-        assert_eq!(session["profile_id"], made["profile_id"]);
-        let session: Session = serde_json::from_value(session).unwrap();
+        let session: Session =
+            serde_json::from_value(api.post("/sessions", credentials(name))).unwrap();
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         socket.set_read_timeout(Some(GLANCE)).unwrap();
         let (api, profile) = (api.bearing(&session.token), session.profile_id.unwrap());
         Self { api, session, profile, socket, cursor: 0, unread: VecDeque::new() }
     }
 
+    /// Joins the only lobby.
     pub fn in_lobby(self) -> Self {
         self.api.post("/lobby/join", json!({"lobby": 1}));
         self
@@ -80,10 +101,22 @@ impl Member {
         }
     }
 
+    /// Plays a match against `rival`, which must count.
+    #[track_caller]
+    pub fn race(&self, rival: &Member, scores: [u32; 2]) {
+        let started = self.api.post("/matches", match_start());
+        let path = format!("/matches/{}", started["id"].as_str().unwrap());
+        rival.api.post(&format!("{path}/confirm"), json!({}));
+        let results = results([(self, scores[0]), (rival, scores[1])]);
+        assert_eq!(self.api.post(&format!("{path}/results"), results), json!({"ranked": true}));
+    }
+
+    /// The events that have come and have not been asked for.
     pub fn unread(&self) -> Vec<Value> {
         self.unread.clone().into()
     }
 
+    /// Where its game listens.
     pub fn game_address(&self) -> SocketAddr {
         self.socket.local_addr().unwrap()
     }
@@ -94,7 +127,7 @@ impl Member {
         let Session { nat_key, nat_host, nat_port, .. } = &self.session;
         let (port, own) = (on_loopback(&format!("{nat_host}:{nat_port}")), self.game_address());
         let packet = Packet::Register { key: nat_key.parse().unwrap(), local_port: own.port() };
-        sees_by(Instant::now() + SPREAD, Some(Packet::Registered(own)), || {
+        sees_by(Instant::now() + TIME_TO_ANSWER, Some(Packet::Registered(own)), || {
             self.socket.send_to(&packet.encode(), port).unwrap();
             Packet::decode(&self.receive()?)
         });
@@ -114,7 +147,7 @@ impl Member {
         let sides = [(self, relay(&ours)), (&*host, relay(&theirs))];
         for [(sender, relay), (receiver, its_relay)] in [sides, [sides[1], sides[0]]] {
             let datagram = format!("from {}", sender.profile).into_bytes();
-            sees_by(Instant::now() + SPREAD, true, || {
+            sees_by(Instant::now() + TIME_TO_ANSWER, true, || {
                 receiver.socket.send_to(&punch, its_relay).unwrap();
                 sender.socket.send_to(&punch, relay).unwrap();
                 sender.socket.send_to(&datagram, relay).unwrap();

@@ -1,17 +1,16 @@
 //! Just enough of an HTTP/1.1 client. It is cheap, because it shares the machine with the servers.
 
 use std::io::{ErrorKind, Read, Write};
-use std::net::{Ipv4Addr, TcpStream};
-use std::time::Duration;
+use std::net::{SocketAddr, TcpStream};
 
 use anyhow::{Context, Result, bail, ensure};
 
-/// How long any one step may take before the run fails.
-pub const PATIENCE: Duration = Duration::from_secs(20);
+use crate::PATIENCE;
 
-/// Takes no address, so that loopback is all that the benchmark can reach.
-pub fn connect(port: u16) -> Result<TcpStream> {
-    let stream = TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, port).into(), PATIENCE)?;
+/// A blocking connection, to loopback and nowhere else.
+pub fn connect(to: SocketAddr) -> Result<TcpStream> {
+    ensure!(to.ip().is_loopback(), "{to} is not a loopback address");
+    let stream = TcpStream::connect_timeout(&to, PATIENCE)?;
     stream.set_nodelay(true)?;
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
@@ -23,6 +22,7 @@ pub fn get(path: &str, headers: &str) -> String {
     format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n")
 }
 
+/// Likewise, with a body.
 pub fn post(path: &str, headers: &str, json: &str) -> String {
     format!(
         "POST {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\
@@ -67,6 +67,7 @@ pub fn receive(stream: &mut impl Read, chunk: &mut [u8], received: &mut Vec<u8>)
 #[derive(Debug)]
 pub struct Response<'a> {
     head: &'a str,
+    /// All of it.
     pub body: &'a str,
 }
 
@@ -84,6 +85,7 @@ impl<'a> Response<'a> {
         Ok((body.len() == length).then_some(response))
     }
 
+    /// The first of this name, in any case.
     pub fn header(&self, name: &str) -> Option<&'a str> {
         let mut headers = self.head.lines().filter_map(|line| line.split_once(':'));
         headers.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())

@@ -1,0 +1,53 @@
+//! The floor: the socket work of a game server, and nothing else.
+//!
+//! On each tick it polls once, reads each socket that has something, and writes canned bytes to every
+//! socket. No server that writes on every tick through these system calls can cost less.
+
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::process::Command;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use bench_rig::Process;
+use game_bench::FRAME;
+use mio::net::TcpListener;
+use mio::{Events, Interest, Poll, Token};
+
+/// What each of 16 players gets in a tick, on average.
+const TICK_BYTES: usize = 245;
+const MAX_PLAYERS: usize = 8192;
+
+/// Runs [`serve`] in a process of its own.
+pub fn start() -> Result<(Process, SocketAddr)> {
+    let mut process =
+        Process::spawn("the floor", Command::new(std::env::current_exe()?).arg("floor"))?;
+    let address = process.wait_until(|output| output.strip_suffix('\n')?.parse().ok())?;
+    Ok((process, address))
+}
+
+/// Prints its address, and serves until it is killed.
+pub fn serve() -> Result<()> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0).into())?;
+    println!("{}", listener.local_addr()?);
+    let (mut poll, mut events) = (Poll::new()?, Events::with_capacity(MAX_PLAYERS));
+    let (mut players, mut buffer, mut due) = (Vec::new(), [0; 4096], Instant::now());
+    loop {
+        due = Instant::now().max(due + FRAME);
+        sleep(due.saturating_duration_since(Instant::now()));
+        while let Ok((mut player, _)) = listener.accept() {
+            player.set_nodelay(true)?;
+            poll.registry().register(&mut player, Token(players.len()), Interest::READABLE)?;
+            players.push(player);
+        }
+        poll.poll(&mut events, Some(Duration::ZERO))?;
+        // The players notice for themselves if either of these fails.
+        for event in &events {
+            let _ = players[event.token().0].read(&mut buffer);
+        }
+        for player in &mut players {
+            let _ = player.write(&[0; TICK_BYTES]);
+        }
+    }
+}
