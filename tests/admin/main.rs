@@ -8,6 +8,7 @@ mod durability;
 mod hostile_input;
 mod lobby;
 mod play;
+mod released;
 mod roles;
 mod server;
 mod sessions;

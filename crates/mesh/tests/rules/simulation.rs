@@ -1,4 +1,4 @@
-//! Seeded missions with pods that start in any order, cut-up writes, stalls and disconnects.
+//! Seeded missions with pods that start in any order, cut-up writes, stalls, disconnects and lies.
 //! `REJOIN_SEED=N` repeats one.
 
 use std::collections::{HashMap, HashSet};
@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
+use rejoin_mesh::net::Handle;
 
 use crate::world::*;
 
@@ -18,6 +19,8 @@ struct Run {
     sent: HashMap<(HostId, HostId), Vec<Vec<u8>>>,
     dead: HashSet<HostId>,
     cut: HashSet<[HostId; 2]>,
+    /// The seat of a pod that also writes forged frames and noise to its peers.
+    liar: Option<HostId>,
 }
 
 impl Run {
@@ -30,7 +33,7 @@ impl Run {
         network.capacity = rng.random_range(500..5000);
         drop(network);
         let (sent, dead, cut) = Default::default();
-        Self { world, rng, order: (1..=pods).collect(), sent, dead, cut }
+        Self { world, rng, order: (1..=pods).collect(), sent, dead, cut, liar: None }
     }
 
     fn any_pod(&mut self) -> HostId {
@@ -68,6 +71,9 @@ impl Run {
                 self.disconnect();
             }
             self.chatter();
+            if let Some(liar) = self.liar {
+                self.lie(liar);
+            }
             self.world.step();
         }
         self.calm_down();
@@ -109,15 +115,33 @@ impl Run {
         }
     }
 
+    fn lie(&mut self, liar: HostId) {
+        if !self.rng.random_ratio(1, 20) {
+            return;
+        }
+        let (victim, alleged) = (self.any_pod(), self.rng.random_range(0..8));
+        let body: Vec<u8> = (0..self.rng.random_range(0..40)).map(|_| self.rng.random()).collect();
+        let client = [MANAGER, 7][self.rng.random_range(0..2)];
+        let message = Message { client, id: self.rng.random_range(0..16), body: &body };
+        let forged = message.frame(self.rng.random_range(0..3), alleged, self.world.now);
+        let bytes = if self.rng.random_ratio(1, 8) { body } else { forged };
+
+        let mut net = Plug(self.world.network.clone(), at(liar));
+        let ends = self.world.network.borrow().between(at(liar), at(victim));
+        ends.into_iter().for_each(|end| _ = net.write(Handle(end), &bytes));
+    }
+
     fn check(&mut self) {
         let report = self.world.console.as_ref().unwrap().report();
-        let untroubled = self.dead.is_empty() && self.cut.is_empty();
+        let untroubled = self.dead.is_empty() && self.cut.is_empty() && self.liar.is_none();
         let mut delivered = 0;
         for (to, &seat) in (1..).zip(&self.order).filter(|(_, seat)| !self.dead.contains(seat)) {
             let Seat { pod, events, .. } = &self.world.seats[seat as usize - 1];
             assert_eq!((pod.phase(), pod.peers().count()), (Phase::Lobby, 0));
 
-            for (from, &other) in (1..).zip(&self.order) {
+            // A lie may cost the liar's own links, and no other.
+            let is_honest = |other| self.liar.is_none_or(|liar| liar != seat && liar != other);
+            for (from, &other) in (1..).zip(&self.order).filter(|(_, other)| is_honest(**other)) {
                 let about = |event: &&Event| match event {
                     Event::Packet(Packet { from: host, .. })
                     | Event::HostConnected(host)
@@ -154,7 +178,7 @@ impl Run {
                 delivered += packets.len() as u64;
             }
         }
-        if self.dead.is_empty() {
+        if self.dead.is_empty() && self.liar.is_none() {
             assert_eq!(report.delivered, delivered);
         }
         if untroubled {
@@ -176,6 +200,9 @@ fn a_thousand_rough_runs_keep_the_invariants() {
             let mut run = Run::new(seed);
             run.order.clone().into_iter().for_each(|seat| run.kill(seat));
             run.mission(true);
+            run.liar = Some(run.any_pod());
+            run.mission(false);
+            run.liar = None;
             // Whatever happened, the next mission is whole.
             run.mission(false);
             // By then even a caller for a mission that was called off has been let go.

@@ -6,5 +6,6 @@ mod lists;
 mod lobbies;
 mod matches;
 mod relay;
+mod simulation;
 mod titles;
 mod world;
