@@ -14,6 +14,7 @@ const TILES: u32 = 1;
 const GLOW: u32 = 2;
 
 impl Recording {
+    /// A scene of our own at 800 by 600, for when no recorded frame is at hand.
     pub fn arena() -> Self {
         let tile = |x: i32, y: i32| {
             if (x / 8 + y / 8) % 2 == 0 { [200, 190, 160, 255] } else { [90, 120, 90, 255] }

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use crate::Recording;
 use crate::calls::{Binder, Call, Lookup, Output};
 
+/// What the calls are made on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Through {
     /// Our layer, on the driver's OpenGL ES 3.
@@ -23,6 +24,7 @@ pub enum Through {
     Driver,
 }
 
+/// Draws one recording's frame as often as asked, on an offscreen context of its own.
 pub struct Player {
     layer: Option<Gl>,
     frame: Vec<Call>,
@@ -106,6 +108,7 @@ impl Player {
         self.run(|player| (player.read)())
     }
 
+    /// `None` when playing [`Through::Driver`].
     pub fn layer(&mut self) -> Option<&mut Gl> {
         self.layer.as_mut()
     }

@@ -11,14 +11,18 @@ use serde_json::{Deserializer, Value};
 /// Each call is an array: the function's name, then its arguments.
 #[derive(Debug)]
 pub struct Recording {
+    /// Width and height, in pixels.
     pub size: [u32; 2],
     /// The number for each symbolic name in the calls.
     pub enums: Value,
+    /// Run once, to make the textures, lists and state that the frame needs.
     pub setup: Vec<Value>,
+    /// Run for every frame.
     pub frame: Vec<Value>,
 }
 
 impl Recording {
+    /// Reads a `.jsonl.gz` file, which must be a whole `gl1-frame` of version 1.
     pub fn read(path: &Path) -> Result<Self> {
         let text = BufReader::new(GzDecoder::new(File::open(path)?));
         let mut lines = Deserializer::from_reader(text).into_iter::<Value>();

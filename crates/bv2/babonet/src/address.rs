@@ -6,6 +6,7 @@ use crate::Error;
 
 const MAX_ADDRESS_BYTES: usize = 2048;
 
+/// A server's address, checked for its form but not yet looked up.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
     host: String,
@@ -50,10 +51,12 @@ impl Address {
         &self.host
     }
 
+    /// Never 0. A URL that names none has 80 or 443.
     pub fn port(&self) -> u16 {
         self.port
     }
 
+    /// Whether it is a `wss://` URL.
     pub fn is_secure(&self) -> bool {
         self.secure
     }

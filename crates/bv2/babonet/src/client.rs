@@ -3,6 +3,7 @@
 use crate::connection::Connection;
 use crate::{Direction, Error, Packet, Socket, State, Traffic};
 
+/// A change in the connection, as [`Client::update`] reports it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ClientEvent {
     /// Comes once, before any packet.
@@ -31,6 +32,7 @@ impl Client {
         self.update_only(Direction::Both)
     }
 
+    /// [`Client::update`], for a game that sends and receives at different points of its tick.
     pub fn update_only(&mut self, direction: Direction) -> Option<ClientEvent> {
         self.connection.pump(direction, &mut self.traffic);
         match self.connection.state() {
@@ -67,6 +69,7 @@ impl Client {
         self.connection.rate = bytes.max(1);
     }
 
+    /// Since it began to connect.
     pub fn traffic(&self) -> Traffic {
         self.traffic
     }

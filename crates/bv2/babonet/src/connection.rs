@@ -16,15 +16,20 @@ const MAX_UNREAD: usize = 4096;
 /// Running totals. A packet counts as its payload and four bytes; a peer's datagram counts whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traffic {
+    /// Bytes handed to a socket, which leaves out those that are still queued.
     pub sent: u64,
+    /// Bytes taken from a socket, whether or not the game has read them.
     pub received: u64,
 }
 
 /// Which half of its work an update does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
+    /// Sends, and then receives.
     Both,
+    /// Leaves what has arrived in the socket.
     Send,
+    /// Leaves what is to be sent in the queue.
     Receive,
 }
 

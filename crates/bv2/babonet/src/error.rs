@@ -2,7 +2,9 @@
 
 use crate::PeerId;
 
+/// Why a call failed or a connection ended. Each message is a whole sentence.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it is")]
 pub enum Error {
     #[error("No address was given.")]
     NoAddress,

@@ -4,6 +4,7 @@ use ::gasm::net::{self, Conn, Recv};
 
 use crate::{Address, Error, Socket, State, Transport};
 
+/// The transport of a gasm guest. It reaches only what the runner's `--allow-net` permits.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gasm;
 

@@ -13,6 +13,7 @@ impl Mac {
         Self([a & !1 | 2, b, c, d, e, f])
     }
 
+    /// Six hex pairs joined by `-`. `None` for anything else.
     pub fn parse(text: &str) -> Option<Self> {
         let bytes = text.trim().split('-').map(|pair| u8::from_str_radix(pair, 16).ok());
         bytes.collect::<Option<Vec<u8>>>()?.try_into().ok().map(Self)

@@ -20,6 +20,7 @@ use crate::{Address, Datagrams, Error, Lan, Listener, Lookup, Socket, Transport}
 const _: () = assert!(crate::MAX_PAYLOAD_BYTES == bv2_wire::framing::MAX_PAYLOAD_BYTES);
 const _: () = assert!(LAN_PORT == bv2_wire::peer::LAN_PORT);
 
+/// TCP, WebSockets with or without TLS, and UDP. Look-ups and dialling run on background threads.
 #[derive(Clone, Debug)]
 pub struct Native {
     /// What clients speak, unless they are given a URL. A server always speaks both.

@@ -14,6 +14,7 @@ pub(crate) const LAN_PORT: u16 = 11111;
 /// How many clients of this process may wait for one server's update.
 const MAX_WAITING: usize = 64;
 
+/// Where to begin. Its clients reach its own servers in memory, and all others by the transport.
 #[derive(Debug)]
 pub struct Network {
     transport: Arc<dyn Transport>,
@@ -21,6 +22,7 @@ pub struct Network {
 }
 
 impl Network {
+    /// Opens no socket yet.
     pub fn new(transport: impl Transport + 'static) -> Self {
         Self { transport: Arc::new(transport), servers: BTreeMap::new() }
     }
@@ -87,6 +89,7 @@ impl Network {
         self.transport.can_listen()
     }
 
+    /// A new peer layer, which at once listens for the local network's broadcasts if it can.
     pub fn peers(&self) -> Peers {
         Peers::new(self.transport.clone())
     }

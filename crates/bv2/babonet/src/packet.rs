@@ -7,9 +7,12 @@ pub const MAX_PAYLOAD_BYTES: usize = 1024;
 
 pub(crate) const HEADER_BYTES: usize = 4;
 
+/// One message of the game. This crate does not look inside it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Packet {
+    /// The game's number for the type of message.
     pub kind: u16,
+    /// Up to [`MAX_PAYLOAD_BYTES`], and a little less between peers.
     pub payload: Vec<u8>,
     /// The sender could bear its loss. Between peers it is then sent only once; between client
     /// and server this is a hint that changes nothing.
@@ -17,10 +20,12 @@ pub struct Packet {
 }
 
 impl Packet {
+    /// A reliable one. Its size is checked when it is sent.
     pub fn new(kind: u16, payload: impl Into<Vec<u8>>) -> Self {
         Self { kind, payload: payload.into(), unreliable: false }
     }
 
+    /// One whose loss the sender could bear.
     pub fn unreliable(kind: u16, payload: impl Into<Vec<u8>>) -> Self {
         Self { unreliable: true, ..Self::new(kind, payload) }
     }

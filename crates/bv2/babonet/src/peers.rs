@@ -13,6 +13,7 @@ use self::peer::Peer;
 use self::record::{CONFIRM, DEMAND, HEADER_BYTES, MAX_DATAGRAM_BYTES, Record};
 use crate::{Address, Datagrams, Error, Lan, Packet, Traffic, Transport};
 
+/// What fits in one datagram beside a record's header.
 pub const MAX_PEER_PAYLOAD_BYTES: usize = MAX_DATAGRAM_BYTES - HEADER_BYTES;
 
 /// Strangers may fill half of the table, which leaves room for the peers that we open.
@@ -24,6 +25,7 @@ const MAX_READS_PER_UPDATE: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PeerId(pub u32);
 
+/// A peer's coming or going, as [`Peers::update`] reports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PeerEvent {
     /// It contacted us. Its packets were held until now.
@@ -32,13 +34,16 @@ pub enum PeerEvent {
     Gone(PeerId),
 }
 
+/// Who sent a packet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     /// A broadcast, our own included.
     Lan(SocketAddrV4),
+    /// A peer that we opened, or that has been reported as new.
     Peer(PeerId),
 }
 
+/// Up to 256 conversations on one UDP socket, with reliable packets resent and kept in order.
 #[derive(Debug)]
 pub struct Peers {
     transport: Arc<dyn Transport>,
@@ -69,6 +74,7 @@ impl Peers {
         Ok(())
     }
 
+    /// `None` until a socket is bound, and always on a transport without UDP.
     pub fn port(&self) -> Option<u16> {
         self.socket.as_ref().map(|socket| socket.port())
     }
@@ -106,6 +112,8 @@ impl Peers {
         self.peers.iter().find(|(_, peer)| peer.address == address && !peer.gone).map(|(&id, _)| id)
     }
 
+    /// Queues a packet for the next update. Fails if it is too large, the peer unknown or its queue
+    /// full.
     pub fn send(&mut self, peer: PeerId, packet: &Packet) -> Result<(), Error> {
         packet.check_size(MAX_PEER_PAYLOAD_BYTES)?;
         self.peers.get_mut(&peer).ok_or(Error::Unknown)?.channel.send(packet)
@@ -218,6 +226,7 @@ impl Peers {
         })
     }
 
+    /// `None` for an unknown peer. The IP address is 0.0.0.0 until a name has been looked up.
     pub fn address(&self, peer: PeerId) -> Option<SocketAddrV4> {
         self.peers.get(&peer).map(|peer| peer.address)
     }
@@ -227,6 +236,7 @@ impl Peers {
         self.peers.iter().filter(|(_, peer)| peer.announced).map(|(&id, _)| id).collect()
     }
 
+    /// Of all peers and broadcasts together.
     pub fn traffic(&self) -> Traffic {
         self.traffic
     }

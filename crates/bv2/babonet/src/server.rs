@@ -21,12 +21,23 @@ pub(crate) type Doorstep = Mutex<VecDeque<Pipe>>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClientId(pub u32);
 
+/// An arrival or a departure, as [`Server::update`] reports it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ServerEvent {
     /// Until now the client got no broadcast and yielded no packet.
-    Joined { client: ClientId, address: Ipv4Addr },
+    Joined {
+        /// What to send to it by.
+        client: ClientId,
+        /// Loopback for a client of this process.
+        address: Ipv4Addr,
+    },
     /// Its unread packets are gone.
-    Left { client: ClientId, reason: Error },
+    Left {
+        /// Unknown to the server from now on.
+        client: ClientId,
+        /// [`Error::Closed`] if it simply hung up.
+        reason: Error,
+    },
 }
 
 #[derive(Debug)]
@@ -59,6 +70,7 @@ impl Server {
         Self { port, max_clients, accepting: true, doorstep, listener, seats, last_id: 0, traffic }
     }
 
+    /// The one that was chosen, if 0 was asked for.
     pub fn port(&self) -> u16 {
         self.port
     }
@@ -68,6 +80,7 @@ impl Server {
         self.update_only(Direction::Both)
     }
 
+    /// [`Server::update`], for a game that sends and receives at different points of its tick.
     pub fn update_only(&mut self, direction: Direction) -> Option<ServerEvent> {
         self.pump(direction);
         // Departures go first, because they make room.
@@ -125,6 +138,7 @@ impl Server {
         }
     }
 
+    /// Queues a packet for the next update. Fails if it is too large, or the client unknown.
     pub fn send(&mut self, client: ClientId, packet: &Packet) -> Result<(), Error> {
         self.connection(client)?.send(packet)
     }
@@ -157,6 +171,7 @@ impl Server {
         Ok(())
     }
 
+    /// Those whose arrival has been reported and whose departure has not, earliest first.
     pub fn clients(&self) -> impl Iterator<Item = ClientId> {
         self.seats.keys().copied()
     }
@@ -166,6 +181,7 @@ impl Server {
         self.seats.values().map(|seat| seat.connection.queued_packets()).sum()
     }
 
+    /// Of all clients together, including those that have left.
     pub fn traffic(&self) -> Traffic {
         self.traffic
     }

@@ -42,9 +42,12 @@ pub trait Transport: Debug + Send + Sync {
     }
 }
 
+/// How far a [`Socket`] is in its life.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum State {
+    /// The look-up or a handshake is under way.
     Connecting,
+    /// Messages can be sent.
     Open,
     /// It never opened.
     Failed(Error),
@@ -54,11 +57,13 @@ pub enum State {
 
 /// Reliable, ordered, binary messages. Dropping it closes it.
 pub trait Socket: Debug + Send {
+    /// Asked before each round of sends and receives, so it is the place to advance a handshake.
     fn state(&mut self) -> State;
 
     /// Called only while it is open.
     fn send(&mut self, message: &[u8]);
 
+    /// The oldest whole message, or `None` if there is none yet.
     fn receive(&mut self) -> Option<Vec<u8>>;
 
     /// Follows each round of sends, even an empty one.
@@ -70,26 +75,33 @@ pub trait Socket: Debug + Send {
     }
 }
 
+/// Where a server's clients from outside this process arrive.
 pub trait Listener: Debug + Send {
+    /// The one that it is bound to, even if 0 was asked for.
     fn port(&self) -> u16;
 
     /// The next newcomer whose handshake is done.
     fn accept(&mut self) -> Option<(Box<dyn Socket>, Ipv4Addr)>;
 }
 
+/// A UDP socket.
 pub trait Datagrams: Debug + Send {
+    /// The one that it is bound to, even if 0 was asked for.
     fn port(&self) -> u16;
 
     /// A datagram that cannot be sent is lost like any other.
     fn send(&mut self, datagram: &[u8], to: SocketAddrV4);
 
+    /// The next datagram and its sender, or `None` if none waits.
     fn receive(&mut self) -> Option<(Vec<u8>, SocketAddrV4)>;
 }
 
 /// The socket that all games on the local network share, and where to send to reach them.
 pub type Lan = (Box<dyn Datagrams>, SocketAddrV4);
 
+/// A search for a name's IPv4 address, running in the background.
 pub trait Lookup: Debug + Send {
+    /// Nothing is woken when it is ready: the caller asks at each update.
     fn poll(&mut self) -> Poll<Result<Ipv4Addr, Error>>;
 }
 

@@ -4,6 +4,7 @@ use crate::sql::{self, Action, Selection, Statement, Sum, Term};
 use crate::table::Table;
 use crate::{Error, Value, file};
 
+/// All the tables of one file, in memory. The default has none.
 #[derive(Clone, Debug, Default)]
 pub struct Database {
     pub(crate) tables: Vec<Table>,
@@ -13,9 +14,12 @@ pub struct Database {
     pub(crate) application_id: u32,
 }
 
+/// What a statement gave. Only a `select` has columns and rows.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Answer {
+    /// The headings, which are there even if no row matched.
     pub columns: Vec<String>,
+    /// In the order of their ids, each with a value for every heading.
     pub rows: Vec<Vec<Value>>,
     /// If this is not 0, the database needs saving.
     pub changed_rows: usize,

@@ -20,6 +20,7 @@ const STOCK_SETTINGS: [(&str, &str); 4] =
 /// Where the Game Browser asks for its list.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Master {
+    /// A name or an IP address. The game keeps it in 16 bytes.
     pub host: String,
     /// The real one.
     pub port: u16,

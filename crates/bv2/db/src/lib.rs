@@ -30,7 +30,9 @@ pub use file::MAX_FILE_BYTES;
 pub use game::Master;
 pub use value::Value;
 
+/// Why a file could not be read or a statement run, in SQLite's words where it has some.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it is")]
 pub enum Error {
     #[error("file is not a database")]
     NotADatabase,

@@ -1,12 +1,17 @@
 //! What a cell holds, and how SQLite converts it.
 
+/// A cell, in one of SQLite's five storage classes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
+    /// SQL's `NULL`, which C sees as a null pointer.
     Null,
+    /// A numeric column also keeps whole reals and digits in text as this.
     Integer(i64),
+    /// As text it has 15 significant digits.
     Real(f64),
     /// Not always UTF-8: the game stores names in its own code page.
     Text(Vec<u8>),
+    /// Bytes that no column's type converts.
     Blob(Vec<u8>),
 }
 

@@ -33,6 +33,7 @@ const FIRST_SIZE: IVec2 = IVec2::new(25, 19);
 const DRAFT_TICKS: u32 = 5 * bv2_game::TICKS_PER_SECOND;
 const NOTICE_TICKS: u32 = 5 * bv2_game::TICKS_PER_SECOND;
 
+/// The screen on which a map is drawn, checked, tried and saved.
 #[derive(Debug)]
 pub struct Editor {
     document: Document,
@@ -56,6 +57,7 @@ struct Notice {
 }
 
 impl Editor {
+    /// Starts on a blank map, or offers the last draft if there is one.
     pub fn new(context: &mut Context) -> Self {
         let document = Document::new(blank(context, FIRST_SIZE, Theme::default()));
         let mut editor = Self {

@@ -18,6 +18,7 @@ use crate::ui::{Rect, SCREEN, Style, Ui, palette};
 
 const WARNING_SECONDS: f32 = 8.0;
 
+/// The whole client. A host opens one, and calls [`Game::frame`] until that is false.
 #[derive(Debug)]
 pub struct Game {
     context: Context,
@@ -35,6 +36,7 @@ pub struct Game {
 }
 
 impl Game {
+    /// Loads the settings, and starts at the title or in the launch's game. Fails only if graphics do.
     pub fn open(
         host: Box<dyn Host>,
         mut files: Files,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bv2_game::Setup;
 use bv2_map::MapLibrary;
 
+/// What a command line, a link or a runner's parameters ask for. The default opens the title.
 #[derive(Debug, Default)]
 pub struct Launch {
     /// All chance comes from it.
@@ -24,8 +25,20 @@ pub struct Launch {
 /// A game to play.
 #[derive(Debug, Clone)]
 pub enum Destination {
-    /// The address is `host`, `host:port` or a WebSocket URL.
-    Server { address: String, password: String },
-    /// It runs in this process. With a port, others can join where the host is able to listen.
-    Hosted { setup: Box<Setup>, maps: Arc<MapLibrary>, port: Option<u16> },
+    /// It runs elsewhere, on rejoin's server or the original's.
+    Server {
+        /// `host`, `host:port` or a WebSocket URL.
+        address: String,
+        /// Empty is none.
+        password: String,
+    },
+    /// It runs in this process.
+    Hosted {
+        /// Its variables, rotation and bots. It is never recorded.
+        setup: Box<Setup>,
+        /// Where the rotation's maps are looked up.
+        maps: Arc<MapLibrary>,
+        /// With one, others can join where the host is able to listen.
+        port: Option<u16>,
+    },
 }

@@ -35,6 +35,7 @@ use crate::Destination;
 use crate::screen::{Context, Next, Screen};
 use crate::ui::Ui;
 
+/// The screen of a game, or of the reason why it ended.
 #[derive(Debug)]
 pub struct Play {
     destination: Destination,
@@ -60,6 +61,7 @@ impl State {
 }
 
 impl Play {
+    /// Begins to connect or to host. A failure is shown on this screen, not returned.
     pub fn start(context: &mut Context, destination: Destination) -> Self {
         let state = State::begin(context, &destination);
         Self { destination, expected: None, state, console: Console::default() }

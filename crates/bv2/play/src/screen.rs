@@ -16,13 +16,19 @@ use crate::ui::Ui;
 /// What outlasts a screen.
 #[derive(Debug)]
 pub struct Context {
+    /// Without its destination, which the game takes as it opens.
     pub launch: Launch,
     /// Saved by the game soon after any change.
     pub settings: Settings,
+    /// Where the settings, the player's maps and the editor's draft are kept.
     pub files: Files,
+    /// For joining, hosting, the game list and pings.
     pub network: Network,
+    /// The game plays their mix after each frame.
     pub sounds: Sounds,
+    /// Seeded by the launch. Screens take all chance from here, so that a run repeats.
     pub dice: Dice,
+    /// Cleared before each frame, with the viewport on the whole picture.
     pub gl: Gl,
     /// Back to the default before each frame.
     pub pointer: PointerStyle,
@@ -30,6 +36,7 @@ pub struct Context {
     pub tick_fraction: f32,
 }
 
+/// A menu, a game or the editor. Screens form a stack, and only the top one gets frames.
 pub trait Screen: Debug {
     /// 30 times a second, also while other screens lie on top.
     fn tick(&mut self, _context: &mut Context) {}
@@ -46,21 +53,28 @@ pub trait Screen: Debug {
     fn close(&mut self, _context: &mut Context) {}
 }
 
+/// What happens to the stack of screens after a frame.
 #[derive(Debug)]
 pub enum Next {
+    /// This screen gets the next frame too.
     Stay,
+    /// Lays another on top. This one goes on ticking below it.
     Open(Box<dyn Screen>),
     /// Closes this screen first.
     Replace(Box<dyn Screen>),
+    /// Closes this screen, which uncovers the one below.
     Back,
+    /// Closes every screen, and ends the game.
     Quit,
 }
 
 impl Next {
+    /// [`Next::Open`], doing the boxing.
     pub fn open(screen: impl Screen + 'static) -> Self {
         Self::Open(Box::new(screen))
     }
 
+    /// [`Next::Replace`], doing the boxing.
     pub fn replace(screen: impl Screen + 'static) -> Self {
         Self::Replace(Box::new(screen))
     }

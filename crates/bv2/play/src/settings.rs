@@ -11,15 +11,22 @@ use serde::{Deserialize, Serialize};
 pub use self::bindings::{Action, Bindings, Device, button_label};
 pub use self::hosting::{Hosting, Variant};
 
+/// The highest skin number. They count from 1.
 pub const SKINS: u8 = 23;
+/// For an address that names none, and at first for a hosted game.
 pub const GAME_PORT: u16 = 3333;
-/// In the game's characters, of which a colour is one. So are the next three.
+/// The longest player's name, in the game's characters, of which a colour is one.
 pub const NAME_LENGTH: usize = 31;
+/// The most characters in a hosted game's name.
 pub const GAME_NAME_LENGTH: usize = 63;
+/// The most characters in a game's password.
 pub const PASSWORD_LENGTH: usize = 15;
+/// The most characters in a quick message.
 pub const MESSAGE_LENGTH: usize = 80;
+/// The most characters in a server's or a master's address.
 pub const ADDRESS_LENGTH: usize = 255;
 
+/// The file's contents. A key that it lacks has its default.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -27,26 +34,37 @@ pub struct Settings {
     pub name: String,
     /// The original's skins are numbered from 1 to 23. Each stands for a pattern of ours.
     pub skin: u8,
+    /// The three that tint the skin, each as red, green and blue.
     pub colours: [[u8; 3]; 3],
-    /// For the next spawn, by their numbers on the wire.
+    /// For the next spawn, by its number on the wire.
     pub primary: u8,
+    /// For the next spawn, by its number on the wire, which starts at 10.
     pub secondary: u8,
     /// From 0 to 1.
     pub volume: f32,
+    /// From 0 to 1. Music plays only outside a game.
     pub music_volume: f32,
+    /// Explosions jolt the view.
     pub screen_shake: bool,
     /// The view leans north a little, so that walls show their sides.
     pub tilted_view: bool,
+    /// The HUD marks babos with their players' names.
     pub show_names: bool,
+    /// Frames a second are shown during play.
     pub show_frame_rate: bool,
     /// Empty is the one that the game was launched with.
     pub master: String,
+    /// The Game Browser leaves out games with no players.
     pub hide_empty_games: bool,
+    /// The Game Browser leaves out games with no free seat.
     pub hide_full_games: bool,
+    /// What "Join by address" starts with.
     pub last_address: String,
     /// On the keys 1 to 0. The last five go to the team.
     pub quick_messages: [String; 10],
+    /// What "Host a game" starts with.
     pub hosting: Hosting,
+    /// Only those that differ from the usual ones are saved.
     pub bindings: Bindings,
     /// What was wrong with the file, until the player has been told.
     #[serde(skip)]
@@ -96,10 +114,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The name as it is sent: in the game's characters, with colour bytes for `^1` to `^9`.
     pub fn player_name(&self) -> Text {
         Text::from_markup(&self.name)
     }
 
+    /// The skin and colours as they are sent.
     pub fn look(&self) -> Look {
         Look::new(format!("skin{:02}", self.skin).as_bytes(), self.colours)
     }

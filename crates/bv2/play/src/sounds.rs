@@ -24,6 +24,7 @@ use crate::settings::Settings;
 use crate::stage::View;
 use crate::ui::Cue;
 
+/// Effects, ambience and the menus' music, on one mixer.
 #[derive(Debug, Default)]
 pub struct Sounds {
     desk: Desk,
@@ -33,10 +34,12 @@ pub struct Sounds {
 }
 
 impl Sounds {
+    /// Starts outside a game, where the music plays.
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// Plays a sound of the interface, which has no place in the world.
     pub fn cue(&mut self, cue: Cue) {
         self.desk.play(match cue {
             Cue::Move => Effect::Move,

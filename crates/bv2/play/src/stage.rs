@@ -52,6 +52,7 @@ enum Source {
     Revision(u64),
 }
 
+/// Draws what a client knows, and keeps what only the eye needs: particles, stains and shaking.
 #[derive(Debug)]
 pub struct Stage {
     cast: Cast,
@@ -68,6 +69,7 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// Uploads nothing yet. `seed` scatters the effects, and has no bearing on play.
     pub fn new(_gl: &mut Gl, seed: u64) -> Self {
         Self {
             cast: Cast::default(),

@@ -31,12 +31,15 @@ use self::text::Captions;
 pub use self::text::{Align, Style};
 pub use self::widgets::{Cue, ROW};
 
+/// The whole layout, whatever the window's size in pixels.
 pub const SCREEN: Rect = Rect::new(0.0, 0.0, 1066.0, 600.0);
 
+/// One frame's input, and the shapes and text that the frame has asked for so far.
 #[derive(Debug)]
 pub struct Ui {
     /// In units.
     pub pointer: Vec2,
+    /// Since the last frame.
     pub pointer_moved: bool,
     /// Notches since the last frame, positive away from the player.
     pub wheel: f32,
@@ -46,6 +49,7 @@ pub struct Ui {
     pub typed: Vec<char>,
     /// Since the game began, for things that blink or pulse.
     pub seconds: f32,
+    /// The time since the last frame.
     pub frame_seconds: f32,
     buttons: Vec<State>,
     /// Pixels in a unit.
@@ -103,14 +107,17 @@ impl Ui {
         self.buttons[button.id()] == State::Pressed
     }
 
+    /// Whether it came up since the last frame.
     pub fn released(&self, button: Button) -> bool {
         self.buttons[button.id()] == State::Released
     }
 
+    /// Also true in the frame of its press, and after that press has been taken.
     pub fn is_down(&self, button: Button) -> bool {
         self.buttons[button.id()].is_down()
     }
 
+    /// The lowest-numbered button whose press in this frame has not been taken.
     pub fn first_pressed(&self) -> Option<Button> {
         Button::numbered(self.buttons.iter().position(|&state| state == State::Pressed)?)
     }

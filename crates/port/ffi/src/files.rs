@@ -36,6 +36,7 @@ pub fn with<R>(body: impl FnOnce(&mut Files) -> R) -> R {
     unwrapped(|| body(lock(&FILES).get_or_insert_with(from_settings)))
 }
 
+/// Replaces the game's files, for a host that has storage of its own.
 pub fn install(files: Files) {
     *lock(&FILES) = Some(files);
 }
@@ -52,6 +53,7 @@ pub fn unwrapped<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
+/// 1 while this thread is in [`unwrapped`]. The adapter `wrap_files.c` then leaves a call alone.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_files_busy() -> c_int {
     BUSY.get().into()

@@ -15,6 +15,7 @@ macro_rules! exports {
     ($gl:ident; $($name:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)? => $body:expr;)*) => {$(
         #[unsafe(no_mangle)]
         #[allow(unused_unsafe)]
+        #[allow(missing_docs, reason = "OpenGL and GLU define these names")]
         pub unsafe extern "system" fn $name($($argument: $kind),*) $(-> $result)? {
             // SAFETY: the caller upholds the module's contract.
             $crate::gl::call(stringify!($name), |$gl| Some(unsafe { $body }))

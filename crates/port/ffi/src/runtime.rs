@@ -50,16 +50,19 @@ unsafe fn put<T>(place: *mut T, value: T) {
     }
 }
 
+/// Why this thread's last failed call did so. Never null, and valid until the next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_error() -> *const c_char {
     LAST_ERROR.try_with(|text| text.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
 
+/// Waits for the next frame and takes in its input. 0 if it is time to quit, or nothing is open.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_begin_frame() -> c_int {
     with_gl(Platform::begin_frame).unwrap_or(false).into()
 }
 
+/// Shows what has been drawn, and plays the sound that is due.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_present() {
     with_gl(|platform, gl| {
@@ -69,11 +72,13 @@ pub extern "C" fn rejoin_port_present() {
     });
 }
 
+/// Makes the next [`rejoin_port_begin_frame`] return 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_quit() {
     with(Platform::quit);
 }
 
+/// The pixels that the game draws, or 0 by 0 if nothing is open. Either pointer may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_size(width: *mut c_int, height: *mut c_int) {
     let size = with_gl(|_, gl| gl.size()).unwrap_or_default();
@@ -84,21 +89,25 @@ pub unsafe extern "C" fn rejoin_port_size(width: *mut c_int, height: *mut c_int)
     }
 }
 
+/// The host's clock, which reads 0 only while nothing is open.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_microseconds() -> u64 {
     with(|platform| platform.now().as_micros() as u64).unwrap_or(0)
 }
 
+/// Sets the rate of fixed updates, held to 1 to 1000, and forgets the time that has passed.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_reset_ticks(ticks_per_second: c_int) {
     with(|platform| platform.timer = Timer::new(ticks_per_second.clamp(1, 1000) as u32));
 }
 
+/// How many updates have come due since the last call. The first call gives 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_ticks_due() -> c_int {
     with(Platform::ticks_due).unwrap_or(0) as c_int
 }
 
+/// `RejoinPortGame`: a game's init, update, draw and exit, any of which may be null.
 #[repr(C)]
 #[derive(Debug, Clone, Copy)]
 pub struct Game {
@@ -139,6 +148,7 @@ impl Game {
     }
 }
 
+/// Runs the game until it quits, and returns 0 or -1. In a gasm guest it returns after `init`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_run(game: *const Game) -> c_int {
     // SAFETY: the crate's contract.
@@ -154,6 +164,7 @@ pub unsafe extern "C" fn rejoin_port_run(game: *const Game) -> c_int {
     })
 }
 
+/// The hashes so far; either pointer may be null. -1 unless a headless host is open.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_hashes(video: *mut u64, audio: *mut u64) -> c_int {
     status(|| {
@@ -168,6 +179,7 @@ pub unsafe extern "C" fn rejoin_port_hashes(video: *mut u64, audio: *mut u64) ->
     })
 }
 
+/// Saves the picture as a PNG, and returns 0 or -1. The path is the machine's, not the game's.
 #[cfg(not(target_family = "wasm"))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_screenshot(path: *const c_char) -> c_int {

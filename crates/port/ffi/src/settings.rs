@@ -18,10 +18,12 @@ pub fn get(name: &str) -> Option<String> {
     lock(&SET).get(name).cloned().or_else(variable)
 }
 
+/// Overrides the environment for the whole process. `name` is kept in lower case.
 pub fn set(name: &str, value: &str) {
     lock(&SET).insert(name.to_ascii_lowercase(), value.to_owned());
 }
 
+/// [`set`] for C. 0, or -1 if a pointer is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_set(name: *const c_char, value: *const c_char) -> c_int {
     // SAFETY: the crate's contract.

@@ -73,6 +73,7 @@ fn act(body: impl FnOnce(&mut System) -> Result<()>) -> c_schar {
     call(0, |system| body(system).map(|()| 1))
 }
 
+/// Starts the mixer, ignoring the flags. 0 if it is running already, or a number is out of range.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_Init(rate: c_int, channels: c_int, _flags: c_uint) -> c_schar {
     crate::logging::start();
@@ -94,6 +95,7 @@ pub extern "system" fn FSOUND_Init(rate: c_int, channels: c_int, _flags: c_uint)
     })
 }
 
+/// Stops the mixer, and frees what was loaded except for unmanaged samples.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_Close() {
     report((), |state| {
@@ -103,6 +105,7 @@ pub extern "system" fn FSOUND_Close() {
     });
 }
 
+/// Moves the listener to where it was last set. Nothing else waits for this.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_Update() {
     report((), |state| {
@@ -111,16 +114,19 @@ pub extern "system" fn FSOUND_Update() {
     });
 }
 
+/// The `FMOD_ERR_*` of the last call on any thread, or 0 if that succeeded.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetError() -> c_int {
     lock(&STATE).failure.map_or(0, |failure| failure as c_int)
 }
 
+/// Always 3.75.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetVersion() -> f32 {
     VERSION
 }
 
+/// From 0 to 255. It scales streams too.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_SetSFXMasterVolume(volume: c_int) {
     act(|system| {
@@ -129,21 +135,25 @@ pub extern "system" fn FSOUND_SetSFXMasterVolume(volume: c_int) {
     });
 }
 
+/// From 0 to 255, and 255 at first.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetSFXMasterVolume() -> c_int {
     call(0, |system| Ok(system.mixer.master_volume.into()))
 }
 
+/// In Hz, as given to [`FSOUND_Init`].
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetOutputRate() -> c_int {
     call(0, |system| Ok(system.mixer.rate().cast_signed()))
 }
 
+/// As given to [`FSOUND_Init`].
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetMaxChannels() -> c_int {
     call(0, |system| Ok(system.mixer.channels() as c_int))
 }
 
+/// Paused ones count too.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetChannelsPlaying() -> c_int {
     call(0, |system| Ok(system.mixer.playing().count() as c_int))

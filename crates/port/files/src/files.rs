@@ -9,6 +9,7 @@ use crate::{
     Assets, Entry, MAX_FILE_BYTES, MAX_NAME_BYTES, Metadata, Store, key, name, path, too_large,
 };
 
+/// One folder as a game sees it. Reading tries the store first, and writing goes only there.
 pub struct Files {
     assets: Box<dyn Assets>,
     store: Box<dyn Store>,
@@ -35,10 +36,12 @@ struct Below {
 }
 
 impl Files {
+    /// Touches neither layer yet, so a missing one shows only when a file is used.
     pub fn new(assets: Box<dyn Assets>, store: Box<dyn Store>) -> Self {
         Self { assets, store }
     }
 
+    /// The whole file: what was written if anything was, or else what was shipped.
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         match self.look_up(&path::parse(path)?)? {
             Found::Stored { key } => self.store.get(&key)?.ok_or(ErrorKind::NotFound.into()),
@@ -69,6 +72,7 @@ impl Files {
         }
     }
 
+    /// Describes a file or a folder, from the layer that [`Files::read`] would use.
     pub fn stat(&self, path: &str) -> Result<Metadata> {
         match self.look_up(&path::parse(path)?)? {
             Found::Stored { key } => self.store.metadata(&key)?.ok_or(ErrorKind::NotFound.into()),

@@ -13,6 +13,7 @@ use crate::{Assets, MAX_FILE_BYTES, Metadata, Store, key, too_large};
 pub struct Folder(PathBuf);
 
 impl Folder {
+    /// A relative path is fixed against the working directory now. The folder need not exist.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self(anchored(path.into()))
     }
@@ -44,6 +45,7 @@ impl Assets for Folder {
 pub struct FolderStore(PathBuf);
 
 impl FolderStore {
+    /// A relative path is fixed against the working directory now.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self(anchored(path.into()))
     }

@@ -7,6 +7,7 @@ use std::io::{Error, ErrorKind, Result};
 
 use crate::path;
 
+/// The longest key, after escaping. A file whose path needs more cannot be written.
 pub const MAX_BYTES: usize = 128;
 
 /// The key for a path.

@@ -38,17 +38,22 @@ pub use path::{MAX_NAME_BYTES, MAX_PATH_BYTES, ROOT, split_pattern};
 /// Files are read and written whole, so they have to fit in memory.
 pub const MAX_FILE_BYTES: usize = 256 << 20;
 
+/// What is known of a file or a folder without reading it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Metadata {
+    /// False is an ordinary file: there is no third kind.
     pub is_folder: bool,
+    /// 0 for a folder.
     pub bytes: u64,
     /// Seconds since 1970, or 0 where no times are kept.
     pub modified: u64,
 }
 
 impl Metadata {
+    /// A folder that has no time.
     pub const FOLDER: Self = Self { is_folder: true, bytes: 0, modified: 0 };
 
+    /// A file that has no time.
     pub const fn file(bytes: u64) -> Self {
         Self { is_folder: false, bytes, modified: 0 }
     }
@@ -57,14 +62,18 @@ impl Metadata {
 /// One line of a listing.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entry {
+    /// Without its folder. A shipped file keeps its spelling when it is overwritten.
     pub name: String,
+    /// That of the written file, if one shadows the shipped one.
     pub metadata: Metadata,
 }
 
 /// What the game shipped with. Paths are relative, use `/`, and need only match exactly.
 pub trait Assets: Send {
+    /// The whole file. One that is missing is [`io::ErrorKind::NotFound`].
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 
+    /// `None` if there is neither a file nor a folder there.
     fn stat(&self, path: &str) -> Option<Metadata>;
 
     /// The files and folders directly in `folder`, in any order. The root is `""`.
@@ -73,6 +82,7 @@ pub trait Assets: Send {
 
 /// What the game has written, under flat [keys](key).
 pub trait Store: Send {
+    /// The whole value, or `None` for a missing key.
     fn get(&self, key: &str) -> io::Result<Option<Vec<u8>>>;
 
     /// Replaces the whole value, or fails and leaves the old one.

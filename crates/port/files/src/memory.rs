@@ -6,6 +6,7 @@ use std::ops::Bound;
 
 use crate::{Assets, Metadata, Store, path};
 
+/// [`Assets`] or a [`Store`] that lasts only as long as the value does. It starts empty.
 #[derive(Debug, Clone, Default)]
 pub struct Memory(BTreeMap<String, Vec<u8>>);
 

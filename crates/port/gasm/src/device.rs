@@ -17,6 +17,7 @@ const FRAGMENT_SHADER: u32 = 0x8B30;
 const VERTEX_SHADER: u32 = 0x8B31;
 const LINK_STATUS: u32 = 0x8B82;
 
+/// Draws on the runner's GL. A [`Runner`](crate::Runner) makes its own; a headless host can be given one.
 #[derive(Debug, Default)]
 pub struct Device {
     program: u32,

@@ -25,6 +25,7 @@ pub use self::storage::files;
 
 const FRAMES_PER_SECOND: u64 = 60;
 
+/// The host whose window, keyboard, gamepad and sound are the runner's. 60 of its frames are a second.
 #[derive(Debug)]
 pub struct Runner {
     frame: u64,
@@ -35,6 +36,7 @@ pub struct Runner {
 }
 
 impl Runner {
+    /// Names the runner's window, and asks it for raw keys.
     pub fn new(title: &str) -> Self {
         gasm::set_title(title);
         set_mode(KEYS_RAW);

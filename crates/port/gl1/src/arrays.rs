@@ -13,6 +13,7 @@ use crate::{Gl, limits};
 pub trait Component: FromBytes + IntoBytes + Immutable + Copy {
     /// GL's name for the type.
     const KIND: u32;
+    /// As part of a position or a texture coordinate, where it stands for itself.
     fn number(self) -> f32;
     /// As part of a colour or a normal, where an integer type's range stands for 0 or -1 to 1.
     fn fraction(self) -> f32;
@@ -72,6 +73,7 @@ components! {
 pub struct Layout {
     /// Components in an element, from 1 to 4.
     pub size: usize,
+    /// The components' type, such as `FLOAT` or `UNSIGNED_BYTE`.
     pub kind: u32,
     /// Bytes from one element to the next, or 0 if they are packed.
     pub stride: usize,
@@ -98,11 +100,14 @@ impl Layout {
 /// One attribute of many vertices. Interleaved attributes share their bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Array<'a> {
+    /// From the first element on. They need not be aligned, and a draw past their end is an error.
     pub bytes: &'a [u8],
+    /// How to find the elements in `bytes`.
     pub layout: Layout,
 }
 
 impl<'a> Array<'a> {
+    /// Packed elements, whose layout follows from their type.
     pub fn new<T: Component, const N: usize>(elements: &'a [[T; N]]) -> Self {
         Self {
             bytes: elements.as_bytes(),
@@ -146,24 +151,31 @@ impl<'a> Array<'a> {
 pub struct Arrays<'a> {
     /// Without positions nothing is drawn.
     pub positions: Option<Array<'a>>,
+    /// Three components each. An integer type's range stands for -1 to 1.
     pub normals: Option<Array<'a>>,
+    /// RGB, which is opaque, or RGBA. An unsigned type's range stands for 0 to 1.
     pub colors: Option<Array<'a>>,
+    /// One to four components each. A missing t or r is 0, and a missing q is 1.
     pub tex_coords: Option<Array<'a>>,
 }
 
 impl<'a> Arrays<'a> {
+    /// Positions alone, of two to four components.
     pub fn new<T: Component, const N: usize>(positions: &'a [[T; N]]) -> Self {
         Self { positions: Some(Array::new(positions)), ..Self::default() }
     }
 
+    /// Adds a normal for each position.
     pub fn normals<T: Component>(self, normals: &'a [[T; 3]]) -> Self {
         Self { normals: Some(Array::new(normals)), ..self }
     }
 
+    /// Adds an RGB or RGBA colour for each position.
     pub fn colors<T: Component, const N: usize>(self, colors: &'a [[T; N]]) -> Self {
         Self { colors: Some(Array::new(colors)), ..self }
     }
 
+    /// Adds texture coordinates for each position.
     pub fn tex_coords<T: Component, const N: usize>(self, tex_coords: &'a [[T; N]]) -> Self {
         Self { tex_coords: Some(Array::new(tex_coords)), ..self }
     }
@@ -188,6 +200,7 @@ impl<'a> Arrays<'a> {
 }
 
 impl Gl {
+    /// Draws `count` vertices from `first` on. A display list copies their values now.
     pub fn draw_arrays(&mut self, mode: u32, arrays: &Arrays<'_>, first: usize, count: usize) {
         let outcome = self.draw_range(mode, arrays, first, count, None);
         self.report("glDrawArrays", outcome);

@@ -17,6 +17,7 @@ pub(crate) struct Saved {
 }
 
 impl Gl {
+    /// Saves the state that a mask of `*_BIT` names, up to [`limits::STACK_DEPTH`] deep.
     pub fn push_attrib(&mut self, groups: u32) {
         self.command("glPushAttrib", move |gl| {
             require(gl.saved.len() < limits::STACK_DEPTH, OVERFLOW)?;
@@ -26,6 +27,7 @@ impl Gl {
         });
     }
 
+    /// Restores only the groups that the matching push named.
     pub fn pop_attrib(&mut self) {
         self.command("glPopAttrib", |gl| {
             let Saved { groups, state: saved, sampler } = gl.saved.pop().ok_or(UNDERFLOW)?;

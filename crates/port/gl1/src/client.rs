@@ -9,8 +9,11 @@ use crate::{Gl, Layout, limits};
 /// An array in the memory of a C game. This crate keeps the address and never follows it.
 #[derive(Clone, Copy, Debug)]
 pub struct Pointer {
+    /// Whether draws read it, as `glEnableClientState` says.
     pub enabled: bool,
+    /// Of the first element, and 0 until the game sets it.
     pub address: usize,
+    /// As the game last gave it to `gl*Pointer`.
     pub layout: Layout,
 }
 
@@ -78,18 +81,22 @@ impl Gl {
         });
     }
 
+    /// Marks one of the [`pointers`](Self::pointers) as in use. Draws from Rust take their own
+    /// [`Arrays`](crate::Arrays).
     pub fn enable_client_state(&mut self, array: u32) {
         self.at_once("glEnableClientState", |gl| {
             gl.client.pointer(array).map(|pointer| pointer.enabled = true)
         });
     }
 
+    /// Marks `VERTEX_ARRAY` or the like as unused. Its address is kept.
     pub fn disable_client_state(&mut self, array: u32) {
         self.at_once("glDisableClientState", |gl| {
             gl.client.pointer(array).map(|pointer| pointer.enabled = false)
         });
     }
 
+    /// Sets a `PACK_*` or `UNPACK_*` alignment, row length or skip. Alignments start at 4.
     pub fn pixel_store(&mut self, parameter: u32, value: i32) {
         self.at_once("glPixelStore", |gl| {
             let setting = gl.client.packing(parameter)?;
@@ -101,6 +108,7 @@ impl Gl {
         });
     }
 
+    /// Saves the pointers, the pixel store or both, by a mask of `CLIENT_*_BIT`.
     pub fn push_client_attrib(&mut self, groups: u32) {
         self.at_once("glPushClientAttrib", |gl| {
             require(gl.saved_clients.len() < limits::STACK_DEPTH, OVERFLOW)
@@ -108,6 +116,7 @@ impl Gl {
         });
     }
 
+    /// Restores only the groups that the matching push named.
     pub fn pop_client_attrib(&mut self) {
         self.at_once("glPopClientAttrib", |gl| {
             let (groups, saved) = gl.saved_clients.pop().ok_or(UNDERFLOW)?;

@@ -1,4 +1,7 @@
 //! OpenGL's constants, without their `GL_` prefix.
+//!
+//! Values and meanings are those of the OpenGL specification.
+#![allow(missing_docs, reason = "OpenGL defines these names")]
 
 // Errors
 pub const NO_ERROR: u32 = 0x0000;

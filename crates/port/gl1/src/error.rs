@@ -5,6 +5,7 @@ use crate::{Gl, limits};
 
 /// Why a context could not be made or resized.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it is")]
 pub enum Error {
     #[error("cannot draw {0} by {1} pixels: each side must be from 1 to {max}", max = limits::FRAMEBUFFER_SIDE)]
     Size(u32, u32),

@@ -56,6 +56,8 @@ impl Gl {
         pixels.chunks(width as usize * 4).rev().collect::<Vec<_>>().concat()
     }
 
+    /// Obeys the scissor and the write masks. The stencil and accumulation bits are accepted and
+    /// ignored.
     pub fn clear(&mut self, buffers: u32) {
         self.command("glClear", move |gl| {
             let known = COLOR_BUFFER_BIT | DEPTH_BUFFER_BIT | STENCIL_BUFFER_BIT | ACCUM_BUFFER_BIT;

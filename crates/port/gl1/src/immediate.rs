@@ -30,6 +30,8 @@ pub(crate) fn primitive(mode: u32) -> Outcome<u32> {
 }
 
 impl Gl {
+    /// Starts a primitive, from `POINTS` to `POLYGON`. Most state cannot change until
+    /// [`end`](Self::end).
     pub fn begin(&mut self, mode: u32) {
         self.command("glBegin", move |gl| {
             gl.immediate.mode = Some(primitive(mode)?);
@@ -38,6 +40,7 @@ impl Gl {
         });
     }
 
+    /// Draws the vertices given since [`begin`](Self::begin).
     pub fn end(&mut self) {
         self.command_anywhere("glEnd", |gl| {
             let mode = gl
@@ -51,16 +54,20 @@ impl Gl {
         });
     }
 
+    /// A vertex at z = 0.
     #[inline]
     pub fn vertex2(&mut self, x: f32, y: f32) {
         self.vertex([x, y, 0.0, 1.0]);
     }
 
+    /// A vertex with w = 1.
     #[inline]
     pub fn vertex3(&mut self, x: f32, y: f32, z: f32) {
         self.vertex([x, y, z, 1.0]);
     }
 
+    /// Adds x, y, z and w, with the current colour, normal and texture coordinates. Ignored outside
+    /// a primitive.
     pub fn vertex(&mut self, position: [f32; 4]) {
         self.command_anywhere("glVertex", move |gl| {
             if gl.immediate.mode.is_some() {
@@ -73,6 +80,7 @@ impl Gl {
         });
     }
 
+    /// RGBA from 0 to 1, for the vertices that follow, and for the material under `COLOR_MATERIAL`.
     pub fn color(&mut self, color: [f32; 4]) {
         self.command_anywhere("glColor", move |gl| {
             gl.state.current.color = color.into();
@@ -81,6 +89,7 @@ impl Gl {
         });
     }
 
+    /// For the vertices that follow. It is used at its own length unless `NORMALIZE` is on.
     pub fn normal(&mut self, normal: [f32; 3]) {
         self.command_anywhere("glNormal", move |gl| {
             gl.state.current.normal = normal.into();
@@ -88,11 +97,13 @@ impl Gl {
         });
     }
 
+    /// Texture coordinates with r = 0 and q = 1.
     #[inline]
     pub fn tex_coord2(&mut self, s: f32, t: f32) {
         self.tex_coord([s, t, 0.0, 1.0]);
     }
 
+    /// S, t, r and q for the vertices that follow. The division by q is done at each vertex.
     pub fn tex_coord(&mut self, coordinates: [f32; 4]) {
         self.command_anywhere("glTexCoord", move |gl| {
             gl.state.current.tex_coord = coordinates.into();
@@ -100,6 +111,7 @@ impl Gl {
         });
     }
 
+    /// One quad at z = 0, between opposite corners. It does its own `begin` and `end`.
     pub fn rect(&mut self, x1: f32, y1: f32, x2: f32, y2: f32) {
         self.begin(QUADS);
         for (x, y) in [(x1, y1), (x2, y1), (x2, y2), (x1, y2)] {

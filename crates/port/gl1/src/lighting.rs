@@ -95,6 +95,8 @@ impl Default for Lighting {
 }
 
 impl Gl {
+    /// `light` counts from `LIGHT0`. A position or a direction goes through the modelview matrix as
+    /// it is now.
     pub fn light(&mut self, light: u32, parameter: u32, values: &[f32]) {
         let values = Values::new(values);
         self.command("glLight", move |gl| {
@@ -128,6 +130,7 @@ impl Gl {
         });
     }
 
+    /// Sets `LIGHT_MODEL_AMBIENT`, `LIGHT_MODEL_LOCAL_VIEWER` or `LIGHT_MODEL_TWO_SIDE`.
     pub fn light_model(&mut self, parameter: u32, values: &[f32]) {
         let values = Values::new(values);
         self.command("glLightModel", move |gl| {
@@ -142,6 +145,7 @@ impl Gl {
         });
     }
 
+    /// Sets an RGBA colour, or `SHININESS` from 0 to 128. It may come between vertices.
     pub fn material(&mut self, face: u32, parameter: u32, values: &[f32]) {
         let values = Values::new(values);
         self.command_anywhere("glMaterial", move |gl| {
@@ -157,6 +161,7 @@ impl Gl {
         });
     }
 
+    /// Chooses what follows the current colour while `COLOR_MATERIAL` is on.
     pub fn color_material(&mut self, face: u32, parameter: u32) {
         self.command("glColorMaterial", move |gl| {
             gl.state.lighting.color_material = (one_of(face, FACES)?, one_of(parameter, COLORS)?);
@@ -165,6 +170,7 @@ impl Gl {
         });
     }
 
+    /// `SMOOTH`, as at first, or `FLAT` for one colour a face.
     pub fn shade_model(&mut self, model: u32) {
         self.command("glShadeModel", move |gl| {
             one_of(model, &[FLAT, SMOOTH]).map(|model| gl.state.lighting.shade_model = model)

@@ -1,10 +1,14 @@
 //! The layer's limits. They are the same on every device, so that every device gets the same calls.
 
+/// The picture's greatest width or height, in pixels.
 pub const FRAMEBUFFER_SIDE: i32 = 8192;
+/// A texture's greatest width or height at level 0, in texels.
 pub const TEXTURE_SIDE: i32 = 4096;
+/// How many there are, from `LIGHT0` on.
 pub const LIGHTS: usize = 8;
 /// Of each matrix stack, and of each attribute stack.
 pub const STACK_DEPTH: usize = 64;
+/// How deep lists may call lists. A deeper call is skipped without an error.
 pub const LIST_NESTING: usize = 64;
 /// Calls in one display list, and calls that one `glCallList` may lead to.
 pub const LIST_CALLS: usize = 1 << 22;

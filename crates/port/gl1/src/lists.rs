@@ -90,6 +90,7 @@ impl Gl {
         first.unwrap_or(0)
     }
 
+    /// Frees `count` names from `first` on, passing over those that are unused.
     pub fn delete_lists(&mut self, first: u32, count: i32) {
         self.at_once("glDeleteLists", |gl| {
             require(count >= 0, OUT_OF_RANGE)?;
@@ -103,10 +104,12 @@ impl Gl {
         });
     }
 
+    /// True for a name that was compiled, or only reserved.
     pub fn is_list(&self, name: u32) -> bool {
         self.lists.compiled.contains_key(&name)
     }
 
+    /// Records calls until [`end_list`](Self::end_list). With `COMPILE_AND_EXECUTE` they also run.
     pub fn new_list(&mut self, name: u32, mode: u32) {
         self.at_once("glNewList", |gl| {
             require(name != 0, OUT_OF_RANGE)?;
@@ -123,6 +126,7 @@ impl Gl {
         });
     }
 
+    /// Ends the recording. Only now does it replace an older list of that name.
     pub fn end_list(&mut self) {
         self.at_once("glEndList", |gl| {
             let open = gl.lists.open.take().ok_or(Fault(INVALID_OPERATION, "no list is open"))?;
@@ -131,6 +135,7 @@ impl Gl {
         });
     }
 
+    /// What [`call_lists`](Self::call_lists) adds to each offset.
     pub fn list_base(&mut self, base: u32) {
         self.command("glListBase", move |gl| {
             gl.state.list_base = base;

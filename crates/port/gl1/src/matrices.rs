@@ -34,12 +34,14 @@ impl Gl {
         self.command(call, move |gl| matrix.map(|matrix| gl.stack().top *= matrix));
     }
 
+    /// Chooses the stack that matrix calls change: `MODELVIEW`, `PROJECTION` or `TEXTURE`.
     pub fn matrix_mode(&mut self, mode: u32) {
         self.command("glMatrixMode", move |gl| {
             one_of(mode, &[MODELVIEW, PROJECTION, TEXTURE]).map(|mode| gl.state.matrix_mode = mode)
         });
     }
 
+    /// Saves the current matrix. A stack holds [`limits::STACK_DEPTH`], the current one included.
     pub fn push_matrix(&mut self) {
         self.command("glPushMatrix", |gl| {
             let stack = gl.stack();
@@ -48,6 +50,7 @@ impl Gl {
         });
     }
 
+    /// Goes back to the last one saved. With none, that is `STACK_UNDERFLOW`.
     pub fn pop_matrix(&mut self) {
         self.command("glPopMatrix", |gl| {
             let stack = gl.stack();
@@ -55,10 +58,12 @@ impl Gl {
         });
     }
 
+    /// Resets the current matrix, and leaves those that were saved.
     pub fn load_identity(&mut self) {
         self.load_matrix(&Mat4::IDENTITY.to_cols_array());
     }
 
+    /// Replaces the current matrix with one in column order.
     pub fn load_matrix(&mut self, matrix: &[f32; 16]) {
         let matrix = Mat4::from_cols_array(matrix);
         self.command("glLoadMatrix", move |gl| {
@@ -67,14 +72,17 @@ impl Gl {
         });
     }
 
+    /// Multiplies on the right, so `matrix` is the first to act on a vertex.
     pub fn mult_matrix(&mut self, matrix: &[f32; 16]) {
         self.multiply("glMultMatrix", Ok(Mat4::from_cols_array(matrix)));
     }
 
+    /// Moves what is drawn next, along the current matrix's axes.
     pub fn translate(&mut self, x: f32, y: f32, z: f32) {
         self.multiply("glTranslate", Ok(Mat4::from_translation(Vec3::new(x, y, z))));
     }
 
+    /// Stretches what is drawn next. Normals change length too, unless `NORMALIZE` is on.
     pub fn scale(&mut self, x: f32, y: f32, z: f32) {
         self.multiply("glScale", Ok(Mat4::from_diagonal(Vec3::new(x, y, z).extend(1.0))));
     }
@@ -87,12 +95,14 @@ impl Gl {
         self.multiply("glRotate", Ok(turn));
     }
 
+    /// Multiplies by a parallel projection. A volume of no size is `INVALID_VALUE`.
     pub fn ortho(&mut self, left: f64, right: f64, bottom: f64, top: f64, near: f64, far: f64) {
         let valid = require(left != right && bottom != top && near != far, OUT_OF_RANGE);
         let matrix = DMat4::orthographic_rh_gl(left, right, bottom, top, near, far);
         self.multiply("glOrtho", valid.map(|()| matrix.as_mat4()));
     }
 
+    /// Multiplies by a perspective whose edges are given at `near`. Both distances must be above 0.
     pub fn frustum(&mut self, left: f64, right: f64, bottom: f64, top: f64, near: f64, far: f64) {
         let valid = require(
             left != right && bottom != top && near != far && near > 0.0 && far > 0.0,

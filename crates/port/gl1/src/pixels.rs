@@ -9,6 +9,7 @@ pub(crate) type Rgba = [u8; 4];
 /// The layout of a pixel. A plain `RGBA`, `LUMINANCE` or the like converts to one of bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
+    /// Which channels there are, and in what order: `RGB`, `BGRA`, `ALPHA` or the like.
     pub channels: u32,
     /// `UNSIGNED_BYTE` or `FLOAT`.
     pub kind: u32,
@@ -23,7 +24,9 @@ impl From<u32> for Format {
 /// Which way an image travels.
 #[derive(Clone, Copy, Debug)]
 pub enum Transfer {
+    /// An upload, laid out by the `UNPACK_*` settings.
     FromGame,
+    /// A read-back, laid out by the `PACK_*` settings.
     ToGame,
 }
 

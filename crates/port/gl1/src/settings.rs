@@ -38,6 +38,7 @@ fn area(area: [i32; 4], most: i32) -> Outcome<[i32; 4]> {
 }
 
 impl Gl {
+    /// A capability that the layer lacks is `INVALID_ENUM`.
     pub fn enable(&mut self, capability: u32) {
         self.command("glEnable", move |gl| {
             gl.state.enabled.set(Enabled::bit(capability).ok_or(UNKNOWN_ENUM)?, true);
@@ -46,6 +47,7 @@ impl Gl {
         });
     }
 
+    /// Also accepts a few capabilities that cannot be enabled, such as `TEXTURE_1D` and the stipples.
     pub fn disable(&mut self, capability: u32) {
         self.command("glDisable", move |gl| {
             match Enabled::bit(capability) {
@@ -86,6 +88,7 @@ impl Gl {
         });
     }
 
+    /// Under `ALPHA_TEST`, keeps the fragments whose alpha compares so with `reference`, from 0 to 1.
     pub fn alpha_func(&mut self, function: u32, reference: f32) {
         self.command("glAlphaFunc", move |gl| {
             gl.state.color.alpha_func = (comparison(function)?, unit(reference));
@@ -93,6 +96,7 @@ impl Gl {
         });
     }
 
+    /// The factors for `BLEND`. `SRC_ALPHA_SATURATE` can only be the source's.
     pub fn blend_func(&mut self, source: u32, destination: u32) {
         self.command("glBlendFunc", move |gl| {
             let known = |factor| matches!(factor, ZERO | ONE | SRC_COLOR..=ONE_MINUS_DST_COLOR);
@@ -113,6 +117,7 @@ impl Gl {
         });
     }
 
+    /// Whether red, green, blue and alpha are written, by clears too.
     pub fn color_mask(&mut self, write: [bool; 4]) {
         self.command("glColorMask", move |gl| {
             gl.state.color.mask = write;
@@ -120,6 +125,7 @@ impl Gl {
         });
     }
 
+    /// The RGBA that [`clear`](Self::clear) fills with, held to 0 to 1.
     pub fn clear_color(&mut self, color: [f32; 4]) {
         self.command("glClearColor", move |gl| {
             gl.state.color.clear = color.map(unit);
@@ -127,6 +133,7 @@ impl Gl {
         });
     }
 
+    /// The depth that [`clear`](Self::clear) fills with, held to 0 to 1.
     pub fn clear_depth(&mut self, depth: f32) {
         self.command("glClearDepth", move |gl| {
             gl.state.depth.clear = unit(depth);
@@ -134,6 +141,7 @@ impl Gl {
         });
     }
 
+    /// The comparison for `DEPTH_TEST`, from `NEVER` to `ALWAYS`.
     pub fn depth_func(&mut self, function: u32) {
         self.command("glDepthFunc", move |gl| {
             gl.state.depth.func = comparison(function)?;
@@ -141,6 +149,7 @@ impl Gl {
         });
     }
 
+    /// Whether depth is written, by clears too.
     pub fn depth_mask(&mut self, write: bool) {
         self.command("glDepthMask", move |gl| {
             gl.state.depth.mask = write;
@@ -148,6 +157,7 @@ impl Gl {
         });
     }
 
+    /// The depths that the near and far planes are given, each held to 0 to 1.
     pub fn depth_range(&mut self, near: f32, far: f32) {
         self.command("glDepthRange", move |gl| {
             gl.state.depth_range = [unit(near), unit(far)];
@@ -155,6 +165,7 @@ impl Gl {
         });
     }
 
+    /// What `CULL_FACE` drops: `FRONT`, `BACK` or `FRONT_AND_BACK`.
     pub fn cull_face(&mut self, face: u32) {
         self.command("glCullFace", move |gl| {
             gl.state.polygon.cull_face = one_of(face, FACES)?;
@@ -162,6 +173,7 @@ impl Gl {
         });
     }
 
+    /// Whether corners that run `CW` or `CCW` in the window make a front.
     pub fn front_face(&mut self, winding: u32) {
         self.command("glFrontFace", move |gl| {
             gl.state.polygon.front_face = one_of(winding, &[CW, CCW])?;
@@ -169,6 +181,7 @@ impl Gl {
         });
     }
 
+    /// Draws the polygons that show that face as `POINT`, `LINE` or `FILL`.
     pub fn polygon_mode(&mut self, face: u32, mode: u32) {
         self.command("glPolygonMode", move |gl| {
             gl.state.polygon.modes[sides(one_of(face, FACES)?)]
@@ -177,6 +190,7 @@ impl Gl {
         });
     }
 
+    /// Shifts a polygon's depth by `factor` times its slope, and `units` of the smallest step.
     pub fn polygon_offset(&mut self, factor: f32, units: f32) {
         self.command("glPolygonOffset", move |gl| {
             gl.state.polygon.offset = [factor, units];
@@ -184,6 +198,7 @@ impl Gl {
         });
     }
 
+    /// In pixels, above 0. Lines are drawn no wider than [`limits::WIDTH`].
     pub fn line_width(&mut self, width: f32) {
         self.command("glLineWidth", move |gl| {
             require(width > 0.0, OUT_OF_RANGE)?;
@@ -192,6 +207,7 @@ impl Gl {
         });
     }
 
+    /// In pixels, above 0. Points are drawn no larger than [`limits::WIDTH`].
     pub fn point_size(&mut self, size: f32) {
         self.command("glPointSize", move |gl| {
             require(size > 0.0, OUT_OF_RANGE)?;
@@ -200,6 +216,7 @@ impl Gl {
         });
     }
 
+    /// In the picture's pixels, from the bottom left.
     pub fn viewport(&mut self, x: i32, y: i32, width: i32, height: i32) {
         self.command("glViewport", move |gl| {
             gl.state.viewport = area([x, y, width, height], 2 * limits::FRAMEBUFFER_SIDE)?;
@@ -207,6 +224,7 @@ impl Gl {
         });
     }
 
+    /// What `SCISSOR_TEST` confines draws and clears to, in the picture's pixels from the bottom left.
     pub fn scissor(&mut self, x: i32, y: i32, width: i32, height: i32) {
         self.command("glScissor", move |gl| {
             gl.state.scissor = area([x, y, width, height], 1 << 28)?;

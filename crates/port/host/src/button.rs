@@ -5,12 +5,15 @@
 pub struct Button(u16);
 
 impl Button {
+    /// Every id is below this. Not all of them have a name.
     pub const COUNT: usize = 392;
 
+    /// `None` from [`Button::COUNT`] on.
     pub fn numbered(id: usize) -> Option<Self> {
         (id < Self::COUNT).then_some(Self(id as u16))
     }
 
+    /// The number that a C game knows it by.
     pub fn id(self) -> usize {
         self.0.into()
     }
@@ -20,6 +23,7 @@ impl Button {
         NAMED.iter().find(|(_, known, _)| known.eq_ignore_ascii_case(name)).map(|row| row.0)
     }
 
+    /// What [`Button::named`] takes, or `None` if it has only a number.
     pub fn name(self) -> Option<&'static str> {
         NAMED.iter().find(|row| row.0 == self).map(|row| row.1)
     }
@@ -42,7 +46,10 @@ impl Button {
 macro_rules! buttons {
     ($($constant:ident $name:literal $id:literal $usb_usage:literal,)*) => {
         impl Button {
-            $(pub const $constant: Self = Self($id);)*
+            $(
+                #[doc = concat!("`", $name, "` in scripts and settings.")]
+                pub const $constant: Self = Self($id);
+            )*
         }
 
         const NAMED: &[(Button, &str, u16)] = &[$((Button::$constant, $name, $usb_usage)),*];

@@ -18,15 +18,20 @@ use crate::{Error, Event, Host, PointerStyle};
 /// How much sound is kept queued: enough to ride out a slow frame, and too little to notice.
 const SOUND_AHEAD: Duration = Duration::from_millis(70);
 
+/// What [`Desktop::open`] is asked for.
 #[derive(Debug, Clone, Copy)]
 pub struct Window<'a> {
+    /// For the title bar.
     pub title: &'a str,
+    /// Width and height at first, in points, of which a dense display has fewer than pixels.
     pub size: [u32; 2],
+    /// Starts on the whole screen, at the desktop's resolution. Alt+Enter switches.
     pub fullscreen: bool,
     /// The display's own rate also holds it back.
     pub most_frames_per_second: u32,
 }
 
+/// The host with a resizable window, the real clock, the first gamepad and the default sound device.
 pub struct Desktop {
     sdl: Sdl,
     _context: GLContext,
@@ -44,6 +49,7 @@ pub struct Desktop {
 }
 
 impl Desktop {
+    /// Makes the window and its OpenGL ES 3 context. Sound is opened later, and may be missing.
     pub fn open(options: Window) -> Result<Self, Error> {
         let sdl = sdl2::init().map_err(Error::Window)?;
         let video = sdl.video().map_err(Error::Window)?;

@@ -11,6 +11,8 @@ const FRAMES_PER_SECOND: u32 = 60;
 /// Some games take a clock that reads 0 for one that has not been read.
 const START: Duration = Duration::from_secs(1);
 
+/// Takes its input from a [`Script`], counts 60 frames as a second, and hashes what is drawn and
+/// played.
 pub struct Headless {
     size: [u32; 2],
     device: Option<Box<dyn Es>>,

@@ -7,6 +7,7 @@ use port_gl1::es::Es;
 
 use crate::{Button, Error};
 
+/// A window, a clock, input and a loudspeaker. A game uses it through a [`Platform`](crate::Platform).
 pub trait Host {
     /// Asked for once.
     fn device(&mut self) -> Result<Box<dyn Es>, Error>;
@@ -14,11 +15,13 @@ pub trait Host {
     /// In pixels.
     fn window_size(&self) -> [u32; 2];
 
+    /// The time since some start. It must not go back, nor read 0.
     fn now(&self) -> Duration;
 
     /// Returns when the next frame is due. Where the host owns the loop, that is at once.
     fn begin_frame(&mut self) {}
 
+    /// The next event of this frame. It is called until it gives `None`.
     fn poll_event(&mut self) -> Option<Event>;
 
     /// Shows the device's default framebuffer.
@@ -30,6 +33,7 @@ pub trait Host {
     /// Left and right alternate.
     fn play(&mut self, samples: &[f32]);
 
+    /// Called only when the style changes. A host may ignore what it cannot do.
     fn set_pointer(&mut self, _style: PointerStyle) {}
 
     /// Only a host whose runs repeat has them.
@@ -38,15 +42,20 @@ pub trait Host {
     }
 }
 
+/// What a host reports, in the order in which it happened.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
+    /// A key or button went down.
     Down(Button),
+    /// It came up again.
     Up(Button),
     /// Backspace is 8 and Enter is 13. A held key repeats here, and not as `Down`.
     Character(char),
     /// In the window's pixels, from the top left.
     Pointer {
+        /// Where it is now, which may be outside the picture.
         at: [i32; 2],
+        /// Since the last such event.
         moved: [i32; 2],
     },
     /// 120 a notch, positive away from the user.
@@ -57,20 +66,25 @@ pub enum Event {
     Blur,
     /// Asks for this frame to be saved at a path.
     Screenshot(String),
+    /// The window was closed, or the script has ended the run.
     Quit,
 }
 
+/// What the game wants of the system's pointer. The default is visible and free.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct PointerStyle {
+    /// For a game that draws its own.
     pub hidden: bool,
     /// To the window.
     pub confined: bool,
 }
 
+/// A run's fingerprint. It prints as `video=HASH audio=HASH`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Hashes {
     /// Of the OpenGL ES commands and their uploads, not of pixels.
     pub video: u64,
+    /// Of the mixed samples, bit for bit.
     pub audio: u64,
 }
 

@@ -7,16 +7,22 @@ use crate::{Button, Event};
 
 const MAX_TYPED: usize = 1024;
 
+/// A button over the last two samples. The numbers are those of `rejoin_port.h`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum State {
+    /// Up at both.
     #[default]
     Idle = 0,
+    /// Down at the last, or tapped just before it, and up at the one before.
     Pressed = 1,
+    /// Down at both.
     Held = 2,
+    /// Up at the last, and down at the one before.
     Released = 3,
 }
 
 impl State {
+    /// Pressed or held.
     pub fn is_down(self) -> bool {
         matches!(self, Self::Pressed | Self::Held)
     }
@@ -36,6 +42,7 @@ struct Motion {
     wheel: i32,
 }
 
+/// Gathers events as they come, and shows buttons and motion as of the last [`Input::sample`].
 #[derive(Debug)]
 pub struct Input {
     switches: [Switch; Button::COUNT],
@@ -54,6 +61,8 @@ impl Default for Input {
 }
 
 impl Input {
+    /// Notes an event. Typing beyond 1,024 unread characters is dropped, as is an axis that makes no
+    /// sense.
     pub fn take(&mut self, event: &Event) {
         match *event {
             Event::Down(button) => {
@@ -80,6 +89,8 @@ impl Input {
         }
     }
 
+    /// Advances every button's [`State`], and closes the sums of motion and wheel. Call it once an
+    /// update.
     pub fn sample(&mut self) {
         for switch in &mut self.switches {
             switch.sampled =
@@ -123,6 +134,7 @@ impl Input {
         self.axes
     }
 
+    /// Takes the oldest one typed. It does not wait for a sample.
     pub fn next_character(&mut self) -> Option<char> {
         self.typed.pop_front()
     }

@@ -48,7 +48,9 @@ pub use screenshot::save_screenshot;
 pub use script::Script;
 pub use timer::Timer;
 
+/// Why a host could not be opened, a script read or a picture saved.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it is")]
 pub enum Error {
     #[error("cannot open a window: {0}")]
     Window(String),

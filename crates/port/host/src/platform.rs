@@ -37,9 +37,11 @@ impl Shape {
     }
 }
 
+/// A host with the loop's state: sampled input, the tick timer and the picture's place in the window.
 pub struct Platform {
     host: Box<dyn Host>,
     shape: Shape,
+    /// Fed by [`Platform::begin_frame`]. The game samples it, once for each update.
     pub input: Input,
     /// At 30 ticks a second, until it is replaced.
     pub timer: Timer,
@@ -52,6 +54,7 @@ pub struct Platform {
 }
 
 impl Platform {
+    /// Also makes the game's GL context, on the host's device and at the size that `shape` gives.
     pub fn open(mut host: Box<dyn Host>, shape: Shape) -> Result<(Self, Gl), Error> {
         let ([width, height], _) = shape.fit(host.window_size());
         let gl = Gl::new(host.device()?, width, height)
@@ -114,24 +117,29 @@ impl Platform {
         self.host.present();
     }
 
+    /// Makes the next [`Platform::begin_frame`] false.
     pub fn quit(&mut self) {
         self.quitting = true;
     }
 
+    /// The host's clock at this moment. Ticks go by its reading at the start of the frame.
     pub fn now(&self) -> Duration {
         self.host.now()
     }
 
+    /// As it was last set, whether or not the host could comply.
     pub fn pointer_style(&self) -> PointerStyle {
         self.pointer
     }
 
+    /// Cheap enough for every frame: the host hears only of a change.
     pub fn set_pointer_style(&mut self, style: PointerStyle) {
         if std::mem::replace(&mut self.pointer, style) != style {
             self.host.set_pointer(style);
         }
     }
 
+    /// Of the run so far, or `None` if the host's runs do not repeat.
     pub fn hashes(&self) -> Option<Hashes> {
         self.host.hashes()
     }

@@ -24,10 +24,13 @@ use crate::{Button, Error, Event};
 /// How long `press` holds a button: two updates.
 const PRESS_FRAMES: u64 = 4;
 
+/// Events in the order of their frames. Parse it from lines such as `10 down KeyW`, or build it
+/// with [`Script::add`].
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Script(VecDeque<(u64, Event)>);
 
 impl Script {
+    /// A longer text does not parse.
     pub const MAX_BYTES: usize = 16 * 1024 * 1024;
 
     /// After those that the frame has already.
@@ -35,6 +38,7 @@ impl Script {
         self.0.insert(self.0.partition_point(|&(other, _)| other <= frame), (frame, event));
     }
 
+    /// If not, a run needs no device that draws.
     pub fn takes_screenshots(&self) -> bool {
         self.0.iter().any(|(_, event)| matches!(event, Event::Screenshot(_)))
     }

@@ -13,6 +13,7 @@ pub struct Timer {
 }
 
 impl Timer {
+    /// It starts at the first [`Timer::ticks_due`], not now.
     pub fn new(ticks_per_second: u32) -> Self {
         Self { ticks_per_second, started: None, given: 0 }
     }

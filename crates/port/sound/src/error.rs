@@ -1,6 +1,8 @@
 //! Why some bytes are not a sound.
 
+/// Why a file or some values did not become a [`Sample`](crate::Sample).
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it is")]
 pub enum Error {
     #[error("the file is neither WAV nor Ogg")]
     UnknownFormat,

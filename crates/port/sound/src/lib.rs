@@ -37,7 +37,9 @@ pub use playback::{Looping, Pan, Playback, STREAM_PRIORITY};
 pub use sample::{Encoding, Sample};
 pub use space::{Listener, Space};
 
+/// The rates in Hz at which a [`Mixer`] can run.
 pub const MIX_RATES: RangeInclusive<u32> = 4000..=65_535;
+/// The most sounds that one [`Mixer`] can play at once.
 pub const MAX_CHANNELS: usize = 1024;
 
 /// The rates at which a sound may be recorded or played.

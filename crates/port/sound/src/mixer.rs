@@ -14,6 +14,7 @@ const MOST_USES: u32 = (1 << 19) - 1;
 pub struct Channel(pub u32);
 
 impl Channel {
+    /// Which of the mixer's channels it is, from 0.
     pub fn index(self) -> usize {
         self.0 as usize % (1 << INDEX_BITS)
     }
@@ -27,9 +28,12 @@ struct Slot {
     started: u64,
 }
 
+/// Plays samples on a fixed number of channels. Time passes only in [`Mixer::mix`].
 #[derive(Debug)]
 pub struct Mixer {
+    /// Linear, and 255 at first. It spares sounds that have an absolute volume.
     pub master_volume: u8,
+    /// Where sounds that have a position are heard from.
     pub space: Space,
     rate: u32,
     slots: Vec<Slot>,
@@ -48,10 +52,12 @@ impl Mixer {
         }
     }
 
+    /// Frames of output in a second.
     pub fn rate(&self) -> u32 {
         self.rate
     }
 
+    /// How many there are, idle or not.
     pub fn channels(&self) -> usize {
         self.slots.len()
     }
@@ -100,10 +106,12 @@ impl Mixer {
             .map(|(index, slot)| slot.channel(index))
     }
 
+    /// True while it is paused too, and false once it has ended or been displaced.
     pub fn is_playing(&self, channel: Channel) -> bool {
         self.voice(channel).is_some()
     }
 
+    /// `None` once the sound has ended or been displaced.
     pub fn playback(&self, channel: Channel) -> Option<&Playback> {
         Some(&self.voice(channel)?.playback)
     }
@@ -113,6 +121,7 @@ impl Mixer {
         Some(&mut self.voice_mut(channel)?.playback)
     }
 
+    /// What the channel is playing, or `None` once that has ended.
     pub fn sample(&self, channel: Channel) -> Option<&Sample> {
         Some(&self.voice(channel)?.sample)
     }
@@ -135,12 +144,14 @@ impl Mixer {
         self.is_playing(channel) && self.slots[channel.index()].voice.take().is_some()
     }
 
+    /// Stops every channel that plays it, or a clone of it.
     pub fn stop_sample(&mut self, sample: &Sample) {
         for slot in &mut self.slots {
             slot.voice.take_if(|voice| voice.sample.is(sample));
         }
     }
 
+    /// Frees every channel at once, those of streams too.
     pub fn stop_all(&mut self) {
         for slot in &mut self.slots {
             slot.voice = None;

@@ -5,18 +5,22 @@ use glam::Vec3;
 /// Above that of any sample, so that effects never displace the music.
 pub const STREAM_PRIORITY: u16 = 256;
 
+/// All that can be changed about a sound while it plays.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Playback {
     /// Linear.
     pub volume: u8,
     /// Exempts the sound from the master volume.
     pub absolute_volume: bool,
+    /// Starts as [`Pan::CENTRE`] for a mono sound, and [`Pan::Stereo`] for a stereo one.
     pub pan: Pan,
     /// Frames a second. A sample plays backwards if it is negative.
     pub frequency: i32,
     /// When no channel is idle, a new sound takes one whose priority is no higher than its own.
     pub priority: u16,
+    /// Off at first.
     pub looping: Looping,
+    /// Silent and standing still. It keeps its channel.
     pub paused: bool,
     /// Silent, but moving on.
     pub muted: bool,
@@ -32,13 +36,18 @@ pub struct Playback {
     pub max_distance: f32,
 }
 
+/// What happens at the end of a sample.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Looping {
+    /// The sound ends, and its channel is free.
     Off,
+    /// It starts over.
     Forward,
+    /// It turns round at each end.
     BackAndForth,
 }
 
+/// How a sound that has no position is shared between the sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pan {
     /// From 0 on the left to 255 on the right, at constant power.
@@ -48,6 +57,7 @@ pub enum Pan {
 }
 
 impl Pan {
+    /// 71% on each side.
     pub const CENTRE: Self = Self::At(128);
 
     pub(crate) fn gains(self) -> [f32; 2] {

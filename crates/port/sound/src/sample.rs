@@ -9,6 +9,7 @@ use crate::{Error, FREQUENCIES, MAX_FRAMES, Playback, STREAM_PRIORITY, wav};
 /// A sound, with the settings that it starts with. Clones share the sound itself.
 #[derive(Debug, Clone)]
 pub struct Sample {
+    /// Copied to a channel as the sound starts, so a change does not reach those that are playing.
     pub defaults: Playback,
     pub(crate) audio: Audio,
 }
@@ -28,12 +29,19 @@ pub(crate) struct Pcm {
 /// How a value is laid out in bytes, the lowest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
+    /// Unsigned, with silence at 128, as in an 8-bit WAV.
     U8,
+    /// Signed, in one byte.
     I8,
+    /// Unsigned, with silence at 32,768.
     U16,
+    /// Signed, as in a 16-bit WAV.
     I16,
+    /// Signed, packed in three bytes.
     I24,
+    /// Signed, in four bytes.
     I32,
+    /// From -1 to 1. Anything beyond is clipped, and NaN is silence.
     F32,
 }
 
@@ -97,6 +105,7 @@ impl Sample {
         Ok(sample)
     }
 
+    /// Its length. A stereo frame is two values.
     pub fn frames(&self) -> u64 {
         match &self.audio {
             Audio::Pcm(pcm) => pcm.frames() as u64,
@@ -105,6 +114,7 @@ impl Sample {
         }
     }
 
+    /// False is mono: there is no third layout.
     pub fn is_stereo(&self) -> bool {
         match &self.audio {
             Audio::Pcm(pcm) => pcm.channels == 2,

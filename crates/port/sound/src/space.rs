@@ -9,19 +9,26 @@ const SPEED_OF_SOUND_METRES: f32 = 340.0;
 /// The axes are left-handed: at first +X is right, +Y up and +Z forward.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Listener {
+    /// In the game's units, like a sound's.
     pub position: Vec3,
+    /// In units a second. It only shifts the pitch, and does not move the listener.
     pub velocity: Vec3,
+    /// Where the listener looks. Its length does not matter.
     pub forward: Vec3,
+    /// Where the top of the head points. With `forward`, it decides which side is right.
     pub top: Vec3,
 }
 
 impl Listener {
+    /// At rest, looking along +Z with +Y up.
     pub const AT_ORIGIN: Self =
         Self { position: Vec3::ZERO, velocity: Vec3::ZERO, forward: Vec3::Z, top: Vec3::Y };
 }
 
+/// The listener, and the rules that all placed sounds share. Each factor is 1 at first.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Space {
+    /// A change is heard from the next mix.
     pub listener: Listener,
     /// At 1, doubling the distance halves the level. At 0, distance does not matter.
     pub rolloff: f32,

@@ -33,6 +33,8 @@ pub struct Scenery {
 }
 
 impl Scenery {
+    /// Starts an endless deathmatch on a random built-in map, and plays its first three seconds at
+    /// once.
     pub fn new(context: &mut Context) -> Self {
         Self::start(&mut context.gl, context.dice.seed())
     }
@@ -66,6 +68,7 @@ impl Scenery {
         scenery
     }
 
+    /// Plays one tick, and lets the camera drift towards the action.
     pub fn tick(&mut self, _context: &mut Context) {
         self.play();
         let centre = self.centres[1];
@@ -74,6 +77,7 @@ impl Scenery {
         self.centres = [centre, centre + self.drift];
     }
 
+    /// Fills the picture, dimmed so that a menu can be read over it.
     pub fn draw(&mut self, context: &mut Context, ui: &mut Ui) {
         let centre = self.centres[0].lerp(self.centres[1], context.tick_fraction) + ASIDE;
         let view = View { centre, height: 7.5 + 0.6 * libm::sinf(ui.seconds * 0.11), tilt: 0.45 };

@@ -25,6 +25,7 @@ const ENTRIES: [Entry; 7] = [
     ("Quit", |_| Next::Quit),
 ];
 
+/// The main menu, which lies at the bottom of the stack of screens.
 #[derive(Debug, Default)]
 pub struct Title {
     /// The button that led away, which has the focus on the way back.

@@ -3,7 +3,9 @@
 use bv2_babonet::Error;
 use bv2_wire::GAME_VERSION;
 
+/// What ended a visit. The message goes under its [`heading`](Failure::heading).
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it is")]
 pub enum Failure {
     #[error("{0}")]
     CannotHost(String),
@@ -43,6 +45,7 @@ impl Failure {
         Self::CannotHost(super::names::sentence(&why.to_string()))
     }
 
+    /// The title of the dialog that shows it.
     pub fn heading(&self) -> &'static str {
         match self {
             Self::CannotHost(_) => "Cannot host the game",

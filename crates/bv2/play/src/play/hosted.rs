@@ -57,10 +57,12 @@ impl HostedGame {
         Ok((game, wire))
     }
 
+    /// The server's own state, of which the host's client sees only what any client does.
     pub fn session(&self) -> &Session {
         self.arena.session()
     }
 
+    /// Admits newcomers, takes in their messages, advances the game one tick and sends the outcome.
     pub fn tick(&mut self) {
         self.ticks += 1;
         for _ in 0..EVENTS_PER_TICK {

@@ -20,8 +20,10 @@ enum Progress {
     Admitted,
 }
 
+/// Carries messages between a client and its connection, and notices when the server is gone.
 #[derive(Debug)]
 pub struct Link {
+    /// What is known of the game. [`Link::tick`] feeds and ticks it.
     pub client: Client,
     /// What the client sent in the last tick.
     pub sent: Vec<ClientMessage>,
@@ -39,6 +41,7 @@ pub(super) fn packet(message: &impl Message) -> Packet {
 }
 
 impl Link {
+    /// `wire` may still be connecting. `seed` is for the client's own chance.
     pub fn new(wire: bv2_babonet::Client, profile: Profile, seed: u64) -> Self {
         let (client, progress) = (Client::new(profile, seed), Progress::Dialling);
         let (sent, map_name) = Default::default();
@@ -98,14 +101,17 @@ impl Link {
         }
     }
 
+    /// Whether the server has named its map, which means that it accepted the password.
     pub fn is_admitted(&self) -> bool {
         self.progress == Progress::Admitted
     }
 
+    /// Whether the server has been silent for over two seconds.
     pub fn is_lagging(&self) -> bool {
         self.silent_ticks > LAGGING_TICKS
     }
 
+    /// The map that the server last named. Empty until it has admitted us.
     pub fn map_name(&self) -> &Text {
         &self.map_name
     }

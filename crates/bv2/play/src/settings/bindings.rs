@@ -7,15 +7,18 @@ use serde::{Deserialize, Serialize};
 
 macro_rules! actions {
     ($($action:ident $label:literal $key:ident $($pad:ident)?,)*) => {
+        /// Something that a player does in a game, to which buttons can be bound.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub enum Action {
-            $($action,)*
+            $(#[doc = $label] $action,)*
         }
 
         impl Action {
+            /// In the order in which Options lists them.
             pub const ALL: &[Self] = &[$(Self::$action),*];
 
+            /// What Options calls it.
             pub fn label(self) -> &'static str {
                 match self {
                     $(Self::$action => $label,)*
@@ -61,6 +64,7 @@ impl Bindings {
         self.0.get(&action).map_or_else(|| action.usual_buttons().to_vec(), named)
     }
 
+    /// The first on that device, or `None` if it has none there.
     pub fn button(&self, action: Action, device: Device) -> Option<Button> {
         self.buttons(action).into_iter().find(|&button| Device::of(button) == device)
     }
@@ -86,6 +90,7 @@ impl Bindings {
         displaced
     }
 
+    /// Leaves it without a button on that device. The other device keeps its own.
     pub fn clear(&mut self, action: Action, device: Device) {
         self.set(action, device, None);
     }
@@ -119,14 +124,17 @@ impl Bindings {
 /// For one action, in a file that was edited by hand.
 const MOST_BUTTONS: usize = 8;
 
+/// The two sets of buttons that are bound separately.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Device {
     /// The keyboard and the mouse.
     Keys,
+    /// The buttons and triggers of the first pad. Its sticks cannot be rebound.
     Gamepad,
 }
 
 impl Device {
+    /// Goes by the button's number: a gamepad's come last.
     pub fn of(button: Button) -> Self {
         if button < Button::PAD_A { Self::Keys } else { Self::Gamepad }
     }

@@ -35,6 +35,8 @@ impl Settings {
         }
     }
 
+    /// Replaces the file, unless [`spares_file`](Self::spares_file) is set: then it succeeds
+    /// without writing.
     pub fn save(&self, files: &mut Files) -> io::Result<()> {
         if self.spares_file {
             return Ok(());

@@ -6,27 +6,37 @@ use serde::{Deserialize, Serialize};
 
 use super::{GAME_NAME_LENGTH, GAME_PORT, PASSWORD_LENGTH, fit_to_game};
 
+/// The form of "Host a game", which is kept for the next time.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Hosting {
     /// Empty is named after the player.
     pub name: String,
+    /// Decides which maps are offered, and which of the two limits applies, if either.
     pub game_type: GameType,
+    /// Which weapons are played with.
     pub variant: Variant,
     /// Empty is the first that was drawn for the type.
     pub map: String,
+    /// Whether other maps follow. If not, the chosen one repeats.
     pub rotate_maps: bool,
     /// Each guest takes the place of one.
     pub bots: u8,
+    /// Of all the bots.
     pub skill: Skill,
-    /// 0 is no limit, as for the next two.
+    /// The length of a round, up to 999. 0 is no limit.
     pub minutes: u16,
+    /// The score that wins a round, up to 999. 0 is no limit.
     pub score_limit: u16,
+    /// The captures that win a round, up to 999. 0 is no limit.
     pub capture_limit: u16,
     /// Whether others may join.
     pub open: bool,
+    /// From 2 to 32. The game gets more if the host and the bots need them.
     pub max_players: u8,
+    /// Empty is none. It is saved in clear.
     pub password: String,
+    /// Where an open game listens; see [`Hosting::can_use`].
     pub port: u16,
 }
 
@@ -34,14 +44,19 @@ pub struct Hosting {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Variant {
+    /// Players choose their weapons.
     Ordinary,
+    /// One hit kills.
     Instagib,
+    /// The server picks the weapon at each spawn.
     RandomWeapon,
 }
 
 impl Variant {
+    /// In the order in which the menu offers them.
     pub const ALL: [Self; 3] = [Self::Ordinary, Self::Instagib, Self::RandomWeapon];
 
+    /// What the menu calls it.
     pub fn label(self) -> &'static str {
         ["Ordinary", "Instagib", "Random"][self as usize]
     }
@@ -69,8 +84,10 @@ impl Default for Hosting {
 }
 
 impl Hosting {
+    /// The highest `bots`. With the host, that makes 16 players.
     pub const MOST_BOTS: u8 = 15;
 
+    /// False for the privileged ports, and for the one that is kept for searching the local network.
     pub fn can_use(port: u16) -> bool {
         port >= 1024 && port != bv2_wire::peer::LAN_PORT
     }

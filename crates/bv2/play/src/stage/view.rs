@@ -9,6 +9,7 @@ use crate::ui::SCREEN;
 pub struct View {
     /// The point of the floor in the middle of the screen.
     pub centre: Vec2,
+    /// Of the eye above the floor, in cells.
     pub height: f32,
     /// How far south of the centre the eye is, for each unit of height.
     pub tilt: f32,
@@ -18,6 +19,7 @@ pub struct View {
 const SPREAD: f32 = 0.577_350_3;
 
 impl View {
+    /// Its place in the world, where Z is up.
     pub fn eye(&self) -> Vec3 {
         (self.centre - Vec2::Y * self.tilt * self.height).extend(self.height)
     }

@@ -9,12 +9,14 @@ use super::palette::*;
 use super::widgets::RADIUS;
 use super::{Rect, Style, Ui};
 
+/// How a text field looks, and what it accepts.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Field<'a> {
     /// Shown while it is empty.
     pub hint: &'a str,
     /// The most characters.
     pub limit: usize,
+    /// Hides what is typed, as for a password.
     pub is_secret: bool,
 }
 

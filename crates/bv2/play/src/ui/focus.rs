@@ -31,9 +31,12 @@ pub(super) struct Focus {
     pub caret: usize,
 }
 
+/// What the player is doing with a widget in this frame.
 #[derive(Debug, Clone, Copy)]
 pub struct Response {
+    /// The pointer is on a part of it that is not clipped.
     pub hovered: bool,
+    /// It gets the keyboard's and the gamepad's input.
     pub focused: bool,
     /// The mouse button went down on it, and still is.
     pub held: bool,
@@ -68,16 +71,19 @@ impl Ui {
         }
     }
 
+    /// Gives the focus to the widget at `area`. If that is a change, the caret goes to the end.
     pub fn set_focus(&mut self, area: Rect) {
         if self.focus.focused.replace(area) != Some(area) {
             self.focus.caret = usize::MAX;
         }
     }
 
+    /// `area` must be exactly the rectangle that the widget was given.
     pub fn has_focus(&self, area: Rect) -> bool {
         self.focus.focused == Some(area)
     }
 
+    /// Leaves no widget focused or held, as when one screen or dialog gives way to another.
     pub fn forget_focus(&mut self) {
         // An arrow that is still down must not count as a new press.
         let Focus { is_shown, repeat, .. } = self.focus;

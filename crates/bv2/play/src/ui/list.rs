@@ -10,6 +10,7 @@ use super::{Rect, Ui};
 /// What a list remembers between frames.
 #[derive(Debug, Default)]
 pub struct List {
+    /// A row's index. [`Ui::list`] pulls it back if there are fewer rows.
     pub selected: usize,
     scroll: f32,
     last_click: Option<f32>,

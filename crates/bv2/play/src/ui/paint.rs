@@ -24,6 +24,7 @@ impl Mesh {
 }
 
 impl Ui {
+    /// A rectangle with square corners.
     pub fn fill(&mut self, area: Rect, colour: Colour) {
         self.shade(area, [colour; 4]);
     }
@@ -34,6 +35,7 @@ impl Ui {
         self.stamp(self.in_pixels(area), Rect::between(solid, solid), colours);
     }
 
+    /// A filled rectangle with rounded corners.
     pub fn round(&mut self, area: Rect, radius: f32, colour: Colour) {
         self.outline(area, radius, f32::MAX, colour);
     }
@@ -62,6 +64,7 @@ impl Ui {
         }
     }
 
+    /// A filled circle, which like a ring can lie between pixels.
     pub fn disc(&mut self, centre: Vec2, radius: f32, colour: Colour) {
         self.ring(centre, radius, f32::MAX, colour);
     }

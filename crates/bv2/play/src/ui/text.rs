@@ -13,45 +13,64 @@ use super::{Colour, Rect, Ui};
 const CAPITAL_HEIGHT: f32 = 0.714;
 const LINE_HEIGHT: f32 = 1.35;
 
+/// Which part of a line lies at the point that it is drawn at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Align {
+    /// It starts there.
     Left,
+    /// It reaches equally far to both sides.
     Centre,
+    /// It ends there.
     Right,
 }
 
+/// How text is drawn. Start from one of the constants, and change it with the methods.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Style {
+    /// An em, in the layout's units.
     pub size: f32,
+    /// Until a colour code changes it. Its opacity holds for the whole line.
     pub colour: Colour,
+    /// Uses the font's bold face, which is wider.
     pub bold: bool,
+    /// To a point, or within an area.
     pub align: Align,
+    /// A dark copy lies below and to the right.
     pub shadow: bool,
 }
 
 impl Style {
+    /// For running text.
     pub const BODY: Self =
         Self { size: 15.0, colour: TEXT, bold: false, align: Align::Left, shadow: false };
+    /// Small and grey, for hints.
     pub const NOTE: Self = Self::BODY.size(12.5).colour(MUTED);
+    /// Bold, for buttons and names.
     pub const LABEL: Self = Self::BODY.bold();
+    /// Large and bold, for a dialog's title.
     pub const HEADING: Self = Self::LABEL.size(26.0);
 
+    /// With an em of that many units.
     pub const fn size(self, size: f32) -> Self {
         Self { size, ..self }
     }
 
+    /// In that colour, wherever no colour code says otherwise.
     pub const fn colour(self, colour: Colour) -> Self {
         Self { colour, ..self }
     }
 
+    /// In the bold face.
     pub const fn bold(self) -> Self {
         Self { bold: true, ..self }
     }
 
+    /// With [`Align::Centre`].
     pub const fn centred(self) -> Self {
         Self { align: Align::Centre, ..self }
     }
 
+    /// With [`Align::Right`].
     pub const fn right(self) -> Self {
         Self { align: Align::Right, ..self }
     }
@@ -61,6 +80,7 @@ impl Style {
         Self { shadow: true, ..self }
     }
 
+    /// From one line to the next, in the layout's units.
     pub fn line_height(self) -> f32 {
         self.size * LINE_HEIGHT
     }
@@ -106,6 +126,7 @@ impl Ui {
         lines.iter().map(|(range, centre)| (&text[range.clone()], *centre))
     }
 
+    /// As one line, in the layout's units. Colour codes take no room.
     pub fn width_of(&self, text: &str, style: Style) -> f32 {
         text.chars().map(|character| self.advance(character, style)).sum()
     }

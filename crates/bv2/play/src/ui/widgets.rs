@@ -13,11 +13,14 @@ pub(super) const RADIUS: f32 = 7.0;
 /// A sound that the interface asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cue {
+    /// A step from one widget or key to another.
     Move,
+    /// A widget was clicked or entered.
     Choose,
 }
 
 impl Ui {
+    /// The ground of a menu: dark and rounded, with a shadow.
     pub fn panel(&mut self, area: Rect) {
         self.round(area.inset(-3.0, -3.0).moved(vec2(0.0, 3.0)), 16.0, faded(SHADOW, 0.35));
         self.round(area, 13.0, PANEL);
@@ -33,6 +36,7 @@ impl Ui {
         inside
     }
 
+    /// True in the frame in which it is clicked or entered.
     pub fn button(&mut self, area: Rect, text: &str) -> bool {
         let response = self.control(area);
         self.label(area.inset(8.0, 0.0), text, Style::LABEL.centred());
@@ -49,6 +53,7 @@ impl Ui {
         response.clicked
     }
 
+    /// A greyed button, which the focus passes over.
     pub fn disabled_button(&mut self, area: Rect, text: &str) {
         self.round(area, RADIUS, faded(CONTROL, 0.5));
         self.label(area.inset(8.0, 0.0), text, Style::LABEL.centred().colour(faded(MUTED, 0.6)));

@@ -1,4 +1,7 @@
 //! GLU. Quadrics and projections need no context.
+//!
+//! Each export does what GLU's manual says; `docs/port-gl.md` lists the differences.
+#![allow(missing_docs, reason = "GLU defines these names")]
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;

@@ -13,6 +13,8 @@ use crate::{gl, settings};
 const WIDE_WINDOW: [u32; 2] = [1280, 720];
 const MAX_SIDE: c_int = 8192;
 
+/// Opens the host that the setting `host` names, and gives this thread its GL context. 0 or -1.
+/// A size of 0 by 0 is the largest 16:9 picture that fits the window.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_open(
     title: *const c_char,
@@ -29,11 +31,13 @@ pub unsafe extern "C" fn rejoin_port_open(
     })
 }
 
+/// [`rejoin_port_open`] with no window, whatever the setting `host` says.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_open_headless(width: c_int, height: c_int) -> c_int {
     open(width, height, headless)
 }
 
+/// Closes the host, if one is open. A headless one prints its hashes if `frames` is set.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_close() {
     guard((), || {

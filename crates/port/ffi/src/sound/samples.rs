@@ -1,4 +1,7 @@
 //! `FSOUND_Sample_*` and `FSOUND_Stream_*`.
+//!
+//! Each export is FMOD 3's call of that name; `docs/port-sound.md` has the rules and the errors.
+#![allow(missing_docs, reason = "FMOD 3 defines these names")]
 
 use std::ffi::{c_char, c_int, c_schar, c_uint, c_void};
 use std::ptr::null_mut;

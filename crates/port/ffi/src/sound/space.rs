@@ -1,4 +1,7 @@
 //! `FSOUND_3D_*`.
+//!
+//! Each export is FMOD 3's call of that name; `docs/port-sound.md` has the rules and the errors.
+#![allow(missing_docs, reason = "FMOD 3 defines these names")]
 
 use std::ffi::{c_int, c_schar};
 

@@ -16,6 +16,7 @@ pub struct Hashed {
 }
 
 impl Hashed {
+    /// Also returns the way to read the hash, since a context takes the device for itself.
     pub fn new(device: Box<dyn Es>) -> (Self, Digest) {
         let digest = Digest(Rc::default());
         (Self { device, digest: digest.clone() }, digest)

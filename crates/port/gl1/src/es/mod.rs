@@ -8,11 +8,17 @@ mod hashed;
 
 pub use hashed::{Digest, Hashed};
 
+/// The target for both reading and drawing.
 pub const FRAMEBUFFER: u32 = 0x8D40;
+/// The target that blits, copies and `read_pixels` take from.
 pub const READ_FRAMEBUFFER: u32 = 0x8CA8;
+/// The target that draws, clears and blits go to.
 pub const DRAW_FRAMEBUFFER: u32 = 0x8CA9;
+/// A framebuffer's colour image. The layer uses no second one.
 pub const COLOR_ATTACHMENT0: u32 = 0x8CE0;
+/// A framebuffer's depth image.
 pub const DEPTH_ATTACHMENT: u32 = 0x8D00;
+/// The format of the layer's depth buffer.
 pub const DEPTH_COMPONENT24: u32 = 0x81A6;
 
 /// Declares the calls that return nothing once, for the trait and for both devices.
@@ -70,18 +76,23 @@ calls! {
     fn draw_triangles(first: i32, count: i32);
     /// Binds to `TEXTURE_2D`, which all the texture calls mean.
     fn bind_texture(name: u32);
+    /// Frees the object and its name.
     fn delete_texture(name: u32);
     /// The internal format is `RGBA8`.
     fn tex_image_2d(level: i32, width: i32, height: i32, pixels: &[u8]);
+    /// Replaces part of a level that exists.
     fn tex_sub_image_2d(level: i32, area: [i32; 4], pixels: &[u8]);
     /// Copies `source` of the read framebuffer to `x`, `y`.
     fn copy_tex_sub_image_2d(level: i32, x: i32, y: i32, source: [i32; 4]);
+    /// `texParameteri`, for a filter or a wrap mode.
     fn tex_parameter(parameter: u32, value: u32);
     /// Name 0 is the window's.
     fn bind_framebuffer(target: u32, name: u32);
     /// Makes a texture `COLOR_ATTACHMENT0` of `FRAMEBUFFER`. Name 0 detaches it.
     fn framebuffer_texture_2d(texture: u32, level: i32);
+    /// Binds to `RENDERBUFFER`.
     fn bind_renderbuffer(name: u32);
+    /// Allocates the bound renderbuffer, whose old contents are lost.
     fn renderbuffer_storage(format: u32, width: i32, height: i32);
     /// Attaches to `FRAMEBUFFER`.
     fn framebuffer_renderbuffer(attachment: u32, renderbuffer: u32);
@@ -89,16 +100,25 @@ calls! {
     fn blit_framebuffer(source: [i32; 4], destination: [i32; 4], filter: u32);
     /// `enable` or `disable`.
     fn set_enabled(capability: u32, enabled: bool);
+    /// The same factors for colour and alpha.
     fn blend_func(source: u32, destination: u32);
+    /// A comparison, from `NEVER` to `ALWAYS`.
     fn depth_func(function: u32);
+    /// Whether draws and clears write depth.
     fn depth_mask(write: bool);
+    /// `depthRangef`. Both are from 0 to 1.
     fn depth_range(near: f32, far: f32);
+    /// Whether draws and clears write red, green, blue and alpha.
     fn color_mask(write: [bool; 4]);
+    /// Applies while `POLYGON_OFFSET_FILL` is enabled.
     fn polygon_offset(factor: f32, units: f32);
+    /// In pixels from the bottom left.
     fn viewport(area: [i32; 4]);
+    /// In pixels from the bottom left. Applies while `SCISSOR_TEST` is enabled.
     fn scissor(area: [i32; 4]);
     /// `clearColor`, `clearDepth` and then `clear`.
     fn clear(mask: u32, color: [f32; 4], depth: f32);
+    /// Returns when everything has been drawn.
     fn finish();
 }
 

@@ -10,7 +10,9 @@ pub use quadric::{Normals, Quadric, Style};
 
 use crate::Gl;
 
+/// GLU's own code for an unknown enum, which is not GL's.
 pub const INVALID_ENUM: u32 = 100_900;
+/// GLU's own code for a number out of range, which is not GL's.
 pub const INVALID_VALUE: u32 = 100_901;
 
 /// `fovy` is in degrees. A volume of no size does nothing.
@@ -21,10 +23,12 @@ pub fn perspective(gl: &mut Gl, fovy: f64, aspect: f64, near: f64, far: f64) {
     }
 }
 
+/// [`Gl::ortho`] with depths from -1 to 1.
 pub fn ortho_2d(gl: &mut Gl, left: f64, right: f64, bottom: f64, top: f64) {
     gl.ortho(left, right, bottom, top, -1.0, 1.0);
 }
 
+/// Multiplies the current matrix by the view from `eye` towards `centre`.
 pub fn look_at(gl: &mut Gl, eye: [f64; 3], centre: [f64; 3], up: [f64; 3]) {
     let forward = (DVec3::from(centre) - DVec3::from(eye)).normalize_or_zero();
     let right = forward.cross(up.into()).normalize_or_zero();
@@ -41,8 +45,11 @@ pub fn look_at(gl: &mut Gl, eye: [f64; 3], centre: [f64; 3], up: [f64; 3]) {
 /// What stands between a point of the world and the window, as `glGet` gives it.
 #[derive(Clone, Copy, Debug)]
 pub struct View {
+    /// From the world to the eye, in column order.
     pub modelview: [f64; 16],
+    /// From the eye to clip space, in column order.
     pub projection: [f64; 16],
+    /// X and y from the bottom left, width and height, in pixels.
     pub viewport: [i32; 4],
 }
 

@@ -7,29 +7,38 @@ use glam::{Vec2, Vec3};
 use crate::consts::*;
 use crate::{Gl, limits};
 
+/// What a shape is drawn with, as `gluQuadricDrawStyle` chooses.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Style {
+    /// Solid faces.
     #[default]
     Fill,
+    /// Every edge of every face.
     Line,
     /// Lines, without the edges between faces that lie in one plane.
     Silhouette,
+    /// A point at each vertex.
     Point,
 }
 
+/// Which normals a shape gives, as `gluQuadricNormals` chooses.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Normals {
+    /// One for each vertex.
     #[default]
     Smooth,
     /// One for each face.
     Flat,
+    /// The current normal is left as it is.
     None,
 }
 
 /// How shapes are drawn.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Quadric {
+    /// Filled at first.
     pub style: Style,
+    /// Smooth at first.
     pub normals: Normals,
     /// Whether vertices get texture coordinates.
     pub texture: bool,

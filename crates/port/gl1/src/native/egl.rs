@@ -72,6 +72,7 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
+    /// OpenGL ES 3 with an RGBA buffer and no depth, since the layer brings its own.
     pub fn es3(width: u32, height: u32) -> Result<Self, Error> {
         Self::open([width, height], OPENGL_ES_API, [OPENGL_ES3_BIT, 0, 3])
     }

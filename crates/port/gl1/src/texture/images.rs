@@ -149,6 +149,7 @@ impl Gl {
         });
     }
 
+    /// Copies `source` of the read buffer to `x`, `y` of an RGB or RGBA image that exists.
     pub fn copy_tex_sub_image_2d(&mut self, level: i32, x: i32, y: i32, source: [i32; 4]) {
         self.command("glCopyTexSubImage2D", move |gl| gl.copy_into(level, x, y, source));
     }
@@ -184,6 +185,7 @@ impl Gl {
         result
     }
 
+    /// Reads a whole level back. Only one that was copied into has to be fetched from the device.
     pub fn get_tex_image(&mut self, level: i32, format: impl Into<Format>, pixels: &mut [u8]) {
         self.at_once("glGetTexImage", |gl| {
             level_index(level)?;

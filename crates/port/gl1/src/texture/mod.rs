@@ -106,12 +106,14 @@ impl Gl {
         }
     }
 
+    /// One unused name, or 0 with a GL error.
     pub fn gen_texture(&mut self) -> u32 {
         let mut name = [0];
         self.gen_textures(&mut name);
         name[0]
     }
 
+    /// Fills `names` with consecutive unused ones. Each becomes a texture when it is first bound.
     pub fn gen_textures(&mut self, names: &mut [u32]) {
         self.at_once("glGenTextures", |gl| {
             require(names.len() <= limits::NAMES, OUT_OF_RANGE)?;
@@ -123,6 +125,7 @@ impl Gl {
         });
     }
 
+    /// Passes over 0 and unknown names. If the bound texture goes, texture 0 takes its place.
     pub fn delete_textures(&mut self, names: &[u32]) {
         self.at_once("glDeleteTextures", |gl| {
             for name in names.iter().filter(|&&name| name != 0) {
@@ -138,10 +141,12 @@ impl Gl {
         });
     }
 
+    /// False for 0, and for a name that has never been bound.
     pub fn is_texture(&self, name: u32) -> bool {
         name != 0 && self.textures.exists(name)
     }
 
+    /// Any name will do: an unknown one becomes an empty texture.
     pub fn bind_texture(&mut self, name: u32) {
         self.command("glBindTexture", move |gl| {
             gl.state.texturing.bound = name;
@@ -150,6 +155,7 @@ impl Gl {
         });
     }
 
+    /// Sets a filter or a wrap mode of the bound texture. `CLAMP` acts as `CLAMP_TO_EDGE`.
     pub fn tex_parameter(&mut self, parameter: u32, value: u32) {
         self.command("glTexParameter", move |gl| {
             let valid = match parameter {
@@ -168,6 +174,7 @@ impl Gl {
         });
     }
 
+    /// A filter or a wrap mode as it was set. `None` comes with a GL error.
     pub fn get_tex_parameter(&mut self, parameter: u32) -> Option<u32> {
         self.at_once("glGetTexParameter", |gl| gl.bound_texture().sampler.slot(parameter).copied())
     }
