@@ -3,6 +3,13 @@
 //! A recording is gzip-compressed JSON, one value a line: a header, the calls that prepare the
 //! context, and the calls of the frame. Its sizes and pointers are trusted, as a C game's are.
 //!
+//! ```
+//! let scene = gl_bench::Recording::arena();
+//! assert_eq!(scene.draw_calls(), 549); // before the layer merges any
+//! ```
+//!
+//! Playing one needs Mesa's EGL:
+//!
 //! ```no_run
 //! use gl_bench::{Player, Recording, Through};
 //!

@@ -1,9 +1,13 @@
 //! The Babo Violent 2 client as a gasm guest. It is empty except on WebAssembly.
 //!
-//! ```text
+//! ```sh
+//! cargo build --profile web --target wasm32-unknown-unknown -p bv2-guest
+//! cd target/wasm32-unknown-unknown/web
 //! gasm-run bv2_guest.wasm --allow-net --param address=ws://127.0.0.1:3333
 //! gasm-run bv2_guest.wasm --headless 601 --param frames=600 --param seed=1
 //! ```
+//!
+//! `scripts/test-gasm` runs the last line, and compares its hashes with the native client's.
 #![cfg(target_family = "wasm")]
 // `gasm::game!` writes the exports.
 #![allow(unsafe_code)]

@@ -2,7 +2,13 @@
 //!
 //! Each file here declares the imports that it needs, and the ES module of the same name in `page/`
 //! supplies them. `page/main.js` calls [`start`] once, and then [`frame`] or [`idle`].
-//! `scripts/build-web` builds the module, and the server offers it at `/play`.
+//!
+//! ```sh
+//! scripts/build-web
+//! cargo run --release -- serve    # offers the module at /play
+//! ```
+//!
+//! `browser/play.test.js` plays it in Chromium, and compares [`demo`] with the native client.
 
 #![cfg(all(target_arch = "wasm32", target_os = "unknown"))]
 #![allow(unsafe_code, reason = "imports and exports")]

@@ -1,11 +1,15 @@
 //! The platform layer's host for a guest of [gasm](https://gasm.emdzej.pl), whose runner owns the
 //! loop. It is empty except on WebAssembly.
 //!
-//! ```ignore
-//! // In `gasm::Game::init`:
-//! let (platform, gl) = Platform::open(Box::new(port_gasm::Runner::new("Orbs")), Shape::Wide)?;
-//! let files = port_gasm::files();
+//! In `gasm::Game::init`, a guest gives a `Runner` to `port_host::Platform::open`, and takes its
+//! files from `files`. Only a runner can run that, so the example is the crate `bv2-guest`:
+//!
+//! ```sh
+//! cargo build --profile web --target wasm32-unknown-unknown -p bv2-guest
+//! gasm-run target/wasm32-unknown-unknown/web/bv2_guest.wasm
 //! ```
+//!
+//! `scripts/test-gasm` builds it, and plays the C game `examples/orbs` on this host.
 #![cfg(target_family = "wasm")]
 
 #[allow(unsafe_code)]
