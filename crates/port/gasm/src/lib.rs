@@ -22,19 +22,17 @@ use std::time::Duration;
 
 use gasm::input::{KEYS_RAW, POINTER_HIDDEN, set_mode};
 use port_gl1::es::Es;
-use port_host::{Error, Event, Host, PointerStyle};
+use port_host::{Error, Event, FrameClock, Host, PointerStyle};
 
 pub use self::device::Device;
 pub use self::storage::files;
 
-const FRAMES_PER_SECOND: u64 = 60;
-
 /// The host whose window, keyboard, gamepad and sound are the runner's. 60 of its frames are a second.
 #[derive(Debug)]
 pub struct Runner {
-    frame: u64,
-    /// The frame up to which sound has been asked for, and at what rate.
-    sounded: (u64, u32),
+    clock: FrameClock,
+    /// What the runner was last told, or 0.
+    sound_rate: u32,
     pad: input::Pad,
     events: VecDeque<Event>,
 }
@@ -44,7 +42,12 @@ impl Runner {
     pub fn new(title: &str) -> Self {
         gasm::set_title(title);
         set_mode(KEYS_RAW);
-        Self { frame: 0, sounded: (0, 0), pad: input::Pad::default(), events: VecDeque::new() }
+        Self {
+            clock: FrameClock::default(),
+            sound_rate: 0,
+            pad: input::Pad::default(),
+            events: VecDeque::new(),
+        }
     }
 }
 
@@ -60,13 +63,13 @@ impl Host for Runner {
         Device::window_size()
     }
 
-    /// The runner's frames are fixed steps, so they are the clock. It does not start at 0.
+    /// The runner's frames are fixed steps, so they are the clock.
     fn now(&self) -> Duration {
-        Duration::from_secs(FRAMES_PER_SECOND + self.frame) / FRAMES_PER_SECOND as u32
+        self.clock.now()
     }
 
     fn begin_frame(&mut self) {
-        self.frame += 1;
+        self.clock.advance();
         input::gather(&mut self.pad, &mut self.events);
     }
 
@@ -79,12 +82,10 @@ impl Host for Runner {
     }
 
     fn sound_wanted(&mut self, rate: u32) -> usize {
-        let (until, last_rate) = std::mem::replace(&mut self.sounded, (self.frame, rate));
-        if rate != last_rate {
+        if std::mem::replace(&mut self.sound_rate, rate) != rate {
             gasm::audio::config(rate, 2);
         }
-        let frames_by = |frame: u64| frame * u64::from(rate) / FRAMES_PER_SECOND;
-        (frames_by(self.frame) - frames_by(until.max(self.frame.saturating_sub(1)))) as usize
+        self.clock.sound_wanted(rate)
     }
 
     fn play(&mut self, samples: &[f32]) {

@@ -5,11 +5,7 @@ use std::time::Duration;
 
 use port_gl1::es::{Digest, Es, Hashed};
 
-use crate::{Error, Event, Hashes, Host, Script};
-
-const FRAMES_PER_SECOND: u32 = 60;
-/// Some games take a clock that reads 0 for one that has not been read.
-const START: Duration = Duration::from_secs(1);
+use crate::{Error, Event, FrameClock, Hashes, Host, Script};
 
 /// Takes its input from a [`Script`], counts 60 frames as a second, and hashes what is drawn and
 /// played.
@@ -17,10 +13,8 @@ pub struct Headless {
     size: [u32; 2],
     device: Option<Box<dyn Es>>,
     script: Script,
-    frame: u64,
+    clock: FrameClock,
     pointer: Option<[i32; 2]>,
-    /// The frame up to which sound has been asked for.
-    sounded: u64,
     video: Digest,
     audio: u64,
 }
@@ -30,7 +24,15 @@ impl Headless {
     pub fn new(size: [u32; 2], device: Box<dyn Es>, script: Script) -> Self {
         let (device, video) = Hashed::new(device);
         let device = Some(Box::new(device) as Box<dyn Es>);
-        Self { size, device, script, frame: 0, pointer: None, sounded: 0, video, audio: FNV_BASIS }
+        Self {
+            size,
+            device,
+            script,
+            clock: FrameClock::default(),
+            pointer: None,
+            video,
+            audio: FNV_BASIS,
+        }
     }
 }
 
@@ -47,15 +49,15 @@ impl Host for Headless {
     }
 
     fn now(&self) -> Duration {
-        START + Duration::from_secs(self.frame) / FRAMES_PER_SECOND
+        self.clock.now()
     }
 
     fn begin_frame(&mut self) {
-        self.frame += 1;
+        self.clock.advance();
     }
 
     fn poll_event(&mut self) -> Option<Event> {
-        Some(match self.script.next_until(self.frame)? {
+        Some(match self.script.next_until(self.clock.frame())? {
             Event::Pointer { at, .. } => {
                 let from = self.pointer.replace(at).unwrap_or(at);
                 Event::Pointer { at, moved: [0, 1].map(|axis| at[axis].saturating_sub(from[axis])) }
@@ -67,11 +69,7 @@ impl Host for Headless {
     fn present(&mut self) {}
 
     fn sound_wanted(&mut self, rate: u32) -> usize {
-        let until = |frame: u64| frame * u64::from(rate) / u64::from(FRAMES_PER_SECOND);
-        // A mixer that starts late owes nothing for the frames before.
-        let from =
-            std::mem::replace(&mut self.sounded, self.frame).max(self.frame.saturating_sub(1));
-        (until(self.frame) - until(from)) as usize
+        self.clock.sound_wanted(rate)
     }
 
     fn play(&mut self, samples: &[f32]) {
@@ -87,6 +85,6 @@ impl Host for Headless {
 
 impl fmt::Debug for Headless {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Headless").field("frame", &self.frame).finish_non_exhaustive()
+        f.debug_struct("Headless").field("frame", &self.clock.frame()).finish_non_exhaustive()
     }
 }

@@ -25,6 +25,7 @@
 //! ```
 
 mod button;
+mod clock;
 #[cfg(feature = "desktop")]
 mod desktop;
 mod headless;
@@ -37,6 +38,7 @@ mod script;
 mod timer;
 
 pub use button::Button;
+pub use clock::FrameClock;
 #[cfg(feature = "desktop")]
 pub use desktop::{Desktop, Window};
 pub use headless::Headless;
