@@ -1,7 +1,6 @@
 //! `rejoin-play`: the game on the desktop, or headless.
 
 use std::fs::File;
-use std::io::Read;
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -126,7 +125,9 @@ fn play_headless(options: &Options) -> Result<()> {
         launch.destination = launch.destination.or(hosted.destination);
     }
     if let Some(path) = &options.script {
-        script = read_script(path).with_context(|| format!("cannot use {}", path.display()))?;
+        script = File::open(path)
+            .and_then(Script::read)
+            .with_context(|| format!("cannot use {}", path.display()))?;
     }
     if let Some(path) = &options.screenshot {
         File::create(path).with_context(|| format!("cannot save {path}"))?;
@@ -156,12 +157,6 @@ fn play_headless(options: &Options) -> Result<()> {
     }
     println!("{}", game.hashes().context("the host keeps no hashes")?);
     Ok(())
-}
-
-fn read_script(path: &Path) -> Result<Script> {
-    let mut text = String::new();
-    File::open(path)?.take(Script::MAX_BYTES as u64 + 1).read_to_string(&mut text)?;
-    Ok(text.parse()?)
 }
 
 fn files(folder: Option<&Path>) -> Files {

@@ -17,6 +17,7 @@
 //! Buttons have the names of [`Button`], or their numbers. Enter and Backspace also type.
 
 use std::collections::VecDeque;
+use std::io::{self, Read};
 use std::str::FromStr;
 
 use crate::{Button, Error, Event};
@@ -32,6 +33,13 @@ pub struct Script(VecDeque<(u64, Event)>);
 impl Script {
     /// A longer text does not parse.
     pub const MAX_BYTES: usize = 16 * 1024 * 1024;
+
+    /// Parses a file, without reading on past [`Script::MAX_BYTES`]. A bad line is `InvalidData`.
+    pub fn read(file: impl Read) -> io::Result<Self> {
+        let mut text = String::new();
+        file.take(Self::MAX_BYTES as u64 + 1).read_to_string(&mut text)?;
+        text.parse::<Self>().map_err(|why| io::Error::new(io::ErrorKind::InvalidData, why))
+    }
 
     /// After those that the frame has already.
     pub fn add(&mut self, frame: u64, event: Event) {

@@ -1,7 +1,7 @@
 //! Choosing a host by the launch settings, opening it and closing it.
 
 use std::ffi::{c_char, c_int};
-use std::io::{Read, Write};
+use std::io::Write;
 
 use port_gl1::es::{Es, Null};
 use port_host::{Event, Headless, Host, Platform, Script, Shape};
@@ -110,14 +110,11 @@ fn headless(size: [u32; 2]) -> Opened {
 }
 
 fn read_script(path: &str) -> Result<Script, String> {
-    let mut text = String::new();
     #[cfg(not(target_family = "wasm"))]
     let file = std::fs::File::open(path);
     #[cfg(target_family = "wasm")]
     let file = crate::files::with(|files| files.read(path)).map(std::io::Cursor::new);
-    file.and_then(|file| file.take(Script::MAX_BYTES as u64 + 1).read_to_string(&mut text))
-        .map_err(|why| format!("cannot read {path}: {why}"))?;
-    text.parse().map_err(|why| format!("{path}: {why}"))
+    file.and_then(Script::read).map_err(|why| format!("cannot read {path}: {why}"))
 }
 
 fn device(_size: [u32; 2]) -> Result<Box<dyn Es>, String> {
