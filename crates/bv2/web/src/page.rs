@@ -50,21 +50,5 @@ pub fn fail(why: &str) {
 /// Sends warnings to the console, and panics to [`fail`].
 pub fn report_faults() {
     std::panic::set_hook(Box::new(|panic| fail(&panic.to_string())));
-    if log::set_logger(&Console).is_ok() {
-        log::set_max_level(log::LevelFilter::Warn);
-    }
-}
-
-struct Console;
-
-impl log::Log for Console {
-    fn enabled(&self, _: &log::Metadata) -> bool {
-        true
-    }
-
-    fn log(&self, record: &log::Record) {
-        print(&format!("{}: {}", record.level(), record.args()));
-    }
-
-    fn flush(&self) {}
+    port_host::log_to(|level, line| print(&format!("{level}: {line}")));
 }

@@ -99,21 +99,5 @@ impl Host for Runner {
 
 /// Sends the crates' warnings to the runner's log.
 pub fn start_logging() {
-    struct RunnersLog;
-
-    impl log::Log for RunnersLog {
-        fn enabled(&self, metadata: &log::Metadata) -> bool {
-            metadata.level() <= log::max_level()
-        }
-
-        fn log(&self, record: &log::Record) {
-            gasm::log(&record.args().to_string().replace(char::is_control, "?"));
-        }
-
-        fn flush(&self) {}
-    }
-
-    if log::set_logger(&RunnersLog).is_ok() {
-        log::set_max_level(log::LevelFilter::Warn);
-    }
+    port_host::log_to(|_, line| gasm::log(line));
 }

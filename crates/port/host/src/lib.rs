@@ -31,6 +31,7 @@ mod desktop;
 mod headless;
 mod host;
 mod input;
+mod logging;
 mod platform;
 #[cfg(not(target_family = "wasm"))]
 mod screenshot;
@@ -44,6 +45,7 @@ pub use desktop::{Desktop, Window};
 pub use headless::Headless;
 pub use host::{Event, Hashes, Host, PointerStyle};
 pub use input::{Input, State};
+pub use logging::log_to;
 pub use platform::{Platform, Shape};
 #[cfg(not(target_family = "wasm"))]
 pub use screenshot::save_screenshot;
