@@ -89,7 +89,7 @@ impl Gl {
         });
     }
 
-    /// For the vertices that follow. It is used at its own length unless `NORMALIZE` is on.
+    /// For the vertices that follow. Lighting expects a length of 1, unless `NORMALIZE` is on.
     pub fn normal(&mut self, normal: [f32; 3]) {
         self.command_anywhere("glNormal", move |gl| {
             gl.state.current.normal = normal.into();

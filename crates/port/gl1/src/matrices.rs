@@ -82,7 +82,7 @@ impl Gl {
         self.multiply("glTranslate", Ok(Mat4::from_translation(Vec3::new(x, y, z))));
     }
 
-    /// Stretches what is drawn next. Normals change length too, unless `NORMALIZE` is on.
+    /// Stretches what is drawn next. Lit shapes then need `NORMALIZE` or `RESCALE_NORMAL`.
     pub fn scale(&mut self, x: f32, y: f32, z: f32) {
         self.multiply("glScale", Ok(Mat4::from_diagonal(Vec3::new(x, y, z).extend(1.0))));
     }

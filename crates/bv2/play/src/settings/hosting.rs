@@ -48,7 +48,7 @@ pub enum Variant {
     Ordinary,
     /// One hit kills.
     Instagib,
-    /// The server picks the weapon at each spawn.
+    /// Weapons are drawn by lot, which is left to each client.
     RandomWeapon,
 }
 
