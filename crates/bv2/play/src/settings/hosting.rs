@@ -46,7 +46,7 @@ pub struct Hosting {
 pub enum Variant {
     /// Players choose their weapons.
     Ordinary,
-    /// One hit kills.
+    /// One hit kills, except from a grenade, a molotov or knives.
     Instagib,
     /// Weapons are drawn by lot, which is left to each client.
     RandomWeapon,
