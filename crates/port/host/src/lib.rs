@@ -25,11 +25,13 @@
 //! ```
 
 mod button;
+mod clock;
 #[cfg(feature = "desktop")]
 mod desktop;
 mod headless;
 mod host;
 mod input;
+mod logging;
 mod platform;
 #[cfg(not(target_family = "wasm"))]
 mod screenshot;
@@ -37,18 +39,22 @@ mod script;
 mod timer;
 
 pub use button::Button;
+pub use clock::FrameClock;
 #[cfg(feature = "desktop")]
 pub use desktop::{Desktop, Window};
 pub use headless::Headless;
 pub use host::{Event, Hashes, Host, PointerStyle};
 pub use input::{Input, State};
+pub use logging::log_to;
 pub use platform::{Platform, Shape};
 #[cfg(not(target_family = "wasm"))]
 pub use screenshot::save_screenshot;
 pub use script::Script;
 pub use timer::Timer;
 
+/// Why a host could not be opened, a script read or a picture saved.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it is")]
 pub enum Error {
     #[error("cannot open a window: {0}")]
     Window(String),

@@ -1,7 +1,7 @@
 //! Choosing a host by the launch settings, opening it and closing it.
 
 use std::ffi::{c_char, c_int};
-use std::io::{Read, Write};
+use std::io::Write;
 
 use port_gl1::es::{Es, Null};
 use port_host::{Event, Headless, Host, Platform, Script, Shape};
@@ -13,6 +13,8 @@ use crate::{gl, settings};
 const WIDE_WINDOW: [u32; 2] = [1280, 720];
 const MAX_SIDE: c_int = 8192;
 
+/// Opens the host that the setting `host` names, and gives this thread its GL context. 0 or -1.
+/// A size of 0 by 0 is the largest 16:9 picture that fits the window.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_open(
     title: *const c_char,
@@ -29,11 +31,13 @@ pub unsafe extern "C" fn rejoin_port_open(
     })
 }
 
+/// [`rejoin_port_open`] with no window, whatever the setting `host` says.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_open_headless(width: c_int, height: c_int) -> c_int {
     open(width, height, headless)
 }
 
+/// Closes the host, if one is open. A headless one prints its hashes if `frames` is set.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_close() {
     guard((), || {
@@ -106,14 +110,11 @@ fn headless(size: [u32; 2]) -> Opened {
 }
 
 fn read_script(path: &str) -> Result<Script, String> {
-    let mut text = String::new();
     #[cfg(not(target_family = "wasm"))]
     let file = std::fs::File::open(path);
     #[cfg(target_family = "wasm")]
     let file = crate::files::with(|files| files.read(path)).map(std::io::Cursor::new);
-    file.and_then(|file| file.take(Script::MAX_BYTES as u64 + 1).read_to_string(&mut text))
-        .map_err(|why| format!("cannot read {path}: {why}"))?;
-    text.parse().map_err(|why| format!("{path}: {why}"))
+    file.and_then(Script::read).map_err(|why| format!("cannot read {path}: {why}"))
 }
 
 fn device(_size: [u32; 2]) -> Result<Box<dyn Es>, String> {
