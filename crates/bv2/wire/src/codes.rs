@@ -23,17 +23,21 @@ macro_rules! codes {
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         #[serde(rename_all = "snake_case")]
+        #[allow(missing_docs, reason = "a table of the game's own names and numbers")]
         pub enum $name {
             $($(#[$variant_doc])* $variant = $code),*
         }
 
         impl $name {
+            /// Every value, in the order of its code.
             pub const ALL: [Self; [$($code),*].len()] = [$(Self::$variant),*];
 
+            /// The byte that stands for it on the wire.
             pub const fn code(self) -> i8 {
                 self as i8
             }
 
+            /// `None` for a number that is not in the table.
             pub const fn from_code(code: i8) -> Option<Self> {
                 match code {
                     $($code => Some(Self::$variant),)*
@@ -51,6 +55,7 @@ codes! {
     #[derive(Default)]
     Team { #[default] Spectator = -1, Blue = 0, Red = 1 }
 
+    /// What a player may ask to join. `Automatic` leaves it to the server.
     TeamChoice { Spectator = -1, Blue = 0, Red = 1, Automatic = 2 }
 
     /// Who a chat line is for.
@@ -63,6 +68,7 @@ codes! {
         Red = 1,
     }
 
+    /// Whether a player has a babo in play.
     Status {
         Alive = 0,
         Dead = 1,
@@ -70,8 +76,10 @@ codes! {
         Loading = 2,
     }
 
+    /// The four modes, numbered as in `sv_gameType`.
     GameType { Deathmatch = 0, TeamDeathmatch = 1, CaptureTheFlag = 2, Champion = 3 }
 
+    /// Whether a game is being played, or what its intermission shows.
     RoundState {
         Playing = -1,
         BlueWins = 0,
@@ -82,11 +90,13 @@ codes! {
         ChangingMap = 4,
     }
 
+    /// The guns. Each has the code of the [`Weapon`] of its name.
     Primary {
         Smg = 0, Shotgun = 1, Sniper = 2, DualMachineGun = 3,
         ChainGun = 4, Bazooka = 5, PhotonRifle = 6, FlameThrower = 7,
     }
 
+    /// What a babo carries beside its gun. Each has the code of the [`Weapon`] of its name.
     Secondary { Knives = 10, Nuke = 11, Shield = 12, Minibot = 13 }
 
     /// Anything that a hit can be credited to.
@@ -96,13 +106,16 @@ codes! {
         Grenade = 8, Molotov = 9, Knives = 10, Nuke = 11, Shield = 12, Minibot = 13,
     }
 
+    /// Whatever flies or lies on the floor, items included.
     ProjectileKind {
         Rocket = 2, Grenade = 3, LifePack = 4, DroppedWeapon = 5,
         DroppedGrenade = 6, Molotov = 7, Flame = 8,
     }
 
+    /// A flag, named after the team that defends it.
     Flag { Blue = 0, Red = 1 }
 
+    /// The sounds that travel as messages of their own.
     Sound { GrenadeBounce = 1, Molotov = 2, Overheat = 3, PhotonCharge = 4 }
 }
 
@@ -112,6 +125,7 @@ impl Team {
         Flag::from_code(self.code())
     }
 
+    /// False for spectators.
     pub fn plays(self) -> bool {
         self != Self::Spectator
     }
@@ -128,10 +142,12 @@ impl From<Team> for Audience {
 }
 
 impl GameType {
+    /// Whether blue and red fight as sides, and not each player alone.
     pub fn has_teams(self) -> bool {
         matches!(self, Self::TeamDeathmatch | Self::CaptureTheFlag)
     }
 
+    /// The name as it stands in the middle of a sentence.
     pub fn label(self) -> &'static str {
         match self {
             Self::Deathmatch => "deathmatch",
@@ -154,6 +170,7 @@ impl Primary {
 }
 
 impl Weapon {
+    /// `None` for a throw or a secondary.
     pub fn primary(self) -> Option<Primary> {
         Primary::from_code(self.code())
     }
@@ -172,14 +189,17 @@ impl From<Secondary> for Weapon {
 }
 
 impl Flag {
+    /// 0 for blue and 1 for red, the order of every pair that is kept per side.
     pub fn index(self) -> usize {
         self as usize
     }
 
+    /// The flag that this one's team tries to capture.
     pub fn other(self) -> Self {
         Self::ALL[1 - self.index()]
     }
 
+    /// The team that defends it.
     pub fn team(self) -> Team {
         match self {
             Self::Blue => Team::Blue,
@@ -188,11 +208,15 @@ impl Flag {
     }
 }
 
+/// Where a flag is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum FlagState {
+    /// On its pod.
     #[default]
     Home,
+    /// On the floor, where its carrier lost it.
     Dropped,
+    /// With the player in this slot.
     Carried(Slot),
     /// Sent before `Home` to make clients count a capture that nobody made.
     Awarded,
@@ -221,7 +245,9 @@ impl FlagState {
 /// What fired a ray.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Gun {
+    /// The weapon in a player's hands.
     Held(Primary),
+    /// The turret that a player has placed.
     Minibot,
 }
 
@@ -248,8 +274,11 @@ one_byte!(FlagState, Gun);
 /// Something picked up from the floor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Item {
+    /// Gives back half a life.
     LifePack,
+    /// Takes the place of the primary in hand.
     Weapon(Primary),
+    /// One more to throw.
     Grenade,
 }
 

@@ -43,6 +43,7 @@ const PACKET_HEADER_BYTES: usize = 4;
 const BATCH_PREFIX_BYTES: usize = 9;
 const BATCH_MAGIC: [u8; 4] = *b"RND1";
 
+/// The two ways to carry packets over TCP. The payloads are the same in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Framing {
     /// What the original game speaks.
@@ -63,12 +64,15 @@ impl fmt::Display for Framing {
 /// A message that has not been decoded yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Packet<'a> {
+    /// The type number, which says how to read the payload.
     pub kind: u16,
+    /// Without the framing's header, and at most [`MAX_PAYLOAD_BYTES`] long.
     pub payload: &'a [u8],
 }
 
 /// Why a link yields no more packets. A stream cannot recover from any of these.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum FramingError {
     #[error("the peer closed the WebSocket")]
     Closed,

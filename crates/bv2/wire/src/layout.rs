@@ -4,6 +4,7 @@ use glam::Vec3;
 
 /// A family of packets that share one numbering.
 pub trait Message: Sized {
+    /// The type number in the packet's header.
     fn kind(&self) -> u16;
 
     /// Appends the payload. Padding is zero.
@@ -16,7 +17,9 @@ pub trait Message: Sized {
     fn is_unreliable(&self) -> bool;
 }
 
+/// Why a payload of a known kind is not a message. The stream itself is still sound.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum DecodeError {
     #[error("{message} has {found} bytes and needs {needed}")]
     Short { message: &'static str, found: usize, needed: usize },
@@ -160,6 +163,7 @@ macro_rules! messages {
     ) => {
         $(#[$meta])*
         #[derive(Debug, Clone, PartialEq)]
+        #[allow(missing_docs, reason = "a table of layouts; the rows that need a comment have one")]
         pub enum $family {
             $($(#[$doc])* $name $({ $($(#[$field_doc])* $field: $type),* })?,)*
             $($(#[$line_doc])* $line { line: $crate::Text },)?

@@ -11,6 +11,7 @@ use crate::{GameType, Text};
 
 /// What a 2.11 client or server has in its `bv2.db`.
 pub const VERSION: &str = "2.11";
+/// The version of `bv2.db` that our rows claim.
 pub const DATABASE_VERSION: u16 = 8;
 /// The game subtracts this from the master's port in that file.
 pub const DATABASE_PORT_OFFSET: u32 = 1000;
@@ -47,17 +48,25 @@ record! {
     /// There is no `Priority`: with it, the original master lets a sender list any address.
     #[derive(Debug, Clone, PartialEq)]
     pub struct Row {
+        /// The name of the one being played.
         map: Text = 0..17,
+        /// `sv_gameName`, up to 63 bytes.
         name: Text = 17..81,
+        /// Whether joining takes a password.
         access: Access = 81..97,
+        /// Where clients connect to.
         host: RowHost = 97..113,
+        /// TCP for the game, and UDP for its ping.
         port: u16 = 114..116,
         /// Spectators count.
         players: u8 = 116..117,
+        /// `sv_maxPlayer`.
         max_players: u8 = 117..118,
+        /// Of the game being played.
         game_type: GameType = 120..121,
         /// Original servers leave this uninitialised.
         version: Text = 124..129,
+        /// [`DATABASE_VERSION`] in our own rows.
         database_version: u16 = 130..132,
     }
 }
@@ -65,7 +74,9 @@ record! {
 /// Whether a game has a password. Original servers report the password itself; it stops here.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
+    /// Anybody may join.
     Open,
+    /// Sent as `*`.
     Password,
 }
 
@@ -87,6 +98,7 @@ pub enum RowHost {
     /// In a report, the master fills this in. In a list, openbv takes it for the master's own
     /// host and the original client cannot use it.
     Unstated,
+    /// Sent as dotted text.
     At(Ipv4Addr),
 }
 

@@ -27,6 +27,7 @@ impl Look {
         Self { skin: name, decals }
     }
 
+    /// One to six letters and digits, such as `skin10`.
     pub fn skin(&self) -> Text {
         Text::from_bytes(&self.skin)
     }
@@ -53,12 +54,17 @@ record! {
     /// Where a babo or its bot is, and where it is going.
     #[derive(Debug, Clone, Copy, PartialEq, Eq)]
     pub struct Motion {
+        /// The player, or the owner of the bot.
         slot: Slot = 0..1,
         /// The sender's tick counter for this player.
         frame: i32 = 4..8,
+        /// Of its centre.
         position: Hundredths = 8..14,
+        /// What others carry it on with until the next report.
         velocity: Velocity = 14..17,
+        /// The point that it faces: for a babo, the floor under the cursor.
         aim: Hundredths = 18..24,
+        /// Clients ignore a babo's report if this is not the connection that they know in the slot.
         net_id: NetId = 24..28,
     }
 }
@@ -67,10 +73,15 @@ record! {
     /// A player's line on the scoreboard.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
     pub struct Tally {
+        /// Outside team games, a suicide takes one away.
         kills: i16 = 0..2,
+        /// A team kill counts as the killer's death, not the victim's.
         deaths: i16 = 2..4,
+        /// Points from kills, or captures in capture the flag.
         score: i16 = 4..6,
+        /// Fallen flags sent home.
         returns: i16 = 6..8,
+        /// Flags picked up, from the pod or the floor.
         flag_attempts: i16 = 8..10,
     }
 }
@@ -79,25 +90,40 @@ record! {
     /// All that a newcomer is told about another player. The field for the address stays blank.
     #[derive(Debug, Clone, PartialEq)]
     pub struct PlayerState {
+        /// Never the receiver's own.
         slot: Slot = 0..1,
+        /// Up to 31 bytes, colours included.
         name: Text = 1..33,
+        /// Blue or red in a free-for-all too, unless they are watching.
         team: Team = 33..34,
+        /// Whether they have a babo in play.
         status: Status = 34..35,
+        /// So far in this game. The client counts on from here.
         tally: Tally = 36..46,
+        /// A full life is 1.
         life: f32 = 48..52,
+        /// In full lives.
         damage_dealt: f32 = 52..56,
+        /// The gun in hand; the submachine gun for the dead.
         primary: Primary = 56..57,
+        /// What their position reports will carry.
         net_id: NetId = 76..80,
+        /// Their skin and colours.
         look: Look = 80..96,
     }
 }
 
 record! {
+    /// A sound for clients to play at a place on the map.
     #[derive(Debug, Clone, Copy, PartialEq, Eq)]
     pub struct SoundCue {
+        /// Clients may send only `Overheat` and `PhotonCharge`.
         sound: Sound = 0..1,
+        /// The server passes on at most 150 from a client.
         volume: u8 = 1..2,
+        /// How far it carries. The server passes on 1 to 5 from a client.
         range: i8 = 2..3,
+        /// Where it comes from, in whole cells.
         cell: [u8; 3] = 3..6,
     }
 }
@@ -107,6 +133,7 @@ record! {
 pub struct MapChunk(Box<[u8]>);
 
 impl MapChunk {
+    /// The most of a file that one message carries.
     pub const BYTES: usize = 250;
 
     /// The chunk at the start of `rest`.
@@ -114,6 +141,7 @@ impl MapChunk {
         Self(rest[..rest.len().min(Self::BYTES)].into())
     }
 
+    /// Only the part of the message that is used.
     pub fn bytes(&self) -> &[u8] {
         &self.0
     }

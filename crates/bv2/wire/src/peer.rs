@@ -25,11 +25,13 @@ fn header(kind: u16, size: u16) -> Vec<u8> {
     [&[1, 0, 0, 0, 0][..], &kind.to_le_bytes(), &size.to_le_bytes()].concat()
 }
 
+/// Whether a datagram is the Game Browser's search of the local network.
 pub fn is_lan_query(datagram: &[u8]) -> bool {
     let payload = datagram.strip_prefix(&header(301, 12)[..]);
     payload.is_some_and(|payload| payload.len() == 12 && payload.starts_with(LAN_KEY))
 }
 
+/// The datagram that offers one game to that search, with `{ LAN }` before its name.
 pub fn lan_answer(row: Row) -> Vec<u8> {
     let mut payload = [0; 150];
     payload[..LAN_KEY.len()].copy_from_slice(LAN_KEY);

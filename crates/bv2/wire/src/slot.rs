@@ -13,16 +13,20 @@ use crate::layout::Field;
 pub struct Slot(u8);
 
 impl Slot {
+    /// The most players that the game has room for.
     pub const COUNT: usize = 32;
 
+    /// `None` from [`Slot::COUNT`] up.
     pub fn new(index: usize) -> Option<Self> {
         (index < Self::COUNT).then_some(Self(index as u8))
     }
 
+    /// In ascending order.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT as u8).map(Self)
     }
 
+    /// Below [`Slot::COUNT`], so it can index an array of that length.
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -57,24 +61,30 @@ impl Field for Slot {
 pub struct SlotSet(u32);
 
 impl SlotSet {
+    /// Nobody.
     pub const EMPTY: Self = Self(0);
 
+    /// Whether `slot` is a member.
     pub fn contains(self, slot: Slot) -> bool {
         self.0 & (1 << slot.0) != 0
     }
 
+    /// Does nothing if `slot` is a member already.
     pub fn insert(&mut self, slot: Slot) {
         *self = *self | slot;
     }
 
+    /// Does nothing if `slot` is not a member.
     pub fn remove(&mut self, slot: Slot) {
         *self = *self - slot;
     }
 
+    /// Whether it holds nobody.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// From 0 to [`Slot::COUNT`].
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
@@ -84,6 +94,7 @@ impl SlotSet {
         self.0
     }
 
+    /// The members, lowest first.
     pub fn iter(self) -> Slots {
         Slots(self.0)
     }

@@ -64,10 +64,12 @@ impl Text {
         }
     }
 
+    /// With its colour codes, and without a terminator.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }
 
+    /// False for a text of colour codes alone.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -166,6 +168,7 @@ impl Field for Text {
 pub struct Secret(Text);
 
 impl Secret {
+    /// Whether the client gave none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

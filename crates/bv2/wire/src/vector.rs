@@ -11,6 +11,7 @@ macro_rules! scaled {
         pub struct $name(pub [$unit; 3]);
 
         impl $name {
+            /// Undoes the scaling. What was truncated or clamped stays lost.
             #[inline]
             pub fn get(self) -> Vec3 {
                 Vec3::from_array(self.0.map(f32::from)) / $factor

@@ -13,10 +13,12 @@ pub struct Frames {
 }
 
 impl Frames {
+    /// Encodes `message` in place of whatever was held.
     pub fn of(&mut self, message: &impl Message) -> &Self {
         self.encode(message.kind(), message.is_unreliable(), |out| message.encode(out))
     }
 
+    /// The same for a payload that is already bytes. It is never marked unreliable.
     pub fn of_packet(&mut self, packet: Packet<'_>) -> &Self {
         self.encode(packet.kind, false, |out| out.extend_from_slice(packet.payload))
     }

@@ -10,6 +10,7 @@ pub struct Greeting {
 }
 
 impl Greeting {
+    /// Its length in the stream.
     pub const BYTES: usize = 37;
 
     /// Windows and Linux builds of the game print a counter above `i32::MAX` differently, so
@@ -22,6 +23,7 @@ impl Greeting {
         Self { connection_number, seed: seed % Self::SEEDS }
     }
 
+    /// Takes the connection number and the seed as they are. Any bytes make a greeting.
     pub fn from_bytes(bytes: &[u8; Self::BYTES]) -> Self {
         let &[a, b, c, d, .., w, x, y, z] = bytes;
         Self {
@@ -30,6 +32,7 @@ impl Greeting {
         }
     }
 
+    /// The bytes that open the stream. They offer no UDP side.
     pub fn to_bytes(self) -> [u8; Self::BYTES] {
         // Clients skip the hex digits in the middle.
         let mut bytes = [b'0'; Self::BYTES];

@@ -56,6 +56,7 @@ impl Link {
         Self { codec, output: ByteQueue::default(), write_in_progress: false }
     }
 
+    /// Fixed by the constructor, for the life of the link.
     pub fn framing(&self) -> Framing {
         match self.codec {
             Codec::BaboNet(..) => Framing::BaboNet,
@@ -81,6 +82,7 @@ impl Link {
         }
     }
 
+    /// Queues a packet for [`Link::next_write`].
     pub fn send(&mut self, frames: &Frames) {
         match &mut self.codec {
             Codec::BaboNet(_, writer) => writer.push(frames.babonet()),
