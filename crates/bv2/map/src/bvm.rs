@@ -36,11 +36,13 @@ const OPEN: u8 = 0x80;
 pub struct BvmError {
     /// Where the faulty field starts.
     pub offset: usize,
+    /// What is wrong with that field.
     pub fault: BvmFault,
 }
 
 /// What is wrong with a `.bvm` file.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum BvmFault {
     #[error("the file is longer than the limit of {MAX_FILE_BYTES} bytes")]
     TooLarge,

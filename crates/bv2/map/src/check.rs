@@ -13,37 +13,56 @@ use crate::{GROUP_SIZE, Map};
 /// Something that a map's author should know. It displays as what is wrong, and where.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Finding {
+    /// Nobody can play, for want of a place to appear.
     NoSpawns,
+    /// No cell inside the border is open. Nothing else is then checked.
     NoFloor,
+    /// This flag has no pod, which rules out capture the flag.
     MissingPod(Flag),
+    /// This flag's pod, at this point, is in a wall's cell.
     PodInWall(Flag, Vec3),
+    /// The spawn point here is in a wall's cell.
     SpawnInWall(Vec3),
     /// Spawn points that share a space of their own, away from the one that has the most.
     SpawnsCutOff {
+        /// How many share that space.
         count: usize,
+        /// The first of them in the map's list.
         first: Vec3,
     },
     /// Of all the `spawns`, the `stranded` ones do not lead to both pods.
     NotConnected {
+        /// How many cannot reach both pods.
         stranded: usize,
+        /// How many the map has.
         spawns: usize,
+        /// The first stranded one in the map's list.
         first: Vec3,
     },
+    /// The outer ring has open cells, where babos meet an invisible wall.
     OpenBorder {
+        /// How many such cells there are.
         count: usize,
+        /// One of them, counted from the bottom left corner.
         first: IVec2,
     },
+    /// Champion hands out spawn points in fives, and some are left over.
     SpawnsNotInFives {
+        /// How many the map has.
         count: usize,
     },
 }
 
+/// Whose pod a finding is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
+    /// The first of [`Map::pods`].
     Blue,
+    /// The second of [`Map::pods`].
     Red,
 }
 
+/// How much a finding matters. The worse compares greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// Many good maps are like this.
@@ -124,6 +143,7 @@ fn not_connected(spawns: &[(Vec3, Option<Region>)], pods: [Option<Region>; 2]) -
 }
 
 impl Finding {
+    /// Only a map without floor or without spawn points is in error.
     pub fn severity(&self) -> Severity {
         match self {
             Self::NoSpawns | Self::NoFloor => Severity::Error,

@@ -24,14 +24,17 @@ impl MapFile {
         Ok(Self { name, bvm: map.to_bvm(), map })
     }
 
+    /// What rotations list it as, and clients ask for.
     pub fn name(&self) -> &MapName {
         &self.name
     }
 
+    /// What the rules play on.
     pub fn map(&self) -> &Map {
         &self.map
     }
 
+    /// What clients download.
     pub fn bvm(&self) -> &[u8] {
         &self.bvm
     }

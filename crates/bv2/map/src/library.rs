@@ -55,6 +55,7 @@ impl MapLibrary {
         self.files.insert(file.name().clone(), Arc::new(file));
     }
 
+    /// Ignores ASCII case. `None` also for a text that cannot name a map.
     pub fn get(&self, name: &str) -> Option<&Arc<MapFile>> {
         self.files.get(&name.parse().ok()?)
     }

@@ -32,18 +32,22 @@ impl Map {
         &self.author
     }
 
+    /// Grass for the two `.bvm` versions that store none.
     pub fn theme(&self) -> Theme {
         self.theme
     }
 
+    /// No weather if the file stores none, or one that is not known.
     pub fn weather(&self) -> Weather {
         self.weather
     }
 
+    /// In cells along x, the border included: 3 to 255.
     pub fn width(&self) -> i32 {
         self.grid.size.x
     }
 
+    /// In cells along y, the border included: 3 to 255.
     pub fn height(&self) -> i32 {
         self.grid.size.y
     }

@@ -15,6 +15,7 @@ pub struct MapName(Box<str>);
 
 /// Why a text cannot name a map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum NameError {
     #[error("a map name cannot be empty")]
     Empty,
@@ -28,6 +29,7 @@ impl MapName {
     /// What fits in the protocol's 16-byte field, beside the terminator.
     pub const MAX_BYTES: usize = 15;
 
+    /// In the letter case that it was given in.
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -14,6 +14,7 @@ const Z: usize = 2;
 /// Where a ray met a wall or the floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
+    /// On the surface, or the ray's start if that was inside a wall.
     pub point: Vec3,
     /// Points out of the surface. Zero if the ray began inside a wall.
     pub normal: Vec3,

@@ -6,7 +6,7 @@ macro_rules! catalogue {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         pub enum $kind {
-            $($(#[$mark])* $variant,)+
+            $(#[doc = concat!("`", $name, "` in a `.map` file.")] $(#[$mark])* $variant,)+
         }
 
         impl $kind {

@@ -6,13 +6,17 @@ use crate::{MAX_AUTHOR_BYTES, MAX_FILE_BYTES, MAX_SIDE, MAX_SPAWNS, MIN_SIDE};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {fault}")]
 pub struct TextError {
+    /// Blank lines and comments count too.
     pub line: usize,
+    /// In characters, not bytes.
     pub column: usize,
+    /// What is wrong there.
     pub fault: TextFault,
 }
 
 /// What is wrong with a `.map` file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum TextFault {
     #[error("the file is longer than the limit of {MAX_FILE_BYTES} bytes")]
     TooLarge,
