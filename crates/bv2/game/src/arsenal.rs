@@ -4,8 +4,11 @@ use bv2_wire::{Primary, Secondary};
 
 use crate::Variables;
 
+/// What each life starts with.
 pub const GRENADES_AT_SPAWN: u8 = 2;
+/// The most that a babo can carry.
 pub const MOST_GRENADES: u8 = 3;
+/// What a life pack heals, where a full life is 1.
 pub const LIFE_PACK: f32 = 0.5;
 
 /// What is fixed about a primary weapon.
@@ -23,6 +26,7 @@ pub struct Gun {
     pub(crate) honest_frames: u32,
 }
 
+/// The figures that no variable changes.
 pub const fn gun(primary: Primary) -> Gun {
     let (delay, base_damage, spread, gate_ticks, honest_frames) = match primary {
         Primary::Smg => (0.1, 0.10, (1.0, 8.0), 2, 3),
@@ -38,10 +42,12 @@ pub const fn gun(primary: Primary) -> Gun {
 }
 
 impl Variables {
+    /// Whether `sv_serverType` chooses Pro rules, under which the damage variables count.
     pub fn is_pro(&self) -> bool {
         self.server_type == 1
     }
 
+    /// Whether `sv_subGameType` chooses instagib.
     pub fn is_instagib(&self) -> bool {
         self.sub_game_type == 1
     }
@@ -51,6 +57,7 @@ impl Variables {
         self.sub_game_type == 2
     }
 
+    /// Whether the weapon's `sv_enable` variable is on.
     pub fn allows_primary(&self, primary: Primary) -> bool {
         match primary {
             Primary::Smg => self.enable_smg,
@@ -64,6 +71,7 @@ impl Variables {
         }
     }
 
+    /// The same for a secondary. It does not look at `sv_enableSecondary`.
     pub fn allows_secondary(&self, secondary: Secondary) -> bool {
         match secondary {
             Secondary::Knives => self.enable_knives,
@@ -90,6 +98,7 @@ impl Variables {
         self.is_pro() && self.rocket_remote
     }
 
+    /// In cells. `sv_zookaRadius` counts only with the remote trigger.
     pub fn rocket_blast_radius(&self) -> f32 {
         if self.has_remote_rockets() { self.rocket_radius } else { 3.0 }
     }

@@ -34,10 +34,13 @@ impl fmt::Display for Mac {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Subject {
+    /// Whoever connects from inside it.
     Range(IpNet),
+    /// Whoever reports this card, from any address.
     Mac(Mac),
 }
 
+/// A text that names no [`Subject`].
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error(
     "{0:?} is not an address (203.0.113.7), a range (203.0.113.0/24) or a MAC (02-00-5e-10-00-01)"
@@ -45,6 +48,7 @@ pub enum Subject {
 pub struct BadSubject(String);
 
 impl Subject {
+    /// An IPv4 address matches in its IPv6-mapped form too. `mac` is `None` if none is known.
     pub fn matches(&self, address: IpAddr, mac: Option<Mac>) -> bool {
         match self {
             Self::Range(range) => range.contains(&address.to_canonical()),
@@ -90,24 +94,31 @@ impl fmt::Display for Subject {
 pub struct Terms {
     /// `None` is for ever.
     pub seconds: Option<u32>,
+    /// For operators; it may be empty.
     pub reason: String,
 }
 
+/// One entry of the ban list.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ban {
+    /// Who is kept out.
     pub subject: Subject,
     /// The player's name at the time, if there was one. For display only.
     pub name: String,
+    /// For operators; it may be empty.
     pub reason: String,
+    /// In seconds since 1970. `None` is never.
     pub expires_at: Option<u64>,
 }
 
 impl Ban {
+    /// A ban whose time runs from `now`.
     pub fn new(subject: Subject, name: String, terms: Terms, now: u64) -> Self {
         let expires_at = terms.seconds.map(|seconds| now + u64::from(seconds));
         Self { subject, name, reason: terms.reason, expires_at }
     }
 
+    /// False from the second of its expiry on.
     pub fn holds_at(&self, now: u64) -> bool {
         self.expires_at.is_none_or(|end| now < end)
     }

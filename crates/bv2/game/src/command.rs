@@ -13,60 +13,94 @@ use crate::BotFill;
 use crate::bans::{Subject, Terms};
 use crate::variables::Assignment;
 
+/// A parsed order for a session. [`SYNTAX`] has the console words that lead to each.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Command {
+    /// Prints something, and changes nothing.
     Show(Topic),
+    /// Changes a variable, and tells clients of it unless it is private.
     Set(Assignment),
     /// Starts a stopped session on this map; in a running one, changes to it.
     Dedicate(MapName),
+    /// Adds a map to the rotation. Refused if it is there already.
     AddMap(MapName),
+    /// Takes a map out of the rotation. Refused for the one being played.
     RemoveMap(MapName),
     /// Replaces the whole rotation.
     SetRotation(Vec<MapName>),
     /// Without a name the rotation chooses.
     ChangeMap(Option<MapName>),
+    /// A chat line from the server.
     Say {
+        /// Anything but `Everyone` makes the line private.
         to: Target,
+        /// Without the sender's name, which the session puts before it.
         text: Text,
     },
+    /// Drops players, who may come back at once.
     Kick(Target),
+    /// Drops players, and asks the driver to ban their addresses.
     Ban {
+        /// Bots among them are passed over.
         target: Target,
+        /// The same for each address.
         terms: Terms,
     },
+    /// Withholds players' chat, or lets it through again.
     Mute {
+        /// Their addresses are remembered, so reconnecting lifts no mute.
         target: Target,
+        /// False lifts the mute.
         muted: bool,
     },
+    /// Puts players on a team, or among the spectators.
     Move {
+        /// A name moves only the first player who has it.
         target: Target,
+        /// Where they go.
         team: Team,
     },
+    /// Sets off a nuke on each of these players who is alive.
     Nuke(Target),
+    /// Spawns a player at once. Refused for a spectator, and outside play.
     Spawn {
+        /// Only the first match counts.
         target: Target,
+        /// x and y in cells, inside the map.
         at: [f32; 2],
+        /// The gun to spawn with.
         primary: Primary,
+        /// The secondary to spawn with.
         secondary: Secondary,
     },
     /// Counts `flag` as captured by the target.
     AwardCapture {
+        /// The one that is lost, so the other side scores.
         flag: Flag,
+        /// The first match gets the credit.
         target: Target,
     },
+    /// Sends a flag home, and counts that as a return.
     ReturnFlag {
+        /// The one that goes home, wherever it is.
         flag: Flag,
+        /// The first match gets the credit.
         target: Target,
     },
+    /// Lets players vote on this command word or variable, in lower case.
     AllowVote(String),
+    /// Empties the list of what may be voted on.
     ForbidVotes,
     /// Opens one team, or both.
     OpenTeams(Option<Team>),
     /// Closes both teams and makes everybody a spectator.
     CloseTeams,
+    /// Changes how many bots play, and how well. The driver adds and removes them.
     Bots(BotFill),
+    /// Turns the recording of demos on or off.
     Record(bool),
+    /// Comes back out as [`Output::Request`](crate::Output::Request).
     Host(HostCommand),
 }
 
@@ -74,16 +108,33 @@ pub enum Command {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
+    /// Every command, with its arguments.
     Help,
+    /// The game's name, type and port.
     Game,
-    Variables { filter: String },
+    /// Variables with their values.
+    Variables {
+        /// Part of a name, in lower case. Empty matches all.
+        filter: String,
+    },
+    /// The maps in the rotation.
     Rotation,
+    /// Every map in the library.
     AllMaps,
+    /// The current map's name, size and spawn points.
     Map,
+    /// One side's spawn points from the retired bomb mode.
     TeamSpawns(Flag),
+    /// Who is here, with slots and addresses.
     Players,
+    /// Team, weapons and position.
     PlayerDetails(Target),
-    RecentPlayers { filter: String },
+    /// The last 50 people who joined, whether or not they are still here.
+    RecentPlayers {
+        /// Part of a name, an address or a MAC, in lower case. Empty matches all.
+        filter: String,
+    },
+    /// Which teams are open.
     Teams,
 }
 
@@ -93,14 +144,22 @@ pub enum Topic {
 pub enum HostCommand {
     /// Runs the launch script of this name.
     Execute(String),
+    /// Ends this session.
     Stop,
+    /// Drops everybody and starts this session afresh.
     Restart,
+    /// Ends the whole program.
     Quit,
+    /// Adds to the ban list that all sessions share. It drops nobody.
     Ban {
+        /// Who is to be kept out.
         subject: Subject,
+        /// The player's name, or empty for a ban that was typed as an address or a MAC.
         name: String,
+        /// For how long, and why.
         terms: Terms,
     },
+    /// Prints the ban list, numbered.
     ListBans,
     /// By the number that `ListBans` shows.
     Unban(usize),
@@ -110,9 +169,11 @@ pub enum HostCommand {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {
+    /// All who have given the password. Unlike the others, it may match nobody.
     Everyone,
     /// All who go by this name.
     Named(Text),
+    /// Whoever holds it when the command runs.
     Slot(Slot),
     /// Unlike a slot, a connection cannot pass to somebody else while the command waits.
     Connections(Vec<NetId>),

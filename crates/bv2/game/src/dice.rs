@@ -9,6 +9,7 @@ use rand_pcg::rand_core::{RngCore, SeedableRng};
 pub struct Dice(Pcg32);
 
 impl Dice {
+    /// The same seed gives the same rolls on every platform.
     pub fn new(seed: u64) -> Self {
         Self(Pcg32::seed_from_u64(seed))
     }
@@ -29,6 +30,7 @@ impl Dice {
         ((u64::from(self.0.next_u32()) * count as u64) >> 32) as usize
     }
 
+    /// `None` if there are no items. It uses up a roll even then.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
     }

@@ -9,10 +9,14 @@ use crate::DT;
 const GRAVITY: f32 = 9.8;
 const ROCKET_TOP_SPEED: f32 = 10.0;
 
+/// A projectile's motion, without its owner or its effect.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Flight {
+    /// Decides whether it speeds up, falls or bounces.
     pub kind: ProjectileKind,
+    /// In cells.
     pub position: Vec3,
+    /// In cells per second.
     pub velocity: Vec3,
 }
 

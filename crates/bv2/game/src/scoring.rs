@@ -10,6 +10,7 @@ pub fn is_fatal(life_left: f32) -> bool {
 /// Figures for each side: blue, then red.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
 pub struct TeamScores {
+    /// Points from kills, or from captures in capture the flag.
     pub scores: [i16; 2],
     /// Captures.
     pub wins: [i16; 2],
@@ -17,7 +18,9 @@ pub struct TeamScores {
 
 /// Wherever players' tallies are kept.
 pub trait Books {
+    /// The side that this player is on now.
     fn team(&self, slot: Slot) -> Team;
+    /// Asked only for players who take part in a kill or a capture.
     fn tally(&mut self, slot: Slot) -> &mut Tally;
 }
 
@@ -32,6 +35,8 @@ pub fn are_teammates(books: &impl Books, game_type: GameType, one: Slot, other: 
 }
 
 impl TeamScores {
+    /// Counts a death. Killing oneself or a teammate costs the killer a point instead.
+    /// In capture the flag only the kills and deaths change.
     pub fn book_kill(
         &mut self,
         books: &mut impl Books,
@@ -56,6 +61,7 @@ impl TeamScores {
         }
     }
 
+    /// Gives a point to the player `by`, and to the side that did not own `captured`.
     pub fn book_capture(&mut self, books: &mut impl Books, captured: Flag, by: Slot) {
         let side = captured.other().index();
         add(&mut books.tally(by).score, 1);

@@ -27,17 +27,23 @@ pub type Include<'a> = dyn FnMut(&str) -> io::Result<(String, Vec<u8>)> + 'a;
 /// A line of a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Place {
+    /// As messages name it.
     pub file: String,
+    /// Counted from 1.
     pub line: usize,
 }
 
+/// Something amiss that does not stop the reading. It displays as `file:line: cause`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Warning {
+    /// The line that it is about.
     pub place: Place,
+    /// What is wrong, in words for the operator.
     pub cause: String,
 }
 
 impl Place {
+    /// A warning about this line.
     pub fn warn(&self, cause: impl fmt::Display) -> Warning {
         Warning { place: self.clone(), cause: cause.to_string() }
     }
@@ -52,7 +58,9 @@ impl fmt::Display for Warning {
 /// A script's commands, with those of the scripts that it executes in their places.
 #[derive(Debug, Default)]
 pub struct Script {
+    /// In the order that they run. Each file's begin with [`Command::ForbidVotes`].
     pub commands: Vec<(Place, Command)>,
+    /// Lines that were skipped, or that are read otherwise than their author may expect.
     pub warnings: Vec<Warning>,
     /// The files being read, outermost first.
     open: Vec<String>,
@@ -60,6 +68,7 @@ pub struct Script {
 }
 
 impl Script {
+    /// Reads `bytes`, which warnings call `file`. It never fails: a bad line becomes a warning.
     pub fn read(file: &str, bytes: &[u8], include: &mut Include) -> Self {
         let mut script = Self::default();
         script.append(file, bytes, include);

@@ -83,6 +83,9 @@ struct House {
 }
 
 impl Session {
+    /// Starts a game on [`Setup::first_map`]. All of its chance comes from `seed`.
+    ///
+    /// A command of the setup that fails comes out as [`Event::CommandFailed`].
     pub fn new(setup: &Setup, maps: Arc<MapLibrary>, seed: u64) -> Result<Self, SetupError> {
         let vars = setup.variables.clone();
         let rotation = Rotation::new(&setup.rotation, &maps);
@@ -234,6 +237,7 @@ impl Session {
         self.police_camera(slot);
     }
 
+    /// The oldest output that has not been taken yet.
     pub fn poll_output(&mut self) -> Option<Output> {
         self.outputs.pop_front()
     }

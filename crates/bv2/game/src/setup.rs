@@ -10,9 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Command, Variables};
 
+/// A session's settings, as a launch script gives them and as they are stored.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Setup {
+    /// Their values at the start.
     pub variables: Variables,
     /// Play starts on the first of these that suits the game type.
     pub rotation: Vec<MapName>,
@@ -20,6 +22,7 @@ pub struct Setup {
     pub votable: Vec<String>,
     /// The teams that nobody may join.
     pub closed_teams: Vec<Team>,
+    /// No bots by default.
     pub bots: BotFill,
     /// Whether each match is recorded as a demo.
     pub record: bool,
@@ -75,20 +78,27 @@ impl Setup {
 /// Bots join until the session has this many players, and leave as people arrive.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BotFill {
+    /// People and bots together, up to 32. With 0 there are no bots.
     pub players: u8,
+    /// The same for all of them.
     pub skill: Skill,
 }
 
+/// How well a bot plays. None knows more than another, or moves or fires faster.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Skill {
+    /// Reacts in 0.67 s, and aims up to 14° off.
     Easy,
+    /// Reacts in 0.4 s, and aims up to 8° off.
     #[default]
     Normal,
+    /// Reacts in 0.2 s, and aims up to 3.5° off.
     Hard,
 }
 
 impl Skill {
+    /// Weakest first.
     pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
 }
 
@@ -108,7 +118,9 @@ impl FromStr for Skill {
     }
 }
 
+/// Why a map, or a whole rotation, cannot be played.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum SetupError {
     #[error("the rotation is empty; name at least one map")]
     EmptyRotation,

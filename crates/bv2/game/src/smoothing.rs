@@ -10,14 +10,18 @@ const LONGEST_LEG: i64 = 30;
 /// How long a babo coasts without news before it is put back on its last report.
 const COASTING_TICKS: u32 = 15;
 
+/// A babo at one moment.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Pose {
+    /// Of its centre, in cells.
     pub position: Vec3,
+    /// In cells per second.
     pub velocity: Vec3,
     /// The point on the floor under the cursor.
     pub aim: Vec3,
 }
 
+/// One babo's path: a curve from where it was shown to where it last said it was.
 #[derive(Debug, Clone, Default)]
 pub struct Track {
     now: Pose,
@@ -35,10 +39,12 @@ impl Track {
         Self { now: pose, start: pose, reported: pose, ..Self::default() }
     }
 
+    /// Where it is shown and hit on this tick.
     pub fn pose(&self) -> Pose {
         self.now
     }
 
+    /// Its last report, which [`Track::pose`] trails.
     pub fn reported(&self) -> Pose {
         self.reported
     }
@@ -61,6 +67,7 @@ impl Track {
         self.now.position = self.reported.position.with_z(BABO_RADIUS);
     }
 
+    /// Moves along the leg. Past its end the babo coasts, until half a second after the report.
     pub fn tick(&mut self) {
         self.ticks_since_report = self.ticks_since_report.saturating_add(1);
         let (from, to) = (self.start, self.reported);

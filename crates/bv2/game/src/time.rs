@@ -1,5 +1,6 @@
 //! Game time, which passes only in ticks.
 
+/// The rate of the server's ticks and of clients' frames.
 pub const TICKS_PER_SECOND: u32 = 30;
 
 /// The length of a tick in seconds.
@@ -20,6 +21,7 @@ impl Countdown {
         self.is_over()
     }
 
+    /// True at zero, and so for the default.
     pub fn is_over(self) -> bool {
         self.0 <= 0.0
     }

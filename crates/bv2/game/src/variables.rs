@@ -17,7 +17,9 @@ const DUMPED: usize = 72;
 /// One row of the table.
 #[derive(Debug)]
 pub struct Variable {
+    /// As `set` takes it, in the original's spelling.
     pub name: &'static str,
+    /// The values that it accepts.
     pub kind: Kind,
     help: &'static str,
     get: fn(&Variables) -> Value,
@@ -38,10 +40,12 @@ impl Variable {
         )
     }
 
+    /// What it means, as the manual has it.
     pub fn help(&self) -> &'static str {
         self.help.trim()
     }
 
+    /// What it is in `variables`. A secret is not hidden: see [`Variable::is_secret`].
     pub fn value(&self, variables: &Variables) -> Value {
         (self.get)(variables)
     }

@@ -10,7 +10,9 @@ use super::{Command, Target, hint, nearest};
 use crate::bans::{Terms, parse_duration};
 use crate::variables::VariableError;
 
+/// Why a line is not a command, in words for whoever typed it.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum ParseError {
     #[error("there is no command {word:?}{}", hint(.nearest))]
     Unknown { word: String, nearest: Option<&'static str> },

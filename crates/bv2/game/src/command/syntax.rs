@@ -7,16 +7,21 @@ use super::{Command, HostCommand, Target, Topic};
 use crate::BotFill;
 use crate::variables::{Assignment, Variable};
 
+/// One console word.
 #[derive(Debug)]
 pub struct Syntax {
+    /// Matched in any letter case.
     pub word: &'static str,
+    /// As `help` shows them: `<required>` and `[optional]`.
     pub arguments: &'static str,
+    /// One line, for `help` and the manual.
     pub help: &'static str,
     pub(super) read: fn(&mut Words) -> Result<Command, Fault>,
 }
 
 macro_rules! syntax {
     ($($word:literal $arguments:literal $help:literal, |$words:pat_param| $command:expr;)*) => {
+        /// Every console word, in the order that `help` lists them.
         pub static SYNTAX: &[Syntax] = &[$(
             Syntax { word: $word, arguments: $arguments, help: $help, read: |$words| Ok($command) }
         ),*];

@@ -9,13 +9,18 @@ use crate::command::HostCommand;
 use crate::setup::check_map;
 use crate::{Command, Setup, SetupError, Variables};
 
+/// What came of a launch script.
 #[derive(Debug)]
 pub struct Launch {
+    /// An error only if no game can start.
     pub setup: Result<Setup, ScriptError>,
+    /// In line order, the script's own before those of the scripts that it executes.
     pub warnings: Vec<Warning>,
 }
 
+/// Why a launch script cannot start a session.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum ScriptError {
     #[error("{file} starts no game; add a line `dedicate <map>` before any `endscript`")]
     NoDedicate { file: String },

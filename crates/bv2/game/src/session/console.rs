@@ -21,11 +21,15 @@ use crate::{BABO_RADIUS, Command, Countdown, SetupError, Variables};
 pub enum Issuer {
     /// The server's own console, or a script.
     Operator,
+    /// The player on this connection, who has logged in as an admin.
     Admin(NetId),
+    /// A vote that passed.
     Vote,
 }
 
+/// Why a command was refused, in words for whoever gave it.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum CommandError {
     #[error("that command works only on the server's own console")]
     Forbidden,

@@ -25,8 +25,14 @@ use crate::{Command, Variables};
 /// Part of a demo. Each game has its own, from `Begin` to `End`.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Piece {
-    Begin { map: MapName },
+    /// Opens a new file.
+    Begin {
+        /// What the game is played on, for the file's name.
+        map: MapName,
+    },
+    /// Records for [`Writer::append`].
     More(Vec<u8>),
+    /// The file is complete.
     End,
 }
 

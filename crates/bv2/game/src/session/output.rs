@@ -9,28 +9,39 @@ use bv2_wire::{GameType, ServerMessage, Slot, SlotSet, Text, Weapon};
 use super::{CommandError, Issuer, Scoreboard, demo};
 use crate::command::{HostCommand, ParseError};
 
+/// One thing for the driver to do. Order matters: a slot can change hands after a `Close`.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Output {
+    /// One message for any number of connections.
     Send {
+        /// Never empty.
         to: SlotSet,
+        /// The same for all of them, so it need be encoded only once.
         message: ServerMessage,
     },
     /// Flush the connection and close it. Its slot is already free.
     Close {
+        /// The one that the connection held.
         slot: Slot,
+        /// For the log.
         reason: Dismissal,
     },
+    /// News for the log and the history. Ignoring it does the game no harm.
     Event(Event),
+    /// Only while the session records.
     Demo(demo::Piece),
     /// A command for the driver. It answers an in-game admin with [`super::Session::tell_admin`].
     Request {
+        /// Who is owed the answer.
         issuer: Issuer,
+        /// Already checked against what the issuer may do.
         command: Box<HostCommand>,
     },
 }
 
 /// Why a connection got no slot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum Refusal {
     #[error("all {0} slots are taken")]
     Full(u8),
@@ -38,6 +49,7 @@ pub enum Refusal {
 
 /// Why a session ended a connection. The protocol has no way to tell the player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum Dismissal {
     #[error("wrong password")]
     WrongPassword,
@@ -61,6 +73,7 @@ pub enum Dismissal {
 
 /// Why a message was dropped.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum Violation {
     #[error("the slot is empty")]
     NotSeated,
@@ -87,58 +100,92 @@ pub enum Violation {
 /// Something worth a line in the log. None holds a secret.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
-    /// `address` is `None` for a bot.
+    /// Somebody got past the password.
     Joined {
+        /// Theirs until `Left`.
         slot: Slot,
+        /// A placeholder if the client has not introduced itself.
         name: Text,
+        /// `None` for a bot.
         address: Option<IpAddr>,
     },
+    /// Somebody who had joined is gone. A connection that never got past the password leaves no event.
     Left {
+        /// Free again.
         slot: Slot,
+        /// The last that they went by.
         name: Text,
+        /// `None` unless the session dropped them.
         reason: Option<Dismissal>,
     },
+    /// The others were told of a new name. Of several in quick succession, some are left out.
     Renamed {
+        /// Who changed theirs.
         slot: Slot,
+        /// The new one.
         name: Text,
     },
+    /// A chat line was passed on.
     Said {
+        /// Where it really came from.
         slot: Slot,
+        /// As the client composed it, with whatever name it put in.
         line: Text,
+        /// False if it went to everybody.
         to_team: bool,
     },
     /// The console spoke to everybody.
     Announced {
+        /// As players saw it, with `console : ` before it.
         line: Text,
     },
     /// Only with `sv_showKills`.
     Killed {
+        /// The name of whoever is credited, which may be the victim's own.
         killer: Text,
+        /// The name of whoever died.
         victim: Text,
+        /// What dealt the last hit.
         weapon: Weapon,
     },
+    /// A player was made a spectator for lagging or idling.
     Benched {
+        /// Who it was.
         name: Text,
+        /// A few words for the log.
         why: &'static str,
     },
+    /// Play began anew, after an intermission or a change of game type, with somebody there.
     GameStarted {
+        /// What it is played on.
         map: MapName,
+        /// The rules that it is played by.
         game_type: GameType,
     },
+    /// A game ended or was cut short, with somebody there.
     GameOver(Box<Scoreboard>),
+    /// A player gave the right admin name and password.
     AdminLoggedIn {
+        /// The connection that may now give commands.
         slot: Slot,
+        /// The player's name, not the login's.
         name: Text,
     },
-    /// `command` is a summary, without any secret that was typed.
+    /// An in-game admin gave a command. It may yet be refused.
     AdminCommand {
+        /// The player's name, not the login's.
         name: Text,
+        /// A summary, without any secret that was typed.
         command: String,
     },
+    /// A vote was decided, ran out of time or lost its target.
     VoteEnded {
+        /// As it was called, with the names of its targets added.
         command: Text,
+        /// If so, the command runs next.
         passed: bool,
     },
+    /// A command of the setup or of a vote was refused, and there is nobody to tell.
     CommandFailed(CommandError),
 }
 

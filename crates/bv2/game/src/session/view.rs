@@ -21,39 +21,63 @@ use crate::{BotFill, Setup, TICKS_PER_SECOND, Variables};
 /// A session's row in the game list.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Listing {
+    /// `sv_gameName`, with its colours.
     pub name: Text,
+    /// The name of the one being played.
     pub map: Text,
+    /// Of the game being played.
     pub game_type: GameType,
     /// People, spectators included. Bots make room, so they do not count.
     pub players: u8,
+    /// `sv_maxPlayer`.
     pub max_players: u8,
+    /// Whether `sv_password` is set.
     pub has_password: bool,
+    /// `sv_gamePublic`. If false, only a search of the local network shows the row.
     pub public: bool,
 }
 
+/// How a game stands, or how it ended.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scoreboard {
+    /// What this game is played on.
     pub map: MapName,
+    /// Of this game, whatever `sv_gameType` has since been set to.
     pub game_type: GameType,
+    /// Whether play goes on, and if not, who won.
     pub state: RoundState,
+    /// In this game, without the intermission.
     pub seconds_played: u32,
+    /// Meaningful in team games.
     pub teams: TeamScores,
     /// Best first, spectators last.
     pub players: Vec<PlayerView>,
 }
 
+/// One player, as an operator sees them. It holds their address, so it is not for other players.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PlayerView {
+    /// Passes to somebody else once they leave.
     pub slot: Slot,
+    /// Names this connection and no later one.
     pub net_id: NetId,
+    /// With its colours.
     pub name: Text,
+    /// Blue or red in a free-for-all too, unless they are watching.
     pub team: Team,
+    /// True only for the session's own bots. One that connects from outside counts as a person.
     pub is_bot: bool,
+    /// Whether their chat is withheld.
     pub is_muted: bool,
+    /// `None` for a bot.
     pub address: Option<IpAddr>,
+    /// `None` unless the client reported a valid one.
     pub mac: Option<Mac>,
+    /// The round trip, in steps of 33; 0 before the first.
     pub ping_ms: u32,
+    /// For this game only.
     pub tally: Tally,
+    /// To others, in full lives.
     pub damage_dealt: f32,
     /// The life left and the pose, while alive.
     pub alive: Option<(f32, Pose)>,
@@ -62,12 +86,15 @@ pub struct PlayerView {
 /// Everything in play at one moment.
 #[derive(Debug, Clone)]
 pub struct View {
+    /// Also has the living players' positions.
     pub scoreboard: Scoreboard,
+    /// The one being played, which the positions refer to.
     pub map: Arc<MapFile>,
     /// `None` without a time limit.
     pub seconds_left: Option<f32>,
     /// Blue, then red. Only in capture the flag.
     pub flags: Option<[(FlagState, Vec3); 2]>,
+    /// What is in flight or lies on the floor, and where.
     pub projectiles: Vec<(ProjectileKind, Vec3)>,
     /// The two ends of each ray of the last tenth of a second.
     pub shots: Vec<[Vec3; 2]>,
@@ -79,14 +106,17 @@ impl Session {
         self.players.seated().is_empty()
     }
 
+    /// As they are now, passwords included.
     pub fn variables(&self) -> &Variables {
         &self.vars
     }
 
+    /// The library that map names are looked up in.
     pub fn maps(&self) -> &Arc<MapLibrary> {
         &self.maps
     }
 
+    /// What the operator has asked for. The session itself runs no bots.
     pub fn bot_fill(&self) -> BotFill {
         self.house.bots
     }
@@ -110,6 +140,7 @@ impl Session {
         }
     }
 
+    /// Made for a private session too: see [`Listing::public`].
     pub fn listing(&self) -> Listing {
         Listing {
             name: self.vars.game_name.clone(),
@@ -122,6 +153,7 @@ impl Session {
         }
     }
 
+    /// Lists everybody who has given the password.
     pub fn scoreboard(&self) -> Scoreboard {
         let mut players: Vec<_> =
             self.players.admitted().iter().map(|slot| self.player_view(slot)).collect();
@@ -138,6 +170,7 @@ impl Session {
         }
     }
 
+    /// A copy, made anew on each call.
     pub fn view(&self) -> View {
         let game = &self.game;
         let flags =

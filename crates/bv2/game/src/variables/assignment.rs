@@ -9,7 +9,9 @@ use super::{Kind, Value, Variable, Variables};
 /// Every game process binds this port for LAN discovery.
 const LAN_PORT: i32 = bv2_wire::peer::LAN_PORT as i32;
 
+/// Why a variable cannot be set. None holds a secret's value.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum VariableError {
     #[error("there is no variable {name:?}{}", crate::command::hint(.nearest))]
     Unknown { name: String, nearest: Option<&'static str> },
@@ -19,6 +21,7 @@ pub enum VariableError {
     LanPort,
 }
 
+/// A variable with a value that it accepts, so applying it cannot fail.
 #[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "(String, Value)", into = "(String, Value)")]
 pub struct Assignment {
@@ -30,6 +33,7 @@ impl Assignment {
     /// The longest password that a client can send.
     pub const PASSWORD_BYTES: usize = 15;
 
+    /// Checks the name, in any letter case, and the value's type and range.
     pub fn new(name: &str, value: Value) -> Result<Self, VariableError> {
         let variable = Variable::named(name)?;
         if !variable.kind.admits(&value) {
@@ -51,14 +55,17 @@ impl Assignment {
         )
     }
 
+    /// The row of the table that it changes.
     pub fn variable(&self) -> &'static Variable {
         self.variable
     }
 
+    /// As it was given: a secret is not hidden, and a long password is not cut yet.
     pub fn value(&self) -> &Value {
         &self.value
     }
 
+    /// Stores the value, cutting a password to [`Assignment::PASSWORD_BYTES`]. It tells no client.
     pub fn apply(&self, variables: &mut Variables) {
         (self.variable.set)(variables, self.value.clone());
         variables.password = variables.password.clone().cut(Self::PASSWORD_BYTES);

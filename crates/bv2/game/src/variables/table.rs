@@ -19,6 +19,7 @@ macro_rules! variables {
             }
         }
 
+        /// Every variable. The first 72 are in the order of the state dump.
         pub static VARIABLES: [Variable; [$($name),*].len()] = [$(Variable {
             name: $name,
             kind: Kind::$kind $(($range))?,

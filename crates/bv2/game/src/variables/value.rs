@@ -5,24 +5,35 @@ use std::ops::RangeInclusive;
 
 use bv2_wire::{GameType, Text};
 
+/// A variable's type, with its range.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
+    /// Typed as `true` or `false`.
     Bool,
+    /// Typed as in C, so `0x10` is 16 and `010` is 8.
     Int(RangeInclusive<i32>),
+    /// Its range also keeps out NaN and the infinities.
     Float(RangeInclusive<f32>),
+    /// The rest of the line, up to [`Kind::TEXT_BYTES`].
     Text,
 }
 
+/// What a variable holds. Only an [`Assignment`](super::Assignment) has been checked against a range.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Value {
+    /// For [`Kind::Bool`].
     Bool(bool),
+    /// For [`Kind::Int`], which includes the game type's code.
     Int(i32),
+    /// For [`Kind::Float`].
     Float(f32),
+    /// For [`Kind::Text`], without quotes.
     Text(Text),
 }
 
 impl Kind {
+    /// The longest text that a variable holds, colour codes included.
     pub const TEXT_BYTES: usize = 255;
 
     /// Reads a value as the original does: text is the rest of the line, anything else one word.

@@ -18,12 +18,15 @@ use flate2::write::ZlibEncoder;
 
 use super::Input;
 
+/// The format that is written, and the newest that is read.
 pub const VERSION: u16 = 1;
 const MAGIC: &[u8; 12] = b"rejoin demo\n";
 /// A checkpoint holds a map for each download in progress.
 const MAX_RECORD_BYTES: u32 = 1 << 27;
 
+/// Why a file cannot be replayed. One that is merely cut off can be.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum DemoError {
     #[error("it is not a rejoin demo")]
     NotADemo,
@@ -90,6 +93,7 @@ impl Record {
 pub struct Writer<W: Write>(ZlibEncoder<W>);
 
 impl<W: Write> Writer<W> {
+    /// Writes the header at once.
     pub fn new(mut file: W) -> io::Result<Self> {
         file.write_all(MAGIC)?;
         file.write_all(&VERSION.to_le_bytes())?;
@@ -102,6 +106,7 @@ impl<W: Write> Writer<W> {
         self.0.flush()
     }
 
+    /// Ends the zlib stream and gives the file back. Without this, a replay counts as cut off.
     pub fn finish(self) -> io::Result<W> {
         self.0.finish()
     }

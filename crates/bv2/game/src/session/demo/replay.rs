@@ -12,10 +12,12 @@ use crate::session::rounds::Game;
 use crate::session::{Event, Output, Scoreboard, Session};
 use crate::setup::check_map;
 
+/// What came of playing a demo back.
 #[derive(Debug)]
 pub struct Replay {
     /// As the game ended, or as it stood when the demo did.
     pub scoreboard: Scoreboard,
+    /// How many were played back.
     pub ticks: u64,
     /// The tick by which the output had stopped matching the recording's, if it did.
     pub diverged_by: Option<u64>,
