@@ -26,6 +26,7 @@ pub struct Arena {
 }
 
 impl Arena {
+    /// `seed` gives the bots their looks and habits. Whoever has joined already counts as a person.
     pub fn new(session: Session, seed: u64) -> Self {
         Self {
             people: session.scoreboard().players.iter().map(|player| player.slot).collect(),
@@ -39,6 +40,7 @@ impl Arena {
         }
     }
 
+    /// For reading. Its bots appear in it as players.
     pub fn session(&self) -> &Session {
         &self.session
     }
@@ -74,6 +76,7 @@ impl Arena {
         })
     }
 
+    /// As [`Session::receive`], but a bot's slot counts as empty.
     pub fn receive(&mut self, from: Slot, message: ClientMessage) -> Result<(), Violation> {
         if self.bot_slots.contains(from) {
             return Err(Violation::NotSeated);
@@ -85,6 +88,7 @@ impl Arena {
         self.session.receive(from, message)
     }
 
+    /// As [`Session::disconnect`], and a bot may take the place. A bot's own slot is ignored.
     pub fn disconnect(&mut self, slot: Slot) {
         if !self.bot_slots.contains(slot) {
             self.session.disconnect(slot);

@@ -54,6 +54,7 @@ struct Mind {
 }
 
 impl Bot {
+    /// `seed` decides its colours, its taste in weapons and all of its later chance.
     pub fn new(name: Text, skill: Skill, seed: u64) -> Self {
         let mut dice = Dice::new(seed);
         let decals = [(); 3].map(|()| [(); 3].map(|()| dice.below(256) as u8));
@@ -73,6 +74,7 @@ impl Bot {
         }
     }
 
+    /// Gives the game's password, for a bot that joins as a person would.
     pub fn with_password(mut self, password: Text) -> Self {
         self.client.set_password(password.into());
         self
@@ -83,22 +85,27 @@ impl Bot {
         Self { fixed_loadout: Some(loadout), ..self }
     }
 
+    /// What it introduces itself as.
     pub fn name(&self) -> &Text {
         &self.name
     }
 
+    /// How well it plays just now.
     pub fn skill(&self) -> Skill {
         self.skill
     }
 
+    /// Takes effect on the next tick, in the middle of a life too.
     pub fn set_skill(&mut self, skill: Skill) {
         self.skill = skill;
     }
 
+    /// All that it knows of the game.
     pub fn client(&self) -> &Client {
         &self.client
     }
 
+    /// As [`Client::receive`]. Its own spawn also clears its plans.
     pub fn receive(&mut self, message: &ServerMessage) {
         self.client.receive(message);
         if let ServerMessage::Spawned { slot, .. } = *message
@@ -108,6 +115,7 @@ impl Bot {
         }
     }
 
+    /// The next message for the server. Drain after every `receive` or `tick`.
     pub fn poll_message(&mut self) -> Option<ClientMessage> {
         self.client.poll_message()
     }

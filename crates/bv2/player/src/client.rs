@@ -30,12 +30,16 @@ use crate::{Controls, Loadout, Player, World};
 /// What a player brings to a server.
 #[derive(Debug, Clone)]
 pub struct Profile {
+    /// The wire carries its first 31 bytes.
     pub name: Text,
+    /// Sent with each request to spawn.
     pub look: Look,
+    /// The game's password, or empty.
     pub password: Secret,
 }
 
 impl Profile {
+    /// With the default look and no password.
     pub fn named(name: Text) -> Self {
         Self { name, look: Look::default(), password: "".into() }
     }
@@ -86,10 +90,12 @@ impl Client {
         }
     }
 
+    /// `None` until the server has seated this client.
     pub fn slot(&self) -> Option<Slot> {
         self.slot
     }
 
+    /// The game as far as the server has told of it.
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -114,10 +120,12 @@ impl Client {
         self.awaits_spawn
     }
 
+    /// It follows the own babo, and stays where that died.
     pub fn camera(&self) -> &Camera {
         &self.camera
     }
 
+    /// The next message for the server, oldest first.
     pub fn poll_message(&mut self) -> Option<ClientMessage> {
         self.outbox.pop_front()
     }

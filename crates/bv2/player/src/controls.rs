@@ -12,9 +12,13 @@ pub struct Controls {
     pub aim: Vec2,
     /// Pressed while dead, it asks to spawn.
     pub fire: bool,
+    /// Uses the secondary whenever it is ready, for as long as it is held.
     pub secondary: bool,
+    /// Throws one for each press.
     pub grenade: bool,
+    /// Throws one for each press.
     pub molotov: bool,
+    /// Each press asks for the weapon that lies within reach.
     pub pick_up: bool,
     /// A menu, the console or the chat line has the keyboard, and the babo coasts.
     pub in_menu: bool,
@@ -37,7 +41,9 @@ impl Controls {
 /// The weapons to spawn with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Loadout {
+    /// The gun.
     pub primary: Primary,
+    /// What [`Controls::secondary`] uses.
     pub secondary: Secondary,
 }
 

@@ -23,18 +23,25 @@ const BUILT_IN_NUKE_DELAY: f32 = 12.0;
 /// All that the server has said, and what follows from it.
 #[derive(Debug, Clone)]
 pub struct World {
+    /// Those that the server has announced. The rest keep their defaults.
     pub variables: Variables,
+    /// Of the game being played, which `sv_gameType` can be ahead of.
     pub game_type: GameType,
+    /// Whether play goes on, and if not, who won.
     pub state: RoundState,
+    /// From the last state dump, and counted on from there.
     pub teams: TeamScores,
     /// Blue, then red.
     pub flags: [Banner; 2],
     /// Oldest first.
     pub projectiles: Vec<Projectile>,
+    /// As of the server's last word. It does not run down in between.
     pub game_seconds_left: f32,
+    /// The same for a Champion round.
     pub round_seconds_left: f32,
     /// The latest lines, oldest first.
     pub chat: VecDeque<Text>,
+    /// `None` between votes, and for one that was called before this client joined.
     pub vote: Option<Vote>,
     /// `sv_nukeReload`, unless the server type was announced after it.
     pub(crate) nuke_delay: f32,
@@ -45,9 +52,13 @@ pub struct World {
 /// A vote that is under way.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Vote {
+    /// Who proposed it.
     pub caller: Slot,
+    /// The console line that runs if it passes.
     pub command: Text,
+    /// Ballots in favour so far.
     pub yes: u8,
+    /// Ballots against so far.
     pub no: u8,
 }
 
@@ -72,6 +83,7 @@ impl Default for World {
 }
 
 impl World {
+    /// False in the intermission.
     pub fn is_playing(&self) -> bool {
         self.state == RoundState::Playing
     }

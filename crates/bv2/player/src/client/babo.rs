@@ -36,12 +36,15 @@ const ICE: Grip = Grip { friction: 1.0, acceleration: 4.0 };
 /// The player's own babo, for one life.
 #[derive(Debug, Clone)]
 pub struct Babo {
+    /// Of its centre, in cells.
     pub position: Vec3,
+    /// In cells per second.
     pub velocity: Vec3,
     /// The point on the floor under the cursor.
     pub aim: Vec2,
     /// The unit vector along which shots leave.
     pub facing: Vec2,
+    /// New with each life.
     pub weapons: Weapons,
 }
 
@@ -51,6 +54,7 @@ impl Babo {
         Self { position, velocity: Vec3::ZERO, aim: at.truncate(), facing: Vec2::Y, weapons }
     }
 
+    /// With the aim as a point at floor height.
     pub fn pose(&self) -> Pose {
         Pose { position: self.position, velocity: self.velocity, aim: self.aim.extend(0.0) }
     }

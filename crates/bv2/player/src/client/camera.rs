@@ -12,6 +12,7 @@ const HEIGHT: f32 = 7.0;
 const HALF_VIEW: Vec2 = vec2(0.770, 0.577);
 const CATCH_UP: f32 = 2.5 * DT;
 
+/// Looks straight down, and trails the own babo and its cursor.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Camera {
     eye: Vec3,
@@ -27,6 +28,7 @@ impl Camera {
         self.eye.truncate()
     }
 
+    /// In cells above the floor: about 7, or 5 to 12 with a sniper rifle.
     pub fn height(&self) -> f32 {
         self.eye.z
     }

@@ -7,6 +7,7 @@ use super::Client;
 
 /// Why a client cannot play on this server. The driver should hang up.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum JoinError {
     #[error("the server runs version {0} of the game, not {GAME_VERSION}")]
     WrongVersion(u32),
@@ -49,6 +50,7 @@ impl Client {
         matches!(self.joining.stage, Stage::InGame)
     }
 
+    /// Why joining failed, if it has. Check it after each message.
     pub fn error(&self) -> Option<&JoinError> {
         match &self.joining.stage {
             Stage::Failed(error) => Some(error),

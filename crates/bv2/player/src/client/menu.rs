@@ -12,10 +12,12 @@ impl Client {
         self.loadout = loadout;
     }
 
+    /// Only asks. The team changes when the server says so.
     pub fn choose_team(&mut self, team: TeamChoice) {
         self.request(|slot| ClientMessage::ChooseTeam { slot, team: Some(team) });
     }
 
+    /// Shows in this client's world at once.
     pub fn rename(&mut self, name: Text) {
         self.profile.name = name.clone();
         if let Some(slot) = self.slot {
@@ -25,6 +27,7 @@ impl Client {
         self.request(|slot| ClientMessage::Rename { slot, name });
     }
 
+    /// Also holds for later spawns.
     pub fn change_look(&mut self, look: Look) {
         self.profile.look = look;
         self.request(|slot| ClientMessage::ChangeLook { slot, look });
@@ -46,10 +49,12 @@ impl Client {
         self.request(|_| ClientMessage::Chat { audience, text });
     }
 
+    /// Proposes a console line. A server that refuses it sends no answer.
     pub fn call_vote(&mut self, command: Text) {
         self.request(|slot| ClientMessage::CallVote { slot, command });
     }
 
+    /// The server counts only the first in each vote.
     pub fn cast_ballot(&mut self, yes: bool) {
         self.request(|slot| ClientMessage::Ballot { slot, yes });
     }

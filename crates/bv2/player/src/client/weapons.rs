@@ -138,18 +138,22 @@ impl Weapons {
         }
     }
 
+    /// The gun in hand, which a pick-up or the server's rules can change during a life.
     pub fn primary(&self) -> Primary {
         self.firearm.primary
     }
 
+    /// The one spawned with, unless the server has since disabled it.
     pub fn secondary(&self) -> Secondary {
         self.secondary
     }
 
+    /// How many are left, up to [`MOST_GRENADES`].
     pub fn grenades(&self) -> u8 {
         self.grenades
     }
 
+    /// One at the spawn, and none once it is thrown.
     pub fn molotovs(&self) -> u8 {
         self.molotovs
     }
@@ -164,6 +168,7 @@ impl Weapons {
         self.firearm.reserve
     }
 
+    /// Whether a chain gun has run out of reserve. It fires again once half is back.
     pub fn is_overheated(&self) -> bool {
         self.firearm.overheated
     }
@@ -188,6 +193,7 @@ impl Weapons {
         self.firearm.wait.0.max(self.throw_wait.0).max(self.secondary_wait.0)
     }
 
+    /// Whether every wait is over. An overheated chain gun still does not fire.
     pub fn is_ready(&self) -> bool {
         self.seconds_until_ready() <= 0.0
     }

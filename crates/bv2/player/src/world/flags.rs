@@ -7,8 +7,10 @@ use glam::Vec3;
 
 use super::World;
 
+/// One flag. [`World::flag_position`] says where it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Banner {
+    /// At home, on the floor or with a player.
     pub state: FlagState,
     /// Meaningful while it lies on the floor.
     pub fell_at: Vec3,
@@ -21,6 +23,7 @@ impl Banner {
 }
 
 impl World {
+    /// `None` for a player who has neither.
     pub fn flag_carried_by(&self, slot: Slot) -> Option<Flag> {
         let carried = |flag: &Flag| self.flags[flag.index()].state == FlagState::Carried(slot);
         Flag::ALL.into_iter().find(carried)

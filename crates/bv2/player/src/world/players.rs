@@ -18,27 +18,40 @@ const MINIBOT_TICKS: u32 = seconds(5);
 const NUKE_RADIUS: f32 = 4.0;
 const MINIMAP_SECONDS: f32 = 2.0;
 
+/// Anybody in the game as a client knows them, its own player included.
 #[derive(Debug, Clone)]
 pub struct Player {
+    /// Passes to somebody else once they leave.
     pub slot: Slot,
+    /// Tells their position reports from those of an earlier holder of the slot.
     pub net_id: NetId,
+    /// Empty until they are introduced.
     pub name: Text,
+    /// From their last spawn or change of look.
     pub look: Look,
+    /// A newcomer is a spectator.
     pub team: Team,
+    /// No message tells of a death: it is worked out from hits.
     pub status: Status,
     /// Meaningful while alive.
     pub life: f32,
+    /// Counted by this client, and overwritten whenever the server sends one.
     pub tally: Tally,
+    /// To others, in full lives.
     pub damage_dealt: f32,
     /// The round trip; -1 before the first.
     pub ping_ticks: i16,
+    /// The gun in hand, or the last one held.
     pub primary: Primary,
     /// Unknown until the player is seen to spawn.
     pub secondary: Option<Secondary>,
+    /// Their minibot or nuke bot, while it is out.
     pub turret: Option<Turret>,
     /// `None` while dead, and for a newcomer until the first report.
     pub pose: Option<Pose>,
+    /// Since their spawn, or since this client first heard of them.
     pub ticks_alive: u32,
+    /// What is left of `sv_timeToSpawn` since they died.
     pub respawn_wait: Countdown,
     on_minimap: Countdown,
     track: Option<Track>,
@@ -47,8 +60,11 @@ pub struct Player {
 /// A minibot or a nuke bot: whichever its owner holds.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Turret {
+    /// As last reported, in cells.
     pub position: Vec3,
+    /// The point that it faces.
     pub aim: Vec3,
+    /// Since this client first saw it.
     pub age_ticks: u32,
 }
 
@@ -82,6 +98,7 @@ impl Player {
         Self { name, team, status, tally, life, damage_dealt, primary, look, ..blank }
     }
 
+    /// False for spectators, and for those still loading.
     pub fn is_alive(&self) -> bool {
         self.status == Status::Alive
     }
@@ -194,6 +211,7 @@ impl Books for Roster {
 }
 
 impl World {
+    /// `None` for an empty slot.
     pub fn player(&self, slot: Slot) -> Option<&Player> {
         self.players.slots[slot.index()].as_deref()
     }

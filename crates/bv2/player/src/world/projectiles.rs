@@ -10,13 +10,18 @@ use super::World;
 /// Only the server deletes projectiles, so one that never does must not fill the memory.
 const MOST_PROJECTILES: usize = 4096;
 
+/// A rocket, a throw, a flame or an item on the floor.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Projectile {
+    /// The server's number for it, by which it is deleted.
     pub id: i32,
+    /// Who launched or dropped it. They may have left since.
     pub owner: Slot,
     /// For a dropped weapon, which one it is.
     pub weapon: Option<Weapon>,
+    /// Worked out here, and never corrected by the server.
     pub flight: Flight,
+    /// Since this client heard of it.
     pub age_ticks: u32,
     /// The player whom a flame has caught.
     pub carrier: Option<Slot>,
