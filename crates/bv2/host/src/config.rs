@@ -13,13 +13,16 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::remote::{HostName, MasterAddress};
 
+/// The settings that hold for all of a host's ports and sessions, fixed when it starts.
 #[derive(Clone, Debug)]
 pub struct Config {
     /// `None` listens on all interfaces, IPv6 included where the machine has it.
     pub bind: Option<IpAddr>,
     /// What the game list names as our address. `None` is the address that a client reached.
     pub public_address: Option<HostName>,
+    /// What the sessions' ports accept.
     pub game_framings: Framings,
+    /// What the game list's port accepts.
     pub master_framings: Framings,
     /// How long a newcomer must stay silent to be taken for an original client.
     pub sniff_wait: Duration,
@@ -38,6 +41,7 @@ pub struct Config {
     pub tls: Option<tls::Acceptor>,
     /// Reverse proxies whose `X-Forwarded-For` and `X-Forwarded-Proto` are believed.
     pub trusted_proxies: Vec<IpNet>,
+    /// Caps on connections, queues, outside rows and demos.
     pub limits: Limits,
 }
 
@@ -69,6 +73,7 @@ pub struct Limits {
     /// Open connections, on all ports together.
     #[serde(deserialize_with = "at_least::<1, _>")]
     pub connections: usize,
+    /// The same for one address, or for one IPv6 /64.
     #[serde(deserialize_with = "at_least::<1, _>")]
     pub connections_per_address: usize,
     /// How long a newcomer may take over its HTTP request or its first word to the game list.
@@ -79,6 +84,7 @@ pub struct Limits {
     pub send_queue_bytes: usize,
     /// Rows of outside servers on the game list.
     pub registrations: usize,
+    /// The same for one address.
     pub registrations_per_address: usize,
     /// Beyond this, the oldest demos are deleted.
     pub demo_megabytes: NonZeroU32,
@@ -117,11 +123,14 @@ fn at_least<'de, const MIN: usize, D: Deserializer<'de>>(source: D) -> Result<us
 /// The framings that a port accepts. With only one, nobody waits to be told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Framings {
+    /// A newcomer who stays silent for [`Config::sniff_wait`] is taken to speak baboNet.
     Both,
+    /// The other framing is refused.
     Only(Framing),
 }
 
 impl Framings {
+    /// Whether a client that speaks `framing` can get in.
     pub fn accepts(self, framing: Framing) -> bool {
         self == Self::Both || self == Self::Only(framing)
     }

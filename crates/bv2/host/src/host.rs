@@ -30,7 +30,9 @@ use crate::worker::{Game, Pool, Shared};
 /// How long stopping waits for players' last bytes and for outside masters.
 const STOP_TIME: Duration = Duration::from_secs(3);
 
+/// Why a session did not start.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum StartError {
     #[error(transparent)]
     Listen(#[from] ListenError),
@@ -66,6 +68,7 @@ struct Running {
 }
 
 impl Host {
+    /// Opens no port yet: `start_session` and the `serve_` methods do.
     pub fn new(config: Config) -> Self {
         let mut services = JoinSet::new();
         let sessions = Arc::new(Directory::default());
@@ -96,6 +99,7 @@ impl Host {
         }
     }
 
+    /// As it was given to [`Host::new`].
     pub fn config(&self) -> &Config {
         &self.config
     }
@@ -156,6 +160,7 @@ impl Host {
         session.stopped().await;
     }
 
+    /// Whether a ban on an address or a range holds now. Bans on MACs play no part.
     pub fn is_banned(&self, address: std::net::IpAddr) -> bool {
         self.shared.bans.check(address, None).is_err()
     }
@@ -175,6 +180,7 @@ impl Host {
         self.shared.notices.flush().await;
     }
 
+    /// The totals at this moment. Subtract two readings for a rate.
     pub fn meter(&self) -> Meter {
         self.shared.totals.read()
     }
@@ -232,6 +238,7 @@ impl Host {
         self.running().services.spawn(serve);
     }
 
+    /// Where the program records what it learns of the cluster.
     pub fn nodes(&self) -> &Nodes {
         &self.sessions.nodes
     }

@@ -13,6 +13,7 @@ pub struct Meter {
     pub busy: Duration,
     /// Seated players' bytes, without the overhead of TLS and TCP.
     pub bytes_in: u64,
+    /// The same for what was written to them.
     pub bytes_out: u64,
     /// Players' connections that are seated now.
     pub connections: usize,

@@ -17,14 +17,19 @@ const TIME_FOR_NEWS: Duration = Duration::from_secs(1);
 /// A session that runs on another node.
 #[derive(Clone, Debug)]
 pub struct Elsewhere {
+    /// Its [`SessionId`](crate::SessionId) there.
     pub id: String,
+    /// Where its WebSocket players are tunnelled to.
     pub node: NodeAddress,
     /// `None` if players find that node where they find this one.
     pub ipv4: Option<Ipv4Addr>,
+    /// Its game port on that node.
     pub port: u16,
+    /// As that node last published it.
     pub listing: Listing,
 }
 
+/// This node's standing in its cluster, and the others' sessions. The default is a lone server.
 #[derive(Debug, Default)]
 pub struct Nodes {
     /// `None` while there is no other node.
@@ -49,6 +54,7 @@ impl Nodes {
         *self.listed_until.lock().unwrap_or_else(PoisonError::into_inner) = Some(time);
     }
 
+    /// False while draining, and once the time given to [`Nodes::list_until`] has passed.
     pub fn lists_own_sessions(&self) -> bool {
         let until = *self.listed_until.lock().unwrap_or_else(PoisonError::into_inner);
         !self.is_draining() && until.is_none_or(|until| Instant::now() < until)
@@ -59,6 +65,7 @@ impl Nodes {
         self.is_draining.store(true, Ordering::Relaxed);
     }
 
+    /// Whether [`Nodes::drain`] has been called. It cannot be undone.
     pub fn is_draining(&self) -> bool {
         self.is_draining.load(Ordering::Relaxed)
     }
@@ -68,6 +75,7 @@ impl Nodes {
         self.is_cut_off.store(is_cut_off, Ordering::Relaxed);
     }
 
+    /// What was last given to [`Nodes::set_cut_off`].
     pub fn is_cut_off(&self) -> bool {
         self.is_cut_off.load(Ordering::Relaxed)
     }

@@ -12,18 +12,32 @@ use crate::SessionId;
 /// A worker never waits, so beyond this many, notices are dropped.
 const MAX_WAITING: usize = 8192;
 
+/// What [`Host::next_notice`](crate::Host::next_notice) returns.
 #[derive(Debug)]
 pub struct Notice {
+    /// Where it comes from. That session may have stopped since.
     pub session: SessionId,
+    /// What happened, or what is asked for.
     pub news: News,
 }
 
+/// The part of a session's output that its worker cannot deal with alone.
 #[derive(Debug)]
 pub enum News {
-    /// `demo` is the name of the file that the game is being recorded to.
-    Event { event: Event, demo: Option<Arc<str>> },
+    /// Something happened in the game.
+    Event {
+        /// For the log and the history.
+        event: Event,
+        /// The name of the file that the game is being recorded to, if any.
+        demo: Option<Arc<str>>,
+    },
     /// A command that reaches beyond the session.
-    Request { issuer: Issuer, command: HostCommand },
+    Request {
+        /// Who is owed the answer.
+        issuer: Issuer,
+        /// For the program to carry out.
+        command: HostCommand,
+    },
     /// From no session. Dropping it says that every earlier notice has been dealt with.
     Marker(oneshot::Sender<()>),
 }

@@ -23,7 +23,9 @@ use crate::socket::Socket;
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 
+/// Why a connection to somebody else's server failed.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum DialError {
     #[error("{0}")]
     Lookup(String),

@@ -43,6 +43,7 @@ impl SessionId {
         Self("".into())
     }
 
+    /// Needs no escaping in a URL or a file name.
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -64,6 +65,7 @@ pub struct SessionHandle {
 }
 
 impl SessionHandle {
+    /// No other session that runs on this host has it.
     pub fn id(&self) -> &SessionId {
         &self.id
     }

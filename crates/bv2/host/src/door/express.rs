@@ -20,8 +20,10 @@ use super::deadline::TimedWrites;
 const HEAD_BYTES: usize = 512;
 const MAX_HEADERS: usize = 16;
 
+/// What [`Express::get`] resolves to: a JSON body, or `None` to leave it to the router.
 pub type Answer<'a> = Pin<Box<dyn Future<Output = Option<String>> + Send + 'a>>;
 
+/// Answers the GETs that need none of the router's layers. It sees only those with an `Authorization`.
 pub trait Express: Debug + Send + Sync {
     /// The JSON for a GET, or `None` to have the router answer it. It may be dropped unfinished,
     /// and the request then goes to the router too.
@@ -31,7 +33,9 @@ pub trait Express: Debug + Send + Sync {
 /// What the program serves on the HTTP port.
 #[derive(Debug)]
 pub struct Site {
+    /// Gets every request that the host's own routes and `express` leave.
     pub router: Router,
+    /// Is asked first. With `None`, every connection goes straight to hyper.
     pub express: Option<Arc<dyn Express>>,
 }
 

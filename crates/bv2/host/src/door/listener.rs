@@ -8,7 +8,9 @@ use tokio::net::{TcpListener, TcpStream};
 
 const BACKLOG: i32 = 1024;
 
+/// Why a port could not be opened. The text beside a port is `TCP` or `UDP`.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum ListenError {
     #[error("{0} port {1} is in use by another program or service")]
     Busy(&'static str, u16),

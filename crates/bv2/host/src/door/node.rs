@@ -49,6 +49,7 @@ pub struct FromNode;
 /// How to reach a node's port.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NodeAddress {
+    /// Where other nodes dial it.
     pub address: SocketAddr,
     key: String,
 }
@@ -72,6 +73,7 @@ impl NodePort {
         Ok(Self { listener, address: NodeAddress { address, key } })
     }
 
+    /// What other nodes need to call this one. It holds the port's key, so keep it among them.
     pub fn address(&self) -> &NodeAddress {
         &self.address
     }

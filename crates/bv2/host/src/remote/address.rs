@@ -10,10 +10,14 @@ use tokio::net::lookup_host;
 
 const MAX_NAME_BYTES: usize = 253;
 
+/// An outside game list, on port 10207 unless another is given.
 pub type MasterAddress = Address<10207>;
+/// An outside game, on port 3333 unless another is given.
 pub type GameAddress = Address<3333>;
 
+/// Why a text is not an address, in words for the operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum AddressError {
     #[error("expected a host name or an IP address, without a scheme or a port")]
     NotAHost,
@@ -28,7 +32,9 @@ pub enum AddressError {
 /// A DNS name or an IP address.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum HostName {
+    /// Needs no look-up. Parsing turns an IPv6-mapped address into IPv4.
     Address(IpAddr),
+    /// Looked up when it is needed, not when it is parsed.
     Name(String),
 }
 
@@ -86,6 +92,7 @@ pub struct Address<const PORT: u16> {
 }
 
 impl<const PORT: u16> Address<PORT> {
+    /// WebSocket for a `ws://` URL, and otherwise baboNet.
     pub fn framing(&self) -> Framing {
         match self.websocket_path {
             Some(_) => Framing::WebSocket,

@@ -14,7 +14,9 @@ const READ_BYTES: usize = 512;
 const WRITE_TIME: Duration = Duration::from_secs(10);
 const CLOSE_TIME: Duration = Duration::from_secs(1);
 
+/// Why an open connection to a master, a browsing client or a game failed.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum ChannelError {
     #[error("it stopped reading")]
     NotReading,
