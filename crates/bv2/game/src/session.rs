@@ -20,6 +20,7 @@ mod ping;
 mod player;
 mod projectiles;
 mod queries;
+mod rays;
 mod rotation;
 mod rounds;
 mod secondaries;

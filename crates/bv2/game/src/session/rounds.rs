@@ -9,7 +9,7 @@ use bv2_wire::{GameType, RoundState, ServerMessage, SlotSet, Weapon};
 
 use super::flags::Banner;
 use super::projectiles::Projectile;
-use super::shooting::Ray;
+use super::rays::Ray;
 use super::{Event, Session};
 use crate::scoring::TeamScores;
 use crate::setup::check_map;

@@ -3,7 +3,7 @@
 use bv2_wire::{Gun, Secondary, ServerMessage, Slot, Weapon};
 use glam::Vec3;
 
-use super::shooting::Ray;
+use super::rays::Ray;
 use super::{Session, Violation};
 use crate::scoring::are_teammates;
 use crate::smoothing::Pose;
