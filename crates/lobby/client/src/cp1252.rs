@@ -9,6 +9,7 @@
 
 use encoding_rs::WINDOWS_1252;
 
+/// Every byte stands for a character, so it cannot fail.
 pub fn decode(text: &[u8]) -> String {
     WINDOWS_1252.decode_without_bom_handling(text).0.into_owned()
 }

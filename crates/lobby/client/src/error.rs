@@ -1,7 +1,9 @@
 //! Why a request failed, or a session ended.
 
+/// Each message is fit to show the player.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum Error {
     /// The request broke a limit of the library, and was not queued.
     #[error("{0}")]

@@ -9,6 +9,7 @@ use crate::api::{Game, GameId, Homie, Lobby, Player, PlayerId, ProfileId, Stats,
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Ticket(pub u64);
 
+/// What the service has said, or what the library has done by itself.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -16,16 +17,23 @@ pub enum Event {
     Finished(Ticket, Result<Reply, Error>),
     /// May name a player who is already listed.
     PlayerJoined(Player),
+    /// Somebody has left the lobby.
     PlayerLeft {
+        /// As in [`Player::id`].
         id: PlayerId,
+        /// The one that they signed in with.
         name: String,
     },
     /// The player's own lines come back too. A moderator's has the `player_id` 0.
     Chat {
+        /// Who said it.
         player_id: PlayerId,
+        /// Theirs, or `Moderator`.
         name: String,
+        /// With `?` for what the title cannot show.
         text: String,
     },
+    /// A homie was added, or is somewhere else now.
     HomieStatus(Homie),
     /// Replaces the lobby's players, after events were lost.
     Players(Vec<Player>),
@@ -35,7 +43,9 @@ pub enum Event {
     Games(Vec<Game>),
     /// Somebody is joining the hosted game. Their first game datagram shows the path they chose.
     Visitor {
+        /// The joiner's.
         player_id: PlayerId,
+        /// The one that they signed in with.
         name: String,
     },
     /// The service refused the repeated report, so the hosted game is no longer listed.
@@ -48,23 +58,38 @@ pub enum Event {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Reply {
+    /// It worked, and there is nothing to tell.
     Done,
+    /// The player is not signed in by this.
     ProfileCreated(ProfileId),
     /// All that the service stores about the profile, as JSON for the player to keep.
     ProfileExported(String),
+    /// The session has begun.
     SignedIn {
+        /// Lasts for this session.
         player_id: PlayerId,
+        /// `None` for a guest.
         profile_id: Option<ProfileId>,
+        /// The message of the day.
         motd: String,
     },
+    /// All of the title's, by id.
     Lobbies(Vec<Lobby>),
+    /// Who is in the lobby that was joined, the player included.
     Players(Vec<Player>),
+    /// Those of the player's lobby.
     Games(Vec<Game>),
+    /// The game is listed under this id.
     Hosting(GameId),
+    /// The host has answered a punch.
     Connected(Path),
+    /// The whole list, offline ones included.
     Homies(Vec<Homie>),
+    /// The match's id, for the other players to confirm.
     MatchStarted(String),
+    /// Whether the match counts.
     Verdict(Verdict),
+    /// The player's own.
     Stats(Stats),
 }
 
@@ -73,5 +98,6 @@ pub enum Reply {
 pub struct Path {
     /// Where the game sends its own datagrams.
     pub address: SocketAddr,
+    /// Whether `address` is the service's relay rather than the host.
     pub relayed: bool,
 }

@@ -15,6 +15,7 @@ const MAX_MATCH_ID_BYTES: usize = 32;
 pub enum Request {
     /// `ProfileCreated`. Needs no session.
     CreateProfile(api::Credentials),
+    /// Needs a session with a profile.
     ChangePassword(api::PasswordChange),
     /// `ProfileExported`
     ExportProfile,
@@ -22,28 +23,36 @@ pub enum Request {
     DeleteProfile(api::Password),
     /// `SignedIn`
     SignIn(api::SignIn),
+    /// Also unlists a hosted game.
     SignOut,
     /// `Lobbies`
     Lobbies,
     /// `Players`
     JoinLobby(LobbyId),
+    /// A hosted game stays listed.
     LeaveLobby,
+    /// A line for the lobby's chat. It comes back as an event.
     Say(String),
     /// `Games`, once. [`Client::watch_games`](crate::Client::watch_games) keeps the list fresh.
     Games,
     /// `Hosting`. The latest report is repeated until `StopHosting`.
     /// The library fills in `local_address` if it is `None`.
     Host(api::GameReport),
+    /// Unlists the game at once.
     StopHosting,
     /// `Connected`, once the punch has found a path. Abandons an earlier join.
     JoinGame(GameId, api::JoinGame),
+    /// Tells homies which game the player is in.
     SetPresence(api::Presence),
     /// `Homies`
     Homies,
+    /// They are not asked first. Their status follows as an event.
     AddHomie(ProfileId),
+    /// Succeeds if they were not on the list, too.
     RemoveHomie(ProfileId),
     /// `MatchStarted`, with the id to pass to the other players.
     StartMatch(api::StartMatch),
+    /// With the id that the host got from `StartMatch`.
     ConfirmMatch(String),
     /// `Verdict`
     ReportResults(String, api::Results),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Kind, Result};
 
+/// So many at once, and then so many a minute.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rate {
@@ -25,6 +26,7 @@ impl Rate {
     }
 }
 
+/// What is left of a [`Rate`]'s burst. It starts full.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Budget {
     full_at: Duration,
@@ -50,6 +52,7 @@ impl Budget {
         })
     }
 
+    /// A full one is as good as new, so it can be forgotten.
     pub fn is_full(&self, now: Duration) -> bool {
         self.full_at <= now
     }

@@ -29,10 +29,14 @@ use crate::nat::Key;
 use crate::ratings::Book;
 use crate::title::{MAX_NUMBER, Title};
 
+/// One title's sessions, lobbies, games and matches. Each `now` counts from one moment of the caller's
+/// choice.
 #[derive(Debug)]
 pub struct Hub {
     title: Title,
+    /// The ratings, which the caller fills from its store.
     pub book: Book,
+    /// The message of the day, at first the title's.
     pub motd: String,
     sessions: HashMap<PlayerId, sessions::Session>,
     by_token: HashMap<Key, PlayerId>,
@@ -53,6 +57,7 @@ pub struct Hub {
 }
 
 impl Hub {
+    /// With nobody signed in, and no ratings.
     pub fn new(title: Title) -> Self {
         Self {
             book: Book::new(title.ranking.clone()),
@@ -78,6 +83,7 @@ impl Hub {
         }
     }
 
+    /// The rules in force, which [`Hub::retitle`] changes.
     pub fn title(&self) -> &Title {
         &self.title
     }

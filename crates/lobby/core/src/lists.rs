@@ -6,6 +6,7 @@
 use crate::ratings::{Book, Feat, List, Month, Row};
 use crate::title::Title;
 
+/// High scores and best combos, of all time and of the month; the ratings; the message of the day.
 pub const FILES: [&str; 6] =
     ["hs_at.txt", "bc_at.txt", "hs_mo.txt", "bc_mo.txt", "ratings.txt", "motd.txt"];
 

@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+/// The size of every kind of packet.
 pub const PACKET_BYTES: usize = 24;
 /// Each side sends this many punches, this far apart.
 pub const PUNCHES: u32 = 8;
+/// From one of the [`PUNCHES`] to the next.
 pub const PUNCH_INTERVAL: Duration = Duration::from_millis(100);
 const MAGIC: &[u8; 4] = b"RJN1";
 
@@ -51,20 +53,26 @@ impl<'de> Deserialize<'de> for Key {
     }
 }
 
+/// What the game's socket sends and gets beside the game's own datagrams.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Packet {
     /// From the game's socket to the service.
     Register {
+        /// The session's `nat_key`.
         key: Key,
+        /// The socket's port on its own machine.
         local_port: u16,
     },
     /// The address that the service saw that come from.
     Registered(SocketAddr),
+    /// Opens a path to the other side, or binds the relay. It carries the join's nonce.
     Punch(Key),
+    /// The reply to a punch, with the same nonce.
     Answer(Key),
 }
 
 impl Packet {
+    /// `None` for any other datagram, such as the game's own.
     pub fn decode(datagram: &[u8]) -> Option<Self> {
         let [kind, ref body @ .., high, low, _spare] =
             *<&[u8; 20]>::try_from(datagram.strip_prefix(MAGIC)?).ok()?;

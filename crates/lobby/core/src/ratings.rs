@@ -16,9 +16,12 @@ const SUSPECT_LEAP: u64 = 10;
 /// A calendar month in UTC, counted from January of the year 0.
 pub type Month = u32;
 
+/// The two things that are ranked. As bests, they may come from different matches.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Marks {
+    /// The points of a whole match.
     pub score: u32,
+    /// The points of its best combo.
     pub combo: u32,
 }
 
@@ -31,35 +34,57 @@ impl Marks {
 /// A player's best of one or more ranked games on one level in one month.
 #[derive(Debug, Clone)]
 pub struct Entry {
+    /// Whose career it goes into.
     pub profile: ProfileId,
+    /// For the top lists. Only a career's first entry sets it.
     pub name: String,
+    /// Its id in the title, in any letter case.
     pub level: String,
+    /// When they were played.
     pub month: Month,
+    /// How many it stands for.
     pub games: u32,
+    /// The best of each kind among them.
     pub marks: Marks,
 }
 
+/// Which of the [`Marks`] a list goes by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Feat {
+    /// [`Marks::score`]
     Score,
+    /// [`Marks::combo`]
     Combo,
 }
 
+/// Names a top list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum List {
     /// By rating, each with their best score on any level.
     Players,
     /// The best on the level at a position, in one month or ever.
-    Level { position: usize, month: Option<Month>, feat: Feat },
+    Level {
+        /// In the title's ranked levels, from 0.
+        position: usize,
+        /// `None` is all time.
+        month: Option<Month>,
+        /// What it is ordered by.
+        feat: Feat,
+    },
 }
 
+/// One line of a top list.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Row<'a> {
+    /// The score or the combo. Never 0.
     pub points: u32,
+    /// The player's, as of now.
     pub rating: u32,
+    /// The one that they last played under.
     pub name: &'a str,
 }
 
+/// One title's records and careers, in memory.
 #[derive(Debug)]
 pub struct Book {
     ranking: Ranking,
@@ -110,6 +135,7 @@ impl Career {
 }
 
 impl Book {
+    /// With no careers, and every record at 0.
     pub fn new(ranking: Ranking) -> Self {
         Self {
             records: vec![Marks::default(); ranking.levels.len()],
@@ -155,6 +181,7 @@ impl Book {
         self.place_again(profile);
     }
 
+    /// Changes the name in the top lists. A profile with no career is ignored.
     pub fn rename(&mut self, profile: ProfileId, name: &str) {
         if let Some(career) = self.careers.get_mut(&profile) {
             name.clone_into(&mut career.name);
@@ -166,6 +193,7 @@ impl Book {
         self.career(profile).map_or(0, |career| self.rate(career))
     }
 
+    /// All zeros for a guest, and for a profile that has not played.
     pub fn stats(&self, profile: Option<ProfileId>) -> Stats {
         let (career, rating) = (self.career(profile), self.rating(profile));
         let levels = self.ranking.levels.iter().enumerate().map(|(position, level)| {
@@ -188,10 +216,12 @@ impl Book {
         })
     }
 
+    /// Whether a ranked game of theirs has been entered.
     pub fn has_career(&self, profile: ProfileId) -> bool {
         self.careers.contains_key(&profile)
     }
 
+    /// The best 50, best first. Of equals, the lower profile id leads.
     pub fn top(&self, list: List) -> Vec<Row<'_>> {
         let mut places = self.places.borrow_mut();
         let row = |&Place { profile, points, .. }: &Place| {

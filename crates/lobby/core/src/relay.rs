@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::budget::{Budget, Rate};
 use crate::nat::{Key, Packet};
 
+/// A longer one is dropped.
 pub const MAX_DATAGRAM_BYTES: usize = 1500;
 const TIME_TO_BIND: Duration = Duration::from_secs(30);
 const TIME_IDLE: Duration = Duration::from_secs(60);
@@ -15,6 +16,7 @@ const RATE: Rate = Rate::new(256 << 10, 60 * (128 << 10));
 /// Headers count too, so that empty datagrams are not free.
 const HEADER_BYTES: usize = 48;
 
+/// The rules of one relay port: two sides, each bound by its first punch.
 #[derive(Debug)]
 pub struct Relay {
     nonce: Key,
@@ -33,6 +35,7 @@ struct Side {
 }
 
 impl Relay {
+    /// Takes the join's nonce, and for each side the addresses from which it may bind.
     pub fn new(nonce: Key, seen_at: [Vec<IpAddr>; 2], now: Duration) -> Self {
         let sides = seen_at.map(|seen_at| Side { seen_at, bound: None, budget: Budget::default() });
         Self { nonce, sides, opened: now, last_carried: now }
@@ -56,6 +59,7 @@ impl Relay {
         Some(to)
     }
 
+    /// 30 s after opening until both sides are bound. Then after 60 s of silence, or 6 hours in all.
     pub fn closes_at(&self) -> Duration {
         match self.sides.iter().all(|side| side.bound.is_some()) {
             true => (self.last_carried + TIME_IDLE).min(self.opened + LIFETIME),

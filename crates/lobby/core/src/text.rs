@@ -10,11 +10,14 @@ use crate::{Kind, Result};
 /// The name on moderators' chat lines, which no player may take.
 pub(crate) const MODERATOR: &str = "Moderator";
 
+/// How the game keeps its text. The API is UTF-8 either way.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub enum Encoding {
+    /// Has every character.
     #[default]
     #[serde(rename = "utf-8")]
     Utf8,
+    /// A byte for each character. Those that it lacks are forbidden.
     #[serde(rename = "windows-1252")]
     Windows1252,
 }
@@ -23,16 +26,23 @@ pub enum Encoding {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TextRules {
+    /// That of the top lists too.
     pub encoding: Encoding,
+    /// At sign-in, and in a host's report.
     pub player_name: u8,
+    /// That of a hosted game.
     pub game_name: u8,
+    /// Checked when the title is read.
     pub lobby_name: u8,
     /// A level, a mode, or the value of a game's key.
     pub label: u8,
+    /// One line.
     pub chat: u16,
+    /// The message of the day.
     pub motd: u16,
     /// Characters that the game takes as commands. Control characters always are.
     pub forbidden: String,
+    /// More characters, which chat and the message of the day may have all the same.
     pub forbidden_in_names: String,
 }
 
@@ -61,11 +71,13 @@ impl TextRules {
         }
     }
 
+    /// Refuses one that is blank, too long or has a forbidden character. `what` starts the message.
     pub fn check_name(&self, what: &str, name: &str, limit: u8) -> Result<()> {
         self.check_glyphs(what, name, &self.forbidden_in_names)?;
         self.check_length(what, name, limit.into())
     }
 
+    /// Also refuses the moderators' name.
     pub fn check_player_name(&self, name: &str) -> Result<()> {
         if name.trim().eq_ignore_ascii_case(MODERATOR) {
             return Err(Kind::Invalid.because("bad_text", "that name is kept for the moderators"));
@@ -73,6 +85,7 @@ impl TextRules {
         self.check_name("the name", name, self.player_name)
     }
 
+    /// It may have the characters that only names may not.
     pub fn check_motd(&self, motd: &str) -> Result<()> {
         self.check_glyphs("the message of the day", motd, "")?;
         self.check_length("the message of the day", motd, self.motd.into())

@@ -13,6 +13,7 @@ use crate::budget::Rate;
 use crate::text::TextRules;
 use crate::{Kind, Result};
 
+/// The most that should be read of a title's file.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 /// Games read numbers into a signed 32-bit integer.
 pub const MAX_NUMBER: u32 = i32::MAX as u32;
@@ -33,30 +34,39 @@ const TAKEN_KEYS: [&str; 9] = [
 ];
 const TAKEN_PATHS: [&str; 6] = ["v1", "admin", "assets", "maps", "bv2", "play"];
 
+/// One game's rules. Make it with [`str::parse`], which checks them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Title {
     /// What clients sign in with, and the folder of the top lists.
     pub id: String,
+    /// For people, as on the admin page.
     pub name: String,
     /// More folders for the top lists.
     #[serde(default)]
     pub aliases: Vec<String>,
+    /// The message of the day, until an operator sets another.
     #[serde(default = "greeting")]
     pub motd: String,
+    /// On one profile's list.
     #[serde(default = "thirty")]
     pub max_homies: u8,
     /// Players signed in at once, on all nodes together.
     #[serde(default = "fifty_thousand")]
     pub max_sessions: u32,
+    /// What names and chat may hold.
     #[serde(default)]
     pub text: TextRules,
+    /// Lines from one session.
     #[serde(default = "talkative")]
     pub chat: Rate,
+    /// What hosts may report.
     #[serde(default)]
     pub games: GameRules,
+    /// By default no level is ranked.
     #[serde(default)]
     pub ranking: Ranking,
+    /// At least one, sorted by id.
     pub lobbies: Vec<LobbyRules>,
 }
 
@@ -76,11 +86,15 @@ fn talkative() -> Rate {
     Rate::new(10, 60)
 }
 
+/// What a host's report must keep to.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GameRules {
+    /// The lowest `max_players` that a host may report.
     pub min_players: u32,
+    /// The highest, up to 256.
     pub max_players: u32,
+    /// The title's own fields of a report, by name.
     pub keys: BTreeMap<String, GameKey>,
 }
 
@@ -90,6 +104,7 @@ impl Default for GameRules {
     }
 }
 
+/// A field that the title adds to its games.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(
     untagged,
@@ -97,19 +112,38 @@ impl Default for GameRules {
     expecting = "expected { default = \"text\" } or { default = 0, min = 0, max = 1 }"
 )]
 pub enum GameKey {
-    Number { default: i32, min: i32, max: i32 },
-    Text { default: String },
+    /// A whole number. A host may send `true` and `false` for 1 and 0.
+    Number {
+        /// For a report that leaves it out.
+        default: i32,
+        /// Inclusive.
+        min: i32,
+        /// Inclusive.
+        max: i32,
+    },
+    /// Empty, or a label by the [`TextRules`].
+    Text {
+        /// For a report that leaves it out.
+        default: String,
+    },
 }
 
+/// One lobby of a title.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LobbyRules {
+    /// From 1 to [`MAX_NUMBER`], and unique in the title.
     pub id: LobbyId,
+    /// For the game's menu.
     pub name: String,
+    /// In it at once.
     pub max_players: u32,
+    /// Listed in it at once.
     pub max_games: u32,
+    /// The lowest that may enter. A guest's rating is 0.
     #[serde(default)]
     pub min_rating: u32,
+    /// The highest that may enter, by default 100,000.
     #[serde(default = "any_rating")]
     pub max_rating: u32,
     /// Makes the lobby official: only these may host in it.
@@ -120,18 +154,29 @@ fn any_rating() -> u32 {
     100_000
 }
 
+/// Which matches count, and the weights of the rating.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ranking {
+    /// Up to 1000. A match anywhere else does not count.
     pub levels: Vec<Level>,
+    /// Rating for each match that counted.
     pub per_game: u16,
+    /// The most rating that `per_game` can add up to.
     pub games_credit: u16,
+    /// Rating for holding a level's record score. A lower best earns its share of that.
     pub score_credit: u16,
+    /// The same, for the record combo.
     pub combo_credit: u16,
+    /// Rating from one rank to the next.
     pub per_rank: NonZeroU32,
+    /// A higher score is cut to this.
     pub max_score: u32,
+    /// A higher combo is cut to this.
     pub max_combo: u32,
+    /// A record above this, and over ten times the last, is held for a moderator.
     pub review_above: u32,
+    /// How many matches against one opponent count in a day, in UTC.
     pub daily_matches_per_pair: u32,
 }
 
@@ -152,11 +197,13 @@ impl Default for Ranking {
     }
 }
 
+/// A level on which matches count.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Level {
     /// What hosts report, and what the top lists sum.
     pub id: String,
+    /// For people.
     pub name: String,
 }
 
@@ -167,6 +214,7 @@ impl Ranking {
     }
 }
 
+/// What is wrong with a title's file, for its author.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadTitle(String);

@@ -8,9 +8,11 @@ use lobby_core::{Kind, Refusal};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
+/// A refusal, which answers a request with its status and a JSON [`Problem`].
 #[derive(Debug, thiserror::Error)]
 #[error("{}", problem.message)]
 pub struct Error {
+    /// 4xx, or 503 for a full service or an absent database.
     pub status: StatusCode,
     problem: Problem,
     retry_after: Option<u64>,

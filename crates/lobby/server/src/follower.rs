@@ -27,7 +27,9 @@ const SNAPSHOT_INTERVAL_SECONDS: u64 = 60;
 /// An entry takes no more orders once it is this long.
 const FULL_ENTRY_BYTES: usize = 256 << 10;
 
+/// Why a node cannot load or follow a title's shared state.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum JournalError {
     #[error(transparent)]
     Store(#[from] store::Error),

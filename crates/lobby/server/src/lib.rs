@@ -55,13 +55,16 @@ use sha2::{Digest, Sha256};
 use store::Store;
 use tokio::task::JoinSet;
 
+/// The operator's choices, for [`Service::start`].
 #[derive(Debug)]
 pub struct Config {
+    /// No two may share an id or an alias.
     pub titles: Vec<Title>,
     /// `None` is every interface.
     pub bind: Option<IpAddr>,
     /// The name of the UDP ports' host. `None` gives each player the one that they asked for.
     pub public_host: Option<String>,
+    /// UDP. 0 takes a free one.
     pub nat_port: u16,
     /// Port 0 stands for any number of free ones.
     pub relay_ports: RangeInclusive<u16>,
@@ -70,6 +73,7 @@ pub struct Config {
 /// Who a request is from.
 #[derive(Debug, Clone, Copy)]
 pub struct Peer {
+    /// The player's own, even behind a trusted proxy.
     pub address: IpAddr,
     /// What limits per address count by. `None` is exempt.
     pub neighbourhood: Option<IpAddr>,
@@ -77,9 +81,12 @@ pub struct Peer {
     pub reached: IpAddr,
 }
 
+/// Says whether an address may not sign in as a guest or make a profile.
 pub type IsBanned = Box<dyn Fn(IpAddr) -> bool + Send + Sync>;
 
+/// Why [`Service::start`] failed.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum StartError {
     #[error("cannot open UDP port {0}: {1}")]
     NatPort(u16, io::Error),
@@ -89,6 +96,7 @@ pub enum StartError {
     Store(#[from] JournalError),
 }
 
+/// Every title's [`Realm`], with the NAT port, the relays and the limits that they share.
 pub struct Service {
     realms: Vec<Realm>,
     store: Store,
@@ -104,6 +112,7 @@ pub struct Service {
 }
 
 impl Service {
+    /// Opens the NAT port and loads each title. Spawn [`Service::run`] next.
     pub async fn start(
         config: Config,
         store: Store,
@@ -176,10 +185,12 @@ impl Service {
         routes::router(self)
     }
 
+    /// In the order of [`Config::titles`].
     pub fn realms(&self) -> &[Realm] {
         &self.realms
     }
 
+    /// By the title's id, not by an alias. The refusal lists the ids.
     pub fn realm(&self, title: &str) -> Result<&Realm, Error> {
         self.realms.iter().find(|realm| realm.title.id == title).ok_or_else(|| {
             let known: Vec<_> = self.realms.iter().map(|realm| realm.title.id.as_str()).collect();
@@ -189,6 +200,7 @@ impl Service {
         })
     }
 
+    /// As bound, so with the port that 0 came to.
     pub fn nat_address(&self) -> SocketAddr {
         self.nat.address
     }
@@ -198,6 +210,7 @@ impl Service {
         self.nat.warning()
     }
 
+    /// How many relay ports this node has open.
     pub fn open_relays(&self) -> usize {
         self.relays.count()
     }

@@ -18,6 +18,7 @@ impl Realm {
         self.order(Say { lobby, text: text.to_owned() }).await
     }
 
+    /// Ends the session and closes its relays. The player is told `why`, and may sign in again.
     pub async fn kick(&self, player: PlayerId, why: &str) -> Result<()> {
         self.order(End::new(Whom::Players(vec![player]), "kicked", why)).await
     }
@@ -34,6 +35,7 @@ impl Realm {
 }
 
 impl Service {
+    /// Stores it, to win over the title's own from now on.
     pub async fn set_motd(&self, realm: &Realm, motd: &str) -> Result<()> {
         realm.title.text.check_motd(motd)?;
         let _saving = realm.saving.lock().await;
@@ -71,6 +73,7 @@ impl Service {
         Ok(())
     }
 
+    /// Scores that a ban for ever took out count again.
     pub async fn unban(&self, profile: ProfileId) -> Result<()> {
         self.ban(profile, 0, "").await
     }

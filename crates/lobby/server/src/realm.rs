@@ -18,8 +18,10 @@ use crate::replica::Replica;
 /// The other nodes hear of one player's polls this often at most.
 const POLL_NOTE_INTERVAL: Duration = Duration::from_secs(5);
 
+/// One title, as this node serves it.
 #[derive(Debug)]
 pub struct Realm {
+    /// As this node read it. In a cluster, the hub follows that of the node that started last.
     pub title: Title,
     hub: Mutex<Hub>,
     started: Instant,

@@ -55,6 +55,7 @@ impl Hub {
         Ok(id)
     }
 
+    /// Unlists the player's game, if there is one, and tells the homies of those who were in it.
     pub fn stop_hosting(&mut self, host: PlayerId) {
         let hosted = self.sessions.get_mut(&host).and_then(|session| session.hosting.take());
         let Some((id, game)) = hosted.and_then(|id| self.games.remove_entry(&id)) else { return };
@@ -72,6 +73,7 @@ impl Hub {
         self.games_in(self.lobby_of(player)?.rules.id)
     }
 
+    /// Those of any lobby, by id.
     pub fn games_in(&self, lobby: LobbyId) -> Result<Vec<api::Game>> {
         self.lobby(lobby)?.games.iter().map(|&id| self.listing(id)).collect()
     }

@@ -6,6 +6,7 @@ use crate::api::{Event, Homie, PlayerId, Presence, ProfileId, Status};
 use crate::{Kind, Result};
 
 impl Hub {
+    /// The player's list, by profile id, with where each is now.
     pub fn homies(&self, player: PlayerId) -> Result<Vec<Homie>> {
         Ok(self
             .session(player)?
@@ -41,6 +42,7 @@ impl Hub {
         Ok(())
     }
 
+    /// Does nothing if they are not on the list.
     pub fn remove_homie(&mut self, player: PlayerId, homie: ProfileId) {
         self.sessions.entry(player).and_modify(|session| _ = session.homies.remove(&homie));
         self.unwatch(player, homie);
@@ -53,6 +55,7 @@ impl Hub {
         }
     }
 
+    /// Tells those who have the player as a homie. The game must be a listed one.
     pub fn set_presence(&mut self, player: PlayerId, presence: Presence) -> Result<()> {
         presence.game.map(|id| self.game(id)).transpose()?;
         self.session_mut(player)?.presence = presence;

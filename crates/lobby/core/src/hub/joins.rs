@@ -79,6 +79,7 @@ impl Hub {
         Some(session.registration == Some(Registration { seen, local_port }))
     }
 
+    /// Checks and charges a join, and chooses the addresses to punch. [`Hub::introduce`] completes it.
     pub fn plan_join(
         &mut self,
         player: PlayerId,

@@ -28,6 +28,7 @@ impl Lobby {
 }
 
 impl Hub {
+    /// All of the title's, by id.
     pub fn lobbies(&self) -> Vec<api::Lobby> {
         let describe = |Lobby { rules, members, games }: &Lobby| api::Lobby {
             id: rules.id,

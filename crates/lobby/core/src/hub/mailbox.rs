@@ -97,6 +97,7 @@ impl Hub {
         }
     }
 
+    /// The time of the player's last sign of life, which their session's expiry goes by.
     pub fn last_noted_poll(&self, player: PlayerId) -> Result<Duration> {
         Ok(self.session(player)?.last_poll)
     }

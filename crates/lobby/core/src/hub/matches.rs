@@ -23,28 +23,39 @@ pub(super) struct Match {
     verdict: Option<Verdict>,
 }
 
+/// What a host's report of the results comes to.
 #[derive(Debug)]
 pub enum Finish {
+    /// There is nothing to store: the match does not count, or was reported before.
     Decided(Verdict),
     /// Store it, then [`Hub::settle_match`].
     Eligible(Report),
 }
 
+/// A match that may count.
 #[derive(Debug)]
 pub struct Report {
+    /// Its id, spelt as in the title.
     pub level: String,
+    /// As the host gave it at the start.
     pub mode: String,
+    /// Those who were reported and had confirmed, each profile once.
     pub players: Vec<Played>,
 }
 
+/// One profile's part in a [`Report`].
 #[derive(Debug)]
 pub struct Played {
+    /// Whose career it goes into.
     pub profile: ProfileId,
+    /// The one under which they confirmed.
     pub name: String,
+    /// Already cut to the title's caps.
     pub marks: Marks,
 }
 
 impl Verdict {
+    /// For a match that does not count. The host is told `reason`.
     pub fn unranked(reason: impl Into<String>) -> Self {
         Self { ranked: false, reason: Some(reason.into()) }
     }

@@ -12,30 +12,48 @@ use crate::text::MODERATOR;
 
 const REMEMBERED_LINES: usize = 200;
 
+/// One of the last 200 lines of a title's chat.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ChatLine {
+    /// By the hub's clock.
     pub at: Duration,
+    /// Where it was said.
     pub lobby: LobbyId,
+    /// 0 is a moderator.
     pub player: PlayerId,
+    /// The speaker's, at that time.
     pub name: String,
+    /// As the lobby got it.
     pub text: String,
 }
 
+/// A session, as moderators see it.
 #[derive(Debug)]
 pub struct PlayerView<'a> {
+    /// Lasts for this session.
     pub id: PlayerId,
+    /// The one that they signed in with.
     pub name: &'a str,
+    /// `None` for a guest.
     pub profile: Option<ProfileId>,
+    /// Where they signed in from.
     pub address: IpAddr,
+    /// `None` while they are in none.
     pub lobby: Option<LobbyId>,
+    /// Whether they have a listed game.
     pub hosting: bool,
+    /// By the hub's clock. A time that has passed means no mute.
     pub muted_until: Duration,
 }
 
+/// The sizes of a hub's tables.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Counts {
+    /// Players who are signed in.
     pub sessions: usize,
+    /// Those listed, in all lobbies.
     pub games: usize,
+    /// Those remembered, finished or not.
     pub matches: usize,
     /// Entries of every other table, none of which may outlive the sessions for long.
     pub bookkeeping: usize,
@@ -60,6 +78,7 @@ impl Hub {
         self.recent_chat.iter()
     }
 
+    /// Refuses this session's chat until then, by the hub's clock.
     pub fn mute(&mut self, player: PlayerId, until: Duration) {
         self.sessions.entry(player).and_modify(|session| session.muted_until = until);
     }
@@ -71,6 +90,7 @@ impl Hub {
         Ok(())
     }
 
+    /// For metrics, and for tests that look for leaks.
     pub fn counts(&self) -> Counts {
         let indexes = self.by_token.len() + self.by_nat_key.len() + self.by_profile.len();
         let members: usize =

@@ -10,10 +10,12 @@ use crate::api::Event;
 
 const SILENCE: Duration = Duration::from_secs(10);
 
+/// Where games register their sockets with one node.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NatPort {
     /// `None` is the name by which each player reaches the service.
     pub host: Option<String>,
+    /// UDP.
     pub port: u16,
 }
 
@@ -26,6 +28,7 @@ impl Hub {
         }
     }
 
+    /// Sends the sessions that use it a `nat_moved`, if another port is on offer.
     pub fn withdraw_port(&mut self, port: &NatPort) {
         self.ports.retain(|(known, _)| known != port);
         self.move_stranded();

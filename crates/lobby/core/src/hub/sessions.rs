@@ -29,12 +29,18 @@ pub struct Crowd {
     guests: bool,
 }
 
+/// What [`Hub::sign_in`] needs. The caller has checked the password and the bans.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Newcomer {
+    /// What other players see. The hub checks it against the title's rules.
     pub name: String,
+    /// What [`Hub::authenticate`] will know the session by.
     pub token: Key,
+    /// What [`Hub::register`] will know it by.
     pub nat_key: Key,
+    /// `None` for a guest.
     pub profile: Option<Profile>,
+    /// Where the request came from.
     pub address: IpAddr,
     /// What limits per address count by. `None` is exempt.
     pub neighbourhood: Option<IpAddr>,
@@ -44,11 +50,14 @@ pub struct Newcomer {
     pub nat_port: Option<NatPort>,
 }
 
+/// What the store knows of a player who signs in.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Profile {
+    /// It has one session in a hub at most.
     pub id: ProfileId,
     /// With the name that each last played under.
     pub homies: BTreeMap<ProfileId, String>,
+    /// By the hub's clock.
     pub muted_until: Duration,
 }
 
@@ -190,10 +199,12 @@ impl Hub {
         self.by_token.get(&token).map(|&id| Ok(id)).or_else(farewell)
     }
 
+    /// `None` unless the profile is signed in here.
     pub fn player_of(&self, profile: ProfileId) -> Option<PlayerId> {
         self.by_profile.get(&profile).copied()
     }
 
+    /// `None` for a guest.
     pub fn profile_of(&self, player: PlayerId) -> Result<Option<ProfileId>> {
         Ok(self.session(player)?.profile)
     }

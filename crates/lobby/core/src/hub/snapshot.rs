@@ -32,6 +32,7 @@ type Snapshot = (
 );
 
 impl Hub {
+    /// All but the ratings and the parked polls, as JSON for [`Hub::restore`].
     pub fn snapshot(&self) -> Vec<u8> {
         let Self {
             title,
