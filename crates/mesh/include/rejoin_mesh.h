@@ -68,18 +68,23 @@ typedef enum {
 
 // That of a multiple send is the highest of its destinations'.
 typedef enum {
+  // Carried out in full.
   REJOIN_MESH_NUB_STATUS_OK = 0,
   // The connection is not made yet.
   REJOIN_MESH_NUB_STATUS_PENDING = 1,
   // The send would have had to wait. None of it was taken, so it can be sent again.
   REJOIN_MESH_NUB_STATUS_DATA_DUMPED = 2,
+  // The dial failed, or the peer has gone. The handle must still be closed.
   REJOIN_MESH_NUB_STATUS_DISCONNECTED = 3,
+  // It was never given out, or has been closed.
   REJOIN_MESH_NUB_STATUS_BAD_HANDLE = 4,
   // The request has the wrong size, too much data or too many destinations.
   REJOIN_MESH_NUB_STATUS_BAD_LENGTH = 5,
+  // No function has that number.
   REJOIN_MESH_NUB_STATUS_BAD_FUNCTION = 6,
   // The system refused the address or the port, or 256 handles are open.
   REJOIN_MESH_NUB_STATUS_NO_SOCKET = 7,
+  // The nub or the block is null.
   REJOIN_MESH_NUB_STATUS_NULL_POINTER = 8,
   // A bug in the library.
   REJOIN_MESH_NUB_STATUS_PANIC = 9,
@@ -140,6 +145,7 @@ typedef struct {
   const char *text;
 } RejoinMeshEvent;
 
+// One command: the game fills in the request, and finds the answer in its place.
 typedef struct {
   // A `NubFunction`.
   uint32_t function;
@@ -147,20 +153,29 @@ typedef struct {
   uint32_t status;
   // How much of the buffer the request uses and, on return, the answer.
   uint32_t length;
+  // Laid out as the function says.
   uint8_t buffer[REJOIN_MESH_NUB_BUFFER_SIZE];
 } RejoinMeshNubBlock;
 
+// The request of an open or a listen.
 typedef struct {
+  // IPv4, in the order in which it is written. A listen ignores it.
   uint8_t address[4];
+  // TCP, up to 65535.
   uint32_t port;
 } RejoinMeshNubEndpoint;
 
+// The start of a multiple send's request, and all of its answer.
 typedef struct {
+  // How many of the handles are used.
   uint32_t count;
+  // In the answer, each that was used has become its status.
   uint32_t handles[10];
 } RejoinMeshNubDestinations;
 
+// Stands before each piece of data in a multiple receive's answer.
 typedef struct {
+  // The connection that it came from.
   uint32_t handle;
   // 0 means that the peer has gone, which is said once.
   uint32_t length;

@@ -13,11 +13,14 @@ use crate::wire::{
 };
 use crate::{Egg, Error, PATIENCE, Ports, Result};
 
+/// Where a console finds its pods, and how long it waits for them.
 #[derive(Debug, Clone, Copy)]
 pub struct Config {
+    /// It dials only [`Ports::console`].
     pub ports: Ports,
     /// For every pod to answer, and again for the mesh to form.
     pub connect_wait: Duration,
+    /// For every pod to load.
     pub load_wait: Duration,
 }
 
@@ -28,12 +31,14 @@ impl Default for Config {
     }
 }
 
+/// What [`Console::pump`] returns.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Event {
     /// The last is [`Phase::Ended`], after which the [`Report`] is final.
     Phase(Phase),
     /// It is in the report too.
     Problem(String),
+    /// A game's message from a pod.
     Packet(Packet),
 }
 
@@ -55,6 +60,7 @@ impl Seat {
     }
 }
 
+/// The console's rules, for one mission after another.
 #[derive(Debug)]
 pub struct Console {
     config: Config,
@@ -72,6 +78,7 @@ pub struct Console {
 }
 
 impl Console {
+    /// With no mission, so in [`Phase::Ended`].
     pub fn new(config: Config) -> Self {
         Self {
             config,
@@ -145,6 +152,7 @@ impl Console {
         self.idle
     }
 
+    /// [`Phase::Ended`] before the first mission too. Never [`Phase::Loaded`].
     pub fn phase(&self) -> Phase {
         self.phase
     }

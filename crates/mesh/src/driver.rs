@@ -17,6 +17,7 @@ pub struct SocketPod {
 }
 
 impl SocketPod {
+    /// Listens on both ports at once. See [`Pod::open`].
     pub fn open(config: pod::Config) -> Result<Self> {
         let mut net = Sockets::new(Some(config.address))?;
         Ok(Self { pod: Pod::open(&mut net, config)?, net })
@@ -77,6 +78,7 @@ impl SocketPod {
         sends.fold(Ok(()), Result::and)
     }
 
+    /// See [`Pod::set_mode`].
     pub fn set_mode(&mut self, mode: Mode) {
         self.pod.set_mode(mode);
     }
@@ -136,6 +138,7 @@ pub struct SocketConsole {
 }
 
 impl SocketConsole {
+    /// It dials nobody until [`SocketConsole::start`].
     pub fn open(config: console::Config) -> Result<Self> {
         // A pod may still be in a mission of the last console's, whose id must not come again.
         let game = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as GameId;

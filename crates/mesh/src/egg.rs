@@ -9,6 +9,8 @@ use crate::wire::HostId;
 
 const MAX_SECONDS: f64 = 86_400.0;
 
+/// An INI file with `seconds` under `[mission]`, and a `pod` for each under `[pods]`. The rest is the
+/// game's.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Egg {
     bytes: Vec<u8>,
@@ -25,7 +27,9 @@ struct Entry {
     value: String,
 }
 
+/// What is wrong with an egg, for its author.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum EggError {
     #[error("the egg has more than {} bytes, which is the limit", Egg::MAX_BYTES)]
     TooLarge,
@@ -36,9 +40,12 @@ pub enum EggError {
 }
 
 impl Egg {
+    /// Of the file as it is written, in any encoding.
     pub const MAX_BYTES: usize = 128 * 1024;
+    /// The console is not one of them.
     pub const MAX_PODS: usize = 64;
 
+    /// Reads UTF-16 if it has that byte order mark, else UTF-8, else Latin-1.
     pub fn parse(bytes: &[u8]) -> Result<Self, EggError> {
         if bytes.len() > Self::MAX_BYTES {
             return Err(EggError::TooLarge);
@@ -57,14 +64,17 @@ impl Egg {
         &self.bytes
     }
 
+    /// In the egg's order, so host 1 is first. Never empty.
     pub fn pods(&self) -> &[IpAddr] {
         &self.pods
     }
 
+    /// `None` if the egg does not list that address.
     pub fn host_at(&self, address: IpAddr) -> Option<HostId> {
         self.pods.iter().position(|&pod| pod == address).map(|index| index as HostId + 1)
     }
 
+    /// `None` for the console, and past the last pod.
     pub fn address_of(&self, host: HostId) -> Option<IpAddr> {
         self.pods.get((host as usize).checked_sub(1)?).copied()
     }

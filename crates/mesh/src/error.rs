@@ -3,9 +3,12 @@ use std::net::{IpAddr, SocketAddr};
 
 use crate::wire::{HostId, MAX_DESTINATIONS, MAX_FRAME};
 
+/// With the mesh's [`Error`], unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Why a call was refused. What befalls a connection later is an event instead.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum Error {
     #[error("a pod cannot start in master mode: only the console leads a mission")]
     MasterMode,

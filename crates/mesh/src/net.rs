@@ -9,11 +9,13 @@ pub struct Handle(pub usize);
 
 /// TCP, from one host's side. No call waits.
 pub trait Net {
+    /// On this host's own address.
     fn listen(&mut self, port: u16) -> io::Result<Handle>;
 
     /// The next caller, and its address.
     fn accept(&mut self, listener: Handle) -> Option<(Handle, IpAddr)>;
 
+    /// Starts a call, which [`Net::answered`] follows.
     fn dial(&mut self, to: SocketAddr) -> io::Result<Handle>;
 
     /// Who has answered a dial, or `None` while it rings.
@@ -25,6 +27,7 @@ pub trait Net {
     /// How many of the bytes were taken, which may be none.
     fn write(&mut self, connection: Handle, bytes: &[u8]) -> io::Result<usize>;
 
+    /// The handle may be given out again afterwards.
     fn close(&mut self, handle: Handle);
 }
 

@@ -57,6 +57,7 @@ impl Stream {
     }
 }
 
+/// Up to 256 handles on real sockets. They move on only during [`Nub::command`].
 #[derive(Debug)]
 pub struct Nub {
     net: Sockets,

@@ -17,16 +17,19 @@ use crate::net::{Net, is_one_host};
 use crate::wire::{CONSOLE, Control, HostId, Packet, Phase};
 use crate::{Egg, Error, Ports, Result};
 
+/// Where a pod listens. Start from [`Config::at`].
 #[derive(Debug, Clone, Copy)]
 pub struct Config {
     /// By which the pod finds itself in an egg. It listens there and dials from there.
     pub address: IpAddr,
+    /// The same on every pod of a mesh.
     pub ports: Ports,
     /// A start-up mode of the original's engine that its pods never had. It is refused.
     pub master: bool,
 }
 
 impl Config {
+    /// On the default ports.
     pub fn at(address: IpAddr) -> Self {
         Self { address, ports: Ports::default(), master: false }
     }
@@ -35,19 +38,24 @@ impl Config {
 /// A mission gives `Egg`, `Load`, `Run`, `End` and `Lobby`. One that is called off skips the middle two.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Event {
+    /// A game's message, from a pod or the console.
     Packet(Packet),
     /// The console or another pod.
     HostConnected(HostId),
     /// It comes after every packet that arrived from that host.
     HostDisconnected {
+        /// [`CONSOLE`] or a pod.
         host: HostId,
+        /// Where it was.
         address: IpAddr,
+        /// For the log, such as "it left the mission".
         why: String,
     },
     /// [`Pod::egg`] has the mission.
     Egg,
     /// Load the map, and then call [`Pod::loaded`].
     Load,
+    /// Every pod has loaded. Start to play.
     Run,
     /// Nothing more can be sent to pods. What they have sent is still delivered.
     End,
@@ -57,6 +65,7 @@ pub enum Event {
     Refused(String),
 }
 
+/// A pod's rules, for one mission after another.
 #[derive(Debug)]
 pub struct Pod {
     address: IpAddr,
@@ -73,6 +82,8 @@ pub struct Pod {
 }
 
 impl Pod {
+    /// Listens for the console and for pods. Master mode is refused, as is an address that is not one
+    /// machine's.
     pub fn open(net: &mut impl Net, config: Config) -> Result<Self> {
         let (address, ports) = (config.address.to_canonical(), config.ports);
         if config.master {
@@ -112,10 +123,12 @@ impl Pod {
         self.idle
     }
 
+    /// [`Phase::Lobby`] between missions. Never [`Phase::Ended`].
     pub fn phase(&self) -> Phase {
         self.mission.as_ref().map_or(Phase::Lobby, |mission| mission.phase)
     }
 
+    /// `None` between missions.
     pub fn egg(&self) -> Option<&Egg> {
         self.mission.as_ref().map(|mission| &mission.egg)
     }
@@ -125,6 +138,7 @@ impl Pod {
         self.mission.as_ref().map(|_| self.hosts.me)
     }
 
+    /// Whether a console is connected. A running mission goes on without one.
     pub fn has_console(&self) -> bool {
         self.hosts.is_open(CONSOLE)
     }

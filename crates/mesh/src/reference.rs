@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::wire::{ClientId, HostId, Message, Packet};
 
+/// How often a reference pod sends its [`State`] to each peer.
 pub const STATES_PER_SECOND: u32 = 30;
 const CLIENT: ClientId = 1;
 const STATE: u16 = 1;
@@ -14,12 +15,14 @@ const STATE_BYTES: usize = 64;
 pub struct State([u8; STATE_BYTES]);
 
 impl State {
+    /// The 64 bytes that `from` sends as its state `number`, counting from 0.
     pub fn new(from: HostId, number: u32) -> Self {
         let mut bytes = std::array::from_fn(|at| number.wrapping_add(from + at as u32) as u8);
         bytes[..4].copy_from_slice(&number.to_le_bytes());
         Self(bytes)
     }
 
+    /// As client 1, id 1.
     pub fn message(&self) -> Message<'_> {
         Message { client: CLIENT, id: STATE, body: &self.0 }
     }

@@ -16,11 +16,15 @@ pub type ClientId = u32;
 /// Tells one mission from the next.
 pub type GameId = u32;
 
+/// The console is the same host in every mission.
 pub const CONSOLE: HostId = 0;
 /// The client that is the network layer itself.
 pub const MANAGER: ClientId = 0;
+/// In bytes, with the header. A longer frame closes its connection.
 pub const MAX_FRAME: usize = 1596;
+/// The most bytes in one [`Message`]: 1,576.
 pub const MAX_BODY: usize = MAX_FRAME - size_of::<Header>();
+/// Hosts in one send.
 pub const MAX_DESTINATIONS: usize = 10;
 /// What an egg part can hold, after the egg's length.
 pub(crate) const EGG_PART: usize = MAX_BODY - size_of::<U32>();
@@ -40,20 +44,28 @@ struct Header {
 /// What a game sends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Message<'a> {
+    /// Any but [`MANAGER`].
     pub client: ClientId,
+    /// The game's own number for this kind of message.
     pub id: u16,
+    /// At most [`MAX_BODY`] bytes.
     pub body: &'a [u8],
 }
 
 /// A message as it arrives.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Packet {
+    /// As in the sender's [`Message`].
     pub client: ClientId,
+    /// The mission in which it was sent.
     pub game: GameId,
+    /// A pump takes it from the connection, whatever the header says.
     pub from: HostId,
     /// Milliseconds on the sender's own clock, which wrap.
     pub time_stamp: u32,
+    /// As in the sender's [`Message`].
     pub id: u16,
+    /// At most [`MAX_BODY`] bytes.
     pub body: Vec<u8>,
 }
 
@@ -69,6 +81,7 @@ impl Message<'_> {
         }
     }
 
+    /// The header and the body, as they go on the wire. The size is not checked here.
     pub fn frame(&self, game: GameId, from: HostId, now: Duration) -> Vec<u8> {
         let header = Header {
             client: self.client.into(),
@@ -108,36 +121,52 @@ impl Packet {
 pub enum Phase {
     /// There is no egg yet.
     Lobby,
+    /// The pods have the egg, and are connecting to each other.
     Meshing,
+    /// The console has ordered the load.
     Loading,
+    /// This pod has loaded, and waits for the others.
     Loaded,
+    /// The game is being played.
     Running,
+    /// Pods are saying goodbye, and what is in flight still arrives.
     Ending,
+    /// The counts are final.
     Ended,
 }
 
 /// One end's view of a link.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LinkState {
+    /// It broke, or fell silent.
     Lost,
+    /// This end calls, and has not been welcomed yet.
     Dialling,
+    /// This end waits for the call.
     Listening,
     /// In good order.
     Closed,
+    /// Messages can be sent.
     Up,
 }
 
 /// What a pod knows of its link to another. The counts are of the game's messages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct LinkStatus {
+    /// As this end sees it.
     pub state: LinkState,
+    /// That of the last ping. `None` until one is answered.
     pub round_trip: Option<Duration>,
+    /// Written or queued for the other pod.
     pub sent: u64,
+    /// From the other pod, and handed to the game.
     pub delivered: u64,
 }
 
+/// What a pod reports to the console, on each change and four times a second.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Status {
+    /// The pod's own, which may be behind the console's.
     pub phase: Phase,
     /// Messages that failed the game's own checks.
     pub damaged: u64,
@@ -157,29 +186,43 @@ struct LinkRecord {
 /// A message between network managers.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Control {
+    /// The dialler's first frame, with the protocol's version.
     Hello,
+    /// The first frame back, with the same.
     Welcome,
     /// Microseconds on the sender's clock, which the pong echoes.
     Ping(u64),
+    /// The number of the ping that it answers.
     Pong(u64),
     /// The last frame on a link between pods, or to a console that is dropped for its silence.
     /// `early` is before the mission's end.
     Goodbye {
+        /// Whether the pod is leaving a mission that goes on.
         early: bool,
     },
+    /// Why a caller or an egg is turned away, for the operator.
     Refusal(String),
+    /// A piece of the egg, from the console. They come in order.
     EggPart {
+        /// The length of the whole egg, in bytes.
         total: u32,
+        /// Its next bytes.
         bytes: Vec<u8>,
     },
+    /// The pod has read the egg, and found itself in it.
     AcknowledgeEgg,
+    /// From a pod to the console.
     Status(Status),
+    /// The console's order, once the mesh is whole. Pods pass it on to each other.
     Load,
+    /// Its order once every pod has loaded. Pods pass this on too.
     Run,
+    /// Its order when the time is up, or the mission is called off.
     End,
 }
 
 impl Control {
+    /// As it goes on the wire, from the client [`MANAGER`].
     pub fn frame(&self, game: GameId, from: HostId, now: Duration) -> Vec<u8> {
         let (id, body) = match self {
             Self::Hello => (1, VERSION.to_vec()),
@@ -198,6 +241,7 @@ impl Control {
         Message { client: MANAGER, id, body: &body }.frame(game, from, now)
     }
 
+    /// `None` for a game's packet, a malformed one, or another version's greeting.
     pub fn decode(packet: &Packet) -> Option<Self> {
         Some(match (packet.client, packet.id, &packet.body[..]) {
             (MANAGER, 1, VERSION) => Self::Hello,

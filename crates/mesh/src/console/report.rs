@@ -7,11 +7,14 @@ use std::time::Duration;
 use super::{Console, Seat};
 use crate::wire::{LinkState, LinkStatus, Phase};
 
+/// How a mission has gone, by the pods' own counts.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Report {
+    /// How many the egg lists.
     pub pods: usize,
     /// One for each pair of pods, in the egg's order.
     pub links: Vec<LinkReport>,
+    /// The game's messages that pods have taken from each other.
     pub delivered: u64,
     /// Sent and never delivered, between pods that both saw the mission to its end.
     pub lost: u64,
@@ -21,12 +24,16 @@ pub struct Report {
     pub problems: Vec<String>,
 }
 
+/// The link between two pods, from both ends' reports.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct LinkReport {
+    /// The pod that comes first in the egg.
     pub listener: IpAddr,
+    /// The one that comes later.
     pub dialler: IpAddr,
     /// The worse of its ends' views.
     pub state: LinkState,
+    /// The lower of its ends' last pings. `None` until one is answered.
     pub round_trip: Option<Duration>,
     /// Known once both of its pods have finished.
     pub lost: Option<u64>,

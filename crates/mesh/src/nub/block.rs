@@ -9,6 +9,7 @@ pub const NUB_MAX_RECEIVE: usize = 1600;
 /// Room for ten full records.
 pub const NUB_BUFFER_SIZE: usize = 16080;
 
+/// One command: the game fills in the request, and finds the answer in its place.
 #[repr(C)]
 #[derive(Debug, Clone)]
 pub struct NubBlock {
@@ -18,6 +19,7 @@ pub struct NubBlock {
     pub status: u32,
     /// How much of the buffer the request uses and, on return, the answer.
     pub length: u32,
+    /// Laid out as the function says.
     pub buffer: [u8; NUB_BUFFER_SIZE],
 }
 
@@ -56,40 +58,53 @@ impl NubFunction {
 #[repr(C)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NubStatus {
+    /// Carried out in full.
     Ok = 0,
     /// The connection is not made yet.
     Pending = 1,
     /// The send would have had to wait. None of it was taken, so it can be sent again.
     DataDumped = 2,
+    /// The dial failed, or the peer has gone. The handle must still be closed.
     Disconnected = 3,
+    /// It was never given out, or has been closed.
     BadHandle = 4,
     /// The request has the wrong size, too much data or too many destinations.
     BadLength = 5,
+    /// No function has that number.
     BadFunction = 6,
     /// The system refused the address or the port, or 256 handles are open.
     NoSocket = 7,
+    /// The nub or the block is null.
     NullPointer = 8,
     /// A bug in the library.
     Panic = 9,
 }
 
+/// The request of an open or a listen.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, FromBytes, IntoBytes, Immutable)]
 pub struct NubEndpoint {
+    /// IPv4, in the order in which it is written. A listen ignores it.
     pub address: [u8; 4],
+    /// TCP, up to 65535.
     pub port: u32,
 }
 
+/// The start of a multiple send's request, and all of its answer.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, FromBytes, IntoBytes, Immutable)]
 pub struct NubDestinations {
+    /// How many of the handles are used.
     pub count: u32,
+    /// In the answer, each that was used has become its status.
     pub handles: [u32; 10],
 }
 
+/// Stands before each piece of data in a multiple receive's answer.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, FromBytes, IntoBytes, Immutable)]
 pub struct NubRecord {
+    /// The connection that it came from.
     pub handle: u32,
     /// 0 means that the peer has gone, which is said once.
     pub length: u32,

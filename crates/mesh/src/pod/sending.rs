@@ -17,10 +17,12 @@ pub enum Mode {
 }
 
 impl Pod {
+    /// Reliable in the lobby, and unreliable from the order to load.
     pub fn mode(&self) -> Mode {
         self.mode
     }
 
+    /// Holds until the next order to load, or the return to the lobby.
     pub fn set_mode(&mut self, mode: Mode) {
         self.mode = mode;
     }
