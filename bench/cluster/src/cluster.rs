@@ -5,8 +5,10 @@ use bench_rig::{Node, Recipe};
 
 use crate::{Cable, Postgres};
 
+/// Running `rejoin serve` processes, which end when this is dropped.
 #[derive(Debug)]
 pub struct Cluster {
+    /// In the order of their launch. The first is named `node-0`.
     pub nodes: Vec<Node>,
     /// Without it, each node is on its own, on SQLite.
     pub postgres: Option<Postgres>,
@@ -22,6 +24,7 @@ impl Cluster {
         Ok(cluster)
     }
 
+    /// Launches one more from the same recipe, and waits until it is ready.
     pub fn add_node(&mut self) -> Result<&Node> {
         let node = self.launch(None)?;
         node.wait_until_ready()?;
@@ -35,6 +38,7 @@ impl Cluster {
         Ok(cable)
     }
 
+    /// Fails if the nodes use SQLite.
     pub fn database(&mut self) -> Result<&mut Postgres> {
         self.postgres.as_mut().context("these nodes use SQLite")
     }

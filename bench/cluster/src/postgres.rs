@@ -15,12 +15,16 @@ use tempfile::TempDir;
 /// Below those that Linux hands out, so that no connection takes the port during an outage.
 const PORTS: std::ops::Range<u16> = 12_000..32_000;
 
+/// Whether a commit waits for the disk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fsync {
+    /// As in production, for measuring.
     On,
+    /// Faster, for tests.
     Off,
 }
 
+/// PostgreSQL's shutdown modes, for [`Postgres::stop`].
 #[derive(Debug, Clone, Copy)]
 pub enum Shutdown {
     /// Ends every connection and writes a checkpoint.
@@ -29,6 +33,7 @@ pub enum Shutdown {
     Immediate,
 }
 
+/// A server on loopback, with its data in a temporary folder.
 #[derive(Debug)]
 pub struct Postgres {
     server: Option<Process>,
@@ -72,6 +77,7 @@ impl Postgres {
         format!("postgres://rejoin:{}@{address}/postgres", self.password)
     }
 
+    /// The data stays, for [`Postgres::start`].
     pub fn stop(&mut self, how: Shutdown) -> Result<()> {
         self.server.take().context("PostgreSQL is stopped already")?.end_by(match how {
             Shutdown::Fast => Signal::SIGINT,
@@ -99,6 +105,7 @@ impl Postgres {
         output_of(psql.args(["-p", &self.port.to_string(), "-d", "postgres", "-c", sql]))
     }
 
+    /// For reading the CPU time and memory of all its processes. Fails while it is stopped.
     pub fn usage(&self) -> Result<Usage> {
         Ok(self.server.as_ref().context("PostgreSQL is stopped")?.usage())
     }

@@ -14,6 +14,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, copy};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{Builder, Runtime};
 
+/// Runs on a thread of its own until it is dropped.
 #[derive(Debug)]
 pub struct Proxy {
     address: SocketAddr,
@@ -22,10 +23,12 @@ pub struct Proxy {
 }
 
 impl Proxy {
+    /// Listens on a free loopback port, before the HTTP ports of `nodes`.
     pub fn start(nodes: &[Node]) -> Result<Self> {
         Self::before(nodes.iter().map(|node| (node.name.clone(), node.http)).collect())
     }
 
+    /// Where callers connect.
     pub fn address(&self) -> SocketAddr {
         self.address
     }

@@ -49,15 +49,18 @@ pub use links::{another_owner_link, first_owner_link, password_link};
 pub use play::WebModule;
 use store::Store;
 
+/// The operator's choices, for [`router`].
 #[derive(Debug, Default)]
 pub struct Config {
     /// The digest (`store::secrets::digest`) of a bearer token with an owner's rights.
     pub admin_token_digest: Option<String>,
+    /// Without it, there is no single sign-on.
     pub oidc: Option<oidc::Provider>,
     /// Whether `/metrics` needs no token.
     pub public_metrics: bool,
     /// The ports that players are told about.
     pub master_port: u16,
+    /// Without it, the API's lobby routes answer 404.
     pub lobby: Option<Arc<lobby_server::Service>>,
     /// Without it, `/play` says how to build one.
     pub web_module: Option<WebModule>,

@@ -18,11 +18,16 @@ const MAX_BANS: usize = 50_000;
 /// Under this key the store remembers which `main/banlist` it has taken in.
 const IMPORTED: &str = "imported-banlist";
 
+/// A ban, with where it came from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct BanEntry {
+    /// What [`Control::unban`] takes. A ban that replaces this one gets another.
     pub id: String,
+    /// Whom it keeps out, why, and until when.
     pub ban: Ban,
+    /// Who made it, or `import` for one from the original's `main/banlist`.
     pub banned_by: String,
+    /// In Unix seconds.
     pub created_at: i64,
 }
 
@@ -83,6 +88,7 @@ impl Control {
         Ok(entry)
     }
 
+    /// Returns the ban that was lifted.
     pub async fn unban(&self, id: &str) -> Result<BanEntry, Error> {
         let mut unsaved = self.bans.unsaved.lock().await;
         let lifted =

@@ -20,12 +20,16 @@ use crate::{Control, Error, lock};
 
 const TIME_TO_CATCH_UP: Duration = Duration::from_secs(2);
 
+/// What [`Control::join_cluster`] needs to know of this node.
 #[derive(Debug)]
 pub struct NodeConfig {
+    /// Shown on the admin page.
     pub name: String,
+    /// Where the other nodes reach this one.
     pub address: NodeAddress,
     /// Whether this node makes the default session when the cluster has none at all.
     pub makes_default: bool,
+    /// `--game-port`, which overrides the default session's port here.
     pub default_port: Option<u16>,
     /// Where the node notes its id, so that after a crash it need not wait for its own lease to end.
     pub id_file: PathBuf,
@@ -76,6 +80,7 @@ impl Control {
         self.membership.get().map(|membership| Arc::clone(&membership.roster.borrow()))
     }
 
+    /// `None` outside a cluster.
     pub fn node_name(&self) -> Option<&str> {
         self.membership.get().map(|membership| membership.config.name.as_str())
     }

@@ -15,8 +15,10 @@ use crate::files;
 /// Some 40,000 bans.
 const MAX_BAN_LIST_BYTES: usize = 2 << 20;
 
+/// The built-in maps and the `--content` folder, as read at start-up.
 #[derive(Debug)]
 pub struct Content {
+    /// Without the uploads, which [`Control::maps`](crate::Control::maps) adds.
     pub maps: Arc<MapLibrary>,
     /// Those of the original's `main/banlist`.
     pub bans: Vec<Ban>,
@@ -46,6 +48,7 @@ impl Content {
         self.configured.clone().unwrap_or_else(Variables::pro)
     }
 
+    /// Runs the launch script at `path` over `bv2.cfg`, and logs its warnings.
     pub fn launch(&self, path: &Path, maps: &Arc<MapLibrary>) -> anyhow::Result<Setup> {
         let bytes = files::read(path, script::MAX_BYTES)
             .with_context(|| format!("cannot read the launch script {}", path.display()))?;

@@ -9,8 +9,10 @@ use crate::{lock, now};
 
 const MOST_LINES: usize = 200;
 
+/// What a line tells of, which decides who may see it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LineKind {
+    /// A player's line, or an announcement.
     Chat,
     /// Something that the players saw too.
     Game,
@@ -18,19 +20,25 @@ pub enum LineKind {
     Console,
 }
 
+/// One line of a [`Feed`].
 #[derive(Debug, Clone)]
 pub struct Line {
     /// Rises by one from each line to the next.
     pub number: u64,
+    /// In Unix seconds.
     pub at: i64,
+    /// Decides who may see it.
     pub kind: LineKind,
+    /// A player's chat starts with their slot, as in `[03]`.
     pub text: String,
 }
 
+/// A session's last 200 lines. They are not stored.
 #[derive(Debug, Default)]
 pub struct Feed(Mutex<VecDeque<Line>>);
 
 impl Feed {
+    /// The lines with a higher number, oldest first. 0 gives all.
     pub fn after(&self, number: u64) -> Vec<Line> {
         lock(&self.0).iter().filter(|line| line.number > number).cloned().collect()
     }

@@ -27,6 +27,7 @@ pub fn game_type_key(game_type: GameType) -> &'static str {
     ["dm", "tdm", "ctf", "champion"][game_type as usize]
 }
 
+/// A team's name in the store and in the API.
 pub fn team_key(team: Team) -> &'static str {
     match team {
         Team::Spectator => "spectator",

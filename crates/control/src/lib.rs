@@ -60,7 +60,9 @@ use crate::content::Content;
 
 const STOP_TIME: Duration = Duration::from_secs(2);
 
+/// Why an operator's request failed. Each message is fit to show them.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum Error {
     #[error("there is no session {0:?}")]
     NoSuchSession(String),
@@ -103,6 +105,7 @@ impl From<Error> for String {
     }
 }
 
+/// The owner of one node's sessions, bans and maps. Consoles and the API act through it.
 #[derive(Debug)]
 pub struct Control {
     host: Host,
@@ -151,18 +154,22 @@ impl Control {
         Ok(control)
     }
 
+    /// For listeners and meters. A session started through it directly is unknown here.
     pub fn host(&self) -> &Host {
         &self.host
     }
 
+    /// Sessions, bans and maps must be changed through `Control`, not through this.
     pub fn store(&self) -> &Store {
         &self.store
     }
 
+    /// As it was read at start-up.
     pub fn content(&self) -> &Content {
         &self.content
     }
 
+    /// The built-in, content and uploaded maps as they are now. Later uploads do not show in it.
     pub fn maps(&self) -> Arc<MapLibrary> {
         Arc::clone(&lock(&self.maps).library)
     }
@@ -177,6 +184,7 @@ impl Control {
         self.quit.notified().await;
     }
 
+    /// Stops every session, then gives the database 2 s for the last writes and for leaving the cluster.
     pub async fn stop(&self) {
         self.host.stop().await;
         let finish = async {

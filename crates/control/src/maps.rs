@@ -17,8 +17,11 @@ const MAX_UPLOADS: usize = 1000;
 /// A later one shadows an earlier one of the same name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MapOrigin {
+    /// Part of the program.
     BuiltIn,
+    /// From `main/maps` of the `--content` folder.
     Content,
+    /// From an operator, and kept in the database.
     Uploaded,
 }
 
@@ -49,6 +52,7 @@ impl Maps {
 }
 
 impl Control {
+    /// For a file of [`Control::maps`]. It goes by identity, not by name.
     pub fn map_origin(&self, file: &Arc<MapFile>) -> MapOrigin {
         let is_in = |maps: &MapLibrary| {
             maps.get(file.name().as_str()).is_some_and(|own| Arc::ptr_eq(own, file))
@@ -80,6 +84,7 @@ impl Control {
         Ok(())
     }
 
+    /// Deletes an upload, unless a rotation names it and no other map has that name.
     pub async fn delete_map(&self, name: &MapName) -> Result<(), Error> {
         let _changing = self.changing.lock().await;
         let mut uploads = lock(&self.maps).uploads.clone();

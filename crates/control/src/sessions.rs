@@ -23,17 +23,22 @@ pub enum Source {
     Default,
     /// The file stays the source of truth, so changes last until the session restarts.
     Script(PathBuf),
+    /// Kept in the database, with every change.
     Stored,
 }
 
 /// A session as it was at one moment.
 #[derive(Debug, Clone)]
 pub struct Session {
+    /// Unique in the cluster, and part of the session's URLs.
     pub id: SessionId,
+    /// Decides whether changes are stored.
     pub source: Source,
+    /// `None` while it is stopped.
     pub running: Option<SessionHandle>,
     /// Why it is not running although it should be.
     pub problem: Option<String>,
+    /// Its recent chat and log, which stay live and outlast the session's restarts.
     pub feed: Arc<Feed>,
     /// As of its last start, stop or change.
     pub setup: Arc<Setup>,
@@ -44,6 +49,7 @@ impl Session {
         Self { id, source, running: None, problem: None, feed: Arc::default(), setup: setup.into() }
     }
 
+    /// [`Error::Stopped`] unless it is running.
     pub fn handle(&self) -> Result<&SessionHandle, Error> {
         self.running.as_ref().ok_or(Error::Stopped)
     }
@@ -58,10 +64,12 @@ impl Session {
 }
 
 impl Control {
+    /// This node's, stopped ones included.
     pub fn sessions(&self) -> Vec<Session> {
         lock(&self.sessions).clone()
     }
 
+    /// One of this node's, by its id in any letter case.
     pub fn session(&self, id: &str) -> Result<Session, Error> {
         let found = lock(&self.sessions)
             .iter()
@@ -70,6 +78,7 @@ impl Control {
         found.ok_or_else(|| Error::NoSuchSession(id.into()))
     }
 
+    /// The built-in maps in rotation, with the variables of `bv2.cfg` if there is one.
     pub fn default_setup(&self) -> Setup {
         Setup::standard(self.content.base_variables(), &self.maps())
     }
@@ -82,6 +91,7 @@ impl Control {
             && self.store.value(DEFAULT_DELETED).await?.is_none())
     }
 
+    /// The settings that a launch script leads to. Nothing is started.
     pub fn read_script(&self, path: &Path) -> Result<Setup, Error> {
         self.content.launch(path, &self.maps()).map_err(Error::Script)
     }
@@ -159,6 +169,7 @@ impl Control {
         Ok(self.publish(session))
     }
 
+    /// Stops it and forgets it. A script's session is refused, and the default one is not made again.
     pub async fn delete_session(&self, id: &str) -> Result<(), Error> {
         let _changing = self.changing.lock().await;
         let session = self.session(id)?;
@@ -182,6 +193,7 @@ impl Control {
         lock(&self.sessions).retain(|other| other.id != *id);
     }
 
+    /// Drops its players. A stored session stays stopped when the server restarts.
     pub async fn stop_session(&self, id: &str) -> Result<Session, Error> {
         let _changing = self.changing.lock().await;
         let mut session = self.session(id)?;

@@ -8,6 +8,7 @@ use serde::Deserialize;
 pub struct Config {
     /// Exactly as the provider spells it, down to a final slash. HTTPS, unless on loopback.
     pub issuer: String,
+    /// What the provider calls this server.
     pub client_id: String,
     /// Absent for a public client.
     pub client_secret: Option<String>,

@@ -1,8 +1,10 @@
+/// With a sign-in's [`Error`], unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Each message is complete in itself, and fit for the person who is signing in.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum Error {
     #[error("OpenID Connect is misconfigured: {0}")]
     Config(String),

@@ -14,18 +14,24 @@ use crate::{Error, Result, Store};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
+    /// Looks on, and sees no player's address.
     Viewer,
+    /// Also acts on players, and reads the audit log.
     Moderator,
+    /// Also changes sessions, maps and accounts.
     Owner,
 }
 
+/// The text names no [`Role`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a role is viewer, moderator or owner")]
 pub struct UnknownRole;
 
 impl Role {
+    /// From the least to the greatest.
     pub const ALL: [Self; 3] = [Self::Viewer, Self::Moderator, Self::Owner];
 
+    /// Its name in the database and in the API.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Viewer => "viewer",
@@ -52,11 +58,17 @@ impl FromStr for Role {
 /// Names and e-mail addresses are unique, ignoring ASCII case.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Account {
+    /// Chosen by the caller, and never changed.
     pub id: String,
+    /// What the operator signs in with.
     pub name: String,
+    /// The most that it and its tokens may do.
     pub role: Role,
+    /// `None` until a password is chosen.
     pub password_hash: Option<String>,
+    /// What single sign-on finds the account by.
     pub email: Option<String>,
+    /// In Unix seconds.
     pub created_at: i64,
 }
 
@@ -79,21 +91,25 @@ impl Store {
         query.fetch_all(&self.pool).await?.iter().map(account).collect()
     }
 
+    /// By its id.
     pub async fn account(&self, id: &str) -> Result<Option<Account>> {
         let work = async { find(&mut *self.pool.connections.acquire().await?, id).await };
         self.pool.in_time(work).await
     }
 
+    /// Ignoring ASCII case.
     pub async fn account_named(&self, name: &str) -> Result<Option<Account>> {
         let query = sqlx::query("SELECT * FROM accounts WHERE name_key = $1").bind(key(name)?);
         query.fetch_optional(&self.pool).await?.as_ref().map(account).transpose()
     }
 
+    /// Ignoring ASCII case.
     pub async fn account_with_email(&self, email: &str) -> Result<Option<Account>> {
         let query = sqlx::query("SELECT * FROM accounts WHERE email_key = $1").bind(key(email)?);
         query.fetch_optional(&self.pool).await?.as_ref().map(account).transpose()
     }
 
+    /// [`Error::Duplicate`] if its id, name or e-mail address is taken.
     pub async fn add_account(&self, account: &Account) -> Result<()> {
         let work = async {
             let mut transaction = self.begin_alone().await?;

@@ -6,19 +6,25 @@ use sqlx::any::AnyRow;
 use crate::sql::{optional_text, page_rows, text};
 use crate::{Result, Store};
 
+/// One act in the audit log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AuditEntry {
     /// Assigned by the store, in rising order.
     pub id: i64,
+    /// In Unix seconds.
     pub at: i64,
+    /// Who did it, as text that outlasts their account.
     pub actor: String,
+    /// A short phrase, such as "uploaded a map".
     pub action: String,
+    /// What it was done to.
     pub detail: String,
     /// Erased by [`Store::expire`], unlike an address written into `detail`.
     pub address: Option<String>,
 }
 
 impl Store {
+    /// Appends to the log. The entry's `id` is ignored.
     pub async fn audit(&self, entry: &AuditEntry) -> Result<()> {
         sqlx::query(
             "INSERT INTO audit_log (at, actor, action, detail, address)

@@ -18,6 +18,7 @@ use crate::{Error, Result, sqlite};
 /// What a restore did.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Restored {
+    /// How many files it put in `demos/`.
     pub demos: usize,
     /// Where the data that was there before has gone.
     pub moved_aside: Option<PathBuf>,

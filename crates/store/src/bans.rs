@@ -6,15 +6,22 @@ use sqlx::any::AnyRow;
 use crate::sql::text;
 use crate::{Result, Store};
 
+/// A ban from the games, as it is stored. A lobby profile's is part of the profile.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ban {
+    /// Chosen by the caller.
     pub id: String,
     /// What is banned, such as an address. A subject has one ban at most.
     pub subject: String,
+    /// The player's at the time. It may be empty.
     pub name: String,
+    /// It may be empty.
     pub reason: String,
+    /// Who made it.
     pub banned_by: String,
+    /// In Unix seconds.
     pub created_at: i64,
+    /// In Unix seconds. `None` is for ever.
     pub expires_at: Option<i64>,
 }
 

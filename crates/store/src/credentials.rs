@@ -7,6 +7,7 @@ use sqlx::{AnyConnection, Row};
 use crate::sql::{found, optional_text, text};
 use crate::{Account, Error, Result, Role, Store, accounts};
 
+/// What a secret is good for. It is never taken as another kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CredentialKind {
     /// A signed-in browser.
@@ -27,18 +28,26 @@ impl CredentialKind {
     }
 }
 
+/// A sign-in, an API token or a link, without its secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Credential {
+    /// Names it in lists and for revoking. It is no secret.
     pub id: String,
+    /// A look-up must ask for the same one.
     pub kind: CredentialKind,
     /// The secret's [`digest`](crate::secrets::digest).
     pub digest: String,
+    /// `None` for a link that creates the first owner.
     pub account_id: Option<String>,
+    /// Tells a person which one it is.
     pub label: String,
+    /// The most that a token may do, whatever its account may. A sign-in goes by its account.
     pub role: Role,
+    /// In Unix seconds.
     pub created_at: i64,
     /// The first second in which it no longer works.
     pub expires_at: Option<i64>,
+    /// As of the last [`Store::touch_credential`].
     pub last_used_at: Option<i64>,
 }
 

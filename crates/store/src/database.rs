@@ -56,6 +56,7 @@ impl Store {
         Ok(store)
     }
 
+    /// False on PostgreSQL, where other nodes may share the data.
     pub fn is_sqlite(&self) -> bool {
         self.engine == Engine::Sqlite
     }

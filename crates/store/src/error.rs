@@ -3,11 +3,13 @@ use std::path::{Path, PathBuf};
 
 use sqlx::error::ErrorKind;
 
+/// With the store's [`Error`], unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Each message is complete in itself, and none quotes the database URL, which holds a password.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum Error {
     #[error("that exists already")]
     Duplicate,

@@ -28,6 +28,7 @@ const PAUSE_BEFORE_LISTENING_AGAIN: Duration = Duration::from_millis(500);
 /// An entry's place in its journal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mark {
+    /// Rises by one from each entry to the next.
     pub position: i64,
     /// By the journal's clock.
     pub at: Duration,
@@ -44,8 +45,11 @@ impl Mark {
 /// What follows an entry.
 #[derive(Debug)]
 pub enum Sequel {
+    /// The next page, which is empty if there is no news.
     Entries {
+        /// Each with its body, oldest first.
         entries: Vec<(Mark, String)>,
+        /// False if more may follow, so that it is worth asking again at once.
         is_all: bool,
     },
     /// The journal no longer has that entry. Start again from the snapshot.
@@ -101,6 +105,7 @@ impl Journal {
         Ok(Mark::new(position, at, stamp))
     }
 
+    /// Up to 255 entries that follow `last`.
     pub async fn after(&mut self, last: Mark) -> Result<Sequel> {
         let query = sqlx::query_as(
             "SELECT position, at_millis, stamp, CASE WHEN position > $2 THEN body ELSE '' END

@@ -6,7 +6,9 @@ use crate::{Result, Store};
 /// Names are unique, ignoring ASCII case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Map {
+    /// Without an extension.
     pub name: String,
+    /// The file in the original's format.
     pub bvm: Vec<u8>,
 }
 

@@ -6,28 +6,45 @@ use sqlx::any::AnyRow;
 use crate::sql::{optional_text, page_rows, text};
 use crate::{Result, Store};
 
+/// One finished game of Babo Violent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Match {
     /// Assigned by the store, in rising order.
     pub id: i64,
+    /// The id of the session that played it, which may be gone.
     pub session: String,
+    /// By name.
     pub map: String,
+    /// `dm`, `tdm`, `ctf` or `champion`.
     pub game_type: String,
+    /// In Unix seconds.
     pub ended_at: i64,
+    /// How long it was played.
     pub seconds: i64,
+    /// The blue team's score.
     pub blue: i64,
+    /// The red team's score.
     pub red: i64,
+    /// The name of its recording, if one was made.
     pub demo: Option<String>,
+    /// Those who played at the end, in the order in which they were given.
     pub players: Vec<MatchPlayer>,
 }
 
+/// One row of a match's final scoreboard.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MatchPlayer {
+    /// As it was at the end.
     pub name: String,
+    /// `blue` or `red`.
     pub team: String,
+    /// Whether it was one of the server's own bots.
     pub is_bot: bool,
+    /// By the game type's rules.
     pub score: i64,
+    /// In this match.
     pub kills: i64,
+    /// In this match.
     pub deaths: i64,
     /// Erased by [`Store::expire`].
     pub address: Option<String>,
@@ -85,6 +102,7 @@ impl Store {
         self.with_players(query.fetch_all(&self.pool).await?).await
     }
 
+    /// With its players. `None` if there is no such match.
     pub async fn match_by_id(&self, id: i64) -> Result<Option<Match>> {
         let query = sqlx::query("SELECT * FROM matches WHERE id = $1").bind(id);
         Ok(self.with_players(query.fetch_all(&self.pool).await?).await?.pop())

@@ -13,13 +13,16 @@ use crate::{Result, Session, Store};
 const PATIENCE: Duration = Duration::from_secs(2);
 const NOW_MILLIS: &str = "(extract(epoch FROM now()) * 1000)::bigint";
 
+/// A node's row, and the sessions that hang from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node {
+    /// Chosen by the node when it joins.
     pub id: String,
     /// What the node tells the others, in a form that the store does not read.
     pub report: String,
     /// Since it last renewed its lease.
     pub silent_for: Duration,
+    /// Set by [`Store::drain_node`], or when it joins.
     pub draining: bool,
     /// The ids of the sessions that it holds, sorted.
     pub sessions: Vec<String>,
@@ -130,11 +133,13 @@ impl Store {
         Some((options.get_host().trim_matches(['[', ']']), options.get_port()))
     }
 
+    /// Marks a node to give up its sessions. It learns that at its next renewal.
     pub async fn drain_node(&self, id: &str) -> Result<()> {
         let query = sqlx::query("UPDATE nodes SET draining = 1 WHERE id = $1");
         found(query.bind(text(id)?).execute(&self.pool).await?)
     }
 
+    /// Ends its lease, which frees its sessions. Succeeds if it has none, too.
     pub async fn remove_node(&self, id: &str) -> Result<()> {
         sqlx::query("DELETE FROM nodes WHERE id = $1").bind(id).execute(&self.pool).await?;
         Ok(())
@@ -166,6 +171,7 @@ impl Store {
         row.as_ref().map(crate::sessions::session).transpose()
     }
 
+    /// Frees a session for any node to take. Does nothing unless `node` holds it.
     pub async fn release_session(&self, node: &str, id: &str) -> Result<()> {
         let query =
             sqlx::query("DELETE FROM session_holders WHERE node_id = $1 AND session_id = $2");

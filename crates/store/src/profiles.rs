@@ -9,14 +9,22 @@ use crate::{Error, Result, Store};
 /// The end of a mute or a ban that has none: the last second of the year 9999.
 pub const FOR_EVER: i64 = 253_402_300_799;
 
+/// A player's account, which serves every title.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Profile {
+    /// Assigned by the store.
     pub id: u32,
+    /// Unique, ignoring ASCII case. Other players never see it.
     pub login: String,
+    /// Argon2id.
     pub password_hash: String,
+    /// In Unix seconds.
     pub created_at: i64,
+    /// In Unix seconds. A time that has passed means no mute.
     pub muted_until: i64,
+    /// In Unix seconds, or [`FOR_EVER`]. A time that has passed means no ban.
     pub banned_until: i64,
+    /// What the player is told. It may be empty.
     pub ban_reason: String,
 }
 
@@ -38,32 +46,38 @@ impl Store {
         self.pool.in_time(work).await
     }
 
+    /// [`Error::NotFound`] if there is none.
     pub async fn profile(&self, id: u32) -> Result<Profile> {
         let query = sqlx::query("SELECT * FROM profiles WHERE id = $1").bind(i64::from(id));
         profile(&query.fetch_optional(&self.pool).await?.ok_or(Error::NotFound)?)
     }
 
+    /// Ignoring ASCII case.
     pub async fn profile_by_login(&self, login: &str) -> Result<Option<Profile>> {
         let query = sqlx::query("SELECT * FROM profiles WHERE login_key = $1").bind(key(login)?);
         query.fetch_optional(&self.pool).await?.as_ref().map(profile).transpose()
     }
 
+    /// Those whose ban holds at `now`, by id.
     pub async fn banned_profiles(&self, now: i64) -> Result<Vec<Profile>> {
         let query =
             sqlx::query("SELECT * FROM profiles WHERE banned_until > $1 ORDER BY id").bind(now);
         query.fetch_all(&self.pool).await?.iter().map(profile).collect()
     }
 
+    /// Ends no session: those are not the store's.
     pub async fn set_profile_password(&self, id: u32, password_hash: &str) -> Result<()> {
         let query = sqlx::query("UPDATE profiles SET password_hash = $1 WHERE id = $2");
         found(query.bind(text(password_hash)?).bind(i64::from(id)).execute(&self.pool).await?)
     }
 
+    /// Replaces any earlier mute. A time that has passed lifts it.
     pub async fn mute_profile(&self, id: u32, until: i64) -> Result<()> {
         let query = sqlx::query("UPDATE profiles SET muted_until = $1 WHERE id = $2");
         found(query.bind(until).bind(i64::from(id)).execute(&self.pool).await?)
     }
 
+    /// Replaces any earlier ban. A time that has passed lifts it.
     pub async fn ban_profile(&self, id: u32, until: i64, reason: &str) -> Result<()> {
         let query =
             sqlx::query("UPDATE profiles SET banned_until = $1, ban_reason = $2 WHERE id = $3");
@@ -80,6 +94,7 @@ impl Store {
         )
     }
 
+    /// Notes the name that the profile now plays under in `title`.
     pub async fn put_profile_name(&self, id: u32, title: &str, name: &str) -> Result<()> {
         let query = sqlx::query(
             "INSERT INTO profile_names (profile_id, title, name) VALUES ($1, $2, $3)
@@ -123,6 +138,7 @@ impl Store {
         Ok(())
     }
 
+    /// Succeeds if they were not on the list, too.
     pub async fn remove_homie(&self, id: u32, title: &str, homie: u32) -> Result<()> {
         let query = sqlx::query(
             "DELETE FROM homies WHERE profile_id = $1 AND title = $2 AND homie_id = $3",

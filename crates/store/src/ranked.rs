@@ -6,15 +6,19 @@ use sqlx::any::AnyRow;
 use crate::sql::{found, number, page_rows, text};
 use crate::{FOR_EVER, Result, Store};
 
+/// Whether a stored match goes into the ratings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
+    /// It does.
     Counted,
     /// Waits for a moderator.
     Held,
+    /// A moderator has struck it out.
     Void,
 }
 
 impl Standing {
+    /// Its name in the database and in the API.
     pub fn key(self) -> &'static str {
         match self {
             Self::Counted => "counted",
@@ -23,37 +27,54 @@ impl Standing {
         }
     }
 
+    /// The inverse of [`Standing::key`].
     pub fn from_key(key: &str) -> Option<Self> {
         [Self::Counted, Self::Held, Self::Void].into_iter().find(|standing| standing.key() == key)
     }
 }
 
+/// A match whose results were accepted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RankedMatch {
+    /// By id.
     pub title: String,
+    /// By its id in the title.
     pub level: String,
+    /// The game's own word for its rules.
     pub mode: String,
+    /// Only [`Standing::Counted`] goes into the ratings.
     pub standing: Standing,
+    /// When it was reported, in Unix seconds.
     pub played_at: i64,
     /// Counted from January of the year 0.
     pub month: u32,
+    /// One for each profile that it counts for.
     pub scores: Vec<RankedScore>,
 }
 
+/// One profile's result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RankedScore {
+    /// The score is deleted with this profile.
     pub profile_id: u32,
+    /// The one that they played under.
     pub name: String,
+    /// The points of the whole match.
     pub score: u32,
+    /// The points of its best combo.
     pub combo: u32,
 }
 
 /// A player's best of their counted matches on one level in one month, under their last name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RankedBest {
+    /// By its id in the title.
     pub level: String,
+    /// Counted from January of the year 0.
     pub month: u32,
+    /// How many matches it stands for.
     pub games: u32,
+    /// The score and the combo may come from different matches.
     pub best: RankedScore,
 }
 
@@ -110,6 +131,7 @@ impl Store {
         self.pool.in_time(work).await
     }
 
+    /// [`Error::NotFound`](crate::Error::NotFound) unless `title` has a match with that id.
     pub async fn set_standing(&self, title: &str, id: i64, standing: Standing) -> Result<()> {
         let query =
             sqlx::query("UPDATE ranked_matches SET standing = $1 WHERE title = $2 AND id = $3");

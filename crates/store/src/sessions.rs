@@ -6,11 +6,14 @@ use sqlx::any::AnyRow;
 use crate::sql::text;
 use crate::{Result, Store};
 
+/// A session's settings, as they are stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Session {
+    /// Unique in the cluster.
     pub id: String,
     /// What it takes to start the session, in a form that the store does not read.
     pub setup: String,
+    /// Whether it should be started. False once an operator has stopped it.
     pub running: bool,
 }
 

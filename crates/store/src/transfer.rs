@@ -24,8 +24,10 @@ pub struct Moved {
     pub left_behind: Vec<String>,
 }
 
+/// One table's counts, which are equal after a move that succeeded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MovedTable {
+    /// The same in both databases.
     pub name: String,
     /// As SQLite counts them.
     pub source_rows: u64,

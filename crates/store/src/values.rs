@@ -4,11 +4,13 @@ use crate::sql::{blob, text};
 use crate::{Error, Result, Store};
 
 impl Store {
+    /// `None` if nothing was ever put under `key`.
     pub async fn value(&self, key: &str) -> Result<Option<Vec<u8>>> {
         let query = sqlx::query_scalar("SELECT value FROM named_values WHERE name = $1");
         Ok(query.bind(text(key)?).fetch_optional(&self.pool).await?)
     }
 
+    /// Adds a value, or replaces the one under `key`.
     pub async fn put_value(&self, key: &str, value: &[u8]) -> Result<()> {
         let query = sqlx::query(
             "INSERT INTO named_values (name, value) VALUES ($1, $2)

@@ -19,15 +19,19 @@ use tracing::{debug, info, warn};
 use crate::pem::PemFile;
 use crate::{Error, Result, provider};
 
+/// The directory URL of Let's Encrypt's production service.
 pub const LETS_ENCRYPT: &str = rustls_acme::acme::LETS_ENCRYPT_PRODUCTION_DIRECTORY;
 
 /// As many as Let's Encrypt puts in one certificate.
 pub(crate) const MAX_DOMAINS: usize = 100;
 const MAX_EMAIL_BYTES: usize = 254;
 
+/// What to order, and from whom. Using it accepts the authority's terms.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Acme {
+    /// 1 to 100 names, with no wildcards, for one certificate.
     pub domains: Vec<String>,
+    /// Where the authority can write to the operator.
     pub email: Option<String>,
     /// The authority's directory URL, such as [`LETS_ENCRYPT`].
     pub directory: String,

@@ -21,6 +21,7 @@ const READ_INTERVAL: Duration = Duration::from_secs(5);
 pub struct Files {
     /// The server's certificate, then its intermediates.
     pub certificate: PathBuf,
+    /// Unencrypted RSA, ECDSA or Ed25519.
     pub key: PathBuf,
 }
 

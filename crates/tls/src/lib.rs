@@ -52,10 +52,14 @@ pub const FIRST_BYTE: u8 = 0x16;
 /// What may wait on one connection, encrypted, for the socket to take it.
 const MAX_UNSENT_BYTES: usize = 32 * 1024;
 
+/// A connection whose handshake is done.
 pub type Stream = tokio_rustls::server::TlsStream<TcpStream>;
+/// With this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why the certificate's settings cannot be used, for the operator.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum Error {
     #[error("cannot use {} as the {role}: {why}", path.display())]
     File { role: &'static str, path: PathBuf, why: String },
@@ -76,7 +80,9 @@ pub enum Error {
 /// Where the certificate comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
+    /// Read again every 5 s.
     Files(Files),
+    /// Ordered, renewed and kept in the store.
     Acme(Acme),
 }
 

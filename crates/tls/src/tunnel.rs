@@ -8,6 +8,7 @@ use tokio::net::TcpStream;
 
 use crate::Stream;
 
+/// The keys and buffers of a [`Stream`], without its socket.
 #[derive(Debug)]
 pub struct Tunnel(ServerConnection);
 
@@ -20,6 +21,7 @@ pub enum Received {
     Short(usize),
     /// This many, and the socket said that it is empty.
     Last(usize),
+    /// The peer has closed, and all that it sent has been read.
     End,
 }
 

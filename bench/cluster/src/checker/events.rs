@@ -8,14 +8,18 @@ use std::time::Duration;
 pub struct Deed {
     /// Tells its event from all others.
     pub label: String,
+    /// Just before the request left.
     pub sent: Duration,
     /// `None` if it was answered 503 or cut off, so that it may have happened or not.
     pub acknowledged: Option<Duration>,
 }
 
+/// One item of what a listener's polls brought.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Heard {
+    /// By the label of its [`Deed`].
     Event(String),
+    /// The service admitted to having dropped events here.
     Resync,
 }
 
@@ -24,6 +28,7 @@ pub enum Heard {
 pub enum Fault {
     /// Nobody did that.
     Invented(usize, String),
+    /// It came a second time.
     Repeated(usize, String),
     /// It came after an event that it is known to precede.
     Late(usize, String),

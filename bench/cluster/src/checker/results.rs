@@ -8,22 +8,32 @@ pub type Scores = BTreeMap<u32, u32>;
 /// What one node says of one profile, in a title with one level.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Career {
+    /// The name of the node that was asked.
     pub node: String,
+    /// Whose stats were asked for.
     pub profile: u32,
+    /// How many ranked matches the node counts.
     pub games: u32,
+    /// The highest score on that level.
     pub best: u32,
 }
 
+/// A way in which the database or a node disagrees with what was reported.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Fault {
+    /// Acknowledged, but not stored.
     Lost(Scores),
+    /// Stored more than once.
     Doubled(Scores),
     /// Stored, although nobody reported that.
     Invented(Scores),
     /// The stored matches come to these `games` and this `best`.
     Miscounted {
+        /// What the node answered.
         said: Career,
+        /// How many stored matches the profile is in.
         games: u32,
+        /// Its highest score among them.
         best: u32,
     },
 }

@@ -31,18 +31,28 @@ pub(super) struct Game {
     pub listing: Listing,
 }
 
+/// A node, as of its last report.
 #[derive(Debug, Clone)]
 pub struct Node {
+    /// That of its lease. It changes when the node takes a new one.
     pub id: String,
+    /// Shown on the admin page.
     pub name: String,
+    /// That of the rejoin that it runs.
     pub version: String,
+    /// When it joined the cluster, in Unix seconds.
     pub started_at: i64,
+    /// Where the other nodes reach it.
     pub address: NodeAddress,
+    /// Its `--public-address`, if it has one.
     pub public_address: Option<String>,
     /// What game lists name. `None` if players find it where they find this node.
     pub ipv4: Option<Ipv4Addr>,
+    /// Whether it is the node that read this roster.
     pub is_this: bool,
+    /// Whether an operator has asked it to give up its sessions.
     pub draining: bool,
+    /// Since it last renewed its lease.
     pub silent_for: Duration,
     /// The ids of those that it holds, running or not.
     pub sessions: Vec<String>,
@@ -50,6 +60,7 @@ pub struct Node {
 }
 
 impl Node {
+    /// False after 3 s of silence. It then keeps its sessions, but is given no more.
     pub fn is_renewing(&self) -> bool {
         self.silent_for < SUSPECT_AFTER
     }
@@ -64,8 +75,10 @@ impl Node {
     }
 }
 
+/// What one renewal of the lease has shown of the cluster.
 #[derive(Debug, Default)]
 pub struct Roster {
+    /// By id. One whose report cannot be read is left out.
     pub nodes: Vec<Node>,
     /// The ids of the stored sessions, in creation order.
     pub stored_sessions: Vec<String>,
@@ -113,10 +126,12 @@ impl Roster {
         Self { nodes, stored_sessions, bans_edition, maps_edition, ..Self::default() }
     }
 
+    /// Every node but this one, silent and draining ones included.
     pub fn others(&self) -> impl Iterator<Item = &Node> {
         self.nodes.iter().filter(|node| !node.is_this)
     }
 
+    /// The node that holds the session with this id, in any letter case.
     pub fn holder(&self, session: &str) -> Option<&Node> {
         let holds = |node: &&Node| node.sessions.iter().any(|id| id.eq_ignore_ascii_case(session));
         self.nodes.iter().find(holds)

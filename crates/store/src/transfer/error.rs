@@ -5,6 +5,7 @@ use crate::error::reason;
 /// Each message is complete in itself, and none quotes the database URL.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum Error {
     #[error("SQLite: {0}")]
     Source(crate::Error),
