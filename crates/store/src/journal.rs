@@ -14,7 +14,8 @@ use flate2::write::DeflateEncoder;
 use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
 
 use crate::folder::off_thread;
-use crate::line::{Line, within};
+use crate::line::Line;
+use crate::pool::within;
 use crate::{Result, Store};
 
 const LONGEST_STEP: Duration = Duration::from_secs(2);

@@ -6,7 +6,8 @@ use std::time::Duration;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, PgConnection};
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::pool::within;
 
 /// A user takes the connection and puts it back only after success, since one that has failed or
 /// timed out may never answer again.
@@ -31,11 +32,4 @@ impl Line {
     pub fn put_back(&mut self, connection: PgConnection) {
         self.idle = Some(connection);
     }
-}
-
-pub(crate) async fn within<T>(
-    patience: Duration,
-    work: impl Future<Output = sqlx::Result<T>>,
-) -> Result<T> {
-    Ok(tokio::time::timeout(patience, work).await.map_err(|_| Error::Timeout)??)
 }

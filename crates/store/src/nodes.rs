@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use sqlx::{AssertSqlSafe, PgConnection};
 
-use crate::line::{Line, within};
+use crate::line::Line;
+use crate::pool::within;
 use crate::sql::{found, text};
 use crate::{Result, Session, Store};
 

@@ -11,7 +11,7 @@ use sqlx::any::{AnyQueryResult, AnyRow, AnyStatement, AnyTypeInfo};
 use sqlx::{Any, AnyPool, Either, Execute, Executor, SqlStr};
 use tokio::time::timeout;
 
-use crate::Result;
+use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pool {
@@ -28,10 +28,19 @@ impl Pool {
 
     /// For several queries on one connection.
     pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        timeout(self.patience, work).await.map_err(|_| crate::Error::Timeout)?
+        within(self.patience, work).await
     }
 }
 
+/// [`Error::Timeout`] once `patience` has run out.
+pub(crate) async fn within<T, E: Into<Error>>(
+    patience: Duration,
+    work: impl Future<Output = Result<T, E>>,
+) -> Result<T> {
+    timeout(patience, work).await.map_err(|_| Error::Timeout)?.map_err(Into::into)
+}
+
+/// For where sqlx wants an error of its own. That one becomes [`Error::Database`].
 pub(crate) async fn in_time<T>(
     patience: Duration,
     work: impl Future<Output = sqlx::Result<T>>,
