@@ -1,14 +1,17 @@
 //! The sessions that exist, running or not.
 
+mod editing;
+mod storing;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bv2_game::variables::{Assignment, Value};
-use bv2_game::{Command, CommandError, Issuer, Setup};
+use bv2_game::Setup;
 use bv2_host::{SessionHandle, SessionId, StartError};
 use bv2_map::MapName;
 use tracing::error;
 
+pub(crate) use self::storing::read_setup;
 use crate::{Control, Error, Feed, lock};
 
 const MAX_SESSIONS: usize = 1024;
@@ -213,62 +216,6 @@ impl Control {
         self.relaunch(session, setup).await
     }
 
-    /// Changes a session's settings, all of them or none. Only a new port restarts it.
-    pub async fn edit_session(
-        &self,
-        id: &str,
-        port: Option<u16>,
-        mut changes: Vec<Command>,
-    ) -> Result<Session, Error> {
-        let _changing = self.changing.lock().await;
-        let mut session = self.session(id)?;
-        session.note_live_setup().await;
-        // Only the game type can be refused for the map in play, so it goes before anything is done.
-        let game_type = changes.extract_if(.., |change| sets_game_type(change)).last();
-        changes.splice(..0, game_type);
-        let mut setup = self.rehearse(&session.setup, &changes)?;
-        setup.variables.port = port.unwrap_or(setup.variables.port);
-
-        match &session.running {
-            Some(handle) if port.is_some_and(|port| port != handle.address().port()) => {
-                return self.relaunch(session, setup).await;
-            }
-            Some(handle) => {
-                // The console may have named another port for the next start.
-                let port = port.filter(|&port| port != session.setup.variables.port);
-                let port =
-                    port.and_then(|port| Assignment::new("sv_port", Value::Int(port.into())).ok());
-                changes.extend(port.map(Command::Set));
-                let map = self.first_map(&setup)?;
-                let applied = handle.with(move |arena| apply(arena.session_mut(), changes, &map));
-                applied.await.ok_or(Error::Stopped)??;
-            }
-            None => session.setup = Arc::new(setup),
-        }
-        self.commit(session).await
-    }
-
-    /// The settings that `changes` would lead to, if they could be played.
-    pub fn rehearse(&self, setup: &Setup, changes: &[Command]) -> Result<Setup, Error> {
-        let mut setup = setup.clone();
-        let mut rest = Vec::new();
-        for change in changes {
-            match change {
-                Command::Set(assignment) => assignment.apply(&mut setup.variables),
-                Command::SetRotation(names) => {
-                    setup.rotation.clone_from(names);
-                    rest.push(change);
-                }
-                _ => rest.push(change),
-            }
-        }
-        let mut rehearsal = bv2_game::Session::new(&setup, self.maps(), 0)?;
-        for change in rest {
-            rehearsal.execute(Issuer::Operator, change.clone())?;
-        }
-        Ok(rehearsal.setup())
-    }
-
     /// The map that `setup` would start on.
     pub(crate) fn first_map(&self, setup: &Setup) -> Result<MapName, Error> {
         Ok(setup.first_map(&self.maps())?.name().clone())
@@ -295,39 +242,6 @@ impl Control {
         }
         self.publish(session);
         Err(error)
-    }
-
-    /// Notes a session's settings as they are now, and stores them if they have changed.
-    pub(crate) async fn save_changes(&self, mut session: Session) -> Result<(), Error> {
-        let before = Arc::clone(&session.setup);
-        session.note_live_setup().await;
-        if session.setup != before {
-            self.commit(session).await?;
-        }
-        Ok(())
-    }
-
-    pub(crate) async fn commit(&self, mut session: Session) -> Result<Session, Error> {
-        session.note_live_setup().await;
-        if session.source == Source::Default {
-            session.source = Source::Stored;
-        }
-        let session = self.publish(session);
-        self.save(&session).await.map_err(Error::NotSaved)?;
-        Ok(session)
-    }
-
-    async fn save(&self, session: &Session) -> Result<(), store::Error> {
-        if session.source != Source::Stored {
-            return Ok(());
-        }
-        let setup = serde_json::to_string(&*session.setup).expect("a setup has only string keys");
-        let running = session.running.is_some() || session.problem.is_some();
-        let stored = store::Session { id: session.id.to_string(), setup, running };
-        match self.node_id() {
-            Some(node) => self.store.put_held_session(&node, &stored).await,
-            None => self.store.put_session(&stored).await,
-        }
     }
 
     /// A new session, with an id that no other has on any node.
@@ -388,31 +302,4 @@ impl Control {
         (session.running, session.problem) = (None, None);
         self.host.stop_session(&session.id).await;
     }
-}
-
-pub(crate) fn read_setup(stored: &store::Session) -> Result<Setup, Error> {
-    serde_json::from_str(&stored.setup)
-        .map_err(|why| Error::Unreadable(format!("session {}", stored.id), why.to_string()))
-}
-
-fn sets_game_type(change: &Command) -> bool {
-    matches!(change, Command::Set(set) if set.variable().name == "sv_gameType")
-}
-
-/// Changes to `suitable_map` if the map in play cannot host a new game type.
-fn apply(
-    game: &mut bv2_game::Session,
-    changes: Vec<Command>,
-    suitable_map: &MapName,
-) -> Result<(), CommandError> {
-    for change in changes {
-        match game.execute(Issuer::Operator, change.clone()) {
-            Err(CommandError::Map(_)) if sets_game_type(&change) => {
-                game.execute(Issuer::Operator, Command::ChangeMap(Some(suitable_map.clone())))?;
-                game.execute(Issuer::Operator, change)?;
-            }
-            answer => drop(answer?),
-        }
-    }
-    Ok(())
 }
