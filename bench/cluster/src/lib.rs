@@ -13,6 +13,16 @@
 //! println!("two nodes answer at {}", proxy.address());
 //! # anyhow::Ok(())
 //! ```
+//!
+//! That needs the built program and PostgreSQL. The [`checker`], which judges a run, needs neither:
+//!
+//! ```
+//! use cluster_bench::checker::results::{Fault, Scores, check};
+//!
+//! let reported = [Scores::from([(1, 500), (2, 300)])];
+//! assert_eq!(check(&reported, &reported, &[]), []);
+//! assert_eq!(check(&reported, &[], &[]), [Fault::Lost(reported[0].clone())]);
+//! ```
 
 mod cable;
 pub mod checker;

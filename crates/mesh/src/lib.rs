@@ -5,23 +5,53 @@
 //! for each call, so tests run them on a pretend network. [`driver`] gives them real sockets, and
 //! [`nub`] is the lower layer alone, for a game that brings its own manager.
 //!
-//! ```no_run
+//! Two pods greet each other in a mission of a tenth of a second:
+//!
+//! ```
 //! use std::time::Duration;
 //!
-//! use rejoin_mesh::driver::SocketPod;
+//! use rejoin_mesh::driver::{SocketConsole, SocketPod};
 //! use rejoin_mesh::pod::{Config, Event};
-//! use rejoin_mesh::wire::Message;
+//! use rejoin_mesh::wire::{Message, Phase};
+//! use rejoin_mesh::{Egg, Ports, console};
 //!
-//! let mut pod = SocketPod::open(Config::at([127, 0, 0, 2].into()))?;
-//! loop {
-//!     match pod.wait(Duration::from_millis(33)) {
-//!         Some(Event::Load) => pod.loaded()?,
-//!         Some(Event::Run) => pod.broadcast(Message { client: 1, id: 1, body: b"hello" })?,
-//!         Some(Event::Packet(packet)) => println!("host {} says {:?}", packet.from, packet.body),
-//!         _ => {}
+//! fn play(pod: &mut SocketPod) -> rejoin_mesh::Result<()> {
+//!     while let Some(event) = pod.wait(Duration::from_secs(10)) {
+//!         match event {
+//!             Event::Load => pod.loaded()?,
+//!             Event::Run => pod.broadcast(Message { client: 1, id: 1, body: b"hello" })?,
+//!             Event::Packet(packet) => assert_eq!(packet.body, b"hello"),
+//!             Event::Lobby => break,
+//!             _ => {}
+//!         }
 //!     }
+//!     Ok(())
 //! }
-//! # Ok::<(), rejoin_mesh::Error>(())
+//!
+//! # // Elsewhere, 127.0.0.1 may be the only loopback address.
+//! # if !cfg!(target_os = "linux") { return Ok(()); }
+//! # let hold = || std::net::TcpListener::bind("127.0.0.1:0");
+//! # let held = [hold()?, hold()?];
+//! # let free_ports = [held[0].local_addr()?.port(), held[1].local_addr()?.port()];
+//! let ports = Ports { console: free_ports[0], pods: free_ports[1] };
+//! let egg = Egg::parse(b"[mission]\nseconds = 0.1\n[pods]\npod = 127.0.0.2\npod = 127.0.0.3")?;
+//! let mut pods = Vec::new();
+//! for &address in egg.pods() {
+//!     pods.push(SocketPod::open(Config { ports, ..Config::at(address) })?);
+//! }
+//! let mut console = SocketConsole::open(console::Config { ports, ..Default::default() })?;
+//! console.start(egg)?;
+//!
+//! std::thread::scope(|threads| {
+//!     for pod in &mut pods {
+//!         threads.spawn(move || play(pod).unwrap());
+//!     }
+//!     while console.phase() != Phase::Ended {
+//!         console.wait(Duration::from_millis(50));
+//!     }
+//! });
+//! assert_eq!(console.report().delivered, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub mod console;
