@@ -31,15 +31,25 @@ const SUBJECT: &str = "the-only-user";
 /// A way to depart from the plainest correct behaviour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quirk {
+    /// Its metadata is answered with 503.
     Down,
+    /// Its metadata is longer than a client reads.
     OversizedMetadata,
+    /// Its metadata is behind a redirect.
     RedirectsMetadata,
+    /// The ID token lacks the address, so the client must ask for it.
     EmailOnlyInUserInfo,
+    /// Neither the ID token nor the user info has an address.
     NoEmail,
+    /// The ID token's is not the one that the client sent.
     WrongNonce,
+    /// The ID token is for another client.
     WrongAudience,
+    /// The ID token names another provider.
     WrongIssuer,
+    /// The ID token ran out ten minutes ago.
     ExpiredToken,
+    /// The ID token is signed with a key that is not in its key set.
     UnpublishedKey,
 }
 
@@ -52,7 +62,9 @@ pub struct Issuer {
 /// What the browser brings back to the redirect URI.
 #[derive(Clone, Debug)]
 pub struct Callback {
+    /// As the client put it in the sign-in URL.
     pub state: String,
+    /// For the client to exchange for an ID token.
     pub code: String,
 }
 
@@ -76,6 +88,7 @@ struct Grant {
 }
 
 impl Issuer {
+    /// On a free port. Everybody signs in as `email`.
     pub async fn start(email: &str, verified: bool) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let shared = Arc::new(Mutex::new(Books {
@@ -98,6 +111,7 @@ impl Issuer {
         Self { shared, server }
     }
 
+    /// What a client needs to sign in here.
     pub fn config(&self) -> Config {
         Config {
             issuer: self.shared.lock().unwrap().url.clone(),
@@ -106,10 +120,12 @@ impl Issuer {
         }
     }
 
+    /// From the next request on. `None` is correct behaviour again.
     pub fn set_quirk(&self, quirk: Option<Quirk>) {
         self.shared.lock().unwrap().quirk = quirk;
     }
 
+    /// Signs with a new key from now on, and publishes only that one.
     pub fn rotate_key(&self) {
         self.shared.lock().unwrap().key = new_key();
     }
