@@ -50,21 +50,16 @@ pub fn summary(egg: &Egg, report: &Report) -> String {
     let width = egg.pods().iter().map(|pod| pod.to_string().len()).max().unwrap_or(0);
     let mut text = String::new();
     if !links.is_empty() {
-        let heading: String = (1..*pods).map(|host| format!("{host:>6}")).collect();
+        let column = links.iter().map(|link| cell(link).len() + 1).fold(6, usize::max);
+        let heading: String = (1..*pods).map(|host| format!("{host:>column$}")).collect();
         let _ = writeln!(
             text,
             "\nLinks: the round trip in ms, or what went wrong\n{:width$}   {heading}",
             ""
         );
         for (host, &pod) in (1..).zip(egg.pods()) {
-            let cells = links.iter().filter(|link| link.dialler == pod).map(|link| {
-                match (link.state, link.round_trip) {
-                    (LinkState::Up | LinkState::Closed, Some(time)) => {
-                        format!(" {:5.2}", millis(time))
-                    }
-                    (state, _) => format!(" {:>5}", name(state)),
-                }
-            });
+            let own = links.iter().filter(|link| link.dialler == pod);
+            let cells = own.map(|link| format!("{:>column$}", cell(link)));
             let _ = writeln!(
                 text,
                 "{}",
@@ -107,6 +102,13 @@ pub fn first_few(items: &[impl ToString]) -> String {
     match items.len() - named.len() {
         0 => named.join("; "),
         more => format!("{}; and {more} more", named.join("; ")),
+    }
+}
+
+fn cell(link: &LinkReport) -> String {
+    match (link.state, link.round_trip) {
+        (LinkState::Up | LinkState::Closed, Some(time)) => format!("{:.2}", millis(time)),
+        (state, _) => name(state).to_owned(),
     }
 }
 

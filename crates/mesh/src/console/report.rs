@@ -114,12 +114,13 @@ impl Console {
     pub(super) fn faults_in_the_counts(&self) -> Vec<String> {
         let Report { links, damaged, .. } = self.report();
         let links = links.iter().filter_map(|link| match (link.state, link.lost?) {
-            (LinkState::Lost, lost) => Some(format!("{link}, with {lost} messages")),
+            (LinkState::Lost, lost) => Some(format!("{link}, with {}", messages(lost))),
             (_, 0) => None,
-            (_, lost) => Some(format!("{} lost {lost} messages", link.name())),
+            (_, lost) => Some(format!("{} lost {}", link.name(), messages(lost))),
         });
+        let were = if damaged == 1 { "was" } else { "were" };
         let damage =
-            (damaged > 0).then(|| format!("{damaged} messages were damaged or out of order"));
+            (damaged > 0).then(|| format!("{} {were} damaged or out of order", messages(damaged)));
         links.chain(damage).collect()
     }
 }
@@ -146,6 +147,10 @@ impl fmt::Display for LinkReport {
         };
         write!(f, "{} {state}", self.name())
     }
+}
+
+fn messages(count: u64) -> String {
+    format!("{count} message{}", if count == 1 { "" } else { "s" })
 }
 
 /// The counts are the pods' word, so they may be anything.

@@ -185,7 +185,7 @@ fn a_cut_link_is_named_with_what_it_lost() {
     world.send(1, &[2, 3], b"x").unwrap();
     world.network.borrow_mut().cut(at(1), at(3));
     let report = world.reach(Phase::Ended);
-    assert_eq!(report.problems, ["the link from 10.0.0.3 to 10.0.0.1 was lost, with 1 messages"]);
+    assert_eq!(report.problems, ["the link from 10.0.0.3 to 10.0.0.1 was lost, with 1 message"]);
     assert_eq!((report.delivered, report.lost), (1, 1));
 }
 
@@ -217,7 +217,7 @@ fn a_pod_may_leave_early_and_damage_reaches_the_report() {
 
     assert_eq!(world.seat(2).events, [Event::End, Event::Lobby]);
     assert_eq!(world.seat(1).log(), "pod 10.0.0.2 (host 2) disconnected: it left the mission\n");
-    assert_eq!(world.problems(), ["1 messages were damaged or out of order"]);
+    assert_eq!(world.problems(), ["1 message was damaged or out of order"]);
 }
 
 #[test]
