@@ -162,8 +162,27 @@ impl<R: Read> Reader<R> {
         if length > MAX_RECORD_BYTES {
             return Err(io::Error::new(ErrorKind::InvalidData, "a record is impossibly long"));
         }
-        self.body.resize(length as usize, 0);
-        self.stream.read_exact(&mut self.body)?;
+        // The buffer grows with what is there, since the length may be damaged.
+        self.body.clear();
+        if (&mut self.stream).take(length.into()).read_to_end(&mut self.body)? < length as usize {
+            return Err(ErrorKind::UnexpectedEof.into());
+        }
         Ok(Some(tag[0]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_with_nothing_behind_it_takes_no_memory() {
+        let mut writer = Writer::new(Vec::new()).unwrap();
+        writer.append(&[&[0][..], &MAX_RECORD_BYTES.to_le_bytes(), b"short"].concat()).unwrap();
+        let file = writer.finish().unwrap();
+
+        let mut reader = Reader::new(&file[..]).unwrap();
+        assert!(reader.next().unwrap().is_none() && reader.cut_off);
+        assert!(reader.body.capacity() < 1 << 16);
     }
 }
