@@ -170,7 +170,7 @@ impl Session {
         if !admitted && self.house.frame > player.arrived + JOIN_TIMEOUT {
             return Err(Dismissal::JoinTimeout);
         }
-        player.hash_wait = player.hash_wait.map(|ticks| ticks + 1);
+        player.hash_wait = player.hash_wait.map(|ticks| ticks.saturating_add(1));
         match player.hash_wait > Some(HASH_TIMEOUT) {
             true => Err(Dismissal::HashTimeout),
             false => Ok(()),

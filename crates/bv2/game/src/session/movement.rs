@@ -51,7 +51,7 @@ impl SpeedWatch {
         if self.ticks_since_sample >= SAMPLE_INTERVAL {
             self.ticks_since_sample = 0;
             let excess = speed > TOP_REPORTED_SPEED || fast_clock;
-            self.strikes = if excess { self.strikes + 1 } else { 0 };
+            self.strikes = if excess { self.strikes.saturating_add(1) } else { 0 };
         }
         if self.strikes > STRIKES_ALLOWED { Err(Dismissal::Speeding) } else { Ok(()) }
     }
@@ -61,7 +61,7 @@ impl SpeedWatch {
     fn travel(&mut self, distance: f32, frames: u32) -> Result<(), Dismissal> {
         let frames = frames.min(TRAVEL_FRAMES);
         self.distance += distance.min(2.0 * TOP_AVERAGE_SPEED * DT * frames.clamp(1, 10) as f32);
-        self.frames += frames;
+        self.frames = self.frames.saturating_add(frames);
         if self.frames < TRAVEL_FRAMES {
             return Ok(());
         }
@@ -144,7 +144,7 @@ impl Session {
     pub(super) fn relay_positions(&mut self) {
         let players = self.players.admitted();
         let interval = u32::from(self.vars.min_send_interval) + players.len() as u32 / 8;
-        self.house.ticks_since_relay += 1;
+        self.house.ticks_since_relay = self.house.ticks_since_relay.saturating_add(1);
         if self.house.ticks_since_relay < interval {
             return;
         }

@@ -37,7 +37,7 @@ impl Ping {
 
     /// As clients show it.
     pub fn milliseconds(&self) -> u32 {
-        33 * self.round_trip.unwrap_or(0)
+        self.round_trip.unwrap_or(0).saturating_mul(33)
     }
 
     pub fn is_frozen(&self) -> bool {
@@ -51,8 +51,8 @@ impl Ping {
 
     fn note_peak(&mut self) {
         self.peaks[0] = self.peaks[0].max(self.round_trip.unwrap_or(0));
-        self.window_age += 1;
-        if self.window_age == PEAK_WINDOW {
+        self.window_age = self.window_age.saturating_add(1);
+        if self.window_age >= PEAK_WINDOW {
             (self.peaks, self.window_age) = ([0, self.peaks[0]], 0);
         }
     }
@@ -71,7 +71,7 @@ impl Session {
             self.send(slot, ServerMessage::Ping { slot });
             return Ok(());
         }
-        ping.ticks_since_sent += 1;
+        ping.ticks_since_sent = ping.ticks_since_sent.saturating_add(1);
         if ping.outstanding {
             ping.round_trip = ping.round_trip.max(Some(ping.ticks_since_sent));
         }

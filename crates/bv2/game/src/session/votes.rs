@@ -71,7 +71,8 @@ impl Session {
         if vote.undecided.extract_if(.., |voter| *voter == net_id).count() == 0 {
             return;
         }
-        *(if in_favour { &mut vote.yes } else { &mut vote.no }) += 1;
+        let count = if in_favour { &mut vote.yes } else { &mut vote.no };
+        *count = count.saturating_add(1);
         let Vote { yes, no, .. } = *vote;
         self.broadcast(ServerMessage::VoteCount { yes, no });
     }
@@ -79,7 +80,10 @@ impl Session {
     /// Silence counts against.
     pub(super) fn run_vote(&mut self) {
         let Some(Vote { voters, yes, no, ends_at, .. }) = self.house.vote else { return };
-        if yes.max(no) > voters / 2 || yes + no >= voters || self.house.frame > ends_at {
+        if yes.max(no) > voters / 2
+            || yes.saturating_add(no) >= voters
+            || self.house.frame > ends_at
+        {
             self.end_vote(yes > voters / 2);
         }
     }

@@ -1,4 +1,5 @@
 use bv2_game::demo::{DemoError, Replay, Writer, replay};
+use ciborium::Value;
 use md5::{Digest, Md5};
 
 use crate::table::*;
@@ -129,6 +130,50 @@ fn a_tampered_input_shows_as_a_divergence() {
     let name = records.windows(5).position(|window| window == b"Babo\0").unwrap();
     records[name] = b'T';
     assert!(play_back(&file(&records)).0.diverged_by.is_some());
+}
+
+/// Every field in `value` that holds a number, or might.
+fn numbers(value: &mut Value) -> Vec<&mut Value> {
+    match value {
+        Value::Integer(_) | Value::Null => vec![value],
+        Value::Map(fields) => fields.iter_mut().flat_map(|(_, field)| numbers(field)).collect(),
+        Value::Array(items) => {
+            items.iter_mut().filter(|it| it.is_map()).flat_map(numbers).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn no_number_in_a_damaged_checkpoint_overflows() {
+    let mut table = Table::new(&["record true", "voteon changemap"]);
+    let [ann, bob] = [4.0, 8.0].map(|x| table.fighter(Primary::Smg, x));
+    // The vote runs on into the second game, as does a connection that has yet to join.
+    table.send(ann, C::CallVote { command: "changemap second".into(), slot: ann });
+    table.run("changemap second").unwrap();
+    table.connect();
+    table.wait(320);
+    table.download(bob, "second");
+    table.ask_for_dump(bob).unwrap();
+    table.ask_to_spawn(bob, Primary::Smg, Secondary::Knives);
+    table.stand(bob, 4.0, 12.0);
+    table.stand(bob, 4.1, 12.0);
+    table.send(bob, C::Ballot { yes: true, slot: bob });
+    table.session.end_demo();
+    table.drain();
+
+    let mut rest = &table.demos[1][5..];
+    let mut checkpoint: Value = ciborium::from_reader(&mut rest).unwrap();
+    for field in 0..numbers(&mut checkpoint).len() {
+        for most in [u8::MAX.into(), u32::MAX.into(), u64::MAX] {
+            let (mut damaged, mut body) = (checkpoint.clone(), Vec::new());
+            *numbers(&mut damaged)[field] = most.into();
+            ciborium::into_writer(&damaged, &mut body).unwrap();
+            let records = [&[0][..], &(body.len() as u32).to_le_bytes(), &body, rest].concat();
+            let outcome = replay(&file(&records)[..], |_, _| {});
+            assert!(matches!(outcome, Ok(_) | Err(DemoError::Damaged(_))));
+        }
+    }
 }
 
 #[test]

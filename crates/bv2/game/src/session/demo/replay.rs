@@ -12,6 +12,9 @@ use crate::session::rounds::Game;
 use crate::session::{Event, Output, Scoreboard, Session};
 use crate::setup::check_map;
 
+/// No session gets this far, and the rules can add any delay to it.
+const LAST_FRAME: u64 = u64::MAX / 2;
+
 #[derive(Debug)]
 pub struct Replay {
     /// As the game ended, or as it stood when the demo did.
@@ -79,7 +82,10 @@ pub fn replay(
 impl Session {
     fn resume(checkpoint: Checkpoint) -> Result<Self, DemoError> {
         let Checkpoint { seed, map, map_names, variables, players, house } = checkpoint;
-        if !players.is_consistent() || check_map(&map, variables.game_type).is_err() {
+        let is_sound = players.is_consistent()
+            && house.frame.max(house.played) <= LAST_FRAME
+            && players.seated().iter().all(|slot| players[slot].arrived <= house.frame);
+        if !is_sound || check_map(&map, variables.game_type).is_err() {
             return Err(DemoError::Damaged("its game cannot have started that way".into()));
         }
         let game = Game::new(map, &variables, seed);
