@@ -1,9 +1,15 @@
 //! What the client and the platform layer read. The first byte picks the reader.
 #![no_main]
 
+// The client keeps this module private.
+#[allow(dead_code)]
+#[path = "../../crates/bv2/play/src/play/order.rs"]
+mod order;
+
 use bv2_babonet::{Address, Mac};
 use bv2_game::Dice;
-use bv2_play::settings::Settings;
+use bv2_play::settings::{self, Settings};
+use order::Order;
 use port_files::{Files, Memory, key};
 use port_sound::{Mixer, Sample};
 use rejoin_fuzz::sow;
@@ -16,7 +22,8 @@ libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
         1 => sound(bytes),
         2 => drop(text.parse::<port_host::Script>()),
         3 => path(&text),
-        _ => address(&text),
+        4 => address(&text),
+        _ => console(&text),
     }
 });
 
@@ -70,12 +77,19 @@ fn address(text: &str) {
     }
 }
 
+/// A line with a password must stay out of the history.
+fn console(line: &str) {
+    if let Ok(Order::Connect { password, .. }) = Order::parse(line) {
+        assert!(password.is_empty() || order::has_secret(line));
+    }
+}
+
 fn seeds() -> Vec<Vec<u8>> {
     let mut files = no_files();
     Settings::default().save(&mut files).unwrap();
     let wav = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x03\0\x01\0\x22\x56\0\0\0\0\0\0\x04\0\x20\0\
                 data\x08\0\0\0\0\0\0\x3f\0\0\0\xbf";
-    let seeds: [(u8, &[u8]); 11] = [
+    let seeds: [(u8, &[u8]); 13] = [
         (0, &files.read("settings.toml").unwrap()),
         (0, b"name = 'Ann'\nvolume = 0.5\ncolours = [[1, 2]]\n[hosting]\nport = 1 # mine"),
         (1, wav),
@@ -87,6 +101,8 @@ fn seeds() -> Vec<Vec<u8>> {
         (4, b"wss://[::1]:443/play?game=1#top"),
         (4, b"example.org:3333"),
         (4, b"02-00-5e-10-00-01"),
+        (5, b"connect localhost 3334 open"),
+        (5, b"admin ann sesame"),
     ];
     seeds.map(|(reader, bytes)| [&[reader], bytes].concat()).into()
 }
