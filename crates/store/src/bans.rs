@@ -42,18 +42,19 @@ impl Store {
                     .execute(&mut *transaction)
                     .await?;
                 sqlx::query(
-                "INSERT INTO bans (id, subject, name, reason, banned_by, created_at, expires_at)
-                 VALUES ($1, $2, $3, $4, $5, $6, $7)",
-            )
-            .bind(text(&ban.id)?)
-            .bind(text(&ban.subject)?)
-            .bind(text(&ban.name)?)
-            .bind(text(&ban.reason)?)
-            .bind(text(&ban.banned_by)?)
-            .bind(ban.created_at)
-            .bind(ban.expires_at)
-            .execute(&mut *transaction)
-            .await?;
+                    "INSERT INTO bans (id, subject, name, reason, banned_by, created_at,
+                                       expires_at)
+                     VALUES ($1, $2, $3, $4, $5, $6, $7)",
+                )
+                .bind(text(&ban.id)?)
+                .bind(text(&ban.subject)?)
+                .bind(text(&ban.name)?)
+                .bind(text(&ban.reason)?)
+                .bind(text(&ban.banned_by)?)
+                .bind(ban.created_at)
+                .bind(ban.expires_at)
+                .execute(&mut *transaction)
+                .await?;
             }
             Ok(transaction.commit().await?)
         };

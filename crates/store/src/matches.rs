@@ -57,7 +57,7 @@ impl Store {
             let mut transaction = self.begin().await?;
             let id: i64 = sqlx::query_scalar(
                 "INSERT INTO matches (session, map, game_type, ended_at, seconds, blue, red, demo)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
             )
             .bind(text(&played.session)?)
             .bind(text(&played.map)?)
@@ -71,22 +71,22 @@ impl Store {
             .await?;
             for (position, player) in (0_i64..).zip(&played.players) {
                 sqlx::query(
-                "INSERT INTO match_players (match_id, position, name, team, is_bot, score, kills,
-                                            deaths, address, seen_at)
-                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-            )
-            .bind(id)
-            .bind(position)
-            .bind(text(&player.name)?)
-            .bind(text(&player.team)?)
-            .bind(i64::from(player.is_bot))
-            .bind(player.score)
-            .bind(player.kills)
-            .bind(player.deaths)
-            .bind(optional_text(&player.address)?)
-            .bind(played.ended_at)
-            .execute(&mut *transaction)
-            .await?;
+                    "INSERT INTO match_players (match_id, position, name, team, is_bot, score,
+                                                kills, deaths, address, seen_at)
+                     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+                )
+                .bind(id)
+                .bind(position)
+                .bind(text(&player.name)?)
+                .bind(text(&player.team)?)
+                .bind(i64::from(player.is_bot))
+                .bind(player.score)
+                .bind(player.kills)
+                .bind(player.deaths)
+                .bind(optional_text(&player.address)?)
+                .bind(played.ended_at)
+                .execute(&mut *transaction)
+                .await?;
             }
             transaction.commit().await?;
             Ok(id)

@@ -26,9 +26,10 @@ impl Pool {
         Self { patience: self.patience.saturating_mul(20), ..self.clone() }
     }
 
-    /// For several queries on one connection.
+    /// For several queries on one connection. Silence is not [`Error::Timeout`], which from the pool
+    /// means that nothing was sent.
     pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        within(self.patience, work).await
+        in_time(self.patience, work.map(Ok)).await?
     }
 }
 

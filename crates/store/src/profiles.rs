@@ -33,7 +33,8 @@ impl Store {
     pub async fn create_profile(&self, login: &str, password_hash: &str, now: i64) -> Result<u32> {
         let work = async {
             let query = sqlx::query(
-                "INSERT INTO profiles (login, login_key, password_hash, created_at) VALUES ($1, $2, $3, $4) RETURNING id",
+                "INSERT INTO profiles (login, login_key, password_hash, created_at)
+                 VALUES ($1, $2, $3, $4) RETURNING id",
             );
             let query =
                 query.bind(text(login)?).bind(key(login)?).bind(text(password_hash)?).bind(now);

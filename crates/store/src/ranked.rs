@@ -101,22 +101,23 @@ impl Store {
         let work = async {
             let mut transaction = self.begin().await?;
             let id: i64 = sqlx::query_scalar(
-            "INSERT INTO ranked_matches (report, title, level, mode, standing, played_at, month)
-             VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id",
-        )
-        .bind(text(report)?)
-        .bind(text(&played.title)?)
-        .bind(text(&played.level)?)
-        .bind(text(&played.mode)?)
-        .bind(played.standing.key())
-        .bind(played.played_at)
-        .bind(i64::from(played.month))
-        .fetch_one(&mut *transaction)
-        .await?;
+                "INSERT INTO ranked_matches (report, title, level, mode, standing, played_at,
+                                             month)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id",
+            )
+            .bind(text(report)?)
+            .bind(text(&played.title)?)
+            .bind(text(&played.level)?)
+            .bind(text(&played.mode)?)
+            .bind(played.standing.key())
+            .bind(played.played_at)
+            .bind(i64::from(played.month))
+            .fetch_one(&mut *transaction)
+            .await?;
             for score in &played.scores {
                 sqlx::query(
                     "INSERT INTO ranked_scores (match_id, profile_id, name, score, combo)
-                 SELECT $1, id, $2, $3, $4 FROM profiles WHERE id = $5",
+                     SELECT $1, id, $2, $3, $4 FROM profiles WHERE id = $5",
                 )
                 .bind(id)
                 .bind(text(&score.name)?)

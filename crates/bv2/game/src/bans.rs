@@ -57,6 +57,14 @@ impl Subject {
     }
 }
 
+/// The addresses that count as one player's: an IPv4 address, or the IPv6 /64 that one subscriber has.
+pub fn household(address: IpAddr) -> IpNet {
+    match address.to_canonical() {
+        v4 @ IpAddr::V4(_) => v4.into(),
+        v6 @ IpAddr::V6(_) => IpNet::new_assert(v6, 64).trunc(),
+    }
+}
+
 impl From<IpAddr> for Subject {
     fn from(address: IpAddr) -> Self {
         Self::Range(address.to_canonical().into())

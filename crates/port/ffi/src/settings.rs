@@ -15,7 +15,7 @@ pub fn get(name: &str) -> Option<String> {
     let variable = || gasm::param(name);
     #[cfg(not(feature = "gasm"))]
     let variable = || std::env::var(format!("REJOIN_PORT_{}", name.to_ascii_uppercase())).ok();
-    lock(&SET).get(name).cloned().or_else(variable)
+    lock(&SET).get(&name.to_ascii_lowercase()).cloned().or_else(variable)
 }
 
 /// Overrides the environment for the whole process. `name` is kept in lower case.

@@ -1,14 +1,15 @@
 //! The in-game admin login, and the console behind it.
 
 use std::collections::BTreeMap;
-use std::net::IpAddr;
 
 use bv2_wire::{NetId, Secret, ServerMessage, Slot, Text};
+use ipnet::IpNet;
 use md5::{Digest, Md5};
 
 use super::throttle::Throttle;
 use super::{Event, Issuer, Session, Violation};
 use crate::Command;
+use crate::bans::household;
 use crate::time::seconds;
 
 /// With this many addresses guessing at once, nobody else may try either.
@@ -16,7 +17,7 @@ const MOST_GUESSERS: usize = 1024;
 
 /// Failed logins by address, so that reconnecting buys no more tries: five, then one a minute.
 #[derive(Debug, Default)]
-pub(super) struct Logins(BTreeMap<Option<IpAddr>, Throttle<5, { seconds(60) as u64 }>>);
+pub(super) struct Logins(BTreeMap<Option<IpNet>, Throttle<5, { seconds(60) as u64 }>>);
 
 /// What a client sends in place of an admin's name or password.
 pub(crate) fn digest(text: &Text) -> String {
@@ -36,17 +37,17 @@ impl Session {
             return Ok(());
         }
         let (now, failures) = (self.house.frame, &mut self.logins.0);
+        let guesser = player.address.map(household);
         failures.retain(|_, throttle| !throttle.is_rested(now));
-        let may_try = failures
-            .get(&player.address)
-            .map_or(failures.len() < MOST_GUESSERS, |t| t.has_room(now));
+        let may_try =
+            failures.get(&guesser).map_or(failures.len() < MOST_GUESSERS, |t| t.has_room(now));
         if !may_try {
             return Err(Violation::TooOften("a wrong admin login"));
         }
         let right =
             |given: &Secret, own: &Text| !own.is_empty() && given.matches(digest(own).as_bytes());
         if !(right(user, &self.vars.admin_user) & right(password, &self.vars.admin_password)) {
-            failures.entry(player.address).or_default().take(now, "a wrong admin login")?;
+            failures.entry(guesser).or_default().take(now, "a wrong admin login")?;
             return Err(Violation::WrongLogin);
         }
         player.throttles.commands.take(now, "an admin login")?;

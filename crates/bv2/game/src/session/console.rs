@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rotation::Rotation;
 use super::{Dismissal, Output, Session};
-use crate::bans::Terms;
+use crate::bans::{Subject, Terms, household};
 use crate::command::{HostCommand, ParseError, Target};
 use crate::setup::check_map;
 use crate::variables::Assignment;
@@ -231,7 +231,7 @@ impl Session {
             let player = &self.players[slot];
             if let Some(address) = player.address {
                 let ban = HostCommand::Ban {
-                    subject: address.into(),
+                    subject: Subject::Range(household(address)),
                     name: player.name.to_string(),
                     terms: terms.clone(),
                 };

@@ -255,3 +255,26 @@ fn the_log_names_whoever_was_in_a_slot() {
         assert!(log.contains(&line.into()), "{log:?}");
     }
 }
+
+#[test]
+fn another_address_of_the_same_ipv6_network_is_the_same_player() {
+    let mut table = Table::new(&["set zsv_adminUser ada", "set zsv_adminPass right"]);
+    let join_from = |table: &mut Table, address: &str| {
+        let slot = table.session.connect(address.parse().unwrap()).unwrap();
+        table.enter(slot, "Eve", "");
+        slot
+    };
+    let first = join_from(&mut table, "2001:db8::1");
+    table.run("muteid 0").unwrap();
+    (0..5).for_each(|_| _ = log_in(&mut table, first, "ada", "wrong"));
+
+    let [again, neighbour] = ["2001:db8::2", "2001:db8:0:1::1"].map(|it| join_from(&mut table, it));
+    assert_eq!([again, neighbour].map(|slot| table.player(slot).is_muted), [true, false]);
+    assert_eq!(
+        [again, neighbour].map(|it| log_in(&mut table, it, "ada", "right").is_ok()),
+        [false, true]
+    );
+    table.run("banid 1").unwrap();
+    let [HostCommand::Ban { subject, .. }] = &table.requests[..] else { panic!("no ban") };
+    assert_eq!(subject.to_string(), "2001:db8::/64");
+}

@@ -1,8 +1,10 @@
 //! Decides who a connection is from, and whether there is room for it.
 
 use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bv2_game::bans::household;
 
 use super::proxy::Proxies;
 use crate::config::Limits;
@@ -63,11 +65,7 @@ impl Drop for Peer {
 /// What limits per address count by: `None` for loopback, which is exempt, and the /64 for IPv6,
 /// since one subscriber has all of it.
 pub fn neighbourhood(address: IpAddr) -> Option<IpAddr> {
-    match address {
-        _ if address.is_loopback() => None,
-        IpAddr::V4(_) => Some(address),
-        IpAddr::V6(v6) => Some(Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into()),
-    }
+    (!address.is_loopback()).then(|| household(address).network())
 }
 
 #[derive(Debug)]
