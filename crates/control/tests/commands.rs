@@ -1,3 +1,5 @@
+//! Commands that reach beyond one session, on a real host and store.
+
 use std::fs;
 use std::net::{Ipv4Addr, TcpStream};
 use std::sync::Arc;

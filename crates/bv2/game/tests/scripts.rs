@@ -1,3 +1,5 @@
+//! Launch scripts and `bv2.cfg`, as operators write them.
+
 use std::io;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! The bytes of the game's messages.
+
 use bv2_wire::*;
 use glam::vec3;
 use proptest::prelude::*;

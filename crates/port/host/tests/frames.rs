@@ -1,3 +1,5 @@
+//! The loop and its input, frame by frame.
+
 use std::time::Duration;
 
 use port_gl1::Gl;
