@@ -34,6 +34,7 @@ impl Game {
         recipe.add_file("--title", "title.toml", KARTS);
         let (node, mut settings) = (Node::start(&recipe).unwrap(), endless_game("CTF-Terminus"));
         settings["record"] = true.into();
+        settings["variables"]["sv_timeToSpawn"] = 0.into();
         let address = open_games(&node, 1, &settings)[0];
         let honest = TRANSPORTS.map(|transport| Swarm::join(&[address], 6, &transport).unwrap());
         Self { node, address, honest }
@@ -232,7 +233,8 @@ fn a_full_disk_refuses_changes_until_there_is_room() {
     owner.send("POST", "/bans", json!({"subject": "203.0.113.7"})).is_refused(503, "disk is full");
     lobby.send("POST", "/profiles", credentials("Ada")).is_refused(503, "database");
     // This ends one demo and starts another.
-    owner.post("/sessions/game-0/map", json!({"map": "CTF-Terminus"}));
+    let change = owner.send("POST", "/sessions/game-0/map", json!({"map": "CTF-Sluice"}));
+    change.is_refused(503, "holds for now");
     eventually(true, || game.node.process.output().contains("No space left"));
     game.plays_on("a full disk");
 

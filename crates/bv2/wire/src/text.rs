@@ -85,7 +85,7 @@ impl Text {
     /// Compares as the game compares names: without colours or case, and as clients are shown them.
     pub fn looks_like(&self, other: &Self) -> bool {
         fn visible(text: &Text) -> impl Iterator<Item = u8> {
-            let bytes = text.0.iter().filter(|&&byte| byte >= 0x10);
+            let bytes = text.0.iter().filter(|&&byte| !is_colour(byte));
             bytes.map(|&byte| harmless(byte).to_ascii_lowercase())
         }
         visible(self).eq(visible(other))

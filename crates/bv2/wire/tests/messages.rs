@@ -47,6 +47,10 @@ fn markup_goes_both_ways() {
     assert_eq!(text.as_bytes(), b"\x04Caf\x82 ^_^");
     assert_eq!(text.to_markup(), "^4Café ^_^");
     assert!(text.looks_like(&"CAFé ^_^".into()));
+    // Clients are shown a space for any other control character.
+    for byte in (0x0a..0x20).chain([0x7f]) {
+        assert!(Text::from_bytes(&[b'A', byte, b'B']).looks_like(&"a b".into()), "{byte}");
+    }
 }
 
 #[test]

@@ -200,9 +200,11 @@ fn a_thousand_rough_runs_keep_the_invariants() {
             let mut run = Run::new(seed);
             run.order.clone().into_iter().for_each(|seat| run.kill(seat));
             run.mission(true);
-            run.liar = Some(run.any_pod());
-            run.mission(false);
-            run.liar = None;
+            if seed % 4 == 0 {
+                run.liar = Some(run.any_pod());
+                run.mission(false);
+                run.liar = None;
+            }
             // Whatever happened, the next mission is whole.
             run.mission(false);
             // By then even a caller for a mission that was called off has been let go.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bv2_game::{BotFill, Event, Output, Scoreboard, Session, Setup, Skill, Variables, View};
 use bv2_map::{MapLibrary, MapName};
 use bv2_player::{Arena, Client};
-use bv2_wire::{FlagState, GameType, RoundState, SlotSet};
+use bv2_wire::{FlagState, GameType, Message, RoundState, ServerMessage, Slot, SlotSet, Text};
 
 pub const SECOND: u32 = bv2_game::TICKS_PER_SECOND;
 
@@ -92,7 +92,8 @@ pub fn assert_mirrors(client: &Client, view: &View) {
     assert_eq!(world.players().count(), board.players.len());
     for real in &board.players {
         let mirrored = world.player(real.slot).unwrap();
-        assert_eq!((&mirrored.name, mirrored.team), (&real.name, real.team));
+        assert_eq!((&mirrored.name, mirrored.team), (&as_sent(&real.name), real.team));
+        assert!(mirrored.name.looks_like(&real.name), "{:?} cannot be kicked by name", real.name);
         assert_eq!(mirrored.tally, real.tally, "{}", real.name);
         let life = mirrored.is_alive().then_some(mirrored.life);
         assert_eq!(life, real.alive.map(|(life, _)| life), "{}", real.name);
@@ -103,6 +104,13 @@ pub fn assert_mirrors(client: &Client, view: &View) {
     }
     let kinds = world.projectiles.iter().map(|projectile| projectile.flight.kind);
     assert!(kinds.eq(view.projectiles.iter().map(|&(kind, _)| kind)));
+}
+
+/// Text is made harmless on its way to a client.
+fn as_sent(name: &Text) -> Text {
+    let mut payload = Vec::new();
+    ServerMessage::Renamed { slot: Slot::new(0).unwrap(), name: name.clone() }.encode(&mut payload);
+    Text::from_bytes(&payload[1..])
 }
 
 pub fn assert_bots_scored(result: &Scoreboard) {

@@ -35,7 +35,7 @@ struct Run {
     guests: Vec<Guest>,
     now: u32,
     violations: u32,
-    kills: u32,
+    hits: u32,
 }
 
 impl Run {
@@ -44,7 +44,7 @@ impl Run {
         let variables = Variables { game_time_limit: 50.0, max_players: 16, ..short(game_type) };
         let setup = Setup { variables, ..Setup::default() };
         let arena = Arena::new(session("CTF-Sluice", setup, seed), seed);
-        Self { arena, dice: Dice::new(seed), guests: Vec::new(), now: 0, violations: 0, kills: 0 }
+        Self { arena, dice: Dice::new(seed), guests: Vec::new(), now: 0, violations: 0, hits: 0 }
     }
 
     fn admit(&mut self, manner: Manner) {
@@ -102,6 +102,7 @@ impl Run {
         while let Some(output) = self.arena.poll_output() {
             match output {
                 Output::Send { to, message } => {
+                    self.hits += u32::from(matches!(message, ServerMessage::Hit { .. }));
                     let mut payload = Vec::new();
                     message.encode(&mut payload);
                     let heard = ServerMessage::decode(message.kind(), &payload).unwrap().unwrap();
@@ -116,7 +117,6 @@ impl Run {
                 Output::Event(Event::Benched { name, why }) => {
                     assert!(name != "Ada".into(), "{why}")
                 }
-                Output::Event(Event::Killed { .. }) => self.kills += 1,
                 _ => {}
             }
         }
@@ -139,6 +139,8 @@ fn twist(message: ClientMessage, dice: &mut Dice) -> Vec<ClientMessage> {
     message.encode(&mut payload);
     let mut kind = message.kind();
     match dice.below(20) {
+        // A client's mirror has no name for one who never gave any, where the server has a stand-in.
+        _ if matches!(message, ClientMessage::Introduce { .. }) => {}
         0 => return Vec::new(),
         1 => return vec![message; 10],
         2..6 => {
@@ -156,9 +158,9 @@ fn twist(message: ClientMessage, dice: &mut Dice) -> Vec<ClientMessage> {
 
 #[test]
 fn honest_players_play_on_and_see_the_true_game() {
-    let count = if std::env::var_os("REJOIN_FULL").is_some() { 400 } else { 24 };
+    let count = if std::env::var_os("REJOIN_FULL").is_some() { 500 } else { 50 };
     let one = std::env::var("REJOIN_SEED").map(|seed| seed.parse().unwrap());
-    let (mut violations, mut kills) = (0, 0);
+    let (mut violations, mut hits) = (0, 0);
     for seed in one.map_or(0..count, |seed| seed..seed + 1) {
         let outcome = std::panic::catch_unwind(|| {
             let mut run = Run::new(seed);
@@ -170,10 +172,10 @@ fn honest_players_play_on_and_see_the_true_game() {
                     run.check();
                 }
             }
-            (run.violations, run.kills)
+            (run.violations, run.hits)
         });
         let counts = outcome.unwrap_or_else(|_| panic!("REJOIN_SEED={seed}"));
-        (violations, kills) = (violations + counts.0, kills + counts.1);
+        (violations, hits) = (violations + counts.0, hits + counts.1);
     }
-    assert!(violations > 0 && kills > 0, "nothing happened");
+    assert!(violations > 0 && hits > 0, "nothing happened");
 }

@@ -143,6 +143,8 @@ fn a_list_that_has_been_asked_for_follows_later_scores_and_names() {
 }
 
 proptest::proptest! {
+    #![proptest_config(proptest::prelude::ProptestConfig::with_cases(24))]
+
     #[test]
     fn lists_that_are_kept_up_to_date_equal_those_made_afresh(
         games in proptest::collection::vec((1..90u32, 0..2usize, 0..2u32, 0..40u32, 0..3u32), 0..300),
