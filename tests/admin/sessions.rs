@@ -72,6 +72,18 @@ fn a_bad_request_names_its_fault_and_changes_nothing() {
 }
 
 #[test]
+fn a_move_to_a_busy_port_drops_nobody() {
+    let server = Server::start();
+    let (root, (_held, busy)) = (server.root(), held_port());
+    let _socket = server.player("default", "Bob", "hello");
+
+    root.api("PATCH", "/sessions/default", json!({"port": busy})).is_refused(409, "in use");
+
+    let players = root.get("/sessions/default/players")["players"].take();
+    assert!(players.as_array().unwrap().iter().any(|player| player["name"] == "Bob"));
+}
+
+#[test]
 fn a_scripted_session_goes_back_to_its_file() {
     let script = format!("set sv_port {}\nset sv_winLimit 4\ndedicate DM-Kiln", held_port().1);
     let server = Server::start_in(Folder::new().with("game.cfg", script), "--script game.cfg");

@@ -230,6 +230,10 @@ impl Control {
         // Nobody is dropped for settings that cannot be played.
         self.first_map(&setup)?;
         let running_on = session.running.as_ref().map(|handle| handle.address().port());
+        let wanted = setup.variables.port;
+        if running_on.is_some_and(|port| port != wanted) {
+            self.check_port(&session, wanted).and_then(|()| self.host.check_game_port(wanted))?;
+        }
         self.halt(&mut session).await;
         let mut before = std::mem::replace(&mut session.setup, Arc::new(setup));
         let Err(error) = self.launch(&mut session) else { return self.commit(session).await };
@@ -274,7 +278,7 @@ impl Control {
     }
 
     pub(crate) fn launch(&self, session: &mut Session) -> Result<(), Error> {
-        let started = self.check_port(session).and_then(|()| {
+        let started = self.check_port(session, session.setup.variables.port).and_then(|()| {
             self.host.start_session(session.id.as_str(), Setup::clone(&session.setup), self.maps())
         });
         session.problem = started.as_ref().err().map(ToString::to_string);
@@ -286,8 +290,8 @@ impl Control {
 
     /// A session that can move has its port to itself in the whole cluster, so that
     /// `/bv2/port/<port>` leads to it from every node.
-    fn check_port(&self, session: &Session) -> Result<(), StartError> {
-        let (roster, port) = (self.roster().unwrap_or_default(), session.setup.variables.port);
+    fn check_port(&self, session: &Session, port: u16) -> Result<(), StartError> {
+        let roster = self.roster().unwrap_or_default();
         let rival = roster.on_port_elsewhere(port).filter(|&id| id != session.id.as_str());
         match rival.filter(|_| !matches!(session.source, Source::Script(_))) {
             Some(id) => {

@@ -112,11 +112,7 @@ impl Host {
         maps: Arc<MapLibrary>,
     ) -> Result<SessionHandle, StartError> {
         let mut running = self.running();
-        let port = setup.variables.port;
-        if let Some(other) = self.sessions.on_port(port) {
-            return Err(StartError::PortTaken { port, session: other.id });
-        }
-        let listener = Listener::open(self.config.bind, port)?;
+        let listener = self.open_game_port(setup.variables.port)?;
         let address = listener.address();
         setup.variables.port = address.port();
 
@@ -150,6 +146,18 @@ impl Host {
             }
         }
         Ok(session)
+    }
+
+    /// Whether a session could start on `port` at this moment.
+    pub fn check_game_port(&self, port: u16) -> Result<(), StartError> {
+        self.open_game_port(port).map(drop)
+    }
+
+    fn open_game_port(&self, port: u16) -> Result<Listener, StartError> {
+        match self.sessions.on_port(port) {
+            Some(other) => Err(StartError::PortTaken { port, session: other.id }),
+            None => Ok(Listener::open(self.config.bind, port)?),
+        }
     }
 
     /// Drops a session's players and closes its port, which is free again when this returns.
