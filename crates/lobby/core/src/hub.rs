@@ -47,6 +47,8 @@ pub struct Hub {
     farewells: HashMap<Key, sessions::Farewell>,
     lobbies: BTreeMap<LobbyId, lobbies::Lobby>,
     games: HashMap<GameId, games::Game>,
+    /// Who says that they are in which game.
+    attendance: BTreeSet<(GameId, PlayerId)>,
     /// For each profile, the signed-in players who have it as a homie.
     watchers: HashMap<ProfileId, BTreeSet<PlayerId>>,
     matches: HashMap<Key, matches::Match>,
@@ -75,6 +77,7 @@ impl Hub {
             per_crowd: HashMap::new(),
             farewells: HashMap::new(),
             games: HashMap::new(),
+            attendance: BTreeSet::new(),
             watchers: HashMap::new(),
             matches: HashMap::new(),
             recent_chat: VecDeque::new(),

@@ -60,10 +60,8 @@ impl Hub {
         let hosted = self.sessions.get_mut(&host).and_then(|session| session.hosting.take());
         let Some((id, game)) = hosted.and_then(|id| self.games.remove_entry(&id)) else { return };
         self.lobbies.entry(game.lobby).and_modify(|lobby| _ = lobby.games.remove(&id));
-        let guests = self.sessions.iter().filter(|(_, session)| session.presence.game == Some(id));
-        for player in
-            guests.map(|(&player, _)| player).collect::<BTreeSet<_>>().into_iter().chain([host])
-        {
+        let guests = self.attendance.range((id, PlayerId::MIN)..=(id, PlayerId::MAX));
+        for player in guests.map(|&(_, player)| player).chain([host]).collect::<Vec<_>>() {
             self.announce(player);
         }
     }

@@ -58,7 +58,13 @@ impl Hub {
     /// Tells those who have the player as a homie. The game must be a listed one.
     pub fn set_presence(&mut self, player: PlayerId, presence: Presence) -> Result<()> {
         presence.game.map(|id| self.game(id)).transpose()?;
-        self.session_mut(player)?.presence = presence;
+        let joined = presence.game;
+        if let Some(left) =
+            std::mem::replace(&mut self.session_mut(player)?.presence, presence).game
+        {
+            self.attendance.remove(&(left, player));
+        }
+        self.attendance.extend(joined.map(|game| (game, player)));
         self.announce(player);
         Ok(())
     }

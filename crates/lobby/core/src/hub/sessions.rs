@@ -184,6 +184,7 @@ impl Hub {
         self.by_token.insert(session.token, id);
         self.by_nat_key.insert(session.nat_key, id);
         self.by_profile.extend(session.profile.map(|profile| (profile, id)));
+        self.attendance.extend(session.presence.game.map(|game| (game, id)));
         if let Some(crowd) = session.crowd {
             *self.per_crowd.entry(crowd).or_default() += 1;
         }
@@ -224,6 +225,9 @@ impl Hub {
         session.mailbox.wake();
         self.by_token.remove(&session.token);
         self.by_nat_key.remove(&session.nat_key);
+        if let Some(game) = session.presence.game {
+            self.attendance.remove(&(game, player));
+        }
         if self.farewells.len() < self.title.max_sessions as usize {
             let farewell = Farewell { code: code.to_owned(), why: why.to_owned(), at: now };
             self.farewells.insert(session.token, farewell);

@@ -51,6 +51,7 @@ impl Hub {
             by_nat_key: _,
             by_profile: _,
             per_crowd: _,
+            attendance: _,
             watchers: _,
         } = self;
         let mail = self.mail();
