@@ -68,10 +68,12 @@ pub fn summary(egg: &Egg, report: &Report) -> String {
         }
         text.push('\n');
     }
-    text + &format!(
-        "{pods} pods, {} links, {delivered} delivered, {lost} lost",
-        report.links_formed()
-    )
+    let (pods, links) = (counted(*pods, "pod"), counted(report.links_formed(), "link"));
+    text + &format!("{pods}, {links}, {delivered} delivered, {lost} lost")
+}
+
+fn counted(number: usize, thing: &str) -> String {
+    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
 pub fn json(report: &Report) -> String {

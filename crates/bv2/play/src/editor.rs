@@ -65,7 +65,7 @@ impl Editor {
             drafted: document.revision(),
             document,
             brush: Brush::default(),
-            stage: Stage::new(&mut context.gl, context.dice.seed()),
+            stage: Stage::new(context.dice.seed()),
             dialog: None,
             shows_findings: false,
             first_finding: 0,

@@ -146,7 +146,9 @@ impl Game {
         context.gl.viewport(0, 0, width, height);
         context.gl.clear(gl::COLOR_BUFFER_BIT | gl::DEPTH_BUFFER_BIT);
         if !top.is_opaque() {
-            self.scenery.get_or_insert_with(|| Scenery::new(context)).draw(context, &mut self.ui);
+            self.scenery
+                .get_or_insert_with(|| Scenery::new(context.dice.seed()))
+                .draw(context, &mut self.ui);
         }
         let next = top.frame(context, &mut self.ui);
         self.ui.draw_keyboard();

@@ -69,8 +69,8 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// Uploads nothing yet. `seed` scatters the effects, and has no bearing on play.
-    pub fn new(_gl: &mut Gl, seed: u64) -> Self {
+    /// `seed` scatters the effects, and has no bearing on play.
+    pub fn new(seed: u64) -> Self {
         Self {
             cast: Cast::default(),
             effects: Effects::new(seed),

@@ -37,7 +37,7 @@ pub(super) struct Profile {
 impl Profile {
     pub fn new(context: &mut Context) -> Self {
         Self {
-            stage: Stage::new(&mut context.gl, 0),
+            stage: Stage::new(0),
             editing: 0,
             mixture: mixture_of(context.settings.colours[0]),
             old_name: context.settings.name.clone(),

@@ -8,7 +8,6 @@ use bv2_map::MapLibrary;
 use bv2_player::{Arena, Client, Controls, Profile};
 use bv2_wire::{GameType, Slot};
 use glam::{Vec2, vec2};
-use port_gl1::Gl;
 
 use crate::screen::Context;
 use crate::stage::{Stage, View};
@@ -35,11 +34,7 @@ pub struct Scenery {
 impl Scenery {
     /// Starts an endless deathmatch on a random built-in map, and plays its first three seconds at
     /// once.
-    pub fn new(context: &mut Context) -> Self {
-        Self::start(&mut context.gl, context.dice.seed())
-    }
-
-    fn start(gl: &mut Gl, seed: u64) -> Self {
+    pub fn new(seed: u64) -> Self {
         let mut dice = Dice::new(seed);
         let maps = Arc::new(MapLibrary::built_in());
         let endless = Variables {
@@ -59,7 +54,7 @@ impl Scenery {
             arena,
             seat,
             spectator: Client::new(Profile::named("Spectator".into()), dice.seed()),
-            stage: Stage::new(gl, dice.seed()),
+            stage: Stage::new(dice.seed()),
             centres: [Vec2::ZERO; 2],
             drift: Vec2::ZERO,
         };
@@ -122,8 +117,7 @@ mod tests {
 
     #[test]
     fn the_spectator_starts_among_bots_and_is_still_watching_minutes_later() {
-        let mut gl = Gl::new(Box::new(port_gl1::es::Null), 640, 360).unwrap();
-        let mut scenery = Scenery::start(&mut gl, 1);
+        let mut scenery = Scenery::new(1);
         assert!(scenery.spectator.world().players().any(|player| player.is_alive()));
 
         (0..200 * TICKS_PER_SECOND).for_each(|_| scenery.play());

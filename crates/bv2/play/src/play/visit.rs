@@ -59,7 +59,7 @@ pub fn loadout(settings: &Settings, variables: &Variables) -> Loadout {
 
 impl Visit {
     pub fn begin(context: &mut Context, destination: &Destination) -> Result<Self, Failure> {
-        let Context { settings, network, dice, gl, .. } = context;
+        let Context { settings, network, dice, .. } = context;
         let (hosted, wire, place, password) = match destination {
             Destination::Server { address, password } => {
                 let password = Text::from_markup(password);
@@ -78,7 +78,7 @@ impl Visit {
             link: Link::new(wire, profile, dice.seed()),
             hosted,
             place,
-            stage: Stage::new(gl, dice.seed()),
+            stage: Stage::new(dice.seed()),
             input: Input::default(),
             camera: Camera::default(),
             respawn: Respawn::default(),

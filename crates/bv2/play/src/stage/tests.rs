@@ -28,9 +28,8 @@ impl Table {
         let setup = Setup::for_game_type(GameType::CaptureTheFlag, variables, &maps);
         let mut arena = Arena::new(Session::new(&setup, maps, 1).unwrap(), 1);
         let me = arena.connect(Ipv4Addr::LOCALHOST.into()).unwrap();
-        let mut gl = Gl::new(Box::new(Null), 640, 360).unwrap();
-        let (client, stage) =
-            (Client::new(Profile::named("Ada".into()), 1), Stage::new(&mut gl, 1));
+        let gl = Gl::new(Box::new(Null), 640, 360).unwrap();
+        let (client, stage) = (Client::new(Profile::named("Ada".into()), 1), Stage::new(1));
         let mut table = Self { arena, me, client, stage, gl };
         table.play(60, Vec2::ZERO);
         table.client.choose_team(TeamChoice::Blue);
@@ -145,7 +144,7 @@ fn absurd_messages_are_drawn_without_harm_and_gl_is_left_as_it_was() {
 #[test]
 fn the_smallest_and_the_largest_map_are_drawn_and_closing_frees_every_texture() {
     let mut gl = Gl::new(Box::new(Null), 640, 360).unwrap();
-    let mut stage = Stage::new(&mut gl, 1);
+    let mut stage = Stage::new(1);
     for (revision, side) in [(1, 3), (2, 255)] {
         let wall = "# ".repeat(side) + "\n";
         let open = format!("# {}#\n", ". ".repeat(side - 2)).repeat(side - 2);
