@@ -10,13 +10,14 @@ use bench_rig::{Caller, Figures, KARTS, Member, Node, Recipe, game_report};
 /// For each pair of players, who may make only 120 changes at once.
 const MATCHES: u32 = 30;
 const PAIRS: u32 = 5;
+const REQUESTS: [&str; 3] = ["A ranked match", "Two top lists after it", "A moderator's two pages"];
 
 /// A server on SQLite whose profiles have ten scores each, from two-player matches of the last day.
 pub struct Archive {
     node: Node,
     figures: Figures,
-    /// For matches, and for top lists.
-    cpu: [Duration; 2],
+    /// For each of [`REQUESTS`].
+    cpu: [Duration; 3],
 }
 
 impl Archive {
@@ -49,8 +50,13 @@ impl Archive {
             host.race(&rival, [round, 1]);
             let reported = usage.cpu()?;
             self.ask_for_lists();
+            let listed = usage.cpu()?;
+            for page in ["/titles/karts/matches", "/titles/karts/matches?standing=held"] {
+                self.node.owner().get(page);
+            }
             self.cpu[0] += reported - began;
-            self.cpu[1] += usage.cpu()? - reported;
+            self.cpu[1] += listed - reported;
+            self.cpu[2] += usage.cpu()? - listed;
         }
         Ok(())
     }
@@ -62,7 +68,7 @@ impl Archive {
     }
 
     fn figures(mut self) -> Figures {
-        for (name, cpu) in ["A ranked match", "Two top lists after it"].into_iter().zip(self.cpu) {
+        for (name, cpu) in REQUESTS.into_iter().zip(self.cpu) {
             let each = cpu.as_secs_f64() * 1000.0 / f64::from(MATCHES * PAIRS);
             self.figures.add(format!("{name}: CPU, ms"), 2, each);
         }

@@ -94,6 +94,26 @@ macro_rules! bests_where {
     };
 }
 
+macro_rules! page_where {
+    ($condition:literal) => {
+        concat!(
+            "SELECT m.*, s.profile_id, s.name, s.score, s.combo FROM (
+                 SELECT * FROM ranked_matches r WHERE title = $1 AND id < $2 AND ",
+            $condition,
+            " AND EXISTS (SELECT 1 FROM ranked_scores WHERE match_id = r.id)
+                 ORDER BY id DESC LIMIT $3
+             ) m JOIN ranked_scores s ON s.match_id = m.id
+             ORDER BY m.id DESC, s.score DESC, s.profile_id"
+        )
+    };
+}
+
+/// Like [`bests_where`], it starts from one profile's scores.
+const OPPONENTS: &str = "SELECT theirs.profile_id, COUNT(*) AS matches
+    FROM ranked_scores mine CROSS JOIN ranked_matches m CROSS JOIN ranked_scores theirs
+    WHERE mine.profile_id = $2 AND m.id = mine.match_id AND m.title = $1 AND m.played_at >= $3
+    AND theirs.match_id = m.id AND theirs.profile_id <> $2 GROUP BY theirs.profile_id";
+
 impl Store {
     /// [`Error::Duplicate`](crate::Error::Duplicate) if a match was stored for `report` before.
     /// The score of a profile that has been deleted since is left out.
@@ -147,15 +167,12 @@ impl Store {
         before: Option<i64>,
         limit: u32,
     ) -> Result<Vec<(i64, RankedMatch)>> {
-        let query = sqlx::query(
-            "SELECT m.*, s.profile_id, s.name, s.score, s.combo FROM (
-                 SELECT * FROM ranked_matches WHERE title = $1 AND id < $2 AND standing LIKE $3
-                 AND id IN (SELECT match_id FROM ranked_scores) ORDER BY id DESC LIMIT $4
-             ) m JOIN ranked_scores s ON s.match_id = m.id
-             ORDER BY m.id DESC, s.score DESC, s.profile_id",
-        );
-        let query = query.bind(text(title)?).bind(before.unwrap_or(i64::MAX));
-        let query = query.bind(only.map_or("%", Standing::key)).bind(page_rows(limit));
+        let sql = if only.is_some() { page_where!("standing = $4") } else { page_where!("1 = 1") };
+        let mut query = sqlx::query(sql).bind(text(title)?).bind(before.unwrap_or(i64::MAX));
+        query = query.bind(page_rows(limit));
+        if let Some(standing) = only {
+            query = query.bind(standing.key());
+        }
         matches(&query.fetch_all(&self.pool).await?)
     }
 
@@ -195,18 +212,8 @@ impl Store {
         profile: u32,
         since: i64,
     ) -> Result<Vec<(u32, u32)>> {
-        let query = sqlx::query(
-            "SELECT theirs.profile_id, COUNT(*) AS matches FROM ranked_matches m
-             JOIN ranked_scores mine ON mine.match_id = m.id AND mine.profile_id = $2
-             JOIN ranked_scores theirs ON theirs.match_id = m.id AND theirs.profile_id <> $2
-             WHERE m.title = $1 AND m.played_at >= $3 GROUP BY theirs.profile_id",
-        );
-        let rows = query
-            .bind(text(title)?)
-            .bind(i64::from(profile))
-            .bind(since)
-            .fetch_all(&self.pool)
-            .await?;
+        let query = sqlx::query(OPPONENTS).bind(text(title)?).bind(i64::from(profile)).bind(since);
+        let rows = query.fetch_all(&self.pool).await?;
         rows.iter().map(|row| Ok((number(row, "profile_id")?, number(row, "matches")?))).collect()
     }
 }
@@ -247,4 +254,33 @@ fn score(row: &AnyRow) -> Result<RankedScore> {
         score: number(row, "score")?,
         combo: number(row, "combo")?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use sqlx::AssertSqlSafe;
+
+    use super::*;
+
+    async fn plan(store: &Store, sql: &str) -> String {
+        let query = sqlx::query(AssertSqlSafe(format!("EXPLAIN QUERY PLAN {sql}")));
+        let query = (1..=sql.matches('$').count() as i64).fold(query, |query, it| query.bind(it));
+        let steps = query.fetch_all(&store.pool).await.unwrap();
+        steps.iter().map(|step| step.get::<String, _>("detail") + "\n").collect()
+    }
+
+    #[tokio::test]
+    async fn no_request_goes_through_all_of_a_titles_matches() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path(), None).await.unwrap();
+        for (sql, first_step) in [
+            (OPPONENTS, "ranked_scores_by_profile (profile_id=?)"),
+            (bests_where!("s.profile_id = $3"), "ranked_scores_by_profile (profile_id=?)"),
+            (page_where!("1 = 1"), "ranked_matches_by_title (title=? AND id<?)"),
+            (page_where!("standing = $4"), "by_standing (title=? AND standing=? AND id<?)"),
+        ] {
+            let plan = plan(&store, sql).await;
+            assert!(plan.contains(first_step), "{sql}\n{plan}");
+        }
+    }
 }

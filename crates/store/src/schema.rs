@@ -11,6 +11,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0002_lobby.sql"),
     include_str!("../migrations/0003_nodes.sql"),
     include_str!("../migrations/0004_journals.sql"),
+    include_str!("../migrations/0005_ranked_pages.sql"),
 ];
 
 const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;
