@@ -70,7 +70,7 @@ fn tags_are_the_originals() {
     for (counter, tag) in
         [(1, b"4a28"), (2, b"8e2d"), (10151, b"3537"), (10152, b"09c7"), (32000, b"0478")]
     {
-        assert_eq!(&batch_tag(counter), tag);
+        assert_eq!([batch_tag(counter), batch_tag(counter)], [*tag; 2], "the second is remembered");
     }
 }
 

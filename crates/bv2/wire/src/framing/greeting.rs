@@ -1,5 +1,7 @@
 //! baboNet's opening bytes, and the batch tags that they seed.
 
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+
 use md5::{Digest, Md5};
 
 /// What a baboNet server sends before anything else.
@@ -47,10 +49,20 @@ impl Greeting {
     }
 }
 
+/// Every link counts through the same tags, so each is worked out once. This covers a link's first
+/// two hours, and takes memory only as far as it is used. 0 is not known yet.
+static KNOWN_TAGS: [AtomicU16; 1 << 18] = [const { AtomicU16::new(0) }; _];
+
 /// The tag of the batch whose number plus the greeting's seed is `counter`.
 pub fn batch_tag(counter: u32) -> [u8; 4] {
-    let digest = Md5::digest(itoa::Buffer::new().format(counter));
-    std::array::from_fn(|i| b"0123456789abcdef"[usize::from(digest[i] & 0x0f)])
+    let known = KNOWN_TAGS.get(counter as usize);
+    let mut digits = known.map_or(0, |known| known.load(Relaxed));
+    if digits == 0 {
+        let digest = Md5::digest(itoa::Buffer::new().format(counter));
+        digits = digest[..4].iter().fold(0, |digits, byte| digits << 4 | u16::from(byte & 0x0f));
+        known.inspect(|known| known.store(digits, Relaxed));
+    }
+    [12, 8, 4, 0].map(|shift| b"0123456789abcdef"[usize::from(digits >> shift & 0x0f)])
 }
 
 /// The tags of one direction's batches, in order.
