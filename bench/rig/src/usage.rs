@@ -42,10 +42,19 @@ impl Usage {
 
     /// PSS, which counts the memory that the processes share once.
     pub fn memory_kib(self) -> Result<u64> {
+        self.rollup("Pss:")
+    }
+
+    /// The part of that which is not a file's, such as the program's own code.
+    pub fn heap_kib(self) -> Result<u64> {
+        self.rollup("Pss_Anon:")
+    }
+
+    fn rollup(self, label: &str) -> Result<u64> {
         self.sum(|pid| {
             let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup"))?;
-            let pss = rollup.lines().find_map(|line| line.strip_prefix("Pss:"));
-            Ok(pss.context("no PSS in /proc")?.trim_end_matches("kB").trim().parse()?)
+            let kib = rollup.lines().find_map(|line| line.strip_prefix(label));
+            Ok(kib.context("no PSS in /proc")?.trim_end_matches("kB").trim().parse()?)
         })
     }
 

@@ -29,6 +29,13 @@ pub struct Reading {
     pub tally: Tally,
 }
 
+/// PSS, and the part of it that is not the program's code.
+#[derive(Clone, Copy)]
+pub struct Memory {
+    pub kib: f64,
+    pub heap_kib: f64,
+}
+
 impl Contender {
     pub fn rejoin(recipe: &Recipe, transport: Transport, games: usize, map: &str) -> Result<Self> {
         let node = Node::start(recipe)?;
@@ -56,8 +63,13 @@ impl Contender {
         self.games.len() as f64 * f64::from(PLAYERS)
     }
 
-    pub fn memory_kib(&self) -> Result<f64> {
-        Ok(self.usages.iter().map(|usage| usage.memory_kib()).sum::<Result<u64>>()? as f64)
+    /// `None` for the floor, which holds no games.
+    pub fn memory(&self) -> Result<Option<Memory>> {
+        let sum = |kib: fn(Usage) -> Result<u64>| {
+            self.usages.iter().map(|&usage| Ok(kib(usage)? as f64)).sum::<Result<f64>>()
+        };
+        let memory = Memory { kib: sum(Usage::memory_kib)?, heap_kib: sum(Usage::heap_kib)? };
+        Ok((!matches!(self.transport, Transport::Floor)).then_some(memory))
     }
 
     fn sample(&self) -> Result<(Instant, Duration, Tally)> {

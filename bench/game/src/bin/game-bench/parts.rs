@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bench_rig::{Figures, Recipe, markdown};
 use clap::ValueEnum;
 use game_bench::Transport;
@@ -64,33 +64,34 @@ impl Bench {
     pub fn beside(&self, name: &str, mut rival: Contender) -> Result<()> {
         let (games, players) = (rival.games.len(), rival.players());
         let mut columns = [(name, Figures::default()), ("rejoin", Figures::default())];
-        let mut add = |row: String, decimals, values: [f64; 2]| {
-            columns.iter_mut().zip(values).for_each(|(it, value)| it.1.add(&row, decimals, value));
-        };
 
         let empty = self.start(Variant::Babonet, games)?;
-        let idle = watch([&rival, &empty], self.time)?.map(|it| it.cpu / games as f64);
-        add("An empty session: CPU, ms a second".into(), 3, idle);
+        for ((_, figures), idle) in columns.iter_mut().zip(watch([&rival, &empty], self.time)?) {
+            figures.add("An empty session: CPU, ms a second", 3, idle.cpu / games as f64);
+        }
         drop(empty);
 
-        let rival_empty = rival.memory_kib()?;
+        let rival_empty = rival.memory()?;
         rival.fill()?;
         for &variant in &self.variants {
             let mut ours = self.start(variant, games)?;
-            let ours_empty = ours.memory_kib()?;
+            let empty = [rival_empty, ours.memory()?];
             ours.fill()?;
             let readings = watch([&rival, &ours], self.time)?;
-            let [theirs, ours] = [rival.memory_kib()?, ours.memory_kib()?];
+            let full = [rival.memory()?, ours.memory()?];
 
             let row = |figure| format!("{}: {figure}", variant.name());
-            let each =
-                |figure: fn(&Reading) -> f64| readings.each_ref().map(|it| figure(it) / players);
-            add(row("CPU, ms a player-second"), 3, each(|it| it.cpu));
-            add(row("writes a player-second"), 1, each(|it| it.tally.reads as f64 / it.seconds));
-            add(row("bytes a player-second"), 0, each(|it| it.tally.bytes as f64 / it.seconds));
-            add(row("PSS, MiB"), 1, [theirs, ours].map(|kib| kib / 1024.0));
-            let growth = [theirs - rival_empty, ours - ours_empty];
-            add(row("KiB a connection"), 1, growth.map(|kib| kib / players));
+            for (side, (_, figures)) in columns.iter_mut().enumerate() {
+                let Reading { cpu, seconds, tally } = &readings[side];
+                let each = |count: usize| count as f64 / seconds / players;
+                figures.add(row("CPU, ms a player-second"), 3, cpu / players);
+                figures.add(row("writes a player-second"), 1, each(tally.reads));
+                figures.add(row("bytes a player-second"), 0, each(tally.bytes));
+                let Some((empty, full)) = empty[side].zip(full[side]) else { continue };
+                figures.add(row("PSS, MiB"), 1, full.kib / 1024.0);
+                figures.add(row("PSS without code, MiB"), 1, full.heap_kib / 1024.0);
+                figures.add(row("KiB a connection"), 1, (full.heap_kib - empty.heap_kib) / players);
+            }
         }
         println!("\n{games} sessions of {PLAYERS}\n\n{}", markdown(&columns));
         Ok(())
@@ -106,7 +107,8 @@ impl Bench {
         for (server, reading) in servers.iter().zip(readings) {
             let (games, mut figures) = (server.games.len(), Figures::default());
             figures.add("CPU, ms a player-second", 3, reading.cpu / server.players());
-            figures.add("PSS, KiB a session", 0, server.memory_kib()? / games as f64);
+            let memory = server.memory()?.context("rejoin has memory")?;
+            figures.add("PSS without code, KiB a session", 0, memory.heap_kib / games as f64);
             columns.push((format!("{games} sessions"), figures));
         }
         println!("\nTen times the sessions\n\n{}", markdown(&columns));
