@@ -9,8 +9,8 @@
 //!
 //! `scripts/test-gasm` runs the last line, and compares its hashes with the native client's.
 #![cfg(target_family = "wasm")]
-// `gasm::game!` writes the exports.
-#![allow(unsafe_code)]
+// `gasm::game!` writes the exports, which are all that is public here.
+#![allow(unsafe_code, missing_docs)]
 
 use bv2_babonet::{Gasm, Network, Offline};
 use bv2_play::{DEMO_WINDOW, Destination, Game, Launch, demo};
