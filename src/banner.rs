@@ -18,6 +18,7 @@ pub struct Banner<'a> {
     pub game_list: SocketAddr,
     pub lobby: Arc<lobby_server::Service>,
     pub sessions: Vec<SessionHandle>,
+    pub offers_play: bool,
     /// The path that creates the owner, while there is none.
     pub owner_link: Option<String>,
 }
@@ -74,6 +75,10 @@ impl Banner<'_> {
         let original = |framings: Framings| framings.accepts(Framing::BaboNet);
         let (list_port, http_port) = (self.game_list.port(), self.http.port());
 
+        match self.offers_play {
+            true => writeln!(f, "  Browser           {}/", web_address(self.settings, http_port))?,
+            false => writeln!(f, "  Browser           run scripts/build-web, and build again")?,
+        }
         if let Some(session) = self.sessions.first() {
             if original(self.settings.host.game_framings) {
                 let port = session.address().port();

@@ -1,17 +1,17 @@
 //! `rejoin config`: prints an example file, or checks one.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use bv2_host::Limits;
 use clap::{Arg, ArgAction, Args as _, Command};
 use control::content::Content;
 
 use crate::logging::{self, LogFormat};
 use crate::options::Options;
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
+use crate::{config_file, ports};
 
 const PREAMBLE: &str = "\
 # The configuration of rejoin. Check it with: rejoin config rejoin.toml
@@ -60,7 +60,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let text = match args.file.or(args.check.then(|| settings::DEFAULT_FILE.into())) {
+    let text = match args.file.or(args.check.then(|| config_file::DEFAULT_NAME.into())) {
         Some(path) => {
             check(&path)?;
             format!("{} is valid.\n", path.display())
@@ -78,7 +78,7 @@ fn check(path: &Path) -> anyhow::Result<()> {
     // Scripts report their doubtful lines there.
     let _flush_on_return = logging::start(LogFormat::Text)?;
     let settings =
-        Settings::try_from(settings::read(path)?).with_context(|| path.display().to_string())?;
+        Settings::try_from(config_file::read(path)?).with_context(|| path.display().to_string())?;
     if let Some(source) = &settings.tls {
         source.check()?;
     }
@@ -86,16 +86,18 @@ fn check(path: &Path) -> anyhow::Result<()> {
     crate::lobby::read_titles(&settings)?;
     crate::web_module::load(settings.web_module.as_deref())?;
     let content = Content::load(settings.content.as_deref())?;
-    let mut ports = HashMap::from([(settings.http_port, "http-port".to_owned())]);
-    let mut claim = |port, user: String| match ports.insert(port, user.clone()) {
-        Some(rival) if port != 0 => bail!("{rival} and {user} both use port {port}"),
-        _ => Ok(()),
-    };
-    claim(settings.master_port, "master-port".into())?;
+    let data = &settings.data;
+    anyhow::ensure!(!data.is_file(), "{}: this is a file, not a folder", data.display());
+
+    let mut sessions = Vec::new();
     for script in &settings.scripts {
-        claim(content.launch(script, &content.maps)?.variables.port, script.display().to_string())?;
+        sessions.push((Some(&**script), content.launch(script, &content.maps)?.variables.port));
     }
-    Ok(())
+    if sessions.is_empty() {
+        // Without that key, only the database knows which sessions there are.
+        sessions.extend(settings.game_port.map(|port| (None, port)));
+    }
+    ports::check(&settings, sessions)
 }
 
 /// Made from the flags and their help, so that it has every key.
@@ -149,7 +151,7 @@ mod tests {
     use super::*;
 
     fn options(text: &str) -> Options {
-        settings::parse(Path::new("rejoin.toml"), text).unwrap()
+        config_file::parse(Path::new("rejoin.toml"), text).unwrap()
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! Starts the lobby service beside the games, and puts its routes on the HTTP port.
 
+use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Weak};
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{Method, header};
@@ -25,13 +26,22 @@ pub fn read_titles(settings: &Settings) -> anyhow::Result<Vec<Title>> {
     let mut titles = Vec::new();
     for path in &settings.titles {
         let read = || anyhow::Ok(files::read_text(path, MAX_FILE_BYTES)?.parse::<Title>()?);
-        titles.push(read().with_context(|| format!("cannot use the title {}", path.display()))?);
+        let title = read().with_context(|| format!("cannot use the title {}", path.display()))?;
+        titles.push((path.display().to_string(), title));
     }
     let built_in = Title::thug();
-    if titles.iter().all(|title| title.id != built_in.id) {
-        titles.insert(0, built_in);
+    if titles.iter().all(|(_, title)| title.id != built_in.id) {
+        titles.insert(0, ("the built-in title".into(), built_in));
     }
-    Ok(titles)
+    let mut owners = HashMap::new();
+    for (source, title) in &titles {
+        for id in title.paths() {
+            if let Some(rival) = owners.insert(id, source) {
+                bail!("{rival} and {source} both use the id {id}");
+            }
+        }
+    }
+    Ok(titles.into_iter().map(|(_, title)| title).collect())
 }
 
 pub async fn start(

@@ -259,7 +259,12 @@ impl<T: FromStr> FromStr for Parsed<T> {
 
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        String::deserialize(source)?.parse().map_err(serde::de::Error::custom)
+        let text = match toml::Value::deserialize(source)? {
+            toml::Value::String(text) => text,
+            toml::Value::Integer(number) => number.to_string(),
+            _ => return Err(serde::de::Error::custom("expected one value, in quotes")),
+        };
+        text.parse().map_err(serde::de::Error::custom)
     }
 }
 

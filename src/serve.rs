@@ -1,7 +1,7 @@
 //! `rejoin serve`: start everything, wait for a signal, stop everything.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ use tracing::{info, warn};
 use crate::banner::Banner;
 use crate::settings::{OidcSettings, Settings};
 use crate::shutdown::Signals;
-use crate::{cluster, console, lobby, web_module};
+use crate::{cluster, console, lobby, ports, web_module};
 
 /// Beyond the connections: listeners, workers, reports and files.
 const SPARE_DESCRIPTORS: u64 = 1024;
@@ -70,6 +70,7 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     let node_port = cluster::join(control, settings).await?;
     let stored = control.load_sessions().await?;
     let plans = plan(settings, control).await?;
+    ports::check(settings, plans.iter().map(|plan| (plan.script, plan.setup.variables.port)))?;
 
     let host = control.host();
     let game_list = host
@@ -89,8 +90,9 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     }
     let lobby = lobby::start(control, settings, titles).await?;
     // Last, so that whoever finds /healthz answering finds the games running.
-    let router =
-        admin::router(Arc::clone(control), admin_config(settings, game_list.port(), &lobby)?);
+    let admin = admin_config(settings, game_list.port(), &lobby)?;
+    let offers_play = admin.web_module.is_some();
+    let router = admin::router(Arc::clone(control), admin);
     let site = lobby::site(control, &lobby, router);
     let node = node_port.map(|port| {
         let address = port.address().address;
@@ -107,7 +109,7 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
         true => admin::another_owner_link(control.store()).await?,
         false => admin::first_owner_link(control.store()).await?,
     };
-    Ok(Banner { settings, http, node, game_list, lobby, sessions, owner_link })
+    Ok(Banner { settings, http, node, game_list, lobby, sessions, offers_play, owner_link })
 }
 
 fn admin_config(
@@ -138,18 +140,10 @@ async fn plan<'a>(settings: &'a Settings, control: &Control) -> anyhow::Result<V
     if settings.game_port.is_some() && !settings.scripts.is_empty() {
         warn!("--game-port has no effect with --script: each script sets its own sv_port");
     }
-    let mut plans: Vec<Plan> = Vec::new();
-    for script in &settings.scripts {
-        let setup = control.read_script(script)?;
-        let port = setup.variables.port;
-        let rival = plans.iter().find(|plan| port != 0 && plan.setup.variables.port == port);
-        if let Some(rival) = rival.and_then(|plan| plan.script) {
-            let (first, second) = (rival.display(), script.display());
-            anyhow::bail!("{first} and {second} both use port {port}; give each its own sv_port");
-        }
-        plans.push(Plan { script: Some(script), setup });
-    }
-    Ok(plans)
+    let plan = |script: &'a PathBuf| {
+        Ok(Plan { script: Some(script), setup: control.read_script(script)? })
+    };
+    settings.scripts.iter().map(plan).collect()
 }
 
 async fn start_session(control: &Control, plan: Plan<'_>) -> anyhow::Result<()> {

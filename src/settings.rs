@@ -6,16 +6,14 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use bv2_host::Config;
-use control::files;
 
+use crate::config_file::{DEFAULT_NAME, read};
 use crate::logging::LogFormat;
 use crate::options::Options;
 
-pub const DEFAULT_FILE: &str = "rejoin.toml";
 const DATA_FOLDER: &str = "rejoin-data";
-const MAX_FILE_BYTES: usize = 1 << 20;
 const HTTP_PORT: u16 = 8080;
 const MASTER_PORT: u16 = 10207;
 const RELAY_PORTS: RangeInclusive<u16> = 50000..=50099;
@@ -79,7 +77,7 @@ impl Settings {
         }
         let file = match &given.config {
             Some(path) => read(path)?,
-            None if Path::new(DEFAULT_FILE).exists() => read(Path::new(DEFAULT_FILE))?,
+            None if Path::new(DEFAULT_NAME).exists() => read(Path::new(DEFAULT_NAME))?,
             None => Options::default(),
         };
         Ok(Self { admin_token: admin_token()?, ..given.or(file).try_into()? })
@@ -227,40 +225,10 @@ fn filled(text: &Option<String>) -> Option<String> {
     text.clone().filter(|text| !text.is_empty())
 }
 
-pub fn read(path: &Path) -> anyhow::Result<Options> {
-    let text = files::read_text(path, MAX_FILE_BYTES)
-        .with_context(|| format!("cannot read the configuration file {}", path.display()))?;
-    parse(path, &text)
-}
-
-pub fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
-    // toml's own report quotes the line, which may hold a database password.
-    let mut options: Options = toml::from_str(text).map_err(|error| {
-        let offset = error.span().map_or(0, |span| span.start);
-        let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-        let key = text.lines().nth(line - 1).and_then(|line| line.split_once('='));
-        let key = key.map_or(String::new(), |(key, _)| format!("{}: ", key.trim()));
-        anyhow!("{}:{line}: {key}{}", path.display(), error.message().trim_end())
-    })?;
-
-    // A file means the same from whichever folder rejoin is started.
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let Options { script, title, content, web_module, data, tls_cert, tls_key, acme_ca, .. } =
-        &mut options;
-    for path in [content, web_module, data, tls_cert, tls_key, acme_ca]
-        .into_iter()
-        .flatten()
-        .chain(script)
-        .chain(title)
-    {
-        *path = folder.join(&path);
-    }
-    Ok(options)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::config_file::parse;
 
     fn error(text: &str) -> String {
         let settings = parse(Path::new("rejoin.toml"), text).and_then(Settings::try_from);

@@ -35,15 +35,20 @@ fn the_example_passes_the_check() {
 #[test]
 fn the_check_follows_the_file_to_its_scripts_and_certificates() {
     let script = "set sv_port 3333\ndedicate DM-Kiln\n";
+    let title = include_str!("../../crates/lobby/core/titles/thug.toml");
     for (text, expected) in [
         ("htp-port = 1", "mine.toml:1: htp-port: unknown field"),
         ("tls-key = 'key.pem'", "mine.toml: --tls-key needs --tls-cert"),
         ("script = ['gone.cfg']", "cannot read the launch script gone.cfg"),
         ("script = ['a.cfg', 'b.cfg']", "a.cfg and b.cfg both use port 3333"),
+        ("http-port = 4000\ngame-port = 4000", "http-port and game-port both use port 4000"),
+        ("master-port = 3333\nscript = ['a.cfg']", "master-port and a.cfg both use port 3333"),
+        ("data = 'a.cfg'", "a.cfg: this is a file, not a folder"),
+        ("title = ['t.toml', 't.toml']", "t.toml and t.toml both use the id"),
         ("tls-cert = 'a.cfg'\ntls-key = 'b.cfg'", "cannot use a.cfg as the TLS certificate"),
         ("acme-domain = ['*.rejoin.test']", "a wildcard needs a DNS challenge"),
     ] {
-        let files = [("mine.toml", text), ("a.cfg", script), ("b.cfg", script)];
+        let files = [("mine.toml", text), ("a.cfg", script), ("b.cfg", script), ("t.toml", title)];
         let error = config(&["mine.toml"], &files).unwrap_err();
         assert!(error.contains(expected), "{error}");
     }

@@ -61,6 +61,9 @@ pub(crate) async fn wait_for_turn_to_open(data_folder: &Path) -> Result<File> {
 
 /// A folder that exists already keeps the permissions that its owner gave it.
 pub(crate) fn create_private_folder(path: &Path) -> Result<()> {
+    if path.is_file() {
+        return Err(std::io::Error::other("this is a file, not a folder")).at(path);
+    }
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     builder.mode(0o700);
