@@ -79,6 +79,7 @@ fn without_a_module_the_page_says_how_to_build_one() {
     assert!(page.text().contains("scripts/build-web"));
     assert_eq!(server.nobody().page("/play/game.wasm").status, 404);
     assert_eq!(server.nobody().page("/").status, 200);
+    assert!(!server.nobody().page("/").text().contains(r#"href="/play"#), "a link leads there");
 }
 
 #[test]

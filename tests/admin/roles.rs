@@ -115,6 +115,24 @@ fn the_table_and_the_openapi_description_name_the_same_routes_and_roles() {
     }
 }
 
+/// Of two types with one name, the description would keep only the last.
+#[test]
+fn no_two_routes_share_the_name_of_a_body() {
+    let description = Server::start().nobody().get("/openapi.json");
+    let fields = |path: &str| {
+        let body = &description["paths"][path]["post"]["requestBody"]["content"];
+        let reference = body["application/json"]["schema"]["$ref"].as_str().unwrap();
+        description.pointer(&reference[1..]).unwrap()["required"].clone()
+    };
+    assert_eq!(fields("/admin/api/sessions/{id}/chat"), json!(["text"]));
+    assert_eq!(fields("/admin/api/titles/{id}/chat"), json!(["lobby", "text"]));
+}
+
+#[test]
+fn a_wrong_method_is_refused_in_json() {
+    Server::start().root().api("PUT", "/sessions", json!({})).is_refused(405, "method");
+}
+
 #[test]
 fn a_viewer_sees_no_address_and_nobody_sees_a_secret() {
     let server = Server::start();

@@ -18,6 +18,7 @@ mod tokens;
 use std::sync::Arc;
 
 use axum::extract::{DefaultBodyLimit, Request};
+use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
@@ -101,6 +102,9 @@ pub(crate) fn router() -> Router<Arc<App>> {
 
     router
         .route("/admin/api/openapi.json", get(async move || Json(description.as_ref().clone())))
+        .method_not_allowed_fallback(async || {
+            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
+        })
         .route(
             "/admin/api/{*unknown}",
             any(async |_: Viewer| Problem::not_found("the API has no such route")),
@@ -116,11 +120,8 @@ async fn see_through(request: Request, next: Next) -> Response {
         return next.run(request).await;
     }
     let failed = |_| {
-        Problem::new(
-            axum::http::StatusCode::INTERNAL_SERVER_ERROR,
-            "rejoin hit a bug; the log has it",
-        )
-        .into_response()
+        Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "rejoin hit a bug; the log has it")
+            .into_response()
     };
     tokio::spawn(next.run(request)).await.unwrap_or_else(failed)
 }

@@ -63,6 +63,7 @@ struct Page<'a> {
     websocket: String,
     ipv4: Option<Ipv4Addr>,
     master_port: u16,
+    offers_play: bool,
 }
 
 pub(crate) async fn page(
@@ -81,6 +82,7 @@ pub(crate) async fn page(
         websocket: format!("{}://{asked_for}", if client.secure { "wss" } else { "ws" }),
         ipv4: our_ipv4(&app, client, &headers).await,
         master_port: app.config.master_port,
+        offers_play: app.config.web_module.is_some(),
     };
     page.render().map(Html).map_err(|error| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, error))
 }

@@ -175,18 +175,18 @@ pub(super) async fn set_motd(
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Announcement {
+pub(super) struct LobbyAnnouncement {
     lobby: u32,
     text: String,
 }
 
 /// Say a line in a lobby, as the moderator
-#[utoipa::path(post, path = "/titles/{id}/chat", tag = "moderator", params(("id" = String, Path)), request_body = Announcement, responses((status = 204, description = "Said")))]
+#[utoipa::path(post, path = "/titles/{id}/chat", tag = "moderator", params(("id" = String, Path)), request_body = LobbyAnnouncement, responses((status = 204, description = "Said")))]
 pub(super) async fn say(
     caller: Moderator,
     State(app): crate::State,
     Path(title): Path<String>,
-    Body(Announcement { lobby, text }): Body<Announcement>,
+    Body(LobbyAnnouncement { lobby, text }): Body<LobbyAnnouncement>,
 ) -> Result<StatusCode> {
     service(&app)?.realm(&title)?.say(lobby, &text).await?;
     caller.audit("spoke in a lobby", format!("{title} {lobby}: {text}")).await?;
