@@ -151,6 +151,14 @@ fn bare(value: &str) -> &str {
 }
 
 fn pods(entries: &[Entry]) -> Result<Vec<IpAddr>, EggError> {
+    let is_mistyped = |entry: &&Entry| {
+        entry.section.eq_ignore_ascii_case("pods")
+            && entry.key.to_ascii_lowercase().strip_prefix("pod").is_some_and(|it| !it.is_empty())
+            && bare(&entry.value).parse::<IpAddr>().is_ok()
+    };
+    if let Some(entry) = entries.iter().find(is_mistyped) {
+        return Err(entry.fault(format!("the key {:?} should be `pod`", entry.key)));
+    }
     let mut pods: Vec<(IpAddr, usize)> = Vec::new();
     for entry in entries.iter().filter(|entry| entry.is("pods", "pod")) {
         let address = match bare(&entry.value) {

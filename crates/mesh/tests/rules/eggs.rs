@@ -58,6 +58,10 @@ fn a_mistake_is_named() {
             EGG.replace("pod = 127.0.0.3", "127.0.0.3"),
             "line 7: \"127.0.0.3\" should be `pod = ADDRESS`",
         ),
+        (
+            EGG.replace("pod = 127.0.0.3", "pod2 = 127.0.0.3"),
+            "line 7: the key \"pod2\" should be `pod`",
+        ),
         (EGG.replace("[pods]", "[pod]"), "the egg has no `pod = ADDRESS` under [pods]"),
         (EGG.replace("seconds", "second"), "the egg has no `seconds = NUMBER` under [mission]"),
         (
