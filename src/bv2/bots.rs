@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 use bv2_game::Skill;
 use bv2_host::{GameAddress, visit};
-use bv2_player::{Bot, bot_name};
+use bv2_player::{Bot, visitor_name};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
@@ -38,7 +38,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let (leave, told_to_leave) = watch::channel(false);
     let mut visits = JoinSet::new();
     for index in 0..args.count {
-        let name = bot_name(index.into());
+        let name = visitor_name(index.into());
         let password = args.password.as_deref().unwrap_or_default().into();
         let mut bot = Bot::new(name.clone(), args.skill, rand::random()).with_password(password);
         let (address, mut told_to_leave) = (args.address.clone(), told_to_leave.clone());

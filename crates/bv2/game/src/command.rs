@@ -231,7 +231,9 @@ pub(crate) fn nearest(
 ) -> Option<&'static str> {
     let typed = typed.to_ascii_lowercase();
     let slips = names.map(|name| (strsim::osa_distance(&typed, &name.to_ascii_lowercase()), name));
-    slips.min().filter(|&(slips, name)| slips <= name.len().div_ceil(4)).map(|(_, name)| name)
+    let is_close =
+        |&(slips, name): &(usize, &str)| slips <= name.len().div_ceil(4).min(name.len() - 1);
+    slips.min().filter(is_close).map(|(_, name)| name)
 }
 
 pub(crate) fn hint(nearest: &Option<&'static str>) -> String {

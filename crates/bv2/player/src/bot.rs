@@ -19,7 +19,7 @@ use bv2_wire::{ClientMessage, Look, ServerMessage, TeamChoice, Text};
 use self::aim::Hand;
 use self::combat::{Combat, Taste};
 use self::legs::Legs;
-pub use self::names::bot_name;
+pub use self::names::{bot_name, visitor_name};
 use self::plans::Plans;
 use self::senses::Senses;
 use self::talent::Talent;

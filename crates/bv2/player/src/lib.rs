@@ -36,7 +36,7 @@ mod controls;
 mod world;
 
 pub use arena::Arena;
-pub use bot::{Bot, bot_name};
+pub use bot::{Bot, bot_name, visitor_name};
 pub use client::{Babo, Camera, Client, JoinError, Profile, Weapons};
 pub use controls::{Controls, Loadout};
 pub use world::{Banner, Player, Projectile, Turret, Vote, World};

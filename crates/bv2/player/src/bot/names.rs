@@ -20,3 +20,9 @@ pub fn bot_name(index: usize) -> Text {
     .as_str()
     .into()
 }
+
+/// For a bot from outside. A session names its own from the other end of the list.
+pub fn visitor_name(index: usize) -> Text {
+    let (lap, place) = (index / NAMES.len(), index % NAMES.len());
+    bot_name((lap + 1) * NAMES.len() - 1 - place)
+}

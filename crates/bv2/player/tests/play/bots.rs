@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bv2_game::{Output, Session, Setup, Skill, Variables};
-use bv2_player::{Bot, bot_name};
+use bv2_player::{Bot, bot_name, visitor_name};
 use bv2_wire::{ClientMessage, GameType, Item, ServerMessage, Slot, Team, Weapon};
 
 use crate::field::{SECOND, run, session};
@@ -148,4 +148,10 @@ fn names_differ_and_fit_the_wire() {
     let names: HashSet<_> = (0..100).map(|index| bot_name(index).to_string()).collect();
     assert_eq!(names.len(), 100);
     assert!(names.iter().all(|name| name.starts_with("[bot] ") && name.len() < 32));
+}
+
+#[test]
+fn a_full_game_of_visitors_and_its_own_bots_repeats_no_name() {
+    let names = (0..12).map(bot_name).chain((0..20).map(visitor_name));
+    assert_eq!(names.map(|name| name.to_string()).collect::<HashSet<_>>().len(), 32);
 }
