@@ -1,3 +1,4 @@
+use argon2::{Argon2, Params, PasswordHasher, PasswordVerifier};
 use store::secrets::{digest, hash_password, new_id, new_secret, verify_password};
 
 #[test]
@@ -17,4 +18,19 @@ async fn only_the_password_matches_its_hash() {
     for hash in [Some(hash), Some("not a hash".into()), None] {
         assert!(!verify_password(String::new(), hash).await);
     }
+}
+
+#[tokio::test]
+async fn hashes_are_those_of_the_argon2_crate_whatever_their_costs() {
+    let ours = hash_password("open sesame".into()).await;
+    assert!(ours.starts_with("$argon2id$v=19$m=19456,t=2,p=1$"));
+    Argon2::default().verify_password(b"open sesame", ours.as_str()).unwrap();
+
+    let cheap = Argon2::from(Params::new(64, 1, 2, Some(20)).unwrap());
+    let theirs = cheap.hash_password(b"open sesame").unwrap().to_string();
+    assert!(verify_password("open sesame".into(), Some(theirs.clone())).await);
+    assert!(!verify_password("open barley".into(), Some(theirs.clone())).await);
+
+    let without_output = theirs.rsplit_once('$').unwrap().0;
+    assert!(!verify_password("open sesame".into(), Some(without_output.into())).await);
 }
