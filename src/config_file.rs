@@ -34,7 +34,9 @@ pub fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
         let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
         let key = text.lines().nth(line - 1).and_then(|line| line.split_once('='));
         let key = key.map_or(String::new(), |(key, _)| format!("{}: ", key.trim()));
-        anyhow!("{}:{line}: {key}{}", path.display(), in_plain_words(error.message().trim_end()))
+        let complaint = pasted_character(text, offset)
+            .unwrap_or_else(|| in_plain_words(error.message().trim_end()));
+        anyhow!("{}:{line}: {key}{complaint}", path.display())
     })?;
 
     // A file means the same from whichever folder rejoin is started.
@@ -50,6 +52,21 @@ pub fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
         *path = folder.join(&path);
     }
     Ok(options)
+}
+
+/// Text from a web page or a word processor brings look-alikes, which toml's complaint does not name.
+fn pasted_character(text: &str, offset: usize) -> Option<String> {
+    // Inside quotes and comments they are harmless.
+    let mut bare = text.get(offset..)?.chars().take_while(|it| !"\"'#\n".contains(*it));
+    bare.find_map(|character| {
+        let remedy = match character {
+            '\u{2018}'..='\u{201f}' => "type a straight quote",
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => "it is invisible; retype the line",
+            _ if character.is_whitespace() && !character.is_ascii() => "type a plain space",
+            _ => return None,
+        };
+        Some(format!("U+{:04X} is not allowed here: {remedy}", u32::from(character)))
+    })
 }
 
 fn in_plain_words(complaint: &str) -> String {
@@ -83,6 +100,11 @@ mod tests {
             ("workers = 0", "expected a number from 1 up"),
             ("lan-discovery = 'no'", "expected true or false, without quotes"),
             ("data = 1", "expected a path in quotes"),
+            ("http-port\u{a0}= 1", "U+00A0 is not allowed here: type a plain space"),
+            ("http-port =\u{3000}1", "U+3000 is not allowed here: type a plain space"),
+            ("\u{200b}http-port = 1", "it is invisible; retype the line"),
+            ("data = \u{201c}saves\u{201d}", "U+201C is not allowed here: type a straight quote"),
+            ("data = 1 # \u{201c}saves\u{201d}", "expected a path in quotes"),
         ] {
             let error = parse(Path::new(DEFAULT_NAME), text).unwrap_err().to_string();
             assert!(error.ends_with(ending), "{error}");
