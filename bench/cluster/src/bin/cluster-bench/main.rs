@@ -50,10 +50,10 @@ struct Options {
     /// Players who each write as fast as they are answered
     #[arg(long, default_value_t = 64, value_parser = value_parser!(u16).range(1..=1000))]
     writers: u16,
-    /// Seconds of each measurement, after its warm-up. 25 or 50 covers whole rounds of parked polls
+    /// Seconds of each measurement, after its warm-up [default: chat 10, parked 25, writes 6]
     // A writer does not poll, so its session lasts for 60 s.
-    #[arg(long, default_value_t = 6, value_parser = value_parser!(u64).range(1..=50))]
-    seconds: u64,
+    #[arg(long, value_parser = value_parser!(u64).range(1..=50))]
+    seconds: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -73,6 +73,15 @@ impl Options {
         Audience { players: players.into(), lobby_size }
     }
 
+    fn seconds(&self, part: Part) -> u64 {
+        self.seconds.unwrap_or(match part {
+            Part::Chat => 10,
+            // One whole round of polls.
+            Part::Parked => 25,
+            Part::Writes => 6,
+        })
+    }
+
     fn heading(&self, part: Part) -> String {
         let Self { players, rate, parked, writers, .. } = self;
         match part {
@@ -84,7 +93,7 @@ impl Options {
 
     /// On fresh servers, so that no part inherits another's heap or tables.
     fn measure(&self, part: Part, has_postgres: bool, nodes: usize) -> Result<Figures> {
-        let (audience, time) = (self.audience(part), Duration::from_secs(self.seconds));
+        let (audience, time) = (self.audience(part), Duration::from_secs(self.seconds(part)));
         allow_open_files(audience.connections())?;
         let mut recipe = Recipe::new(&self.rejoin);
         recipe.add_file("--title", "title.toml", audience.title());
@@ -110,7 +119,7 @@ fn main() -> Result<()> {
             Ok((name, options.measure(part, has_postgres, nodes).context(name)?))
         };
         let columns = SET_UPS.into_iter().map(measure).collect::<Result<Vec<_>>>()?;
-        println!("\n{}, for {} s\n", options.heading(part), options.seconds);
+        println!("\n{}, for {} s\n", options.heading(part), options.seconds(part));
         print!("{}", markdown(&columns));
     }
     println!("\nLoad average: {}", load_average()?);
