@@ -17,7 +17,8 @@ pub struct State([u8; STATE_BYTES]);
 impl State {
     /// The 64 bytes that `from` sends as its state `number`, counting from 0.
     pub fn new(from: HostId, number: u32) -> Self {
-        let mut bytes = std::array::from_fn(|at| number.wrapping_add(from + at as u32) as u8);
+        let first = number.wrapping_add(from) as u8;
+        let mut bytes = std::array::from_fn(|at| first.wrapping_add(at as u8));
         bytes[..4].copy_from_slice(&number.to_le_bytes());
         Self(bytes)
     }

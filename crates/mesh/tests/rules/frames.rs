@@ -69,6 +69,13 @@ fn the_reference_game_notices_gaps_swaps_and_damage() {
     assert_eq!(checker.check(&damaged).unwrap_err(), "state 3 of host 2 is damaged");
 }
 
+#[test]
+fn the_reference_game_takes_any_host_number() {
+    let state = decode(&State::new(u32::MAX, 0).message().frame(1, u32::MAX, Duration::ZERO));
+    assert_eq!(state.body[..6], [0, 0, 0, 0, 3, 4]);
+    assert_eq!(Checker::default().check(&state), Ok(()));
+}
+
 proptest! {
     #[test]
     fn no_manager_s_message_from_one_host_harms_the_links_between_others(
