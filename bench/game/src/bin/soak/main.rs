@@ -38,6 +38,36 @@ struct Options {
     minutes: u64,
 }
 
+struct Sample {
+    memory_kib: f64,
+    heap_kib: f64,
+    files: f64,
+}
+
+impl Sample {
+    fn take(usage: Usage) -> Result<Self> {
+        Ok(Self {
+            memory_kib: usage.memory_kib()? as f64,
+            heap_kib: usage.heap_kib()? as f64,
+            files: usage.open_files()? as f64,
+        })
+    }
+
+    /// A mean would follow how many samples happen to catch the 19 MiB of a password's hash.
+    fn median(samples: &[Self]) -> Self {
+        let of = |figure: fn(&Self) -> f64| {
+            let mut values: Vec<_> = samples.iter().map(figure).collect();
+            values.sort_by(f64::total_cmp);
+            values[values.len() / 2]
+        };
+        Self {
+            memory_kib: of(|it| it.memory_kib),
+            heap_kib: of(|it| it.heap_kib),
+            files: of(|it| it.files),
+        }
+    }
+}
+
 type Visit<'a> = (&'static str, &'a (dyn Fn(u32) -> Result<()> + Sync));
 
 fn main() -> Result<()> {
@@ -57,11 +87,12 @@ fn main() -> Result<()> {
         ("rounds of the admin API", &|round| visits::administer(&node, round)),
     ];
     let samples = keep_busy(&visits, node.usage(), Duration::from_secs(60 * options.minutes))?;
-    let quarters = samples.chunks(SAMPLES as usize / 4).map(means).collect::<Vec<_>>();
-    let column = |(number, &[memory, files]): (u8, &[f64; 2])| {
+    let quarters = samples.chunks(SAMPLES as usize / 4).map(Sample::median).collect::<Vec<_>>();
+    let column = |(number, quarter): (u8, &Sample)| {
         let mut figures = Figures::default();
-        figures.add("PSS, MiB", 1, memory / 1024.0);
-        figures.add("Open files", 0, files);
+        figures.add("PSS, MiB", 1, quarter.memory_kib / 1024.0);
+        figures.add("PSS without code, MiB", 1, quarter.heap_kib / 1024.0);
+        figures.add("Open files", 0, quarter.files);
         (format!("Quarter {number}"), figures)
     };
     println!("\n{}", markdown(&(1..).zip(&quarters).map(column).collect::<Vec<_>>()));
@@ -70,14 +101,15 @@ fn main() -> Result<()> {
     let files = node.usage().open_files()?;
     println!("Open files: {idle_files} before anybody came, {files} after all had left");
     ensure!(node.errors().is_empty(), "the server logged errors: {:#?}", node.errors());
-    ensure!(quarters[3][0] <= quarters[1][0] * MEMORY_TOLERANCE, "memory has grown");
-    ensure!(quarters[3][1] <= quarters[1][1] * FILES_TOLERANCE, "open files have grown");
+    let (second, last) = (&quarters[1], &quarters[3]);
+    ensure!(last.memory_kib <= second.memory_kib * MEMORY_TOLERANCE, "memory has grown");
+    ensure!(last.files <= second.files * FILES_TOLERANCE, "open files have grown");
     ensure!(files <= idle_files + DATABASE_FILES, "files were left open");
     Ok(())
 }
 
-/// Repeats each visit on a thread of its own. Returns samples of memory and open files.
-fn keep_busy(visits: &[Visit], usage: Usage, time: Duration) -> Result<Vec<[u64; 2]>> {
+/// Repeats each visit on a thread of its own, and samples the server meanwhile.
+fn keep_busy(visits: &[Visit], usage: Usage, time: Duration) -> Result<Vec<Sample>> {
     let over = &AtomicBool::new(false);
     scope(|threads| {
         let repeat = |&(name, visit): &Visit| {
@@ -91,16 +123,10 @@ fn keep_busy(visits: &[Visit], usage: Usage, time: Duration) -> Result<Vec<[u64;
             sleep(time / SAMPLES);
             !visitors.iter().any(|visitor| visitor.is_finished())
         });
-        let samples = moments.map(|_| Ok([usage.memory_kib()?, usage.open_files()?])).collect();
+        let samples = moments.map(|_| Sample::take(usage)).collect();
         over.store(true, Ordering::Relaxed);
         let outcomes: Vec<_> = visitors.into_iter().map(|visitor| visitor.join()).collect();
         outcomes.into_iter().try_for_each(|it| it.map_err(|_| anyhow!("a request failed"))?)?;
         samples
-    })
-}
-
-fn means(samples: &[[u64; 2]]) -> [f64; 2] {
-    [0, 1].map(|it| {
-        samples.iter().map(|sample| sample[it] as f64).sum::<f64>() / samples.len() as f64
     })
 }
