@@ -117,6 +117,22 @@ impl Ui {
         self.buttons[button.id()].is_down()
     }
 
+    /// Either one.
+    pub fn holds_shift(&self) -> bool {
+        self.holds(&[Button::SHIFT_LEFT, Button::SHIFT_RIGHT])
+    }
+
+    /// Or Command.
+    pub fn holds_control(&self) -> bool {
+        self.holds(&[Button::CONTROL_LEFT, Button::CONTROL_RIGHT])
+            || self.holds(&[Button::META_LEFT, Button::META_RIGHT])
+    }
+
+    /// One that has just come up counts: a slow frame can hold both a shortcut's key and that release.
+    fn holds(&self, modifiers: &[Button]) -> bool {
+        modifiers.iter().any(|&key| self.is_down(key) || self.released(key))
+    }
+
     /// The lowest-numbered button whose press in this frame has not been taken.
     pub fn first_pressed(&self) -> Option<Button> {
         Button::numbered(self.buttons.iter().position(|&state| state == State::Pressed)?)

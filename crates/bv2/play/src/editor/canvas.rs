@@ -5,7 +5,7 @@ use port_host::Button;
 
 use super::brush::{Brush, Mirror, Patch, Tool};
 use super::document::Document;
-use super::panels::{self, WORKSPACE};
+use super::panels::WORKSPACE;
 use super::plan::Plan;
 use crate::stage::View;
 use crate::ui::palette::*;
@@ -120,7 +120,7 @@ impl Canvas {
             self.view = whole;
         }
         for (key, direction) in PAN_KEYS {
-            if ui.is_down(key) && !panels::holds_control(ui) {
+            if ui.is_down(key) && !ui.holds_control() {
                 self.view.centre += direction * PAN_SPEED * self.view.height * ui.frame_seconds;
             }
         }

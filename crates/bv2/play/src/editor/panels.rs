@@ -31,12 +31,6 @@ const TOOLS: [(Tool, Button, &str, Colour); 6] = [
     (Tool::Flag(Flag::Red), Button::DIGIT_6, "Red flag", RED),
 ];
 
-/// Or Command.
-pub fn holds_control(ui: &Ui) -> bool {
-    let keys = [Button::CONTROL_LEFT, Button::CONTROL_RIGHT, Button::META_LEFT, Button::META_RIGHT];
-    keys.into_iter().any(|key| ui.is_down(key))
-}
-
 impl Editor {
     pub(super) fn is_over_a_panel(&self, pointer: Vec2) -> bool {
         [BAR, STATUS, TOOLBOX].iter().any(|panel| panel.contains(pointer))
@@ -56,9 +50,9 @@ impl Editor {
         ui.fill(BAR, PANEL);
         let mut room = BAR.inset(10.0, 8.0);
         let mut slot = |width: f32, gap: f32| Rect { width, ..room.cut_left(width + gap) };
-        let shift = ui.is_down(Button::SHIFT_LEFT) || ui.is_down(Button::SHIFT_RIGHT);
+        let shift = ui.holds_shift();
         let [z, y, s] = [Button::KEY_Z, Button::KEY_Y, Button::KEY_S]
-            .map(|key| holds_control(ui) && ui.pressed(key));
+            .map(|key| ui.holds_control() && ui.pressed(key));
         let button = |ui: &mut Ui, area, text, is_enabled: bool| {
             if !is_enabled {
                 ui.disabled_button(area, text);

@@ -176,12 +176,12 @@ fn with_editor(files: Files, visit: impl FnOnce(&mut Editor, &mut Context)) -> F
     after_input(files, "", visit)
 }
 
-/// Each of the `steps`, which commas part, is a line of a host's script and takes a frame. A pixel
-/// is a unit.
+/// Each of the `steps`, which commas part, is a line of a host's script and takes a frame. Those
+/// joined by `&` share one. A pixel is a unit.
 fn after_input(files: Files, steps: &str, visit: impl FnOnce(&mut Editor, &mut Context)) -> Files {
     let steps: Vec<_> = steps.split_terminator(',').collect();
-    let script: String =
-        (1..).zip(&steps).map(|(at, step)| format!("{at} {}\n", step.trim())).collect();
+    let events = (1..).zip(&steps).flat_map(|(at, step)| step.split('&').map(move |it| (at, it)));
+    let script: String = events.map(|(at, event)| format!("{at} {}\n", event.trim())).collect();
     let host = Headless::new([1067, 600], Box::new(port_gl1::es::Null), script.parse().unwrap());
     let (mut platform, gl) = Platform::open(Box::new(host), Shape::Wide).unwrap();
     let mut context = Context {
@@ -261,6 +261,19 @@ fn a_click_on_a_tool_paints_nothing_and_control_s_saves_its_spawn_point() {
     let saved = shelf::open(&after_input(files(), steps, |_, _| {}), "My-Map").unwrap();
     assert_eq!(saved.map().spawns(), [vec3(12.5, 9.5, 0.25)]);
     assert_eq!(saved.map().area(), 23 * 17);
+}
+
+#[test]
+fn a_shortcut_counts_though_its_modifiers_come_up_within_the_frame() {
+    let undo = format!("{DRAG_ACROSS}, down ControlLeft, down KeyZ & up KeyZ & up ControlLeft");
+    after_input(files(), &undo, |editor, _| assert!(editor.document.can_redo()));
+
+    let redo = format!(
+        "{undo}, down ControlLeft, down ShiftLeft, down KeyZ & up ShiftLeft & up ControlLeft"
+    );
+    after_input(files(), &redo, |editor, _| {
+        assert_eq!(editor.document.map().area(), 23 * 17 - 13);
+    });
 }
 
 #[test]

@@ -112,9 +112,8 @@ impl Ui {
         let widgets = std::mem::take(&mut self.focus.widgets);
         let from = self.focus.focused.filter(|area| widgets.contains(area));
         let next = if self.pressed(Button::TAB) && !widgets.is_empty() {
-            let backwards = self.is_down(Button::SHIFT_LEFT) || self.is_down(Button::SHIFT_RIGHT);
             let at = widgets.iter().position(|&area| Some(area) == from);
-            let step = if backwards { widgets.len() - 1 } else { 1 };
+            let step = if self.holds_shift() { widgets.len() - 1 } else { 1 };
             Some(widgets[at.map_or(0, |at| (at + step) % widgets.len())])
         } else {
             let towards = |step| {
