@@ -9,6 +9,7 @@
 //!
 //! Clients load a download without checking anything, so the checks here protect them too.
 
+use bytes::Bytes;
 use glam::{Vec3, ivec2};
 
 use crate::grid::{Cell, Grid};
@@ -26,9 +27,6 @@ const TEAM_DEATHMATCH: i16 = 1;
 const CAPTURE_THE_FLAG: i16 = 2;
 const BOMB: i16 = 3;
 const SECTIONS: usize = 4;
-
-/// The bit of a cell's first byte that makes it open. The others hold its height.
-const OPEN: u8 = 0x80;
 
 /// Why some bytes are not a `.bvm` file, and where that shows.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -64,7 +62,14 @@ pub enum BvmFault {
 
 impl Map {
     /// Reads any of the four versions. Bytes after the map's end are ignored.
+    ///
+    /// A flag pod or a point of the bomb mode that lies off the grid counts as not set.
     pub fn from_bvm(bytes: &[u8]) -> Result<Self, BvmError> {
+        Self::sharing(&Bytes::copy_from_slice(bytes))
+    }
+
+    /// As [`Map::from_bvm`], but the cells stay in `bytes`.
+    pub(crate) fn sharing(bytes: &Bytes) -> Result<Self, BvmError> {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(BvmError { offset: MAX_FILE_BYTES, fault: BvmFault::TooLarge });
         }
@@ -104,7 +109,7 @@ impl Map {
 }
 
 struct Reader<'a> {
-    bytes: &'a [u8],
+    bytes: &'a Bytes,
     /// Where the field last read starts.
     field: usize,
     next: usize,
@@ -155,37 +160,53 @@ impl Reader<'_> {
         }
     }
 
-    fn cell(&mut self) -> Result<Cell, BvmError> {
-        let [shape, dirt] = self.take("the grid")?;
-        Ok(Cell { is_wall: shape & OPEN == 0, height: shape & !OPEN, dirt })
-    }
-
     fn grid(&mut self) -> Result<Grid, BvmError> {
         let size = ivec2(self.side("the width")?, self.side("the height")?);
-        let cells = (0..size.element_product()).map(|_| self.cell()).collect::<Result<_, _>>()?;
-        Ok(Grid { size, cells })
+        let start = self.next;
+        for _ in 0..size.element_product() {
+            self.take::<{ Cell::BYTES }>("the grid")?;
+        }
+        Ok(Grid { size, bytes: self.bytes.slice(start..self.next) })
     }
 
-    fn point(&mut self, grid: &Grid, what: &'static str) -> Result<Vec3, BvmError> {
+    fn point(&mut self, what: &'static str) -> Result<Vec3, BvmError> {
         let bytes = self.take::<12>(what)?;
         let (axes, _) = bytes.as_chunks();
-        let point = Vec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(axes[axis])));
-        if !grid.contains(point) {
-            return Err(self.error(BvmFault::OffGrid { what, point }));
-        }
-        Ok(point)
+        Ok(Vec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(axes[axis]))))
     }
 
+    /// Editors leave these behind when a map is made smaller, and most game types never use them.
     fn pair(&mut self, grid: &Grid, what: &'static str) -> Result<[Vec3; 2], BvmError> {
-        Ok([self.point(grid, what)?, self.point(grid, what)?])
+        let pair = [self.point(what)?, self.point(what)?];
+        Ok(pair.map(|point| if grid.contains(point) { point } else { Vec3::ZERO }))
     }
 
-    fn spawns(&mut self, grid: &Grid) -> Result<Vec<Vec3>, BvmError> {
+    fn spawn_count(&mut self) -> Result<usize, BvmError> {
         let count = self.number("a count of spawn points")?;
-        if !usize::try_from(count).is_ok_and(|count| count <= MAX_SPAWNS) {
-            return Err(self.error(BvmFault::SpawnCount(count)));
+        let allowed = usize::try_from(count).ok().filter(|&count| count <= MAX_SPAWNS);
+        allowed.ok_or(self.error(BvmFault::SpawnCount(count)))
+    }
+
+    /// Every game type uses these.
+    fn spawns(&mut self, grid: &Grid) -> Result<Vec<Vec3>, BvmError> {
+        let what = "a spawn point";
+        (0..self.spawn_count()?)
+            .map(|_| match self.point(what)? {
+                point if grid.contains(point) => Ok(point),
+                point => Err(self.error(BvmFault::OffGrid { what, point })),
+            })
+            .collect()
+    }
+
+    fn team_spawns(&mut self, grid: &Grid) -> Result<[Vec<Vec3>; 2], BvmError> {
+        let mut teams = [Vec::new(), Vec::new()];
+        for team in &mut teams {
+            for _ in 0..self.spawn_count()? {
+                team.push(self.point("a spawn point")?);
+            }
+            team.retain(|&point| grid.contains(point));
         }
-        (0..count).map(|_| self.point(grid, "a spawn point")).collect()
+        Ok(teams)
     }
 
     fn places(&mut self, grid: &Grid) -> Result<Places, BvmError> {
@@ -193,7 +214,7 @@ impl Reader<'_> {
             pods: self.pair(grid, "a flag pod")?,
             objectives: self.pair(grid, "an objective")?,
             spawns: self.spawns(grid)?,
-            team_spawns: [self.spawns(grid)?, self.spawns(grid)?],
+            team_spawns: self.team_spawns(grid)?,
         })
     }
 
@@ -205,7 +226,7 @@ impl Reader<'_> {
                 CAPTURE_THE_FLAG => places.pods = self.pair(grid, "a flag pod")?,
                 BOMB => {
                     places.objectives = self.pair(grid, "an objective")?;
-                    places.team_spawns = [self.spawns(grid)?, self.spawns(grid)?];
+                    places.team_spawns = self.team_spawns(grid)?;
                 }
                 unknown => return Err(self.error(BvmFault::Section(unknown))),
             }
@@ -230,9 +251,7 @@ impl Writer {
     fn grid(&mut self, grid: &Grid) {
         self.number(grid.size.x as i16);
         self.number(grid.size.y as i16);
-        for cell in &grid.cells {
-            self.0.extend([if cell.is_wall { cell.height } else { cell.height | OPEN }, cell.dirt]);
-        }
+        self.0.extend_from_slice(&grid.bytes);
     }
 
     fn points(&mut self, points: &[Vec3]) {

@@ -17,7 +17,7 @@ pub enum Finding {
     NoSpawns,
     /// No cell inside the border is open. Nothing else is then checked.
     NoFloor,
-    /// This flag has no pod, which rules out capture the flag.
+    /// This flag has no pod on the grid, which rules out capture the flag.
     MissingPod(Flag),
     /// This flag's pod, at this point, is in a wall's cell.
     PodInWall(Flag, Vec3),
@@ -160,7 +160,7 @@ impl fmt::Display for Finding {
             Self::NoSpawns => write!(f, "there is no spawn point, so nobody can play"),
             Self::NoFloor => write!(f, "there is no floor inside the border, so nobody can play"),
             Self::MissingPod(flag) => {
-                write!(f, "there is no {flag} flag pod, which capture the flag needs")
+                write!(f, "there is no {flag} flag pod on the grid, which capture the flag needs")
             }
             Self::PodInWall(flag, at) => {
                 write!(f, "the {flag} flag pod at {} is in a wall", xy(at))

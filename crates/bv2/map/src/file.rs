@@ -2,26 +2,30 @@
 
 use std::fmt;
 
+use bytes::Bytes;
+
 use crate::{BvmError, Map, MapName, TextError};
 
-/// A named map together with the `.bvm` bytes that clients download.
+/// A named map together with the `.bvm` bytes that clients download. It takes little more memory
+/// than those bytes, which clones share.
 #[derive(Clone, PartialEq)]
 pub struct MapFile {
     name: MapName,
     map: Map,
-    bvm: Vec<u8>,
+    bvm: Bytes,
 }
 
 impl MapFile {
     /// Validates a `.bvm` file and keeps its bytes unchanged.
     pub fn from_bvm(name: MapName, bvm: Vec<u8>) -> Result<Self, BvmError> {
-        Ok(Self { name, map: Map::from_bvm(&bvm)?, bvm })
+        let bvm = Bytes::from(bvm.into_boxed_slice());
+        Ok(Self { name, map: Map::sharing(&bvm)?, bvm })
     }
 
     /// Reads a `.map` file and turns it into a `.bvm` for download.
     pub fn from_text(name: MapName, text: &str) -> Result<Self, TextError> {
-        let map = Map::from_text(text)?;
-        Ok(Self { name, bvm: map.to_bvm(), map })
+        let bvm = Map::from_text(text)?.to_bvm();
+        Ok(Self::from_bvm(name, bvm).expect("every map reads back from its .bvm"))
     }
 
     /// What rotations list it as, and clients ask for.
@@ -49,7 +53,7 @@ impl fmt::Debug for MapFile {
 /// Stored as its name and its `.bvm`, which is validated again when it is read.
 impl serde::Serialize for MapFile {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.name, &self.bvm).serialize(serializer)
+        (&self.name, self.bvm()).serialize(serializer)
     }
 }
 

@@ -1,6 +1,10 @@
 //! The cells of a map.
 
+use bytes::Bytes;
 use glam::{IVec2, Vec3, ivec2};
+
+/// The bit of a cell's first byte that makes it open. The others hold its height.
+const OPEN: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell {
@@ -10,17 +14,39 @@ pub(crate) struct Cell {
     pub dirt: u8,
 }
 
+impl Cell {
+    pub const BYTES: usize = 2;
+
+    fn from_bytes([shape, dirt]: [u8; Self::BYTES]) -> Self {
+        Self { is_wall: shape & OPEN == 0, height: shape & !OPEN, dirt }
+    }
+
+    fn to_bytes(self) -> [u8; Self::BYTES] {
+        [if self.is_wall { self.height } else { self.height | OPEN }, self.dirt]
+    }
+}
+
 /// A rectangle of cells, row by row from y = 0.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Grid {
     pub size: IVec2,
-    pub cells: Vec<Cell>,
+    /// As a `.bvm` file has them, so that a map and its file can share one copy.
+    pub bytes: Bytes,
 }
 
 impl Grid {
+    pub fn new(size: IVec2, cells: impl IntoIterator<Item = Cell>) -> Self {
+        Self { size, bytes: cells.into_iter().flat_map(Cell::to_bytes).collect() }
+    }
+
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> {
+        self.bytes.as_chunks().0.iter().copied().map(Cell::from_bytes)
+    }
+
     pub fn get(&self, at: IVec2) -> Option<Cell> {
         let is_inside = (0..self.size.x).contains(&at.x) && (0..self.size.y).contains(&at.y);
-        is_inside.then(|| self.cells[(at.y * self.size.x + at.x) as usize])
+        let cells = self.bytes.as_chunks().0;
+        is_inside.then(|| Cell::from_bytes(cells[(at.y * self.size.x + at.x) as usize]))
     }
 
     /// Whether a cell is open and not in the outer ring, which babos never enter.

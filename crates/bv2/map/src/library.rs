@@ -51,8 +51,14 @@ impl MapLibrary {
     }
 
     /// Adds a map, in place of any other with that name.
-    pub fn insert(&mut self, file: MapFile) {
-        self.files.insert(file.name().clone(), Arc::new(file));
+    pub fn insert(&mut self, file: impl Into<Arc<MapFile>>) {
+        let file = file.into();
+        self.files.insert(file.name().clone(), file);
+    }
+
+    /// Takes a map out, and gives it back if it was there.
+    pub fn remove(&mut self, name: &MapName) -> Option<Arc<MapFile>> {
+        self.files.remove(name)
     }
 
     /// Ignores ASCII case. `None` also for a text that cannot name a map.
@@ -61,7 +67,7 @@ impl MapLibrary {
     }
 
     /// Every map, in the order of its name.
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<MapFile>> {
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<MapFile>> + Clone {
         self.files.values()
     }
 }

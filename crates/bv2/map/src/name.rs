@@ -19,9 +19,9 @@ pub struct MapName(Box<str>);
 pub enum NameError {
     #[error("a map name cannot be empty")]
     Empty,
-    #[error("a map name has at most {max} bytes, and this one has {0}", max = MapName::MAX_BYTES)]
+    #[error("a map name has at most {max} bytes, where an accented letter takes two or three, and this one has {0}; shorten it", max = MapName::MAX_BYTES)]
     TooLong(usize),
-    #[error("a map name cannot contain {0:?}")]
+    #[error("a map name cannot contain {0:?}; leave that out")]
     Forbidden(String),
 }
 

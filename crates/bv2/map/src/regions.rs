@@ -31,7 +31,7 @@ pub(crate) struct Regions<'a> {
 
 impl<'a> Regions<'a> {
     pub fn of(map: &'a Map) -> Self {
-        let mut regions = Self { map, cells: vec![None; map.grid.cells.len()] };
+        let mut regions = Self { map, cells: vec![None; map.grid.cells().len()] };
         for cell in cells_between(IVec2::ZERO, map.grid.size - 1) {
             if regions.is_unclaimed(cell) {
                 regions.flood(cell);

@@ -141,9 +141,25 @@ fn a_bad_field_is_named_with_its_offset() {
 }
 
 #[test]
-fn a_pod_that_is_not_a_number_is_refused() {
-    let error = Map::from_bvm(&patched(SECTIONS_AT + 6, &f32::NAN.to_le_bytes())).unwrap_err();
-    assert_eq!(error.to_string(), "at byte 81: a flag pod at [NaN, 1.5, 0] is not on the grid");
+fn a_pod_off_the_grid_rules_out_only_capture_the_flag() {
+    for x in [-3.0, 40.0, f32::NAN] {
+        let map = Map::from_bvm(&patched(SECTIONS_AT + 6, &x.to_le_bytes())).unwrap();
+        assert_eq!(map.game_types(), ["deathmatch", "team deathmatch", "Champion"]);
+    }
+}
+
+#[test]
+fn points_of_the_bomb_mode_off_the_grid_rule_out_nothing() {
+    let text =
+        "objective: 1.5 1.5\nobjective: 2.5 1.5\nred spawn: 1.5 1.5\n[grid]\n#####\n#B*R#\n#####";
+    let mut bvm = Map::from_text(text).unwrap().to_bvm();
+    for from_end in [12, 40] {
+        let at = bvm.len() - from_end;
+        bvm[at..at + 4].copy_from_slice(&99f32.to_le_bytes());
+    }
+    let map = Map::from_bvm(&bvm).unwrap();
+    assert_eq!(map.game_types().len(), 4);
+    assert_eq!((map.objectives()[0], map.team_spawns()[1].len()), (vec3(0.0, 0.0, 0.0), 0));
 }
 
 #[test]

@@ -41,7 +41,10 @@ fn nobody_plays_without_a_spawn_point_or_a_floor() {
 #[test]
 fn a_missing_pod_rules_out_capture_the_flag() {
     let map = map("", "B*****");
-    assert_eq!(report(&map), ["warning: there is no red flag pod, which capture the flag needs"]);
+    assert_eq!(
+        report(&map),
+        ["warning: there is no red flag pod on the grid, which capture the flag needs"]
+    );
     assert_eq!(map.game_types(), ["deathmatch", "team deathmatch", "Champion"]);
 }
 

@@ -44,3 +44,14 @@ fn an_added_map_shadows_a_built_in_one() {
     assert!(library.iter().map(|file| file.name().clone()).eq(MapLibrary::built_in_names()));
     assert!(library.get("DM-Nowhere").is_none() && library.get("../x").is_none());
 }
+
+#[test]
+fn libraries_and_clones_share_a_map() {
+    let kiln = MapLibrary::built_in().remove(&name("dm-kiln")).unwrap();
+    let mut library = MapLibrary::default();
+    library.insert(kiln.clone());
+
+    let copy = MapFile::clone(library.get("DM-Kiln").unwrap());
+    assert!(std::ptr::eq(copy.bvm(), kiln.bvm()));
+    assert!(library.remove(kiln.name()).is_some() && library.iter().next().is_none());
+}

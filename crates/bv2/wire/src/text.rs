@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::layout::Field;
 
 /// The glyphs of bytes 0x80 to 0x9F. The game's font has none above.
@@ -34,6 +36,7 @@ impl Text {
     /// Reads text as operators type it: `^1` to `^9` are colours.
     pub fn from_markup(markup: &str) -> Self {
         let mut bytes = Vec::with_capacity(markup.len());
+        let markup = Self::simplify(markup);
         let mut characters = markup.chars().peekable();
         while let Some(character) = characters.next() {
             match characters.next_if(|next| character == '^' && matches!(next, '1'..='9')) {
@@ -52,7 +55,23 @@ impl Text {
     /// Takes `text` with no colour codes, or gives the first character that the game cannot show.
     pub fn literal(text: &str) -> Result<Self, char> {
         let byte = |c: char| Self::byte_for(c).filter(|_| !c.is_control()).ok_or(c);
-        text.chars().map(byte).collect::<Result<Vec<_>, _>>().map(Self::from)
+        Self::simplify(text).chars().map(byte).collect::<Result<Vec<_>, _>>().map(Self::from)
+    }
+
+    /// Undoes what phones and word processors do to plain text, and joins accents to their letters.
+    /// Every conversion to game text starts with this.
+    pub fn simplify(text: &str) -> String {
+        let is_invisible = |c: &char| {
+            matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}')
+        };
+        let text: String = text.chars().filter(|c| !is_invisible(c)).nfc().map(plain).collect();
+        text.replace('…', "...").replace('ß', "ss").replace('œ', "oe").replace('Œ', "OE")
+    }
+
+    /// With `^1` to `^9` in place of the colour codes, as they were typed.
+    pub fn spelt_out(&self) -> Self {
+        let spell = |&byte: &u8| if is_colour(byte) { vec![b'^', b'0' + byte] } else { vec![byte] };
+        Self(self.0.iter().flat_map(spell).collect())
     }
 
     /// The inverse of [`Text::from_markup`].
@@ -67,8 +86,9 @@ impl Text {
         markup
     }
 
-    /// The byte that stands for `character`, if the game has one.
+    /// The byte that stands for `character` or for its plain form, if the game has one.
     pub fn byte_for(character: char) -> Option<u8> {
+        let character = plain(character);
         match character.is_ascii() {
             true => Some(character as u8),
             false => ACCENTS.iter().position(|&accent| accent == character).map(|i| 0x80 + i as u8),
@@ -103,6 +123,17 @@ impl Text {
     }
 }
 
+/// The ASCII form of a typographic quote, dash or space.
+fn plain(character: char) -> char {
+    match character {
+        '‘' | '’' | '‚' | '‛' | 'ʼ' | '′' | '´' | '‹' | '›' => '\'',
+        '“' | '”' | '„' | '‟' | '″' | '«' | '»' => '"',
+        '\u{2010}'..='\u{2015}' | '−' => '-',
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => ' ',
+        other => other,
+    }
+}
+
 fn until_nul(bytes: &[u8]) -> &[u8] {
     bytes.split(|&byte| byte == 0).next().unwrap_or_default()
 }
@@ -132,7 +163,8 @@ fn harmless(byte: u8) -> u8 {
 /// Characters that the game cannot show become `?`.
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
-        text.chars()
+        Self::simplify(text)
+            .chars()
             .map(|character| Self::byte_for(character).unwrap_or(b'?'))
             .collect::<Vec<_>>()
             .into()
@@ -182,6 +214,11 @@ impl Secret {
     /// Whether the client gave none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// As it was typed, up to `bytes`, whether or not the client made a colour code of `^2`.
+    pub fn spelt_out(&self, bytes: usize) -> Self {
+        Self(self.0.spelt_out().cut(bytes))
     }
 
     /// Compares without ASCII case, as the game does, and without stopping at a difference.

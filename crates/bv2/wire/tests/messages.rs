@@ -100,3 +100,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn what_phones_type_becomes_what_the_font_has() {
+    use bv2_wire::Text;
+
+    let (typed, plain) =
+        ("It’s “ope\u{301}n” – so\u{a0}gro\u{ad}ß…", "It's \"opén\" - so gross...");
+    let all = [Text::from(typed), Text::from_markup(typed), Text::literal(typed).unwrap()];
+    assert_eq!(all.map(|text| text.to_string()), [plain; 3]);
+    assert_eq!(Text::try_from_markup("^2it’s"), Ok(Text::from_bytes(b"\x02it's")));
+    assert_eq!(Text::literal("a^2b"), Ok(Text::from_bytes(b"a^2b")));
+    assert_eq!(Text::try_from_markup("to 東京"), Err('東'));
+}

@@ -36,9 +36,10 @@ impl Map {
         let mut map = picture.map;
         header::apply(&layout.header, &mut map)?;
 
+        let mut cells: Vec<_> = map.grid.cells().collect();
         if let Some(block) = &layout.heights {
             let heights = numbers(block, map.grid.size, MAX_WALL_HEIGHT)?;
-            for (index, cell) in map.grid.cells.iter_mut().enumerate() {
+            for (index, cell) in cells.iter_mut().enumerate() {
                 if !picture.shows_height[index] {
                     cell.height = heights[index];
                 }
@@ -46,9 +47,10 @@ impl Map {
         }
         let dirt = match &layout.dirt {
             Some(block) => numbers(block, map.grid.size, u8::MAX)?,
-            None => dirt::generate(&map.grid),
+            None => dirt::generate(&Grid::new(map.grid.size, cells.iter().copied())),
         };
-        map.grid.cells.iter_mut().zip(dirt).for_each(|(cell, dirt)| cell.dirt = dirt);
+        let cells = cells.into_iter().zip(dirt).map(|(cell, dirt)| Cell { dirt, ..cell });
+        map.grid = Grid::new(map.grid.size, cells);
         Ok(map)
     }
 }
@@ -77,10 +79,4 @@ fn numbers(block: &Block, size: IVec2, max: u8) -> Result<Vec<u8>, TextError> {
 /// The point that a symbol in a cell stands for.
 fn centre(cell: IVec2, z: f32) -> Vec3 {
     (cell.as_vec2() + 0.5).extend(z)
-}
-
-impl Grid {
-    fn rows_from_top(&self) -> impl Iterator<Item = &[Cell]> {
-        self.cells.chunks(self.size.x as usize).rev()
-    }
 }

@@ -43,7 +43,7 @@ pub(super) fn read(block: &Block) -> Result<Picture, TextError> {
         author: Vec::new(),
         theme: Theme::default(),
         weather: Weather::default(),
-        grid: Grid { size, cells },
+        grid: Grid::new(size, cells),
         places: marks.into_places()?,
     };
     Ok(Picture { map, shows_height })

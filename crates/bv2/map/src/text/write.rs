@@ -101,8 +101,10 @@ impl<'a> Text<'a> {
         show: impl Fn(IVec2, Cell) -> String,
     ) -> fmt::Result {
         writeln!(f, "\n[{title}]")?;
-        for (row, y) in self.map.grid.rows_from_top().zip((0..self.map.height()).rev()) {
-            let cells: Vec<_> = row.iter().zip(0..).map(|(&c, x)| show(ivec2(x, y), c)).collect();
+        for y in (0..self.map.height()).rev() {
+            let row = (0..self.map.width()).map(|x| ivec2(x, y));
+            let cells: Vec<_> =
+                row.filter_map(|at| Some(show(at, self.map.grid.get(at)?))).collect();
             writeln!(f, "{}", cells.join(" "))?;
         }
         Ok(())
@@ -118,10 +120,10 @@ impl fmt::Display for Text<'_> {
         })?;
         let is_drawn_whole =
             |cell: &Cell| if cell.is_wall { cell.height <= 9 } else { cell.height == OPEN_HEIGHT };
-        if !grid.cells.iter().all(is_drawn_whole) {
+        if !grid.cells().all(|cell| is_drawn_whole(&cell)) {
             self.write_block(f, "heights", |_, cell| cell.height.to_string())?;
         }
-        if !grid.cells.iter().map(|cell| cell.dirt).eq(dirt::generate(grid)) {
+        if !grid.cells().map(|cell| cell.dirt).eq(dirt::generate(grid)) {
             self.write_block(f, "dirt", |_, cell| format!("{:3}", cell.dirt))?;
         }
         Ok(())
