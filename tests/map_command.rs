@@ -128,7 +128,7 @@ fn errors_name_the_file_and_the_cause_and_change_nothing() {
     fs::create_dir(folder.0.path().join("folder.bvm")).unwrap();
 
     for (arguments, error) in [
-        ("Gone.bvm", "cannot read Gone.bvm: "),
+        ("Gone.bvm", "cannot read Gone.bvm: there is no such file; check its name"),
         ("folder.bvm", "cannot read folder.bvm: it is not a file"),
         ("Typo.map", "cannot read Typo.map: line 3, column 2"),
         ("DM-Klin", "nor a built-in map (CHP-Octet, "),

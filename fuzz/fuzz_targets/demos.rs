@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(init: sow((0..4).flat_map(seeds)), |input: &[u8]| {
     let mut records = Vec::new();
     for part in parts(input) {
         match *part {
-            // An idle session's demo may rightly hold years of ticks.
+            // Long runs of ticks would leave no time for anything else.
             [1, ticks, ..] => records.extend([1, 4, 0, 0, 0, ticks % 64, 0, 0, 0]),
             [tag @ 0..=3, ref body @ ..] => {
                 let body = if tag == 0 { widened(body) } else { body.into() };

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use bv2_map::{MAX_FILE_BYTES, Map, MapLibrary, MapName};
 
 use control::files;
@@ -135,10 +135,17 @@ fn export(source: &Path, target: &Path) -> anyhow::Result<()> {
 /// Unlike a server, this takes a file of any name.
 fn load(source: &Path) -> anyhow::Result<Map> {
     let read = || match Format::of(source) {
-        Some(Format::Bvm | Format::Text) if !fs::metadata(source)?.is_file() => {
-            bail!("it is not a file")
+        Some(Format::Bvm | Format::Text) if !source.try_exists()? => {
+            bail!("there is no such file; check its name and folder")
         }
-        Some(Format::Bvm) => Ok(Map::from_bvm(&files::read(source, MAX_FILE_BYTES)?)?),
+        Some(Format::Bvm | Format::Text) if !source.is_file() => {
+            bail!("it is not a file; name the maps inside it")
+        }
+        Some(Format::Bvm) => {
+            Map::from_bvm(&files::read(source, MAX_FILE_BYTES)?).map_err(|error| {
+                anyhow!("{error}; get a fresh copy, or save it again in a map editor")
+            })
+        }
         Some(Format::Text) => Ok(Map::from_text(&files::read_text(source, MAX_FILE_BYTES)?)?),
         _ => built_in(&source.to_string_lossy()),
     };

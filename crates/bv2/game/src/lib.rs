@@ -33,6 +33,7 @@ pub mod bans;
 pub mod command;
 mod dice;
 pub mod flight;
+mod map_names;
 pub mod scoring;
 pub mod script;
 mod session;

@@ -5,15 +5,17 @@
 mod config;
 mod launch;
 mod lines;
+mod warnings;
 
-use std::{fmt, io};
+use std::io;
 
 use bv2_wire::Text;
 pub use config::read_config;
 pub use launch::{Launch, ScriptError, launch};
+pub use warnings::{MAX_WARNINGS, Place, Warning, Warnings};
 
 use crate::Command;
-use crate::command::HostCommand;
+use crate::command::{HostCommand, ParseError, nearest};
 
 /// The largest script or configuration file.
 pub const MAX_BYTES: usize = 1 << 20;
@@ -24,44 +26,15 @@ const MAX_SCRIPTS: usize = 64;
 /// Finds the script that an `execute` names, and gives its path and its bytes.
 pub type Include<'a> = dyn FnMut(&str) -> io::Result<(String, Vec<u8>)> + 'a;
 
-/// A line of a file.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Place {
-    /// As messages name it.
-    pub file: String,
-    /// Counted from 1.
-    pub line: usize,
-}
-
-/// Something amiss that does not stop the reading. It displays as `file:line: cause`.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Warning {
-    /// The line that it is about.
-    pub place: Place,
-    /// What is wrong, in words for the operator.
-    pub cause: String,
-}
-
-impl Place {
-    /// A warning about this line.
-    pub fn warn(&self, cause: impl fmt::Display) -> Warning {
-        Warning { place: self.clone(), cause: cause.to_string() }
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.place.file, self.place.line, self.cause)
-    }
-}
-
 /// A script's commands, with those of the scripts that it executes in their places.
 #[derive(Debug, Default)]
 pub struct Script {
     /// In the order that they run. Each file's begin with [`Command::ForbidVotes`].
     pub commands: Vec<(Place, Command)>,
     /// Lines that were skipped, or that are read otherwise than their author may expect.
-    pub warnings: Vec<Warning>,
+    pub warnings: Warnings,
+    /// About the first skipped line that seems meant to set the game's password.
+    lost_password: Option<Warning>,
     /// The files being read, outermost first.
     open: Vec<String>,
     files_read: usize,
@@ -90,9 +63,12 @@ impl Script {
                 break;
             }
             let place = line.place.clone();
-            let command = match Command::parse(&with_colours(&line.text.replace('\t', " "))) {
+            let command = match parse(&line.text.replace('\t', " ")) {
                 Ok(command) => command,
                 Err(error) => {
+                    if self.lost_password.is_none() && names_password(&line.text) {
+                        self.lost_password = Some(place.warn(&error));
+                    }
                     self.warnings.push(place.warn(format_args!("skipped: {error}")));
                     continue;
                 }
@@ -101,6 +77,9 @@ impl Script {
                 place.warn(format_args!("this line runs here, but the original skipped it: {why}"))
             }));
             self.warnings.extend(line.lost_characters());
+            if let Command::Set(assignment) = &command {
+                self.warnings.extend(assignment.caveat().map(|caveat| place.warn(caveat)));
+            }
             match command {
                 Command::Host(HostCommand::Execute(name)) => self.execute(&place, &name, include),
                 command => self.commands.push((place, command)),
@@ -118,11 +97,27 @@ impl Script {
                     format!("{file} would execute itself")
                 }
                 Ok((file, bytes)) => return self.append(&file, &bytes, include),
-                Err(error) => format!("cannot read the script {name:?}: {error}"),
+                Err(error) => format!("cannot read the script {name:?}: {error}; check its name"),
             }
         };
         self.warnings.push(place.warn(format_args!("skipped: {problem}")));
     }
+}
+
+/// In a password, `^` is a character like any other.
+fn parse(line: &str) -> Result<Command, ParseError> {
+    match Command::parse(&line.into()) {
+        Ok(Command::Set(assignment)) if assignment.variable().is_secret() => {
+            Ok(Command::Set(assignment))
+        }
+        _ => Command::parse(&with_colours(line)),
+    }
+}
+
+/// Whether one of a line's first two words is `sv_password`, or a slip for it.
+fn names_password(line: &str) -> bool {
+    let mut words = line.split([' ', '\t', '=', '"']).filter(|word| !word.is_empty()).take(2);
+    words.any(|word| nearest(word, ["sv_password"].into_iter()).is_some())
 }
 
 /// `^1` to `^9` are colours. Before anything else, `^` removes itself and that character.

@@ -11,6 +11,7 @@ pub mod demo;
 mod download;
 mod fire;
 mod flags;
+mod households;
 mod items;
 mod join;
 mod movement;
@@ -21,11 +22,13 @@ mod player;
 mod projectiles;
 mod queries;
 mod rays;
+mod results;
 mod rotation;
 mod rounds;
 mod secondaries;
 mod shooting;
 mod spawning;
+mod speakers;
 mod teams;
 mod throttle;
 mod view;
@@ -43,8 +46,10 @@ pub use view::{Listing, Origin, PlayerView, Scoreboard, View};
 
 use self::player::Roster;
 use self::rotation::Rotation;
+pub(crate) use self::rotation::never_chosen;
 use self::rounds::Game;
-use crate::{BotFill, Setup, SetupError, Variables};
+use crate::script::MAX_WARNINGS;
+use crate::{BotFill, Setup, SetupError, Variables, map_names};
 
 /// One game of Babo Violent 2, from map to map, with up to 32 players.
 ///
@@ -59,6 +64,7 @@ pub struct Session {
     /// The library's names. A replay has these, and only the files that the game used.
     map_names: Vec<MapName>,
     recorder: Option<demo::Recorder>,
+    households: households::Households,
     logins: admin::Logins,
     mutes: mutes::Mutes,
     visitors: VecDeque<queries::Visitor>,
@@ -68,6 +74,11 @@ pub struct Session {
 /// What lasts from one game to the next, besides the variables and the players.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 struct House {
+    #[serde(default)]
+    edition: Edition,
+    /// As [`Setup::scripted`].
+    #[serde(default)]
+    scripted: bool,
     rotation: Rotation,
     votable: Vec<String>,
     vote: Option<votes::Vote>,
@@ -83,15 +94,27 @@ struct House {
     last_projectile_id: i32,
 }
 
+/// The rules in force. A demo records them, so that it replays as it was played.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Edition {
+    /// Those of rejoin 0.1.0, whose demos name no edition. Only a replay runs by them.
+    #[default]
+    First,
+    Second,
+}
+
 impl Session {
     /// Starts a game on [`Setup::first_map`]. All of its chance comes from `seed`.
     ///
-    /// A command of the setup that fails comes out as [`Event::CommandFailed`].
+    /// A command of the setup that fails comes out as [`Event::CommandFailed`], up to
+    /// [`MAX_WARNINGS`] of them.
     pub fn new(setup: &Setup, maps: Arc<MapLibrary>, seed: u64) -> Result<Self, SetupError> {
         let vars = setup.variables.clone();
         let rotation = Rotation::new(&setup.rotation, &maps);
         let first = setup.first_map(&maps)?;
         let house = House {
+            edition: Edition::Second,
+            scripted: setup.scripted,
             rotation,
             votable: setup.votable.clone(),
             closed_teams: setup.closed_teams.clone(),
@@ -102,8 +125,12 @@ impl Session {
         let game = Game::new(first, &vars, seed);
         let mut session = Self::assemble(vars, Roster::default(), house, game, maps);
         session.begin_demo();
+        let mut failures = 0;
         for command in &setup.commands {
-            if let Err(error) = session.execute(Issuer::Operator, command.clone()) {
+            if let Err(error) = session.execute(Issuer::Operator, command.clone())
+                && failures < MAX_WARNINGS
+            {
+                failures += 1;
                 session.report(Event::CommandFailed(error));
             }
         }
@@ -117,7 +144,7 @@ impl Session {
         game: Game,
         maps: Arc<MapLibrary>,
     ) -> Self {
-        let (logins, mutes, visitors, outputs) = Default::default();
+        let (households, logins, mutes, visitors, outputs) = Default::default();
         let (map_names, recorder) = (names_in(&maps), None);
         Self {
             vars,
@@ -127,6 +154,7 @@ impl Session {
             maps,
             map_names,
             recorder,
+            households,
             logins,
             mutes,
             visitors,
@@ -154,6 +182,7 @@ impl Session {
         if let Some(claimed) = message.claimed_slot().filter(|&claimed| claimed != from) {
             return Err(Violation::Impersonation { claimed });
         }
+        self.players[from].silent_since = self.house.last_net_id;
         match message {
             Pong { .. } => self.players[from].ping.answer(),
             Introduce { name, mac, .. } => self.introduce(from, name, &mac)?,
@@ -255,12 +284,22 @@ impl Session {
     }
 
     fn find_map(&mut self, name: &MapName) -> Result<Arc<MapFile>, SetupError> {
-        let file = self.maps.get(name.as_str()).cloned();
+        let file = self.maps.get(self.map_meant(name).as_str()).cloned();
         let file = file.ok_or_else(|| SetupError::UnknownMap(name.clone()))?;
         if let Some(recorder) = &mut self.recorder {
             recorder.note_map(&file);
         }
         Ok(file)
+    }
+
+    /// A command is game text, which cannot spell every map's name.
+    fn map_meant<'a>(&'a self, typed: &'a MapName) -> &'a MapName {
+        let meant = map_names::meant(self.map_names.iter(), typed);
+        meant.filter(|_| !self.is_first_edition()).unwrap_or(typed)
+    }
+
+    fn is_first_edition(&self) -> bool {
+        self.house.edition == Edition::First
     }
 
     fn is_playing(&self) -> bool {

@@ -8,7 +8,7 @@ use bv2_map::{MapFile, MapLibrary, MapName};
 use bv2_wire::{GameType, Team};
 use serde::{Deserialize, Serialize};
 
-use crate::{Command, Variables};
+use crate::{Command, Variables, map_names};
 
 /// A session's settings, as a launch script gives them and as they are stored.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,9 @@ pub struct Setup {
     pub bots: BotFill,
     /// Whether each match is recorded as a demo.
     pub record: bool,
+    /// Whether a launch script gave these. The session then chooses maps by size, and its clock
+    /// runs while it is empty, as in the original.
+    pub scripted: bool,
     /// Run once the session has started.
     pub commands: Vec<Command>,
 }
@@ -34,8 +37,7 @@ impl Setup {
     /// The first map of the rotation that suits the game type, or what is wrong with the first of all.
     pub fn first_map(&self, maps: &MapLibrary) -> Result<Arc<MapFile>, SetupError> {
         let verdicts = self.rotation.iter().map(|name| {
-            let file =
-                maps.get(name.as_str()).ok_or_else(|| SetupError::UnknownMap(name.clone()))?;
+            let file = map_names::look_up(maps, name)?;
             check_map(file, self.variables.game_type).map(|()| file.clone())
         });
         verdicts.min_by_key(Result::is_err).unwrap_or(Err(SetupError::EmptyRotation))
@@ -63,10 +65,8 @@ impl Setup {
             .map(|file| file.name().clone())
             .collect();
         rotation.sort_by_key(|name| !name.as_str().starts_with("DM-"));
-        // The original's narrow range would keep a small game on one map for ever.
-        let sizes = Variables { min_tiles_per_babo: 25.0, max_tiles_per_babo: 0.0, ..base };
         Self {
-            variables: Variables { game_type: GameType::Deathmatch, ..sizes },
+            variables: Variables { game_type: GameType::Deathmatch, ..base },
             rotation,
             votable: vec!["changemap".into()],
             bots: BotFill { players: 4, skill: Skill::Normal },
@@ -126,9 +126,11 @@ pub enum SetupError {
     EmptyRotation,
     #[error("there is no map {0}; `maplistall` names them all, and --content adds a game folder's")]
     UnknownMap(MapName),
-    #[error("{0} has no spawn points, so nothing can be played on it")]
+    #[error("{0} has no spawn points, so nothing can be played on it; add some in a map editor")]
     NoSpawns(MapName),
-    #[error("{0} lacks a flag, so capture the flag cannot be played on it")]
+    #[error(
+        "{0} lacks a flag, so capture the flag cannot be played on it; choose another map or game type, or put both flags on its grid"
+    )]
     NoFlags(MapName),
 }
 

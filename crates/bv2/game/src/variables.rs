@@ -1,6 +1,7 @@
 //! The 82 server variables: typed fields for the rules, and a table for whoever sets them by name.
 
 mod assignment;
+mod password;
 mod table;
 mod value;
 

@@ -156,3 +156,69 @@ fn a_configuration_file_sets_server_variables_and_passes_over_the_rest() {
     );
     assert_eq!(warnings.iter().map(|warning| warning.place.line).collect::<Vec<_>>(), [5]);
 }
+
+#[test]
+fn a_password_is_the_one_that_was_meant() {
+    for (typed, password, warns) in [
+        (" Tr0ub^dor", "Tr0ub^dor", false),
+        (" a^2b^", "a^2b^", false),
+        (" ^^", "^^", false),
+        (" http://x", "http://x", false),
+        (" \"   \"", "   ", false),
+        (" \"a // b\" // ours", "a // b", false),
+        (" “hush” // “ours”", "hush", false),
+        (" = \"hush\"", "hush", false),
+        ("=hush", "hush", false),
+        (" hush // ours", "hush", true),
+        (" = hush", "hush", true),
+        (" \"hush", "hush", true),
+        (" hush # ours", "hush # ours", true),
+        (" 'hush'", "'hush'", true),
+    ] {
+        let launched = launch(format!("dedicate DM-Kiln\nset sv_password{typed}"));
+        let said = warnings(&launched).concat();
+        assert_eq!(said.starts_with("test.cfg:2: "), warns, "{typed}: {said}");
+        assert!(!said.contains("hush"));
+        assert_eq!(launched.setup.unwrap().variables.password, password.into(), "{typed}");
+
+        let mut variables = Variables::default();
+        script::read_config("bv2.cfg", format!("sv_password{typed}").as_bytes(), &mut variables);
+        assert_eq!(variables.password, password.into(), "{typed}");
+    }
+}
+
+#[test]
+fn a_password_that_cannot_be_read_never_gives_an_open_game() {
+    for line in
+        ["set sv_password   ", "set sv_pasword hush", "sv_password hush", "sv_password=hush"]
+    {
+        let error = launch(format!("dedicate DM-Kiln\n{line}")).setup.unwrap_err().to_string();
+        assert!(error.starts_with("test.cfg:2: ") && error.contains("would be open"), "{error}");
+        assert!(!error.contains("hush"));
+        assert!(launch(format!("set sv_password a\ndedicate DM-Kiln\n{line}")).setup.is_ok());
+    }
+}
+
+#[test]
+fn an_octal_number_gets_a_warning() {
+    let launched = launch("set sv_scoreLimit 010\nset sv_winLimit 07\ndedicate DM-Kiln");
+    assert!(matches!(&warnings(&launched)[..], [only] if only.contains("010 is 8")));
+}
+
+#[test]
+fn a_map_that_can_never_come_up_gets_a_warning() {
+    let launched = launch("set sv_maxPlayer 2\ndedicate DM-Cloister\naddmap CTF-Orchard");
+    let [warning] = &warnings(&launched)[..] else { panic!("{:?}", launched.warnings) };
+    assert!(warning.starts_with("test.cfg:3: the rotation will never choose CTF-Orchard"));
+    assert!(launched.setup.unwrap().scripted);
+}
+
+#[test]
+fn warnings_are_limited_in_number_and_length() {
+    let launched = launch(format!("{}\n{}{CLEAN}", "x".repeat(9000), "frob\n".repeat(4999)));
+    let said = warnings(&launched);
+    assert_eq!(said.len(), script::MAX_WARNINGS + 1);
+    assert!(said[0].len() < 500);
+    assert!(said[100].starts_with("test.cfg:101: 4900 more warnings"), "{}", said[100]);
+    assert_eq!(launched.setup, Ok(clean()));
+}

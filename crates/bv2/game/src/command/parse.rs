@@ -55,6 +55,8 @@ impl Command {
             }
         }
         let nearest = nearest(&word, SYNTAX.iter().map(|syntax| syntax.word));
+        // What follows may be a password.
+        let word = word.split('=').next().unwrap_or_default().into();
         Err(ParseError::Unknown { word, nearest })
     }
 
@@ -164,6 +166,28 @@ impl<'a> Words<'a> {
         let timed = self.rest().first().is_some_and(u8::is_ascii_digit);
         let duration = || self.word("a duration such as 30m, 12h or 7d", parse_duration);
         let seconds = timed.then(duration).transpose()?;
-        Ok(Terms { seconds, reason: Text::from_bytes(self.rest()).to_string() })
+        Ok(Terms { seconds, reason: self.reason(), ..Terms::default() })
+    }
+
+    pub fn reason(&self) -> String {
+        Text::from_bytes(self.rest()).to_string()
+    }
+
+    /// Takes the next word if it is this one.
+    pub fn keyword(&mut self, keyword: &str) -> bool {
+        let found = self.clone().next().is_some_and(|word| word.eq_ignore_ascii_case(keyword));
+        found && self.next().is_some()
+    }
+
+    /// A variable's name. It also ends at `=`, so that `sv_password=hush` is neither skipped nor logged.
+    pub fn variable(&mut self) -> Result<String, Fault> {
+        let line = self.rest();
+        let word: String = self.parsed("a variable")?;
+        let Some(equals) = line.iter().take_while(|&&byte| byte != b' ').position(|&it| it == b'=')
+        else {
+            return Ok(word);
+        };
+        self.0 = &line[equals + 1..];
+        Ok(Text::from_bytes(&line[..equals]).to_string())
     }
 }

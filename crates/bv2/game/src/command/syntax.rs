@@ -5,6 +5,7 @@ use bv2_wire::{Flag, Primary, Secondary, Slot, Team};
 use super::parse::{Fault, Words};
 use super::{Command, HostCommand, Target, Topic};
 use crate::BotFill;
+use crate::bans::{Subject, Terms};
 use crate::variables::{Assignment, Variable};
 
 /// One console word.
@@ -58,14 +59,14 @@ syntax! {
     "sayall" "<text>" "Speaks to everybody", |words| Command::Say { to: Target::Everyone, text: words.text("the text")? };
     "sayid" "<slot> <text>" "Speaks to one player", |words| Command::Say { to: words.slot()?, text: words.text("the text")? };
     "kick" "<name>" "Drops all players of that name", |words| Command::Kick(words.named()?);
-    "kickid" "<slot>" "Drops a player", |words| Command::Kick(words.slot()?);
+    "kickid" "<slot> [reason]" "Drops a player, and tells them why", |words| Command::Dismiss { target: words.slot()?, banned: false, reason: words.reason() };
     "muteid" "<slot>" "Withholds a player's chat", |words| Command::Mute { target: words.slot()?, muted: true };
     "unmuteid" "<slot>" "Lets them speak again", |words| Command::Mute { target: words.slot()?, muted: false };
 
     "ban" "<name>" "Bans the addresses of all players of that name", |words| Command::Ban { target: words.named()?, terms: Default::default() };
     "banid" "<slot> [duration] [reason]" "Bans a player's address, for ever or for 30m, 12h, 7d", |words| Command::Ban { target: words.slot()?, terms: words.terms()? };
-    "banip" "<address or range> [duration] [reason]" "Bans an address, or a range such as 203.0.113.0/24", |words| ban(words, "an address or a range")?;
-    "banmac" "<MAC> [duration] [reason]" "Bans the MAC that a client reports", |words| ban(words, "a MAC")?;
+    "banip" "<address or range> [confirm] [duration] [reason]" "Bans an address, or a range such as 203.0.113.0/24", |words| ban_range(words)?;
+    "banmac" "<MAC> [duration] [reason]" "Bans the MAC that a client reports", |words| ban_mac(words)?;
     "banlist" "" "Lists the bans with their numbers", |_| Host(HostCommand::ListBans);
     "unban" "<number>" "Lifts a ban", |words| Host(HostCommand::Unban(words.parsed("a number from banlist")?));
 
@@ -118,7 +119,7 @@ pub(super) static GONE: &[(&[&str], &str)] = &[
 ];
 
 fn set(words: &mut Words) -> Result<Command, Fault> {
-    let name: String = words.parsed("a variable")?;
+    let name = words.variable()?;
     Ok(Command::Set(Assignment::parse(&name, words.rest())?))
 }
 
@@ -130,8 +131,21 @@ fn execute(words: &mut Words) -> Result<Command, Fault> {
     Ok(Host(HostCommand::Execute(name)))
 }
 
-fn ban(words: &mut Words, what: &str) -> Result<Command, Fault> {
-    let subject = words.parsed(what)?;
+fn ban_range(words: &mut Words) -> Result<Command, Fault> {
+    let subject = words.parsed("an address or a range")?;
+    if let Subject::Mac(mac) = subject {
+        return Err(Fault::Usage(format!("{mac} is a MAC, which banmac bans")));
+    }
+    let confirmed = words.keyword("confirm");
+    let terms = Terms { confirmed, ..words.terms()? };
+    Ok(Host(HostCommand::Ban { subject, name: String::new(), terms }))
+}
+
+fn ban_mac(words: &mut Words) -> Result<Command, Fault> {
+    let subject = words.parsed("a MAC")?;
+    if let Subject::Range(_) = subject {
+        return Err(Fault::Usage(format!("{subject} is an address or a range, which banip bans")));
+    }
     Ok(Host(HostCommand::Ban { subject, name: String::new(), terms: words.terms()? }))
 }
 

@@ -2,13 +2,13 @@
 
 use bv2_wire::Text;
 
-use super::{Warning, lines};
+use super::{Warning, Warnings, lines};
 use crate::Variables;
 use crate::variables::Assignment;
 
 /// Applies the file's server variables, and passes over the client's.
 pub fn read_config(file: &str, bytes: &[u8], into: &mut Variables) -> Vec<Warning> {
-    let mut warnings = Vec::new();
+    let mut warnings = Warnings::default();
     for line in lines::read(file, bytes, &mut warnings) {
         let (mut name, mut value) = split(&line.text);
         if name.eq_ignore_ascii_case("set") {
@@ -33,9 +33,9 @@ pub fn read_config(file: &str, bytes: &[u8], into: &mut Variables) -> Vec<Warnin
             Err(error) => warnings.push(line.place.warn(format_args!("skipped: {error}"))),
         }
     }
-    warnings
+    warnings.sorted(file)
 }
 
 fn split(line: &str) -> (&str, &str) {
-    line.split_once([' ', '\t']).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+    line.split_once([' ', '\t', '=']).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }

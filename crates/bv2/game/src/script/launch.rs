@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use bv2_map::{MapLibrary, MapName};
 
-use super::{Include, Place, Script, Warning};
+use super::{Include, Place, Script, Warning, Warnings};
 use crate::command::HostCommand;
+use crate::session::never_chosen;
 use crate::setup::check_map;
-use crate::{Command, Setup, SetupError, Variables};
+use crate::{Command, Setup, SetupError, Variables, map_names};
 
 /// What came of a launch script.
 #[derive(Debug)]
 pub struct Launch {
-    /// An error only if no game can start.
+    /// An error only if no game can start, or if it would lack the password that it was meant to have.
     pub setup: Result<Setup, ScriptError>,
     /// In line order, the script's own before those of the scripts that it executes.
     pub warnings: Vec<Warning>,
@@ -26,6 +27,8 @@ pub enum ScriptError {
     NoDedicate { file: String },
     #[error("{0}")]
     NoMap(Warning),
+    #[error("{0}; the game would be open to anybody, so mend the line or remove it")]
+    LostPassword(Warning),
 }
 
 /// Reads the script `bytes`, which messages call `file`, on top of the variables `base`.
@@ -36,20 +39,24 @@ pub fn launch(
     maps: &Arc<MapLibrary>,
     include: &mut Include,
 ) -> Launch {
-    let Script { commands, warnings, .. } = Script::read(file, bytes, include);
-    let setup = Setup { variables: base, ..Setup::default() };
+    let Script { commands, warnings, lost_password, .. } = Script::read(file, bytes, include);
+    let setup = Setup { variables: base, scripted: true, ..Setup::default() };
     let mut draft = Draft { setup, warnings, dedicated: None, rotation: Vec::new() };
     for (place, command) in commands {
         draft.follow(place, command);
     }
-    let setup = draft.finish(file, maps);
-    draft.warnings.sort_by_key(|warning| (warning.place.file != file, warning.place.line));
-    Launch { setup, warnings: draft.warnings }
+    let setup = match lost_password {
+        Some(line) if draft.setup.variables.password.is_empty() => {
+            Err(ScriptError::LostPassword(line))
+        }
+        _ => draft.finish(file, maps),
+    };
+    Launch { setup, warnings: draft.warnings.sorted(file) }
 }
 
 struct Draft {
     setup: Setup,
-    warnings: Vec<Warning>,
+    warnings: Warnings,
     dedicated: Option<Place>,
     /// Checked at the end, when the game type is known.
     rotation: Vec<(Place, MapName)>,
@@ -69,10 +76,7 @@ impl Draft {
             ))
         }));
         match command {
-            Command::Set(assignment) => {
-                assignment.apply(&mut self.setup.variables);
-                self.warnings.extend(assignment.caveat().map(|caveat| place.warn(caveat)));
-            }
+            Command::Set(assignment) => assignment.apply(&mut self.setup.variables),
             Command::Dedicate(name) if !started => {
                 self.rotation.insert(0, (place.clone(), name));
                 self.dedicated = Some(place);
@@ -99,19 +103,28 @@ impl Draft {
     fn finish(&mut self, file: &str, maps: &MapLibrary) -> Result<Setup, ScriptError> {
         self.dedicated.as_ref().ok_or_else(|| ScriptError::NoDedicate { file: file.into() })?;
         let mut setup = self.setup.clone();
-        let mut problems = Vec::new();
+        let (mut places, mut problems) = (Vec::new(), Vec::new());
         let mut can_start = false;
         for (place, name) in &self.rotation {
-            let file = maps.get(name.as_str()).ok_or_else(|| SetupError::UnknownMap(name.clone()));
+            let file = map_names::look_up(maps, name);
             let verdict = file.clone().and_then(|file| check_map(file, setup.variables.game_type));
             // A map without flags stays listed, for when the game type changes.
             if let (Ok(file), Ok(()) | Err(SetupError::NoFlags(_))) = (file, &verdict)
-                && !setup.rotation.contains(name)
+                && !setup.rotation.contains(file.name())
             {
+                places.push(place);
                 setup.rotation.push(file.name().clone());
             }
             can_start |= verdict.is_ok();
             problems.extend(verdict.err().map(|error| place.warn(error)));
+        }
+        let never = never_chosen(&setup.rotation, maps, &setup.variables);
+        for (name, place) in setup.rotation.iter().zip(places).filter(|it| never.contains(it.0)) {
+            problems.push(place.warn(format_args!(
+                "the rotation will never choose {name}, since another map's size fits better for \
+                 any number of players; set sv_minTilesPerBabo and sv_maxTilesPerBabo to 0 to \
+                 play every map in order"
+            )));
         }
         let fatal = (!can_start).then(|| problems.remove(0));
         self.warnings.extend(problems);

@@ -3,7 +3,7 @@
 use bv2_wire::Text;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::{MAX_BYTES, Place, Warning};
+use super::{MAX_BYTES, Place, Warning, Warnings};
 
 pub(super) struct Line {
     pub place: Place,
@@ -32,15 +32,19 @@ impl Line {
     pub fn lost_characters(&self) -> Option<Warning> {
         let said = self.text.split(" //").next().unwrap_or_default();
         let lost = said.chars().any(|character| Text::byte_for(character).is_none());
-        lost.then(|| self.place.warn("characters that the game's font lacks have become '?'"))
+        lost.then(|| {
+            self.place.warn("characters that the game's font lacks have become '?'; use others")
+        })
     }
 }
 
 /// Every line but blank ones and comments.
-pub(super) fn read(file: &str, bytes: &[u8], warnings: &mut Vec<Warning>) -> Vec<Line> {
+pub(super) fn read(file: &str, bytes: &[u8], warnings: &mut Warnings) -> Vec<Line> {
     let place = |line| Place { file: file.into(), line };
     if bytes.len() > MAX_BYTES {
-        warnings.push(place(1).warn(format_args!("skipped: the file is over {MAX_BYTES} bytes")));
+        warnings.push(place(1).warn(format_args!(
+            "skipped: the file is over {MAX_BYTES} bytes; split it with execute"
+        )));
         return Vec::new();
     }
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
@@ -85,17 +89,8 @@ fn legacy_character(byte: u8) -> char {
 
 /// Undoes what editors and word processors do to plain text.
 fn plain(text: &str) -> String {
-    let text = text.replace("\r\n", "\n").replace('…', "...").replace("\u{2028}", "\n");
-    let characters = text.chars().filter_map(|character| match character {
-        '\u{feff}' | '\u{200b}' | '\u{1a}' | '\0' => None,
-        '\r' => Some('\n'),
-        '“' | '”' | '„' => Some('"'),
-        '‘' | '’' => Some('\''),
-        '–' | '—' | '−' => Some('-'),
-        '\u{a0}' | '\u{202f}' => Some(' '),
-        other => Some(other),
-    });
-    unicode_normalization::UnicodeNormalization::nfc(characters).collect()
+    let text = text.replace("\r\n", "\n").replace(['\r', '\u{2028}'], "\n");
+    Text::simplify(&text.replace(['\u{1a}', '\0'], ""))
 }
 
 /// The original knows only `//`, but no command starts with the other usual marks either.

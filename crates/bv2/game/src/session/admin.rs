@@ -6,18 +6,55 @@ use bv2_wire::{NetId, Secret, ServerMessage, Slot, Text};
 use ipnet::IpNet;
 use md5::{Digest, Md5};
 
+use super::player::Player;
 use super::throttle::Throttle;
 use super::{Event, Issuer, Session, Violation};
 use crate::Command;
 use crate::bans::household;
 use crate::time::seconds;
 
-/// With this many addresses guessing at once, nobody else may try either.
+/// Beyond this many addresses, the one that owes the shortest wait is forgotten.
 const MOST_GUESSERS: usize = 1024;
 
-/// Failed logins by address, so that reconnecting buys no more tries: five, then one a minute.
+/// Failed logins by address, so that reconnecting buys no more tries.
 #[derive(Debug, Default)]
-pub(super) struct Logins(BTreeMap<Option<IpNet>, Throttle<5, { seconds(60) as u64 }>>);
+pub(super) struct Logins(BTreeMap<Option<IpNet>, Failures>);
+
+#[derive(Debug)]
+struct Failures {
+    /// Five tries, and then one a minute.
+    tries: Throttle<5, { seconds(60) as u64 }>,
+    /// The session's newest connection when the first of them came.
+    began_after: NetId,
+}
+
+impl Logins {
+    /// Somebody who was here before a neighbour began to guess keeps one try of their own.
+    fn may_try(&mut self, player: &Player, now: u64) -> bool {
+        self.0.retain(|_, failures| !failures.tries.is_rested(now));
+        self.0.get(&player.address.map(household)).is_none_or(|failures| {
+            failures.tries.has_room(now)
+                || (player.net_id <= failures.began_after && !player.has_failed_login)
+        })
+    }
+
+    fn note_failure(&mut self, player: &mut Player, now: u64, newest: NetId) {
+        player.has_failed_login = true;
+        if self.0.len() >= MOST_GUESSERS
+            && let Some((&least, _)) = self.0.iter().min_by_key(|(_, failures)| failures.tries)
+        {
+            self.0.remove(&least);
+        }
+        let first = Failures { tries: Throttle::default(), began_after: newest };
+        self.0.entry(player.address.map(household)).or_insert(first).tries.spend(now);
+    }
+}
+
+/// Clients differ in whether they make a colour code of `^2` before they hash it.
+fn is_hash_of(given: &Secret, own: &Text) -> bool {
+    let forms = [own.spelt_out(), Text::from_markup(&own.to_markup())];
+    !own.is_empty() && forms.iter().any(|form| given.matches(digest(form).as_bytes()))
+}
 
 /// What a client sends in place of an admin's name or password.
 pub(crate) fn digest(text: &Text) -> String {
@@ -36,20 +73,16 @@ impl Session {
             player.is_admin = false;
             return Ok(());
         }
-        let (now, failures) = (self.house.frame, &mut self.logins.0);
-        let guesser = player.address.map(household);
-        failures.retain(|_, throttle| !throttle.is_rested(now));
-        let may_try =
-            failures.get(&guesser).map_or(failures.len() < MOST_GUESSERS, |t| t.has_room(now));
-        if !may_try {
+        let now = self.house.frame;
+        if !self.logins.may_try(player, now) {
             return Err(Violation::TooOften("a wrong admin login"));
         }
-        let right =
-            |given: &Secret, own: &Text| !own.is_empty() && given.matches(digest(own).as_bytes());
-        if !(right(user, &self.vars.admin_user) & right(password, &self.vars.admin_password)) {
-            failures.entry(guesser).or_default().take(now, "a wrong admin login")?;
+        let vars = &self.vars;
+        if !(is_hash_of(user, &vars.admin_user) & is_hash_of(password, &vars.admin_password)) {
+            self.logins.note_failure(player, now, self.house.last_net_id);
             return Err(Violation::WrongLogin);
         }
+        player.has_failed_login = false;
         player.throttles.commands.take(now, "an admin login")?;
         player.is_admin = true;
         let name = player.name.clone();

@@ -8,7 +8,6 @@ use crate::time::seconds;
 const GREETING_DELAY: u64 = seconds(1) as u64;
 
 impl Session {
-    /// The sender composes the whole line, so the log names the slot that it really came from.
     pub(super) fn chat(
         &mut self,
         from: Slot,
@@ -27,12 +26,11 @@ impl Session {
             Audience::Everyone => (self.players.admitted(), audience),
             _ => (self.players.on(team), team.into()),
         };
-        self.send(to, ServerMessage::Chat { audience, text: text.clone() });
-        self.report(Event::Said {
-            slot: from,
-            line: text,
-            to_team: audience != Audience::Everyone,
-        });
+        let to_team = audience != Audience::Everyone;
+        let line =
+            if self.is_first_edition() { text } else { self.attributed(from, to_team, &text) };
+        self.send(to, ServerMessage::Chat { audience, text: line.clone() });
+        self.report(Event::Said { slot: from, line, to_team });
         Ok(())
     }
 
@@ -67,6 +65,7 @@ impl Session {
         let player = &mut self.players[slot];
         if !name.is_empty() {
             (player.name, player.name_changed) = (name, true);
+            self.note_name(slot);
             self.announce_changes(slot);
         }
     }

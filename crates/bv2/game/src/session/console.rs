@@ -1,5 +1,6 @@
 //! Carrying out a [`Command`].
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use bv2_map::{MapFile, MapName};
@@ -88,7 +89,7 @@ impl Session {
                     return Err(Unsuitable("that map is in the rotation already"));
                 }
             }
-            Command::RemoveMap(name) => self.remove_map(&name)?,
+            Command::RemoveMap(name) => self.remove_map(&self.map_meant(&name).clone())?,
             Command::SetRotation(names) => {
                 let mut rotation = Rotation::default();
                 for name in names {
@@ -107,7 +108,7 @@ impl Session {
             Command::Say { to: Target::Everyone, text } => self.announce(text.as_bytes()),
             Command::Say { to, text } => self.tell(self.find(&to)?, text.as_bytes()),
             Command::Kick(target) => {
-                self.find(&target)?.iter().for_each(|slot| self.dismiss(slot, Dismissal::Kicked));
+                self.find(&target)?.iter().for_each(|slot| self.expel(slot, Dismissal::Kicked, ""));
             }
             Command::Dismiss { target, banned, reason } => {
                 let why = if banned { Dismissal::Banned } else { Dismissal::Kicked };
@@ -236,16 +237,23 @@ impl Session {
         for slot in people {
             let player = &self.players[slot];
             if let Some(address) = player.address {
-                let ban = HostCommand::Ban {
-                    subject: Subject::Range(household(address)),
-                    name: player.name.to_string(),
-                    terms: terms.clone(),
-                };
-                self.outputs.push_back(Output::Request { issuer, command: Box::new(ban) });
+                self.ask_for_ban(issuer, address, player.name.to_string(), terms);
             }
-            self.dismiss(slot, Dismissal::Banned);
+            self.expel(slot, Dismissal::Banned, &terms.reason);
         }
         Ok(())
+    }
+
+    pub(super) fn ask_for_ban(
+        &mut self,
+        issuer: Issuer,
+        address: IpAddr,
+        name: String,
+        terms: &Terms,
+    ) {
+        let subject = Subject::Range(household(address));
+        let ban = HostCommand::Ban { subject, name, terms: terms.clone() };
+        self.outputs.push_back(Output::Request { issuer, command: Box::new(ban) });
     }
 
     /// Puts a flag in the state from which clients will read its going home as the event wanted.

@@ -4,6 +4,7 @@
 //! plays one back. A demo holds no password, address or MAC.
 
 mod format;
+mod idle;
 mod recorder;
 mod replay;
 
@@ -17,10 +18,16 @@ pub(super) use recorder::Recorder;
 pub use replay::{Replay, replay};
 use serde::{Deserialize, Serialize};
 
+use super::households::Home;
 use super::player::Roster;
 use super::rotation::Rotation;
 use super::{House, Issuer};
-use crate::{Command, Variables};
+use crate::{Command, TICKS_PER_SECOND, Variables};
+
+/// Some six hours of 16 players. The demo ends there, and the game goes on.
+const MOST_BYTES: usize = 256 << 20;
+/// Three years, which only a game that stands empty can last.
+const MOST_TICKS: u64 = 3 * 365 * 86_400 * TICKS_PER_SECOND as u64;
 
 /// Part of a demo. Each game has its own, from `Begin` to `End`.
 #[derive(Debug, Clone, PartialEq)]
@@ -57,6 +64,8 @@ pub(super) enum Input {
         /// A demo has no address to tell this by.
         #[serde(default)]
         is_muted: bool,
+        #[serde(default)]
+        home: Home,
     },
     Disconnect(Slot),
     Execute(Issuer, Command),

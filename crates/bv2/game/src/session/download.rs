@@ -10,6 +10,7 @@ use bv2_wire::{MapChunk, ServerMessage, Slot, Text};
 use serde::{Deserialize, Serialize};
 
 use super::{Session, Violation};
+use crate::map_names;
 
 /// With the rest of a tick's messages this stays within what an original client reads at once.
 const CHUNKS_PER_TICK: usize = 7;
@@ -47,7 +48,15 @@ impl MapSync {
 
 impl Session {
     pub(super) fn map_name(&self) -> Text {
-        self.game.file.name().as_str().into()
+        self.spell(self.game.file.name())
+    }
+
+    fn spell(&self, name: &MapName) -> Text {
+        if !self.is_first_edition() {
+            return map_names::in_game(name);
+        }
+        let exact = |c: char| Text::byte_for(c).filter(|byte| c.is_ascii() == byte.is_ascii());
+        name.as_str().chars().map(|c| exact(c).unwrap_or(b'?')).collect::<Vec<_>>().into()
     }
 
     /// Honest clients ask twice at times. A second transfer would be appended to the first.
@@ -56,9 +65,11 @@ impl Session {
             return Ok(());
         }
         let unknown = || Violation::UnknownMap(name.to_string());
-        let file = match name.to_string().parse::<MapName>().map_err(|_| unknown())? {
-            name if name == *self.game.file.name() => self.game.file.clone(),
-            name => self.find_map(&name).map_err(|_| unknown())?,
+        let file = match name.to_string().parse::<MapName>() {
+            _ if !self.is_first_edition() && *name == self.map_name() => self.game.file.clone(),
+            Ok(name) if name == *self.game.file.name() => self.game.file.clone(),
+            Ok(name) => self.find_map(&name).map_err(|_| unknown())?,
+            Err(_) => return Err(unknown()),
         };
         self.players[slot].sync.stage = Stage::Sending { file, sent: 0 };
         Ok(())
@@ -120,7 +131,7 @@ impl Session {
             .take(self.house.frame, "a request for the map list")?;
         let names = if all { self.map_names.clone() } else { self.house.rotation.names() };
         for name in names.iter().take(MOST_LISTED_MAPS) {
-            self.send(slot, ServerMessage::MapListed { name: name.as_str().into() });
+            self.send(slot, ServerMessage::MapListed { name: self.spell(name) });
         }
         Ok(())
     }

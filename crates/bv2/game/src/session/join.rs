@@ -3,22 +3,28 @@
 use std::net::IpAddr;
 
 use bv2_wire::{
-    GAME_VERSION, GameType, PlayerState, Primary, Secret, ServerMessage, Slot, Status, Text,
+    GAME_VERSION, GameType, NetId, PlayerState, Primary, Secret, ServerMessage, Slot, Status, Text,
 };
 
 use super::demo::Input;
 use super::player::{Player, UNNAMED};
 use super::{Dismissal, Event, Output, Refusal, Session, Violation};
 use crate::time::seconds;
+use crate::variables::Assignment;
 
 const JOIN_TIMEOUT: u64 = seconds(30) as u64;
 const HASH_TIMEOUT: u32 = seconds(10);
+/// What a chat message holds after `Server: `.
+const NOTICE_LINE_BYTES: usize = 120;
+const NOTICE_LINES: usize = 5;
 
 impl Session {
     /// Gives a new connection the lowest free slot, and greets it.
     pub fn connect(&mut self, address: IpAddr) -> Result<Slot, Refusal> {
         let is_muted = self.mutes.holds_for(address);
-        self.seat(Player { address: Some(address), is_muted, ..Player::default() })
+        let home = self.households.home_of(address, self.next_net_id());
+        let address = Some(address.to_canonical());
+        self.seat(Player { address, home, is_muted, ..Player::default() })
     }
 
     /// The same for a bot that the driver runs. It needs no password and has no vote.
@@ -34,14 +40,19 @@ impl Session {
         }
     }
 
+    fn next_net_id(&self) -> NetId {
+        self.house.last_net_id.checked_add(1).unwrap_or(1)
+    }
+
     pub(super) fn seat(&mut self, player: Player) -> Result<Slot, Refusal> {
         let slots = self.vars.max_players;
         let slot =
             Slot::all().take(slots.into()).find(|&slot| !self.players.seated().contains(slot));
         let slot = slot.ok_or(Refusal::Full(slots))?;
-        self.house.last_net_id = self.house.last_net_id.checked_add(1).unwrap_or(1);
+        self.house.last_net_id = self.next_net_id();
         let (net_id, arrived) = (self.house.last_net_id, self.house.frame);
-        self.record(Input::Connect { is_bot: player.is_bot, is_muted: player.is_muted });
+        let Player { is_bot, is_muted, home, .. } = player;
+        self.record(Input::Connect { is_bot, is_muted, home });
         self.players.seat(slot, Player { net_id, arrived, name: UNNAMED.into(), ..player });
         self.send(slot, ServerMessage::NewPlayer { slot, net_id });
         self.send(slot, ServerMessage::Version { version: GAME_VERSION });
@@ -63,6 +74,7 @@ impl Session {
             player.name = name;
         }
         if self.players.admitted().contains(slot) {
+            self.note_name(slot);
             self.present(slot);
         }
         Ok(())
@@ -73,9 +85,9 @@ impl Session {
         if self.players.admitted().contains(slot) {
             return self.dump_again(slot);
         }
-        let expected = &self.vars.password;
-        if expected.is_empty() || self.players[slot].is_bot || password.matches(expected.as_bytes())
-        {
+        let expected = self.vars.password.spelt_out().cut(Assignment::PASSWORD_BYTES);
+        let given = password.spelt_out(Assignment::PASSWORD_BYTES);
+        if expected.is_empty() || self.players[slot].is_bot || given.matches(expected.as_bytes()) {
             self.admit(slot);
         } else {
             self.dismiss(slot, Dismissal::WrongPassword);
@@ -89,6 +101,8 @@ impl Session {
             self.players[other].announced.insert(slot);
         }
         self.players.admit(slot);
+        self.note_name(slot);
+        self.note_arrival(slot);
         let player = &mut self.players[slot];
         player.arrived = self.house.frame;
         let Player { net_id, introduced, address, .. } = *player;
@@ -179,8 +193,13 @@ impl Session {
 
     /// Tells a player that they are kicked or banned, and drops them.
     pub(super) fn expel(&mut self, slot: Slot, why: Dismissal, reason: &str) {
-        let colon = if reason.is_empty() { "" } else { ": " };
-        self.tell(slot, Text::from(&*format!("You were {why}{colon}{reason}")).as_bytes());
+        if !self.is_first_edition() {
+            let colon = if reason.is_empty() { "" } else { ": " };
+            let notice = Text::from(&*format!("You were {why}{colon}{reason}"));
+            for line in notice.as_bytes().chunks(NOTICE_LINE_BYTES).take(NOTICE_LINES) {
+                self.tell(slot, line);
+            }
+        }
         self.dismiss(slot, why);
     }
 
@@ -190,18 +209,19 @@ impl Session {
     }
 
     fn remove(&mut self, slot: Slot, reason: Option<Dismissal>) {
-        let Player { name, net_id, body, .. } = &self.players[slot];
-        let (name, net_id, position) = (name.clone(), *net_id, body.position());
-        let admitted = self.players.admitted().contains(slot);
-        self.players.vacate(slot);
-        if !admitted {
-            return;
+        if !self.players.admitted().contains(slot) {
+            return self.players.vacate(slot);
         }
+        self.put_line_by(slot);
+        let player = self.players[slot].clone();
+        self.players.vacate(slot);
+        let (name, position) = (player.name.clone(), player.body.position());
         self.game.alive.remove(slot);
         self.drop_flag(slot, position);
         self.disown_projectiles(slot);
         self.broadcast(ServerMessage::PlayerLeft { slot });
         self.report(Event::Left { slot, name, reason });
-        self.end_vote_against(net_id);
+        self.settle_vote_against(&player);
+        self.note_departure();
     }
 }

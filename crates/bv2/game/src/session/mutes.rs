@@ -19,18 +19,31 @@ impl Mutes {
     pub fn holds_for(&self, address: IpAddr) -> bool {
         self.0.contains(&household(address))
     }
+
+    pub fn set(&mut self, address: IpAddr, muted: bool) {
+        let address = household(address);
+        self.0.retain(|&other| other != address);
+        if muted {
+            self.0.push_front(address);
+            self.0.truncate(MOST_ADDRESSES);
+        }
+    }
 }
 
 impl Session {
-    /// Others who are already here from the same address stay as they are.
+    /// Others who have joined from the same address stay as they are. A connection that is held
+    /// open until after the mute is treated as a later one would be.
     pub(super) fn mute(&mut self, slot: Slot, muted: bool) {
-        let (player, addresses) = (&mut self.players[slot], &mut self.mutes.0);
+        let player = &mut self.players[slot];
         player.is_muted = muted;
-        let Some(address) = player.address.map(household) else { return };
-        addresses.retain(|&other| other != address);
-        if muted {
-            addresses.push_front(address);
-            addresses.truncate(MOST_ADDRESSES);
+        let home = player.home;
+        if let Some(address) = player.address {
+            self.mutes.set(address, muted);
+        }
+        for other in self.players.seated() - self.players.admitted() {
+            if self.players[other].home == home && !self.is_first_edition() {
+                self.players[other].is_muted = muted;
+            }
         }
     }
 }

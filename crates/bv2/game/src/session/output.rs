@@ -47,7 +47,7 @@ pub enum Refusal {
     Full(u8),
 }
 
-/// Why a session ended a connection. The protocol has no way to tell the player.
+/// Why a session ended a connection. A player who is kicked or banned has been told so in chat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum Dismissal {
@@ -129,7 +129,7 @@ pub enum Event {
     Said {
         /// Where it really came from.
         slot: Slot,
-        /// As the client composed it, with whatever name it put in.
+        /// As players saw it, with the sender's name before the words.
         line: Text,
         /// False if it went to everybody.
         to_team: bool,
@@ -155,14 +155,14 @@ pub enum Event {
         /// A few words for the log.
         why: &'static str,
     },
-    /// Play began anew, after an intermission or a change of game type, with somebody there.
+    /// Play began anew, after an intermission or a restart, with somebody there.
     GameStarted {
         /// What it is played on.
         map: MapName,
         /// The rules that it is played by.
         game_type: GameType,
     },
-    /// A game ended or was cut short, with somebody there.
+    /// A game ended or was cut short, and somebody was there or had played in it.
     GameOver(Box<Scoreboard>),
     /// A player gave the right admin name and password.
     AdminLoggedIn {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cadence::{Cadence, ClientClock};
 use super::download::MapSync;
+use super::households::Home;
 use super::movement::SpeedWatch;
 use super::ping::Ping;
 use super::rays::Beam;
@@ -32,6 +33,11 @@ pub(super) struct Player {
     pub address: Option<IpAddr>,
     #[serde(skip)]
     pub mac: Option<Mac>,
+    #[serde(default)]
+    pub home: Home,
+    /// The session's newest connection at the time of this one's last message.
+    #[serde(skip)]
+    pub silent_since: NetId,
     /// The frame of the connection, and then of the admission.
     pub arrived: u64,
     pub introduced: bool,
@@ -44,6 +50,9 @@ pub(super) struct Player {
 
     pub name: Text,
     pub name_changed: bool,
+    /// Whether somebody else had a name like this one first.
+    #[serde(default)]
+    pub is_namesake: bool,
     pub look: Look,
     pub look_changed: bool,
     pub team: Team,
@@ -52,6 +61,8 @@ pub(super) struct Player {
     pub has_been_on_team: bool,
     pub spawn_request: Option<SpawnRequest>,
     pub is_admin: bool,
+    #[serde(skip)]
+    pub has_failed_login: bool,
     pub is_muted: bool,
     /// The first frame at which this player may call a vote.
     pub next_vote: u64,
@@ -73,6 +84,8 @@ pub(super) struct Record {
     pub tally: Tally,
     pub damage_dealt: f32,
     pub ticks_alive: u32,
+    /// The team that they were on before their present one.
+    pub former_team: Team,
     /// Played ticks since the record began.
     pub age: u32,
     pub ticks_idle: u32,

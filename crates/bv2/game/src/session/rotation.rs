@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use crate::setup::check_map;
+use crate::{Variables, map_names};
 
 /// The age of a map that has not been played yet.
 const NEVER_PLAYED: u32 = 1_000_000_000;
@@ -37,6 +38,12 @@ impl Entry {
             age: NEVER_PLAYED,
         }
     }
+
+    /// Whether the map's size is right for this many players.
+    fn fits(&self, players: usize, vars: &Variables) -> bool {
+        let (share, most) = (self.area as f32 / players.max(2) as f32, vars.max_tiles_per_babo);
+        share >= vars.min_tiles_per_babo && (most == 0.0 || share <= most)
+    }
 }
 
 impl Rotation {
@@ -44,7 +51,7 @@ impl Rotation {
     pub fn new(names: &[MapName], maps: &MapLibrary) -> Self {
         let mut rotation = Self::default();
         for name in names {
-            rotation.add(name, maps.get(name.as_str()));
+            rotation.add(name, map_names::look_up(maps, name).ok());
         }
         rotation
     }
@@ -66,9 +73,10 @@ impl Rotation {
 
     /// Returns whether the map is new to the list.
     pub fn add(&mut self, name: &MapName, file: Option<&Arc<MapFile>>) -> bool {
-        let is_new = self.0.iter().all(|entry| entry.name != *name);
+        let entry = Entry::new(name, file);
+        let is_new = self.0.iter().all(|other| other.name != entry.name);
         if is_new {
-            self.0.push(Entry::new(name, file));
+            self.0.push(entry);
         }
         is_new
     }
@@ -77,32 +85,70 @@ impl Rotation {
     pub fn remove(&mut self, name: &MapName) -> bool {
         self.0.extract_if(.., |entry| entry.name == *name).count() > 0
     }
+
+    /// The places of the maps that can host the game type.
+    fn playable(&self, vars: &Variables) -> Vec<usize> {
+        (0..self.0.len()).filter(|&i| self.0[i].suits.contains(&vars.game_type)).collect()
+    }
+
+    /// The places of those among them whose size is right.
+    fn fitting(&self, players: usize, vars: &Variables) -> Vec<usize> {
+        self.playable(vars).into_iter().filter(|&i| self.0[i].fits(players, vars)).collect()
+    }
+
+    fn played_longest_ago(&self, places: &[usize]) -> Option<usize> {
+        places.iter().copied().min_by_key(|&i| Reverse(self.0[i].age))
+    }
+
+    /// The one after `current`, or after the last that was played if `current` is not listed.
+    fn next_in_order(&self, current: &MapName, places: &[usize]) -> Option<usize> {
+        let played = (0..self.0.len()).filter(|&i| self.0[i].age < NEVER_PLAYED);
+        let last = played.min_by_key(|&i| (self.0[i].name != *current, self.0[i].age));
+        places.iter().find(|&&i| Some(i) > last).or(places.first()).copied()
+    }
+}
+
+/// The playable maps that a script's rotation passes over, however many people play.
+pub(crate) fn never_chosen(names: &[MapName], maps: &MapLibrary, vars: &Variables) -> Vec<MapName> {
+    let rotation = Rotation::new(names, maps);
+    let most = match vars.max_players_in_game {
+        0 => vars.max_players,
+        limit => limit.min(vars.max_players),
+    };
+    let mut never = rotation.playable(vars);
+    for players in 0..=most.into() {
+        let fitting = rotation.fitting(players, vars);
+        never.retain(|place| !fitting.is_empty() && !fitting.contains(place));
+    }
+    never.into_iter().map(|place| rotation.0[place].name.clone()).collect()
 }
 
 impl Session {
-    /// The map that has waited longest among those whose size fits the number of players.
+    /// The next in the list. For a script, the map that has waited longest among those whose size
+    /// fits the number of players, or among all if none does.
     pub(super) fn next_in_rotation(&mut self) -> Arc<MapFile> {
-        let (vars, current) = (&self.vars, self.game.upcoming_map().clone());
-        let entries = &mut self.house.rotation.0;
-        for entry in entries.iter_mut() {
+        let current = self.game.upcoming_map().clone();
+        for entry in &mut self.house.rotation.0 {
             entry.age = if entry.name == *current.name() { 1 } else { entry.age.saturating_add(1) };
         }
-        let players = self.players.on_teams().len().max(2) as f32;
-        let fits = |entry: &Entry| {
-            let (share, most) = (entry.area as f32 / players, vars.max_tiles_per_babo);
-            share >= vars.min_tiles_per_babo && (most == 0.0 || share <= most)
+        let rotation = &self.house.rotation;
+        let playable = rotation.playable(&self.vars);
+        let fitting = rotation.fitting(self.players.on_teams().len(), &self.vars);
+        let by_size = rotation.played_longest_ago(&fitting);
+        let chosen = if self.is_first_edition() {
+            // When none fits, the original draws from all but the last.
+            let lottery = &playable[..playable.len() - usize::from(playable.len() > 1)];
+            by_size.or_else(|| self.game.dice.pick(lottery).copied())
+        } else if self.house.scripted {
+            by_size.or_else(|| rotation.played_longest_ago(&playable))
+        } else {
+            rotation.next_in_order(current.name(), &playable)
         };
-        let playable: Vec<usize> =
-            (0..entries.len()).filter(|&i| entries[i].suits.contains(&vars.game_type)).collect();
-        let oldest = playable
-            .iter()
-            .filter(|&&i| fits(&entries[i]))
-            .min_by_key(|&&i| Reverse(entries[i].age));
-        // When none fits, the original draws from all but the last.
-        let lottery = &playable[..playable.len() - usize::from(playable.len() > 1)];
-        let Some(&chosen) = oldest.or_else(|| self.game.dice.pick(lottery)) else { return current };
-        entries[chosen].age = 0;
-        let name = entries[chosen].name.clone();
+        let Some(entry) = chosen.map(|place| &mut self.house.rotation.0[place]) else {
+            return current;
+        };
+        entry.age = 0;
+        let name = entry.name.clone();
         self.find_map(&name).unwrap_or(current)
     }
 }

@@ -5,11 +5,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bv2_map::MapFile;
-use bv2_wire::{GameType, RoundState, ServerMessage, SlotSet, Weapon};
+use bv2_wire::{GameType, RoundState, ServerMessage, Slot, SlotSet, Weapon};
 
 use super::flags::Banner;
 use super::projectiles::Projectile;
 use super::rays::Ray;
+use super::results::Stint;
 use super::{Event, Session};
 use crate::scoring::TeamScores;
 use crate::setup::check_map;
@@ -39,6 +40,12 @@ pub(super) struct Game {
     /// The latest rays with the played tick of each, for onlookers.
     pub tracers: VecDeque<(u32, Ray)>,
     pub balance_warning: Option<Countdown>,
+    /// The figures of those who have left or changed team.
+    pub past_stints: Vec<Stint>,
+    /// Whether a new game takes this one's place at the end of the tick.
+    pub is_abandoned: bool,
+    /// Whether it began in the tick that is ending.
+    pub is_new: bool,
     /// The next map, and the ticks until it starts.
     intermission: Option<(Arc<MapFile>, u32)>,
 }
@@ -61,13 +68,11 @@ impl Game {
             projectiles: Vec::new(),
             tracers: VecDeque::new(),
             balance_warning: None,
+            past_stints: Vec::new(),
+            is_abandoned: false,
+            is_new: true,
             intermission: None,
         }
-    }
-
-    /// Whether this game began in the tick that is ending, or is the session's first and untouched.
-    pub fn is_new(&self) -> bool {
-        self.ticks_played == 0 && self.intermission.is_none()
     }
 
     /// The map that a new game would be played on now.
@@ -78,28 +83,48 @@ impl Game {
 
 impl Session {
     pub(super) fn run_clock(&mut self) {
+        self.game.is_new = false;
         if let Some((next, ticks_left)) = &mut self.game.intermission {
             *ticks_left -= 1;
             if *ticks_left == 0 {
                 let next = next.clone();
                 self.change_map(next);
             }
-        } else if self.game.game_type != self.vars.game_type || self.can_begin_demo_unnoticed() {
-            self.report_result();
+        } else if self.game.is_abandoned
+            || self.game.game_type != self.vars.game_type
+            || self.can_begin_demo_unnoticed()
+        {
+            self.report_result(true);
             self.reset(self.game.file.clone());
-        } else {
+        } else if !(self.waits_for_players() && self.players.admitted().is_empty()) {
             self.game.ticks_played = self.game.ticks_played.saturating_add(1);
             self.game.clock.tick();
             self.game.round_clock.tick();
-            if let Some(result) = self.result() {
+            if let Some(ending) = self.ending() {
                 let next = self.next_in_rotation();
-                self.end_game(result, next);
+                self.end_game(ending, next);
             }
         }
     }
 
+    /// Whether games begin and end with those who play them. The original's run on regardless.
+    fn waits_for_players(&self) -> bool {
+        !self.house.scripted && !self.is_first_edition()
+    }
+
+    /// The first person in gets a new game, in place of one that bots have begun.
+    pub(super) fn note_arrival(&mut self, slot: Slot) {
+        let is_first = self.players.matching(|player| !player.is_bot) == SlotSet::from(slot);
+        self.game.is_abandoned |=
+            is_first && self.waits_for_players() && self.game.ticks_played > 0;
+    }
+
+    pub(super) fn note_departure(&mut self) {
+        self.game.is_abandoned |= self.waits_for_players() && self.players.admitted().is_empty();
+    }
+
     /// How the game has ended, if it has. There is no overtime.
-    fn result(&self) -> Option<RoundState> {
+    fn ending(&self) -> Option<RoundState> {
         let (vars, teams) = (&self.vars, &self.game.teams);
         let time_is_up = vars.game_time_limit > 0.0 && self.game.clock.is_over();
         let reached = |figure: i16, limit: i32| limit > 0 && i32::from(figure) >= limit;
@@ -135,7 +160,7 @@ impl Session {
         self.game.intermission = Some((next, INTERMISSION));
         self.broadcast(ServerMessage::Round { state, new_map: false });
         if was_playing {
-            self.report_result();
+            self.report_result(state == RoundState::ChangingMap);
         }
     }
 
@@ -143,15 +168,9 @@ impl Session {
     /// session.
     pub fn wind_up(&mut self) {
         if self.is_playing() {
-            self.report_result();
+            self.report_result(true);
         }
         self.end_demo();
-    }
-
-    fn report_result(&mut self) {
-        if !self.players.admitted().is_empty() {
-            self.report(Event::GameOver(Box::new(self.scoreboard())));
-        }
     }
 
     fn change_map(&mut self, next: Arc<MapFile>) {

@@ -38,8 +38,11 @@ impl Session {
         look: Look,
     ) -> Result<(), Violation> {
         if self.vars.validate_weapons && (primary.is_none() || secondary.is_none()) {
-            let name = self.players[slot].name.as_bytes();
-            let text = Text::concat(&[name, b"\x08 was dropped for asking for an invalid weapon"]);
+            let name = self.speaker(slot);
+            let text = Text::concat(&[
+                name.as_bytes(),
+                b"\x08 was dropped for asking for an invalid weapon",
+            ]);
             self.broadcast(ServerMessage::Chat { audience: Audience::Everyone, text });
             self.dismiss(slot, Dismissal::InvalidWeapon);
             return Ok(());

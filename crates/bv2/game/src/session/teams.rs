@@ -28,11 +28,13 @@ impl Session {
         if team == old || (!old.plays() && self.teams_are_full()) {
             return Ok(());
         }
+        let starts_over = old.plays() && self.players[slot].record.ticks_alive > 0;
+        if starts_over {
+            self.put_line_by(slot);
+        }
         self.move_to(slot, team);
-
-        let record = &mut self.players[slot].record;
-        if old.plays() && record.ticks_alive > 0 {
-            *record = Record::default();
+        if starts_over {
+            self.players[slot].record = Record::default();
             // Clients would keep the old figures, and disagree about who is winning.
             self.broadcast(ServerMessage::Stats {
                 slot,
@@ -66,6 +68,7 @@ impl Session {
         if self.players[slot].team != team {
             self.lay_to_rest(slot);
             let player = &mut self.players[slot];
+            player.record.former_team = player.team;
             (player.team, player.settled) = (team, true);
             player.has_been_on_team |= team.plays();
             player.body.champion_group = None;

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Violation;
 
-/// Allows `BURST` at once, and then one every `TICKS`.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+/// Allows `BURST` at once, and then one every `TICKS`. The more used compares greater.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Throttle<const BURST: u64, const TICKS: u64> {
     /// The frame by which the whole burst is available again.
     rested_at: u64,
@@ -24,8 +24,13 @@ impl<const BURST: u64, const TICKS: u64> Throttle<BURST, TICKS> {
         if !self.has_room(now) {
             return Err(Violation::TooOften(what));
         }
-        self.rested_at = self.rested_at.max(now) + TICKS;
+        self.spend(now);
         Ok(())
+    }
+
+    /// Uses one up, even if there is no room for it.
+    pub fn spend(&mut self, now: u64) {
+        self.rested_at = self.rested_at.max(now) + TICKS;
     }
 }
 

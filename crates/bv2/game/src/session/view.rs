@@ -52,10 +52,10 @@ pub struct Scoreboard {
     pub teams: TeamScores,
     /// Best first, spectators last.
     pub players: Vec<PlayerView>,
-    /// Those who played in this game and have left or gone to watch, each on the team that they
-    /// last played for. One who watches is among `players` too, as a spectator with no figures.
+    /// In a result, up to 160 who played and have left or gone to watch, each on their last team.
+    /// Nobody has two lines: what a player did before they reconnected is added to their latest.
     pub departed: Vec<PlayerView>,
-    /// Whether the game was cut short, so that nobody won it.
+    /// In a result, whether the game was cut short or deserted, so that nobody won it.
     pub interrupted: bool,
 }
 
@@ -152,6 +152,7 @@ impl Session {
             closed_teams: self.house.closed_teams.clone(),
             bots: self.house.bots,
             record: self.house.record,
+            scripted: self.house.scripted,
             commands: Vec::new(),
         }
     }
@@ -169,13 +170,11 @@ impl Session {
         }
     }
 
-    /// Lists everybody who has given the password.
+    /// Lists everybody who has given the password, with the figures that clients show.
     pub fn scoreboard(&self) -> Scoreboard {
         let mut players: Vec<_> =
             self.players.admitted().iter().map(|slot| self.player_view(slot)).collect();
-        players.sort_by_key(|p| {
-            (!p.team.plays(), Reverse((p.tally.score, p.tally.kills)), p.tally.deaths)
-        });
+        rank(&mut players);
         Scoreboard {
             map: self.game.file.name().clone(),
             game_type: self.game.game_type,
@@ -223,7 +222,7 @@ impl Session {
             .collect()
     }
 
-    fn player_view(&self, slot: Slot) -> PlayerView {
+    pub(super) fn player_view(&self, slot: Slot) -> PlayerView {
         let player = &self.players[slot];
         PlayerView {
             slot,
@@ -242,6 +241,12 @@ impl Session {
     }
 }
 
+pub(super) fn rank(players: &mut [PlayerView]) {
+    players.sort_by_key(|p| {
+        (!p.team.plays(), Reverse((p.tally.score, p.tally.kills)), p.tally.deaths, p.slot)
+    });
+}
+
 /// A table for a terminal.
 impl fmt::Display for Scoreboard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -250,10 +255,16 @@ impl fmt::Display for Scoreboard {
         if self.game_type.has_teams() {
             write!(f, ", blue {} red {}", self.teams.scores[0], self.teams.scores[1])?;
         }
+        if self.interrupted {
+            write!(f, ", interrupted")?;
+        }
         write!(f, "\n{:<32}{:<11}Score  Kills  Deaths  Damage", "Name", "Team")?;
-        for PlayerView { name, team, tally, damage_dealt, .. } in &self.players {
+        let present = self.players.iter().map(|line| (line, ""));
+        let departed = self.departed.iter().map(|line| (line, "  left"));
+        for (PlayerView { name, team, tally, damage_dealt, .. }, note) in present.chain(departed) {
             let (team, Tally { score, kills, deaths, .. }) = (format!("{team:?}"), tally);
             write!(f, "\n{name:<32}{team:<11}{score:>5}{kills:>7}{deaths:>8}{damage_dealt:>8.1}")?;
+            f.write_str(note)?;
         }
         Ok(())
     }

@@ -1,9 +1,13 @@
 //! Votes on console commands.
 
+use std::net::IpAddr;
+
 use bv2_wire::{NetId, ServerMessage, Slot, Text};
 use serde::{Deserialize, Serialize};
 
-use super::{Event, Issuer, Session, Violation};
+use super::households::Home;
+use super::player::Player;
+use super::{CommandError, Event, Issuer, Session, Violation};
 use crate::Command;
 use crate::command::Target;
 use crate::time::seconds;
@@ -22,6 +26,18 @@ pub(super) struct Vote {
     yes: u8,
     no: u8,
     ends_at: u64,
+    #[serde(default)]
+    fugitives: Vec<Fugitive>,
+}
+
+/// Somebody who left during a vote to ban or mute them.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Fugitive {
+    net_id: NetId,
+    name: Text,
+    home: Home,
+    #[serde(skip)]
+    address: Option<IpAddr>,
 }
 
 impl Session {
@@ -60,6 +76,7 @@ impl Session {
             yes: 0,
             no: 0,
             ends_at: self.house.frame + DURATION,
+            fugitives: Vec::new(),
         });
         self.broadcast(ServerMessage::VoteCalled { command: text, slot });
         Ok(())
@@ -77,7 +94,7 @@ impl Session {
         self.broadcast(ServerMessage::VoteCount { yes, no });
     }
 
-    /// Silence counts against.
+    /// Ends the vote once it is decided or out of time. Those who did not vote count as no.
     pub(super) fn run_vote(&mut self) {
         let Some(Vote { voters, yes, no, ends_at, .. }) = self.house.vote else { return };
         if yes.max(no) > voters / 2
@@ -88,11 +105,37 @@ impl Session {
         }
     }
 
-    /// A vote about somebody ends when they leave.
-    pub(super) fn end_vote_against(&mut self, net_id: NetId) {
-        let target = self.house.vote.as_mut().and_then(|vote| vote.command.target_mut());
-        if matches!(target, Some(Target::Connections(targets)) if targets.contains(&net_id)) {
-            self.end_vote(false);
+    /// A vote about somebody ends when they leave, unless leaving would dodge a ban or a mute.
+    pub(super) fn settle_vote_against(&mut self, leaver: &Player) {
+        let may_pursue = !self.is_first_edition() && !leaver.is_bot;
+        let Some(vote) = &mut self.house.vote else { return };
+        let Player { net_id, home, address, .. } = *leaver;
+        let target = vote.command.target_mut();
+        if !matches!(target, Some(Target::Connections(targets)) if targets.contains(&net_id)) {
+            return;
+        }
+        match vote.command {
+            Command::Ban { .. } | Command::Mute { muted: true, .. } if may_pursue => {
+                vote.fugitives.push(Fugitive { net_id, name: leaver.name.clone(), home, address });
+            }
+            _ => self.end_vote(false),
+        }
+    }
+
+    /// Bans or mutes somebody who has left, and may have come back.
+    fn pursue(&mut self, fugitive: &Fugitive, command: &Command) {
+        if let Command::Ban { terms, .. } = command {
+            if let Some(address) = fugitive.address {
+                self.ask_for_ban(Issuer::Vote, address, fugitive.name.to_string(), terms);
+            }
+            return;
+        }
+        if let Some(address) = fugitive.address {
+            self.mutes.set(address, true);
+        }
+        for slot in self.players.seated() {
+            let player = &mut self.players[slot];
+            player.is_muted |= player.home == fugitive.home && player.net_id > fugitive.net_id;
         }
     }
 
@@ -105,8 +148,15 @@ impl Session {
             for slot in self.players.matching(|player| player.net_id == vote.caller) {
                 self.players[slot].next_vote = self.house.frame + WAIT_AFTER_FAILURE;
             }
-        } else if let Err(error) = self.obey(Issuer::Vote, vote.command) {
-            self.report(Event::CommandFailed(error));
+            return;
+        }
+        for fugitive in &vote.fugitives {
+            self.pursue(fugitive, &vote.command);
+        }
+        match self.obey(Issuer::Vote, vote.command) {
+            Err(CommandError::NoSuchPlayer) if !vote.fugitives.is_empty() => {}
+            Err(error) => self.report(Event::CommandFailed(error)),
+            Ok(_) => {}
         }
     }
 }

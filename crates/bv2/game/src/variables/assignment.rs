@@ -4,7 +4,7 @@ use std::fmt;
 
 use bv2_wire::Text;
 
-use super::{Kind, Value, Variable, Variables};
+use super::{Kind, Value, Variable, Variables, password};
 
 /// Every game process binds this port for LAN discovery.
 const LAN_PORT: i32 = bv2_wire::peer::LAN_PORT as i32;
@@ -19,14 +19,26 @@ pub enum VariableError {
     Invalid { name: &'static str, kind: &'static Kind, found: Option<String> },
     #[error("sv_port cannot be {LAN_PORT}, which the game keeps for LAN discovery")]
     LanPort,
+    #[error("{0} has no value; write \"\" for none, and put spaces between double quotes")]
+    NoPassword(&'static str),
+    #[error(
+        "sv_password has over {} characters, which is all that clients can send",
+        Assignment::PASSWORD_BYTES
+    )]
+    LongPassword,
+    #[error("{name} has {}, which the game's font lacks", found.map_or("a character".into(), |found| format!("{found:?}")))]
+    Unwritable { name: &'static str, found: Option<char> },
 }
 
 /// A variable with a value that it accepts, so applying it cannot fail.
-#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "(String, Value)", into = "(String, Value)")]
 pub struct Assignment {
     variable: &'static Variable,
     value: Value,
+    /// How it was typed, if that may not be how it was read.
+    #[serde(skip)]
+    doubt: Option<&'static str>,
 }
 
 impl Assignment {
@@ -42,28 +54,37 @@ impl Assignment {
         if variable.name == "sv_port" && value == Value::Int(LAN_PORT) {
             return Err(VariableError::LanPort);
         }
-        Ok(Self { variable, value })
+        Ok(Self { variable, value, doubt: None })
     }
 
-    /// Reads `typed`, the game text that follows `set <name> `.
+    /// Reads `typed`, the game text that follows `set <name> `. A secret has no colour codes.
     pub fn parse(name: &str, typed: &[u8]) -> Result<Self, VariableError> {
         let variable = Variable::named(name)?;
+        if variable.is_secret() {
+            let (text, doubt) =
+                password::read(typed).ok_or(VariableError::NoPassword(variable.name))?;
+            return Ok(Self { doubt, ..Self::new(name, Value::Text(text))? });
+        }
         let value = variable.kind.parse(typed);
-        Self::new(
-            name,
-            value.ok_or_else(|| invalid(variable, Text::from_bytes(typed).to_string()))?,
-        )
+        let value = value.ok_or_else(|| invalid(variable, Text::from_bytes(typed).to_string()))?;
+        let is_octal = matches!((&value, typed), (Value::Int(8..), [b'0', b'0'..=b'9', ..]));
+        let doubt = is_octal.then_some(
+            "a whole number that starts with 0 is octal, as in the original, so 010 is 8; leave \
+             the 0 out",
+        );
+        Ok(Self { doubt, ..Self::new(name, value)? })
     }
 
-    /// Reads a value as it is typed into a form: numbers are decimal, and a password is literal.
+    /// Reads a value as it is typed into a form: numbers are decimal, a secret is taken character
+    /// for character, and other text may have the colours `^1` to `^9`.
     pub fn typed(name: &str, typed: &str) -> Result<Self, VariableError> {
         let variable = Variable::named(name)?;
+        let word = Text::simplify(typed).trim().to_ascii_lowercase();
         let value = match variable.kind {
-            Kind::Bool => typed.trim().to_ascii_lowercase().parse().ok().map(Value::Bool),
-            Kind::Int(_) => typed.trim().parse().ok().map(Value::Int),
-            Kind::Float(_) => typed.trim().parse().ok().map(Value::Float),
-            Kind::Text if variable.is_secret() => Text::literal(typed).ok().map(Value::Text),
-            Kind::Text => Text::try_from_markup(typed.trim()).ok().map(Value::Text),
+            Kind::Bool => word.parse().ok().map(Value::Bool),
+            Kind::Int(_) => word.parse().ok().map(Value::Int),
+            Kind::Float(_) => word.parse().ok().map(Value::Float),
+            Kind::Text => Some(Value::Text(typed_text(variable, typed)?)),
         };
         Self::new(name, value.ok_or_else(|| invalid(variable, typed.into()))?)
     }
@@ -91,13 +112,16 @@ impl Assignment {
                 "sv_serverType 0 lasts here, while the original went over to Pro rules at the first \
                  throw or death; set it to 1 for the game that its players knew",
             ),
-            (_, Value::Text(text)) if text.as_bytes().windows(4).any(|w| w == b"\" //") => {
+            (_, Value::Text(text))
+                if !self.variable.is_secret()
+                    && text.as_bytes().windows(4).any(|w| w == b"\" //") =>
+            {
                 Some("a comment after text becomes part of the text; put it on a line of its own")
             }
             ("sv_password", Value::Text(text)) if text.as_bytes().len() > Self::PASSWORD_BYTES => {
                 Some("clients can send 15 characters of a password, so sv_password is cut to that")
             }
-            _ => None,
+            _ => self.doubt,
         }
     }
 
@@ -107,9 +131,29 @@ impl Assignment {
     }
 }
 
+fn typed_text(variable: &'static Variable, typed: &str) -> Result<Text, VariableError> {
+    let unwritable = |found| VariableError::Unwritable { name: variable.name, found };
+    if !variable.is_secret() {
+        return Text::try_from_markup(typed.trim()).map_err(|found| unwritable(Some(found)));
+    }
+    // Characters that are all invisible must not come to mean no password.
+    let text = Text::literal(typed).ok().filter(|text| text.is_empty() == typed.is_empty());
+    let text = text.ok_or(unwritable(None))?;
+    if variable.name == "sv_password" && text.as_bytes().len() > Assignment::PASSWORD_BYTES {
+        return Err(VariableError::LongPassword);
+    }
+    Ok(text)
+}
+
 fn invalid(variable: &'static Variable, found: String) -> VariableError {
     let found = (!variable.is_secret()).then_some(found);
     VariableError::Invalid { name: variable.name, kind: &variable.kind, found }
+}
+
+impl PartialEq for Assignment {
+    fn eq(&self, other: &Self) -> bool {
+        (self.variable, &self.value) == (other.variable, &other.value)
+    }
 }
 
 /// Never shows a secret.

@@ -155,9 +155,9 @@ variables! {
     "sv_nukeTimer" nuke_timer: f32 = 3.0, Float(0.0..=12.0);
     /// Seconds between a player's nukes.
     "sv_nukeReload" nuke_reload: f32 = 12.0, Float(0.0..=48.0);
-    /// The rotation prefers maps with at least this many open cells a player.
+    /// A script's rotation prefers maps with at least this many open cells a player.
     "sv_minTilesPerBabo" min_tiles_per_babo: f32 = 55.0, Float(0.0..=250.0);
-    /// The rotation prefers maps with at most this many; 0 for no limit.
+    /// A script's rotation prefers maps with at most this many; 0 for no limit.
     "sv_maxTilesPerBabo" max_tiles_per_babo: f32 = 80.0, Float(0.0..=500.0);
     /// How quickly the photon curve changes with distance.
     "sv_photonDistMult" photon_distance_multiplier: f32 = 0.25, Float(-100.0..=100.0);

@@ -10,7 +10,7 @@ use bv2_wire::{GameType, Text};
 pub enum Kind {
     /// Typed as `true` or `false`.
     Bool,
-    /// Typed as in C, so `0x10` is 16 and `010` is 8.
+    /// A console line writes it as C does, so `0x10` is 16 and `010` is 8.
     Int(RangeInclusive<i32>),
     /// Its range also keeps out NaN and the infinities.
     Float(RangeInclusive<f32>),
@@ -59,7 +59,7 @@ impl Kind {
     }
 }
 
-fn unquote(text: &[u8]) -> &[u8] {
+pub(super) fn unquote(text: &[u8]) -> &[u8] {
     let text = text.strip_prefix(b"\"").unwrap_or(text);
     text.strip_suffix(b"\"").unwrap_or(text)
 }

@@ -1,13 +1,6 @@
 use bv2_game::command::HostCommand;
-use md5::{Digest, Md5};
 
 use crate::table::*;
-
-fn log_in(table: &mut Table, slot: Slot, user: &str, password: &str) -> Result<(), Violation> {
-    let [user, password] =
-        [user, password].map(|text| format!("{:X}", Md5::digest(text)).as_str().into());
-    table.try_send(slot, C::AdminLogin { user, password })
-}
 
 fn call(table: &mut Table, slot: Slot, command: &str) -> Result<(), Violation> {
     table.try_send(slot, C::CallVote { command: command.into(), slot })
@@ -19,7 +12,7 @@ const ADMIN: &[&str] = &["set zsv_adminUser boss", "set zsv_adminPass sesame"];
 fn the_admin_login_is_off_unless_both_variables_are_set() {
     let mut table = Table::new(&ADMIN[..1]);
     let eve = table.join("Eve");
-    assert_eq!(log_in(&mut table, eve, "boss", ""), Err(Violation::WrongLogin));
+    assert_eq!(table.log_in(eve, "boss", ""), Err(Violation::WrongLogin));
 }
 
 #[test]
@@ -27,20 +20,20 @@ fn reconnecting_buys_no_more_guesses() {
     let mut table = Table::new(ADMIN);
     for guess in ["a", "b", "c", "d", "e"] {
         let eve = table.join("Eve");
-        assert_eq!(log_in(&mut table, eve, "boss", guess), Err(Violation::WrongLogin));
+        assert_eq!(table.log_in(eve, "boss", guess), Err(Violation::WrongLogin));
         table.leave(eve);
     }
     let ann = table.join("Ann");
-    assert!(matches!(log_in(&mut table, ann, "boss", "sesame"), Err(Violation::TooOften(_))));
+    assert!(matches!(table.log_in(ann, "boss", "sesame"), Err(Violation::TooOften(_))));
     table.wait(1800);
-    log_in(&mut table, ann, "boss", "sesame").unwrap();
+    table.log_in(ann, "boss", "sesame").unwrap();
 }
 
 #[test]
 fn an_admin_cannot_reach_the_machine_and_their_secrets_stay_out_of_the_log() {
     let mut table = Table::new(ADMIN);
     let ann = table.join("Ann");
-    log_in(&mut table, ann, "boss", "sesame").unwrap();
+    table.log_in(ann, "boss", "sesame").unwrap();
     for line in [
         "quit",
         "execute CTF",
@@ -77,6 +70,9 @@ fn mistakes_get_an_answer_that_names_them() {
         ("removemap arena", "cannot be removed"),
         ("banid 0 7days", "is not a duration"),
         ("banip 300.1.1.1", "is not an address or a range"),
+        ("banip 02-00-5e-10-00-01", "is a MAC, which banmac bans"),
+        ("banmac 203.0.113.0/24", "which banip bans"),
+        ("banmac 203.0.113.7", "which banip bans"),
         ("voteon set", "name each variable"),
         ("cacheban x 1", "cacheban is not available: it used the ban list on RndLabs' master"),
     ] {
@@ -209,7 +205,7 @@ fn a_new_admin_login_ends_every_old_one_but_its_authors() {
         let ask =
             |table: &mut Table, slot| table.try_send(slot, C::Console { line: "info".into() });
         for slot in [ann, eve] {
-            log_in(&mut table, slot, "boss", "sesame").unwrap();
+            table.log_in(slot, "boss", "sesame").unwrap();
         }
         table.run("set zsv_adminPass sesame").unwrap();
         assert_eq!(ask(&mut table, eve), Ok(()));
@@ -242,7 +238,7 @@ fn winding_up_reports_a_game_once() {
 fn the_log_names_whoever_was_in_a_slot() {
     let mut table = Table::new(&[ADMIN[0], ADMIN[1], "voteon kickid"]);
     let ann = table.fighter(Primary::Smg, 4.0);
-    log_in(&mut table, ann, "boss", "sesame").unwrap();
+    table.log_in(ann, "boss", "sesame").unwrap();
     table.join("Bob");
     table.send(ann, C::Console { line: "kickid 1".into() });
     table.join("Eve");
@@ -259,22 +255,34 @@ fn the_log_names_whoever_was_in_a_slot() {
 #[test]
 fn another_address_of_the_same_ipv6_network_is_the_same_player() {
     let mut table = Table::new(&["set zsv_adminUser ada", "set zsv_adminPass right"]);
-    let join_from = |table: &mut Table, address: &str| {
-        let slot = table.session.connect(address.parse().unwrap()).unwrap();
-        table.enter(slot, "Eve", "");
-        slot
-    };
-    let first = join_from(&mut table, "2001:db8::1");
+    let first = table.join_from("2001:db8::1", "Eve");
     table.run("muteid 0").unwrap();
-    (0..5).for_each(|_| _ = log_in(&mut table, first, "ada", "wrong"));
+    (0..5).for_each(|_| _ = table.log_in(first, "ada", "wrong"));
 
-    let [again, neighbour] = ["2001:db8::2", "2001:db8:0:1::1"].map(|it| join_from(&mut table, it));
+    let [again, neighbour] =
+        ["2001:db8::2", "2001:db8:0:1::1"].map(|it| table.join_from(it, "Eve"));
     assert_eq!([again, neighbour].map(|slot| table.player(slot).is_muted), [true, false]);
     assert_eq!(
-        [again, neighbour].map(|it| log_in(&mut table, it, "ada", "right").is_ok()),
+        [again, neighbour].map(|it| table.log_in(it, "ada", "right").is_ok()),
         [false, true]
     );
     table.run("banid 1").unwrap();
     let [HostCommand::Ban { subject, .. }] = &table.requests[..] else { panic!("no ban") };
     assert_eq!(subject.to_string(), "2001:db8::/64");
+}
+
+#[test]
+fn a_form_takes_numbers_as_decimal() {
+    use variables::{Assignment, Value};
+
+    let typed = |name, typed| Assignment::typed(name, typed).map(|it| it.value().clone()).ok();
+    for (text, number) in [("010", 10), ("09", 9), (" 7\u{a0}", 7), ("+3", 3)] {
+        assert_eq!(typed("sv_scoreLimit", text), Some(Value::Int(number)));
+    }
+    for text in ["0x10", "1 000", "2.5", ""] {
+        assert_eq!(typed("sv_scoreLimit", text), None, "{text}");
+    }
+    assert_eq!(typed("sv_smgDamage", "−0.5"), Some(Value::Float(-0.5)));
+    assert_eq!(typed("sv_gameName", "^4Al’s "), Some(Value::Text("\x04Al's".into())));
+    assert_eq!(typed("sv_gameName", "東京"), None);
 }

@@ -22,6 +22,16 @@ fn play_back(file: &[u8]) -> (Replay, Vec<u8>) {
     (replay.unwrap(), bytes)
 }
 
+#[track_caller]
+pub fn assert_replays(mut table: Table) {
+    table.session.end_demo();
+    table.drain();
+    assert!(!table.demos.is_empty());
+    for records in &table.demos {
+        assert_eq!(play_back(&file(records)).0.diverged_by, None);
+    }
+}
+
 fn duel() -> Table {
     let mut table = Table::new(&[
         "record true",
@@ -210,7 +220,58 @@ fn a_mute_outlasts_a_reconnection_and_replays_without_addresses() {
     table.leave(eve);
     let eve = table.join("Eve");
     assert!(!table.player(eve).is_muted);
-    table.session.end_demo();
-    table.drain();
-    assert_eq!(play_back(&file(&table.demos[0])).0.diverged_by, None);
+    assert_replays(table);
+}
+
+#[test]
+fn hours_of_an_empty_game_are_skipped_to_the_same_state() {
+    for game_type in 0..4 {
+        for limit in [0, 20_000] {
+            let mut table = Table::scripted(&[
+                &format!("set sv_gameType {game_type}"),
+                &format!("set sv_gameTimeLimit {limit}"),
+                "record true",
+            ]);
+            table.wait(100_003);
+            table.fighter(Primary::Smg, 4.0);
+            let seconds = table.session.scoreboard().seconds_played;
+            table.session.end_demo();
+            table.drain();
+            let (replay, _) = play_back(&file(&table.demos[0]));
+            assert_eq!((replay.diverged_by, replay.scoreboard.seconds_played), (None, seconds));
+        }
+    }
+}
+
+#[test]
+fn no_number_of_ticks_keeps_a_replay_busy() {
+    let with_ticks = |lines: &[&str], counts: &[u32]| {
+        let mut table = Table::scripted(&[lines, &["record true"]].concat());
+        table.join("Ann");
+        let mut records = table.demos.remove(0);
+        for count in counts {
+            records.extend([&[1, 4, 0, 0, 0], &count.to_le_bytes()[..]].concat());
+        }
+        replay(&file(&records)[..], |_, _| {})
+    };
+    let endless = ["set sv_gameType 3", "set sv_gameTimeLimit 0"];
+    assert_eq!(with_ticks(&endless, &[1 << 31]).unwrap().ticks, 1 << 31);
+    for counts in [&[u32::MAX][..], &[1 << 30; 3]] {
+        assert!(with_ticks(&endless, counts).unwrap_err().to_string().contains("three years"));
+    }
+    assert!(with_ticks(&["set sv_gameTimeLimit 60"], &[1 << 31]).unwrap().diverged_by.is_some());
+}
+
+/// Version 0.1.0 recorded these, through every rule that has changed since.
+#[test]
+fn demos_of_the_first_edition_replay_by_its_rules() {
+    let demos: [&[u8]; 2] = [
+        include_bytes!("../first_edition/talk.demo"),
+        include_bytes!("../first_edition/names.demo"),
+    ];
+    for demo in demos {
+        let (replay, _) = play_back(demo);
+        assert!(replay.ticks > 300 && !replay.cut_off);
+        assert_eq!(replay.diverged_by, None);
+    }
 }

@@ -5,9 +5,15 @@
 mod table;
 
 mod chaos;
+mod chat;
 mod cheating;
 mod console;
 mod demos;
 mod joining;
+mod map_names;
+mod moderation;
+mod passwords;
+mod results;
+mod rotation;
 mod spawning;
 mod weapons;

@@ -9,6 +9,7 @@ pub use bv2_wire::ClientMessage as C;
 pub use bv2_wire::ServerMessage as S;
 pub use bv2_wire::*;
 pub use glam::{Vec3, vec3};
+use md5::{Digest, Md5};
 
 /// Collects the values that a pattern picks out of a player's inbox.
 macro_rules! heard {
@@ -65,6 +66,15 @@ pub struct Table {
 impl Table {
     /// A Pro deathmatch with no waits or immunity, changed by console lines.
     pub fn new(lines: &[&str]) -> Self {
+        Self::start(false, lines)
+    }
+
+    /// The same, as if a launch script had started it.
+    pub fn scripted(lines: &[&str]) -> Self {
+        Self::start(true, lines)
+    }
+
+    fn start(scripted: bool, lines: &[&str]) -> Self {
         let variables = Variables {
             game_type: GameType::Deathmatch,
             time_to_spawn: 0.0,
@@ -73,8 +83,12 @@ impl Table {
             send_join_message: false,
             ..Variables::pro()
         };
-        let setup =
-            Setup { variables, rotation: vec!["arena".parse().unwrap()], ..Setup::default() };
+        let setup = Setup {
+            variables,
+            scripted,
+            rotation: vec!["arena".parse().unwrap()],
+            ..Setup::default()
+        };
         let mut table = Self {
             session: Session::new(&setup, library(), 1).unwrap(),
             inbox: Default::default(),
@@ -167,6 +181,24 @@ impl Table {
         let slot = self.connect();
         self.enter(slot, name, "");
         slot
+    }
+
+    pub fn join_from(&mut self, address: &str, name: &str) -> Slot {
+        let slot = self.session.connect(address.parse().unwrap()).unwrap();
+        self.inbox[slot.index()].clear();
+        self.enter(slot, name, "");
+        slot
+    }
+
+    pub fn log_in(&mut self, slot: Slot, user: &str, password: &str) -> Result<(), Violation> {
+        let [user, password] =
+            [user, password].map(|text| format!("{:X}", Md5::digest(text)).as_str().into());
+        self.try_send(slot, C::AdminLogin { user, password })
+    }
+
+    /// The chat lines that a player has had, without their colours.
+    pub fn chat(&self, slot: Slot) -> Vec<String> {
+        heard!(self, slot, S::Chat { text, .. } => text.to_string())
     }
 
     pub fn leave(&mut self, slot: Slot) {

@@ -38,7 +38,7 @@ pub fn play_match(
     // The harness shows this if the test fails.
     println!("{} on {map}, REJOIN_SEED={seed}", variables.game_type.label());
     let setup = Setup {
-        variables: Variables { min_tiles_per_babo: 0.0, max_tiles_per_babo: 0.0, ..variables },
+        variables,
         rotation: vec![map.clone(), "DM-Kiln".parse().unwrap()],
         bots: BotFill { players, skill: Skill::Normal },
         ..Setup::default()

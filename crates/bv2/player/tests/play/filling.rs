@@ -2,7 +2,7 @@
 
 use std::net::Ipv4Addr;
 
-use bv2_game::{Output, Refusal, Setup, Skill, Variables};
+use bv2_game::{Event, Output, Refusal, Scoreboard, Setup, Skill, Variables};
 use bv2_player::Arena;
 use bv2_wire::{
     ClientMessage, FlagState, GameType, ServerMessage, Slot, SlotSet, Team, TeamChoice,
@@ -162,4 +162,42 @@ fn a_kicked_bot_is_replaced_and_the_driver_has_nothing_to_close() {
     let outputs = wait(&mut arena, SECOND);
     assert!(!outputs.iter().any(|output| matches!(output, Output::Close { .. })));
     assert_eq!(bot_slots(&arena).len(), 2);
+}
+
+fn results(outputs: Vec<Output>) -> Vec<Scoreboard> {
+    let boards = outputs.into_iter().filter_map(|output| match output {
+        Output::Event(Event::GameOver(board)) => Some(*board),
+        _ => None,
+    });
+    boards.collect()
+}
+
+#[test]
+fn bots_that_nobody_watches_any_more_leave_their_scores_behind() {
+    let mut arena = arena(&["bots 4"]);
+    arena.set_watched(true);
+    wait(&mut arena, SECOND);
+    arena.set_watched(false);
+    assert_eq!(results(wait(&mut arena, SECOND)), []);
+
+    arena.set_watched(true);
+    wait(&mut arena, SECOND);
+    run(arena.session_mut(), "blueTeamScore 0");
+    arena.set_watched(false);
+    let [result] = &results(wait(&mut arena, 7 * SECOND))[..] else { panic!("no one result") };
+    assert!(result.interrupted);
+    assert_eq!((result.departed.len(), result.departed[0].tally.score), (4, 1));
+    assert_eq!(arena.session().scoreboard().teams.scores, [0, 0]);
+}
+
+#[test]
+fn only_the_first_person_ends_the_game_that_bots_have_begun() {
+    let mut arena = arena(&["bots 4"]);
+    arena.set_watched(true);
+    wait(&mut arena, SECOND);
+    for score in [0, 1] {
+        run(arena.session_mut(), "blueTeamScore 0");
+        join(&mut arena);
+        assert_eq!(arena.session().scoreboard().teams.scores, [score, 0]);
+    }
 }

@@ -16,23 +16,25 @@ use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 
-use super::Input;
+use super::{Input, MOST_BYTES};
 
 /// The format that is written, and the newest that is read.
 pub const VERSION: u16 = 1;
 const MAGIC: &[u8; 12] = b"rejoin demo\n";
 /// A checkpoint holds a map for each download in progress.
 const MAX_RECORD_BYTES: u32 = 1 << 27;
+/// A demo ends with the piece that takes it over its limit.
+const MOST_READ_BYTES: u64 = 2 * MOST_BYTES as u64;
 
 /// Why a file cannot be replayed. One that is merely cut off can be.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum DemoError {
-    #[error("it is not a rejoin demo")]
+    #[error("it is not a rejoin demo; name a .demo file from the demos folder of a server's data")]
     NotADemo,
     #[error("it has format {0}, and this rejoin reads up to {VERSION}; use a newer rejoin")]
     TooNew(u16),
-    #[error("it is damaged: {0}")]
+    #[error("it is damaged: {0}; copy it from the server again, or from a backup")]
     Damaged(String),
     #[error(transparent)]
     Io(io::Error),
@@ -163,6 +165,9 @@ impl<R: Read> Reader<R> {
             return Ok(None);
         }
         self.stream.read_exact(&mut length)?;
+        if self.stream.total_out() > MOST_READ_BYTES {
+            return Err(io::Error::new(ErrorKind::InvalidData, "it is longer than any recording"));
+        }
         let length = u32::from_le_bytes(length);
         if length > MAX_RECORD_BYTES {
             return Err(io::Error::new(ErrorKind::InvalidData, "a record is impossibly long"));

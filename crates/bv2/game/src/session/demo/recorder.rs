@@ -10,7 +10,7 @@ use bv2_map::{MapFile, MapName};
 use bv2_wire::{ClientMessage, Slot, Text};
 
 use super::format::Record;
-use super::{Checkpoint, Digest, Input, Piece};
+use super::{Checkpoint, Digest, Input, MOST_BYTES, MOST_TICKS, Piece};
 use crate::Command;
 use crate::session::admin::digest;
 use crate::session::{Issuer, Output, Session};
@@ -22,14 +22,13 @@ const STAND_IN: &str = "secret";
 const TICKS_PER_PIECE: u64 = seconds(2) as u64;
 /// A game that nobody plays leaves no file, unless this much has piled up all the same.
 const MOST_HELD_BACK: usize = 1 << 20;
-/// Some six hours of 16 players. The demo ends there, and the game goes on.
-const MOST_BYTES: usize = 256 << 20;
 
 #[derive(Debug, Default)]
 pub(in crate::session) struct Recorder {
     pub digest: Digest,
     pending: Vec<u8>,
     pending_ticks: u32,
+    ticks: u64,
     /// `None` until the demo has begun.
     bytes_handed_out: Option<usize>,
     maps: BTreeSet<MapName>,
@@ -63,7 +62,7 @@ fn disguise_line(line: Text) -> Text {
     match Command::parse(&line) {
         Ok(Command::Set(assignment)) if assignment.variable().is_secret() => {
             let assignment = disguise(assignment);
-            format!("set {} {}", assignment.variable().name, assignment.value()).as_str().into()
+            format!("set {} \"{}\"", assignment.variable().name, assignment.value()).as_str().into()
         }
         Ok(Command::Host(_) | Command::Show(_)) | Err(_) => "info".into(),
         Ok(_) => line,
@@ -167,10 +166,10 @@ impl Session {
         let mut full = false;
         if let Some(recorder) = &mut self.recorder {
             recorder.pending_ticks += 1;
-            full =
-                recorder.bytes_handed_out > Some(MOST_BYTES) || recorder.pending_ticks == u32::MAX;
+            recorder.ticks += 1;
+            full = recorder.bytes_handed_out > Some(MOST_BYTES) || recorder.ticks == MOST_TICKS;
         }
-        if self.game.is_new() {
+        if self.game.is_new {
             self.end_demo();
             self.begin_demo();
         } else if full {

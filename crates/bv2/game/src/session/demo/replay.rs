@@ -3,24 +3,28 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use bv2_wire::{ServerMessage, SlotSet};
+use bv2_wire::{ClientMessage, ServerMessage, SlotSet, Text};
 
 use super::format::{DemoError, Reader, Record};
-use super::{Checkpoint, Digest, Input};
+use super::idle::Laps;
+use super::{Checkpoint, Digest, Input, MOST_TICKS};
 use crate::session::player::Player;
 use crate::session::rounds::Game;
 use crate::session::{Event, Output, Scoreboard, Session};
 use crate::setup::check_map;
+use crate::variables::VARIABLES;
 
 /// No session gets this far, and the rules can add any delay to it.
 const LAST_FRAME: u64 = u64::MAX / 2;
+/// The ticks of an empty session that cannot be skipped. An `f32` clock runs for 12 days at most.
+const MOST_EMPTY_TICKS: u32 = 1 << 26;
 
 /// What came of playing a demo back.
 #[derive(Debug)]
 pub struct Replay {
     /// As the game ended, or as it stood when the demo did.
     pub scoreboard: Scoreboard,
-    /// How many were played back.
+    /// How many were played back or skipped.
     pub ticks: u64,
     /// The tick by which the output had stopped matching the recording's, if it did.
     pub diverged_by: Option<u64>,
@@ -40,6 +44,7 @@ pub fn replay(
     let mut session = Session::resume(*checkpoint)?;
     let (mut digest, mut result) = (Digest::default(), None);
     let (mut ticks, mut diverged_by) = (0, None);
+    let (mut empty_ticks, mut is_over) = (0, false);
 
     while let Some(record) = reader.next()? {
         let mut drain = |session: &mut Session| {
@@ -55,16 +60,32 @@ pub fn replay(
             }
         };
         match record {
+            Record::Ticks(count) if ticks + u64::from(count) > MOST_TICKS => {
+                return Err(DemoError::Damaged("it claims to last over three years".into()));
+            }
             Record::Ticks(count) => {
-                ticks += u64::from(count);
-                for _ in 0..count {
+                let (mut left, mut laps) = (count, Laps::default());
+                while left > 0 && !is_over {
                     session.tick();
                     drain(&mut session);
+                    is_over = session.game.is_new;
+                    left -= 1;
+                    left -= laps.skip(&mut session, left);
+                    empty_ticks += u32::from(session.is_empty());
+                    if empty_ticks > MOST_EMPTY_TICKS {
+                        return Err(DemoError::Damaged("it has no end of empty ticks".into()));
+                    }
+                }
+                ticks += u64::from(count - left);
+                // A demo holds one game.
+                if left > 0 {
+                    diverged_by = diverged_by.or(Some(ticks));
+                    break;
                 }
             }
             // What was refused when it was recorded is refused again.
             Record::Message(slot, message) => {
-                let _ = session.receive(slot, message);
+                let _ = session.receive(slot, with_quotes(message));
                 drain(&mut session);
             }
             Record::Input(input) => {
@@ -77,8 +98,22 @@ pub fn replay(
             Record::Digest(_) => {}
         }
     }
-    let scoreboard = result.unwrap_or_else(|| session.scoreboard());
+    let scoreboard = result.unwrap_or_else(|| session.result(true));
     Ok(Replay { scoreboard, ticks, diverged_by, cut_off: reader.cut_off })
+}
+
+/// The first edition noted a cleared password with nothing after its name, which is now refused.
+fn with_quotes(message: ClientMessage) -> ClientMessage {
+    let clears = |line: &Text| {
+        let mut secrets = VARIABLES.iter().filter(|variable| variable.is_secret());
+        secrets.any(|secret| line.as_bytes() == format!("set {} ", secret.name).as_bytes())
+    };
+    match message {
+        ClientMessage::Console { line } if clears(&line) => {
+            ClientMessage::Console { line: Text::concat(&[line.as_bytes(), b"\"\""]) }
+        }
+        other => other,
+    }
 }
 
 impl Session {
@@ -101,14 +136,14 @@ impl Session {
     fn repeat(&mut self, input: Input) {
         match input {
             Input::Connect { is_bot: true, .. } => drop(self.connect_bot()),
-            Input::Connect { is_bot: false, is_muted } => {
+            Input::Connect { is_bot: false, is_muted, home } => {
                 let address = Some([0, 0, 0, 0].into());
-                let _ = self.seat(Player { address, is_muted, ..Player::default() });
+                let _ = self.seat(Player { address, home, is_muted, ..Player::default() });
             }
             Input::Disconnect(slot) => self.disconnect(slot),
             Input::Execute(issuer, command) => drop(self.execute(issuer, command)),
             Input::Map(file) => {
-                Arc::make_mut(&mut self.maps).insert(Arc::unwrap_or_clone(file));
+                Arc::make_mut(&mut self.maps).insert(file);
             }
             Input::Library { map_names, rotation } => {
                 (self.maps, self.map_names, self.house.rotation) =

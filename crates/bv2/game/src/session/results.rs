@@ -1,0 +1,114 @@
+//! A game's result, which has one line for each player who took part, however often they left.
+//!
+//! Clients clear the figures of a player who leaves or changes team, and so do the rules. What is
+//! cleared is put by here, and added up at the end.
+
+use bv2_wire::{NetId, Slot, Tally};
+
+use super::households::Home;
+use super::view::rank;
+use super::{Event, PlayerView, Scoreboard, Session};
+use crate::scoring::add;
+
+/// Beyond this many, the line with the least in it is forgotten.
+const MOST_PUT_BY: usize = 128;
+
+/// A time that somebody spent on a team.
+#[derive(Debug, Clone)]
+pub(super) struct Stint {
+    line: PlayerView,
+    home: Home,
+    silent_since: NetId,
+    goes_on: bool,
+}
+
+impl Stint {
+    /// Somebody who comes back has the same name and home. So may their brother, but then both
+    /// connections were alive at once.
+    fn leads_to(&self, later: &Self) -> bool {
+        let came_back = self.home == later.home
+            && self.line.name.looks_like(&later.line.name)
+            && self.silent_since < later.line.net_id;
+        !self.goes_on && (self.line.net_id == later.line.net_id || came_back)
+    }
+
+    fn take_over(&mut self, earlier: &PlayerView) {
+        let Tally { kills, deaths, score, returns, flag_attempts } = earlier.tally;
+        let tally = &mut self.line.tally;
+        add(&mut tally.kills, kills);
+        add(&mut tally.deaths, deaths);
+        add(&mut tally.score, score);
+        add(&mut tally.returns, returns);
+        add(&mut tally.flag_attempts, flag_attempts);
+        self.line.damage_dealt += earlier.damage_dealt;
+    }
+}
+
+/// One stint for each player.
+fn add_up(mut stints: Vec<Stint>) -> Vec<Stint> {
+    stints.sort_by_key(|stint| stint.line.net_id);
+    let mut sums: Vec<Stint> = Vec::new();
+    for mut stint in stints {
+        if let Some(place) = sums.iter().rposition(|earlier| earlier.leads_to(&stint)) {
+            stint.take_over(&sums.remove(place).line);
+        }
+        sums.push(stint);
+    }
+    sums
+}
+
+impl Session {
+    /// `None` for a spectator who has not been on a team since their figures were last cleared.
+    fn stint(&self, slot: Slot) -> Option<Stint> {
+        let player = &self.players[slot];
+        let team = [player.team, player.record.former_team].into_iter().find(|it| it.plays())?;
+        Some(Stint {
+            line: PlayerView { team, ..self.player_view(slot) },
+            home: player.home,
+            silent_since: player.silent_since,
+            goes_on: player.team.plays(),
+        })
+    }
+
+    /// Keeps a player's figures for the result, before they are cleared.
+    pub(super) fn put_line_by(&mut self, slot: Slot) {
+        let Some(mut stint) = self.stint(slot) else { return };
+        (stint.goes_on, stint.line.alive) = (false, None);
+        let stints = &mut self.game.past_stints;
+        stints.push(stint);
+        *stints = add_up(std::mem::take(stints));
+        if stints.len() > MOST_PUT_BY {
+            stints.sort_by_key(|Stint { line: PlayerView { tally, .. }, .. }| {
+                (tally.score.unsigned_abs(), tally.kills.unsigned_abs(), tally.deaths)
+            });
+            stints.remove(0);
+        }
+    }
+
+    pub(super) fn result(&self, interrupted: bool) -> Scoreboard {
+        let present = self.players.admitted().iter().filter_map(|slot| self.stint(slot));
+        let stints = add_up(self.game.past_stints.iter().cloned().chain(present).collect());
+
+        let mut board = Scoreboard { interrupted, ..self.scoreboard() };
+        board.players.retain(|it| stints.iter().all(|stint| stint.line.net_id != it.net_id));
+        for Stint { line, goes_on, .. } in stints {
+            if goes_on { &mut board.players } else { &mut board.departed }.push(line);
+        }
+        rank(&mut board.players);
+        rank(&mut board.departed);
+        board
+    }
+
+    pub(super) fn report_result(&mut self, interrupted: bool) {
+        let board = self.result(interrupted || self.players.admitted().is_empty());
+        let mut lines = board.players.iter().chain(&board.departed);
+        // A glance at the admin page wakes the bots, which is no match until something happens.
+        let is_news = match self.game.is_abandoned {
+            true => lines.any(|it| it.team.plays() && (!it.is_bot || it.tally != Tally::default())),
+            false => lines.next().is_some(),
+        };
+        if is_news {
+            self.report(Event::GameOver(Box::new(board)));
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Who a chat line says it is from. The message has no sender: a client writes its own tags and
+//! name before the words, so the session checks those, and writes them again if they mislead.
+
+use bv2_wire::{Slot, Team, Text};
+
+use super::Session;
+
+const SEPARATOR: &[u8] = b" : ";
+const WHITE: &[u8] = b"\x08";
+const DEAD: &[u8] = b"(dead)";
+/// What the session calls itself.
+const RESERVED_NAMES: [&str; 2] = ["console", "server"];
+const TAG_WORDS: [&str; 3] = ["(dead)", "(team)", "(spectator)"];
+/// A longer gap could push the words after it to the start of a line of their own.
+const MOST_BLANKS: usize = 3;
+
+impl Session {
+    /// `line` as it is if it names its sender, and otherwise its words behind the sender's name.
+    pub(super) fn attributed(&self, from: Slot, to_team: bool, line: &Text) -> Text {
+        let (player, line) = (&self.players[from], line.as_bytes());
+        let (mark, team_tag): (&[u8], &[u8]) = match player.team {
+            Team::Blue => (b"{\x01 ", b"(team)\x01"),
+            Team::Red => (b"}\x04 ", b"(team)\x04"),
+            Team::Spectator => (b"\x08(spectator)", b"(team)\x08"),
+        };
+        let team_tag = if to_team { team_tag } else { b"" };
+        // The client may not have heard of a death or a spawn yet, so it is believed on those.
+        let is_true = |tags: &[u8]| {
+            let untrue = [mark, DEAD, team_tag]
+                .iter()
+                .fold(tags, |rest, &tag| rest.strip_prefix(tag).unwrap_or(rest));
+            untrue.is_empty()
+        };
+        let dead = if player.team.plays() && !self.is_alive(from) { DEAD } else { b"" };
+        let true_tags = [mark, dead, team_tag].concat();
+
+        let signature = [player.name.as_bytes(), SEPARATOR].concat();
+        let (tags, words) = match line.windows(signature.len()).position(|it| it == signature) {
+            Some(at) => {
+                let (tags, words) = (&line[..at], &line[at + signature.len()..]);
+                (if is_true(tags) { tags } else { &true_tags }, words.to_vec())
+            }
+            None => (&true_tags[..], [WHITE, line].concat()),
+        };
+        let name = self.speaker(from);
+        Text::from(without_gaps(&[tags, name.as_bytes(), SEPARATOR, &words].concat()))
+    }
+
+    /// The name that chat gives a player. One that could pass for another's, or for a line of its
+    /// own, is quoted behind the slot: `#3 "console"`.
+    pub(super) fn speaker(&self, slot: Slot) -> Text {
+        let player = &self.players[slot];
+        let misleads =
+            is_misleading(&player.name) || (player.is_namesake && self.shares_name(slot));
+        if !misleads || self.is_first_edition() {
+            return player.name.clone();
+        }
+        format!("#{slot} \"{}\"", player.name.to_string().replace([':', '"'], "")).as_str().into()
+    }
+
+    /// Call it whenever a player joins or takes a name.
+    pub(super) fn note_name(&mut self, slot: Slot) {
+        self.players[slot].is_namesake = self.shares_name(slot);
+    }
+
+    fn shares_name(&self, slot: Slot) -> bool {
+        let name = outline(&self.players[slot].name.to_string());
+        let alike = self.players.matching(|other| outline(&other.name.to_string()) == name);
+        !(alike - slot).is_empty()
+    }
+}
+
+fn is_misleading(name: &Text) -> bool {
+    let name = name.to_string().to_lowercase();
+    // Clients are shown `%` as `#`.
+    let is_like_a_slot = name.contains(['#', '%']) && name.contains('"');
+    let letters = outline(&name);
+    is_like_a_slot
+        || name.contains(':')
+        || TAG_WORDS.iter().any(|tag| name.contains(tag))
+        || letters.is_empty()
+        || RESERVED_NAMES.iter().any(|reserved| outline(reserved) == letters)
+}
+
+/// A name's letters and digits, with those that look alike made the same.
+fn outline(name: &str) -> String {
+    let letters = name.chars().filter(|c| c.is_alphanumeric() || *c == '|');
+    let alike = |letter| match letter {
+        '0' => 'o',
+        '1' | 'i' | '|' => 'l',
+        other => other,
+    };
+    letters.flat_map(char::to_lowercase).map(alike).collect()
+}
+
+/// Shortens each run of bytes that draw nothing, whatever colours are among them.
+fn without_gaps(line: &[u8]) -> Vec<u8> {
+    let mut blanks = 0;
+    let keep = |byte: &u8| {
+        match byte {
+            1..=9 => return true,
+            b'!'..=b'~' | 0x80..=0x9f => blanks = 0,
+            _ => blanks += 1,
+        }
+        blanks <= MOST_BLANKS
+    };
+    line.iter().copied().filter(keep).collect()
+}
