@@ -255,9 +255,6 @@ impl fmt::Display for Scoreboard {
         if self.game_type.has_teams() {
             write!(f, ", blue {} red {}", self.teams.scores[0], self.teams.scores[1])?;
         }
-        if self.interrupted {
-            write!(f, ", interrupted")?;
-        }
         write!(f, "\n{:<32}{:<11}Score  Kills  Deaths  Damage", "Name", "Team")?;
         let present = self.players.iter().map(|line| (line, ""));
         let departed = self.departed.iter().map(|line| (line, "  left"));
