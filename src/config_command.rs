@@ -41,6 +41,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("acme-directory", r#""https://ca.example.org/acme/directory""#),
     ("acme-ca", r#""root.pem""#),
     ("trusted-proxy", r#"["127.0.0.1", "10.0.0.0/8"]"#),
+    ("allow-plain-passwords", "false"),
     ("oidc-issuer", r#""https://id.example.org""#),
     ("oidc-client-id", r#""rejoin""#),
     ("oidc-client-secret", r#""from the provider""#),

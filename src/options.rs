@@ -150,6 +150,11 @@ pub struct Options {
     #[arg(long, env = "REJOIN_TRUSTED_PROXY", value_name = "RANGE", help_heading = TLS)]
     #[arg(value_delimiter = ',')]
     pub trusted_proxy: Vec<Parsed<AddressRange>>,
+    /// Take passwords and tokens over plain HTTP from public addresses too [default: false]
+    #[arg(long, env = "REJOIN_ALLOW_PLAIN_PASSWORDS", value_name = "BOOL", help_heading = TLS)]
+    #[arg(num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    pub allow_plain_passwords: Option<bool>,
 
     /// An OpenID Connect provider that operators may sign in with
     #[arg(long, env = "REJOIN_OIDC_ISSUER", value_name = "URL", help_heading = OPERATORS)]
@@ -232,6 +237,7 @@ impl Options {
             acme_directory: self.acme_directory.or(weaker.acme_directory),
             acme_ca: self.acme_ca.or(weaker.acme_ca),
             trusted_proxy: list(self.trusted_proxy, weaker.trusted_proxy),
+            allow_plain_passwords: self.allow_plain_passwords.or(weaker.allow_plain_passwords),
             oidc_issuer: self.oidc_issuer.or(weaker.oidc_issuer),
             oidc_client_id: self.oidc_client_id.or(weaker.oidc_client_id),
             oidc_client_secret: self.oidc_client_secret.or(weaker.oidc_client_secret),

@@ -127,6 +127,7 @@ impl TryFrom<Options> for Settings {
                 demos: Some(data.join("demos")),
                 tls: None,
                 trusted_proxies: options.trusted_proxy.iter().map(|range| range.0.0).collect(),
+                allow_plain_passwords: options.allow_plain_passwords.unwrap_or_default(),
                 limits: options.limits.unwrap_or_default(),
             },
             http_port: options.http_port.unwrap_or(HTTP_PORT),

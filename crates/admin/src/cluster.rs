@@ -1,7 +1,6 @@
 //! Makes a cluster's nodes answer as one. A request about a session goes to the node that holds it,
 //! and a page about all of them asks each node for its part.
 
-use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
 use axum::body::{Body, to_bytes};
@@ -81,10 +80,8 @@ impl Part {
     async fn of(node: &Node, games: Games) -> Option<Self> {
         let query = if games == Games::Wanted { "?games" } else { "" };
         let request = Request::get(format!("{PART_PATH}{query}")).body(Body::empty()).ok()?;
-        let ourselves = IpAddr::from(Ipv4Addr::LOCALHOST);
-        let client = Client { address: ourselves, reached: ourselves, secure: false };
         let ask = async {
-            let body = node.address.ask(client, request).await.ok()?.into_body();
+            let body = node.address.ask(Client::LOCAL, request).await.ok()?.into_body();
             serde_json::from_slice(&to_bytes(body, MAX_PART_BYTES).await.ok()?).ok()
         };
         node.is_renewing().then_some(())?;

@@ -38,6 +38,7 @@ mod line;
 mod maps;
 mod matches;
 mod nodes;
+pub mod passwords;
 mod pool;
 mod postgres;
 mod profiles;

@@ -40,7 +40,11 @@ pub(super) fn terms(seconds: Option<u32>, reason: Option<String>) -> Result<Term
             "a ban cannot last 0 seconds; leave seconds out for one that never ends",
         ));
     }
-    Ok(Terms { seconds, reason: line("a reason", &reason.unwrap_or_default(), 0..=500)?.into() })
+    Ok(Terms {
+        seconds,
+        reason: line("a reason", &reason.unwrap_or_default(), 0..=500)?.into(),
+        confirmed: false,
+    })
 }
 
 #[derive(Serialize, ToSchema)]

@@ -102,8 +102,11 @@ impl fmt::Display for Subject {
 pub struct Terms {
     /// `None` is for ever.
     pub seconds: Option<u32>,
-    /// For operators; it may be empty.
+    /// Told to the players that the ban drops. It may be empty.
     pub reason: String,
+    /// Whether the operator has said that a huge range is meant.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub confirmed: bool,
 }
 
 /// One entry of the ban list.

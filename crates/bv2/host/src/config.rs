@@ -41,6 +41,8 @@ pub struct Config {
     pub tls: Option<tls::Acceptor>,
     /// Reverse proxies whose `X-Forwarded-For` and `X-Forwarded-Proto` are believed.
     pub trusted_proxies: Vec<IpNet>,
+    /// Whether passwords and tokens are taken in clear from public addresses too.
+    pub allow_plain_passwords: bool,
     /// Caps on connections, queues, outside rows and demos.
     pub limits: Limits,
 }
@@ -60,6 +62,7 @@ impl Default for Config {
             demos: None,
             tls: None,
             trusted_proxies: Vec::new(),
+            allow_plain_passwords: false,
             limits: Limits::default(),
         }
     }

@@ -164,6 +164,6 @@ impl<'a> Words<'a> {
         let timed = self.rest().first().is_some_and(u8::is_ascii_digit);
         let duration = || self.word("a duration such as 30m, 12h or 7d", parse_duration);
         let seconds = timed.then(duration).transpose()?;
-        Ok(Terms { seconds, reason: Text::from_bytes(self.rest()).to_string() })
+        Ok(Terms { seconds, reason: Text::from_bytes(self.rest()).to_string(), confirmed: false })
     }
 }

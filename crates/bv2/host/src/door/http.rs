@@ -22,6 +22,7 @@ use tungstenite::handshake::server::create_response_with_body;
 use super::deadline::{TimedBody, TimedWrites};
 use super::routes::{Route, Routes};
 use super::{Client, Destination, Door, FromNode, Peer, Rejection, express};
+use crate::list::is_local;
 use crate::socket::Socket;
 use crate::stream::Arrival;
 
@@ -54,7 +55,8 @@ pub(super) async fn serve(
     passed_on: Option<Client>,
 ) -> Result<Option<(Arrival<Socket>, Destination)>, Rejection> {
     let secure = matches!(socket, Socket::Tls(_));
-    let direct = Client { address: peer.address.ip(), reached: peer.reached, secure };
+    let direct =
+        Client { address: peer.address.ip(), reached: peer.reached, secure, confidential: false };
     let visit = Visit { door, routes, direct, passed_on, peer: peer.into(), promised: None.into() };
     let mut socket = TimedWrites::new(socket, door.handshake_time * WRITE_PATIENCE);
     if let Some(express) = routes.express() {
@@ -119,7 +121,9 @@ impl Visit<'_> {
             Route::Unavailable(why) => (StatusCode::SERVICE_UNAVAILABLE, why).into_response(),
             Route::Health => "ok\n".into_response(),
             Route::Program(router) => {
-                request.extensions_mut().insert(client);
+                let confidential =
+                    client.secure || is_local(client.address) || self.door.allow_plain_passwords;
+                request.extensions_mut().insert(Client { confidential, ..client });
                 let request = request.map(|body| TimedBody::new(body, self.door.handshake_time));
                 TowerToHyperService::new(router.clone()).call(request).await?
             }

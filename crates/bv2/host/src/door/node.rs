@@ -186,7 +186,8 @@ impl Door {
             }
             Errand::Ask { client, secure } => {
                 peer.stand_in_for(client)?;
-                let client = Client { address: client, reached: peer.reached, secure };
+                let client =
+                    Client { address: client, reached: peer.reached, secure, confidential: false };
                 http::serve(self, Socket::Plain(stream), peer, routes, Some(client)).await.map(drop)
             }
             Errand::HasDatabase => Ok(stream.write_u8(self.nodes.has_database().into()).await?),

@@ -1,6 +1,6 @@
 //! Who is really asking, when a reverse proxy stands in between.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use hyper::HeaderMap;
 use hyper::header::HeaderValue;
@@ -15,6 +15,19 @@ pub struct Client {
     pub reached: IpAddr,
     /// Whether it used TLS, with us or with a trusted proxy.
     pub secure: bool,
+    /// Whether it may send a password or a token: over TLS, from loopback or a private address, or
+    /// because the operator allows it.
+    pub confidential: bool,
+}
+
+impl Client {
+    /// One on this machine.
+    pub const LOCAL: Self = Self {
+        address: IpAddr::V4(Ipv4Addr::LOCALHOST),
+        reached: IpAddr::V4(Ipv4Addr::LOCALHOST),
+        secure: false,
+        confidential: true,
+    };
 }
 
 /// The proxies whose word is taken.
@@ -81,7 +94,7 @@ mod tests {
             headers.append(name, HeaderValue::from_bytes(line.as_bytes()).unwrap());
         }
         let address = from.parse().unwrap();
-        let direct = Client { address, reached: address, secure: false };
+        let direct = Client { address, ..Client::LOCAL };
         Proxies(vec!["10.0.0.0/8".parse().unwrap()]).client(direct, &headers)
     }
 

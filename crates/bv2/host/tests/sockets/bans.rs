@@ -6,7 +6,7 @@ use crate::client::{Client, FRAMINGS};
 use crate::server::Server;
 
 fn ban(subject: &str, began_ago: u64) -> Vec<Ban> {
-    let terms = Terms { seconds: Some(60), reason: String::new() };
+    let terms = Terms { seconds: Some(60), ..Terms::default() };
     vec![Ban::new(subject.parse().unwrap(), String::new(), terms, unix_time() - began_ago)]
 }
 
