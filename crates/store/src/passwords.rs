@@ -40,8 +40,11 @@ pub struct Hashers {
 
 impl Hashers {
     const fn new(core_count: usize) -> Self {
-        let (cores, lines) = (Semaphore::const_new(core_count), Mutex::new(BTreeMap::new()));
-        Self { core_count, cores, lines }
+        Self {
+            core_count,
+            cores: Semaphore::const_new(core_count),
+            lines: Mutex::new(BTreeMap::new()),
+        }
     }
 
     /// Argon2id with a fresh salt, as a PHC string. `from` is the line to wait in: an address, or
