@@ -38,8 +38,17 @@ pub enum Command {
         /// Without the sender's name, which the session puts before it.
         text: Text,
     },
-    /// Drops players, who may come back at once.
+    /// Drops players without a word. They may come back at once.
     Kick(Target),
+    /// Tells players that they were kicked or banned, and why, and drops them. It bans nobody.
+    Dismiss {
+        /// [`Target::Connections`] also reaches those who have not finished joining.
+        target: Target,
+        /// False if they may come back at once.
+        banned: bool,
+        /// It may be empty.
+        reason: String,
+    },
     /// Drops players, and asks the driver to ban their addresses.
     Ban {
         /// Bots among them are passed over.
@@ -192,6 +201,7 @@ impl Command {
         match self {
             Self::Say { to: target, .. }
             | Self::Kick(target)
+            | Self::Dismiss { target, .. }
             | Self::Ban { target, .. }
             | Self::Mute { target, .. }
             | Self::Move { target, .. }

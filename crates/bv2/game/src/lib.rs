@@ -45,10 +45,10 @@ pub use command::Command;
 pub use dice::Dice;
 pub use session::demo;
 pub use session::{
-    CommandError, Dismissal, Event, Issuer, Listing, Output, PlayerView, Refusal, Scoreboard,
-    Session, View, Violation,
+    CommandError, Dismissal, Event, Issuer, Listing, Origin, Output, PlayerView, Refusal,
+    Scoreboard, Session, View, Violation,
 };
-pub use setup::{BotFill, Setup, SetupError, Skill};
+pub use setup::{BotFill, Setup, SetupError, Skill, check_map};
 pub use time::{Countdown, DT, TICKS_PER_SECOND};
 pub use variables::Variables;
 

@@ -39,7 +39,7 @@ use bv2_wire::{ClientMessage, NetId, RoundState, ServerMessage, Slot, SlotSet, T
 pub use console::{CommandError, Issuer};
 pub use output::{Dismissal, Event, Output, Refusal, Violation};
 use serde::{Deserialize, Serialize};
-pub use view::{Listing, PlayerView, Scoreboard, View};
+pub use view::{Listing, Origin, PlayerView, Scoreboard, View};
 
 use self::player::Roster;
 use self::rotation::Rotation;

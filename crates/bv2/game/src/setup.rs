@@ -133,7 +133,7 @@ pub enum SetupError {
 }
 
 /// Checks that `file` has what `game_type` needs.
-pub(crate) fn check_map(file: &MapFile, game_type: GameType) -> Result<(), SetupError> {
+pub fn check_map(file: &MapFile, game_type: GameType) -> Result<(), SetupError> {
     if file.map().spawns().is_empty() {
         return Err(SetupError::NoSpawns(file.name().clone()));
     }

@@ -44,6 +44,17 @@ impl Text {
         Self::from_bytes(&bytes)
     }
 
+    /// As [`Text::from_markup`], but gives the first character that the game cannot show.
+    pub fn try_from_markup(markup: &str) -> Result<Self, char> {
+        Self::literal(markup).map(|_| Self::from_markup(markup))
+    }
+
+    /// Takes `text` with no colour codes, or gives the first character that the game cannot show.
+    pub fn literal(text: &str) -> Result<Self, char> {
+        let byte = |c: char| Self::byte_for(c).filter(|_| !c.is_control()).ok_or(c);
+        text.chars().map(byte).collect::<Result<Vec<_>, _>>().map(Self::from)
+    }
+
     /// The inverse of [`Text::from_markup`].
     pub fn to_markup(&self) -> String {
         let mut markup = String::new();

@@ -109,6 +109,12 @@ impl Session {
             Command::Kick(target) => {
                 self.find(&target)?.iter().for_each(|slot| self.dismiss(slot, Dismissal::Kicked));
             }
+            Command::Dismiss { target, banned, reason } => {
+                let why = if banned { Dismissal::Banned } else { Dismissal::Kicked };
+                self.find_connected(&target)?
+                    .iter()
+                    .for_each(|slot| self.expel(slot, why, &reason));
+            }
             Command::Ban { target, terms } => self.ban(issuer, &target, &terms)?,
             Command::Mute { target, muted } => {
                 self.find(&target)?.iter().for_each(|slot| self.mute(slot, muted));
@@ -266,6 +272,13 @@ impl Session {
                 self.players.matching(|player| ids.contains(&player.net_id))
             }
         };
+        if found.is_empty() { Err(CommandError::NoSuchPlayer) } else { Ok(found) }
+    }
+
+    /// As [`Self::find`], but a connection counts before it has joined.
+    fn find_connected(&self, target: &Target) -> Result<SlotSet, CommandError> {
+        let Target::Connections(ids) = target else { return self.find(target) };
+        let found = self.players.seated().filter(|slot| ids.contains(&self.players[slot].net_id));
         if found.is_empty() { Err(CommandError::NoSuchPlayer) } else { Ok(found) }
     }
 

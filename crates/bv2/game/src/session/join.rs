@@ -177,6 +177,13 @@ impl Session {
         }
     }
 
+    /// Tells a player that they are kicked or banned, and drops them.
+    pub(super) fn expel(&mut self, slot: Slot, why: Dismissal, reason: &str) {
+        let colon = if reason.is_empty() { "" } else { ": " };
+        self.tell(slot, Text::from(&*format!("You were {why}{colon}{reason}")).as_bytes());
+        self.dismiss(slot, why);
+    }
+
     pub(super) fn dismiss(&mut self, slot: Slot, reason: Dismissal) {
         self.outputs.push_back(Output::Close { slot, reason });
         self.remove(slot, Some(reason));

@@ -52,6 +52,22 @@ pub struct Scoreboard {
     pub teams: TeamScores,
     /// Best first, spectators last.
     pub players: Vec<PlayerView>,
+    /// Those who played in this game and have left or gone to watch, each on the team that they
+    /// last played for. One who watches is among `players` too, as a spectator with no figures.
+    pub departed: Vec<PlayerView>,
+    /// Whether the game was cut short, so that nobody won it.
+    pub interrupted: bool,
+}
+
+/// Where a connection comes from, which is what a ban matches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Origin {
+    /// Names the connection in a [`Target::Connections`].
+    pub net_id: NetId,
+    /// As the driver gave it.
+    pub address: IpAddr,
+    /// `None` until the client has reported a valid one.
+    pub mac: Option<Mac>,
 }
 
 /// One player, as an operator sees them. It holds their address, so it is not for other players.
@@ -167,6 +183,8 @@ impl Session {
             seconds_played: self.game.ticks_played / TICKS_PER_SECOND,
             teams: self.game.teams,
             players,
+            departed: Vec::new(),
+            interrupted: false,
         }
     }
 
@@ -195,6 +213,14 @@ impl Session {
     /// The players that a command with this target would be about.
     pub fn players(&self, target: &Target) -> Result<Vec<PlayerView>, CommandError> {
         Ok(self.find(target)?.iter().map(|slot| self.player_view(slot)).collect())
+    }
+
+    /// Every connection but the bots', whether or not it has finished joining.
+    pub fn addresses(&self) -> Vec<Origin> {
+        let players = self.players.seated().iter().map(|slot| &self.players[slot]);
+        players
+            .filter_map(|p| Some(Origin { net_id: p.net_id, address: p.address?, mac: p.mac }))
+            .collect()
     }
 
     fn player_view(&self, slot: Slot) -> PlayerView {

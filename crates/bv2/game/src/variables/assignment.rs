@@ -55,6 +55,19 @@ impl Assignment {
         )
     }
 
+    /// Reads a value as it is typed into a form: numbers are decimal, and a password is literal.
+    pub fn typed(name: &str, typed: &str) -> Result<Self, VariableError> {
+        let variable = Variable::named(name)?;
+        let value = match variable.kind {
+            Kind::Bool => typed.trim().to_ascii_lowercase().parse().ok().map(Value::Bool),
+            Kind::Int(_) => typed.trim().parse().ok().map(Value::Int),
+            Kind::Float(_) => typed.trim().parse().ok().map(Value::Float),
+            Kind::Text if variable.is_secret() => Text::literal(typed).ok().map(Value::Text),
+            Kind::Text => Text::try_from_markup(typed.trim()).ok().map(Value::Text),
+        };
+        Self::new(name, value.ok_or_else(|| invalid(variable, typed.into()))?)
+    }
+
     /// The row of the table that it changes.
     pub fn variable(&self) -> &'static Variable {
         self.variable
