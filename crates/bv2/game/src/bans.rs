@@ -5,11 +5,11 @@ use std::net::IpAddr;
 use std::str::FromStr;
 
 use bv2_wire::Text;
-use ipnet::IpNet;
+use ipnet::{IpNet, Ipv4Net};
 use serde::{Deserialize, Serialize};
 
 /// A network card's address, as the client reports it. A modified client can report any.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Mac(pub [u8; 6]);
 
 impl FromStr for Mac {
@@ -30,7 +30,7 @@ impl fmt::Display for Mac {
     }
 }
 
-/// What a ban matches. A single address is a range of one.
+/// What a ban matches. The narrowest range is a [`household`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Subject {
@@ -55,19 +55,41 @@ impl Subject {
             Self::Mac(banned) => mac == Some(*banned),
         }
     }
+
+    /// Whether it is wider than an IPv4 /16 or an IPv6 /32, which is more likely a slip than meant.
+    pub fn is_huge(&self) -> bool {
+        match self {
+            Self::Range(IpNet::V4(range)) => range.prefix_len() < 16,
+            Self::Range(IpNet::V6(range)) => range.prefix_len() < 32,
+            Self::Mac(_) => false,
+        }
+    }
 }
 
 /// The addresses that count as one player's: an IPv4 address, or the IPv6 /64 that one subscriber has.
 pub fn household(address: IpAddr) -> IpNet {
     match address.to_canonical() {
-        v4 @ IpAddr::V4(_) => v4.into(),
-        v6 @ IpAddr::V6(_) => IpNet::new_assert(v6, 64).trunc(),
+        v6 @ IpAddr::V6(_) if !v6.is_loopback() => IpNet::new_assert(v6, 64).trunc(),
+        single => single.into(),
     }
 }
 
 impl From<IpAddr> for Subject {
     fn from(address: IpAddr) -> Self {
-        Self::Range(address.to_canonical().into())
+        Self::Range(household(address))
+    }
+}
+
+impl From<IpNet> for Subject {
+    /// Each range has one spelling, so that two bans on it are seen to be on the same.
+    fn from(range: IpNet) -> Self {
+        match (range, range.network().to_canonical()) {
+            (IpNet::V6(mapped), IpAddr::V4(first)) => {
+                Self::Range(Ipv4Net::new_assert(first, mapped.prefix_len() - 96).into())
+            }
+            (IpNet::V6(narrow), first) if narrow.prefix_len() > 64 => first.into(),
+            _ => Self::Range(range.trunc()),
+        }
     }
 }
 
@@ -75,13 +97,8 @@ impl FromStr for Subject {
     type Err = BadSubject;
 
     fn from_str(text: &str) -> Result<Self, BadSubject> {
-        if let Ok(address) = text.parse::<IpAddr>() {
-            return Ok(address.into());
-        }
-        match text.parse::<IpNet>() {
-            Ok(range) => Ok(Self::Range(range.trunc())),
-            Err(_) => text.parse().map(Self::Mac),
-        }
+        let address = text.trim_matches(['[', ']']).parse::<IpAddr>().map(Self::from);
+        address.or(text.parse::<IpNet>().map(Self::from)).or_else(|_| text.parse().map(Self::Mac))
     }
 }
 
@@ -116,7 +133,7 @@ pub struct Ban {
     pub subject: Subject,
     /// The player's name at the time, if there was one. For display only.
     pub name: String,
-    /// For operators; it may be empty.
+    /// Told to the players that the ban drops. It may be empty.
     pub reason: String,
     /// In seconds since 1970. `None` is never.
     pub expires_at: Option<u64>,
@@ -127,6 +144,11 @@ impl Ban {
     pub fn new(subject: Subject, name: String, terms: Terms, now: u64) -> Self {
         let expires_at = terms.seconds.map(|seconds| now + u64::from(seconds));
         Self { subject, name, reason: terms.reason, expires_at }
+    }
+
+    /// Whether this ban would still hold when `other` has ended.
+    pub fn outlasts(&self, other: &Self) -> bool {
+        other.expires_at.is_some_and(|end| self.holds_at(end))
     }
 
     /// False from the second of its expiry on.
@@ -158,4 +180,26 @@ pub fn read_original(file: &[u8]) -> impl Iterator<Item = Result<Ban, BadSubject
             expires_at: None,
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_range_is_the_same_subject() {
+        for (typed, subject) in [
+            ("2001:DB8:1::5", "2001:db8:1::/64"),
+            ("[2001:db8:1:0:0:0:0:5]", "2001:db8:1::/64"),
+            ("2001:db8:1::5/128", "2001:db8:1::/64"),
+            ("2001:db8:1::5/48", "2001:db8:1::/48"),
+            ("::1", "::1"),
+            ("::ffff:203.0.113.7", "203.0.113.7"),
+            ("::ffff:cb00:7107/128", "203.0.113.7"),
+            ("::ffff:203.0.113.7/120", "203.0.113.0/24"),
+            ("02:00:5E:10:00:01", "02-00-5e-10-00-01"),
+        ] {
+            assert_eq!(typed.parse::<Subject>().unwrap().to_string(), subject, "{typed}");
+        }
+    }
 }

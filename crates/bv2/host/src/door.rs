@@ -34,8 +34,9 @@ pub use self::node::{FromNode, NodeAddress, NodePort};
 pub use self::proxy::Client;
 use self::proxy::Proxies;
 use self::routes::Routes;
+pub(crate) use self::sniff::{LATE_REQUEST, is_late_request};
 use crate::config::{Config, Framings};
-use crate::list::{GameList, VisitError};
+use crate::list::{GameList, Via, VisitError};
 use crate::nodes::{Elsewhere, Nodes};
 use crate::sessions::{Directory, SessionHandle};
 use crate::socket::Socket;
@@ -50,7 +51,7 @@ const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(100);
 pub(crate) enum Destination {
     Session(SessionHandle),
     Elsewhere(Box<Elsewhere>),
-    GameList(Arc<GameList>),
+    GameList(Arc<GameList>, Via),
 }
 
 /// Why a connection ended before it was done.
@@ -193,7 +194,7 @@ impl Door {
     async fn lead(&self, arrival: Arrival<Socket>, to: Destination) -> Result<(), Rejection> {
         // The waiting kinds are boxed, or every parked HTTP connection would have room for them.
         match to {
-            Destination::GameList(list) => Box::pin(list.serve(arrival)).await?,
+            Destination::GameList(list, via) => Box::pin(list.serve(arrival, via)).await?,
             _ if self.nodes.is_draining() => return Err(Rejection::Draining),
             Destination::Session(session) => session.seat(arrival.for_worker()?),
             Destination::Elsewhere(session) => {

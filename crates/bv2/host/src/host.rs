@@ -19,7 +19,7 @@ use crate::bans::Bans;
 use crate::config::Config;
 use crate::demos::Demos;
 use crate::door::{Destination, Door, ListenError, Listener, NodePort, Site};
-use crate::list::{self, GameList, PublicAddress};
+use crate::list::{self, GameList, PublicAddress, Via};
 use crate::meter::{Meter, Totals};
 use crate::nodes::Nodes;
 use crate::notice::{Notice, Notices};
@@ -203,7 +203,7 @@ impl Host {
         let listener = Listener::open(self.config.bind, port)?;
         let address = listener.address();
         let framings = self.config.master_framings;
-        let destination = Destination::GameList(Arc::clone(&self.list));
+        let destination = Destination::GameList(Arc::clone(&self.list), Via::MasterPort);
         self.running().services.spawn(Arc::clone(&self.door).serve_packets(
             listener,
             framings,

@@ -18,7 +18,7 @@ pub(crate) use self::address::PublicAddress;
 use self::registry::Registry;
 pub(crate) use self::report::report;
 use self::rows::Browser;
-pub(crate) use self::rows::{is_local, row};
+pub(crate) use self::rows::{Via, is_local, row};
 use crate::config::{Config, Framings};
 use crate::remote::{Channel, ChannelError};
 use crate::sessions::Directory;
@@ -67,10 +67,10 @@ impl GameList {
     }
 
     /// Serves a browsing client or a reporting server until it leaves.
-    pub async fn serve(&self, arrival: Arrival<Socket>) -> Result<(), VisitError> {
+    pub async fn serve(&self, arrival: Arrival<Socket>, via: Via) -> Result<(), VisitError> {
         let link = arrival.link(Pace::AtOnce);
         let Arrival { stream, peer, framing, early_bytes } = arrival;
-        let browser = Browser { framing, address: peer.address.ip(), reached: peer.reached };
+        let browser = Browser { framing, via, address: peer.address.ip(), reached: peer.reached };
         let mut channel = Channel::new(stream, link, early_bytes);
 
         let visit = self.converse(&mut channel, browser).await;
@@ -125,9 +125,9 @@ impl GameList {
             let host = session.ipv4.map_or(RowHost::Unstated, RowHost::At);
             Some(Row { host, ..rows::describe(session.listing, session.port)? })
         }));
-        let ours = ours.into_iter().filter(|_| self.game_framings.accepts(browser.framing));
+        ours.retain(|_| self.game_framings.accepts(browser.framing));
         let registry = self.registry();
-        browser.rows(public_address, ours, registry.games(browser.framing, Instant::now()))
+        browser.rows(public_address, &ours, registry.games(browser.framing, Instant::now()))
     }
 
     fn registry(&self) -> MutexGuard<'_, Registry> {

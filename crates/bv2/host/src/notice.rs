@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bv2_game::command::HostCommand;
-use bv2_game::{Event, Issuer};
+use bv2_game::{Event, Issuer, PlayerView};
 use tokio::sync::{mpsc, oneshot};
 use tracing::warn;
 
@@ -31,6 +31,8 @@ pub enum News {
         /// The name of the file that the game is being recorded to, if any.
         demo: Option<Arc<str>>,
     },
+    /// A person has joined. A moderator may want to ban them after they have left.
+    Newcomer(Box<PlayerView>),
     /// A command that reaches beyond the session.
     Request {
         /// Who is owed the answer.

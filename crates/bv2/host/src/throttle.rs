@@ -18,12 +18,21 @@ impl Throttle {
     }
 
     pub fn allows(&mut self, now: Instant) -> bool {
-        let clear_at = self.clear_at.map_or(now, |at| at.max(now)) + self.interval;
-        let has_room = clear_at <= now + self.interval * self.burst;
+        let has_room = self.has_room(now);
         if has_room {
-            self.clear_at = Some(clear_at);
+            self.clear_at = Some(self.clear_at.map_or(now, |at| at.max(now)) + self.interval);
         }
         has_room
+    }
+
+    /// What `allows` would answer, without using anything up.
+    pub fn has_room(&self, now: Instant) -> bool {
+        self.clear_at.is_none_or(|at| at + self.interval <= now + self.interval * self.burst)
+    }
+
+    /// Whether it is as good as new.
+    pub fn is_rested(&self, now: Instant) -> bool {
+        self.clear_at.is_none_or(|at| at <= now)
     }
 
     /// Calls `log` if a line may be written now, with the number held back since the last one.

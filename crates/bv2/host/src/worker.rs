@@ -5,6 +5,7 @@ mod clock;
 mod connection;
 mod effects;
 mod game;
+mod guesses;
 mod parting;
 mod table;
 mod thread;

@@ -46,19 +46,21 @@ impl From<Router> for Site {
 }
 
 /// Returns once the next request is not for `express`, and leaves that to be read again. `admits`
-/// is shown each request's headers, and may send it to the router too.
+/// is shown each request's headers, and may send it to the router too. The two times are how long
+/// to wait for the first request, and for each later one.
 pub(super) async fn serve(
     socket: &mut TimedWrites,
     express: &dyn Express,
-    idle_time: Duration,
+    [mut patience, idle_time]: [Duration; 2],
     admits: impl Fn(&[Header]) -> bool,
 ) -> Result<(), Rejection> {
     let (mut head, mut more) = (Vec::with_capacity(HEAD_BYTES), [0]);
     loop {
         head.clear();
-        let Ok(Ok(1..)) = timeout(idle_time, socket.read_buf(&mut head)).await else {
+        let Ok(Ok(1..)) = timeout(patience, socket.read_buf(&mut head)).await else {
             return Err(Rejection::Left);
         };
+        patience = idle_time;
         let Some(Get { target, authorization, is_last }) = Get::parse(&head, &admits) else {
             break;
         };

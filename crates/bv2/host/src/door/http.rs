@@ -5,6 +5,7 @@
 
 use std::convert::Infallible;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
@@ -16,6 +17,8 @@ use hyper::upgrade::{OnUpgrade, Parts};
 use hyper::{Request, StatusCode, header};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use tokio::sync::Notify;
+use tokio::time::timeout;
 use tracing::info;
 use tungstenite::handshake::server::create_response_with_body;
 
@@ -31,6 +34,9 @@ const MAX_HEAD_BYTES: usize = 32 * 1024;
 
 /// A client that takes none of a response for this many handshake times is given up on.
 const WRITE_PATIENCE: u32 = 3;
+/// A proxy must be the one to close an idle connection, or a request may meet our close halfway.
+/// Caddy waits the longest, for two minutes.
+const PROXY_IDLE_TIME: Duration = Duration::from_secs(130);
 
 /// What the requests on one connection share.
 struct Visit<'a> {
@@ -41,12 +47,15 @@ struct Visit<'a> {
     /// Whom another node is asking for.
     passed_on: Option<Client>,
     peer: Mutex<Peer>,
+    /// Notified of each request.
+    asked: Notify,
     /// Where a request that was answered with 101 leaves its claim on the socket.
     promised: Mutex<Option<(OnUpgrade, Destination)>>,
 }
 
 /// Returns the connection if it has become a WebSocket. The door's handshake time is allowed for
-/// each request's head, the idle time before it included.
+/// each request's head, the idle time before it included. Whatever may be a proxy gets longer, once
+/// it has made a request.
 pub(super) async fn serve(
     door: &Door,
     socket: Socket,
@@ -57,22 +66,29 @@ pub(super) async fn serve(
     let secure = matches!(socket, Socket::Tls(_));
     let direct =
         Client { address: peer.address.ip(), reached: peer.reached, secure, confidential: false };
-    let visit = Visit { door, routes, direct, passed_on, peer: peer.into(), promised: None.into() };
+    let (peer, asked, promised) = (peer.into(), Notify::new(), None.into());
+    let visit = Visit { door, routes, direct, passed_on, peer, asked, promised };
+    let may_be_proxy = is_local(direct.address) || door.admission.proxies.trusts(direct.address);
+    let idle_time = door.handshake_time.max(PROXY_IDLE_TIME * u32::from(may_be_proxy));
     let mut socket = TimedWrites::new(socket, door.handshake_time * WRITE_PATIENCE);
     if let Some(express) = routes.express() {
         let admits = |headers: &[httparse::Header]| visit.admits(headers);
-        express::serve(&mut socket, express, door.handshake_time, admits).await?;
+        express::serve(&mut socket, express, [door.handshake_time, idle_time], admits).await?;
     }
     // Boxed, so that a connection which outlives its HTTP does not keep hyper's state.
     let connection = Box::pin(
         http1::Builder::new()
             .timer(TokioTimer::new())
-            .header_read_timeout(door.handshake_time)
+            .header_read_timeout(idle_time)
             .max_buf_size(MAX_HEAD_BYTES)
             .serve_connection(TokioIo::new(socket), service_fn(|request| visit.answer(request)))
             .with_upgrades(),
     );
-    match connection.await {
+    let ended = tokio::select! {
+        ended = connection => ended,
+        Err(_) = timeout(door.handshake_time, visit.asked.notified()) => return Err(Rejection::Left),
+    };
+    match ended {
         // Browsers leave idle connections for the server to close, and streams of events unfinished.
         Err(error) if error.is_timeout() || error.is_incomplete_message() => {
             return Err(Rejection::Left);
@@ -102,7 +118,11 @@ impl Visit<'_> {
     }
 
     async fn answer(&self, mut request: Request<Incoming>) -> Result<Response, Infallible> {
+        self.asked.notify_one();
         let proxies = &self.door.admission.proxies;
+        if !proxies.trusts(self.direct.address) {
+            request.headers_mut().remove("x-forwarded-prefix");
+        }
         let client =
             self.passed_on.unwrap_or_else(|| proxies.client(self.direct, request.headers()));
         if self.passed_on.is_some() {

@@ -77,10 +77,11 @@ fn from_the_right<'a>(
     lines.rev().flat_map(|line| line.rsplit(|&byte| byte == b',')).map(<[u8]>::trim_ascii)
 }
 
-/// Some proxies add the port.
+/// Proxies differ in whether they add quotes, brackets, a zone or the port.
 fn parse_hop(entry: &[u8]) -> Option<IpAddr> {
-    let entry = str::from_utf8(entry).ok()?;
-    let address = entry.parse().or_else(|_| entry.parse().map(|with: SocketAddr| with.ip()));
+    let entry = str::from_utf8(entry).ok()?.trim_matches('"');
+    let bare = entry.trim_start_matches('[').split([']', '%']).next()?;
+    let address = bare.parse().or_else(|_| entry.parse().map(|with: SocketAddr| with.ip()));
     address.ok().map(|address| address.to_canonical())
 }
 
@@ -109,6 +110,10 @@ mod tests {
             ("10.0.0.1", &["192.0.2.66, unknown"], "10.0.0.1"),
             ("10.0.0.1", &["10.0.0.3, 10.0.0.2"], "10.0.0.3"),
             ("10.0.0.1", &["[2001:db8::1]:443"], "2001:db8::1"),
+            ("10.0.0.1", &["[2001:db8:9::1]"], "2001:db8:9::1"),
+            ("10.0.0.1", &["\"[2001:db8::1]:443\""], "2001:db8::1"),
+            ("10.0.0.1", &["fe80::1%eth0"], "fe80::1"),
+            ("10.0.0.1", &["192.0.2.1:50000"], "192.0.2.1"),
             ("10.0.0.1", &["::ffff:192.0.2.1"], "192.0.2.1"),
         ] {
             let found = client(from, "x-forwarded-for", lines).address;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::Router;
 
 use super::{Destination, Express, Site};
-use crate::list::GameList;
+use crate::list::{GameList, Via};
 use crate::sessions::Directory;
 
 #[derive(Debug)]
@@ -50,7 +50,9 @@ impl Routes {
             }
             ["bv2", "port", port] => port.parse().ok().map(Wanted::Port),
             ["bv2", id] => Some(Wanted::Id(id)),
-            ["master"] => return Route::WebSocket(Destination::GameList(Arc::clone(list))),
+            ["master"] => {
+                return Route::WebSocket(Destination::GameList(Arc::clone(list), Via::HttpPort));
+            }
             ["healthz"] => return Route::Health,
             _ => return Route::Program(router),
         };

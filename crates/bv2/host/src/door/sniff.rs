@@ -12,6 +12,16 @@ use tokio::time::timeout;
 use super::Rejection;
 
 const HTTP_GET: &[u8] = b"GET ";
+const TLS_MAJOR_VERSION: u8 = 3;
+
+/// What a connection did, if [`is_late_request`].
+pub(crate) const LATE_REQUEST: &str = "it asked for a WebSocket after it had been greeted as an original \
+    client; raise --sniff-wait-ms, or send it to the HTTP port, which does not wait";
+
+/// Whether bytes that are no baboNet are the start of HTTP or TLS.
+pub(crate) fn is_late_request(bytes: &[u8]) -> bool {
+    bytes.starts_with(HTTP_GET) || bytes.starts_with(&[tls::FIRST_BYTE, TLS_MAJOR_VERSION])
+}
 
 /// Waits for the first byte, and leaves it there.
 pub(super) async fn is_tls(stream: &TcpStream) -> Result<bool, Rejection> {

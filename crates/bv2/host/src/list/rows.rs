@@ -26,10 +26,20 @@ pub(crate) fn row(listing: Listing, port: u16) -> Row {
     }
 }
 
+/// How a client came to the list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Via {
+    MasterPort,
+    /// At `/master`. Such a client joins a row without an address at `/bv2/port/N` beside it, which
+    /// is the only way that is open to a page served over HTTPS.
+    HttpPort,
+}
+
 /// A client that asks for the list.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Browser {
     pub framing: Framing,
+    pub via: Via,
     pub address: IpAddr,
     /// The address of ours that it connected to.
     pub reached: IpAddr,
@@ -40,14 +50,19 @@ impl Browser {
     pub fn rows<'a>(
         self,
         public_address: Option<Ipv4Addr>,
-        ours: impl Iterator<Item = Row>,
+        ours: &[Row],
         outside: impl Iterator<Item = (Ipv4Addr, &'a Row)>,
     ) -> Vec<Row> {
         let our_host = self.our_host(public_address);
-        let ours = ours.filter_map(|row| match row.host {
+        // Scripts on two nodes may share a port, which then does not say which game is meant.
+        let is_found_by = |port| ours.iter().filter(|row| row.port == port).count() == 1;
+        let ours = ours.iter().cloned().filter_map(|row| match (self.via, row.host) {
+            (Via::HttpPort, host) if host == RowHost::Unstated || is_found_by(row.port) => {
+                Some(Row { host: RowHost::Unstated, ..row })
+            }
             // It runs on another node.
-            RowHost::At(_) => Some(row),
-            RowHost::Unstated => Some(Row { host: our_host?, ..row }),
+            (_, RowHost::At(_)) => Some(row),
+            (_, RowHost::Unstated) => Some(Row { host: our_host?, ..row }),
         });
         let outside = outside.filter_map(|(address, row)| {
             Some(Row { host: self.outside_host(address, our_host)?, ..row.clone() })
@@ -63,14 +78,19 @@ impl Browser {
         }
     }
 
+    /// How this client finds the other ports of our machine.
     fn our_host(self, public_address: Option<Ipv4Addr>) -> Option<RowHost> {
-        match (public_address, self.framing, self.reached) {
-            (Some(address), ..) => Some(RowHost::At(address)),
+        match (public_address, self.reached) {
+            (Some(address), _) => Some(RowHost::At(address)),
             // openbv then reuses the name that it found us by, which also works behind a NAT.
-            (None, Framing::WebSocket, _) => Some(RowHost::Unstated),
-            (None, Framing::BaboNet, IpAddr::V4(address)) => Some(RowHost::At(address)),
+            _ if (self.framing, self.via) == (Framing::WebSocket, Via::MasterPort) => {
+                Some(RowHost::Unstated)
+            }
+            // Through a proxy on this machine, that says nothing of how the client reaches us.
+            (None, reached) if reached.is_loopback() && !self.address.is_loopback() => None,
+            (None, IpAddr::V4(address)) => Some(RowHost::At(address)),
             // A row has no room for an IPv6 address.
-            (None, Framing::BaboNet, IpAddr::V6(address)) => {
+            (None, IpAddr::V6(address)) => {
                 address.is_loopback().then_some(RowHost::At(Ipv4Addr::LOCALHOST))
             }
         }
@@ -116,14 +136,15 @@ pub(super) mod tests {
     }
 
     fn browser(framing: Framing, address: &str, reached: &str) -> Browser {
-        Browser { framing, address: address.parse().unwrap(), reached: reached.parse().unwrap() }
+        let (address, reached) = (address.parse().unwrap(), reached.parse().unwrap());
+        Browser { framing, via: Via::MasterPort, address, reached }
     }
 
     /// The hosts in a list of one game of ours and one from each `outside` address.
     fn hosts(browser: Browser, public_address: Option<&str>, outside: &[&str]) -> Vec<String> {
         let (public_address, theirs) = (public_address.map(|a| a.parse().unwrap()), row(4444));
         let outside = outside.iter().map(|address| (address.parse().unwrap(), &theirs));
-        let rows = browser.rows(public_address, [row(3333)].into_iter(), outside);
+        let rows = browser.rows(public_address, &[row(3333)], outside);
         let host = |row: &Row| match row.host {
             RowHost::Unstated => String::new(),
             RowHost::At(address) => address.to_string(),
@@ -147,6 +168,20 @@ pub(super) mod tests {
             let browser = browser(framing, "2001:db8::9", "2001:db8::1");
             assert_eq!(hosts(browser, Some("203.0.113.7"), &[]), ["203.0.113.7"]);
         }
+    }
+
+    #[test]
+    fn at_the_http_port_our_rows_and_no_others_have_no_address() {
+        let page =
+            Browser { via: Via::HttpPort, ..browser(Framing::WebSocket, "10.0.0.9", "10.0.0.1") };
+        assert_eq!(hosts(page, Some("203.0.113.7"), &["127.0.0.1"]), ["", "203.0.113.7"]);
+        assert_eq!(hosts(page, None, &["127.0.0.1", "192.0.2.4"]), ["", "10.0.0.1", "192.0.2.4"]);
+
+        let other_node = RowHost::At([10, 0, 0, 2].into());
+        let elsewhere = |port| Row { host: other_node, ..row(port) };
+        let rows = page.rows(None, &[row(1), elsewhere(1), elsewhere(2)], [].into_iter());
+        let hosts: Vec<_> = rows.iter().map(|row| row.host).collect();
+        assert_eq!(hosts, [RowHost::Unstated, other_node, RowHost::Unstated]);
     }
 
     #[test]

@@ -8,6 +8,7 @@ use bv2_wire::{DecodeError, Message};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
+use crate::door::{LATE_REQUEST, is_late_request};
 use crate::socket::Socket;
 
 const READ_BYTES: usize = 512;
@@ -20,6 +21,8 @@ const CLOSE_TIME: Duration = Duration::from_secs(1);
 pub enum ChannelError {
     #[error("it stopped reading")]
     NotReading,
+    #[error("{LATE_REQUEST}")]
+    LateRequest,
     #[error(transparent)]
     Framing(#[from] FramingError),
     #[error(transparent)]
@@ -68,6 +71,7 @@ impl Channel {
             match self.decode() {
                 Ok(None) => {}
                 Err(ChannelError::Framing(FramingError::Closed)) => return Ok(None),
+                Err(_) if is_late_request(&self.unread) => return Err(ChannelError::LateRequest),
                 decoded => return decoded,
             }
             // A greeting or a pong may be due, and a peer that takes nothing is not read from.

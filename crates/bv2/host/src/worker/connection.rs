@@ -3,13 +3,15 @@
 use std::io;
 use std::time::Duration;
 
+use bv2_game::bans::Mac;
 use bv2_wire::framing::{FramingError, Link, Pace};
 use mio::event::Event;
 use tls::Received;
 
 use super::effects::Deadline;
+use super::guesses::Guesser;
 use crate::bans::Banned;
-use crate::door::Peer;
+use crate::door::{LATE_REQUEST, Peer};
 use crate::stream::{Arrival, Stream};
 use crate::throttle::Throttle;
 
@@ -20,6 +22,10 @@ pub(super) enum Lost {
     HungUp,
     #[error("it stopped reading, and more than {0} bytes were waiting for it")]
     NotReading(usize),
+    #[error("{LATE_REQUEST}")]
+    LateRequest,
+    #[error("its address has given too many wrong passwords")]
+    Guessing,
     #[error(transparent)]
     Banned(#[from] Banned),
     #[error(transparent)]
@@ -45,6 +51,10 @@ pub(super) struct Connection {
     /// For the log's lines about its dropped messages.
     pub complaints: Throttle,
     pub deadline: Deadline,
+    /// As it introduced itself.
+    pub mac: Option<Mac>,
+    /// Whether it is past the password.
+    pub has_joined: bool,
     readiness: Readiness,
 }
 
@@ -62,13 +72,27 @@ impl Connection {
     pub fn new(arrival: Arrival<Stream>) -> (Self, Vec<u8>) {
         let link = arrival.link(Pace::PerTick);
         let Arrival { stream, peer, early_bytes, .. } = arrival;
-        let complaints = Throttle::new(5, Duration::from_secs(10));
+        let (complaints, deadline) =
+            (Throttle::new(5, Duration::from_secs(10)), Deadline::default());
         // No event announces what TLS has already taken from the socket.
         let readiness = if stream.has_tls() { Readiness::Readable } else { Readiness::Drained };
         (
-            Self { stream, link, peer, complaints, deadline: Deadline::default(), readiness },
+            Self {
+                stream,
+                link,
+                peer,
+                complaints,
+                deadline,
+                mac: None,
+                has_joined: false,
+                readiness,
+            },
             early_bytes,
         )
+    }
+
+    pub fn guesser(&self) -> Guesser {
+        Guesser::new(self.peer.address.ip(), self.mac)
     }
 
     pub fn notice(&mut self, event: &Event) {

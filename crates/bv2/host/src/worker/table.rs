@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Instant;
 
-use bv2_game::{Output, SetupError};
+use bv2_game::command::Target;
+use bv2_game::{Dismissal, Output, SetupError};
 use bv2_wire::framing::Frames;
 use bv2_wire::{ClientMessage, Message, Slot, SlotSet};
 use mio::event::Event;
@@ -15,9 +16,11 @@ use super::clock::{SECOND, Tick};
 use super::connection::{Connection, Lost};
 use super::effects::is_effect_for;
 use super::game::Game;
+use super::guesses::Guesses;
 use super::parting::Parting;
 use super::{Shared, TableId, Visit};
 use crate::demos::Recording;
+use crate::door::is_late_request;
 use crate::meter::Traffic;
 use crate::notice::News;
 use crate::sessions::SessionId;
@@ -46,6 +49,7 @@ pub(super) struct Table {
     session: SessionId,
     game: Game,
     recording: Recording,
+    guesses: Guesses,
     seats: [Option<Box<Connection>>; Slot::COUNT],
     taken: SlotSet,
     /// The worker's tick that the game has reached.
@@ -56,8 +60,8 @@ pub(super) struct Table {
 
 impl Table {
     pub fn new(id: TableId, session: SessionId, game: Game, now: Tick) -> Self {
-        let (recording, seats, taken) = Default::default();
-        Self { id, session, game, recording, seats, taken, ticked: now, listing_due: now }
+        let (recording, guesses, seats, taken) = Default::default();
+        Self { id, session, game, recording, guesses, seats, taken, ticked: now, listing_due: now }
     }
 
     pub fn session(&self) -> &SessionId {
@@ -95,6 +99,7 @@ impl Table {
         }
         if self.listing_due <= cx.now || self.is_idle() {
             self.game.publish_listing();
+            self.guesses.forget_rested(Instant::now());
             self.listing_due = cx.now + SECOND;
         }
     }
@@ -171,7 +176,11 @@ impl Table {
     fn read(&mut self, slot: Slot, cx: &mut Context, buffer: &mut [u8]) {
         // An earlier player's message may have had this one kicked.
         let Some(connection) = &mut self.seats[slot.index()] else { return };
-        if let Err(lost) = connection.read(buffer).and_then(|bytes| self.feed(slot, bytes, cx)) {
+        let fed = connection.read(buffer).and_then(|bytes| match self.feed(slot, bytes, cx) {
+            Err(Lost::Framing(_)) if is_late_request(bytes) => Err(Lost::LateRequest),
+            fed => fed,
+        });
+        if let Err(lost) = fed {
             self.lose(slot, &lost, cx);
         }
     }
@@ -187,11 +196,7 @@ impl Table {
         {
             match ClientMessage::decode(packet.kind, packet.payload) {
                 Ok(Some(message)) => {
-                    if let ClientMessage::Introduce { mac, .. } = &message {
-                        cx.shared
-                            .bans
-                            .check(connection.peer.address.ip(), mac.to_string().parse().ok())?;
-                    }
+                    self.screen(slot, &message, cx)?;
                     if let Err(violation) = self.game.arena.receive(slot, message) {
                         self.complain(slot, &violation);
                     }
@@ -205,6 +210,38 @@ impl Table {
             }
         }
         Ok(())
+    }
+
+    /// Keeps a banned network card, and one guess too many, from reaching the game.
+    fn screen(&mut self, slot: Slot, message: &ClientMessage, cx: &Context) -> Result<(), Lost> {
+        let Some(connection) = &mut self.seats[slot.index()] else { return Ok(()) };
+        match message {
+            ClientMessage::Introduce { mac, .. } => {
+                // The game, too, goes by the first introduction alone.
+                connection.mac = connection.mac.or(mac.to_string().parse().ok());
+                Ok(cx.shared.bans.check(connection.peer.address.ip(), connection.mac)?)
+            }
+            ClientMessage::Ready { .. }
+                if !connection.has_joined
+                    && !self.guesses.allows(connection.guesser(), Instant::now())
+                    && self.game.arena.session().listing().has_password =>
+            {
+                Err(Lost::Guessing)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn welcome(&mut self, slot: Slot, cx: &Context) {
+        let Some(connection) = &mut self.seats[slot.index()] else { return };
+        connection.has_joined = true;
+        let session = self.game.arena.session();
+        if session.listing().has_password {
+            self.guesses.note_right(connection.guesser());
+        }
+        for player in session.players(&Target::Slot(slot)).unwrap_or_default() {
+            cx.shared.notices.post(&self.session, News::Newcomer(Box::new(player)));
+        }
     }
 
     /// Carries out all that the game has asked for.
@@ -223,9 +260,19 @@ impl Table {
                         }
                     }
                 }
-                Output::Close { slot, reason } => self.unseat(slot, &reason, cx),
+                Output::Close { slot, reason } => {
+                    if let (Dismissal::WrongPassword, Some(it)) =
+                        (&reason, &self.seats[slot.index()])
+                    {
+                        self.guesses.note_wrong(it.guesser(), Instant::now());
+                    }
+                    self.unseat(slot, &reason, cx);
+                }
                 Output::Event(event) => {
                     info!(session = %self.session, "{event}");
+                    if let bv2_game::Event::Joined { slot, .. } = event {
+                        self.welcome(slot, cx);
+                    }
                     let demo = self.recording.file_name();
                     cx.shared.notices.post(&self.session, News::Event { event, demo });
                 }

@@ -42,3 +42,26 @@ fn a_banned_mac_is_dropped_before_anybody_sees_it() {
         None
     );
 }
+
+#[test]
+fn wrong_passwords_shut_out_their_address_but_not_a_player_who_was_in() {
+    let mut server = Server::start();
+    let address = server.session_with("game", |it| it.password = "sesame".into()).address();
+    let gets_in = |mac: &str, password: &str| {
+        let mut client = Client::at(address, "/");
+        let slot = client.slot();
+        client.queue(&ClientMessage::Introduce { slot, name: "Ada".into(), mac: mac.into() });
+        client.send(&ClientMessage::Ready { slot, password: password.into() });
+        client.until(|it| matches!(it, ServerMessage::ServerInfo { .. }).then_some(())).is_some()
+    };
+    let (ada, eve) = ("02-00-5e-10-00-01", "02-00-5e-10-00-66");
+    assert!(gets_in(ada, "sesame"));
+
+    // One more guess is allowed every five seconds, and the right one may just get it.
+    let is_cut_short = |round| {
+        assert!(!(0..11).any(|_| gets_in(eve, "a wild guess")));
+        !gets_in(&format!("02-00-5e-10-01-0{round}"), "sesame")
+    };
+    assert!((0..5).any(is_cut_short));
+    assert!(gets_in(ada, "sesame"));
+}

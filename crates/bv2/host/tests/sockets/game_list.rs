@@ -66,6 +66,7 @@ fn a_public_address_is_resolved_and_named_in_our_rows() {
 
         let rows = Client::open(server.list, Framing::WebSocket).browse();
         assert_eq!(rows[0].host, RowHost::At(listed.into()));
+        assert_eq!(Client::at(server.http, "/master").browse()[0].host, RowHost::Unstated);
     }
 }
 

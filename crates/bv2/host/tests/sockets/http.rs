@@ -84,6 +84,20 @@ fn a_body_that_never_ends_is_refused_but_a_long_poll_is_left_alone() {
 }
 
 #[test]
+fn a_proxys_idle_connection_outlasts_the_handshake_time() {
+    let server = server(&[], impatient());
+    let mut proxy = connect(server.http);
+    proxy.write_all(b"GET /who HTTP/1.1\r\nHost: test\r\n\r\n").unwrap();
+    // A connection that asks nothing is closed after that time, and this one came later.
+    for _ in 0..2 {
+        assert_eq!(rest_of(connect(server.http)), "");
+    }
+
+    proxy.write_all(b"GET /healthz HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n").unwrap();
+    assert!(rest_of(proxy).ends_with("ok\n"));
+}
+
+#[test]
 fn a_client_that_stops_reading_gives_up_its_place() {
     let server = server(&[], Limits { connections: 1, ..impatient() });
     let mut stalled = ask(&server, "GET /flood", "");
