@@ -16,10 +16,6 @@ pub enum Error {
     Refused(String),
     #[error("the sign-in provider's answer cannot be trusted: {0}")]
     Untrusted(String),
-    #[error("the sign-in provider gave no e-mail address; allow rejoin the `email` scope")]
-    NoEmail,
-    #[error("the sign-in provider has not verified the address {0:?}; verify it there first")]
-    UnverifiedEmail(String),
 }
 
 /// The provider chooses much of what these messages say.

@@ -1,5 +1,5 @@
 //! Signs operators in through an OpenID Connect provider, by the authorization code flow with
-//! PKCE and a nonce. The outcome is an e-mail address that the provider has verified.
+//! PKCE and a nonce. The outcome is a [`Person`].
 //!
 //! A sign-in under way lives in the browser's cookie, so any node can finish it.
 //!
@@ -13,8 +13,8 @@
 //! let (url, pending) = provider.begin(callback).await?;
 //! let back = issuer.visit(&url).await;
 //!
-//! let email = provider.finish(callback, &pending, &back.state, &back.code).await?;
-//! assert_eq!(email, "ada@example.org");
+//! let person = provider.finish(callback, &pending, &back.state, &back.code).await?;
+//! assert_eq!(person.verified_email.unwrap(), "ada@example.org");
 //! # Ok(()) }
 //! ```
 
@@ -29,4 +29,4 @@ mod provider;
 pub use config::Config;
 pub use error::{Error, Result};
 pub use http::{MAX_ANSWER_BYTES, REQUEST_TIMEOUT};
-pub use provider::{MAX_CODE_BYTES, Provider};
+pub use provider::{MAX_CODE_BYTES, Person, Provider};

@@ -41,6 +41,14 @@ pub enum Quirk {
     EmailOnlyInUserInfo,
     /// Neither the ID token nor the user info has an address.
     NoEmail,
+    /// Nothing says whether the address is verified, as with Entra ID.
+    SilentOnVerification,
+    /// The ID token has a second audience and names the client in `azp`, as with Zitadel.
+    SecondAudience,
+    /// The same, but `azp` names the other audience.
+    IssuedToAnother,
+    /// The ID token is for somebody else with the same address.
+    AnotherSubject,
     /// The ID token's is not the one that the client sent.
     WrongNonce,
     /// The ID token is for another client.
@@ -215,7 +223,8 @@ async fn token(
 async fn user_info(State(shared): State<Shared>) -> Json<Value> {
     let books = shared.lock().unwrap();
     let email = (books.quirk != Some(Quirk::NoEmail)).then_some(&books.email);
-    Json(json!({ "sub": SUBJECT, "email": email, "email_verified": books.verified }))
+    let verified = (books.quirk != Some(Quirk::SilentOnVerification)).then_some(books.verified);
+    Json(json!({ "sub": SUBJECT, "email": email, "email_verified": verified }))
 }
 
 impl Books {
@@ -227,6 +236,12 @@ impl Books {
         });
         match self.quirk {
             Some(Quirk::EmailOnlyInUserInfo | Quirk::NoEmail) => claims["email"] = Value::Null,
+            Some(Quirk::SilentOnVerification) => claims["email_verified"] = Value::Null,
+            Some(quirk @ (Quirk::SecondAudience | Quirk::IssuedToAnother)) => {
+                claims["aud"] = json!([CLIENT_ID, "project"]);
+                claims["azp"] = claims["aud"][usize::from(quirk == Quirk::IssuedToAnother)].clone();
+            }
+            Some(Quirk::AnotherSubject) => claims["sub"] = "somebody-else".into(),
             Some(Quirk::WrongNonce) => claims["nonce"] = random_text().into(),
             Some(Quirk::WrongAudience) => claims["aud"] = "another-client".into(),
             Some(Quirk::WrongIssuer) => claims["iss"] = format!("{}/other", self.url).into(),

@@ -42,6 +42,17 @@ struct Discovery {
     at: Instant,
 }
 
+/// Who has signed in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Person {
+    /// The provider.
+    pub issuer: String,
+    /// Its id for the person, which never passes to anybody else.
+    pub subject: String,
+    /// `None` unless the provider says that it has verified the address, since anybody can claim one.
+    pub verified_email: Option<String>,
+}
+
 /// An OpenID Connect provider, and what we last learnt about it.
 #[derive(Debug)]
 pub struct Provider {
@@ -79,14 +90,14 @@ impl Provider {
         Ok((url.into(), Pending { state, nonce, verifier }.to_cookie()))
     }
 
-    /// Returns the verified e-mail address of whoever came back with `state` and `code`.
+    /// Returns who came back with `state` and `code`.
     pub async fn finish(
         &self,
         redirect_uri: &str,
         pending: &str,
         state: &str,
         code: &str,
-    ) -> Result<String> {
+    ) -> Result<Person> {
         let pending = Pending::from_cookie(pending).ok_or(Error::StrayCallback)?;
         if pending.state != CsrfToken::new(state.into()) || code.len() > MAX_CODE_BYTES {
             return Err(Error::StrayCallback);
@@ -94,14 +105,14 @@ impl Provider {
         let tokens = self.exchange(redirect_uri, code, pending.verifier).await?;
         let token = tokens.id_token().ok_or(Error::Untrusted("it has no ID token".into()))?;
         let claims = self.verify(token, &pending.nonce).await?;
-        if claims.email().is_some() && claims.email_verified().is_some() {
-            return verified(claims.email(), claims.email_verified());
-        }
-        // The standard lets a provider keep these out of the ID token.
-        match self.user_info(&tokens, &claims).await? {
-            Some(info) => verified(info.email(), info.email_verified()),
-            None => verified(claims.email(), claims.email_verified()),
-        }
+        let verified_email = match (claims.email(), claims.email_verified()) {
+            (email @ Some(_), is_verified @ Some(_)) => verified(email, is_verified),
+            // The standard lets a provider keep these out of the ID token.
+            _ => (self.user_info(&tokens, &claims).await)
+                .and_then(|info| verified(info.email(), info.email_verified())),
+        };
+        let (issuer, subject) = (claims.issuer().to_string(), claims.subject().to_string());
+        Ok(Person { issuer, subject, verified_email })
     }
 
     async fn exchange(
@@ -123,28 +134,34 @@ impl Provider {
     }
 
     async fn verify(&self, token: &CoreIdToken, nonce: &Nonce) -> Result<CoreIdTokenClaims> {
-        let check = |client: &Client| token.claims(&client.id_token_verifier(), nonce).cloned();
+        let check = |client: &Client| {
+            let verifier = client.id_token_verifier().set_other_audience_verifier_fn(|_| true);
+            token.claims(&verifier, nonce).cloned()
+        };
         let mut outcome = check(&*self.client().await?);
         if let Err(ClaimsVerificationError::SignatureVerification(_)) = outcome {
             // The provider may have changed its keys since we last looked.
             outcome = check(&*self.discover().await?);
         }
-        outcome.map_err(|error| Error::Untrusted(explain(&error)))
+        let claims = outcome.map_err(|error| Error::Untrusted(explain(&error)))?;
+        // Zitadel names its project as a second audience. The token must still have been issued to us.
+        match claims.authorized_party() {
+            Some(party) if **party == self.config.client_id => Ok(claims),
+            None if claims.audiences().len() == 1 => Ok(claims),
+            _ => Err(Error::Untrusted("its authorized party (azp) is not this client".into())),
+        }
     }
 
-    /// `None` if the provider has no such endpoint.
+    /// `None` if the provider does not give it. Only the e-mail address depends on it.
     async fn user_info(
         &self,
         tokens: &CoreTokenResponse,
         claims: &CoreIdTokenClaims,
-    ) -> Result<Option<CoreUserInfoClaims>> {
-        let client = self.client().await?;
-        let subject = Some(claims.subject().clone());
-        let Ok(request) = client.user_info(tokens.access_token().clone(), subject) else {
-            return Ok(None);
-        };
-        let info = request.request_async::<_, _, CoreGenderClaim>(&self.http).await;
-        info.map(Some).map_err(|error| Error::Unavailable(explain(&error)))
+    ) -> Option<CoreUserInfoClaims> {
+        let client = self.client().await.ok()?;
+        let request =
+            client.user_info(tokens.access_token().clone(), Some(claims.subject().clone()));
+        request.ok()?.request_async::<_, _, CoreGenderClaim>(&self.http).await.ok()
     }
 
     async fn client(&self) -> Result<Arc<Client>> {
@@ -193,11 +210,6 @@ fn redirect_url(uri: &str) -> Result<RedirectUrl> {
         .map_err(|error| Error::Config(format!("the redirect URI is not a URL: {error}")))
 }
 
-/// Anybody can claim an address that is not verified, and with it an operator's account.
-fn verified(email: Option<&EndUserEmail>, is_verified: Option<bool>) -> Result<String> {
-    let email = email.filter(|email| !email.is_empty()).ok_or(Error::NoEmail)?;
-    match is_verified {
-        Some(true) => Ok(email.to_string()),
-        _ => Err(Error::UnverifiedEmail(one_line(email))),
-    }
+fn verified(email: Option<&EndUserEmail>, is_verified: Option<bool>) -> Option<String> {
+    email.filter(|email| !email.is_empty() && is_verified == Some(true)).map(|it| it.to_string())
 }

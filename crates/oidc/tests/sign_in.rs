@@ -17,11 +17,11 @@ async fn ada_and_her_provider() -> (Issuer, Provider) {
 fn sign_in(
     issuer: &Issuer,
     provider: &Provider,
-) -> impl Future<Output = oidc::Result<String>> + Send {
+) -> impl Future<Output = oidc::Result<Option<String>>> + Send {
     async {
         let (url, pending) = provider.begin(CALLBACK).await?;
         let back = issuer.visit(&url).await;
-        provider.finish(CALLBACK, &pending, &back.state, &back.code).await
+        Ok(provider.finish(CALLBACK, &pending, &back.state, &back.code).await?.verified_email)
     }
 }
 
@@ -36,29 +36,31 @@ async fn another_node_finishes_a_sign_in_and_its_code_works_once() {
     let other_node = Provider::new(issuer.config()).unwrap();
     let finish = || other_node.finish(CALLBACK, &pending, &back.state, &back.code);
 
-    assert_eq!(finish().await.unwrap(), ADA);
+    assert_eq!(finish().await.unwrap().verified_email.unwrap(), ADA);
     assert!(matches!(finish().await, Err(Error::Refused(_))));
 }
 
 #[tokio::test]
 async fn only_a_verified_address_counts_wherever_it_is_given() {
-    for quirk in [None, Some(Quirk::EmailOnlyInUserInfo)] {
+    for quirk in [None, Some(Quirk::EmailOnlyInUserInfo), Some(Quirk::SecondAudience)] {
         let (issuer, provider) = ada_and_her_provider().await;
         issuer.set_quirk(quirk);
-        assert_eq!(sign_in(&issuer, &provider).await.unwrap(), ADA);
+        assert_eq!(sign_in(&issuer, &provider).await.unwrap().unwrap(), ADA);
 
         let issuer = Issuer::start(ADA, false).await;
         issuer.set_quirk(quirk);
         let outcome = sign_in(&issuer, &Provider::new(issuer.config()).unwrap()).await;
-        assert!(matches!(outcome, Err(Error::UnverifiedEmail(email)) if email == ADA));
+        assert_eq!(outcome.unwrap(), None);
     }
 }
 
 #[tokio::test]
-async fn a_provider_that_gives_no_address_signs_nobody_in() {
+async fn a_provider_that_vouches_for_no_address_gives_none() {
     let (issuer, provider) = ada_and_her_provider().await;
-    issuer.set_quirk(Some(Quirk::NoEmail));
-    assert!(matches!(sign_in(&issuer, &provider).await, Err(Error::NoEmail)));
+    for quirk in [Quirk::NoEmail, Quirk::SilentOnVerification] {
+        issuer.set_quirk(Some(quirk));
+        assert_eq!(sign_in(&issuer, &provider).await.unwrap(), None);
+    }
 }
 
 #[tokio::test]
@@ -84,6 +86,7 @@ async fn a_faulty_token_is_not_trusted() {
     for (quirk, cause) in [
         (Quirk::WrongNonce, "nonce"),
         (Quirk::WrongAudience, "audience"),
+        (Quirk::IssuedToAnother, "azp"),
         (Quirk::WrongIssuer, "issuer"),
         (Quirk::ExpiredToken, "expired"),
         (Quirk::UnpublishedKey, "Signature"),
@@ -102,7 +105,7 @@ async fn sign_in_follows_a_change_of_keys() {
     let (issuer, provider) = ada_and_her_provider().await;
     sign_in(&issuer, &provider).await.unwrap();
     issuer.rotate_key();
-    assert_eq!(sign_in(&issuer, &provider).await.unwrap(), ADA);
+    assert_eq!(sign_in(&issuer, &provider).await.unwrap().unwrap(), ADA);
 }
 
 #[tokio::test]
@@ -119,7 +122,7 @@ async fn a_provider_that_starts_out_broken_is_used_once_it_recovers() {
         assert!(matches!(&error, Error::Unavailable(why) if why.contains(cause)), "{error}");
 
         issuer.set_quirk(None);
-        assert_eq!(sign_in(&issuer, &provider).await.unwrap(), ADA);
+        assert_eq!(sign_in(&issuer, &provider).await.unwrap().unwrap(), ADA);
     }
 }
 

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::sql::{found, key, optional_text, text};
 use crate::{Error, Result, Store};
@@ -55,7 +56,7 @@ impl FromStr for Role {
     }
 }
 
-/// Names and e-mail addresses are unique, ignoring ASCII case.
+/// Names are unique as [`folded`], and e-mail addresses ignoring ASCII case.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Account {
     /// Chosen by the caller, and never changed.
@@ -66,7 +67,7 @@ pub struct Account {
     pub role: Role,
     /// `None` until a password is chosen.
     pub password_hash: Option<String>,
-    /// What single sign-on finds the account by.
+    /// Single sign-on finds the account by this too, if the provider has verified it.
     pub email: Option<String>,
     /// In Unix seconds.
     pub created_at: i64,
@@ -97,16 +98,10 @@ impl Store {
         self.pool.in_time(work).await
     }
 
-    /// Ignoring ASCII case.
+    /// In any spelling that is the same once [`folded`].
     pub async fn account_named(&self, name: &str) -> Result<Option<Account>> {
-        let query = sqlx::query("SELECT * FROM accounts WHERE name_key = $1").bind(key(name)?);
-        query.fetch_optional(&self.pool).await?.as_ref().map(account).transpose()
-    }
-
-    /// Ignoring ASCII case.
-    pub async fn account_with_email(&self, email: &str) -> Result<Option<Account>> {
-        let query = sqlx::query("SELECT * FROM accounts WHERE email_key = $1").bind(key(email)?);
-        query.fetch_optional(&self.pool).await?.as_ref().map(account).transpose()
+        let work = async { named(&mut *self.pool.connections.acquire().await?, name).await };
+        self.pool.in_time(work).await
     }
 
     /// [`Error::Duplicate`] if its id, name or e-mail address is taken.
@@ -139,7 +134,7 @@ impl Store {
         self.pool.in_time(work).await
     }
 
-    /// Also ends the account's logins and voids its links. Its API tokens stay.
+    /// Also ends the account's logins, forgets its browsers and voids its links. Its API tokens stay.
     pub async fn set_password(&self, id: &str, hash: &str) -> Result<()> {
         let work = async {
             let mut transaction = self.begin_alone().await?;
@@ -167,7 +162,25 @@ pub(crate) async fn find(connection: &mut AnyConnection, id: &str) -> Result<Opt
     query.fetch_optional(connection).await?.as_ref().map(account).transpose()
 }
 
+/// The form in which names are compared: without letter case, and with one way to write an accent.
+pub fn folded(name: &str) -> String {
+    name.nfkc().collect::<String>().to_lowercase().nfc().collect()
+}
+
+/// There are few accounts, and the two databases do not agree on what lower case is.
+async fn named(connection: &mut AnyConnection, name: &str) -> Result<Option<Account>> {
+    let rows = sqlx::query("SELECT * FROM accounts").fetch_all(connection).await?;
+    let (name, mut accounts) = (text(name)?, rows.iter().map(account).collect::<Result<Vec<_>>>()?);
+    let wanted = folded(&name);
+    accounts.retain(|account| folded(&account.name) == wanted);
+    // Release 0.1.0 could store both `Åsa` and `åsa`.
+    Ok(accounts.into_iter().max_by_key(|account| account.name.eq_ignore_ascii_case(&name)))
+}
+
 pub(crate) async fn insert(connection: &mut AnyConnection, account: &Account) -> Result<()> {
+    if named(connection, &account.name).await?.is_some() {
+        return Err(Error::Duplicate);
+    }
     sqlx::query(
         "INSERT INTO accounts
              (id, name, name_key, role, password_hash, email, email_key, created_at)
@@ -193,7 +206,7 @@ pub(crate) async fn replace_password(
 ) -> Result<()> {
     let update = sqlx::query("UPDATE accounts SET password_hash = $2 WHERE id = $1");
     found(update.bind(text(id)?).bind(text(hash)?).execute(&mut *connection).await?)?;
-    sqlx::query("DELETE FROM credentials WHERE account_id = $1 AND kind IN ('login', 'link')")
+    sqlx::query("DELETE FROM credentials WHERE account_id = $1 AND kind <> 'token'")
         .bind(text(id)?)
         .execute(connection)
         .await?;
@@ -211,7 +224,7 @@ pub(crate) fn role(row: &AnyRow) -> Result<Role> {
     name.parse().map_err(|error: UnknownRole| sqlx::Error::Decode(error.into()).into())
 }
 
-fn account(row: &AnyRow) -> Result<Account> {
+pub(crate) fn account(row: &AnyRow) -> Result<Account> {
     Ok(Account {
         id: row.try_get("id")?,
         name: row.try_get("name")?,

@@ -4,7 +4,7 @@ use sqlx::Row;
 use sqlx::any::AnyRow;
 
 use crate::sql::{optional_text, page_rows, text};
-use crate::{Result, Store};
+use crate::{Result, Store, secrets};
 
 /// One act in the audit log.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,15 +26,22 @@ pub struct AuditEntry {
 impl Store {
     /// Appends to the log. The entry's `id` is ignored.
     pub async fn audit(&self, entry: &AuditEntry) -> Result<()> {
+        self.audit_once(entry, &secrets::new_id()).await
+    }
+
+    /// [`Error::Duplicate`](crate::Error::Duplicate) if an entry has been stored with this
+    /// `receipt`, so that trying again is safe.
+    pub async fn audit_once(&self, entry: &AuditEntry, receipt: &str) -> Result<()> {
         sqlx::query(
-            "INSERT INTO audit_log (at, actor, action, detail, address)
-             VALUES ($1, $2, $3, $4, $5)",
+            "INSERT INTO audit_log (at, actor, action, detail, address, receipt)
+             VALUES ($1, $2, $3, $4, $5, $6)",
         )
         .bind(entry.at)
         .bind(text(&entry.actor)?)
         .bind(text(&entry.action)?)
         .bind(text(&entry.detail)?)
         .bind(optional_text(&entry.address)?)
+        .bind(text(receipt)?)
         .execute(&self.pool)
         .await?;
         Ok(())

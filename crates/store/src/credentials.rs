@@ -5,13 +5,15 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use crate::sql::{found, optional_text, text};
-use crate::{Account, Error, Result, Role, Store, accounts};
+use crate::{Account, Error, Result, Role, Store, accounts, identities};
 
 /// What a secret is good for. It is never taken as another kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CredentialKind {
     /// A signed-in browser.
     Login,
+    /// A browser that has signed in before. It opens nothing, but its guesses are counted apart.
+    Device,
     /// An API token.
     Token,
     /// A one-time link that sets its account's password or, having none, creates the first owner.
@@ -22,6 +24,7 @@ impl CredentialKind {
     fn as_str(self) -> &'static str {
         match self {
             Self::Login => "login",
+            Self::Device => "device",
             Self::Token => "token",
             Self::Link => "link",
         }
@@ -147,6 +150,8 @@ impl Store {
                 }
             };
             accounts::replace_password(&mut transaction, &account_id, password_hash).await?;
+            // A link is also how an account is taken back from a thief.
+            identities::unbind(&mut transaction, &account_id).await?;
             let account = accounts::find(&mut transaction, &account_id).await?;
             transaction.commit().await?;
             account.ok_or(Error::NotFound)
@@ -164,7 +169,7 @@ async fn void_first_owner_links(connection: &mut AnyConnection) -> Result<()> {
     found(delete.execute(connection).await?)
 }
 
-async fn find(
+pub(crate) async fn find(
     connection: &mut AnyConnection,
     kind: CredentialKind,
     digest: &str,

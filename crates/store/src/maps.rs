@@ -22,6 +22,19 @@ impl Store {
         Ok(maps)
     }
 
+    /// Each map's name, with a number that changes whenever the map does. Only on PostgreSQL.
+    pub async fn map_editions(&self) -> Result<Vec<(String, i64)>> {
+        let query = sqlx::query_as("SELECT name, xmin::text::bigint FROM maps");
+        Ok(query.fetch_all(&self.pool).await?)
+    }
+
+    /// `None` if there is no such map.
+    pub async fn map(&self, name: &str) -> Result<Option<Map>> {
+        let query = sqlx::query_as("SELECT name, bvm FROM maps WHERE name_key = $1");
+        let row = query.bind(key(name)?).fetch_optional(&self.pool).await?;
+        Ok(row.map(|(name, bvm)| Map { name, bvm }))
+    }
+
     /// Adds a map, or replaces the one of that name.
     pub async fn put_map(&self, map: &Map) -> Result<()> {
         sqlx::query(

@@ -25,9 +25,11 @@ pub struct Match {
     pub blue: i64,
     /// The red team's score.
     pub red: i64,
+    /// Whether it was cut short, so that nobody won it.
+    pub interrupted: bool,
     /// The name of its recording, if one was made.
     pub demo: Option<String>,
-    /// Those who played at the end, in the order in which they were given.
+    /// Those who played in it, in the order in which they were given.
     pub players: Vec<MatchPlayer>,
 }
 
@@ -51,13 +53,15 @@ pub struct MatchPlayer {
 }
 
 impl Store {
-    /// Returns the id that the match was given.
-    pub async fn add_match(&self, played: &Match) -> Result<i64> {
+    /// Returns the id that the match was given. [`Error::Duplicate`](crate::Error::Duplicate) if
+    /// one has been stored with this `receipt`, so that trying again is safe.
+    pub async fn add_match(&self, played: &Match, receipt: &str) -> Result<i64> {
         let work = async {
             let mut transaction = self.begin().await?;
             let id: i64 = sqlx::query_scalar(
-                "INSERT INTO matches (session, map, game_type, ended_at, seconds, blue, red, demo)
-                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
+                "INSERT INTO matches (session, map, game_type, ended_at, seconds, blue, red, demo,
+                                      interrupted, receipt)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id",
             )
             .bind(text(&played.session)?)
             .bind(text(&played.map)?)
@@ -67,6 +71,8 @@ impl Store {
             .bind(played.blue)
             .bind(played.red)
             .bind(optional_text(&played.demo)?)
+            .bind(i64::from(played.interrupted))
+            .bind(text(receipt)?)
             .fetch_one(&mut *transaction)
             .await?;
             for (position, player) in (0_i64..).zip(&played.players) {
@@ -138,6 +144,7 @@ fn without_players(row: &AnyRow) -> Result<Match> {
         seconds: row.try_get("seconds")?,
         blue: row.try_get("blue")?,
         red: row.try_get("red")?,
+        interrupted: row.try_get::<i64, _>("interrupted")? != 0,
         demo: row.try_get("demo")?,
         players: Vec::new(),
     })

@@ -57,7 +57,8 @@ async fn names_and_addresses_are_unique_in_any_ascii_case(database: Database) {
     let ada = store.account("ada").await.unwrap().unwrap();
     assert_eq!(ada.email.as_deref(), Some("Ada@example.org"));
     assert_eq!(store.account_named("ADA").await.unwrap().unwrap(), ada);
-    assert_eq!(store.account_with_email("ada@EXAMPLE.org").await.unwrap().unwrap(), ada);
+    let unbound = store::Identity { issuer: "https://id.example", subject: "7" };
+    assert_eq!(store.account_of(unbound, Some("ada@EXAMPLE.org")).await.unwrap().unwrap(), ada);
     assert!(!format!("{ada:?}").contains("hash"));
 
     let namesake = store.add_account(&account("Ada", Role::Viewer)).await;
