@@ -2,16 +2,19 @@
 //!
 //! A ban takes hold before it is stored, so that a slow or absent database lets nobody in.
 
-use std::collections::{HashSet, VecDeque};
-use std::sync::{Arc, Mutex};
+use std::collections::HashSet;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, OnceLock};
 
-use bv2_game::bans::{Ban, Subject};
+use bv2_game::bans::{Ban, Subject, Terms};
 use bv2_game::command::Target;
 use bv2_game::{Command, Issuer};
-use bv2_host::unix_time;
+use bv2_host::{SessionId, unix_time};
+use bv2_wire::NetId;
 use store::secrets;
 use tracing::info;
 
+use crate::backlog::Change;
 use crate::{Control, Error, lock, now};
 
 const MAX_BANS: usize = 50_000;
@@ -31,12 +34,33 @@ pub struct BanEntry {
     pub created_at: i64,
 }
 
-#[derive(Debug, Default)]
+/// Who gives an order.
+#[derive(Debug, Clone, Copy)]
+pub struct Actor<'a> {
+    /// For the records.
+    pub name: &'a str,
+    /// An in-game admin's own connection. A ban of theirs spares it, so that they can lift a slip.
+    pub seat: Option<(&'a SessionId, NetId)>,
+}
+
+impl<'a> From<&'a str> for Actor<'a> {
+    fn from(name: &'a str) -> Self {
+        Self { name, seat: None }
+    }
+}
+
+type Enforcer = Box<dyn Fn(Ban) -> Pin<Box<dyn Future<Output = ()> + Send>> + Send + Sync>;
+
+#[derive(Default)]
 pub(crate) struct Bans {
     entries: Mutex<Vec<BanEntry>>,
-    /// The ids of bans whose making or lifting is not stored yet. Holding it keeps the store's
-    /// writes in the order of the changes.
-    unsaved: tokio::sync::Mutex<VecDeque<String>>,
+    beyond_games: OnceLock<Enforcer>,
+}
+
+impl std::fmt::Debug for Bans {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.entries.fmt(f)
+    }
 }
 
 impl BanEntry {
@@ -44,7 +68,7 @@ impl BanEntry {
         Self { id: secrets::new_id(), ban, banned_by: banned_by.into(), created_at: now() }
     }
 
-    fn to_stored(&self) -> store::Ban {
+    pub(crate) fn to_stored(&self) -> store::Ban {
         store::Ban {
             id: self.id.clone(),
             subject: self.ban.subject.to_string(),
@@ -64,78 +88,108 @@ impl BanEntry {
         let ban = Ban { subject, name, reason, expires_at: expires_at.map(i64::cast_unsigned) };
         Ok(Self { id, ban, banned_by, created_at })
     }
+
+    pub(crate) fn describe(&self) -> String {
+        let Ban { subject, name, reason, expires_at } = &self.ban;
+        let mut line = subject.to_string();
+        if !name.is_empty() {
+            line += &format!(" ({name})");
+        }
+        if let Some(end) = expires_at.and_then(|end| jiff::Timestamp::from_second(end as i64).ok())
+        {
+            line += &format!(" until {}", end.strftime("%Y-%m-%d %H:%M UTC"));
+        }
+        if !reason.is_empty() {
+            line += &format!(": {reason}");
+        }
+        line
+    }
 }
 
 impl Control {
-    /// The bans that hold now, oldest first.
-    pub fn bans(&self) -> Vec<BanEntry> {
-        let now = unix_time();
-        lock(&self.bans.entries).iter().filter(|entry| entry.ban.holds_at(now)).cloned().collect()
+    /// Lends `look` the bans that hold now, oldest first.
+    pub fn with_bans<T>(&self, look: impl FnOnce(&[BanEntry]) -> T) -> T {
+        let (mut entries, now) = (lock(&self.bans.entries), unix_time());
+        entries.retain(|entry| entry.ban.holds_at(now));
+        look(&entries)
     }
 
-    /// A new ban on the same subject replaces the old one.
-    pub async fn ban(&self, banned_by: &str, ban: Ban) -> Result<BanEntry, Error> {
-        let entry = BanEntry::new(ban, banned_by);
-        let mut unsaved = self.bans.unsaved.lock().await;
+    /// Has `enforce` called with each ban that is made on this node, to drop those whom it matches
+    /// outside the games. Only the first call counts.
+    pub fn on_ban<F>(&self, enforce: impl Fn(Ban) -> F + Send + Sync + 'static)
+    where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        let _ = self.bans.beyond_games.set(Box::new(move |ban| Box::pin(enforce(ban))));
+    }
+
+    /// Bans `subject`, and drops every player that it matches. `name` is the player's, if one is
+    /// meant. The ban replaces one on the same subject, unless that one would last longer.
+    pub async fn ban(
+        &self,
+        actor: Actor<'_>,
+        subject: Subject,
+        name: String,
+        terms: Terms,
+    ) -> Result<BanEntry, Error> {
+        if subject.is_huge() && !terms.confirmed {
+            return Err(Error::HugeBan(subject));
+        }
+        let entry = BanEntry::new(Ban::new(subject, name, terms, unix_time()), actor.name);
         self.change_bans(|entries| {
-            entries.retain(|other| other.ban.subject != entry.ban.subject);
-            let added = (entries.len() < MAX_BANS).then(|| entries.push(entry.clone()));
-            added.ok_or(Error::TooMany { what: "bans", limit: MAX_BANS })
+            let is_rival = |other: &BanEntry| other.ban.subject == subject;
+            if let Some(it) = entries.iter().find(|it| is_rival(it) && it.ban.outlasts(&entry.ban))
+            {
+                return Err(Error::LongerBan(it.describe()));
+            }
+            let replaced: Vec<_> = entries.extract_if(.., |other| is_rival(other)).collect();
+            if entries.len() >= MAX_BANS {
+                return Err(Error::TooMany { what: "bans", limit: MAX_BANS });
+            }
+            entries.push(entry.clone());
+            self.backlog.add(Change::Ban(entry.clone()));
+            replaced.into_iter().for_each(|old| self.backlog.add(Change::Unban(old.id)));
+            Ok(())
         })?;
-        info!("banned {}", describe(&entry.ban));
-        unsaved.push_back(entry.id.clone());
-        self.save_bans(&mut unsaved).await.map_err(Error::NotSaved)?;
+        info!("banned {}", entry.describe());
+        self.drop_players(Arc::new([entry.ban.clone()]), actor.seat).await;
+        if let Some(enforce) = self.bans.beyond_games.get() {
+            enforce(entry.ban.clone()).await;
+        }
+        self.save_if_possible().await;
         Ok(entry)
     }
 
     /// Returns the ban that was lifted.
     pub async fn unban(&self, id: &str) -> Result<BanEntry, Error> {
-        let mut unsaved = self.bans.unsaved.lock().await;
-        let lifted =
-            self.change_bans(|entries| entries.extract_if(.., |entry| entry.id == id).next());
+        let lifted = self.change_bans(|entries| {
+            let lifted = entries.extract_if(.., |entry| entry.id == id).next();
+            lifted.inspect(|_| self.backlog.add(Change::Unban(id.into())))
+        });
         let entry = lifted.ok_or(Error::NoSuchBan)?;
         info!("lifted the ban on {}", entry.ban.subject);
-        unsaved.push_back(entry.id.clone());
-        self.save_bans(&mut unsaved).await.map_err(Error::NotSaved)?;
+        self.save_if_possible().await;
         Ok(entry)
     }
 
-    async fn save_bans(&self, unsaved: &mut VecDeque<String>) -> store::Result<()> {
-        while let Some(id) = unsaved.front() {
-            let ban =
-                lock(&self.bans.entries).iter().find(|it| it.id == *id).map(BanEntry::to_stored);
-            let saved = match ban {
-                Some(ban) => self.store.put_bans(&[ban]).await,
-                None => self.store.delete_ban(id).await,
-            };
-            match saved {
-                // These two mean that an earlier try worked, although its answer was lost.
-                Ok(()) | Err(store::Error::NotFound | store::Error::Duplicate) => {
-                    unsaved.pop_front()
-                }
-                Err(error) => return Err(error),
-            };
-        }
-        Ok(())
-    }
-
-    /// Drops the players of this node's sessions whom any of `subjects` matches.
-    pub async fn drop_players(&self, subjects: Vec<Subject>) {
-        let subjects: Arc<[Subject]> = subjects.into();
+    /// Drops whomever any of `bans` matches from this node's sessions, joined or not. The workers
+    /// know the bans by now, so nobody can arrive unseen in between.
+    async fn drop_players(&self, bans: Arc<[Ban]>, spared: Option<(&SessionId, NetId)>) {
         for handle in self.sessions().into_iter().filter_map(|session| session.running) {
-            let subjects = Arc::clone(&subjects);
-            let kick = handle.with(move |arena| {
-                let players = arena.session().scoreboard().players.into_iter();
-                let banned = players.filter(|player| {
-                    let matches =
-                        |address| subjects.iter().any(|it| it.matches(address, player.mac));
-                    player.address.is_some_and(matches)
-                });
-                let target = Target::Connections(banned.map(|player| player.net_id).collect());
-                // It is refused if there is nobody to drop.
-                arena.session_mut().execute(Issuer::Operator, Command::Kick(target))
+            let spared = spared.filter(|(session, _)| *session == handle.id()).map(|(_, id)| id);
+            let bans = Arc::clone(&bans);
+            let sweep = handle.with(move |arena| {
+                for origin in arena.session().addresses() {
+                    let ban = bans.iter().find(|it| it.subject.matches(origin.address, origin.mac));
+                    if let Some(ban) = ban.filter(|_| Some(origin.net_id) != spared) {
+                        let target = Target::Connections(vec![origin.net_id]);
+                        let reason = ban.reason.clone();
+                        let dismiss = Command::Dismiss { target, banned: true, reason };
+                        let _ = arena.session_mut().execute(Issuer::Operator, dismiss);
+                    }
+                }
             });
-            kick.await;
+            sweep.await;
         }
     }
 
@@ -154,16 +208,24 @@ impl Control {
         self.read_bans().await
     }
 
-    /// Takes the store's bans for ours, and enforces those that are new here.
+    /// Takes the store's bans for ours, with what has not reached it yet, and enforces the new ones.
     pub(crate) async fn read_bans(&self) -> Result<(), Error> {
-        let mut unsaved = self.bans.unsaved.lock().await;
-        self.save_bans(&mut unsaved).await?;
+        let turn = self.backlog.turn.lock().await;
         let stored = self.store.bans().await?.into_iter().map(BanEntry::from_stored);
-        let stored = stored.collect::<Result<_, _>>()?;
-        let before = self.change_bans(|entries| std::mem::replace(entries, stored));
-        let known: HashSet<_> = before.into_iter().map(|entry| entry.id).collect();
-        let new = self.bans().into_iter().filter(|entry| !known.contains(&entry.id));
-        self.drop_players(new.map(|entry| entry.ban.subject).collect()).await;
+        let mut stored = stored.collect::<Result<Vec<_>, _>>()?;
+        let new = self.change_bans(|entries| {
+            self.backlog.for_each(|change| match change {
+                Change::Ban(entry) if !stored.contains(entry) => stored.push(entry.clone()),
+                Change::Unban(id) => stored.retain(|entry| entry.id != *id),
+                _ => {}
+            });
+            let known: HashSet<_> = entries.drain(..).map(|entry| entry.id).collect();
+            entries.extend(stored.into_iter().filter(|entry| entry.ban.holds_at(unix_time())));
+            let new = entries.iter().filter(|entry| !known.contains(&entry.id));
+            new.map(|entry| entry.ban.clone()).collect()
+        });
+        drop(turn);
+        self.drop_players(new, None).await;
         Ok(())
     }
 
@@ -174,19 +236,4 @@ impl Control {
         self.host.set_bans(entries.iter().map(|entry| entry.ban.clone()).collect());
         result
     }
-}
-
-pub(crate) fn describe(ban: &Ban) -> String {
-    let mut line = ban.subject.to_string();
-    if !ban.name.is_empty() {
-        line += &format!(" ({})", ban.name);
-    }
-    if let Some(end) = ban.expires_at.and_then(|end| jiff::Timestamp::from_second(end as i64).ok())
-    {
-        line += &format!(" until {}", end.strftime("%Y-%m-%d %H:%M UTC"));
-    }
-    if !ban.reason.is_empty() {
-        line += &format!(": {}", ban.reason);
-    }
-    line
 }

@@ -4,12 +4,13 @@ use anyhow::Context;
 use bv2_game::bans::{Ban, Terms};
 use bv2_game::command::{HostCommand, Target};
 use bv2_game::script::Script;
-use bv2_game::{Command, CommandError, Issuer, Setup};
-use bv2_host::unix_time;
+use bv2_game::{Command, CommandError, Issuer, PlayerView, Setup};
+
 use bv2_wire::Text;
 
-use crate::bans::describe;
-use crate::{Control, Error, LineKind, Session, Source};
+use crate::{Actor, BanEntry, Control, Error, LineKind, Session, Source};
+
+const MOST_BANS_LISTED: usize = 500;
 
 impl Control {
     /// Runs a typed line, and enters it in the audit log and the session's feed.
@@ -44,8 +45,12 @@ impl Control {
     /// For the audit log, since a ban's number passes to the next one.
     pub(crate) fn ban_lifted_by(&self, command: &HostCommand) -> Option<String> {
         let HostCommand::Unban(number) = command else { return None };
-        let Ban { subject, name, .. } = self.bans().into_iter().nth(*number)?.ban;
+        let Ban { subject, name, .. } = self.ban_number(*number)?.ban;
         Some(if name.is_empty() { subject.to_string() } else { format!("{subject} ({name})") })
+    }
+
+    fn ban_number(&self, number: usize) -> Option<BanEntry> {
+        self.with_bans(|bans| bans.get(number).cloned())
     }
 
     /// Runs a command with the rights of the server's own console, and returns what it has to say.
@@ -56,7 +61,7 @@ impl Control {
         command: Command,
     ) -> Result<Vec<String>, Error> {
         match command {
-            Command::Host(command) => self.execute_here(actor, id, command).await,
+            Command::Host(command) => self.execute_here(actor.into(), id, command).await,
             Command::Ban { target, terms } => self.ban_players(actor, id, target, terms).await,
             command => self.execute_in_session(id, command).await,
         }
@@ -69,7 +74,7 @@ impl Control {
             let answer =
                 handle.with(|arena| arena.session_mut().execute(Issuer::Operator, command));
             let answer = answer.await.ok_or(Error::Stopped)??;
-            self.save_changes(session).await?;
+            self.save_changes(session).await;
             return Ok(answer);
         }
         match command {
@@ -98,7 +103,7 @@ impl Control {
         Ok(Vec::new())
     }
 
-    /// Done here and not by the session, so that the answer waits until the bans are stored.
+    /// Done here and not by the session, which has forgotten a player who has just left.
     async fn ban_players(
         &self,
         actor: &str,
@@ -106,20 +111,12 @@ impl Control {
         target: Target,
         terms: Terms,
     ) -> Result<Vec<String>, Error> {
-        let session = self.session(id)?;
-        let players = session.handle()?.with(move |arena| arena.session().players(&target));
         let mut lines = Vec::new();
-        for player in players.await.ok_or(Error::Stopped)?? {
+        for player in self.players(id, target).await? {
             let Some(address) = player.address else { continue };
-            let ban = Ban::new(address.into(), player.name.to_string(), terms.clone(), unix_time());
-            let banned = self.ban(actor, ban).await;
-            let kick = Command::Kick(Target::Connections(vec![player.net_id]));
-            // They may have left meanwhile.
-            session
-                .handle()?
-                .with(|arena| arena.session_mut().execute(Issuer::Operator, kick))
-                .await;
-            lines.push(format!("banned {}", describe(&banned?.ban)));
+            let ban =
+                self.ban(actor.into(), address.into(), player.name.to_string(), terms.clone());
+            lines.push(format!("banned {}", ban.await?.describe()));
         }
         match lines.is_empty() {
             true => {
@@ -130,27 +127,33 @@ impl Control {
         }
     }
 
+    /// A session's players who match `target`. A connection also finds one who has left lately.
+    pub async fn players(&self, id: &str, target: Target) -> Result<Vec<PlayerView>, Error> {
+        let (session, wanted) = (self.session(id)?, target.clone());
+        let present = session.handle()?.with(move |arena| arena.session().players(&wanted));
+        match (present.await.ok_or(Error::Stopped)?, target) {
+            (Err(gone), Target::Connections(ids)) => {
+                let visitors = ids.into_iter().map(|id| session.feed.visitor(id));
+                Ok(visitors.collect::<Option<_>>().ok_or(gone)?)
+            }
+            (present, _) => Ok(present?),
+        }
+    }
+
     pub(crate) async fn execute_here(
         &self,
-        actor: &str,
+        actor: Actor<'_>,
         id: &str,
         command: HostCommand,
     ) -> Result<Vec<String>, Error> {
         let line = match command {
-            HostCommand::Execute(name) => return self.run_script(actor, id, &name).await,
-            HostCommand::ListBans if self.bans().is_empty() => "(none)".into(),
-            HostCommand::ListBans => {
-                let bans = self.bans().into_iter().enumerate();
-                return Ok(bans
-                    .map(|(number, entry)| format!("[{number:02}] {}", describe(&entry.ban)))
-                    .collect());
-            }
+            HostCommand::Execute(name) => return self.run_script(actor.name, id, &name).await,
+            HostCommand::ListBans => return Ok(self.with_bans(list_bans)),
             HostCommand::Ban { subject, name, terms } => {
-                let entry = self.ban(actor, Ban::new(subject, name, terms, unix_time())).await?;
-                format!("banned {}", describe(&entry.ban))
+                format!("banned {}", self.ban(actor, subject, name, terms).await?.describe())
             }
             HostCommand::Unban(number) => {
-                let entry = self.bans().into_iter().nth(number).ok_or(Error::NoSuchBan)?;
+                let entry = self.ban_number(number).ok_or(Error::NoSuchBan)?;
                 format!("lifted the ban on {}", self.unban(&entry.id).await?.ban.subject)
             }
             HostCommand::Stop => format!("{} is stopped", self.stop_session(id).await?.id),
@@ -185,4 +188,15 @@ impl Control {
         }
         Ok(warnings.iter().map(ToString::to_string).chain([format!("ran {file}")]).collect())
     }
+}
+
+fn list_bans(bans: &[BanEntry]) -> Vec<String> {
+    let older = bans.len().saturating_sub(MOST_BANS_LISTED);
+    let lines = bans.iter().enumerate().skip(older);
+    let lines = lines.map(|(number, entry)| format!("[{number:02}] {}", entry.describe()));
+    let remark = match older {
+        0 => bans.is_empty().then(|| "(none)".into()),
+        _ => Some(format!("({older} older ones are on the admin page)")),
+    };
+    remark.into_iter().chain(lines).collect()
 }

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use bv2_game::Event;
+use bv2_game::{Event, PlayerView};
+use bv2_wire::NetId;
 
 use crate::{lock, now};
 
@@ -33,18 +34,33 @@ pub struct Line {
     pub text: String,
 }
 
-/// A session's last 200 lines. They are not stored.
+/// A session's last 200 lines and visitors. They are not stored.
 #[derive(Debug, Default)]
-pub struct Feed(Mutex<VecDeque<Line>>);
+pub struct Feed {
+    lines: Mutex<VecDeque<Line>>,
+    /// Newest first.
+    visitors: Mutex<VecDeque<PlayerView>>,
+}
 
 impl Feed {
     /// The lines with a higher number, oldest first. 0 gives all.
     pub fn after(&self, number: u64) -> Vec<Line> {
-        lock(&self.0).iter().filter(|line| line.number > number).cloned().collect()
+        lock(&self.lines).iter().filter(|line| line.number > number).cloned().collect()
+    }
+
+    /// Who last joined with this connection, as they were then. They may have left.
+    pub fn visitor(&self, id: NetId) -> Option<PlayerView> {
+        lock(&self.visitors).iter().find(|visitor| visitor.net_id == id).cloned()
+    }
+
+    pub(crate) fn add_visitor(&self, player: &PlayerView) {
+        let mut visitors = lock(&self.visitors);
+        visitors.truncate(MOST_LINES - 1);
+        visitors.push_front(player.clone());
     }
 
     pub(crate) fn add(&self, kind: LineKind, text: String) {
-        let mut lines = lock(&self.0);
+        let mut lines = lock(&self.lines);
         let number = lines.back().map_or(1, |last| last.number + 1);
         if lines.len() == MOST_LINES {
             lines.pop_front();

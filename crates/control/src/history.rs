@@ -1,7 +1,8 @@
 //! The records that pile up: matches and the audit log. The addresses in them expire.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bv2_game::Scoreboard;
 use bv2_game::bans::Subject;
@@ -10,11 +11,10 @@ use bv2_wire::{GameType, Team};
 use store::{AuditEntry, Match, MatchPlayer, Store};
 use tracing::warn;
 
+use crate::backlog::Change;
 use crate::{Control, Error};
 
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(3600);
-/// How long a finished match waits for the database.
-const LONGEST_OUTAGE: Duration = Duration::from_secs(3600);
 const SECONDS_PER_DAY: i64 = 86_400;
 
 /// Seconds since 1970, as the store counts them.
@@ -37,28 +37,31 @@ pub fn team_key(team: Team) -> &'static str {
 }
 
 impl Control {
-    /// Any address or MAC in `detail` moves to the entry's own field, which expires.
+    /// Enters an act in the audit log, and returns once that and every change before it are stored.
+    /// With [`Error::NotSaved`], they wait for the database.
     pub async fn audit(&self, actor: &str, action: &str, detail: &str) -> Result<(), Error> {
-        let (detail, address) = take_out_addresses(detail);
-        let entry = AuditEntry {
-            id: 0,
-            at: now(),
-            actor: actor.into(),
-            action: action.into(),
-            detail,
-            address,
-        };
-        self.store.audit(&entry).await.map_err(Error::NotSaved)
+        self.note(actor, action, detail);
+        self.save_all().await.map_err(Error::NotSaved)
     }
 
-    pub(crate) async fn record_match(
-        &self,
-        session: &str,
-        board: &Scoreboard,
-        demo: Option<Arc<str>>,
-    ) -> Result<(), Error> {
-        let players =
-            board.players.iter().filter(|player| player.team.plays()).map(|player| MatchPlayer {
+    /// Any address or MAC in `detail` moves to the entry's own field, which expires.
+    pub(crate) fn note(&self, actor: &str, action: &str, detail: &str) {
+        let (detail, address) = take_out_addresses(detail);
+        let (actor, action) = (actor.into(), action.into());
+        self.backlog.add(Change::Audit(AuditEntry {
+            id: 0,
+            at: now(),
+            actor,
+            action,
+            detail,
+            address,
+        }));
+    }
+
+    pub(crate) fn record_match(&self, session: &str, board: &Scoreboard, demo: Option<Arc<str>>) {
+        let lines = board.players.iter().chain(&board.departed).filter(|it| it.team.plays());
+        let mut players: Vec<_> = lines
+            .map(|player| MatchPlayer {
                 name: player.name.to_string(),
                 team: team_key(player.team).into(),
                 is_bot: player.is_bot,
@@ -66,8 +69,13 @@ impl Control {
                 kills: player.tally.kills.into(),
                 deaths: player.tally.deaths.into(),
                 address: player.address.map(|address| address.to_string()),
-            });
-        let played = Match {
+            })
+            .collect();
+        if players.is_empty() {
+            return;
+        }
+        players.sort_by_key(|player| Reverse(player.score));
+        self.backlog.add(Change::Match(Match {
             id: 0,
             session: session.into(),
             map: board.map.to_string(),
@@ -76,20 +84,10 @@ impl Control {
             seconds: board.seconds_played.into(),
             blue: board.teams.scores[0].into(),
             red: board.teams.scores[1].into(),
+            interrupted: board.interrupted,
             demo: demo.map(|name| name.to_string()),
-            players: players.collect(),
-        };
-        if played.players.is_empty() {
-            return Ok(());
-        }
-        let began = Instant::now();
-        loop {
-            match self.store.add_match(&played).await {
-                // No connection came, so nothing was sent, and another try cannot store it twice.
-                Err(store::Error::Timeout) if began.elapsed() < LONGEST_OUTAGE => {}
-                added => return Ok(added.map(drop)?),
-            }
-        }
+            players,
+        }));
     }
 }
 

@@ -3,7 +3,8 @@
 //!
 //! In a cluster, each node's `Control` has the sessions that it holds, and a [`Roster`] of the rest.
 //!
-//! A method that changes something returns only once the change is stored.
+//! A change is stored before its method returns. While the database is away or its disk is full, a
+//! ban, an edit or a match holds all the same and waits in memory; [`Control::audit`] then says so.
 //!
 //! ```
 //! use std::net::Ipv4Addr;
@@ -29,6 +30,7 @@
 //! # Ok(()) }
 //! ```
 
+mod backlog;
 mod bans;
 mod cluster;
 mod commands;
@@ -43,7 +45,9 @@ mod sessions;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-pub use bans::BanEntry;
+pub use backlog::Unsaved;
+pub use bans::{Actor, BanEntry};
+use bv2_game::bans::Subject;
 use bv2_game::{CommandError, SetupError};
 use bv2_host::{Host, StartError};
 use bv2_map::{MapLibrary, MapName};
@@ -58,7 +62,8 @@ use tokio::task::JoinSet;
 
 use crate::content::Content;
 
-const STOP_TIME: Duration = Duration::from_secs(2);
+/// With the time that the host takes, this is less than Docker allows before it kills.
+const STOP_TIME: Duration = Duration::from_secs(6);
 
 /// Why an operator's request failed. Each message is fit to show them.
 #[derive(Debug, thiserror::Error)]
@@ -76,6 +81,16 @@ pub enum Error {
     Draining,
     #[error("there is no such ban")]
     NoSuchBan,
+    #[error(
+        "{0} is a huge range, which shuts out many who have done nothing; confirm it if it is meant"
+    )]
+    HugeBan(Subject),
+    #[error("a longer ban holds already; to shorten it, lift it first: {0}")]
+    LongerBan(String),
+    #[error("somebody else has changed that meanwhile; look at it again")]
+    Stale,
+    #[error("the session {session} could no longer play it: {why}")]
+    MapNeeded { session: String, why: SetupError },
     #[error("{0} is not an uploaded map")]
     NoSuchUpload(MapName),
     #[error("{map} is in the rotation of {session}; take it out of there first")]
@@ -94,8 +109,10 @@ pub enum Error {
     Start(#[from] StartError),
     #[error(transparent)]
     Store(#[from] store::Error),
-    #[error("that holds for now, but was not saved and may not outlast a restart: {0}")]
-    NotSaved(store::Error),
+    #[error("that holds for now, and will be stored as soon as the database takes it: {0}")]
+    NotSaved(String),
+    #[error("earlier changes must be stored first, and the database does not take them: {0}")]
+    Backlog(String),
 }
 
 /// The line that a terminal shows.
@@ -116,6 +133,7 @@ pub struct Control {
     sessions: Mutex<Vec<Session>>,
     maps: Mutex<maps::Maps>,
     bans: bans::Bans,
+    backlog: backlog::Backlog,
     /// Empty outside a cluster.
     membership: OnceLock<cluster::Membership>,
     quit: Notify,
@@ -134,7 +152,7 @@ impl Control {
         keep_addresses_days: u32,
     ) -> Result<Arc<Self>, Error> {
         let maps = Mutex::new(maps::Maps::load(&content, &store).await?);
-        let (changing, sessions, bans, quit, tasks, writes) = Default::default();
+        let (changing, sessions, bans, backlog, quit, tasks, writes) = Default::default();
         let control = Arc::new(Self {
             host,
             content,
@@ -143,6 +161,7 @@ impl Control {
             sessions,
             maps,
             bans,
+            backlog,
             membership: OnceLock::new(),
             quit,
             tasks,
@@ -150,6 +169,7 @@ impl Control {
         });
         control.load_bans().await?;
         control.spawn(Arc::clone(&control).heed_sessions());
+        control.spawn(Arc::clone(&control).retry_for_ever());
         control.spawn(history::expire_for_ever(control.store.clone(), keep_addresses_days));
         Ok(control)
     }
@@ -184,7 +204,7 @@ impl Control {
         self.quit.notified().await;
     }
 
-    /// Stops every session, then gives the database 2 s for the last writes and for leaving the cluster.
+    /// Stops every session, then gives the database 6 s for all that waits and for leaving the cluster.
     pub async fn stop(&self) {
         self.host.stop().await;
         let finish = async {
@@ -193,6 +213,7 @@ impl Control {
                 [&self.writes, &self.tasks].map(|set| std::mem::take(&mut *lock(set)));
             writes.join_all().await;
             tasks.shutdown().await;
+            let _ = self.save_all().await;
             self.leave_cluster().await;
             if let Err(error) = self.store.close().await {
                 tracing::warn!("cannot close the database: {error}");
@@ -201,6 +222,7 @@ impl Control {
         if tokio::time::timeout(STOP_TIME, finish).await.is_err() {
             tracing::warn!("stopping without waiting any longer for the database");
         }
+        self.report_losses();
     }
 }
 

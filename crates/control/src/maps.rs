@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bv2_game::SetupError;
+use bv2_game::{Setup, SetupError, check_map};
 use bv2_map::{MapFile, MapLibrary, MapName};
 use store::Store;
 use tracing::warn;
 
 use crate::content::Content;
-use crate::sessions::read_setup;
+use crate::sessions::read_settings;
 use crate::{Control, Error, lock};
 
 const MAX_UPLOADS: usize = 1000;
@@ -25,30 +25,35 @@ pub enum MapOrigin {
     Uploaded,
 }
 
+/// Each library shares its maps with the one before it, so a change copies none.
+type Uploads = BTreeMap<MapName, Arc<MapFile>>;
+
 #[derive(Debug)]
 pub(crate) struct Maps {
-    uploads: BTreeMap<MapName, MapFile>,
+    uploads: Uploads,
+    /// In a cluster, the edition of each upload that this node has read.
+    editions: Vec<(String, i64)>,
     pub library: Arc<MapLibrary>,
 }
 
 impl Maps {
     pub async fn load(content: &Content, store: &Store) -> Result<Self, Error> {
-        let mut uploads = BTreeMap::new();
-        for store::Map { name, bvm } in store.maps().await? {
-            let read = || anyhow::Ok(MapFile::from_bvm(name.parse()?, bvm)?);
-            match read() {
-                Ok(file) => drop(uploads.insert(file.name().clone(), file)),
-                Err(why) => warn!("skipping the uploaded map {name}: {why}; upload it again"),
-            }
-        }
-        Ok(Self::new(content, uploads))
+        let editions = if store.is_sqlite() { Vec::new() } else { store.map_editions().await? };
+        let uploads = store.maps().await?.into_iter().filter_map(read).collect();
+        Ok(Self { library: library(content, &uploads), uploads, editions })
     }
+}
 
-    fn new(content: &Content, uploads: BTreeMap<MapName, MapFile>) -> Self {
-        let mut library = MapLibrary::clone(&content.maps);
-        uploads.values().for_each(|file| library.insert(file.clone()));
-        Self { uploads, library: Arc::new(library) }
-    }
+fn read(store::Map { name, bvm }: store::Map) -> Option<(MapName, Arc<MapFile>)> {
+    let read = || anyhow::Ok(MapFile::from_bvm(name.parse()?, bvm)?);
+    let file = read().inspect_err(|why| warn!("skipping the map {name}: {why}; upload it again"));
+    file.ok().map(|file| (file.name().clone(), Arc::new(file)))
+}
+
+fn library(content: &Content, uploads: &Uploads) -> Arc<MapLibrary> {
+    let mut library = MapLibrary::clone(&content.maps);
+    uploads.values().for_each(|file| library.insert(Arc::clone(file)));
+    Arc::new(library)
 }
 
 impl Control {
@@ -67,57 +72,78 @@ impl Control {
     }
 
     /// Adds a map, or replaces one. A game in progress finishes on the old one.
-    pub async fn upload_map(&self, file: MapFile) -> Result<(), Error> {
+    pub async fn upload_map(&self, file: Arc<MapFile>) -> Result<(), Error> {
         if file.map().spawns().is_empty() {
             return Err(SetupError::NoSpawns(file.name().clone()).into());
         }
         let _changing = self.changing.lock().await;
         let mut uploads = lock(&self.maps).uploads.clone();
-        uploads.insert(file.name().clone(), file.clone());
+        uploads.insert(file.name().clone(), Arc::clone(&file));
         if uploads.len() > MAX_UPLOADS {
             return Err(Error::TooMany { what: "uploaded maps", limit: MAX_UPLOADS });
         }
-        self.store
-            .put_map(&store::Map { name: file.name().to_string(), bvm: file.bvm().into() })
-            .await?;
+        self.check_successor(file.name(), Some(&file)).await?;
+        let stored = store::Map { name: file.name().to_string(), bvm: file.bvm().into() };
+        self.store.put_map(&stored).await?;
         self.share_maps(uploads).await;
         Ok(())
     }
 
-    /// Deletes an upload, unless a rotation names it and no other map has that name.
+    /// Deletes an upload, which brings back any map that it shadows.
     pub async fn delete_map(&self, name: &MapName) -> Result<(), Error> {
         let _changing = self.changing.lock().await;
         let mut uploads = lock(&self.maps).uploads.clone();
         uploads.remove(name).ok_or_else(|| Error::NoSuchUpload(name.clone()))?;
-        if self.content.maps.get(name.as_str()).is_none()
-            && let Some(session) = self.session_that_plays(name).await?
-        {
-            return Err(Error::MapInUse { map: name.clone(), session });
-        }
+        self.check_successor(name, self.content.maps.get(name.as_str())).await?;
         self.store.delete_map(name.as_str()).await?;
         self.share_maps(uploads).await;
         Ok(())
     }
 
-    /// Takes the store's uploads for ours.
+    /// Takes the store's uploads for ours, and reads only those that have changed.
     pub(crate) async fn read_maps(&self) -> Result<(), Error> {
         let _changing = self.changing.lock().await;
-        self.share_maps(Maps::load(&self.content, &self.store).await?.uploads).await;
+        let (editions, mut uploads) = (self.store.map_editions().await?, Uploads::new());
+        let (known, library) = (lock(&self.maps).editions.clone(), self.maps());
+        for edition @ (name, _) in &editions {
+            match library.get(name).filter(|_| known.contains(edition)) {
+                Some(file) => drop(uploads.insert(file.name().clone(), Arc::clone(file))),
+                None => uploads.extend(self.store.map(name).await?.and_then(read)),
+            }
+        }
+        lock(&self.maps).editions = editions;
+        self.share_maps(uploads).await;
         Ok(())
     }
 
-    async fn session_that_plays(&self, map: &MapName) -> Result<Option<String>, Error> {
-        if let Some(here) = self.sessions().iter().find(|it| it.setup.rotation.contains(map)) {
-            return Ok(Some(here.id.to_string()));
-        }
+    /// Refuses to put `successor` in the place of the map `name` if that would take a map out of
+    /// some session's rotation, on any node.
+    async fn check_successor(
+        &self,
+        name: &MapName,
+        successor: Option<&Arc<MapFile>>,
+    ) -> Result<(), Error> {
+        let Some(present) = self.maps().get(name.as_str()).cloned() else { return Ok(()) };
+        let check = |session: &str, setup: &Setup| {
+            let (session, game_type) = (session.to_owned(), setup.variables.game_type);
+            match successor.map(|file| check_map(file, game_type)) {
+                _ if !setup.rotation.contains(name) => Ok(()),
+                None => Err(Error::MapInUse { map: name.clone(), session }),
+                Some(Err(why)) if check_map(&present, game_type).is_ok() => {
+                    Err(Error::MapNeeded { session, why })
+                }
+                Some(_) => Ok(()),
+            }
+        };
+        self.sessions().iter().try_for_each(|here| check(here.id.as_str(), &here.setup))?;
         let mut elsewhere = self.store.sessions().await?;
         elsewhere.retain(|stored| self.session(&stored.id).is_err());
-        let plays = |it: &store::Session| read_setup(it).is_ok_and(|it| it.rotation.contains(map));
-        Ok(elsewhere.into_iter().find(plays).map(|stored| stored.id))
+        elsewhere.iter().try_for_each(|stored| check(&stored.id, &read_settings(stored)?.setup))
     }
 
-    async fn share_maps(&self, uploads: BTreeMap<MapName, MapFile>) {
-        *lock(&self.maps) = Maps::new(&self.content, uploads);
+    async fn share_maps(&self, uploads: Uploads) {
+        lock(&self.maps).library = library(&self.content, &uploads);
+        lock(&self.maps).uploads = uploads;
         for handle in self.sessions().into_iter().filter_map(|session| session.running) {
             let maps = self.maps();
             handle.with(|arena| arena.session_mut().set_maps(maps)).await;

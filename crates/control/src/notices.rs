@@ -1,5 +1,6 @@
 //! What sessions report: events to keep, and commands from their admins, votes and scripts.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use bv2_game::command::HostCommand;
@@ -7,7 +8,7 @@ use bv2_game::{Event, Issuer};
 use bv2_host::{News, Notice, SessionId};
 use tracing::warn;
 
-use crate::{Control, Error, Session, spawn_in};
+use crate::{Actor, Control, Session, spawn_in};
 
 /// An in-game admin's connection cannot take much more at once.
 const MOST_LINES_TO_AN_ADMIN: usize = 200;
@@ -17,7 +18,10 @@ impl Control {
         loop {
             let Notice { session: id, news } = self.host.next_notice().await;
             match news {
-                News::Request { issuer, command } => self.grant(id.as_str(), issuer, command).await,
+                News::Request { issuer, command } => self.grant(&id, issuer, command).await,
+                News::Newcomer(player) => {
+                    self.session(id.as_str()).iter().for_each(|it| it.feed.add_visitor(&player));
+                }
                 News::Marker(_) => {}
                 News::Event { event, demo } => {
                     if let Ok(session) = self.session(id.as_str()) {
@@ -35,51 +39,38 @@ impl Control {
 
     /// Stores what an event leaves behind, without making the next notice wait for the database.
     fn keep(self: &Arc<Self>, session: SessionId, event: Event, demo: Option<Arc<str>>) {
-        if !matches!(
-            event,
-            Event::GameOver(_) | Event::AdminCommand { .. } | Event::VoteEnded { passed: true, .. }
-        ) {
-            return;
+        let ran = |actor: &str, command: &dyn Display| {
+            self.note(actor, "ran a command", &format!("{session}: {command}"));
+        };
+        match event {
+            Event::GameOver(board) => self.record_match(session.as_str(), &board, demo),
+            Event::AdminCommand { name, command } => ran(&format!("{name} (in game)"), &command),
+            Event::VoteEnded { command, passed: true } => ran("a vote", &command),
+            _ => return,
         }
         let control = Arc::clone(self);
         spawn_in(&self.writes, async move {
-            let id = session.as_str();
-            let kept = match event {
-                Event::GameOver(scoreboard) => control.record_match(id, &scoreboard, demo).await,
-                Event::AdminCommand { name, command } => {
-                    control.keep_command(id, &format!("{name} (in game)"), &command).await
-                }
-                Event::VoteEnded { command, .. } => {
-                    control.keep_command(id, "a vote", &command.to_string()).await
-                }
-                _ => Ok(()),
-            };
-            if let Err(error) = kept {
-                warn!(session = id, "cannot store what happened: {error}");
+            let changing = control.changing.lock().await;
+            if let Ok(session) = control.session(session.as_str()) {
+                control.save_changes(session).await;
             }
+            drop(changing);
+            control.save_if_possible().await;
         });
     }
 
-    async fn keep_command(&self, id: &str, actor: &str, command: &str) -> Result<(), Error> {
-        let saved = {
-            let _changing = self.changing.lock().await;
-            self.save_changes(self.session(id)?).await
-        };
-        self.audit(actor, "ran a command", &format!("{id}: {command}")).await.and(saved)
-    }
-
-    async fn grant(&self, id: &str, issuer: Issuer, command: HostCommand) {
+    async fn grant(&self, session: &SessionId, issuer: Issuer, command: HostCommand) {
         let actor = match issuer {
-            Issuer::Operator => "a script",
-            Issuer::Admin(_) => "an in-game admin",
-            Issuer::Vote => "a vote",
+            Issuer::Operator => "a script".into(),
+            Issuer::Admin(admin) => {
+                Actor { name: "an in-game admin", seat: Some((session, admin)) }
+            }
+            Issuer::Vote => "a vote".into(),
         };
-        let lifted = self.ban_lifted_by(&command);
+        let (id, lifted) = (session.as_str(), self.ban_lifted_by(&command));
         let answer = self.execute_here(actor, id, command).await;
-        if let (Ok(_), Some(ban)) = (&answer, lifted)
-            && let Err(error) = self.audit(actor, "lifted a ban", &ban).await
-        {
-            warn!(session = id, "cannot store what happened: {error}");
+        if let (Ok(_), Some(ban)) = (&answer, lifted) {
+            self.note(actor.name, "lifted a ban", &ban);
         }
         let answer = answer.unwrap_or_else(|error| {
             warn!(session = id, "a command failed: {error}");

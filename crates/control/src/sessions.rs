@@ -11,7 +11,7 @@ use bv2_host::{SessionHandle, SessionId, StartError};
 use bv2_map::MapName;
 use tracing::error;
 
-pub(crate) use self::storing::read_setup;
+pub(crate) use self::storing::{Settings, read_settings};
 use crate::{Control, Error, Feed, lock};
 
 const MAX_SESSIONS: usize = 1024;
@@ -45,11 +45,14 @@ pub struct Session {
     pub feed: Arc<Feed>,
     /// As of its last start, stop or change.
     pub setup: Arc<Setup>,
+    /// The port that it had before an operator first chose another.
+    pub(crate) replaced_port: Option<u16>,
 }
 
 impl Session {
     pub(crate) fn new(id: SessionId, source: Source, setup: Setup) -> Self {
-        Self { id, source, running: None, problem: None, feed: Arc::default(), setup: setup.into() }
+        let (running, problem, feed, replaced_port) = Default::default();
+        Self { id, source, running, problem, feed, setup: setup.into(), replaced_port }
     }
 
     /// [`Error::Stopped`] unless it is running.
@@ -113,16 +116,22 @@ impl Control {
     /// Returns its id if it should be running.
     pub(crate) fn load_session(&self, stored: &store::Session) -> Result<Option<SessionId>, Error> {
         let id = SessionId::like(&stored.id, |id| self.session(id).is_ok());
-        let session = self.publish(Session::new(id, Source::Stored, read_setup(stored)?));
+        let Settings { setup, replaced_port } = read_settings(stored)?;
+        let session =
+            self.publish(Session { replaced_port, ..Session::new(id, Source::Stored, setup) });
         Ok(stored.running.then_some(session.id))
     }
 
     /// Starts a stored session. A failure stops nothing else, since the admin page is the way to
-    /// mend it. `default_port` overrides the port of the session that began as the default.
+    /// mend it. `default_port` is the port of the session that began as the default, unless an
+    /// operator has chosen another since it was last changed.
     pub fn resume(&self, id: &SessionId, default_port: Option<u16>) {
         let Ok(mut session) = self.session(id.as_str()) else { return };
-        if let Some(port) = default_port.filter(|_| id.as_str() == DEFAULT_ID) {
+        let is_outdated = |port| session.replaced_port.is_some_and(|old| port == old || port == 0);
+        if let Some(port) = default_port.filter(|&it| id.as_str() == DEFAULT_ID && !is_outdated(it))
+        {
             Arc::make_mut(&mut session.setup).variables.port = port;
+            session.replaced_port = None;
         }
         if self.roster().is_some() {
             return self.launch_on_a_free_port(session);
@@ -159,8 +168,9 @@ impl Control {
         if let Some(default) =
             self.sessions().into_iter().find(|session| session.source == Source::Default)
         {
-            self.commit(default).await?;
+            self.commit(default).await;
         }
+        self.save_all().await.map_err(Error::Backlog)?;
         let mut session =
             self.draft(&setup.variables.game_name.to_string(), Source::Stored, setup).await?;
         self.launch(&mut session)?;
@@ -179,6 +189,8 @@ impl Control {
         if matches!(session.source, Source::Script(_)) {
             return Err(Error::Scripted);
         }
+        // An edit that is still on its way must not bring the session back.
+        let _turn = self.backlog.turn.lock().await;
         if session.id.as_str() == DEFAULT_ID {
             self.store.put_value(DEFAULT_DELETED, b"1").await?;
         }
@@ -201,7 +213,7 @@ impl Control {
         let _changing = self.changing.lock().await;
         let mut session = self.session(id)?;
         self.halt(&mut session).await;
-        self.commit(session).await
+        Ok(self.commit(session).await)
     }
 
     /// Starts a session afresh, whether it was running or not. A script is read again.
@@ -236,7 +248,7 @@ impl Control {
         }
         self.halt(&mut session).await;
         let mut before = std::mem::replace(&mut session.setup, Arc::new(setup));
-        let Err(error) = self.launch(&mut session) else { return self.commit(session).await };
+        let Err(error) = self.launch(&mut session) else { return Ok(self.commit(session).await) };
         if let Some(port) = running_on {
             Arc::make_mut(&mut before).variables.port = port;
             session.setup = before;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use bv2_game::Command;
 use bv2_host::{Config, Host, SessionHandle};
+use bv2_map::MapFile;
 use control::Control;
 use control::content::Content;
 use store::Store;
@@ -64,6 +65,10 @@ impl Server {
     }
 }
 
+fn upload(name: &str, bvm: &[u8]) -> Arc<MapFile> {
+    Arc::new(MapFile::from_bvm(name.parse().unwrap(), bvm.to_vec()).unwrap())
+}
+
 /// An open square of 16 cells with one spawn point.
 fn map_without_flags() -> Vec<u8> {
     let mut bvm = 10011u32.to_le_bytes().to_vec();
@@ -106,7 +111,7 @@ async fn the_original_ban_list_is_imported_once_and_around_its_flaws() {
 #[tokio::test]
 async fn bans_have_terms_and_numbers() {
     let server = Server::start(&[]).await;
-    server.run("banip 203.0.113.9/24 first thoughts").await;
+    server.run("banip 203.0.113.9/24 1h first thoughts").await;
     server.run("banmac 02-00-5e-10-00-01").await;
     server.run("banip 203.0.113.0/24 7d wall hacks").await;
 
@@ -144,7 +149,7 @@ async fn execute_runs_a_script_in_the_running_session() {
         server.run("execute rules").await.contains("Rules.cfg:2: skipped: there is no map Nowhere")
     );
     assert_eq!(server.run("get sv_scoreLimit").await, "sv_scoreLimit = 5");
-    assert_eq!(server.control.bans().len(), 1);
+    assert_eq!(server.control.with_bans(<[_]>::len), 1);
     assert!(
         server.run("execute other").await.starts_with("error: cannot read the script \"other\"")
     );
@@ -238,4 +243,33 @@ async fn choosing_the_port_in_use_undoes_one_that_was_set_on_the_console() {
     let session = server.control.edit_session("default", Some(port), Vec::new()).await.unwrap();
     assert_eq!(session.setup.variables.port, port);
     assert_eq!(server.run("restart").await, format!("default runs on port {port}"));
+}
+
+#[tokio::test]
+async fn a_map_that_a_game_needs_is_not_replaced_or_unshadowed_by_one_without_flags() {
+    let server = Server::start(&[("maps/Mine.bvm", &map_without_flags())]).await;
+    let (control, name) = (&server.control, "Mine".parse().unwrap());
+    control
+        .upload_map(upload("Mine", control.maps().get("CTF-Sluice").unwrap().bvm()))
+        .await
+        .unwrap();
+    let flags = Command::parse(&"set sv_gameType 2".into()).unwrap();
+    let changes = vec![Command::SetRotation(vec!["Mine".parse().unwrap()]), flags];
+    control.edit_session("default", None, changes).await.unwrap();
+
+    let replaced = control.upload_map(upload("mine", &map_without_flags())).await;
+    for refusal in [replaced, control.delete_map(&name).await] {
+        let why = refusal.unwrap_err().to_string();
+        assert!(why.contains("session default") && why.contains("flag"), "{why}");
+    }
+    control.restart_session("default").await.unwrap();
+}
+
+#[tokio::test]
+async fn an_upload_copies_no_other_map() {
+    let server = Server::start(&[]).await;
+    let first = upload("First", &map_without_flags());
+    server.control.upload_map(Arc::clone(&first)).await.unwrap();
+    server.control.upload_map(upload("Second", &map_without_flags())).await.unwrap();
+    assert!(Arc::ptr_eq(server.control.maps().get("First").unwrap(), &first));
 }

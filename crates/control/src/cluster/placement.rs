@@ -36,7 +36,7 @@ impl Control {
         }
     }
 
-    /// A change during an outage held only here. Now it is stored.
+    /// Takes in what other nodes have stored.
     async fn follow_store(&self, roster: &Roster, before: &Roster) -> Result<(), Error> {
         let after_outage = roster.outages != before.outages;
         if after_outage || roster.bans_edition != before.bans_edition {
@@ -48,12 +48,8 @@ impl Control {
         if after_outage {
             let _changing = self.changing.lock().await;
             for session in self.sessions().into_iter().filter(|it| it.source == Source::Stored) {
-                let id = session.id.clone();
-                match self.commit(session).await {
-                    // It was deleted, although the answer was lost.
-                    Err(Error::NotSaved(store::Error::NotFound)) => self.drop_session(&id).await,
-                    stored => drop(stored?),
-                }
+                // This finds out whether it was deleted, although the answer was lost.
+                self.commit(session).await;
             }
         }
         Ok(())
@@ -76,7 +72,7 @@ impl Control {
                 _ if is_draining => self.hand_on(&this.id, session).await?,
                 // Once another is stored, the default one would not be made again.
                 Source::Default if !roster.stored_sessions.is_empty() => {
-                    self.commit(session).await?;
+                    self.commit(session).await;
                 }
                 Source::Script(_) if !this.sessions.iter().any(|id| id == session.id.as_str()) => {
                     self.hold_again(&this.id, &session.id).await?;
@@ -158,7 +154,8 @@ impl Control {
         {
             return Ok(());
         }
-        self.commit(session).await?;
+        self.commit(session).await;
+        self.save_all().await.map_err(Error::Backlog)?;
         self.drop_session(&id).await;
         info!(session = %id, "handed on");
         Ok(self.store.release_session(node, id.as_str()).await?)

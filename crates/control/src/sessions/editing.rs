@@ -15,11 +15,25 @@ impl Control {
         &self,
         id: &str,
         port: Option<u16>,
+        changes: Vec<Command>,
+    ) -> Result<Session, Error> {
+        self.edit_session_if(id, port, changes, |_| true).await
+    }
+
+    /// The same, but [`Error::Stale`] unless the session `is_as_seen` by whoever chose the changes.
+    pub async fn edit_session_if(
+        &self,
+        id: &str,
+        port: Option<u16>,
         mut changes: Vec<Command>,
+        is_as_seen: impl FnOnce(&Session) -> bool,
     ) -> Result<Session, Error> {
         let _changing = self.changing.lock().await;
         let mut session = self.session(id)?;
         session.note_live_setup().await;
+        if !is_as_seen(&session) {
+            return Err(Error::Stale);
+        }
         // Only the game type can be refused for the map in play, so it goes before anything is done.
         let game_type = changes.extract_if(.., |change| sets_game_type(change)).last();
         changes.splice(..0, game_type);
@@ -42,7 +56,7 @@ impl Control {
             }
             None => session.setup = Arc::new(setup),
         }
-        self.commit(session).await
+        Ok(self.commit(session).await)
     }
 
     /// The settings that `changes` would lead to, if they could be played.
