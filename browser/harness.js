@@ -11,10 +11,10 @@ export const ADMIN_TOKEN = "a-token-for-the-tests";
 export const PROGRAM = process.env.REJOIN_PROGRAM ?? fileURLToPath(new URL("../target/debug/rejoin", import.meta.url));
 
 /** Starts a server on `data`. Port 0 picks a free one. */
-export async function serve(data, httpPort = 0) {
+export async function serve(data, httpPort = 0, moreFlags = []) {
   const flags = `serve --bind 127.0.0.1 --master-port 0 --nat-port 0 --game-port 0 --http-port ${httpPort} --data`;
   const env = { ...process.env, REJOIN_ADMIN_TOKEN: ADMIN_TOKEN };
-  const child = spawn(PROGRAM, [...flags.split(" "), data], { env, stdio: ["ignore", "pipe", "ignore"] });
+  const child = spawn(PROGRAM, [...flags.split(" "), data, ...moreFlags], { env, stdio: ["ignore", "pipe", "ignore"] });
   const exited = once(child, "exit");
   let banner = "";
   for await (const chunk of child.stdout.iterator({ destroyOnReturn: false })) {

@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use crate::program::Folder;
+use crate::program::{Folder, held_port};
 use crate::server::*;
 
 /// Makes one of everything, kills the server at once, and finds it all again.
@@ -105,4 +105,35 @@ fn a_deleted_default_session_stays_deleted() {
         let server = Server::start_in(Folder::new(), &flags);
         assert_eq!(server.root().get("/sessions")["sessions"], json!([]));
     }
+}
+
+#[test]
+fn the_default_games_saved_port_outlasts_a_restart_until_the_option_changes() {
+    let data = tempfile::tempdir().unwrap();
+    let ports = [held_port(), held_port(), held_port()].map(|(_, port)| port);
+    let [configured, saved, reconfigured] = ports;
+    let start = |port| {
+        Server::start_in(
+            Folder::new(),
+            &format!("--data {} --game-port {port}", data.path().display()),
+        )
+    };
+    start(configured).root().ok("PATCH", "/sessions/default", json!({"port": saved}));
+
+    for (option, port) in [(configured, saved), (0, saved), (reconfigured, reconfigured)] {
+        assert_eq!(start(option).root().get("/sessions/default")["port"], port);
+    }
+}
+
+#[test]
+fn an_edit_of_what_has_changed_meanwhile_is_refused() {
+    let server = Server::start();
+    let seen = json!({"rotation": server.root().get("/sessions/default")["rotation"]});
+    let edit = |maps| {
+        server.root().api("PATCH", "/sessions/default", json!({"rotation": maps, "was": seen}))
+    };
+
+    assert_eq!(edit(["DM-Kiln"]).status, 200);
+    assert_eq!(edit(["DM-Souk"]).json()["error"], "stale");
+    assert_eq!(server.root().get("/sessions/default")["rotation"], json!(["DM-Kiln"]));
 }

@@ -4,10 +4,14 @@
 #[path = "../serve/program.rs"]
 mod program;
 
+mod bans;
 mod durability;
 mod hostile_input;
 mod lobby;
+mod outages;
 mod play;
+mod privacy;
+mod proxies;
 mod released;
 mod roles;
 mod server;

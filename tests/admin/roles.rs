@@ -12,6 +12,7 @@ const ROUTES: &[(&str, &str, &str, u16)] = &[
     ("POST", "/sign-in", "anybody", 400),
     ("POST", "/links", "anybody", 400),
     ("GET", "/oidc", "anybody", 404),
+    ("POST", "/oidc", "anybody", 400),
     ("GET", "/oidc/callback", "anybody", 404),
     ("GET", "/me", "viewer", 200),
     ("PUT", "/me/password", "viewer", 400),

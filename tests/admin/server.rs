@@ -3,9 +3,9 @@
 use std::net::{SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
 
-use bv2_wire::{ClientMessage, Message, ServerMessage};
+use bv2_wire::{ClientMessage, Message, ServerMessage, Slot};
 pub use serde_json::{Value, json};
-use tungstenite::WebSocket;
+use tungstenite::{ClientRequestBuilder, WebSocket};
 use ureq::http::{HeaderMap, Request};
 
 use crate::program::{Folder, Program};
@@ -26,6 +26,11 @@ impl Server {
     pub fn start_in(folder: Folder, flags: &str) -> Self {
         let mut program = folder.serve_with(flags, &[("REJOIN_ADMIN_TOKEN", TOKEN)]);
         Self { http: program.address_of("HTTP"), program }
+    }
+
+    /// Believes what a request says of its address.
+    pub fn behind_a_proxy(flags: &str) -> Self {
+        Self::start_in(Folder::new(), &format!("--trusted-proxy 127.0.0.1 {flags}"))
     }
 
     pub fn nobody(&self) -> Caller {
@@ -64,7 +69,13 @@ impl Server {
 
     /// Joins a session under `name`, and says `line`.
     pub fn player(&self, session: &str, name: &str, line: &str) -> WebSocket<TcpStream> {
-        let url = format!("ws://{}/bv2/{session}", self.http);
+        self.player_from("127.0.0.1", session, name, line)
+    }
+
+    /// A connection that has a slot, and has said nothing. It takes `--trusted-proxy` to be from elsewhere.
+    pub fn connection_from(&self, address: &str, session: &str) -> (WebSocket<TcpStream>, Slot) {
+        let url = format!("ws://{}/bv2/{session}", self.http).parse().unwrap();
+        let url = ClientRequestBuilder::new(url).with_header("x-forwarded-for", address);
         let stream = TcpStream::connect(self.http).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(20))).unwrap();
         let mut socket = tungstenite::client(url, stream).unwrap().0;
@@ -73,6 +84,17 @@ impl Server {
         else {
             panic!("no slot");
         };
+        (socket, slot)
+    }
+
+    pub fn player_from(
+        &self,
+        address: &str,
+        session: &str,
+        name: &str,
+        line: &str,
+    ) -> WebSocket<TcpStream> {
+        let (mut socket, slot) = self.connection_from(address, session);
         for message in [
             ClientMessage::Introduce { slot, name: name.into(), mac: "02-00-5e-10-00-01".into() },
             ClientMessage::Ready { slot, password: "".into() },
@@ -200,6 +222,20 @@ pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
         assert!(Instant::now() < deadline, "it never came true");
         std::thread::sleep(Duration::from_millis(50));
     }
+}
+
+/// All that a player is sent until the server hangs up, which it must do soon.
+#[track_caller]
+pub fn last_words(mut player: WebSocket<TcpStream>) -> String {
+    let (deadline, mut heard) = (Instant::now() + Duration::from_secs(8), Vec::new());
+    // Silence would have it dropped too, but only after ten seconds.
+    while Instant::now() < deadline {
+        match player.read().unwrap() {
+            tungstenite::Message::Close(_) => return String::from_utf8_lossy(&heard).into(),
+            message => heard.extend(message.into_data()),
+        }
+    }
+    panic!("the player is still connected");
 }
 
 pub fn map_file() -> Vec<u8> {

@@ -233,3 +233,17 @@ fn the_audit_log_says_who_was_behind_a_number() {
         );
     }
 }
+
+#[test]
+fn values_from_the_page_mean_what_was_typed() {
+    let server = Server::start();
+    let root = server.root();
+    root.ok("PATCH", "/sessions/default", json!({"variables": {"sv_scoreLimit": "010"}}));
+    assert_eq!(root.console("default", "get sv_scoreLimit"), json!(["sv_scoreLimit = 10"]));
+
+    for password in ["   ", "a^2b"] {
+        let session = root.ok("PATCH", "/sessions/default", json!({"password": password}));
+        assert_eq!(session["has_password"], true);
+    }
+    root.ok("POST", "/sessions/default/chat", json!({"text": "it\u{2019}s on"}));
+}

@@ -1,5 +1,7 @@
 use std::process::Command;
 
+use oidc::mock::Quirk;
+
 use crate::program::Folder;
 use crate::server::*;
 
@@ -50,6 +52,42 @@ fn guessing_is_cut_short_without_locking_others_out() {
     limited.is_refused(429, "too many attempts");
     assert!(limited.header("retry-after").parse::<u32>().is_ok());
     assert_eq!(sign_in(&server, "Bob", PASSWORD).status, 204);
+}
+
+#[test]
+fn a_neighbours_guesses_do_not_shut_the_owners_browser_out() {
+    let server = Server::start();
+    server.person("Ada", "owner");
+    server.person("Eve", "viewer");
+    let browser_of = |name| {
+        let answer = sign_in(&server, name, PASSWORD);
+        let mut cookies =
+            answer.headers.get_all("set-cookie").iter().map(|it| it.to_str().unwrap());
+        let device = cookies.find(|cookie| cookie.starts_with("rejoin_device=")).unwrap();
+        server.nobody().with("cookie", device.split(';').next().unwrap())
+    };
+    let (adas, eves) = (browser_of("Ada"), browser_of("Eve"));
+    let try_as_ada = |browser: &Caller, password| {
+        browser.api("POST", "/sign-in", json!({"name": "Ada", "password": password})).status
+    };
+
+    assert!((0..20).any(|_| try_as_ada(&eves, "a wild guess") == 429));
+    assert!((0..99).any(|name| sign_in(&server, &name.to_string(), "another").status == 429));
+    assert_eq!(try_as_ada(&adas, PASSWORD), 204);
+    assert_eq!(adas.api("GET", "/me", Value::Null).status, 401);
+}
+
+#[test]
+fn accents_and_letter_case_may_be_typed_either_way() {
+    let server = Server::start();
+    let account = server.root().ok("POST", "/accounts", json!({"name": "Åsa", "role": "owner"}));
+    let secret = account["link"].as_str().unwrap().rsplit('/').next();
+    server.nobody().ok("POST", "/links", json!({"secret": secret, "password": "crème brûlée"}));
+
+    assert_eq!(sign_in(&server, "a\u{30a}sa", "cre\u{300}me bru\u{302}le\u{301}e").status, 204);
+    assert_eq!(sign_in(&server, "åsa", "creme brulee").status, 401);
+    let twin = json!({"name": "åSA", "role": "viewer"});
+    server.root().api("POST", "/accounts", twin).is_refused(409, "taken");
 }
 
 #[test]
@@ -126,33 +164,79 @@ fn a_command_resets_a_lost_password_while_the_server_runs() {
     assert_eq!(thief.api("GET", "/me", Value::Null).status, 401);
 }
 
+struct SingleSignOn {
+    runtime: tokio::runtime::Runtime,
+    issuer: oidc::mock::Issuer,
+    server: Server,
+}
+
+impl SingleSignOn {
+    fn start(is_verified: bool) -> Self {
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let issuer = runtime.block_on(oidc::mock::Issuer::start("ada@example.org", is_verified));
+        let oidc::Config { issuer: url, client_id, client_secret } = issuer.config();
+        let secret = client_secret.unwrap();
+        let flags = format!(
+            "--oidc-issuer {url} --oidc-client-id {client_id} --oidc-client-secret {secret}"
+        );
+        Self { runtime, issuer, server: Server::start_in(Folder::new(), &flags) }
+    }
+
+    fn invite(&self, name: &str, email: &str) -> String {
+        let account = json!({"name": name, "role": "owner", "email": email});
+        self.server.root().ok("POST", "/accounts", account)["link"].as_str().unwrap().into()
+    }
+
+    /// The name of the account that the browser ends up in, or where it is sent instead.
+    fn finish(&self, url: &str, cookie: &str) -> String {
+        let back = self.runtime.block_on(self.issuer.visit(url));
+        let callback = format!("/admin/api/oidc/callback?state={}&code={}", back.state, back.code);
+        let answer = self.server.nobody().with("cookie", cookie).page(&callback);
+        match answer.header("location") {
+            "/admin" => self.server.browser(&answer).get("/me")["name"].as_str().unwrap().into(),
+            elsewhere => elsewhere.into(),
+        }
+    }
+
+    fn sign_in(&self) -> String {
+        let begun = self.server.nobody().page("/admin/api/oidc");
+        self.finish(begun.header("location"), begun.cookie())
+    }
+
+    fn bind(&self, link: &str) -> String {
+        let begun =
+            self.server.nobody().api("POST", "/oidc", json!({"secret": link.rsplit('/').next()}));
+        self.finish(begun.json()["url"].as_str().unwrap(), begun.cookie())
+    }
+}
+
 #[test]
 fn openid_connect_signs_in_the_account_with_that_address_and_no_other() {
-    let runtime = tokio::runtime::Runtime::new().unwrap();
-    let issuer = runtime.block_on(oidc::mock::Issuer::start("ada@example.org", true));
-    let config = issuer.config();
-    let secret = config
-        .client_secret
-        .map(|secret| format!("--oidc-client-secret {secret}"))
-        .unwrap_or_default();
-    let server = Server::start_in(
-        Folder::new(),
-        &format!("--oidc-issuer {} --oidc-client-id {} {secret}", config.issuer, config.client_id),
-    );
-    let round_trip = |keeps_cookie: bool| {
-        let begun = server.nobody().page("/admin/api/oidc");
-        let back = runtime.block_on(issuer.visit(begun.header("location")));
-        let browser =
-            server.nobody().with("cookie", if keeps_cookie { begun.cookie() } else { "" });
-        browser.page(&format!("/admin/api/oidc/callback?state={}&code={}", back.state, back.code))
-    };
-    assert_eq!(round_trip(true).header("location"), "/admin#/refused/account");
+    let sso = SingleSignOn::start(true);
+    assert_eq!(sso.sign_in(), "/admin#/refused/account");
 
-    server.root().ok(
-        "POST",
-        "/accounts",
-        json!({"name": "Ada", "role": "owner", "email": "Ada@example.org"}),
-    );
-    assert_eq!(round_trip(false).header("location"), "/admin#/refused/provider");
-    assert_eq!(server.browser(&round_trip(true)).get("/me")["name"], "Ada");
+    let link = sso.invite("Ada", "Ada@example.org");
+    let begun = sso.server.nobody().page("/admin/api/oidc");
+    assert_eq!(sso.finish(begun.header("location"), ""), "/admin#/refused/provider");
+    assert_eq!(sso.sign_in(), "Ada");
+
+    // Once the account is bound, the address no longer opens it to whoever has that next.
+    sso.bind(&link);
+    sso.issuer.set_quirk(Some(Quirk::AnotherSubject));
+    assert_eq!(sso.sign_in(), "/admin#/refused/account");
+}
+
+#[test]
+fn a_link_binds_an_account_at_a_provider_that_verifies_no_address() {
+    for quirk in [None, Some(Quirk::SilentOnVerification), Some(Quirk::SecondAudience)] {
+        let sso = SingleSignOn::start(false);
+        sso.issuer.set_quirk(quirk);
+        let link = sso.invite("Ada", "ada@example.org");
+        assert_eq!(sso.sign_in(), "/admin#/refused/account");
+
+        assert_eq!(sso.bind(&link), "Ada");
+        assert_eq!(sso.sign_in(), "Ada");
+        sso.server.redeem(&link, "").is_refused(401, "has been used");
+        assert_eq!(sso.bind(&sso.invite("Bob", "")), "/admin#/refused/taken");
+    }
 }

@@ -5,7 +5,7 @@ import { fill, h } from "./dom.js";
 import { accounts } from "./pages/accounts.js";
 import { audit } from "./pages/audit.js";
 import { bans } from "./pages/bans.js";
-import { choosePassword, signIn } from "./pages/entrance.js";
+import { choosePassword, signIn, waysOut } from "./pages/entrance.js";
 import { lobbyService } from "./pages/lobby.js";
 import { maps } from "./pages/maps.js";
 import { matches } from "./pages/matches.js";
@@ -43,8 +43,8 @@ function shell(me, current, content) {
   return h("div", { class: "shell" },
     button("Skip to the content", () => main.focus(), { class: "skip" }),
     h("div", { class: "sidebar" },
-      h("a", { class: "brand", href: "#/" }, h("img", { src: "/assets/icon.svg", alt: "" }), "rejoin"),
-      h("nav", { "aria-label": "Main" }, menu, h("a", { class: "last", href: "/" }, "Public page"), link("me", "Your account"))),
+      h("a", { class: "brand", href: "#/" }, h("img", { src: "assets/icon.svg", alt: "" }), "rejoin"),
+      h("nav", { "aria-label": "Main" }, menu, h("a", { class: "last", href: "./" }, "Public page"), link("me", "Your account"))),
     main);
 }
 
@@ -54,11 +54,11 @@ const failure = (error) => empty("That did not work", messageOf(error), button("
 /** @param {AbortSignal} signal @returns {Promise<Child>} */
 async function draw(signal) {
   const [name = "", ...path] = location.hash.slice("#/".length).split("/");
-  if (name === "welcome" || name === "password") return choosePassword(name === "welcome", path[0] ?? "");
   connection.csrfToken = "";
-  /** @type {Me | null} */
-  const me = await api("GET", "/me").catch((error) => (error instanceof Refusal && error.status === 401 ? null : Promise.reject(error)));
-  if (!me) return signIn(name === "refused" ? path[0] : undefined, navigate);
+  if (name === "welcome" || name === "password") return choosePassword(name === "welcome", path[0] ?? "");
+  /** @type {Me | Refusal} */
+  const me = await api("GET", "/me").catch((error) => (error instanceof Refusal && [401, 403].includes(error.status) ? error : Promise.reject(error)));
+  if (me instanceof Refusal) return me.code === "plain_http" ? waysOut() : signIn(name === "refused" ? path[0] : undefined, navigate);
   connection.csrfToken = me.csrf_token;
 
   const page = Object.hasOwn(PAGES, name) ? PAGES[name] : undefined;
@@ -78,7 +78,7 @@ async function navigate() {
   root.querySelector("input[autofocus]")?.closest("input")?.focus();
 }
 
-connection.addEventListener("change", () => fill(offline, connection.lost && "The server does not answer. Still trying…"));
+connection.addEventListener("change", () => fill(offline, connection.trouble));
 connection.addEventListener("signed-out", navigate);
 addEventListener("hashchange", navigate);
 navigate();

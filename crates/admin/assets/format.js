@@ -21,4 +21,4 @@ export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds 
 export const rate = (bytes) => (bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB/s` : `${(bytes / 1e6).toFixed(1)} MB/s`);
 
 /** @param {string} map */
-export const picture = (map) => `/maps/${encodeURIComponent(map)}/picture.svg`;
+export const picture = (map) => `maps/${encodeURIComponent(map)}/picture.svg`;

@@ -1,7 +1,7 @@
 // Keeps the list of games current. The page works without this.
 
 async function refresh() {
-  const response = await fetch("/");
+  const response = await fetch("./");
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("games");
   const shown = document.getElementById("games");
   // Not while somebody is copying an address.

@@ -8,6 +8,7 @@ type Child = Node | string | number | false | null | undefined | Child[];
 interface Me { name: string; role: Role; csrf_token: string }
 /** `signal` aborts when the page is left. `path` is what follows the page's name in the URL. */
 interface Visit { me: Me; signal: AbortSignal; path: string[] }
+interface Ways { has_owner: boolean; oidc: boolean; confidential: boolean }
 interface SessionVisit extends Visit { session: SessionDetails; url: string; reload: () => void }
 
 interface Session {
@@ -48,7 +49,7 @@ interface GameMap {
 interface Ban { id: string; subject: string; name: string; reason: string; banned_by: string; created_at: number; expires_at: number | null }
 interface Match {
   id: number; session: string; map: string; game_type: GameType; ended_at: number; seconds: number;
-  scores: Point; has_demo: boolean; players: Scorer[];
+  scores: Point; interrupted: boolean; has_demo: boolean; players: Scorer[];
 }
 interface AuditEntry { id: number; at: number; actor: string; action: string; detail: string; address: string | null }
 interface Account { id: string; name: string; role: Role; email: string | null; has_password: boolean; link?: string }

@@ -1,6 +1,6 @@
 // The pieces that pages are made of.
 
-import { fill, h } from "./dom.js";
+import { drawer, fill, h } from "./dom.js";
 import { timeOfDay } from "./format.js";
 
 /** @typedef {import("./dom.js").Attributes} Attributes */
@@ -33,10 +33,40 @@ export const empty = (title, text, action) => h("div", { class: "card empty" }, 
 /** @param {Child} text @param {string} [mood] */
 export const tag = (text, mood = "") => h("span", { class: `tag ${mood}` }, text);
 
-/** A button whose failure is shown. @param {string} label @param {() => unknown} act @param {Attributes} attributes */
+// The second half of a double click lands on whatever the first half has left under the pointer.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !(event.target instanceof HTMLButtonElement)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+
+/** A button whose failure is shown, and which does one thing at a time.
+ * @param {string} label @param {() => unknown} act @param {Attributes} attributes */
 export function button(label, act, attributes = {}) {
-  const onclick = () => Promise.resolve().then(act).catch((error) => toast(messageOf(error), true));
+  let isBusy = false;
+  const onclick = async () => {
+    if (isBusy) return;
+    isBusy = true;
+    await Promise.resolve().then(act).catch((error) => toast(messageOf(error), true));
+    isBusy = false;
+  };
   return h("button", { type: "button", onclick, ...attributes }, label);
+}
+
+let lastTap = { x: 0, y: 0, at: -Infinity };
+
+/** A small button that destroys or overturns its row without asking. Not every browser counts a
+ * double tap as a double click, so it also ignores a second tap on the same spot.
+ * @param {string} label @param {() => unknown} act @param {Attributes} attributes */
+export function rowButton(label, act, attributes) {
+  const element = button(label, act, { class: "small", ...attributes });
+  element.addEventListener("click", (event) => {
+    if (!event.detail) return;
+    const { x, y, at } = lastTap;
+    lastTap = { x: event.screenX, y: event.screenY, at: event.timeStamp };
+    if (lastTap.at - at < 500 && Math.hypot(lastTap.x - x, lastTap.y - y) < 8) event.stopImmediatePropagation();
+  }, { capture: true });
+  return element;
 }
 
 let fields = 0;
@@ -84,11 +114,14 @@ export function form(content, action, submit, otherButton) {
 export function prompt(label, action, send, attributes = {}) {
   const box = h("input", { "aria-label": label, placeholder: label, required: true, autocomplete: "off", ...attributes });
   /** @param {Event} event */
-  const onsubmit = (event) => {
+  const onsubmit = async (event) => {
     event.preventDefault();
-    send(box.value).then(() => box.form?.reset(), (error) => toast(messageOf(error), true));
+    submit.disabled = true;
+    await send(box.value).then(() => box.form?.reset(), (error) => toast(messageOf(error), true));
+    submit.disabled = false;
   };
-  return h("form", { class: "inline", onsubmit }, box, h("button", {}, action));
+  const submit = h("button", {}, action);
+  return h("form", { class: "inline", onsubmit }, box, submit);
 }
 
 /** @param {string} title @param {(close: () => void) => Child} content */
@@ -149,24 +182,31 @@ export function log(label, whenEmpty, look = "") {
   return { element, add };
 }
 
-/** A list that gains new entries at the top, and older ones on request.
+/** A list, newest first, that shows older entries on request. `refresh` loads the newest page again, and
+ * forgets the entries that it no longer holds.
  * @template {{id: number}} T
  * @param {(query: string) => Promise<T[]>} load @param {(entries: T[]) => Child} draw */
 export function history(load, draw) {
   const PAGE = 50;
   const element = h("div", { class: "stack" });
-  /** @type {T[] | null} */
-  let entries = null;
+  /** @type {T[]} */
+  let entries = [];
   let hasOlder = false;
-  /** @param {T[]} page @param {boolean} isOldest */
-  const merge = (page, isOldest) => {
-    const fresh = page.filter(({ id }) => !entries?.some((known) => known.id === id));
-    if (entries && !fresh.length && !isOldest) return;
-    if (isOldest) hasOlder = page.length === PAGE;
-    entries = [...(entries ?? []), ...fresh].sort((a, b) => b.id - a.id);
+  const show = drawer(element, (/** @type {[T[], boolean]} */ [all, more]) => [draw(all), more && button("Show older", older, { "data-key": "older" })]);
+  const redraw = () => show([entries, hasOlder]);
+  async function older() {
+    const page = await load(`?limit=${PAGE}&before=${entries.at(-1)?.id}`);
+    entries = [...entries.filter(({ id }) => id > (page[0]?.id ?? 0)), ...page];
+    hasOlder = page.length === PAGE;
     redraw();
-  };
-  const older = async () => merge(await load(`?limit=${PAGE}&before=${entries?.at(-1)?.id}`), true);
-  const redraw = () => fill(element, draw(entries ?? []), hasOlder && button("Show older", older, { "data-key": "older" }));
-  return { element, redraw, refresh: async () => merge(await load(`?limit=${PAGE}`), !entries) };
+  }
+  async function refresh() {
+    const page = await load(`?limit=${PAGE}`);
+    // What is known beyond a full page stays, unless more than a page has come in between.
+    const end = page.length === PAGE ? entries.findIndex(({ id }) => id === page[PAGE - 1].id) : -1;
+    if (end < 0) hasOlder = page.length === PAGE;
+    entries = end < 0 ? page : [...page, ...entries.slice(end + 1)];
+    redraw();
+  }
+  return { element, refresh };
 }

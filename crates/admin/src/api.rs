@@ -1,6 +1,7 @@
 //! `/admin/api`. The routes and their OpenAPI description are declared together.
 
 mod accounts;
+mod attempts;
 mod bans;
 mod extract;
 mod history;
@@ -13,13 +14,14 @@ mod players;
 mod sessions;
 mod settings;
 mod sign_in;
+mod single_sign_on;
 mod tokens;
 
 use std::sync::Arc;
 
-use axum::extract::{DefaultBodyLimit, Request};
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::StatusCode;
-use axum::middleware::{Next, from_fn};
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use axum::{Json, Router};
@@ -29,13 +31,15 @@ use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub(crate) use self::attempts::Attempts;
+pub(crate) use self::bans::extend_bans;
 pub(crate) use self::live::Watchers;
-pub(crate) use self::overview::session_warnings;
+pub(crate) use self::overview::node_warnings;
 pub(crate) use self::sessions::Session;
-pub(crate) use self::sign_in::Attempts;
 use crate::App;
 use crate::caller::{LOGIN_COOKIE, Viewer};
 use crate::error::Problem;
+use crate::visitor::Visitor;
 
 const MAX_JSON_BYTES: usize = 64 * 1024;
 
@@ -52,12 +56,12 @@ const MAX_JSON_BYTES: usize = 64 * 1024;
 )]
 struct Description;
 
-pub(crate) fn router() -> Router<Arc<App>> {
+pub(crate) fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let routes = OpenApiRouter::new()
         .routes(routes!(sign_in::ways, sign_in::sign_in))
         .routes(routes!(sign_in::redeem_link))
-        .routes(routes!(sign_in::begin_oidc))
-        .routes(routes!(sign_in::finish_oidc))
+        .routes(routes!(single_sign_on::begin, single_sign_on::begin_by_link))
+        .routes(routes!(single_sign_on::finish))
         .routes(routes!(sign_in::sign_out))
         .routes(routes!(sign_in::me))
         .routes(routes!(sign_in::change_password))
@@ -110,20 +114,33 @@ pub(crate) fn router() -> Router<Arc<App>> {
             any(async |_: Viewer| Problem::not_found("the API has no such route")),
         )
         .layer(DefaultBodyLimit::max(MAX_JSON_BYTES))
-        .layer(from_fn(see_through))
+        .layer(from_fn_with_state(Arc::clone(app), see_through))
 }
 
 /// Finishes a change even if its caller hangs up, since a handler that is dropped halfway could
 /// leave it applied but not stored or audited.
-async fn see_through(request: Request, next: Next) -> Response {
+async fn see_through(
+    State(app): crate::State,
+    visitor: Visitor,
+    request: Request,
+    next: Next,
+) -> Response {
     if request.method().is_safe() {
         return next.run(request).await;
     }
+    if let Err(refusal) = visitor.check_confidential() {
+        return refusal.into_response();
+    }
+    let change = async move {
+        let response = next.run(request).await;
+        app.watchers.doubt_rights();
+        response
+    };
     let failed = |_| {
         Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "rejoin hit a bug; the log has it")
             .into_response()
     };
-    tokio::spawn(next.run(request)).await.unwrap_or_else(failed)
+    tokio::spawn(change).await.unwrap_or_else(failed)
 }
 
 /// Adds what all operations share: the ways to authenticate, and the form of an error.

@@ -1,8 +1,11 @@
 //! The pages' files, embedded in the program.
 
+use askama::Template;
 use axum::extract::Path;
-use axum::http::{StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+
+const MOST_STEPS_UP: usize = 32;
 
 macro_rules! embed {
     ($folder:literal: $($path:literal),* $(,)?) => {
@@ -63,5 +66,24 @@ pub(crate) async fn one_of(files: &[(&str, &'static str)], path: &str) -> Respon
 }
 
 pub(crate) async fn not_found() -> Response {
-    (StatusCode::NOT_FOUND, Html(include_str!("../assets/missing.html"))).into_response()
+    (StatusCode::NOT_FOUND, "There is no such file.\n").into_response()
+}
+
+/// Every link is relative, so that a proxy may serve us under a path of its choosing.
+#[derive(Template)]
+#[template(path = "missing.html")]
+struct MissingPage {
+    root: String,
+}
+
+pub(crate) async fn missing_page(uri: Uri) -> Response {
+    let depth = uri.path().matches('/').count().saturating_sub(1);
+    let page = MissingPage { root: format!("./{}", "../".repeat(depth.min(MOST_STEPS_UP))) };
+    (StatusCode::NOT_FOUND, Html(page.to_string())).into_response()
+}
+
+/// With a slash at the end of a page's address, its relative links would lead astray.
+pub(crate) async fn without_slash(uri: Uri) -> Redirect {
+    let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+    Redirect::permanent(&format!("..{}{query}", uri.path().trim_end_matches('/')))
 }

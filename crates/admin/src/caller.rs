@@ -5,16 +5,14 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
+use axum::http::header;
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderName, header};
-use bv2_host::Client;
 use control::now;
-use cookie::time::Duration;
-use cookie::{Cookie, SameSite};
 use store::{Account, CredentialKind, Role, secrets};
 
 use crate::App;
 use crate::error::{Problem, Result};
+use crate::visitor::Visitor;
 
 pub(crate) const LOGIN_COOKIE: &str = "rejoin_login";
 const CSRF_HEADER: &str = "x-csrf-token";
@@ -58,11 +56,12 @@ impl<const ROLE: u8> FromRequestParts<Arc<App>> for AtLeast<ROLE> {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        let caller = Caller::identify(&request.headers, app).await?;
+        let Ok(visitor) = Visitor::from_request_parts(request, app).await;
+        let caller = Caller::identify(&visitor, app).await?;
         // Browsers add a cookie to requests that other sites make, but never a bearer token.
         if let Some(login) = &caller.login
             && !request.method.is_safe()
-            && text(&request.headers, CSRF_HEADER).map(secrets::digest)
+            && visitor.header(CSRF_HEADER).map(secrets::digest)
                 != Some(secrets::digest(&login.csrf_token))
         {
             return Err(Problem::forbidden(
@@ -77,11 +76,12 @@ impl<const ROLE: u8> FromRequestParts<Arc<App>> for AtLeast<ROLE> {
 }
 
 impl Caller {
-    pub async fn identify(headers: &HeaderMap, app: &Arc<App>) -> Result<Self> {
+    pub async fn identify(visitor: &Visitor, app: &Arc<App>) -> Result<Self> {
+        visitor.check_confidential()?;
         let bearer =
-            text(headers, header::AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
+            visitor.header(header::AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
         let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let (kind, secret) = match (bearer, cookie(headers, LOGIN_COOKIE)) {
+        let (kind, secret) = match (bearer, visitor.cookie(LOGIN_COOKIE)) {
             (Some((_, token)), _) => (CredentialKind::Token, token.trim().to_owned()),
             (None, Some(secret)) => (CredentialKind::Login, secret),
             (None, None) => return Err(Problem::unauthorized("sign in, or send a bearer token")),
@@ -104,7 +104,8 @@ impl Caller {
             return Err(Problem::unauthorized("that sign-in or token has ended, or never existed"));
         };
         if credential.last_used_at.is_none_or(|used| used < now() - USE_PRECISION_SECONDS) {
-            app.store().touch_credential(&credential.id, now()).await?;
+            // A full disk must not shut out those who could mend it.
+            let _ = app.store().touch_credential(&credential.id, now()).await;
         }
         let (name, role, login) = match kind {
             // A token follows its account down, but never up.
@@ -127,9 +128,8 @@ impl Caller {
         account.ok_or_else(|| Problem::forbidden("that needs a signed-in account, not a token"))
     }
 
-    /// Viewers are not shown players' addresses and MACs.
     pub fn may_see<T>(&self, address: Option<T>) -> Option<T> {
-        address.filter(|_| self.role >= Role::Moderator)
+        shown_to(self.role, address)
     }
 
     pub async fn audit(&self, action: &str, detail: impl AsRef<str>) -> Result<()> {
@@ -137,29 +137,7 @@ impl Caller {
     }
 }
 
-pub(crate) fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    headers.get(name)?.to_str().ok()
-}
-
-pub(crate) fn cookie(headers: &HeaderMap, name: &str) -> Option<String> {
-    let lines = headers.get_all(header::COOKIE).iter().filter_map(|line| line.to_str().ok());
-    let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
-    cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().into())
-}
-
-/// A `Set-Cookie` header. Zero seconds removes the cookie.
-pub(crate) fn set_cookie(
-    client: Client,
-    name: &str,
-    value: &str,
-    same_site: SameSite,
-    seconds: i64,
-) -> (HeaderName, String) {
-    let cookie = Cookie::build((name, value))
-        .path("/admin")
-        .http_only(true)
-        .same_site(same_site)
-        .secure(client.secure)
-        .max_age(Duration::seconds(seconds));
-    (header::SET_COOKIE, cookie.to_string())
+/// Viewers are not shown players' addresses and MACs.
+pub(crate) fn shown_to<T>(role: Role, address: Option<T>) -> Option<T> {
+    address.filter(|_| role >= Role::Moderator)
 }

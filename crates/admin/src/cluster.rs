@@ -42,7 +42,7 @@ impl Part {
         let sessions = app.control.sessions();
         Self {
             sessions: sessions.iter().map(|session| api::Session::new(app, session)).collect(),
-            warnings: sessions.iter().flat_map(|it| api::session_warnings(app, it)).collect(),
+            warnings: api::node_warnings(app, &sessions),
             games: if games == Games::Wanted { public::games(app).await } else { Vec::new() },
         }
     }

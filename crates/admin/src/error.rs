@@ -17,12 +17,12 @@ pub(crate) type Result<T> = std::result::Result<T, Problem>;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct Problem {
-    /// The status as a word, such as `not_found`.
+    /// The status as a word, such as `not_found`; or `plain_http`, `huge_range` or `stale`.
     error: String,
     /// The cause, for a person.
     pub message: String,
     #[serde(skip)]
-    status: StatusCode,
+    pub status: StatusCode,
     #[serde(skip)]
     retry_after: Option<Duration>,
 }
@@ -47,6 +47,22 @@ impl Problem {
 
     pub fn not_found(message: impl Display) -> Self {
         Self::new(StatusCode::NOT_FOUND, message)
+    }
+
+    /// For a refusal that a page or a program answers in a way of its own.
+    fn named(self, error: &str) -> Self {
+        Self { error: error.into(), ..self }
+    }
+
+    pub fn plain_http() -> Self {
+        let why = "passwords and tokens are not taken over plain HTTP from the internet; use HTTPS \
+                   (--acme-domain, --tls-cert, or a --trusted-proxy that sends X-Forwarded-Proto), \
+                   an SSH tunnel, or --allow-plain-passwords";
+        Self::forbidden(why).named("plain_http")
+    }
+
+    pub fn stale() -> Self {
+        control::Error::Stale.into()
     }
 
     pub fn too_many_attempts(wait: Duration) -> Self {
@@ -91,20 +107,33 @@ impl From<control::Error> for Problem {
         use control::Error::*;
         let status = match error {
             Store(error) => return error.into(),
+            HugeBan(_) => return Self::new(StatusCode::CONFLICT, error).named("huge_range"),
+            Stale => return Self::new(StatusCode::CONFLICT, error).named("stale"),
             NoSuchSession(_)
             | NoSuchBan
             | NoSuchUpload(_)
             | Command(CommandError::NoSuchPlayer) => StatusCode::NOT_FOUND,
-            Stopped | Scripted | MapInUse { .. } | TooMany { .. } => StatusCode::CONFLICT,
+            Stopped
+            | Scripted
+            | LongerBan(_)
+            | MapInUse { .. }
+            | MapNeeded { .. }
+            | TooMany { .. } => StatusCode::CONFLICT,
             Start(StartError::PortTaken { .. } | StartError::Listen(ListenError::Busy(..))) => {
                 StatusCode::CONFLICT
             }
             Script(_) | Command(_) | Setup(_) | Start(_) => StatusCode::BAD_REQUEST,
-            NotSaved(_) | Unreadable(..) | OnAnotherNode(_) | Draining => {
+            NotSaved(_) | Backlog(_) | Unreadable(..) | OnAnotherNode(_) | Draining => {
                 StatusCode::SERVICE_UNAVAILABLE
             }
         };
         Self::new(status, error)
+    }
+}
+
+impl From<store::passwords::Busy> for Problem {
+    fn from(busy: store::passwords::Busy) -> Self {
+        Self { message: busy.to_string(), ..Self::too_many_attempts(Duration::from_secs(4)) }
     }
 }
 

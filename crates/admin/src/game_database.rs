@@ -2,23 +2,22 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use axum::Extension;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use bv2_host::Client;
+
 use bv2_wire::master::{DATABASE_PORT_OFFSET, DATABASE_VERSION, VERSION};
 
 use crate::App;
 use crate::error::{Problem, Result};
-use crate::headers::authority;
+use crate::visitor::Visitor;
 
 /// The discard port of the player's own machine. The game posts account details to this address.
 const NO_ACCOUNT_SERVICE: &str = "http://127.0.0.1:9/";
 
 /// The address to give an original client, which takes nothing but dotted IPv4.
-pub(crate) async fn our_ipv4(app: &App, client: Client, headers: &HeaderMap) -> Option<Ipv4Addr> {
-    let asked_for = || authority(headers)?.host().parse().ok();
+pub(crate) async fn our_ipv4(app: &App, visitor: &Visitor) -> Option<Ipv4Addr> {
+    let (client, asked_for) = (visitor.client, || visitor.authority().ok()?.host().parse().ok());
     let reached = match client.reached {
         // Behind a proxy on this machine, that says nothing about how the visitor reaches us.
         address if address.is_loopback() => {
@@ -32,10 +31,9 @@ pub(crate) async fn our_ipv4(app: &App, client: Client, headers: &HeaderMap) -> 
 
 pub(crate) async fn download(
     State(app): crate::State,
-    Extension(client): Extension<Client>,
-    headers: HeaderMap,
+    visitor: Visitor,
 ) -> Result<impl IntoResponse> {
-    let address = our_ipv4(&app, client, &headers).await.ok_or_else(|| {
+    let address = our_ipv4(&app, &visitor).await.ok_or_else(|| {
         Problem::new(
             StatusCode::CONFLICT,
             "this server does not know its IPv4 address; its operator can set --public-address",

@@ -1,37 +1,31 @@
 //! What holds for every response.
 
-use axum::Extension;
 use axum::extract::{Request, State};
-use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, header};
+use axum::http::{HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
-use bv2_host::Client;
 
-use crate::caller::text;
+use crate::visitor::Visitor;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
-/// The host and port that the browser asked for.
-pub(crate) fn authority(headers: &HeaderMap) -> Option<Authority> {
-    text(headers, header::HOST.as_str())?.parse().ok()
-}
-
 pub(crate) async fn protect(
     State(app): crate::State,
-    Extension(client): Extension<Client>,
+    visitor: Visitor,
     request: Request,
     next: Next,
 ) -> Response {
     let could_be_private = app.control.host().config().tls.is_some()
-        && !client.secure
-        && !client.address.is_loopback();
-    let mut response = match authority(request.headers()) {
+        && !visitor.client.secure
+        && !visitor.client.address.is_loopback();
+    // Only the page is sent on. A program that was redirected would go on leaking its token.
+    let is_admin_page = request.uri().path().trim_end_matches('/') == "/admin";
+    let mut response = match visitor.authority() {
         // TLS shares the port, so only the scheme changes.
-        Some(host) if could_be_private && request.uri().path().starts_with("/admin") => {
-            let port = host.port_u16().unwrap_or(80);
-            Redirect::temporary(&format!("https://{}:{port}{}", host.host(), request.uri()))
+        Ok(host) if could_be_private && is_admin_page => {
+            let (port, prefix) = (host.port_u16().unwrap_or(80), visitor.prefix());
+            Redirect::temporary(&format!("https://{}:{port}{prefix}/admin", host.host()))
                 .into_response()
         }
         _ => next.run(request).await,

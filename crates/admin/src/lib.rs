@@ -39,6 +39,7 @@ mod pictures;
 mod play;
 mod public;
 mod samples;
+mod visitor;
 
 use std::sync::Arc;
 
@@ -90,24 +91,28 @@ pub fn router(control: Arc<Control>, config: Config) -> Router {
     let (attempts, watchers, samples, pictures, showing) = Default::default();
     let app = Arc::new(App { control, config, attempts, watchers, samples, pictures, showing });
     app.control.spawn(samples::take_for_ever(Arc::clone(&app)));
+    if let Some(lobby) = &app.config.lobby {
+        api::extend_bans(&app.control, Arc::clone(lobby));
+    }
 
     Router::new()
         .route("/", get(public::page))
         .route("/play", get(play::page))
-        .route("/play/", get(play::page))
+        .route("/play/", get(assets::without_slash))
         .route("/play/game.wasm", get(play::module))
         .route("/play/{name}", get(play::file))
         .route("/bv2.db", get(game_database::download))
         .route("/maps/{name}/picture.svg", get(pictures::picture))
         .route("/metrics", get(metrics::scrape))
         .route("/admin", get(assets::admin_page))
-        .route("/admin/", get(assets::admin_page))
+        .route("/admin/", get(assets::without_slash))
         .route("/assets/{*path}", get(assets::file))
         .route(cluster::PART_PATH, get(cluster::part))
         .merge(
-            api::router().layer(middleware::from_fn_with_state(Arc::clone(&app), cluster::route)),
+            api::router(&app)
+                .layer(middleware::from_fn_with_state(Arc::clone(&app), cluster::route)),
         )
-        .fallback(assets::not_found)
+        .fallback(assets::missing_page)
         .layer(middleware::from_fn_with_state(Arc::clone(&app), headers::protect))
         .with_state(app)
 }

@@ -1,7 +1,7 @@
 //! `/metrics`, for Prometheus. Each scrape reads the figures afresh, so games pay nothing for it.
 
 use axum::extract::State;
-use axum::http::{HeaderMap, header};
+use axum::http::header;
 use axum::response::IntoResponse;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::ConstCounter;
@@ -11,13 +11,14 @@ use prometheus_client::registry::Registry;
 
 use crate::caller::Caller;
 use crate::error::Result;
+use crate::visitor::Visitor;
 
 pub(crate) async fn scrape(
     State(app): crate::State,
-    headers: HeaderMap,
+    visitor: Visitor,
 ) -> Result<impl IntoResponse> {
     if !app.config.public_metrics {
-        Caller::identify(&headers, &app).await?;
+        Caller::identify(&visitor, &app).await?;
     }
     let [players, running]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
     for session in app.control.sessions() {
@@ -34,7 +35,10 @@ pub(crate) async fn scrape(
     registry.register("session_running", "Whether a session is running", running);
     registry.register("players", "People in a session, without bots", players);
     registry.register("connections", "Open connections", ConstGauge::new(meter.connections as i64));
-    registry.register("bans", "Bans that hold", ConstGauge::new(app.control.bans().len() as i64));
+    let bans = app.control.with_bans(<[_]>::len);
+    registry.register("bans", "Bans that hold", ConstGauge::new(bans as i64));
+    let unsaved = ConstGauge::new(app.control.unsaved().map_or(0, |it| it.changes) as i64);
+    registry.register("unsaved_changes", "Changes that wait for the database", unsaved);
     registry.register("ticks", "Ticks of all workers", ConstCounter::new(meter.ticks));
     registry.register(
         "tick_seconds",

@@ -1,39 +1,67 @@
 //! Maps as pictures. They are public, as the maps are to anybody who joins.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
 
 use axum::body::Bytes;
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::IntoResponse;
-use bv2_map::{MapFile, MapName};
+use bv2_map::MapFile;
 use tokio::sync::Mutex;
 
 use crate::error::{Problem, Result};
 
-/// Each picture with the map that it shows, since an upload may replace that.
+/// Hundreds of ordinary maps, or a few of the largest.
+const MOST_BYTES: usize = 16 << 20;
+
+/// The pictures that were drawn last, oldest first. None keeps its map alive.
 #[derive(Debug, Default)]
-pub(crate) struct Pictures(Mutex<HashMap<MapName, (Arc<MapFile>, Bytes)>>);
+pub(crate) struct Pictures(Mutex<VecDeque<(Weak<MapFile>, Bytes)>>);
+
+impl Pictures {
+    async fn of(&self, file: &Arc<MapFile>) -> Bytes {
+        let mut pictures = self.0.lock().await;
+        pictures.retain(|(map, _)| map.strong_count() > 0);
+        if let Some((_, svg)) = pictures.iter().find(|(map, _)| map.as_ptr() == Arc::as_ptr(file)) {
+            return svg.clone();
+        }
+        let svg = Bytes::from(file.map().to_svg().into_bytes().into_boxed_slice());
+        pictures.push_back((Arc::downgrade(file), svg.clone()));
+        while pictures.iter().map(|(_, svg)| svg.len()).sum::<usize>() > MOST_BYTES {
+            pictures.pop_front();
+        }
+        svg
+    }
+}
 
 pub(crate) async fn picture(
     State(app): crate::State,
     Path(name): Path<String>,
 ) -> Result<impl IntoResponse> {
-    let file = app
-        .control
-        .maps()
-        .get(&name)
-        .cloned()
-        .ok_or_else(|| Problem::not_found("there is no such map"))?;
-    let mut pictures = app.pictures.0.lock().await;
-    let svg = match pictures.get(file.name()) {
-        Some((drawn, svg)) if Arc::ptr_eq(drawn, &file) => svg.clone(),
-        _ => {
-            let svg = Bytes::from(file.map().to_svg());
-            pictures.insert(file.name().clone(), (file, svg.clone()));
-            svg
-        }
-    };
+    let file = app.control.maps().get(&name).cloned();
+    let svg =
+        app.pictures.of(&file.ok_or_else(|| Problem::not_found("there is no such map"))?).await;
     Ok(([(header::CONTENT_TYPE, "image/svg+xml"), (header::CACHE_CONTROL, "max-age=10")], svg))
+}
+
+#[cfg(test)]
+mod tests {
+    use bv2_map::MapLibrary;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn neither_deleted_maps_nor_many_maps_pile_up() {
+        let copy = || Arc::new(MapFile::clone(MapLibrary::built_in().get("DM-Kiln").unwrap()));
+        let (pictures, kept) = (Pictures::default(), copy());
+        pictures.of(&copy()).await;
+        pictures.of(&kept).await;
+        assert_eq!(pictures.0.lock().await.len(), 1);
+
+        pictures.0.lock().await[0].1 = vec![0; MOST_BYTES].into();
+        let newer = copy();
+        let svg = pictures.of(&newer).await;
+        assert_eq!(pictures.0.lock().await.iter().map(|it| &it.1).collect::<Vec<_>>(), [&svg]);
+    }
 }

@@ -11,7 +11,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
 use crate::assets::{self, embed};
-use crate::caller::text;
+use crate::visitor::text;
 
 /// Unlike the other pages, it runs WebAssembly, and joins any server whose address a player types.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \

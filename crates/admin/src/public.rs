@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use askama::Template;
-use axum::Extension;
+
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::StatusCode;
 use axum::response::Html;
 use bv2_game::{Listing, Scoreboard};
-use bv2_host::Client;
+
 use control::team_key;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
@@ -19,8 +19,9 @@ use crate::App;
 use crate::cluster::{Games, Part};
 use crate::error::{Problem, Result};
 use crate::game_database::our_ipv4;
-use crate::headers::authority;
+
 use crate::leaderboards::Leaderboard;
+use crate::visitor::Visitor;
 
 /// However many visitors there are, the workers are asked this often at most.
 const FRESH_FOR: Duration = Duration::from_secs(1);
@@ -62,26 +63,20 @@ struct Page<'a> {
     host: String,
     websocket: String,
     ipv4: Option<Ipv4Addr>,
-    master_port: u16,
+
     offers_play: bool,
 }
 
-pub(crate) async fn page(
-    State(app): crate::State,
-    Extension(client): Extension<Client>,
-    headers: HeaderMap,
-) -> Result<Html<String>> {
-    let asked_for =
-        authority(&headers).ok_or_else(|| Problem::invalid("the request names no host"))?;
+pub(crate) async fn page(State(app): crate::State, visitor: Visitor) -> Result<Html<String>> {
+    let asked_for = visitor.authority()?;
     let public_address = app.control.host().config().public_address.as_ref();
     let showing = showing(&app).await;
     let page = Page {
         games: &showing.games,
         leaderboards: &showing.leaderboards,
         host: public_address.map_or_else(|| asked_for.host().into(), ToString::to_string),
-        websocket: format!("{}://{asked_for}", if client.secure { "wss" } else { "ws" }),
-        ipv4: our_ipv4(&app, client, &headers).await,
-        master_port: app.config.master_port,
+        websocket: visitor.base_url("ws")?,
+        ipv4: our_ipv4(&app, &visitor).await,
         offers_play: app.config.web_module.is_some(),
     };
     page.render().map(Html).map_err(|error| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, error))

@@ -6,11 +6,11 @@ import { ask, button, heading, input, records, reveal, select, tag } from "../wi
 /** @param {Account} [account] */
 const fields = (account) => [
   select("Role", "role", ROLES, account?.role ?? "moderator", "Viewers look on. Moderators also handle players, chat and bans. Owners do everything."),
-  input("E-mail address", "email", { type: "email", value: account?.email }, "Only needed for single sign-on. rejoin sends no mail."),
+  input("E-mail address", "email", { type: "email", value: account?.email }, "Optional. Single sign-on accepts it if the provider has verified it. rejoin sends no mail."),
 ];
 
 /** @param {Account} account */
-const showLink = ({ name, link }) => reveal(`A link for ${name}`, "Send them this. It lets them choose a password, once, within a day.", location.origin + link);
+const showLink = ({ name, link }) => reveal(`A link for ${name}`, "Send them this. It lets them choose a password or single sign-on, once, within a day.", new URL(`.${link}`, location.href).href);
 
 export async function accounts() {
   const list = h("div");
@@ -18,10 +18,13 @@ export async function accounts() {
   /** @param {Account} account */
   function row(account) {
     const url = `/accounts/${account.id}`;
+    /** Only what was changed here is sent, since somebody else may have changed the rest. @param {Record<string, string>} values */
+    const save = ({ role, email }) =>
+      api("PATCH", url, { role: role === account.role ? undefined : role, email: email === (account.email ?? "") ? undefined : email }).then(refresh);
     /** @param {string} label @param {() => unknown} act @param {string} [look] */
     const action = (label, act, look = "") => button(label, act, { class: `small ${look}`, "aria-label": `${label}: ${account.name}`, "data-key": label + account.id });
-    return [h("span", { class: "name" }, account.name, " ", !account.has_password && tag("No password yet")), ROLES[account.role], account.email, [
-      action("Edit", () => ask(account.name, fields(account), "Save", (values) => api("PATCH", url, values).then(refresh))),
+    return [h("span", { class: "name" }, account.name, " ", !account.has_password && tag("No password")), ROLES[account.role], account.email, [
+      action("Edit", () => ask(account.name, fields(account), "Save", save)),
       action("Password link", () => api("POST", `${url}/link`).then(showLink)),
       action("Delete", () => ask(`Delete ${account.name}?`, h("p", {}, "Their sign-ins and tokens stop working at once."), "Delete", () => api("DELETE", url).then(refresh)), "danger"),
     ]];

@@ -5,7 +5,7 @@ import { arena } from "../arena.js";
 import { drawer, h } from "../dom.js";
 import { clock, hasTeams } from "../format.js";
 import { ask, button, dialog, empty, log, prompt, scoreboard, toast } from "../widgets.js";
-import { banFields, readBan } from "./bans.js";
+import { banFields, kickControls, readBan } from "./bans.js";
 
 const MESSAGE = { maxlength: 118 };
 /** @type {Record<string, string>} */
@@ -27,10 +27,10 @@ function manage(url, player) {
       h("p", { class: "muted" }, [`Slot ${player.slot}`, player.address, player.mac].filter(Boolean).join(" · ")),
       !player.is_bot && prompt("A private message", "Send", (text) => act("Messaged", { action: "message", text }), MESSAGE),
       h("div", { class: "row", role: "group", "aria-label": "Move to" }, h("span", { class: "muted" }, "Move to"), moves),
+      kickControls((reason) => act("Kicked", { action: "kick", reason })),
       h("div", { class: "row between" },
         h("div", { class: "row" },
           !player.is_bot && button(player.is_muted ? "Unmute" : "Mute", () => act(player.is_muted ? "Unmuted" : "Muted", { action: player.is_muted ? "unmute" : "mute" })),
-          button("Kick", () => act("Kicked", { action: "kick" }), { class: "danger" }),
           !player.is_bot && button("Ban…", ban, { class: "danger" })),
         button("Close", close)),
     ];

@@ -3,8 +3,8 @@
 import { api, isAtLeast, keepFresh } from "../api.js";
 import { drawer, h } from "../dom.js";
 import { dateAndTime, timeOfDay } from "../format.js";
-import { ask, button, dialog, empty, heading, input, records, select, tag, toast } from "../widgets.js";
-import { banFields, readBan } from "./bans.js";
+import { ask, button, dialog, empty, heading, input, records, rowButton, select, tag, toast } from "../widgets.js";
+import { banFields, kickControls, readBan } from "./bans.js";
 import { ranked } from "./ranked.js";
 
 /** @param {string} url @param {LobbyPlayer} player */
@@ -20,9 +20,9 @@ function manage(url, player) {
     const forAWhile = (verb, done, action) => () => ask(`${verb} ${player.name}?`, banFields(), verb, (values) => act(done, { action, ...readBan(values) }));
     return [
       h("p", { class: "muted" }, player.profile_id ? `Profile ${player.profile_id} · ${player.address}` : `A guest, so a ban hits the address ${player.address}.`),
+      kickControls((reason) => act("Kicked", { action: "kick", reason })),
       h("div", { class: "row" },
         player.is_muted ? button("Unmute", () => act("Unmuted", { action: "unmute" })) : button("Mute", forAWhile("Mute", "Muted", "mute")),
-        button("Kick", () => act("Kicked", { action: "kick" }), { class: "danger" }),
         button("Ban", forAWhile("Ban", "Banned", "ban"), { class: "danger" })),
     ];
   });
@@ -81,7 +81,7 @@ async function bannedProfiles({ signal }) {
     bans.length
       ? records(["Profile", "Login", "Reason", "Ends", "Actions"], bans.map((ban) => [
         String(ban.profile_id), ban.login, ban.reason, ban.expires_at ? dateAndTime(ban.expires_at) : "Never",
-        button("Lift", () => api("DELETE", `/profile-bans/${ban.profile_id}`).then(refresh), { class: "small", "data-key": ban.profile_id }),
+        rowButton("Lift", () => api("DELETE", `/profile-bans/${ban.profile_id}`).then(refresh), { "data-key": ban.profile_id }),
       ]))
       : empty("No profile is banned", "A profile's ban holds in every title. Addresses are under Bans."));
   /** @returns {Promise<void>} */

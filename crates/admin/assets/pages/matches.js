@@ -4,7 +4,8 @@ import { clock, dateAndTime, GAME_TYPES, hasTeams, picture } from "../format.js"
 import { empty, heading, history, scoreboard } from "../widgets.js";
 
 /** @param {Match} match */
-function result({ game_type, scores: [blue, red], players }) {
+function result({ game_type, interrupted, scores: [blue, red], players }) {
+  if (interrupted) return hasTeams(game_type) ? `Interrupted at ${blue} : ${red}` : "Interrupted";
   if (!hasTeams(game_type)) return `${players[0]?.name} led with ${players[0]?.score}`;
   return blue === red ? `A draw, ${blue} : ${red}` : `${blue > red ? "Blue" : "Red"} won ${Math.max(blue, red)} : ${Math.min(blue, red)}`;
 }
@@ -17,7 +18,7 @@ const entry = (match, me) =>
       h("span", {},
         h("h3", {}, result(match)),
         h("span", { class: "fine" }, [GAME_TYPES[match.game_type], match.map, match.session, clock(match.seconds), dateAndTime(match.ended_at)].join(" · "))),
-      match.has_demo && h("a", { class: "button small", href: `/admin/api/matches/${match.id}/demo`, download: true }, "Demo")),
+      match.has_demo && h("a", { class: "button small", href: `admin/api/matches/${match.id}/demo`, download: true }, "Demo")),
     h("div", { class: "card flush" },
       scoreboard(match.players, hasTeams(match.game_type), isAtLeast(me, "moderator") ? { Address: (player) => player.address } : {})));
 

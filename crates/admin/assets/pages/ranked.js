@@ -3,7 +3,7 @@
 import { api, isAtLeast, keepFresh } from "../api.js";
 import { h } from "../dom.js";
 import { dateAndTime } from "../format.js";
-import { button, empty, history, records, tag } from "../widgets.js";
+import { empty, history, records, rowButton, tag } from "../widgets.js";
 
 const MOODS = { counted: "good", held: "warn", void: "" };
 
@@ -12,11 +12,14 @@ export async function ranked({ url, me, signal }, only) {
   /** @param {RankedMatch} match */
   const row = (match) => {
     /** @param {string} label @param {RankedMatch["standing"]} standing */
-    const ruling = (label, standing) => match.standing !== standing && button(label, async () => {
-      await api("PUT", `${url}/matches/${match.id}`, { standing });
-      match.standing = standing;
-      list.redraw();
-    }, { class: "small", "aria-label": `${label} match ${match.id}`, "data-key": `${label}-${match.id}` });
+    const ruling = (label, standing) => match.standing !== standing && rowButton(label, async () => {
+      try {
+        await api("PUT", `${url}/matches/${match.id}`, { standing, was: match.standing });
+        match.standing = standing;
+      } finally {
+        await list.refresh();
+      }
+    }, { "aria-label": `${label} match ${match.id}`, "data-key": `${label}-${match.id}` });
     return [
       dateAndTime(match.played_at), `${match.level}, ${match.mode}`,
       h("div", {}, match.scores.map(({ name, profile_id, score, combo }) => h("div", {}, `${name} (profile ${profile_id}): ${score.toLocaleString()}, combo ${combo.toLocaleString()}`))),

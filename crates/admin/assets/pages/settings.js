@@ -15,7 +15,7 @@ export const settingsFields = (session) => [
     input("Port", "port", { type: "number", min: 0, max: 65535, value: session?.port, placeholder: "The next free" }, session && "A change restarts the session.")),
   h("div", { class: "pair" },
     input("Slots", "max_players", { type: "number", required: true, min: 1, max: 32, value: session?.max_players ?? 16 }),
-    input("Password", "password", { maxlength: 15, placeholder: session?.has_password ? "Unchanged" : "None" })),
+    input("Password", "password", { placeholder: session?.has_password ? "Unchanged" : "None" })),
   session?.has_password && input("Remove the password", "open", { type: "checkbox" }),
   h("div", { class: "pair" },
     input("Fill with bots up to", "bots", { type: "number", required: true, min: 0, max: 32, value: session?.bots ?? 4 }, "They leave as people join."),
@@ -43,7 +43,8 @@ export function settings({ session, url, reload }) {
   const save = async (values) => {
     const before = new Map(Object.entries(session));
     const changes = Object.entries(readSettings(values)).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(before.get(key)));
-    await api("PATCH", url, Object.fromEntries(changes));
+    const was = changes.filter(([key]) => before.has(key)).map(([key]) => [key, before.get(key)]);
+    await api("PATCH", url, { ...Object.fromEntries(changes), was: Object.fromEntries(was) });
     toast("Saved.");
     reload();
   };

@@ -5,6 +5,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use control::now;
 use serde::{Deserialize, Serialize};
+use store::passwords::OPERATORS;
 use store::{Role, secrets};
 use utoipa::ToSchema;
 
@@ -21,7 +22,7 @@ pub(super) fn check_name(name: &str) -> Result<String> {
 
 pub(super) async fn hash(password: String) -> Result<String> {
     match PASSWORD_CHARACTERS.contains(&password.chars().count()) {
-        true => Ok(secrets::hash_password(password).await),
+        true => Ok(OPERATORS.hash(None, password).await?),
         false => Err(Problem::invalid("a password must have 10 to 1024 characters")),
     }
 }
@@ -44,7 +45,7 @@ pub(super) struct Account {
     name: String,
     #[schema(value_type = String)]
     role: Role,
-    /// The verified address that OpenID Connect signs this account in by.
+    /// Single sign-on finds an account that is not bound yet by this, if the provider has verified it.
     email: Option<String>,
     has_password: bool,
     created_at: i64,
@@ -84,7 +85,7 @@ pub(super) struct NewAccount {
 pub(super) struct Invitation {
     #[serde(flatten)]
     account: Account,
-    /// A path at which its holder chooses a password, once, within a day.
+    /// A path at which its holder chooses a password or single sign-on, once, within a day.
     link: String,
 }
 

@@ -63,11 +63,7 @@ pub(super) fn game_text(
     markup: &str,
     length: std::ops::RangeInclusive<usize>,
 ) -> Result<Text> {
-    let markup = line(what, markup, length)?;
-    match markup.chars().find(|&character| Text::byte_for(character).is_none()) {
-        Some(lacking) => Err(Problem::invalid(format_args!(
-            "{what} has {lacking:?}, which the game's font lacks"
-        ))),
-        None => Ok(Text::from_markup(markup)),
-    }
+    Text::try_from_markup(line(what, markup, length)?).map_err(|lacking| {
+        Problem::invalid(format_args!("{what} has {lacking:?}, which the game's font lacks"))
+    })
 }

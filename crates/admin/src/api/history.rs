@@ -42,8 +42,10 @@ struct Match {
     seconds: i64,
     /// Blue, then red.
     scores: [i64; 2],
+    /// Whether it was cut short, so that nobody won it.
+    interrupted: bool,
     has_demo: bool,
-    /// Best first.
+    /// Best first, with those who left early.
     players: Vec<MatchPlayer>,
 }
 
@@ -69,7 +71,17 @@ async fn demo_path(app: &App, played: &store::Match) -> Option<PathBuf> {
 impl Match {
     fn new(played: store::Match, has_demo: bool, caller: &Caller) -> Self {
         let store::Match {
-            id, session, map, game_type, ended_at, seconds, blue, red, players, ..
+            id,
+            session,
+            map,
+            game_type,
+            ended_at,
+            seconds,
+            blue,
+            red,
+            interrupted,
+            players,
+            ..
         } = played;
         let players = players.into_iter().map(|player| {
             let store::MatchPlayer { name, team, is_bot, score, kills, deaths, address } = player;
@@ -91,6 +103,7 @@ impl Match {
             ended_at,
             seconds,
             scores: [blue, red],
+            interrupted,
             has_demo,
             players: players.collect(),
         }

@@ -1,11 +1,12 @@
 //! A session as it is played, as server-sent events.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, Sse};
 use bv2_game::View;
@@ -13,19 +14,24 @@ use bv2_host::SessionId;
 use bv2_wire::{FlagState, ProjectileKind, RoundState};
 use control::{LineKind, game_type_key};
 use futures_util::stream;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use store::Role;
-use tokio::time::{MissedTickBehavior, interval};
-use utoipa::ToSchema;
+use tokio::time::{MissedTickBehavior, interval, timeout};
+use utoipa::{IntoParams, ToSchema};
 
-use super::extract::Path;
+use super::extract::{Path, Query};
 use super::players::{Player, point};
 use crate::App;
-use crate::caller::{Caller, Viewer, text};
+use crate::caller::{Caller, Viewer};
 use crate::error::{Problem, Result};
+use crate::visitor::Visitor;
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(100);
-/// A stream ends after a minute and the browser opens another, which checks its rights again.
+/// How long a browser waits to ask again after a stream of one frame.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// How late a watcher may learn of a change of rights that was made on another node.
+const RIGHTS_INTERVAL: Duration = Duration::from_secs(1);
+/// A stream ends after a minute, and the browser opens another.
 const FRAMES_PER_STREAM: u32 = 600;
 const MOST_WATCHERS: usize = 64;
 /// Bots play on through a reconnection or a change of page.
@@ -81,7 +87,7 @@ struct Line {
 }
 
 impl Game {
-    fn new(view: View, caller: &Caller) -> Self {
+    fn new(view: View, reader: Role) -> Self {
         let board = view.scoreboard;
         let flag =
             |(state, at)| Flag { at: point(at), carried: matches!(state, FlagState::Carried(_)) };
@@ -92,7 +98,7 @@ impl Game {
             state: board.state,
             seconds_left: view.seconds_left.map(f32::ceil),
             scores: board.teams.scores,
-            players: board.players.iter().map(|player| Player::new(player, caller)).collect(),
+            players: board.players.iter().map(|player| Player::new(player, reader)).collect(),
             flags: view.flags.into_iter().flatten().map(flag).collect(),
             projectiles: view
                 .projectiles
@@ -104,25 +110,57 @@ impl Game {
     }
 }
 
-/// How many streams each session has. Its bots play for as long as there is one.
 #[derive(Debug, Default)]
-pub(crate) struct Watchers(Mutex<HashMap<SessionId, usize>>);
+pub(crate) struct Watchers {
+    /// How many streams each session has. Its bots play for as long as there is one.
+    counts: Mutex<HashMap<SessionId, usize>>,
+    doubts: AtomicU64,
+}
 
 impl Watchers {
+    /// Has each watcher's rights looked up again before its next frame.
+    pub(super) fn doubt_rights(&self) {
+        self.doubts.fetch_add(1, Ordering::Relaxed);
+    }
+
     fn counts(&self) -> MutexGuard<'_, HashMap<SessionId, usize>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 struct Watcher {
     app: Arc<App>,
     session: SessionId,
-    caller: Viewer,
+    visitor: Visitor,
+    /// When it was looked up, and how many doubts there had been.
+    role: Option<(Role, Instant, u64)>,
     last_line: u64,
+    retry: Duration,
 }
 
 impl Watcher {
+    /// `None` once the sign-in or the token has ended.
+    async fn role(&mut self) -> Option<Role> {
+        let doubts = self.app.watchers.doubts.load(Ordering::Relaxed);
+        if let Some((role, at, seen)) = self.role
+            && seen == doubts
+            && at.elapsed() < RIGHTS_INTERVAL
+        {
+            return Some(role);
+        }
+        let role = match timeout(RIGHTS_INTERVAL, Caller::identify(&self.visitor, &self.app)).await
+        {
+            Ok(Ok(caller)) => caller.role,
+            Ok(Err(refusal)) if refusal.status.is_client_error() => return None,
+            // While the database cannot say, the game is shown and its secrets are not.
+            _ => Role::Viewer,
+        };
+        self.role = Some((role, Instant::now(), doubts));
+        Some(role)
+    }
+
     async fn next(&mut self) -> Option<Event> {
+        let role = self.role().await?;
         let session = self.app.control.session(self.session.as_str()).ok()?;
         let mut view = None;
         if let Some(handle) = &session.running {
@@ -139,13 +177,12 @@ impl Watcher {
             let kind = match kind {
                 LineKind::Chat => "chat",
                 LineKind::Game => "game",
-                LineKind::Console => (self.caller.role == Role::Owner).then_some("console")?,
+                LineKind::Console => (role == Role::Owner).then_some("console")?,
             };
             Some(Line { at, kind, text })
         });
-        let frame =
-            Frame { lines: lines.collect(), game: view.map(|view| Game::new(view, &self.caller)) };
-        Event::default().id(self.last_line.to_string()).retry(FRAME_INTERVAL).json_data(frame).ok()
+        let frame = Frame { lines: lines.collect(), game: view.map(|view| Game::new(view, role)) };
+        Event::default().id(self.last_line.to_string()).retry(self.retry).json_data(frame).ok()
     }
 }
 
@@ -166,13 +203,24 @@ impl Drop for Watcher {
     }
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Length {
+    /// Ends the stream after one frame, which frees the connection.
+    #[serde(default)]
+    once: bool,
+    /// The id of the last event that was seen, for a client that cannot send `Last-Event-ID`.
+    after: Option<u64>,
+}
+
 /// Watch a session: ten frames a second, for a minute. Its bots play while somebody watches
-#[utoipa::path(get, path = "/sessions/{id}/live", tag = "viewer", params(("id" = String, Path)), responses((status = 200, description = "Each event's data is a frame", body = Frame, content_type = "text/event-stream")))]
+#[utoipa::path(get, path = "/sessions/{id}/live", tag = "viewer", params(("id" = String, Path), Length), responses((status = 200, description = "Each event's data is a frame", body = Frame, content_type = "text/event-stream")))]
 pub(super) async fn watch(
-    caller: Viewer,
+    _: Viewer,
     State(app): crate::State,
     Path(id): Path<String>,
-    headers: HeaderMap,
+    Query(Length { once, after }): Query<Length>,
+    visitor: Visitor,
 ) -> Result<impl IntoResponse> {
     let session = app.control.session(&id)?;
     match app.watchers.counts().entry(session.id.clone()).or_default() {
@@ -186,21 +234,19 @@ pub(super) async fn watch(
     }
     // A number from before a restart of the server may lie in this feed's future.
     let newest = session.feed.after(0).last().map_or(0, |line| line.number);
-    let last_line = text(&headers, "last-event-id")
-        .and_then(|id| id.parse().ok())
-        .filter(|&seen| seen <= newest);
-    let watcher = Watcher { app, session: session.id, caller, last_line: last_line.unwrap_or(0) };
-
+    let seen = visitor.header("last-event-id").and_then(|id| id.parse().ok()).or(after);
+    let last_line = seen.filter(|&seen| seen <= newest).unwrap_or(0);
+    let (length, retry) =
+        if once { (1, POLL_INTERVAL) } else { (FRAMES_PER_STREAM, FRAME_INTERVAL) };
+    let watcher = Watcher { app, session: session.id, visitor, role: None, last_line, retry };
     let mut ticks = interval(FRAME_INTERVAL);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    let frames = stream::unfold(
-        (watcher, ticks, FRAMES_PER_STREAM),
-        |(mut watcher, mut ticks, left)| async move {
+    let frames =
+        stream::unfold((watcher, ticks, length), |(mut watcher, mut ticks, left)| async move {
             let left = left.checked_sub(1)?;
             ticks.tick().await;
             Some((Ok::<_, std::convert::Infallible>(watcher.next().await?), (watcher, ticks, left)))
-        },
-    );
+        });
     // Without this, nginx holds the events back.
     Ok(([("x-accel-buffering", "no")], Sse::new(frames)))
 }

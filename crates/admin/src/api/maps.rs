@@ -108,11 +108,12 @@ pub(super) async fn upload(
     let bytes = to_bytes(body, MAX_FILE_BYTES).await.map_err(too_large)?;
     let file = read(&name, &bytes)
         .map_err(|why| Problem::invalid(format_args!("{name} was not stored: {why}")))?;
+    let file = Arc::new(file);
     let findings =
         file.map().check().into_iter().filter(|finding| finding.severity() == Severity::Warning);
     let upload = Upload {
         warnings: findings.map(|finding| finding.to_string()).collect(),
-        map: Map::new(&app, &Arc::new(file.clone())),
+        map: Map::new(&app, &file),
     };
     app.control.upload_map(file).await?;
     caller.audit("uploaded a map", &upload.map.name).await?;

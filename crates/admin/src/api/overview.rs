@@ -4,6 +4,7 @@ use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::{Extension, Json};
 use bv2_host::Client;
+use control::Unsaved;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -51,8 +52,15 @@ async fn network_warnings(app: &App, client: Client, headers: &HeaderMap) -> Vec
     let is_proxied = headers.contains_key("x-forwarded-for");
     let checks = [
         (
-            !client.secure && (is_exposed || is_proxied) && config.tls.is_none(),
-            "This page is served without TLS, so passwords cross the network in clear. Set --acme-domain or --tls-cert, or put a proxy in front.",
+            !client.secure
+                && (is_exposed || is_proxied)
+                && config.tls.is_none()
+                && !config.allow_plain_passwords,
+            "This server has no TLS, so nobody can sign in to this page or to a lobby profile from the internet. Set --acme-domain or --tls-cert, or put a proxy in front.",
+        ),
+        (
+            config.allow_plain_passwords,
+            "With --allow-plain-passwords, passwords and tokens may cross the internet in clear. Set --acme-domain or --tls-cert in its place.",
         ),
         (
             is_proxied && config.trusted_proxies.is_empty(),
@@ -70,7 +78,19 @@ async fn network_warnings(app: &App, client: Client, headers: &HeaderMap) -> Vec
     checks.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.into()).collect()
 }
 
-pub(crate) fn session_warnings(app: &App, session: &control::Session) -> Vec<String> {
+/// What is wrong with this node's storage and sessions.
+pub(crate) fn node_warnings(app: &App, sessions: &[control::Session]) -> Vec<String> {
+    let node = app.control.node_name().map(|name| format!(" on {name}")).unwrap_or_default();
+    let unsaved = app.control.unsaved().map(|Unsaved { changes, cause }| {
+        format!(
+            "Changes are not saved yet{node}: {changes} wait in memory, and will be stored as soon as \
+             the database takes them. The cause: {cause}."
+        )
+    });
+    unsaved.into_iter().chain(sessions.iter().flat_map(|it| session_warnings(app, it))).collect()
+}
+
+fn session_warnings(app: &App, session: &control::Session) -> Vec<String> {
     let (variables, maps) = (&session.setup.variables, app.control.maps());
     let missing = session.setup.rotation.iter().filter(|name| maps.get(name.as_str()).is_none());
     let warnings = [

@@ -4,15 +4,16 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use bv2_game::command::Target;
-use bv2_game::{Command, PlayerView};
+use bv2_game::{Command, CommandError, PlayerView};
 use bv2_wire::{NetId, Team};
 use control::team_key;
 use serde::{Deserialize, Serialize};
+use store::Role;
 use utoipa::ToSchema;
 
-use super::bans::terms;
+use super::bans::{check_reason, terms};
 use super::extract::{Body, Path, game_text};
-use crate::caller::{Caller, Moderator, Viewer};
+use crate::caller::{Moderator, Viewer, shown_to};
 use crate::error::{Problem, Result};
 
 /// What fits in a chat message behind the server's prefix.
@@ -53,7 +54,7 @@ pub(super) fn point(point: glam::Vec3) -> [f32; 2] {
 }
 
 impl Player {
-    pub fn new(player: &PlayerView, caller: &Caller) -> Self {
+    pub fn new(player: &PlayerView, reader: Role) -> Self {
         Self {
             id: player.net_id,
             slot: player.slot.index(),
@@ -65,8 +66,8 @@ impl Player {
             kills: player.tally.kills,
             deaths: player.tally.deaths,
             ping_ms: player.ping_ms,
-            address: caller.may_see(player.address).map(|address| address.to_string()),
-            mac: caller.may_see(player.mac).map(|mac| mac.to_string()),
+            address: shown_to(reader, player.address).map(|address| address.to_string()),
+            mac: shown_to(reader, player.mac).map(|mac| mac.to_string()),
             body: player.alive.map(|(life, pose)| Babo {
                 life,
                 at: point(pose.position),
@@ -90,16 +91,21 @@ pub(super) async fn list(
 ) -> Result<Json<Players>> {
     let board =
         app.control.session(&id)?.handle()?.with(|arena| arena.session().scoreboard()).await;
-    let players =
-        board.iter().flat_map(|board| &board.players).map(|player| Player::new(player, &caller));
+    let players = board
+        .iter()
+        .flat_map(|board| &board.players)
+        .map(|player| Player::new(player, caller.role));
     Ok(Json(Players { players: players.collect() }))
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(tag = "action", rename_all = "snake_case")]
 pub(super) enum Action {
-    Kick,
-    /// Bans the player's address, for `seconds` or for ever.
+    Kick {
+        /// The player is told it.
+        reason: Option<String>,
+    },
+    /// Bans the player's address, for `seconds` or for ever, even if they have just left.
     Ban {
         seconds: Option<u32>,
         reason: Option<String>,
@@ -125,14 +131,15 @@ pub(super) async fn act(
     Body(action): Body<Action>,
 ) -> Result<StatusCode> {
     let (session, target) = (app.control.session(&id)?, Target::Connections(vec![player]));
-    let wanted = target.clone();
-    let found = session.handle()?.with(move |arena| arena.session().players(&wanted)).await;
-    let found = found
-        .and_then(|players| players.ok()?.pop())
-        .ok_or_else(|| Problem::not_found("that player has left"))?;
-
+    session.handle()?;
+    let found = app.control.players(&id, target.clone()).await.ok().and_then(|mut it| it.pop());
+    let has_left = || Problem::not_found("that player has left");
+    let found = found.ok_or_else(has_left)?;
     let (done, more, command) = match action {
-        Action::Kick => ("kicked a player", String::new(), Command::Kick(target)),
+        Action::Kick { reason } => {
+            let reason = check_reason(reason)?;
+            ("kicked a player", reason.clone(), Command::Dismiss { target, banned: false, reason })
+        }
         Action::Ban { seconds, reason } => {
             let terms = terms(seconds, reason)?;
             let address = found.address.map(|address| address.to_string()).unwrap_or_default();
@@ -154,7 +161,10 @@ pub(super) async fn act(
             ("messaged a player", text.to_string(), Command::Say { to: target, text })
         }
     };
-    app.control.execute(&caller.name, &id, command).await?;
+    match app.control.execute(&caller.name, &id, command).await {
+        Err(control::Error::Command(CommandError::NoSuchPlayer)) => return Err(has_left()),
+        answer => answer?,
+    };
     caller
         .audit(done, format!("{}: {}, {more}", session.id, found.name).trim_end_matches([',', ' ']))
         .await?;

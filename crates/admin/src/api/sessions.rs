@@ -165,7 +165,11 @@ pub(super) async fn edit(
 ) -> Result<Json<Session>> {
     let commands = settings.commands(app.control.session(&id)?.setup.bots)?;
     let detail = settings.describe(&commands);
-    let session = app.control.edit_session(&id, settings.port, commands).await?;
+    let is_as_seen = |session: &control::Session| {
+        let now = serde_json::json!(Session::new(&app, session));
+        settings.was.iter().all(|(field, seen)| now[field] == *seen)
+    };
+    let session = app.control.edit_session_if(&id, settings.port, commands, is_as_seen).await?;
     changed(&app, &caller, "changed a session", &session, &detail).await
 }
 

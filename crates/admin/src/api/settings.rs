@@ -39,6 +39,10 @@ pub(super) struct Settings {
     /// Server variables by name, such as `{"sv_scoreLimit": 30}`.
     #[serde(default, alias = "settings")]
     variables: BTreeMap<String, Json>,
+    /// Fields of the session as they were last read, such as `{"rotation": ["DM-Kiln"]}`. If one
+    /// differs by now, nothing is changed and the answer is 409 `stale`.
+    #[serde(default)]
+    pub was: BTreeMap<String, Json>,
 }
 
 pub(super) fn parse_game_type(key: &str) -> Result<GameType> {
@@ -56,19 +60,11 @@ fn set(name: &str, given: &Json) -> Result<Command> {
         _ if variable.name == "sv_port" => {
             return Err(Problem::invalid("set sv_port through `port`"));
         }
-        (Kind::Text, Json::String(markup)) => {
-            let most = if variable.name == "sv_password" {
-                Assignment::PASSWORD_BYTES
-            } else {
-                Kind::TEXT_BYTES
-            };
-            Assignment::new(name, Value::Text(game_text(variable.name, markup, 0..=most)?))
-        }
+        (_, Json::String(typed)) => Assignment::typed(name, typed),
         (Kind::Text, _) => {
             return Err(Problem::invalid(format_args!("{} takes text", variable.name)));
         }
-        (_, Json::String(typed)) => Assignment::parse(name, typed.trim().as_bytes()),
-        (_, other) => Assignment::parse(name, other.to_string().as_bytes()),
+        (_, other) => Assignment::typed(name, &other.to_string()),
     };
     assignment.map(Command::Set).map_err(Problem::invalid)
 }

@@ -1,80 +1,53 @@
-//! Getting in: by password, by one-time link, or through an OpenID Connect provider.
+//! Getting in by password or by one-time link, and getting out.
 
-use std::net::IpAddr;
-use std::num::NonZeroU32;
-use std::time::Duration;
-
+use axum::Json;
 use axum::extract::State;
-use axum::http::{HeaderMap, HeaderName, StatusCode};
-use axum::response::{AppendHeaders, IntoResponse, Redirect, Response};
-use axum::{Extension, Json};
-use bv2_host::{Client, neighbourhood};
+use axum::http::{HeaderName, StatusCode};
+use axum::response::AppendHeaders;
 use control::now;
 use cookie::SameSite;
-use governor::clock::Clock;
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use serde::{Deserialize, Serialize};
+use store::passwords::OPERATORS;
 use store::{Account, CredentialKind, Role, secrets};
-use tracing::{info, warn};
-use utoipa::{IntoParams, ToSchema};
+use tracing::info;
+use utoipa::ToSchema;
 
 use super::accounts::{check_name, hash};
-use super::extract::{Body, Query};
+use super::attempts::{DEVICE_COOKIE, known_to};
+use super::extract::Body;
 use crate::App;
-use crate::caller::{LOGIN_COOKIE, Viewer, cookie, set_cookie};
+use crate::caller::{LOGIN_COOKIE, Viewer};
 use crate::error::{Problem, Result};
-use crate::headers::authority;
 use crate::links::issue;
+use crate::visitor::Visitor;
 
 const LOGIN_SECONDS: i64 = 14 * 24 * 3600;
-const OIDC_COOKIE: &str = "rejoin_oidc";
-const OIDC_SECONDS: i64 = 600;
+const DEVICE_SECONDS: i64 = 365 * 24 * 3600;
 
-/// Limits guessing. The tight limit is on a name from one address, so that a stranger cannot lock
-/// an owner out; the loose ones stop a sweep over names or over addresses.
-#[derive(Debug)]
-pub(crate) struct Attempts([DefaultKeyedRateLimiter<(Option<IpAddr>, String)>; 3]);
+pub(super) type SetCookies = AppendHeaders<Vec<(HeaderName, String)>>;
 
-impl Default for Attempts {
-    fn default() -> Self {
-        Self([(10, 30), (40, 5), (200, 1)].map(|(burst, seconds)| {
-            let quota =
-                Quota::with_period(Duration::from_secs(seconds)).zip(NonZeroU32::new(burst));
-            RateLimiter::keyed(
-                quota.map(|(quota, burst)| quota.allow_burst(burst)).expect("neither is zero"),
-            )
-        }))
+pub(super) async fn log_in(
+    app: &App,
+    visitor: &Visitor,
+    account: &Account,
+    action: &str,
+) -> Result<SetCookies> {
+    let mut cookies = Vec::new();
+    for (name, kind, same_site, seconds) in [
+        (LOGIN_COOKIE, CredentialKind::Login, SameSite::Strict, LOGIN_SECONDS),
+        // Lax, so that it also comes with the way back from a single sign-on provider.
+        (DEVICE_COOKIE, CredentialKind::Device, SameSite::Lax, DEVICE_SECONDS),
+    ] {
+        let (secret, _) =
+            issue(app.store(), kind, Some(account), "", account.role, Some(seconds)).await?;
+        cookies.push(visitor.set_cookie(name, &secret, same_site, seconds));
     }
+    app.control.audit(&account.name, action, &visitor.client.address.to_string()).await?;
+    Ok(AppendHeaders(cookies))
 }
 
-impl Attempts {
-    fn count(&self, client: Client, name: &str) -> Result<()> {
-        let (address, name) =
-            (neighbourhood(client.address), secrets::digest(&name.trim().to_lowercase()));
-        let keys = [(address, name.clone()), (address, String::new()), (None, name)];
-        self.0.iter().zip(keys).try_for_each(|(limiter, key)| {
-            limiter.retain_recent();
-            limiter.check_key(&key).map_err(|until| {
-                Problem::too_many_attempts(until.wait_time_from(limiter.clock().now()))
-            })
-        })
-    }
-}
-
-type SetCookie = [(HeaderName, String); 1];
-
-async fn log_in(app: &App, client: Client, account: &Account, action: &str) -> Result<SetCookie> {
-    let (secret, _) = issue(
-        app.store(),
-        CredentialKind::Login,
-        Some(account),
-        "",
-        account.role,
-        Some(LOGIN_SECONDS),
-    )
-    .await?;
-    app.control.audit(&account.name, action, &client.address.to_string()).await?;
-    Ok([set_cookie(client, LOGIN_COOKIE, &secret, SameSite::Strict, LOGIN_SECONDS)])
+pub(super) fn spent_link() -> Problem {
+    Problem::unauthorized("this link has been used, has expired, or was replaced by a newer one")
 }
 
 #[derive(Serialize, ToSchema)]
@@ -82,14 +55,17 @@ pub(super) struct Ways {
     /// False until the link that start-up prints has been used.
     has_owner: bool,
     oidc: bool,
+    /// False over plain HTTP from the internet, where all else is refused.
+    confidential: bool,
 }
 
 /// How one can sign in here
 #[utoipa::path(get, path = "/sign-in", tag = "anybody", security(()), responses((status = 200, description = "The ways", body = Ways)))]
-pub(super) async fn ways(State(app): crate::State) -> Result<Json<Ways>> {
+pub(super) async fn ways(State(app): crate::State, visitor: Visitor) -> Result<Json<Ways>> {
     Ok(Json(Ways {
         has_owner: !app.store().accounts().await?.is_empty(),
         oidc: app.config.oidc.is_some(),
+        confidential: visitor.client.confidential,
     }))
 }
 
@@ -103,22 +79,24 @@ pub(super) struct SignIn {
 #[utoipa::path(post, path = "/sign-in", tag = "anybody", security(()), request_body = SignIn, responses((status = 204, description = "The cookie is set")))]
 pub(super) async fn sign_in(
     State(app): crate::State,
-    Extension(client): Extension<Client>,
+    visitor: Visitor,
     Body(given): Body<SignIn>,
-) -> Result<(StatusCode, SetCookie)> {
-    app.attempts.count(client, &given.name)?;
-    let account = app.store().account_named(given.name.trim()).await?;
-    let is_right = secrets::verify_password(
-        given.password,
-        account.as_ref().and_then(|known| known.password_hash.clone()),
-    )
-    .await;
+) -> Result<(StatusCode, SetCookies)> {
+    let name = given.name.trim();
+    let (account, known) =
+        (app.store().account_named(name).await?, known_to(&app, &visitor).await?);
+    let stranger = match known.filter(|known| Some(known) == account.as_ref()) {
+        Some(known) => app.attempts.count_known(&known).map(|()| None)?,
+        None => Some(app.attempts.count_stranger(&visitor, Some(name))?),
+    };
+    let hash = account.as_ref().and_then(|account| account.password_hash.clone());
+    let is_right = OPERATORS.verify(stranger, given.password, hash).await?;
     let Some(account) = account.filter(|_| is_right) else {
         // Not the name: people type their password there.
-        info!(from = %client.address, "a sign-in to the admin page failed");
+        info!(from = %visitor.client.address, "a sign-in to the admin page failed");
         return Err(Problem::unauthorized("wrong name or password"));
     };
-    Ok((StatusCode::NO_CONTENT, log_in(&app, client, &account, "signed in").await?))
+    Ok((StatusCode::NO_CONTENT, log_in(&app, &visitor, &account, "signed in").await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -134,17 +112,15 @@ pub(super) struct Redemption {
 #[utoipa::path(post, path = "/links", tag = "anybody", security(()), request_body = Redemption, responses((status = 204, description = "The cookie is set")))]
 pub(super) async fn redeem_link(
     State(app): crate::State,
-    Extension(client): Extension<Client>,
+    visitor: Visitor,
     Body(given): Body<Redemption>,
-) -> Result<(StatusCode, SetCookie)> {
-    let spent = || {
-        Problem::unauthorized(
-            "this link has been used, has expired, or was replaced by a newer one",
-        )
-    };
+) -> Result<(StatusCode, SetCookies)> {
     let digest = secrets::digest(&given.secret);
-    let (_, holder) =
-        app.store().credential(CredentialKind::Link, &digest, now()).await?.ok_or_else(spent)?;
+    let (_, holder) = app
+        .store()
+        .credential(CredentialKind::Link, &digest, now())
+        .await?
+        .ok_or_else(spent_link)?;
     let name = match holder {
         Some(account) => account.name,
         None => check_name(&given.name.unwrap_or_default())?,
@@ -159,90 +135,13 @@ pub(super) async fn redeem_link(
     };
     let account =
         match app.store().redeem_link(&digest, now(), &hash(given.password).await?, &owner).await {
-            Err(store::Error::NotFound) => return Err(spent()),
+            Err(store::Error::NotFound) => return Err(spent_link()),
             redeemed => redeemed?,
         };
-    Ok((StatusCode::NO_CONTENT, log_in(&app, client, &account, "chose a password by link").await?))
-}
-
-fn provider<'a>(
-    app: &'a App,
-    client: Client,
-    headers: &HeaderMap,
-) -> Result<(&'a oidc::Provider, String)> {
-    let provider = app
-        .config
-        .oidc
-        .as_ref()
-        .ok_or_else(|| Problem::not_found("OpenID Connect is not set up here"))?;
-    let host = authority(headers).ok_or_else(|| Problem::invalid("the request names no host"))?;
     Ok((
-        provider,
-        format!(
-            "{}://{host}/admin/api/oidc/callback",
-            if client.secure { "https" } else { "http" }
-        ),
+        StatusCode::NO_CONTENT,
+        log_in(&app, &visitor, &account, "chose a password by link").await?,
     ))
-}
-
-/// Go to the OpenID Connect provider
-#[utoipa::path(get, path = "/oidc", tag = "anybody", security(()), responses((status = 303, description = "To the provider")))]
-pub(super) async fn begin_oidc(
-    State(app): crate::State,
-    Extension(client): Extension<Client>,
-    headers: HeaderMap,
-) -> Result<Response> {
-    let (provider, callback) = provider(&app, client, &headers)?;
-    app.attempts.count(client, "OpenID Connect")?;
-    Ok(match provider.begin(&callback).await {
-        // Lax, because the provider's site sends the browser back here.
-        Ok((url, pending)) => (
-            [set_cookie(client, OIDC_COOKIE, &pending, SameSite::Lax, OIDC_SECONDS)],
-            Redirect::to(&url),
-        )
-            .into_response(),
-        Err(why) => oidc_failed("provider", &why),
-    })
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(super) struct Callback {
-    state: Option<String>,
-    code: Option<String>,
-}
-
-/// Where the provider sends the browser back to
-#[utoipa::path(get, path = "/oidc/callback", tag = "anybody", security(()), params(Callback), responses((status = 303, description = "To the admin page")))]
-pub(super) async fn finish_oidc(
-    State(app): crate::State,
-    Extension(client): Extension<Client>,
-    Query(back): Query<Callback>,
-    headers: HeaderMap,
-) -> Result<Response> {
-    let (provider, callback) = provider(&app, client, &headers)?;
-    let (Some(pending), Some(state), Some(code)) =
-        (cookie(&headers, OIDC_COOKIE), back.state, back.code)
-    else {
-        return Ok(oidc_failed("provider", &"it was cancelled, or took too long"));
-    };
-    app.attempts.count(client, "OpenID Connect callback")?;
-    let email = match provider.finish(&callback, &pending, &state, &code).await {
-        Ok(email) => email,
-        Err(why) => return Ok(oidc_failed("provider", &why)),
-    };
-    let Some(account) = app.store().account_with_email(&email).await? else {
-        return Ok(oidc_failed("account", &format_args!("no account has the address {email:?}")));
-    };
-    let [login] = log_in(&app, client, &account, "signed in with OpenID Connect").await?;
-    let cookies = AppendHeaders([login, set_cookie(client, OIDC_COOKIE, "", SameSite::Lax, 0)]);
-    Ok((cookies, Redirect::to("/admin")).into_response())
-}
-
-/// The page has its own words for each `culprit`; the details are for the operator.
-fn oidc_failed(culprit: &str, why: &dyn std::fmt::Display) -> Response {
-    warn!("an OpenID Connect sign-in failed: {why}");
-    Redirect::to(&format!("/admin#/refused/{culprit}")).into_response()
 }
 
 /// Sign out
@@ -250,12 +149,13 @@ fn oidc_failed(culprit: &str, why: &dyn std::fmt::Display) -> Response {
 pub(super) async fn sign_out(
     caller: Viewer,
     State(app): crate::State,
-    Extension(client): Extension<Client>,
-) -> Result<(StatusCode, SetCookie)> {
+    visitor: Visitor,
+) -> Result<(StatusCode, SetCookies)> {
     if let Some(login) = &caller.login {
         app.store().delete_credential(&login.id).await?;
     }
-    Ok((StatusCode::NO_CONTENT, [set_cookie(client, LOGIN_COOKIE, "", SameSite::Strict, 0)]))
+    let removal = visitor.set_cookie(LOGIN_COOKIE, "", SameSite::Strict, 0);
+    Ok((StatusCode::NO_CONTENT, AppendHeaders(vec![removal])))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -285,14 +185,14 @@ pub(super) struct PasswordChange {
 pub(super) async fn change_password(
     caller: Viewer,
     State(app): crate::State,
-    Extension(client): Extension<Client>,
+    visitor: Visitor,
     Body(given): Body<PasswordChange>,
-) -> Result<(StatusCode, SetCookie)> {
+) -> Result<(StatusCode, SetCookies)> {
     let account = caller.person()?;
-    app.attempts.count(client, &account.name)?;
-    if !secrets::verify_password(given.current, account.password_hash.clone()).await {
+    app.attempts.count_known(account)?;
+    if !OPERATORS.verify(None, given.current, account.password_hash.clone()).await? {
         return Err(Problem::invalid("the current password is wrong"));
     }
     app.store().set_password(&account.id, &hash(given.new).await?).await?;
-    Ok((StatusCode::NO_CONTENT, log_in(&app, client, account, "changed their password").await?))
+    Ok((StatusCode::NO_CONTENT, log_in(&app, &visitor, account, "changed their password").await?))
 }

@@ -3,14 +3,13 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use bv2_game::bans::{Ban, Subject};
-use bv2_host::unix_time;
+
 use serde::{Deserialize, Serialize};
 use store::FOR_EVER;
 use utoipa::ToSchema;
 
 use super::service;
-use crate::api::bans::{drop_players, terms};
+use crate::api::bans::terms;
 use crate::api::extract::{Body, Path};
 use crate::caller::Moderator;
 use crate::error::{Problem, Result};
@@ -72,13 +71,9 @@ pub(crate) async fn act(
             service.ban(profile, until, &reason).await.map(|()| "banned a profile")?
         }
         (SanctionKind::Ban, None) => {
-            // One IPv6 customer has a whole /64 to pick addresses from.
-            let range = if address.is_ipv6() && !address.is_loopback() { "/64" } else { "" };
-            let subject: Subject = format!("{address}{range}").parse().map_err(Problem::invalid)?;
             app.control
-                .ban(&caller.name, Ban::new(subject, name.clone(), terms, unix_time()))
+                .ban(caller.name.as_str().into(), address.into(), name.clone(), terms)
                 .await?;
-            drop_players(&app, subject).await?;
             "banned a guest's address"
         }
     };
