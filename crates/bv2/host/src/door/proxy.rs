@@ -1,6 +1,6 @@
 //! Who is really asking, when a reverse proxy stands in between.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use hyper::HeaderMap;
 use hyper::header::HeaderValue;
@@ -15,6 +15,19 @@ pub struct Client {
     pub reached: IpAddr,
     /// Whether it used TLS, with us or with a trusted proxy.
     pub secure: bool,
+    /// Whether it may send a password or a token: over TLS, from loopback or a private address, or
+    /// because the operator allows it.
+    pub confidential: bool,
+}
+
+impl Client {
+    /// One on this machine.
+    pub const LOCAL: Self = Self {
+        address: IpAddr::V4(Ipv4Addr::LOCALHOST),
+        reached: IpAddr::V4(Ipv4Addr::LOCALHOST),
+        secure: false,
+        confidential: true,
+    };
 }
 
 /// The proxies whose word is taken.
@@ -64,10 +77,11 @@ fn from_the_right<'a>(
     lines.rev().flat_map(|line| line.rsplit(|&byte| byte == b',')).map(<[u8]>::trim_ascii)
 }
 
-/// Some proxies add the port.
+/// Proxies differ in whether they add quotes, brackets, a zone or the port.
 fn parse_hop(entry: &[u8]) -> Option<IpAddr> {
-    let entry = str::from_utf8(entry).ok()?;
-    let address = entry.parse().or_else(|_| entry.parse().map(|with: SocketAddr| with.ip()));
+    let entry = str::from_utf8(entry).ok()?.trim_matches('"');
+    let bare = entry.trim_start_matches('[').split([']', '%']).next()?;
+    let address = bare.parse().or_else(|_| entry.parse().map(|with: SocketAddr| with.ip()));
     address.ok().map(|address| address.to_canonical())
 }
 
@@ -81,7 +95,7 @@ mod tests {
             headers.append(name, HeaderValue::from_bytes(line.as_bytes()).unwrap());
         }
         let address = from.parse().unwrap();
-        let direct = Client { address, reached: address, secure: false };
+        let direct = Client { address, ..Client::LOCAL };
         Proxies(vec!["10.0.0.0/8".parse().unwrap()]).client(direct, &headers)
     }
 
@@ -96,6 +110,10 @@ mod tests {
             ("10.0.0.1", &["192.0.2.66, unknown"], "10.0.0.1"),
             ("10.0.0.1", &["10.0.0.3, 10.0.0.2"], "10.0.0.3"),
             ("10.0.0.1", &["[2001:db8::1]:443"], "2001:db8::1"),
+            ("10.0.0.1", &["[2001:db8:9::1]"], "2001:db8:9::1"),
+            ("10.0.0.1", &["\"[2001:db8::1]:443\""], "2001:db8::1"),
+            ("10.0.0.1", &["fe80::1%eth0"], "fe80::1"),
+            ("10.0.0.1", &["192.0.2.1:50000"], "192.0.2.1"),
             ("10.0.0.1", &["::ffff:192.0.2.1"], "192.0.2.1"),
         ] {
             let found = client(from, "x-forwarded-for", lines).address;
