@@ -22,7 +22,7 @@ pub enum VariableError {
     #[error("{0} has no value; write \"\" for none, and put spaces between double quotes")]
     NoPassword(&'static str),
     #[error(
-        "sv_password has over {} characters, which is all that clients can send",
+        "sv_password takes 0 to {} characters, which is all that clients can send",
         Assignment::PASSWORD_BYTES
     )]
     LongPassword,
