@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
+use std::net::IpAddr;
 use std::sync::{Arc, Weak};
 
 use anyhow::{Context, anyhow, bail};
@@ -37,7 +38,9 @@ pub fn read_titles(settings: &Settings) -> anyhow::Result<Vec<Title>> {
     for (source, title) in &titles {
         for id in title.paths() {
             if let Some(rival) = owners.insert(id, source) {
-                bail!("{rival} and {source} both use the id {id}");
+                bail!(
+                    "{rival} and {source} both use the id {id}; change it in one, or leave one out"
+                );
             }
         }
     }
@@ -59,9 +62,8 @@ pub async fn start(
         let config =
             Config { titles, bind: settings.host.bind, public_host, nat_port, relay_ports };
         let games = Arc::downgrade(control);
-        let is_banned =
-            move |address| games.upgrade().is_some_and(|games| games.host().is_banned(address));
-        Service::start(config, control.store().clone(), Box::new(is_banned))
+        let address_ban = move |address| ban_reason(&*games.upgrade()?, address);
+        Service::start(config, control.store().clone(), Box::new(address_ban))
     };
     let started = match start_on(settings.nat_port.unwrap_or(NAT_PORT)).await {
         // Clients are told the port, and a second server on a machine may have no use for the lobby.
@@ -83,6 +85,13 @@ pub async fn start(
     })?;
     control.spawn(Arc::clone(&service).run());
     Ok(service)
+}
+
+fn ban_reason(control: &Control, address: IpAddr) -> Option<String> {
+    control.host().is_banned(address).then(|| {
+        let holding = control.bans().into_iter().rfind(|it| it.ban.subject.matches(address, None));
+        holding.map(|it| it.ban.reason).unwrap_or_default()
+    })
 }
 
 /// The lobby's routes, beside `rest`.
@@ -151,11 +160,12 @@ impl Express for Polls {
 
 fn router(service: &Arc<Service>) -> Router {
     service.router().layer(map_request(async |mut request: Request| {
-        if let Some(&Client { address, reached, .. }) = request.extensions().get() {
+        if let Some(&Client { address, reached, confidential, .. }) = request.extensions().get() {
             request.extensions_mut().insert(Peer {
                 address,
                 neighbourhood: neighbourhood(address),
                 reached,
+                confidential,
             });
         }
         request

@@ -1,11 +1,17 @@
 //! The lobby service as games and moderators meet it.
 
 mod connections;
+mod homies;
+mod journals;
 mod moderation;
+mod passwords;
 mod profiles;
 mod ranking;
 
+use crate::program::Folder;
 use crate::server::*;
+
+const KARTS: &str = include_str!("../../crates/lobby/core/titles/example.toml");
 
 struct Player {
     caller: Caller,
@@ -14,6 +20,10 @@ struct Player {
 
 fn send(caller: &Caller, method: &str, path: &str, body: Value) -> Answer {
     caller.send(method, &format!("/v1{path}"), body.to_string().as_bytes())
+}
+
+fn through_proxy(caller: Caller, address: &str, scheme: &str) -> Caller {
+    caller.with("x-forwarded-for", address).with("x-forwarded-proto", scheme)
 }
 
 fn sign_in(server: &Server, request: Value) -> Player {
@@ -32,6 +42,18 @@ fn credentials(name: &str) -> Value {
 fn member(server: &Server, name: &str) -> Player {
     send(&server.nobody(), "POST", "/profiles", credentials(name));
     sign_in(server, credentials(name)).in_lobby()
+}
+
+/// Signed in to the example title, with the profile of [`member`].
+fn racer(server: &Server, name: &str) -> Player {
+    let mut request = credentials(name);
+    request["title"] = "karts".into();
+    send(&server.nobody(), "POST", "/profiles", request.clone());
+    sign_in(server, request).in_lobby()
+}
+
+fn with_title(file: &str, flags: &str) -> Server {
+    Server::start_in(Folder::new().with("karts.toml", file), &format!("--title karts.toml {flags}"))
 }
 
 fn guest(server: &Server, name: &str) -> Player {

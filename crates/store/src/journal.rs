@@ -26,6 +26,13 @@ const PAGE_ENTRIES: usize = 256;
 const LONGEST_SILENCE: Duration = Duration::from_secs(5);
 const PAUSE_BEFORE_LISTENING_AGAIN: Duration = Duration::from_millis(500);
 
+/// Makes an empty journal, unless it exists. Its stamp keeps it from seeming silent.
+const BEGIN: &str = "WITH new AS (
+        INSERT INTO journals VALUES ($1, 0, 0, (extract(epoch FROM now()) * 1e6)::bigint)
+        ON CONFLICT DO NOTHING RETURNING *
+    ), entry AS (INSERT INTO journal_entries SELECT *, '' FROM new)
+    INSERT INTO journal_snapshots SELECT *, '' FROM new";
+
 /// An entry's place in its journal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mark {
@@ -66,15 +73,45 @@ pub struct Journal {
 }
 
 impl Store {
-    /// Makes the journal if it is new. `None` on SQLite, which one node has to itself.
-    pub async fn journal(&self, name: &str) -> Result<Option<Journal>> {
+    /// Makes the journal if it is new, as a copy of `predecessor` if that exists. `None` on SQLite,
+    /// which one node has to itself.
+    pub async fn journal(&self, name: &str, predecessor: &str) -> Result<Option<Journal>> {
         let Some(options) = self.postgres.clone() else { return Ok(None) };
-        let begin = "WITH new AS (
-                INSERT INTO journals VALUES ($1, 0, 0, 0) ON CONFLICT DO NOTHING RETURNING *
-            ), entry AS (INSERT INTO journal_entries SELECT *, '' FROM new)
-            INSERT INTO journal_snapshots SELECT *, '' FROM new";
-        sqlx::query(begin).bind(name).execute(&self.pool).await?;
+        // One statement, so that it sees the predecessor at one moment.
+        let copy = "WITH new AS (
+                INSERT INTO journals SELECT $1, position, at_millis, stamp FROM journals WHERE name = $2
+                ON CONFLICT DO NOTHING RETURNING name
+            ), entries AS (
+                INSERT INTO journal_entries SELECT new.name, position, at_millis, stamp, body
+                FROM new, journal_entries e WHERE e.name = $2
+            )
+            INSERT INTO journal_snapshots SELECT new.name, position, at_millis, stamp, state
+            FROM new, journal_snapshots s WHERE s.name = $2";
+        sqlx::query(copy).bind(name).bind(predecessor).execute(&self.pool.patient()).await?;
+        sqlx::query(BEGIN).bind(name).execute(&self.pool).await?;
         Ok(Some(Journal { name: name.to_owned(), line: Line::new(Arc::clone(&options)), options }))
+    }
+
+    /// Erases the journals, other than `kept`, to which no node has written for `silence` by the
+    /// database's clock. Returns their names.
+    pub async fn erase_silent_journals(
+        &self,
+        kept: &[String],
+        silence: Duration,
+    ) -> Result<Vec<String>> {
+        if self.is_sqlite() {
+            return Ok(Vec::new());
+        }
+        let query = sqlx::query_scalar(
+            "WITH silent AS (
+                 DELETE FROM journals WHERE name <> ALL (string_to_array($1, ' '))
+                 AND stamp < (extract(epoch FROM now()) * 1e6)::bigint - $2 RETURNING name
+             ), entries AS (DELETE FROM journal_entries WHERE name IN (SELECT name FROM silent)),
+             snapshots AS (DELETE FROM journal_snapshots WHERE name IN (SELECT name FROM silent))
+             SELECT name FROM silent",
+        );
+        let query = query.bind(kept.join(" ")).bind(silence.as_micros() as i64);
+        Ok(query.fetch_all(&self.pool).await?)
     }
 }
 
@@ -83,6 +120,14 @@ impl Journal {
     pub fn apart(&self) -> Self {
         let options = Arc::clone(&self.options);
         Self { name: self.name.clone(), line: Line::new(Arc::clone(&options)), options }
+    }
+
+    /// Makes the journal anew if another node has erased it. Readers then find their place lost.
+    pub async fn revive(&mut self) -> Result<()> {
+        let mut connection = self.line.take(PATIENCE).await?;
+        within(PATIENCE, sqlx::query(BEGIN).bind(&self.name).execute(&mut connection)).await?;
+        self.line.put_back(connection);
+        Ok(())
     }
 
     /// After an error the entry may be there all the same.

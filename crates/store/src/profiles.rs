@@ -1,9 +1,11 @@
-//! The lobby's players: their logins, the names they play under, and their homies.
+//! The lobby's players: their logins, the names they play under, and their mutes and bans.
+
+mod homies;
 
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
-use crate::sql::{found, key, number, text};
+use crate::sql::{found, key, number, page_rows, text};
 use crate::{Error, Result, Store};
 
 /// The end of a mute or a ban that has none: the last second of the year 9999.
@@ -66,26 +68,47 @@ impl Store {
         query.fetch_all(&self.pool).await?.iter().map(profile).collect()
     }
 
+    /// A page of those whose ban holds at `now`, newest profile first, from below the id `before`.
+    pub async fn banned_profiles_page(
+        &self,
+        now: i64,
+        before: Option<i64>,
+        limit: u32,
+    ) -> Result<Vec<Profile>> {
+        // The first condition is that of the index.
+        let query = sqlx::query(
+            "SELECT * FROM profiles WHERE banned_until > 0 AND banned_until > $1 AND id < $2
+             ORDER BY id DESC LIMIT $3",
+        );
+        let query = query.bind(now).bind(before.unwrap_or(i64::MAX)).bind(page_rows(limit));
+        query.fetch_all(&self.pool).await?.iter().map(profile).collect()
+    }
+
     /// Ends no session: those are not the store's.
     pub async fn set_profile_password(&self, id: u32, password_hash: &str) -> Result<()> {
         let query = sqlx::query("UPDATE profiles SET password_hash = $1 WHERE id = $2");
         found(query.bind(text(password_hash)?).bind(i64::from(id)).execute(&self.pool).await?)
     }
 
-    /// Replaces any earlier mute. A time that has passed lifts it.
-    pub async fn mute_profile(&self, id: u32, until: i64) -> Result<()> {
-        let query = sqlx::query("UPDATE profiles SET muted_until = $1 WHERE id = $2");
-        found(query.bind(until).bind(i64::from(id)).execute(&self.pool).await?)
+    /// 0 lifts the mute. False, with nothing changed, if one ends later or there is no such profile.
+    pub async fn mute_profile(&self, id: u32, until: i64) -> Result<bool> {
+        let query = sqlx::query(
+            "UPDATE profiles SET muted_until = $1 WHERE id = $2 AND (muted_until <= $1 OR $1 = 0)",
+        );
+        Ok(query.bind(until).bind(i64::from(id)).execute(&self.pool).await?.rows_affected() > 0)
     }
 
-    /// Replaces any earlier ban. A time that has passed lifts it.
-    pub async fn ban_profile(&self, id: u32, until: i64, reason: &str) -> Result<()> {
-        let query =
-            sqlx::query("UPDATE profiles SET banned_until = $1, ban_reason = $2 WHERE id = $3");
-        found(query.bind(until).bind(text(reason)?).bind(i64::from(id)).execute(&self.pool).await?)
+    /// 0 lifts the ban. False, with nothing changed, if one ends later or there is no such profile.
+    pub async fn ban_profile(&self, id: u32, until: i64, reason: &str) -> Result<bool> {
+        let query = sqlx::query(
+            "UPDATE profiles SET banned_until = $1, ban_reason = $2
+             WHERE id = $3 AND (banned_until <= $1 OR $1 = 0)",
+        );
+        let query = query.bind(until).bind(text(reason)?).bind(i64::from(id));
+        Ok(query.execute(&self.pool).await?.rows_affected() > 0)
     }
 
-    /// With its names, homies and scores.
+    /// With its names and scores, and the homies, requests and blocks that name it on either side.
     pub async fn delete_profile(&self, id: u32) -> Result<()> {
         found(
             sqlx::query("DELETE FROM profiles WHERE id = $1")
@@ -112,45 +135,6 @@ impl Store {
             "SELECT title, name FROM profile_names WHERE profile_id = $1 ORDER BY title",
         );
         Ok(query.bind(i64::from(id)).fetch_all(&self.pool).await?)
-    }
-
-    /// Their ids and last names. One who has not played the title has no name.
-    pub async fn homies(&self, id: u32, title: &str) -> Result<Vec<(u32, Option<String>)>> {
-        let query = sqlx::query(
-            "SELECT h.homie_id, n.name FROM homies h
-             LEFT JOIN profile_names n ON n.profile_id = h.homie_id AND n.title = h.title
-             WHERE h.profile_id = $1 AND h.title = $2 ORDER BY h.homie_id",
-        );
-        let rows = query.bind(i64::from(id)).bind(text(title)?).fetch_all(&self.pool).await?;
-        rows.iter().map(|row| Ok((number(row, "homie_id")?, row.try_get("name")?))).collect()
-    }
-
-    /// [`Error::NotFound`] if either profile does not exist.
-    pub async fn add_homie(&self, id: u32, title: &str, homie: u32) -> Result<()> {
-        let query = sqlx::query(
-            "INSERT INTO homies (profile_id, title, homie_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-        );
-        query
-            .bind(i64::from(id))
-            .bind(text(title)?)
-            .bind(i64::from(homie))
-            .execute(&self.pool)
-            .await?;
-        Ok(())
-    }
-
-    /// Succeeds if they were not on the list, too.
-    pub async fn remove_homie(&self, id: u32, title: &str, homie: u32) -> Result<()> {
-        let query = sqlx::query(
-            "DELETE FROM homies WHERE profile_id = $1 AND title = $2 AND homie_id = $3",
-        );
-        query
-            .bind(i64::from(id))
-            .bind(text(title)?)
-            .bind(i64::from(homie))
-            .execute(&self.pool)
-            .await?;
-        Ok(())
     }
 }
 

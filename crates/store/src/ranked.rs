@@ -3,8 +3,8 @@
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
-use crate::sql::{found, number, page_rows, text};
-use crate::{FOR_EVER, Result, Store};
+use crate::sql::{number, page_rows, text};
+use crate::{Error, FOR_EVER, Result, Store};
 
 /// Whether a stored match goes into the ratings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,7 +115,7 @@ const OPPONENTS: &str = "SELECT theirs.profile_id, COUNT(*) AS matches
     AND theirs.match_id = m.id AND theirs.profile_id <> $2 GROUP BY theirs.profile_id";
 
 impl Store {
-    /// [`Error::Duplicate`](crate::Error::Duplicate) if a match was stored for `report` before.
+    /// [`Error::Duplicate`] if a match was stored for `report` before.
     /// The score of a profile that has been deleted since is left out.
     pub async fn add_ranked_match(&self, report: &str, played: &RankedMatch) -> Result<()> {
         let work = async {
@@ -152,11 +152,25 @@ impl Store {
         self.pool.in_time(work).await
     }
 
-    /// [`Error::NotFound`](crate::Error::NotFound) unless `title` has a match with that id.
-    pub async fn set_standing(&self, title: &str, id: i64, standing: Standing) -> Result<()> {
+    /// False if the match stood so already. [`Error::NotFound`] unless `title` has one with that id.
+    pub async fn set_standing(&self, title: &str, id: i64, standing: Standing) -> Result<bool> {
+        let query = sqlx::query("SELECT 1 FROM ranked_matches WHERE title = $1 AND id = $2");
+        query
+            .bind(text(title)?)
+            .bind(id)
+            .fetch_optional(&self.pool)
+            .await?
+            .ok_or(Error::NotFound)?;
         let query =
-            sqlx::query("UPDATE ranked_matches SET standing = $1 WHERE title = $2 AND id = $3");
-        found(query.bind(standing.key()).bind(text(title)?).bind(id).execute(&self.pool).await?)
+            sqlx::query("UPDATE ranked_matches SET standing = $1 WHERE id = $2 AND standing <> $1");
+        Ok(query.bind(standing.key()).bind(id).execute(&self.pool).await?.rows_affected() > 0)
+    }
+
+    /// The profiles that have a score in the match.
+    pub async fn profiles_in_match(&self, id: i64) -> Result<Vec<u32>> {
+        let query = sqlx::query("SELECT profile_id FROM ranked_scores WHERE match_id = $1");
+        let rows = query.bind(id).fetch_all(&self.pool).await?;
+        rows.iter().map(|row| number(row, "profile_id")).collect()
     }
 
     /// With their ids, newest first, from below the id `before`.

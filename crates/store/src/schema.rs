@@ -12,6 +12,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0003_nodes.sql"),
     include_str!("../migrations/0004_journals.sql"),
     include_str!("../migrations/0005_ranked_pages.sql"),
+    include_str!("../migrations/0006_consent.sql"),
 ];
 
 const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;

@@ -37,7 +37,7 @@ fn game_socket(player: &Player) -> UdpSocket {
 #[test]
 fn the_relay_carries_datagrams_unchanged_until_its_ports_run_out() {
     let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    let server = Server::start_in(crate::program::Folder::new(), &format!("--relay-ports {port}"));
+    let server = Server::start_in(Folder::new(), &format!("--relay-ports {port}"));
     let [joiner, host] = ["Bo", "Al"].map(|name| guest(&server, name));
     let [near, far] = [&joiner, &host].map(game_socket);
     let join = format!("/games/{}/join", host.host());
@@ -142,8 +142,7 @@ fn a_poll_is_answered_alike_however_it_arrives_and_whatever_follows_it() {
 
 #[test]
 fn polls_through_a_proxy_count_against_their_own_addresses() {
-    let folder =
-        crate::program::Folder::new().with("rejoin.toml", "[limits]\nconnections-per-address = 4");
+    let folder = Folder::new().with("rejoin.toml", "[limits]\nconnections-per-address = 4");
     let server = Server::start_in(folder, "--trusted-proxy 127.0.0.1");
     let token = guest(&server, "Al").session["token"].clone();
     let poll = |address: &str, connection: &str| {

@@ -59,3 +59,56 @@ fn a_guest_is_banned_by_address_which_viewers_do_not_see() {
     send(&server.nobody(), "POST", "/sessions", json!({"title": "thug", "name": "Gus"}))
         .is_refused(403, "address is banned");
 }
+
+#[test]
+fn a_short_ban_or_mute_does_not_replace_a_longer_one() {
+    let server = Server::start();
+    let (rude, gus) = (member(&server, "Rude"), guest(&server, "Gus"));
+    for player in [&rude, &gus] {
+        let path = format!("/titles/thug/players/{}", player.session["player_id"]);
+        let short = json!({"action": "mute", "seconds": 60});
+        act(&server, player, short.clone());
+        act(&server, player, short.clone());
+        act(&server, player, json!({"action": "mute"}));
+        server.root().api("POST", &path, short.clone()).is_refused(409, "mute holds for ever");
+        act(&server, player, json!({"action": "unmute"}));
+        act(&server, player, short);
+    }
+
+    let ban = |profile: u32, seconds: Value, reason: &str| {
+        let terms = json!({"profile_id": profile, "seconds": seconds, "reason": reason});
+        server.root().api("POST", "/profile-bans", terms)
+    };
+    assert_eq!(ban(1, 86_400.into(), "spam").status, 204);
+    rude.call("GET", "/lobbies", Value::Null).is_refused(401, "banned: spam (until 2");
+    ban(1, 60.into(), "").is_refused(409, " UTC: spam. To shorten it, lift it first");
+    assert_eq!(ban(1, Value::Null, "cheats").status, 204);
+    ban(1, 60.into(), "").is_refused(409, "ban holds for ever: cheats");
+    assert_eq!(server.root().get("/profile-bans")["bans"][0]["reason"], "cheats");
+    server.root().ok("DELETE", "/profile-bans/1", Value::Null);
+    assert_eq!([1, 99].map(|profile| ban(profile, 60.into(), "").status), [204, 404]);
+}
+
+#[test]
+fn a_banned_guest_is_told_why_and_gains_nothing_by_timing_or_spelling() {
+    let server = Server::start_in(Folder::new(), "--trusted-proxy 127.0.0.1");
+    let arrive = |address: &str| {
+        let caller = server.nobody().with("x-forwarded-for", address);
+        send(&caller, "POST", "/sessions", json!({"title": "thug", "name": "Gus"}))
+    };
+    let first = arrive("::ffff:203.0.113.9").json();
+    let mut sessions = std::thread::scope(|threads| {
+        let rush = threads.spawn(|| Vec::from_iter((0..60).map(|_| arrive("203.0.113.9").json())));
+        let path = format!("/titles/thug/players/{}", first["player_id"]);
+        server.root().ok("POST", &path, json!({"action": "ban", "reason": "spam"}));
+        rush.join().unwrap()
+    });
+    sessions.push(first);
+
+    for token in sessions.iter().filter_map(|session| session["token"].as_str()) {
+        server.bearer(token).page("/v1/lobbies").is_refused(401, "exist already: spam");
+    }
+    for spelling in ["203.0.113.9", "::ffff:cb00:7109"] {
+        arrive(spelling).is_refused(403, "exist already: spam");
+    }
+}

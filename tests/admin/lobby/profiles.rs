@@ -36,9 +36,9 @@ fn a_profile_changes_its_password_is_replaced_and_is_deleted() {
 #[test]
 fn guessing_is_limited_per_login_and_by_the_address_that_a_trusted_proxy_names() {
     for (flags, elsewhere) in [("--trusted-proxy 127.0.0.1", 200), ("", 429)] {
-        let server = Server::start_in(crate::program::Folder::new(), flags);
+        let server = Server::start_in(Folder::new(), flags);
         let from = |address: &str, request: Value| {
-            send(&server.nobody().with("x-forwarded-for", address), "POST", "/sessions", request)
+            send(&through_proxy(server.nobody(), address, "https"), "POST", "/sessions", request)
         };
         let _ = ["Ada", "Bob"].map(|name| member(&server, name));
         let mut wrong = credentials("Ada");
@@ -111,5 +111,5 @@ fn every_described_route_but_the_first_two_needs_a_session() {
         }
     }
     assert_eq!(open, ["POST /v1/profiles", "POST /v1/sessions"]);
-    assert_eq!(description["paths"].as_object().unwrap().len(), 20);
+    assert_eq!(description["paths"].as_object().unwrap().len(), 23);
 }

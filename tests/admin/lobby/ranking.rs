@@ -1,5 +1,4 @@
 use super::*;
-use crate::program::Folder;
 
 #[test]
 fn a_first_match_rates_the_scorer_210_the_idle_host_10_and_the_unconfirmed_nothing() {
@@ -102,15 +101,9 @@ fn ratings_on_postgres() {
 
 #[test]
 fn a_second_title_needs_only_its_file_and_caps_each_pair() {
-    let title = include_str!("../../../crates/lobby/core/titles/example.toml").to_owned()
-        + "daily_matches_per_pair = 2\n";
-    let server = Server::start_in(Folder::new().with("karts.toml", title), "--title karts.toml");
+    let server = with_title(&format!("{KARTS}daily_matches_per_pair = 2\n"), "");
     let [skater, _] = ["Host", "Racer"].map(|name| member(&server, name));
-    let [host, racer] = ["Host", "Racer"].map(|name| {
-        let mut request = credentials(name);
-        request["title"] = "karts".into();
-        sign_in(&server, request).in_lobby()
-    });
+    let [host, racer] = ["Host", "Racer"].map(|name| racer(&server, name));
     let race = || {
         host.post(&host.start_match("harbour", &[&racer]), results(&[(&host, 0), (&racer, 99_999)]))
     };
@@ -141,4 +134,23 @@ fn a_player_who_is_renamed_during_a_match_is_listed_under_the_new_name() {
 
     host.post(&path, results(&[(&host, 0), (&scorer, 100)]));
     assert_eq!(server.nobody().page("/thug/ratings.txt").text(), "100:210:Alma\n");
+}
+
+#[test]
+fn a_custom_title_holds_a_leap_and_a_repeated_ruling_changes_nothing() {
+    let server = with_title(&KARTS.replace("max_score = 10_000", ""), "");
+    let [host, cheat] = ["Host", "Cheat"].map(|name| racer(&server, name));
+    let race = |points| {
+        let path = host.start_match("harbour", &[&cheat]);
+        host.post(&path, results(&[(&host, 50), (&cheat, points)]))["ranked"].clone()
+    };
+    assert_eq!([race(100), race(2_000_000_000)], [true, false]);
+
+    for (standing, rating) in [("counted", 10), ("counted", 10), ("void", 30), ("void", 30)] {
+        server.root().ok("PUT", "/titles/karts/matches/2", json!({"standing": standing}));
+        assert_eq!(host.rating(), rating);
+    }
+    assert_eq!(server.root().get("/audit").to_string().matches("ruled on").count(), 2);
+    let elsewhere = server.root().api("PUT", "/titles/thug/matches/2", json!({"standing": "held"}));
+    assert_eq!(elsewhere.status, 404);
 }

@@ -49,6 +49,8 @@ typedef enum {
   REJOIN_LOBBY_STATUS_NO_THREAD = 17,
   // A bug in the library. Close the client.
   REJOIN_LOBBY_STATUS_PANIC = 18,
+  // The request has a password, and the URL is `http://` to a public address. Nothing was sent.
+  REJOIN_LOBBY_STATUS_PLAIN_PASSWORD = 19,
 } RejoinLobbyStatus;
 
 typedef enum {
@@ -217,7 +219,29 @@ typedef struct {
   const char *text;
 } RejoinLobbyChat;
 
-// `tag` says which member is set: `signed_in` for `SIGNED_IN`, and so on.
+// Another profile, with nothing on where they are.
+typedef struct {
+  uint32_t profile_id;
+  const char *name;
+} RejoinLobbyContact;
+
+typedef struct {
+  const RejoinLobbyContact *items;
+  size_t count;
+} RejoinLobbyList_Contact;
+
+typedef struct {
+  // Those who have the player as a homie.
+  RejoinLobbyList_Contact followers;
+  // Those who would like to, and wait for the player's answer.
+  RejoinLobbyList_Contact requests;
+  // Those whose answer the player waits for.
+  RejoinLobbyList_Contact asked;
+  RejoinLobbyList_Contact blocked;
+} RejoinLobbyFollowers;
+
+// `tag` says which member is set: `signed_in` for `SIGNED_IN`, and so on. Ignore a tag that you do
+// not know.
 typedef enum {
   // A request with nothing to say has succeeded.
   REJOIN_LOBBY_EVENT_DONE,
@@ -253,6 +277,13 @@ typedef enum {
   REJOIN_LOBBY_EVENT_UNLISTED,
   // The session ended without being asked to. Comes once; the game may sign in again.
   REJOIN_LOBBY_EVENT_LOST,
+  REJOIN_LOBBY_EVENT_FOLLOWERS,
+  // Somebody would like the player as a homie. It comes again at each sign-in until it is answered.
+  REJOIN_LOBBY_EVENT_HOMIE_REQUEST,
+  // Somebody has the player as a homie, without the player having answered a request.
+  REJOIN_LOBBY_EVENT_NEW_FOLLOWER,
+  // The profile id of a homie who has left the list without the player removing them.
+  REJOIN_LOBBY_EVENT_HOMIE_REMOVED,
 } RejoinLobbyEvent_Tag;
 
 typedef struct {
@@ -318,6 +349,18 @@ typedef struct {
     struct {
       RejoinLobbyFailure lost;
     };
+    struct {
+      RejoinLobbyFollowers followers;
+    };
+    struct {
+      RejoinLobbyContact homie_request;
+    };
+    struct {
+      RejoinLobbyContact new_follower;
+    };
+    struct {
+      uint32_t homie_removed;
+    };
   };
 } RejoinLobbyEvent;
 
@@ -375,6 +418,19 @@ RejoinLobbyStatus rejoin_lobby_close(RejoinLobbyClient *client);
 RejoinLobbyStatus rejoin_lobby_pump(RejoinLobbyClient *client,
                                     RejoinLobbyOnEvent on_event,
                                     void *context);
+
+// Writes to `out` what the service knows this device by, with a NUL. It needs up to 128 bytes, and is
+// empty until `login` has signed in here. Save it with the player's settings, and other people's
+// wrong passwords will not lock the player out.
+RejoinLobbyStatus rejoin_lobby_get_device_key(RejoinLobbyClient *client,
+                                              const char *login,
+                                              char *out,
+                                              size_t capacity);
+
+// Takes back a saved device key, for the next sign-in of `login`.
+RejoinLobbyStatus rejoin_lobby_set_device_key(RejoinLobbyClient *client,
+                                              const char *login,
+                                              const char *key);
 
 // While on, the lobby's games are fetched every 3 s, and `GAMES` comes when they have changed.
 RejoinLobbyStatus rejoin_lobby_watch_games(RejoinLobbyClient *client, bool watching);
@@ -465,15 +521,38 @@ RejoinLobbyStatus rejoin_lobby_set_presence(RejoinLobbyClient *client,
 // Ends in `HOMIES`.
 RejoinLobbyStatus rejoin_lobby_list_homies(RejoinLobbyClient *client, uint64_t *ticket);
 
-// Ends in `DONE`.
+// Ends in `DONE`. Asks for their consent, if the title does. `HOMIE_STATUS` comes once they are a homie.
 RejoinLobbyStatus rejoin_lobby_add_homie(RejoinLobbyClient *client,
                                          uint32_t profile_id,
                                          uint64_t *ticket);
 
-// Ends in `DONE`.
+// Ends in `DONE`. Also withdraws a request.
 RejoinLobbyStatus rejoin_lobby_remove_homie(RejoinLobbyClient *client,
                                             uint32_t profile_id,
                                             uint64_t *ticket);
+
+// Ends in `FOLLOWERS`.
+RejoinLobbyStatus rejoin_lobby_list_followers(RejoinLobbyClient *client, uint64_t *ticket);
+
+// Ends in `FOLLOWERS`. Accepts a homie request, so that its sender sees where the player is.
+RejoinLobbyStatus rejoin_lobby_accept_follower(RejoinLobbyClient *client,
+                                               uint32_t profile_id,
+                                               uint64_t *ticket);
+
+// Ends in `FOLLOWERS`. Declines a homie request, or removes a follower. They may ask again.
+RejoinLobbyStatus rejoin_lobby_remove_follower(RejoinLobbyClient *client,
+                                               uint32_t profile_id,
+                                               uint64_t *ticket);
+
+// Ends in `FOLLOWERS`. In every title, neither follows the other any more, or can ask to.
+RejoinLobbyStatus rejoin_lobby_block(RejoinLobbyClient *client,
+                                     uint32_t profile_id,
+                                     uint64_t *ticket);
+
+// Ends in `FOLLOWERS`.
+RejoinLobbyStatus rejoin_lobby_unblock(RejoinLobbyClient *client,
+                                       uint32_t profile_id,
+                                       uint64_t *ticket);
 
 // Ends in `MATCH_STARTED`, with the id that the host passes to the other players.
 RejoinLobbyStatus rejoin_lobby_start_match(RejoinLobbyClient *client,

@@ -53,6 +53,17 @@ impl Client {
         self.conductor.request(request)
     }
 
+    /// What the service knows this device by, once `login` has signed in here. Save it with the
+    /// player's settings, and other people's wrong passwords will not lock the player out.
+    pub fn device_key(&self, login: &str) -> Option<&str> {
+        self.conductor.device_keys.get(login)
+    }
+
+    /// Takes back a saved [`Self::device_key`], for the next sign-in of `login`.
+    pub fn set_device_key(&mut self, login: &str, key: &str) {
+        self.conductor.device_keys.set(login, key.to_owned());
+    }
+
     /// While on, the lobby's games are fetched every 3 s, and changes come as [`Event::Games`].
     pub fn watch_games(&mut self, watching: bool) {
         self.conductor.watch_games(watching);

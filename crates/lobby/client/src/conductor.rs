@@ -9,11 +9,13 @@ use std::time::{Duration, Instant};
 
 use lobby_core::nat::{Key, Packet};
 
+use self::devices::DeviceKeys;
 use self::session::Session;
 use crate::api::{PlayerId, ProfileId};
 use crate::traversal::{Outbox, Peer, Standing};
 use crate::{Error, Event, Reply, Request, Ticket};
 
+mod devices;
 mod session;
 
 const MAX_QUEUED: usize = 64;
@@ -26,6 +28,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub struct Call {
     pub request: Request,
     pub token: Option<String>,
+    pub device_key: Option<String>,
 }
 
 /// A call's success, with every name in it looked up.
@@ -34,6 +37,7 @@ pub enum Answer {
     Reply(Reply),
     Admitted(Admission),
     Introduced(Peer),
+    PasswordChanged { device_key: Option<String> },
 }
 
 #[derive(Debug)]
@@ -41,6 +45,7 @@ pub struct Admission {
     pub token: String,
     pub player_id: PlayerId,
     pub profile_id: Option<ProfileId>,
+    pub device_key: Option<String>,
     pub motd: String,
     pub nat_key: Key,
     pub nat_address: SocketAddr,
@@ -75,6 +80,7 @@ impl Errand {
 
 #[derive(Debug, Default)]
 pub struct Conductor {
+    pub device_keys: DeviceKeys,
     session: Option<Session>,
     queue: VecDeque<Errand>,
     in_flight: Option<Errand>,
@@ -147,7 +153,8 @@ impl Conductor {
             _ => {}
         }
         self.in_flight = Some(errand);
-        Some(Call { request, token })
+        let device_key = self.device_keys.for_request(&request);
+        Some(Call { request, token, device_key })
     }
 
     fn next_errand(&mut self, now: Instant) -> Option<Errand> {
@@ -194,7 +201,8 @@ impl Conductor {
             Ok(Answer::Admitted(admission)) => {
                 self.session = Some(Session::new(&admission));
                 self.set_socket(self.local_port, now);
-                let Admission { player_id, profile_id, motd, .. } = admission;
+                let Admission { player_id, profile_id, device_key, motd, .. } = admission;
+                self.device_keys.renew(device_key);
                 self.finish(errand.ticket, Ok(Reply::SignedIn { player_id, profile_id, motd }));
             }
             Ok(Answer::Introduced(host)) => match (&mut self.session, self.local_port) {
@@ -205,6 +213,10 @@ impl Conductor {
                 (Some(_), None) => self.finish(errand.ticket, Err(Error::Cancelled)),
                 (None, _) => self.finish(errand.ticket, Err(Error::SignedOut)),
             },
+            Ok(Answer::PasswordChanged { device_key }) => {
+                self.device_keys.renew(device_key);
+                self.finish(errand.ticket, Ok(Reply::Done));
+            }
             Ok(Answer::Reply(reply)) => self.succeeded(errand, reply, now),
             Err(error) => self.failed(errand, error, now),
         }
@@ -227,6 +239,7 @@ impl Conductor {
     }
 
     fn failed(&mut self, mut errand: Errand, error: Error, now: Instant) {
+        // With a password, a 401 may be about that rather than the session.
         if error.is_unauthorized() && !errand.request.carries_password() {
             self.lose_session(error.clone());
         }

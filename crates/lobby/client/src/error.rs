@@ -32,6 +32,12 @@ pub enum Error {
     Cancelled,
     #[error("cannot start a worker thread: {0}")]
     NoThread(String),
+    /// Nothing was sent.
+    #[error(
+        "a password is not sent in clear to a public address; use the service's https:// URL, or \
+         play as a guest"
+    )]
+    PlainPassword,
 }
 
 impl Error {

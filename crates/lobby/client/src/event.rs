@@ -3,7 +3,9 @@
 use std::net::SocketAddr;
 
 use crate::Error;
-use crate::api::{Game, GameId, Homie, Lobby, Player, PlayerId, ProfileId, Stats, Verdict};
+use crate::api::{
+    Contact, Followers, Game, GameId, Homie, Lobby, Player, PlayerId, ProfileId, Stats, Verdict,
+};
 
 /// Pairs a request with its [`Event::Finished`]. Never 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,6 +37,12 @@ pub enum Event {
     },
     /// A homie was added, or is somewhere else now.
     HomieStatus(Homie),
+    /// A homie has left the list without the player removing them.
+    HomieRemoved(ProfileId),
+    /// Somebody would like the player as a homie. It comes again at each sign-in until it is answered.
+    HomieRequest(Contact),
+    /// Somebody has the player as a homie, without the player having answered a request.
+    NewFollower(Contact),
     /// Replaces the lobby's players, after events were lost.
     Players(Vec<Player>),
     /// Replaces the homies, after events were lost.
@@ -85,6 +93,8 @@ pub enum Reply {
     Connected(Path),
     /// The whole list, offline ones included.
     Homies(Vec<Homie>),
+    /// Who follows the player or has asked to, whom the player has asked, and who is blocked.
+    Followers(Followers),
     /// The match's id, for the other players to confirm.
     MatchStarted(String),
     /// Whether the match counts.

@@ -4,9 +4,13 @@ use std::io::ErrorKind;
 use std::sync::Arc;
 use std::time::Duration;
 
+use lobby_core::hub::is_private;
 use serde::de::DeserializeOwned;
+use ureq::config::Config;
 use ureq::http::{self, Uri, header};
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
+use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 use ureq::{Agent, Timeout};
 
 use crate::Error;
@@ -54,6 +58,17 @@ impl Service {
         Self { url: self.url.clone(), agent: self.agent.config().clone().into() }
     }
 
+    /// For one request that has a password. Without TLS, it connects to no public address, and
+    /// reuses no connection that another request made.
+    pub fn for_password(&self) -> Self {
+        if self.url.parse().is_ok_and(|uri: Uri| uri.scheme_str() == Some("https")) {
+            return self.clone();
+        }
+        let (config, resolver) = (self.agent.config().clone(), Nearby(DefaultResolver::default()));
+        let agent = Agent::with_parts(config, DefaultConnector::default(), resolver);
+        Self { url: self.url.clone(), agent }
+    }
+
     pub fn exchange<T: DeserializeOwned>(
         &self,
         route: Route,
@@ -89,6 +104,29 @@ impl Service {
     }
 }
 
+/// Leaves out a name's public addresses. The connection is made to what it returns, so a name cannot
+/// change between the check and the use.
+#[derive(Debug)]
+struct Nearby<R>(R);
+
+impl<R: Resolver> Resolver for Nearby<R> {
+    fn resolve(
+        &self,
+        uri: &Uri,
+        config: &Config,
+        timeout: NextTimeout,
+    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
+        let mut nearby = self.empty();
+        for &address in &self.0.resolve(uri, config, timeout)? {
+            let ip = address.ip().to_canonical();
+            if ip.is_loopback() || ip.is_unspecified() || is_private(ip) {
+                nearby.push(address);
+            }
+        }
+        if nearby.is_empty() { Err(ureq::Error::TlsRequired) } else { Ok(nearby) }
+    }
+}
+
 #[allow(
     deprecated,
     reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone"
@@ -117,6 +155,7 @@ fn describe(error: ureq::Error) -> Error {
     use ureq::Error as E;
     let never_left = match &error {
         E::BodyExceedsLimit(_) => return Error::BadReply("it is over 1 MiB".into()),
+        E::TlsRequired => return Error::PlainPassword,
         E::HostNotFound | E::ConnectionFailed | E::Timeout(Timeout::Resolve | Timeout::Connect) => {
             true
         }
@@ -124,4 +163,44 @@ fn describe(error: ureq::Error) -> Error {
         _ => false,
     };
     Error::Unreachable { cause: error.to_string(), maybe_delivered: !never_left }
+}
+
+#[cfg(test)]
+mod tests {
+    use ureq::unversioned::transport::time;
+
+    use super::*;
+
+    #[derive(Debug)]
+    struct Fixed(&'static str);
+
+    impl Resolver for Fixed {
+        fn resolve(
+            &self,
+            _: &Uri,
+            _: &Config,
+            _: NextTimeout,
+        ) -> Result<ResolvedSocketAddrs, ureq::Error> {
+            let mut all = self.empty();
+            self.0
+                .split(' ')
+                .for_each(|ip| all.push((ip.parse::<std::net::IpAddr>().unwrap(), 80).into()));
+            Ok(all)
+        }
+    }
+
+    fn addresses_for_a_password(resolved: &'static str) -> Result<Vec<String>, Error> {
+        let timeout = NextTimeout { after: time::Duration::NotHappening, reason: Timeout::Resolve };
+        let found = Nearby(Fixed(resolved)).resolve(&Uri::default(), &Config::default(), timeout);
+        Ok(found.map_err(describe)?.iter().map(|it| it.ip().to_string()).collect())
+    }
+
+    #[test]
+    fn a_password_in_clear_goes_only_to_the_nearby_addresses_of_a_name() {
+        for public in ["203.0.113.7", "2001:db8::1", "::ffff:203.0.113.7", "172.32.0.1"] {
+            assert_eq!(addresses_for_a_password(public), Err(Error::PlainPassword));
+        }
+        let mixed = addresses_for_a_password("203.0.113.7 192.168.1.2 ::1 fd00::1 127.0.0.1");
+        assert_eq!(mixed.unwrap(), ["192.168.1.2", "::1", "fd00::1", "127.0.0.1"]);
+    }
 }

@@ -46,10 +46,20 @@ pub enum Request {
     SetPresence(api::Presence),
     /// `Homies`
     Homies,
-    /// They are not asked first. Their status follows as an event.
+    /// Asks for their consent, if the title does. Their status follows as an event once they are a homie.
     AddHomie(ProfileId),
-    /// Succeeds if they were not on the list, too.
+    /// Also withdraws a request. Succeeds if there was neither, too.
     RemoveHomie(ProfileId),
+    /// `Followers`
+    Followers,
+    /// `Followers`. Accepts a homie request, so that its sender sees where the player is.
+    AcceptFollower(ProfileId),
+    /// `Followers`. Declines a homie request, or removes a follower. They may ask again.
+    RemoveFollower(ProfileId),
+    /// `Followers`. In every title, neither follows the other any more, or can ask to.
+    Block(ProfileId),
+    /// `Followers`
+    Unblock(ProfileId),
     /// `MatchStarted`, with the id to pass to the other players.
     StartMatch(api::StartMatch),
     /// With the id that the host got from `StartMatch`.
@@ -78,7 +88,7 @@ impl Route {
 }
 
 impl Request {
-    pub(crate) fn route(&self) -> Route {
+    pub(crate) fn route(&self, device_key: Option<&str>) -> Route {
         use Method as M;
         let nothing = &api::Done {};
         match self {
@@ -86,7 +96,10 @@ impl Request {
             Self::ChangePassword(body) => Route::json(M::PUT, "profile/password", body),
             Self::ExportProfile => Route::bare(M::GET, "profile"),
             Self::DeleteProfile(body) => Route::json(M::POST, "profile/delete", body),
-            Self::SignIn(body) => Route::json(M::POST, "sessions", body),
+            Self::SignIn(sign_in) => {
+                let (sign_in, device_key) = (sign_in.clone(), device_key.map(str::to_owned));
+                Route::json(M::POST, "sessions", &api::NewSession { sign_in, device_key })
+            }
             Self::SignOut => Route::bare(M::DELETE, "sessions"),
             Self::Lobbies => Route::bare(M::GET, "lobbies"),
             &Self::JoinLobby(lobby) => {
@@ -104,6 +117,11 @@ impl Request {
             Self::Homies => Route::bare(M::GET, "homies"),
             Self::AddHomie(id) => Route::json(M::PUT, &format!("homies/{id}"), nothing),
             Self::RemoveHomie(id) => Route::bare(M::DELETE, &format!("homies/{id}")),
+            Self::Followers => Route::bare(M::GET, "followers"),
+            Self::AcceptFollower(id) => Route::json(M::PUT, &format!("followers/{id}"), nothing),
+            Self::RemoveFollower(id) => Route::bare(M::DELETE, &format!("followers/{id}")),
+            Self::Block(id) => Route::json(M::PUT, &format!("blocks/{id}"), nothing),
+            Self::Unblock(id) => Route::bare(M::DELETE, &format!("blocks/{id}")),
             Self::StartMatch(body) => Route::json(M::POST, "matches", body),
             Self::ConfirmMatch(id) => {
                 Route::json(M::POST, &format!("matches/{id}/confirm"), nothing)
@@ -124,7 +142,7 @@ impl Request {
                 return Err(Error::Invalid("a match id is 1 to 32 letters, digits, - or _"));
             }
         }
-        if self.route().body.is_some_and(|body| body.len() > MAX_BODY_BYTES) {
+        if self.route(None).body.is_some_and(|body| body.len() > MAX_BODY_BYTES) {
             return Err(Error::Invalid("a request is at most 16 KiB of JSON"));
         }
         Ok(())
@@ -134,13 +152,19 @@ impl Request {
         !matches!(self, Self::CreateProfile(_) | Self::SignIn(_))
     }
 
-    /// For these, a 401 may be about the password rather than the session.
     pub(crate) fn carries_password(&self) -> bool {
-        !self.needs_session() || matches!(self, Self::ChangePassword(_) | Self::DeleteProfile(_))
+        match self {
+            Self::SignIn(sign_in) => sign_in.password.is_some(),
+            _ => matches!(
+                self,
+                Self::CreateProfile(_) | Self::ChangePassword(_) | Self::DeleteProfile(_)
+            ),
+        }
     }
 
     /// Whether it does no harm for the service to get this twice.
     pub(crate) fn is_repeatable(&self) -> bool {
-        !self.carries_password() && !matches!(self, Self::Say(_) | Self::StartMatch(_))
+        !self.carries_password()
+            && !matches!(self, Self::SignIn(_) | Self::Say(_) | Self::StartMatch(_))
     }
 }

@@ -45,7 +45,8 @@ pub fn spawn_caller(service: Service) -> Result<(SyncSender<Call>, Answers), Err
         }
         if open_session.is_some() {
             // A courtesy. If it fails, the session ends by itself within a minute.
-            let _ = perform(&service, &Call { request: Request::SignOut, token: open_session });
+            let call = Call { request: Request::SignOut, token: open_session, device_key: None };
+            let _ = perform(&service, &call);
         }
     })?;
     Ok((calls, answers))
@@ -85,11 +86,17 @@ fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<(), Error> 
 
 fn perform(service: &Service, call: &Call) -> Result<Answer, Error> {
     fn ask<T: DeserializeOwned>(service: &Service, call: &Call) -> Result<T, Error> {
-        service.exchange(call.request.route(), call.token.as_deref(), Duration::ZERO)
+        let guarded = call.request.carries_password().then(|| service.for_password());
+        let route = call.request.route(call.device_key.as_deref());
+        guarded.as_ref().unwrap_or(service).exchange(route, call.token.as_deref(), Duration::ZERO)
     }
     Ok(Answer::Reply(match call.request {
         Request::SignIn(_) => return admission(ask(service, call)?).map(Answer::Admitted),
         Request::JoinGame(..) => return peer(ask(service, call)?).map(Answer::Introduced),
+        Request::ChangePassword(_) => {
+            let api::PasswordChanged { device_key } = ask(service, call)?;
+            return Ok(Answer::PasswordChanged { device_key });
+        }
         Request::CreateProfile(_) => {
             Reply::ProfileCreated(ask::<api::NewProfile>(service, call)?.profile_id)
         }
@@ -101,6 +108,11 @@ fn perform(service: &Service, call: &Call) -> Result<Answer, Error> {
         Request::Games => Reply::Games(ask::<api::Games>(service, call)?.games),
         Request::Host(_) => Reply::Hosting(ask::<api::HostedGame>(service, call)?.id),
         Request::Homies => Reply::Homies(ask::<api::Homies>(service, call)?.homies),
+        Request::Followers
+        | Request::AcceptFollower(_)
+        | Request::RemoveFollower(_)
+        | Request::Block(_)
+        | Request::Unblock(_) => Reply::Followers(ask(service, call)?),
         Request::StartMatch(_) => Reply::MatchStarted(ask::<api::Match>(service, call)?.id),
         Request::ReportResults(..) => Reply::Verdict(ask(service, call)?),
         Request::Stats => Reply::Stats(ask(service, call)?),
@@ -114,6 +126,9 @@ fn notice(event: api::Event) -> Option<Notice> {
         api::Event::PlayerLeft { id, name } => Event::PlayerLeft { id, name },
         api::Event::Chat { player_id, name, text } => Event::Chat { player_id, name, text },
         api::Event::HomieStatus(homie) => Event::HomieStatus(homie),
+        api::Event::HomieRemoved { profile_id } => Event::HomieRemoved(profile_id),
+        api::Event::HomieRequest(contact) => Event::HomieRequest(contact),
+        api::Event::NewFollower(contact) => Event::NewFollower(contact),
         api::Event::NatRequest { player_id, name, nonce, addresses, relay } => {
             let peer = peer(api::Introduction { nonce, addresses, relay }).ok()?;
             return Some(Notice::Visitor { player_id, name, peer });
@@ -127,12 +142,21 @@ fn notice(event: api::Event) -> Option<Notice> {
 }
 
 fn admission(session: api::Session) -> Result<Admission, Error> {
-    let api::Session { token, player_id, profile_id, nat_key, nat_host, nat_port, motd } = session;
+    let api::Session {
+        token,
+        player_id,
+        profile_id,
+        device_key,
+        nat_key,
+        nat_host,
+        nat_port,
+        motd,
+    } = session;
     let nat_address = resolve((nat_host.trim_matches(['[', ']']), nat_port)).ok_or_else(|| {
         Error::Unreachable { cause: format!("{nat_host} has no address"), maybe_delivered: true }
     })?;
     let (nat_key, local_ip) = (key(&nat_key)?, local_ip_towards(nat_address));
-    Ok(Admission { token, player_id, profile_id, motd, nat_key, nat_address, local_ip })
+    Ok(Admission { token, player_id, profile_id, device_key, motd, nat_key, nat_address, local_ip })
 }
 
 fn peer(introduction: api::Introduction) -> Result<Peer, Error> {

@@ -262,3 +262,36 @@ fn closing_signs_out_in_the_background() {
     let left = tony.hear(|event| matches!(event, Event::PlayerLeft { .. }));
     assert!(matches!(left, Event::PlayerLeft { name, .. } if name == "Bam"));
 }
+
+#[test]
+#[ignore = "needs the rejoin program; scripts/test runs it"]
+fn a_player_hears_of_a_follower_and_blocks_them() {
+    let service = Service::start();
+    let [(mut tony, tony_id), (mut bam, bam_id)] =
+        ["Tony", "Bam"].map(|it| Player::enter(&service, it));
+    bam.ask(Request::AddHomie(tony_id)).unwrap();
+    tony.hear(|event| matches!(event, Event::NewFollower(who) if who.profile_id == bam_id));
+
+    let Ok(Reply::Followers(lists)) = tony.ask(Request::Block(bam_id)) else { panic!("no lists") };
+
+    assert_eq!((lists.followers.len(), &*lists.blocked[0].name), (0, "Bam"));
+    bam.hear(|event| *event == Event::HomieRemoved(tony_id));
+    assert!(matches!(bam.ask(Request::AddHomie(tony_id)), Err(Error::Refused { status: 403, .. })));
+}
+
+#[test]
+#[ignore = "needs the rejoin program; scripts/test runs it"]
+fn a_saved_device_key_gets_past_a_neighbour_s_guesses() {
+    let service = Service::start();
+    let (tony, _) = Player::enter(&service, "Tony");
+    let saved = tony.client.device_key(&login("Tony")).unwrap();
+    let mut neighbour = Player::new(&service);
+    let mut is_locked = || {
+        matches!(neighbour.ask(sign_in("Tony", "guess")), Err(Error::Refused { status: 429, .. }))
+    };
+    assert!((0..40).any(|_| is_locked()));
+
+    let mut restarted = Player::new(&service);
+    restarted.client.set_device_key(&login("Tony"), saved);
+    restarted.ask(sign_in("Tony", PASSWORD)).unwrap();
+}

@@ -61,13 +61,19 @@ json! {
         pub new: String,
     }
 
+    /// The answer to `PUT /v1/profile/password`.
+    pub struct PasswordChanged {
+        /// Takes the place of this device's key, since a new password ends every earlier one.
+        pub device_key: Option<String>,
+    }
+
     /// `POST /v1/profile/delete`
     pub struct Password {
         /// The profile's own, since a session alone may not delete it.
         pub password: String,
     }
 
-    /// `POST /v1/sessions`. A guest has neither `login` nor `password`.
+    /// Who is signing in. A guest has neither `login` nor `password`.
     pub struct SignIn {
         /// The game's id at this service, such as `thug`.
         pub title: String,
@@ -79,6 +85,17 @@ json! {
         pub password: Option<String>,
     }
 
+    /// `POST /v1/sessions`
+    pub struct NewSession {
+        /// Who is signing in.
+        #[serde(flatten)]
+        pub sign_in: SignIn,
+        /// From this login's last sign-in on this device. With it, other people's wrong passwords do
+        /// not lock the player out. One that is not valid is ignored.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub device_key: Option<String>,
+    }
+
     /// The answer to `POST /v1/sessions`. A session ends after 60 s without a poll of `/v1/events`.
     pub struct Session {
         /// For `Authorization: Bearer` on every later request.
@@ -87,6 +104,9 @@ json! {
         pub player_id: PlayerId,
         /// `null` for a guest.
         pub profile_id: Option<ProfileId>,
+        /// Keep it for this login's next sign-in. It is no substitute for the password. `null` for a
+        /// guest.
+        pub device_key: Option<String>,
         /// 32 hex digits, for registering the game's socket.
         pub nat_key: String,
         /// The name or address at which to register the game's socket.
@@ -259,7 +279,7 @@ json! {
 
     /// `GET /v1/homies`; `PUT` and `DELETE /v1/homies/{profile_id}`
     pub struct Homies {
-        /// The whole list, offline ones included.
+        /// The whole list, offline ones included. One who has been asked is not on it until they accept.
         pub homies: Vec<Homie>,
     }
 
@@ -279,6 +299,27 @@ json! {
         pub lobby: Option<LobbyId>,
         /// `null` whenever `lobby` is.
         pub lobby_name: Option<String>,
+    }
+
+    /// `GET /v1/followers`; `PUT` and `DELETE` of `/v1/followers/{profile_id}` and
+    /// `/v1/blocks/{profile_id}`. Each list is by profile id.
+    pub struct Followers {
+        /// Those who have the caller as a homie, and see where the caller is.
+        pub followers: Vec<Contact>,
+        /// Those who would like to, and wait for the caller's answer.
+        pub requests: Vec<Contact>,
+        /// Those whose answer the caller waits for.
+        pub asked: Vec<Contact>,
+        /// Those whom the caller has blocked, in any title.
+        pub blocked: Vec<Contact>,
+    }
+
+    /// Another profile, with nothing on where they are.
+    pub struct Contact {
+        /// Names them in the routes.
+        pub profile_id: ProfileId,
+        /// The one that they last played under in this title, or else `#` and their profile id.
+        pub name: String,
     }
 
     /// What a homie is doing. `online` is in no lobby and no game, and `chatting` in a lobby but no game.
@@ -330,6 +371,15 @@ json! {
         },
         /// A homie was added, or is somewhere else now.
         HomieStatus(Homie),
+        /// A homie has left the list without the player removing them.
+        HomieRemoved {
+            /// As in `homie_status`.
+            profile_id: ProfileId,
+        },
+        /// Somebody would like the player as a homie. It comes again at each sign-in until it is answered.
+        HomieRequest(Contact),
+        /// Somebody has the player as a homie, without the player having answered a request.
+        NewFollower(Contact),
         /// Somebody is joining the hosted game.
         NatRequest {
             /// The joiner's.

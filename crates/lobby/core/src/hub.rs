@@ -108,6 +108,7 @@ impl Hub {
     pub fn expire(&mut self, now: Duration) {
         self.expire_games(now);
         self.expire_sessions(now);
+        self.expire_chat(now);
     }
 
     /// For a player or a game.

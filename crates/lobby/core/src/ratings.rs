@@ -10,8 +10,6 @@ use crate::title::Ranking;
 
 /// The most rows that the game shows of a list.
 const TOP_ROWS: usize = 50;
-/// A record this many times the last one is suspect.
-const SUSPECT_LEAP: u64 = 10;
 
 /// A calendar month in UTC, counted from January of the year 0.
 pub type Month = u32;
@@ -118,6 +116,10 @@ struct Bests {
 }
 
 impl Career {
+    fn best_on(&self, level: usize) -> Marks {
+        self.levels.get(&level).map(|bests| bests.ever).unwrap_or_default()
+    }
+
     fn points(&self, list: List) -> Option<u32> {
         let List::Level { position, month, feat } = list else {
             return self.levels.values().map(|bests| bests.ever.score).max();
@@ -174,11 +176,27 @@ impl Book {
         }
     }
 
-    /// Replaces a career with one that has more in it. No record falls.
-    pub fn advance(&mut self, profile: ProfileId, career: impl IntoIterator<Item = Entry>) {
-        self.careers.remove(&profile);
+    /// Replaces a career, or with no entries removes it. Records that it no longer reaches fall.
+    pub fn replace(&mut self, profile: ProfileId, career: impl IntoIterator<Item = Entry>) {
+        let before = self.careers.remove(&profile).unwrap_or_default();
         career.into_iter().for_each(|entry| self.enter(entry));
+        for (level, Bests { ever: had, .. }) in before.levels {
+            let has = self.careers.get(&profile).map(|it| it.best_on(level)).unwrap_or_default();
+            let record = self.records[level];
+            let fell = |had: u32, has: u32, record: u32| had == record && has < had;
+            if fell(had.score, has.score, record.score) || fell(had.combo, has.combo, record.combo)
+            {
+                self.find_record(level);
+            }
+        }
         self.place_again(profile);
+    }
+
+    fn find_record(&mut self, level: usize) {
+        let mut record = Marks::default();
+        self.careers.values().for_each(|career| record.raise(career.best_on(level)));
+        self.records[level] = record;
+        self.places.get_mut().remove(&List::Players);
     }
 
     /// Changes the name in the top lists. A profile with no career is ignored.
@@ -197,8 +215,7 @@ impl Book {
     pub fn stats(&self, profile: Option<ProfileId>) -> Stats {
         let (career, rating) = (self.career(profile), self.rating(profile));
         let levels = self.ranking.levels.iter().enumerate().map(|(position, level)| {
-            let bests = career.and_then(|career| career.levels.get(&position));
-            let Marks { score, combo } = bests.map(|bests| bests.ever).unwrap_or_default();
+            let Marks { score, combo } = career.map(|it| it.best_on(position)).unwrap_or_default();
             LevelStats { level: level.id.clone(), score, combo }
         });
         let games = career.map_or(0, |career| career.games);
@@ -207,18 +224,11 @@ impl Book {
 
     /// Whether these marks should wait for a moderator.
     pub fn is_suspect(&self, level: &str, marks: Marks) -> bool {
-        let leaps = |new: u32, record: u32| {
-            new > self.ranking.review_above && u64::from(new) > SUSPECT_LEAP * u64::from(record)
-        };
-        let record = self.ranking.position(level).map(|level| self.records[level]);
-        record.is_some_and(|record| {
-            leaps(marks.score, record.score) || leaps(marks.combo, record.combo)
+        let ranking = &self.ranking;
+        ranking.position(level).map(|level| self.records[level]).is_some_and(|record| {
+            ranking.is_suspect(marks.score, record.score, ranking.max_score)
+                || ranking.is_suspect(marks.combo, record.combo, ranking.max_combo)
         })
-    }
-
-    /// Whether a ranked game of theirs has been entered.
-    pub fn has_career(&self, profile: ProfileId) -> bool {
-        self.careers.contains_key(&profile)
     }
 
     /// The best 50, best first. Of equals, the lower profile id leads.

@@ -1,10 +1,14 @@
 //! What a title's font can show. Lengths are counted in the title's encoding.
 
+mod looks;
+
 use std::borrow::Cow;
 
 use encoding_rs::WINDOWS_1252;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
+use self::looks::{is_invisible, looks_like, plain_form, shapes_text};
 use crate::{Kind, Result};
 
 /// The name on moderators' chat lines, which no player may take.
@@ -77,12 +81,31 @@ impl TextRules {
         self.check_length(what, name, limit.into())
     }
 
-    /// Also refuses the moderators' name.
-    pub fn check_player_name(&self, name: &str) -> Result<()> {
-        if name.trim().eq_ignore_ascii_case(MODERATOR) {
+    /// What was typed, in the title's characters as far as it has them: each accent joins its letter,
+    /// and a typographic quote, dash or space that the title lacks becomes the plain one.
+    pub fn fit(&self, text: &str) -> String {
+        let fit = |glyph: char| {
+            let plain = (!self.shows(glyph)).then(|| plain_form(glyph));
+            plain.filter(|it| it.chars().all(|it| self.shows(it))).unwrap_or_else(|| glyph.into())
+        };
+        text.nfc().map(fit).collect()
+    }
+
+    /// The name as others get it. It may neither hide a character nor pass for the moderators'.
+    pub fn player_name(&self, typed: &str) -> Result<String> {
+        let name = self.fit(typed);
+        self.check_name("the name", &name, self.player_name)?;
+        if looks_like(&name, MODERATOR) {
             return Err(Kind::Invalid.because("bad_text", "that name is kept for the moderators"));
         }
-        self.check_name("the name", name, self.player_name)
+        let mut pairs = " ".chars().chain(name.chars()).zip(name.chars());
+        match pairs.find(|&(before, glyph)| is_invisible(glyph) && !shapes_text(before, glyph)) {
+            Some((_, glyph)) => Err(Kind::Invalid.because(
+                "bad_text",
+                format_args!("the name has the invisible U+{:04X}; remove it", u32::from(glyph)),
+            )),
+            None => Ok(name),
+        }
     }
 
     /// It may have the characters that only names may not.
@@ -91,10 +114,17 @@ impl TextRules {
         self.check_length("the message of the day", motd, self.motd.into())
     }
 
-    /// The line as others get it, with `?` for what the game cannot show.
+    /// The line as others get it, with `?` for what the game cannot show and without what nobody sees.
     pub fn chat_line(&self, text: &str) -> Result<String> {
-        let line: String =
-            text.chars().map(|glyph| if self.shows(glyph) { glyph } else { '?' }).collect();
+        let (mut line, mut before) = (String::new(), ' ');
+        for glyph in self.fit(text).chars() {
+            if !is_invisible(glyph) {
+                line.push(if self.shows(glyph) { glyph } else { '?' });
+            } else if self.shows(glyph) && shapes_text(before, glyph) {
+                line.push(glyph);
+            }
+            before = glyph;
+        }
         self.check_length("a chat line", &line, self.chat.into())?;
         Ok(line)
     }
@@ -106,14 +136,15 @@ impl TextRules {
                 glyph.is_ascii() || !WINDOWS_1252.encode(glyph.encode_utf8(&mut [0; 4])).2
             }
         };
-        in_font && !glyph.is_control() && !self.forbidden.contains(glyph)
+        let breaks_line = matches!(glyph, '\u{2028}' | '\u{2029}');
+        in_font && !glyph.is_control() && !breaks_line && !self.forbidden.contains(glyph)
     }
 
     fn check_glyphs(&self, what: &str, text: &str, also_forbidden: &str) -> Result<()> {
         match text.chars().find(|&glyph| !self.shows(glyph) || also_forbidden.contains(glyph)) {
             Some(glyph) => Err(Kind::Invalid.because(
                 "bad_text",
-                format_args!("{what} has {glyph:?}, which the game cannot show"),
+                format_args!("{what} has {glyph:?}, which the game cannot show; remove it"),
             )),
             None => Ok(()),
         }
@@ -121,7 +152,7 @@ impl TextRules {
 
     fn check_length(&self, what: &str, text: &str, limit: usize) -> Result<()> {
         let bytes = self.encode(text).len();
-        if text.trim().is_empty() {
+        if text.chars().all(|glyph| glyph.is_whitespace() || is_invisible(glyph)) {
             Err(Kind::Invalid.because("bad_text", format_args!("{what} is empty")))
         } else if bytes > limit {
             Err(Kind::Invalid.because(

@@ -20,6 +20,10 @@ pub const MAX_NUMBER: u32 = i32::MAX as u32;
 const MAX_LEVELS: usize = 1000;
 const MAX_PLAYERS: u32 = 256;
 const MAX_SESSIONS: u32 = 1_000_000;
+/// A record this many times the last one is suspect.
+const SUSPECT_LEAP: u32 = 10;
+/// Where review begins at the latest, in a title that does not say.
+const DEFAULT_REVIEW_ABOVE: u32 = 1_000_000;
 /// The fields of a report and of a listed game, and the first part of the program's own routes.
 const TAKEN_KEYS: [&str; 9] = [
     "id",
@@ -51,6 +55,9 @@ pub struct Title {
     /// On one profile's list.
     #[serde(default = "thirty")]
     pub max_homies: u8,
+    /// Off for a game that has no screen for a homie request, whose players are told afterwards.
+    #[serde(default = "yes")]
+    pub ask_homies: bool,
     /// Players signed in at once, on all nodes together.
     #[serde(default = "fifty_thousand")]
     pub max_sessions: u32,
@@ -72,6 +79,10 @@ pub struct Title {
 
 fn greeting() -> String {
     "Welcome back.".to_owned()
+}
+
+fn yes() -> bool {
+    true
 }
 
 fn thirty() -> u8 {
@@ -174,8 +185,9 @@ pub struct Ranking {
     pub max_score: u32,
     /// A higher combo is cut to this.
     pub max_combo: u32,
-    /// A record above this, and over ten times the last, is held for a moderator.
-    pub review_above: u32,
+    /// A record above this, and over ten times the last, is held for a moderator. Left out, it
+    /// follows from the caps.
+    pub review_above: Option<u32>,
     /// How many matches against one opponent count in a day, in UTC.
     pub daily_matches_per_pair: u32,
 }
@@ -191,7 +203,7 @@ impl Default for Ranking {
             per_rank: NonZeroU32::new(100).expect("100 is not zero"),
             max_score: MAX_NUMBER,
             max_combo: MAX_NUMBER,
-            review_above: MAX_NUMBER,
+            review_above: None,
             daily_matches_per_pair: 60,
         }
     }
@@ -212,6 +224,14 @@ impl Ranking {
     pub fn position(&self, level: &str) -> Option<usize> {
         self.levels.iter().position(|ranked| ranked.id.eq_ignore_ascii_case(level))
     }
+
+    /// Whether `new` should wait for a moderator, as a score or a combo whose cap is `cap`.
+    pub(crate) fn is_suspect(&self, new: u32, record: u32, cap: u32) -> bool {
+        // A level's first result is always a leap, so it gets the highest threshold.
+        let by_cap = if record == 0 { cap } else { cap / SUSPECT_LEAP };
+        new > self.review_above.unwrap_or(by_cap.min(DEFAULT_REVIEW_ABOVE))
+            && new > record.saturating_mul(SUSPECT_LEAP)
+    }
 }
 
 /// What is wrong with a title's file, for its author.
@@ -219,11 +239,32 @@ impl Ranking {
 #[error("{0}")]
 pub struct BadTitle(String);
 
+impl BadTitle {
+    /// TOML's own message points at a place, where a word processor's character looks right.
+    fn new(text: &str, error: &toml::de::Error) -> Self {
+        let at = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
+        let line = text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next();
+        let advice = match line.unwrap_or_default() {
+            line if line.contains(['“', '”', '„', '‘', '’']) => {
+                "Put text in straight quotes: \"like this\"."
+            }
+            line if line.contains(|it: char| it.is_whitespace() && !it.is_ascii()) => {
+                "The line has a no-break space or the like; type plain spaces."
+            }
+            line if line.contains('\\') => "Put text with a backslash in single quotes: 'a\\b'.",
+            _ => "Correct the file; docs/lobby.md lists a title's keys.",
+        };
+        Self(format!("{}\n{advice}", error.to_string().trim_end()))
+    }
+}
+
 impl FromStr for Title {
     type Err = BadTitle;
 
     fn from_str(text: &str) -> Result<Self, BadTitle> {
-        let mut title: Self = toml::from_str(text).map_err(|error| BadTitle(error.to_string()))?;
+        let mut title: Self = toml::from_str(text).map_err(|error| BadTitle::new(text, &error))?;
+        title.motd = title.text.fit(title.motd.trim());
+        title.lobbies.iter_mut().for_each(|lobby| lobby.name = title.text.fit(&lobby.name));
         title.lobbies.sort_by_key(|lobby| lobby.id);
         title.check().map_err(|refusal| BadTitle(refusal.message))?;
         Ok(title)
@@ -239,6 +280,26 @@ impl Title {
     /// The folders that hold the top lists.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         [&self.id].into_iter().chain(&self.aliases).map(String::as_str)
+    }
+
+    /// Whether `profile`, with so many `others` on its list, may have `homie` there too.
+    pub fn check_homie(
+        &self,
+        profile: Option<ProfileId>,
+        homie: ProfileId,
+        others: usize,
+    ) -> Result<()> {
+        let limit = self.max_homies;
+        if profile == Some(homie) {
+            return Err(Kind::Invalid.because("own_profile", "you cannot be your own homie"));
+        }
+        if others >= limit.into() {
+            return Err(Kind::Conflict.because(
+                "too_many_homies",
+                format_args!("you have or have asked {limit} homies, which is the limit"),
+            ));
+        }
+        Ok(())
     }
 
     /// Every key of the title, as reported or by default. Keys that it does not know are dropped.
@@ -263,8 +324,9 @@ impl Title {
             }
             (GameKey::Text { .. }, Some(value)) => {
                 let text = value.as_str().ok_or_else(|| expected("text".to_owned()))?;
+                let text = self.text.fit(text);
                 if !text.is_empty() {
-                    self.text.check_name(name, text, self.text.label)?;
+                    self.text.check_name(name, &text, self.text.label)?;
                 }
                 Ok(text.into())
             }
@@ -282,7 +344,7 @@ impl Title {
             )?;
             require(
                 !TAKEN_PATHS.contains(&path),
-                format!("the id {path:?} is one of rejoin's own paths"),
+                format!("the id {path:?} is one of rejoin's own paths; choose another"),
             )?;
         }
         TextRules::default().check_name("the title's name", &self.name, u8::MAX)?;
@@ -317,7 +379,7 @@ impl Title {
         }
         all_differ("levels", ranking.levels.iter().map(|level| level.id.to_ascii_lowercase()))?;
 
-        require(!lobbies.is_empty(), "a title needs a lobby".to_owned())?;
+        require(!lobbies.is_empty(), "a title needs a lobby; add one to `lobbies`".to_owned())?;
         for LobbyRules { id, name, min_rating, max_rating, .. } in lobbies {
             require(
                 (1..=MAX_NUMBER).contains(id),
@@ -325,7 +387,7 @@ impl Title {
             )?;
             require(
                 min_rating <= max_rating,
-                format!("lobby {id} has a min_rating above its max_rating"),
+                format!("lobby {id} has a min_rating above its max_rating; change either"),
             )?;
             text.check_name(&format!("the name of lobby {id}"), name, text.lobby_name)?;
         }
@@ -342,5 +404,7 @@ fn all_differ<T: Hash + Eq + Clone + std::fmt::Display>(
     mut ids: impl Iterator<Item = T>,
 ) -> Result<()> {
     let mut seen = HashSet::new();
-    ids.try_for_each(|id| require(seen.insert(id.clone()), format!("two {what} have the id {id}")))
+    ids.try_for_each(|id| {
+        require(seen.insert(id.clone()), format!("two {what} have the id {id}; give each its own"))
+    })
 }

@@ -100,6 +100,10 @@ impl Follower {
     }
 
     async fn round(&mut self, realm: &Realm) -> Result<(), JournalError> {
+        if self.replica.is_down() {
+            // Nodes that do not serve this title may have taken the silence for its removal.
+            self.journal.revive().await?;
+        }
         let readers = take(&mut lock(&self.replica.work).readers);
         let written = self.write().await?;
         let is_behind = take(&mut lock(&self.replica.work).announced) > self.applied().position;

@@ -17,7 +17,7 @@
 //!     nat_port: 0,
 //!     relay_ports: 0..=0,
 //! };
-//! let service = Service::start(config, store, Box::new(|_address| false)).await?;
+//! let service = Service::start(config, store, Box::new(|_address| None)).await?;
 //! tokio::spawn(service.clone().run());
 //!
 //! // Serve this, with a `Peer` as an extension of each request.
@@ -25,12 +25,16 @@
 //! # Ok(()) }
 //! ```
 
+mod device;
 mod error;
 mod follower;
+mod homies;
+mod housekeeping;
 mod limits;
 mod moderation;
 mod nat;
 mod orders;
+mod passwords;
 mod ratings;
 mod realm;
 mod relay;
@@ -79,10 +83,12 @@ pub struct Peer {
     pub neighbourhood: Option<IpAddr>,
     /// The address of ours that it connected to.
     pub reached: IpAddr,
+    /// Whether it may carry a password: it was encrypted, or did not cross the internet.
+    pub confidential: bool,
 }
 
-/// Says whether an address may not sign in as a guest or make a profile.
-pub type IsBanned = Box<dyn Fn(IpAddr) -> bool + Send + Sync>;
+/// The reason, perhaps empty, if an address may not sign in as a guest or make a profile.
+pub type AddressBan = Box<dyn Fn(IpAddr) -> Option<String> + Send + Sync>;
 
 /// Why [`Service::start`] failed.
 #[derive(Debug, thiserror::Error)]
@@ -100,7 +106,9 @@ pub enum StartError {
 pub struct Service {
     realms: Vec<Realm>,
     store: Store,
-    is_banned: IsBanned,
+    address_ban: AddressBan,
+    /// When guests have lately signed in through this node, and from where.
+    arrivals: Mutex<Vec<(Duration, IpAddr)>>,
     /// As players are told it.
     nat_port: NatPort,
     started: Instant,
@@ -116,7 +124,7 @@ impl Service {
     pub async fn start(
         config: Config,
         store: Store,
-        is_banned: IsBanned,
+        address_ban: AddressBan,
     ) -> Result<Arc<Self>, StartError> {
         let Config { titles, bind, public_host, nat_port, relay_ports } = config;
         let mut paths: Vec<_> = titles.iter().flat_map(Title::paths).collect();
@@ -133,17 +141,20 @@ impl Service {
             realms.push(realm);
             followers.extend(follower);
         }
-        Ok(Arc::new(Self {
+        let service = Arc::new(Self {
             realms,
             store,
-            is_banned,
+            address_ban,
+            arrivals: Mutex::default(),
             nat_port,
             started: Instant::now(),
             limits: limits::Limits::default(),
             nat,
             relays: Arc::new(relay::Relays::new(bind, relay_ports)),
             followers: followers.into(),
-        }))
+        });
+        service.erase_abandoned_journals().await;
+        Ok(service)
     }
 
     /// Answers on the NAT port, follows the other nodes and ends what has gone silent, for ever.
@@ -153,21 +164,12 @@ impl Service {
             let service = Arc::clone(&self);
             followers.spawn(async move { follower.run(&service.realms[index]).await });
         }
-        let sweep = async {
-            loop {
-                tokio::time::sleep(Duration::from_secs(1)).await;
-                for realm in &self.realms {
-                    // In a cluster, that goes by the journal's clock.
-                    if realm.replica.is_none() {
-                        realm.hub().expire(realm.now());
-                    }
-                    realm.refresh_ratings_if_possible().await;
-                }
-                self.close_relays_of_the_expelled();
-                self.limits.forget_rested(self.uptime());
-            }
-        };
-        tokio::join!(self.answer_nat(), sweep);
+        tokio::join!(
+            self.answer_nat(),
+            self.sweep_for_ever(),
+            self.watch_new_guests(),
+            self.watch_journals()
+        );
     }
 
     /// In a cluster, sends the players who use this node's NAT port to the other nodes'.

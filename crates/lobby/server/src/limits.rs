@@ -6,24 +6,35 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use lobby_core::Result;
+use lobby_core::api::ProfileId;
 use lobby_core::budget::{Budget, Rate};
 use lobby_core::nat::Key;
 
 use crate::{Peer, lock};
 
 const SIGN_INS: Rate = Rate::new(120, 120);
+const KNOWN_SIGN_INS: Rate = Rate::new(30, 10);
 const NEW_PROFILES: Rate = Rate::new(40, 1);
 const GUESSES: Rate = Rate::new(10, 2);
 const ORDERS: Rate = Rate::new(300, 600);
 
+/// Whose allowance of wrong passwords an attempt is counted against.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Guesser {
+    /// By neighbourhood and login, so that guesses lock out no other login, and nobody elsewhere.
+    Stranger(Option<IpAddr>, String),
+    /// One that has signed in to the profile before.
+    Device(Key),
+    /// The profile's own session, in this neighbourhood.
+    Session(Option<IpAddr>, ProfileId),
+}
+
 #[derive(Debug, PartialEq, Eq, Hash)]
 enum Act {
-    SignIn {
-        guest: bool,
-    },
+    SignIn { guest: bool },
+    KnownSignIn(ProfileId),
     NewProfile,
-    /// Per login and address, so that guesses lock out no other login, and nobody elsewhere.
-    Guess(String),
+    Guess(Guesser),
     Order(Key),
 }
 
@@ -40,12 +51,16 @@ impl Limits {
         peer.neighbourhood.map_or(Ok(()), |_| self.spend(peer.neighbourhood, Act::NewProfile, now))
     }
 
-    pub fn guess(&self, peer: Peer, login: &str, now: Duration) -> Result<()> {
-        self.spend(peer.neighbourhood, Act::Guess(login.to_ascii_lowercase()), now)
+    pub fn known_sign_in(&self, profile: ProfileId, now: Duration) -> Result<()> {
+        self.spend(None, Act::KnownSignIn(profile), now)
     }
 
-    pub fn guessed_right(&self, peer: Peer, login: &str) {
-        lock(&self.0).remove(&(peer.neighbourhood, Act::Guess(login.to_ascii_lowercase())));
+    pub fn guess(&self, guesser: &Guesser, now: Duration) -> Result<()> {
+        self.spend(None, Act::Guess(guesser.clone()), now)
+    }
+
+    pub fn guessed_right(&self, guesser: Guesser) {
+        lock(&self.0).remove(&(None, Act::Guess(guesser)));
     }
 
     pub fn order(&self, session: Key, now: Duration) -> Result<()> {
@@ -65,6 +80,7 @@ impl Limits {
     fn spend(&self, neighbourhood: Option<IpAddr>, act: Act, now: Duration) -> Result<()> {
         let (what, rate) = match act {
             Act::SignIn { .. } => ("sign-ins from your address", SIGN_INS),
+            Act::KnownSignIn(_) => ("sign-ins", KNOWN_SIGN_INS),
             Act::NewProfile => ("new profiles from your address", NEW_PROFILES),
             Act::Guess(_) => ("wrong passwords", GUESSES),
             Act::Order(_) => ("requests", ORDERS),

@@ -1,16 +1,22 @@
 //! What operators do to the lobby. Times are Unix seconds.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
+use std::time::Duration;
 
+use jiff::Timestamp;
+use lobby_core::Kind;
 use lobby_core::api::{LobbyId, PlayerId, ProfileId};
 use store::{FOR_EVER, Standing};
 
-use crate::error::Result;
-use crate::orders::{End, Mute, Recount, Say, SetMotd, Whom};
-use crate::{Realm, Service, time_until, unix_time};
+use crate::error::{Error, Result};
+use crate::orders::{End, Mute, Rerate, Say, SetMotd, Whom};
+use crate::{Realm, Service, lock, time_until, unix_time};
 
-pub(crate) const ADDRESS_BANNED: &str =
-    "your address is banned, except for profiles that exist already";
+/// Longer than a ban takes to reach every node.
+const ARRIVALS_WATCHED_FOR: Duration = Duration::from_secs(10);
+/// A hub's clock and Unix seconds round differently.
+const ROUNDING: Duration = Duration::from_secs(2);
 
 impl Realm {
     /// A moderator's line.
@@ -23,13 +29,21 @@ impl Realm {
         self.order(End::new(Whom::Players(vec![player]), "kicked", why)).await
     }
 
-    /// For this session alone, which is all that a guest has.
+    /// For this session alone, which is all that a guest has. 0 lifts the mute, and any other time is
+    /// refused while a longer mute holds.
     pub async fn mute(&self, player: PlayerId, until: i64) -> Result<()> {
-        self.order(Mute { whom: Whom::Players(vec![player]), time: time_until(until) }).await
+        let time = time_until(until);
+        let holds_until = self.hub().players().find(|it| it.id == player).map(|it| it.muted_until);
+        let left = holds_until.unwrap_or_default().saturating_sub(self.now());
+        if until != 0 && left > time + ROUNDING {
+            let end = unix_time().saturating_add_unsigned((left + ROUNDING).as_secs());
+            return Err(outlasted("mute", end, ""));
+        }
+        self.order(Mute { whom: Whom::Players(vec![player]), time }).await
     }
 
-    async fn recount_everywhere(&self) -> Result<()> {
-        self.order(Recount {}).await?;
+    async fn rerate(&self, profiles: Vec<ProfileId>) -> Result<()> {
+        self.order(Rerate { profiles }).await?;
         Ok(self.refresh_ratings().await?)
     }
 }
@@ -37,38 +51,44 @@ impl Realm {
 impl Service {
     /// Stores it, to win over the title's own from now on.
     pub async fn set_motd(&self, realm: &Realm, motd: &str) -> Result<()> {
-        realm.title.text.check_motd(motd)?;
+        let motd = realm.title.text.fit(motd);
+        realm.title.text.check_motd(&motd)?;
         let _saving = realm.saving.lock().await;
         self.store.put_value(&realm.motd_key(), motd.as_bytes()).await?;
-        realm.order(SetMotd { motd: motd.to_owned() }).await
+        realm.order(SetMotd { motd }).await
     }
 
-    /// Counts or voids a match. Every rating follows at once.
-    pub async fn set_standing(&self, realm: &Realm, id: i64, standing: Standing) -> Result<()> {
-        self.store.set_standing(&realm.title.id, id, standing).await?;
-        realm.recount_everywhere().await
+    /// Counts or voids a match. Every rating follows at once. False if it stood so already.
+    pub async fn set_standing(&self, realm: &Realm, id: i64, standing: Standing) -> Result<bool> {
+        let profiles = self.store.profiles_in_match(id).await?;
+        let has_changed = self.store.set_standing(&realm.title.id, id, standing).await?;
+        // Also without a change, since an earlier try may have got no further than the store.
+        realm.rerate(profiles).await.map(|()| has_changed)
     }
 
-    /// In every title. A time in the past lifts the mute.
+    /// In every title. 0 lifts the mute, and any other time is refused while a longer mute holds.
     pub async fn mute(&self, profile: ProfileId, until: i64) -> Result<()> {
-        self.store.mute_profile(profile, until).await?;
+        if !self.store.mute_profile(profile, until).await? {
+            return Err(outlasted("mute", self.store.profile(profile).await?.muted_until, ""));
+        }
         for realm in &self.realms {
             realm.order(Mute { whom: Whom::Profile(profile), time: time_until(until) }).await?;
         }
         Ok(())
     }
 
-    /// A ban for ever also takes the profile's scores out of every rating and list.
+    /// Refused while a longer ban holds. One for ever also takes the profile's scores out of every
+    /// rating and list.
     pub async fn ban(&self, profile: ProfileId, until: i64, reason: &str) -> Result<()> {
-        let before = self.store.profile(profile).await?.banned_until;
-        self.store.ban_profile(profile, until, reason).await?;
-        if until > unix_time() {
-            self.end_sessions(profile, None, "banned", &ban_notice(reason)).await?;
+        if !self.store.ban_profile(profile, until, reason).await? {
+            let holding = self.store.profile(profile).await?;
+            return Err(outlasted("ban", holding.banned_until, &holding.ban_reason));
         }
-        if (before == FOR_EVER) != (until == FOR_EVER) {
-            for realm in &self.realms {
-                realm.recount_everywhere().await?;
-            }
+        if until > unix_time() {
+            self.end_sessions(profile, None, "banned", &ban_notice(until, reason)).await?;
+        }
+        for realm in &self.realms {
+            realm.rerate(vec![profile]).await?;
         }
         Ok(())
     }
@@ -84,13 +104,48 @@ impl Service {
             realm.catch_up().await;
             let guests: Vec<_> = (realm.hub().players())
                 .filter(|it| it.profile.is_none() && is_banned(it.address))
-                .map(|it| it.id)
+                .map(|it| (it.id, it.address))
                 .collect();
-            if !guests.is_empty() {
-                realm.order(End::new(Whom::Players(guests), "banned", ADDRESS_BANNED)).await?;
+            let mut by_reason = BTreeMap::<_, Vec<_>>::new();
+            for (guest, address) in guests {
+                by_reason
+                    .entry((self.address_ban)(address).unwrap_or_default())
+                    .or_default()
+                    .push(guest);
+            }
+            for (reason, guests) in by_reason {
+                realm
+                    .order(End::new(Whom::Players(guests), "banned", &address_notice(&reason)))
+                    .await?;
             }
         }
         Ok(())
+    }
+
+    /// For guests and new profiles only: a whole campus may share the address of one abuser.
+    pub(crate) fn admit_address(&self, address: IpAddr) -> Result<()> {
+        match (self.address_ban)(address) {
+            Some(reason) => Err(Kind::Forbidden.because("banned", address_notice(&reason)).into()),
+            None => Ok(()),
+        }
+    }
+
+    /// Notes a guest's address for [`Service::drop_banned_arrivals`].
+    pub(crate) fn note_arrival(&self, address: IpAddr) {
+        lock(&self.arrivals).push((self.uptime(), address));
+    }
+
+    pub(crate) async fn drop_banned_arrivals(&self) -> Result<()> {
+        let mut banned: BTreeSet<_> = {
+            let mut arrivals = lock(&self.arrivals);
+            arrivals.retain(|&(at, _)| self.uptime() < at + ARRIVALS_WATCHED_FOR);
+            arrivals.iter().map(|&(_, address)| address).collect()
+        };
+        banned.retain(|&address| (self.address_ban)(address).is_some());
+        if banned.is_empty() {
+            return Ok(());
+        }
+        self.drop_addresses(|address| banned.contains(&address)).await
     }
 
     /// Other relays outlive their sessions, so that a game goes on without the lobby.
@@ -120,9 +175,28 @@ impl Service {
     }
 }
 
-pub(crate) fn ban_notice(reason: &str) -> String {
-    match reason {
-        "" => "this profile is banned".to_owned(),
-        _ => format!("this profile is banned: {reason}"),
-    }
+pub(crate) fn ban_notice(until: i64, reason: &str) -> String {
+    let end = date(until).map(|end| format!(" (until {end})")).unwrap_or_default();
+    format!("this profile is banned{}{end}", because(reason))
+}
+
+fn address_notice(reason: &str) -> String {
+    format!("your address is banned, except for profiles that exist already{}", because(reason))
+}
+
+fn because(reason: &str) -> String {
+    if reason.is_empty() { String::new() } else { format!(": {reason}") }
+}
+
+/// `None` for what has no end.
+fn date(end: i64) -> Option<String> {
+    let end = Timestamp::from_second(end).ok().filter(|_| end < FOR_EVER)?;
+    Some(end.strftime("%F %R UTC").to_string())
+}
+
+fn outlasted(what: &str, end: i64, reason: &str) -> Error {
+    let span = date(end).map_or("for ever".into(), |end| format!("until {end}"));
+    let why =
+        format!("a longer {what} holds {span}{}. To shorten it, lift it first", because(reason));
+    Kind::Conflict.because("longer_holds", why).into()
 }

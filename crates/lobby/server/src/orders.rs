@@ -4,12 +4,13 @@
 //! Whatever an order needs that nodes could differ on, such as a random key or a rating, is in it.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::Duration;
 
 use lobby_core::Result;
 use lobby_core::api::{
-    GameId, GameReport, Homie, Introduction, JoinGame, LobbyId, Player, PlayerId, Presence,
+    Event, GameId, GameReport, Introduction, JoinGame, LobbyId, Player, PlayerId, Presence,
     ProfileId, Results, StartMatch, Verdict,
 };
 use lobby_core::hub::{Finish, Meeting, NatPort, Newcomer};
@@ -21,8 +22,13 @@ use crate::Realm;
 use crate::ratings::Stale;
 
 /// Part of each journal's name. Raise it when nodes of two versions would carry an order out
-/// differently: they then keep apart, and players sign in again.
-pub(crate) const VERSION: u32 = 1;
+/// differently, so that they keep apart. A new journal begins as a copy of the last version's, whose
+/// orders and snapshots must therefore stay readable.
+pub(crate) const VERSION: u32 = 2;
+
+pub(crate) fn journal_name(version: u32, title: &Title) -> String {
+    format!("lobby/{version}/{}", title.id)
+}
 
 pub(crate) trait Order: Into<AnyOrder> {
     type Answer: Send + 'static;
@@ -121,19 +127,19 @@ orders! {
     Introduce { meeting: Meeting, nonce: Key, relay_port: Option<u16> } -> Introduction,
     |realm, _| realm.hub().introduce(&meeting, nonce, relay_port);
 
-    AddHomie { player: PlayerId, homie: ProfileId, name: String } -> Vec<Homie>,
-    |realm, _| {
-        let mut hub = realm.hub();
-        hub.add_homie(player, homie, name)?;
-        hub.homies(player)
-    };
+    AddHomie { player: PlayerId, homie: ProfileId, name: String } -> (),
+    |realm, _| realm.hub().add_homie(player, homie, name);
 
-    RemoveHomie { player: PlayerId, homie: ProfileId } -> Vec<Homie>,
-    |realm, _| {
-        let mut hub = realm.hub();
-        hub.remove_homie(player, homie);
-        hub.homies(player)
-    };
+    RemoveHomie { player: PlayerId, homie: ProfileId } -> (),
+    |realm, _| realm.change(|hub| hub.remove_homie(player, homie));
+
+    /// Brings a session's list into line with the store.
+    SetHomies { profile: ProfileId, homies: BTreeMap<ProfileId, String> } -> (),
+    |realm, _| realm.change(|hub| hub.set_homies(profile, homies));
+
+    /// Answers whether the profile has a session.
+    Tell { profile: ProfileId, events: Vec<Event> } -> bool,
+    |realm, _| Ok(realm.hub().tell_profile(profile, &events));
 
     SetPresence { player: PlayerId, presence: Presence } -> (),
     |realm, now| realm.charged(player, now)?.set_presence(player, presence);
@@ -157,11 +163,18 @@ orders! {
     /// Follows a profile's deletion.
     Forget { profile: ProfileId } -> (),
     |realm, _| {
-        realm.ratings.mark([Stale::Deleted(profile)]);
+        realm.ratings.mark([Stale::Career(profile)]);
         realm.change(|hub| hub.forget_homie(profile))
     };
 
-    /// Follows a change in the store that may have lowered a record.
+    /// Follows a ruling or a ban, which has changed the careers of `profiles`.
+    Rerate { profiles: Vec<ProfileId> } -> (),
+    |realm, _| {
+        realm.ratings.mark(profiles.into_iter().map(Stale::Career));
+        Ok(())
+    };
+
+    /// For when a change in the store may have gone without its order.
     Recount {} -> (),
     |realm, _| {
         realm.ratings.mark([Stale::Everything]);

@@ -13,8 +13,6 @@ use crate::{Realm, lock};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stale {
     Everything,
-    /// Most have no scores, and a recount reads them all.
-    Deleted(ProfileId),
     Career(ProfileId),
 }
 
@@ -42,10 +40,9 @@ impl Realm {
             match *stale {
                 Stale::Career(profile) => {
                     let career = self.store.ranked_bests_of(&self.title.id, profile).await?;
-                    self.hub().book.advance(profile, career.into_iter().map(entry));
+                    self.hub().book.replace(profile, career.into_iter().map(entry));
                 }
-                Stale::Deleted(profile) if !self.hub().book.has_career(profile) => {}
-                Stale::Everything | Stale::Deleted(_) => {
+                Stale::Everything => {
                     self.recount().await?;
                     break;
                 }

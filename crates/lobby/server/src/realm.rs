@@ -11,7 +11,7 @@ use store::Store;
 use crate::error::Result;
 use crate::follower::{Follower, JournalError};
 use crate::lock;
-use crate::orders::{self, Order, Retitle};
+use crate::orders::{Order, Retitle, VERSION, journal_name};
 use crate::ratings::{Ratings, Stale};
 use crate::replica::Replica;
 
@@ -39,7 +39,8 @@ impl Realm {
         store: Store,
         port: &NatPort,
     ) -> std::result::Result<(Self, Option<Follower>), JournalError> {
-        let journal = store.journal(&format!("lobby/{}/{}", orders::VERSION, title.id)).await?;
+        let [name, predecessor] = [VERSION, VERSION - 1].map(|it| journal_name(it, &title));
+        let journal = store.journal(&name, &predecessor).await?;
         let realm = Self {
             hub: Hub::new(title.clone()).into(),
             title,

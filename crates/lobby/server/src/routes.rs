@@ -2,6 +2,7 @@
 
 mod events;
 mod extract;
+mod followers;
 mod games;
 mod homies;
 mod lobbies;
@@ -58,6 +59,9 @@ pub(crate) fn router(service: &Arc<Service>) -> Router {
         .routes(routes!(homies::list_homies))
         .routes(routes!(homies::add_homie, homies::remove_homie))
         .routes(routes!(homies::set_presence))
+        .routes(routes!(followers::list_followers))
+        .routes(routes!(followers::accept_follower, followers::remove_follower))
+        .routes(routes!(followers::block, followers::unblock))
         .routes(routes!(matches::start_match))
         .routes(routes!(matches::confirm_match))
         .routes(routes!(matches::report_results))

@@ -1,4 +1,4 @@
-//! Sessions, bans, history, maps and values.
+//! Sessions, bans, history, maps, values and profiles.
 
 use store::{AuditEntry, Ban, Error, Map, Match, MatchPlayer, Session};
 
@@ -13,6 +13,8 @@ on_both!(
     nodes_that_race_agree_on_a_value,
     odd_text_is_stored_and_oversized_input_refused,
     bans_and_addresses_expire,
+    banned_profiles_page_backwards,
+    nothing_gets_past_a_block,
 );
 
 /// Past 2038, where 32 bits would show.
@@ -173,5 +175,39 @@ async fn bans_and_addresses_expire(database: Database) {
     assert!(matches.iter().map(|played| &played.players[0].address).eq(&expected));
     for (path, bytes) in contents(&database.folder()) {
         assert!(!String::from_utf8_lossy(&bytes).contains(OLD), "it lingers in {path:?}");
+    }
+}
+
+async fn banned_profiles_page_backwards(database: Database) {
+    let store = database.open().await;
+    for (login, until) in [("a", LATE), ("b", 0), ("c", LATE), ("d", 100), ("e", LATE)] {
+        let id = store.create_profile(login, "hash", 1).await.unwrap();
+        assert!(store.ban_profile(id, until, "").await.unwrap());
+    }
+    let page = async |before| {
+        let page = store.banned_profiles_page(100, before, 2).await.unwrap();
+        Vec::from_iter(page.iter().map(|profile| profile.id))
+    };
+
+    assert_eq!(page(None).await, [5, 3]);
+    assert_eq!(page(Some(3)).await, [1]);
+}
+
+async fn nothing_gets_past_a_block(database: Database) {
+    let store = database.open().await;
+    for login in ["a", "b"] {
+        store.create_profile(login, "hash", 1).await.unwrap();
+    }
+    let (added, asked, blocked) = tokio::join!(
+        store.add_homie(1, "thug", 2),
+        store.request_homie(2, "karts", 1),
+        store.block_profile(2, 1),
+    );
+    added.and(asked).and(blocked).unwrap();
+    store.add_homie(2, "thug", 1).await.unwrap();
+
+    assert!(!store.request_homie(1, "karts", 2).await.unwrap());
+    for profile in [1, 2] {
+        assert_eq!(store.titles_with_followers(profile).await.unwrap(), [""; 0]);
     }
 }

@@ -73,6 +73,10 @@ async fn filled() -> Database {
         store.add_ranked_match(&id(), &ranked).await.unwrap();
     }
     store.add_homie(1, "thug", 2).await.unwrap();
+    store.note_follower_announced(1, "thug", 2).await.unwrap();
+    store.request_homie(2, "karts", 1).await.unwrap();
+    store.request_homie(3, "karts", 1).await.unwrap();
+    store.block_profile(3, 2).await.unwrap();
     // Together, several batches.
     for name in [AWKWARD, "second", "third"] {
         let bvm = (0..=255).cycle().take(200_000).collect();
@@ -83,6 +87,7 @@ async fn filled() -> Database {
     store.delete_profile(3).await.unwrap();
     store.close().await.unwrap();
     database.execute("DELETE FROM matches WHERE id = 3").await;
+    database.execute("INSERT INTO profile_blocks VALUES (2, 1)").await;
     database
 }
 
@@ -105,6 +110,9 @@ async fn everything(database: &Database) -> Vec<String> {
         format!("{:?}", store.profile_by_login("Z").await.unwrap()),
         format!("{:?}", store.profile_names(2).await.unwrap()),
         format!("{:?}", store.homies(1, "thug").await.unwrap()),
+        format!("{:?}", store.unannounced_followers(2, "thug").await.unwrap()),
+        format!("{:?}", store.homie_requests_to(1, "karts").await.unwrap()),
+        format!("{:?}", store.blocked_profiles(2, "thug").await.unwrap()),
         format!("{:?}", store.ranked_matches("thug", None, None, 100).await.unwrap()),
         format!("{bests:?} {maps:?}"),
     ];
@@ -132,7 +140,7 @@ async fn everything_arrives_on_postgres_and_the_file_is_unchanged() {
     for (count, tables) in [
         (3, "sessions bans accounts credentials audit_log maps ranked_matches"),
         (2, "matches match_players named_values profiles profile_names ranked_scores"),
-        (1, "homies"),
+        (1, "homies homie_requests profile_blocks"),
     ] {
         for table in tables.split(' ') {
             assert_eq!(rows(&moved, table), (count, count), "{table}");
@@ -160,6 +168,7 @@ async fn postgres_reuses_no_id_and_keeps_its_foreign_keys() {
     assert!(matches!(store.add_homie(1, "thug", 3).await, Err(store::Error::NotFound)));
     store.delete_profile(2).await.unwrap();
     assert_eq!(store.homies(1, "thug").await.unwrap(), []);
+    assert_eq!(store.homie_requests_to(1, "karts").await.unwrap(), []);
 }
 
 #[tokio::test]

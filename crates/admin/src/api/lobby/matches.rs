@@ -95,8 +95,11 @@ pub(crate) async fn rule(
     Body(ruling): Body<Ruling>,
 ) -> Result<StatusCode> {
     let service = service(&app)?;
-    service.set_standing(service.realm(&title)?, id, standing(&ruling.standing)?).await?;
-    app.refresh_public_page().await;
-    caller.audit("ruled on a ranked match", format!("{title} {id}: {}", ruling.standing)).await?;
+    if service.set_standing(service.realm(&title)?, id, standing(&ruling.standing)?).await? {
+        app.refresh_public_page().await;
+        caller
+            .audit("ruled on a ranked match", format!("{title} {id}: {}", ruling.standing))
+            .await?;
+    }
     Ok(StatusCode::NO_CONTENT)
 }

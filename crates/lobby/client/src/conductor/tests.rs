@@ -57,6 +57,7 @@ impl Story {
                 token: "token".into(),
                 player_id: 1,
                 profile_id: Some(1),
+                device_key: Some("known".into()),
                 motd: String::new(),
                 nat_key: Key([1; 16]),
                 nat_address: ([192, 0, 2, 9], 9).into(),
@@ -256,4 +257,25 @@ fn the_socket_registers_at_once_with_the_nat_port_that_it_is_moved_to() {
 
     let register = Packet::Register { key: Key([1; 16]), local_port: 5150 };
     assert_eq!(story.conductor.tick(story.now), [(other_node, register)]);
+}
+
+#[test]
+fn a_login_s_device_key_goes_with_its_next_sign_in_and_with_no_other() {
+    let mut story = Story::in_lobby();
+    let mut key_sent_for = |login: &str| {
+        story.ask(Request::SignOut);
+        story.run(1);
+        let (login, password) = (Some(login.into()), Some("x".into()));
+        story.ask(Request::SignIn(api::SignIn {
+            title: "thug".into(),
+            name: "A".into(),
+            login,
+            password,
+        }));
+        let call = story.conductor.next_call(story.now).unwrap();
+        story.conductor.answered(Ok(story.answer(&call.request)), story.now);
+        call.device_key
+    };
+
+    assert_eq!(["ada", "bob", "ADA"].map(&mut key_sent_for), [None, None, Some("known".into())]);
 }

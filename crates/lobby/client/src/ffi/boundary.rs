@@ -42,6 +42,8 @@ pub enum Status {
     NoThread = 17,
     /// A bug in the library. Close the client.
     Panic = 18,
+    /// The request has a password, and the URL is `http://` to a public address. Nothing was sent.
+    PlainPassword = 19,
 }
 
 impl From<Error> for Status {
@@ -59,6 +61,7 @@ impl From<Error> for Status {
             Error::NoPath => Self::NoPath,
             Error::Cancelled => Self::Cancelled,
             Error::NoThread(_) => Self::NoThread,
+            Error::PlainPassword => Self::PlainPassword,
         }
     }
 }

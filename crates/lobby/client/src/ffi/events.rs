@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::records::*;
 use crate::{Error, Reply, api};
 
-/// `tag` says which member is set: `signed_in` for `SIGNED_IN`, and so on.
+/// `tag` says which member is set: `signed_in` for `SIGNED_IN`, and so on. Ignore a tag that you do
+/// not know.
 #[repr(C)]
 #[allow(dead_code, reason = "C reads the fields")]
 pub enum Event {
@@ -47,6 +48,13 @@ pub enum Event {
     Unlisted(Failure),
     /// The session ended without being asked to. Comes once; the game may sign in again.
     Lost(Failure),
+    Followers(Followers),
+    /// Somebody would like the player as a homie. It comes again at each sign-in until it is answered.
+    HomieRequest(Contact),
+    /// Somebody has the player as a homie, without the player having answered a request.
+    NewFollower(Contact),
+    /// The profile id of a homie who has left the list without the player removing them.
+    HomieRemoved(u32),
 }
 
 /// Owns the text and the arrays that one event points to.
@@ -68,6 +76,9 @@ impl Arena {
                 Event::Chat(Chat { player_id, name: self.text(&name), text: self.text(&text) })
             }
             E::HomieStatus(homie) => Event::HomieStatus(self.homie(homie)),
+            E::HomieRemoved(profile_id) => Event::HomieRemoved(profile_id),
+            E::HomieRequest(contact) => Event::HomieRequest(self.contact(contact)),
+            E::NewFollower(contact) => Event::NewFollower(self.contact(contact)),
             E::Players(players) => self.reply(Reply::Players(players)),
             E::Homies(homies) => self.reply(Reply::Homies(homies)),
             E::Games(games) => self.reply(Reply::Games(games)),
@@ -92,6 +103,12 @@ impl Arena {
             Reply::Players(players) => Event::Players(self.list(players, Self::player)),
             Reply::Games(games) => Event::Games(self.list(games, Self::game)),
             Reply::Homies(homies) => Event::Homies(self.list(homies, Self::homie)),
+            Reply::Followers(lists) => Event::Followers(Followers {
+                followers: self.list(lists.followers, Self::contact),
+                requests: self.list(lists.requests, Self::contact),
+                asked: self.list(lists.asked, Self::contact),
+                blocked: self.list(lists.blocked, Self::contact),
+            }),
             Reply::Hosting(game) => Event::Hosting(game),
             Reply::Connected(crate::Path { address, relayed }) => {
                 Event::Connected(Path { address: address.into(), relayed })
@@ -108,6 +125,10 @@ impl Arena {
 
     fn who(&mut self, player_id: u32, name: &str) -> Who {
         Who { player_id, name: self.text(name) }
+    }
+
+    fn contact(&mut self, api::Contact { profile_id, name }: api::Contact) -> Contact {
+        Contact { profile_id, name: self.text(&name) }
     }
 
     fn level(&mut self, api::LevelStats { level, score, combo }: api::LevelStats) -> LevelStats {

@@ -96,6 +96,41 @@ pub unsafe extern "C" fn rejoin_lobby_pump(
     })
 }
 
+/// Writes to `out` what the service knows this device by, with a NUL. It needs up to 128 bytes, and is
+/// empty until `login` has signed in here. Save it with the player's settings, and other people's
+/// wrong passwords will not lock the player out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_lobby_get_device_key(
+    client: *mut Client,
+    login: *const c_char,
+    out: *mut c_char,
+    capacity: usize,
+) -> Status {
+    // SAFETY: the module's contract.
+    unsafe {
+        with_client(client, |client| {
+            let key = client.device_key(&boundary::text(login)?).unwrap_or_default();
+            text::write(key.as_bytes(), out, capacity)
+        })
+    }
+}
+
+/// Takes back a saved device key, for the next sign-in of `login`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_lobby_set_device_key(
+    client: *mut Client,
+    login: *const c_char,
+    key: *const c_char,
+) -> Status {
+    // SAFETY: the module's contract.
+    unsafe {
+        with_client(client, |client| {
+            client.set_device_key(&boundary::text(login)?, &boundary::text(key)?);
+            Ok(())
+        })
+    }
+}
+
 /// While on, the lobby's games are fetched every 3 s, and `GAMES` comes when they have changed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_watch_games(client: *mut Client, watching: bool) -> Status {

@@ -136,6 +136,24 @@ pub struct Homie {
     pub lobby_name: *const c_char,
 }
 
+/// Another profile, with nothing on where they are.
+#[repr(C)]
+pub struct Contact {
+    pub profile_id: u32,
+    pub name: *const c_char,
+}
+
+#[repr(C)]
+pub struct Followers {
+    /// Those who have the player as a homie.
+    pub followers: List<Contact>,
+    /// Those who would like to, and wait for the player's answer.
+    pub requests: List<Contact>,
+    /// Those whose answer the player waits for.
+    pub asked: List<Contact>,
+    pub blocked: List<Contact>,
+}
+
 #[repr(C)]
 pub struct Score {
     pub player_id: u32,

@@ -184,7 +184,7 @@ pub unsafe extern "C" fn rejoin_lobby_list_homies(client: *mut Client, ticket: *
     unsafe { queue(client, ticket, || Ok(Request::Homies)) }
 }
 
-/// Ends in `DONE`.
+/// Ends in `DONE`. Asks for their consent, if the title does. `HOMIE_STATUS` comes once they are a homie.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_add_homie(
     client: *mut Client,
@@ -194,7 +194,7 @@ pub unsafe extern "C" fn rejoin_lobby_add_homie(
     unsafe { queue(client, ticket, || Ok(Request::AddHomie(profile_id))) }
 }
 
-/// Ends in `DONE`.
+/// Ends in `DONE`. Also withdraws a request.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_remove_homie(
     client: *mut Client,
@@ -202,6 +202,55 @@ pub unsafe extern "C" fn rejoin_lobby_remove_homie(
     ticket: *mut u64,
 ) -> Status {
     unsafe { queue(client, ticket, || Ok(Request::RemoveHomie(profile_id))) }
+}
+
+/// Ends in `FOLLOWERS`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_lobby_list_followers(
+    client: *mut Client,
+    ticket: *mut u64,
+) -> Status {
+    unsafe { queue(client, ticket, || Ok(Request::Followers)) }
+}
+
+/// Ends in `FOLLOWERS`. Accepts a homie request, so that its sender sees where the player is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_lobby_accept_follower(
+    client: *mut Client,
+    profile_id: u32,
+    ticket: *mut u64,
+) -> Status {
+    unsafe { queue(client, ticket, || Ok(Request::AcceptFollower(profile_id))) }
+}
+
+/// Ends in `FOLLOWERS`. Declines a homie request, or removes a follower. They may ask again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_lobby_remove_follower(
+    client: *mut Client,
+    profile_id: u32,
+    ticket: *mut u64,
+) -> Status {
+    unsafe { queue(client, ticket, || Ok(Request::RemoveFollower(profile_id))) }
+}
+
+/// Ends in `FOLLOWERS`. In every title, neither follows the other any more, or can ask to.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_lobby_block(
+    client: *mut Client,
+    profile_id: u32,
+    ticket: *mut u64,
+) -> Status {
+    unsafe { queue(client, ticket, || Ok(Request::Block(profile_id))) }
+}
+
+/// Ends in `FOLLOWERS`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_lobby_unblock(
+    client: *mut Client,
+    profile_id: u32,
+    ticket: *mut u64,
+) -> Status {
+    unsafe { queue(client, ticket, || Ok(Request::Unblock(profile_id))) }
 }
 
 /// Ends in `MATCH_STARTED`, with the id that the host passes to the other players.

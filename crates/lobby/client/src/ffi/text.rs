@@ -34,7 +34,7 @@ pub unsafe extern "C" fn rejoin_lobby_to_cp1252(
 
 /// # Safety
 /// `out` is null or has room for `capacity` bytes.
-unsafe fn write(text: &[u8], out: *mut c_char, capacity: usize) -> Result<(), Status> {
+pub(super) unsafe fn write(text: &[u8], out: *mut c_char, capacity: usize) -> Result<(), Status> {
     if out.is_null() {
         return Err(Status::NullPointer);
     }

@@ -32,6 +32,8 @@ impl Hub {
         mut report: GameReport,
         now: Duration,
     ) -> Result<GameId> {
+        report.name = self.title.text.fit(&report.name);
+        report.players.iter_mut().for_each(|it| it.name = self.title.text.fit(&it.name));
         self.check_report(&report)?;
         report.keys = self.title.game_keys(&report.keys)?;
         let local_address = LocalAddress::parse(report.local_address.as_deref())?;

@@ -1,9 +1,12 @@
 //! Homies, and telling them where a player is. A game is named by its id, never by an address.
 
+use std::collections::BTreeMap;
+
 use super::Hub;
 use super::mailbox::letter;
+use super::sessions::Session;
+use crate::Result;
 use crate::api::{Event, Homie, PlayerId, Presence, ProfileId, Status};
-use crate::{Kind, Result};
 
 impl Hub {
     /// The player's list, by profile id, with where each is now.
@@ -16,30 +19,38 @@ impl Hub {
             .collect())
     }
 
-    /// Whether [`Hub::add_homie`] would be allowed, for asking before the store is changed.
-    pub fn check_homie(&self, player: PlayerId, homie: ProfileId) -> Result<()> {
-        let (session, limit) = (self.session(player)?, self.title.max_homies);
-        if session.profile == Some(homie) {
-            return Err(Kind::Invalid.because("own_profile", "you cannot be your own homie"));
-        }
-        if session.homies.len() >= limit.into() && !session.homies.contains_key(&homie) {
-            return Err(Kind::Conflict.because(
-                "too_many_homies",
-                format_args!("you have {limit} homies, which is the limit"),
-            ));
-        }
+    /// The caller has seen to the homie's consent. The game counts an addition as done when the first
+    /// status arrives, so one is sent at once.
+    pub fn add_homie(&mut self, player: PlayerId, homie: ProfileId, name: String) -> Result<()> {
+        let session = self.session(player)?;
+        let others = session.homies.keys().filter(|&&other| other != homie).count();
+        self.title.check_homie(session.profile, homie, others)?;
+        self.watch(player, homie, name);
         Ok(())
     }
 
-    /// The game counts an addition as done when the first status arrives, so one is sent at once.
-    pub fn add_homie(&mut self, player: PlayerId, homie: ProfileId, name: String) -> Result<()> {
-        self.check_homie(player, homie)?;
-        let status = letter(&Event::HomieStatus(self.homie(homie, &name)));
-        let session = self.session_mut(player)?;
-        session.homies.insert(homie, name);
-        session.mailbox.post(&status);
-        self.watchers.entry(homie).or_default().insert(player);
-        Ok(())
+    /// Whether [`Hub::set_homies`] would add and remove nobody.
+    pub fn has_homies(&self, profile: ProfileId, homies: &BTreeMap<ProfileId, String>) -> bool {
+        let session = self.player_of(profile).and_then(|player| self.sessions.get(&player));
+        session.is_none_or(|session| session.homies.keys().eq(homies.keys()))
+    }
+
+    /// Replaces the list of the profile's session, if it has one, and tells it what has changed.
+    pub fn set_homies(&mut self, profile: ProfileId, homies: BTreeMap<ProfileId, String>) {
+        let Some(player) = self.player_of(profile) else { return };
+        let before = self.session(player).map(|it| it.homies.clone()).unwrap_or_default();
+        for &gone in before.keys().filter(|homie| !homies.contains_key(homie)) {
+            self.withdraw_homie(player, gone);
+        }
+        for (new, name) in homies.into_iter().filter(|(homie, _)| !before.contains_key(homie)) {
+            self.watch(player, new, name);
+        }
+    }
+
+    /// False if the profile has no session to tell.
+    pub fn tell_profile(&mut self, profile: ProfileId, events: &[Event]) -> bool {
+        let player = self.player_of(profile);
+        player.inspect(|&player| self.tell(player, events)).is_some()
     }
 
     /// Does nothing if they are not on the list.
@@ -51,7 +62,7 @@ impl Hub {
     /// Takes a deleted profile off everybody's list.
     pub fn forget_homie(&mut self, homie: ProfileId) {
         for player in self.watchers.remove(&homie).unwrap_or_default() {
-            self.remove_homie(player, homie);
+            self.withdraw_homie(player, homie);
         }
     }
 
@@ -67,6 +78,27 @@ impl Hub {
         self.attendance.extend(joined.map(|game| (game, player)));
         self.announce(player);
         Ok(())
+    }
+
+    fn watch(&mut self, player: PlayerId, homie: ProfileId, name: String) {
+        self.tell(player, &[Event::HomieStatus(self.homie(homie, &name))]);
+        self.sessions.entry(player).and_modify(|session| _ = session.homies.insert(homie, name));
+        self.watchers.entry(homie).or_default().insert(player);
+    }
+
+    /// The homie goes offline first, so that a game which cannot drop a row shows no stale place.
+    fn withdraw_homie(&mut self, player: PlayerId, profile_id: ProfileId) {
+        let session = self.sessions.get_mut(&player);
+        let Some(name) = session.and_then(|it| it.homies.remove(&profile_id)) else { return };
+        self.unwatch(player, profile_id);
+        let offline = Event::HomieStatus(self.whereabouts(profile_id, &name, None));
+        self.tell(player, &[offline, Event::HomieRemoved { profile_id }]);
+    }
+
+    fn tell(&mut self, player: PlayerId, events: &[Event]) {
+        if let Some(session) = self.sessions.get_mut(&player) {
+            events.iter().for_each(|event| session.mailbox.post(&letter(event)));
+        }
     }
 
     pub(super) fn unwatch(&mut self, player: PlayerId, homie: ProfileId) {
@@ -101,6 +133,15 @@ impl Hub {
 
     pub(super) fn homie(&self, profile_id: ProfileId, last_name: &str) -> Homie {
         let session = self.player_of(profile_id).and_then(|player| self.sessions.get(&player));
+        self.whereabouts(profile_id, last_name, session)
+    }
+
+    fn whereabouts(
+        &self,
+        profile_id: ProfileId,
+        last_name: &str,
+        session: Option<&Session>,
+    ) -> Homie {
         let game =
             session.and_then(|it| self.games.get_key_value(&it.hosting.or(it.presence.game)?));
         let lobby = game.map(|(_, game)| game.lobby).or(session.and_then(|it| it.lobby));

@@ -11,8 +11,10 @@ use crate::api::{Event, LobbyId, PlayerId, ProfileId};
 use crate::text::MODERATOR;
 
 const REMEMBERED_LINES: usize = 200;
+/// In a cluster the lines are in the database, where a quiet title would keep them for ever.
+const REMEMBERED_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// One of the last 200 lines of a title's chat.
+/// One of the last 200 lines of a title's chat, from the last day.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ChatLine {
     /// By the hub's clock.
@@ -105,6 +107,10 @@ impl Hub {
                 + self.watchers.len()
                 + self.farewells.len(),
         }
+    }
+
+    pub(super) fn expire_chat(&mut self, now: Duration) {
+        self.recent_chat.retain(|line| now.saturating_sub(line.at) < REMEMBERED_FOR);
     }
 
     pub(super) fn publish(

@@ -131,7 +131,7 @@ impl Hub {
             service_host,
             nat_port,
         } = newcomer;
-        self.title.text.check_player_name(&name)?;
+        let name = self.title.text.player_name(&name)?;
         let crowd =
             neighbourhood.map(|neighbourhood| Crowd { neighbourhood, guests: profile.is_none() });
         let (profile, homies, muted_until) =
@@ -228,7 +228,10 @@ impl Hub {
         if let Some(game) = session.presence.game {
             self.attendance.remove(&(game, player));
         }
-        if self.farewells.len() < self.title.max_sessions as usize {
+        // A flood of sign-outs must not keep a moderator's reason from a player.
+        if matches!(code, "kicked" | "banned")
+            || self.farewells.len() < self.title.max_sessions as usize
+        {
             let farewell = Farewell { code: code.to_owned(), why: why.to_owned(), at: now };
             self.farewells.insert(session.token, farewell);
         }

@@ -1,5 +1,6 @@
-use lobby_core::lists::{checksum, file};
+use lobby_core::lists::{FILES, checksum, file};
 use lobby_core::ratings::{Book, Entry, Marks};
+use lobby_core::title::Ranking;
 
 use crate::world::*;
 
@@ -118,7 +119,49 @@ fn a_record_is_suspect_only_when_it_is_both_huge_and_a_leap() {
     );
 }
 
+#[test]
+fn a_title_that_sets_no_threshold_still_holds_a_leap() {
+    for (cap, record, new, is_held) in [
+        (i32::MAX as u32, 100, 2_000_000_000, true),
+        (i32::MAX as u32, 0, 2_000_000_000, true),
+        (i32::MAX as u32, 100, 1_000_001, true),
+        (i32::MAX as u32, 100, 5_000, false),
+        (i32::MAX as u32, 900_000, 9_000_000, false),
+        (10_000, 100, 10_000, true),
+        (10_000, 5, 900, false),
+        (10_000, 0, 10_000, false),
+    ] {
+        let levels = Title::thug().ranking.levels;
+        let mut book = Book::new(Ranking { levels, max_score: cap, ..Ranking::default() });
+        book.add(entry(1, "P", "load_nj", 1, record, 0));
+        let marks = Marks { score: new, combo: 0 };
+        assert_eq!(book.is_suspect("load_nj", marks), is_held, "{record} to {new} of {cap}");
+    }
+}
+
 proptest::proptest! {
+    #[test]
+    fn a_book_that_loses_matches_one_by_one_equals_a_recount(
+        played in proptest::collection::vec((1..6u32, 0..2usize, 0..6u32, 0..6u32), 0..20),
+    ) {
+        let mut entries = Vec::from_iter(played.into_iter().map(|(profile, level, score, combo)| {
+            entry(profile, &format!("P{profile}"), ["load_nj", "load_ny"][level], 1, score, combo)
+        }));
+        let title = Title::thug();
+        let files = |book: &Book| FILES.map(|it| file(it, &title, book, "", MARCH_2027));
+        let recount = |entries: &[Entry]| {
+            let mut book = Book::new(title.ranking.clone());
+            entries.iter().for_each(|entry| book.add(entry.clone()));
+            book
+        };
+        let mut kept = recount(&entries);
+        while let Some(Entry { profile, .. }) = entries.pop() {
+            files(&kept);
+            kept.replace(profile, entries.iter().filter(|it| it.profile == profile).cloned());
+            proptest::prop_assert_eq!(files(&kept), files(&recount(&entries)));
+        }
+    }
+
     #[test]
     fn the_order_of_matches_makes_no_difference(played in proptest::collection::vec((1..4u32, 0..3usize, 0..3u32, 0..1000u32), 0..20)) {
         let entries = played.iter().map(|&(profile, level, age, score)| Entry {
@@ -126,7 +169,7 @@ proptest::proptest! {
             ..entry(profile, "P", ["load_nj", "load_ny", "unranked"][level], 1, score, score / 2)
         });
         let (forwards, backwards) = (book(entries.clone()), book(entries.rev()));
-        for name in lobby_core::lists::FILES {
+        for name in FILES {
             assert_eq!(download(name, &forwards, MARCH_2027), download(name, &backwards, MARCH_2027));
         }
     }
@@ -161,7 +204,7 @@ proptest::proptest! {
                 files(&kept);
             }
             let career = entries[..=count].iter().filter(|it| it.profile == added.profile);
-            kept.advance(added.profile, career.cloned());
+            kept.replace(added.profile, career.cloned());
         }
         proptest::prop_assert_eq!(files(&kept), files(&book(entries)));
     }

@@ -218,8 +218,11 @@ fn one_address_s_guests_take_at_most_half_of_a_lobby_and_of_its_games() {
 }
 
 #[test]
-fn no_player_passes_for_a_moderator() {
-    for name in ["Moderator", " moderator "] {
-        assert_eq!(code(World::new().sign_in(name, None)), "bad_text");
-    }
+fn moderators_see_no_chat_from_more_than_a_day_ago() {
+    let mut world = World::new();
+    world.hub.say(1, "old", world.now).unwrap();
+    world.wait(86_399);
+    world.hub.say(1, "new", world.now).unwrap();
+    world.wait(1);
+    assert_eq!(Vec::from_iter(world.hub.recent_chat().map(|line| &line.text)), ["new"]);
 }

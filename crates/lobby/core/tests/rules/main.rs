@@ -7,5 +7,6 @@ mod lobbies;
 mod matches;
 mod relay;
 mod simulation;
+mod text;
 mod titles;
 mod world;

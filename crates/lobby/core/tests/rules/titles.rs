@@ -31,9 +31,18 @@ fn a_mistake_in_a_title_is_named() {
         ("weather", "level", "give the key another name"),
         ("\"quarry\"", "\"Harbour\"", "two levels have the id harbour"),
         ("10_000", "3_000_000_000", "at most 2147483647"),
+        ("\"Kart Club\"", "“Kart Club”", "straight quotes"),
+        ("name = \"Kart", "name\u{a0}= \"Kart", "no-break space"),
+        ("your engines", "\\c4engines", "single quotes"),
         ("per_game = 5", "per_rank = 0", "nonzero"),
     ] {
         let error = EXAMPLE.replace(right, wrong).parse::<Title>().unwrap_err().to_string();
         assert!(error.contains(expected), "{wrong}: {error}");
     }
+}
+
+#[test]
+fn a_message_of_the_day_may_be_typed_in_triple_quotes() {
+    let file = EXAMPLE.replace("\"Start your engines.\"", "\"\"\"\r\nCafe\u{301} at 8\r\n\"\"\"");
+    assert_eq!(file.parse::<Title>().unwrap().motd, "Café at 8");
 }

@@ -5,12 +5,7 @@ use lobby_core::api::{Done, Homies, Presence, ProfileId};
 
 use super::extract::{Body, Caller, Path};
 use super::{DONE, Reply, see_through};
-use crate::orders::{AddHomie, RemoveHomie, SetPresence};
-
-/// For a homie who has not played the title yet. A login is nobody else's business.
-pub(super) fn name_or_number(profile: ProfileId, name: Option<String>) -> String {
-    name.unwrap_or_else(|| format!("#{profile}"))
-}
+use crate::orders::{RemoveHomie, SetPresence};
 
 /// The caller's homies, and where each is.
 #[utoipa::path(get, path = "/v1/homies", responses((status = OK, body = Homies)))]
@@ -18,37 +13,30 @@ pub(super) async fn list_homies(caller: Caller) -> Reply<Homies> {
     Ok(Json(Homies { homies: caller.fresh_hub().await?.homies(caller.id)? }))
 }
 
-/// Adds a homie, who is not asked.
+/// Asks a profile to be the caller's homie.
+///
+/// They join the list once they accept, or ask for the caller in turn. In a title that does not ask,
+/// they join it at once and are told.
 #[utoipa::path(put, path = "/v1/homies/{profile_id}", params(("profile_id" = u32, Path)), responses((status = OK, body = Homies)))]
 pub(super) async fn add_homie(caller: Caller, Path(homie): Path<ProfileId>) -> Reply<Homies> {
     caller.charge().await?;
     see_through(async move {
-        let (store, title) = (&caller.service.store, &caller.realm().title.id);
-        let _saving = caller.realm().saving.lock().await;
-        caller.hub().check_homie(caller.id, homie)?;
-        let name =
-            store.profile_names(homie).await?.into_iter().find(|(played, _)| played == title);
-        store.add_homie(caller.profile()?, title, homie).await?;
-        let name = name_or_number(homie, name.map(|(_, name)| name));
-        let homies = caller.order_unpaid(AddHomie { player: caller.id, homie, name }).await?;
-        Ok(Json(Homies { homies }))
+        caller.realm().ask_homie(caller.id, caller.profile()?, homie).await?;
+        list_homies(caller).await
     })
     .await
 }
 
-/// Removes a homie.
+/// Removes a homie, or withdraws the request.
 #[utoipa::path(delete, path = "/v1/homies/{profile_id}", params(("profile_id" = u32, Path)), responses((status = OK, body = Homies)))]
 pub(super) async fn remove_homie(caller: Caller, Path(homie): Path<ProfileId>) -> Reply<Homies> {
     caller.charge().await?;
     see_through(async move {
-        let _saving = caller.realm().saving.lock().await;
-        caller
-            .service
-            .store
-            .remove_homie(caller.profile()?, &caller.realm().title.id, homie)
-            .await?;
-        let homies = caller.order_unpaid(RemoveHomie { player: caller.id, homie }).await?;
-        Ok(Json(Homies { homies }))
+        let (realm, me) = (caller.realm(), caller.profile()?);
+        realm.store.remove_homie(me, &realm.title.id, homie).await?;
+        caller.order_unpaid(RemoveHomie { player: caller.id, homie }).await?;
+        realm.align_homies(me).await?;
+        list_homies(caller).await
     })
     .await
 }

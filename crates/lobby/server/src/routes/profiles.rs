@@ -2,21 +2,21 @@
 
 use axum::{Extension, Json};
 use lobby_core::Kind;
-use lobby_core::api::{Credentials, Done, NewProfile, Password, PasswordChange, ProfileId};
+use lobby_core::api::{
+    Credentials, Done, NewProfile, Password, PasswordChange, PasswordChanged, ProfileId,
+};
 use serde::Serialize;
-use store::secrets::{hash_password, verify_password};
+use store::passwords::PLAYERS;
 use utoipa::ToSchema;
 
 use super::extract::{Body, Caller};
 use super::{DONE, Reply, State, see_through};
-use crate::error::{Error, Result};
-use crate::moderation::ADDRESS_BANNED;
+use crate::device::new_device_key;
+use crate::error::Result;
+use crate::limits::Guesser;
 use crate::orders::Forget;
-use crate::{Peer, Service, unix_time};
-
-const MAX_LOGIN_BYTES: usize = 254;
-/// There is no least length, because the games' own password fields hold as few as ten bytes.
-const MAX_PASSWORD_BYTES: usize = 256;
+use crate::passwords::{check_login, check_password, wrong_password};
+use crate::{Peer, unix_time};
 
 /// Makes a profile, which serves every title.
 #[utoipa::path(post, path = "/v1/profiles", security(()), request_body = Credentials, responses((status = OK, body = NewProfile)))]
@@ -25,11 +25,15 @@ pub(super) async fn create_profile(
     Extension(peer): Extension<Peer>,
     Body(Credentials { login, password }): Body<Credentials>,
 ) -> Reply<NewProfile> {
+    peer.check_confidential()?;
     check_login(&login)?;
     check_password(&password)?;
-    admit_address(&service, peer)?;
+    service.admit_address(peer.address)?;
     service.limits.new_profile(peer, service.uptime())?;
-    match service.store.create_profile(&login, &hash_password(password).await, unix_time()).await {
+    let hash = PLAYERS.hash(peer.neighbourhood, password).await?;
+    // The address may have been banned while the request waited for its turn.
+    service.admit_address(peer.address)?;
+    match service.store.create_profile(&login, &hash, unix_time()).await {
         Err(store::Error::Duplicate) => {
             Err(Kind::Conflict.because("login_taken", "that login has a profile already").into())
         }
@@ -38,15 +42,16 @@ pub(super) async fn create_profile(
 }
 
 /// Changes the password, and ends the profile's sessions in other titles.
-#[utoipa::path(put, path = "/v1/profile/password", request_body = PasswordChange, responses((status = OK, body = Done)))]
+#[utoipa::path(put, path = "/v1/profile/password", request_body = PasswordChange, responses((status = OK, body = PasswordChanged)))]
 pub(super) async fn change_password(
     caller: Caller,
     Extension(peer): Extension<Peer>,
     Body(change): Body<PasswordChange>,
-) -> Reply<Done> {
+) -> Reply<PasswordChanged> {
+    peer.check_confidential()?;
     check_password(&change.new)?;
     let profile = reverify(&caller, peer, change.current).await?;
-    let hash = hash_password(change.new).await;
+    let hash = PLAYERS.hash(peer.neighbourhood, change.new).await?;
     see_through(async move {
         let service = &caller.service;
         service.store.set_profile_password(profile, &hash).await?;
@@ -58,18 +63,19 @@ pub(super) async fn change_password(
                 "the profile's password was changed",
             )
             .await?;
-        DONE
+        Ok(Json(PasswordChanged { device_key: Some(new_device_key(&hash)) }))
     })
     .await
 }
 
-/// Deletes the profile with its names, homies and scores, and ends its sessions.
+/// Deletes the profile with its names, homies, followers, blocks and scores, and ends its sessions.
 #[utoipa::path(post, path = "/v1/profile/delete", request_body = Password, responses((status = OK, body = Done)))]
 pub(super) async fn delete_profile(
     caller: Caller,
     Extension(peer): Extension<Peer>,
     Body(Password { password }): Body<Password>,
 ) -> Reply<Done> {
+    peer.check_confidential()?;
     let profile = reverify(&caller, peer, password).await?;
     see_through(async move {
         let service = &caller.service;
@@ -92,7 +98,18 @@ pub(super) struct Export {
     created_at: i64,
     muted_until: i64,
     titles: Vec<ExportedTitle>,
+    followers: Vec<ExportedFollowers>,
+    blocked: Vec<ProfileId>,
     matches: Vec<ExportedMatch>,
+}
+
+/// The lists of `GET /v1/followers`, for one title.
+#[derive(Serialize, ToSchema)]
+struct ExportedFollowers {
+    title: String,
+    followers: Vec<ProfileId>,
+    requests: Vec<ProfileId>,
+    asked: Vec<ProfileId>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -122,11 +139,20 @@ pub(super) async fn export_profile(caller: Caller) -> Reply<Export> {
     let store = &caller.service.store;
     let store::Profile { id, login, created_at, muted_until, .. } =
         store.profile(caller.profile()?).await?;
-    let mut titles = Vec::new();
+    let ids = |named: Vec<(ProfileId, _)>| named.into_iter().map(|(id, _)| id).collect();
+    let (mut titles, mut followers) = (Vec::new(), Vec::new());
     for (title, name) in store.profile_names(id).await? {
-        let homies = store.homies(id, &title).await?.into_iter().map(|(homie, _)| homie).collect();
-        titles.push(ExportedTitle { title, name, homies });
+        titles.push(ExportedTitle { homies: ids(store.homies(id, &title).await?), title, name });
     }
+    for title in store.titles_with_followers(id).await? {
+        followers.push(ExportedFollowers {
+            followers: ids(store.followers(id, &title).await?),
+            requests: ids(store.homie_requests_to(id, &title).await?),
+            asked: ids(store.homie_requests_by(id, &title).await?),
+            title,
+        });
+    }
+    let blocked = ids(store.blocked_profiles(id, &caller.realm().title.id).await?);
     let matches = store.ranked_matches_of(id).await?.into_iter().filter_map(|(_, mut played)| {
         let store::RankedScore { name, score, combo, .. } = played.scores.pop()?;
         let store::RankedMatch { title, level, mode, played_at, standing, .. } = played;
@@ -147,65 +173,17 @@ pub(super) async fn export_profile(caller: Caller) -> Reply<Export> {
         created_at,
         muted_until,
         titles,
+        followers,
+        blocked,
         matches: matches.collect(),
     }))
-}
-
-/// For guests and new profiles only: a whole campus may share the address of one abuser.
-pub(super) fn admit_address(service: &Service, peer: Peer) -> Result<()> {
-    match (service.is_banned)(peer.address) {
-        true => Err(Kind::Forbidden.because("banned", ADDRESS_BANNED).into()),
-        false => Ok(()),
-    }
-}
-
-/// The profile, if this is its password.
-pub(super) async fn verify(
-    service: &Service,
-    peer: Peer,
-    login: &str,
-    password: String,
-) -> Result<Option<store::Profile>> {
-    check_login(login)?;
-    service.limits.guess(peer, login, service.uptime())?;
-    let profile = service.store.profile_by_login(login).await?;
-    if !verify_password(password, profile.as_ref().map(|it| it.password_hash.clone())).await {
-        return Ok(None);
-    }
-    service.limits.guessed_right(peer, login);
-    Ok(profile)
-}
-
-pub(super) fn wrong_password(kind: Kind) -> Error {
-    kind.because("wrong_password", "the login or the password is wrong").into()
 }
 
 /// A mistake is not a 401, which tells a client that its session is over.
 async fn reverify(caller: &Caller, peer: Peer, password: String) -> Result<ProfileId> {
     caller.charge().await?;
-    let login = caller.service.store.profile(caller.profile()?).await?.login;
-    let profile = verify(&caller.service, peer, &login, password).await?;
+    let profile = caller.service.store.profile(caller.profile()?).await?;
+    let guesser = Guesser::Session(peer.neighbourhood, profile.id);
+    let profile = caller.service.verify(guesser, Some(profile), password).await?;
     profile.map(|profile| profile.id).ok_or_else(|| wrong_password(Kind::Forbidden))
-}
-
-fn check_login(login: &str) -> Result<()> {
-    let plain = login.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_@+".contains(&byte));
-    if plain && (1..=MAX_LOGIN_BYTES).contains(&login.len()) {
-        return Ok(());
-    }
-    Err(Kind::Invalid
-        .because(
-            "bad_login",
-            format_args!("a login is 1 to {MAX_LOGIN_BYTES} letters, digits and . - _ @ +"),
-        )
-        .into())
-}
-
-fn check_password(password: &str) -> Result<()> {
-    if (1..=MAX_PASSWORD_BYTES).contains(&password.len()) {
-        return Ok(());
-    }
-    Err(Kind::Invalid
-        .because("bad_password", format_args!("a password has 1 to {MAX_PASSWORD_BYTES} bytes"))
-        .into())
 }

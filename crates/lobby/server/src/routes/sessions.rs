@@ -6,43 +6,44 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, header};
 use axum::{Extension, Json};
 use lobby_core::Kind;
-use lobby_core::api::{Done, PlayerId, Session, SignIn};
+use lobby_core::api::{Done, NewSession, PlayerId, Session, SignIn};
 use lobby_core::hub::{Newcomer, Profile};
 
 use super::extract::{Body, Caller};
-use super::homies::name_or_number;
-use super::profiles::{admit_address, verify, wrong_password};
 use super::{DONE, Reply, State};
+use crate::device::new_device_key;
 use crate::error::Result;
 use crate::moderation::ban_notice;
-use crate::orders::{self, End, Whom};
+use crate::orders::{self, End, Mute, Whom};
+use crate::passwords::wrong_password;
 use crate::{Peer, Realm, bracketed, fingerprint, new_key, time_until, unix_time};
 
 const MAX_HOST_BYTES: usize = 253;
 
 /// Starts a session. A profile's earlier session in the same title ends.
-#[utoipa::path(post, path = "/v1/sessions", security(()), request_body = SignIn, responses((status = OK, body = Session)))]
+#[utoipa::path(post, path = "/v1/sessions", security(()), request_body = NewSession, responses((status = OK, body = Session)))]
 pub(super) async fn sign_in(
     service: State,
     Extension(peer): Extension<Peer>,
     headers: HeaderMap,
-    Body(request): Body<SignIn>,
+    Body(NewSession { sign_in, device_key }): Body<NewSession>,
 ) -> Reply<Session> {
-    let SignIn { title, name, login, password } = request;
-    let realm = service.realm(&title)?;
-    realm.title.text.check_player_name(&name)?;
-    let guest = login.is_none();
-    if guest {
-        admit_address(&service, peer)?;
+    let SignIn { title, name, login, password } = sign_in;
+    if password.is_some() {
+        peer.check_confidential()?;
     }
-    service.limits.sign_in(peer, guest, service.uptime())?;
+    let realm = service.realm(&title)?;
+    let name = realm.title.text.player_name(&name)?;
     let verified = match (login, password) {
-        (None, None) => None,
-        (Some(login), Some(password)) => Some(
-            verify(&service, peer, &login, password)
-                .await?
-                .ok_or_else(|| wrong_password(Kind::SignedOut))?,
-        ),
+        (None, None) => {
+            service.admit_address(peer.address)?;
+            service.limits.sign_in(peer, true, service.uptime())?;
+            service.note_arrival(peer.address);
+            None
+        }
+        (Some(login), Some(password)) => {
+            Some(service.verify_sign_in(peer, &login, password, device_key.as_deref()).await?)
+        }
         _ => {
             return Err(Kind::Invalid
                 .because("bad_body", "send both login and password, or neither for a guest")
@@ -67,13 +68,19 @@ pub(super) async fn sign_in(
         nat_port: realm.replica.as_ref().map(|_| nat_port.clone()),
     };
     let player_id = realm.order(orders::SignIn { newcomer }).await?;
-    if let Some(verified) = &verified {
-        check_again(realm, verified, player_id).await?;
+    // A ban or a new password that came just before the session found none to act on.
+    let settled = match &verified {
+        Some(verified) => settle(realm, verified).await,
+        None => service.admit_address(peer.address),
+    };
+    if let Err(refusal) = settled {
+        return realm.order(signed_out(player_id)).await.and(Err(refusal));
     }
     Ok(Json(Session {
         player_id,
         token: token.to_string(),
-        profile_id: verified.map(|profile| profile.id),
+        profile_id: verified.as_ref().map(|profile| profile.id),
+        device_key: verified.map(|profile| new_device_key(&profile.password_hash)),
         nat_key: nat_key.to_string(),
         nat_host,
         nat_port: nat_port.port,
@@ -96,8 +103,7 @@ async fn load(realm: &Realm, verified: &store::Profile, name: &str) -> Result<Pr
     let (store, title, id) = (&realm.store, &realm.title.id, verified.id);
     let muted_for = time_until(admit(realm, verified).await?.muted_until);
     store.put_profile_name(id, title, name).await?;
-    let homies = store.homies(id, title).await?.into_iter();
-    let homies = homies.map(|(homie, name)| (homie, name_or_number(homie, name))).collect();
+    let homies = realm.stored_homies(id).await?;
     let muted_until = if muted_for.is_zero() { muted_for } else { realm.now() + muted_for };
     Ok(Profile { id, homies, muted_until })
 }
@@ -109,18 +115,21 @@ async fn admit(realm: &Realm, verified: &store::Profile) -> Result<store::Profil
         return Err(wrong_password(Kind::SignedOut));
     }
     if current.banned_until > unix_time() {
-        return Err(Kind::Forbidden.because("banned", ban_notice(&current.ban_reason)).into());
+        let notice = ban_notice(current.banned_until, &current.ban_reason);
+        return Err(Kind::Forbidden.because("banned", notice).into());
     }
     Ok(current)
 }
 
-/// A ban, a mute or a new password that came just before the session found none to act on.
-async fn check_again(realm: &Realm, verified: &store::Profile, player: PlayerId) -> Result<()> {
-    match admit(realm, verified).await {
-        Ok(current) if current.muted_until == verified.muted_until => Ok(()),
-        Ok(current) => realm.mute(player, current.muted_until).await,
-        Err(refusal) => realm.order(signed_out(player)).await.and(Err(refusal)),
+/// Brings a new session up to date with what happened while it was being made, and while it was away.
+async fn settle(realm: &Realm, verified: &store::Profile) -> Result<()> {
+    let store::Profile { id, muted_until, .. } = admit(realm, verified).await?;
+    if muted_until != verified.muted_until {
+        realm.order(Mute { whom: Whom::Profile(id), time: time_until(muted_until) }).await?;
     }
+    realm.align_homies(id).await?;
+    realm.repeat_requests(id).await?;
+    realm.announce_followers(id).await
 }
 
 fn host_asked_for(headers: &HeaderMap, reached: IpAddr) -> String {

@@ -1,0 +1,44 @@
+//! How text looks to a reader, whichever characters spell it.
+
+use icu_properties::CodePointSetData;
+use icu_properties::props::{DefaultIgnorableCodePoint, JoinControl, VariationSelector};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use unicode_security::skeleton;
+
+const BLANK_BRAILLE: char = '\u{2800}';
+
+pub fn is_invisible(glyph: char) -> bool {
+    glyph == BLANK_BRAILLE || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(glyph)
+}
+
+/// Emoji and scripts such as Persian need invisible joiners and selectors. ASCII never does.
+pub fn shapes_text(before: char, glyph: char) -> bool {
+    !before.is_ascii()
+        && (CodePointSetData::new::<JoinControl>().contains(glyph)
+            || CodePointSetData::new::<VariationSelector>().contains(glyph))
+}
+
+/// What a typewriter has for it.
+pub fn plain_form(glyph: char) -> String {
+    match glyph {
+        '‘'..='‛' | '′' | 'ʼ' => "'".into(),
+        '“'..='‟' | '″' => "\"".into(),
+        '‐'..='―' | '−' => "-".into(),
+        _ => glyph.nfkc().collect(),
+    }
+}
+
+/// Blind to letter case, accents, punctuation, and the letters of one script that pass for another's.
+pub fn looks_like(name: &str, word: &str) -> bool {
+    // Some letters pass for Latin ones only as capitals, and others only when small.
+    [name.to_owned(), name.to_uppercase()].iter().any(|name| outline(name) == outline(word))
+}
+
+fn outline(text: &str) -> String {
+    let small = skeleton(&text.nfkd().collect::<String>()).collect::<String>().to_lowercase();
+    let is_letter = |&glyph: &char| {
+        glyph.is_alphanumeric() && !is_combining_mark(glyph) && !is_invisible(glyph)
+    };
+    skeleton(&small).filter(is_letter).collect()
+}
