@@ -90,3 +90,23 @@ fn text_converts_both_ways_within_its_buffer() {
         assert_eq!(CStr::from_ptr(out), c"C\x9cur");
     }
 }
+
+#[test]
+fn a_device_key_belongs_to_its_login() {
+    let (client, mut out) = (open(), [1; 8]);
+    unsafe {
+        let mut key_of = |login: &CStr, capacity| {
+            let status =
+                rejoin_lobby_get_device_key(client, login.as_ptr(), out.as_mut_ptr(), capacity);
+            (status, CStr::from_ptr(out.as_ptr()).to_owned())
+        };
+        assert_eq!(
+            rejoin_lobby_set_device_key(client, c"Ada".as_ptr(), c"key".as_ptr()),
+            Status::Ok
+        );
+        assert_eq!(key_of(c"ada", 8), (Status::Ok, c"key".into()));
+        assert_eq!(key_of(c"bob", 8), (Status::Ok, c"".into()));
+        assert_eq!(key_of(c"ada", 3), (Status::BufferTooSmall, c"".into()));
+        assert_eq!(rejoin_lobby_close(client), Status::Ok);
+    }
+}
