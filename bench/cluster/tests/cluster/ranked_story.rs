@@ -88,7 +88,9 @@ fn they_meet_and_talk(ada: &mut Member, bob: &mut Member) {
 /// Returns the game that Ada hosts.
 fn they_find_each_other_as_homies(ada: &mut Member, bob: &mut Member) -> Value {
     ada.api.ok("PUT", &format!("/homies/{}", bob.profile), json!({}));
+    assert_eq!(bob.next_event("homie_request")["name"], "Ada");
     bob.api.ok("PUT", &format!("/homies/{}", ada.profile), json!({}));
+    assert_eq!(ada.next_event("new_follower")["name"], "Bob");
     assert_eq!(ada.next_event("homie_status")["status"], "chatting");
     assert_eq!(bob.next_event("homie_status")["status"], "chatting");
 
