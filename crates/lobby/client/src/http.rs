@@ -167,8 +167,6 @@ fn describe(error: ureq::Error) -> Error {
 
 #[cfg(test)]
 mod tests {
-    use ureq::unversioned::transport::time;
-
     use super::*;
 
     #[derive(Debug)]
@@ -190,7 +188,7 @@ mod tests {
     }
 
     fn addresses_for_a_password(resolved: &'static str) -> Result<Vec<String>, Error> {
-        let timeout = NextTimeout { after: time::Duration::NotHappening, reason: Timeout::Resolve };
+        let timeout = NextTimeout::default();
         let found = Nearby(Fixed(resolved)).resolve(&Uri::default(), &Config::default(), timeout);
         Ok(found.map_err(describe)?.iter().map(|it| it.ip().to_string()).collect())
     }
