@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
+use crate::typed;
+
 #[derive(Debug, clap::Args)]
 pub struct BackupArgs {
-    /// The .tar.gz to write
+    /// The .tar.gz to write; it replaces only an earlier backup
     #[arg(value_name = "FILE")]
     archive: PathBuf,
 }
@@ -27,8 +29,14 @@ pub async fn back_up(args: BackupArgs, data: &Path, database: Option<&str>) -> a
         "rejoin backup is for SQLite; back up PostgreSQL with pg_dump, and copy {}",
         data.join("demos").display()
     );
-    let demos = store::backup::back_up(data, &args.archive).await.context("no backup was made")?;
-    println!("Saved {} to {}", contents(demos), args.archive.display());
+    let archive = typed::path(Path::new(""), &args.archive).context("no backup was made")?;
+    let demos = match store::backup::back_up(data, &archive).await {
+        Err(error @ store::Error::NoDatabase(_)) => {
+            bail!("no backup was made: {error}; name the server's folder with --data")
+        }
+        outcome => outcome.context("no backup was made")?,
+    };
+    println!("Saved {} to {}", contents(demos), archive.display());
     Ok(())
 }
 
@@ -37,11 +45,12 @@ pub async fn restore(args: RestoreArgs, data: &Path, database: Option<&str>) -> 
         database.is_none(),
         "rejoin restore is for SQLite; restore what pg_dump saved with pg_restore or psql"
     );
-    let restored = match store::backup::restore(&args.archive, data, args.force).await {
+    let archive = typed::path(Path::new(""), &args.archive).context("cannot restore")?;
+    let restored = match store::backup::restore(&archive, data, args.force).await {
         Err(error @ store::Error::Occupied(_)) => {
             bail!("{error}; add --force to move that aside, or choose another --data")
         }
-        outcome => outcome.with_context(|| format!("cannot restore {}", args.archive.display()))?,
+        outcome => outcome.with_context(|| format!("cannot restore {}", archive.display()))?,
     };
     println!("Restored {} to {}", contents(restored.demos), data.display());
     if let Some(folder) = restored.moved_aside {

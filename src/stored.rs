@@ -31,7 +31,8 @@ impl Place {
 
 /// Prints a one-time link, so that no password passes through a shell's history.
 pub async fn reset_password(name: &str, settings: Settings) -> anyhow::Result<()> {
-    if settings.database.is_none() && !settings.data.is_dir() {
+    let file = settings.data.join("rejoin.db");
+    if settings.database.is_none() && file.try_exists().is_ok_and(|exists| !exists) {
         bail!(
             "there is no data in {}; name the server's folder with --data",
             settings.data.display()

@@ -2,6 +2,12 @@
 
 #[path = "backup/migrate.rs"]
 mod migrate;
+#[cfg(target_os = "linux")]
+#[path = "backup/mounts.rs"]
+mod mounts;
+#[cfg(unix)]
+#[path = "backup/pooler.rs"]
+mod pooler;
 #[allow(dead_code, reason = "shared with the other test programs")]
 #[path = "serve/program.rs"]
 mod program;
@@ -134,9 +140,41 @@ async fn going_back_takes_a_stopped_server_and_force_and_loses_nothing() {
 }
 
 #[test]
+fn a_backup_replaces_only_a_backup() {
+    let folder = Folder::new();
+    let _server = folder.serve("rejoin-data");
+    let configuration = folder.0.path().join("rejoin.toml");
+    fs::write(&configuration, "http-port = 80").unwrap();
+
+    folder.refuse("backup rejoin.toml", "rejoin.toml exists and is not a rejoin backup");
+    folder.succeed("backup nightly.tar.gz");
+    folder.succeed("backup nightly.tar.gz");
+
+    assert_eq!(fs::read(configuration).unwrap(), b"http-port = 80");
+}
+
+#[test]
+fn an_empty_variable_is_unset_for_every_subcommand() {
+    let folder = Folder::new();
+    let _server = folder.serve("rejoin-data");
+    let empty = ["CONFIG", "DATA", "DATABASE", "LOG"].map(|name| (format!("REJOIN_{name}"), ""));
+    for (command, said) in [
+        ("backup all.tar.gz", "Saved the database"),
+        ("restore all.tar.gz", "rejoin-data is in use"),
+        ("reset-password ada", "there is no account yet"),
+        ("migrate", "name the database to move to"),
+    ] {
+        let output = folder.rejoin(command).envs(empty.clone()).output().unwrap();
+        let output = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.contains(said), "{command}: {output}");
+    }
+}
+
+#[test]
 fn mistakes_are_explained_and_leave_nothing_behind() {
     let folder = Folder::new();
     folder.refuse("backup all.tar.gz --data typo", "typo holds no rejoin database");
+    folder.refuse("reset-password ada --data .", "there is no data in .");
     folder.refuse("restore absent.tar.gz", "absent.tar.gz");
     for command in ["backup", "restore"] {
         let arguments = format!("{command} all.tar.gz --database postgres://127.0.0.1:0/rejoin");

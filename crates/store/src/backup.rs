@@ -1,5 +1,6 @@
 //! A SQLite installation in one file: a `.tar.gz` of `rejoin.db` and `demos/`.
 
+mod entries;
 mod pack;
 mod swap;
 mod unpack;
@@ -7,12 +8,13 @@ mod unpack;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use entries::{MAX_FILES, MAX_UNPACKED_BYTES};
 pub(crate) use swap::finish_restore;
-pub use unpack::{MAX_FILES, MAX_UNPACKED_BYTES};
 
-use crate::error::AtPath;
+use crate::error::{AtPath, reason};
 pub use crate::folder::FolderLock;
-use crate::folder::{DATABASE, DEMOS, off_thread, sync_folder};
+use crate::folder::{self, DATABASE, DEMOS, off_thread, sync_folder};
+use crate::sqlite::damage;
 use crate::{Error, Result, sqlite};
 
 /// What a restore did.
@@ -25,30 +27,29 @@ pub struct Restored {
 }
 
 /// Saves the data folder, which a server may be using, and returns how many demos it holds.
-/// `archive` appears whole or not at all, readable by this user only.
+/// `archive` appears whole or not at all, readable by this user only. It replaces only a backup.
 pub async fn back_up(data_folder: &Path, archive: &Path) -> Result<usize> {
     let database = data_folder.join(DATABASE);
-    if !database.try_exists().at(&database)? {
+    if !database.try_exists().at(&database)? && !swap::is_decided(data_folder) {
         return Err(Error::NoDatabase(data_folder.to_owned()));
     }
     let _lock = FolderLock::shared(data_folder)?;
-    let turn = crate::folder::wait_for_turn_to_open(data_folder).await?;
+    let turn = folder::wait_for_turn_to_open(data_folder).await?;
     finish_restore(data_folder)?;
-    if sqlite::schema_version(&database).await? == 0 {
-        return Err(Error::NoDatabase(data_folder.to_owned()));
-    }
+    damage::check(&database).await.map_err(|error| damage::diagnose(&database, error))?;
     drop(turn);
 
     // Beside the archive, because a rename does not cross file systems.
     let destination = destination_folder(data_folder, archive)?;
-    let mut scratch = tempfile::Builder::new();
-    #[cfg(unix)]
-    scratch.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let scratch = scratch.prefix(".rejoin-backup-").tempdir_in(&destination).at(&destination)?;
-    let snapshot = scratch.path().join(DATABASE);
-    sqlite::snapshot(&database, &snapshot).await?;
-
     let (demos, archive) = (data_folder.join(DEMOS), archive.to_owned());
+    let archive = off_thread(move || check_replaceable(&archive).map(|()| archive)).await?;
+    let mut naming = tempfile::Builder::new();
+    let scratch = folder::new_private_scratch(&destination, naming.prefix(".rejoin-backup-"))?;
+    let snapshot = scratch.path().join(DATABASE);
+    sqlite::snapshot(&database, &snapshot).await.map_err(|error| {
+        damage::obstacle(&destination).unwrap_or_else(|| damage::diagnose(&database, error))
+    })?;
+
     off_thread(move || {
         let draft = scratch.path().join("draft");
         let count = pack::pack(&snapshot, &demos, &draft)?;
@@ -70,10 +71,19 @@ pub async fn restore(archive: &Path, data_folder: &Path, replace: bool) -> Resul
     }
 
     let staging = swap::Staging::create(data_folder)?;
-    let folder = staging.path().to_owned();
-    let demos = off_thread(move || unpack::unpack(source, &folder)).await?;
-    check_database(&staging.path().join(DATABASE)).await?;
-    Ok(Restored { demos, moved_aside: staging.commit()? })
+    let (database, folder) = (staging.database(), staging.demos());
+    let demos = off_thread(move || unpack::unpack(&source, &database, &folder)).await?;
+    check_database(&staging.database()).await?;
+    Ok(Restored { demos, moved_aside: off_thread(|| staging.commit()).await? })
+}
+
+fn check_replaceable(archive: &Path) -> Result<()> {
+    let is_backup = |file| entries::survey(&file).is_ok();
+    let is_free = archive.symlink_metadata().is_err();
+    if is_free || (archive.is_file() && is_backup(fs::File::open(archive).at(archive)?)) {
+        return Ok(());
+    }
+    Err(Error::NotABackup(archive.to_owned()))
 }
 
 /// The folder that `archive` is in, unless writing it would harm the data.
@@ -90,21 +100,18 @@ fn destination_folder(data_folder: &Path, archive: &Path) -> Result<PathBuf> {
 }
 
 async fn check_database(file: &Path) -> Result<()> {
-    if !file.exists() {
-        return Err(Error::BadArchive(format!("it holds no {DATABASE}")));
-    }
-    let damage = match sqlite::schema_version(file).await {
+    let found = match sqlite::schema_version(file).await {
         Ok(0) | Err(Error::NotOurs(_)) => {
             return Err(Error::BadArchive(format!("its {DATABASE} is not rejoin's")));
         }
-        Ok(_) => sqlite::find_damage(file).await,
+        Ok(_) => damage::find(file).await,
         Err(error) => Err(error),
     };
     let damaged = |cause| Err(Error::BadArchive(format!("its {DATABASE} is damaged: {cause}")));
-    match damage {
+    match found {
         Ok(None) => Ok(()),
         Ok(Some(cause)) => damaged(cause),
-        Err(Error::Database(cause)) => damaged(cause.to_string()),
+        Err(Error::Database(cause)) => damaged(reason(&cause)),
         Err(error) => Err(error),
     }
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::Any;
 use sqlx::any::AnyPoolOptions;
 use sqlx::postgres::PgConnectOptions;
+use sqlx::{Any, Connection};
 
-use crate::pool::Pool;
-use crate::{Error, Result, postgres, sqlite};
+use crate::pool::{Pool, within};
+use crate::{Error, Map, Result, postgres, sqlite};
 
 /// Short, so that during an outage requests fail with a reason instead of piling up.
 pub(crate) const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -36,24 +36,39 @@ impl Store {
     /// Opens PostgreSQL at `database_url`, or without one `rejoin.db` in `data_folder`, and brings
     /// the schema up to date. Creates the folder and the file if need be.
     pub async fn open(data_folder: &Path, database_url: Option<&str>) -> Result<Self> {
-        sqlx::any::install_default_drivers();
         crate::folder::create_private_folder(data_folder)?;
+        let Some(url) = database_url else { return sqlite::open_store(data_folder).await };
         let options = AnyPoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT);
-        let (connections, engine, patience) = match database_url {
-            Some(url) => {
-                (postgres::connect(url, options).await?, Engine::Postgres, postgres::PATIENCE)
-            }
-            None => (sqlite::connect(data_folder, options).await?, Engine::Sqlite, Duration::MAX),
-        };
-        let pool = Pool { connections, patience };
-        let postgres =
-            database_url.map(|url| url.parse().map_err(|_| Error::BadUrl)).transpose()?;
-        let store = Self { pool, engine, postgres: postgres.map(Arc::new) };
-        if let Err(error) = store.migrate().await {
-            store.pool.connections.close().await;
+        let connections = postgres::connect(url, options).await?;
+        let pool = Pool { connections, patience: postgres::PATIENCE };
+        let postgres = Some(Arc::new(url.parse().map_err(|_| Error::BadUrl)?));
+        Self { pool, engine: Engine::Postgres, postgres }.migrated().await
+    }
+
+    pub(crate) async fn migrated(self) -> Result<Self> {
+        if let Err(error) = self.migrate().await {
+            self.pool.connections.close().await;
             return Err(error);
         }
-        Ok(store)
+        Ok(self)
+    }
+
+    /// Finds the mistakes in a PostgreSQL URL that show without connecting.
+    pub fn check_url(database_url: &str) -> Result<()> {
+        postgres::parse(database_url).map(drop)
+    }
+
+    /// The uploaded maps of the database that [`Store::open`] would open, without creating or
+    /// upgrading it.
+    pub async fn peek_at_maps(data_folder: &Path, database_url: Option<&str>) -> Result<Vec<Map>> {
+        let mut connection = match database_url {
+            Some(url) => postgres::connect_once(&postgres::parse(url)?).await?,
+            None => sqlite::inspect(&crate::folder::existing_database(data_folder)?).await?,
+        };
+        let query = sqlx::query_as("SELECT name, bvm FROM maps").fetch_all(&mut connection);
+        let rows: Vec<(String, Vec<u8>)> = within(postgres::PATIENCE, query).await?;
+        connection.close().await?;
+        Ok(rows.into_iter().map(|(name, bvm)| Map { name, bvm }).collect())
     }
 
     /// False on PostgreSQL, where other nodes may share the data.

@@ -3,6 +3,8 @@ use std::path::{Path, PathBuf};
 
 use sqlx::error::ErrorKind;
 
+use crate::sqlite::damage;
+
 /// With the store's [`Error`], unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -30,26 +32,92 @@ pub enum Error {
     )]
     NotOurs(PathBuf),
     #[error(
+        "{} is damaged and was left untouched: {cause}. Put a backup in its place with `rejoin \
+         restore FILE --force`, or move rejoin.db* away to start afresh", path.display()
+    )]
+    Damaged { path: PathBuf, cause: String },
+    #[error(
         "the database URL must look like postgres://user:password@host/database, with special \
          characters percent-encoded"
     )]
     BadUrl,
+    #[error(
+        "cannot connect to the database: {0}; check that it is running, and each part of its URL"
+    )]
+    Unreachable(String),
+    #[error(
+        "PgBouncer refuses the connection ({0}); add `ignore_startup_parameters = \
+         extra_float_digits` to pgbouncer.ini and reload it, or connect to PostgreSQL itself"
+    )]
+    PoolerRefuses(String),
+    #[error(
+        "the database is behind a pooler in transaction or statement mode, which loses prepared \
+         statements and LISTEN; set `pool_mode = session`, or connect to PostgreSQL itself"
+    )]
+    SharedSessions,
     #[error("the database did not answer in time")]
     Timeout,
-    #[error("database: {}", reason(.0))]
+    #[error("database: {}{}", reason(.0), damage::advice(.0))]
     Database(sqlx::Error),
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {}", path.display(), Self::with_remedy(cause))]
     File { path: PathBuf, cause: io::Error },
     #[error("{} is in use by another rejoin; stop that one first", .0.display())]
     InUse(PathBuf),
+    #[error(
+        "the data folder {} is in use by another rejoin server; stop that one, or give this one a \
+         --data folder of its own", .0.display()
+    )]
+    AlreadyServed(PathBuf),
     #[error("{} holds no rejoin database", .0.display())]
     NoDatabase(PathBuf),
     #[error("{} already holds data", .0.display())]
     Occupied(PathBuf),
-    #[error("a backup cannot be written to {}, among the data that it saves", .0.display())]
+    #[error(
+        "a backup cannot be written to {}, among the data that it saves; choose another place",
+        .0.display()
+    )]
     ArchiveAmongData(PathBuf),
-    #[error("not a usable rejoin backup: {0}")]
+    #[error(
+        "{} exists and is not a rejoin backup, so it was left untouched; choose another file name",
+        .0.display()
+    )]
+    NotABackup(PathBuf),
+    #[error("not a usable rejoin backup: {0}; use another file made by `rejoin backup`")]
     BadArchive(String),
+}
+
+impl Error {
+    /// The system's complaint about a file, and what an operator can do about it. An error that has
+    /// been put in our own words is left as it is.
+    pub fn with_remedy(cause: &io::Error) -> String {
+        match remedy(cause.kind()).filter(|_| cause.get_ref().is_none()) {
+            Some(remedy) => format!("{cause}; {remedy}"),
+            None => cause.to_string(),
+        }
+    }
+}
+
+fn remedy(kind: io::ErrorKind) -> Option<&'static str> {
+    use io::ErrorKind::*;
+
+    Some(match kind {
+        NotFound => "check the spelling, and which folder the path starts from",
+        PermissionDenied => {
+            "give the user that runs rejoin access to it and its folder, or run as its owner"
+        }
+        StorageFull => "the disk is full, so free some space on it",
+        QuotaExceeded => "this user's share of the disk is full, so free some space or raise it",
+        FileTooLarge => "raise the limit on a file's size, or use another disk",
+        ReadOnlyFilesystem => "mount the disk for writing, or choose a place on another",
+        IsADirectory => "name a file, not a folder",
+        NotADirectory => "a part of the path is a file where a folder is needed, so check the path",
+        AlreadyExists => "a file or a broken link is in the way, so move that away",
+        InvalidFilename => "choose a shorter or plainer name",
+        ResourceBusy | CrossesDevices => {
+            "it is a mount point or in use, so mount the folder around it instead, or stop its user"
+        }
+        _ => return None,
+    })
 }
 
 impl From<sqlx::Error> for Error {

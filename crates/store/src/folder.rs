@@ -13,34 +13,51 @@ use crate::{Error, Result};
 pub(crate) const DATABASE: &str = "rejoin.db";
 pub(crate) const DEMOS: &str = "demos";
 const IN_USE_LOCK: &str = ".in-use.lock";
+const SERVING_LOCK: &str = ".serving.lock";
 const OPENING_LOCK: &str = ".opening.lock";
 
 /// Keeps a restore or a move away from a data folder until it is dropped or the process dies.
 #[derive(Debug)]
 #[must_use = "the lock ends when this is dropped"]
 pub struct FolderLock {
-    _file: File,
+    _files: Vec<File>,
 }
 
 impl FolderLock {
     /// For whoever uses the data. Creates the folder if need be, and fails during either.
     pub fn shared(data_folder: &Path) -> Result<Self> {
-        Self::take(data_folder, File::try_lock_shared)
+        Ok(Self { _files: vec![in_use(data_folder, File::try_lock_shared)?] })
+    }
+
+    /// [`FolderLock::shared`], which also keeps other servers away. Each holds its sessions and
+    /// bans in memory, so two on one SQLite file would overwrite each other's.
+    pub fn sole_server(data_folder: &Path) -> Result<Self> {
+        let shared = in_use(data_folder, File::try_lock_shared)?;
+        let serving = try_lock(&data_folder.join(SERVING_LOCK), File::try_lock)?
+            .ok_or_else(|| Error::AlreadyServed(data_folder.to_owned()))?;
+        Ok(Self { _files: vec![shared, serving] })
     }
 
     pub(crate) fn exclusive(data_folder: &Path) -> Result<Self> {
-        Self::take(data_folder, File::try_lock)
+        Ok(Self { _files: vec![in_use(data_folder, File::try_lock)?] })
     }
+}
 
-    fn take(data_folder: &Path, lock: fn(&File) -> Result<(), TryLockError>) -> Result<Self> {
-        create_private_folder(data_folder)?;
-        let path = data_folder.join(IN_USE_LOCK);
-        let file = private_file().create(true).open(&path).at(&path)?;
-        match lock(&file) {
-            Ok(()) => Ok(Self { _file: file }),
-            Err(TryLockError::WouldBlock) => Err(Error::InUse(data_folder.to_owned())),
-            Err(TryLockError::Error(error)) => Err(error).at(&path),
-        }
+type Locking = fn(&File) -> Result<(), TryLockError>;
+
+fn in_use(data_folder: &Path, lock: Locking) -> Result<File> {
+    create_private_folder(data_folder)?;
+    try_lock(&data_folder.join(IN_USE_LOCK), lock)?
+        .ok_or_else(|| Error::InUse(data_folder.to_owned()))
+}
+
+/// `None` if somebody else's lock is in the way.
+fn try_lock(path: &Path, lock: Locking) -> Result<Option<File>> {
+    let file = private_file().create(true).open(path).at(path)?;
+    match lock(&file) {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error).at(path),
     }
 }
 
@@ -62,7 +79,7 @@ pub(crate) async fn wait_for_turn_to_open(data_folder: &Path) -> Result<File> {
 /// A folder that exists already keeps the permissions that its owner gave it.
 pub(crate) fn create_private_folder(path: &Path) -> Result<()> {
     if path.is_file() {
-        return Err(std::io::Error::other("this is a file, not a folder")).at(path);
+        return Err(std::io::Error::other("this is a file, not a folder; name a folder")).at(path);
     }
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
@@ -73,13 +90,30 @@ pub(crate) fn create_private_folder(path: &Path) -> Result<()> {
 /// An empty folder that lasts until it is dropped. Replaces one that a killed process has left.
 pub(crate) fn private_scratch(parent: &Path, name: &str) -> Result<TempDir> {
     let path = parent.join(name);
-    if path.exists() {
-        std::fs::remove_dir_all(&path).at(&path)?;
-    }
-    let mut builder = tempfile::Builder::new();
+    remove_folder(&path)?;
+    new_private_scratch(parent, tempfile::Builder::new().prefix(name).rand_bytes(0))
+}
+
+/// The same, with a name that `builder` chooses.
+pub(crate) fn new_private_scratch(
+    parent: &Path,
+    builder: &mut tempfile::Builder,
+) -> Result<TempDir> {
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix(name).rand_bytes(0).tempdir_in(parent).at(&path)
+    // tempfile's own error names the scratch folder, which means nothing to an operator.
+    builder.tempdir_in(parent).map_err(|error| error.kind().into()).at(parent)
+}
+
+/// Removes a folder with all that it holds, if it is there.
+pub(crate) fn remove_folder(path: &Path) -> Result<()> {
+    if path.exists() { std::fs::remove_dir_all(path).at(path) } else { Ok(()) }
+}
+
+/// Renames durably, so that a power cut cannot reorder the steps.
+pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
+    std::fs::rename(from, to).at(from)?;
+    [to, from].into_iter().filter_map(Path::parent).try_for_each(sync_folder)
 }
 
 pub(crate) fn private_file() -> OpenOptions {

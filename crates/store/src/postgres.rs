@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::{AnyPool, ConnectOptions, Connection};
+use sqlx::{AnyConnection, AnyPool, ConnectOptions, Connection, Row};
 
 use crate::database::ACQUIRE_TIMEOUT;
-use crate::pool::in_time;
+use crate::error::reason;
+use crate::pool::{in_time, within};
 use crate::{Error, Result};
 
 const MAX_CONNECTIONS: u32 = 10;
@@ -22,10 +23,12 @@ pub(crate) const TAKE_TURN: &str =
     "DO $$ BEGIN PERFORM pg_advisory_xact_lock(x'72656a6f696e'::bigint); END $$";
 
 pub(crate) async fn connect(url: &str, pool: AnyPoolOptions) -> Result<AnyPool> {
-    let options = parse(url).ok_or(Error::BadUrl)?;
+    let options = parse(url)?;
     // A pool retries in silence and then reports a timeout; a lone attempt reports the cause.
-    let attempt = tokio::time::timeout(ACQUIRE_TIMEOUT, options.connect()).await;
-    attempt.map_err(|_| Error::Timeout)??.close().await?;
+    let pair = [connect_once(&options).await?, connect_once(&options).await?];
+    if !within(ACQUIRE_TIMEOUT, have_own_sessions(pair)).await? {
+        return Err(Error::SharedSessions);
+    }
     let pool = pool
         .max_connections(MAX_CONNECTIONS)
         .after_connect(|connection, _| {
@@ -38,13 +41,37 @@ pub(crate) async fn connect(url: &str, pool: AnyPoolOptions) -> Result<AnyPool> 
     Ok(pool.connect_lazy_with(options))
 }
 
-fn parse(url: &str) -> Option<AnyConnectOptions> {
-    let options: AnyConnectOptions = url.parse().ok()?;
+pub(crate) async fn connect_once(options: &AnyConnectOptions) -> Result<AnyConnection> {
+    sqlx::any::install_default_drivers();
+    in_time(ACQUIRE_TIMEOUT, options.connect()).await.map_err(|error| match reason(&error) {
+        // sqlx has a way to leave this parameter out, but not for the driver that serves both
+        // databases.
+        why if why.contains("extra_float_digits") => Error::PoolerRefuses(why),
+        why => Error::Unreachable(why),
+    })
+}
+
+/// A pooler that lends its connections by the transaction gives both of these the same process, or
+/// one of them two.
+async fn have_own_sessions([mut one, mut other]: [AnyConnection; 2]) -> sqlx::Result<bool> {
+    let first = [process_of(&mut one).await?, process_of(&mut other).await?];
+    let second = [process_of(&mut one).await?, process_of(&mut other).await?];
+    one.close().await?;
+    other.close().await?;
+    Ok(first == second && first[0] != first[1])
+}
+
+async fn process_of(connection: &mut AnyConnection) -> sqlx::Result<i64> {
+    sqlx::raw_sql("SELECT pg_backend_pid()::bigint").fetch_one(connection).await?.try_get(0)
+}
+
+pub(crate) fn parse(url: &str) -> Result<AnyConnectOptions> {
+    let options: AnyConnectOptions = url.parse().map_err(|_| Error::BadUrl)?;
     let url = &options.database_url;
     // An unescaped `/`, `?` or `#` spills a password into parts that error messages quote.
     let spilled = url.path().contains('@')
         || url.fragment().is_some()
         || url.query_pairs().any(|(name, _)| name.contains('@'));
     let is_postgres = matches!(url.scheme(), "postgres" | "postgresql") && url.has_authority();
-    (is_postgres && !spilled).then_some(options)
+    if is_postgres && !spilled { Ok(options) } else { Err(Error::BadUrl) }
 }

@@ -1,16 +1,21 @@
 //! The SQLite file: recognising it, connecting to it and copying it.
 
+pub(crate) mod damage;
+
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
+use sqlx::{AnyConnection, AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 
+use crate::database::{ACQUIRE_TIMEOUT, Engine};
 use crate::error::AtPath;
 use crate::folder::{self, DATABASE};
-use crate::{Error, Result, backup, schema};
+use crate::pool::Pool;
+use crate::{Error, Result, Store, backup, schema};
 
 /// Each connection is a thread, and only one of them writes at a time.
 const MAX_CONNECTIONS: u32 = 4;
@@ -23,21 +28,42 @@ const CONNECTION_SETTINGS: &str = "
     PRAGMA foreign_keys = ON;
     PRAGMA secure_delete = ON;";
 
-const SQLITE_NOTADB: &str = "26";
+const WITHOUT_LOG: &str = "mode=ro&immutable=1";
+const CREATING: &str = ".creating";
 
-pub(crate) async fn connect(data_folder: &Path, pool: AnyPoolOptions) -> Result<AnyPool> {
+/// Opens the data folder's database, and makes one only if there is no sign of an earlier one.
+pub(crate) async fn open_store(data_folder: &Path) -> Result<Store> {
     let file = data_folder.join(DATABASE);
-    let turn = folder::wait_for_turn_to_open(data_folder).await?;
+    let _turn = folder::wait_for_turn_to_open(data_folder).await?;
     backup::finish_restore(data_folder)?;
-    // SQLite gives its companion files the permissions of this one.
-    match folder::private_file().create_new(true).open(&file) {
-        Ok(_) => {}
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-            schema_version(&file).await?;
+    let opening = async {
+        if !damage::has_traces(&file) {
+            create(data_folder).await?;
         }
-        Err(error) => return Err(error).at(&file),
+        damage::check(&file).await?;
+        connect(&file, "PRAGMA journal_mode = WAL").await
+    };
+    opening.await.map_err(|error| damage::diagnose(&file, error))
+}
+
+/// The file appears with all its tables or not at all, so a blank one always means a loss.
+async fn create(data_folder: &Path) -> Result<()> {
+    let scratch = folder::private_scratch(data_folder, CREATING)?;
+    let (draft, file) = (scratch.path().join(DATABASE), data_folder.join(DATABASE));
+    // SQLite gives its companion files the permissions of this one.
+    folder::private_file().create_new(true).open(&draft).at(&file)?;
+    connect(&draft, "PRAGMA journal_mode = DELETE").await?.close().await?;
+    folder::rename(&draft, &file)
+}
+
+async fn connect(file: &Path, set_journal_mode: &'static str) -> Result<Store> {
+    // A pool retries in silence and then reports a timeout; a lone attempt reports the cause.
+    let mut first = open(file, "mode=rw").await?;
+    for statements in [CONNECTION_SETTINGS, set_journal_mode] {
+        sqlx::raw_sql(statements).execute(&mut first).await?;
     }
-    let pool = pool
+    let connections = AnyPoolOptions::new()
+        .acquire_timeout(ACQUIRE_TIMEOUT)
         .max_connections(MAX_CONNECTIONS)
         .test_before_acquire(false)
         .after_connect(|connection, _| {
@@ -45,28 +71,42 @@ pub(crate) async fn connect(data_folder: &Path, pool: AnyPoolOptions) -> Result<
                 sqlx::raw_sql(CONNECTION_SETTINGS).execute(connection).await.map(drop)
             })
         })
-        .connect_with(options(&file, "mode=rw")?)
+        .connect_with(options(file, "mode=rw")?)
         .await?;
-    sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&pool).await?;
-    drop(turn);
-    Ok(pool)
+    first.close().await?;
+    let pool = Pool { connections, patience: Duration::MAX };
+    let store = Store { pool, engine: Engine::Sqlite, postgres: None }.migrated().await?;
+    // SQLite opens a file that it may not write to, and complains only at the first change.
+    sqlx::query("DELETE FROM rejoin_schema WHERE false").execute(&store.pool).await?;
+    Ok(store)
 }
 
 /// The version of a database that we can use, 0 if it is blank. Changes not a byte of it.
 pub(crate) async fn schema_version(file: &Path) -> Result<i64> {
-    let mut connection = open(file, read_only(file)).await?;
+    // SQLite would take these for a blank database, and delete the log beside them.
+    match fs::metadata(file).at(file)?.len() {
+        0 => return Ok(0),
+        1 => return Err(Error::NotOurs(file.to_owned())),
+        _ => {}
+    }
+    let mut connection = inspect(file).await?;
     let tables = sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'table'");
     let tables: Result<Vec<String>, _> = tables.fetch_all(&mut connection).await;
     let version = match tables {
         Ok(tables) if tables.iter().any(|name| name == schema::VERSION_TABLE) => {
             schema::usable_version(&mut connection).await
         }
-        Ok(tables) if tables.is_empty() && is_whole_pages(file)? => Ok(0),
-        Err(error) if !is_not_a_database(&error) => Err(error.into()),
+        Ok(tables) if tables.is_empty() => Ok(0),
+        Err(error) if damage::code(&error) != Some(damage::NOT_A_DATABASE) => Err(error.into()),
         _ => Err(Error::NotOurs(file.to_owned())),
     };
     connection.close().await?;
     version
+}
+
+/// For a short look at a database, which changes not a byte of it.
+pub(crate) async fn inspect(file: &Path) -> Result<AnyConnection> {
+    open(file, read_only(file)).await
 }
 
 /// Reads a database that nobody is writing to. Changes not a byte of it.
@@ -76,16 +116,7 @@ pub(crate) async fn reader(file: &Path) -> Result<SqliteConnection> {
 
 /// Even a reader would leave a write-ahead log behind, unless told that there is none to read.
 fn read_only(file: &Path) -> &'static str {
-    if companion(file, "-wal").exists() { "mode=ro" } else { "mode=ro&immutable=1" }
-}
-
-/// SQLite takes a file of one byte for a blank database, and would overwrite it.
-fn is_whole_pages(file: &Path) -> Result<bool> {
-    Ok(fs::metadata(file).at(file)?.len().is_multiple_of(512))
-}
-
-fn is_not_a_database(error: &sqlx::Error) -> bool {
-    error.as_database_error().and_then(|error| error.code()).as_deref() == Some(SQLITE_NOTADB)
+    if companion(file, "-wal").exists() { "mode=ro" } else { WITHOUT_LOG }
 }
 
 /// Copies the database as it stands at one instant, without holding up its writers.
@@ -95,15 +126,6 @@ pub(crate) async fn snapshot(file: &Path, copy: &Path) -> Result<()> {
     let vacuum = sqlx::query("VACUUM INTO $1").bind(copy.to_string_lossy().into_owned());
     vacuum.execute(&mut connection).await?;
     Ok(connection.close().await?)
-}
-
-/// The first damage that SQLite finds in a database that nobody has open.
-pub(crate) async fn find_damage(file: &Path) -> Result<Option<String>> {
-    let mut connection = open(file, "mode=ro&immutable=1").await?;
-    let check = sqlx::query_scalar("PRAGMA integrity_check(1)");
-    let verdict: Result<String, _> = check.fetch_one(&mut connection).await;
-    connection.close().await?;
-    Ok(Some(verdict?).filter(|verdict| verdict != "ok"))
 }
 
 /// The bytes of a fresh SQLite file made by `statements`, with 1024-byte pages and no write-ahead
@@ -120,7 +142,8 @@ pub async fn sqlite_file(statements: &str) -> Result<Vec<u8>> {
 }
 
 fn companion(file: &Path, suffix: &str) -> PathBuf {
-    let mut name = file.as_os_str().to_owned();
+    // SQLite keeps them beside the file that a link leads to.
+    let mut name = file.canonicalize().unwrap_or_else(|_| file.to_owned()).into_os_string();
     name.push(suffix);
     name.into()
 }

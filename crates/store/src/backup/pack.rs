@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use super::swap::is_housekeeping;
 use crate::Result;
 use crate::error::AtPath;
 use crate::folder::{DATABASE, DEMOS, private_file};
@@ -38,6 +39,7 @@ fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
         for entry in unless_gone(fs::read_dir(&path)).at(&path)?.into_iter().flatten() {
             let entry = entry.at(&path)?;
             match unless_gone(entry.file_type()).at(&path)? {
+                _ if is_housekeeping(&entry.file_name()) => {}
                 Some(kind) if kind.is_dir() => folders.push(folder.join(entry.file_name())),
                 Some(kind) if kind.is_file() => files.push(folder.join(entry.file_name())),
                 _ => {}

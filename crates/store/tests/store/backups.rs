@@ -1,6 +1,7 @@
 //! Saving and restoring a SQLite installation.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
@@ -41,6 +42,20 @@ fn archive_of(entries: &[(&str, tar::EntryType, &[u8])]) -> Vec<u8> {
         archive.append(&header, *bytes).unwrap();
     }
     archive.into_inner().unwrap().finish().unwrap()
+}
+
+/// A sparse file whose map of holes goes on and on.
+fn endless_holes() -> Vec<u8> {
+    let mut header = tar::Header::new_gnu();
+    header.set_entry_type(tar::EntryType::GNUSparse);
+    header.set_size(0);
+    header.as_gnu_mut().unwrap().isextended = [1];
+    header.set_cksum();
+    let mut more = tar::GnuExtSparseHeader::new();
+    more.isextended = [1];
+    let mut archive = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    archive.write_all(&[&header.as_bytes()[..], &more.as_bytes().repeat(1000)].concat()).unwrap();
+    archive.finish().unwrap()
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -93,7 +108,7 @@ async fn data_is_replaced_only_on_request_and_then_kept() {
 
 #[tokio::test]
 async fn a_bad_archive_changes_nothing() {
-    use tar::EntryType::{Regular, Symlink};
+    use tar::EntryType::{Directory, GNULongName, Regular, Symlink, XHeader};
 
     let (source, target) = (installation("new").await, installation("old").await);
     let good = fs::read(source.folder().join("rejoin.db")).unwrap();
@@ -106,6 +121,10 @@ async fn a_bad_archive_changes_nothing() {
     wrong_checksum[whole.len() - 8] ^= 1;
     let only = |database: &[u8]| archive_of(&[("rejoin.db", Regular, database)]);
     let with = |name, kind| archive_of(&[("rejoin.db", Regular, &good), (name, kind, b"")]);
+    let after = |kind, bytes: &[u8]| {
+        archive_of(&[("rejoin.db", Regular, &good), ("x", kind, bytes), ("demos/x", Regular, b"")])
+    };
+    let huge = vec![b'a'; 1 << 20];
     let outside = target.beside("outside");
     let before = contents(&target.beside(""));
 
@@ -121,6 +140,13 @@ async fn a_bad_archive_changes_nothing() {
         (with(outside.to_str().unwrap(), Regular), "does not belong"),
         (with("rejoin.db-wal", Regular), "does not belong"),
         (with("demos/link", Symlink), "does not belong"),
+        (with("demos/.restore-decided/x", Regular), "does not belong"),
+        (after(GNULongName, &huge), "too long"),
+        (after(XHeader, &huge), "too long"),
+        (after(Directory, &huge), "too long"),
+        (after(XHeader, b"22 GNU.sparse.major=1\n"), "does not belong"),
+        (endless_holes(), "too long"),
+        (archive_of(&[("rejoin.db", Regular, &good[..]); 2]), "twice"),
     ] {
         let archive = source.beside("bad.tar.gz");
         write(&archive, bytes);
@@ -161,5 +187,62 @@ async fn a_backup_never_overwrites_what_it_saves() {
     for name in ["rejoin.db", "demos/../rejoin.db-wal", "demos/only"] {
         let outcome = back_up(&database.folder(), &database.folder().join(name)).await;
         assert!(matches!(outcome, Err(Error::ArchiveAmongData(_))), "{name}: {outcome:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_backup_leaves_whatever_else_has_its_name() {
+    use tar::EntryType::Regular;
+
+    let database = installation("only").await;
+    let own = fs::read(database.folder().join("rejoin.db")).unwrap();
+    let mixed = archive_of(&[("rejoin.db", Regular, &own), ("rejoin.toml", Regular, b"")]);
+    let target = database.beside("target");
+    for bytes in [b"http-port = 80".to_vec(), Vec::new(), own, mixed, archive_of(&[])] {
+        write(&target, &bytes);
+        assert!(matches!(back_up(&database.folder(), &target).await, Err(Error::NotABackup(_))));
+        assert!(fs::read(&target).unwrap() == bytes);
+    }
+    let onto_folder = back_up(&database.folder(), &database.folder()).await;
+    assert!(matches!(onto_folder, Err(Error::NotABackup(_))));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn demos_behind_a_link_are_restored_where_the_link_leads() {
+    let (new, old) = (installation("new").await, installation("old").await);
+    let (link, disk) = (old.folder().join("demos"), old.beside("disk"));
+    fs::rename(&link, &disk).unwrap();
+    std::os::unix::fs::symlink("../disk", &link).unwrap();
+
+    let restored = restore(&saved(&new).await, &old.folder(), true).await.unwrap();
+
+    assert!(link.is_symlink());
+    assert_eq!(Vec::from_iter(contents(&disk)), [(disk.join("new"), b"new".to_vec())]);
+    assert_eq!(fs::read(restored.moved_aside.unwrap().join("demos/old")).unwrap(), b"old");
+}
+
+#[tokio::test]
+async fn a_cut_short_restore_into_a_demos_folder_that_stays_is_completed_too() {
+    let steps = [
+        ("demos/old", "demos/.restore-copied/old"),
+        ("demos/.restore-unpacking", "demos/.restore-decided"),
+        ("demos/.restore-decided/new", "demos/new"),
+    ];
+    for done in 0..=steps.len() {
+        let (new, old) = (installation("new").await, installation("old").await);
+        let folder = old.folder();
+        write(folder.join("demos/.restore-unpacking/new"), "new");
+        write(folder.join(".restore-decided/replaced/demos/old"), "old");
+        fs::create_dir(folder.join("demos/.restore-copied")).unwrap();
+        fs::copy(new.folder().join("rejoin.db"), folder.join(".restore-decided/rejoin.db"))
+            .unwrap();
+        for (from, to) in &steps[..done] {
+            fs::rename(folder.join(from), folder.join(to)).unwrap();
+        }
+
+        assert_eq!(sessions_in(&folder).await, [session("new")]);
+        assert!(contents(&folder.join("demos")).into_keys().eq([folder.join("demos/new")]));
+        assert!(folder.join("before-restore-1/demos/old").exists());
     }
 }

@@ -70,6 +70,60 @@ async fn a_file_that_is_not_ours_is_refused_untouched() {
     }
 }
 
+#[tokio::test]
+async fn a_database_that_has_lost_its_bytes_is_not_taken_for_a_new_one() {
+    let running = Database::sqlite();
+    running.open().await.close().await.unwrap();
+    let whole = fs::read(running.folder().join("rejoin.db")).unwrap();
+    let store = running.open().await;
+    store.put_session(&session("only in the log")).await.unwrap();
+    let log = fs::read(running.folder().join("rejoin.db-wal")).unwrap();
+
+    let lengths = [0, 100, 4096, whole.len() / 2, whole.len() - 4096];
+    let cut = lengths.into_iter().flat_map(|it| [(Some(it), None), (Some(it), Some(&log))]);
+    for (length, log) in cut.chain([(Some(whole.len() - 512), None), (None, Some(&log))]) {
+        let database = Database::sqlite();
+        let files = [
+            ("rejoin.db", length.map(|it| &whole[..it])),
+            ("rejoin.db-wal", log.map(|it| &it[..])),
+        ];
+        let files = files.map(|(name, bytes)| (database.folder().join(name), bytes));
+        for (path, bytes) in &files {
+            bytes.inspect(|bytes| write(path, bytes));
+        }
+
+        let error = database.try_open().await.expect_err(&format!("{length:?}"));
+
+        assert!(matches!(error, Error::Damaged { .. }), "{length:?}: {error}");
+        assert!(files.iter().all(|(path, bytes)| fs::read(path).ok().as_deref() == *bytes));
+    }
+}
+
+#[tokio::test]
+async fn a_crash_while_the_log_is_written_back_is_no_damage() {
+    let (running, crashed) = (Database::sqlite(), Database::sqlite());
+    let store = running.open().await;
+    let large = store::Session { setup: "x".repeat(100_000), ..session("large") };
+    store.put_session(&large).await.unwrap();
+    let read = |name| fs::read(running.folder().join(name)).unwrap();
+    write(crashed.folder().join("rejoin.db-wal"), read("rejoin.db-wal"));
+    store.close().await.unwrap();
+    let whole = read("rejoin.db");
+    write(crashed.folder().join("rejoin.db"), &whole[..whole.len() - 10_000]);
+
+    assert!(crashed.open().await.sessions().await.unwrap() == [large]);
+}
+
+#[tokio::test]
+async fn a_first_start_that_was_killed_does_not_block_the_next() {
+    let database = Database::sqlite();
+    write(database.folder().join(".creating/rejoin.db"), "");
+    write(database.folder().join(".creating/rejoin.db-journal"), "half");
+
+    assert_eq!(database.open().await.sessions().await.unwrap(), []);
+    assert!(!database.folder().join(".creating").exists());
+}
+
 #[cfg(unix)]
 #[tokio::test]
 async fn a_folder_of_any_name_is_made_and_kept_private() {
