@@ -2,16 +2,20 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use bv2_host::Limits;
+use bv2_map::{MapFile, MapLibrary};
 use clap::{Arg, ArgAction, Args as _, Command};
 use control::content::Content;
+use store::Store;
+use tracing::warn;
 
 use crate::logging::{self, LogFormat};
 use crate::options::Options;
 use crate::settings::Settings;
-use crate::{config_file, ports};
+use crate::{config_file, ports, serve, typed};
 
 const PREAMBLE: &str = "\
 # The configuration of rejoin. Check it with: rejoin config rejoin.toml
@@ -41,7 +45,6 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("acme-directory", r#""https://ca.example.org/acme/directory""#),
     ("acme-ca", r#""root.pem""#),
     ("trusted-proxy", r#"["127.0.0.1", "10.0.0.0/8"]"#),
-    ("allow-plain-passwords", "false"),
     ("oidc-issuer", r#""https://id.example.org""#),
     ("oidc-client-id", r#""rejoin""#),
     ("oidc-client-secret", r#""from the provider""#),
@@ -63,7 +66,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let text = match args.file.or(args.check.then(|| config_file::DEFAULT_NAME.into())) {
         Some(path) => {
-            check(&path)?;
+            check(&typed::path(Path::new(""), &path)?)?;
             format!("{} is valid.\n", path.display())
         }
         None => example()?,
@@ -74,7 +77,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-/// Looks at the file alone, whatever the variables say. Opens no port and no database.
+/// Looks at the file alone, whatever the variables say. Opens no port and changes nothing.
 fn check(path: &Path) -> anyhow::Result<()> {
     // Scripts report their doubtful lines there.
     let _flush_on_return = logging::start(LogFormat::Text)?;
@@ -84,21 +87,44 @@ fn check(path: &Path) -> anyhow::Result<()> {
         source.check()?;
     }
 
+    serve::oidc_provider(&settings)?;
     crate::lobby::read_titles(&settings)?;
     crate::web_module::load(settings.web_module.as_deref())?;
     let content = Content::load(settings.content.as_deref())?;
-    let data = &settings.data;
-    anyhow::ensure!(!data.is_file(), "{}: this is a file, not a folder", data.display());
+    if let Some(file) = settings.data.ancestors().find(|path| path.is_file()) {
+        bail!("{}: this is a file, not a folder; name a folder", file.display());
+    }
 
+    let maps = match settings.scripts.iter().all(|script| content.suffices_for(script)) {
+        true => Arc::clone(&content.maps),
+        false => with_uploads(&content.maps, &settings)?,
+    };
     let mut sessions = Vec::new();
     for script in &settings.scripts {
-        sessions.push((Some(&**script), content.launch(script, &content.maps)?.variables.port));
+        sessions.push((Some(&**script), content.launch(script, &maps)?.variables.port));
     }
     if sessions.is_empty() {
         // Without that key, only the database knows which sessions there are.
         sessions.extend(settings.game_port.map(|port| (None, port)));
     }
     ports::check(&settings, sessions)
+}
+
+/// A script may name maps that were uploaded on the admin page.
+fn with_uploads(maps: &MapLibrary, settings: &Settings) -> anyhow::Result<Arc<MapLibrary>> {
+    let mut maps = maps.clone();
+    crate::block_on(async {
+        match Store::peek_at_maps(&settings.data, settings.database.as_deref()).await {
+            Ok(uploads) => {
+                let read =
+                    |map: store::Map| MapFile::from_bvm(map.name.parse().ok()?, map.bvm).ok();
+                uploads.into_iter().filter_map(read).for_each(|file| maps.insert(file));
+            }
+            Err(why) => warn!("this check goes without uploaded maps: {why}"),
+        }
+        Ok(())
+    })?;
+    Ok(Arc::new(maps))
 }
 
 /// Made from the flags and their help, so that it has every key.

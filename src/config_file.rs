@@ -2,13 +2,19 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
+use clap::Args;
 use control::files;
+use toml::de::{DeTable, DeValue};
 
 use crate::options::Options;
+use crate::typed;
 
 pub const DEFAULT_NAME: &str = "rejoin.toml";
 const MAX_FILE_BYTES: usize = 1 << 20;
+
+const BACKSLASHES: &str = "the backslashes are the cause: outside single quotes, each starts an \
+    escape such as \\n. Put the value in single quotes, or write a path with forward slashes";
 
 /// How serde ends a complaint, and what an operator would call that.
 const EXPECTATIONS: [(&str, &str); 7] = [
@@ -27,31 +33,77 @@ pub fn read(path: &Path) -> anyhow::Result<Options> {
     parse(path, &text)
 }
 
+/// The file that applies when none is named.
+pub fn read_default() -> anyhow::Result<Options> {
+    let path = Path::new(DEFAULT_NAME);
+    // A link that leads nowhere is a mistake to report, not the absence of a file.
+    if path.symlink_metadata().is_ok() {
+        return read(path);
+    }
+    // Notepad adds the ending, and Explorer hides it.
+    ensure!(
+        !path.with_added_extension("txt").exists(),
+        "{DEFAULT_NAME}.txt is not read under that name; rename it to {DEFAULT_NAME}"
+    );
+    Ok(Options::default())
+}
+
 pub fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
+    let line_at = |offset| {
+        let index = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        (index + 1, text.lines().nth(index).unwrap_or_default())
+    };
     // toml's own report quotes the line, which may hold a database password.
-    let mut options: Options = toml::from_str(text).map_err(|error| {
-        let offset = error.span().map_or(0, |span| span.start);
-        let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-        let key = text.lines().nth(line - 1).and_then(|line| line.split_once('='));
-        let key = key.map_or(String::new(), |(key, _)| format!("{}: ", key.trim()));
-        let complaint = pasted_character(text, offset)
-            .unwrap_or_else(|| in_plain_words(error.message().trim_end()));
-        anyhow!("{}:{line}: {key}{complaint}", path.display())
+    let mistake = |offset, complaint: &str| {
+        let (number, line) = line_at(offset);
+        let is_key = |key: &&str| !key.contains([':', '#', '\r']);
+        let key = line.split_once('=').map(|(key, _)| key.trim()).filter(is_key);
+        let key = key.map_or(String::new(), |key| format!("{key}: "));
+        anyhow!("{}:{number}: {key}{complaint}", path.display())
+    };
+    let offset_of = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
+
+    let table = DeTable::parse(text).map_err(|error| {
+        let offset = offset_of(&error);
+        let before_comment = line_at(offset).1.split(" #").next().unwrap_or_default();
+        match pasted_character(text, offset) {
+            Some(complaint) => mistake(offset, &complaint),
+            None if has_lone_backslash(before_comment) => mistake(offset, BACKSLASHES),
+            None => mistake(offset, error.message().trim_end()),
+        }
     })?;
+    let mut values = table.get_ref().values().flat_map(|value| match value.get_ref() {
+        DeValue::Array(items) => items.as_ref(),
+        _ => std::slice::from_ref(value),
+    });
+    let is_mangled = |written: &str| written.starts_with('"') && has_lone_backslash(written);
+    if let Some(value) = values.find(|it| it.get_ref().is_str() && is_mangled(&text[it.span()])) {
+        return Err(mistake(value.span().start, BACKSLASHES));
+    }
+    let mut options: Options = toml::from_str(text)
+        .map_err(|error| mistake(offset_of(&error), &in_plain_words(error.message().trim_end())))?;
 
     // A file means the same from whichever folder rejoin is started.
     let folder = path.parent().unwrap_or(Path::new(""));
-    let Options { script, title, content, web_module, data, tls_cert, tls_key, acme_ca, .. } =
-        &mut options;
-    for path in [content, web_module, data, tls_cert, tls_key, acme_ca]
-        .into_iter()
-        .flatten()
-        .chain(script)
-        .chain(title)
-    {
-        *path = folder.join(&path);
+    for (key, path) in options.paths() {
+        let offset = table.get_ref().get(key).map_or(0, |value| value.span().start);
+        *path = typed::path(folder, path).map_err(|why| mistake(offset, &why.to_string()))?;
     }
     Ok(options)
+}
+
+/// No value has a use for escapes such as `\n`, so these were meant as backslashes. A doubled one,
+/// a quote, a character's number and a continued line were not.
+fn has_lone_backslash(written: &str) -> bool {
+    let is_meant = |rest: &str| match rest.as_bytes() {
+        [b'u', a, b, c, d, ..] | [b'U', b'0', b'0', a, b, c, d, ..] => {
+            [a, b, c, d].into_iter().all(u8::is_ascii_hexdigit)
+        }
+        [b'"', after @ ..] => !after.trim_ascii().is_empty(),
+        [next, ..] => matches!(next, b'\r' | b'\n'),
+        [] => false,
+    };
+    !written.replace(r"\\", "").split('\\').skip(1).all(is_meant)
 }
 
 /// Text from a web page or a word processor brings look-alikes, which toml's complaint does not name.
@@ -75,15 +127,24 @@ fn in_plain_words(complaint: &str) -> String {
     };
     // Variables and title files have underscores, so that is the likeliest slip.
     let meant = what.strip_prefix("unknown field ").map(|key| key.replace('_', "-").to_lowercase());
-    if let Some(key) = meant.filter(|key| expected.contains(key)) {
-        return format!("{what}; did you mean {key}?");
+    if let Some(key) = meant {
+        if expected.contains(&key) {
+            return format!("{what}; did you mean {key}?");
+        }
+        // A line that is added at the end of the file lands in the last table.
+        let flags = Options::augment_args(clap::Command::new("serve"));
+        let mut keys = flags.get_arguments().filter_map(clap::Arg::get_long);
+        if keys.any(|known| known != "config" && known == key.trim_matches('`')) {
+            return format!("{what} in [limits]; move this line above that one");
+        }
     }
     let plain = match EXPECTATIONS.iter().find(|(serdes, _)| *serdes == expected) {
         Some((_, plain)) => plain,
         None if expected.starts_with("a nonzero ") => "a number from 1 up",
         None => expected,
     };
-    format!("{what}, expected {plain}")
+    let is_quoted = what.starts_with("invalid type: string") && plain.starts_with("a number");
+    format!("{what}, expected {plain}{}", if is_quoted { ", without quotes" } else { "" })
 }
 
 #[cfg(test)]
@@ -97,8 +158,10 @@ mod tests {
             ("[limits]\nSend_Queue_Bytes = 1", "did you mean `send-queue-bytes`?"),
             ("script = 'friday.cfg'", "expected a list in brackets, such as [\"one\", \"two\"]"),
             ("http-port = 80800", "expected a number from 0 to 65535"),
+            ("http-port = '80'", "expected a number from 0 to 65535, without quotes"),
             ("workers = 0", "expected a number from 1 up"),
             ("lan-discovery = 'no'", "expected true or false, without quotes"),
+            ("[limits]\nhttp-port = 1", "in [limits]; move this line above that one"),
             ("data = 1", "expected a path in quotes"),
             ("http-port\u{a0}= 1", "U+00A0 is not allowed here: type a plain space"),
             ("http-port =\u{3000}1", "U+3000 is not allowed here: type a plain space"),

@@ -11,6 +11,8 @@ use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
 
+use crate::variables;
+
 const FILTER_VARIABLE: &str = "REJOIN_LOG";
 
 /// While this many lines are waiting to be written, further ones are dropped.
@@ -27,11 +29,9 @@ pub enum LogFormat {
 
 /// Dropping the guard writes out the lines that still wait.
 pub fn start(format: LogFormat) -> anyhow::Result<WorkerGuard> {
-    let filter = EnvFilter::builder()
-        .with_default_directive(LevelFilter::INFO.into())
-        .with_env_var(FILTER_VARIABLE)
-        .from_env()
-        .with_context(|| format!("{FILTER_VARIABLE} should be a level, such as warn or debug"))?
+    let wanted = variables::get(FILTER_VARIABLE)?.unwrap_or_default();
+    let filter = filter(&wanted.to_string_lossy())
+        .with_context(|| format!("{FILTER_VARIABLE} should be a level: warn, info or debug"))?
         // PostgreSQL remarks on every table that is there already.
         .add_directive("sqlx::postgres::notice=warn".parse()?);
     let (writer, guard) = NonBlockingBuilder::default()
@@ -41,7 +41,8 @@ pub fn start(format: LogFormat) -> anyhow::Result<WorkerGuard> {
         .finish(io::stderr());
     let log =
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).with_target(false);
-    let colours = io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none();
+    let colours =
+        io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
     match format {
         LogFormat::Text => log.with_ansi(colours).init(),
         LogFormat::Json => log.json().flatten_event(true).init(),
@@ -53,4 +54,11 @@ pub fn start(format: LogFormat) -> anyhow::Result<WorkerGuard> {
         _ => error!("{panic}"),
     }));
     Ok(guard)
+}
+
+fn filter(wanted: &str) -> Option<EnvFilter> {
+    // A word such as `warning` would be taken for a module's name, and silence everything else.
+    let is_clear = |part: &str| part.contains('=') || part.parse::<LevelFilter>().is_ok();
+    let builder = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
+    builder.parse(wanted).ok().filter(|_| wanted.split(',').all(is_clear))
 }

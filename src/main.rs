@@ -21,9 +21,11 @@ mod serve;
 mod settings;
 mod shutdown;
 mod stored;
+mod typed;
+mod variables;
 mod web_module;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -81,13 +83,22 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse().command) {
+    match variables::parse().and_then(|Cli { command }| run(command)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            // `eprintln!` would panic on a terminal that has been closed.
+            let _ = writeln!(io::stderr(), "error: {}", explain(&error));
             ExitCode::FAILURE
         }
     }
+}
+
+/// The error and its causes, with the remedy if the system has refused a file.
+fn explain(error: &anyhow::Error) -> String {
+    let causes = error.chain().map(|cause| {
+        cause.downcast_ref().map_or_else(|| cause.to_string(), store::Error::with_remedy)
+    });
+    causes.collect::<Vec<_>>().join(": ")
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
@@ -116,7 +127,7 @@ fn run(command: Command) -> anyhow::Result<()> {
             // Straight to standard output, it would panic on a closed pipe.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "rejoin", &mut script);
-            Ok(std::io::stdout().write_all(&script)?)
+            Ok(io::stdout().write_all(&script)?)
         }
     }
 }

@@ -38,7 +38,7 @@ pub struct Options {
     #[arg(long, env = "REJOIN_BIND", value_name = "ADDRESS", help_heading = "Network")]
     pub bind: Option<IpAddr>,
 
-    /// Port of the session that runs when there is no script; 0 picks a free one [default: 3333]
+    /// Port of the default game, until another is saved on the admin page; 0 picks a free one [default: 3333]
     #[arg(long, env = "REJOIN_GAME_PORT", value_name = "N", help_heading = "Network")]
     pub game_port: Option<u16>,
 
@@ -150,7 +150,8 @@ pub struct Options {
     #[arg(long, env = "REJOIN_TRUSTED_PROXY", value_name = "RANGE", help_heading = TLS)]
     #[arg(value_delimiter = ',')]
     pub trusted_proxy: Vec<Parsed<AddressRange>>,
-    /// Take passwords and tokens over plain HTTP from public addresses too [default: false]
+
+    /// Take passwords and tokens over plain HTTP from anywhere, not only from loopback and private addresses [default: false]
     #[arg(long, env = "REJOIN_ALLOW_PLAIN_PASSWORDS", value_name = "BOOL", help_heading = TLS)]
     #[arg(num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
     #[arg(value_parser = BoolishValueParser::new())]
@@ -201,6 +202,22 @@ const TLS: &str = "TLS and proxies";
 const OPERATORS: &str = "Operators";
 
 impl Options {
+    /// Each path that is given, with its key.
+    pub fn paths(&mut self) -> impl Iterator<Item = (&'static str, &mut PathBuf)> {
+        let lists = [
+            ("config", self.config.as_mut_slice()),
+            ("content", self.content.as_mut_slice()),
+            ("web-module", self.web_module.as_mut_slice()),
+            ("script", self.script.as_mut_slice()),
+            ("data", self.data.as_mut_slice()),
+            ("tls-cert", self.tls_cert.as_mut_slice()),
+            ("tls-key", self.tls_key.as_mut_slice()),
+            ("acme-ca", self.acme_ca.as_mut_slice()),
+            ("title", self.title.as_mut_slice()),
+        ];
+        lists.into_iter().flat_map(|(key, paths)| paths.iter_mut().map(move |path| (key, path)))
+    }
+
     /// Fills the gaps in `self` from `weaker`.
     pub fn or(self, weaker: Self) -> Self {
         fn list<T>(stronger: Vec<T>, weaker: Vec<T>) -> Vec<T> {
@@ -259,7 +276,7 @@ impl<T: FromStr> FromStr for Parsed<T> {
     type Err = T::Err;
 
     fn from_str(text: &str) -> Result<Self, T::Err> {
-        text.parse().map(Self)
+        text.trim().parse().map(Self)
     }
 }
 
@@ -279,12 +296,29 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
 pub struct AddressRange(pub IpNet);
 
 impl FromStr for AddressRange {
-    type Err = &'static str;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let single = |address: IpAddr| address.to_canonical().into();
-        let range = text.trim().parse().map(single).or_else(|_| text.trim().parse());
-        range.map(Self).map_err(|_| "expected an address or a range, such as 10.0.0.0/8")
+    fn from_str(text: &str) -> Result<Self, String> {
+        const EXPECTED: &str = "expected an address or a range, such as 10.0.0.0/8";
+        const MAPPED_PREFIX_BITS: u8 = 96;
+
+        let (address, bits) = text.split_once('/').map_or((text, None), |(a, b)| (a, Some(b)));
+        let written: IpAddr = address.trim_matches(['[', ']']).parse().map_err(|_| EXPECTED)?;
+        // Clients' addresses are compared in this form, so `::ffff:10.0.0.1` would match none.
+        let address = written.to_canonical();
+        let Some(bits) = bits else {
+            let nobody = || format!("no proxy connects from {address}; name its own address");
+            return (!address.is_unspecified()).then(|| Self(address.into())).ok_or_else(nobody);
+        };
+        let dropped = if address == written { 0 } else { MAPPED_PREFIX_BITS };
+        let bits = bits.parse::<u8>().ok().and_then(|bits| bits.checked_sub(dropped));
+        let range = bits.and_then(|bits| IpNet::new(address, bits).ok()).ok_or(EXPECTED)?;
+        match range.trunc() {
+            whole if whole == range => Ok(Self(range)),
+            whole => Err(format!(
+                "write {address} to trust that one address, or {whole} to trust the whole range"
+            )),
+        }
     }
 }
 
@@ -296,7 +330,8 @@ impl FromStr for PortRange {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (first, last) = text.split_once('-').unwrap_or((text, text));
-        match (first.parse(), last.parse()) {
+        match (first.trim().parse(), last.trim().parse()) {
+            (Ok(0), Ok(1..)) => Err("0 stands for any free port, so it cannot start a range"),
             (Ok(first), Ok(last)) if first <= last => Ok(Self(first..=last)),
             _ => Err("expected two ports, the lower first, such as 50000-50099"),
         }

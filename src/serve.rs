@@ -36,7 +36,10 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
     let content = Content::load(settings.content.as_deref())?;
     raise_descriptor_limit(settings.host.limits.connections);
 
-    let _no_restore_meanwhile = FolderLock::shared(&settings.data)?;
+    let _in_use = match settings.database {
+        Some(_) => FolderLock::shared(&settings.data)?,
+        None => FolderLock::sole_server(&settings.data)?,
+    };
     let store = Store::open(&settings.data, settings.database.as_deref()).await?;
     let tls = match settings.tls.clone() {
         Some(source) => Some(tls::Acceptor::start(source, store.clone()).await?),
@@ -117,17 +120,21 @@ fn admin_config(
     master_port: u16,
     lobby: &Arc<lobby_server::Service>,
 ) -> anyhow::Result<admin::Config> {
-    let oidc = settings.oidc.clone().map(|OidcSettings { issuer, client_id, client_secret }| {
-        oidc::Provider::new(oidc::Config { issuer, client_id, client_secret })
-    });
     Ok(admin::Config {
         admin_token_digest: settings.admin_token.as_deref().map(secrets::digest),
-        oidc: oidc.transpose().context("cannot use --oidc-issuer")?,
+        oidc: oidc_provider(settings)?,
         public_metrics: settings.public_metrics,
         master_port,
         lobby: Some(Arc::clone(lobby)),
         web_module: web_module::load(settings.web_module.as_deref())?,
     })
+}
+
+pub fn oidc_provider(settings: &Settings) -> anyhow::Result<Option<oidc::Provider>> {
+    let oidc = settings.oidc.clone().map(|OidcSettings { issuer, client_id, client_secret }| {
+        oidc::Provider::new(oidc::Config { issuer, client_id, client_secret })
+    });
+    oidc.transpose().context("cannot use --oidc-issuer")
 }
 
 /// Reads every script before any port opens, so that a mistake in one starts nothing.

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use bv2_host::Config;
+use bv2_host::{Config, HostName};
 
-use crate::config_file::{DEFAULT_NAME, read};
 use crate::logging::LogFormat;
 use crate::options::Options;
+use crate::{config_file, typed, variables};
 
 const DATA_FOLDER: &str = "rejoin-data";
 const HTTP_PORT: u16 = 8080;
@@ -70,15 +70,19 @@ impl Settings {
             [(&mut given.script, "REJOIN_SCRIPT"), (&mut given.title, "REJOIN_TITLE")]
         {
             if files.is_empty()
-                && let Some(paths) = env::var_os(variable).filter(|paths| !paths.is_empty())
+                && let Some(paths) = variables::get(variable)?
             {
-                *files = env::split_paths(&paths).collect();
+                files.extend(env::split_paths(&paths).filter(|path| path != Path::new("")));
             }
         }
+        for (key, path) in given.paths() {
+            let variable = key.replace('-', "_").to_uppercase();
+            *path = typed::path(Path::new(""), path)
+                .with_context(|| format!("--{key} or REJOIN_{variable}"))?;
+        }
         let file = match &given.config {
-            Some(path) => read(path)?,
-            None if Path::new(DEFAULT_NAME).exists() => read(Path::new(DEFAULT_NAME))?,
-            None => Options::default(),
+            Some(path) => config_file::read(path)?,
+            None => config_file::read_default()?,
         };
         Ok(Self { admin_token: admin_token()?, ..given.or(file).try_into()? })
     }
@@ -99,7 +103,7 @@ impl TryFrom<Options> for Settings {
             effects_wait_ms <= MAX_EFFECTS_WAIT_MS,
             "--effects-wait-ms is at most {MAX_EFFECTS_WAIT_MS}"
         );
-        let node_name = filled(&options.node_name);
+        let node_name = typed::text("--node-name", &options.node_name)?;
         ensure!(
             node_name.as_ref().is_none_or(|name| {
                 name.len() <= MAX_NODE_NAME_BYTES && !name.contains(char::is_control)
@@ -110,13 +114,18 @@ impl TryFrom<Options> for Settings {
             options.node_address.is_none_or(|address| !address.is_unspecified()),
             "--node-address is what other nodes dial, so it must name one address of this machine"
         );
+        let public_address = options.public_address.map(|host| host.0);
+        ensure!(
+            !matches!(public_address, Some(HostName::Address(any)) if any.is_unspecified()),
+            "--public-address is what players dial; to listen on every interface, leave out --bind"
+        );
         let data = options.data.unwrap_or(DATA_FOLDER.into());
         let default = Config::default();
         let sniff_wait = options.sniff_wait_ms.map(|ms| Duration::from_millis(ms.into()));
         Ok(Self {
             host: Config {
-                bind: options.bind,
-                public_address: options.public_address.map(|host| host.0),
+                bind: options.bind.map(|address| address.to_canonical()),
+                public_address,
                 game_framings: options.game_framing.map_or(default.game_framings, |f| f.0),
                 master_framings: options.master_framing.map_or(default.master_framings, |f| f.0),
                 sniff_wait: sniff_wait.unwrap_or(default.sniff_wait),
@@ -162,28 +171,30 @@ fn tls(options: &Options) -> anyhow::Result<Option<tls::Source>> {
         (None, Some(_)) => bail!("--tls-key needs --tls-cert"),
         (None, None) => None,
     };
-    if options.acme_domain.is_empty() {
-        ensure!(options.acme_email.is_none(), "--acme-email needs --acme-domain");
-        ensure!(options.acme_directory.is_none(), "--acme-directory needs --acme-domain");
+    let email = typed::text("--acme-email", &options.acme_email)?;
+    let directory = typed::text("--acme-directory", &options.acme_directory)?;
+    let domains = options.acme_domain.iter().map(|name| name.trim().to_owned());
+    let domains: Vec<_> = domains.filter(|name| !name.is_empty()).collect();
+    if domains.is_empty() {
+        ensure!(email.is_none(), "--acme-email needs --acme-domain");
+        ensure!(directory.is_none(), "--acme-directory needs --acme-domain");
         ensure!(options.acme_ca.is_none(), "--acme-ca needs --acme-domain");
         return Ok(files.map(tls::Source::Files));
     }
     ensure!(files.is_none(), "--tls-cert and --acme-domain both give a certificate; choose one");
-    ensure!(
-        options.acme_ca.is_none() || options.acme_directory.is_some(),
-        "--acme-ca needs --acme-directory"
-    );
+    ensure!(options.acme_ca.is_none() || directory.is_some(), "--acme-ca needs --acme-directory");
     Ok(Some(tls::Source::Acme(tls::Acme {
-        domains: options.acme_domain.clone(),
-        email: options.acme_email.clone(),
-        directory: options.acme_directory.clone().unwrap_or(tls::LETS_ENCRYPT.into()),
+        domains,
+        email,
+        directory: directory.unwrap_or(tls::LETS_ENCRYPT.into()),
         ca: options.acme_ca.clone(),
     })))
 }
 
 fn oidc(options: &Options) -> anyhow::Result<Option<OidcSettings>> {
-    let client_secret = filled(&options.oidc_client_secret);
-    match (filled(&options.oidc_issuer), filled(&options.oidc_client_id)) {
+    let client_secret = typed::text("--oidc-client-secret", &options.oidc_client_secret)?;
+    let issuer = typed::text("--oidc-issuer", &options.oidc_issuer)?;
+    match (issuer, typed::text("--oidc-client-id", &options.oidc_client_id)?) {
         (Some(issuer), Some(client_id)) => {
             Ok(Some(OidcSettings { issuer, client_id, client_secret }))
         }
@@ -198,19 +209,20 @@ fn oidc(options: &Options) -> anyhow::Result<Option<OidcSettings>> {
 
 /// Checked here, because clap would quote the URL and its password.
 fn database(options: &Options) -> anyhow::Result<Option<String>> {
-    let url = filled(&options.database);
+    let url = typed::text("--database", &options.database)?;
     let is_postgres =
         |url: &str| matches!(url.split_once("://"), Some(("postgres" | "postgresql", _)));
     ensure!(
         url.as_deref().is_none_or(is_postgres),
         "--database takes a postgres:// URL; leave it out to use SQLite in the --data folder"
     );
+    url.as_deref().map(store::Store::check_url).transpose()?;
     Ok(url)
 }
 
 /// Only a variable: a flag would show in the list of processes.
 fn admin_token() -> anyhow::Result<Option<String>> {
-    let Some(token) = env::var_os(TOKEN_VARIABLE).filter(|token| !token.is_empty()) else {
+    let Some(token) = variables::get(TOKEN_VARIABLE)? else {
         return Ok(None);
     };
     let fits_a_header = |token: &String| {
@@ -219,11 +231,6 @@ fn admin_token() -> anyhow::Result<Option<String>> {
     token.into_string().ok().filter(fits_a_header).map(Some).with_context(|| {
         format!("{TOKEN_VARIABLE} takes up to {MAX_TOKEN_BYTES} ASCII characters, without spaces")
     })
-}
-
-/// Container tools pass a variable that was left blank as an empty one.
-fn filled(text: &Option<String>) -> Option<String> {
-    text.clone().filter(|text| !text.is_empty())
 }
 
 #[cfg(test)]
@@ -274,11 +281,29 @@ mod tests {
             ("oidc-issuer = 'https://a.test'", "--oidc-issuer needs --oidc-client-id"),
             ("oidc-client-secret = 's'", "--oidc-client-secret needs --oidc-issuer"),
             ("trusted-proxy = ['nginx']", "expected an address or a range"),
+            ("trusted-proxy = ['10.0.0.5/8']", "10.0.0.5 to trust that one address, or 10.0.0.0/8"),
+            ("trusted-proxy = ['::ffff:10.0.0.0/8']", "expected an address or a range"),
+            ("trusted-proxy = ['0.0.0.0']", "no proxy connects from 0.0.0.0"),
+            ("public-address = '0.0.0.0'", "--public-address is what players dial"),
+            ("relay-ports = '0-100'", "cannot start a range"),
+            ("database = 'postgres://ada:${PASSWORD}@db'", "--database names a variable"),
+            ("database = 'postgres://ada:a#b@db'", "percent-encoded"),
             ("node-address = '0.0.0.0'", "--node-address is what other nodes dial"),
             ("database = 'mysql://db'", "--database takes a postgres:// URL"),
         ] {
             assert!(error(text).contains(expected), "{}", error(text));
         }
+    }
+
+    #[test]
+    fn a_range_is_the_same_however_it_is_spelt() {
+        let text = "trusted-proxy = ['::ffff:10.0.0.0/104', ' 10.1.2.3 ', '[::1]']\n\
+                    relay-ports = '50 - 60'";
+        let settings = Settings::try_from(parse(Path::new("rejoin.toml"), text).unwrap()).unwrap();
+
+        let ranges = ["10.0.0.0/8", "10.1.2.3/32", "::1/128"].map(|range| range.parse().unwrap());
+        assert_eq!(settings.host.trusted_proxies, ranges);
+        assert_eq!(settings.relay_ports, 50..=60);
     }
 
     #[test]

@@ -63,5 +63,5 @@ fn a_clash_of_our_own_is_not_blamed_on_another_program() {
         format!("error: http-port and game-port both use port {port}; give each its own port")
     );
     let failure = Folder::new().with("plain", "").serve("--data plain").failure();
-    assert!(failure.ends_with("plain: this is a file, not a folder"), "{failure}");
+    assert!(failure.ends_with("plain: this is a file, not a folder; name a folder"), "{failure}");
 }

@@ -65,3 +65,43 @@ fn a_missing_script_or_folder_is_named() {
     let folder = Folder::new().serve("--content gone").failure();
     assert!(folder.starts_with("error: cannot read the content folder gone: "), "{folder}");
 }
+
+#[test]
+fn the_main_folder_itself_will_do() {
+    let folder = Folder::new().with("game/main/bv2.cfg", "sv_gameName \"From the file\"\r\n");
+    assert!(folder.serve("--content game/main").banner().contains("\"From the file\""));
+
+    let failure = Folder::new().with("game/main", "").serve("--content game").failure();
+    assert!(failure.contains("cannot read the content folder game/main"), "{failure}");
+}
+
+#[test]
+fn a_ban_list_that_is_typed_or_cut_short_is_not_passed_over_in_silence() {
+    let record = format!("{:\0<32}{:\0<16}", "Bob", "203.0.113.7");
+    for (list, warning) in [
+        ("203.0.113.7\r\n".to_owned(), "it is text, not the original's format"),
+        (format!("{record}{}", &record[..40]), "its last ban is cut short"),
+    ] {
+        let mut program = Folder::new().with("game/main/banlist", list).serve("--content game");
+        assert!(program.logged(warning).contains("game/main/banlist"));
+    }
+}
+
+#[tokio::test]
+async fn the_check_of_a_file_knows_uploaded_maps() {
+    let mut program = Folder::new()
+        .with("mine.toml", "data = 'rejoin-data'\nscript = ['dm.cfg']")
+        .with("dm.cfg", script(4000, "dedicate Attic"))
+        .serve("");
+    program.banner();
+    let check = || {
+        let mut rejoin = std::process::Command::new(env!("CARGO_BIN_EXE_rejoin"));
+        rejoin.arg("config").arg(program.path("mine.toml")).output().unwrap()
+    };
+    assert!(String::from_utf8_lossy(&check().stderr).contains("there is no map Attic"));
+
+    let store = store::Store::open(&program.path("rejoin-data"), None).await.unwrap();
+    store.put_map(&store::Map { name: "Attic".into(), bvm: some_map() }).await.unwrap();
+
+    assert!(check().status.success(), "{:?}", check());
+}

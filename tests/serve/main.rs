@@ -4,5 +4,7 @@ mod bots;
 mod configuration;
 mod console;
 mod content;
+mod data;
 mod program;
 mod running;
+mod typing;

@@ -34,9 +34,19 @@ impl Folder {
         self.serve_on(Stdio::null(), flags, variables)
     }
 
-    /// Variables put every listener on a free loopback port, unless the test says otherwise.
     pub fn serve_on(self, stdin: Stdio, flags: &str, variables: &[(&str, &str)]) -> Program {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rejoin"));
+        self.serve_through(Command::new(env!("CARGO_BIN_EXE_rejoin")), stdin, flags, variables)
+    }
+
+    /// `command` is the program, or one that starts it. Variables put every listener on a free
+    /// loopback port, unless the test says otherwise.
+    pub fn serve_through(
+        self,
+        mut command: Command,
+        stdin: Stdio,
+        flags: &str,
+        variables: &[(&str, &str)],
+    ) -> Program {
         for (name, _) in std::env::vars_os() {
             if name.to_string_lossy().starts_with("REJOIN_") {
                 command.env_remove(name);

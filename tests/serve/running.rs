@@ -41,22 +41,52 @@ fn a_client_that_stops_reading_is_dropped() {
 }
 
 #[cfg(unix)]
-#[test]
-fn a_signal_sees_the_players_off_and_exits_with_success() {
+mod signals {
     use std::io::Read;
+    use std::process::{Command, Stdio};
 
-    for signal in ["TERM", "INT"] {
-        let mut program = Folder::new().serve("");
-        let mut ada = player(program.address_of("session"));
+    use rustix::process::{Pid, Signal, kill_process};
+    use tokio::signal::unix::{SignalKind, signal};
 
-        let kill = format!("kill -{signal} {}", program.child.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    use crate::program::{Folder, Program, player};
 
-        let mut rest = Vec::new();
-        ada.read_to_end(&mut rest).unwrap();
-        assert!(rest.ends_with(b"\x88\x02\x03\xe8"), "a WebSocket close ends the stream");
-        drop(ada);
-        assert!(program.exit().success());
-        assert!(program.log().contains("the server is stopping"));
+    fn send(program: &Program, signal: Signal) {
+        kill_process(Pid::from_child(&program.child), signal).unwrap();
+    }
+
+    #[tokio::test]
+    async fn a_signal_sees_the_players_off_and_exits_with_success() {
+        // With a handler here, the program does not inherit a `nohup` that the tests run under.
+        let _handler = signal(SignalKind::hangup()).unwrap();
+        for signal in [Signal::TERM, Signal::INT, Signal::HUP] {
+            let mut program = Folder::new().serve("");
+            let mut ada = player(program.address_of("session"));
+
+            send(&program, signal);
+
+            let mut rest = Vec::new();
+            ada.read_to_end(&mut rest).unwrap();
+            assert!(rest.ends_with(b"\x88\x02\x03\xe8"), "a WebSocket close ends the stream");
+            // As a terminal does that is closed during the stop.
+            send(&program, Signal::HUP);
+            drop(ada);
+            assert!(program.exit().success());
+            assert!(program.log().contains("the server is stopping"));
+            assert!(!program.log().contains("stopping at once"));
+        }
+    }
+
+    #[test]
+    fn under_nohup_a_hang_up_stops_nothing() {
+        let mut nohup = Command::new("nohup");
+        nohup.arg(env!("CARGO_BIN_EXE_rejoin"));
+        let mut program = Folder::new().serve_through(nohup, Stdio::null(), "", &[]);
+        let session = program.address_of("session");
+
+        send(&program, Signal::HUP);
+
+        let _ada = player(session);
+        program.logged("connected over");
+        assert!(!program.log().contains("stopping"));
     }
 }

@@ -12,6 +12,8 @@ use tracing::{info, warn};
 
 use crate::files;
 
+/// One record of `main/banlist`.
+const BAN_BYTES: usize = 48;
 /// Some 40,000 bans.
 const MAX_BAN_LIST_BYTES: usize = 2 << 20;
 
@@ -50,16 +52,24 @@ impl Content {
 
     /// Runs the launch script at `path` over `bv2.cfg`, and logs its warnings.
     pub fn launch(&self, path: &Path, maps: &Arc<MapLibrary>) -> anyhow::Result<Setup> {
-        let bytes = files::read(path, script::MAX_BYTES)
-            .with_context(|| format!("cannot read the launch script {}", path.display()))?;
-        let base = self.configured.clone().unwrap_or_default();
-        let mut include = |name: &str| self.include(Some(path), name);
-
-        let launch = script::launch(&path.to_string_lossy(), &bytes, base, maps, &mut include);
+        let launch = self.rehearse(path, maps)?;
         for warning in launch.warnings {
             warn!("{warning}");
         }
         Ok(launch.setup?)
+    }
+
+    /// Whether the launch script at `path` runs without a complaint, with no uploaded map.
+    pub fn suffices_for(&self, path: &Path) -> bool {
+        self.rehearse(path, &self.maps).is_ok_and(|it| it.setup.is_ok() && it.warnings.is_empty())
+    }
+
+    fn rehearse(&self, path: &Path, maps: &Arc<MapLibrary>) -> anyhow::Result<script::Launch> {
+        let bytes = files::read(path, script::MAX_BYTES)
+            .with_context(|| format!("cannot read the launch script {}", path.display()))?;
+        let base = self.configured.clone().unwrap_or_default();
+        let mut include = |name: &str| self.include(Some(path), name);
+        Ok(script::launch(&path.to_string_lossy(), &bytes, base, maps, &mut include))
     }
 
     /// The script that `execute NAME` means in the script at `from`.
@@ -77,12 +87,21 @@ impl Content {
 }
 
 fn main_folder(content: &Path) -> anyhow::Result<PathBuf> {
-    let shown = content.display();
-    files::list(content).with_context(|| format!("cannot read the content folder {shown}"))?;
-    Ok(files::find(content, "main").unwrap_or_else(|| {
+    let check = |folder: &Path| {
+        let context = || format!("cannot read the content folder {}", folder.display());
+        files::list(folder).with_context(context)
+    };
+    check(content)?;
+    if let Some(main) = files::find(content, "main") {
+        check(&main)?;
+        return Ok(main);
+    }
+    // People also name `main` itself.
+    if ["maps", "bv2.cfg"].iter().all(|name| files::find(content, name).is_none()) {
+        let shown = content.display();
         warn!("{shown} adds nothing: --content should name the folder that holds main/maps");
-        content.join("main")
-    }))
+    }
+    Ok(content.to_owned())
 }
 
 fn read_config(path: &Path) -> anyhow::Result<Variables> {
@@ -98,6 +117,16 @@ fn read_config(path: &Path) -> anyhow::Result<Variables> {
 fn read_bans(path: &Path) -> anyhow::Result<Vec<Ban>> {
     let bytes = files::read(path, MAX_BAN_LIST_BYTES)
         .with_context(|| format!("cannot read {}", path.display()))?;
+    // Each record ends in NUL. Text cut into records could ban a part of an address that it names.
+    let is_text = |text: &str| !text.contains('\0') && !text.is_empty();
+    if is_text(&encoding_rs::UTF_8.decode(&bytes).0) {
+        let shown = path.display();
+        warn!("skipping {shown}: it is text, not the original's format; add its bans with `banip`");
+        return Ok(Vec::new());
+    }
+    if !bytes.len().is_multiple_of(BAN_BYTES) {
+        warn!("{}: its last ban is cut short, and is skipped; add it with `banip`", path.display());
+    }
     let records = bans::read_original(&bytes).zip(1..).filter_map(|(record, number)| {
         record.inspect_err(|why| warn!("{}: skipping ban {number}: {why}", path.display())).ok()
     });

@@ -7,29 +7,35 @@ use std::path::{Path, PathBuf};
 /// Fails with [`ErrorKind::FileTooLarge`] rather than read on past `max_bytes`.
 pub fn read(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+    File::open(path)
+        .and_then(|file| file.take(max_bytes as u64 + 1).read_to_end(&mut bytes))
+        .map_err(with_remedy)?;
     if bytes.len() > max_bytes {
-        let message = format!("it is over the limit of {max_bytes} bytes");
+        let message = format!("it is over the limit of {max_bytes} bytes; is it the right file?");
         return Err(io::Error::new(ErrorKind::FileTooLarge, message));
     }
     Ok(bytes)
 }
 
-/// Drops the byte order mark that Notepad writes.
+/// UTF-8, or what a byte order mark says: Notepad writes one, and PowerShell's `>` writes UTF-16.
 pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<String> {
-    match String::from_utf8(read(path, max_bytes)?) {
-        Ok(text) => Ok(text.trim_start_matches('\u{feff}').to_owned()),
-        Err(_) => {
-            Err(io::Error::new(ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8"))
+    match encoding_rs::UTF_8.decode(&read(path, max_bytes)?) {
+        (text, _, false) if !text.contains('\0') => {
+            Ok(text.trim_start_matches('\u{feff}').to_owned())
         }
+        _ => Err(io::Error::new(ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8")),
     }
+}
+
+fn with_remedy(cause: io::Error) -> io::Error {
+    io::Error::new(cause.kind(), store::Error::with_remedy(&cause))
 }
 
 /// A folder's entries, sorted so that every start sees them in the same order.
 pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     // The parent of a bare file name is the empty path.
-    let entries =
-        fs::read_dir(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })?;
+    let entries = fs::read_dir(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
+        .map_err(with_remedy)?;
     let paths = entries.map(|entry| Ok(folder.join(entry?.file_name())));
     let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
     paths.sort();
