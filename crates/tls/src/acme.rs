@@ -1,26 +1,29 @@
 //! A certificate ordered and renewed by ACME. The authority checks a domain by shaking hands with
 //! its port 443 (TLS-ALPN-01), so no other port has to open.
 
+mod authority;
+mod certificates;
+mod renewal;
+mod shelf;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use async_trait::async_trait;
-use futures_util::StreamExt;
-use ring::digest::{SHA256, digest};
+use rustls::RootCertStore;
 use rustls::pki_types::DnsName;
-use rustls::{ClientConfig, RootCertStore};
-use rustls_acme::{
-    AccountCache, AcmeConfig, CertCache, Event, EventError, EventOk, ResolvesServerCertAcme,
-};
 use store::Store;
 use tokio::task::JoinSet;
-use tracing::{debug, info, warn};
 
+use self::authority::Authority;
+pub(crate) use self::certificates::CHALLENGE_PROTOCOL;
+use self::certificates::Certificates;
+use self::renewal::Renewal;
+use self::shelf::Shelf;
 use crate::pem::PemFile;
-use crate::{Error, Result, provider};
+use crate::{Error, Result};
 
 /// The directory URL of Let's Encrypt's production service.
-pub const LETS_ENCRYPT: &str = rustls_acme::acme::LETS_ENCRYPT_PRODUCTION_DIRECTORY;
+pub const LETS_ENCRYPT: &str = instant_acme::LetsEncrypt::Production.url();
 
 /// As many as Let's Encrypt puts in one certificate.
 pub(crate) const MAX_DOMAINS: usize = 100;
@@ -40,7 +43,7 @@ pub struct Acme {
 }
 
 impl Acme {
-    pub(crate) fn client(&self) -> Result<AcmeConfig<std::convert::Infallible>> {
+    pub(crate) fn authority(&self) -> Result<Authority> {
         if !(1..=MAX_DOMAINS).contains(&self.domains.len()) {
             return Err(Error::DomainCount(self.domains.len()));
         }
@@ -51,22 +54,20 @@ impl Acme {
         if self.directory.strip_prefix("https://").is_none_or(str::is_empty) {
             return Err(Error::Directory(self.directory.clone()));
         }
+        let contacts = self.email.iter().map(|email| format!("mailto:{email}")).collect();
+        Ok(Authority::new(self.directory.clone(), contacts, self.roots()?))
+    }
 
-        let client = AcmeConfig::new_with_provider(self.names(), provider())
-            .directory(&self.directory)
-            .contact(self.email.iter().map(|email| format!("mailto:{email}")));
-        let Some(path) = &self.ca else { return Ok(client) };
+    fn roots(&self) -> Result<RootCertStore> {
+        let Some(path) = &self.ca else {
+            return Ok(RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.into() });
+        };
         let file = PemFile { role: "ACME server's root certificate", path };
         let mut roots = RootCertStore::empty();
         for root in file.certificates()? {
             roots.add(root).map_err(|_| file.error("a certificate in it is not valid X.509"))?;
         }
-        let trusting = ClientConfig::builder_with_provider(provider())
-            .with_safe_default_protocol_versions()
-            .expect("ring has ciphers for the default versions")
-            .with_root_certificates(roots)
-            .with_no_client_auth();
-        Ok(client.client_tls_config(Arc::new(trusting)))
+        Ok(roots)
     }
 
     /// In one spelling, so that reordering the configuration orders no new certificate.
@@ -81,23 +82,15 @@ impl Acme {
         self,
         store: Store,
         tasks: &mut JoinSet<()>,
-    ) -> Result<Arc<ResolvesServerCertAcme>> {
-        let (client, shelf, names) = (self.client()?, Shelf(store), self.names());
-        let stored = shelf.load_cert(&names, &self.directory).await.map_err(Error::Store)?;
-        let mut orders = client.cache(shelf).state();
-        let (resolver, names) = (orders.resolver(), names.join(", "));
-        if stored.is_none() {
-            info!("ordering a certificate for {names} from {}", self.directory);
-        } else if let Some(event) = orders.next().await {
-            // Now, so that the first client after a restart already gets it.
-            report(event, &names);
-        }
-        tasks.spawn(async move {
-            while let Some(event) = orders.next().await {
-                report(event, &names);
-            }
-        });
-        Ok(resolver)
+    ) -> Result<Arc<Certificates>> {
+        let (authority, names) = (self.authority()?, self.names());
+        let shelf = Shelf::new(store, &authority, &names);
+        let certificates = Arc::new(Certificates::default());
+        let renewal = Renewal { authority, names, shelf, certificates: Arc::clone(&certificates) };
+        // Now, so that the first client after a restart already gets the stored certificate.
+        let due = renewal.resume().await.map_err(Error::Store)?;
+        tasks.spawn(renewal.run(due));
+        Ok(certificates)
     }
 }
 
@@ -118,58 +111,6 @@ fn is_email(text: &str) -> bool {
         && text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty())
 }
 
-fn report(event: Event<store::Error, store::Error>, names: &str) {
-    match event {
-        Ok(EventOk::DeployedCachedCert) => info!("using the stored certificate for {names}"),
-        Ok(EventOk::DeployedNewCert) => info!("using a new certificate for {names}"),
-        Ok(EventOk::CertCacheStore) => info!("stored the certificate for {names}"),
-        Ok(EventOk::AccountCacheStore) => debug!("stored the ACME account"),
-        Err(EventError::Order(why)) => warn!(
-            "cannot get a certificate for {names}, and will try again: {why}. \
-             Port 443 of each name has to lead to the HTTP port"
-        ),
-        Err(why) => warn!("trouble with the certificate for {names}: {why}"),
-    }
-}
-
-/// Keeps accounts and certificates in the database, where a backup finds them.
-struct Shelf(Store);
-
-/// Hashed, since a hundred names make a long key.
-fn key(kind: &str, names: &[String], directory: &str) -> String {
-    let hash = digest(&SHA256, format!("{directory} {}", names.join(" ")).as_bytes());
-    let hex: String = hash.as_ref()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("acme/{kind}/{hex}")
-}
-
-type Stored<T> = std::result::Result<T, store::Error>;
-
-#[async_trait]
-impl CertCache for Shelf {
-    type EC = store::Error;
-
-    async fn load_cert(&self, domains: &[String], directory: &str) -> Stored<Option<Vec<u8>>> {
-        self.0.value(&key("certificate", domains, directory)).await
-    }
-
-    async fn store_cert(&self, domains: &[String], directory: &str, pem: &[u8]) -> Stored<()> {
-        self.0.put_value(&key("certificate", domains, directory), pem).await
-    }
-}
-
-#[async_trait]
-impl AccountCache for Shelf {
-    type EA = store::Error;
-
-    async fn load_account(&self, contact: &[String], directory: &str) -> Stored<Option<Vec<u8>>> {
-        self.0.value(&key("account", contact, directory)).await
-    }
-
-    async fn store_account(&self, contact: &[String], directory: &str, pair: &[u8]) -> Stored<()> {
-        self.0.put_value(&key("account", contact, directory), pair).await
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -182,7 +123,7 @@ mod tests {
             directory: "https://localhost:1/dir".into(),
             ca: None,
         };
-        assert!(good.client().is_ok());
+        assert!(good.authority().is_ok());
 
         let named = |name: &str| Acme { domains: vec![name.into()], ..good.clone() };
         for (acme, expected) in [
@@ -194,7 +135,7 @@ mod tests {
             (Acme { directory: "localhost".into(), ..good.clone() }, "not an https:// URL"),
             (Acme { ca: Some("gone.pem".into()), ..good.clone() }, "cannot use gone.pem"),
         ] {
-            let error = acme.client().unwrap_err().to_string();
+            let error = acme.authority().unwrap_err().to_string();
             assert!(error.contains(expected), "{error}");
         }
     }

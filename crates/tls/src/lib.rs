@@ -36,7 +36,6 @@ use std::sync::Arc;
 use rustls::ServerConfig;
 use rustls::crypto::CryptoProvider;
 use rustls::server::ResolvesServerCert;
-use rustls_acme::acme::ACME_TLS_ALPN_NAME;
 use store::Store;
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
@@ -91,7 +90,7 @@ impl Source {
     pub fn check(&self) -> Result<()> {
         match self {
             Self::Files(files) => files.load().map(drop),
-            Self::Acme(acme) => acme.client().map(drop),
+            Self::Acme(acme) => acme.authority().map(drop),
         }
     }
 }
@@ -111,7 +110,7 @@ impl Acceptor {
         let certificates: Arc<dyn ResolvesServerCert> = match source {
             Source::Files(files) => files.follow(&mut upkeep)?,
             Source::Acme(acme) => {
-                protocols.push(ACME_TLS_ALPN_NAME.to_vec());
+                protocols.push(acme::CHALLENGE_PROTOCOL.to_vec());
                 acme.follow(store, &mut upkeep).await?
             }
         };
@@ -131,7 +130,7 @@ impl Acceptor {
         let mut stream = Box::new(Box::pin(handshake.accept(socket)).await?);
         let (_, session) = stream.get_mut();
         session.set_buffer_limit(Some(MAX_UNSENT_BYTES));
-        Ok((session.alpn_protocol() != Some(ACME_TLS_ALPN_NAME)).then_some(stream))
+        Ok((session.alpn_protocol() != Some(acme::CHALLENGE_PROTOCOL)).then_some(stream))
     }
 }
 
