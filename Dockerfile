@@ -3,7 +3,7 @@ WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/source/target \
-    scripts/build-web \
+    rustup target add wasm32-unknown-unknown \
     && cargo build --release --locked --package rejoin \
     && cp target/release/rejoin /rejoin
 

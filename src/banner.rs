@@ -31,14 +31,11 @@ impl fmt::Display for Banner<'_> {
         self.ways_to_join(f)?;
         writeln!(f)?;
         self.forwarding(f)?;
-        let web = web_address(self.settings, self.http.port());
-        match &self.owner_link {
-            Some(path) => writeln!(
-                f,
-                "\nOpen this one-time link to create the admin page's owner:\n  {web}{path}\n"
-            )?,
-            None => writeln!(f, "\nThe admin page is at {web}/admin\n")?,
-        }
+        writeln!(f)?;
+        self.admin_page(f)?;
+        writeln!(f)?;
+        self.play_link(f)?;
+        writeln!(f)?;
         if crate::console::is_available() {
             writeln!(f, "Type `help` for the console's commands.")?;
         }
@@ -73,34 +70,57 @@ impl Banner<'_> {
             _ => format!("<IPv4 address of {host}>"),
         };
         let original = |framings: Framings| framings.accepts(Framing::BaboNet);
-        let (list_port, http_port) = (self.game_list.port(), self.http.port());
+        let origin = Origin::for_players(self.settings, self.http.port());
+        let (web, sockets) = (origin.url("http"), origin.url("ws"));
 
-        match self.offers_play {
-            true => writeln!(f, "  Browser           {}/", web_address(self.settings, http_port))?,
-            false => writeln!(f, "  Browser           run scripts/build-web, and build again")?,
-        }
+        writeln!(f, "  Browser           {web}/")?;
         if let Some(session) = self.sessions.first() {
             if original(self.settings.host.game_framings) {
                 let port = session.address().port();
                 writeln!(f, "  Original client   in its console: connect {dotted} {port}")?;
             }
-            writeln!(f, "  WebSocket         ws://{host}:{http_port}/bv2/{}", session.id())?;
+            writeln!(f, "  WebSocket         {sockets}/bv2/{}", session.id())?;
         }
         if original(self.settings.host.master_framings) {
-            let port = u32::from(list_port) + DATABASE_PORT_OFFSET;
+            let port = u32::from(self.game_list.port()) + DATABASE_PORT_OFFSET;
             writeln!(f, "  Game Browser      in bv2.db, MasterServers: IP {dotted}, Port {port}")?;
         }
         if self.settings.host.master_framings.accepts(Framing::WebSocket) {
-            writeln!(f, "  openbv            launch it with master={host}:{list_port}")?;
+            writeln!(f, "  openbv            launch it with master={sockets}/master")?;
         }
         let titles: Vec<_> =
             self.lobby.realms().iter().map(|realm| realm.title.id.as_str()).collect();
-        writeln!(
-            f,
-            "  Lobby             {} for {}",
-            web_address(self.settings, http_port),
-            titles.join(", ")
-        )
+        writeln!(f, "  Lobby             {web} for {}", titles.join(", "))
+    }
+
+    fn admin_page(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let origin = Origin::for_passwords(self.settings, self.http.port());
+        let web = origin.url("http");
+        match &self.owner_link {
+            Some(path) => {
+                writeln!(f, "Open this one-time link to create the admin page's owner:")?;
+                writeln!(f, "  {web}{path}")?;
+            }
+            None => writeln!(f, "The admin page is at {web}/admin")?,
+        }
+        if !origin.has_tls && !self.http.ip().is_loopback() {
+            let Origin { host, port, .. } = origin;
+            let server = self.settings.host.public_address.as_ref();
+            let server = server.map_or("SERVER".into(), HostName::to_string);
+            writeln!(f, "To sign in over the internet, use HTTPS or a tunnel:")?;
+            writeln!(f, "  ssh -L {port}:{host}:{port} {}", server.trim_matches(['[', ']']))?;
+        }
+        Ok(())
+    }
+
+    fn play_link(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.offers_play {
+            writeln!(f, "This server lacks the game for browsers. Run this, and build it again:")?;
+            return writeln!(f, "  rustup target add wasm32-unknown-unknown");
+        }
+        let web = Origin::for_players(self.settings, self.http.port()).url("http");
+        let game = self.sessions.first().map(|session| format!("?game={}", session.id()));
+        writeln!(f, "Play in your browser:\n  {web}/play{}", game.unwrap_or_default())
     }
 
     fn forwarding(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -116,7 +136,7 @@ impl Banner<'_> {
         }
         writeln!(
             f,
-            "For internet play, forward TCP ports {ports} (and {http_port} for /bv2/ URLs)."
+            "For internet play, forward TCP ports {ports} (and {http_port} for browsers and openbv)."
         )?;
         writeln!(f, "Forward the game ports for UDP too, so that the Game Browser shows a ping.")?;
         let (nat, relay) = (self.lobby.nat_address().port(), &self.settings.relay_ports);
@@ -133,20 +153,53 @@ impl Banner<'_> {
     }
 }
 
-/// The best name that we know for ourselves.
-fn our_name(settings: &Settings) -> HostName {
-    let bound = settings.host.bind.filter(|address| !address.is_unspecified());
-    let own = HostName::Address(bound.unwrap_or([127, 0, 0, 1].into()));
-    settings.host.public_address.clone().unwrap_or(own)
+/// How a URL reaches the HTTP port.
+struct Origin {
+    has_tls: bool,
+    host: String,
+    port: u16,
 }
 
-/// Where a browser finds the HTTP port, without a slash at the end.
-pub fn web_address(settings: &Settings, port: u16) -> String {
-    match (&settings.tls, &settings.host.public_address) {
-        (Some(tls::Source::Acme(acme)), _) if !acme.domains.is_empty() => {
-            format!("https://{}:{port}", acme.domains[0])
-        }
-        (Some(_), Some(name)) => format!("https://{name}:{port}"),
-        _ => format!("http://{}:{port}", our_name(settings)),
+impl Origin {
+    fn for_players(settings: &Settings, port: u16) -> Self {
+        let plain = || Self { has_tls: false, host: our_name(settings).to_string(), port };
+        Self::with_tls(settings, port).unwrap_or_else(plain)
     }
+
+    /// A password is not taken in clear from the internet, so the public address will not do.
+    fn for_passwords(settings: &Settings, port: u16) -> Self {
+        let local = || Self { has_tls: false, host: own_address(settings).to_string(), port };
+        Self::with_tls(settings, port).unwrap_or_else(local)
+    }
+
+    /// `None` without a certificate, or without a name that it could be for.
+    fn with_tls(settings: &Settings, port: u16) -> Option<Self> {
+        let host = match settings.tls.as_ref()? {
+            tls::Source::Acme(acme) => acme.domains.first()?.clone(),
+            tls::Source::Files(_) => settings.host.public_address.as_ref()?.to_string(),
+        };
+        Some(Self { has_tls: true, host, port })
+    }
+
+    /// `scheme` is `http` or `ws`, and gains an `s` with TLS.
+    fn url(&self, scheme: &str) -> String {
+        let Self { has_tls, host, port } = self;
+        format!("{scheme}{}://{host}:{port}", if *has_tls { "s" } else { "" })
+    }
+}
+
+/// The best name that we know for ourselves.
+fn our_name(settings: &Settings) -> HostName {
+    settings.host.public_address.clone().unwrap_or_else(|| own_address(settings))
+}
+
+/// Where this machine reaches its own listeners.
+fn own_address(settings: &Settings) -> HostName {
+    let bound = settings.host.bind.filter(|address| !address.is_unspecified());
+    HostName::Address(bound.unwrap_or([127, 0, 0, 1].into()))
+}
+
+/// Where an operator's browser may send a password, without a slash at the end.
+pub fn web_address(settings: &Settings, port: u16) -> String {
+    Origin::for_passwords(settings, port).url("http")
 }

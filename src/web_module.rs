@@ -5,12 +5,12 @@ use std::path::Path;
 use admin::WebModule;
 use anyhow::Context;
 
-/// Empty if the program was built before the module: see `build.rs`.
+/// Empty if the program was built without Rust's WebAssembly target: see `build.rs`.
 static BUILT_IN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/game.wasm.gz"));
 
 pub fn load(file: Option<&Path>) -> anyhow::Result<Option<WebModule>> {
     let Some(file) = file else {
-        return WebModule::new(BUILT_IN).context("run scripts/build-web, and build rejoin again");
+        return WebModule::new(BUILT_IN).context("cannot use the built-in game");
     };
     std::fs::read(file)
         .and_then(WebModule::new)

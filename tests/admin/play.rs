@@ -72,11 +72,12 @@ fn a_browser_downloads_the_module_again_only_when_it_has_changed() {
 
 #[test]
 fn without_a_module_the_page_says_how_to_build_one() {
-    let server = serving(b"");
+    let mut server = serving(b"");
 
     let page = server.nobody().page("/play?game=default");
     assert_eq!(page.status, 503);
-    assert!(page.text().contains("scripts/build-web"));
+    assert!(page.text().contains("rustup target add wasm32-unknown-unknown"));
+    assert!(server.program.banner().contains("rustup target add wasm32-unknown-unknown"));
     assert_eq!(server.nobody().page("/play/game.wasm").status, 404);
     assert_eq!(server.nobody().page("/").status, 200);
     assert!(!server.nobody().page("/").text().contains(r#"href="/play"#), "a link leads there");

@@ -1,8 +1,11 @@
-//! The program as it is deployed: with a certificate, behind nginx, and with an ACME authority.
+//! The program as it is built and deployed: with a certificate, behind nginx, and with an ACME authority.
 
 mod acme;
+mod banner;
 mod config;
 mod daemon;
+#[cfg(unix)]
+mod first_build;
 mod link;
 mod nginx;
 mod player;

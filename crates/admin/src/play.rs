@@ -36,7 +36,7 @@ static FILES: &[(&str, &str)] = &embed![
     "ticker.js",
 ];
 
-/// The game as `scripts/build-web` builds it.
+/// The game as a browser runs it.
 pub struct WebModule {
     gzip: Bytes,
     /// Every browser takes gzip, so this is seldom needed. `None` if the stream is damaged.
