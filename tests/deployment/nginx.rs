@@ -1,6 +1,7 @@
 //! A real nginx, set up by the example that we ship.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -12,9 +13,10 @@ use tempfile::TempDir;
 use crate::daemon::{Daemon, free_addresses};
 use crate::link::{Certificate, connect_from, get, secure};
 use crate::player::Player;
-use crate::program::{Folder, Program};
+use crate::program::{Folder, Program, held_port};
 
 const EXAMPLE: &str = include_str!("../../packaging/nginx.conf");
+const CLUSTER_EXAMPLE: &str = include_str!("../../packaging/nginx-cluster.conf");
 const ADA: Ipv4Addr = Ipv4Addr::new(127, 0, 0, 5);
 const GRACE: Ipv4Addr = Ipv4Addr::new(127, 0, 0, 6);
 
@@ -37,14 +39,23 @@ struct Nginx {
 
 impl Nginx {
     fn before(rejoin: &mut Program) -> Self {
+        Self::start(EXAMPLE, &[("127.0.0.1:8080", rejoin.address_of("HTTP"))])
+    }
+
+    fn before_cluster([a, b, c]: [SocketAddr; 3]) -> Self {
+        let nodes = [("10.0.0.11:8080", a), ("10.0.0.12:8080", b), ("10.0.0.13:8080", c)];
+        Self::start(CLUSTER_EXAMPLE, &nodes)
+    }
+
+    fn start(example: &str, nodes: &[(&str, SocketAddr)]) -> Self {
         let (folder, [http, https]) = (TempDir::new().unwrap(), free_addresses());
-        let mut site = EXAMPLE.to_owned();
-        for (theirs, ours) in [
+        let mut site = example.to_owned();
+        let nodes = nodes.iter().map(|&(theirs, ours)| (theirs, ours.to_string()));
+        for (theirs, ours) in nodes.chain([
             ("listen 80", format!("listen {http}")),
             ("listen 443", format!("listen {https}")),
-            ("127.0.0.1:8080", rejoin.address_of("HTTP").to_string()),
             ("/etc/letsencrypt/live/play.example.org/", String::new()),
-        ] {
+        ]) {
             assert!(site.contains(theirs), "the example no longer says {theirs}");
             site = site.replace(theirs, &ours);
         }
@@ -64,6 +75,14 @@ impl Nginx {
         nginx.arg("-p").arg(folder.path()).args(["-c", "nginx.conf", "-e", "stderr"]);
         let daemon = Daemon::start(&mut nginx, &folder.path().join("log"), https);
         Self { http, https, root: pem, _running: (daemon, folder) }
+    }
+
+    /// The status that a request without a body gets.
+    fn status(&self, method_and_path: &str) -> String {
+        let (mut link, mut line) = (connect_from(ADA, self.http), String::new());
+        write!(link, "{method_and_path} HTTP/1.0\r\n\r\n").unwrap();
+        BufReader::new(link).read_line(&mut line).unwrap();
+        line.split(' ').nth(1).expect(&line).into()
     }
 }
 
@@ -116,6 +135,47 @@ fn an_idle_player_outlasts_the_default_timeouts() {
     while !matches!(ada.receive(), ServerMessage::Ping { .. }) {}
     assert!(!rejoin.log().contains("disconnected"), "{}", rejoin.log());
     assert_eq!(lobby.join().unwrap()["events"], json!([]));
+}
+
+/// A node that answers 503 to each request whose first line holds `refused`, and 200 to the rest.
+fn node_refusing(refused: &'static str) -> SocketAddr {
+    let (listener, _) = held_port();
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || {
+        for mut link in listener.incoming().map(Result::unwrap) {
+            let lines = BufReader::new(&link).lines().map(Result::unwrap);
+            let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            let status = if head[0].contains(refused) { 503 } else { 200 };
+            link.write_all(format!("HTTP/1.0 {status} Mock\r\n\r\n").as_bytes()).unwrap();
+        }
+    });
+    address
+}
+
+#[test]
+#[ignore = "needs nginx; scripts/test installs it"]
+fn a_request_that_a_node_refuses_goes_to_the_next_if_it_is_safe_to_repeat() {
+    let nodes = ["/", "/", "nothing"].map(node_refusing);
+    for (request, expected) in [
+        ("GET /bv2/default", "200"),
+        ("GET /master", "200"),
+        ("GET /v1/events", "200"),
+        ("POST /v1/sessions", "200"),
+        ("POST /v1/games/7/join", "200"),
+        ("POST /v1/profiles", "503"),
+    ] {
+        assert_eq!(Nginx::before_cluster(nodes).status(request), expected, "{request}");
+    }
+}
+
+#[test]
+#[ignore = "needs nginx; scripts/test installs it"]
+fn polls_go_on_while_every_node_refuses_to_sign_in() {
+    let nginx = Nginx::before_cluster(["/v1/sessions"; 3].map(node_refusing));
+    for _ in 0..4 {
+        assert_eq!(nginx.status("POST /v1/sessions"), "503");
+        assert_eq!(nginx.status("GET /v1/events"), "200");
+    }
 }
 
 /// Polls with the default wait, and returns the answer to one more poll.
