@@ -25,11 +25,34 @@ need_node() {
   [ browser/node_modules -nt browser/package-lock.json ] || npm ci --prefix browser --silent
 }
 
+need_chromium() {
+  need_node
+  # shellcheck disable=SC2016 # `need` evaluates it
+  need '[ -n "${CHROMIUM:-}" ] || command -v chromium || command -v google-chrome' chromium
+}
+
 # Mesa, which draws without a display, and is what our OpenGL is compared with.
 need_graphics() {
   need 'command -v c++ && command -v sqlite3' g++ sqlite3
   need '[ -f /usr/include/EGL/egl.h ] && [ -f /usr/include/GL/glu.h ] && ls /usr/share/glvnd/egl_vendor.d/*mesa*' \
     libegl-dev libgles-dev libgl-dev libglu1-mesa-dev libegl-mesa0 libgl1-mesa-dri
+}
+
+absolute() {
+  case $1 in /*) echo "$1" ;; *) echo "$PWD/$1" ;; esac
+}
+
+# within SECONDS COMMAND...: kills the command, and all that it has started, if it takes longer.
+within() {
+  python3 -c '
+import os, signal, subprocess, sys
+child = subprocess.Popen(sys.argv[2:], start_new_session=True)
+try:
+    sys.exit(child.wait(float(sys.argv[1])))
+except (subprocess.TimeoutExpired, KeyboardInterrupt) as why:
+    os.killpg(child.pid, signal.SIGKILL)
+    sys.exit(str(why))
+' "$@"
 }
 
 step() {
@@ -38,3 +61,6 @@ step() {
 
 # shellcheck disable=SC2034 # for the scripts that source this
 target=${CARGO_TARGET_DIR:-target}
+# The exit status of a test script that could not run its tests.
+# shellcheck disable=SC2034
+skipped=77

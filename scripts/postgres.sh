@@ -12,11 +12,9 @@ postgres_programs() {
 
 # as_postgres PROGRAM ARGUMENT...: runs a server program, as nobody if we are root, whom it refuses.
 as_postgres() {
-  local program unprivileged=()
-  program=$(postgres_programs)/$1
-  shift
-  [ "$(id -u)" != 0 ] || unprivileged=(runuser -u nobody --)
-  (cd "$postgres_folder" && "${unprivileged[@]}" "$program" "$@")
+  set -- "$(postgres_programs)/$1" "${@:2}"
+  [ "$(id -u)" != 0 ] || set -- runuser -u nobody -- "$@"
+  (cd "$postgres_folder" && "$@")
 }
 
 # Exports REJOIN_TEST_POSTGRES, the URL of a server that lasts until this shell exits.

@@ -4,7 +4,6 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
-use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -213,18 +212,10 @@ fn running_out_of_descriptors_passes() {
 }
 
 #[test]
-#[ignore = "needs REJOIN_PROGRAM"]
+#[ignore = "needs REJOIN_PROGRAM, and a system that permits mount namespaces"]
 fn a_full_disk_refuses_changes_until_there_is_room() {
-    let own_mounts = ["unshare", "--map-root-user", "--mount"];
-    let probe = Command::new(own_mounts[0])
-        .args(&own_mounts[1..])
-        .args(["mount", "-t", "tmpfs", "none", "/mnt"])
-        .status();
-    if !probe.is_ok_and(|status| status.success()) {
-        return eprintln!("Skipped: this system permits no mount namespace");
-    }
     let mut recipe = Recipe::for_tests();
-    recipe.wrapper = own_mounts.map(String::from).into();
+    recipe.wrapper = ["unshare", "--map-root-user", "--mount"].map(String::from).into();
     let game = Game::start(recipe, "mkdir data && mount -t tmpfs -o size=8m none data");
     let (owner, lobby) = (game.node.owner(), Caller::new(game.node.http).under("/v1"));
     let filler = game.node.data().join("filler");
