@@ -13,62 +13,33 @@ defaults:
   run:
     shell: bash
 
-jobs:
-  # Built once, so that every server offers the same game.
-  web:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 30
-    env:
-      RUSTUP_TOOLCHAIN: "1.95"
-    steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal --target wasm32-unknown-unknown --no-self-update
-      - run: scripts/build-web
-      - uses: actions/upload-artifact@v4
-        with:
-          name: web
-          path: crates/bv2/web/dist/game.wasm.gz
-          if-no-files-found: error
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
 
+jobs:
   build:
-    needs: web
     strategy:
       fail-fast: false
       matrix:
         include:
-          # The oldest runners, so that the program needs no newer glibc than 2.35.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # In a container of Ubuntu 22.04, so that the program needs no newer glibc than 2.35.
+          - { os: ubuntu-24.04, container: "buildpack-deps:jammy", target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, container: "buildpack-deps:jammy", target: aarch64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     env:
       TARGET: ${{ matrix.target }}
       # Otherwise it needs the Visual C++ runtime to be installed.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
-        with:
-          name: web
-          path: crates/bv2/web/dist
-      - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" --no-self-update
-      - run: cargo +1.95 build --release --locked --package rejoin --target "$TARGET"
-      - name: Pack
-        run: |
-          name="rejoin-${GITHUB_REF_NAME//\//-}-$TARGET"
-          mkdir "$name" dist
-          cp -R README.md LICENSE docs packaging "$name"
-          if [ "$RUNNER_OS" = Windows ]; then
-            cp "target/$TARGET/release/rejoin.exe" "$name"
-            7z a "dist/$name.zip" "$name"
-          else
-            cp "target/$TARGET/release/rejoin" "$name"
-            tar -czf "dist/$name.tar.gz" "$name"
-          fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/rust
+      - run: scripts/package --target "$TARGET" "$GITHUB_REF_NAME"
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist/*
@@ -79,17 +50,19 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04, container: "buildpack-deps:jammy", target: x86_64-unknown-linux-gnu }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
           - { os: windows-latest, target: i686-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     env:
       TARGET: ${{ matrix.target }}
-      RUSTUP_TOOLCHAIN: "1.95"
+      # The bundled SDL asks for CMake 3.0, and CMake 4 refuses anything below 3.5.
+      CMAKE_POLICY_VERSION_MINIMUM: "3.5"
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" --no-self-update
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/rust
       - name: Build and pack
         run: |
           name="rejoin-libraries-${GITHUB_REF_NAME//\//-}-$TARGET"
@@ -101,7 +74,7 @@ jobs:
           else
             tar -czf "dist/$name.tar.gz" "$name"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: libraries-${{ matrix.target }}
           path: dist/*
@@ -115,7 +88,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: sha256sum rejoin-* > SHA256SUMS
