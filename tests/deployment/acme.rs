@@ -145,7 +145,7 @@ fn what_version_0_1_0_stored_is_served_and_then_renewed_with_its_account() {
 
     // On this port the authority cannot reach it.
     let mut astray = site.serve("--http-port 0");
-    wait_for(&astray, "urn:ietf:params:acme:error:connection");
+    wait_for(&astray, "Failed to connect to 127.0.0.1");
     assert_eq!(get(secure(connect(astray.address_of("HTTP")), &old).unwrap(), "/healthz"), "ok\n");
     drop(astray);
 
