@@ -1,4 +1,4 @@
-//! Presenting, on Mesa's OpenGL ES.
+//! Presenting, on Mesa's OpenGL ES and on its core profile.
 #![allow(unsafe_code)]
 
 use port_gl1::es::{Es, Hashed, Null, READ_FRAMEBUFFER};
@@ -20,7 +20,38 @@ fn show_red_then_draw_blue(gl: &mut Gl) {
 #[test]
 #[ignore = "needs Mesa; scripts/test runs it"]
 fn the_window_gets_the_picture_scaled_and_opaque_and_the_front_buffer_keeps_it() {
-    let context = Offscreen::es3(16, 8).unwrap();
+    for open in [Offscreen::es3, Offscreen::core] {
+        check_presenting(&open(16, 8).unwrap());
+    }
+}
+
+/// Red on the left, and then green all over at the same depth.
+fn draw_in_fog(context: &Offscreen) -> Vec<u8> {
+    // SAFETY: the context is current until the picture has been read.
+    let device = unsafe { Glow::load(|name| context.function(name)) };
+    let mut gl = Gl::new(Box::new(device), 4, 4).unwrap();
+    gl.clear(COLOR_BUFFER_BIT | DEPTH_BUFFER_BIT);
+    for capability in [DEPTH_TEST, FOG, ALPHA_TEST] {
+        gl.enable(capability);
+    }
+    gl.depth_range(0.25, 0.75);
+    for (colour, right) in [([1.0, 0.0, 0.0, 1.0], 0.0), ([0.0, 1.0, 0.0, 1.0], 1.0)] {
+        gl.color(colour);
+        gl.rect(-1.0, -1.0, right, 1.0);
+    }
+    gl.screenshot()
+}
+
+#[test]
+#[ignore = "needs Mesa; scripts/test runs it"]
+fn the_core_profile_tests_depth_and_alpha_as_es_does() {
+    let row = [[255, 0, 0, 255], [255, 0, 0, 255], [0, 255, 0, 255], [0, 255, 0, 255]];
+    for open in [Offscreen::es3, Offscreen::core] {
+        assert_eq!(draw_in_fog(&open(4, 4).unwrap()), row.as_flattened().repeat(4));
+    }
+}
+
+fn check_presenting(context: &Offscreen) {
     // SAFETY: the context stays current for the whole test.
     let [device, mut window] =
         [(); 2].map(|()| unsafe { Glow::load(|name| context.function(name)) });

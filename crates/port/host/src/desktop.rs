@@ -10,7 +10,7 @@ use port_gl1::es::Es;
 use port_gl1::native::Glow;
 use sdl2::audio::{AudioQueue, AudioSpecDesired};
 use sdl2::video::{FullscreenType, GLContext, GLProfile, SwapInterval};
-use sdl2::{EventPump, Sdl};
+use sdl2::{EventPump, Sdl, VideoSubsystem};
 
 use self::events::{Pad, translate};
 use crate::{Error, Event, Host, PointerStyle};
@@ -49,19 +49,17 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    /// Makes the window and its OpenGL ES 3 context. Sound is opened later, and may be missing.
+    /// Makes the window, with an OpenGL ES 3 context or, where there is none as on macOS, an OpenGL
+    /// 3.3 core context. Sound is opened later, and may be missing.
     pub fn open(options: Window) -> Result<Self, Error> {
         let sdl = sdl2::init().map_err(Error::Window)?;
         let video = sdl.video().map_err(Error::Window)?;
-        video.gl_attr().set_context_profile(GLProfile::GLES);
-        video.gl_attr().set_context_version(3, 0);
-        let mut builder = video.window(options.title, options.size[0], options.size[1]);
-        builder.opengl().resizable().allow_highdpi().position_centered();
-        if options.fullscreen {
-            builder.fullscreen_desktop();
-        }
-        let window = builder.build().map_err(|why| Error::Window(why.to_string()))?;
-        let context = window.gl_create_context().map_err(Error::Graphics)?;
+        let (window, context) =
+            open_window(&video, options, GLProfile::GLES, 0).or_else(|why| {
+                log::info!("trying OpenGL 3.3, since there is no OpenGL ES 3: {why}");
+                video.gl_attr().set_context_flags().forward_compatible().set();
+                open_window(&video, options, GLProfile::Core, 3)
+            })?;
         if let Err(why) = video.gl_set_swap_interval(SwapInterval::VSync) {
             log::info!("frames are paced by the clock alone: {why}");
         }
@@ -101,13 +99,32 @@ impl Desktop {
     }
 }
 
+/// The profile decides which driver a window is made for, so each attempt needs its own.
+fn open_window(
+    video: &VideoSubsystem,
+    options: Window,
+    profile: GLProfile,
+    minor_version: u8,
+) -> Result<(sdl2::video::Window, GLContext), Error> {
+    video.gl_attr().set_context_profile(profile);
+    video.gl_attr().set_context_version(3, minor_version);
+    let mut builder = video.window(options.title, options.size[0], options.size[1]);
+    builder.opengl().resizable().allow_highdpi().position_centered();
+    if options.fullscreen {
+        builder.fullscreen_desktop();
+    }
+    let window = builder.build().map_err(|why| Error::Window(why.to_string()))?;
+    let context = window.gl_create_context().map_err(Error::Graphics)?;
+    Ok((window, context))
+}
+
 impl Host for Desktop {
     #[allow(unsafe_code)]
     fn device(&mut self) -> Result<Box<dyn Es>, Error> {
         let video = self.window.subsystem();
         let find =
             |name: &std::ffi::CStr| video.gl_get_proc_address(&name.to_string_lossy()).cast();
-        // SAFETY: `open` made an ES 3 context current on this thread, which `Desktop` cannot leave.
+        // SAFETY: `open` made such a context current on this thread, which `Desktop` cannot leave.
         Ok(Box::new(unsafe { Glow::load(find) }))
     }
 

@@ -58,10 +58,10 @@ pub use timer::Timer;
 pub enum Error {
     #[error("cannot open a window: {0}")]
     Window(String),
-    #[error("cannot start OpenGL ES 3: {0}")]
+    #[error("cannot start OpenGL ES 3 or OpenGL 3.3: {0}")]
     Graphics(String),
     #[error("line {0} of the input script: {1}")]
     Script(usize, String),
-    #[error("cannot save {0}: {1}")]
+    #[error("cannot save {0}: {1}; choose a file in a folder that exists and can be written to")]
     Screenshot(String, String),
 }

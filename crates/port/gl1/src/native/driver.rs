@@ -11,7 +11,11 @@ use glow::{HasContext, PixelPackData, PixelUnpackData};
 
 use crate::es::Es;
 
-/// A device on an OpenGL ES 3 context. `Owner` is what keeps that alive, if the host does not.
+const ES_LANGUAGE: &str = "#version 300 es";
+const CORE_LANGUAGE: &str = "#version 330 core";
+
+/// A device on an OpenGL ES 3 or an OpenGL 3.3 core context. `Owner` is what keeps that alive, if the
+/// host does not.
 pub struct Glow<Owner = ()> {
     gl: glow::Context,
     objects: Objects,
@@ -30,10 +34,14 @@ struct Objects {
 
 impl Glow {
     /// # Safety
-    /// An OpenGL ES 3 context is current on this thread whenever the device is used, and `loader`
+    /// Such a context is current on this thread now and whenever the device is used, and `loader`
     /// returns its functions.
     pub unsafe fn load(loader: impl FnMut(&CStr) -> *const c_void) -> Self {
         let gl = unsafe { glow::Context::from_loader_function_cstr(loader) };
+        if !gl.version().is_embedded {
+            // Unlike ES, the core profile has no vertex array to begin with.
+            unsafe { gl.bind_vertex_array(gl.create_vertex_array().ok()) };
+        }
         Self { gl, objects: Objects::default(), _owner: () }
     }
 
@@ -67,11 +75,13 @@ fn assert_fits(pixels: &[u8], width: i32, height: i32) {
 }
 
 fn link(gl: &glow::Context, vertex: &str, fragment: &str) -> Result<glow::Program, String> {
+    // The shaders mean the same in both languages.
+    let language = if gl.version().is_embedded { ES_LANGUAGE } else { CORE_LANGUAGE };
     unsafe {
         let program = gl.create_program()?;
         for (stage, source) in [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)] {
             let shader = gl.create_shader(stage)?;
-            gl.shader_source(shader, source);
+            gl.shader_source(shader, &source.replacen(ES_LANGUAGE, language, 1));
             gl.compile_shader(shader);
             if !gl.get_shader_compile_status(shader) {
                 return Err(gl.get_shader_info_log(shader));
@@ -284,7 +294,7 @@ impl<Owner> Es for Glow<Owner> {
     }
 
     fn depth_range(&mut self, near: f32, far: f32) {
-        unsafe { self.gl.depth_range_f32(near, far) }
+        unsafe { self.gl.depth_range(near.into(), far.into()) }
     }
 
     fn color_mask(&mut self, [red, green, blue, alpha]: [bool; 4]) {
@@ -306,7 +316,7 @@ impl<Owner> Es for Glow<Owner> {
     fn clear(&mut self, mask: u32, [red, green, blue, alpha]: [f32; 4], depth: f32) {
         unsafe {
             self.gl.clear_color(red, green, blue, alpha);
-            self.gl.clear_depth_f32(depth);
+            self.gl.clear_depth(depth.into());
             self.gl.clear(mask);
         }
     }

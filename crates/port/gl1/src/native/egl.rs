@@ -25,6 +25,7 @@ const RENDERABLE_TYPE: i32 = 0x3040;
 const HEIGHT: i32 = 0x3056;
 const WIDTH: i32 = 0x3057;
 const CONTEXT_MAJOR_VERSION: i32 = 0x3098;
+const CONTEXT_MINOR_VERSION: i32 = 0x30FB;
 
 macro_rules! functions {
     ($($name:ident($($argument:ty),*) -> $result:ty;)*) => {
@@ -74,12 +75,17 @@ pub struct Offscreen {
 impl Offscreen {
     /// OpenGL ES 3 with an RGBA buffer and no depth, since the layer brings its own.
     pub fn es3(width: u32, height: u32) -> Result<Self, Error> {
-        Self::open([width, height], OPENGL_ES_API, [OPENGL_ES3_BIT, 0, 3])
+        Self::open([width, height], OPENGL_ES_API, [OPENGL_ES3_BIT, 0, 3, 0])
+    }
+
+    /// The same on OpenGL 3.3, for which EGL gives the core profile. It is what macOS has.
+    pub fn core(width: u32, height: u32) -> Result<Self, Error> {
+        Self::open([width, height], OPENGL_API, [OPENGL_BIT, 0, 3, 3])
     }
 
     /// The driver's own OpenGL 1.x, to compare the layer with.
     pub fn desktop(width: u32, height: u32) -> Result<Self, Error> {
-        Self::open([width, height], OPENGL_API, [OPENGL_BIT, 24, 1])
+        Self::open([width, height], OPENGL_API, [OPENGL_BIT, 24, 1, 0])
     }
 
     /// The address of one of the driver's functions, never that of our export of the same name.
@@ -91,7 +97,7 @@ impl Offscreen {
     fn open(
         size: [u32; 2],
         api: u32,
-        [renderable, depth, version]: [i32; 3],
+        [renderable, depth, major, minor]: [i32; 4],
     ) -> Result<Self, Error> {
         // Drivers leave threads and exit handlers behind, so EGL is never unloaded.
         static EGL: OnceLock<Result<Egl, libloading::Error>> = OnceLock::new();
@@ -131,7 +137,7 @@ impl Offscreen {
                 [WIDTH, width, HEIGHT, height, NONE].as_ptr(),
             );
             check(!made.surface.is_null(), "creating the buffer")?;
-            let version = [CONTEXT_MAJOR_VERSION, version, NONE];
+            let version = [CONTEXT_MAJOR_VERSION, major, CONTEXT_MINOR_VERSION, minor, NONE];
             made.context = (egl.eglCreateContext)(display, config, null_mut(), version.as_ptr());
             check(!made.context.is_null(), "creating the context")?;
             check(made.make_current(), "making the context current")?;

@@ -1,4 +1,4 @@
-//! Devices on the machine's own OpenGL ES 3 driver.
+//! Devices on the machine's own OpenGL ES 3 or OpenGL 3.3 driver.
 #![allow(unsafe_code)]
 
 mod driver;
