@@ -9,7 +9,10 @@
 #define _GNU_SOURCE
 #endif
 
-#include "rejoin_files.h"
+#include <limits.h>
+#include <stdarg.h>
+
+#include "rejoin_posix.h"
 
 /* The linker wraps the static library's own calls too, and those must reach the real function. */
 #ifdef __wasi__
@@ -24,24 +27,117 @@
 #define FROM_GAME (!rejoin_files_busy())
 #define OUR_LISTING (!listing || (uintptr_t)listing % 2 == 1)
 
-WRAP(FILE *, fopen, (const char *path, const char *mode), (path, mode), rejoin_fopen, FROM_GAME)
-WRAP(int, remove, (const char *path), (path), rejoin_remove, FROM_GAME)
-WRAP(int, stat, (const char *path, struct stat *status), (path, status), rejoin_stat, FROM_GAME)
+#define WRAP_INT(name, parameters, arguments, ours) WRAP(int, name, parameters, arguments, ours, FROM_GAME)
+#define WRAP_PATH(name, ours) WRAP_INT(name, (const char *path), (path), ours)
+#define WRAP_PATH_AND(name, Other, ours) WRAP_INT(name, (const char *path, Other other), (path, other), ours)
+#define WRAP_FOPEN(name) WRAP(FILE *, name, (const char *path, const char *mode), (path, mode), rejoin_fopen, FROM_GAME)
+
+WRAP_FOPEN(fopen)
+WRAP_PATH(remove, rejoin_remove)
+WRAP_PATH(unlink, rejoin_unlink)
+WRAP_PATH(rmdir, rejoin_rmdir)
+WRAP_PATH(chdir, rejoin_chdir)
+WRAP_PATH_AND(rename, const char *, rejoin_rename)
+WRAP_PATH_AND(stat, struct stat *, rejoin_stat)
+WRAP_PATH_AND(lstat, struct stat *, rejoin_stat)
+WRAP_PATH_AND(truncate, off_t, rejoin_truncate)
+WRAP_PATH_AND(mkdir, mode_t, rejoin_mkdir)
+WRAP_PATH_AND(access, int, rejoin_access)
+WRAP_PATH_AND(chmod, mode_t, rejoin_access)
+WRAP_PATH_AND(utime, const void *, rejoin_access)
+WRAP_PATH_AND(utimes, const void *, rejoin_access)
+WRAP_PATH_AND(link, const char *, rejoin_link)
+WRAP_PATH_AND(symlink, const char *, rejoin_link)
 WRAP(char *, getcwd, (char *buffer, size_t size), (buffer, size), rejoin_getcwd, FROM_GAME)
+WRAP(char *, realpath, (const char *path, char *buffer), (path, buffer), rejoin_realpath, FROM_GAME)
 WRAP(DIR *, opendir, (const char *path), (path), rejoin_opendir, FROM_GAME)
 WRAP(struct dirent *, readdir, (DIR *listing), (listing), rejoin_readdir, OUR_LISTING)
 WRAP(int, closedir, (DIR *listing), (listing), rejoin_closedir, OUR_LISTING)
 
+#ifdef __wasi__
+
+/* The other calls need descriptors, which a guest does not have. */
+WRAP_INT(open, (const char *path, int flags, ...), (path, flags), rejoin_open)
+WRAP_PATH_AND(creat, mode_t, rejoin_creat)
+void __wrap_rewinddir(DIR *listing) { rejoin_rewinddir(listing); }
+
+#else
+
+/* A mode follows the flags only of a call that may create a file. */
+#define WRAP_OPEN(name, ours, parameters, ...) \
+  int __real_##name parameters; \
+  int __wrap_##name parameters { \
+    va_list rest; \
+    va_start(rest, flags); \
+    int mode = flags & O_CREAT || (flags & NAMELESS) == NAMELESS ? va_arg(rest, int) : 0; \
+    va_end(rest); \
+    return FROM_GAME ? ours(__VA_ARGS__, flags) : __real_##name(__VA_ARGS__, flags, mode); \
+  }
+
+#ifdef O_TMPFILE
+#define NAMELESS O_TMPFILE
+#else
+#define NAMELESS O_CREAT
+#endif
+
+/* The calls that glibc has twice, once with 64 after the name. */
+#define WRAP_SIZED(bits, our_fstatat, our_scandir) \
+  WRAP_OPEN(open##bits, rejoin_open, (const char *path, int flags, ...), path) \
+  WRAP_OPEN(openat##bits, rejoin_openat, (int folder, const char *path, int flags, ...), folder, path) \
+  WRAP_PATH_AND(creat##bits, mode_t, rejoin_creat) \
+  WRAP_INT(mkstemp##bits, (char *path), (path), rejoin_mkstemp) \
+  WRAP(FILE *, freopen##bits, (const char *path, const char *mode, FILE *stream), (path, mode, stream), \
+       rejoin_freopen, FROM_GAME) \
+  WRAP_INT(fstatat##bits, (int folder, const char *path, struct stat##bits *status, int flags), \
+           (folder, path, status, flags), our_fstatat) \
+  WRAP_INT(scandir##bits, \
+           (const char *path, struct dirent##bits ***found, int (*wanted)(const struct dirent##bits *), \
+            int (*compare)(const struct dirent##bits **, const struct dirent##bits **)), \
+           (path, found, wanted, compare), our_scandir)
+
+WRAP_SIZED(, rejoin_fstatat, rejoin_scandir)
+WRAP_PATH_AND(mkfifo, mode_t, rejoin_mkfifo)
+WRAP_INT(chown, (const char *path, uid_t user, gid_t group), (path, user, group), rejoin_access)
+WRAP_INT(mkdirat, (int folder, const char *path, mode_t mode), (folder, path, mode), rejoin_mkdirat)
+WRAP_INT(unlinkat, (int folder, const char *path, int flags), (folder, path, flags), rejoin_unlinkat)
+WRAP_INT(renameat, (int folder, const char *path, int to_folder, const char *to), (folder, path, to_folder, to),
+         rejoin_renameat)
+WRAP_INT(faccessat, (int folder, const char *path, int mode, int flags), (folder, path, mode, flags), rejoin_faccessat)
+WRAP_INT(fchmodat, (int folder, const char *path, mode_t mode, int flags), (folder, path, mode, flags), rejoin_faccessat)
+WRAP_INT(utimensat, (int folder, const char *path, const void *times, int flags), (folder, path, times, flags),
+         rejoin_faccessat)
+WRAP(DIR *, fdopendir, (int folder), (folder), rejoin_fdopendir, FROM_GAME)
+WRAP(int, dirfd, (DIR *listing), (listing), rejoin_dirfd, OUR_LISTING)
+
+void __real_rewinddir(DIR *listing);
+void __wrap_rewinddir(DIR *listing) { (OUR_LISTING ? rejoin_rewinddir : __real_rewinddir)(listing); }
+
+#endif
+
 #ifdef __GLIBC__
 REJOIN_DEFINE_STAT(large_stat, struct stat64)
+REJOIN_DEFINE_AT(large_fstatat, (int folder, const char *path, struct stat64 *status, ...), large_stat(path, status))
 REJOIN_DEFINE_READDIR(large_readdir, struct dirent64)
+REJOIN_DEFINE_SCANDIR(large_scandir, struct dirent64, large_readdir)
 
-WRAP(FILE *, fopen64, (const char *path, const char *mode), (path, mode), rejoin_fopen, FROM_GAME)
-WRAP(int, stat64, (const char *path, struct stat64 *status), (path, status), large_stat, FROM_GAME)
+WRAP_SIZED(64, large_fstatat, large_scandir)
+WRAP_FOPEN(fopen64)
+WRAP_PATH_AND(stat64, struct stat64 *, large_stat)
+WRAP_PATH_AND(lstat64, struct stat64 *, large_stat)
+WRAP_PATH_AND(truncate64, off64_t, rejoin_truncate)
 WRAP(struct dirent64 *, readdir64, (DIR *listing), (listing), large_readdir, OUR_LISTING)
 
-/* What _FORTIFY_SOURCE turns getcwd into. */
+/* What _FORTIFY_SOURCE turns some calls into. */
+int __wrap___open_2(const char *path, int flags) { return __wrap_open(path, flags, 0); }
+int __wrap___open64_2(const char *path, int flags) { return __wrap_open64(path, flags, 0); }
+int __wrap___openat_2(int folder, const char *path, int flags) { return __wrap_openat(folder, path, flags, 0); }
+int __wrap___openat64_2(int folder, const char *path, int flags) { return __wrap_openat64(folder, path, flags, 0); }
+
 char *__wrap___getcwd_chk(char *buffer, size_t size, size_t room) {
   return __wrap_getcwd(buffer, size < room ? size : room);
+}
+
+char *__wrap___realpath_chk(const char *path, char *buffer, size_t room) {
+  return room < PATH_MAX ? (errno = ERANGE, NULL) : __wrap_realpath(path, buffer);
 }
 #endif

@@ -3,7 +3,7 @@
  *
  * Paths take either separator and any letter case, and cannot leave the game's folder. Each call
  * fails as its namesake does, setting errno. To get them under their usual names, force-include
- * rejoin_redirect.h or link the adapter wrap_files.c. */
+ * rejoin_redirect.h or link the adapter wrap_files.c. rejoin_posix.h has `open` and the like. */
 
 #ifndef REJOIN_FILES_H
 #define REJOIN_FILES_H
@@ -24,11 +24,22 @@ extern "C" {
 /* A real FILE, for fread, fprintf, fclose and the rest. Without `b`, CR LF is read as LF. */
 FILE *rejoin_fopen(const char *path, const char *mode);
 
+/* Unlike its namesake, it leaves the stream as it was if the file cannot be opened. */
+FILE *rejoin_freopen(const char *path, const char *mode, FILE *stream);
+
 /* Removes what the game wrote, which uncovers the shipped file. That one cannot be removed. */
 int rejoin_remove(const char *path);
+int rejoin_unlink(const char *path);
+int rejoin_rmdir(const char *path);
 
-/* Always "/game", which is the root. A null buffer is allocated with malloc. */
+/* A shipped file can be replaced in this way, but not moved. */
+int rejoin_rename(const char *from, const char *to);
+int rejoin_truncate(const char *path, int64_t bytes);
+
+/* The root is "/game", where the game starts. A null buffer is allocated with malloc. */
 char *rejoin_getcwd(char *buffer, size_t size);
+int rejoin_chdir(const char *path);
+char *rejoin_realpath(const char *path, char *buffer);
 
 /* ---- FindFirstFile, in NTFS order. 1024 listings of either kind can be open. ---- */
 
@@ -68,11 +79,14 @@ typedef struct RejoinFileInfo {
 } RejoinFileInfo;
 
 int rejoin_file_info(const char *path, RejoinFileInfo *info);
+/* Stands in for an inode's number: a hash that all spellings of a path share. */
+uint32_t rejoin_file_number(const char *path);
 
 /* The handle is an odd number, so it is never the address of a real DIR. */
 void *rejoin_listing_open(const char *path);
 /* A zeroed record with the next name at `name_offset`, at most 512. It lasts until the next call. */
 void *rejoin_listing_next(void *listing, size_t name_offset, int *is_folder);
+void rejoin_listing_rewind(void *listing);
 int rejoin_listing_close(void *listing);
 
 /* Whether this thread is inside the library, whose own calls mean the machine's files. */
@@ -88,6 +102,7 @@ int rejoin_files_busy(void);
     if (rejoin_file_info(status ? path : NULL, &info) != 0 || !status) return -1; \
     status->st_mode = info.is_folder ? 0040755 : 0100644; \
     status->st_nlink = 1; \
+    status->st_ino = rejoin_file_number(path); \
     status->st_size = info.bytes; \
     status->st_atime = status->st_ctime = status->st_mtime = info.modified; \
     return 0; \
@@ -114,9 +129,10 @@ REJOIN_DEFINE_STAT(rejoin_stat, struct stat)
     return entry; \
   }
 
-/* The listing is for rejoin_readdir and rejoin_closedir only. It gives "." and ".." first. */
+/* The listing is for rejoin's calls only. It gives "." and ".." first. */
 static __inline DIR *rejoin_opendir(const char *path) { return (DIR *)rejoin_listing_open(path); }
 REJOIN_DEFINE_READDIR(rejoin_readdir, struct dirent)
+static __inline void rejoin_rewinddir(DIR *listing) { rejoin_listing_rewind(listing); }
 static __inline int rejoin_closedir(DIR *listing) { return rejoin_listing_close(listing); }
 
 #endif

@@ -10,46 +10,60 @@
 
 #include "rejoin_files.h"
 
-/* Has no buffer of its own, since the FILE has one. */
-class rejoin_filebuf : public std::streambuf {
+/* Has no buffer of its own, since the FILE has one. A wide character is one byte, as in Latin-1. */
+template <class Char, class Traits = std::char_traits<Char> >
+class rejoin_basic_filebuf : public std::basic_streambuf<Char, Traits> {
   typedef std::ios_base ios;
+  typedef std::basic_streambuf<Char, Traits> Base;
 
 public:
-  rejoin_filebuf() : file(0), writing(false) {}
-  ~rejoin_filebuf() { close(); }
+  typedef typename Traits::int_type int_type;
+  typedef typename Traits::pos_type pos_type;
+  typedef typename Traits::off_type off_type;
+
+  rejoin_basic_filebuf() : file(0), writing(false) {}
+  ~rejoin_basic_filebuf() { close(); }
 
   bool is_open() const { return file != 0; }
 
-  rejoin_filebuf *open(const char *path, ios::openmode mode) {
-    std::string letters = access(mode);
+  rejoin_basic_filebuf *open(const std::string &path, ios::openmode mode) { return open(path.c_str(), mode); }
+
+  rejoin_basic_filebuf *open(const char *path, ios::openmode mode) {
+    std::string letters = letters_for(mode);
     if (file || letters.empty()) return 0;
     file = rejoin_fopen(path, (mode & ios::binary ? letters + "b" : letters).c_str());
     if (file && (mode & ios::ate)) fseek(file, 0, SEEK_END);
     return file ? this : 0;
   }
 
-  rejoin_filebuf *close() {
+  rejoin_basic_filebuf *close() {
     bool closed = file && fclose(file) == 0;
     file = 0;
     return closed ? this : 0;
   }
 
 protected:
-  int_type uflow() { return turn(false) ? getc(file) : EOF; }
-  int_type underflow() { return turn(false) ? ungetc(getc(file), file) : EOF; }
-  int_type overflow(int_type byte) { return byte == EOF ? 0 : turn(true) ? putc(byte, file) : EOF; }
+  int_type uflow() { return character(turn(false) ? getc(file) : EOF); }
+  int_type underflow() { return character(turn(false) ? ungetc(getc(file), file) : EOF); }
   int sync() { return file && writing ? fflush(file) : 0; }
 
-  int_type pbackfail(int_type byte) {
-    if (!turn(false)) return EOF;
-    return byte != EOF ? ungetc(byte, file) : fseek(file, -1, SEEK_CUR) == 0 ? 0 : EOF;
+  int_type overflow(int_type byte) {
+    if (byte == Traits::eof()) return 0;
+    return character(byte <= 255 && turn(true) ? putc(int(byte), file) : EOF);
   }
 
-  std::streamsize xsgetn(char *bytes, std::streamsize count) {
+  int_type pbackfail(int_type byte) {
+    if (!turn(false)) return Traits::eof();
+    return character(byte != Traits::eof() ? ungetc(int(byte), file) : fseek(file, -1, SEEK_CUR) == 0 ? 0 : EOF);
+  }
+
+  std::streamsize xsgetn(Char *bytes, std::streamsize count) {
+    if (sizeof(Char) > 1) return Base::xsgetn(bytes, count);
     return count > 0 && turn(false) ? fread(bytes, 1, count, file) : 0;
   }
 
-  std::streamsize xsputn(const char *bytes, std::streamsize count) {
+  std::streamsize xsputn(const Char *bytes, std::streamsize count) {
+    if (sizeof(Char) > 1) return Base::xsputn(bytes, count);
     return count > 0 && turn(true) ? fwrite(bytes, 1, count, file) : 0;
   }
 
@@ -61,10 +75,12 @@ protected:
   pos_type seekpos(pos_type position, ios::openmode which) { return seekoff(off_type(position), ios::beg, which); }
 
 private:
-  rejoin_filebuf(const rejoin_filebuf &);
-  void operator=(const rejoin_filebuf &);
+  rejoin_basic_filebuf(const rejoin_basic_filebuf &);
+  void operator=(const rejoin_basic_filebuf &);
 
-  static const char *access(ios::openmode mode) {
+  static int_type character(int byte) { return byte == EOF ? Traits::eof() : int_type(byte); }
+
+  static const char *letters_for(ios::openmode mode) {
     if (mode & ios::app) return mode & ios::trunc ? "" : mode & ios::in ? "a+" : "a";
     if (mode & ios::out) return !(mode & ios::in) ? "w" : mode & ios::trunc ? "w+" : "r+";
     return (mode & ios::in) && !(mode & ios::trunc) ? "r" : "";
@@ -82,12 +98,12 @@ private:
 };
 
 template <class Stream, bool reads, bool writes> class rejoin_file_stream : public Stream {
-  typedef std::ios_base::openmode Mode;
+  typedef rejoin_basic_filebuf<typename Stream::char_type, typename Stream::traits_type> Buffer;
 
 public:
+  typedef std::ios_base::openmode Mode;
+
   rejoin_file_stream() : Stream(&buffer) {}
-  explicit rejoin_file_stream(const char *path, Mode mode = usual()) : Stream(&buffer) { open(path, mode); }
-  explicit rejoin_file_stream(const std::string &path, Mode mode = usual()) : Stream(&buffer) { open(path, mode); }
 
   void open(const char *path, Mode mode = usual()) {
     if (buffer.open(path, reads && writes ? mode : mode | usual())) this->clear();
@@ -101,16 +117,33 @@ public:
   }
 
   bool is_open() const { return buffer.is_open(); }
-  rejoin_filebuf *rdbuf() const { return &buffer; }
+  Buffer *rdbuf() const { return &buffer; }
 
-private:
+protected:
   static Mode usual() { return (reads ? std::ios_base::in : Mode()) | (writes ? std::ios_base::out : Mode()); }
 
-  mutable rejoin_filebuf buffer;
+private:
+  mutable Buffer buffer;
 };
 
-typedef rejoin_file_stream<std::istream, true, false> rejoin_ifstream;
-typedef rejoin_file_stream<std::ostream, false, true> rejoin_ofstream;
-typedef rejoin_file_stream<std::iostream, true, true> rejoin_fstream;
+#define REJOIN_DEFINE_STREAM(name, Stream, reads, writes) \
+  template <class Char, class Traits = std::char_traits<Char> > \
+  class rejoin_basic_##name : public rejoin_file_stream<Stream<Char, Traits>, reads, writes> { \
+    typedef rejoin_file_stream<Stream<Char, Traits>, reads, writes> Base; \
+\
+  public: \
+    rejoin_basic_##name() {} \
+    explicit rejoin_basic_##name(const char *path, typename Base::Mode mode = Base::usual()) { this->open(path, mode); } \
+    explicit rejoin_basic_##name(const std::string &path, typename Base::Mode mode = Base::usual()) { this->open(path, mode); } \
+  }; \
+  typedef rejoin_basic_##name<char> rejoin_##name; \
+  typedef rejoin_basic_##name<wchar_t> rejoin_w##name;
+
+REJOIN_DEFINE_STREAM(ifstream, std::basic_istream, true, false)
+REJOIN_DEFINE_STREAM(ofstream, std::basic_ostream, false, true)
+REJOIN_DEFINE_STREAM(fstream, std::basic_iostream, true, true)
+
+typedef rejoin_basic_filebuf<char> rejoin_filebuf;
+typedef rejoin_basic_filebuf<wchar_t> rejoin_wfilebuf;
 
 #endif

@@ -5,10 +5,15 @@
 #define REJOIN_REDIRECT_H
 
 /* The system's declarations come first, so that the macros do not rewrite them. */
-#include "rejoin_files.h"
+#include "rejoin_posix.h"
 #ifdef _WIN32
 #include <direct.h>
 #include <io.h>
+#include <sys/utime.h>
+#include <windows.h>
+#else
+#include <sys/time.h>
+#include <utime.h>
 #endif
 #ifndef _MSC_VER
 #include <unistd.h>
@@ -17,45 +22,137 @@
 #ifdef __cplusplus
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <fstream>
 
-#include "rejoin_fstream.h"
-
-/* A macro cannot tell `std::remove` of a range, or `std::ifstream`, from the bare names. */
+/* A macro cannot tell `std::remove` of a range, or `std::fopen`, from the bare names. */
 namespace std {
 using ::rejoin_fopen;
+using ::rejoin_freopen;
 using ::rejoin_remove;
-using ::rejoin_fstream;
-using ::rejoin_ifstream;
-using ::rejoin_ofstream;
+using ::rejoin_rename;
 template <class Iterator, class Value> Iterator rejoin_remove(Iterator first, Iterator last, const Value &value) {
   return std::remove(first, last, value);
 }
 }
-
-#define fstream rejoin_fstream
-#define ifstream rejoin_ifstream
-#define ofstream rejoin_ofstream
 #endif
 
+/* Each name keeps a name of its own, because the game may also use it for something else. */
+static __inline int rejoin_chmod(const char *path, ...) { return rejoin_access(path); }
+static __inline int rejoin_chown(const char *path, ...) { return rejoin_access(path); }
+static __inline int rejoin_utime(const char *path, ...) { return rejoin_access(path); }
+static __inline int rejoin_utimes(const char *path, ...) { return rejoin_access(path); }
+static __inline int rejoin_symlink(const char *from, const char *to) { return rejoin_link(from, to); }
+
 #undef stat
+#undef lstat
 #define stat(path, status) rejoin_stat(path, status)
+#define lstat(path, status) rejoin_stat(path, status)
 #define fopen rejoin_fopen
+#define freopen rejoin_freopen
+#define open rejoin_open
+#define creat rejoin_creat
+#define mkstemp rejoin_mkstemp
 #define remove rejoin_remove
+#define unlink rejoin_unlink
+#define rename rejoin_rename
+#define truncate rejoin_truncate
+#define access rejoin_access
+#define chmod rejoin_chmod
+#define chown rejoin_chown
+#define utime rejoin_utime
+#define utimes rejoin_utimes
+#define link rejoin_link
+#define symlink rejoin_symlink
+#define mkfifo rejoin_mkfifo
+#define mkdir rejoin_mkdir
+#define rmdir rejoin_rmdir
+#define chdir rejoin_chdir
+#define getcwd rejoin_getcwd
+#define realpath rejoin_realpath
 #define opendir rejoin_opendir
 #define readdir rejoin_readdir
+#define rewinddir rejoin_rewinddir
 #define closedir rejoin_closedir
-#define getcwd rejoin_getcwd
 #ifndef _getcwd
 #define _getcwd rejoin_getcwd
 #endif
 
-/* Elsewhere the library has these under their own names. */
+#ifdef REJOIN_HAS_FOLDER_DESCRIPTORS
+#undef dirfd
+#define dirfd rejoin_dirfd
+#define fdopendir rejoin_fdopendir
+#define scandir rejoin_scandir
+#define openat rejoin_openat
+#define mkdirat rejoin_mkdirat
+#define unlinkat rejoin_unlinkat
+#define renameat rejoin_renameat
+#define fstatat rejoin_fstatat
+#define faccessat rejoin_faccessat
+#define fchmodat rejoin_faccessat
+#endif
+
+#ifdef __USE_LARGEFILE64
+REJOIN_DEFINE_STAT(rejoin_stat64, struct stat64)
+REJOIN_DEFINE_READDIR(rejoin_readdir64, struct dirent64)
+#define stat64(path, status) rejoin_stat64(path, status)
+#define lstat64(path, status) rejoin_stat64(path, status)
+#define readdir64 rejoin_readdir64
+#define fopen64 rejoin_fopen
+#define freopen64 rejoin_freopen
+#define open64 rejoin_open
+#define openat64 rejoin_openat
+#define creat64 rejoin_creat
+#define mkstemp64 rejoin_mkstemp
+#define truncate64 rejoin_truncate
+#endif
+
 #ifdef _WIN32
-#include <windows.h>
+#define _open rejoin_open
+#define _creat rejoin_creat
+#define _unlink rejoin_unlink
+#define _access rejoin_access
+#define _chmod rejoin_chmod
+#define _mkdir rejoin_mkdir
+#define _rmdir rejoin_rmdir
+#define _chdir rejoin_chdir
+/* Elsewhere the library has these under their own names. */
 #define FindFirstFileA rejoin_FindFirstFileA
 #define FindNextFileA rejoin_FindNextFileA
 #define FindClose rejoin_FindClose
+#endif
+
+#ifdef __cplusplus
+/* After the macros, so that a stream's `open` is renamed here as it is in the game. */
+#include "rejoin_fstream.h"
+
+namespace std {
+using ::rejoin_filebuf;
+using ::rejoin_wfilebuf;
+using ::rejoin_basic_filebuf;
+using ::rejoin_fstream;
+using ::rejoin_wfstream;
+using ::rejoin_basic_fstream;
+using ::rejoin_ifstream;
+using ::rejoin_wifstream;
+using ::rejoin_basic_ifstream;
+using ::rejoin_ofstream;
+using ::rejoin_wofstream;
+using ::rejoin_basic_ofstream;
+}
+
+#define filebuf rejoin_filebuf
+#define wfilebuf rejoin_wfilebuf
+#define basic_filebuf rejoin_basic_filebuf
+#define fstream rejoin_fstream
+#define wfstream rejoin_wfstream
+#define basic_fstream rejoin_basic_fstream
+#define ifstream rejoin_ifstream
+#define wifstream rejoin_wifstream
+#define basic_ifstream rejoin_basic_ifstream
+#define ofstream rejoin_ofstream
+#define wofstream rejoin_wofstream
+#define basic_ofstream rejoin_basic_ofstream
 #endif
 
 #endif

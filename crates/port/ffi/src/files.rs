@@ -12,9 +12,15 @@ mod failure;
 #[cfg(not(target_os = "unknown"))]
 mod find;
 #[cfg(not(target_os = "unknown"))]
+mod folders;
+#[cfg(not(target_os = "unknown"))]
 mod listing;
+#[cfg(unix)]
+mod machine;
 #[cfg(not(target_os = "unknown"))]
 mod open;
+#[cfg(target_os = "linux")]
+mod volatile;
 
 use std::cell::Cell;
 use std::ffi::c_int;
@@ -26,6 +32,9 @@ use crate::boundary::lock;
 
 static FILES: Mutex<Option<Files>> = Mutex::new(None);
 
+/// The game's working directory, once it has changed that.
+static WORKING_FOLDER: Mutex<Option<String>> = Mutex::new(None);
+
 thread_local! {
     static BUSY: Cell<bool> = const { Cell::new(false) };
 }
@@ -34,6 +43,14 @@ thread_local! {
 /// `body` must not call this again.
 pub fn with<R>(body: impl FnOnce(&mut Files) -> R) -> R {
     unwrapped(|| body(lock(&FILES).get_or_insert_with(from_settings)))
+}
+
+/// A path that the game gave, as [`Files`] takes it: from the root, wherever the game has gone.
+pub fn resolve(path: &str) -> String {
+    match &*lock(&WORKING_FOLDER) {
+        Some(folder) if !path.starts_with(['/', '\\']) => format!("{folder}/{path}"),
+        _ => path.to_owned(),
+    }
 }
 
 /// Replaces the game's files, for a host that has storage of its own.
@@ -61,11 +78,14 @@ pub extern "C" fn rejoin_files_busy() -> c_int {
 
 #[cfg(not(target_family = "wasm"))]
 fn from_settings() -> Files {
-    use port_files::{Folder, FolderStore, Memory, Store};
+    use port_files::{Folder, FolderStore, Store};
 
     let setting = |name| crate::settings::get(name).filter(|value| !value.is_empty());
     let store: Box<dyn Store> = match setting("store").as_deref().unwrap_or("rejoin-store") {
-        "memory" => Box::new(Memory::default()),
+        #[cfg(target_os = "linux")]
+        "memory" => Box::new(volatile::Volatile::default()),
+        #[cfg(not(target_os = "linux"))]
+        "memory" => Box::new(port_files::Memory::default()),
         folder => Box::new(FolderStore::new(folder)),
     };
     Files::new(Box::new(Folder::new(setting("assets").as_deref().unwrap_or("."))), store)

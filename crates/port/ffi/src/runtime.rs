@@ -13,6 +13,7 @@ use port_host::{Platform, Timer};
 
 pub use self::open::*;
 use crate::boundary::guard;
+use crate::files::unwrapped;
 use crate::{gl, sound};
 
 thread_local! {
@@ -21,9 +22,10 @@ thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
 }
 
-/// `None` while nothing is open.
+/// `None` while nothing is open. Screenshots and devices are the machine's files, not the game's.
 pub fn with<R>(body: impl FnOnce(&mut Platform) -> R) -> Option<R> {
-    guard(None, || PLATFORM.with(|platform| platform.borrow_mut().as_mut().map(body)))
+    let run = || PLATFORM.with(|platform| platform.borrow_mut().as_mut().map(body));
+    guard(None, || unwrapped(run))
 }
 
 fn with_gl<R>(body: impl FnOnce(&mut Platform, &mut Gl) -> R) -> Option<R> {

@@ -71,9 +71,13 @@ impl Game {
             Command::new(self.path("game"))
                 .current_dir(self.path(folder))
                 .env_clear()
+                .env("PRIVATE_FILE", self.path("private"))
                 .envs(settings),
         );
         assert_eq!(self.text("private"), "untouched");
+        for map in ["Zoo.BVM", "arena.bvm", "notes.txt"] {
+            assert_eq!(self.text(&format!("assets/main/maps/{map}")), "untouched");
+        }
         assert!(self.text("assets/main/game.cfg").starts_with("volume 255\r\n"));
     }
 
@@ -122,14 +126,42 @@ fn cpp_streams_work_by_macro_with_any_store() {
 
 #[test]
 #[ignore = "needs a C++ compiler and the built libraries; scripts/test runs it"]
-fn the_real_cpp_streams_work_at_link_time_with_a_folder() {
+fn the_real_cpp_streams_work_at_link_time() {
     let game = Game::build(
         "tests/files/streams.cpp",
         &[&["-static-libstdc++"], BY_LINKER],
         Library::Shared,
     );
+    game.run_keeping_nothing();
     game.run("assets", &[]);
     assert_eq!(game.text("assets/rejoin-store/main--game.cfg"), "volume 70\nlast");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and the built libraries; scripts/test runs it"]
+fn std_filesystem_works_at_link_time() {
+    let flags: &[&[&str]] = &[&["-static-libstdc++"], BY_LINKER];
+    let game = Game::build("tests/files/filesystem.cpp", flags, Library::Shared);
+    game.run_keeping_nothing();
+    game.run("assets", &[]);
+    assert_eq!(game.text("assets/rejoin-store/main--maps--notes.txt"), "level 2");
+}
+
+#[test]
+#[ignore = "needs a C compiler and the built libraries; scripts/test runs it"]
+fn open_rename_and_their_kin_reach_only_the_games_files() {
+    let large = &["-O2", "-D_FILE_OFFSET_BITS=64", "-D_FORTIFY_SOURCE=2", "-D_GNU_SOURCE"];
+    for (flags, library) in [
+        ([&["-std=gnu89", "-pedantic"], BY_MACRO], Library::Shared),
+        ([large, BY_MACRO], Library::Shared),
+        ([&["-O2", "-D_FORTIFY_SOURCE=2"], BY_LINKER], Library::Shared),
+        ([large, BY_LINKER], Library::Static),
+    ] {
+        let game = Game::build("tests/files/posix.c", &flags, library);
+        game.run_keeping_nothing();
+        game.run("assets", &[]);
+        assert_eq!(game.text("assets/rejoin-store/saves--slot"), "level 2");
+    }
 }
 
 #[test]

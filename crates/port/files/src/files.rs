@@ -1,18 +1,20 @@
 //! The two layers seen as one tree.
 
-use std::collections::BTreeMap;
+mod changes;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::io::{Error, ErrorKind, Result};
+use std::io::{ErrorKind, Result};
 use std::path::PathBuf;
 
-use crate::{
-    Assets, Entry, MAX_FILE_BYTES, MAX_NAME_BYTES, Metadata, Store, key, name, path, too_large,
-};
+use crate::{Assets, Entry, MAX_NAME_BYTES, Metadata, ROOT, Store, key, name, path};
 
 /// One folder as a game sees it. Reading tries the store first, and writing goes only there.
 pub struct Files {
     assets: Box<dyn Assets>,
     store: Box<dyn Store>,
+    /// The store has no folders, so those that may be empty are known only here.
+    folders: BTreeSet<String>,
 }
 
 enum Found {
@@ -23,7 +25,7 @@ enum Found {
         path: String,
         metadata: Metadata,
     },
-    /// Folders are not stored: one exists while something is stored in it.
+    /// A folder that was made, or in which something is stored.
     Implied,
     Nothing,
 }
@@ -38,7 +40,7 @@ struct Below {
 impl Files {
     /// Touches neither layer yet, so a missing one shows only when a file is used.
     pub fn new(assets: Box<dyn Assets>, store: Box<dyn Store>) -> Self {
-        Self { assets, store }
+        Self { assets, store, folders: BTreeSet::new() }
     }
 
     /// The whole file: what was written if anything was, or else what was shipped.
@@ -47,27 +49,6 @@ impl Files {
             Found::Stored { key } => self.store.get(&key)?.ok_or(ErrorKind::NotFound.into()),
             Found::Shipped { path, metadata } if !metadata.is_folder => self.assets.read(&path),
             Found::Shipped { .. } | Found::Implied => Err(ErrorKind::IsADirectory.into()),
-            Found::Nothing => Err(ErrorKind::NotFound.into()),
-        }
-    }
-
-    /// Replaces the whole file. Its folders need not exist.
-    pub fn write(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
-        if bytes.len() > MAX_FILE_BYTES {
-            return Err(too_large());
-        }
-        let key = self.key_for(path)?;
-        self.store.set(&key, bytes)
-    }
-
-    /// Removes what was written, which uncovers the shipped file if there is one.
-    pub fn remove(&mut self, path: &str) -> Result<()> {
-        match self.look_up(&path::parse(path)?)? {
-            Found::Stored { key } => self.store.delete(&key),
-            Found::Shipped { .. } => {
-                Err(Error::new(ErrorKind::PermissionDenied, "shipped files are read-only"))
-            }
-            Found::Implied => Err(ErrorKind::DirectoryNotEmpty.into()),
             Found::Nothing => Err(ErrorKind::NotFound.into()),
         }
     }
@@ -95,6 +76,9 @@ impl Files {
                     entries.entry(name::order(&name)).or_insert(Entry { name, metadata });
                 }
             }
+        }
+        for name in self.folders_below(&names).filter_map(|rest| rest.into_iter().next()) {
+            entries.entry(name::order(&name)).or_insert(Entry { name, metadata: Metadata::FOLDER });
         }
         for Below { key, rest } in self.stored_below(&names)? {
             let metadata =
@@ -129,23 +113,15 @@ impl Files {
         })
     }
 
-    fn key_for(&self, path: &str) -> Result<String> {
-        let names = path::parse(path)?;
-        match self.look_up(&names)? {
-            Found::Stored { key } => Ok(key),
-            Found::Shipped { path, metadata } if !metadata.is_folder => key::encode(&path),
-            Found::Shipped { .. } | Found::Implied => Err(ErrorKind::IsADirectory.into()),
-            Found::Nothing => {
-                let is_file = |depth| {
-                    self.stat(&names[..depth].join("/")).is_ok_and(|found| !found.is_folder)
-                };
-                if (1..names.len()).any(is_file) {
-                    Err(ErrorKind::NotADirectory.into())
-                } else {
-                    key::encode(path)
-                }
-            }
-        }
+    /// Whether `path` is a file of the store's, and not a shipped one.
+    pub fn is_written(&self, path: &str) -> bool {
+        matches!(path::parse(path).and_then(|names| self.look_up(&names)), Ok(Found::Stored { .. }))
+    }
+
+    /// The absolute path of a file or a folder that exists, with `/` and without `.` or `..`.
+    pub fn canonical(&self, path: &str) -> Result<String> {
+        self.stat(path)?;
+        Ok([vec![ROOT], path::parse(path)?].concat().join("/"))
     }
 
     fn look_up(&self, names: &[&str]) -> Result<Found> {
@@ -161,20 +137,19 @@ impl Files {
         };
         let found = shipped(names.join("/"))
             .or_else(|| self.spellings(names).into_iter().find_map(shipped));
-        Ok(found.unwrap_or(if stored.is_empty() { Found::Nothing } else { Found::Implied }))
+        let is_folder = !stored.is_empty() || self.folders_below(names).next().is_some();
+        Ok(found.unwrap_or(if is_folder { Found::Implied } else { Found::Nothing }))
     }
 
     fn stored_below(&self, names: &[&str]) -> Result<Vec<Below>> {
         let mut keys = self.store.keys()?;
         keys.sort();
-        let below = |key: String| {
-            let path = key::decode(&key)?;
-            let mut steps = path.split('/');
-            let inside =
-                names.iter().all(|name| steps.next().is_some_and(|step| name::same(step, name)));
-            inside.then(|| Below { key, rest: steps.map(str::to_owned).collect() })
-        };
+        let below = |key: String| Some(Below { rest: rest_of(&key::decode(&key)?, names)?, key });
         Ok(keys.into_iter().filter_map(below).collect())
+    }
+
+    fn folders_below(&self, names: &[&str]) -> impl Iterator<Item = Vec<String>> {
+        self.folders.iter().filter_map(move |folder| rest_of(folder, names))
     }
 
     /// How the assets spell a path. A copy made on Unix may have both `Sounds` and `sounds`.
@@ -197,6 +172,13 @@ impl Files {
         names.sort();
         names
     }
+}
+
+/// The names of `path` that follow `start`, if it starts so.
+fn rest_of(path: &str, start: &[&str]) -> Option<Vec<String>> {
+    let mut steps = path.split('/');
+    let is_inside = start.iter().all(|name| steps.next().is_some_and(|it| name::same(it, name)));
+    is_inside.then(|| steps.map(str::to_owned).collect())
 }
 
 impl fmt::Debug for Files {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::UNIX_EPOCH;
 
-use crate::{Assets, MAX_FILE_BYTES, Metadata, Store, key, too_large};
+use crate::{Assets, MAX_FILE_BYTES, Metadata, Store, explain, key, too_large};
 
 /// Assets in a folder. A symbolic link counts only if it ends inside that folder.
 #[derive(Debug, Clone)]
@@ -27,7 +27,8 @@ impl Folder {
 
 impl Assets for Folder {
     fn read(&self, path: &str) -> Result<Vec<u8>> {
-        read(&self.locate(path)?)?.ok_or(ErrorKind::NotFound.into())
+        let file = self.locate(path).map_err(|why| explain(self.0.join(path), why))?;
+        read(&file)?.ok_or(ErrorKind::NotFound.into())
     }
 
     fn stat(&self, path: &str) -> Option<Metadata> {
@@ -55,24 +56,13 @@ impl FolderStore {
             Error::new(ErrorKind::InvalidFilename, format!("{key:?} is not a storage key"))
         })
     }
-}
 
-impl Store for FolderStore {
-    fn get(&self, key: &str) -> Result<Option<Vec<u8>>> {
-        read(&self.file(key)?)
-    }
-
-    fn set(&mut self, key: &str, bytes: &[u8]) -> Result<()> {
+    fn replace(&self, target: &Path, bytes: &[u8]) -> Result<()> {
         static DRAFTS: AtomicU32 = AtomicU32::new(0);
-        let target = self.file(key)?;
-        fs::create_dir_all(&self.0)?;
         // No key holds a tilde, so a draft that a crash leaves behind is never listed.
         let (draft, mut file) = loop {
-            let draft = self.0.join(format!(
-                "~{}-{}",
-                std::process::id(),
-                DRAFTS.fetch_add(1, Ordering::Relaxed)
-            ));
+            let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
+            let draft = self.0.join(format!("~{}-{number}", std::process::id()));
             match File::create_new(&draft) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
                 file => break (draft, file?),
@@ -84,13 +74,32 @@ impl Store for FolderStore {
             .and_then(|()| fs::rename(&draft, target))
             .inspect_err(|_| drop(fs::remove_file(&draft)))
     }
+}
+
+impl Store for FolderStore {
+    fn get(&self, key: &str) -> Result<Option<Vec<u8>>> {
+        read(&self.file(key)?)
+    }
+
+    fn set(&mut self, key: &str, bytes: &[u8]) -> Result<()> {
+        let target = self.file(key)?;
+        fs::create_dir_all(&self.0).map_err(|why| explain(&self.0, why))?;
+        self.replace(&target, bytes).map_err(|why| explain(&target, why))
+    }
 
     fn delete(&mut self, key: &str) -> Result<()> {
-        present(fs::remove_file(self.file(key)?)).map(drop)
+        let file = self.file(key)?;
+        present(fs::remove_file(&file)).map(drop).map_err(|why| explain(file, why))
+    }
+
+    fn rename(&mut self, from: &str, to: &str) -> Result<()> {
+        let target = self.file(to)?;
+        fs::rename(self.file(from)?, &target).map_err(|why| explain(target, why))
     }
 
     fn keys(&self) -> Result<Vec<String>> {
-        let mut keys = present(names(&self.0, |kind| kind.is_file()))?.unwrap_or_default();
+        let names = present(names(&self.0, |kind| kind.is_file()));
+        let mut keys = names.map_err(|why| explain(&self.0, why))?.unwrap_or_default();
         keys.retain(|key| key::decode(key).is_some());
         Ok(keys)
     }
@@ -118,8 +127,8 @@ fn present<T>(result: Result<T>) -> Result<Option<T>> {
 
 /// Links, pipes and devices count as absent.
 fn describe(path: &Path) -> Result<Option<Metadata>> {
-    let found =
-        present(fs::symlink_metadata(path))?.filter(|found| found.is_file() || found.is_dir());
+    let found = present(fs::symlink_metadata(path)).map_err(|why| explain(path, why))?;
+    let found = found.filter(|found| found.is_file() || found.is_dir());
     Ok(found.map(|found| {
         let age = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         let kind = if found.is_dir() { Metadata::FOLDER } else { Metadata::file(found.len()) };
@@ -128,11 +137,12 @@ fn describe(path: &Path) -> Result<Option<Metadata>> {
 }
 
 fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    match describe(path)? {
+    let bytes = match describe(path)? {
         Some(found) if found.bytes > MAX_FILE_BYTES as u64 => Err(too_large()),
         Some(found) if !found.is_folder => fs::read(path).map(Some),
         _ => Ok(None),
-    }
+    };
+    bytes.map_err(|why| explain(path, why))
 }
 
 fn names(folder: &Path, wanted: fn(fs::FileType) -> bool) -> Result<Vec<String>> {

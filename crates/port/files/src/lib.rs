@@ -17,6 +17,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod advice;
 mod files;
 #[cfg(not(target_family = "wasm"))]
 mod folder;
@@ -28,6 +29,7 @@ mod path;
 use std::io;
 use std::path::PathBuf;
 
+pub use advice::explain;
 pub use files::Files;
 #[cfg(not(target_family = "wasm"))]
 pub use folder::{Folder, FolderStore};
@@ -91,6 +93,13 @@ pub trait Store: Send {
     /// A missing key is no error.
     fn delete(&mut self, key: &str) -> io::Result<()>;
 
+    /// Moves a value to another key, in place of any that is there.
+    fn rename(&mut self, from: &str, to: &str) -> io::Result<()> {
+        let bytes = self.get(from)?.ok_or(io::ErrorKind::NotFound)?;
+        self.set(to, &bytes)?;
+        self.delete(from)
+    }
+
     /// In any order.
     fn keys(&self) -> io::Result<Vec<String>>;
 
@@ -102,6 +111,11 @@ pub trait Store: Send {
     /// The machine's own file for `key`, if the store is a folder.
     fn location(&self, _key: &str) -> Option<PathBuf> {
         None
+    }
+
+    /// Gives `key` a [`location`](Store::location), if the store makes them only when asked.
+    fn materialize(&mut self, _key: &str) -> io::Result<()> {
+        Ok(())
     }
 }
 

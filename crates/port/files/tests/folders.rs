@@ -109,3 +109,15 @@ fn no_link_leads_out_of_the_root() {
     }
     assert_eq!(text(machine.path().join("private")), "untouched");
 }
+
+#[test]
+fn a_store_that_cannot_be_used_is_named_with_the_cause_and_what_to_do() {
+    let machine = tempfile::tempdir().unwrap();
+    let store = machine.path().join("store");
+    std::fs::write(&store, "a file").unwrap();
+    let assets = Folder::new(machine.path());
+    let mut files = Files::new(Box::new(assets), Box::new(FolderStore::new(&store)));
+    let message = files.write("settings.toml", b"").unwrap_err().to_string();
+    assert!(message.starts_with(&format!("{}: ", store.display())), "{message}");
+    assert!(message.ends_with("so move it or choose another place"), "{message}");
+}

@@ -46,6 +46,33 @@ fn a_written_file_shadows_the_shipped_one_until_it_is_removed() {
 }
 
 #[test]
+fn written_files_and_folders_move_and_shipped_ones_do_not() {
+    let mut files = shipped(&["main/bv2.cfg"]);
+    files.write("saves/new/one", b"one").unwrap();
+    files.make_folder("saves/empty").unwrap();
+    files.rename("SAVES", "old/saves").unwrap();
+    assert_eq!(names(files.list("old/saves").unwrap()), ["empty", "new"]);
+    assert_eq!(files.stat("saves").unwrap_err().kind(), ErrorKind::NotFound);
+
+    for (from, to, refusal) in [
+        ("main/bv2.cfg", "copy", ErrorKind::PermissionDenied),
+        ("old", "old/saves/inner", ErrorKind::InvalidInput),
+        ("old", "main", ErrorKind::DirectoryNotEmpty),
+        ("old", "main/bv2.cfg", ErrorKind::NotADirectory),
+        ("old", &"x".repeat(120), ErrorKind::InvalidFilename),
+        ("old/saves/new/one", "main", ErrorKind::IsADirectory),
+        ("old/saves/new/one", "../one", ErrorKind::PermissionDenied),
+    ] {
+        assert_eq!(files.rename(from, to).unwrap_err().kind(), refusal, "{from} to {to}");
+    }
+
+    files.rename("old/saves/new/one", "Main/BV2.cfg").unwrap();
+    assert_eq!(files.read("main/bv2.cfg").unwrap(), b"one");
+    files.remove("old/saves/new").unwrap();
+    assert_eq!(names(files.list("old/saves").unwrap()), ["empty"]);
+}
+
+#[test]
 fn both_layers_are_listed_together_in_ntfs_order() {
     let mut files = shipped(&[
         "maps/_old.bvm",

@@ -1,12 +1,15 @@
-//! `remove`, `stat` and `getcwd`.
+//! The calls that describe, remove, move or cut a file without opening it.
 
 use std::ffi::{c_char, c_int};
-use std::ptr::null_mut;
+use std::fs::File;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::{Error, ErrorKind};
 
-use port_files::ROOT;
+use port_files::{Files, MAX_FILE_BYTES, explain};
 
-use super::failure::{invalid, on_path, set_errno};
+use super::failure::{change, given, invalid, on_path};
 use super::with;
+use crate::boundary::text;
 
 #[derive(Debug)]
 #[repr(C)]
@@ -19,7 +22,7 @@ pub struct FileInfo {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_remove(path: *const c_char) -> c_int {
     // SAFETY: the crate's contract.
-    unsafe { on_path("remove", path, -1, |path| with(|files| files.remove(path?)).map(|()| 0)) }
+    unsafe { change("remove", path, Files::remove) }
 }
 
 #[unsafe(no_mangle)]
@@ -42,19 +45,56 @@ pub unsafe extern "C" fn rejoin_file_info(path: *const c_char, info: *mut FileIn
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rejoin_getcwd(buffer: *mut c_char, size: usize) -> *mut c_char {
-    let size = if buffer.is_null() && size == 0 { ROOT.len() + 1 } else { size };
-    if size <= ROOT.len() {
-        set_errno(libc::ERANGE);
-        return null_mut();
-    }
-    // SAFETY: the buffer has `size` bytes, by the crate's contract or from malloc.
+pub unsafe extern "C" fn rejoin_file_number(path: *const c_char) -> u32 {
+    let number =
+        |path: String| BuildHasherDefault::<DefaultHasher>::new().hash_one(path) as u32 | 1;
+    // SAFETY: the crate's contract.
     unsafe {
-        let buffer = if buffer.is_null() { libc::malloc(size).cast() } else { buffer };
-        if !buffer.is_null() {
-            buffer.copy_from(ROOT.as_ptr().cast(), ROOT.len());
-            buffer.add(ROOT.len()).write(0);
+        on_path("stat", path, 0, |path| Ok(number(with(|it| it.canonical(path?))?.to_uppercase())))
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_unlink(path: *const c_char) -> c_int {
+    let unlink = |files: &mut Files, path: &str| match files.stat(path)?.is_folder {
+        true => Err(ErrorKind::IsADirectory.into()),
+        false => files.remove(path),
+    };
+    // SAFETY: the crate's contract.
+    unsafe { change("remove", path, unlink) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_rename(from: *const c_char, to: *const c_char) -> c_int {
+    // SAFETY: the crate's contract.
+    unsafe { change("rename", from, |files, from| files.rename(from, &given(to)?)) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_truncate(path: *const c_char, bytes: i64) -> c_int {
+    let truncate = |files: &mut Files, path: &str| {
+        let length = u64::try_from(bytes).map_err(|_| invalid("the length is negative"))?;
+        if length > MAX_FILE_BYTES as u64 {
+            return Err(ErrorKind::FileTooLarge.into());
         }
-        buffer
+        // In place, since the game may have the file open.
+        if let Some(location) = files.location(path)? {
+            let cut = File::options().write(true).open(&location).and_then(|it| it.set_len(length));
+            return cut.map_err(|why| explain(location, why));
+        }
+        let mut contents = files.read(path)?;
+        contents.resize(length as usize, 0);
+        files.write(path, &contents)
+    };
+    // SAFETY: the crate's contract.
+    unsafe { change("truncate", path, truncate) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_unsupported(call: *const c_char, path: *const c_char) -> c_int {
+    // SAFETY: the crate's contract.
+    unsafe {
+        let why = format!("the game's files have no {}", text(call).unwrap_or_default());
+        change("use", path, |_, _| Err(Error::new(ErrorKind::Unsupported, why)))
     }
 }

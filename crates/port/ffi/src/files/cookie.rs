@@ -8,7 +8,7 @@ use libc::FILE;
 use port_files::MAX_FILE_BYTES;
 
 use super::failure::{complain, invalid};
-use super::open::{Access, Mode};
+use super::open::Mode;
 use super::with;
 use crate::boundary::guard;
 
@@ -42,10 +42,10 @@ struct Cookie {
 
 pub fn open(path: &str, bytes: Vec<u8>, mode: Mode) -> Result<*mut FILE> {
     const FULLY_BUFFERED: c_int = 0;
-    let start = if mode.reads() { 0 } else { bytes.len() as u64 };
+    let start = if mode.reads { 0 } else { bytes.len() as u64 };
     let mut contents = Cursor::new(bytes);
     contents.set_position(start);
-    let (appends, buffer) = (mode.access == Access::Append, vec![0; BUFFER_BYTES]);
+    let (appends, buffer) = (mode.appends, vec![0; BUFFER_BYTES]);
     let cookie = Box::into_raw(Box::new(Cookie {
         path: path.to_owned(),
         contents,

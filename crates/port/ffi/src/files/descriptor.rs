@@ -1,52 +1,86 @@
-//! Streams on a real descriptor, which libstdc++ and `fileno` need.
+//! Real descriptors on the game's files: `open`, and what `fopen` and `freopen` are made of.
 
-use std::ffi::c_int;
+use std::ffi::{c_char, c_int};
 use std::fs::File;
-use std::io::{Error, Result, Seek, SeekFrom, Write};
+use std::io::{Error, ErrorKind, Result, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::ptr::null_mut;
 
 use libc::FILE;
 
-use super::open::{Access, Mode};
+use super::failure::{invalid, on_path};
+use super::open::{Mode, Source, source};
+use super::unwrapped;
 
-/// A file of the store's, which is there already.
-pub fn open(location: &Path, mode: Mode) -> Result<*mut FILE> {
-    let appends = mode.access == Access::Append;
-    let mut options = File::options();
-    options.read(mode.reads()).write(true).append(appends);
+/// `None` for a file to be written that is no file of the machine's.
+pub fn open(path: &str, mode: Mode) -> Result<Option<File>> {
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NOFOLLOW);
-    let mut file = options.open(location)?;
-    if appends && !mode.reads() {
+    if super::machine::lends(path, mode.changes()) {
+        return unwrapped(|| mode.options().open(path)).map(Some);
+    }
+    match source(path, mode)? {
+        Source::Copy(bytes) => read_only(nameless(&bytes)?).map(Some),
+        Source::Machine(location) => unwrapped(|| in_store(&location, mode)).map(Some),
+        Source::Store => Ok(None),
+    }
+}
+
+pub fn required(file: Option<File>) -> Result<File> {
+    let why = "the store has no descriptor to give; set `store` to a folder";
+    file.ok_or_else(|| Error::new(ErrorKind::Unsupported, why))
+}
+
+fn in_store(location: &Path, mode: Mode) -> Result<File> {
+    let options = &mut mode.options();
+    #[cfg(target_os = "linux")]
+    let is_link = location.starts_with(super::volatile::DESCRIPTORS);
+    #[cfg(all(unix, not(target_os = "linux")))]
+    let is_link = false;
+    #[cfg(unix)]
+    if !is_link {
+        std::os::unix::fs::OpenOptionsExt::custom_flags(options, libc::O_NOFOLLOW);
+    }
+    let mut file = options.open(location).map_err(|why| port_files::explain(location, why))?;
+    if mode.appends && !mode.reads {
         file.seek(SeekFrom::End(0))?;
     }
-    stream(file, mode)
+    Ok(file)
 }
 
-/// A private copy that has no name, and goes when it is closed.
-pub fn snapshot(bytes: &[u8], mode: Mode) -> Result<*mut FILE> {
-    let mut file = nameless()?;
+/// A file that has no name, and goes when it is closed.
+pub fn nameless(bytes: &[u8]) -> Result<File> {
+    // SAFETY: the name ends in NUL, and a new descriptor has no other owner.
+    #[cfg(target_os = "linux")]
+    let mut file: File = match unsafe {
+        libc::memfd_create(c"rejoin".as_ptr(), libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING)
+    } {
+        -1 => return Err(Error::last_os_error()),
+        descriptor => unsafe { std::os::fd::FromRawFd::from_raw_fd(descriptor) },
+    };
+    #[cfg(not(target_os = "linux"))]
+    let mut file = unwrapped(tempfile::tempfile)?;
     file.write_all(bytes)?;
     file.rewind()?;
-    stream(file, mode)
+    Ok(file)
 }
 
-#[cfg(target_os = "linux")]
-fn nameless() -> Result<File> {
-    // SAFETY: the name ends in NUL, and a new descriptor has no other owner.
-    match unsafe { libc::memfd_create(c"rejoin".as_ptr(), libc::MFD_CLOEXEC) } {
-        -1 => Err(Error::last_os_error()),
-        descriptor => Ok(unsafe { std::os::fd::FromRawFd::from_raw_fd(descriptor) }),
+/// Where it can be had, a write to a copy fails and is not silently lost.
+fn read_only(copy: File) -> Result<File> {
+    #[cfg(target_os = "linux")]
+    {
+        let seals = libc::F_SEAL_WRITE | libc::F_SEAL_GROW | libc::F_SEAL_SHRINK;
+        // SAFETY: the descriptor is open.
+        if unsafe { libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(&copy), libc::F_ADD_SEALS, seals) }
+            < 0
+        {
+            return Err(Error::last_os_error());
+        }
     }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn nameless() -> Result<File> {
-    tempfile::tempfile()
+    Ok(copy)
 }
 
 /// Not by `fopen`, which the linker may have wrapped.
-fn stream(file: File, mode: Mode) -> Result<*mut FILE> {
+pub fn stream(file: File, mode: Mode) -> Result<*mut FILE> {
     let descriptor = into_descriptor(file)?;
     // SAFETY: the descriptor is ours, until the stream takes it over.
     unsafe {
@@ -56,6 +90,54 @@ fn stream(file: File, mode: Mode) -> Result<*mut FILE> {
             return Err(Error::other("the C library has no stream to spare"));
         }
         Ok(stream)
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_open_descriptor(path: *const c_char, flags: c_int) -> c_int {
+    let body = |path: Result<&str>| {
+        let (path, mode) = (path?, Mode::of_flags(flags));
+        #[cfg(unix)]
+        if let Some(folder) = super::folders::open(path, mode, flags)? {
+            return into_descriptor(folder);
+        }
+        into_descriptor(required(open(path, mode)?)?)
+    };
+    // SAFETY: the crate's contract.
+    unsafe { on_path("open", path, -1, body) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_freopen(
+    path: *const c_char,
+    letters: *const c_char,
+    stream: *mut FILE,
+) -> *mut FILE {
+    let nowhere = if cfg!(windows) { c"NUL" } else { c"/dev/null" };
+    // SAFETY: the crate's contract. The descriptor is ours, and the stream gets a copy of it.
+    unsafe {
+        if stream.is_null() || libc::fileno(stream) < 0 {
+            let refuse = |_: Result<&str>| Err(invalid("the stream has no descriptor"));
+            return on_path("reopen", path, null_mut(), refuse);
+        }
+        // Without a path, only the mode changes.
+        if path.is_null() && !letters.is_null() {
+            return unwrapped(|| libc::freopen(path, letters, stream));
+        }
+        libc::fflush(stream);
+        on_path("reopen", path, null_mut(), |path| {
+            let mode = Mode::of_letters(letters)?;
+            let descriptor = into_descriptor(required(open(path?, mode)?)?)?;
+            let reset = || libc::freopen(nowhere.as_ptr(), mode.letters().as_ptr(), stream);
+            let is_done =
+                !unwrapped(reset).is_null() && libc::dup2(descriptor, libc::fileno(stream)) >= 0;
+            let outcome = if is_done { Ok(stream) } else { Err(Error::last_os_error()) };
+            libc::close(descriptor);
+            if is_done && mode.appends && !mode.reads {
+                libc::fseek(stream, 0, libc::SEEK_END);
+            }
+            outcome
+        })
     }
 }
 

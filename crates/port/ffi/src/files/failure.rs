@@ -4,7 +4,9 @@ use std::ffi::{c_char, c_int};
 use std::io::{Error, ErrorKind, Result};
 
 use log::Level;
+use port_files::Files;
 
+use super::{resolve, with};
 use crate::boundary::{guard, text};
 
 unsafe extern "C" {
@@ -45,10 +47,24 @@ pub fn invalid(what: &'static str) -> Error {
 pub fn complain(verb: &str, path: &str, error: &Error) {
     // Games open files before they open a window, which is what otherwise starts the log.
     crate::logging::start();
-    // They also look for files that they do not expect to find.
-    let level = if error.kind() == ErrorKind::NotFound { Level::Debug } else { Level::Warn };
+    // They also look for files that they do not expect to find, and make folders that they have.
+    let is_expected = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists);
+    let level = if is_expected { Level::Debug } else { Level::Warn };
     log::log!(level, "cannot {verb} {path:?}: {error}");
     set_errno(errno(error));
+}
+
+/// A path from C, as the files take it.
+///
+/// # Safety
+/// `path` is null or ends in NUL.
+pub unsafe fn given(path: *const c_char) -> Result<String> {
+    // SAFETY: as above.
+    match unsafe { text(path) }.as_deref() {
+        None => Err(invalid("a pointer is null")),
+        Some("") => Err(ErrorKind::NotFound.into()),
+        Some(path) => Ok(resolve(path)),
+    }
 }
 
 /// The whole of an exported function that takes a path.
@@ -63,14 +79,23 @@ pub unsafe fn on_path<T: Copy>(
 ) -> T {
     guard(failed, || {
         // SAFETY: as above.
-        let path = unsafe { text(path) };
-        let checked = match path.as_deref() {
-            None => Err(invalid("a pointer is null")),
-            Some("") => Err(ErrorKind::NotFound.into()),
-            Some(path) => Ok(path),
+        let (path, outcome) = match unsafe { given(path) } {
+            Ok(path) => (path.clone(), body(Ok(&path))),
+            Err(error) => (String::new(), body(Err(error))),
         };
-        body(checked)
-            .inspect_err(|error| complain(verb, path.as_deref().unwrap_or(""), error))
-            .unwrap_or(failed)
+        outcome.inspect_err(|error| complain(verb, &path, error)).unwrap_or(failed)
     })
+}
+
+/// The same, for one that gives 0 or -1.
+///
+/// # Safety
+/// As for [`on_path`].
+pub unsafe fn change(
+    verb: &str,
+    path: *const c_char,
+    body: impl FnOnce(&mut Files, &str) -> Result<()>,
+) -> c_int {
+    // SAFETY: as above.
+    unsafe { on_path(verb, path, -1, |path| with(|files| body(files, path?)).map(|()| 0)) }
 }

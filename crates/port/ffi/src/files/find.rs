@@ -93,7 +93,7 @@ pub unsafe extern "C" fn rejoin_FindFirstFileA(
         };
         let handle = match entries {
             Ok(entries) if entries.is_empty() => return Err(ErrorKind::NotFound.into()),
-            entries => entries.and_then(listing::open),
+            entries => entries.and_then(|entries| listing::open(entries, String::new())),
         };
         handle.inspect_err(|cause| {
             error = match cause.kind() {

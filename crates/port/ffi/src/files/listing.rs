@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use port_files::{Entry, MAX_NAME_BYTES, Metadata};
 
 use super::failure::{on_path, set_errno};
+use super::folders::folder_at;
 use super::with;
 use crate::boundary::{guard, lock};
 
@@ -29,6 +30,11 @@ impl Record {
 struct Listing {
     entries: std::vec::IntoIter<Entry>,
     record: Box<Record>,
+    /// Empty for a search.
+    folder: String,
+    /// The folder's, once the game has asked for it or handed it over.
+    #[cfg(unix)]
+    descriptor: Option<std::os::fd::OwnedFd>,
 }
 
 struct Listings {
@@ -42,16 +48,25 @@ pub fn dots() -> impl Iterator<Item = Entry> {
     [".", ".."].into_iter().map(|name| Entry { name: name.to_owned(), metadata: Metadata::FOLDER })
 }
 
-pub fn open(entries: Vec<Entry>) -> Result<Handle> {
+fn entries_of(folder: &str) -> Result<Vec<Entry>> {
+    Ok(dots().chain(with(|files| files.list(folder))?).collect())
+}
+
+pub fn open(entries: Vec<Entry>, folder: String) -> Result<Handle> {
     let mut listings = lock(&LISTINGS);
     if listings.open.len() == MOST_OPEN {
         return Err(Error::new(ErrorKind::QuotaExceeded, format!("{MOST_OPEN} listings are open")));
     }
     listings.issued += 1;
     let handle = 2 * listings.issued + 1;
-    listings
-        .open
-        .insert(handle, Listing { entries: entries.into_iter(), record: Box::new(Record::BLANK) });
+    let listing = Listing {
+        entries: entries.into_iter(),
+        record: Box::new(Record::BLANK),
+        folder,
+        #[cfg(unix)]
+        descriptor: None,
+    };
+    listings.open.insert(handle, listing);
     Ok(without_provenance_mut(handle))
 }
 
@@ -69,7 +84,8 @@ pub unsafe extern "C" fn rejoin_listing_open(path: *const c_char) -> Handle {
     // SAFETY: the crate's contract.
     unsafe {
         on_path("list", path, null_mut(), |path| {
-            open(dots().chain(with(|files| files.list(path?))?).collect())
+            let folder = with(|files| folder_at(files, path?))?;
+            open(entries_of(&folder)?, folder)
         })
     }
 }
@@ -107,4 +123,33 @@ pub extern "C" fn rejoin_listing_close(handle: Handle) -> c_int {
     }
     set_errno(libc::EBADF);
     -1
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_listing_rewind(handle: Handle) {
+    guard((), || {
+        if let Some(listing) = lock(&LISTINGS).open.get_mut(&handle.addr()) {
+            listing.entries = entries_of(&listing.folder).unwrap_or_default().into_iter();
+        }
+    });
+}
+
+#[cfg(unix)]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_listing_descriptor(handle: Handle, given: c_int) -> c_int {
+    use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+
+    let mut listings = lock(&LISTINGS);
+    let Some(Listing { folder, descriptor, .. }) = listings.open.get_mut(&handle.addr()) else {
+        set_errno(libc::EBADF);
+        return -1;
+    };
+    if descriptor.is_none() {
+        *descriptor = match given {
+            // SAFETY: the caller gives it up.
+            0.. => Some(unsafe { OwnedFd::from_raw_fd(given) }),
+            _ => super::folders::descriptor_for(folder).ok().map(Into::into),
+        };
+    }
+    descriptor.as_ref().map_or(-1, AsRawFd::as_raw_fd)
 }

@@ -1,4 +1,4 @@
-//! `fopen`.
+//! What opening a file does to it, whichever call asks, and `fopen`.
 
 use std::ffi::{CStr, c_char};
 use std::io::{ErrorKind, Result};
@@ -11,57 +11,85 @@ use super::failure::{invalid, on_path};
 use super::with;
 use crate::boundary::bytes;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    Read,
-    Write,
-    Append,
-}
-
 #[derive(Debug, Clone, Copy)]
 pub struct Mode {
-    pub access: Access,
-    update: bool,
-    binary: bool,
+    pub reads: bool,
+    pub writes: bool,
+    pub appends: bool,
+    creates: bool,
+    truncates: bool,
     exclusive: bool,
+    binary: bool,
 }
 
 impl Mode {
-    /// Other letters are hints to one C library or another.
-    fn parse(mode: &[u8]) -> Option<Self> {
-        let (first, letters) = mode.split(|&letter| letter == b',').next()?.split_first()?;
-        let access = match first {
-            b'r' => Access::Read,
-            b'w' => Access::Write,
-            b'a' => Access::Append,
-            _ => return None,
+    /// Letters other than those of C are hints to one C library or another.
+    ///
+    /// # Safety
+    /// `letters` is null or ends in NUL.
+    pub unsafe fn of_letters(letters: *const c_char) -> Result<Self> {
+        // SAFETY: as above.
+        let letters = unsafe { bytes(letters) }.and_then(|it| it.split(|&it| it == b',').next());
+        let Some([first @ (b'r' | b'w' | b'a'), rest @ ..]) = letters else {
+            return Err(invalid("the mode is not one of fopen's"));
         };
-        let has = |letter| letters.contains(&letter);
-        Some(Self { access, update: has(b'+'), binary: has(b'b'), exclusive: has(b'x') })
+        let has = |letter| rest.contains(&letter);
+        Ok(Self {
+            reads: *first == b'r' || has(b'+'),
+            writes: *first != b'r' || has(b'+'),
+            appends: *first == b'a',
+            creates: *first != b'r',
+            truncates: *first == b'w',
+            exclusive: *first != b'r' && has(b'x'),
+            binary: has(b'b'),
+        })
     }
 
-    pub fn reads(self) -> bool {
-        self.update || self.access == Access::Read
+    #[cfg(not(target_os = "wasi"))]
+    pub fn of_flags(flags: std::ffi::c_int) -> Self {
+        let has = |flag| flags & flag != 0;
+        let writes = has(libc::O_WRONLY | libc::O_RDWR);
+        Self {
+            reads: !has(libc::O_WRONLY),
+            writes,
+            appends: writes && has(libc::O_APPEND),
+            creates: has(libc::O_CREAT),
+            truncates: writes && has(libc::O_TRUNC),
+            exclusive: has(libc::O_CREAT) && has(libc::O_EXCL),
+            #[cfg(windows)]
+            binary: has(libc::O_BINARY),
+            #[cfg(not(windows))]
+            binary: true,
+        }
     }
 
-    pub fn writes(self) -> bool {
-        self.update || self.access != Access::Read
+    pub fn changes(self) -> bool {
+        self.writes || self.creates
     }
 
-    /// Always binary, since line ends have been seen to by then.
+    /// For a file that has been prepared. Always binary, since line ends have been seen to by then.
     pub fn letters(self) -> &'static CStr {
-        let [plain, updating] = match self.access {
-            Access::Read => [c"rb", c"r+b"],
-            Access::Write => [c"wb", c"w+b"],
-            Access::Append => [c"ab", c"a+b"],
-        };
-        if self.update { updating } else { plain }
+        match (self.reads, self.writes, self.appends) {
+            (_, false, _) => c"rb",
+            (false, true, false) => c"wb",
+            (true, true, false) => c"r+b",
+            (false, true, true) => c"ab",
+            (true, true, true) => c"a+b",
+        }
+    }
+
+    /// Likewise.
+    #[cfg(not(target_os = "wasi"))]
+    pub fn options(self) -> std::fs::OpenOptions {
+        let mut options = std::fs::File::options();
+        options.read(self.reads).write(self.writes).append(self.appends);
+        options
     }
 
     /// Turns CR LF into LF if this mode reads text, and says whether there was any.
     fn convert(self, bytes: &mut Vec<u8>) -> bool {
         let before = bytes.len();
-        if self.reads() && !self.binary {
+        if self.reads && !self.binary {
             let kept = (0..before).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
             *bytes = kept.map(|at| bytes[at]).collect();
         }
@@ -69,63 +97,68 @@ impl Mode {
     }
 }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn rejoin_fopen(path: *const c_char, mode: *const c_char) -> *mut FILE {
-    // SAFETY: the crate's contract.
-    unsafe {
-        on_path("open", path, null_mut(), |path| {
-            open(
-                path?,
-                bytes(mode)
-                    .and_then(Mode::parse)
-                    .ok_or_else(|| invalid("the mode is not one of fopen's"))?,
-            )
-        })
-    }
+/// Where an opened file's bytes are.
+pub enum Source {
+    /// It is only read, as it was when it was opened.
+    Copy(Vec<u8>),
+    Machine(#[cfg_attr(target_os = "wasi", expect(dead_code))] std::path::PathBuf),
+    /// In a store that takes only whole values.
+    Store,
 }
 
 /// No stream is made while the files are locked: the C library flushes with its own lock held.
-fn open(path: &str, mode: Mode) -> Result<*mut FILE> {
-    if !mode.writes() {
-        let mut bytes = with(|files| files.read(path))?;
+pub fn source(path: &str, mode: Mode) -> Result<Source> {
+    with(|files| {
+        if mode.changes() {
+            prepare(files, path, mode)?;
+        }
+        if mode.writes {
+            return Ok(files.materialize(path)?.map_or(Source::Store, Source::Machine));
+        }
+        let mut bytes = files.read(path)?;
         mode.convert(&mut bytes);
-        #[cfg(not(target_os = "wasi"))]
-        return super::descriptor::snapshot(&bytes, mode);
-        #[cfg(target_os = "wasi")]
-        return super::cookie::open(path, bytes, mode);
-    }
-    with(|files| prepare(files, path, mode))?;
-    #[cfg(not(target_os = "wasi"))]
-    if let Some(location) = with(|files| files.location(path))? {
-        return super::descriptor::open(&location, mode);
-    }
-    #[cfg(any(target_os = "linux", target_os = "wasi"))]
-    return super::cookie::open(path, with(|files| files.read(path))?, mode);
-    #[cfg(not(any(target_os = "linux", target_os = "wasi")))]
-    Err(std::io::Error::new(
-        ErrorKind::Unsupported,
-        "on this system, fopen writes only to a store that is a folder",
-    ))
+        Ok(Source::Copy(bytes))
+    })
 }
 
-/// Leaves in the store what the stream starts with. A shipped file is copied there.
+/// Leaves in the store what the file starts with. A shipped file is copied there.
 fn prepare(files: &mut Files, path: &str, mode: Mode) -> Result<()> {
-    if mode.exclusive && files.stat(path).is_ok() {
-        return Err(ErrorKind::AlreadyExists.into());
+    match files.stat(path) {
+        Ok(_) if mode.exclusive => return Err(ErrorKind::AlreadyExists.into()),
+        Ok(_) if !mode.writes => return Ok(()),
+        Ok(_) if !mode.truncates => {}
+        Err(error) if error.kind() != ErrorKind::NotFound || !mode.creates => return Err(error),
+        _ => return files.write(path, &[]),
     }
-    if mode.access == Access::Write {
-        return files.write(path, &[]);
-    }
-    let on_disk = files.location(path)?.is_some();
+    let is_written = files.is_written(path);
     // A log is reopened for every line, and must not be read each time.
-    if on_disk && (mode.binary || !mode.reads()) {
+    if is_written && (mode.binary || !mode.reads) {
         return Ok(());
     }
-    let mut bytes = match files.read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound && mode.access == Access::Append => {
-            Vec::new()
-        }
-        bytes => bytes?,
+    let mut bytes = files.read(path)?;
+    if mode.convert(&mut bytes) || !is_written { files.write(path, &bytes) } else { Ok(()) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_fopen(path: *const c_char, letters: *const c_char) -> *mut FILE {
+    // SAFETY: the crate's contract.
+    unsafe { on_path("open", path, null_mut(), |path| stream(path?, Mode::of_letters(letters)?)) }
+}
+
+#[cfg(not(target_os = "wasi"))]
+fn stream(path: &str, mode: Mode) -> Result<*mut FILE> {
+    match super::descriptor::open(path, mode)? {
+        #[cfg(target_os = "linux")]
+        None => super::cookie::open(path, with(|files| files.read(path))?, mode),
+        file => super::descriptor::stream(super::descriptor::required(file)?, mode),
+    }
+}
+
+#[cfg(target_os = "wasi")]
+fn stream(path: &str, mode: Mode) -> Result<*mut FILE> {
+    let bytes = match source(path, mode)? {
+        Source::Copy(bytes) => bytes,
+        Source::Machine(_) | Source::Store => with(|files| files.read(path))?,
     };
-    if mode.convert(&mut bytes) || !on_disk { files.write(path, &bytes) } else { Ok(()) }
+    super::cookie::open(path, bytes, mode)
 }

@@ -68,8 +68,8 @@ fn open(width: c_int, height: c_int, host: impl FnOnce([u32; 2]) -> Opened) -> c
         if with(|_| ()).is_some() {
             return Err("a host is open already: call rejoin_port_close first".to_owned());
         }
-        let (platform, context) =
-            Platform::open(host(window)?, shape).map_err(|why| why.to_string())?;
+        let (platform, context) = Platform::open(crate::files::unwrapped(|| host(window))?, shape)
+            .map_err(|why| why.to_string())?;
         gl::make_current(Some(context));
         gl::abandon_at_exit();
         PLATFORM.with(|place| place.replace(Some(platform)));
@@ -111,10 +111,11 @@ fn headless(size: [u32; 2]) -> Opened {
 
 fn read_script(path: &str) -> Result<Script, String> {
     #[cfg(not(target_family = "wasm"))]
-    let file = std::fs::File::open(path);
+    let file = crate::files::unwrapped(|| std::fs::File::open(path));
     #[cfg(target_family = "wasm")]
     let file = crate::files::with(|files| files.read(path)).map(std::io::Cursor::new);
-    file.and_then(Script::read).map_err(|why| format!("cannot read {path}: {why}"))
+    file.and_then(Script::read)
+        .map_err(|why| format!("cannot read {}", port_files::explain(path, why)))
 }
 
 fn device(_size: [u32; 2]) -> Result<Box<dyn Es>, String> {

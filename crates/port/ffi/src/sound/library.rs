@@ -105,7 +105,7 @@ impl Source {
         }
         // SAFETY: as above.
         let path = given(unsafe { text(self.name_or_data) })?;
-        let file = files::with(|files| files.read(&path)).map_err(|error| {
+        let file = files::with(|files| files.read(&files::resolve(&path))).map_err(|error| {
             log::warn!("cannot load {path}: {error}");
             Failure::FileNotFound
         })?;

@@ -32,6 +32,15 @@ int main() {
   CHECK(getline(both, line, '\0') && line == "volume 70\nlast");
   CHECK(!ifstream("../private") && !ofstream("../private"));
 
+  filebuf buffer;
+  CHECK(buffer.open("Main/game.cfg", ios::in) && buffer.sgetc() == 'v');
+  wstring wide;
+  std::wofstream written;
+  written.open("wide.txt");
+  CHECK(written << L"wide" << flush && std::rename("WIDE.txt", "moved.txt") == 0);
+  basic_ifstream<wchar_t> moved("moved.txt");
+  CHECK(moved >> wide && wide == L"wide");
+
   // Other things that are called `remove` still work.
   list<int> numbers(2, 7);
   numbers.remove(7);
