@@ -82,6 +82,20 @@ impl Address {
         let scheme = if self.secure { "wss" } else { "ws" };
         format!("{scheme}://{}{}", self.authority(), self.path())
     }
+
+    /// Where the game on `port` is joined, for a row without a host in the list at this address.
+    ///
+    /// A server that lists its games at `/master` leads to each at `/bv2/port/N` beside it, also
+    /// behind a proxy, and also to those that run on another node.
+    pub fn own_game(&self, port: u16) -> String {
+        let path = self.path().split('?').next().unwrap_or_default();
+        match path.trim_end_matches('/').strip_suffix("/master") {
+            Some(prefix) => {
+                Self { path: Some(format!("{prefix}/bv2/port/{port}")), ..self.clone() }.url()
+            }
+            None => Self { port, ..self.clone() }.authority(),
+        }
+    }
 }
 
 fn split_port(text: &str, default: u16) -> Result<(String, u16), Error> {

@@ -10,7 +10,8 @@ pub struct Database {
     pub(crate) tables: Vec<Table>,
     /// Why it cannot be written back as it was, if it cannot.
     pub(crate) read_only: Option<&'static str>,
-    /// The header's field for whoever made the file.
+    /// The header's two fields for whoever made the file.
+    pub(crate) user_version: u32,
     pub(crate) application_id: u32,
 }
 

@@ -26,7 +26,7 @@ mod tokens;
 mod value;
 
 pub use database::{Answer, Database};
-pub use file::MAX_FILE_BYTES;
+pub use file::{MAX_FILE_BYTES, recover};
 pub use game::Master;
 pub use value::Value;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use bv2_db::{Database, Error, Master};
+use bv2_db::{Database, Error, Master, recover};
 
 const SHIPPED: &str = "\
 CREATE TABLE LauncherSettings (Name TEXT, Value TEXT)
@@ -43,17 +43,27 @@ select Nothing from MasterServers
 
 /// Runs `script` on `file`, and gives a line for each statement, and the file afterwards.
 fn sqlite(file: &[u8], script: &str) -> (Vec<String>, Vec<u8>) {
+    let (lines, [file, ..]) = python("oracle", &[file.into(), Vec::new(), Vec::new()], script);
+    (lines, file)
+}
+
+/// A database's file, its journal and its write-ahead log. One that is missing has no bytes.
+type Trio = [Vec<u8>; 3];
+
+fn python(program: &str, files: &Trio, script: &str) -> (Vec<String>, Trio) {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("bv2.db");
-    fs::write(&path, file).unwrap();
+    let paths = ["bv2.db", "bv2.db-journal", "bv2.db-wal"].map(|name| folder.path().join(name));
+    for (path, bytes) in paths.iter().zip(files).filter(|(_, bytes)| !bytes.is_empty()) {
+        fs::write(path, bytes).unwrap();
+    }
     let mut command = Command::new("python3");
-    command.arg("tests/fixtures/oracle.py").arg(&path).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = command.spawn().unwrap();
+    command.arg(format!("tests/fixtures/{program}.py")).arg(&paths[0]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success());
     let lines = String::from_utf8(output.stdout).unwrap().lines().map(Into::into).collect();
-    (lines, fs::read(path).unwrap())
+    (lines, paths.map(|path| fs::read(path).unwrap_or_default()))
 }
 
 fn made(script: &str) -> Vec<u8> {
@@ -183,5 +193,85 @@ fn a_cut_file_is_an_error_and_no_damaged_byte_causes_a_panic() {
         if let Ok(saved) = database.to_bytes() {
             assert!(Database::from_bytes(&saved).is_ok(), "byte {at} as {byte}");
         }
+    }
+}
+
+const EVERYTHING: &str = "select * from LauncherSettings\nselect * from BadChecksum";
+
+/// What SQLite leaves if it dies after `script`. So small a cache spills a transaction early.
+fn crashed(script: &str) -> Trio {
+    let files = [crowd(1024, 300), Vec::new(), Vec::new()];
+    python("crash", &files, &format!("pragma cache_size = 2\n{script}")).1
+}
+
+fn recovered([file, journal, log]: &Trio) -> Result<Database, Error> {
+    Database::from_bytes(&recover(file.clone(), journal, log)?)
+}
+
+fn crashed_with_a_log() -> Trio {
+    crashed(
+        "pragma journal_mode = wal
+         update BadChecksum set Name = 'from an earlier log'
+         pragma wal_checkpoint(restart)
+         pragma user_version = 7
+         update LauncherSettings set Value = '9' where Name = 'DBVersion'
+         insert into BadChecksum values ('long', printf('%.*c', 9000, 'x'))
+         begin
+         update BadChecksum set Name = 'never committed' where rowid < 100",
+    )
+}
+
+#[test]
+#[ignore = "needs python3; scripts/test runs it"]
+fn a_write_ahead_log_counts_as_far_as_it_does_for_sqlite_and_is_saved() {
+    let whole = crashed_with_a_log();
+    let mut database = recovered(&whole).unwrap();
+    let version =
+        ours(&mut database, "select Value from LauncherSettings where Name = 'DBVersion'");
+    assert_eq!(version, [format!("Value;{}", hex("9"))]);
+    assert_saved(&mut database, EVERYTHING);
+    let kept = sqlite(&database.to_bytes().unwrap(), "pragma user_version").0;
+    assert_eq!(kept, [format!("user_version;{}", hex("7"))]);
+
+    for at in [0, 20, 1500, 2500, 9000, whole[2].len() - 1] {
+        let (mut cut, mut damaged) = (whole.clone(), whole.clone());
+        cut[2].truncate(at);
+        damaged[2][at] ^= 1;
+        for files in [cut, damaged] {
+            let answers = ours(&mut recovered(&files).unwrap(), EVERYTHING);
+            assert!(answers == python("oracle", &files, EVERYTHING).0, "at byte {at}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs python3; scripts/test runs it"]
+fn an_unfinished_transaction_is_rolled_back_and_a_finished_one_is_not() {
+    let change = "begin\nupdate BadChecksum set Name = Name || printf('%.*c', 99, 'y')";
+    let before = sqlite(&crowd(1024, 300), EVERYTHING).0;
+    for synchronous in ["full", "off"] {
+        let files = crashed(&format!("pragma synchronous = {synchronous}\n{change}"));
+        assert!(files[0] != crowd(1024, 300), "the transaction has not reached the file");
+        assert!(ours(&mut recovered(&files).unwrap(), EVERYTHING) == before, "{synchronous}");
+    }
+
+    let files = crashed(&format!("pragma journal_mode = persist\n{change}\ncommit"));
+    let answers = ours(&mut recovered(&files).unwrap(), EVERYTHING);
+    assert!(!files[1].is_empty() && answers != before);
+    assert!(answers == python("oracle", &files, EVERYTHING).0);
+}
+
+#[test]
+#[ignore = "needs python3; scripts/test runs it"]
+fn a_damaged_log_or_journal_is_harmless_or_an_error() {
+    let with_a_journal = crashed("begin\ndelete from BadChecksum where rowid % 2");
+    for (side, whole) in [(1, with_a_journal), (2, crashed_with_a_log())] {
+        let mut readable = 0;
+        for (at, byte) in (0..600).flat_map(|at| [0, 2, 0xff].map(|byte| (at, byte))) {
+            let mut files = whole.clone();
+            files[side][at] = byte;
+            readable += usize::from(recovered(&files).is_ok());
+        }
+        assert!(readable > 900, "{readable}");
     }
 }

@@ -1,8 +1,9 @@
 //! The five `sqlite3_*` calls that the game makes, on `bv2-db` and the game's files.
 
+mod file;
+
 use std::collections::BTreeMap;
 use std::ffi::{c_char, c_int, c_void};
-use std::io::ErrorKind;
 use std::ptr::{self, null_mut};
 use std::sync::Mutex;
 
@@ -72,12 +73,7 @@ impl Strings {
 
 /// The game crashes on an empty answer, so a file that cannot be read still gives a database.
 fn load(path: &str) -> (Database, Option<Failure>) {
-    let loaded = match files::with(|files| files.read(path)) {
-        Ok(bytes) => Database::from_bytes(&bytes).map_err(Failure::from),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Database::stock()),
-        Err(error) => Err(Failure(CANTOPEN, error.to_string())),
-    };
-    let (mut database, failure) = match loaded {
+    let (mut database, failure) = match files::with(|files| file::read(files, path)) {
         Ok(database) => (database, None),
         Err(failure) => (Database::stock(), Some(failure)),
     };
@@ -96,9 +92,7 @@ fn run(handle: *mut c_void, sql: Option<&[u8]>) -> Result<Answer, Failure> {
     let (mut database, _) = load(path);
     let answer = database.run(sql.ok_or_else(|| misuse("the statement is null"))?)?;
     if answer.changed_rows > 0 {
-        let bytes = database.to_bytes()?;
-        files::with(|files| files.write(path, &bytes))
-            .map_err(|error| Failure(IOERR, format!("{path} could not be saved: {error}")))?;
+        files::with(|files| file::write(files, path, &database))?;
     }
     Ok(answer)
 }
@@ -147,8 +141,12 @@ pub unsafe extern "C" fn sqlite3_open(path: *const c_char, handle: *mut *mut c_v
         let Some(path) = text(path).filter(|_| !handle.is_null()) else {
             return conclude(Err(Failure(MISUSE, "an argument is null".into())), null_mut());
         };
+        let path = files::resolve(&path);
         let failure = load(&path).1.map(|Failure(code, why)| {
-            Failure(code, format!("{path}: {why}; the stock settings stand in for it"))
+            Failure(
+                code,
+                format!("{path}: {why}. The stock settings stand in until you repair or delete it"),
+            )
         });
         let Handles { paths, last } = &mut *lock(&HANDLES);
         if paths.len() >= MAX_HANDLES {

@@ -126,6 +126,31 @@ fn a_game_without_a_database_starts_and_keeps_its_changes() {
 }
 
 #[test]
+#[ignore = "needs g++, python3 and the built libraries; scripts/test runs it"]
+fn a_write_ahead_log_is_read_and_what_it_holds_outlasts_a_change() {
+    let survey = "Select Value From LauncherSettings Where Name = 'DidSurvey';";
+    let crash = "import os, sqlite3, sys
+database = sqlite3.connect(sys.argv[1], isolation_level=None)
+database.execute('pragma journal_mode = wal')
+database.execute(\"update LauncherSettings set Value = 'logged' where Name = 'DidSurvey'\")
+os._exit(0)";
+    for (place, log_is_left) in [("bv2.db", true), ("rejoin-store/bv2.db", false)] {
+        let game = Installation::new();
+        let file = game.0.path().join(place);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(&file, bv2_db::Database::stock().to_bytes().unwrap()).unwrap();
+        stdout(Command::new("python3").args(["-c", crash]).arg(&file));
+
+        assert_eq!(game.tell(&["database", survey, UPDATE]), "0 | 0 1x1 [Value] [logged] | 0 0x0");
+        assert_eq!(
+            game.tell(&["database", survey, VERSION]),
+            "0 | 0 1x1 [Value] [logged] | 0 1x1 [Value] [9]"
+        );
+        assert_eq!(file.with_extension("db-wal").exists(), log_is_left);
+    }
+}
+
+#[test]
 #[ignore = "needs g++ and the built libraries; scripts/test runs it"]
 fn a_cut_database_is_reported_and_the_game_still_gets_answers() {
     let game = Installation::new();

@@ -13,8 +13,8 @@ const BAD_ROW: Error = Error::Damaged("a row is broken");
 
 pub fn read(bytes: &[u8]) -> Result<Database, Error> {
     let mut pages = Pages::new(bytes)?;
-    let application_id = number::<4>(bytes, APPLICATION_ID).unwrap_or(0) as u32;
-    let mut database = Database { application_id, ..Database::default() };
+    let [user_version, application_id] = [USER_VERSION, APPLICATION_ID].map(|at| word(bytes, at));
+    let mut database = Database { user_version, application_id, ..Database::default() };
     let mut cells = 0;
     for (_, entry) in pages.records(1).ok_or(BAD_TREE)? {
         let entry = decode(&entry, 5).ok_or(BAD_ROW)?;
@@ -66,7 +66,7 @@ impl<'a> Pages<'a> {
         }
         let size = match number::<2>(bytes, PAGE_SIZE) {
             Some(1) => 65536,
-            Some(size @ 512..) if size.is_power_of_two() => size,
+            Some(size) if is_page_size(size) => size,
             _ => return Err(Error::NotADatabase),
         };
         let usable = size - usize::from(bytes[RESERVED_BYTES]);

@@ -41,6 +41,7 @@ pub fn write(database: &Database) -> Result<Vec<u8>, Error> {
     put(&mut bytes, PAGE_COUNT, &page_count.to_be_bytes());
     put(&mut bytes, SCHEMA_FORMAT, &1_u32.to_be_bytes());
     put(&mut bytes, ENCODING, &1_u32.to_be_bytes());
+    put(&mut bytes, USER_VERSION, &database.user_version.to_be_bytes());
     put(&mut bytes, APPLICATION_ID, &database.application_id.to_be_bytes());
     Ok(bytes)
 }

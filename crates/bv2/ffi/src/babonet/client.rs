@@ -38,7 +38,7 @@ impl Library {
         }
         // An empty host at the hosted game's port is that game.
         let hosted = self.server.as_ref().is_some_and(|server| server.port() == port);
-        let host = if hosted && host.is_empty() { host } else { master::real_host(host, port) };
+        let host = if hosted && host.is_empty() { host } else { master::real_address(host, port) };
         let master = master::setting()
             .filter(|master| Address::parse(&host, port).is_ok_and(|address| address == *master));
         let client = self.network().connect(&host, port);

@@ -27,11 +27,21 @@ pub fn for_database() -> Option<Master> {
     setting().map(|master| Master { host: short_name(&master).into(), port: master.port() })
 }
 
-/// Undoes the alias. An empty host, in a row, also means the master's.
-pub fn real_host(host: String, port: u16) -> String {
+/// Undoes the alias for a peer. An empty host, in a row, also means the master's.
+pub fn real_host(host: String) -> String {
+    undo_alias(host, |master| master.host().into())
+}
+
+/// Undoes the alias for a client, which dials the master or one of the master's own games.
+pub fn real_address(host: String, port: u16) -> String {
+    undo_alias(host, |master| {
+        if master.is_url() && master.port() == port { master.url() } else { master.own_game(port) }
+    })
+}
+
+fn undo_alias(host: String, by_master: impl FnOnce(Address) -> String) -> String {
     match (host == ALIAS || host.is_empty()).then(setting).flatten() {
-        Some(master) if master.is_url() && master.port() == port => master.url(),
-        Some(master) => master.host().into(),
+        Some(master) => by_master(master),
         None if host == ALIAS => String::new(),
         None => host,
     }

@@ -84,7 +84,7 @@ exports! {
         with_peers(-1, |peers, desk| {
             // SAFETY: the crate's contract.
             let (host, packet) = unsafe { (text(host), packet(data, size, kind, !reliable)) };
-            let host = host.map(|host| master::real_host(host, port)).unwrap_or_default();
+            let host = host.map(master::real_host).unwrap_or_default();
             let opened = packet
                 .and_then(|packet| open(peers, &host, port, &packet).map_err(|e| e.to_string()));
             opened.map_err(|error| desk.fail(error)).unwrap_or(-1)
