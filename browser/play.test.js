@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer, request as forward } from "node:http";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
@@ -141,6 +144,79 @@ test("a visitor clicks Play, joins, moves, shoots and chats, and the server sees
 
   await page.goto(server.origin);
   await serverSees("it leave", ({ person }) => !person);
+});
+
+/**
+ * A reverse proxy that serves the server under `/babo/`, and nothing else.
+ * @param {import("node:test").TestContext} t
+ * @returns {Promise<{ base: string, asked: string[] }>} Where it serves it, and every path that was asked for.
+ */
+async function behindProxy(t) {
+  const asked = [];
+  const sockets = new Set();
+  /** @param {string} url */
+  const strip = (url) => (asked.push(url), url.match(/^\/babo(\/.*)/)?.[1]);
+  const proxy = createServer((request, response) => {
+    const path = strip(request.url);
+    if (!path) return response.writeHead(404).end();
+    const { method, headers } = request;
+    const onward = forward(server.origin + path, { method, headers }, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
+    request.pipe(onward.on("error", () => response.destroy()));
+  });
+  proxy.on("connection", (socket) => sockets.add(socket));
+  proxy.on("upgrade", (request, socket) => {
+    const path = strip(request.url);
+    if (!path) return socket.destroy();
+    const onward = connect(server.port, "127.0.0.1");
+    const headers = Object.entries(request.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    onward.write(`GET ${path} HTTP/1.1\r\n${headers.join("")}\r\n`);
+    for (const [from, to] of [[socket, onward], [onward, socket]]) from.on("error", () => {}).on("close", () => to.destroy()).pipe(to);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  t.after(() => {
+    proxy.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return { base: `http://127.0.0.1:${proxy.address().port}/babo/`, asked };
+}
+
+test("under a proxy's prefix, a link and the Game Browser both lead into the game", LIMIT, async (t) => {
+  const { base, asked } = await behindProxy(t);
+  const page = await visitor(t);
+  await page.goto(`${base}play?game=default`);
+  await serverSees("a player arrive by the link", ({ person }) => person);
+
+  await page.goto(`${base}play`);
+  await serverSees("it leave", ({ person }) => !person);
+  await gameShows(page);
+  await press(page, "ArrowDown", "Enter");
+  // Enter joins once the list has come, which cannot be seen from here.
+  await serverSees("a player arrive by the list", ({ person }) => person, () => press(page, "Enter"));
+
+  assert.deepEqual(asked.filter((path) => !path.startsWith("/babo/")), []);
+  for (const path of ["play/ticker.js", "bv2/default", "master", "bv2/port/"]) assert.ok(asked.some((url) => url.startsWith(`/babo/${path}`)), path);
+  assert.deepEqual(await page.locator("nav a").evaluateAll((links) => links.map((link) => link.href)), [`${base}play`, base]);
+});
+
+test("a second tab keeps the name that the first has saved since", LIMIT, async (t) => {
+  const context = await browser.newContext({ viewport: VIEWPORT });
+  t.after(() => context.close());
+  const [first, second] = [await context.newPage(), await context.newPage()];
+  /** @param {import("playwright-core").Page} page @param {string} text */
+  const saves = (page, text) => page.waitForFunction((text) => localStorage.getItem("rejoin-play:settings.toml").includes(text), text);
+  for (const page of [first, second]) {
+    await page.goto(`${server.origin}/play`);
+    await gameShows(page);
+  }
+
+  await press(first, "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "Enter");
+  await first.keyboard.type("Ada");
+  await saves(second, 'Ada"');
+  await press(second, "ArrowDown", "ArrowDown", "Enter");
+  await second.keyboard.type("127.0.0.1:9");
+  await press(second, "Enter");
+  await saves(second, "127.0.0.1:9");
+  assert.match(await second.evaluate(() => localStorage.getItem("rejoin-play:settings.toml")), /^name = ".*Ada"$/m);
 });
 
 test("the title opens without a game, the picture follows the window, and settings last", LIMIT, async (t) => {

@@ -44,7 +44,6 @@ impl gasm::Game for Guest {
                     .map(|address| Destination::Server { address, password }),
                 master: param("master"),
                 name: param("name"),
-                origin: None,
                 can_quit: true,
             };
             Game::open(

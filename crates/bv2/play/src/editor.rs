@@ -1,12 +1,14 @@
 //! The map editor.
 //!
 //! A `plan` is a map that can be changed, by a `brush`. The `document` adds undo, and the `shelf`
-//! keeps it in files. None of those draws: the `canvas`, the `panels` and the `dialogs` do.
+//! and the `draft` keep it in files. None of those draws: the `canvas`, the `panels` and the
+//! `dialogs` do.
 
 mod brush;
 mod canvas;
 mod dialogs;
 mod document;
+mod draft;
 mod forms;
 mod panels;
 mod plan;
@@ -22,6 +24,7 @@ use self::brush::Brush;
 use self::canvas::Canvas;
 use self::dialogs::Dialog;
 use self::document::Document;
+use self::draft::Draft;
 use self::plan::Plan;
 pub use self::shelf::library;
 use crate::screen::{Context, Next, Screen};
@@ -44,6 +47,7 @@ pub struct Editor {
     shows_findings: bool,
     first_finding: usize,
     notice: Option<Notice>,
+    draft: Option<Draft>,
     /// The revision that the draft file is up to date with.
     drafted: u64,
     ticks: u32,
@@ -57,11 +61,12 @@ struct Notice {
 }
 
 impl Editor {
-    /// Starts on a blank map, or offers the last draft if there is one.
+    /// Starts on a blank map, or offers a draft if there is one.
     pub fn new(context: &mut Context) -> Self {
         let document = Document::new(blank(context, FIRST_SIZE, Theme::default()));
         let mut editor = Self {
             canvas: Canvas::showing(FIRST_SIZE),
+            draft: None,
             drafted: document.revision(),
             document,
             brush: Brush::default(),
@@ -72,33 +77,44 @@ impl Editor {
             notice: None,
             ticks: 0,
         };
-        match shelf::draft(&context.files) {
-            Ok(None) => {}
-            Ok(Some(plan)) => {
-                editor.document.recover(plan);
-                editor.canvas = Canvas::showing(editor.document.plan().size());
-                editor.dialog = Some(Dialog::Draft);
-            }
-            Err(why) => {
-                editor.tell(format!("The last draft cannot be opened. {why}"), palette::BAD)
+        editor.offer_draft(context);
+        editor
+    }
+
+    fn offer_draft(&mut self, context: &Context) {
+        for found in Draft::all(&context.files) {
+            match found {
+                Ok((draft, plan)) => {
+                    self.canvas = Canvas::showing(plan.size());
+                    self.document.recover(plan);
+                    self.drafted = self.document.revision();
+                    (self.draft, self.dialog) = (Some(draft), Some(Dialog::Draft));
+                    return;
+                }
+                Err(why) => self.tell(format!("A draft cannot be opened. {why}"), palette::BAD),
             }
         }
-        editor
     }
 
     fn tell(&mut self, text: impl ToString, colour: Colour) {
         self.notice = Some(Notice { text: text.to_string(), colour, since: self.ticks });
     }
 
-    /// The draft file holds the work while it is unsaved, and is gone otherwise.
-    fn keep_draft(&mut self, context: &mut Context) {
+    /// The draft file holds the work while it is unsaved, and is gone otherwise. False if that fails.
+    fn keep_draft(&mut self, Context { files, .. }: &mut Context) -> bool {
         let revision = self.document.revision();
-        if std::mem::replace(&mut self.drafted, revision) != revision {
-            let unsaved = self.document.is_unsaved().then(|| self.document.plan());
-            if let Err(why) = shelf::set_draft(&mut context.files, unsaved) {
-                self.tell(format!("No draft could be kept. {why}"), palette::BAD);
-            }
-        }
+        let is_current = std::mem::replace(&mut self.drafted, revision) == revision
+            && self.draft.as_ref().is_none_or(|draft| draft.is_intact(files));
+        let kept = if is_current {
+            Ok(())
+        } else if self.document.is_unsaved() {
+            Draft::write(files, self.draft.as_ref(), self.document.plan())
+                .map(|draft| self.draft = Some(draft))
+        } else {
+            self.draft.take().map_or(Ok(()), |draft| draft.remove(files))
+        };
+        kept.inspect_err(|why| self.tell(format!("No draft could be kept. {why}"), palette::BAD))
+            .is_ok()
     }
 }
 

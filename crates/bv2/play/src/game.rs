@@ -26,8 +26,10 @@ pub struct Game {
     screens: Vec<Box<dyn Screen>>,
     /// Made when a menu first needs it, so that a link leads into a game without delay.
     scenery: Option<Scenery>,
-    /// As they were when last saved, or when that was last tried.
+    /// As they were when loaded, or last saved.
     saved: Settings,
+    /// As they were when saving was last tried.
+    tried: Option<Settings>,
     /// Why that failed, and when on the `ui`'s clock.
     save_failure: Option<(String, f32)>,
     last_frame: Duration,
@@ -46,6 +48,7 @@ impl Game {
         let (platform, mut gl) = Platform::open(host, Shape::Wide)?;
         let (mut dice, ui) = (Dice::new(launch.seed), Ui::new(&mut gl));
         let mut settings = Settings::load(&mut files, &mut dice);
+        let saved = settings.clone();
         if let Some(name) = &launch.name {
             settings.rename(name);
         }
@@ -66,13 +69,14 @@ impl Game {
         if let Some(destination) = context.launch.destination.take() {
             screens.push(Box::new(Play::start(&mut context, destination)));
         }
-        let (saved, last_frame) = (Settings::default(), platform.now());
+        let last_frame = platform.now();
         Ok(Self {
             context,
             ui,
             screens,
             scenery: None,
             saved,
+            tried: None,
             save_failure: None,
             last_frame,
             platform,
@@ -94,7 +98,7 @@ impl Game {
         self.draw();
 
         // Not in the middle of a drag, which would write the file at every frame.
-        if !self.ui.is_dragging() && self.context.settings != self.saved {
+        if !self.ui.is_dragging() && self.tried.as_ref() != Some(&self.context.settings) {
             self.save_settings();
         }
         let Context { gl, sounds, settings, pointer, .. } = &mut self.context;
@@ -114,7 +118,7 @@ impl Game {
         while let Some(mut screen) = self.screens.pop() {
             screen.close(&mut self.context);
         }
-        if self.context.settings != self.saved || self.save_failure.is_some() {
+        if self.tried.as_ref() != Some(&self.context.settings) || self.save_failure.is_some() {
             self.save_settings();
         }
     }
@@ -178,17 +182,22 @@ impl Game {
 
     fn save_settings(&mut self) {
         let Context { settings, files, .. } = &mut self.context;
-        self.save_failure = settings.save(files).err().map(|why| {
+        self.tried = Some(settings.clone());
+        self.save_failure = settings.save(&self.saved, files).err().map(|why| {
             log::warn!("cannot save the settings: {why}");
             (why.to_string(), self.ui.seconds)
         });
-        self.saved = settings.clone();
+        if self.save_failure.is_none() {
+            self.saved = settings.clone();
+        }
     }
 }
 
 /// Along the top of any screen. It takes no input, since a fight may be on.
 fn warn(ui: &mut Ui, text: &str) {
-    let strip = Rect { height: 24.0, ..SCREEN };
+    let style = Style::NOTE.bold().centred().colour(palette::BAD);
+    let lines = ui.wrap(text, SCREEN.width - 24.0, style).len();
+    let strip = Rect { height: lines as f32 * style.line_height() + 8.0, ..SCREEN };
     ui.fill(strip, palette::PANEL);
-    ui.label(strip.inset(12.0, 0.0), text, Style::NOTE.bold().centred().colour(palette::BAD));
+    ui.paragraph(strip.inset(12.0, 4.0), text, style);
 }

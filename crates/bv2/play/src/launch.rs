@@ -14,8 +14,6 @@ pub struct Launch {
     pub destination: Option<Destination>,
     /// Where the Game Browser asks unless the player has chosen: `host:port`, or a WebSocket URL.
     pub master: Option<String>,
-    /// With this `ws://` or `wss://` origin, games of that master are joined at `/bv2/port/N` on it.
-    pub origin: Option<String>,
     /// Takes the place of the saved name.
     pub name: Option<String>,
     /// A page cannot be quit, so its menu does not offer to.

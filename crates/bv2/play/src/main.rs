@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use bv2_babonet::{Framing, Native, Network, Offline};
 use bv2_play::{DEMO_WINDOW, Destination, Game, Launch, demo};
 use clap::{Parser, value_parser};
-use port_files::{Files, FolderStore, Memory, Store};
+use port_files::{Files, FolderStore, Memory, Store, explain};
 use port_gl1::es::{Es, Null};
 use port_gl1::native::Surfaceless;
 use port_host::{Event, Headless, Host, Script};
@@ -66,7 +66,7 @@ impl Options {
         let destination =
             self.address.clone().map(|address| Destination::Server { address, password });
         let (master, name) = (self.master.clone(), self.name.clone());
-        Launch { seed, destination, master, name, origin: None, can_quit: true }
+        Launch { seed, destination, master, name, can_quit: true }
     }
 
     /// The original's framing is the one that every server speaks. A URL asks for the other.
@@ -125,12 +125,11 @@ fn play_headless(options: &Options) -> Result<()> {
         launch.destination = launch.destination.or(hosted.destination);
     }
     if let Some(path) = &options.script {
-        script = File::open(path)
-            .and_then(Script::read)
-            .with_context(|| format!("cannot use {}", path.display()))?;
+        let script_file = File::open(path).and_then(Script::read);
+        script = script_file.map_err(|why| explain(path, why)).context("cannot use --script")?;
     }
     if let Some(path) = &options.screenshot {
-        File::create(path).with_context(|| format!("cannot save {path}"))?;
+        File::create(path).map_err(|why| explain(path, why)).context("cannot use --screenshot")?;
         script.add(frames, Event::Screenshot(path.clone()));
     }
     script.add(frames + 1, Event::Quit);

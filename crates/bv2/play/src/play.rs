@@ -22,8 +22,6 @@ mod scoreboard;
 mod visit;
 mod vote;
 
-use bv2_wire::Text;
-
 use self::console::Console;
 use self::dialogs::Setback;
 pub use self::failure::Failure;
@@ -39,8 +37,6 @@ use crate::ui::Ui;
 #[derive(Debug)]
 pub struct Play {
     destination: Destination,
-    /// The name that the game there must have, until it has been found to.
-    expected: Option<Text>,
     state: State,
     console: Console,
 }
@@ -64,26 +60,7 @@ impl Play {
     /// Begins to connect or to host. A failure is shown on this screen, not returned.
     pub fn start(context: &mut Context, destination: Destination) -> Self {
         let state = State::begin(context, &destination);
-        Self { destination, expected: None, state, console: Console::default() }
-    }
-
-    /// For an address that is only a guess at where the game called `name` is.
-    pub(crate) fn expecting(self, name: Option<Text>) -> Self {
-        Self { expected: name, ..self }
-    }
-
-    fn check_arrival(&mut self) -> Result<(), Failure> {
-        // The list and the game carry a name differently, so spaces and quotes do not count.
-        let letters = |name: &Text| name.to_string().replace(|it: char| !it.is_alphanumeric(), "");
-        if let (Some(expected), State::Visiting(visit)) = (&self.expected, &self.state)
-            && let Some(found) = visit.game_name()
-        {
-            if letters(found) != letters(expected) {
-                return Err(Failure::Elsewhere);
-            }
-            self.expected = None;
-        }
-        Ok(())
+        Self { destination, state, console: Console::default() }
     }
 
     fn fail(&mut self, context: &mut Context, failure: Failure) {
@@ -107,10 +84,6 @@ impl Play {
             (Order::Options, _) => return Next::open(crate::menus::Options::over_game()),
             (Order::Reconnect, _) => self.start_over(context),
             (Order::Connect { address, password }, _) => {
-                if !matches!(&self.destination, Destination::Server { address: old, .. } if *old == address)
-                {
-                    self.expected = None;
-                }
                 self.destination = Destination::Server { address, password };
                 self.start_over(context);
             }
@@ -134,8 +107,7 @@ impl Play {
 impl Screen for Play {
     fn tick(&mut self, context: &mut Context) {
         if let State::Visiting(visit) = &mut self.state
-            && let Err(failure) =
-                visit.tick(context, &mut self.console).and_then(|()| self.check_arrival())
+            && let Err(failure) = visit.tick(context, &mut self.console)
         {
             self.fail(context, failure);
         }

@@ -54,7 +54,7 @@ function run(game, host, input) {
     host.fit();
     input.pollPad();
     if (game.frame()) requestAnimationFrame(frame);
-    else location.assign("/");
+    else location.assign("./");
     element("#notice").hidden = true;
     drawnAt = performance.now();
   });
@@ -96,7 +96,7 @@ async function main() {
   };
   let loaded;
   try {
-    loaded = await WebAssembly.instantiateStreaming(fetch("/play/game.wasm"), imports);
+    loaded = await WebAssembly.instantiateStreaming(fetch(new URL("game.wasm", import.meta.url)), imports);
   } catch (error) {
     return stop("The game could not be downloaded", "Check your connection, and try again.", String(error));
   }

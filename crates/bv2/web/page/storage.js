@@ -26,7 +26,7 @@ export function storage(memory) {
         return true;
       } catch (error) {
         const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-        memory.answer(isFull ? "the browser's storage is full" : "the browser does not let this page store anything");
+        memory.answer(isFull ? "the browser's storage is full; clear some of this site's data" : "the browser does not let this page store anything; allow it in the site's settings");
         return false;
       }
     },

@@ -36,14 +36,13 @@ thread_local! {
 #[unsafe(no_mangle)]
 pub extern "C" fn start(seed: u64) {
     page::report_faults();
-    let origin = page::origin();
+    let server = page::server();
     let join =
-        |id| Destination::Server { address: format!("{origin}/bv2/{id}"), password: String::new() };
+        |id| Destination::Server { address: format!("{server}bv2/{id}"), password: String::new() };
     let launch = Launch {
         seed,
         destination: page::game().map(join),
-        master: Some(format!("{origin}/master")),
-        origin: Some(origin),
+        master: Some(format!("{server}master")),
         ..Launch::default()
     };
     let network = Network::new(sockets::WebSockets);

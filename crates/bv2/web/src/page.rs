@@ -8,7 +8,7 @@ mod js {
     unsafe extern "C" {
         pub safe fn answer_length() -> usize;
         pub fn take_answer(into: *mut u8);
-        pub safe fn origin();
+        pub safe fn server();
         pub safe fn game();
         pub fn print(text: *const u8, length: usize);
         pub fn fail(text: *const u8, length: usize);
@@ -26,9 +26,9 @@ pub fn answer_text() -> String {
     String::from_utf8_lossy(&answer()).into_owned()
 }
 
-/// With `ws://` or `wss://`.
-pub fn origin() -> String {
-    js::origin();
+/// The `ws://` or `wss://` URL of the folder that the page is in, which a proxy may have moved.
+pub fn server() -> String {
+    js::server();
     answer_text()
 }
 

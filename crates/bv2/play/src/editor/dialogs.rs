@@ -62,7 +62,9 @@ impl Editor {
 
     pub(super) fn save(&mut self, context: &mut Context, then: Option<Errand>) -> Next {
         let name = &self.document.plan().name;
-        if shelf::exists(&context.files, name) && !self.document.owns_its_file() {
+        let is_ours =
+            shelf::open(&context.files, name).is_ok_and(|file| self.document.owns(file.map()));
+        if shelf::exists(&context.files, name) && !is_ours {
             self.dialog = Some(Dialog::Overwrite(then));
             return Next::Stay;
         }
@@ -127,6 +129,9 @@ impl Editor {
                 let text = format!("{name} was not saved when you last worked on it.");
                 if question(ui, "Carry on?", &text, ["Discard it", "Carry on"], 1)? == 0 {
                     self.start_on(blank(context, FIRST_SIZE, Theme::default()));
+                    if self.keep_draft(context) {
+                        self.offer_draft(context);
+                    }
                 }
             }
             &mut Dialog::Unsaved(errand) => {

@@ -75,9 +75,11 @@ impl Document {
         self.is_unsaved
     }
 
-    /// Whether the file with the plan's name is the one that the plan came from.
-    pub fn owns_its_file(&self) -> bool {
+    /// Whether the file with the plan's name, which holds `stored`, is the one that the plan came
+    /// from, and nobody has changed it since.
+    pub fn owns(&self, stored: &Map) -> bool {
         self.file.as_ref().is_some_and(|file| file.eq_ignore_ascii_case(&self.plan.name))
+            && self.saved.as_ref().is_some_and(|saved| saved.to_map() == *stored)
     }
 
     pub fn mark_saved(&mut self) {

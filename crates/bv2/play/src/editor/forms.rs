@@ -77,7 +77,10 @@ impl Form {
     pub fn fill_in(&self, plan: &mut Plan, size: IVec2) {
         plan.resize(size);
         self.name.trim().clone_into(&mut plan.name);
-        plan.author = Text::from_markup(&self.author).cut(MAX_AUTHOR_BYTES);
+        // An author may have bytes that the field cannot show.
+        if self.author != plan.author.to_markup() {
+            plan.author = Text::from_markup(&self.author).cut(MAX_AUTHOR_BYTES);
+        }
         plan.theme = self.theme;
     }
 }

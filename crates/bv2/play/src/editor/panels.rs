@@ -215,9 +215,12 @@ impl Editor {
         if let Some(notice) = &self.notice {
             let style = Style::LABEL.centred().colour(notice.colour);
             let width = (ui.width_of(&notice.text, style) + 40.0).min(WORKSPACE.width);
-            let area = Rect::around(vec2(WORKSPACE.centre().x, 542.0), width, 38.0);
+            let lines = ui.wrap(&notice.text, width - 24.0, style).len();
+            let height = lines as f32 * style.line_height() + 18.0;
+            let area =
+                Rect::around(vec2(WORKSPACE.centre().x, 561.0 - height / 2.0), width, height);
             ui.panel(area);
-            ui.label(area.inset(12.0, 0.0), &notice.text, style);
+            ui.paragraph(area.inset(12.0, 9.0), &notice.text, style);
         }
     }
 }

@@ -6,14 +6,15 @@ use bv2_map::{MAX_AUTHOR_BYTES, MAX_SIDE, MIN_SIDE, Map, Theme, Weather};
 use bv2_wire::Text;
 use glam::{IVec2, Vec3, ivec2};
 
-const BORDER: Cell = Cell { wall: Some(3), dirt: 0 };
-/// What the text format stores as the height of a floor.
-const FLOOR_HEIGHT: u8 = 1;
+const FLOOR: Cell = Cell { wall: None, floor_height: 1, dirt: 0 };
+const BORDER: Cell = Cell { wall: Some(3), ..FLOOR };
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cell {
     /// Its height.
     pub wall: Option<u8>,
+    /// A file stores a height for an open cell too.
+    floor_height: u8,
     /// At its bottom left corner.
     pub dirt: u8,
 }
@@ -27,8 +28,17 @@ pub struct Plan {
     pub spawns: Vec<Vec3>,
     /// Blue, then red.
     pub flags: [Option<Vec3>; 2],
+    bomb_mode: BombMode,
     size: IVec2,
     cells: Vec<Cell>,
+}
+
+/// The points of the retired bomb mode, which are kept though no tool edits them.
+#[derive(Debug, Clone, Default, PartialEq)]
+struct BombMode {
+    /// An unset one is at the origin.
+    objectives: [Vec3; 2],
+    team_spawns: [Vec<Vec3>; 2],
 }
 
 pub fn cell_of(point: Vec3) -> IVec2 {
@@ -40,23 +50,30 @@ pub fn cells_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> +
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| ivec2(x, y)))
 }
 
+/// Of every cell, row by row. Only a map's file has those of the open ones.
+fn stored_heights(map: &Map) -> impl Iterator<Item = u8> {
+    /// After the version, the author, the theme, the weather and the two sides.
+    const GRID_OFFSET: usize = 4 + (MAX_AUTHOR_BYTES + 1) + 4 * 2;
+    map.to_bvm().into_iter().skip(GRID_OFFSET).step_by(2).map(|shape| shape & 0x7f)
+}
+
 impl Plan {
     /// A bare floor with a wall around it.
     pub fn new(size: IVec2, theme: Theme) -> Self {
         let size = size.clamp(IVec2::splat(MIN_SIDE), IVec2::splat(MAX_SIDE));
-        let (name, author, weather, spawns, flags, cells) = Default::default();
-        let mut plan = Self { name, author, theme, weather, spawns, flags, size, cells };
-        let cell = |at| if plan.is_interior(at) { Cell::default() } else { BORDER };
+        let (name, author, weather, spawns, flags, bomb_mode, cells) = Default::default();
+        let mut plan = Self { name, author, theme, weather, spawns, flags, bomb_mode, size, cells };
+        let cell = |at| if plan.is_interior(at) { FLOOR } else { BORDER };
         plan.cells = cells_between(IVec2::ZERO, size - 1).map(cell).collect();
         plan
     }
 
-    /// The points of the retired bomb mode are left out.
+    /// Holds all of the map, so that [`Plan::to_map`] gives it back.
     pub fn of(name: &str, map: &Map) -> Self {
         let size = ivec2(map.width(), map.height());
-        let cell = |IVec2 { x, y }| Cell {
-            wall: map.is_wall(x, y).then(|| map.wall_height(x, y)),
-            dirt: map.dirt(x, y),
+        let cell = |(IVec2 { x, y }, height)| match map.is_wall(x, y) {
+            true => Cell { wall: Some(height), dirt: map.dirt(x, y), ..FLOOR },
+            false => Cell { wall: None, floor_height: height, dirt: map.dirt(x, y) },
         };
         Self {
             name: name.to_owned(),
@@ -65,8 +82,15 @@ impl Plan {
             weather: map.weather(),
             spawns: map.spawns().to_vec(),
             flags: map.pods().map(|pod| (pod != Vec3::ZERO).then_some(pod)),
+            bomb_mode: BombMode {
+                objectives: map.objectives(),
+                team_spawns: map.team_spawns().map(<[_]>::to_vec),
+            },
             size,
-            cells: cells_between(IVec2::ZERO, size - 1).map(cell).collect(),
+            cells: cells_between(IVec2::ZERO, size - 1)
+                .zip(stored_heights(map))
+                .map(cell)
+                .collect(),
         }
     }
 
@@ -100,13 +124,19 @@ impl Plan {
         let (shift, mut cells) = (bare.size / 2 - self.size / 2, bare.cells.clone());
         for (at, cell) in cells_between(IVec2::ZERO, bare.size - 1).zip(&mut cells) {
             if bare.is_interior(at) && self.is_interior(at - shift) {
-                *cell = self.cell(at - shift).unwrap_or_default();
+                *cell = self.cell(at - shift).unwrap_or(FLOOR);
             }
         }
         let moved = |point: Vec3| {
             Some(point + shift.as_vec2().extend(0.0)).filter(|&to| bare.is_interior(cell_of(to)))
         };
-        self.spawns = self.spawns.iter().copied().filter_map(moved).collect();
+        let BombMode { objectives, team_spawns } = &mut self.bomb_mode;
+        for spawns in team_spawns.iter_mut().chain([&mut self.spawns]) {
+            *spawns = spawns.iter().copied().filter_map(moved).collect();
+        }
+        for objective in objectives.iter_mut().filter(|at| **at != Vec3::ZERO) {
+            *objective = moved(*objective).unwrap_or(Vec3::ZERO);
+        }
         self.flags = self.flags.map(|flag| flag.and_then(moved));
         (self.size, self.cells) = (bare.size, cells);
     }
@@ -122,14 +152,21 @@ impl Plan {
         writeln!(text, "theme: {}\nweather: {}", self.theme.name(), self.weather.name())?;
         let author = self.author.as_bytes().iter().take(MAX_AUTHOR_BYTES);
         writeln!(text, "author: {}", author.map(|it| format!("\\x{it:02x}")).collect::<String>())?;
-        let flags = ["blue flag", "red flag"].into_iter().zip(self.flags);
-        for (key, point) in flags.chain(self.spawns.iter().map(|&at| ("spawn", Some(at)))) {
-            if let Some(Vec3 { x, y, z }) = point {
+        let BombMode { objectives, team_spawns: [blue_spawns, red_spawns] } = &self.bomb_mode;
+        for (key, points) in [
+            ("blue flag", self.flags[0].as_slice()),
+            ("red flag", self.flags[1].as_slice()),
+            ("spawn", &self.spawns),
+            ("objective", objectives),
+            ("blue spawn", blue_spawns),
+            ("red spawn", red_spawns),
+        ] {
+            for Vec3 { x, y, z } in points {
                 writeln!(text, "{key}: {x:?} {y:?} {z:?}")?;
             }
         }
         self.write_block(text, "grid", |cell| if cell.wall.is_some() { '#' } else { '.' })?;
-        self.write_block(text, "heights", |cell| cell.wall.unwrap_or(FLOOR_HEIGHT))?;
+        self.write_block(text, "heights", |cell| cell.wall.unwrap_or(cell.floor_height))?;
         self.write_block(text, "dirt", |cell| cell.dirt)
     }
 

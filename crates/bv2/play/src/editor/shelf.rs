@@ -1,14 +1,8 @@
-//! The player's own maps, which are `maps/NAME.bvm`, and the draft of unsaved work.
-
-use std::io::ErrorKind;
+//! The player's own maps, which are `maps/NAME.bvm`.
 
 use bv2_map::{BvmError, MAX_FILE_BYTES, Map, MapFile, MapLibrary, MapName, NameError};
 use port_files::Files;
 
-use super::plan::Plan;
-
-/// The plan's name, a newline, and then a `.bvm` file.
-const DRAFT: &str = "editor.draft";
 /// A library is held in memory, so it stops growing here.
 const LIBRARY_BYTES: usize = 32 * MAX_FILE_BYTES;
 
@@ -20,12 +14,12 @@ pub enum ShelfError {
     Unsuitable(char),
     #[error("Choose another name: {0} is a built-in map.")]
     BuiltIn(MapName),
-    #[error("The file is over 1 MiB, which no map is.")]
-    TooLarge,
-    #[error("The file is damaged: {}.", .0.fault)]
-    Damaged(#[from] BvmError),
-    #[error("The file cannot be used: {0}.")]
-    Io(#[from] std::io::Error),
+    #[error("{0} is over 1 MiB, which no map is. Replace it, or delete it.")]
+    TooLarge(String),
+    #[error("{0} is damaged: {fault}. Replace it, or delete it.", fault = .1.fault)]
+    Damaged(String, BvmError),
+    #[error("{0} cannot be used: {1}.")]
+    Io(String, std::io::Error),
 }
 
 /// The built-in maps, and the player's own from `maps/*.bvm`. Damaged ones are left out.
@@ -38,7 +32,7 @@ pub fn library(files: &mut Files) -> MapLibrary {
                 bytes += file.bvm().len();
                 library.insert(file);
             }
-            Err(why) => log::warn!("skipping the map {name}: {why}"),
+            Err(why) => log::warn!("skipping the map {name}. {why}"),
         }
     }
     library
@@ -78,39 +72,18 @@ pub fn check_name(name: &str) -> Result<MapName, ShelfError> {
 }
 
 pub fn open(files: &Files, name: &str) -> Result<MapFile, ShelfError> {
-    Ok(MapFile::from_bvm(name.parse()?, read(files, &path(name))?)?)
+    MapFile::from_bvm(name.parse()?, read(files, &path(name))?)
+        .map_err(|why| ShelfError::Damaged(path(name), why))
 }
 
 pub fn save(files: &mut Files, name: &str, map: &Map) -> Result<(), ShelfError> {
     check_name(name)?;
-    Ok(files.write(&path(name), &map.to_bvm())?)
+    files.write(&path(name), &map.to_bvm()).map_err(|why| ShelfError::Io(path(name), why))
 }
 
-pub fn draft(files: &Files) -> Result<Option<Plan>, ShelfError> {
-    let bytes = match read(files, DRAFT) {
-        Err(ShelfError::Io(why)) if why.kind() == ErrorKind::NotFound => return Ok(None),
-        bytes => bytes?,
-    };
-    let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
-    let name = String::from_utf8_lossy(parts.next().unwrap_or_default());
-    let map = Map::from_bvm(parts.next().unwrap_or_default())?;
-    Ok(Some(Plan::of(name.parse::<MapName>()?.as_str(), &map)))
-}
-
-pub fn set_draft(files: &mut Files, plan: Option<&Plan>) -> Result<(), ShelfError> {
-    match plan {
-        Some(plan) => {
-            files.write(DRAFT, &[plan.name.as_bytes(), b"\n", &plan.to_map().to_bvm()].concat())?;
-        }
-        None if files.stat(DRAFT).is_ok() => files.remove(DRAFT)?,
-        None => {}
+pub fn read(files: &Files, path: &str) -> Result<Vec<u8>, ShelfError> {
+    if files.stat(path).is_ok_and(|file| file.bytes > MAX_FILE_BYTES as u64) {
+        return Err(ShelfError::TooLarge(path.to_owned()));
     }
-    Ok(())
-}
-
-fn read(files: &Files, path: &str) -> Result<Vec<u8>, ShelfError> {
-    if files.stat(path)?.bytes > MAX_FILE_BYTES as u64 {
-        return Err(ShelfError::TooLarge);
-    }
-    Ok(files.read(path)?)
+    files.read(path).map_err(|why| ShelfError::Io(path.to_owned(), why))
 }

@@ -48,6 +48,27 @@ fn opening_a_built_in_map_loses_nothing() {
     }
 }
 
+const BOMB_MAP: &str = "author: Zo\\xe9\nweather: rain\nobjective: 0 0\nobjective: 2.5 1.5\n\
+    blue spawn: 1.5 1.5\nred spawn: 3.25 1.5 0.5\nred spawn: 2.5 1.25\n\
+    [grid]\n# # # # #\n# * . * #\n# # # # #\n[heights]\n3 3 3 3 3\n3 0 5 1 3\n3 3 3 3 3";
+
+#[test]
+fn what_the_editor_does_not_edit_survives_opening_the_details_and_saving() {
+    let map = Map::from_text(BOMB_MAP).unwrap();
+    let mut plan = Plan::of("Old", &map);
+    let size = plan.size();
+    forms::Form::of(&plan).fill_in(&mut plan, size);
+    assert_eq!(plan.to_map().to_bvm(), map.to_bvm());
+}
+
+#[test]
+fn the_bomb_points_move_with_a_map_that_grows() {
+    let mut plan = Plan::of("Old", &Map::from_text(BOMB_MAP).unwrap());
+    plan.resize(ivec2(9, 5));
+    assert_eq!(plan.to_map().objectives(), [vec3(0.0, 0.0, 0.0), vec3(4.5, 2.5, 0.0)]);
+    assert_eq!(plan.to_map().team_spawns()[0], [vec3(3.5, 2.5, 0.25)]);
+}
+
 #[test]
 fn a_mirror_repeats_walls_and_spawns_and_places_the_other_flag() {
     let yard = furnished_yard();
@@ -162,9 +183,16 @@ fn bad_files_and_names_get_plain_words() {
     files.write("editor.draft", b"nonsense").unwrap();
 
     let why = |name| shelf::open(&files, name).unwrap_err().to_string();
-    assert_eq!(why("Cut"), "The file is damaged: the file is cut short in the grid.");
-    assert_eq!(why("Huge"), "The file is over 1 MiB, which no map is.");
-    assert!(shelf::draft(&files).is_err());
+    assert_eq!(
+        why("Cut"),
+        "maps/Cut.bvm is damaged: the file is cut short in the grid. Replace it, or delete it."
+    );
+    assert_eq!(
+        why("Huge"),
+        "maps/Huge.bvm is over 1 MiB, which no map is. Replace it, or delete it."
+    );
+    let draft = Draft::all(&files).next().unwrap();
+    assert!(draft.unwrap_err().to_string().starts_with("editor.draft is damaged"));
     assert_eq!(library(&mut files).iter().count(), MapLibrary::built_in().iter().count());
     for name in ["", "../up", "what?", "dm-kiln", "Sixteen-letters!"] {
         let why = shelf::save(&mut files, name, yard.map()).unwrap_err().to_string();
@@ -241,6 +269,56 @@ fn saving_asks_before_it_replaces_another_map() {
     });
 }
 
+fn drafted_walls(files: &Files) -> Vec<[bool; 2]> {
+    let walls = |map: Map| [map.is_wall(2, 2), map.is_wall(3, 3)];
+    Draft::all(files).map(|draft| walls(draft.unwrap().1.to_map())).collect()
+}
+
+#[test]
+fn two_tabs_each_keep_their_draft() {
+    with_editor(files(), |first, context| {
+        let mut second = Editor::new(context);
+        for (tab, cell) in [(&mut *first, [2, 2]), (&mut second, [3, 3])] {
+            stroke(&mut tab.document, Brush::default(), &[cell]);
+            tab.keep_draft(context);
+        }
+        assert_eq!(drafted_walls(&context.files), [[true, false], [false, true]]);
+
+        second.save(context, None);
+        assert_eq!(drafted_walls(&context.files), [[true, false]]);
+    });
+}
+
+#[test]
+fn a_draft_that_a_second_tab_takes_over_or_discards_is_written_again() {
+    with_editor(files(), |first, context| {
+        stroke(&mut first.document, Brush::default(), &[[2, 2]]);
+        first.keep_draft(context);
+
+        let mut discarding = Editor::new(context);
+        discarding.document.forget_changes();
+        discarding.keep_draft(context);
+        first.keep_draft(context);
+        assert_eq!(drafted_walls(&context.files), [[true, false]]);
+
+        let mut carrying_on = Editor::new(context);
+        stroke(&mut carrying_on.document, Brush::default(), &[[3, 3]]);
+        carrying_on.keep_draft(context);
+        first.keep_draft(context);
+        assert_eq!(drafted_walls(&context.files), [[true, true], [true, false]]);
+    });
+}
+
+#[test]
+fn saving_asks_before_it_replaces_what_another_tab_has_saved_since() {
+    with_editor(files(), |editor, context| {
+        editor.save(context, None);
+        shelf::save(&mut context.files, "My-Map", yard().map()).unwrap();
+        editor.save(context, None);
+        assert!(matches!(editor.dialog, Some(Dialog::Overwrite(None))));
+    });
+}
+
 const DRAG_ACROSS: &str = "move 500 312, down MouseLeft, move 770 312, up MouseLeft";
 
 #[test]
@@ -279,5 +357,5 @@ fn a_shortcut_counts_though_its_modifiers_come_up_within_the_frame() {
 #[test]
 fn discarding_on_the_way_out_leaves_no_draft() {
     let steps = format!("{DRAG_ACROSS}, down Escape, move 533 355, down MouseLeft, up MouseLeft");
-    assert!(shelf::draft(&after_input(files(), &steps, |_, _| {})).unwrap().is_none());
+    assert_eq!(Draft::all(&after_input(files(), &steps, |_, _| {})).count(), 0);
 }

@@ -29,7 +29,9 @@ impl Trial {
     }
 
     pub fn destination(self, document: &Document) -> Result<Destination, ShelfError> {
-        let file = MapFile::from_bvm(document.plan().name.parse()?, document.map().to_bvm())?;
+        let name = &document.plan().name;
+        let file = MapFile::from_bvm(name.parse()?, document.map().to_bvm())
+            .map_err(|why| ShelfError::Damaged(name.clone(), why))?;
         let mut maps = MapLibrary::default();
         let mut setup = Setup::for_game_type(self.game_type, Variables::pro(), &maps);
         (setup.rotation, setup.bots.players) = (vec![file.name().clone()], self.bots + 1);

@@ -111,14 +111,11 @@ fn is_shown(Listed { row, .. }: &Listed, settings: &Settings) -> bool {
 
 fn join(context: &mut Context, game: &Listed) -> Next {
     let address = game.address.clone();
-    let expected = game.is_presumed_own.then(|| game.row.name.clone());
     match game.row.access {
-        Access::Password => {
-            Next::open(Join::with_password(address, Ui::coloured(&game.row.name), expected))
-        }
+        Access::Password => Next::open(Join::with_password(address, Ui::coloured(&game.row.name))),
         Access::Open => {
             let destination = Destination::Server { address, password: String::new() };
-            Next::open(Play::start(context, destination).expecting(expected))
+            Next::open(Play::start(context, destination))
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The last questions before a server is joined: its address, its password, or both.
 
 use bv2_babonet::Address;
-use bv2_wire::Text;
 
 use super::{BUTTON_WIDTH, back_button, footer};
 use crate::Destination;
@@ -17,8 +16,6 @@ pub(super) struct Join {
     address: String,
     /// The name of a game from the list, whose address is settled.
     listed_as: Option<String>,
-    /// For [`Play::expecting`].
-    expected: Option<Text>,
     password: String,
     mistake: String,
 }
@@ -28,8 +25,8 @@ impl Join {
         Self { address: settings.last_address.clone(), ..Self::default() }
     }
 
-    pub fn with_password(address: String, name: String, expected: Option<Text>) -> Self {
-        Self { address, listed_as: Some(name), expected, ..Self::default() }
+    pub fn with_password(address: String, name: String) -> Self {
+        Self { address, listed_as: Some(name), ..Self::default() }
     }
 
     fn join(&mut self, context: &mut Context) -> Next {
@@ -42,8 +39,7 @@ impl Join {
         if self.listed_as.is_none() {
             context.settings.last_address.clone_from(&address);
         }
-        let play = Play::start(context, Destination::Server { address, password });
-        Next::open(play.expecting(self.expected.clone()))
+        Next::open(Play::start(context, Destination::Server { address, password }))
     }
 }
 

@@ -13,10 +13,6 @@ pub enum Failure {
     Unreachable(Error),
     #[error("The server hung up at once. Either the game is full, or you are banned from it.")]
     TurnedAway,
-    #[error(
-        "That game is on another server, which a secure page cannot reach. The desktop client can."
-    )]
-    Elsewhere,
     #[error("This game needs a password.")]
     WrongPassword,
     #[error(
@@ -49,7 +45,7 @@ impl Failure {
     pub fn heading(&self) -> &'static str {
         match self {
             Self::CannotHost(_) => "Cannot host the game",
-            Self::Unreachable(_) | Self::Elsewhere => "Cannot connect",
+            Self::Unreachable(_) => "Cannot connect",
             Self::TurnedAway => "No room for you",
             Self::WrongPassword => "Password",
             Self::WrongVersion(_) => "Another version",

@@ -99,12 +99,6 @@ impl Visit {
         self.hosted.is_some()
     }
 
-    /// Once the server has told all about the game.
-    pub fn game_name(&self) -> Option<&Text> {
-        let client = &self.link.client;
-        client.is_in_game().then(|| &client.world().variables.game_name)
-    }
-
     pub fn is_typing(&self) -> bool {
         self.chat.is_open()
     }

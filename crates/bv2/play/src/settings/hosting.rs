@@ -34,7 +34,8 @@ pub struct Hosting {
     pub open: bool,
     /// From 2 to 32. The game gets more if the host and the bots need them.
     pub max_players: u8,
-    /// Empty is none. It is saved in clear.
+    /// Empty is none. It is never saved.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub password: String,
     /// Where an open game listens; see [`Hosting::can_use`].
     pub port: u16,
@@ -90,6 +91,11 @@ impl Hosting {
     /// False for the privileged ports, and for the one that is kept for searching the local network.
     pub fn can_use(port: u16) -> bool {
         port >= 1024 && port != bv2_wire::peer::LAN_PORT
+    }
+
+    /// A game that had a password must not come back open to all, so it comes back closed.
+    pub(super) fn forget_password(&mut self) {
+        self.open &= std::mem::take(&mut self.password).is_empty();
     }
 
     pub(super) fn clamp(&mut self) {

@@ -47,7 +47,7 @@ pub(super) fn read(bytes: &[u8], usual: Settings) -> (Settings, Vec<String>) {
 }
 
 /// UTF-8, or what Windows' editors save: UTF-16 with a mark, or Latin-1.
-fn decode(bytes: &[u8]) -> String {
+pub(super) fn decode(bytes: &[u8]) -> String {
     let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&Vec::from_iter(rest.as_chunks().0.iter().copied().map(unit)))
     };
@@ -105,16 +105,17 @@ fn read_by_lines(text: &str, losses: &mut Vec<String>) -> Vec<Leaf> {
     found
 }
 
-fn table_of(settings: &Settings) -> Table {
+pub(super) fn table_of(settings: &Settings) -> Table {
     Table::try_from(settings).unwrap_or_default()
 }
 
 /// `accepted` with one more setting, as a table and as settings, and whether it went in as it was.
 fn accept(accepted: &Table, path: &[String], value: &Value) -> Option<(Table, Settings, bool)> {
-    let unbound = Value::Array(Vec::new());
+    let (unbound, blank) = (Value::Array(Vec::new()), Value::from(""));
     let usual = match path {
         [key] => accepted.get(key)?,
         [table, _] if table == "bindings" => &unbound,
+        [table, key] if table == "hosting" && key == "password" => &blank,
         [table, key] => accepted.get(table)?.get(key)?,
         _ => return None,
     };

@@ -7,12 +7,8 @@ use port_host::Button;
 use crate::master::{MASTER, Pretend, game, message};
 use crate::player::{Disk, Player};
 
-fn browsing(network: &Pretend, master: Option<&str>, origin: Option<&str>) -> Player {
-    let launch = Launch {
-        master: master.map(Into::into),
-        origin: origin.map(Into::into),
-        ..Launch::default()
-    };
+fn browsing(network: &Pretend, master: Option<&str>) -> Player {
+    let launch = Launch { master: master.map(Into::into), ..Launch::default() };
     let mut player = Player::start(Disk::default(), network.clone(), launch);
     player.click("Game Browser");
     player.wait(2);
@@ -29,7 +25,7 @@ fn names(player: &Player) -> Vec<&str> {
 
 #[test]
 fn games_are_sorted_and_hidden() {
-    let mut player = browsing(&three_games(), Some(MASTER), None);
+    let mut player = browsing(&three_games(), Some(MASTER));
     assert_eq!(names(&player), ["Barn", "Cellar", "Attic"]);
     assert!(player.sees("DM-Kiln Deathmatch 3 / 8") && !player.sees("Ping"));
 
@@ -48,7 +44,7 @@ fn games_are_sorted_and_hidden() {
 #[test]
 fn the_chosen_game_stays_chosen_when_the_rows_move() {
     let network = three_games();
-    let mut player = browsing(&network, Some(MASTER), None);
+    let mut player = browsing(&network, Some(MASTER));
     player.click("Attic");
     player.click("Name");
     player.click("Refresh");
@@ -59,42 +55,42 @@ fn the_chosen_game_stays_chosen_when_the_rows_move() {
 #[test]
 fn a_gamepad_joins_the_second_game() {
     let network = three_games();
-    let mut player = browsing(&network, Some(MASTER), None);
+    let mut player = browsing(&network, Some(MASTER));
     player.press(&[Button::PAD_DOWN, Button::PAD_A]);
     assert_eq!(network.last_opened(), "ws://127.0.0.1:3334/");
 }
 
 #[test]
-fn a_page_reaches_its_own_games_through_its_origin_and_others_directly() {
-    let at = |last| RowHost::At([127, 0, 0, last].into());
-    for own_host in [RowHost::Unstated, at(5)] {
-        let own = Row { host: own_host, ..game("Attic", 3333, 0) };
-        let network = Pretend::listing([own, Row { host: at(9), ..game("Barn", 4000, 0) }]);
-        for (name, url) in
-            [("Attic", "wss://127.0.0.1:8443/bv2/port/3333"), ("Barn", "ws://127.0.0.9:4000/")]
-        {
-            let mut player = browsing(&network, Some(MASTER), Some("wss://127.0.0.1:8443"));
-            player.click(name);
-            player.click(name);
-            assert_eq!(network.last_opened(), url);
-        }
+fn a_row_without_a_host_is_joined_through_the_server_that_listed_it() {
+    let network = Pretend::listing([game("Attic", 3333, 0)]);
+    for (master, url) in [
+        (MASTER, "ws://127.0.0.1:3333/"),
+        ("ws://127.0.0.1:10207", "ws://127.0.0.1:3333/"),
+        ("wss://127.0.0.1:10207/master", "wss://127.0.0.1:10207/bv2/port/3333"),
+        ("ws://[::1]:10207/babo/master/?x", "ws://[::1]:10207/babo/bv2/port/3333"),
+    ] {
+        browsing(&network, Some(master)).press(&[Button::ENTER]);
+        assert_eq!(network.last_opened(), url);
     }
 }
 
 #[test]
-fn a_secure_page_reaches_the_games_of_other_nodes_through_its_origin() {
-    let on = |node, row| Row { host: RowHost::At([203, 0, 113, node].into()), ..row };
-    let network = Pretend::listing([on(1, game("Attic", 3333, 0)), on(2, game("Barn", 4000, 0))]);
-    let mut player = browsing(&network, Some(MASTER), Some("wss://127.0.0.1:8443"));
-    player.click("Barn");
-    player.click("Barn");
-    assert_eq!(network.last_opened(), "wss://127.0.0.1:8443/bv2/port/4000");
+fn a_password_goes_only_to_the_host_that_its_row_names() {
+    for host in ["203.0.113.2", "127.0.0.9", "127.0.0.1"] {
+        let (access, at) = (Access::Password, RowHost::At(host.parse().unwrap()));
+        let network = Pretend::listing([Row { access, host: at, ..game("Barn", 4000, 0) }]);
+        let mut player = browsing(&network, Some("wss://127.0.0.1:10207/master"));
+        player.press(&[Button::ENTER]);
+        player.type_in("plum");
+        player.press(&[Button::ENTER]);
+        assert_eq!(network.opened.lock().unwrap()[1..], [format!("ws://{host}:4000/")]);
+    }
 }
 
 #[test]
 fn with_no_master_nothing_is_asked_until_one_is_typed() {
     let network = three_games();
-    let mut player = browsing(&network, None, Some("wss://127.0.0.1:8443"));
+    let mut player = browsing(&network, None);
     player.expects("No master server is set");
     assert_eq!(network.last_opened(), "");
 
@@ -102,7 +98,6 @@ fn with_no_master_nothing_is_asked_until_one_is_typed() {
     player.press(&[Button::ENTER]);
     assert_eq!(player.disk.settings().master, "127.0.0.2");
 
-    // The page's origin does not lead to another master's games.
     player.press(&[Button::END, Button::ENTER]);
     assert_eq!(network.last_opened(), "ws://127.0.0.2:3333/");
 }
@@ -110,7 +105,7 @@ fn with_no_master_nothing_is_asked_until_one_is_typed() {
 #[test]
 fn a_locked_game_asks_for_its_password_first() {
     let network = Pretend::listing([Row { access: Access::Password, ..game("Attic", 3333, 1) }]);
-    let mut player = browsing(&network, Some(MASTER), None);
+    let mut player = browsing(&network, Some(MASTER));
     player.press(&[Button::ENTER]);
     player.expects("This game has a password Attic");
     player.type_in("plum");
@@ -123,7 +118,7 @@ fn a_locked_game_asks_for_its_password_first() {
 #[test]
 fn only_a_game_that_answers_gets_a_ping() {
     let network = Pretend { pingable: Some(3334), ..three_games() };
-    let mut player = browsing(&network, Some(MASTER), None);
+    let mut player = browsing(&network, Some(MASTER));
     player.wait(130);
     player.click("Ping");
     assert_eq!(names(&player), ["Cellar", "Attic", "Barn"]);
@@ -141,7 +136,7 @@ fn each_failure_is_explained() {
         (saying(vec![message(FromMaster::Count { rows: -1 })]), MASTER, "not for version 2.11"),
         (saying(vec![vec![1]]), MASTER, "something that is not this game's"),
     ] {
-        browsing(&network, Some(master), None).expects(explanation);
+        browsing(&network, Some(master)).expects(explanation);
     }
 }
 
@@ -150,7 +145,7 @@ fn a_master_that_falls_silent_leaves_the_rows_that_came() {
     let mut network = three_games();
     network.answer.pop();
     network.answer[1].truncate(20);
-    let mut player = browsing(&network, Some(MASTER), None);
+    let mut player = browsing(&network, Some(MASTER));
     player.wait(8 * 60);
     assert_eq!(names(&player), ["Cellar"]);
     player.expects("The list is incomplete. The server did not answer in time.");
@@ -159,7 +154,7 @@ fn a_master_that_falls_silent_leaves_the_rows_that_came() {
 #[test]
 fn an_endless_list_is_cut_short() {
     let network = Pretend::listing((0..3000).map(|at| game("Attic", 2000 + at, 1)));
-    browsing(&network, Some(MASTER), None).expects("1000 games");
+    browsing(&network, Some(MASTER)).expects("1000 games");
 }
 
 #[test]

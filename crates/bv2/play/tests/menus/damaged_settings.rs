@@ -19,7 +19,7 @@ fn what_the_game_saves_is_read_back_without_remark() {
     let (disk, mut settings) = (Disk::default(), Disk::default().settings());
     settings.name = "^3#1 \"'\\".into();
     settings.bindings.bind(Action::Fire, Button::KEY_W);
-    settings.save(&mut disk.files()).unwrap();
+    settings.save(&Settings::default(), &mut disk.files()).unwrap();
     assert_eq!(disk.settings(), settings);
 }
 

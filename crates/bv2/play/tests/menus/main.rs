@@ -3,5 +3,6 @@
 mod browsing;
 mod choices;
 mod damaged_settings;
+mod kept_settings;
 mod master;
 mod player;

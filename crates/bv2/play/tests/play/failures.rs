@@ -1,8 +1,7 @@
 //! Each way of not getting to play ends in plain words and a way back.
 
 use bv2_game::Setup;
-use bv2_play::{Destination, Launch};
-use bv2_wire::master::{Access, FromMaster, Row, RowHost};
+use bv2_play::Destination;
 use bv2_wire::{GameType, MapChunk, ServerMessage};
 use port_host::Button;
 
@@ -37,37 +36,6 @@ fn an_address_is_a_host_with_or_without_its_port_or_a_url() {
         assert_eq!(dial(address).wires.exchange().dialled, [url]);
     }
     reads_and_goes_back(dial("two words"), "That is not a server's address");
-}
-
-#[test]
-fn a_secure_page_does_not_pass_its_own_game_off_as_an_outside_one() {
-    for (listed, outcome) in [("Ours: \"the best\" ", "Spectate"), ("Theirs", "on another server")]
-    {
-        let mut setup = deathmatch();
-        setup.variables.game_name = "Ours: \"the best\" ".into();
-        let Player { wires, server, .. } = Player::dialling(&setup);
-        let row = Row {
-            map: "DM-Kiln".into(),
-            name: listed.into(),
-            access: Access::Open,
-            host: RowHost::At([127, 0, 0, 9].into()),
-            port: 3333,
-            players: 1,
-            max_players: 8,
-            game_type: GameType::Deathmatch,
-            version: "2.11".into(),
-            database_version: 8,
-        };
-        wires.exchange().list = vec![FromMaster::Count { rows: 1 }, FromMaster::Game { row }];
-        let (master, origin) = (Some("localhost".into()), Some("wss://localhost:3333".into()));
-        let mut ada = Player::launched(Launch { master, origin, ..Launch::default() }, wires);
-        ada.server = server;
-        ada.frame();
-        ada.click("Game Browser");
-        ada.wait_for("1 game");
-        ada.click("Join");
-        ada.wait_for(outcome);
-    }
 }
 
 #[test]

@@ -27,6 +27,15 @@ fn a_line_reaches_everybody_and_a_team_line_only_the_team() {
 }
 
 #[test]
+fn a_curly_apostrophe_arrives_as_a_straight_one() {
+    let mut ada = Player::playing(&setup(GameType::Deathmatch));
+    ada.press(Button::KEY_T);
+    ada.enter("it\u{2019}s mine");
+    ada.wait_for("Ada : it's mine");
+    assert_eq!(bob_heard(&mut ada, "Ada : it's mine"), 1);
+}
+
+#[test]
 fn escape_drops_a_line_and_opens_no_menu() {
     let mut ada = Player::playing(&setup(GameType::Deathmatch));
     ada.press(Button::KEY_T);

@@ -5,7 +5,6 @@ use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use bv2_babonet::{Address, Error, Listener, Socket, State, Transport};
-use bv2_wire::master::FromMaster;
 use bv2_wire::{Message, ServerMessage};
 
 pub const VISITOR: Ipv4Addr = Ipv4Addr::new(192, 0, 2, 7);
@@ -19,8 +18,6 @@ pub struct Exchange {
     pub forged: VecDeque<Vec<u8>>,
     /// All that clients have heard from servers.
     pub heard: Vec<Vec<u8>>,
-    /// What the master, on its usual port, answers.
-    pub list: Vec<FromMaster>,
     pub dialled: Vec<String>,
     pub ports: Vec<u16>,
     waiting: VecDeque<End>,
@@ -51,9 +48,6 @@ impl Transport for Wires {
     fn open(&self, address: &Address) -> Result<Box<dyn Socket>, Error> {
         let mut exchange = self.exchange();
         exchange.dialled.push(address.url());
-        if address.port() == 10207 {
-            return Ok(Box::new(Master(exchange.list.iter().map(encode).collect())));
-        }
         if !exchange.ports.contains(&address.port()) {
             return Err(Error::Refused);
         }
@@ -68,21 +62,6 @@ impl Transport for Wires {
         }
         self.exchange().ports.push(port);
         Ok(Some(Box::new(Door { wires: self.clone(), port })))
-    }
-}
-
-#[derive(Debug)]
-struct Master(VecDeque<Vec<u8>>);
-
-impl Socket for Master {
-    fn state(&mut self) -> State {
-        State::Open
-    }
-
-    fn send(&mut self, _message: &[u8]) {}
-
-    fn receive(&mut self) -> Option<Vec<u8>> {
-        self.0.pop_front()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Asking a master for its games.
 
+use std::net::SocketAddr;
+
 use bv2_babonet::{Address, Client, ClientEvent, Error, Network, Packet};
 use bv2_wire::Message;
 use bv2_wire::master::{FromMaster, Row, RowHost, ToMaster, VERSION};
@@ -17,8 +19,6 @@ pub(super) struct Listed {
     pub host: String,
     /// What it is joined by.
     pub address: String,
-    /// That address is the origin's, on a guess that the game is the master's own.
-    pub is_presumed_own: bool,
     pub ping_ms: Option<u16>,
 }
 
@@ -35,7 +35,6 @@ pub(super) enum Progress {
 pub(super) struct Request {
     client: Client,
     master: Address,
-    origin: Option<String>,
     /// How many of the announced rows are still to come.
     awaited: Option<usize>,
     seconds: f32,
@@ -54,9 +53,7 @@ impl Listing {
         else {
             return Self::default();
         };
-        // The origin leads only to the games of the master that it came with.
-        let origin = launch.origin.clone().filter(|_| launch.master.as_deref() == Some(master));
-        let progress = match Request::start(&context.network, master, origin) {
+        let progress = match Request::start(&context.network, master) {
             Ok(request) => Progress::Asking(request.into()),
             Err(error) => Progress::Failed(error.to_string()),
         };
@@ -73,13 +70,13 @@ impl Listing {
 }
 
 impl Request {
-    fn start(network: &Network, text: &str, origin: Option<String>) -> Result<Self, Error> {
+    fn start(network: &Network, text: &str) -> Result<Self, Error> {
         let master = Address::parse(text, MASTER_PORT)?;
         let (question, mut payload) = (ToMaster::List { version: VERSION.into() }, Vec::new());
         question.encode(&mut payload);
         let mut client = network.connect(text, MASTER_PORT);
         client.send(&Packet::new(question.kind(), payload))?;
-        Ok(Self { client, master, origin, awaited: None, seconds: 0.0 })
+        Ok(Self { client, master, awaited: None, seconds: 0.0 })
     }
 
     /// Gives the outcome once there is one.
@@ -98,7 +95,7 @@ impl Request {
                     self.awaited = Some(MOST_GAMES.min(rows as usize));
                 }
                 (Ok(Some(FromMaster::Game { row })), Some(awaited @ 1..)) => {
-                    games.push(self.locate(row, games.first()));
+                    games.push(self.locate(row));
                     self.awaited = Some(awaited - 1);
                 }
                 // A row that makes no sense is left out, and is not waited for.
@@ -115,24 +112,12 @@ impl Request {
         Some(Err(failure.to_string()))
     }
 
-    fn locate(&self, row: Row, first: Option<&Listed>) -> Listed {
-        let host = match row.host {
-            RowHost::At(address) => address.to_string(),
-            RowHost::Unstated => self.master.host().to_owned(),
+    /// A row that names a host is joined there and nowhere else, since a password may follow.
+    fn locate(&self, row: Row) -> Listed {
+        let (host, address) = match row.host {
+            RowHost::At(host) => (host.to_string(), SocketAddr::from((host, row.port)).to_string()),
+            RowHost::Unstated => (self.master.host().to_owned(), self.master.own_game(row.port)),
         };
-        // An HTTPS page may open a plain WebSocket only to loopback, so the origin is the only way to
-        // any other game. It leads to the master's own, which are listed first, and to its cluster's.
-        // Outside games look the same, so the guess is checked on arrival.
-        let is_loopback = matches!(row.host, RowHost::At(address) if address.is_loopback());
-        let is_own = host == self.master.host();
-        let is_presumed_own = !is_own
-            && self.origin.as_ref().is_some_and(|origin| origin.starts_with("wss:"))
-            && (!is_loopback || first.is_none_or(|first| first.host == host));
-        let address = match self.origin.as_ref().filter(|_| is_own || is_presumed_own) {
-            Some(origin) => format!("{}/bv2/port/{}", origin.trim_end_matches('/'), row.port),
-            None if host.contains(':') => format!("[{host}]:{}", row.port),
-            None => format!("{host}:{}", row.port),
-        };
-        Listed { row, host, address, is_presumed_own, ping_ms: None }
+        Listed { row, host, address, ping_ms: None }
     }
 }
