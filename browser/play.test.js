@@ -22,7 +22,7 @@ before(async () => {
   data = mkdtempSync(join(tmpdir(), "rejoin-"));
   server = await serve(data);
   browser = await launch(["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]);
-  assert.ok((await fetch(`${server.origin}/play`)).ok, "run scripts/build-web, and build the server again");
+  assert.ok((await fetch(`${server.origin}/play`)).ok, "the server was built without the game; its /play page says what to run");
 });
 
 after(async () => {

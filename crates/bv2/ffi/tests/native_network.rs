@@ -81,9 +81,12 @@ fn a_game_hosts_errs_and_searches_the_local_network() {
 #[ignore = "needs g++ and the built libraries; scripts/test runs it"]
 fn a_game_lists_pings_and_joins_a_rejoin_server_over_both_framings() {
     let game = Installation::new();
-    for (transport, framing, scheme) in
-        [("tcp", "babonet", ""), ("ws", "websocket", ""), ("ws", "websocket", "ws://")]
-    {
+    for (transport, framing, listener, form) in [
+        ("tcp", "babonet", "game list", "PLACE"),
+        ("ws", "websocket", "game list", "PLACE"),
+        ("ws", "websocket", "game list", "ws://PLACE"),
+        ("ws", "websocket", "  HTTP", "ws://PLACE/master"),
+    ] {
         let flags = format!(
             "serve --bind 127.0.0.1 --game-port 0 --master-port 0 --http-port 0 --nat-port 0 \
              --lan-discovery false --game-framing {framing} --master-framing {framing}"
@@ -93,8 +96,8 @@ fn a_game_lists_pings_and_joins_a_rejoin_server_over_both_framings() {
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut server = Server(command.spawn().unwrap());
         let mut banner = BufReader::new(server.0.stdout.as_mut().unwrap()).lines();
-        let line = banner.find(|line| line.as_ref().unwrap().contains("game list")).unwrap();
-        let master = format!("{scheme}{}", line.unwrap().split_whitespace().next().unwrap());
+        let line = banner.find(|line| line.as_ref().unwrap().contains(listener)).unwrap();
+        let master = form.replace("PLACE", line.unwrap().split_whitespace().next().unwrap());
 
         let settings = [("REJOIN_PORT_TRANSPORT", transport), ("REJOIN_PORT_MASTER", &master)];
         assert_eq!(stdout(game.story(&["browse"]).envs(settings)), "");

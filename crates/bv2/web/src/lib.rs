@@ -4,7 +4,6 @@
 //! supplies them. `page/main.js` calls [`start`] once, and then [`frame`] or [`idle`].
 //!
 //! ```sh
-//! scripts/build-web
 //! cargo run --release -- serve    # offers the module at /play
 //! ```
 //!

@@ -16,16 +16,16 @@
 
 /* The linker wraps the static library's own calls too, and those must reach the real function. */
 #ifdef __wasi__
-#define WRAP(Result, name, parameters, arguments, ours, is_ours) \
-  Result __wrap_##name parameters { return ours arguments; }
+#define FROM_GAME 1
+#define OUR_LISTING 1
 #else
+#define FROM_GAME (!rejoin_files_busy())
+#define OUR_LISTING (!listing || (uintptr_t)listing % 2 == 1)
+#endif
+
 #define WRAP(Result, name, parameters, arguments, ours, is_ours) \
   Result __real_##name parameters; \
   Result __wrap_##name parameters { return is_ours ? ours arguments : __real_##name arguments; }
-#endif
-
-#define FROM_GAME (!rejoin_files_busy())
-#define OUR_LISTING (!listing || (uintptr_t)listing % 2 == 1)
 
 #define WRAP_INT(name, parameters, arguments, ours) WRAP(int, name, parameters, arguments, ours, FROM_GAME)
 #define WRAP_PATH(name, ours) WRAP_INT(name, (const char *path), (path), ours)
@@ -53,15 +53,6 @@ WRAP(char *, realpath, (const char *path, char *buffer), (path, buffer), rejoin_
 WRAP(DIR *, opendir, (const char *path), (path), rejoin_opendir, FROM_GAME)
 WRAP(struct dirent *, readdir, (DIR *listing), (listing), rejoin_readdir, OUR_LISTING)
 WRAP(int, closedir, (DIR *listing), (listing), rejoin_closedir, OUR_LISTING)
-
-#ifdef __wasi__
-
-/* The other calls need descriptors, which a guest does not have. */
-WRAP_INT(open, (const char *path, int flags, ...), (path, flags), rejoin_open)
-WRAP_PATH_AND(creat, mode_t, rejoin_creat)
-void __wrap_rewinddir(DIR *listing) { rejoin_rewinddir(listing); }
-
-#else
 
 /* A mode follows the flags only of a call that may create a file. */
 #define WRAP_OPEN(name, ours, parameters, ...) \
@@ -110,9 +101,7 @@ WRAP(DIR *, fdopendir, (int folder), (folder), rejoin_fdopendir, FROM_GAME)
 WRAP(int, dirfd, (DIR *listing), (listing), rejoin_dirfd, OUR_LISTING)
 
 void __real_rewinddir(DIR *listing);
-void __wrap_rewinddir(DIR *listing) { (OUR_LISTING ? rejoin_rewinddir : __real_rewinddir)(listing); }
-
-#endif
+void __wrap_rewinddir(DIR *listing) { OUR_LISTING ? rejoin_rewinddir(listing) : __real_rewinddir(listing); }
 
 #ifdef __GLIBC__
 REJOIN_DEFINE_STAT(large_stat, struct stat64)

@@ -21,12 +21,7 @@ extern "C" {
 int rejoin_make_folder(const char *path);
 /* Logs that the game asked for `what`, and fails with ENOSYS. */
 int rejoin_unsupported(const char *what, const char *path);
-
-#ifdef __wasi__
-#define rejoin_open_descriptor(path, flags) ((void)(flags), rejoin_unsupported("descriptors", path))
-#else
 int rejoin_open_descriptor(const char *path, int flags);
-#endif
 
 /* ---- Calls on a path ---- */
 
@@ -64,7 +59,7 @@ static __inline int rejoin_mkstemp(char *path) {
 
 /* ---- Calls on a path that starts at a folder's descriptor ---- */
 
-#if defined AT_FDCWD && !defined _WIN32 && !defined __wasi__
+#if defined AT_FDCWD && !defined _WIN32
 #define REJOIN_HAS_FOLDER_DESCRIPTORS
 #define REJOIN_PATH_BYTES 4096
 
@@ -118,11 +113,12 @@ static __inline int rejoin_dirfd(DIR *listing) { return rejoin_listing_descripto
     int count = 0; \
     if (!listing) return -1; \
     while ((entry = read_entry(listing)) != NULL) { \
+      size_t bytes = sizeof *entry + strlen(entry->d_name) + 1; \
       if (wanted && !wanted(entry)) continue; \
       if ((longer = (Entry **)realloc(list, (count + 1) * sizeof *list)) == NULL) break; \
       list = longer; \
-      if ((list[count] = (Entry *)malloc(sizeof *entry)) == NULL) break; \
-      memcpy(list[count++], entry, sizeof *entry); \
+      if ((list[count] = (Entry *)malloc(bytes)) == NULL) break; \
+      memcpy(list[count++], entry, bytes); \
     } \
     rejoin_closedir(listing); \
     if (entry) { \

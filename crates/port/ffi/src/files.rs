@@ -17,6 +17,8 @@ mod folders;
 mod listing;
 #[cfg(unix)]
 mod machine;
+#[cfg(target_os = "wasi")]
+mod no_descriptors;
 #[cfg(not(target_os = "unknown"))]
 mod open;
 #[cfg(target_os = "linux")]
