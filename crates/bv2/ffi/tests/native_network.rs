@@ -81,9 +81,12 @@ fn a_game_hosts_errs_and_searches_the_local_network() {
 #[ignore = "needs g++ and the built libraries; scripts/test runs it"]
 fn a_game_lists_pings_and_joins_a_rejoin_server_over_both_framings() {
     let game = Installation::new();
-    for (transport, framing, scheme) in
-        [("tcp", "babonet", ""), ("ws", "websocket", ""), ("ws", "websocket", "ws://")]
-    {
+    for (transport, framing, listener, form) in [
+        ("tcp", "babonet", "game list", "PLACE"),
+        ("ws", "websocket", "game list", "PLACE"),
+        ("ws", "websocket", "game list", "ws://PLACE"),
+        ("ws", "websocket", "  HTTP", "ws://PLACE/master"),
+    ] {
         let flags = format!(
             "serve --bind 127.0.0.1 --game-port 0 --master-port 0 --http-port 0 --nat-port 0 \
              --lan-discovery false --game-framing {framing} --master-framing {framing}"
@@ -93,8 +96,8 @@ fn a_game_lists_pings_and_joins_a_rejoin_server_over_both_framings() {
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut server = Server(command.spawn().unwrap());
         let mut banner = BufReader::new(server.0.stdout.as_mut().unwrap()).lines();
-        let line = banner.find(|line| line.as_ref().unwrap().contains("game list")).unwrap();
-        let master = format!("{scheme}{}", line.unwrap().split_whitespace().next().unwrap());
+        let line = banner.find(|line| line.as_ref().unwrap().contains(listener)).unwrap();
+        let master = form.replace("PLACE", line.unwrap().split_whitespace().next().unwrap());
 
         let settings = [("REJOIN_PORT_TRANSPORT", transport), ("REJOIN_PORT_MASTER", &master)];
         assert_eq!(stdout(game.story(&["browse"]).envs(settings)), "");
@@ -123,6 +126,31 @@ fn a_game_without_a_database_starts_and_keeps_its_changes() {
         "0 | 0 1x1 [Value] [9] | 0 1x5 [Score] [ID] [IP] [Location] [Port] [1] [1] [] [] [1000]"
     );
     assert!(!game.0.path().join("bv2.db").exists());
+}
+
+#[test]
+#[ignore = "needs g++, python3 and the built libraries; scripts/test runs it"]
+fn a_write_ahead_log_is_read_and_what_it_holds_outlasts_a_change() {
+    let survey = "Select Value From LauncherSettings Where Name = 'DidSurvey';";
+    let crash = "import os, sqlite3, sys
+database = sqlite3.connect(sys.argv[1], isolation_level=None)
+database.execute('pragma journal_mode = wal')
+database.execute(\"update LauncherSettings set Value = 'logged' where Name = 'DidSurvey'\")
+os._exit(0)";
+    for (place, log_is_left) in [("bv2.db", true), ("rejoin-store/bv2.db", false)] {
+        let game = Installation::new();
+        let file = game.0.path().join(place);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(&file, bv2_db::Database::stock().to_bytes().unwrap()).unwrap();
+        stdout(Command::new("python3").args(["-c", crash]).arg(&file));
+
+        assert_eq!(game.tell(&["database", survey, UPDATE]), "0 | 0 1x1 [Value] [logged] | 0 0x0");
+        assert_eq!(
+            game.tell(&["database", survey, VERSION]),
+            "0 | 0 1x1 [Value] [logged] | 0 1x1 [Value] [9]"
+        );
+        assert_eq!(file.with_extension("db-wal").exists(), log_is_left);
+    }
 }
 
 #[test]

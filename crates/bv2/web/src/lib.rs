@@ -4,7 +4,6 @@
 //! supplies them. `page/main.js` calls [`start`] once, and then [`frame`] or [`idle`].
 //!
 //! ```sh
-//! scripts/build-web
 //! cargo run --release -- serve    # offers the module at /play
 //! ```
 //!
@@ -36,14 +35,13 @@ thread_local! {
 #[unsafe(no_mangle)]
 pub extern "C" fn start(seed: u64) {
     page::report_faults();
-    let origin = page::origin();
+    let server = page::server();
     let join =
-        |id| Destination::Server { address: format!("{origin}/bv2/{id}"), password: String::new() };
+        |id| Destination::Server { address: format!("{server}bv2/{id}"), password: String::new() };
     let launch = Launch {
         seed,
         destination: page::game().map(join),
-        master: Some(format!("{origin}/master")),
-        origin: Some(origin),
+        master: Some(format!("{server}master")),
         ..Launch::default()
     };
     let network = Network::new(sockets::WebSockets);
