@@ -12,7 +12,7 @@ use axum::http::{Method, header};
 use axum::middleware::{Next, from_fn_with_state, map_request};
 use axum::response::{IntoResponse, Response};
 use bv2_host::{Answer, Client, Express, FromNode, HostName, Site, neighbourhood};
-use control::{Control, files};
+use control::{BanEntry, Control, files};
 use lobby_core::Kind;
 use lobby_core::title::{MAX_FILE_BYTES, Title};
 use lobby_server::{Config, Peer, Service, StartError};
@@ -88,10 +88,11 @@ pub async fn start(
 }
 
 fn ban_reason(control: &Control, address: IpAddr) -> Option<String> {
-    control.host().is_banned(address).then(|| {
-        let holding = control.bans().into_iter().rfind(|it| it.ban.subject.matches(address, None));
-        holding.map(|it| it.ban.reason).unwrap_or_default()
-    })
+    let reason = |bans: &[BanEntry]| {
+        let holding = bans.iter().rfind(|it| it.ban.subject.matches(address, None));
+        holding.map(|it| it.ban.reason.clone()).unwrap_or_default()
+    };
+    control.host().is_banned(address).then(|| control.with_bans(reason))
 }
 
 /// The lobby's routes, beside `rest`.
