@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 
 use bv2_host::SessionId;
+use bv2_wire::Text;
 use control::{Control, Session};
 use tokio::sync::mpsc;
 
@@ -51,9 +52,10 @@ async fn answer(
         }
         ref words => {
             let id = current.as_ref().map_or("", SessionId::as_str);
-            let mut answer = control
-                .console("the terminal", id, &line.replace('\t', " ").as_str().into())
-                .await?;
+            let typed = Text::literal(&line.replace('\t', " ")).map_err(|lacking| {
+                format!("the game's font lacks {lacking:?}; nothing was done")
+            })?;
+            let mut answer = control.console("the terminal", id, &typed).await?;
             if matches!(words, ["help" | "?"]) {
                 answer.push("sessions: Lists the sessions".into());
                 answer.push("session <id>: Chooses the one that commands go to".into());

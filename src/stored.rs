@@ -40,16 +40,15 @@ pub async fn reset_password(name: &str, settings: Settings) -> anyhow::Result<()
     }
     let store = Store::open(&settings.data, settings.database.as_deref()).await?;
     let accounts = store.accounts().await?;
-    let account =
-        accounts.iter().find(|account| account.name.eq_ignore_ascii_case(name)).with_context(
-            || match accounts.iter().map(|account| &*account.name).collect::<Vec<_>>().join(", ") {
-                names if names.is_empty() => {
-                    "there is no account yet; `rejoin serve` prints a link that creates one".into()
-                }
-                names => format!("there is no account {name:?}; there are: {names}"),
-            },
-        )?;
-    let path = admin::password_link(&store, account).await?;
+    let account = store.account_named(name).await?.with_context(|| {
+        match accounts.iter().map(|account| &*account.name).collect::<Vec<_>>().join(", ") {
+            names if names.is_empty() => {
+                "there is no account yet; `rejoin serve` prints a link that creates one".into()
+            }
+            names => format!("there is no account {name:?}; there are: {names}"),
+        }
+    })?;
+    let path = admin::password_link(&store, &account).await?;
     let (actor, action) = ("the command line".into(), "made a password link".into());
     store
         .audit(&AuditEntry {

@@ -1,5 +1,6 @@
 //! `rejoin bv2 bots`.
 
+use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
@@ -53,7 +54,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
                 (Some(Ok(())), Some(tally)) => Err(format!("the server closed the connection, with {tally}")),
                 (None, tally) => tally.ok_or("had not finished joining".into()),
             };
-            println!("{name}: {}", outcome.as_ref().unwrap_or_else(|problem| problem));
+            // The terminal may be the reason for leaving, and gone.
+            let _ = writeln!(io::stdout(), "{name}: {}", outcome.as_ref().unwrap_or_else(|why| why));
             outcome.is_ok()
         });
     }

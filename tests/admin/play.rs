@@ -25,11 +25,11 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 fn a_play_button_leads_to_a_page_that_may_run_the_game() {
     let server = serving(MODULE);
     let visitor = server.nobody();
-    assert!(visitor.page("/").text().contains(r#"href="/play?game=default""#));
+    assert!(visitor.page("/").text().contains(r#"href="play?game=default""#));
 
     let page = visitor.page("/play?game=default");
     assert_eq!(page.status, 200);
-    assert!(page.text().contains("/play/main.js"));
+    assert!(page.text().contains("\"play/main.js"));
     let policy = page.header("content-security-policy");
     assert!(policy.contains("script-src 'self' 'wasm-unsafe-eval';"), "{policy}");
     assert!(policy.contains("connect-src 'self' ws: wss:;"), "{policy}");

@@ -246,4 +246,6 @@ fn values_from_the_page_mean_what_was_typed() {
         assert_eq!(session["has_password"], true);
     }
     root.ok("POST", "/sessions/default/chat", json!({"text": "it\u{2019}s on"}));
+    let typed = json!({"line": "set sv_password 東京"});
+    root.api("POST", "/sessions/default/console", typed).is_refused(400, "font lacks");
 }

@@ -46,5 +46,9 @@ fn bots_play_over_either_transport_and_their_demo_replays() {
 #[test]
 fn replaying_something_else_names_the_file_and_the_cause() {
     let replay = rejoin(&["bv2", "replay", "Cargo.toml"]);
-    assert_eq!(text(&replay.stderr), "error: cannot replay Cargo.toml: it is not a rejoin demo\n");
+    assert_eq!(
+        text(&replay.stderr),
+        "error: cannot replay Cargo.toml: it is not a rejoin demo; name a .demo file from the demos \
+         folder of a server's data\n"
+    );
 }

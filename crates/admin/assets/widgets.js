@@ -208,5 +208,10 @@ export function history(load, draw) {
     entries = end < 0 ? page : [...page, ...entries.slice(end + 1)];
     redraw();
   }
-  return { element, refresh };
+  /** @param {number} gone */
+  function forget(gone) {
+    entries = entries.filter(({ id }) => id !== gone);
+    redraw();
+  }
+  return { element, refresh, forget };
 }

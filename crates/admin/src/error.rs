@@ -61,10 +61,6 @@ impl Problem {
         Self::forbidden(why).named("plain_http")
     }
 
-    pub fn stale() -> Self {
-        control::Error::Stale.into()
-    }
-
     pub fn too_many_attempts(wait: Duration) -> Self {
         let message = format!("too many attempts; try again in {} s", wait.as_secs() + 1);
         Self { retry_after: Some(wait), ..Self::new(StatusCode::TOO_MANY_REQUESTS, message) }
@@ -139,7 +135,10 @@ impl From<store::passwords::Busy> for Problem {
 
 impl From<lobby_server::Error> for Problem {
     fn from(error: lobby_server::Error) -> Self {
-        Self::new(error.status, error)
+        match error.code() {
+            "stale" => control::Error::Stale.into(),
+            _ => Self::new(error.status, error),
+        }
     }
 }
 

@@ -104,7 +104,8 @@ impl Control {
     pub(crate) async fn read_maps(&self) -> Result<(), Error> {
         let _changing = self.changing.lock().await;
         let (editions, mut uploads) = (self.store.map_editions().await?, Uploads::new());
-        let (known, library) = (lock(&self.maps).editions.clone(), self.maps());
+        let known = lock(&self.maps).editions.clone();
+        let library = self.maps();
         for edition @ (name, _) in &editions {
             match library.get(name).filter(|_| known.contains(edition)) {
                 Some(file) => drop(uploads.insert(file.name().clone(), Arc::clone(file))),

@@ -17,6 +17,8 @@ pub enum Error {
     Duplicate,
     #[error("that does not exist")]
     NotFound,
+    #[error("somebody else has changed that meanwhile; look at it again")]
+    Stale,
     #[error("the last owner can be neither demoted nor deleted; make another owner first")]
     LastOwner,
     #[error("too large to store: the limit is {limit_bytes} bytes")]

@@ -61,15 +61,8 @@ impl Store {
         query.fetch_optional(&self.pool).await?.as_ref().map(profile).transpose()
     }
 
-    /// Those whose ban holds at `now`, by id.
-    pub async fn banned_profiles(&self, now: i64) -> Result<Vec<Profile>> {
-        let query =
-            sqlx::query("SELECT * FROM profiles WHERE banned_until > $1 ORDER BY id").bind(now);
-        query.fetch_all(&self.pool).await?.iter().map(profile).collect()
-    }
-
     /// A page of those whose ban holds at `now`, newest profile first, from below the id `before`.
-    pub async fn banned_profiles_page(
+    pub async fn banned_profiles(
         &self,
         now: i64,
         before: Option<i64>,

@@ -153,17 +153,28 @@ impl Store {
     }
 
     /// False if the match stood so already. [`Error::NotFound`] unless `title` has one with that id.
-    pub async fn set_standing(&self, title: &str, id: i64, standing: Standing) -> Result<bool> {
-        let query = sqlx::query("SELECT 1 FROM ranked_matches WHERE title = $1 AND id = $2");
-        query
-            .bind(text(title)?)
-            .bind(id)
-            .fetch_optional(&self.pool)
-            .await?
-            .ok_or(Error::NotFound)?;
+    /// [`Error::Stale`] if `was` is given, and somebody has ruled otherwise since.
+    pub async fn set_standing(
+        &self,
+        title: &str,
+        id: i64,
+        standing: Standing,
+        was: Option<Standing>,
+    ) -> Result<bool> {
+        let update = sqlx::query(
+            "UPDATE ranked_matches SET standing = $1
+             WHERE title = $2 AND id = $3 AND standing <> $1 AND (standing = $4 OR $4 IS NULL)",
+        );
+        let update =
+            update.bind(standing.key()).bind(text(title)?).bind(id).bind(was.map(Standing::key));
+        if update.execute(&self.pool).await?.rows_affected() > 0 {
+            return Ok(true);
+        }
         let query =
-            sqlx::query("UPDATE ranked_matches SET standing = $1 WHERE id = $2 AND standing <> $1");
-        Ok(query.bind(standing.key()).bind(id).execute(&self.pool).await?.rows_affected() > 0)
+            sqlx::query_scalar("SELECT standing FROM ranked_matches WHERE title = $1 AND id = $2");
+        let now: Option<String> =
+            query.bind(text(title)?).bind(id).fetch_optional(&self.pool).await?;
+        if now.ok_or(Error::NotFound)? == standing.key() { Ok(false) } else { Err(Error::Stale) }
     }
 
     /// The profiles that have a score in the match.

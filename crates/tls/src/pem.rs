@@ -52,7 +52,7 @@ impl PemFile<'_> {
                 Err(self.error(format_args!("it is over the limit of {MAX_BYTES} bytes")))
             }
             Ok(_) => Ok(bytes),
-            Err(error) => Err(self.error(error)),
+            Err(error) => Err(self.error(store::Error::with_remedy(&error))),
         }
     }
 }

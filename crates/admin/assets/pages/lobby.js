@@ -3,7 +3,7 @@
 import { api, isAtLeast, keepFresh } from "../api.js";
 import { drawer, h } from "../dom.js";
 import { dateAndTime, timeOfDay } from "../format.js";
-import { ask, button, dialog, empty, heading, input, records, rowButton, select, tag, toast } from "../widgets.js";
+import { ask, button, dialog, empty, heading, history, input, records, rowButton, select, tag, toast } from "../widgets.js";
 import { banFields, kickControls, readBan } from "./bans.js";
 import { ranked } from "./ranked.js";
 
@@ -76,20 +76,19 @@ async function live({ url, me, signal }) {
 
 /** @param {TitleVisit} visit */
 async function bannedProfiles({ signal }) {
-  const list = h("div", { class: "stack" });
-  const show = drawer(list, (/** @type {ProfileBan[]} */ bans) =>
+  /** @param {string} query @returns {Promise<(ProfileBan & {id: number})[]>} */
+  const load = async (query) => (await api("GET", `/profile-bans${query}`)).bans.map((/** @type {ProfileBan} */ ban) => ({ ...ban, id: ban.profile_id }));
+  const list = history(load, (bans) =>
     bans.length
       ? records(["Profile", "Login", "Reason", "Ends", "Actions"], bans.map((ban) => [
         String(ban.profile_id), ban.login, ban.reason, ban.expires_at ? dateAndTime(ban.expires_at) : "Never",
-        rowButton("Lift", () => api("DELETE", `/profile-bans/${ban.profile_id}`).then(refresh), { "data-key": ban.profile_id }),
+        rowButton("Lift", () => api("DELETE", `/profile-bans/${ban.id}`).then(() => list.forget(ban.id)), { "data-key": ban.profile_id }),
       ]))
       : empty("No profile is banned", "A profile's ban holds in every title. Addresses are under Bans."));
-  /** @returns {Promise<void>} */
-  const refresh = async () => show((await api("GET", "/profile-bans")).bans);
   const add = () => ask("Ban a profile", [input("Profile number", "profile", { type: "number", min: 1, required: true }), banFields()], "Ban",
-    (values) => api("POST", "/profile-bans", { profile_id: Number(values.profile), ...readBan(values) }).then(refresh));
-  await keepFresh(signal, refresh);
-  return [list, h("div", { class: "row end" }, button("Ban a profile", add))];
+    (values) => api("POST", "/profile-bans", { profile_id: Number(values.profile), ...readBan(values) }).then(list.refresh));
+  await keepFresh(signal, list.refresh);
+  return [list.element, h("div", { class: "row end" }, button("Ban a profile", add))];
 }
 
 /** @type {Record<string, {label: string, role: Role, draw: (visit: TitleVisit) => Promise<Child>}>} */

@@ -9,7 +9,7 @@ use control::{Source, game_type_key};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::extract::{Body, Path, line};
+use super::extract::{Body, Path, game_text};
 use super::settings::{Settings, VariableInfo, describe_variables, parse_game_type};
 use crate::App;
 use crate::caller::{Caller, Owner, Viewer};
@@ -225,6 +225,6 @@ pub(super) async fn console(
     Body(input): Body<ConsoleInput>,
 ) -> Result<Json<ConsoleOutput>> {
     app.control.session(&id)?;
-    let typed = Text::from_markup(line("a command", &input.line, 1..=Text::LINE_BYTES)?);
+    let typed = game_text("a command", &input.line, 1..=Text::LINE_BYTES)?;
     Ok(Json(ConsoleOutput { lines: app.control.console(&caller.name, &id, &typed).await? }))
 }

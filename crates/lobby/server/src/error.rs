@@ -19,6 +19,11 @@ pub struct Error {
 }
 
 impl Error {
+    /// A word for programs, such as `lobby_full`.
+    pub fn code(&self) -> &str {
+        &self.problem.error
+    }
+
     pub(crate) fn new(status: StatusCode, code: &str, message: String) -> Self {
         Self { status, problem: Problem { error: code.to_owned(), message }, retry_after: None }
     }
@@ -43,6 +48,9 @@ impl From<store::Error> for Error {
     fn from(error: store::Error) -> Self {
         if matches!(error, store::Error::NotFound) {
             return Kind::NotFound.because("not_found", "there is no such profile or match").into();
+        }
+        if matches!(error, store::Error::Stale) {
+            return Kind::Conflict.because("stale", error).into();
         }
         tracing::error!("lobby: {error}");
         Kind::Unavailable.because("database", "the service's database failed; try again").into()

@@ -58,10 +58,17 @@ impl Service {
         realm.order(SetMotd { motd }).await
     }
 
-    /// Counts or voids a match. Every rating follows at once. False if it stood so already.
-    pub async fn set_standing(&self, realm: &Realm, id: i64, standing: Standing) -> Result<bool> {
+    /// Counts or voids a match. Every rating follows at once. False if it stood so already. With `was`,
+    /// it is refused if somebody has ruled otherwise since.
+    pub async fn set_standing(
+        &self,
+        realm: &Realm,
+        id: i64,
+        standing: Standing,
+        was: Option<Standing>,
+    ) -> Result<bool> {
         let profiles = self.store.profiles_in_match(id).await?;
-        let has_changed = self.store.set_standing(&realm.title.id, id, standing).await?;
+        let has_changed = self.store.set_standing(&realm.title.id, id, standing, was).await?;
         // Also without a change, since an earlier try may have got no further than the store.
         realm.rerate(profiles).await.map(|()| has_changed)
     }

@@ -56,6 +56,7 @@ fn played(ended_at: i64, names: &[&str], address: &str) -> Match {
         seconds: 600,
         blue: 7,
         red: 5,
+        interrupted: names.is_empty(),
         demo: names.first().map(|name| format!("{name}.demo")),
         players: names.iter().map(player).collect(),
     }
@@ -105,9 +106,10 @@ async fn the_audit_log_pages_backwards(database: Database) {
 async fn matches_page_backwards_with_their_players(database: Database) {
     let store = database.open().await;
     let mut history = [&["Zed", "Bot", "Ada"][..], &[], &["Bo"]].map(|it| played(LATE, it, "here"));
-    for played in &mut history {
-        played.id = store.add_match(played).await.unwrap();
+    for (played, receipt) in history.iter_mut().zip(["a", "b", "c"]) {
+        played.id = store.add_match(played, receipt).await.unwrap();
     }
+    assert!(matches!(store.add_match(&history[0], "a").await, Err(Error::Duplicate)));
     history.reverse();
 
     assert_eq!(store.matches(None, 10).await.unwrap(), history);
@@ -162,7 +164,7 @@ async fn bans_and_addresses_expire(database: Database) {
     store.put_bans(&bans).await.unwrap();
     for (at, address) in [(49, OLD), (50, RECENT)] {
         store.audit(&entry(at, address)).await.unwrap();
-        store.add_match(&played(at, &["Ada"], address)).await.unwrap();
+        store.add_match(&played(at, &["Ada"], address), &store::secrets::new_id()).await.unwrap();
     }
 
     store.expire(100, 50).await.unwrap();
@@ -185,7 +187,7 @@ async fn banned_profiles_page_backwards(database: Database) {
         assert!(store.ban_profile(id, until, "").await.unwrap());
     }
     let page = async |before| {
-        let page = store.banned_profiles_page(100, before, 2).await.unwrap();
+        let page = store.banned_profiles(100, before, 2).await.unwrap();
         Vec::from_iter(page.iter().map(|profile| profile.id))
     };
 

@@ -1,5 +1,14 @@
 use argon2::{Argon2, Params, PasswordHasher, PasswordVerifier};
-use store::secrets::{digest, hash_password, new_id, new_secret, verify_password};
+use store::passwords::PLAYERS;
+use store::secrets::{digest, new_id, new_secret};
+
+async fn hash_password(password: String) -> String {
+    PLAYERS.hash(None, password).await.unwrap()
+}
+
+async fn verify_password(password: String, hash: Option<String>) -> bool {
+    PLAYERS.verify(None, password, hash).await.unwrap()
+}
 
 #[test]
 fn secrets_are_fresh_and_digests_are_sha256() {
@@ -33,4 +42,11 @@ async fn hashes_are_those_of_the_argon2_crate_whatever_their_costs() {
 
     let without_output = theirs.rsplit_once('$').unwrap().0;
     assert!(!verify_password("open sesame".into(), Some(without_output.into())).await);
+}
+
+#[tokio::test]
+async fn a_stored_hash_of_separate_accents_still_matches() {
+    let typed = "cre\u{300}me";
+    let released = Argon2::default().hash_password(typed.as_bytes()).unwrap().to_string();
+    assert!(verify_password(typed.into(), Some(released)).await);
 }

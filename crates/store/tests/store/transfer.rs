@@ -25,7 +25,19 @@ fn played(address: Option<&str>) -> Match {
     let (score, kills, deaths, address) = (i64::MIN, i64::MAX, 0, address.map(Into::into));
     let players = vec![MatchPlayer { name, team, is_bot: true, score, kills, deaths, address }];
     let (ended_at, seconds, blue, red) = (1, 2, -3, 4);
-    Match { id: 0, session, map, game_type, ended_at, seconds, blue, red, demo: None, players }
+    Match {
+        id: 0,
+        session,
+        map,
+        game_type,
+        ended_at,
+        seconds,
+        blue,
+        red,
+        interrupted: true,
+        demo: None,
+        players,
+    }
 }
 
 /// Something in every table. Profile 3 and match 3 have been deleted.
@@ -57,7 +69,7 @@ async fn filled() -> Database {
         store.add_credential(&credential).await.unwrap();
         let (actor, action, detail, address) = (id(), text(), "\0".into(), maybe_text());
         store.audit(&AuditEntry { id: 0, at: 1, actor, action, detail, address }).await.unwrap();
-        store.add_match(&played(maybe)).await.unwrap();
+        store.add_match(&played(maybe), &store::secrets::new_id()).await.unwrap();
 
         let profile_id = store.create_profile(&id(), AWKWARD, 1).await.unwrap();
         store.put_profile_name(profile_id, "thug", AWKWARD).await.unwrap();
@@ -158,7 +170,7 @@ async fn postgres_reuses_no_id_and_keeps_its_foreign_keys() {
     let store = target.open().await;
 
     assert_eq!(store.create_profile("new", "", 1).await.unwrap(), 4);
-    assert_eq!(store.add_match(&played(None)).await.unwrap(), 4);
+    assert_eq!(store.add_match(&played(None), "later").await.unwrap(), 4);
     let [actor, action, detail] = Default::default();
     store.audit(&AuditEntry { id: 0, at: 1, actor, action, detail, address: None }).await.unwrap();
     assert_eq!(store.audit_log(None, 9).await.unwrap()[0].id, 4);
@@ -211,7 +223,7 @@ async fn an_older_file_reaches_postgres_without_being_upgraded() {
     assert_eq!(store.create_profile("first", "", 1).await.unwrap(), 1);
     let again = move_to(&source, &target).await.unwrap_err().to_string();
     assert!(again.ends_with("(profiles: 1, sessions: 1)"), "{again}");
-    assert_eq!(store.add_match(&played(None)).await.unwrap(), 42);
+    assert_eq!(store.add_match(&played(None), "later").await.unwrap(), 42);
     assert!(contents(&source.folder()) == before);
 }
 
@@ -326,6 +338,7 @@ async fn a_file_that_cannot_be_moved_is_refused_before_connecting() {
     write(source.folder().join("rejoin.db"), "");
     assert!(matches!(refusal().await, store::Error::NoDatabase(_)));
 
+    std::fs::remove_file(source.folder().join("rejoin.db")).unwrap();
     source.open().await.close().await.unwrap();
     let server = FolderLock::shared(&source.folder()).unwrap();
     assert!(matches!(refusal().await, store::Error::InUse(_)));

@@ -84,6 +84,8 @@ pub(crate) async fn list(
 pub(crate) struct Ruling {
     /// `counted`, `held` or `void`.
     standing: String,
+    /// The standing as it was last read. If somebody has changed it since, the answer is 409 `stale`.
+    was: Option<String>,
 }
 
 /// Count or void a ranked match
@@ -95,7 +97,8 @@ pub(crate) async fn rule(
     Body(ruling): Body<Ruling>,
 ) -> Result<StatusCode> {
     let service = service(&app)?;
-    if service.set_standing(service.realm(&title)?, id, standing(&ruling.standing)?).await? {
+    let was = ruling.was.as_deref().map(standing).transpose()?;
+    if service.set_standing(service.realm(&title)?, id, standing(&ruling.standing)?, was).await? {
         app.refresh_public_page().await;
         caller
             .audit("ruled on a ranked match", format!("{title} {id}: {}", ruling.standing))

@@ -10,7 +10,8 @@ use utoipa::ToSchema;
 
 use super::service;
 use crate::api::bans::terms;
-use crate::api::extract::{Body, Path};
+use crate::api::extract::{Body, Path, Query};
+use crate::api::history::Page;
 use crate::caller::Moderator;
 use crate::error::{Problem, Result};
 
@@ -95,16 +96,20 @@ struct ProfileBan {
     expires_at: Option<i64>,
 }
 
-/// List the lobby's banned profiles
-#[utoipa::path(get, path = "/profile-bans", tag = "moderator", responses((status = 200, description = "The bans", body = ProfileBans)))]
-pub(crate) async fn bans(_: Moderator, State(app): crate::State) -> Result<Json<ProfileBans>> {
-    let bans =
-        app.store().banned_profiles(control::now()).await?.into_iter().map(|profile| ProfileBan {
-            profile_id: profile.id,
-            login: profile.login,
-            reason: profile.ban_reason,
-            expires_at: Some(profile.banned_until).filter(|&until| until != FOR_EVER),
-        });
+/// List the lobby's banned profiles, highest number first
+#[utoipa::path(get, path = "/profile-bans", tag = "moderator", params(Page), responses((status = 200, description = "The bans", body = ProfileBans)))]
+pub(crate) async fn bans(
+    _: Moderator,
+    State(app): crate::State,
+    Query(page): Query<Page>,
+) -> Result<Json<ProfileBans>> {
+    let banned = app.store().banned_profiles(control::now(), page.before, page.limit()).await?;
+    let bans = banned.into_iter().map(|profile| ProfileBan {
+        profile_id: profile.id,
+        login: profile.login,
+        reason: profile.ban_reason,
+        expires_at: Some(profile.banned_until).filter(|&until| until != FOR_EVER),
+    });
     Ok(Json(ProfileBans { bans: bans.collect() }))
 }
 

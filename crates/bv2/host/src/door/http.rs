@@ -141,8 +141,8 @@ impl Visit<'_> {
             Route::Unavailable(why) => (StatusCode::SERVICE_UNAVAILABLE, why).into_response(),
             Route::Health => "ok\n".into_response(),
             Route::Program(router) => {
-                let confidential =
-                    client.secure || is_local(client.address) || self.door.allow_plain_passwords;
+                let is_nearby = is_local(client.address) || client.address == client.reached;
+                let confidential = client.secure || is_nearby || self.door.allow_plain_passwords;
                 request.extensions_mut().insert(Client { confidential, ..client });
                 let request = request.map(|body| TimedBody::new(body, self.door.handshake_time));
                 TowerToHyperService::new(router.clone()).call(request).await?

@@ -15,7 +15,7 @@ pub struct Client {
     pub reached: IpAddr,
     /// Whether it used TLS, with us or with a trusted proxy.
     pub secure: bool,
-    /// Whether it may send a password or a token: over TLS, from loopback or a private address, or
+    /// Whether it may send a password or a token: over TLS, from this machine or a private address, or
     /// because the operator allows it.
     pub confidential: bool,
 }
