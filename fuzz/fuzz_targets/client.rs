@@ -36,7 +36,7 @@ fn settings(bytes: &[u8]) {
     let mut files = no_files();
     files.write("settings.toml", bytes).unwrap();
     let salvaged = Settings::load(&mut files, &mut Dice::new(1));
-    salvaged.save(&mut files).unwrap();
+    salvaged.save(&salvaged, &mut files).unwrap();
     assert_eq!(
         Settings::load(&mut files, &mut Dice::new(1)),
         Settings { notice: None, ..salvaged }
@@ -86,7 +86,7 @@ fn console(line: &str) {
 
 fn seeds() -> Vec<Vec<u8>> {
     let mut files = no_files();
-    Settings::default().save(&mut files).unwrap();
+    Settings::default().save(&Settings::default(), &mut files).unwrap();
     let wav = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x03\0\x01\0\x22\x56\0\0\0\0\0\0\x04\0\x20\0\
                 data\x08\0\0\0\0\0\0\x3f\0\0\0\xbf";
     let seeds: [(u8, &[u8]); 13] = [
