@@ -23,6 +23,7 @@ use crate::{cluster, console, lobby, ports, web_module};
 /// Beyond the connections: listeners, workers, reports and files.
 const SPARE_DESCRIPTORS: u64 = 1024;
 const TIME_TO_WITHDRAW: Duration = Duration::from_secs(1);
+const TIME_TO_SAVE: Duration = Duration::from_secs(4);
 
 /// A session that is not stored, ready to start.
 struct Plan<'a> {
@@ -59,11 +60,21 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
             () = cluster::drained(&control, &banner.lobby) => {}
         }
         info!("stopping");
-        let _ = timeout(TIME_TO_WITHDRAW, banner.lobby.withdraw()).await;
     }
+    let lobby = started.as_ref().ok().map(|banner| &banner.lobby);
+    let stop = async {
+        if let Some(lobby) = lobby {
+            let _ = timeout(TIME_TO_WITHDRAW, lobby.withdraw()).await;
+            let _ = timeout(TIME_TO_SAVE, lobby.save()).await;
+        }
+        control.stop().await;
+    };
     tokio::select! {
-        () = control.stop() => {}
+        () = stop => {}
         () = signals.next() => warn!("stopping at once"),
+    }
+    if let Some(lobby) = lobby {
+        lobby.report_losses();
     }
     started.map(drop)
 }

@@ -4,6 +4,7 @@ mod connections;
 mod homies;
 mod journals;
 mod moderation;
+mod outages;
 mod passwords;
 mod profiles;
 mod ranking;

@@ -3,12 +3,14 @@
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
+use control::Unsaved;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::registry::Registry;
 
+use crate::App;
 use crate::caller::Caller;
 use crate::error::Result;
 use crate::visitor::Visitor;
@@ -37,7 +39,7 @@ pub(crate) async fn scrape(
     registry.register("connections", "Open connections", ConstGauge::new(meter.connections as i64));
     let bans = app.control.with_bans(<[_]>::len);
     registry.register("bans", "Bans that hold", ConstGauge::new(bans as i64));
-    let unsaved = ConstGauge::new(app.control.unsaved().map_or(0, |it| it.changes) as i64);
+    let unsaved = ConstGauge::new(unsaved(&app).map_or(0, |it| it.changes) as i64);
     registry.register("unsaved_changes", "Changes that wait for the database", unsaved);
     registry.register("ticks", "Ticks of all workers", ConstCounter::new(meter.ticks));
     registry.register(
@@ -70,4 +72,12 @@ pub(crate) async fn scrape(
         [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
         text,
     ))
+}
+
+/// What the games and the lobby together have waiting for the database.
+pub(crate) fn unsaved(app: &App) -> Option<Unsaved> {
+    let lobby = app.config.lobby.as_ref().and_then(|lobby| lobby.unsaved());
+    let lobby = lobby.map(|(changes, cause)| Unsaved { changes, cause });
+    let both = app.control.unsaved().into_iter().chain(lobby);
+    both.reduce(|games, lobby| Unsaved { changes: games.changes + lobby.changes, ..games })
 }

@@ -28,6 +28,21 @@ const ALWAYS_RETURNED_BYTES: usize = 32 << 20;
 #[error("too many sign-ins are waiting; try again in a few seconds")]
 pub struct Busy;
 
+/// Where a request waits for its turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    /// `None` for callers who are trusted not to flood.
+    pub address: Option<IpAddr>,
+    /// Devices that have signed in before do not wait behind the strangers at their address.
+    pub is_known: bool,
+}
+
+impl From<Option<IpAddr>> for Line {
+    fn from(address: Option<IpAddr>) -> Self {
+        Self { address, is_known: false }
+    }
+}
+
 /// A few cores for hashing. A hash takes 19 MiB and a whole core, which a flood of sign-ins must not
 /// take from the games. Addresses take turns, so a flood from one delays that one alone.
 #[derive(Debug)]
@@ -35,7 +50,7 @@ pub struct Hashers {
     core_count: usize,
     cores: Semaphore,
     /// Each waiting request holds its address's line, so the count of references is the line's length.
-    lines: Mutex<BTreeMap<Option<IpAddr>, Weak<Semaphore>>>,
+    lines: Mutex<BTreeMap<Line, Weak<Semaphore>>>,
 }
 
 impl Hashers {
@@ -57,14 +72,14 @@ impl Hashers {
         from: Option<IpAddr>,
         password: String,
     ) -> Result<String, Busy> {
-        self.in_turn(from, move || salted_hash(&normalized(&password))).await
+        self.in_turn(from.into(), move || salted_hash(&normalized(&password))).await
     }
 
     /// Without a usable hash this is false and takes as long, so that timing does not tell which
     /// accounts exist.
     pub async fn verify(
         &'static self,
-        from: Option<IpAddr>,
+        from: impl Into<Line>,
         password: String,
         hash: Option<String>,
     ) -> Result<bool, Busy> {
@@ -80,12 +95,12 @@ impl Hashers {
         // Release 0.1.0 stored the hash of a password as it was typed.
         let mut spellings = vec![normalized(&password), password];
         spellings.dedup();
-        self.in_turn(from, move || spellings.iter().any(matches)).await
+        self.in_turn(from.into(), move || spellings.iter().any(matches)).await
     }
 
     async fn in_turn<T: Send + 'static>(
         &'static self,
-        from: Option<IpAddr>,
+        from: Line,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Busy> {
         let front_of_line = self.line(from)?.acquire_owned().await.expect("a line is never closed");
@@ -98,13 +113,14 @@ impl Hashers {
         Ok(done.await)
     }
 
-    fn line(&self, from: Option<IpAddr>) -> Result<Arc<Semaphore>, Busy> {
+    fn line(&self, from: Line) -> Result<Arc<Semaphore>, Busy> {
         let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
         lines.retain(|_, line| line.strong_count() > 0);
+        let alike = lines.keys().filter(|line| line.is_known == from.is_known).count();
         match lines.get(&from).and_then(Weak::upgrade) {
             Some(line) if Arc::strong_count(&line) > MOST_WAITING_PER_ADDRESS => Err(Busy),
             Some(line) => Ok(line),
-            None if from.is_some() && lines.len() >= MOST_ADDRESSES_WAITING => Err(Busy),
+            None if from.address.is_some() && alike >= MOST_ADDRESSES_WAITING => Err(Busy),
             None => {
                 let line = Arc::new(Semaphore::new(self.core_count));
                 lines.insert(from, Arc::downgrade(&line));
@@ -153,23 +169,40 @@ mod tests {
 
     use super::*;
 
-    #[tokio::test]
-    async fn a_flood_from_one_address_is_bounded_and_holds_up_no_other() {
-        static HASHERS: Hashers = Hashers::new(1);
-        static ORDER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
-        let ask = |host: u8| {
-            let work = move || ORDER.lock().unwrap().push(host);
-            let mut turn = Box::pin(HASHERS.in_turn(Some([192, 0, 2, host].into()), work));
+    /// `hashers` has one core. The flood fills its line, and the victim comes last.
+    async fn a_flood_is_bounded_and_lets_pass(
+        hashers: &'static Hashers,
+        flood: Line,
+        victim: Line,
+    ) {
+        let order = Arc::new(Mutex::new(Vec::new()));
+        let ask = |line: Line| {
+            let order = Arc::clone(&order);
+            let mut turn =
+                Box::pin(hashers.in_turn(line, move || order.lock().unwrap().push(line)));
             (turn.as_mut().now_or_never(), turn)
         };
-        let core = HASHERS.cores.acquire().await.unwrap();
+        let core = hashers.cores.acquire().await.unwrap();
 
-        let mut waiting: Vec<_> = (0..MOST_WAITING_PER_ADDRESS).map(|_| ask(66).1).collect();
-        assert_eq!(ask(66).0, Some(Err(Busy)));
-        waiting.push(ask(1).1);
+        let mut waiting: Vec<_> = (0..MOST_WAITING_PER_ADDRESS).map(|_| ask(flood).1).collect();
+        assert_eq!(ask(flood).0, Some(Err(Busy)));
+        waiting.push(ask(victim).1);
         drop(core);
         futures_util::future::try_join_all(waiting).await.unwrap();
 
-        assert_eq!(ORDER.lock().unwrap()[..3], [66, 1, 66]);
+        assert_eq!(order.lock().unwrap()[..3], [flood, victim, flood]);
+    }
+
+    #[tokio::test]
+    async fn a_flood_holds_up_neither_another_address_nor_a_neighbour_s_known_device() {
+        static HASHERS: Hashers = Hashers::new(1);
+        let line = |host: u8, is_known| Line { address: Some([192, 0, 2, host].into()), is_known };
+        for (flood, victim) in [
+            (line(66, false), line(1, false)),
+            (line(66, true), line(1, true)),
+            (line(66, false), line(66, true)),
+        ] {
+            a_flood_is_bounded_and_lets_pass(&HASHERS, flood, victim).await;
+        }
     }
 }

@@ -7,6 +7,11 @@ impl Player {
         self.ok(method, &format!("/{list}/{}", other.session["profile_id"]), json!({}))
     }
 
+    /// Polls past all that has come so far.
+    fn pass_events(&self) {
+        self.get(&format!("/events?wait=0&after={}", self.get("/events?wait=0")["next"]));
+    }
+
     /// All that the session has had on homies, in short.
     fn news(&self) -> Vec<String> {
         let events = self.get("/events?wait=0");
@@ -77,10 +82,15 @@ fn thug_accepts_at_once_but_tells_the_player_even_if_they_were_away() {
     let [early, late, star] = ["Early", "Late", "Star"].map(|name| member(&server, name));
     assert_eq!(early.list("PUT", "homies", &star)["homies"][0]["status"], "chatting");
     assert_eq!(star.news(), ["new_follower Early"]);
+    star.pass_events();
     star.ok("DELETE", "/sessions", Value::Null);
     late.list("PUT", "homies", &star);
 
     assert_eq!(member(&server, "Star").news(), ["new_follower Late"]);
+    let star = member(&server, "Star");
+    late.list("PUT", "homies", &star);
+    assert_eq!(star.news(), ["new_follower Late"], "no poll has passed it yet");
+    star.pass_events();
     let star = member(&server, "Star");
     assert_eq!(star.news(), [""; 0]);
     late.post("/profile/delete", json!({"password": "x"}));
@@ -120,4 +130,30 @@ fn requests_count_towards_the_limit_on_homies() {
     fan.list("DELETE", "homies", &first);
     fan.list("PUT", "homies", &second);
     assert_eq!(first.get("/followers")["requests"], json!([]));
+}
+
+#[test]
+fn a_follower_whose_event_was_dropped_is_announced_at_the_next_sign_in() {
+    let server = Server::start();
+    let [fan, star] = ["Fan", "Star"].map(|name| member(&server, name));
+    fan.list("PUT", "homies", &star);
+    for _ in 0..255 {
+        server.root().ok("POST", "/titles/thug/chat", json!({"lobby": 1, "text": "noise"}));
+    }
+    assert_eq!(star.news()[0], "resync");
+    star.pass_events();
+    assert_eq!(member(&server, "Star").news(), ["new_follower Fan"]);
+}
+
+#[test]
+fn adding_a_homie_again_grants_their_waiting_request() {
+    let server = with_title(KARTS, "");
+    let [ada, bob] = ["Ada", "Bob"].map(|name| racer(&server, name));
+    bob.list("PUT", "homies", &ada);
+    ada.list("PUT", "followers", &bob);
+    ada.list("PUT", "homies", &bob);
+
+    bob.list("PUT", "homies", &ada);
+    assert_eq!(ada.get("/homies")["homies"][0]["name"], "Bob");
+    assert_eq!(bob.get("/followers")["requests"], json!([]));
 }

@@ -11,13 +11,13 @@ const JOURNALS: &str = "SELECT name FROM journals UNION SELECT name FROM journal
 
 /// Returns the first column of the rows.
 #[tokio::main(flavor = "current_thread")]
-async fn run(database: &str, sql: &str) -> Vec<String> {
+pub(super) async fn run(database: &str, sql: &str) -> Vec<String> {
     let pool = PgPool::connect(database).await.unwrap();
     let rows = sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&pool).await.unwrap();
     rows.iter().map(|row| row.get(0)).collect()
 }
 
-fn node(database: &str) -> Server {
+pub(super) fn node(database: &str) -> Server {
     Server::start_in(Folder::new(), &format!("--database {database}"))
 }
 

@@ -112,3 +112,27 @@ fn a_banned_guest_is_told_why_and_gains_nothing_by_timing_or_spelling() {
         arrive(spelling).is_refused(403, "exist already: spam");
     }
 }
+
+#[test]
+fn a_guest_s_mute_holds_for_new_guests_from_that_address() {
+    let server = Server::behind_a_proxy("");
+    let arrive = |address: &str| {
+        let caller = through_proxy(server.nobody(), address, "https");
+        let session =
+            send(&caller, "POST", "/sessions", json!({"title": "thug", "name": "Gus"})).json();
+        Player { caller: server.bearer(session["token"].as_str().unwrap()), session }.in_lobby()
+    };
+    let chat = |player: Player| player.call("POST", "/lobby/chat", json!({"text": "boo"})).status;
+    for [first, same, other] in [
+        ["203.0.113.9", "203.0.113.9", "203.0.113.10"],
+        ["2001:db8::1", "2001:db8::2:3", "2001:db8:0:1::1"],
+        ["127.0.0.1", "127.0.0.1", "203.0.113.10"],
+    ] {
+        let gus = arrive(first);
+        act(&server, &gus, json!({"action": "mute", "seconds": 600}));
+        gus.ok("DELETE", "/sessions", Value::Null);
+        assert_eq!([arrive(same), arrive(other), member(&server, "Al")].map(chat), [403, 200, 200]);
+        act(&server, &arrive(same), json!({"action": "unmute"}));
+        assert_eq!(chat(arrive(first)), 200);
+    }
+}

@@ -12,6 +12,7 @@ use super::sessions::Session;
 use crate::App;
 use crate::caller::Viewer;
 use crate::cluster::{Games, Part};
+use crate::metrics::unsaved;
 use crate::samples::Sample;
 
 #[derive(Serialize, ToSchema)]
@@ -81,7 +82,7 @@ async fn network_warnings(app: &App, client: Client, headers: &HeaderMap) -> Vec
 /// What is wrong with this node's storage and sessions.
 pub(crate) fn node_warnings(app: &App, sessions: &[control::Session]) -> Vec<String> {
     let node = app.control.node_name().map(|name| format!(" on {name}")).unwrap_or_default();
-    let unsaved = app.control.unsaved().map(|Unsaved { changes, cause }| {
+    let unsaved = unsaved(app).map(|Unsaved { changes, cause }| {
         format!(
             "Changes are not saved yet{node}: {changes} wait in memory, and will be stored as soon as \
              the database takes them. The cause: {cause}."

@@ -277,6 +277,7 @@ typedef enum {
   REJOIN_LOBBY_EVENT_UNLISTED,
   // The session ended without being asked to. Comes once; the game may sign in again.
   REJOIN_LOBBY_EVENT_LOST,
+  // Replaces the followers and requests: on request, and after events were lost.
   REJOIN_LOBBY_EVENT_FOLLOWERS,
   // Somebody would like the player as a homie. It comes again at each sign-in until it is answered.
   REJOIN_LOBBY_EVENT_HOMIE_REQUEST,

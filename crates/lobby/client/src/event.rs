@@ -47,6 +47,8 @@ pub enum Event {
     Players(Vec<Player>),
     /// Replaces the homies, after events were lost.
     Homies(Vec<Homie>),
+    /// Replaces the followers and requests, after events were lost.
+    Followers(Followers),
     /// The watched list, at first and then whenever it has changed.
     Games(Vec<Game>),
     /// Somebody is joining the hosted game. Their first game datagram shows the path they chose.

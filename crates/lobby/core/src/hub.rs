@@ -16,6 +16,7 @@ mod sessions;
 mod snapshot;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::net::IpAddr;
 use std::time::Duration;
 
 pub use self::joins::{Meeting, is_private};
@@ -45,6 +46,8 @@ pub struct Hub {
     per_crowd: HashMap<Crowd, usize>,
     /// Why recent sessions ended, for their next request.
     farewells: HashMap<Key, sessions::Farewell>,
+    /// Until when new guests from each neighbourhood are muted.
+    guest_mutes: HashMap<IpAddr, Duration>,
     lobbies: BTreeMap<LobbyId, lobbies::Lobby>,
     games: HashMap<GameId, games::Game>,
     /// Who says that they are in which game.
@@ -76,6 +79,7 @@ impl Hub {
             by_profile: HashMap::new(),
             per_crowd: HashMap::new(),
             farewells: HashMap::new(),
+            guest_mutes: HashMap::new(),
             games: HashMap::new(),
             attendance: BTreeSet::new(),
             watchers: HashMap::new(),
@@ -109,6 +113,7 @@ impl Hub {
         self.expire_games(now);
         self.expire_sessions(now);
         self.expire_chat(now);
+        self.guest_mutes.retain(|_, until| now < *until);
     }
 
     /// For a player or a game.

@@ -93,7 +93,7 @@ impl TextRules {
 
     /// The name as others get it. It may neither hide a character nor pass for the moderators'.
     pub fn player_name(&self, typed: &str) -> Result<String> {
-        let name = self.fit(typed);
+        let name = self.fit(typed).trim_matches(is_space).to_owned();
         self.check_name("the name", &name, self.player_name)?;
         if looks_like(&name, MODERATOR) {
             return Err(Kind::Invalid.because("bad_text", "that name is kept for the moderators"));
@@ -106,6 +106,26 @@ impl TextRules {
             )),
             None => Ok(name),
         }
+    }
+
+    /// [`TextRules::fit`], without outer spaces and what nobody sees.
+    pub fn tidy(&self, text: &str) -> String {
+        let mut seen = String::new();
+        for glyph in text.chars() {
+            let before = seen.chars().next_back().unwrap_or(' ');
+            if !is_invisible(glyph) || (self.shows(glyph) && shapes_text(before, glyph)) {
+                seen.push(glyph);
+            }
+        }
+        self.fit(&seen).trim_matches(is_space).to_owned()
+    }
+
+    /// A player's name in a host's report. What sign-in would refuse as misleading is mended, since a
+    /// refusal would let whoever joins a game unlist it.
+    pub fn reported_name(&self, reported: &str) -> Result<String> {
+        let name = self.tidy(reported);
+        self.check_name("a player's name", &name, self.player_name)?;
+        Ok(if looks_like(&name, MODERATOR) { "?".into() } else { name })
     }
 
     /// It may have the characters that only names may not.
@@ -163,4 +183,8 @@ impl TextRules {
             Ok(())
         }
     }
+}
+
+fn is_space(glyph: char) -> bool {
+    glyph.is_whitespace() && !glyph.is_control()
 }

@@ -324,7 +324,7 @@ impl Title {
             }
             (GameKey::Text { .. }, Some(value)) => {
                 let text = value.as_str().ok_or_else(|| expected("text".to_owned()))?;
-                let text = self.text.fit(text);
+                let text = self.text.tidy(text);
                 if !text.is_empty() {
                     self.text.check_name(name, &text, self.text.label)?;
                 }

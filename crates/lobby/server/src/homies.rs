@@ -28,7 +28,9 @@ impl Realm {
         let _saving = self.saving.lock().await;
         let (store, title) = (&self.store, &self.title.id);
         let mut homies = self.stored_homies(me).await?;
+        let is_new = !homies.contains_key(&homie);
         if let Some(name) = homies.remove(&homie) {
+            store.grant_homie_request(homie, title, me).await?;
             // The game waits for a status, as it does after a new addition.
             self.order(AddHomie { player, homie, name }).await?;
         } else {
@@ -42,7 +44,7 @@ impl Realm {
         }
         self.align_homies(me).await?;
         self.align_homies(homie).await?;
-        self.announce_followers(homie).await
+        self.announce_followers(homie, |follower| is_new && follower == me).await
     }
 
     /// Succeeds if they follow `me` already, too.
@@ -90,17 +92,30 @@ impl Realm {
     /// Tells the profile of the requests that wait for it.
     pub(crate) async fn repeat_requests(&self, profile: ProfileId) -> Result<()> {
         let waiting = contacts(self.store.homie_requests_to(profile, &self.title.id).await?);
-        self.tell(profile, &waiting, Event::HomieRequest).await.map(drop)
+        self.tell(profile, &waiting, Event::HomieRequest).await
     }
 
-    /// Tells the profile of followers that are news to it. If it is away, its next sign-in does.
-    pub(crate) async fn announce_followers(&self, profile: ProfileId) -> Result<()> {
-        let (store, title) = (&self.store, &self.title.id);
-        let new = contacts(store.unannounced_followers(profile, title).await?);
-        for told in self.tell(profile, &new, Event::NewFollower).await? {
-            store.note_follower_announced(told.profile_id, title, profile).await?;
+    /// Tells the profile of the `chosen` among the followers that it has not read of yet.
+    pub(crate) async fn announce_followers(
+        &self,
+        profile: ProfileId,
+        chosen: impl Fn(ProfileId) -> bool,
+    ) -> Result<()> {
+        let mut new = contacts(self.store.unannounced_followers(profile, &self.title.id).await?);
+        new.retain(|it| chosen(it.profile_id));
+        self.tell(profile, &new, Event::NewFollower).await
+    }
+
+    /// Comes before a poll from `after`. A follower who is not noted is announced at the next sign-in.
+    pub(crate) async fn note_followers_read(&self, player: PlayerId, after: u64) {
+        let read = self.hub().followers_read(player, after);
+        for (follower, me) in read {
+            // Boxed, or every parked poll would have room for it.
+            let note = Box::pin(self.store.note_follower_announced(follower, &self.title.id, me));
+            if self.is_cut_off() || note.await.is_err() {
+                return;
+            }
         }
-        Ok(())
     }
 
     async fn check_request(
@@ -138,17 +153,18 @@ impl Realm {
         Ok(())
     }
 
-    /// Returns those of whom the profile was told, which is none unless it is signed in.
-    async fn tell<'a>(
+    /// Does nothing unless the profile is signed in.
+    async fn tell(
         &self,
         profile: ProfileId,
-        about: &'a [Contact],
+        about: &[Contact],
         news: fn(Contact) -> Event,
-    ) -> Result<&'a [Contact]> {
-        let about = &about[..about.len().min(MOST_NOTICES)];
-        let events = about.iter().cloned().map(news).collect();
-        let is_told = !about.is_empty() && self.order(Tell { profile, events }).await?;
-        Ok(if is_told { about } else { &[] })
+    ) -> Result<()> {
+        if about.is_empty() {
+            return Ok(());
+        }
+        let events = about.iter().take(MOST_NOTICES).cloned().map(news).collect();
+        self.order(Tell { profile, events }).await
     }
 }
 

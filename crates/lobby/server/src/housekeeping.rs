@@ -5,8 +5,8 @@ use std::time::Duration;
 use tokio::time::sleep;
 use tracing::{info, warn};
 
-use crate::Service;
 use crate::orders::{VERSION, journal_name};
+use crate::{Realm, Service};
 
 /// Every node writes to each of its journals once a second.
 const ABANDONED_AFTER: Duration = Duration::from_secs(30);
@@ -43,7 +43,7 @@ impl Service {
         let mut steady_seconds = 0;
         loop {
             sleep(Duration::from_secs(1)).await;
-            let is_down = self.realms.iter().flat_map(|it| &it.replica).any(|it| it.is_down());
+            let is_down = self.realms.iter().any(Realm::is_cut_off);
             steady_seconds = if is_down { 0 } else { steady_seconds + 1 };
             if steady_seconds == JOURNAL_INTERVAL_SECONDS {
                 steady_seconds = 0;

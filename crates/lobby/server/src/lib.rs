@@ -25,6 +25,7 @@
 //! # Ok(()) }
 //! ```
 
+mod backlog;
 mod device;
 mod error;
 mod follower;
@@ -41,6 +42,7 @@ mod relay;
 mod replica;
 mod results;
 mod routes;
+mod sanctions;
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::ops::RangeInclusive;
@@ -106,6 +108,9 @@ pub enum StartError {
 pub struct Service {
     realms: Vec<Realm>,
     store: Store,
+    backlog: backlog::Backlog,
+    /// Held from checking a profile's sanction against the one in force until it is in the backlog.
+    sanctioning: tokio::sync::Mutex<()>,
     address_ban: AddressBan,
     /// When guests have lately signed in through this node, and from where.
     arrivals: Mutex<Vec<(Duration, IpAddr)>>,
@@ -144,6 +149,8 @@ impl Service {
         let service = Arc::new(Self {
             realms,
             store,
+            backlog: backlog::Backlog::default(),
+            sanctioning: Default::default(),
             address_ban,
             arrivals: Mutex::default(),
             nat_port,
@@ -167,6 +174,7 @@ impl Service {
         tokio::join!(
             self.answer_nat(),
             self.sweep_for_ever(),
+            self.retry_for_ever(),
             self.watch_new_guests(),
             self.watch_journals()
         );

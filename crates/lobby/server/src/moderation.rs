@@ -29,8 +29,8 @@ impl Realm {
         self.order(End::new(Whom::Players(vec![player]), "kicked", why)).await
     }
 
-    /// For this session alone, which is all that a guest has. 0 lifts the mute, and any other time is
-    /// refused while a longer mute holds.
+    /// For a guest, and for the guests who sign in from their address meanwhile. 0 lifts the mute, and
+    /// any other time is refused while a longer mute holds.
     pub async fn mute(&self, player: PlayerId, until: i64) -> Result<()> {
         let time = time_until(until);
         let holds_until = self.hub().players().find(|it| it.id == player).map(|it| it.muted_until);
@@ -71,38 +71,6 @@ impl Service {
         let has_changed = self.store.set_standing(&realm.title.id, id, standing, was).await?;
         // Also without a change, since an earlier try may have got no further than the store.
         realm.rerate(profiles).await.map(|()| has_changed)
-    }
-
-    /// In every title. 0 lifts the mute, and any other time is refused while a longer mute holds.
-    pub async fn mute(&self, profile: ProfileId, until: i64) -> Result<()> {
-        if !self.store.mute_profile(profile, until).await? {
-            return Err(outlasted("mute", self.store.profile(profile).await?.muted_until, ""));
-        }
-        for realm in &self.realms {
-            realm.order(Mute { whom: Whom::Profile(profile), time: time_until(until) }).await?;
-        }
-        Ok(())
-    }
-
-    /// Refused while a longer ban holds. One for ever also takes the profile's scores out of every
-    /// rating and list.
-    pub async fn ban(&self, profile: ProfileId, until: i64, reason: &str) -> Result<()> {
-        if !self.store.ban_profile(profile, until, reason).await? {
-            let holding = self.store.profile(profile).await?;
-            return Err(outlasted("ban", holding.banned_until, &holding.ban_reason));
-        }
-        if until > unix_time() {
-            self.end_sessions(profile, None, "banned", &ban_notice(until, reason)).await?;
-        }
-        for realm in &self.realms {
-            realm.rerate(vec![profile]).await?;
-        }
-        Ok(())
-    }
-
-    /// Scores that a ban for ever took out count again.
-    pub async fn unban(&self, profile: ProfileId) -> Result<()> {
-        self.ban(profile, 0, "").await
     }
 
     /// Ends the sessions of guests. Players with profiles answer for themselves.
@@ -201,7 +169,7 @@ fn date(end: i64) -> Option<String> {
     Some(end.strftime("%F %R UTC").to_string())
 }
 
-fn outlasted(what: &str, end: i64, reason: &str) -> Error {
+pub(crate) fn outlasted(what: &str, end: i64, reason: &str) -> Error {
     let span = date(end).map_or("for ever".into(), |end| format!("until {end}"));
     let why =
         format!("a longer {what} holds {span}{}. To shorten it, lift it first", because(reason));

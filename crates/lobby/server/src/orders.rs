@@ -94,7 +94,10 @@ orders! {
     |realm, now| whom.each(realm, |hub, player| hub.end_session(player, &code, &why, now));
 
     Mute { whom: Whom, time: Duration } -> (),
-    |realm, now| whom.each(realm, |hub, player| hub.mute(player, now.saturating_add(time)));
+    |realm, now| {
+        let until = if time.is_zero() { time } else { now.saturating_add(time) };
+        whom.each(realm, |hub, player| hub.mute(player, until))
+    };
 
     EnterLobby { player: PlayerId, lobby: LobbyId, rating: u32 } -> Vec<Player>,
     |realm, now| realm.charged(player, now)?.join_lobby_rated(player, lobby, rating);
@@ -137,9 +140,8 @@ orders! {
     SetHomies { profile: ProfileId, homies: BTreeMap<ProfileId, String> } -> (),
     |realm, _| realm.change(|hub| hub.set_homies(profile, homies));
 
-    /// Answers whether the profile has a session.
-    Tell { profile: ProfileId, events: Vec<Event> } -> bool,
-    |realm, _| Ok(realm.hub().tell_profile(profile, &events));
+    Tell { profile: ProfileId, events: Vec<Event> } -> (),
+    |realm, _| realm.change(|hub| hub.tell_profile(profile, &events));
 
     SetPresence { player: PlayerId, presence: Presence } -> (),
     |realm, now| realm.charged(player, now)?.set_presence(player, presence);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use lobby_core::Kind;
 use store::Profile;
-use store::passwords::{Busy, PLAYERS};
+use store::passwords::{Busy, Line, PLAYERS};
 
 use crate::device::recognize;
 use crate::error::{Error, Result};
@@ -47,7 +47,7 @@ impl Service {
             }
         };
         let profile = self.store.profile_by_login(login).await?;
-        self.verify(guesser, profile, password)
+        self.verify(peer, guesser, profile, password)
             .await?
             .ok_or_else(|| wrong_password(Kind::SignedOut))
     }
@@ -55,17 +55,14 @@ impl Service {
     /// The profile, if there is one and this is its password.
     pub(crate) async fn verify(
         &self,
+        peer: Peer,
         guesser: Guesser,
         profile: Option<Profile>,
         password: String,
     ) -> Result<Option<Profile>> {
         self.limits.guess(&guesser, self.uptime())?;
-        let line = match guesser {
-            Guesser::Stranger(neighbourhood, _) | Guesser::Session(neighbourhood, _) => {
-                neighbourhood
-            }
-            Guesser::Device(_) => None,
-        };
+        let is_known = matches!(guesser, Guesser::Device(_));
+        let line = Line { address: peer.neighbourhood, is_known };
         let hash = profile.as_ref().map(|it| it.password_hash.clone());
         if !PLAYERS.verify(line, password, hash).await? {
             return Ok(None);
@@ -74,8 +71,8 @@ impl Service {
         Ok(profile)
     }
 
-    /// A profile that signs in without pause is a stranger again, so that it floods its own address's
-    /// line and not that of all known devices.
+    /// A profile that signs in without pause is a stranger again, so that it does not hold up the
+    /// known devices of its neighbours.
     async fn known_device(&self, login: &str, key: Option<&str>) -> Result<Option<Guesser>> {
         let Some(key) = key else { return Ok(None) };
         let Some(profile) = self.store.profile_by_login(login).await? else { return Ok(None) };

@@ -94,8 +94,13 @@ impl Realm {
         }
     }
 
+    /// Whether a cluster's journal is known to be away.
+    pub(crate) fn is_cut_off(&self) -> bool {
+        self.replica.as_ref().is_some_and(|replica| replica.is_down())
+    }
+
     pub(crate) async fn refresh_ratings_if_possible(&self) {
-        if !self.replica.as_ref().is_some_and(|replica| replica.is_down())
+        if !self.is_cut_off()
             && let Err(error) = self.refresh_ratings().await
         {
             tracing::warn!(title = self.title.id, "the ratings are behind for now: {error}");

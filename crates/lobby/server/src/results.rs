@@ -1,9 +1,11 @@
 //! From a host's report to a stored match.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use jiff::Timestamp;
 use jiff::tz::Offset;
+use lobby_core::Kind;
 use lobby_core::api::Verdict;
 use lobby_core::hub::{Finish, Played, Report};
 use lobby_core::nat::Key;
@@ -12,36 +14,71 @@ use store::{RankedMatch, RankedScore, Standing};
 
 use crate::error::Result;
 use crate::orders::SettleMatch;
-use crate::{Realm, unix_time};
+use crate::{Realm, Service, unix_time};
 
 const DAY_SECONDS: i64 = 86_400;
 
-impl Realm {
-    pub(crate) async fn conclude(&self, id: Key, finish: Finish) -> Result<Verdict> {
+/// A match that may count, from its report until it is stored.
+pub(crate) struct Reported {
+    pub id: Key,
+    pub title: String,
+    pub report: Report,
+    at: i64,
+    month: Month,
+    verdict: OnceLock<Verdict>,
+}
+
+impl Service {
+    pub(crate) async fn conclude(&self, realm: &Realm, id: Key, finish: Finish) -> Result<Verdict> {
         let report = match finish {
             Finish::Decided(verdict) => return Ok(verdict),
             Finish::Eligible(report) => report,
         };
-        let profiles = report.players.iter().map(|played| played.profile).collect();
-        let verdict = self.record(id, report).await?;
-        self.order(SettleMatch { id, verdict: verdict.clone(), profiles }).await?;
-        self.refresh_ratings_if_possible().await;
-        Ok(verdict)
+        let reported = self.backlog.add_match(Reported {
+            id,
+            title: realm.title.id.clone(),
+            report,
+            at: unix_time(),
+            month: this_month(),
+            verdict: OnceLock::new(),
+        })?;
+        if !realm.is_cut_off() {
+            self.save().await;
+        }
+        let why = "the results are kept, and are rated once the database takes them";
+        reported
+            .verdict
+            .get()
+            .cloned()
+            .ok_or_else(|| Kind::Unavailable.because("database", why).into())
     }
 
-    async fn record(&self, id: Key, mut report: Report) -> Result<Verdict> {
-        let _saving = self.saving.lock().await;
-        let (store, key) = (&self.store, id.to_string());
+    pub(crate) async fn store_match(&self, reported: &Reported) -> store::Result<()> {
+        let realm = self.realm(&reported.title).expect("a node's titles never change");
+        let verdict = realm.record(reported).await?;
+        let profiles = reported.report.players.iter().map(|played| played.profile).collect();
+        // A cluster makes up for a lost order with a recount, and a repeated report asks the store.
+        let _ =
+            realm.order(SettleMatch { id: reported.id, verdict: verdict.clone(), profiles }).await;
+        realm.refresh_ratings_if_possible().await;
+        reported.verdict.get_or_init(|| verdict);
+        Ok(())
+    }
+}
+
+impl Realm {
+    async fn record(&self, reported: &Reported) -> store::Result<Verdict> {
+        let (store, key) = (&self.store, reported.id.to_string());
         // An earlier try may have been stored, although its answer was lost.
         if let Some(standing) = store.standing_of(&key).await? {
             return Ok(verdict(standing));
         }
         self.refresh_ratings().await?;
-        let (now, limit) = (unix_time(), self.title.ranking.daily_matches_per_pair);
+        let (at, limit) = (reported.at, self.title.ranking.daily_matches_per_pair);
+        let mut report = reported.report.clone();
         let mut met = HashMap::new();
         for &Played { profile, .. } in &report.players {
-            let opponents =
-                store.opponents(&self.title.id, profile, now - now % DAY_SECONDS).await?;
+            let opponents = store.opponents(&self.title.id, profile, at - at % DAY_SECONDS).await?;
             met.extend(opponents.into_iter().map(|(other, matches)| ((profile, other), matches)));
         }
         report.drop_overplayed(limit, |one, other| met.get(&(one, other)).copied().unwrap_or(0));
@@ -64,8 +101,8 @@ impl Realm {
             level,
             mode,
             standing: if held { Standing::Held } else { Standing::Counted },
-            played_at: now,
-            month: this_month(),
+            played_at: at,
+            month: reported.month,
             scores: players.into_iter().map(score).collect(),
         };
         Ok(verdict(match store.add_ranked_match(&key, &played).await {

@@ -80,6 +80,7 @@ pub(crate) async fn act(
     };
     let who = profile.map_or_else(|| "a guest".to_owned(), |profile| format!("profile {profile}"));
     caller.audit(action, format!("{title}: {name} ({who}) {reason}").trim()).await?;
+    service.check_saved()?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -134,6 +135,7 @@ pub(crate) async fn ban(
     caller
         .audit("banned a profile", format!("profile {} {}", new.profile_id, terms.reason).trim())
         .await?;
+    service(&app)?.check_saved()?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -146,6 +148,7 @@ pub(crate) async fn lift(
 ) -> Result<StatusCode> {
     service(&app)?.unban(profile).await?;
     caller.audit("lifted a profile's ban", format!("profile {profile}")).await?;
+    service(&app)?.check_saved()?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -28,6 +28,7 @@ pub struct Session {
     list_not_before: Option<Instant>,
     players_due: Option<Instant>,
     homies_due: Option<Instant>,
+    followers_due: Option<Instant>,
 }
 
 impl Session {
@@ -44,6 +45,7 @@ impl Session {
             list_not_before: None,
             players_due: None,
             homies_due: None,
+            followers_due: None,
         }
     }
 
@@ -58,6 +60,7 @@ impl Session {
     pub fn resync(&mut self, now: Instant) {
         self.players_due = Some(now);
         self.homies_due = self.has_profile.then_some(now);
+        self.followers_due = self.homies_due;
     }
 
     pub fn add_local_address(&self, request: &mut Request, port: u16) {
@@ -92,6 +95,7 @@ impl Session {
             (Some((report, due)), _) if is_due(*due) => Some(Request::Host(report.clone())),
             (_, Some(id)) if self.players_due.is_some_and(is_due) => Some(Request::JoinLobby(id)),
             _ if self.homies_due.is_some_and(is_due) => Some(Request::Homies),
+            _ if self.followers_due.is_some_and(is_due) => Some(Request::Followers),
             (_, Some(_)) if watching && self.list_not_before.is_none_or(is_due) => {
                 Some(Request::Games)
             }
@@ -104,6 +108,7 @@ impl Session {
         match reply {
             Reply::Players(players) => Some(Event::Players(players)),
             Reply::Homies(homies) => Some(Event::Homies(homies)),
+            Reply::Followers(lists) => Some(Event::Followers(lists)),
             Reply::Games(games) if self.games.as_ref() != Some(&games) => {
                 self.games = Some(games.clone());
                 Some(Event::Games(games))
@@ -128,6 +133,7 @@ impl Session {
             (Request::Games, _) => self.list_not_before = Some(now + LIST_INTERVAL),
             (Request::JoinLobby(_), _) => self.players_due = retry,
             (Request::Homies, _) => self.homies_due = retry,
+            (Request::Followers, _) => self.followers_due = retry,
             _ => {}
         }
     }

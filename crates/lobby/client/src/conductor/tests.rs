@@ -67,6 +67,7 @@ impl Story {
                 Answer::Introduced(Peer { nonce: Key([7; 16]), addresses: vec![], relay: None })
             }
             Request::JoinLobby(_) => Answer::Reply(Reply::Players(vec![])),
+            Request::Followers => Answer::Reply(Reply::Followers(no_followers())),
             Request::Homies => Answer::Reply(Reply::Homies(vec![])),
             Request::Games => Answer::Reply(Reply::Games(self.games.clone())),
             _ => Answer::Reply(Reply::Done),
@@ -143,13 +144,20 @@ fn the_list_is_fetched_every_3_seconds_and_announced_when_it_changes() {
     assert_eq!(story.calls, []);
 }
 
+fn no_followers() -> crate::api::Followers {
+    crate::api::Followers { followers: vec![], requests: vec![], asked: vec![], blocked: vec![] }
+}
+
 #[test]
-fn a_resync_reloads_the_players_and_the_homies() {
+fn a_resync_reloads_the_players_the_homies_and_the_followers() {
     let mut story = Story::in_lobby();
     story.conductor.polled(Ok(vec![Notice::Resync]), story.now);
 
-    assert_eq!(story.run(5), [Event::Players(vec![]), Event::Homies(vec![])]);
-    assert_eq!(story.calls, [Request::JoinLobby(439), Request::Homies]);
+    assert_eq!(
+        story.run(5),
+        [Event::Players(vec![]), Event::Homies(vec![]), Event::Followers(no_followers())]
+    );
+    assert_eq!(story.calls, [Request::JoinLobby(439), Request::Homies, Request::Followers]);
 }
 
 #[test]

@@ -48,6 +48,7 @@ pub enum Event {
     Unlisted(Failure),
     /// The session ended without being asked to. Comes once; the game may sign in again.
     Lost(Failure),
+    /// Replaces the followers and requests: on request, and after events were lost.
     Followers(Followers),
     /// Somebody would like the player as a homie. It comes again at each sign-in until it is answered.
     HomieRequest(Contact),
@@ -81,6 +82,7 @@ impl Arena {
             E::NewFollower(contact) => Event::NewFollower(self.contact(contact)),
             E::Players(players) => self.reply(Reply::Players(players)),
             E::Homies(homies) => self.reply(Reply::Homies(homies)),
+            E::Followers(lists) => self.reply(Reply::Followers(lists)),
             E::Games(games) => self.reply(Reply::Games(games)),
             E::Visitor { player_id, name } => Event::Visitor(self.who(player_id, &name)),
             E::Unlisted(error) => Event::Unlisted(self.failure(error)),

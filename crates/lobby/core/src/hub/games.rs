@@ -32,9 +32,13 @@ impl Hub {
         mut report: GameReport,
         now: Duration,
     ) -> Result<GameId> {
-        report.name = self.title.text.fit(&report.name);
-        report.players.iter_mut().for_each(|it| it.name = self.title.text.fit(&it.name));
+        for label in [&mut report.name, &mut report.mode, &mut report.level] {
+            *label = self.title.text.tidy(label);
+        }
         self.check_report(&report)?;
+        for player in &mut report.players {
+            player.name = self.title.text.reported_name(&player.name)?;
+        }
         report.keys = self.title.game_keys(&report.keys)?;
         let local_address = LocalAddress::parse(report.local_address.as_deref())?;
         let session = self.session(host)?;
@@ -131,9 +135,7 @@ impl Hub {
                 format!("the game has more players than its max_players, {}", report.max_players);
             return Err(Kind::Invalid.because("bad_size", message));
         }
-        report.players.iter().try_for_each(|player| {
-            text.check_name("a player's name", &player.name, text.player_name)
-        })
+        Ok(())
     }
 
     fn lobby_with_room_for(&self, host: PlayerId) -> Result<LobbyId> {

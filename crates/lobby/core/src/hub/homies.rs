@@ -47,10 +47,11 @@ impl Hub {
         }
     }
 
-    /// False if the profile has no session to tell.
-    pub fn tell_profile(&mut self, profile: ProfileId, events: &[Event]) -> bool {
-        let player = self.player_of(profile);
-        player.inspect(|&player| self.tell(player, events)).is_some()
+    /// Does nothing if the profile has no session.
+    pub fn tell_profile(&mut self, profile: ProfileId, events: &[Event]) {
+        if let Some(player) = self.player_of(profile) {
+            self.tell(player, events);
+        }
     }
 
     /// Does nothing if they are not on the list.

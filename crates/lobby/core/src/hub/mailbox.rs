@@ -10,7 +10,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Hub;
-use crate::api::{Event, PlayerId};
+use super::sessions::Session;
+use crate::api::{Event, PlayerId, ProfileId};
 use crate::{Kind, Result};
 
 /// With a `resync` in front, an answer has 256 events at most.
@@ -73,6 +74,20 @@ impl Hub {
         let ticket = self.open_poll(player, after)?;
         self.note_poll(player, after, now);
         Ok(ticket)
+    }
+
+    /// The new followers whose events a poll from `after` will pass, each with the player's own profile.
+    pub fn followers_read(&self, player: PlayerId, after: u64) -> Vec<(ProfileId, ProfileId)> {
+        let session = self.sessions.get(&player).filter(|it| after <= it.mailbox.next());
+        let Some(Session { mailbox, profile: Some(me), .. }) = session else { return Vec::new() };
+        let read = mailbox.queue.iter().take(after.saturating_sub(mailbox.passed) as usize);
+        // Nearly all letters are of other kinds, and not worth parsing.
+        let notices = read.filter(|mail| mail.starts_with(r#"{"type":"new_follower""#));
+        let follower = |mail: &Letter| match serde_json::from_str(mail) {
+            Ok(Event::NewFollower(follower)) => Some((follower.profile_id, *me)),
+            _ => None,
+        };
+        notices.filter_map(follower).collect()
     }
 
     /// The half of [`Hub::begin_poll`] that only the polled node does.

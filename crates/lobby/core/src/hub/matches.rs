@@ -33,7 +33,7 @@ pub enum Finish {
 }
 
 /// A match that may count.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Report {
     /// Its id, spelt as in the title.
     pub level: String,
@@ -44,7 +44,7 @@ pub struct Report {
 }
 
 /// One profile's part in a [`Report`].
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Played {
     /// Whose career it goes into.
     pub profile: ProfileId,
@@ -73,8 +73,9 @@ impl Report {
 
 impl Hub {
     /// Counts as the host's own confirmation.
-    pub fn start_match(&mut self, host: PlayerId, id: Key, start: StartMatch) -> Result<()> {
+    pub fn start_match(&mut self, host: PlayerId, id: Key, mut start: StartMatch) -> Result<()> {
         let text = &self.title.text;
+        start.mode = text.tidy(&start.mode);
         text.check_name("the level", &start.level, text.label)?;
         text.check_name("the mode", &start.mode, text.label)?;
         let session = self.session_mut(host)?;
@@ -110,8 +111,17 @@ impl Hub {
 
     /// A repeated report gets the first one's verdict.
     pub fn finish_match(&mut self, host: PlayerId, id: Key, results: &Results) -> Result<Finish> {
+        let finish = self.judge_match(host, id, results)?;
+        if let Finish::Decided(verdict) = &finish {
+            self.settle_match(id, verdict.clone());
+        }
+        Ok(finish)
+    }
+
+    /// What [`Hub::finish_match`] would answer.
+    pub fn judge_match(&self, host: PlayerId, id: Key, results: &Results) -> Result<Finish> {
         let ranking = &self.title.ranking;
-        let open = self.matches.get_mut(&id).ok_or_else(no_such_match)?;
+        let open = self.matches.get(&id).ok_or_else(no_such_match)?;
         if open.host != host {
             return Err(
                 Kind::Forbidden.because("not_the_host", "only a match's host reports its results")
@@ -148,7 +158,6 @@ impl Hub {
                 return Ok(Finish::Eligible(Report { level, mode, players }));
             }
         });
-        open.verdict = Some(verdict.clone());
         Ok(Finish::Decided(verdict))
     }
 

@@ -80,9 +80,17 @@ impl Hub {
         self.recent_chat.iter()
     }
 
-    /// Refuses this session's chat until then, by the hub's clock.
+    /// Refuses this session's chat until then, by the hub's clock, and zero lifts the mute. That of a
+    /// guest also holds for the guests who sign in from their neighbourhood meanwhile.
     pub fn mute(&mut self, player: PlayerId, until: Duration) {
-        self.sessions.entry(player).and_modify(|session| session.muted_until = until);
+        let Some(session) = self.sessions.get_mut(&player) else { return };
+        let before = std::mem::replace(&mut session.muted_until, until);
+        let Some(home) = session.guest_home() else { return };
+        let remembered = self.guest_mutes.entry(home).or_default();
+        // A neighbour's longer mute is neither shortened nor lifted.
+        if *remembered <= before.max(until) {
+            *remembered = until;
+        }
     }
 
     /// A moderator's line. Its player id, 0, is nobody's.

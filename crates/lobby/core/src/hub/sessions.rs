@@ -104,6 +104,13 @@ pub(super) struct Session {
     errands: Budget,
 }
 
+impl Session {
+    /// What a guest is known by from one session to the next. `None` for a player with a profile.
+    pub fn guest_home(&self) -> Option<IpAddr> {
+        self.profile.is_none().then(|| self.crowd.map_or(self.address, |it| it.neighbourhood))
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Farewell {
     code: String,
@@ -151,7 +158,7 @@ impl Hub {
             self.book.rename(profile, &name);
         }
         let (chat, joins, errands) = Default::default();
-        let session = Session {
+        let mut session = Session {
             name,
             token,
             nat_key,
@@ -174,6 +181,9 @@ impl Hub {
             joins,
             errands,
         };
+        if let Some(&until) = session.guest_home().and_then(|home| self.guest_mutes.get(&home)) {
+            session.muted_until = until;
+        }
         self.seat(id, session);
         self.announce(id);
         Ok(id)

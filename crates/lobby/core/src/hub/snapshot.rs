@@ -1,8 +1,11 @@
 //! A hub as bytes, for a node that joins a cluster. The ratings are left out: they are in the store.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
+
+use serde::Deserialize;
 
 use super::games::Game;
 use super::lobbies::Lobby;
@@ -17,7 +20,8 @@ use crate::title::Title;
 /// Each letter stands once, and each mailbox names its letters by their positions.
 type Mail = (Vec<Letter>, Vec<(PlayerId, Vec<usize>)>);
 
-type Snapshot = (
+#[derive(Deserialize)]
+struct Snapshot(
     Title,
     String,
     HashMap<PlayerId, Session>,
@@ -29,6 +33,9 @@ type Snapshot = (
     Vec<(NatPort, Duration)>,
     u32,
     Mail,
+    /// Version 1 ends before the guests' mutes.
+    #[serde(default)]
+    HashMap<IpAddr, Duration>,
 );
 
 impl Hub {
@@ -45,6 +52,7 @@ impl Hub {
             recent_chat,
             ports,
             last_id,
+            guest_mutes,
             // These follow from the store or from the sessions.
             book: _,
             by_token: _,
@@ -67,6 +75,7 @@ impl Hub {
             ports,
             last_id,
             mail,
+            guest_mutes,
         );
         serde_json::to_vec(&parts).expect("a hub is plain data")
     }
@@ -84,7 +93,7 @@ impl Hub {
     }
 
     fn from_snapshot(snapshot: Snapshot) -> Self {
-        let (
+        let Snapshot(
             title,
             motd,
             sessions,
@@ -96,6 +105,7 @@ impl Hub {
             ports,
             last_id,
             mail,
+            guest_mutes,
         ) = snapshot;
         let mut hub = Self {
             motd,
@@ -106,6 +116,7 @@ impl Hub {
             recent_chat,
             ports,
             last_id,
+            guest_mutes,
             ..Self::new(title)
         };
         for (id, session) in sessions {

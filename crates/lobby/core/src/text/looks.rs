@@ -29,10 +29,15 @@ pub fn plain_form(glyph: char) -> String {
     }
 }
 
-/// Blind to letter case, accents, punctuation, and the letters of one script that pass for another's.
+/// Whether the name, or a word in it, begins with `word`. Blind to letter case, accents, punctuation,
+/// and the letters of one script that pass for another's.
 pub fn looks_like(name: &str, word: &str) -> bool {
+    let word = outline(word);
+    let parts = name.split(|glyph: char| !glyph.is_alphanumeric()).chain([name]);
     // Some letters pass for Latin ones only as capitals, and others only when small.
-    [name.to_owned(), name.to_uppercase()].iter().any(|name| outline(name) == outline(word))
+    parts
+        .flat_map(|it| [it.to_owned(), it.to_uppercase()])
+        .any(|it| outline(&it).starts_with(&word))
 }
 
 fn outline(text: &str) -> String {

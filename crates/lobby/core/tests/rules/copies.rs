@@ -134,3 +134,17 @@ fn new_rules_close_a_lobby_and_sign_nobody_out() {
     assert!(world.hub.join_lobby(host, 439).is_ok());
     assert_eq!(code(world.sign_in("Late", None)), "service_full");
 }
+
+#[test]
+fn a_copy_mutes_a_guest_s_next_sessions_until_the_mute_ends() {
+    let mut world = World::new();
+    let gus = world.member("Gus", None);
+    world.hub.mute(gus, Duration::from_secs(100));
+    world.hub = copy_of(&world.hub);
+
+    world.wait(99);
+    let gus = world.member("Gus", None);
+    assert_eq!(code(world.hub.chat(gus, "boo", world.now)), "muted");
+    world.wait(1);
+    assert_eq!(world.hub.chat(gus, "sorry", world.now), Ok(()));
+}

@@ -51,6 +51,9 @@ fn no_player_passes_for_a_moderator() {
             "Modérator",
             "rnoderator",
             "[Moderator]",
+            "Moderator: hi",
+            "Al: Moderator",
+            "Moderator2",
             "Мoderаtor",
             "мoderaтor",
             "ΜΟDΕRΑΤΟR",
@@ -72,5 +75,31 @@ fn a_name_hides_no_character() {
     }
     for name in ["❤\u{fe0f}", "👩\u{200d}🚀", "علی\u{200c}رضا"] {
         assert_eq!(rules.player_name(name).unwrap(), name);
+    }
+}
+
+#[test]
+fn a_name_loses_its_outer_spaces() {
+    for name in [" ada", "ada ", "\u{a0}ada\u{3000}"] {
+        assert_eq!(TextRules::default().player_name(name).unwrap(), "ada");
+    }
+}
+
+#[test]
+fn a_host_s_report_is_listed_without_what_misleads() {
+    for text in both_encodings() {
+        let mut world = World::of(Title { text, ..Title::thug() });
+        let host = world.member("Al", None);
+        let names = ["Moderator", "Moderator\u{ad}", " B\u{200b}ob ", "Al’s pal"];
+        let players = names.map(|name| json!({"name": name}));
+        let report = json!({"name": "\u{202e}Friday", "mapname": "N\u{202e}J", "players": players});
+        world.host(host, report).unwrap();
+
+        let game = world.hub.games_for(host).unwrap().remove(0);
+        assert_eq!((&*game.name, &game.keys["mapname"]), ("Friday", &json!("NJ")));
+        assert_eq!(
+            Vec::from_iter(game.players.iter().map(|it| &it.name)),
+            ["?", "?", "Bob", "Al’s pal"]
+        );
     }
 }

@@ -63,6 +63,7 @@ impl Service {
 async fn wait_for_events(caller: &Caller, Cursor { after, wait }: Cursor) -> Result<String> {
     let after = after.unwrap_or(0);
     let wait = Duration::from_secs(wait.unwrap_or(MAX_WAIT_SECONDS).min(MAX_WAIT_SECONDS));
+    caller.realm().note_followers_read(caller.id, after).await;
     let ticket = match caller.realm().begin_poll(caller.id, after) {
         Ok(ticket) if !wait.is_zero() => ticket,
         _ => match Box::pin(begin_when_current(caller, after)).await? {
@@ -84,6 +85,7 @@ async fn wait_for_events(caller: &Caller, Cursor { after, wait }: Cursor) -> Res
 async fn begin_when_current(caller: &Caller, after: u64) -> Result<Option<Ticket>> {
     let is_current = caller.realm().catch_up().await;
     caller.check_session()?;
+    caller.realm().note_followers_read(caller.id, after).await;
     match caller.realm().begin_poll(caller.id, after) {
         Err(_) if !is_current => Ok(None),
         begun => Ok(Some(begun?)),

@@ -138,7 +138,7 @@ pub(super) async fn export_profile(caller: Caller) -> Reply<Export> {
     caller.charge().await?;
     let store = &caller.service.store;
     let store::Profile { id, login, created_at, muted_until, .. } =
-        store.profile(caller.profile()?).await?;
+        caller.service.profile(caller.profile()?).await?;
     let ids = |named: Vec<(ProfileId, _)>| named.into_iter().map(|(id, _)| id).collect();
     let (mut titles, mut followers) = (Vec::new(), Vec::new());
     for (title, name) in store.profile_names(id).await? {
@@ -184,6 +184,6 @@ async fn reverify(caller: &Caller, peer: Peer, password: String) -> Result<Profi
     caller.charge().await?;
     let profile = caller.service.store.profile(caller.profile()?).await?;
     let guesser = Guesser::Session(peer.neighbourhood, profile.id);
-    let profile = caller.service.verify(guesser, Some(profile), password).await?;
+    let profile = caller.service.verify(peer, guesser, Some(profile), password).await?;
     profile.map(|profile| profile.id).ok_or_else(|| wrong_password(Kind::Forbidden))
 }

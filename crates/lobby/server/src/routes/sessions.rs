@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::moderation::ban_notice;
 use crate::orders::{self, End, Mute, Whom};
 use crate::passwords::wrong_password;
-use crate::{Peer, Realm, bracketed, fingerprint, new_key, time_until, unix_time};
+use crate::{Peer, Realm, Service, bracketed, fingerprint, new_key, time_until, unix_time};
 
 const MAX_HOST_BYTES: usize = 253;
 
@@ -52,7 +52,7 @@ pub(super) async fn sign_in(
     };
 
     let profile = match &verified {
-        Some(verified) => Some(load(realm, verified, &name).await?),
+        Some(verified) => Some(load(&service, realm, verified, &name).await?),
         None => None,
     };
     let (token, nat_key, nat_port) = (new_key(), new_key(), &service.nat_port);
@@ -70,7 +70,7 @@ pub(super) async fn sign_in(
     let player_id = realm.order(orders::SignIn { newcomer }).await?;
     // A ban or a new password that came just before the session found none to act on.
     let settled = match &verified {
-        Some(verified) => settle(realm, verified).await,
+        Some(verified) => settle(&service, realm, verified).await,
         None => service.admit_address(peer.address),
     };
     if let Err(refusal) = settled {
@@ -99,9 +99,14 @@ fn signed_out(player: PlayerId) -> End {
     End::new(Whom::Players(vec![player]), "signed_out", "the session has signed out")
 }
 
-async fn load(realm: &Realm, verified: &store::Profile, name: &str) -> Result<Profile> {
+async fn load(
+    service: &Service,
+    realm: &Realm,
+    verified: &store::Profile,
+    name: &str,
+) -> Result<Profile> {
     let (store, title, id) = (&realm.store, &realm.title.id, verified.id);
-    let muted_for = time_until(admit(realm, verified).await?.muted_until);
+    let muted_for = time_until(admit(service, verified).await?.muted_until);
     store.put_profile_name(id, title, name).await?;
     let homies = realm.stored_homies(id).await?;
     let muted_until = if muted_for.is_zero() { muted_for } else { realm.now() + muted_for };
@@ -109,8 +114,8 @@ async fn load(realm: &Realm, verified: &store::Profile, name: &str) -> Result<Pr
 }
 
 /// The profile as it is now, since it may have changed while its password was being checked.
-async fn admit(realm: &Realm, verified: &store::Profile) -> Result<store::Profile> {
-    let current = realm.store.profile(verified.id).await?;
+async fn admit(service: &Service, verified: &store::Profile) -> Result<store::Profile> {
+    let current = service.profile(verified.id).await?;
     if current.password_hash != verified.password_hash {
         return Err(wrong_password(Kind::SignedOut));
     }
@@ -122,14 +127,14 @@ async fn admit(realm: &Realm, verified: &store::Profile) -> Result<store::Profil
 }
 
 /// Brings a new session up to date with what happened while it was being made, and while it was away.
-async fn settle(realm: &Realm, verified: &store::Profile) -> Result<()> {
-    let store::Profile { id, muted_until, .. } = admit(realm, verified).await?;
+async fn settle(service: &Service, realm: &Realm, verified: &store::Profile) -> Result<()> {
+    let store::Profile { id, muted_until, .. } = admit(service, verified).await?;
     if muted_until != verified.muted_until {
         realm.order(Mute { whom: Whom::Profile(id), time: time_until(muted_until) }).await?;
     }
     realm.align_homies(id).await?;
     realm.repeat_requests(id).await?;
-    realm.announce_followers(id).await
+    realm.announce_followers(id, |_| true).await
 }
 
 fn host_asked_for(headers: &HeaderMap, reached: IpAddr) -> String {
