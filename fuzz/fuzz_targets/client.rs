@@ -31,16 +31,15 @@ fn no_files() -> Files {
     Files::new(Box::new(Memory::default()), Box::new(Memory::default()))
 }
 
-/// Whatever is salvaged loads again without a complaint.
+/// Whatever is salvaged loads again without a complaint, and without a password.
 fn settings(bytes: &[u8]) {
     let mut files = no_files();
     files.write("settings.toml", bytes).unwrap();
     let salvaged = Settings::load(&mut files, &mut Dice::new(1));
     salvaged.save(&salvaged, &mut files).unwrap();
-    assert_eq!(
-        Settings::load(&mut files, &mut Dice::new(1)),
-        Settings { notice: None, ..salvaged }
-    );
+    let mut expected = Settings { notice: None, ..salvaged };
+    expected.hosting.open &= std::mem::take(&mut expected.hosting.password).is_empty();
+    assert_eq!(Settings::load(&mut files, &mut Dice::new(1)), expected);
 }
 
 fn sound(bytes: &[u8]) {

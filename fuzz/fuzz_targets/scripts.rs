@@ -9,7 +9,7 @@ use rejoin_fuzz::{Duel, MAPS, sow};
 
 libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
     let mut variables = Variables::pro();
-    script::read_config("bv2.cfg", input, &mut variables);
+    let _ = script::read_config("bv2.cfg", input, &mut variables);
 
     let mut include = |name: &str| Ok((name.into(), input[..input.len().min(64)].into()));
     let launch = script::launch("a.cfg", input, variables, &MAPS, &mut include);

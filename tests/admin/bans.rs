@@ -96,8 +96,13 @@ fn leaving_just_before_the_click_dodges_no_ban() {
 fn a_kicked_player_is_told_why() {
     let server = Server::start();
     let (eve, root) = (server.player("default", "Eve", "hi"), server.root());
-    root.ok("POST", &first_player(&root), json!({"action": "kick", "reason": "cool off"}));
-    assert!(last_words(eve).contains("cool off"));
+    root.ok(
+        "POST",
+        &first_player(&root),
+        json!({"action": "kick", "reason": "cool off, 192.0.2.1"}),
+    );
+    let heard = last_words(eve);
+    assert!(heard.contains("cool off") && !heard.contains("192.0.2.1"));
 }
 
 #[test]

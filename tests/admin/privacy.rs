@@ -43,6 +43,16 @@ fn secrets_are_taken_in_clear_only_from_nearby() {
 }
 
 #[test]
+fn any_proxy_that_got_a_request_in_clear_must_show_that_it_came_from_nearby() {
+    for server in [Server::start(), Server::behind_a_proxy("")] {
+        let in_clear = server.root().with("x-forwarded-proto", "http");
+        let status = |hops| in_clear.clone().with("x-forwarded-for", hops).page("/metrics").status;
+        assert_eq!(in_clear.page("/metrics").status, 403);
+        assert_eq!(["203.0.113.9", "unknown", "192.168.1.9"].map(status), [403, 403, 200]);
+    }
+}
+
+#[test]
 fn the_operator_can_allow_passwords_in_clear() {
     let server = Server::behind_a_proxy("--allow-plain-passwords");
     server.person("Ada", "owner");

@@ -240,3 +240,18 @@ fn a_link_binds_an_account_at_a_provider_that_verifies_no_address() {
         assert_eq!(sso.bind(&sso.invite("Bob", "")), "/admin#/refused/taken");
     }
 }
+
+#[test]
+fn choosing_single_sign_on_at_a_link_ends_the_old_password() {
+    let sso = SingleSignOn::start(false);
+    sso.server.person("Ada", "owner");
+    let id = sso.server.root().get("/accounts")["accounts"][0]["id"].clone();
+    let link = sso.server.root().ok(
+        "POST",
+        &format!("/accounts/{}/link", id.as_str().unwrap()),
+        json!({}),
+    );
+
+    assert_eq!(sso.bind(link["link"].as_str().unwrap()), "Ada");
+    assert_eq!(sign_in(&sso.server, "Ada", PASSWORD).status, 401);
+}

@@ -132,6 +132,12 @@ impl Caller {
         shown_to(self.role, address)
     }
 
+    /// For an act that is stored already, and whose answer holds a secret that cannot be had again.
+    /// If the entry has to wait for the database, the answer does not.
+    pub async fn audit_anyhow(&self, action: &str, detail: impl AsRef<str>) {
+        let _ = self.audit(action, detail).await;
+    }
+
     pub async fn audit(&self, action: &str, detail: impl AsRef<str>) -> Result<()> {
         Ok(self.app.control.audit(&self.name, action, detail.as_ref()).await?)
     }

@@ -91,7 +91,7 @@ impl From<store::Error> for Problem {
                 warn!("a request failed in the database: {error}");
                 Self::new(
                     StatusCode::SERVICE_UNAVAILABLE,
-                    "the database is not available; the log says why",
+                    "the database is not available, or its disk is full; the log says why",
                 )
             }
         }

@@ -1,10 +1,12 @@
 //! The one list of bans that all sessions share.
 //!
-//! A ban takes hold before it is stored, so that a slow or absent database lets nobody in.
+//! A ban takes hold without waiting for the store, so that a slow or absent database lets nobody in.
+//! [`Control::audit`] is what waits until it is stored.
 
 use std::collections::HashSet;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use bv2_game::bans::{Ban, Subject, Terms};
 use bv2_game::command::Target;
@@ -12,12 +14,16 @@ use bv2_game::{Command, Issuer};
 use bv2_host::{SessionId, unix_time};
 use bv2_wire::NetId;
 use store::secrets;
+use tokio::sync::oneshot;
+use tokio::time::timeout;
 use tracing::info;
 
 use crate::backlog::Change;
-use crate::{Control, Error, lock, now};
+use crate::{Control, Error, lock, now, without_addresses};
 
 const MAX_BANS: usize = 50_000;
+/// Beyond the games that may take the database, for which the next ban must not wait.
+const TIME_TO_ENFORCE: Duration = Duration::from_secs(1);
 /// Under this key the store remembers which `main/banlist` it has taken in.
 const IMPORTED: &str = "imported-banlist";
 
@@ -154,9 +160,14 @@ impl Control {
         info!("banned {}", entry.describe());
         self.drop_players(Arc::new([entry.ban.clone()]), actor.seat).await;
         if let Some(enforce) = self.bans.beyond_games.get() {
-            enforce(entry.ban.clone()).await;
+            let (enforcing, (done, is_done)) =
+                (enforce(entry.ban.clone()), oneshot::channel::<()>());
+            self.spawn(async move {
+                enforcing.await;
+                drop(done);
+            });
+            let _ = timeout(TIME_TO_ENFORCE, is_done).await;
         }
-        self.save_if_possible().await;
         Ok(entry)
     }
 
@@ -168,7 +179,6 @@ impl Control {
         });
         let entry = lifted.ok_or(Error::NoSuchBan)?;
         info!("lifted the ban on {}", entry.ban.subject);
-        self.save_if_possible().await;
         Ok(entry)
     }
 
@@ -183,7 +193,7 @@ impl Control {
                     let ban = bans.iter().find(|it| it.subject.matches(origin.address, origin.mac));
                     if let Some(ban) = ban.filter(|_| Some(origin.net_id) != spared) {
                         let target = Target::Connections(vec![origin.net_id]);
-                        let reason = ban.reason.clone();
+                        let reason = without_addresses(&ban.reason);
                         let dismiss = Command::Dismiss { target, banned: true, reason };
                         let _ = arena.session_mut().execute(Issuer::Operator, dismiss);
                     }

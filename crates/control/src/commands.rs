@@ -8,7 +8,7 @@ use bv2_game::{Command, CommandError, Issuer, PlayerView, Setup};
 
 use bv2_wire::Text;
 
-use crate::{Actor, BanEntry, Control, Error, LineKind, Session, Source};
+use crate::{Actor, BanEntry, Control, Error, LineKind, Session, Source, without_addresses};
 
 const MOST_BANS_LISTED: usize = 500;
 
@@ -63,6 +63,10 @@ impl Control {
         match command {
             Command::Host(command) => self.execute_here(actor.into(), id, command).await,
             Command::Ban { target, terms } => self.ban_players(actor, id, target, terms).await,
+            Command::Dismiss { target, banned, reason } => {
+                let reason = without_addresses(&reason);
+                self.execute_in_session(id, Command::Dismiss { target, banned, reason }).await
+            }
             command => self.execute_in_session(id, command).await,
         }
     }

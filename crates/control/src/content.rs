@@ -108,7 +108,7 @@ fn read_config(path: &Path) -> anyhow::Result<Variables> {
     let bytes = files::read(path, script::MAX_BYTES)
         .with_context(|| format!("cannot read {}", path.display()))?;
     let mut variables = Variables::default();
-    for warning in script::read_config(&path.to_string_lossy(), &bytes, &mut variables) {
+    for warning in script::read_config(&path.to_string_lossy(), &bytes, &mut variables)? {
         warn!("{warning}");
     }
     Ok(variables)

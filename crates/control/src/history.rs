@@ -91,6 +91,11 @@ impl Control {
     }
 }
 
+/// A reason as a player may be told it. Demos keep what players are told, and hold no addresses.
+pub fn without_addresses(reason: &str) -> String {
+    take_out_addresses(reason).0
+}
+
 /// The text without its addresses, and the addresses if it had any.
 fn take_out_addresses(text: &str) -> (String, Option<String>) {
     let (mut words, mut addresses) = (Vec::new(), Vec::new());

@@ -3,7 +3,7 @@
 //!
 //! In a cluster, each node's `Control` has the sessions that it holds, and a [`Roster`] of the rest.
 //!
-//! A change is stored before its method returns. While the database is away or its disk is full, a
+//! A change is stored by the time that it has been audited. While the database is away or its disk is full, a
 //! ban, an edit or a match holds all the same and waits in memory; [`Control::audit`] then says so.
 //!
 //! ```
@@ -53,7 +53,7 @@ use bv2_host::{Host, StartError};
 use bv2_map::{MapLibrary, MapName};
 pub use cluster::{Node, NodeConfig, Roster};
 pub use feed::{Feed, Line, LineKind};
-pub use history::{game_type_key, now, team_key};
+pub use history::{game_type_key, now, team_key, without_addresses};
 pub use maps::MapOrigin;
 pub use sessions::{Session, Source};
 use store::Store;

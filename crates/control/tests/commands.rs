@@ -273,3 +273,11 @@ async fn an_upload_copies_no_other_map() {
     server.control.upload_map(upload("Second", &map_without_flags())).await.unwrap();
     assert!(Arc::ptr_eq(server.control.maps().get("First").unwrap(), &first));
 }
+
+#[tokio::test]
+async fn a_game_type_must_also_suit_the_upload_that_has_replaced_the_map_in_play() {
+    let server = Server::start(&[]).await;
+    let playing = server.session.listing().map.to_string();
+    server.control.upload_map(upload(&playing, &map_without_flags())).await.unwrap();
+    assert!(server.run("set sv_gameType 2").await.contains("lacks a flag"));
+}

@@ -138,7 +138,7 @@ impl Store {
     pub async fn set_password(&self, id: &str, hash: &str) -> Result<()> {
         let work = async {
             let mut transaction = self.begin_alone().await?;
-            replace_password(&mut transaction, id, hash).await?;
+            replace_password(&mut transaction, id, Some(hash)).await?;
             Ok(transaction.commit().await?)
         };
         self.pool.in_time(work).await
@@ -202,10 +202,12 @@ pub(crate) async fn insert(connection: &mut AnyConnection, account: &Account) ->
 pub(crate) async fn replace_password(
     connection: &mut AnyConnection,
     id: &str,
-    hash: &str,
+    hash: Option<&str>,
 ) -> Result<()> {
     let update = sqlx::query("UPDATE accounts SET password_hash = $2 WHERE id = $1");
-    found(update.bind(text(id)?).bind(text(hash)?).execute(&mut *connection).await?)?;
+    found(
+        update.bind(text(id)?).bind(hash.map(text).transpose()?).execute(&mut *connection).await?,
+    )?;
     sqlx::query("DELETE FROM credentials WHERE account_id = $1 AND kind <> 'token'")
         .bind(text(id)?)
         .execute(connection)

@@ -32,19 +32,23 @@ impl Store {
         query.fetch_all(&self.pool).await?.iter().map(ban).collect()
     }
 
-    /// Adds all of them or none. Each replaces any ban of the same subject.
+    /// Adds all of them or none. Of two on one subject the longer stays, or the new one of two alike,
+    /// since a node that was cut off cannot have known of the other.
     pub async fn put_bans(&self, bans: &[Ban]) -> Result<()> {
         let work = async {
             let mut transaction = self.begin_alone().await?;
             for ban in bans {
-                sqlx::query("DELETE FROM bans WHERE subject = $1")
-                    .bind(text(&ban.subject)?)
-                    .execute(&mut *transaction)
-                    .await?;
+                sqlx::query(
+                    "DELETE FROM bans WHERE subject = $1 AND (expires_at <= $2 OR $2 IS NULL)",
+                )
+                .bind(text(&ban.subject)?)
+                .bind(ban.expires_at)
+                .execute(&mut *transaction)
+                .await?;
                 sqlx::query(
                     "INSERT INTO bans (id, subject, name, reason, banned_by, created_at,
                                        expires_at)
-                     VALUES ($1, $2, $3, $4, $5, $6, $7)",
+                     VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (subject) DO NOTHING",
                 )
                 .bind(text(&ban.id)?)
                 .bind(text(&ban.subject)?)

@@ -149,7 +149,7 @@ impl Store {
                     first_owner.id.clone()
                 }
             };
-            accounts::replace_password(&mut transaction, &account_id, password_hash).await?;
+            accounts::replace_password(&mut transaction, &account_id, Some(password_hash)).await?;
             // A link is also how an account is taken back from a thief.
             identities::unbind(&mut transaction, &account_id).await?;
             let account = accounts::find(&mut transaction, &account_id).await?;

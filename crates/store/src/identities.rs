@@ -34,7 +34,7 @@ impl Store {
         query.fetch_optional(&self.pool).await?.as_ref().map(accounts::account).transpose()
     }
 
-    /// Uses up an account's unexpired link, and binds that account to `identity`.
+    /// Uses up an account's unexpired link, and binds that account to `identity` in place of a password.
     /// [`Error::NotFound`] without such a link, and [`Error::Duplicate`] if another account is bound to it.
     pub async fn bind_by_link(
         &self,
@@ -54,10 +54,8 @@ impl Store {
                 .bind(text(identity.subject)?)
                 .execute(&mut *transaction)
                 .await?;
-            sqlx::query("DELETE FROM credentials WHERE account_id = $1 AND kind <> 'token'")
-                .bind(&id)
-                .execute(&mut *transaction)
-                .await?;
+            // A link is also how an account is taken back from a thief.
+            accounts::replace_password(&mut transaction, &id, None).await?;
             let account = accounts::find(&mut transaction, &id).await?;
             transaction.commit().await?;
             account.ok_or(Error::NotFound)

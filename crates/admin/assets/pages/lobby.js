@@ -55,7 +55,7 @@ async function live({ url, me, signal }) {
   const showPlayers = drawer(players, (/** @type {LobbyPlayer[]} */ found) =>
     found.length ? records(["Player", "Rating", "Lobby", "Actions"], found.map(row)) : empty("Nobody found", "Players appear here while they are signed in."));
   const showChat = drawer(chat, (/** @type {LobbyLine[]} */ lines) =>
-    lines.map(({ at, lobby: id, name, text }) => h("div", { class: "chat" }, h("time", {}, timeOfDay(at)), `${names[id]} · ${name}: ${text}`)));
+    lines.map(({ at, lobby: id, name, text }) => h("div", { class: "chat" }, h("time", {}, timeOfDay(at)), `${names[id]} · `, h("strong", {}, name), `: ${text}`)));
 
   async function refresh() {
     /** @type {TitleNow} */
@@ -78,11 +78,13 @@ async function live({ url, me, signal }) {
 async function bannedProfiles({ signal }) {
   /** @param {string} query @returns {Promise<(ProfileBan & {id: number})[]>} */
   const load = async (query) => (await api("GET", `/profile-bans${query}`)).bans.map((/** @type {ProfileBan} */ ban) => ({ ...ban, id: ban.profile_id }));
+  /** @param {number} id @returns {Promise<void>} */
+  const lift = (id) => api("DELETE", `/profile-bans/${id}`).then(() => list.forget(id));
   const list = history(load, (bans) =>
     bans.length
       ? records(["Profile", "Login", "Reason", "Ends", "Actions"], bans.map((ban) => [
         String(ban.profile_id), ban.login, ban.reason, ban.expires_at ? dateAndTime(ban.expires_at) : "Never",
-        rowButton("Lift", () => api("DELETE", `/profile-bans/${ban.id}`).then(() => list.forget(ban.id)), { "data-key": ban.profile_id }),
+        rowButton("Lift", () => lift(ban.id), { "data-key": ban.profile_id }),
       ]))
       : empty("No profile is banned", "A profile's ban holds in every title. Addresses are under Bans."));
   const add = () => ask("Ban a profile", [input("Profile number", "profile", { type: "number", min: 1, required: true }), banFields()], "Ban",

@@ -109,7 +109,7 @@ pub(super) async fn create(
         return Err(Problem::new(StatusCode::CONFLICT, "the first account must be an owner"));
     }
     app.store().add_account(&account).await?;
-    caller.audit("created an account", format!("{}, {}", account.name, account.role)).await?;
+    caller.audit_anyhow("created an account", format!("{}, {}", account.name, account.role)).await;
     let link = password_link(app.store(), &account).await?;
     Ok((StatusCode::CREATED, Json(Invitation { account: account.into(), link })))
 }
@@ -160,6 +160,6 @@ pub(super) async fn new_link(
 ) -> Result<Json<Invitation>> {
     let account = find(&app, &id).await?;
     let link = password_link(app.store(), &account).await?;
-    caller.audit("made a password link", &account.name).await?;
+    caller.audit_anyhow("made a password link", &account.name).await;
     Ok(Json(Invitation { account: account.into(), link }))
 }

@@ -1,6 +1,6 @@
 //! Bans by address, range or MAC.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use axum::Json;
@@ -22,18 +22,14 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 pub(crate) fn extend_bans(control: &Arc<Control>, lobby: Arc<lobby_server::Service>) {
     let games = Arc::downgrade(control);
     control.on_ban(move |ban| {
-        let (games, lobby) = (games.upgrade(), Arc::clone(&lobby));
+        let (games, lobby) = (Weak::clone(&games), Arc::clone(&lobby));
+        let still_holds =
+            move |address| games.upgrade().is_some_and(|it| it.host().is_banned(address));
+        let is_banned = move |address| ban.subject.matches(address, None) && still_holds(address);
         async move {
-            let Some(games) = games else { return };
-            let host = Arc::clone(&games);
-            let is_banned = move |it| ban.subject.matches(it, None) && host.host().is_banned(it);
             // In a cluster this takes the database, which may be away.
-            if lobby.drop_addresses(&is_banned).await.is_err() {
-                games.spawn(async move {
-                    while lobby.drop_addresses(&is_banned).await.is_err() {
-                        tokio::time::sleep(RETRY_INTERVAL).await;
-                    }
-                });
+            while lobby.drop_addresses(&is_banned).await.is_err() {
+                tokio::time::sleep(RETRY_INTERVAL).await;
             }
         }
     });

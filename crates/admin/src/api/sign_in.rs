@@ -33,16 +33,19 @@ pub(super) async fn log_in(
     action: &str,
 ) -> Result<SetCookies> {
     let mut cookies = Vec::new();
-    for (name, kind, same_site, seconds) in [
+    let is_known = known_to(app, visitor).await?.is_some_and(|known| known.id == account.id);
+    let wanted = [
         (LOGIN_COOKIE, CredentialKind::Login, SameSite::Strict, LOGIN_SECONDS),
         // Lax, so that it also comes with the way back from a single sign-on provider.
         (DEVICE_COOKIE, CredentialKind::Device, SameSite::Lax, DEVICE_SECONDS),
-    ] {
+    ];
+    for (name, kind, same_site, seconds) in wanted.into_iter().take(if is_known { 1 } else { 2 }) {
         let (secret, _) =
             issue(app.store(), kind, Some(account), "", account.role, Some(seconds)).await?;
         cookies.push(visitor.set_cookie(name, &secret, same_site, seconds));
     }
-    app.control.audit(&account.name, action, &visitor.client.address.to_string()).await?;
+    // An entry that has to wait for the database keeps nobody out.
+    let _ = app.control.audit(&account.name, action, &visitor.client.address.to_string()).await;
     Ok(AppendHeaders(cookies))
 }
 

@@ -92,7 +92,7 @@ pub(super) async fn create(
     }
     let (secret, credential) =
         issue(app.store(), CredentialKind::Token, Some(account), label, role, None).await?;
-    caller.audit("created a token", format!("{label}, {role}")).await?;
+    caller.audit_anyhow("created a token", format!("{label}, {role}")).await;
     Ok((
         StatusCode::CREATED,
         Json(Token { token: Some(secret), ..Token::new(credential, &account.name) }),

@@ -1,7 +1,7 @@
 //! Who is kept out. Time is an argument, in seconds since 1970.
 
 use std::fmt;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::str::FromStr;
 
 use bv2_wire::Text;
@@ -48,10 +48,10 @@ pub enum Subject {
 pub struct BadSubject(String);
 
 impl Subject {
-    /// An IPv4 address matches in its IPv6-mapped form too. `mac` is `None` if none is known.
+    /// An IPv4 address matches in its IPv6 forms too. `mac` is `None` if none is known.
     pub fn matches(&self, address: IpAddr, mac: Option<Mac>) -> bool {
         match self {
-            Self::Range(range) => range.contains(&address.to_canonical()),
+            Self::Range(range) => range.contains(&canonical(address)),
             Self::Mac(banned) => mac == Some(*banned),
         }
     }
@@ -68,9 +68,19 @@ impl Subject {
 
 /// The addresses that count as one player's: an IPv4 address, or the IPv6 /64 that one subscriber has.
 pub fn household(address: IpAddr) -> IpNet {
-    match address.to_canonical() {
+    match canonical(address) {
         v6 @ IpAddr::V6(_) if !v6.is_loopback() => IpNet::new_assert(v6, 64).trunc(),
         single => single.into(),
+    }
+}
+
+/// An IPv4 address as itself, also if it is mapped into IPv6 or has come through NAT64.
+fn canonical(address: IpAddr) -> IpAddr {
+    match address {
+        IpAddr::V6(v6) if v6.segments()[..6] == [0x64, 0xff9b, 0, 0, 0, 0] => {
+            Ipv4Addr::from_bits(v6.to_bits() as u32).into()
+        }
+        other => other.to_canonical(),
     }
 }
 
@@ -83,11 +93,11 @@ impl From<IpAddr> for Subject {
 impl From<IpNet> for Subject {
     /// Each range has one spelling, so that two bans on it are seen to be on the same.
     fn from(range: IpNet) -> Self {
-        match (range, range.network().to_canonical()) {
-            (IpNet::V6(mapped), IpAddr::V4(first)) => {
+        match (range, canonical(range.network())) {
+            (IpNet::V6(mapped), IpAddr::V4(first)) if mapped.prefix_len() >= 96 => {
                 Self::Range(Ipv4Net::new_assert(first, mapped.prefix_len() - 96).into())
             }
-            (IpNet::V6(narrow), first) if narrow.prefix_len() > 64 => first.into(),
+            (IpNet::V6(narrow), first @ IpAddr::V6(_)) if narrow.prefix_len() > 64 => first.into(),
             _ => Self::Range(range.trunc()),
         }
     }
@@ -194,6 +204,7 @@ mod tests {
             ("2001:db8:1::5/128", "2001:db8:1::/64"),
             ("2001:db8:1::5/48", "2001:db8:1::/48"),
             ("::1", "::1"),
+            ("64:ff9b::203.0.113.9", "203.0.113.9"),
             ("::ffff:203.0.113.7", "203.0.113.7"),
             ("::ffff:cb00:7107/128", "203.0.113.7"),
             ("::ffff:203.0.113.7/120", "203.0.113.0/24"),

@@ -117,7 +117,10 @@ fn parse(line: &str) -> Result<Command, ParseError> {
 /// Whether one of a line's first two words is `sv_password`, or a slip for it.
 fn names_password(line: &str) -> bool {
     let mut words = line.split([' ', '\t', '=', '"']).filter(|word| !word.is_empty()).take(2);
-    words.any(|word| nearest(word, ["sv_password"].into_iter()).is_some())
+    words.any(|word| {
+        word.to_ascii_lowercase().starts_with("sv_pass")
+            || nearest(word, ["sv_password"].into_iter()).is_some()
+    })
 }
 
 /// `^1` to `^9` are colours. Before anything else, `^` removes itself and that character.

@@ -18,7 +18,7 @@ fn read(path: &str) -> Vec<u8> {
 #[ignore = "needs REJOIN_BV2_CONTENT, the original game's folder"]
 fn the_shipped_configuration_has_our_pro_weapon_values() {
     let mut variables = Variables::default();
-    assert_eq!(script::read_config("bv2.cfg", &read("bv2.cfg"), &mut variables), []);
+    assert_eq!(script::read_config("bv2.cfg", &read("bv2.cfg"), &mut variables).unwrap(), []);
     assert_eq!(
         variables,
         Variables { time_to_spawn: 1.0, game_type: GameType::Deathmatch, ..Variables::pro() }

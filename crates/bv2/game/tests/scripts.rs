@@ -148,7 +148,7 @@ fn a_script_that_cannot_start_a_game_says_why() {
 fn a_configuration_file_sets_server_variables_and_passes_over_the_rest() {
     let mut variables = Variables::default();
     let file = b"// x\r\ncl_skin \"skin03\"\r\nsv_gameName \"\tGold\"\r\nSV_WINLIMIT\t3\r\nsv_nukeRadius 99\r\nsv_maxPlayer 5";
-    let warnings = script::read_config("bv2.cfg", file, &mut variables);
+    let warnings = script::read_config("bv2.cfg", file, &mut variables).unwrap();
     let game_name = Text::from_bytes(b"\tGold");
     assert_eq!(
         variables,
@@ -182,21 +182,37 @@ fn a_password_is_the_one_that_was_meant() {
         assert_eq!(launched.setup.unwrap().variables.password, password.into(), "{typed}");
 
         let mut variables = Variables::default();
-        script::read_config("bv2.cfg", format!("sv_password{typed}").as_bytes(), &mut variables);
+        script::read_config("bv2.cfg", format!("sv_password{typed}").as_bytes(), &mut variables)
+            .unwrap();
         assert_eq!(variables.password, password.into(), "{typed}");
     }
 }
 
 #[test]
 fn a_password_that_cannot_be_read_never_gives_an_open_game() {
-    for line in
-        ["set sv_password   ", "set sv_pasword hush", "sv_password hush", "sv_password=hush"]
-    {
+    for line in [
+        "set sv_password   ",
+        "set sv_pass hush",
+        "set sv_pasword hush",
+        "sv_password hush",
+        "sv_password=hush",
+    ] {
         let error = launch(format!("dedicate DM-Kiln\n{line}")).setup.unwrap_err().to_string();
         assert!(error.starts_with("test.cfg:2: ") && error.contains("would be open"), "{error}");
         assert!(!error.contains("hush"));
         assert!(launch(format!("set sv_password a\ndedicate DM-Kiln\n{line}")).setup.is_ok());
     }
+}
+
+#[test]
+fn neither_a_configuration_file_nor_a_stray_quote_opens_a_game() {
+    for line in ["sv_password", "sv_pasword \"hush\"", "sv_password: hush"] {
+        let read = script::read_config("bv2.cfg", line.as_bytes(), &mut Variables::default());
+        let error = read.unwrap_err().to_string();
+        assert!(error.starts_with("bv2.cfg:1: ") && error.contains("would be open"), "{error}");
+    }
+    let setup = launch("dedicate DM-Kiln\nset sv_password \"\"#hush").setup.unwrap();
+    assert!(!setup.variables.password.is_empty());
 }
 
 #[test]

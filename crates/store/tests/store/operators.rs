@@ -6,7 +6,7 @@ use store::{Account, Credential, CredentialKind, Error, Role, Store};
 use crate::fixtures::Database;
 
 on_both!(
-    names_and_addresses_are_unique_in_any_ascii_case,
+    names_and_addresses_are_unique_in_any_case,
     an_owner_remains_however_two_race,
     a_credential_works_for_its_kind_until_it_expires,
     a_new_password_ends_logins_and_links_but_not_tokens,
@@ -51,7 +51,7 @@ async fn with_ada_and_bo(database: &Database) -> Store {
     store
 }
 
-async fn names_and_addresses_are_unique_in_any_ascii_case(database: Database) {
+async fn names_and_addresses_are_unique_in_any_case(database: Database) {
     let store = with_ada_and_bo(&database).await;
     store.update_account("ada", Role::Owner, Some("Ada@example.org")).await.unwrap();
     let ada = store.account("ada").await.unwrap().unwrap();
@@ -67,11 +67,15 @@ async fn names_and_addresses_are_unique_in_any_ascii_case(database: Database) {
     assert!(matches!(same_address, Err(Error::Duplicate)));
     assert!(matches!(store.update_account("cy", Role::Owner, None).await, Err(Error::NotFound)));
 
-    for name in ["é", "É"] {
-        store.add_account(&account(name, Role::Viewer)).await.unwrap();
+    store.add_account(&account("é", Role::Viewer)).await.unwrap();
+    for name in ["É", "e\u{301}"] {
+        assert!(matches!(
+            store.add_account(&account(name, Role::Viewer)).await,
+            Err(Error::Duplicate)
+        ));
     }
     let accounts = store.accounts().await.unwrap();
-    assert!(accounts.iter().map(|account| &account.name).eq(["ada", "bo", "é", "É"]));
+    assert!(accounts.iter().map(|account| &account.name).eq(["ada", "bo", "é"]));
 }
 
 async fn an_owner_remains_however_two_race(database: Database) {

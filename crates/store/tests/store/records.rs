@@ -6,7 +6,7 @@ use crate::fixtures::{Database, contents, session};
 
 on_both!(
     sessions_keep_their_order_through_changes_and_a_restart,
-    a_new_ban_replaces_the_old_one_of_its_subject,
+    a_new_ban_replaces_one_of_its_subject_that_is_no_longer,
     the_audit_log_pages_backwards,
     matches_page_backwards_with_their_players,
     a_map_replaces_its_namesake,
@@ -75,11 +75,12 @@ async fn sessions_keep_their_order_through_changes_and_a_restart(database: Datab
     assert_eq!(database.open().await.sessions().await.unwrap(), [stopped, session("a")]);
 }
 
-async fn a_new_ban_replaces_the_old_one_of_its_subject(database: Database) {
+async fn a_new_ban_replaces_one_of_its_subject_that_is_no_longer(database: Database) {
     let store = database.open().await;
-    let bans = [ban("1", "x", None), ban("2", "y", None), ban("3", "x", Some(LATE))];
+    let bans = [ban("1", "x", Some(LATE)), ban("2", "y", None), ban("3", "x", None)];
     store.put_bans(&bans[..2]).await.unwrap();
     store.put_bans(&bans[2..]).await.unwrap();
+    store.put_bans(&[ban("shorter", "x", Some(LATE))]).await.unwrap();
     assert_eq!(store.bans().await.unwrap(), bans[1..]);
 
     let half_bad = store.put_bans(&[ban("4", "x", None), ban("2", "z", None)]).await;

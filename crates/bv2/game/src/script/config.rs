@@ -2,13 +2,18 @@
 
 use bv2_wire::Text;
 
-use super::{Warning, Warnings, lines};
+use super::{ScriptError, Warning, Warnings, lines, names_password};
 use crate::Variables;
 use crate::variables::Assignment;
 
-/// Applies the file's server variables, and passes over the client's.
-pub fn read_config(file: &str, bytes: &[u8], into: &mut Variables) -> Vec<Warning> {
-    let mut warnings = Warnings::default();
+/// Applies the file's server variables, and passes over the client's. A bad line is a warning,
+/// unless it would leave the game without the password that it was meant to have.
+pub fn read_config(
+    file: &str,
+    bytes: &[u8],
+    into: &mut Variables,
+) -> Result<Vec<Warning>, ScriptError> {
+    let (mut warnings, mut lost_password) = (Warnings::default(), None);
     for line in lines::read(file, bytes, &mut warnings) {
         let (mut name, mut value) = split(&line.text);
         if name.eq_ignore_ascii_case("set") {
@@ -30,10 +35,18 @@ pub fn read_config(file: &str, bytes: &[u8], into: &mut Variables) -> Vec<Warnin
                 warnings.extend(assignment.caveat().map(|caveat| line.place.warn(caveat)));
                 warnings.extend(line.lost_characters());
             }
-            Err(error) => warnings.push(line.place.warn(format_args!("skipped: {error}"))),
+            Err(error) => {
+                if names_password(name) {
+                    lost_password.get_or_insert(line.place.warn(&error));
+                }
+                warnings.push(line.place.warn(format_args!("skipped: {error}")));
+            }
         }
     }
-    warnings.sorted(file)
+    match lost_password.filter(|_| into.password.is_empty()) {
+        Some(line) => Err(ScriptError::LostPassword(line)),
+        None => Ok(warnings.sorted(file)),
+    }
 }
 
 fn split(line: &str) -> (&str, &str) {

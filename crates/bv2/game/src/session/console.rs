@@ -176,6 +176,14 @@ impl Session {
                 let mut vars = self.vars.clone();
                 assignment.apply(&mut vars);
                 check_map(self.game.upcoming_map(), vars.game_type)?;
+                // An upload may have replaced that map since, and a restart would load the new one.
+                let name = self.game.upcoming_map().name().clone();
+                if vars.game_type != game_type
+                    && !self.is_first_edition()
+                    && let Ok(file) = self.find_map(&name)
+                {
+                    check_map(&file, vars.game_type)?;
+                }
             }
             Command::Dedicate(name) | Command::ChangeMap(Some(name)) => {
                 drop(self.playable(name, game_type)?);

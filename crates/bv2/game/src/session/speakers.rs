@@ -2,6 +2,7 @@
 //! name before the words, so the session checks those, and writes them again if they mislead.
 
 use bv2_wire::{Slot, Team, Text};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Session;
 
@@ -84,7 +85,7 @@ fn is_misleading(name: &Text) -> bool {
 
 /// A name's letters and digits, with those that look alike made the same.
 fn outline(name: &str) -> String {
-    let letters = name.chars().filter(|c| c.is_alphanumeric() || *c == '|');
+    let letters = name.nfd().filter(|c| c.is_alphanumeric() || *c == '|');
     let alike = |letter| match letter {
         '0' => 'o',
         '1' | 'i' | '|' => 'l',

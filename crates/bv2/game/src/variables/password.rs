@@ -33,7 +33,9 @@ fn quoted(value: &[u8]) -> Option<&[u8]> {
     let inner = value.strip_prefix(b"\"")?;
     let is_end = |&at: &usize| {
         let rest = inner[at + 1..].trim_ascii();
-        inner[at] == b'"' && matches!(rest, [] | [b'/', b'/', ..] | [b'#' | b';', ..])
+        // With no blank after it, `""#hush` is no empty password with a comment.
+        let is_apart = at > 0 || inner.get(1).is_none_or(u8::is_ascii_whitespace);
+        inner[at] == b'"' && is_apart && matches!(rest, [] | [b'/', b'/', ..] | [b'#' | b';', ..])
     };
     // A quote within the password may seem to end it, but not so as to leave the game open.
     let last = inner.strip_suffix(b"\"").filter(|all| !all.contains(&b' '));

@@ -36,6 +36,7 @@ fn a_line_always_starts_with_its_senders_name() {
 fn a_name_that_passes_for_another_is_shown_with_its_slot() {
     for (name, seen) in [
         ("console", "#1 \"console\""),
+        ("cönsole", "#1 \"cönsole\""),
         ("\x08C0nso\x01le ", "#1 \"C0nsole \""),
         ("Server", "#1 \"Server\""),
         ("\x03bob", "#1 \"bob\""),

@@ -23,6 +23,7 @@ use tracing::info;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::deadline::{TimedBody, TimedWrites};
+use super::proxy::tells_of_plain_internet;
 use super::routes::{Route, Routes};
 use super::{Client, Destination, Door, FromNode, Peer, Rejection, express};
 use crate::list::is_local;
@@ -141,7 +142,8 @@ impl Visit<'_> {
             Route::Unavailable(why) => (StatusCode::SERVICE_UNAVAILABLE, why).into_response(),
             Route::Health => "ok\n".into_response(),
             Route::Program(router) => {
-                let is_nearby = is_local(client.address) || client.address == client.reached;
+                let is_nearby = (is_local(client.address) || client.address == client.reached)
+                    && !tells_of_plain_internet(request.headers());
                 let confidential = client.secure || is_nearby || self.door.allow_plain_passwords;
                 request.extensions_mut().insert(Client { confidential, ..client });
                 let request = request.map(|body| TimedBody::new(body, self.door.handshake_time));

@@ -6,6 +6,8 @@ use hyper::HeaderMap;
 use hyper::header::HeaderValue;
 use ipnet::IpNet;
 
+use crate::list::is_local;
+
 /// Who a request is from. Every request that reaches the program's router has it as an extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Client {
@@ -68,6 +70,17 @@ impl Proxies {
         }
         address
     }
+}
+
+/// Whether a proxy says that it got the request in clear, and not that it came from nearby. Even
+/// one that is not trusted is believed on this, since nobody gains by the lie.
+pub(super) fn tells_of_plain_internet(headers: &HeaderMap) -> bool {
+    let entries =
+        |name| from_the_right(headers.get_all(name).into_iter().map(HeaderValue::as_bytes));
+    let is_plain =
+        entries("x-forwarded-proto").next().is_some_and(|it| it.eq_ignore_ascii_case(b"http"));
+    let hops_are_local = entries("x-forwarded-for").map(|hop| parse_hop(hop).is_some_and(is_local));
+    is_plain && hops_are_local.min() != Some(true)
 }
 
 /// Bytes, so that a client cannot spoil the proxy's entry by putting something unreadable before it.

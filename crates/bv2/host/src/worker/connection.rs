@@ -3,13 +3,12 @@
 use std::io;
 use std::time::Duration;
 
-use bv2_game::bans::Mac;
 use bv2_wire::framing::{FramingError, Link, Pace};
 use mio::event::Event;
 use tls::Received;
 
 use super::effects::Deadline;
-use super::guesses::Guesser;
+use super::guesses::{Guesser, Machine};
 use crate::bans::Banned;
 use crate::door::{LATE_REQUEST, Peer};
 use crate::stream::{Arrival, Stream};
@@ -52,7 +51,7 @@ pub(super) struct Connection {
     pub complaints: Throttle,
     pub deadline: Deadline,
     /// As it introduced itself.
-    pub mac: Option<Mac>,
+    pub machine: Option<Machine>,
     /// Whether it is past the password.
     pub has_joined: bool,
     readiness: Readiness,
@@ -83,7 +82,7 @@ impl Connection {
                 peer,
                 complaints,
                 deadline,
-                mac: None,
+                machine: None,
                 has_joined: false,
                 readiness,
             },
@@ -92,7 +91,7 @@ impl Connection {
     }
 
     pub fn guesser(&self) -> Guesser {
-        Guesser::new(self.peer.address.ip(), self.mac)
+        Guesser::new(self.peer.address.ip(), self.machine.clone())
     }
 
     pub fn notice(&mut self, event: &Event) {

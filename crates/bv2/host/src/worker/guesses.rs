@@ -13,13 +13,20 @@ const BURST: u32 = 10;
 const INTERVAL: Duration = Duration::from_secs(5);
 const MOST_REGULARS: usize = 256;
 
-/// A household, and the network card that a client there reports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Guesser(IpNet, Option<Mac>);
+/// A household, and what tells one of its machines from the others.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Guesser(IpNet, Option<Machine>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Machine {
+    Card(Mac),
+    /// A client in a browser knows of no network card, so it goes by its player's name.
+    Named(Vec<u8>),
+}
 
 impl Guesser {
-    pub fn new(address: IpAddr, mac: Option<Mac>) -> Self {
-        Self(household(address), mac)
+    pub fn new(address: IpAddr, machine: Option<Machine>) -> Self {
+        Self(household(address), machine)
     }
 }
 
@@ -62,7 +69,9 @@ mod tests {
 
     #[test]
     fn guesses_cost_the_household_but_not_its_regulars() {
-        let at = |address: &str, card| Guesser::new(address.parse().unwrap(), Some(Mac([card; 6])));
+        let at = |address: &str, card| {
+            Guesser::new(address.parse().unwrap(), Some(Machine::Card(Mac([card; 6]))))
+        };
         let (mut guesses, now) = (Guesses::default(), Instant::now());
         guesses.note_right(at("2001:db8::1", 1));
         for card in 10..20 {

@@ -16,7 +16,7 @@ use super::clock::{SECOND, Tick};
 use super::connection::{Connection, Lost};
 use super::effects::is_effect_for;
 use super::game::Game;
-use super::guesses::Guesses;
+use super::guesses::{Guesses, Machine};
 use super::parting::Parting;
 use super::{Shared, TableId, Visit};
 use crate::demos::Recording;
@@ -216,10 +216,12 @@ impl Table {
     fn screen(&mut self, slot: Slot, message: &ClientMessage, cx: &Context) -> Result<(), Lost> {
         let Some(connection) = &mut self.seats[slot.index()] else { return Ok(()) };
         match message {
-            ClientMessage::Introduce { mac, .. } => {
+            ClientMessage::Introduce { name, mac, .. } => {
+                let mac = mac.to_string().parse().ok();
+                let machine = mac.map_or(Machine::Named(name.as_bytes().into()), Machine::Card);
                 // The game, too, goes by the first introduction alone.
-                connection.mac = connection.mac.or(mac.to_string().parse().ok());
-                Ok(cx.shared.bans.check(connection.peer.address.ip(), connection.mac)?)
+                connection.machine.get_or_insert(machine);
+                Ok(cx.shared.bans.check(connection.peer.address.ip(), mac)?)
             }
             ClientMessage::Ready { .. }
                 if !connection.has_joined

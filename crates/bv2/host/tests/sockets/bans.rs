@@ -55,7 +55,7 @@ fn wrong_passwords_shut_out_their_address_but_not_a_player_who_was_in() {
         client.until(|it| matches!(it, ServerMessage::ServerInfo { .. }).then_some(())).is_some()
     };
     let (ada, eve) = ("02-00-5e-10-00-01", "02-00-5e-10-00-66");
-    assert!(gets_in(ada, "sesame"));
+    assert!(gets_in(ada, "sesame") && gets_in("", "sesame"));
 
     // One more guess is allowed every five seconds, and the right one may just get it.
     let is_cut_short = |round| {
@@ -63,5 +63,5 @@ fn wrong_passwords_shut_out_their_address_but_not_a_player_who_was_in() {
         !gets_in(&format!("02-00-5e-10-01-0{round}"), "sesame")
     };
     assert!((0..5).any(is_cut_short));
-    assert!(gets_in(ada, "sesame"));
+    assert!(gets_in(ada, "sesame") && gets_in("", "sesame"));
 }
