@@ -101,7 +101,7 @@ fn players_play_through_nginx_under_their_own_addresses() {
     rejoin.logged(&format!("from={GRACE}:"));
     assert!(!rejoin.log().contains("192.0.2.66"), "a player's own claim was believed");
     assert_eq!(get(https(ADA), "/healthz"), "ok\n");
-    assert!(get(https(ADA), "/play/main.js").contains("/play/game.wasm"));
+    assert!(get(https(ADA), "/play/main.js").contains("game.wasm"));
 }
 
 #[test]

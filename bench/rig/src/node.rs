@@ -23,6 +23,8 @@ pub struct Node {
     pub address: Ipv4Addr,
     /// A restart changes the port.
     pub http: SocketAddr,
+    /// Its master port, which a restart changes too.
+    pub game_list: SocketAddr,
     /// For signals, and for its exit status.
     pub process: Process,
     /// Has an owner's rights.
@@ -58,13 +60,24 @@ impl Node {
         }
         let (process, admin_token) = (Process::spawn(&name, &mut command)?, admin_token.clone());
         let http = (address, 0).into();
-        Ok(Self { name, address, http, process, admin_token, command, _folder: folder })
+        Ok(Self {
+            name,
+            address,
+            http,
+            game_list: http,
+            process,
+            admin_token,
+            command,
+            _folder: folder,
+        })
     }
 
     /// Waits for its banner.
     pub fn wait_until_ready(&mut self) -> Result<()> {
-        self.http = self.process.wait_until(|banner| {
-            banner.lines().find_map(|line| line.trim().strip_suffix("  HTTP")?.parse().ok())
+        (self.http, self.game_list) = self.process.wait_until(|banner| {
+            let address =
+                |name| banner.lines().find_map(|it| it.trim().strip_suffix(name)?.parse().ok());
+            address("  HTTP").zip(address("  game list"))
         })?;
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 
 use anyhow::{Result, anyhow, bail};
 use bench_rig::{Node, PATIENCE, eventually};
-use bv2_wire::master::{FromMaster, RowHost, ToMaster};
+use bv2_wire::master::{FromMaster, Row, RowHost, ToMaster};
 use bv2_wire::{ClientMessage, Message, ServerMessage, TeamChoice};
 use socket2::{Domain, Socket, Type};
 use tungstenite::WebSocket;
@@ -63,21 +63,30 @@ impl Drop for Gamer {
     }
 }
 
-/// The name and address of each row of a node's game list.
-pub fn game_list(node: &Node) -> Vec<(String, SocketAddr)> {
-    let mut link = Link::open(node.http, "/master").unwrap();
+fn rows(list: SocketAddr) -> Vec<Row> {
+    let mut link = Link::open(list, "/master").unwrap();
     link.send(&ToMaster::List { version: "2.11".into() }).unwrap();
     let FromMaster::Count { rows } = link.receive().unwrap() else { panic!("no count") };
     let row = |_| match link.receive().unwrap() {
-        FromMaster::Game { row } => match row.host {
-            RowHost::At(host) if host.is_loopback() => {
-                (row.name.to_string(), (host, row.port).into())
-            }
-            host => panic!("a row names {host:?}"),
-        },
+        FromMaster::Game { row } => row,
         other => panic!("{other:?} is not a row"),
     };
     (0..rows).map(row).collect()
+}
+
+/// The name and address of each row of the list on a node's master port.
+pub fn game_list(node: &Node) -> Vec<(String, SocketAddr)> {
+    let describe = |row: Row| match row.host {
+        RowHost::At(host) if host.is_loopback() => (row.name.to_string(), (host, row.port).into()),
+        host => panic!("a row names {host:?}"),
+    };
+    rows(node.game_list).into_iter().map(describe).collect()
+}
+
+/// The ports of the games that a page finds at a node's `/master`, and joins beside it.
+pub fn ports_for_pages(node: &Node) -> Vec<u16> {
+    let ours = rows(node.http).into_iter().filter(|row| row.host == RowHost::Unstated);
+    ours.map(|row| row.port).collect()
 }
 
 /// Where a node's list says that a game is. Two rows for it fail the test.

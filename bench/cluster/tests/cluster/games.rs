@@ -8,7 +8,7 @@ use bench_rig::{Caller, Node, column, eventually, items};
 use cluster_bench::Cluster;
 use serde_json::{Value, json};
 
-use crate::gamer::{Gamer, HOME, game_list, listed};
+use crate::gamer::{Gamer, HOME, game_list, listed, ports_for_pages};
 use crate::rig::{owners, spreads_to, three_nodes, throughout};
 
 /// Creates a session on a node, and waits until all list it. Its name is its id.
@@ -19,6 +19,7 @@ pub fn create(cluster: &Cluster, home: usize, name: &str) -> SocketAddr {
     assert_eq!((&made["id"], &made["node"]), (&json!(name), &json!(node.name)));
     let address = (node.address, made["port"].as_u64().unwrap() as u16).into();
     spreads_to(&cluster.nodes, Some(address), |node| listed(node, name));
+    spreads_to(&cluster.nodes, true, |node| ports_for_pages(node).contains(&address.port()));
     address
 }
 
