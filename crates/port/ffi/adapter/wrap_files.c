@@ -97,13 +97,23 @@ WRAP_INT(faccessat, (int folder, const char *path, int mode, int flags), (folder
 WRAP_INT(fchmodat, (int folder, const char *path, mode_t mode, int flags), (folder, path, mode, flags), rejoin_faccessat)
 WRAP_INT(utimensat, (int folder, const char *path, const void *times, int flags), (folder, path, times, flags),
          rejoin_faccessat)
+WRAP(ssize_t, readlink, (const char *path, char *buffer, size_t size), (path, buffer, size), rejoin_readlink, FROM_GAME)
+WRAP(ssize_t, readlinkat, (int folder, const char *path, char *buffer, size_t size), (folder, path, buffer, size),
+     rejoin_readlinkat, FROM_GAME)
 WRAP(DIR *, fdopendir, (int folder), (folder), rejoin_fdopendir, FROM_GAME)
 WRAP(int, dirfd, (DIR *listing), (listing), rejoin_dirfd, OUR_LISTING)
 
 void __real_rewinddir(DIR *listing);
 void __wrap_rewinddir(DIR *listing) { OUR_LISTING ? rejoin_rewinddir(listing) : __real_rewinddir(listing); }
 
+#ifdef __wasi__
+/* This C library is static, so the calls that its glob makes are wrapped already. */
+WRAP(int, glob, (const char *pattern, int flags, void *failed, void *found), (pattern, flags, failed, found), __real_glob, 1)
+#endif
+
 #ifdef __GLIBC__
+#include <glob.h>
+
 REJOIN_DEFINE_STAT(large_stat, struct stat64)
 REJOIN_DEFINE_AT(large_fstatat, (int folder, const char *path, struct stat64 *status, ...), large_stat(path, status))
 REJOIN_DEFINE_READDIR(large_readdir, struct dirent64)
@@ -116,11 +126,49 @@ WRAP_PATH_AND(lstat64, struct stat64 *, large_stat)
 WRAP_PATH_AND(truncate64, off64_t, rejoin_truncate)
 WRAP(struct dirent64 *, readdir64, (DIR *listing), (listing), large_readdir, OUR_LISTING)
 
+/* glob reads from the address that it is given for a listing, so ours goes in a box. */
+static void *open_listing(const char *path) {
+  DIR **box = malloc(sizeof *box);
+  if (box && (*box = __wrap_opendir(path))) return box;
+  free(box);
+  return NULL;
+}
+
+static void close_listing(void *box) {
+  __wrap_closedir(*(DIR **)box);
+  free(box);
+}
+
+/* glibc's glob can be told which calls to make. */
+#define WRAP_GLOB(bits) \
+  static struct dirent##bits *read_listing##bits(void *box) { return __wrap_readdir##bits(*(DIR **)box); } \
+  int __real_glob##bits(const char *, int, int (*)(const char *, int), glob##bits##_t *); \
+  int __wrap_glob##bits(const char *pattern, int flags, int (*failed)(const char *, int), glob##bits##_t *found) { \
+    if (found && !(flags & GLOB_ALTDIRFUNC)) { \
+      found->gl_opendir = open_listing; \
+      found->gl_readdir = read_listing##bits; \
+      found->gl_closedir = close_listing; \
+      found->gl_stat = found->gl_lstat = __wrap_stat##bits; \
+    } \
+    return __real_glob##bits(pattern, flags | GLOB_ALTDIRFUNC, failed, found); \
+  }
+
+WRAP_GLOB()
+WRAP_GLOB(64)
+
 /* What _FORTIFY_SOURCE turns some calls into. */
 int __wrap___open_2(const char *path, int flags) { return __wrap_open(path, flags, 0); }
 int __wrap___open64_2(const char *path, int flags) { return __wrap_open64(path, flags, 0); }
 int __wrap___openat_2(int folder, const char *path, int flags) { return __wrap_openat(folder, path, flags, 0); }
 int __wrap___openat64_2(int folder, const char *path, int flags) { return __wrap_openat64(folder, path, flags, 0); }
+
+ssize_t __wrap___readlink_chk(const char *path, char *buffer, size_t size, size_t room) {
+  return __wrap_readlink(path, buffer, size < room ? size : room);
+}
+
+ssize_t __wrap___readlinkat_chk(int folder, const char *path, char *buffer, size_t size, size_t room) {
+  return __wrap_readlinkat(folder, path, buffer, size < room ? size : room);
+}
 
 char *__wrap___getcwd_chk(char *buffer, size_t size, size_t room) {
   return __wrap_getcwd(buffer, size < room ? size : room);

@@ -9,47 +9,44 @@
 #include <string>
 
 #include "rejoin_files.h"
+#include "rejoin_wide_buffer.h"
 
-/* Has no buffer of its own, since the FILE has one. A wide character is one byte, as in Latin-1. */
-template <class Char, class Traits = std::char_traits<Char> >
-class rejoin_basic_filebuf : public std::basic_streambuf<Char, Traits> {
+/* Has no buffer of its own, since the FILE has one. */
+template <class Char, class Traits> class rejoin_byte_buffer : public std::basic_streambuf<Char, Traits> {
   typedef std::ios_base ios;
-  typedef std::basic_streambuf<Char, Traits> Base;
 
 public:
   typedef typename Traits::int_type int_type;
   typedef typename Traits::pos_type pos_type;
   typedef typename Traits::off_type off_type;
 
-  rejoin_basic_filebuf() : file(0), writing(false) {}
-  ~rejoin_basic_filebuf() { close(); }
+  rejoin_byte_buffer() : file(0), writing(false) {}
+  ~rejoin_byte_buffer() { close_file(); }
 
   bool is_open() const { return file != 0; }
 
-  rejoin_basic_filebuf *open(const std::string &path, ios::openmode mode) { return open(path.c_str(), mode); }
-
-  rejoin_basic_filebuf *open(const char *path, ios::openmode mode) {
+protected:
+  bool open_file(const char *path, ios::openmode mode) {
     std::string letters = letters_for(mode);
-    if (file || letters.empty()) return 0;
+    if (file || letters.empty()) return false;
     file = rejoin_fopen(path, (mode & ios::binary ? letters + "b" : letters).c_str());
     if (file && (mode & ios::ate)) fseek(file, 0, SEEK_END);
-    return file ? this : 0;
+    return file != 0;
   }
 
-  rejoin_basic_filebuf *close() {
+  bool close_file() {
     bool closed = file && fclose(file) == 0;
     file = 0;
-    return closed ? this : 0;
+    return closed;
   }
 
-protected:
   int_type uflow() { return character(turn(false) ? getc(file) : EOF); }
   int_type underflow() { return character(turn(false) ? ungetc(getc(file), file) : EOF); }
   int sync() { return file && writing ? fflush(file) : 0; }
 
   int_type overflow(int_type byte) {
     if (byte == Traits::eof()) return 0;
-    return character(byte <= 255 && turn(true) ? putc(int(byte), file) : EOF);
+    return character(turn(true) ? putc(int(byte), file) : EOF);
   }
 
   int_type pbackfail(int_type byte) {
@@ -58,12 +55,10 @@ protected:
   }
 
   std::streamsize xsgetn(Char *bytes, std::streamsize count) {
-    if (sizeof(Char) > 1) return Base::xsgetn(bytes, count);
     return count > 0 && turn(false) ? fread(bytes, 1, count, file) : 0;
   }
 
   std::streamsize xsputn(const Char *bytes, std::streamsize count) {
-    if (sizeof(Char) > 1) return Base::xsputn(bytes, count);
     return count > 0 && turn(true) ? fwrite(bytes, 1, count, file) : 0;
   }
 
@@ -75,8 +70,8 @@ protected:
   pos_type seekpos(pos_type position, ios::openmode which) { return seekoff(off_type(position), ios::beg, which); }
 
 private:
-  rejoin_basic_filebuf(const rejoin_basic_filebuf &);
-  void operator=(const rejoin_basic_filebuf &);
+  rejoin_byte_buffer(const rejoin_byte_buffer &);
+  void operator=(const rejoin_byte_buffer &);
 
   static int_type character(int byte) { return byte == EOF ? Traits::eof() : int_type(byte); }
 
@@ -95,6 +90,25 @@ private:
 
   FILE *file;
   bool writing;
+};
+
+template <class Char, class Traits = std::char_traits<Char> > class rejoin_basic_filebuf;
+
+template <class Char, class Traits, size_t width = sizeof(Char)> struct rejoin_buffer_for {
+  typedef rejoin_wide_buffer<Char, Traits, rejoin_basic_filebuf<char> > Type;
+};
+
+template <class Char, class Traits> struct rejoin_buffer_for<Char, Traits, 1> {
+  typedef rejoin_byte_buffer<Char, Traits> Type;
+};
+
+template <class Char, class Traits> class rejoin_basic_filebuf : public rejoin_buffer_for<Char, Traits>::Type {
+  typedef std::ios_base::openmode Mode;
+
+public:
+  rejoin_basic_filebuf *open(const char *path, Mode mode) { return this->open_file(path, mode) ? this : 0; }
+  rejoin_basic_filebuf *open(const std::string &path, Mode mode) { return open(path.c_str(), mode); }
+  rejoin_basic_filebuf *close() { return this->close_file() ? this : 0; }
 };
 
 template <class Stream, bool reads, bool writes> class rejoin_file_stream : public Stream {

@@ -42,6 +42,9 @@ static __inline int rejoin_link(const char *from, const char *to) {
   return rejoin_unsupported("links", to);
 }
 
+/* No file is a link. */
+static __inline int rejoin_readlink(const char *path, ...) { return rejoin_access(path) == 0 ? (errno = EINVAL, -1) : -1; }
+
 static __inline int rejoin_mkfifo(const char *path, ...) { return rejoin_unsupported("pipes", path); }
 
 static __inline int rejoin_mkstemp(char *path) {
@@ -82,6 +85,7 @@ static __inline int rejoin_locate(int folder, const char **path, char buffer[REJ
 
 REJOIN_DEFINE_AT(rejoin_openat, (int folder, const char *path, int flags, ...), rejoin_open(path, flags))
 REJOIN_DEFINE_AT(rejoin_mkdirat, (int folder, const char *path, ...), rejoin_mkdir(path))
+REJOIN_DEFINE_AT(rejoin_readlinkat, (int folder, const char *path, ...), rejoin_readlink(path))
 /* It is also fchmodat and utimensat. */
 REJOIN_DEFINE_AT(rejoin_faccessat, (int folder, const char *path, ...), rejoin_access(path))
 REJOIN_DEFINE_AT(rejoin_fstatat, (int folder, const char *path, struct stat *status, ...), rejoin_stat(path, status))

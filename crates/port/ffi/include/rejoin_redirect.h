@@ -19,6 +19,15 @@
 #include <unistd.h>
 #endif
 
+#if defined __has_include && !defined REJOIN_ALLOW_MACHINE_FILES
+#if __has_include(<glob.h>)
+#include <glob.h>
+#endif
+#if defined __cplusplus && (__cplusplus >= 201703L || (defined _MSVC_LANG && _MSVC_LANG >= 201703L)) && __has_include(<filesystem>)
+#include <filesystem>
+#endif
+#endif
+
 #ifdef __cplusplus
 #include <algorithm>
 #include <cstdio>
@@ -64,6 +73,7 @@ static __inline int rejoin_symlink(const char *from, const char *to) { return re
 #define utimes rejoin_utimes
 #define link rejoin_link
 #define symlink rejoin_symlink
+#define readlink rejoin_readlink
 #define mkfifo rejoin_mkfifo
 #define mkdir rejoin_mkdir
 #define rmdir rejoin_rmdir
@@ -90,6 +100,18 @@ static __inline int rejoin_symlink(const char *from, const char *to) { return re
 #define fstatat rejoin_fstatat
 #define faccessat rejoin_faccessat
 #define fchmodat rejoin_faccessat
+#define readlinkat rejoin_readlinkat
+#endif
+
+/* No macro can send these to the game's files, so they get names that nothing declares. The
+ * compiler's error quotes the line. A game's own things of the same names are only renamed. */
+#ifndef REJOIN_ALLOW_MACHINE_FILES
+#define glob_t glob_t_needs_wrap_files_c /* Link with wrap_files.c in place of this header. */
+#define glob64_t glob64_t_needs_wrap_files_c /* Link with wrap_files.c in place of this header. */
+#define glob glob_needs_wrap_files_c
+#ifdef __cplusplus
+#define filesystem filesystem_needs_wrap_files_c /* Link with wrap_files.c in place of this header. */
+#endif
 #endif
 
 #ifdef __USE_LARGEFILE64

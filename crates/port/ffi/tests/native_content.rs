@@ -29,6 +29,12 @@ fn succeed(command: &mut Command) {
     );
 }
 
+fn compiler(source: &str, flags: &[&[&str]]) -> Command {
+    let mut compiler = Command::new(if source.ends_with(".c") { "cc" } else { "c++" });
+    compiler.args(["-Wall", "-Wextra", "-Werror", "-Iinclude", source]).args(flags.concat());
+    compiler
+}
+
 impl Game {
     fn build(source: &str, flags: &[&[&str]], library: Library) -> Self {
         let game = Self(tempfile::tempdir().unwrap());
@@ -50,8 +56,7 @@ impl Game {
             Library::Static => format!("{built}/librejoin_port.a"),
             Library::Shared => format!("{built}/librejoin_port.so"),
         };
-        let mut compiler = Command::new(if source.ends_with(".c") { "cc" } else { "c++" });
-        compiler.args(["-Wall", "-Wextra", "-Werror", "-Iinclude", source]).args(flags.concat());
+        let mut compiler = compiler(source, flags);
         compiler.args([&library, "-Wl,--gc-sections,-S", "-lm", "-ldl", "-lpthread", "-o"]);
         succeed(compiler.arg(game.path("game")));
         game
@@ -145,6 +150,44 @@ fn std_filesystem_works_at_link_time() {
     game.run_keeping_nothing();
     game.run("assets", &[]);
     assert_eq!(game.text("assets/rejoin-store/main--maps--notes.txt"), "level 2");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and the built libraries; scripts/test runs it"]
+fn wide_streams_convert_through_their_locale_as_the_real_ones_do() {
+    for flags in [[&["-std=c++11"], BY_MACRO], [&["-static-libstdc++"], BY_LINKER]] {
+        let game = Game::build("tests/files/wide.cpp", &flags, Library::Shared);
+        game.run_keeping_nothing();
+        game.run("assets", &[]);
+        assert_eq!(game.text("assets/rejoin-store/scores.txt"), "Åsa Łukasz 700\n");
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler and the built libraries; scripts/test runs it"]
+fn glob_lists_both_layers_at_link_time() {
+    for flags in [&["-O0"], &["-D_FILE_OFFSET_BITS=64"]] {
+        Game::build("tests/files/glob.c", &[flags, BY_LINKER], Library::Shared)
+            .run_keeping_nothing();
+    }
+}
+
+#[test]
+#[ignore = "needs a C++ compiler; scripts/test runs it"]
+fn what_no_macro_can_redirect_does_not_compile_unless_allowed() {
+    for source in ["tests/files/filesystem.cpp", "tests/files/glob.c"] {
+        let mut check = compiler(source, &[&["-fsyntax-only"], BY_MACRO]);
+        let refused = check.output().unwrap();
+        assert!(!refused.status.success());
+        assert!(String::from_utf8_lossy(&refused.stderr).contains("Link with wrap_files.c"));
+        succeed(check.arg("-DREJOIN_ALLOW_MACHINE_FILES"));
+    }
+    for standard in ["-std=c++17", "-std=c++20"] {
+        succeed(&mut compiler(
+            "tests/files/bystander.cpp",
+            &[&[standard, "-fsyntax-only"], BY_MACRO],
+        ));
+    }
 }
 
 #[test]

@@ -65,6 +65,8 @@ static void folders(void) {
   int main_folder = open("Main", O_RDONLY | O_DIRECTORY);
   CHECK(mkdirat(main_folder, "skins", 0755) == 0 && put(openat(main_folder, "skins/a", O_WRONLY | O_CREAT, 0644), "a"));
   CHECK(renameat(main_folder, "skins/a", AT_FDCWD, "b") == 0 && fstatat(main_folder, "../b", &status, 0) == 0);
+  CHECK(readlink("b", text, sizeof text) == -1 && errno == EINVAL && readlink("link", text, sizeof text) == -1);
+  CHECK(readlinkat(main_folder, "../b", text, sizeof text) == -1 && errno == EINVAL);
   CHECK(unlinkat(main_folder, "skins", AT_REMOVEDIR) == 0 && faccessat(main_folder, "skins", F_OK, 0) == -1);
   CHECK(openat(main_folder, "../../private", O_RDONLY) == -1 && openat(-1, "b", O_RDONLY) == -1 && errno == EBADF);
   listing = fdopendir(main_folder);
@@ -87,6 +89,7 @@ static void leaving(const char *path) {
   CHECK(access(path, F_OK) == -1 && lstat(path, &status) == -1 && chmod(path, 0) == -1 && utime(path, NULL) == -1);
   CHECK(mkdir(path, 0755) == -1 && errno == EACCES && rmdir(path) == -1 && !freopen(path, "w", stdin));
   CHECK(symlink(path, "soft") == -1 && link(path, "hard") == -1 && !realpath(path, text));
+  CHECK(readlink(path, text, sizeof text) == -1 && errno == EACCES);
 }
 
 /* More than the store in memory has descriptors for. */
