@@ -39,17 +39,12 @@ WRAP_PATH(rmdir, rejoin_rmdir)
 WRAP_PATH(chdir, rejoin_chdir)
 WRAP_PATH_AND(rename, const char *, rejoin_rename)
 WRAP_PATH_AND(stat, struct stat *, rejoin_stat)
-WRAP_PATH_AND(lstat, struct stat *, rejoin_stat)
 WRAP_PATH_AND(truncate, off_t, rejoin_truncate)
 WRAP_PATH_AND(mkdir, mode_t, rejoin_mkdir)
 WRAP_PATH_AND(access, int, rejoin_access)
 WRAP_PATH_AND(chmod, mode_t, rejoin_access)
 WRAP_PATH_AND(utime, const void *, rejoin_access)
-WRAP_PATH_AND(utimes, const void *, rejoin_access)
-WRAP_PATH_AND(link, const char *, rejoin_link)
-WRAP_PATH_AND(symlink, const char *, rejoin_link)
 WRAP(char *, getcwd, (char *buffer, size_t size), (buffer, size), rejoin_getcwd, FROM_GAME)
-WRAP(char *, realpath, (const char *path, char *buffer), (path, buffer), rejoin_realpath, FROM_GAME)
 WRAP(DIR *, opendir, (const char *path), (path), rejoin_opendir, FROM_GAME)
 WRAP(struct dirent *, readdir, (DIR *listing), (listing), rejoin_readdir, OUR_LISTING)
 WRAP(int, closedir, (DIR *listing), (listing), rejoin_closedir, OUR_LISTING)
@@ -72,13 +67,15 @@ WRAP(int, closedir, (DIR *listing), (listing), rejoin_closedir, OUR_LISTING)
 #endif
 
 /* The calls that glibc has twice, once with 64 after the name. */
-#define WRAP_SIZED(bits, our_fstatat, our_scandir) \
+#define WRAP_SIZED(bits) \
   WRAP_OPEN(open##bits, rejoin_open, (const char *path, int flags, ...), path) \
-  WRAP_OPEN(openat##bits, rejoin_openat, (int folder, const char *path, int flags, ...), folder, path) \
   WRAP_PATH_AND(creat##bits, mode_t, rejoin_creat) \
   WRAP_INT(mkstemp##bits, (char *path), (path), rejoin_mkstemp) \
   WRAP(FILE *, freopen##bits, (const char *path, const char *mode, FILE *stream), (path, mode, stream), \
-       rejoin_freopen, FROM_GAME) \
+       rejoin_freopen, FROM_GAME)
+
+#define WRAP_SIZED_POSIX(bits, our_fstatat, our_scandir) \
+  WRAP_OPEN(openat##bits, rejoin_openat, (int folder, const char *path, int flags, ...), folder, path) \
   WRAP_INT(fstatat##bits, (int folder, const char *path, struct stat##bits *status, int flags), \
            (folder, path, status, flags), our_fstatat) \
   WRAP_INT(scandir##bits, \
@@ -86,7 +83,16 @@ WRAP(int, closedir, (DIR *listing), (listing), rejoin_closedir, OUR_LISTING)
             int (*compare)(const struct dirent##bits **, const struct dirent##bits **)), \
            (path, found, wanted, compare), our_scandir)
 
-WRAP_SIZED(, rejoin_fstatat, rejoin_scandir)
+WRAP_SIZED()
+
+/* MinGW has none of these. */
+#ifndef _WIN32
+WRAP_SIZED_POSIX(, rejoin_fstatat, rejoin_scandir)
+WRAP_PATH_AND(lstat, struct stat *, rejoin_stat)
+WRAP_PATH_AND(utimes, const void *, rejoin_access)
+WRAP_PATH_AND(link, const char *, rejoin_link)
+WRAP_PATH_AND(symlink, const char *, rejoin_link)
+WRAP(char *, realpath, (const char *path, char *buffer), (path, buffer), rejoin_realpath, FROM_GAME)
 WRAP_PATH_AND(mkfifo, mode_t, rejoin_mkfifo)
 WRAP_INT(chown, (const char *path, uid_t user, gid_t group), (path, user, group), rejoin_access)
 WRAP_INT(mkdirat, (int folder, const char *path, mode_t mode), (folder, path, mode), rejoin_mkdirat)
@@ -102,6 +108,7 @@ WRAP(ssize_t, readlinkat, (int folder, const char *path, char *buffer, size_t si
      rejoin_readlinkat, FROM_GAME)
 WRAP(DIR *, fdopendir, (int folder), (folder), rejoin_fdopendir, FROM_GAME)
 WRAP(int, dirfd, (DIR *listing), (listing), rejoin_dirfd, OUR_LISTING)
+#endif
 
 void __real_rewinddir(DIR *listing);
 void __wrap_rewinddir(DIR *listing) { OUR_LISTING ? rejoin_rewinddir(listing) : __real_rewinddir(listing); }
@@ -119,7 +126,8 @@ REJOIN_DEFINE_AT(large_fstatat, (int folder, const char *path, struct stat64 *st
 REJOIN_DEFINE_READDIR(large_readdir, struct dirent64)
 REJOIN_DEFINE_SCANDIR(large_scandir, struct dirent64, large_readdir)
 
-WRAP_SIZED(64, large_fstatat, large_scandir)
+WRAP_SIZED(64)
+WRAP_SIZED_POSIX(64, large_fstatat, large_scandir)
 WRAP_FOPEN(fopen64)
 WRAP_PATH_AND(stat64, struct stat64 *, large_stat)
 WRAP_PATH_AND(lstat64, struct stat64 *, large_stat)
