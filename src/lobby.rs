@@ -12,7 +12,7 @@ use axum::http::{Method, header};
 use axum::middleware::{Next, from_fn_with_state, map_request};
 use axum::response::{IntoResponse, Response};
 use bv2_host::{Answer, Client, Express, FromNode, HostName, Site, neighbourhood};
-use control::{BanEntry, Control, files};
+use control::{BanEntry, Control, files, without_addresses};
 use lobby_core::Kind;
 use lobby_core::title::{MAX_FILE_BYTES, Title};
 use lobby_server::{Config, Peer, Service, StartError};
@@ -90,7 +90,7 @@ pub async fn start(
 fn ban_reason(control: &Control, address: IpAddr) -> Option<String> {
     let reason = |bans: &[BanEntry]| {
         let holding = bans.iter().rfind(|it| it.ban.subject.matches(address, None));
-        holding.map(|it| it.ban.reason.clone()).unwrap_or_default()
+        holding.map(|it| without_addresses(&it.ban.reason)).unwrap_or_default()
     };
     control.host().is_banned(address).then(|| control.with_bans(reason))
 }

@@ -71,7 +71,7 @@ fn consent_on_sqlite() {
 
 #[test]
 #[ignore = "needs PostgreSQL; scripts/test starts one"]
-fn consent_across_two_nodes() {
+fn consent_across_two_nodes_on_postgres() {
     let flags = format!("--database {}", new_postgres_database());
     a_homie_is_followed_only_with_consent(&with_title(KARTS, &flags), &with_title(KARTS, &flags));
 }

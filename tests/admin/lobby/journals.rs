@@ -23,7 +23,7 @@ pub(super) fn node(database: &str) -> Server {
 
 #[test]
 #[ignore = "needs PostgreSQL; scripts/test starts one"]
-fn a_removed_title_s_journal_is_erased_once_no_node_writes_to_it() {
+fn a_removed_title_s_journal_is_erased_once_no_node_writes_to_it_on_postgres() {
     let database = new_postgres_database();
     let old = with_title(KARTS, &format!("--database {database}"));
     racer(&old, "Ada").post("/lobby/chat", json!({"text": "a secret"}));
@@ -41,7 +41,7 @@ fn a_removed_title_s_journal_is_erased_once_no_node_writes_to_it() {
 
 #[test]
 #[ignore = "needs PostgreSQL; scripts/test starts one"]
-fn a_node_whose_journal_was_erased_begins_it_again() {
+fn a_node_whose_journal_was_erased_begins_it_again_on_postgres() {
     let database = new_postgres_database();
     let server = node(&database);
     let before = guest(&server, "Ada");
@@ -59,7 +59,7 @@ fn a_node_whose_journal_was_erased_begins_it_again() {
 
 #[test]
 #[ignore = "needs PostgreSQL; scripts/test starts one"]
-fn a_version_1_journal_is_carried_on_and_then_erased() {
+fn a_version_1_journal_is_carried_on_and_then_erased_on_postgres() {
     let database = new_postgres_database();
     drop(node(&database));
     let token = run(&database, VERSION_1).remove(0);

@@ -84,7 +84,7 @@ fn a_match_a_mute_and_a_ban_are_stored_at_shutdown() {
 
 #[test]
 #[ignore = "needs PostgreSQL; scripts/test starts one"]
-fn without_the_journal_a_match_waits_and_a_ban_is_refused() {
+fn without_the_journal_a_match_waits_and_a_ban_is_refused_on_postgres() {
     let database = new_postgres_database();
     let server = node(&database);
     let [host, winner] = ["Host", "Winner"].map(|name| member(&server, name));
