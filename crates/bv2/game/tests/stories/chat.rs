@@ -47,7 +47,8 @@ fn a_name_that_passes_for_another_is_shown_with_its_slot() {
         ("\x01", "#1 \"\""),
         ("[clan] Bobby", "[clan] Bobby"),
     ] {
-        assert_eq!(shown(name, format!("{name} : hi").as_bytes()), format!("{seen} : hi"));
+        let line = Text::from(&*format!("{name} : hi"));
+        assert_eq!(shown(name, line.as_bytes()), format!("{seen} : hi"));
     }
 }
 
