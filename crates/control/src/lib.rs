@@ -62,7 +62,7 @@ use tokio::task::JoinSet;
 
 use crate::content::Content;
 
-/// With the time that the host takes, this is less than Docker allows before it kills.
+/// Long enough for one try to get a connection, which takes up to five seconds.
 const STOP_TIME: Duration = Duration::from_secs(6);
 
 /// Why an operator's request failed. Each message is fit to show them.
