@@ -137,3 +137,24 @@ fn an_edit_of_what_has_changed_meanwhile_is_refused() {
     assert_eq!(edit(["DM-Souk"]).json()["error"], "stale");
     assert_eq!(server.root().get("/sessions/default")["rotation"], json!(["DM-Kiln"]));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_match_that_stop_or_sigterm_cuts_short_is_stored_as_interrupted() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let data = tempfile::tempdir().unwrap();
+    let flags = format!("--data {}", data.path().display());
+    let mut server = Server::start_in(Folder::new(), &flags);
+    let _ada = server.player("default", "Ada", "hi");
+    server.root().ok("POST", "/sessions/default/stop", Value::Null);
+    server.root().ok("POST", "/sessions/default/restart", Value::Null);
+    let _bob = server.player("default", "Bob", "hi");
+    kill_process(Pid::from_child(&server.program.child), Signal::TERM).unwrap();
+    server.program.exit();
+
+    let history = Server::start_in(Folder::new(), &flags).root().get("/matches");
+    for (played, name) in [(&history["matches"][0], "Bob"), (&history["matches"][1], "Ada")] {
+        assert_eq!(played["interrupted"], true);
+        assert!(played["players"].to_string().contains(name), "{played}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 
+use crate::program::Folder;
 use crate::server::*;
 
 /// The status of each kind of request that carries a secret.
@@ -78,4 +79,18 @@ fn an_open_live_view_follows_its_account_down_and_out() {
     ada.ok("DELETE", &bobs, Value::Null);
     ada.ok("POST", "/sessions/default/chat", json!({"text": "deleted"}));
     assert!(!frames.any(|frame| frame.contains("deleted")));
+}
+
+#[test]
+fn a_certificate_does_not_make_plain_requests_safe() {
+    let made = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
+    let folder = Folder::new()
+        .with("c.pem", made.cert.pem())
+        .with("k.pem", made.signing_key.serialize_pem());
+    let server =
+        Server::start_in(folder, "--trusted-proxy 127.0.0.1 --tls-cert c.pem --tls-key k.pem");
+    let stranger = server.nobody().with("x-forwarded-for", "203.0.113.7");
+
+    assert_eq!(statuses(&stranger), [403; 5]);
+    assert!(stranger.page("/admin").header("location").starts_with("https://"));
 }

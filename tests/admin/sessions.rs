@@ -249,3 +249,36 @@ fn values_from_the_page_mean_what_was_typed() {
     let typed = json!({"line": "set sv_password 東京"});
     root.api("POST", "/sessions/default/console", typed).is_refused(400, "font lacks");
 }
+
+#[test]
+fn a_map_that_is_uploaded_under_an_accented_name_can_be_downloaded_by_a_player() {
+    use bv2_wire::{ClientMessage, Message, ServerMessage};
+    let server = Server::start();
+    let root = server.root();
+    let name =
+        root.send("PUT", "/admin/api/maps/Karte-Gr%C3%B6%C3%9Fe.bvm", &map_file()).json()["name"]
+            .clone();
+    root.ok("POST", "/sessions", json!({"name": "de", "port": 0, "rotation": [name]}));
+
+    let (mut socket, slot) = server.connection_from("127.0.0.1", "de");
+    let mut ask = |message: ClientMessage, wanted: fn(&ServerMessage) -> bool| {
+        let mut packet = [&message.kind().to_le_bytes()[..], &[0, 0]].concat();
+        message.encode(&mut packet);
+        socket.send(packet.into()).unwrap();
+        loop {
+            let packet = socket.read().unwrap().into_data();
+            let kind = u16::from_le_bytes([packet[0], packet[1]]);
+            if let Some(answer) = ServerMessage::decode(kind, &packet[4..]).unwrap().filter(wanted)
+            {
+                return answer;
+            }
+        }
+    };
+    let ready = ClientMessage::Ready { slot, password: "".into() };
+    let info = ask(ready, |it| matches!(it, ServerMessage::ServerInfo { .. }));
+    let ServerMessage::ServerInfo { map, .. } = info else { unreachable!() };
+    ask(ClientMessage::RequestMap { name: map.clone() }, |it| {
+        matches!(it, ServerMessage::MapChunk { .. })
+    });
+    assert_eq!(map.to_string(), "Karte-Grösse");
+}
