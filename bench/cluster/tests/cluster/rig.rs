@@ -23,6 +23,8 @@ pub fn three_nodes() -> Cluster {
 pub fn nodes(count: usize) -> Cluster {
     let mut recipe = Recipe::for_tests();
     recipe.add_file("--title", "title.toml", KARTS);
+    // All clients here are WebSockets, and on a busy machine one may be slow to send its request.
+    recipe.add_option("--sniff-wait-ms", "60000");
     Cluster::start(recipe, Some(Postgres::create(Fsync::Off).unwrap()), count).unwrap()
 }
 

@@ -3,9 +3,11 @@
 //! An original client stays silent until it is greeted, and a WebSocket client sends its request
 //! at once. Silence is the only difference.
 
+use std::mem::MaybeUninit;
 use std::time::Duration;
 
 use bv2_wire::framing::Framing;
+use socket2::SockRef;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
@@ -35,10 +37,14 @@ pub(super) async fn is_tls(stream: &TcpStream) -> Result<bool, Rejection> {
 /// Consumes nothing.
 pub(super) async fn framing(stream: &TcpStream, wait: Duration) -> Result<Framing, Rejection> {
     let mut opening = [0; HTTP_GET.len()];
-    let Ok(peeked) = timeout(wait, stream.peek(&mut opening)).await else {
+    // After a stall of our own, the timer may fire before tokio has seen what came in time.
+    if timeout(wait, stream.peek(&mut opening)).await.is_err()
+        && SockRef::from(stream).peek(&mut [MaybeUninit::uninit()]).is_err()
+    {
         return Ok(Framing::BaboNet);
-    };
-    match &opening[..peeked?] {
+    }
+    let length = stream.peek(&mut opening).await?;
+    match &opening[..length] {
         [] => Err(Rejection::Left),
         // No original client speaks TLS.
         [tls::FIRST_BYTE, ..] => Ok(Framing::WebSocket),
