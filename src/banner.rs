@@ -16,7 +16,7 @@ pub struct Banner<'a> {
     /// Where other nodes reach this one, in a cluster.
     pub node: Option<SocketAddr>,
     pub game_list: SocketAddr,
-    pub lobby: Arc<lobby_server::Service>,
+    pub lobby: Arc<lobby_service::Service>,
     pub sessions: Vec<SessionHandle>,
     pub offers_play: bool,
     /// The path that creates the owner, while there is none.

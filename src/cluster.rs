@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use bv2_control::{Control, NodeConfig};
 use bv2_host::NodePort;
-use control::{Control, NodeConfig};
 use tokio::time::{sleep, timeout};
 use tracing::warn;
 
@@ -61,7 +61,7 @@ async fn address_towards_database(control: &Control) -> Option<IpAddr> {
 }
 
 /// Waits until the node has been told to drain, and no game depends on it any more.
-pub async fn drained(control: &Control, lobby: &lobby_server::Service) {
+pub async fn drained(control: &Control, lobby: &lobby_service::Service) {
     if control.roster().is_none() {
         return std::future::pending().await;
     }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
+use bv2_control::content::Content;
 use bv2_host::Limits;
 use bv2_map::{MapFile, MapLibrary};
 use clap::{Arg, ArgAction, Args as _, Command};
-use control::content::Content;
 use store::Store;
 use tracing::warn;
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
+use bv2_control::files;
 use clap::Args;
-use control::files;
 use toml::de::{DeTable, DeValue};
 
 use crate::options::Options;

@@ -2,9 +2,9 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 
+use bv2_control::{Control, ManagedSession};
 use bv2_host::SessionId;
 use bv2_wire::Text;
-use control::{Control, Session};
 use tokio::sync::mpsc;
 
 pub fn is_available() -> bool {
@@ -65,7 +65,7 @@ async fn answer(
     }
 }
 
-fn describe(session: &Session, current: Option<&SessionId>) -> String {
+fn describe(session: &ManagedSession, current: Option<&SessionId>) -> String {
     let mark = if Some(&session.id) == current { '*' } else { ' ' };
     let state = session.running.as_ref().map_or("stopped".into(), |handle| {
         let (port, listing) = (handle.address().port(), handle.listing());

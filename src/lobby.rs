@@ -11,11 +11,11 @@ use axum::extract::{Request, State};
 use axum::http::{Method, header};
 use axum::middleware::{Next, from_fn_with_state, map_request};
 use axum::response::{IntoResponse, Response};
+use bv2_control::{BanEntry, Control, files, without_addresses};
 use bv2_host::{Answer, Client, Express, FromNode, HostName, Site, neighbourhood};
-use control::{BanEntry, Control, files, without_addresses};
 use lobby_core::Kind;
 use lobby_core::title::{MAX_FILE_BYTES, Title};
-use lobby_server::{Config, Peer, Service, StartError};
+use lobby_service::{Config, Peer, Service, StartError};
 use tracing::warn;
 
 use crate::settings::Settings;
@@ -116,7 +116,7 @@ async fn turn_away_if_cut_off(
         return next.run(request).await;
     }
     let why = "this node cannot reach the database; try again";
-    let refusal = lobby_server::Error::from(Kind::Unavailable.because("database", why));
+    let refusal = lobby_service::Error::from(Kind::Unavailable.because("database", why));
     ([(header::CONNECTION, "close")], refusal).into_response()
 }
 
@@ -141,7 +141,7 @@ async fn pass_on_newcomers(
     }
     let refusal =
         Kind::Unavailable.because("draining", "this node takes no new players; try again");
-    lobby_server::Error::from(refusal).into_response()
+    lobby_service::Error::from(refusal).into_response()
 }
 
 #[derive(Debug)]

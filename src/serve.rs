@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use bv2_control::Control;
+use bv2_control::content::Content;
 use bv2_game::Setup;
 use bv2_host::{Config, Host, ListenError, StartError};
 use bv2_wire::peer::LAN_PORT;
-use control::Control;
-use control::content::Content;
 use store::{FolderLock, Store, secrets};
 use tokio::time::timeout;
 use tracing::{info, warn};
@@ -106,7 +106,7 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     // Last, so that whoever finds /healthz answering finds the games running.
     let admin = admin_config(settings, game_list.port(), &lobby)?;
     let offers_play = admin.web_module.is_some();
-    let router = admin::router(Arc::clone(control), admin);
+    let router = web_admin::router(Arc::clone(control), admin);
     let site = lobby::site(control, &lobby, router);
     let node = node_port.map(|port| {
         let address = port.address().address;
@@ -120,8 +120,8 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
 
     let sessions = control.sessions().into_iter().filter_map(|session| session.running).collect();
     let owner_link = match control.roster().is_some_and(|roster| roster.nodes.len() > 1) {
-        true => admin::another_owner_link(control.store()).await?,
-        false => admin::first_owner_link(control.store()).await?,
+        true => web_admin::another_owner_link(control.store()).await?,
+        false => web_admin::first_owner_link(control.store()).await?,
     };
     Ok(Banner { settings, http, node, game_list, lobby, sessions, offers_play, owner_link })
 }
@@ -129,9 +129,9 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
 fn admin_config(
     settings: &Settings,
     master_port: u16,
-    lobby: &Arc<lobby_server::Service>,
-) -> anyhow::Result<admin::Config> {
-    Ok(admin::Config {
+    lobby: &Arc<lobby_service::Service>,
+) -> anyhow::Result<web_admin::Config> {
+    Ok(web_admin::Config {
         admin_token_digest: settings.admin_token.as_deref().map(secrets::digest),
         oidc: oidc_provider(settings)?,
         public_metrics: settings.public_metrics,
@@ -175,8 +175,8 @@ async fn start_session(control: &Control, plan: Plan<'_>) -> anyhow::Result<()> 
     let service = format!("the session \"{name}\"");
     match control.start_unstored(plan.script, plan.setup).await {
         // Of nodes that start together, one makes the default session.
-        Ok(_) | Err(control::Error::OnAnotherNode(_)) => Ok(()),
-        Err(control::Error::Start(StartError::Listen(error))) => {
+        Ok(_) | Err(bv2_control::Error::OnAnotherNode(_)) => Ok(()),
+        Err(bv2_control::Error::Start(StartError::Listen(error))) => {
             Err(explain(&error, &service, &how))
         }
         Err(other) => Err(anyhow!("cannot start {service}: {other}")),

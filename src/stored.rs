@@ -48,12 +48,12 @@ pub async fn reset_password(name: &str, settings: Settings) -> anyhow::Result<()
             names => format!("there is no account {name:?}; there are: {names}"),
         }
     })?;
-    let path = admin::password_link(&store, &account).await?;
+    let path = web_admin::password_link(&store, &account).await?;
     let (actor, action) = ("the command line".into(), "made a password link".into());
     store
         .audit(&AuditEntry {
             id: 0,
-            at: control::now(),
+            at: bv2_control::now(),
             actor,
             action,
             detail: account.name.clone(),

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use admin::WebModule;
 use anyhow::Context;
+use web_admin::WebModule;
 
 /// Empty if the program was built without Rust's WebAssembly target: see `build.rs`.
 static BUILT_IN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/game.wasm.gz"));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail, ensure};
 use bv2_map::{MAX_FILE_BYTES, Map, MapLibrary, MapName};
 
-use control::files;
+use bv2_control::files;
 
 #[derive(Debug, clap::Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]

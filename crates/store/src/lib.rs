@@ -4,12 +4,12 @@
 //! the caller supplies.
 //!
 //! ```
-//! use store::{Session, Store};
+//! use store::{StoredSession, Store};
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let data_folder = tempfile::tempdir()?;
 //! let store = Store::open(data_folder.path(), None).await?;
-//! let friday = Session { id: "friday".into(), setup: "{}".into(), running: true };
+//! let friday = StoredSession { id: "friday".into(), setup: "{}".into(), running: true };
 //! store.put_session(&friday).await?;
 //! store.close().await?;
 //!
@@ -66,6 +66,6 @@ pub use matches::{Match, MatchPlayer};
 pub use nodes::{Node, Registrar, Survey};
 pub use profiles::{FOR_EVER, Profile};
 pub use ranked::{RankedBest, RankedMatch, RankedScore, Standing};
-pub use sessions::Session;
+pub use sessions::StoredSession;
 pub use sql::{MAX_BLOB_BYTES, MAX_PAGE_ROWS, MAX_TEXT_BYTES};
 pub use sqlite::sqlite_file;

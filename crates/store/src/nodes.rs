@@ -8,7 +8,7 @@ use sqlx::{AssertSqlSafe, PgConnection};
 use crate::line::Line;
 use crate::pool::within;
 use crate::sql::{found, text};
-use crate::{Result, Session, Store};
+use crate::{Result, Store, StoredSession};
 
 /// Well within a lease, so that a node learns in time that it is out of touch.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -157,7 +157,7 @@ impl Store {
     }
 
     /// The stored session, unless another node holds it or it is gone.
-    pub async fn hold_stored_session(&self, node: &str, id: &str) -> Result<Option<Session>> {
+    pub async fn hold_stored_session(&self, node: &str, id: &str) -> Result<Option<StoredSession>> {
         let hold = sqlx::query(
             "INSERT INTO session_holders SELECT id, $1 FROM sessions WHERE id = $2
              ON CONFLICT DO NOTHING",
@@ -181,7 +181,7 @@ impl Store {
     }
 
     /// [`Store::put_session`], or [`Error::NotFound`](crate::Error::NotFound) unless `node` holds it.
-    pub async fn put_held_session(&self, node: &str, session: &Session) -> Result<()> {
+    pub async fn put_held_session(&self, node: &str, session: &StoredSession) -> Result<()> {
         let query = sqlx::query(
             "INSERT INTO sessions (id, setup, running)
              SELECT session_id, $3, $4 FROM session_holders WHERE node_id = $1 AND session_id = $2

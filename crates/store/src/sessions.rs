@@ -8,7 +8,7 @@ use crate::{Result, Store};
 
 /// A session's settings, as they are stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Session {
+pub struct StoredSession {
     /// Unique in the cluster.
     pub id: String,
     /// What it takes to start the session, in a form that the store does not read.
@@ -19,13 +19,13 @@ pub struct Session {
 
 impl Store {
     /// In creation order.
-    pub async fn sessions(&self) -> Result<Vec<Session>> {
+    pub async fn sessions(&self) -> Result<Vec<StoredSession>> {
         let query = sqlx::query("SELECT * FROM sessions ORDER BY position");
         query.fetch_all(&self.pool).await?.iter().map(session).collect()
     }
 
     /// Adds a session, or changes the one with its id, which keeps its place.
-    pub async fn put_session(&self, session: &Session) -> Result<()> {
+    pub async fn put_session(&self, session: &StoredSession) -> Result<()> {
         sqlx::query(
             "INSERT INTO sessions (id, setup, running) VALUES ($1, $2, $3)
              ON CONFLICT (id) DO UPDATE SET setup = excluded.setup, running = excluded.running",
@@ -46,8 +46,8 @@ impl Store {
     }
 }
 
-pub(crate) fn session(row: &AnyRow) -> Result<Session> {
-    Ok(Session {
+pub(crate) fn session(row: &AnyRow) -> Result<StoredSession> {
+    Ok(StoredSession {
         id: row.try_get("id")?,
         setup: row.try_get("setup")?,
         running: row.try_get::<i64, _>("running")? != 0,

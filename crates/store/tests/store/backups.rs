@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
 use store::backup::{FolderLock, Restored, back_up, restore};
-use store::{Error, Session};
+use store::{Error, StoredSession};
 
 use crate::fixtures::{Database, contents, session, write};
 
@@ -26,7 +26,7 @@ async fn saved(database: &Database) -> PathBuf {
     archive
 }
 
-async fn sessions_in(folder: &Path) -> Vec<Session> {
+async fn sessions_in(folder: &Path) -> Vec<StoredSession> {
     store::Store::open(folder, None).await.unwrap().sessions().await.unwrap()
 }
 

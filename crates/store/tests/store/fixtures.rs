@@ -3,7 +3,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
-use store::{Session, Store};
+use store::{Store, StoredSession};
 use tempfile::TempDir;
 
 /// An empty database of one test's own.
@@ -56,8 +56,8 @@ async fn execute(url: &str, statements: &str) {
     connection.close().await.unwrap();
 }
 
-pub fn session(id: &str) -> Session {
-    Session { id: id.into(), setup: format!("setup of {id}"), running: true }
+pub fn session(id: &str) -> StoredSession {
+    StoredSession { id: id.into(), setup: format!("setup of {id}"), running: true }
 }
 
 pub fn write(path: impl AsRef<Path>, content: impl AsRef<[u8]>) {

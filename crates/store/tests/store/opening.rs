@@ -103,7 +103,7 @@ async fn a_database_that_has_lost_its_bytes_is_not_taken_for_a_new_one() {
 async fn a_crash_while_the_log_is_written_back_is_no_damage() {
     let (running, crashed) = (Database::sqlite(), Database::sqlite());
     let store = running.open().await;
-    let large = store::Session { setup: "x".repeat(100_000), ..session("large") };
+    let large = store::StoredSession { setup: "x".repeat(100_000), ..session("large") };
     store.put_session(&large).await.unwrap();
     let read = |name| fs::read(running.folder().join(name)).unwrap();
     write(crashed.folder().join("rejoin.db-wal"), read("rejoin.db-wal"));

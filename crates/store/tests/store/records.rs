@@ -1,6 +1,6 @@
 //! Sessions, bans, history, maps, values and profiles.
 
-use store::{AuditEntry, Ban, Error, Map, Match, MatchPlayer, Session};
+use store::{AuditEntry, Ban, Error, Map, Match, MatchPlayer, StoredSession};
 
 use crate::fixtures::{Database, contents, session};
 
@@ -67,7 +67,7 @@ async fn sessions_keep_their_order_through_changes_and_a_restart(database: Datab
     for id in ["c", "b", "a"] {
         store.put_session(&session(id)).await.unwrap();
     }
-    let stopped = Session { setup: "changed".into(), running: false, ..session("c") };
+    let stopped = StoredSession { setup: "changed".into(), running: false, ..session("c") };
     store.put_session(&stopped).await.unwrap();
     store.delete_session("b").await.unwrap();
     store.close().await.unwrap();
@@ -149,7 +149,7 @@ async fn odd_text_is_stored_and_oversized_input_refused(database: Database) {
     store.put_session(&session("a\0'; --é")).await.unwrap();
     assert_eq!(store.account_named("\0").await.unwrap(), None);
 
-    let long = Session { setup: "a".repeat(store::MAX_TEXT_BYTES + 1), ..session("long") };
+    let long = StoredSession { setup: "a".repeat(store::MAX_TEXT_BYTES + 1), ..session("long") };
     assert!(matches!(store.put_session(&long).await, Err(Error::TooLarge { .. })));
     let large = vec![0; store::MAX_BLOB_BYTES + 1];
     assert!(matches!(store.put_value("large", &large).await, Err(Error::TooLarge { .. })));

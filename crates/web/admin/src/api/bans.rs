@@ -1,0 +1,155 @@
+//! Bans by address, range or MAC.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use bv2_control::{BanEntry, Control};
+use bv2_game::bans::{self, Subject, Terms};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::extract::{Body, Path, Query, line};
+use crate::caller::Moderator;
+use crate::error::{Problem, Result};
+
+const MOST_PER_PAGE: usize = 500;
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Makes every ban, however it is given, drop the lobby's guests too.
+pub(crate) fn extend_bans(control: &Arc<Control>, lobby: Arc<lobby_service::Service>) {
+    let games = Arc::downgrade(control);
+    control.on_ban(move |ban| {
+        let (games, lobby) = (Weak::clone(&games), Arc::clone(&lobby));
+        let still_holds =
+            move |address| games.upgrade().is_some_and(|it| it.host().is_banned(address));
+        let is_banned = move |address| ban.subject.matches(address, None) && still_holds(address);
+        async move {
+            // In a cluster this takes the database, which may be away.
+            while lobby.drop_addresses(&is_banned).await.is_err() {
+                tokio::time::sleep(RETRY_INTERVAL).await;
+            }
+        }
+    });
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Ban {
+    id: String,
+    /// An address, a range or a MAC.
+    subject: String,
+    /// The player's name at the time, if a player was banned.
+    name: String,
+    reason: String,
+    banned_by: String,
+    created_at: i64,
+    expires_at: Option<u64>,
+}
+
+impl From<BanEntry> for Ban {
+    fn from(BanEntry { id, ban, banned_by, created_at }: BanEntry) -> Self {
+        let bans::Ban { subject, name, reason, expires_at } = ban;
+        Self { id, subject: subject.to_string(), name, reason, banned_by, created_at, expires_at }
+    }
+}
+
+pub(super) fn terms(seconds: Option<u32>, reason: Option<String>) -> Result<Terms> {
+    if seconds == Some(0) {
+        return Err(Problem::invalid(
+            "a ban cannot last 0 seconds; leave seconds out for one that never ends",
+        ));
+    }
+    Ok(Terms { seconds, reason: check_reason(reason)?, confirmed: false })
+}
+
+pub(super) fn check_reason(reason: Option<String>) -> Result<String> {
+    line("a reason", &reason.unwrap_or_default(), 0..=500).map(Into::into)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Page {
+    /// Only bans that are older than the one with this id.
+    before: Option<String>,
+    /// 500 by default, and at most.
+    limit: Option<usize>,
+    /// Part of a subject, a name or a reason; or an address, which finds the ranges that hold it.
+    #[serde(default)]
+    search: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Bans {
+    bans: Vec<Ban>,
+    /// How many bans hold, whatever was asked for.
+    total: usize,
+    /// The `before` of the next page, if there is one.
+    next: Option<String>,
+}
+
+/// List the bans that hold, newest first
+#[utoipa::path(get, path = "/bans", tag = "moderator", params(Page), responses((status = 200, description = "A page of bans", body = Bans)))]
+pub(super) async fn list(
+    _: Moderator,
+    State(app): crate::State,
+    Query(page): Query<Page>,
+) -> Result<Json<Bans>> {
+    let wanted = page.search.trim().to_lowercase();
+    let address = wanted.parse().ok();
+    let is_wanted = |BanEntry { ban, .. }: &&BanEntry| {
+        address.is_some_and(|address| ban.subject.matches(address, None))
+            || format!("{} {} {}", ban.subject, ban.name, ban.reason)
+                .to_lowercase()
+                .contains(&wanted)
+    };
+    app.control.with_bans(|all| {
+        let end = page.before.map_or(Some(all.len()), |id| all.iter().position(|it| it.id == id));
+        let end = end.ok_or_else(|| Problem::not_found("the ban named by `before` has ended"))?;
+        let mut found = all[..end].iter().rev().filter(is_wanted).cloned();
+        let limit = page.limit.unwrap_or(MOST_PER_PAGE).clamp(1, MOST_PER_PAGE);
+        let bans: Vec<_> = found.by_ref().take(limit).map(Ban::from).collect();
+        let next = found.next().and(bans.last()).map(|last| last.id.clone());
+        Ok(Json(Bans { bans, total: all.len(), next }))
+    })
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct NewBan {
+    /// An address, a range such as `203.0.113.0/24`, or a MAC. An IPv6 address stands for its /64.
+    subject: String,
+    /// For ever, if left out.
+    seconds: Option<u32>,
+    reason: Option<String>,
+    /// Needed for a range that is wider than an IPv4 /16 or an IPv6 /32.
+    #[serde(default)]
+    confirm: bool,
+}
+
+/// Ban an address, a range or a MAC, and drop the players that it matches
+#[utoipa::path(post, path = "/bans", tag = "moderator", request_body = NewBan, responses((status = 201, description = "The ban", body = Ban)))]
+pub(super) async fn create(
+    caller: Moderator,
+    State(app): crate::State,
+    Body(new): Body<NewBan>,
+) -> Result<(StatusCode, Json<Ban>)> {
+    let subject: Subject = new.subject.trim().parse().map_err(Problem::invalid)?;
+    let terms = Terms { confirmed: new.confirm, ..terms(new.seconds, new.reason)? };
+    let entry = app.control.ban(caller.name.as_str().into(), subject, String::new(), terms).await?;
+    caller.audit("added a ban", format!("{subject} {}", entry.ban.reason).trim()).await?;
+    Ok((StatusCode::CREATED, Json(entry.into())))
+}
+
+/// Lift a ban
+#[utoipa::path(delete, path = "/bans/{id}", tag = "moderator", params(("id" = String, Path)), responses((status = 204, description = "Lifted")))]
+pub(super) async fn lift(
+    caller: Moderator,
+    State(app): crate::State,
+    Path(id): Path<String>,
+) -> Result<StatusCode> {
+    let ban = app.control.unban(&id).await?.ban;
+    caller.audit("lifted a ban", format!("{} {}", ban.subject, ban.name).trim()).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

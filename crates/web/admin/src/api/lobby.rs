@@ -1,0 +1,194 @@
+//! The lobby service: who is there, what they say, and the message of the day.
+
+pub(super) mod matches;
+pub(super) mod players;
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use lobby_core::api::{Game, Lobby};
+use lobby_core::hub::PlayerView;
+use lobby_service::Service;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::extract::{Body, Path, Query};
+use crate::App;
+use crate::caller::{Moderator, Owner, Viewer};
+use crate::error::{Problem, Result};
+
+const MOST_PLAYERS_SHOWN: usize = 200;
+
+fn service(app: &App) -> Result<&Service> {
+    app.config
+        .lobby
+        .as_deref()
+        .ok_or_else(|| Problem::not_found("this server has no lobby service"))
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Titles {
+    titles: Vec<TitleSummary>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct TitleSummary {
+    id: String,
+    name: String,
+    players: usize,
+    games: usize,
+}
+
+/// List the lobby service's titles
+#[utoipa::path(get, path = "/titles", tag = "viewer", responses((status = 200, description = "The titles", body = Titles)))]
+pub(super) async fn titles(_: Viewer, State(app): crate::State) -> Result<Json<Titles>> {
+    let titles = service(&app)?.realms().iter().map(|realm| {
+        let (title, counts) = (&realm.title, realm.hub().counts());
+        TitleSummary {
+            id: title.id.clone(),
+            name: title.name.clone(),
+            players: counts.sessions,
+            games: counts.games,
+        }
+    });
+    Ok(Json(Titles { titles: titles.collect() }))
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct TitleNow {
+    motd: String,
+    lobbies: Vec<LobbyNow>,
+    /// The newest 200 that match the search.
+    players: Vec<LobbyPlayer>,
+    /// The last 200 lines of all lobbies, oldest first.
+    chat: Vec<LobbyLine>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LobbyNow {
+    #[serde(flatten)]
+    lobby: Lobby,
+    #[schema(value_type = Vec<Object>)]
+    hosted: Vec<Game>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LobbyPlayer {
+    id: u32,
+    name: String,
+    profile_id: Option<u32>,
+    rating: u32,
+    lobby: Option<u32>,
+    is_hosting: bool,
+    is_muted: bool,
+    /// For moderators only.
+    #[schema(value_type = Option<String>)]
+    address: Option<IpAddr>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LobbyLine {
+    at: i64,
+    lobby: u32,
+    /// 0 for a moderator.
+    player_id: u32,
+    name: String,
+    text: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Search {
+    /// Part of a player's name.
+    name: Option<String>,
+}
+
+/// Show a title's lobbies, games, players and chat
+#[utoipa::path(get, path = "/titles/{id}", tag = "viewer", params(("id" = String, Path), Search), responses((status = 200, description = "The title", body = TitleNow)))]
+pub(super) async fn show(
+    caller: Viewer,
+    State(app): crate::State,
+    Path(title): Path<String>,
+    Query(search): Query<Search>,
+) -> Result<Json<TitleNow>> {
+    let realm = service(&app)?.realm(&title)?;
+    realm.freshen().await;
+    let (now, hub) = (realm.now(), realm.hub());
+    let wanted = search.name.unwrap_or_default().to_lowercase();
+    let mut found: Vec<_> = hub
+        .players()
+        .filter(|it| wanted.is_empty() || it.name.to_lowercase().contains(&wanted))
+        .collect();
+    found.sort_unstable_by_key(|player| std::cmp::Reverse(player.id));
+    let describe = |player: PlayerView| LobbyPlayer {
+        id: player.id,
+        name: player.name.to_owned(),
+        profile_id: player.profile,
+        rating: hub.book.rating(player.profile),
+        lobby: player.lobby,
+        is_hosting: player.hosting,
+        is_muted: player.muted_until > now,
+        address: caller.may_see(Some(player.address)),
+    };
+    let ago = |at: Duration| now.saturating_sub(at).as_secs().cast_signed();
+    let chat = hub.recent_chat().cloned().map(|line| LobbyLine {
+        at: bv2_control::now() - ago(line.at),
+        lobby: line.lobby,
+        player_id: line.player,
+        name: line.name,
+        text: line.text,
+    });
+    let lobbies = hub
+        .lobbies()
+        .into_iter()
+        .map(|lobby| Ok(LobbyNow { hosted: hub.games_in(lobby.id)?, lobby }));
+    Ok(Json(TitleNow {
+        motd: hub.motd.clone(),
+        lobbies: lobbies.collect::<Result<_>>()?,
+        players: found.into_iter().take(MOST_PLAYERS_SHOWN).map(describe).collect(),
+        chat: chat.collect(),
+    }))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Motd {
+    text: String,
+}
+
+/// Set a title's message of the day
+#[utoipa::path(put, path = "/titles/{id}/motd", tag = "owner", params(("id" = String, Path)), request_body = Motd, responses((status = 204, description = "Set")))]
+pub(super) async fn set_motd(
+    caller: Owner,
+    State(app): crate::State,
+    Path(title): Path<String>,
+    Body(Motd { text }): Body<Motd>,
+) -> Result<StatusCode> {
+    let service = service(&app)?;
+    service.set_motd(service.realm(&title)?, text.trim()).await?;
+    caller.audit("set the message of the day", format!("{title}: {text}")).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LobbyAnnouncement {
+    lobby: u32,
+    text: String,
+}
+
+/// Say a line in a lobby, as the moderator
+#[utoipa::path(post, path = "/titles/{id}/chat", tag = "moderator", params(("id" = String, Path)), request_body = LobbyAnnouncement, responses((status = 204, description = "Said")))]
+pub(super) async fn say(
+    caller: Moderator,
+    State(app): crate::State,
+    Path(title): Path<String>,
+    Body(LobbyAnnouncement { lobby, text }): Body<LobbyAnnouncement>,
+) -> Result<StatusCode> {
+    service(&app)?.realm(&title)?.say(lobby, &text).await?;
+    caller.audit("spoke in a lobby", format!("{title} {lobby}: {text}")).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

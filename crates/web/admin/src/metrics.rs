@@ -1,0 +1,83 @@
+//! `/metrics`, for Prometheus. Each scrape reads the figures afresh, so games pay nothing for it.
+
+use axum::extract::State;
+use axum::http::header;
+use axum::response::IntoResponse;
+use bv2_control::Unsaved;
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::ConstCounter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::registry::Registry;
+
+use crate::App;
+use crate::caller::Caller;
+use crate::error::Result;
+use crate::visitor::Visitor;
+
+pub(crate) async fn scrape(
+    State(app): crate::State,
+    visitor: Visitor,
+) -> Result<impl IntoResponse> {
+    if !app.config.public_metrics {
+        Caller::identify(&visitor, &app).await?;
+    }
+    let [players, running]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
+    for session in app.control.sessions() {
+        // Ids hold nothing that a label would have to escape.
+        let label = [("session", session.id.to_string())];
+        running.get_or_create(&label).set(session.running.is_some().into());
+        players
+            .get_or_create(&label)
+            .set(session.running.map_or(0, |handle| handle.listing().players.into()));
+    }
+
+    let meter = app.control.host().meter();
+    let mut registry = Registry::with_prefix("rejoin");
+    registry.register("session_running", "Whether a session is running", running);
+    registry.register("players", "People in a session, without bots", players);
+    registry.register("connections", "Open connections", ConstGauge::new(meter.connections as i64));
+    let bans = app.control.with_bans(<[_]>::len);
+    registry.register("bans", "Bans that hold", ConstGauge::new(bans as i64));
+    let unsaved = ConstGauge::new(unsaved(&app).map_or(0, |it| it.changes) as i64);
+    registry.register("unsaved_changes", "Changes that wait for the database", unsaved);
+    registry.register("ticks", "Ticks of all workers", ConstCounter::new(meter.ticks));
+    registry.register(
+        "tick_seconds",
+        "Time spent in those ticks",
+        ConstCounter::new(meter.busy.as_secs_f64()),
+    );
+    registry.register("received_bytes", "Bytes from players", ConstCounter::new(meter.bytes_in));
+    registry.register("sent_bytes", "Bytes to players", ConstCounter::new(meter.bytes_out));
+
+    if let Some(lobby) = &app.config.lobby {
+        let [players, games]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
+        for realm in lobby.realms() {
+            let (label, counts) = ([("title", realm.title.id.clone())], realm.hub().counts());
+            players.get_or_create(&label).set(counts.sessions as i64);
+            games.get_or_create(&label).set(counts.games as i64);
+        }
+        registry.register("lobby_players", "Players signed in to a title", players);
+        registry.register("lobby_games", "Games listed for a title", games);
+        registry.register(
+            "lobby_relays",
+            "Open relay ports",
+            ConstGauge::new(lobby.open_relays() as i64),
+        );
+    }
+
+    let mut text = String::new();
+    encode(&mut text, &registry).expect("a String takes any text");
+    Ok((
+        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        text,
+    ))
+}
+
+/// What the games and the lobby together have waiting for the database.
+pub(crate) fn unsaved(app: &App) -> Option<Unsaved> {
+    let lobby = app.config.lobby.as_ref().and_then(|lobby| lobby.unsaved());
+    let lobby = lobby.map(|(changes, cause)| Unsaved { changes, cause });
+    let both = app.control.unsaved().into_iter().chain(lobby);
+    both.reduce(|games, lobby| Unsaved { changes: games.changes + lobby.changes, ..games })
+}
