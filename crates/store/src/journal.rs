@@ -35,49 +35,63 @@ const BEGIN: &str = "WITH new AS (
 
 /// An entry's place in its journal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mark {
-    /// Rises by one from each entry to the next.
+pub struct Bookmark {
+    /// The entry's number, which rises by one from each entry to the next.
     pub position: i64,
-    /// By the journal's clock.
+    /// When the entry was written, by the journal's clock.
     pub at: Duration,
-    /// Tells this entry from one at the same position in a database that was restored.
-    stamp: i64,
+    /// This tells the entry from one at the same position in a database that was restored.
+    pub stamp: i64,
 }
 
-impl Mark {
+impl Bookmark {
     fn new(position: i64, at_millis: i64, stamp: i64) -> Self {
         Self { position, at: Duration::from_millis(at_millis.unsigned_abs()), stamp }
     }
 }
 
-/// What follows an entry.
+/// Some entries of a journal.
 #[derive(Debug)]
-pub enum Sequel {
-    /// The next page, which is empty if there is no news.
-    Entries {
-        /// Each with its body, oldest first.
-        entries: Vec<(Mark, String)>,
-        /// False if more may follow, so that it is worth asking again at once.
-        is_all: bool,
-    },
-    /// The journal no longer has that entry. Start again from the snapshot.
-    Lost,
+pub struct JournalPage {
+    /// The entries with their bodies, oldest first.
+    pub entries: Vec<(Bookmark, String)>,
+    /// This is false if more entries may follow, so that it is worth asking again at once.
+    pub is_last: bool,
 }
 
-/// One node's access to a journal.
+/// One node's access to a journal. A clone may be used at the same time as its original.
+pub trait Journal: Clone + Send + 'static {
+    /// Makes the journal anew if another node has erased it. Readers then find their place gone.
+    fn revive(&mut self) -> impl Future<Output = Result<()>> + Send;
+
+    /// Adds an entry. After an error the entry may be there all the same.
+    fn append(&mut self, body: &str) -> impl Future<Output = Result<Bookmark>> + Send;
+
+    /// Reads the entries that follow `last`. If the journal no longer has that entry it returns `None`,
+    /// and the reader must start again from the snapshot.
+    fn after(&mut self, last: Bookmark) -> impl Future<Output = Result<Option<JournalPage>>> + Send;
+
+    /// Reads the newest snapshot, which is empty until one is put.
+    fn snapshot(&mut self) -> impl Future<Output = Result<(Bookmark, Vec<u8>)>> + Send;
+
+    /// Keeps the `state` that follows an entry, and forgets the entries before the last snapshot.
+    fn put_snapshot(&mut self, at: Bookmark, state: Vec<u8>) -> impl Future<Output = Result<()>> + Send;
+}
+
+/// A [`Journal`] in PostgreSQL. Each clone has a connection of its own.
 #[derive(Debug)]
-pub struct Journal {
+pub struct PostgresJournal {
     name: String,
     options: Arc<PgConnectOptions>,
     line: Line,
 }
 
 impl Store {
-    /// Makes the journal if it is new, as a copy of `predecessor` if that exists. `None` on SQLite,
-    /// which one node has to itself.
-    pub async fn journal(&self, name: &str, predecessor: &str) -> Result<Option<Journal>> {
+    /// Opens a journal. A new one begins as a copy of `predecessor`, if that exists. There are no
+    /// journals on SQLite, which one node has to itself.
+    pub async fn journal(&self, name: &str, predecessor: &str) -> Result<Option<PostgresJournal>> {
         let Some(options) = self.postgres.clone() else { return Ok(None) };
-        // One statement, so that it sees the predecessor at one moment.
+        // This is one statement, so that it sees the predecessor at one moment.
         let copy = "WITH new AS (
                 INSERT INTO journals SELECT $1, position, at_millis, stamp FROM journals WHERE name = $2
                 ON CONFLICT DO NOTHING RETURNING name
@@ -89,7 +103,7 @@ impl Store {
             FROM new, journal_snapshots s WHERE s.name = $2";
         sqlx::query(copy).bind(name).bind(predecessor).execute(&self.pool.patient()).await?;
         sqlx::query(BEGIN).bind(name).execute(&self.pool).await?;
-        Ok(Some(Journal { name: name.to_owned(), line: Line::new(Arc::clone(&options)), options }))
+        Ok(Some(PostgresJournal::new(name, options)))
     }
 
     /// Erases the journals, other than `kept`, to which no node has written for `silence` by the
@@ -115,23 +129,21 @@ impl Store {
     }
 }
 
-impl Journal {
-    /// The same journal, over a connection of its own.
-    pub fn apart(&self) -> Self {
-        let options = Arc::clone(&self.options);
-        Self { name: self.name.clone(), line: Line::new(Arc::clone(&options)), options }
+impl Clone for PostgresJournal {
+    fn clone(&self) -> Self {
+        Self::new(&self.name, Arc::clone(&self.options))
     }
+}
 
-    /// Makes the journal anew if another node has erased it. Readers then find their place lost.
-    pub async fn revive(&mut self) -> Result<()> {
+impl Journal for PostgresJournal {
+    async fn revive(&mut self) -> Result<()> {
         let mut connection = self.line.take(PATIENCE).await?;
         within(PATIENCE, sqlx::query(BEGIN).bind(&self.name).execute(&mut connection)).await?;
         self.line.put_back(connection);
         Ok(())
     }
 
-    /// After an error the entry may be there all the same.
-    pub async fn append(&mut self, body: &str) -> Result<Mark> {
+    async fn append(&mut self, body: &str) -> Result<Bookmark> {
         let query = sqlx::query_as(
             "WITH clock AS (SELECT (extract(epoch FROM now()) * 1e6)::bigint AS micros),
              head AS (
@@ -148,11 +160,10 @@ impl Journal {
         let mut connection = self.line.take(PATIENCE).await?;
         let (position, at, stamp) = within(PATIENCE, query.fetch_one(&mut connection)).await?;
         self.line.put_back(connection);
-        Ok(Mark::new(position, at, stamp))
+        Ok(Bookmark::new(position, at, stamp))
     }
 
-    /// Up to 255 entries that follow `last`.
-    pub async fn after(&mut self, last: Mark) -> Result<Sequel> {
+    async fn after(&mut self, last: Bookmark) -> Result<Option<JournalPage>> {
         let query = sqlx::query_as(
             "SELECT position, at_millis, stamp, CASE WHEN position > $2 THEN body ELSE '' END
              FROM journal_entries WHERE name = $1 AND position >= $2 ORDER BY position LIMIT $3",
@@ -163,20 +174,15 @@ impl Journal {
             within(PATIENCE, query.fetch_all(&mut connection)).await?;
         self.line.put_back(connection);
 
-        let is_all = rows.len() < PAGE_ENTRIES;
+        let is_last = rows.len() < PAGE_ENTRIES;
         let mut entries = rows
             .into_iter()
-            .map(|(position, at, stamp, body)| (Mark::new(position, at, stamp), body));
-        Ok(match entries.next() {
-            Some((first, _)) if first == last => {
-                Sequel::Entries { entries: entries.collect(), is_all }
-            }
-            _ => Sequel::Lost,
-        })
+            .map(|(position, at, stamp, body)| (Bookmark::new(position, at, stamp), body));
+        let has_place = entries.next().is_some_and(|(first, _)| first == last);
+        Ok(has_place.then(|| JournalPage { entries: entries.collect(), is_last }))
     }
 
-    /// The newest snapshot, which is empty until one is put.
-    pub async fn snapshot(&mut self) -> Result<(Mark, Vec<u8>)> {
+    async fn snapshot(&mut self) -> Result<(Bookmark, Vec<u8>)> {
         let query = sqlx::query_as(
             "SELECT position, at_millis, stamp, state FROM journal_snapshots WHERE name = $1",
         );
@@ -185,11 +191,10 @@ impl Journal {
             within(SNAPSHOT_PATIENCE, query.bind(&self.name).fetch_one(&mut connection)).await?;
         self.line.put_back(connection);
         let state = off_thread(move || inflate(&packed)).await.map_err(sqlx::Error::Io)?;
-        Ok((Mark::new(position, at, stamp), state))
+        Ok((Bookmark::new(position, at, stamp), state))
     }
 
-    /// Keeps the state after the entry at `mark`, and forgets the entries before the last snapshot.
-    pub async fn put_snapshot(&mut self, mark: Mark, state: Vec<u8>) -> Result<()> {
+    async fn put_snapshot(&mut self, at: Bookmark, state: Vec<u8>) -> Result<()> {
         let packed = off_thread(move || deflate(&state)).await.map_err(sqlx::Error::Io)?;
         let query = sqlx::query(
             "WITH forgotten AS (
@@ -200,11 +205,17 @@ impl Journal {
              FROM journal_entries e
              WHERE s.name = $1 AND s.position < $2 AND (e.name, e.position, e.stamp) = ($1, $2, $3)",
         );
-        let query = query.bind(&self.name).bind(mark.position).bind(mark.stamp).bind(packed);
+        let query = query.bind(&self.name).bind(at.position).bind(at.stamp).bind(packed);
         let mut connection = self.line.take(PATIENCE).await?;
         within(SNAPSHOT_PATIENCE, query.execute(&mut connection)).await?;
         self.line.put_back(connection);
         Ok(())
+    }
+}
+
+impl PostgresJournal {
+    fn new(name: &str, options: Arc<PgConnectOptions>) -> Self {
+        Self { name: name.to_owned(), line: Line::new(Arc::clone(&options)), options }
     }
 
     /// Calls `grown` with the position of each new entry, for ever. Some calls are missed whenever

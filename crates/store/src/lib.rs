@@ -60,7 +60,7 @@ pub use database::Store;
 pub use error::{Error, Result};
 pub use folder::FolderLock;
 pub use identities::Identity;
-pub use journal::{Journal, Mark, Sequel};
+pub use journal::{Bookmark, Journal, JournalPage, PostgresJournal};
 pub use maps::Map;
 pub use matches::{Match, MatchPlayer};
 pub use nodes::{Node, Registrar, Survey};

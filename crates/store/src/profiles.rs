@@ -14,24 +14,24 @@ pub const FOR_EVER: i64 = 253_402_300_799;
 /// A player's account, which serves every title.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Profile {
-    /// Assigned by the store.
+    /// The id that the store gave it.
     pub id: u32,
-    /// Unique, ignoring ASCII case. Other players never see it.
+    /// The login, which is unique, ignoring ASCII case. Other players never see it.
     pub login: String,
-    /// Argon2id.
+    /// The password's Argon2id hash.
     pub password_hash: String,
-    /// In Unix seconds.
+    /// When the profile was made, in Unix seconds.
     pub created_at: i64,
-    /// In Unix seconds. A time that has passed means no mute.
+    /// When the mute ends, in Unix seconds. A time that has passed means no mute.
     pub muted_until: i64,
-    /// In Unix seconds, or [`FOR_EVER`]. A time that has passed means no ban.
+    /// When the ban ends, in Unix seconds or as [`FOR_EVER`]. A time that has passed means no ban.
     pub banned_until: i64,
     /// What the player is told. It may be empty.
     pub ban_reason: String,
 }
 
 impl Store {
-    /// [`Error::Duplicate`] if the login is taken, in any case. An id is never given out twice.
+    /// Makes a profile with an id never used before. A taken login is an [`Error::Duplicate`].
     pub async fn create_profile(&self, login: &str, password_hash: &str, now: i64) -> Result<u32> {
         let work = async {
             let query = sqlx::query(
@@ -49,19 +49,19 @@ impl Store {
         self.pool.in_time(work).await
     }
 
-    /// [`Error::NotFound`] if there is none.
+    /// Reads a profile, or fails with [`Error::NotFound`].
     pub async fn profile(&self, id: u32) -> Result<Profile> {
         let query = sqlx::query("SELECT * FROM profiles WHERE id = $1").bind(i64::from(id));
         profile(&query.fetch_optional(&self.pool).await?.ok_or(Error::NotFound)?)
     }
 
-    /// Ignoring ASCII case.
+    /// Finds a profile by its login, ignoring ASCII case.
     pub async fn profile_by_login(&self, login: &str) -> Result<Option<Profile>> {
         let query = sqlx::query("SELECT * FROM profiles WHERE login_key = $1").bind(key(login)?);
         query.fetch_optional(&self.pool).await?.as_ref().map(profile).transpose()
     }
 
-    /// A page of those whose ban holds at `now`, newest profile first, from below the id `before`.
+    /// Lists a page of the profiles that are banned at `now`, newest first, from below the id `before`.
     pub async fn banned_profiles(
         &self,
         now: i64,
@@ -77,13 +77,13 @@ impl Store {
         query.fetch_all(&self.pool).await?.iter().map(profile).collect()
     }
 
-    /// Ends no session: those are not the store's.
+    /// Changes a profile's password. Signing the player out is left to the caller.
     pub async fn set_profile_password(&self, id: u32, password_hash: &str) -> Result<()> {
         let query = sqlx::query("UPDATE profiles SET password_hash = $1 WHERE id = $2");
         found(query.bind(text(password_hash)?).bind(i64::from(id)).execute(&self.pool).await?)
     }
 
-    /// 0 lifts the mute. False, with nothing changed, if one ends later or there is no such profile.
+    /// Sets a mute, or lifts it with 0. Returns false if a longer one holds or the profile is gone.
     pub async fn mute_profile(&self, id: u32, until: i64) -> Result<bool> {
         let query = sqlx::query(
             "UPDATE profiles SET muted_until = $1 WHERE id = $2 AND (muted_until <= $1 OR $1 = 0)",
@@ -91,7 +91,7 @@ impl Store {
         Ok(query.bind(until).bind(i64::from(id)).execute(&self.pool).await?.rows_affected() > 0)
     }
 
-    /// 0 lifts the ban. False, with nothing changed, if one ends later or there is no such profile.
+    /// Sets a ban, or lifts it with 0. Returns false if a longer one holds or the profile is gone.
     pub async fn ban_profile(&self, id: u32, until: i64, reason: &str) -> Result<bool> {
         let query = sqlx::query(
             "UPDATE profiles SET banned_until = $1, ban_reason = $2
@@ -101,14 +101,10 @@ impl Store {
         Ok(query.execute(&self.pool).await?.rows_affected() > 0)
     }
 
-    /// With its names and scores, and the homies, requests and blocks that name it on either side.
+    /// Deletes a profile with its names and scores, and every homie, request and block that names it.
     pub async fn delete_profile(&self, id: u32) -> Result<()> {
-        found(
-            sqlx::query("DELETE FROM profiles WHERE id = $1")
-                .bind(i64::from(id))
-                .execute(&self.pool)
-                .await?,
-        )
+        let query = sqlx::query("DELETE FROM profiles WHERE id = $1").bind(i64::from(id));
+        found(query.execute(&self.pool).await?)
     }
 
     /// Notes the name that the profile now plays under in `title`.
@@ -122,7 +118,7 @@ impl Store {
         Ok(())
     }
 
-    /// Each title that the profile has played, with the name that it last used there.
+    /// Lists each title that the profile has played, with the name that it last used there.
     pub async fn profile_names(&self, id: u32) -> Result<Vec<(String, String)>> {
         let query = sqlx::query_as(
             "SELECT title, name FROM profile_names WHERE profile_id = $1 ORDER BY title",

@@ -9,16 +9,16 @@ use crate::{Error, FOR_EVER, Result, Store};
 /// Whether a stored match goes into the ratings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
-    /// It does.
+    /// The match counts.
     Counted,
-    /// Waits for a moderator.
+    /// The match waits for a moderator.
     Held,
     /// A moderator has struck it out.
     Void,
 }
 
 impl Standing {
-    /// Its name in the database and in the API.
+    /// Returns its name in the database and in the API.
     pub fn key(self) -> &'static str {
         match self {
             Self::Counted => "counted",
@@ -27,7 +27,7 @@ impl Standing {
         }
     }
 
-    /// The inverse of [`Standing::key`].
+    /// Reads a name that [`Standing::key`] gave.
     pub fn from_key(key: &str) -> Option<Self> {
         [Self::Counted, Self::Held, Self::Void].into_iter().find(|standing| standing.key() == key)
     }
@@ -36,9 +36,9 @@ impl Standing {
 /// A match whose results were accepted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RankedMatch {
-    /// By id.
+    /// The title's id.
     pub title: String,
-    /// By its id in the title.
+    /// The level's id in the title.
     pub level: String,
     /// The game's own word for its rules.
     pub mode: String,
@@ -46,9 +46,9 @@ pub struct RankedMatch {
     pub standing: Standing,
     /// When it was reported, in Unix seconds.
     pub played_at: i64,
-    /// Counted from January of the year 0.
+    /// The month of play, counted from January of the year 0.
     pub month: u32,
-    /// One for each profile that it counts for.
+    /// The result of each profile that it counts for.
     pub scores: Vec<RankedScore>,
 }
 
@@ -57,24 +57,27 @@ pub struct RankedMatch {
 pub struct RankedScore {
     /// The score is deleted with this profile.
     pub profile_id: u32,
-    /// The one that they played under.
+    /// The name that they played under.
     pub name: String,
-    /// The points of the whole match.
-    pub score: u32,
-    /// The points of its best combo.
-    pub combo: u32,
+    /// Their points in the title's first and second measure.
+    pub points: [u32; 2],
+}
+
+impl RankedScore {
+    /// The columns that hold the points, whatever a title calls its measures.
+    pub const COLUMNS: [&str; 2] = ["score", "combo"];
 }
 
 /// A player's best of their counted matches on one level in one month, under their last name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RankedBest {
-    /// By its id in the title.
+    /// The level's id in the title.
     pub level: String,
-    /// Counted from January of the year 0.
+    /// The month of play, counted from January of the year 0.
     pub month: u32,
     /// How many matches it stands for.
     pub games: u32,
-    /// The score and the combo may come from different matches.
+    /// The best points in each measure, which may come from different matches.
     pub best: RankedScore,
 }
 
@@ -115,7 +118,7 @@ const OPPONENTS: &str = "SELECT theirs.profile_id, COUNT(*) AS matches
     AND theirs.match_id = m.id AND theirs.profile_id <> $2 GROUP BY theirs.profile_id";
 
 impl Store {
-    /// [`Error::Duplicate`] if a match was stored for `report` before.
+    /// Stores a match, or fails with [`Error::Duplicate`] if one was stored for `report` before.
     /// The score of a profile that has been deleted since is left out.
     pub async fn add_ranked_match(&self, report: &str, played: &RankedMatch) -> Result<()> {
         let work = async {
@@ -141,8 +144,8 @@ impl Store {
                 )
                 .bind(id)
                 .bind(text(&score.name)?)
-                .bind(i64::from(score.score))
-                .bind(i64::from(score.combo))
+                .bind(i64::from(score.points[0]))
+                .bind(i64::from(score.points[1]))
                 .bind(i64::from(score.profile_id))
                 .execute(&mut *transaction)
                 .await?;
@@ -152,7 +155,7 @@ impl Store {
         self.pool.in_time(work).await
     }
 
-    /// False if the match stood so already. [`Error::NotFound`] unless `title` has one with that id.
+    /// Rules on one of the title's matches, and returns false if it stood so already. It fails with
     /// [`Error::Stale`] if `was` is given, and somebody has ruled otherwise since.
     pub async fn set_standing(
         &self,
@@ -177,14 +180,14 @@ impl Store {
         if now.ok_or(Error::NotFound)? == standing.key() { Ok(false) } else { Err(Error::Stale) }
     }
 
-    /// The profiles that have a score in the match.
+    /// Lists the profiles that have a score in the match.
     pub async fn profiles_in_match(&self, id: i64) -> Result<Vec<u32>> {
         let query = sqlx::query("SELECT profile_id FROM ranked_scores WHERE match_id = $1");
         let rows = query.bind(id).fetch_all(&self.pool).await?;
         rows.iter().map(|row| number(row, "profile_id")).collect()
     }
 
-    /// With their ids, newest first, from below the id `before`.
+    /// Lists a page of matches with their ids, newest first, from below the id `before`.
     pub async fn ranked_matches(
         &self,
         title: &str,
@@ -201,7 +204,7 @@ impl Store {
         matches(&query.fetch_all(&self.pool).await?)
     }
 
-    /// Oldest first, each with this profile's score alone.
+    /// Lists a profile's matches, oldest first, each with that profile's score alone.
     pub async fn ranked_matches_of(&self, profile: u32) -> Result<Vec<(i64, RankedMatch)>> {
         let query = sqlx::query(
             "SELECT m.*, s.profile_id, s.name, s.score, s.combo FROM ranked_scores s
@@ -210,27 +213,27 @@ impl Store {
         matches(&query.bind(i64::from(profile)).fetch_all(&self.pool).await?)
     }
 
-    /// How the match that was stored for `report` stands, if one was.
+    /// Returns the standing of the match that was stored for `report`, if one was.
     pub async fn standing_of(&self, report: &str) -> Result<Option<Standing>> {
         let query = sqlx::query_scalar("SELECT standing FROM ranked_matches WHERE report = $1");
         let key: Option<String> = query.bind(text(report)?).fetch_optional(&self.pool).await?;
         Ok(key.as_deref().and_then(Standing::from_key))
     }
 
-    /// Without the profiles that are banned for ever.
+    /// Lists everybody's bests in a title, except those of profiles that are banned for ever.
     pub async fn ranked_bests(&self, title: &str) -> Result<Vec<RankedBest>> {
         let query = sqlx::query(bests_where!("1 = 1")).bind(text(title)?).bind(FOR_EVER);
         query.fetch_all(&self.pool.patient()).await?.iter().map(best).collect()
     }
 
-    /// One profile's part of [`Store::ranked_bests`].
+    /// Lists one profile's part of [`Store::ranked_bests`].
     pub async fn ranked_bests_of(&self, title: &str, profile: u32) -> Result<Vec<RankedBest>> {
         let query = sqlx::query(bests_where!("s.profile_id = $3")).bind(text(title)?);
         let query = query.bind(FOR_EVER).bind(i64::from(profile));
         query.fetch_all(&self.pool).await?.iter().map(best).collect()
     }
 
-    /// Each profile that this one has met from `since` on, and in how many matches.
+    /// Lists each profile that this one has met from `since` on, and in how many matches.
     pub async fn opponents(
         &self,
         title: &str,
@@ -243,7 +246,7 @@ impl Store {
     }
 }
 
-/// From one row per score, with those of a match side by side.
+/// Reads matches from one row per score, where the rows of a match stand together.
 fn matches(rows: &[AnyRow]) -> Result<Vec<(i64, RankedMatch)>> {
     let id = |row: &AnyRow| row.try_get::<i64, _>("id");
     let one = |rows: &[AnyRow]| {
@@ -276,8 +279,7 @@ fn score(row: &AnyRow) -> Result<RankedScore> {
     Ok(RankedScore {
         profile_id: number(row, "profile_id")?,
         name: row.try_get("name")?,
-        score: number(row, "score")?,
-        combo: number(row, "combo")?,
+        points: [number(row, "score")?, number(row, "combo")?],
     })
 }
 

@@ -1,4 +1,7 @@
 //! A rate limit that is told the time.
+//!
+//! governor cannot do this job: a budget is part of a hub's snapshot, which every node must read and
+//! spend alike, and governor's state can be neither saved nor loaded.
 
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -7,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Kind, Result};
 
-/// So many at once, and then so many a minute.
+/// A limit of so many at once, and then so many a minute.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rate {
@@ -16,6 +19,8 @@ pub struct Rate {
 }
 
 impl Rate {
+    /// Makes a rate.
+    ///
     /// # Panics
     /// If either is zero.
     pub const fn new(burst: u32, per_minute: u32) -> Self {
@@ -44,7 +49,7 @@ impl Budget {
         Ok(())
     }
 
-    /// Spends one of `what`, a plural.
+    /// Spends one, or refuses with "too many `what`".
     pub fn spend(&mut self, what: &str, rate: Rate, now: Duration) -> Result<()> {
         self.take(1, rate, now).map_err(|wait| {
             let message = format!("too many {what}; try again in {} s", wait.as_secs() + 1);
@@ -52,7 +57,7 @@ impl Budget {
         })
     }
 
-    /// A full one is as good as new, so it can be forgotten.
+    /// Tells whether the budget is as good as new, so that it can be forgotten.
     pub fn is_full(&self, now: Duration) -> bool {
         self.full_at <= now
     }

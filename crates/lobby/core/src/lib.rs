@@ -1,27 +1,33 @@
-//! The lobby service's rules and API types. Nothing here opens a socket, reads a clock or draws a
-//! random number: `now` is the time since the service started, and secrets are handed in.
+//! The lobby's rules, for any game and any protocol: titles, players, lobbies, hosted games, ratings
+//! and the events that players get.
+//!
+//! Nothing here opens a socket, reads a clock or draws a random number. The caller passes in the time
+//! as `now`, and makes the secrets.
 //!
 //! ```
 //! use std::time::Duration;
 //!
+//! use lobby_core::event::Event;
 //! use lobby_core::hub::{Hub, Newcomer};
 //! use lobby_core::nat::Key;
 //! use lobby_core::title::Title;
 //!
-//! let mut hub = Hub::new(Title::thug());
-//! let now = Duration::ZERO;
+//! let mut hub = Hub::new(Title::parse(include_str!("../titles/example.toml"), &[])?);
+//! let (now, paddock, rating) = (Duration::ZERO, 1, 0);
 //! let marlo = hub.sign_in(Newcomer::guest("Marlo", Key([1; 16]), Key([2; 16])), now)?;
-//! hub.join_lobby(marlo, 1)?;
-//! hub.chat(marlo, "anyone for graffiti?", now)?;
+//! hub.enter_lobby(marlo, paddock, rating, false)?;
+//! hub.chat(marlo, Some(paddock), "anyone for a race?", now)?;
 //!
-//! assert!(hub.take_events(marlo, now)?.contains("anyone for graffiti?"));
-//! # Ok::<(), lobby_core::Refusal>(())
+//! let heard = &hub.unread(marlo, 0)?.letters.next().unwrap().event;
+//! assert!(matches!(heard, Event::Chat { text, .. } if text == "anyone for a race?"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub mod api;
 pub mod budget;
+pub mod event;
 pub mod hub;
-pub mod lists;
+mod mailbox;
 pub mod nat;
 pub mod ratings;
 mod refusal;

@@ -9,14 +9,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// The size of every kind of packet.
 pub const PACKET_BYTES: usize = 24;
-/// Each side sends this many punches, this far apart.
+/// Each side sends this many punches.
 pub const PUNCHES: u32 = 8;
-/// From one of the [`PUNCHES`] to the next.
+/// The time from one punch to the next.
 pub const PUNCH_INTERVAL: Duration = Duration::from_millis(100);
 const MAGIC: &[u8; 4] = b"RJN1";
 
 /// Sixteen unguessable bytes, written as 32 hex digits: a token, a NAT key, a nonce or a match's id.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(pub [u8; 16]);
 
 impl fmt::Display for Key {
@@ -56,23 +56,23 @@ impl<'de> Deserialize<'de> for Key {
 /// What the game's socket sends and gets beside the game's own datagrams.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Packet {
-    /// From the game's socket to the service.
+    /// The game's socket asks the service how the internet sees it.
     Register {
-        /// The session's `nat_key`.
+        /// The player's `nat_key`.
         key: Key,
         /// The socket's port on its own machine.
         local_port: u16,
     },
-    /// The address that the service saw that come from.
+    /// The service answers with the address that the question came from.
     Registered(SocketAddr),
-    /// Opens a path to the other side, or binds the relay. It carries the join's nonce.
+    /// A punch opens a path to the other side, or binds the relay. It carries the join's nonce.
     Punch(Key),
     /// The reply to a punch, with the same nonce.
     Answer(Key),
 }
 
 impl Packet {
-    /// `None` for any other datagram, such as the game's own.
+    /// Reads a packet. Any other datagram, such as the game's own, gives `None`.
     pub fn decode(datagram: &[u8]) -> Option<Self> {
         let [kind, ref body @ .., high, low, _spare] =
             *<&[u8; 20]>::try_from(datagram.strip_prefix(MAGIC)?).ok()?;
@@ -88,7 +88,8 @@ impl Packet {
         }
     }
 
-    /// The spare byte is chosen so that the game does not take the packet for one of its own.
+    /// Writes the packet with a spare byte of 0. A sender may change that byte, so that a game does not
+    /// take the packet for one of its own.
     pub fn encode(self) -> [u8; PACKET_BYTES] {
         let (kind, body, port) = match self {
             Self::Register { key, local_port } => (1, key.0, local_port),
@@ -102,17 +103,6 @@ impl Packet {
         let mut packet = [0; PACKET_BYTES];
         packet[..PACKET_BYTES - 1]
             .copy_from_slice(&[MAGIC, &[kind][..], &body, &port.to_be_bytes()].concat());
-        while passes_for_game_data(&packet) {
-            packet[PACKET_BYTES - 1] += 1;
-        }
         packet
     }
-}
-
-/// The test by which Neversoft's netcode tells its own datagrams, which have no magic number.
-pub fn passes_for_game_data(datagram: &[u8]) -> bool {
-    let [low, high, rest @ ..] = datagram else { return false };
-    let sum = !crc32fast::hash(&rest.iter().map(|byte| byte ^ low).collect::<Vec<_>>());
-    !rest.is_empty()
-        && ((sum >> 16) as u16).wrapping_add(sum as u16) == u16::from_le_bytes([*low, *high])
 }

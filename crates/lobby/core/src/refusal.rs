@@ -1,14 +1,14 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-/// What the rules answer: it was done, or it was refused.
+/// The outcome of a request, which is either carried out or refused.
 pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 
 /// Why a request was not carried out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Refusal {
-    /// Decides the HTTP status.
+    /// What sort of thing went wrong.
     pub kind: Kind,
     /// A word for programs, such as `lobby_full`.
     pub code: &'static str,
@@ -16,28 +16,41 @@ pub struct Refusal {
     pub message: String,
 }
 
-/// The classes of refusal, one for each HTTP status.
+/// What sort of thing went wrong. Each wire has its own way to say it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// 400: the request is wrong in itself.
+    /// The request is wrong in itself.
     Invalid,
-    /// 401: there is no such session, or the password is wrong.
+    /// The caller is not signed in, or gave a wrong password to sign in.
     SignedOut,
-    /// 403: not for this player.
+    /// This player may not do that.
     Forbidden,
-    /// 404: what it names does not exist.
+    /// The request names something that does not exist.
     NotFound,
-    /// 409: not as things stand.
+    /// The request does not fit the way that things stand now.
     Conflict,
-    /// With the time to wait.
+    /// The caller is over a rate limit, and should wait this long.
     TooFast(Duration),
-    /// 503: the service is full, or its database is away.
-    Unavailable,
+    /// The service or its relay has no room.
+    Full,
+    /// The database does not take the change.
+    NoDatabase,
+    /// This node is about to stop, so another should take the request.
+    Draining,
+    /// This node has lost touch with its cluster, so the player should connect to another.
+    CutOff,
+    /// The service has hit a bug of its own.
+    Bug,
 }
 
 impl Kind {
-    /// A refusal of this kind.
+    /// Makes a refusal of this kind.
     pub fn because(self, code: &'static str, message: impl Display) -> Refusal {
         Refusal { kind: self, code, message: message.to_string() }
+    }
+
+    /// Fails with a refusal of this kind, as any error that can hold one.
+    pub fn refuse<T, E: From<Refusal>>(self, code: &'static str, why: impl Display) -> Result<T, E> {
+        Err(self.because(code, why).into())
     }
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 use crate::budget::{Budget, Rate};
 use crate::nat::{Key, Packet};
 
-/// A longer one is dropped.
+/// The relay drops a longer datagram.
 pub const MAX_DATAGRAM_BYTES: usize = 1500;
 const TIME_TO_BIND: Duration = Duration::from_secs(30);
 const TIME_IDLE: Duration = Duration::from_secs(60);
 const LIFETIME: Duration = Duration::from_secs(6 * 3600);
-/// Bytes in each direction: 128 KiB a second, and twice that at once.
+/// Each direction may carry 128 KiB a second, and twice that at once.
 const RATE: Rate = Rate::new(256 << 10, 60 * (128 << 10));
 /// Headers count too, so that empty datagrams are not free.
 const HEADER_BYTES: usize = 48;
@@ -41,7 +41,7 @@ impl Relay {
         Self { nonce, sides, opened: now, last_carried: now }
     }
 
-    /// Where to send this datagram on, unchanged.
+    /// Returns where to send this datagram on to, unchanged, or `None` to drop it.
     pub fn route(
         &mut self,
         from: SocketAddr,
@@ -59,7 +59,8 @@ impl Relay {
         Some(to)
     }
 
-    /// 30 s after opening until both sides are bound. Then after 60 s of silence, or 6 hours in all.
+    /// Returns when the port closes. Both sides have 30 s to bind; then it lasts for 6 hours at most,
+    /// and until 60 s of silence.
     pub fn closes_at(&self) -> Duration {
         match self.sides.iter().all(|side| side.bound.is_some()) {
             true => (self.last_carried + TIME_IDLE).min(self.opened + LIFETIME),

@@ -17,32 +17,32 @@ pub(crate) const MODERATOR: &str = "Moderator";
 /// How the game keeps its text. The API is UTF-8 either way.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub enum Encoding {
-    /// Has every character.
+    /// UTF-8 has every character.
     #[default]
     #[serde(rename = "utf-8")]
     Utf8,
-    /// A byte for each character. Those that it lacks are forbidden.
+    /// Windows-1252 has a byte for each character. The characters that it lacks are forbidden.
     #[serde(rename = "windows-1252")]
     Windows1252,
 }
 
-/// Each limit is in bytes.
+/// What a title allows in names and in chat. Each limit is in bytes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TextRules {
-    /// That of the top lists too.
+    /// The game's encoding, which is that of the top lists too.
     pub encoding: Encoding,
-    /// At sign-in, and in a host's report.
+    /// The longest name of a player, at sign-in and in a host's report.
     pub player_name: u8,
-    /// That of a hosted game.
+    /// The longest name of a hosted game.
     pub game_name: u8,
-    /// Checked when the title is read.
+    /// The longest name of a lobby.
     pub lobby_name: u8,
-    /// A level, a mode, or the value of a game's key.
+    /// The longest level, mode, or value of a game's key.
     pub label: u8,
-    /// One line.
+    /// The longest line of chat.
     pub chat: u16,
-    /// The message of the day.
+    /// The longest message of the day.
     pub motd: u16,
     /// Characters that the game takes as commands. Control characters always are.
     pub forbidden: String,
@@ -67,7 +67,7 @@ impl Default for TextRules {
 }
 
 impl TextRules {
-    /// For text that has passed these rules.
+    /// Encodes text that has passed these rules.
     pub fn encode<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
         match self.encoding {
             Encoding::Utf8 => text.as_bytes().into(),
@@ -75,13 +75,13 @@ impl TextRules {
         }
     }
 
-    /// Refuses one that is blank, too long or has a forbidden character. `what` starts the message.
+    /// Refuses a name that is blank, too long or has a forbidden character. `what` starts the message.
     pub fn check_name(&self, what: &str, name: &str, limit: u8) -> Result<()> {
         self.check_glyphs(what, name, &self.forbidden_in_names)?;
         self.check_length(what, name, limit.into())
     }
 
-    /// What was typed, in the title's characters as far as it has them: each accent joins its letter,
+    /// Puts text into the title's characters as far as it has them: each accent joins its letter,
     /// and a typographic quote, dash or space that the title lacks becomes the plain one.
     pub fn fit(&self, text: &str) -> String {
         let fit = |glyph: char| {
@@ -91,24 +91,24 @@ impl TextRules {
         text.nfc().map(fit).collect()
     }
 
-    /// The name as others get it. It may neither hide a character nor pass for the moderators'.
+    /// Returns the name as others get it. It may neither hide a character nor pass for a moderator's.
     pub fn player_name(&self, typed: &str) -> Result<String> {
         let name = self.fit(typed).trim_matches(is_space).to_owned();
         self.check_name("the name", &name, self.player_name)?;
         if looks_like(&name, MODERATOR) {
-            return Err(Kind::Invalid.because("bad_text", "that name is kept for the moderators"));
+            return Kind::Invalid.refuse("bad_text", "that name is kept for the moderators");
         }
         let mut pairs = " ".chars().chain(name.chars()).zip(name.chars());
         match pairs.find(|&(before, glyph)| is_invisible(glyph) && !shapes_text(before, glyph)) {
-            Some((_, glyph)) => Err(Kind::Invalid.because(
-                "bad_text",
-                format_args!("the name has the invisible U+{:04X}; remove it", u32::from(glyph)),
-            )),
+            Some((_, glyph)) => {
+                let why = format!("the name has the invisible U+{:04X}; remove it", u32::from(glyph));
+                Kind::Invalid.refuse("bad_text", why)
+            }
             None => Ok(name),
         }
     }
 
-    /// [`TextRules::fit`], without outer spaces and what nobody sees.
+    /// Does what [`TextRules::fit`] does, and drops outer spaces and invisible characters.
     pub fn tidy(&self, text: &str) -> String {
         let mut seen = String::new();
         for glyph in text.chars() {
@@ -120,7 +120,7 @@ impl TextRules {
         self.fit(&seen).trim_matches(is_space).to_owned()
     }
 
-    /// A player's name in a host's report. What sign-in would refuse as misleading is mended, since a
+    /// Checks a player's name in a host's report. What sign-in would refuse as misleading is mended, since a
     /// refusal would let whoever joins a game unlist it.
     pub fn reported_name(&self, reported: &str) -> Result<String> {
         let name = self.tidy(reported);
@@ -128,13 +128,13 @@ impl TextRules {
         Ok(if looks_like(&name, MODERATOR) { "?".into() } else { name })
     }
 
-    /// It may have the characters that only names may not.
+    /// Checks a message of the day, which may have the characters that only names may not.
     pub fn check_motd(&self, motd: &str) -> Result<()> {
         self.check_glyphs("the message of the day", motd, "")?;
         self.check_length("the message of the day", motd, self.motd.into())
     }
 
-    /// The line as others get it, with `?` for what the game cannot show and without what nobody sees.
+    /// Returns the line as others get it, with `?` for what the game cannot show, and nothing invisible.
     pub fn chat_line(&self, text: &str) -> Result<String> {
         let (mut line, mut before) = (String::new(), ' ');
         for glyph in self.fit(text).chars() {
@@ -161,24 +161,19 @@ impl TextRules {
     }
 
     fn check_glyphs(&self, what: &str, text: &str, also_forbidden: &str) -> Result<()> {
-        match text.chars().find(|&glyph| !self.shows(glyph) || also_forbidden.contains(glyph)) {
-            Some(glyph) => Err(Kind::Invalid.because(
-                "bad_text",
-                format_args!("{what} has {glyph:?}, which the game cannot show; remove it"),
-            )),
-            None => Ok(()),
-        }
+        let is_bad = |&glyph: &char| !self.shows(glyph) || also_forbidden.contains(glyph);
+        let Some(glyph) = text.chars().find(is_bad) else { return Ok(()) };
+        let why = format!("{what} has {glyph:?}, which the game cannot show; remove it");
+        Kind::Invalid.refuse("bad_text", why)
     }
 
     fn check_length(&self, what: &str, text: &str, limit: usize) -> Result<()> {
         let bytes = self.encode(text).len();
         if text.chars().all(|glyph| glyph.is_whitespace() || is_invisible(glyph)) {
-            Err(Kind::Invalid.because("bad_text", format_args!("{what} is empty")))
+            Kind::Invalid.refuse("bad_text", format_args!("{what} is empty"))
         } else if bytes > limit {
-            Err(Kind::Invalid.because(
-                "too_long",
-                format_args!("{what} has {bytes} bytes; the limit is {limit}"),
-            ))
+            let why = format!("{what} has {bytes} bytes; the limit is {limit}");
+            Kind::Invalid.refuse("too_long", why)
         } else {
             Ok(())
         }

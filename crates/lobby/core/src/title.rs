@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashSet};
 use std::hash::Hash;
 use std::num::NonZeroU32;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -11,12 +10,15 @@ use serde_json::Value;
 use crate::api::{LobbyId, ProfileId};
 use crate::budget::Rate;
 use crate::text::TextRules;
-use crate::{Kind, Result};
+use crate::{Kind, Refusal, Result};
 
 /// The most that should be read of a title's file.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 /// Games read numbers into a signed 32-bit integer.
 pub const MAX_NUMBER: u32 = i32::MAX as u32;
+/// The database has this many columns for a player's points.
+const MAX_MEASURES: usize = 2;
+const SEE_DOCS: &str = "docs/lobby.md lists a title's keys";
 const MAX_LEVELS: usize = 1000;
 const MAX_PLAYERS: u32 = 256;
 const MAX_SESSIONS: u32 = 1_000_000;
@@ -24,27 +26,20 @@ const MAX_SESSIONS: u32 = 1_000_000;
 const SUSPECT_LEAP: u32 = 10;
 /// Where review begins at the latest, in a title that does not say.
 const DEFAULT_REVIEW_ABOVE: u32 = 1_000_000;
-/// The fields of a report and of a listed game, and the first part of the program's own routes.
-const TAKEN_KEYS: [&str; 9] = [
-    "id",
-    "name",
-    "mode",
-    "level",
-    "max_players",
-    "ranked",
-    "players",
-    "local_address",
-    "relay_only",
-];
+/// Every report and every listed game has these fields already.
+const TAKEN_KEYS: &str = "id name mode level max_players ranked players local_address relay_only";
+/// These names stand beside the measures, in results, exports and the title's file.
+const TAKEN_MEASURES: &str = "player_id name level mode title played_at standing games";
+/// The program's own routes begin with these.
 const TAKEN_PATHS: [&str; 6] = ["v1", "admin", "assets", "maps", "bv2", "play"];
 
-/// One game's rules. Make it with [`str::parse`], which checks them.
+/// One game's rules. [`Title::parse`] reads and checks them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Title {
-    /// What clients sign in with, and the folder of the top lists.
+    /// The id that clients sign in with, which is also the folder of the top lists.
     pub id: String,
-    /// For people, as on the admin page.
+    /// The name that people see, as on the admin page.
     pub name: String,
     /// More folders for the top lists.
     #[serde(default)]
@@ -52,28 +47,28 @@ pub struct Title {
     /// The message of the day, until an operator sets another.
     #[serde(default = "greeting")]
     pub motd: String,
-    /// On one profile's list.
+    /// The most homies on one profile's list.
     #[serde(default = "thirty")]
     pub max_homies: u8,
-    /// Off for a game that has no screen for a homie request, whose players are told afterwards.
+    /// Whether a homie must consent. In a game with no screen for that, they are told afterwards.
     #[serde(default = "yes")]
     pub ask_homies: bool,
-    /// Players signed in at once, on all nodes together.
+    /// The most players who are signed in at once, on all nodes together.
     #[serde(default = "fifty_thousand")]
     pub max_sessions: u32,
     /// What names and chat may hold.
     #[serde(default)]
     pub text: TextRules,
-    /// Lines from one session.
+    /// How fast one player may chat.
     #[serde(default = "talkative")]
     pub chat: Rate,
     /// What hosts may report.
     #[serde(default)]
     pub games: GameRules,
-    /// By default no level is ranked.
+    /// Which matches count. By default no level is ranked.
     #[serde(default)]
     pub ranking: Ranking,
-    /// At least one, sorted by id.
+    /// The lobbies, sorted by id. There is at least one.
     pub lobbies: Vec<LobbyRules>,
 }
 
@@ -103,7 +98,7 @@ fn talkative() -> Rate {
 pub struct GameRules {
     /// The lowest `max_players` that a host may report.
     pub min_players: u32,
-    /// The highest, up to 256.
+    /// The highest `max_players` that a host may report, up to 256.
     pub max_players: u32,
     /// The title's own fields of a report, by name.
     pub keys: BTreeMap<String, GameKey>,
@@ -125,16 +120,16 @@ impl Default for GameRules {
 pub enum GameKey {
     /// A whole number. A host may send `true` and `false` for 1 and 0.
     Number {
-        /// For a report that leaves it out.
+        /// The value in a report that leaves the key out.
         default: i32,
-        /// Inclusive.
+        /// The least that a host may report.
         min: i32,
-        /// Inclusive.
+        /// The most that a host may report.
         max: i32,
     },
-    /// Empty, or a label by the [`TextRules`].
+    /// Text, which is either empty or a label by the [`TextRules`].
     Text {
-        /// For a report that leaves it out.
+        /// The value in a report that leaves the key out.
         default: String,
     },
 }
@@ -143,21 +138,21 @@ pub enum GameKey {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LobbyRules {
-    /// From 1 to [`MAX_NUMBER`], and unique in the title.
+    /// Its id, from 1 to [`MAX_NUMBER`], which is unique in the title.
     pub id: LobbyId,
-    /// For the game's menu.
+    /// Its name in the game's menu.
     pub name: String,
-    /// In it at once.
+    /// The most players who are in it at once.
     pub max_players: u32,
-    /// Listed in it at once.
+    /// The most games that are listed in it at once.
     pub max_games: u32,
-    /// The lowest that may enter. A guest's rating is 0.
+    /// The lowest rating that may enter. A guest's rating is 0.
     #[serde(default)]
     pub min_rating: u32,
-    /// The highest that may enter, by default 100,000.
+    /// The highest rating that may enter, which is 100,000 by default.
     #[serde(default = "any_rating")]
     pub max_rating: u32,
-    /// Makes the lobby official: only these may host in it.
+    /// The only profiles that may host in it. A lobby with such a list is official.
     pub hosts: Option<Vec<ProfileId>>,
 }
 
@@ -167,29 +162,41 @@ fn any_rating() -> u32 {
 
 /// Which matches count, and the weights of the rating.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Ranking {
-    /// Up to 1000. A match anywhere else does not count.
+    /// The ranked levels, up to 1000. A match anywhere else does not count.
     pub levels: Vec<Level>,
-    /// Rating for each match that counted.
+    /// The rating for each match that counted.
     pub per_game: u16,
     /// The most rating that `per_game` can add up to.
     pub games_credit: u16,
-    /// Rating for holding a level's record score. A lower best earns its share of that.
-    pub score_credit: u16,
-    /// The same, for the record combo.
-    pub combo_credit: u16,
-    /// Rating from one rank to the next.
+    /// The rating from one rank to the next.
     pub per_rank: NonZeroU32,
-    /// A higher score is cut to this.
-    pub max_score: u32,
-    /// A higher combo is cut to this.
-    pub max_combo: u32,
     /// A record above this, and over ten times the last, is held for a moderator. Left out, it
     /// follows from the caps.
     pub review_above: Option<u32>,
     /// How many matches against one opponent count in a day, in UTC.
     pub daily_matches_per_pair: u32,
+    /// The names of the one or two things that a host reports for each player, such as `laps`. More is
+    /// better. Points are stored by their position here, so the order must not change.
+    pub measures: Vec<String>,
+    /// Each measure's own keys, such as `laps_credit` and `max_laps`.
+    #[serde(flatten)]
+    measure_keys: BTreeMap<String, Value>,
+}
+
+/// A player's points in each of the title's measures, in their order. Unused places hold 0.
+pub type Points = [u32; MAX_MEASURES];
+
+/// Something that players are ranked by.
+#[derive(Debug, Clone)]
+pub struct Measure {
+    /// Its name in reports and in statistics.
+    pub id: String,
+    /// The rating for holding a level's record. A lower best earns its share of that.
+    pub credit: u32,
+    /// Higher points are cut to this.
+    pub max: u32,
 }
 
 impl Default for Ranking {
@@ -198,13 +205,11 @@ impl Default for Ranking {
             levels: Vec::new(),
             per_game: 10,
             games_credit: 500,
-            score_credit: 100,
-            combo_credit: 100,
             per_rank: NonZeroU32::new(100).expect("100 is not zero"),
-            max_score: MAX_NUMBER,
-            max_combo: MAX_NUMBER,
             review_above: None,
             daily_matches_per_pair: 60,
+            measures: Vec::new(),
+            measure_keys: BTreeMap::new(),
         }
     }
 }
@@ -213,19 +218,42 @@ impl Default for Ranking {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Level {
-    /// What hosts report, and what the top lists sum.
+    /// The id by which hosts and the top lists name it.
     pub id: String,
-    /// For people.
+    /// Its name on the public page and the admin page.
     pub name: String,
 }
 
 impl Ranking {
-    /// Where a ranked level stands in the title's order.
+    /// Returns where a ranked level stands in the title's order.
     pub fn position(&self, level: &str) -> Option<usize> {
         self.levels.iter().position(|ranked| ranked.id.eq_ignore_ascii_case(level))
     }
 
-    /// Whether `new` should wait for a moderator, as a score or a combo whose cap is `cap`.
+    /// Returns the measures with their weights and caps. It fails on a key that is no measure's.
+    pub fn measures(&self) -> Result<Vec<Measure>> {
+        let mut keys = self.measure_keys.clone();
+        let mut take = |key: String, default: u32, most: u32| {
+            let number = keys.remove(&key).map_or(Some(default.into()), |value| value.as_u64());
+            let number = number.filter(|&number| number <= most.into()).map(|number| number as u32);
+            number.ok_or_else(|| bad_title(format!("{key} is a whole number of at most {most}")))
+        };
+        let mut measures = Vec::new();
+        for id in self.measures.iter().cloned() {
+            let credit = take(format!("{id}_credit"), 100, u16::MAX.into())?;
+            let max = take(format!("max_{id}"), MAX_NUMBER, MAX_NUMBER)?;
+            measures.push(Measure { id, credit, max });
+        }
+        let unknown = |key| bad_title(format!("unknown field `{key}` in [ranking]; {SEE_DOCS}"));
+        keys.into_keys().next().map_or(Ok(measures), |key| Err(unknown(key)))
+    }
+
+    /// Gives each of a player's points its measure's name.
+    pub fn by_name(&self, points: Points) -> BTreeMap<String, u32> {
+        self.measures.iter().cloned().zip(points).collect()
+    }
+
+    /// Tells whether `new` points should wait for a moderator, in a measure whose cap is `cap`.
     pub(crate) fn is_suspect(&self, new: u32, record: u32, cap: u32) -> bool {
         // A level's first result is always a leap, so it gets the highest threshold.
         let by_cap = if record == 0 { cap } else { cap / SUSPECT_LEAP };
@@ -240,7 +268,7 @@ impl Ranking {
 pub struct BadTitle(String);
 
 impl BadTitle {
-    /// TOML's own message points at a place, where a word processor's character looks right.
+    /// Adds advice to TOML's message, since a word processor's character looks right where it points.
     fn new(text: &str, error: &toml::de::Error) -> Self {
         let at = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
         let line = text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next();
@@ -252,37 +280,32 @@ impl BadTitle {
                 "The line has a no-break space or the like; type plain spaces."
             }
             line if line.contains('\\') => "Put text with a backslash in single quotes: 'a\\b'.",
-            _ => "Correct the file; docs/lobby.md lists a title's keys.",
+            _ => &format!("Correct the file; {SEE_DOCS}."),
         };
         Self(format!("{}\n{advice}", error.to_string().trim_end()))
     }
 }
 
-impl FromStr for Title {
-    type Err = BadTitle;
-
-    fn from_str(text: &str) -> Result<Self, BadTitle> {
+impl Title {
+    /// Reads a title's file. One that names no measures gets the `usual_measures`.
+    pub fn parse(text: &str, usual_measures: &[&str]) -> Result<Self, BadTitle> {
         let mut title: Self = toml::from_str(text).map_err(|error| BadTitle::new(text, &error))?;
+        if title.ranking.measures.is_empty() {
+            title.ranking.measures = usual_measures.iter().map(|&id| id.to_owned()).collect();
+        }
         title.motd = title.text.fit(title.motd.trim());
         title.lobbies.iter_mut().for_each(|lobby| lobby.name = title.text.fit(&lobby.name));
         title.lobbies.sort_by_key(|lobby| lobby.id);
         title.check().map_err(|refusal| BadTitle(refusal.message))?;
         Ok(title)
     }
-}
 
-impl Title {
-    /// Tony Hawk's Underground.
-    pub fn thug() -> Self {
-        include_str!("../titles/thug.toml").parse().expect("the built-in title is valid")
-    }
-
-    /// The folders that hold the top lists.
+    /// Lists the folders that hold the top lists.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         [&self.id].into_iter().chain(&self.aliases).map(String::as_str)
     }
 
-    /// Whether `profile`, with so many `others` on its list, may have `homie` there too.
+    /// Checks that `profile`, with so many `others` on its list, may have `homie` there too.
     pub fn check_homie(
         &self,
         profile: Option<ProfileId>,
@@ -291,18 +314,16 @@ impl Title {
     ) -> Result<()> {
         let limit = self.max_homies;
         if profile == Some(homie) {
-            return Err(Kind::Invalid.because("own_profile", "you cannot be your own homie"));
+            return Kind::Invalid.refuse("own_profile", "you cannot be your own homie");
         }
         if others >= limit.into() {
-            return Err(Kind::Conflict.because(
-                "too_many_homies",
-                format_args!("you have or have asked {limit} homies, which is the limit"),
-            ));
+            let why = format!("you have or have asked {limit} homies, which is the limit");
+            return Kind::Conflict.refuse("too_many_homies", why);
         }
         Ok(())
     }
 
-    /// Every key of the title, as reported or by default. Keys that it does not know are dropped.
+    /// Returns every key of the title, as reported or by default. Other keys are dropped.
     pub fn game_keys(&self, reported: &BTreeMap<String, Value>) -> Result<BTreeMap<String, Value>> {
         let keys = self.games.keys.iter();
         keys.map(|(name, key)| Ok((name.clone(), self.game_key(name, key, reported.get(name))?)))
@@ -336,10 +357,8 @@ impl Title {
     fn check(&self) -> Result<()> {
         let Self { text, games, ranking, lobbies, .. } = self;
         for path in self.paths() {
-            let plain =
-                path.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
             require(
-                plain && (1..=32).contains(&path.len()),
+                is_plain(path),
                 format!("the id {path:?} must be 1 to 32 of a-z, 0-9, - and _"),
             )?;
             require(
@@ -360,7 +379,7 @@ impl Title {
         require(sizes, format!("games need 1 <= min_players <= max_players <= {MAX_PLAYERS}"))?;
         for (name, key) in &games.keys {
             require(
-                !TAKEN_KEYS.contains(&name.as_str()),
+                TAKEN_KEYS.split(' ').all(|taken| taken != name),
                 format!("every game has {name}; give the key another name"),
             )?;
             self.game_key(name, key, Some(&self.game_key(name, key, None)?))?;
@@ -370,10 +389,14 @@ impl Title {
             ranking.levels.len() <= MAX_LEVELS,
             format!("a title has at most {MAX_LEVELS} levels"),
         )?;
-        require(
-            ranking.max_score.max(ranking.max_combo) <= MAX_NUMBER,
-            format!("max_score and max_combo are at most {MAX_NUMBER}"),
-        )?;
+        let Ranking { measures, .. } = ranking;
+        require(measures.len() <= MAX_MEASURES, format!("a title has at most {MAX_MEASURES} measures"))?;
+        for id in measures {
+            let is_free = is_plain(id) && TAKEN_MEASURES.split(' ').all(|taken| taken != id);
+            require(is_free, format!("a measure cannot be called {id:?}; use a word like laps"))?;
+        }
+        all_differ("measures", measures.iter())?;
+        ranking.measures()?;
         for level in &ranking.levels {
             text.check_name("a level's id", &level.id, text.label)?;
         }
@@ -395,8 +418,17 @@ impl Title {
     }
 }
 
+fn is_plain(id: &str) -> bool {
+    let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
+    (1..=32).contains(&id.len()) && id.bytes().all(is_allowed)
+}
+
+fn bad_title(why: String) -> Refusal {
+    Kind::Invalid.because("bad_title", why)
+}
+
 fn require(holds: bool, otherwise: String) -> Result<()> {
-    if holds { Ok(()) } else { Err(Kind::Invalid.because("bad_title", otherwise)) }
+    if holds { Ok(()) } else { Err(bad_title(otherwise)) }
 }
 
 fn all_differ<T: Hash + Eq + Clone + std::fmt::Display>(

@@ -1,67 +1,64 @@
-//! Refusals as HTTP.
+//! How a call can fail, and how the start can.
 
-use axum::Json;
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
-use lobby_core::api::Problem;
+use std::io;
+use std::time::Duration;
+
+use identity::{Busy, TooMany};
 use lobby_core::{Kind, Refusal};
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+/// The outcome of a call.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A refusal, which answers a request with its status and a JSON [`Problem`].
+/// Why a call failed. Whatever the cause, the caller gets a refusal that is fit to show to a player.
 #[derive(Debug, thiserror::Error)]
-#[error("{}", problem.message)]
-pub struct Error {
-    /// 4xx, or 503 for a full service or an absent database.
-    pub status: StatusCode,
-    problem: Problem,
-    retry_after: Option<u64>,
+#[error(transparent)]
+pub struct Error(#[from] pub Refusal);
+
+/// Why [`Service::start`](crate::Service::start) failed.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
+pub enum StartError {
+    #[error("cannot open UDP port {0}: {1}")]
+    NatPort(u16, io::Error),
+    #[error(transparent)]
+    Store(#[from] JournalError),
 }
 
-impl Error {
-    /// A word for programs, such as `lobby_full`.
-    pub fn code(&self) -> &str {
-        &self.problem.error
-    }
-
-    pub(crate) fn new(status: StatusCode, code: &str, message: String) -> Self {
-        Self { status, problem: Problem { error: code.to_owned(), message }, retry_after: None }
-    }
-}
-
-impl From<Refusal> for Error {
-    fn from(Refusal { kind, code, message }: Refusal) -> Self {
-        let (status, retry_after) = match kind {
-            Kind::Invalid => (StatusCode::BAD_REQUEST, None),
-            Kind::SignedOut => (StatusCode::UNAUTHORIZED, None),
-            Kind::Forbidden => (StatusCode::FORBIDDEN, None),
-            Kind::NotFound => (StatusCode::NOT_FOUND, None),
-            Kind::Conflict => (StatusCode::CONFLICT, None),
-            Kind::TooFast(wait) => (StatusCode::TOO_MANY_REQUESTS, Some(wait.as_secs() + 1)),
-            Kind::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, None),
-        };
-        Self { retry_after, ..Self::new(status, code, message) }
-    }
+/// Why a node cannot load or follow a title's shared state.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it means")]
+pub enum JournalError {
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    #[error("another node has written what this version of rejoin cannot read: {0}")]
+    Unreadable(#[from] serde_json::Error),
 }
 
 impl From<store::Error> for Error {
     fn from(error: store::Error) -> Self {
-        if matches!(error, store::Error::NotFound) {
-            return Kind::NotFound.because("not_found", "there is no such profile or match").into();
-        }
-        if matches!(error, store::Error::Stale) {
-            return Kind::Conflict.because("stale", error).into();
-        }
-        tracing::error!("lobby: {error}");
-        Kind::Unavailable.because("database", "the service's database failed; try again").into()
+        Self(match error {
+            store::Error::NotFound => Kind::NotFound.because("not_found", "there is no such profile or match"),
+            store::Error::Stale => Kind::Conflict.because("stale", error),
+            _ => {
+                tracing::error!("lobby: {error}");
+                Kind::NoDatabase.because("database", "the service's database failed; try again")
+            }
+        })
     }
 }
 
-impl IntoResponse for Error {
-    fn into_response(self) -> Response {
-        let retry_after = self.retry_after.map(|seconds| [(header::RETRY_AFTER, seconds)]);
-        let challenge = (self.status == StatusCode::UNAUTHORIZED)
-            .then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
-        (self.status, retry_after, challenge, Json(self.problem)).into_response()
+impl From<Busy> for Error {
+    fn from(busy: Busy) -> Self {
+        Self(Kind::TooFast(Duration::from_secs(5)).because("rate_limited", busy))
     }
+}
+
+impl From<TooMany> for Error {
+    fn from(limit: TooMany) -> Self {
+        Self(Kind::TooFast(limit.wait).because("rate_limited", limit))
+    }
+}
+
+pub(crate) fn no_database(detail: &str) -> Error {
+    Error(Kind::NoDatabase.because("database", format!("the database is not answering{detail}")))
 }

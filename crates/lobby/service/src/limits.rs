@@ -1,90 +1,69 @@
-//! The rate limits that each node keeps for itself. Most are for those who have no session yet.
+//! The rate limits that each node keeps for itself. Most are for those who are not signed in yet.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::Mutex;
-use std::time::Duration;
+use std::time::Instant;
 
-use lobby_core::Result;
+use identity::{Device, Limiter};
 use lobby_core::api::ProfileId;
 use lobby_core::budget::{Budget, Rate};
 use lobby_core::nat::Key;
+use parking_lot::Mutex;
 
-use crate::{Peer, lock};
+use crate::error::Result;
 
-const SIGN_INS: Rate = Rate::new(120, 120);
-const KNOWN_SIGN_INS: Rate = Rate::new(30, 10);
-const NEW_PROFILES: Rate = Rate::new(40, 1);
-const GUESSES: Rate = Rate::new(10, 2);
-const ORDERS: Rate = Rate::new(300, 600);
+const COMMANDS: Rate = Rate::new(300, 600);
 
 /// Whose allowance of wrong passwords an attempt is counted against.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Guesser {
-    /// By neighbourhood and login, so that guesses lock out no other login, and nobody elsewhere.
+    /// A stranger counts by neighbourhood and login, so that guesses lock out nobody else.
     Stranger(Option<IpAddr>, String),
-    /// One that has signed in to the profile before.
-    Device(Key),
-    /// The profile's own session, in this neighbourhood.
-    Session(Option<IpAddr>, ProfileId),
+    /// This device has signed in to the profile before.
+    Device(Device),
+    /// The profile's own player is signed in, in this neighbourhood.
+    Owner(Option<IpAddr>, ProfileId),
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
-enum Act {
-    SignIn { guest: bool },
-    KnownSignIn(ProfileId),
-    NewProfile,
-    Guess(Guesser),
-    Order(Key),
+#[derive(Debug)]
+pub(crate) struct Limits {
+    pub guest_sign_ins: Limiter<IpAddr>,
+    pub stranger_sign_ins: Limiter<IpAddr>,
+    pub known_sign_ins: Limiter<ProfileId>,
+    pub new_profiles: Limiter<IpAddr>,
+    pub guesses: Limiter<Guesser>,
+    /// In a cluster even a refused command is a write, so each player's are limited. Chat must look at
+    /// this allowance without spending it, which governor cannot do.
+    commands: Mutex<HashMap<Key, Budget>>,
+    started: Instant,
 }
-
-#[derive(Debug, Default)]
-pub(crate) struct Limits(Mutex<HashMap<(Option<IpAddr>, Act), Budget>>);
 
 impl Limits {
-    pub fn sign_in(&self, peer: Peer, guest: bool, now: Duration) -> Result<()> {
-        peer.neighbourhood
-            .map_or(Ok(()), |_| self.spend(peer.neighbourhood, Act::SignIn { guest }, now))
+    pub fn new() -> Self {
+        Self {
+            guest_sign_ins: Limiter::new("sign-ins from your address", 120, 120),
+            stranger_sign_ins: Limiter::new("sign-ins from your address", 120, 120),
+            known_sign_ins: Limiter::new("sign-ins", 30, 10),
+            new_profiles: Limiter::new("new profiles from your address", 40, 1),
+            guesses: Limiter::new("wrong passwords", 10, 2),
+            commands: Mutex::default(),
+            started: Instant::now(),
+        }
     }
 
-    pub fn new_profile(&self, peer: Peer, now: Duration) -> Result<()> {
-        peer.neighbourhood.map_or(Ok(()), |_| self.spend(peer.neighbourhood, Act::NewProfile, now))
+    pub fn spend_command(&self, key: Key) -> Result<()> {
+        let now = self.started.elapsed();
+        Ok(self.commands.lock().entry(key).or_default().spend("requests", COMMANDS, now)?)
     }
 
-    pub fn known_sign_in(&self, profile: ProfileId, now: Duration) -> Result<()> {
-        self.spend(None, Act::KnownSignIn(profile), now)
+    /// Refuses as [`Limits::spend_command`] would, but spends nothing.
+    pub fn check_command(&self, key: Key) -> Result<()> {
+        let mut budget = self.commands.lock().get(&key).copied().unwrap_or_default();
+        Ok(budget.spend("requests", COMMANDS, self.started.elapsed())?)
     }
 
-    pub fn guess(&self, guesser: &Guesser, now: Duration) -> Result<()> {
-        self.spend(None, Act::Guess(guesser.clone()), now)
-    }
-
-    pub fn guessed_right(&self, guesser: Guesser) {
-        lock(&self.0).remove(&(None, Act::Guess(guesser)));
-    }
-
-    pub fn order(&self, session: Key, now: Duration) -> Result<()> {
-        self.spend(None, Act::Order(session), now)
-    }
-
-    /// Whether [`Limits::order`] would be allowed.
-    pub fn check_order(&self, session: Key, now: Duration) -> Result<()> {
-        let budget = lock(&self.0).get(&(None, Act::Order(session))).copied();
-        budget.unwrap_or_default().spend("requests", ORDERS, now)
-    }
-
-    pub fn forget_rested(&self, now: Duration) {
-        lock(&self.0).retain(|_, budget| !budget.is_full(now));
-    }
-
-    fn spend(&self, neighbourhood: Option<IpAddr>, act: Act, now: Duration) -> Result<()> {
-        let (what, rate) = match act {
-            Act::SignIn { .. } => ("sign-ins from your address", SIGN_INS),
-            Act::KnownSignIn(_) => ("sign-ins", KNOWN_SIGN_INS),
-            Act::NewProfile => ("new profiles from your address", NEW_PROFILES),
-            Act::Guess(_) => ("wrong passwords", GUESSES),
-            Act::Order(_) => ("requests", ORDERS),
-        };
-        lock(&self.0).entry((neighbourhood, act)).or_default().spend(what, rate, now)
+    pub fn forget_rested(&self) {
+        let now = self.started.elapsed();
+        self.commands.lock().retain(|_, budget| !budget.is_full(now));
     }
 }

@@ -1,177 +1,133 @@
-//! What operators do to the lobby. Times are Unix seconds.
+//! What operators do to a title, and how address bans reach the lobby. Times are Unix seconds.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 use std::time::Duration;
 
-use jiff::Timestamp;
 use lobby_core::Kind;
 use lobby_core::api::{LobbyId, PlayerId, ProfileId};
-use store::{FOR_EVER, Standing};
+use lobby_core::hub::Ending;
+use store::Standing;
+use tracing::warn;
 
-use crate::error::{Error, Result};
-use crate::orders::{End, Mute, Rerate, Say, SetMotd, Whom};
-use crate::{Realm, Service, lock, time_until, unix_time};
+use crate::commands::{Mute, Rerate, Say, SetMotd, SignOut, Unlist, Whom};
+use crate::error::Result;
+use crate::sanctions::{because, outlasted};
+use crate::served::ServedTitle;
+use crate::service::Service;
+use crate::time::{time_until, unix_time};
 
-/// Longer than a ban takes to reach every node.
+/// This is longer than a ban takes to reach every node.
 const ARRIVALS_WATCHED_FOR: Duration = Duration::from_secs(10);
 /// A hub's clock and Unix seconds round differently.
 const ROUNDING: Duration = Duration::from_secs(2);
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
-impl Realm {
-    /// A moderator's line.
+impl ServedTitle {
+    /// Says a line as the moderator.
     pub async fn say(&self, lobby: LobbyId, text: &str) -> Result<()> {
-        self.order(Say { lobby, text: text.to_owned() }).await
+        self.execute(Say { lobby, text: text.to_owned() }).await
     }
 
-    /// Ends the session and closes its relays. The player is told `why`, and may sign in again.
+    /// Signs a player out and closes their relays. They are told `why`, and may sign in again.
     pub async fn kick(&self, player: PlayerId, why: &str) -> Result<()> {
-        self.order(End::new(Whom::Players(vec![player]), "kicked", why)).await
+        self.execute(SignOut::of(player, Ending::Kicked, why)).await
     }
 
-    /// For a guest, and for the guests who sign in from their address meanwhile. 0 lifts the mute, and
+    /// Mutes a guest, and the guests who sign in from their address meanwhile. 0 lifts the mute, and
     /// any other time is refused while a longer mute holds.
     pub async fn mute(&self, player: PlayerId, until: i64) -> Result<()> {
         let time = time_until(until);
-        let holds_until = self.hub().players().find(|it| it.id == player).map(|it| it.muted_until);
+        let holds_until = self.hub().player(player).map(|it| it.muted_until);
         let left = holds_until.unwrap_or_default().saturating_sub(self.now());
         if until != 0 && left > time + ROUNDING {
             let end = unix_time().saturating_add_unsigned((left + ROUNDING).as_secs());
             return Err(outlasted("mute", end, ""));
         }
-        self.order(Mute { whom: Whom::Players(vec![player]), time }).await
+        self.execute(Mute { whom: Whom::Players(vec![player]), time }).await
     }
 
-    async fn rerate(&self, profiles: Vec<ProfileId>) -> Result<()> {
-        self.order(Rerate { profiles }).await?;
-        Ok(self.refresh_ratings().await?)
+    /// Stores a message of the day, which wins over the title's own from now on.
+    pub async fn set_motd(&self, motd: &str) -> Result<()> {
+        let motd = self.rules.text.fit(motd);
+        self.rules.text.check_motd(&motd)?;
+        let _saving = self.saving.lock().await;
+        self.store.put_value(&self.motd_key(), motd.as_bytes()).await?;
+        self.execute(SetMotd { motd }).await
+    }
+
+    /// Counts or voids a match, and returns false if it stood so already. Every rating follows at once.
+    /// With `was`, it is refused if somebody has ruled otherwise since.
+    pub async fn set_standing(&self, id: i64, standing: Standing, was: Option<Standing>) -> Result<bool> {
+        let profiles = self.store.profiles_in_match(id).await?;
+        let has_changed = self.store.set_standing(&self.rules.id, id, standing, was).await?;
+        // This is needed without a change too, since an earlier try may have stopped at the store.
+        self.execute(Rerate { profiles }).await?;
+        self.refresh_ratings().await?;
+        Ok(has_changed)
+    }
+
+    pub(crate) async fn sign_out_profile(&self, profile: ProfileId, code: Ending, why: &str) -> Result<()> {
+        self.execute(SignOut { whom: Whom::Profile(profile), code, why: why.to_owned() }).await
     }
 }
 
 impl Service {
-    /// Stores it, to win over the title's own from now on.
-    pub async fn set_motd(&self, realm: &Realm, motd: &str) -> Result<()> {
-        let motd = realm.title.text.fit(motd);
-        realm.title.text.check_motd(&motd)?;
-        let _saving = realm.saving.lock().await;
-        self.store.put_value(&realm.motd_key(), motd.as_bytes()).await?;
-        realm.order(SetMotd { motd }).await
-    }
-
-    /// Counts or voids a match. Every rating follows at once. False if it stood so already. With `was`,
-    /// it is refused if somebody has ruled otherwise since.
-    pub async fn set_standing(
-        &self,
-        realm: &Realm,
-        id: i64,
-        standing: Standing,
-        was: Option<Standing>,
-    ) -> Result<bool> {
-        let profiles = self.store.profiles_in_match(id).await?;
-        let has_changed = self.store.set_standing(&realm.title.id, id, standing, was).await?;
-        // Also without a change, since an earlier try may have got no further than the store.
-        realm.rerate(profiles).await.map(|()| has_changed)
-    }
-
-    /// Ends the sessions of guests. Players with profiles answer for themselves.
-    pub async fn drop_addresses(&self, is_banned: impl Fn(IpAddr) -> bool) -> Result<()> {
-        for realm in &self.realms {
-            realm.catch_up().await;
-            let guests: Vec<_> = (realm.hub().players())
-                .filter(|it| it.profile.is_none() && is_banned(it.address))
-                .map(|it| (it.id, it.address))
-                .collect();
-            let mut by_reason = BTreeMap::<_, Vec<_>>::new();
-            for (guest, address) in guests {
-                by_reason
-                    .entry((self.address_ban)(address).unwrap_or_default())
-                    .or_default()
-                    .push(guest);
-            }
-            for (reason, guests) in by_reason {
-                realm
-                    .order(End::new(Whom::Players(guests), "banned", &address_notice(&reason)))
-                    .await?;
-            }
+    /// Signs out the guests, and unlists the hosts, whose addresses a new ban `covers`. Players with
+    /// profiles answer for themselves. It keeps trying while a cluster's database is away.
+    pub async fn enforce_ban(&self, covers: impl Fn(IpAddr) -> bool) {
+        while self.drop_banned(&covers).await.is_err() {
+            tokio::time::sleep(RETRY_INTERVAL).await;
         }
-        Ok(())
     }
 
-    /// For guests and new profiles only: a whole campus may share the address of one abuser.
+    /// Refuses a banned address. Existing profiles are spared this, since a whole campus may share the
+    /// address of one abuser.
     pub(crate) fn admit_address(&self, address: IpAddr) -> Result<()> {
-        match (self.address_ban)(address) {
-            Some(reason) => Err(Kind::Forbidden.because("banned", address_notice(&reason)).into()),
-            None => Ok(()),
+        self.address_notice(address).map_or(Ok(()), |why| Kind::Forbidden.refuse("banned", why))
+    }
+
+    /// A ban takes a moment to reach this node, and a guest may sign in here meanwhile.
+    pub(crate) async fn drop_banned_arrivals(&self) {
+        self.arrivals.lock().retain(|(at, _)| at.elapsed() < ARRIVALS_WATCHED_FOR);
+        let mut banned = BTreeSet::from_iter(self.arrivals.lock().iter().map(|&(_, it)| it));
+        banned.retain(|&address| self.node.ban_reason(address).is_some());
+        if !banned.is_empty()
+            && let Err(error) = self.drop_banned(|address| banned.contains(&address)).await
+        {
+            warn!("cannot drop a banned guest yet: {error}");
         }
     }
 
-    /// Notes a guest's address for [`Service::drop_banned_arrivals`].
-    pub(crate) fn note_arrival(&self, address: IpAddr) {
-        lock(&self.arrivals).push((self.uptime(), address));
-    }
-
-    pub(crate) async fn drop_banned_arrivals(&self) -> Result<()> {
-        let mut banned: BTreeSet<_> = {
-            let mut arrivals = lock(&self.arrivals);
-            arrivals.retain(|&(at, _)| self.uptime() < at + ARRIVALS_WATCHED_FOR);
-            arrivals.iter().map(|&(_, address)| address).collect()
-        };
-        banned.retain(|&address| (self.address_ban)(address).is_some());
-        if banned.is_empty() {
-            return Ok(());
-        }
-        self.drop_addresses(|address| banned.contains(&address)).await
-    }
-
-    /// Other relays outlive their sessions, so that a game goes on without the lobby.
-    pub(crate) fn close_relays_of_the_expelled(&self) {
-        let expelled = |token| {
-            let ending =
-                self.realms.iter().find_map(|realm| realm.hub().authenticate(token)?.err());
-            ending.is_some_and(|why| matches!(why.code, "kicked" | "banned"))
-        };
-        self.relays.close(expelled);
-    }
-
-    /// In every title but `spared`.
-    pub(crate) async fn end_sessions(
-        &self,
-        profile: ProfileId,
-        spared: Option<&Realm>,
-        code: &str,
-        why: &str,
-    ) -> Result<()> {
-        for realm in &self.realms {
-            if spared.is_none_or(|it| it.title.id != realm.title.id) {
-                realm.order(End::new(Whom::Profile(profile), code, why)).await?;
+    async fn drop_banned(&self, covers: impl Fn(IpAddr) -> bool) -> Result<()> {
+        for title in &self.titles {
+            title.catch_up().await;
+            let (guests, hosts): (Vec<_>, Vec<_>) = {
+                let hub = title.hub();
+                let guests = hub.players().filter(|(_, it)| it.profile.is_none() && covers(it.address));
+                let hosts = hub.listed_hosts().filter(|(address, _)| covers(address.ip()));
+                (guests.map(|(id, it)| (it.address, id)).collect(), hosts.collect())
+            };
+            // The node is asked about each address, since the ban may have been lifted by now.
+            let mut by_notice = BTreeMap::<_, Vec<_>>::new();
+            for (address, guest) in guests {
+                let Some(notice) = self.address_notice(address) else { continue };
+by_notice.entry(notice).or_default().push(guest);
+            }
+            for (why, guests) in by_notice {
+                title.execute(SignOut { whom: Whom::Players(guests), code: Ending::Banned, why }).await?;
+            }
+            for (address, game) in hosts {
+                if self.node.ban_reason(address.ip()).is_some() {
+                    title.execute(Unlist { game }).await?;
+                }
             }
         }
         Ok(())
     }
-}
 
-pub(crate) fn ban_notice(until: i64, reason: &str) -> String {
-    let end = date(until).map(|end| format!(" (until {end})")).unwrap_or_default();
-    format!("this profile is banned{}{end}", because(reason))
-}
-
-fn address_notice(reason: &str) -> String {
-    format!("your address is banned, except for profiles that exist already{}", because(reason))
-}
-
-fn because(reason: &str) -> String {
-    if reason.is_empty() { String::new() } else { format!(": {reason}") }
-}
-
-/// `None` for what has no end.
-fn date(end: i64) -> Option<String> {
-    let end = Timestamp::from_second(end).ok().filter(|_| end < FOR_EVER)?;
-    Some(end.strftime("%F %R UTC").to_string())
-}
-
-pub(crate) fn outlasted(what: &str, end: i64, reason: &str) -> Error {
-    let span = date(end).map_or("for ever".into(), |end| format!("until {end}"));
-    let why =
-        format!("a longer {what} holds {span}{}. To shorten it, lift it first", because(reason));
-    Kind::Conflict.because("longer_holds", why).into()
+    fn address_notice(&self, address: IpAddr) -> Option<String> {
+        let reason = because(&self.node.ban_reason(address)?);
+        Some(format!("your address is banned, except for profiles that exist already{reason}"))
+    }
 }

@@ -3,28 +3,28 @@
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-use lobby_core::hub::Crowd;
+use lobby_core::hub::AddressGroup;
 use lobby_core::nat::Key;
 use lobby_core::relay::{MAX_DATAGRAM_BYTES, Relay};
+use parking_lot::Mutex;
 use tokio::net::UdpSocket;
 use tokio::task::AbortHandle;
 use tokio::time::{Instant, timeout_at};
 
-use crate::lock;
 use crate::nat::bind_udp;
 
 const MAX_RELAYS: usize = 4096;
-const MAX_PER_SESSION: usize = 12;
-const MAX_PER_CROWD: usize = 48;
+const MAX_PER_PLAYER: usize = 12;
+const MAX_PER_GROUP: usize = 48;
 
 /// The joiner that a relay is charged to.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Owner {
     pub token: Key,
-    pub crowd: Option<Crowd>,
+    pub group: Option<AddressGroup>,
 }
 
 #[derive(Debug)]
@@ -40,22 +40,22 @@ impl Relays {
     }
 
     pub fn count(&self) -> usize {
-        lock(&self.open).len()
+        self.open.lock().len()
     }
 
-    /// The port, unless there is no room. It closes by itself.
+    /// Opens a port and returns its number, unless there is no room. The port closes by itself.
     pub fn open(
         self: &Arc<Self>,
         owner: Owner,
         nonce: Key,
         seen_at: [Vec<IpAddr>; 2],
     ) -> Option<u16> {
-        let mut open = lock(&self.open);
+        let mut open = self.open.lock();
         let owners = || open.values().map(|(owner, _)| owner);
         let own = owners().filter(|other| other.token == owner.token).count();
         let neighbours =
-            owners().filter(|other| other.crowd.is_some() && other.crowd == owner.crowd).count();
-        if open.len() >= MAX_RELAYS || own >= MAX_PER_SESSION || neighbours >= self.crowd_share() {
+            owners().filter(|other| other.group.is_some() && other.group == owner.group).count();
+        if open.len() >= MAX_RELAYS || own >= MAX_PER_PLAYER || neighbours >= self.group_share() {
             return None;
         }
         let mut free = self.ports.clone().filter(|port| !open.contains_key(port));
@@ -64,23 +64,23 @@ impl Relays {
         let relays = Arc::clone(self);
         let task = tokio::spawn(async move {
             carry(&socket, Relay::new(nonce, seen_at, Duration::ZERO)).await;
-            lock(&relays.open).remove(&port);
+            relays.open.lock().remove(&port);
         });
         open.insert(port, (owner, task.abort_handle()));
         Some(port)
     }
 
-    /// Closes the relays of the sessions whose tokens are `doomed`.
+    /// Closes the relays of the players whose tokens are `doomed`.
     pub fn close(&self, doomed: impl Fn(Key) -> bool) {
-        for (_, (_, task)) in lock(&self.open).extract_if(|_, (owner, _)| doomed(owner.token)) {
+        for (_, (_, task)) in self.open.lock().extract_if(|_, (owner, _)| doomed(owner.token)) {
             task.abort();
         }
     }
 
-    /// A fifth of the ports, so that a few addresses cannot take them all.
-    fn crowd_share(&self) -> usize {
+    /// Allows one group a fifth of the ports, so that a few addresses cannot take them all.
+    fn group_share(&self) -> usize {
         let ports = if self.ports.contains(&0) { MAX_RELAYS } else { self.ports.len() };
-        (ports / 5).clamp(MAX_PER_SESSION, MAX_PER_CROWD)
+        (ports / 5).clamp(MAX_PER_PLAYER, MAX_PER_GROUP)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{Result, Store};
 
 type Named = Vec<(u32, Option<String>)>;
 
-/// The profiles in the column `$listed` of the rows that meet `$condition`.
+/// Selects the profiles in the column `$listed` of the rows that meet `$condition`.
 macro_rules! named {
     ($listed:literal, $table:literal, $condition:literal) => {
         concat!(
@@ -45,43 +45,43 @@ const DROP_REQUEST: &str =
     "DELETE FROM homie_requests WHERE profile_id = $1 AND title = $2 AND homie_id = $3";
 
 impl Store {
-    /// Those whom the profile follows.
+    /// Lists those whom the profile follows.
     pub async fn homies(&self, id: u32, title: &str) -> Result<Named> {
         let sql = named!("homie_id", "homies", "t.profile_id = $1 AND t.title = $2");
         self.named(sql, id, title).await
     }
 
-    /// Those who follow the profile.
+    /// Lists those who follow the profile.
     pub async fn followers(&self, id: u32, title: &str) -> Result<Named> {
         let sql = named!("profile_id", "homies", "t.homie_id = $1 AND t.title = $2");
         self.named(sql, id, title).await
     }
 
-    /// The followers whom the profile has neither accepted nor been told of.
+    /// Lists the followers whom the profile has neither accepted nor been told of.
     pub async fn unannounced_followers(&self, id: u32, title: &str) -> Result<Named> {
         let sql =
             named!("profile_id", "homies", "t.homie_id = $1 AND t.title = $2 AND t.announced = 0");
         self.named(sql, id, title).await
     }
 
-    /// Those who wait for the profile's answer.
+    /// Lists those who wait for the profile's answer.
     pub async fn homie_requests_to(&self, id: u32, title: &str) -> Result<Named> {
         let sql = named!("profile_id", "homie_requests", "t.homie_id = $1 AND t.title = $2");
         self.named(sql, id, title).await
     }
 
-    /// Those whose answer the profile waits for.
+    /// Lists those whose answer the profile waits for.
     pub async fn homie_requests_by(&self, id: u32, title: &str) -> Result<Named> {
         let sql = named!("homie_id", "homie_requests", "t.profile_id = $1 AND t.title = $2");
         self.named(sql, id, title).await
     }
 
-    /// Those whom the profile has blocked. `title` only chooses their names.
+    /// Lists those whom the profile has blocked. `title` only chooses their names.
     pub async fn blocked_profiles(&self, id: u32, title: &str) -> Result<Named> {
         self.named(named!("blocked_id", "profile_blocks", "t.profile_id = $1"), id, title).await
     }
 
-    /// Whether `id` has blocked `other`.
+    /// Tells whether `id` has blocked `other`.
     pub async fn has_blocked(&self, id: u32, other: u32) -> Result<bool> {
         let query =
             sqlx::query("SELECT 1 FROM profile_blocks WHERE profile_id = $1 AND blocked_id = $2");
@@ -89,7 +89,7 @@ impl Store {
         Ok(query.fetch_optional(&self.pool).await?.is_some())
     }
 
-    /// The titles in which the profile has a follower or a request, made or received.
+    /// Lists the titles in which the profile has a follower or a request, made or received.
     pub async fn titles_with_followers(&self, id: u32) -> Result<Vec<String>> {
         let query = sqlx::query_scalar(
             "SELECT title FROM homies WHERE homie_id = $1
@@ -99,18 +99,18 @@ impl Store {
     }
 
     /// Lets `id` follow `homie`, unless either has blocked the other.
-    /// [`Error::NotFound`](crate::Error::NotFound) if either profile does not exist.
+    /// It fails with [`Error::NotFound`](crate::Error::NotFound) if either profile does not exist.
     pub async fn add_homie(&self, id: u32, title: &str, homie: u32) -> Result<()> {
         let steps = [DROP_REQUEST, insert_unless_blocked!("homies")];
         self.change_tie(&steps, id, title, homie).await.map(drop)
     }
 
-    /// False if the request was there already, or either has blocked the other.
+    /// Stores a request. Returns false if it was there already, or either has blocked the other.
     pub async fn request_homie(&self, id: u32, title: &str, homie: u32) -> Result<bool> {
         self.change_tie(&[insert_unless_blocked!("homie_requests")], id, title, homie).await
     }
 
-    /// Grants the request of `id` to follow `homie`. False if there is none.
+    /// Grants the request of `id` to follow `homie`. Returns false if there is none.
     pub async fn grant_homie_request(&self, id: u32, title: &str, homie: u32) -> Result<bool> {
         let follow = "INSERT INTO homies (profile_id, title, homie_id, announced)
             SELECT profile_id, title, homie_id, 1 FROM homie_requests
@@ -118,7 +118,7 @@ impl Store {
         self.change_tie(&[follow, DROP_REQUEST], id, title, homie).await
     }
 
-    /// Ends the following of `homie` by `id`, or the request for it. Succeeds if there is neither, too.
+    /// Ends the following of `homie` by `id`, or the request for it, if there is either.
     pub async fn remove_homie(&self, id: u32, title: &str, homie: u32) -> Result<()> {
         let unfollow = "DELETE FROM homies WHERE profile_id = $1 AND title = $2 AND homie_id = $3";
         self.change_tie(&[DROP_REQUEST, unfollow], id, title, homie).await.map(drop)
@@ -131,7 +131,7 @@ impl Store {
         Ok(())
     }
 
-    /// Also ends every following and request between the two, in every title.
+    /// Blocks a profile, and ends every following and request between the two in every title.
     pub async fn block_profile(&self, id: u32, other: u32) -> Result<()> {
         let steps = [
             "INSERT INTO profile_blocks (profile_id, blocked_id) VALUES ($1, $2) ON CONFLICT DO NOTHING",
@@ -142,7 +142,7 @@ impl Store {
         self.change_in_turn(steps.into()).await.map(drop)
     }
 
-    /// Succeeds if they were not blocked, too.
+    /// Lifts a block, if there is one.
     pub async fn unblock_profile(&self, id: u32, other: u32) -> Result<()> {
         let query =
             sqlx::query("DELETE FROM profile_blocks WHERE profile_id = $1 AND blocked_id = $2");
@@ -167,7 +167,7 @@ impl Store {
         self.change_in_turn(steps).await
     }
 
-    /// Whether a row changed. Changes take turns, so that no following slips past a block that
+    /// Returns whether a row changed. Changes take turns, so that no following slips past a block that
     /// another node is making.
     async fn change_in_turn(&self, steps: Vec<Statement>) -> Result<bool> {
         let work = async {

@@ -80,7 +80,7 @@ async fn filled() -> Database {
             standing: Standing::Counted,
             played_at: 1,
             month: 2,
-            scores: vec![RankedScore { profile_id, name: text(), score: u32::MAX, combo: 0 }],
+            scores: vec![RankedScore { profile_id, name: text(), points: [u32::MAX, 0] }],
         };
         store.add_ranked_match(&id(), &ranked).await.unwrap();
     }

@@ -1,110 +1,129 @@
-//! Hosted games, which stay listed for as long as their hosts repeat the report.
+//! The list of games. A host is either a player, or is known only by an address.
 
-use std::collections::BTreeSet;
+use std::net::SocketAddr;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use super::Hub;
 use super::joins::LocalAddress;
+use super::players::guests_have_their_share;
+use super::state::{AddressGroup, Game, Host, Hub, ListedHost, Lobby};
 use crate::api::{self, GameId, GamePlayer, GameReport, LobbyId, PlayerId, ReportedPlayer};
 use crate::title::GameRules;
 use crate::{Kind, Result};
 
 const SILENCE: Duration = Duration::from_secs(45);
-/// What one address's guests may host in even the smallest lobby.
+/// A listed host outlasts its node by this long, which gives it time to report to another.
+pub(super) const LISTED_SILENCE: Duration = Duration::from_secs(130);
+/// One address's guests may host this many games in even the smallest lobby.
 const GUEST_GAMES: u32 = 2;
 
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Game {
-    pub host: PlayerId,
-    pub lobby: LobbyId,
-    pub report: GameReport,
-    pub local_address: Option<LocalAddress>,
-    reported_at: Duration,
-}
-
 impl Hub {
-    /// The first report lists the game in the host's lobby. Later ones keep its id and its lobby.
-    pub fn report_game(
-        &mut self,
-        host: PlayerId,
-        mut report: GameReport,
-        now: Duration,
-    ) -> Result<GameId> {
-        for label in [&mut report.name, &mut report.mode, &mut report.level] {
-            *label = self.title.text.tidy(label);
-        }
-        self.check_report(&report)?;
-        for player in &mut report.players {
-            player.name = self.title.text.reported_name(&player.name)?;
-        }
-        report.keys = self.title.game_keys(&report.keys)?;
-        let local_address = LocalAddress::parse(report.local_address.as_deref())?;
-        let session = self.session(host)?;
+    /// Lists or updates a player's game. It keeps the id and the lobby of its first report, and stays
+    /// listed for as long as the reports are repeated.
+    pub fn report_game(&mut self, host: PlayerId, report: GameReport, now: Duration) -> Result<GameId> {
+        let mut report = self.check_report(report)?;
+        let player = self.player(host)?;
         if report.players.is_empty() {
-            report
-                .players
-                .push(ReportedPlayer { name: session.name.clone(), player_id: Some(host) });
+            report.players.push(ReportedPlayer { name: player.name.clone(), player_id: Some(host) });
         }
-        let (id, lobby) = match session.hosting {
-            Some(id) => (id, self.game(id)?.lobby),
-            None => {
-                let lobby = self.lobby_with_room_for(host)?;
-                (self.new_id(), lobby)
-            }
+        let lobby = match player.hosting {
+            Some(id) => self.game(id)?.lobby,
+            None => self.check_hosting(Host::Player(host), self.lobby_of(host, None)?)?,
         };
-        self.games.insert(id, Game { host, lobby, report, local_address, reported_at: now });
-        self.lobbies.entry(lobby).and_modify(|lobby| _ = lobby.games.insert(id));
-        self.session_mut(host)?.hosting = Some(id);
+        let id = player.hosting.unwrap_or_else(|| self.new_id());
+        self.insert_game(id, Game { host: Host::Player(host), lobby, report, reported_at: now });
+        self.player_mut(host)?.hosting = Some(id);
         self.announce(host);
         Ok(id)
     }
 
-    /// Unlists the player's game, if there is one, and tells the homies of those who were in it.
+    /// Lists or updates the game of a host who is not signed in. It keeps the id and the lobby of its
+    /// first report, and stays listed without more reports for as long as its node is heard from.
+    pub fn list_game(
+        &mut self,
+        host: ListedHost,
+        lobby: LobbyId,
+        report: GameReport,
+        now: Duration,
+    ) -> Result<GameId> {
+        let (known, host) = (self.index.by_address.get(&host.address).copied(), Host::Listed(host));
+        let report = self.check_report(report)?;
+        let lobby = match known {
+            Some(id) => self.game(id)?.lobby,
+            None => self.check_hosting(host, self.lobby(lobby)?)?,
+        };
+        let id = known.unwrap_or_else(|| self.new_id());
+        self.insert_game(id, Game { host, lobby, report, reported_at: now });
+        Ok(id)
+    }
+
+    /// Unlists the player's game, if there is one.
     pub fn stop_hosting(&mut self, host: PlayerId) {
-        let hosted = self.sessions.get_mut(&host).and_then(|session| session.hosting.take());
-        let Some((id, game)) = hosted.and_then(|id| self.games.remove_entry(&id)) else { return };
-        self.lobbies.entry(game.lobby).and_modify(|lobby| _ = lobby.games.remove(&id));
-        let guests = self.attendance.range((id, PlayerId::MIN)..=(id, PlayerId::MAX));
-        for player in guests.map(|&(_, player)| player).chain([host]).collect::<Vec<_>>() {
-            self.announce(player);
+        if let Some(id) = self.players.get(&host).and_then(|player| player.hosting) {
+            self.unlist(id);
         }
     }
 
-    /// Those of the player's lobby.
-    pub fn games_for(&self, player: PlayerId) -> Result<Vec<api::Game>> {
-        self.games_in(self.lobby_of(player)?.rules.id)
+    /// Takes a game off the list, and tells the homies of those who were in it.
+    pub fn unlist(&mut self, id: GameId) {
+        let Some(game) = self.games.remove(&id) else { return };
+        self.lobbies.entry(game.lobby).and_modify(|lobby| _ = lobby.games.remove(&id));
+        let present = self.index.attendance.range((id, PlayerId::MIN)..=(id, PlayerId::MAX));
+        let mut present: Vec<_> = present.map(|&(_, player)| player).collect();
+        match game.host {
+            Host::Player(host) => {
+                self.players.entry(host).and_modify(|host| host.hosting = None);
+                present.push(host);
+            }
+            Host::Listed(host) => _ = self.index.by_address.remove(&host.address),
+        }
+        present.into_iter().for_each(|player| self.announce(player));
     }
 
-    /// Those of any lobby, by id.
+    /// Lists the games of the lobby that the player entered last.
+    pub fn games_for(&self, player: PlayerId) -> Result<Vec<api::Game>> {
+        self.games_in(self.lobby_of(player, None)?.rules.id)
+    }
+
+    /// Lists the games of any lobby, by id.
     pub fn games_in(&self, lobby: LobbyId) -> Result<Vec<api::Game>> {
         self.lobby(lobby)?.games.iter().map(|&id| self.listing(id)).collect()
     }
 
+    /// Lists the addresses of the hosts who are not signed in, each with its game, in no order.
+    pub fn listed_hosts(&self) -> impl Iterator<Item = (SocketAddr, GameId)> {
+        self.index.by_address.iter().map(|(&address, &game)| (address, game))
+    }
+
     pub(super) fn game(&self, id: GameId) -> Result<&Game> {
-        self.games.get(&id).ok_or_else(|| {
-            Kind::NotFound.because("no_such_game", format_args!("game {id} is not listed"))
-        })
+        let missing = || Kind::NotFound.because("no_such_game", format!("game {id} is not listed"));
+        self.games.get(&id).ok_or_else(missing)
+    }
+
+    pub(super) fn insert_game(&mut self, id: GameId, game: Game) {
+        self.lobbies.entry(game.lobby).and_modify(|lobby| _ = lobby.games.insert(id));
+        if let Host::Listed(host) = game.host {
+            self.index.by_address.insert(host.address, id);
+        }
+        self.games.insert(id, game);
     }
 
     pub(super) fn expire_games(&mut self, now: Duration) {
-        let silent = self.games.values().filter(|game| now >= game.reported_at + SILENCE);
-        for host in silent.map(|game| game.host).collect::<BTreeSet<_>>() {
-            self.stop_hosting(host);
+        let silent = self.games.iter().filter(|(_, game)| match game.host {
+            Host::Player(_) => now >= game.reported_at + SILENCE,
+            Host::Listed(it) => now >= self.last_heard(game.reported_at, Some(it.node)) + LISTED_SILENCE,
+        });
+        for id in silent.map(|(&id, _)| id).collect::<Vec<_>>() {
+            self.unlist(id);
         }
     }
 
     fn listing(&self, id: GameId) -> Result<api::Game> {
         let Game { host, report, .. } = self.game(id)?;
         let player = |reported: &ReportedPlayer| {
-            let session = reported.player_id.and_then(|player| self.sessions.get(&player));
-            // Otherwise a host could show anybody's rating beside any name.
-            let session = session.filter(|session| session.name == reported.name);
-            GamePlayer {
-                name: reported.name.clone(),
-                rating: self.book.rating(session.and_then(|it| it.profile)),
-            }
+            let player = reported.player_id.and_then(|player| self.players.get(&player));
+            // The names must match, or a host could show anybody's rating beside any name.
+            let profile = player.filter(|it| it.name == reported.name).and_then(|it| it.profile);
+            GamePlayer { name: reported.name.clone(), rating: self.ratings.rating(profile) }
         };
         Ok(api::Game {
             id,
@@ -112,58 +131,68 @@ impl Hub {
             mode: report.mode.clone(),
             level: report.level.clone(),
             max_players: report.max_players,
-            ranked: self.session(*host)?.profile.is_some(),
+            ranked: self.profile_of_host(*host).is_some(),
             players: report.players.iter().map(player).collect(),
             keys: report.keys.clone(),
         })
     }
 
-    fn check_report(&self, report: &GameReport) -> Result<()> {
-        let (text, GameRules { min_players, max_players, .. }) =
-            (&self.title.text, &self.title.games);
-        text.check_name("the game's name", &report.name, text.game_name)?;
-        text.check_name("the mode", &report.mode, text.label)?;
-        text.check_name("the level", &report.level, text.label)?;
-        if !(*min_players..=*max_players).contains(&report.max_players) {
-            return Err(Kind::Invalid.because(
-                "bad_size",
-                format_args!("max_players must be from {min_players} to {max_players}"),
-            ));
+    /// Returns the report as other players may see it.
+    fn check_report(&self, mut report: GameReport) -> Result<GameReport> {
+        let (text, &GameRules { min_players, max_players, .. }) = (&self.title.text, &self.title.games);
+        for (what, label, limit) in [
+            ("the game's name", &mut report.name, text.game_name),
+            ("the mode", &mut report.mode, text.label),
+            ("the level", &mut report.level, text.label),
+        ] {
+            *label = text.tidy(label);
+            text.check_name(what, label, limit)?;
+        }
+        if !(min_players..=max_players).contains(&report.max_players) {
+            let why = format!("max_players must be from {min_players} to {max_players}");
+            return Kind::Invalid.refuse("bad_size", why);
         }
         if report.players.len() > report.max_players as usize {
-            let message =
-                format!("the game has more players than its max_players, {}", report.max_players);
-            return Err(Kind::Invalid.because("bad_size", message));
+            let why = format!("the game has more players than its max_players, {}", report.max_players);
+            return Kind::Invalid.refuse("bad_size", why);
         }
-        Ok(())
+        for player in &mut report.players {
+            player.name = text.reported_name(&player.name)?;
+        }
+        report.keys = self.title.game_keys(&report.keys)?;
+        LocalAddress::parse(report.local_address.as_deref())?;
+        Ok(report)
     }
 
-    fn lobby_with_room_for(&self, host: PlayerId) -> Result<LobbyId> {
-        let (lobby, profile) = (self.lobby_of(host)?, self.session(host)?.profile);
-        let (name, max_games) = (&lobby.rules.name, lobby.rules.max_games);
-        if lobby
-            .rules
-            .hosts
-            .as_ref()
-            .is_some_and(|hosts| profile.is_none_or(|it| !hosts.contains(&it)))
-        {
-            return Err(Kind::Forbidden.because(
-                "official_lobby",
-                format_args!("only chosen profiles may host in {name}"),
-            ));
+    /// Returns the lobby's id, if the host may list one more game there.
+    fn check_hosting(&self, host: Host, Lobby { rules, games, .. }: &Lobby) -> Result<LobbyId> {
+        let (name, max_games, profile) = (&rules.name, rules.max_games, self.profile_of_host(host));
+        if rules.hosts.as_ref().is_some_and(|hosts| profile.is_none_or(|it| !hosts.contains(&it))) {
+            let why = format!("only chosen profiles may host in {name}");
+            return Kind::Forbidden.refuse("official_lobby", why);
         }
-        if lobby.games.len() >= max_games as usize {
-            return Err(Kind::Conflict.because(
-                "too_many_games",
-                format_args!("{name} has {max_games} games, which is its limit"),
-            ));
+        if games.len() >= max_games as usize {
+            let why = format!("{name} has {max_games} games, which is its limit");
+            return Kind::Conflict.refuse("too_many_games", why);
         }
-        let hosts = lobby.games.iter().filter_map(|game| Some(self.games.get(game)?.host));
-        if self.guests_have_their_share(host, hosts, max_games, GUEST_GAMES) {
-            let message =
-                format!("guests from your address host half of {name}'s games; use a profile");
-            return Err(Kind::Conflict.because("too_many_games", message));
+        let hosts = games.iter().map(|game| self.group_of_host(self.games.get(game)?.host));
+        if guests_have_their_share(self.group_of_host(host), hosts, max_games, GUEST_GAMES) {
+            let why = format!("guests from your address host half of {name}'s games; use a profile");
+            return Kind::Conflict.refuse("too_many_games", why);
         }
-        Ok(lobby.rules.id)
+        Ok(rules.id)
+    }
+
+    fn profile_of_host(&self, host: Host) -> Option<api::ProfileId> {
+        let Host::Player(host) = host else { return None };
+        self.players.get(&host)?.profile
+    }
+
+    /// A host who is not signed in counts as a guest.
+    fn group_of_host(&self, host: Host) -> Option<AddressGroup> {
+        match host {
+            Host::Player(host) => self.players.get(&host)?.group,
+            Host::Listed(it) => Some(AddressGroup { neighbourhood: it.neighbourhood?, guests: true }),
+        }
     }
 }

@@ -2,43 +2,38 @@
 
 use std::collections::BTreeMap;
 
-use super::Hub;
-use super::mailbox::letter;
-use super::sessions::Session;
+use super::state::{Hub, Player};
 use crate::Result;
-use crate::api::{Event, Homie, PlayerId, Presence, ProfileId, Status};
+use crate::api::{Homie, PlayerId, Presence, ProfileId, Status};
+use crate::event::{Event, Letter};
 
 impl Hub {
-    /// The player's list, by profile id, with where each is now.
+    /// Lists the player's homies by profile id, with where each is now.
     pub fn homies(&self, player: PlayerId) -> Result<Vec<Homie>> {
-        Ok(self
-            .session(player)?
-            .homies
-            .iter()
-            .map(|(&profile, name)| self.homie(profile, name))
-            .collect())
+        let homies = self.player(player)?.homies.iter();
+        Ok(homies.map(|(&profile, name)| self.homie(profile, name)).collect())
     }
 
-    /// The caller has seen to the homie's consent. The game counts an addition as done when the first
-    /// status arrives, so one is sent at once.
-    pub fn add_homie(&mut self, player: PlayerId, homie: ProfileId, name: String) -> Result<()> {
-        let session = self.session(player)?;
-        let others = session.homies.keys().filter(|&&other| other != homie).count();
-        self.title.check_homie(session.profile, homie, others)?;
-        self.watch(player, homie, name);
+    /// Adds a homie, whose consent the caller has seen to. A game counts the addition as done when the
+    /// first status arrives, so one is sent at once.
+    pub fn add_homie(&mut self, id: PlayerId, homie: ProfileId, name: String) -> Result<()> {
+        let player = self.player(id)?;
+        let others = player.homies.keys().filter(|&&other| other != homie).count();
+        self.title.check_homie(player.profile, homie, others)?;
+        self.watch(id, homie, name);
         Ok(())
     }
 
-    /// Whether [`Hub::set_homies`] would add and remove nobody.
+    /// Tells whether [`Hub::set_homies`] would add and remove nobody.
     pub fn has_homies(&self, profile: ProfileId, homies: &BTreeMap<ProfileId, String>) -> bool {
-        let session = self.player_of(profile).and_then(|player| self.sessions.get(&player));
-        session.is_none_or(|session| session.homies.keys().eq(homies.keys()))
+        let player = self.player_of(profile).and_then(|player| self.players.get(&player));
+        player.is_none_or(|player| player.homies.keys().eq(homies.keys()))
     }
 
-    /// Replaces the list of the profile's session, if it has one, and tells it what has changed.
+    /// Replaces the list of a profile that is signed in, and tells the player what has changed.
     pub fn set_homies(&mut self, profile: ProfileId, homies: BTreeMap<ProfileId, String>) {
         let Some(player) = self.player_of(profile) else { return };
-        let before = self.session(player).map(|it| it.homies.clone()).unwrap_or_default();
+        let before = self.player(player).map(|it| it.homies.clone()).unwrap_or_default();
         for &gone in before.keys().filter(|homie| !homies.contains_key(homie)) {
             self.withdraw_homie(player, gone);
         }
@@ -47,116 +42,94 @@ impl Hub {
         }
     }
 
-    /// Does nothing if the profile has no session.
-    pub fn tell_profile(&mut self, profile: ProfileId, events: &[Event]) {
-        if let Some(player) = self.player_of(profile) {
-            self.tell(player, events);
-        }
-    }
-
-    /// Does nothing if they are not on the list.
-    pub fn remove_homie(&mut self, player: PlayerId, homie: ProfileId) {
-        self.sessions.entry(player).and_modify(|session| _ = session.homies.remove(&homie));
+    /// Takes a homie off the list at the player's own wish, and returns the homie's name.
+    pub fn remove_homie(&mut self, player: PlayerId, homie: ProfileId) -> Option<String> {
         self.unwatch(player, homie);
+        self.players.get_mut(&player)?.homies.remove(&homie)
     }
 
     /// Takes a deleted profile off everybody's list.
     pub fn forget_homie(&mut self, homie: ProfileId) {
-        for player in self.watchers.remove(&homie).unwrap_or_default() {
+        for player in self.index.watchers.remove(&homie).unwrap_or_default() {
             self.withdraw_homie(player, homie);
         }
     }
 
-    /// Tells those who have the player as a homie. The game must be a listed one.
+    /// Notes which listed game the player is in, and tells those who have the player as a homie.
     pub fn set_presence(&mut self, player: PlayerId, presence: Presence) -> Result<()> {
-        presence.game.map(|id| self.game(id)).transpose()?;
         let joined = presence.game;
-        if let Some(left) =
-            std::mem::replace(&mut self.session_mut(player)?.presence, presence).game
-        {
-            self.attendance.remove(&(left, player));
+        joined.map(|id| self.game(id)).transpose()?;
+        let before = std::mem::replace(&mut self.player_mut(player)?.presence, presence);
+        if let Some(left) = before.game {
+            self.index.attendance.remove(&(left, player));
         }
-        self.attendance.extend(joined.map(|game| (game, player)));
+        self.index.attendance.extend(joined.map(|game| (game, player)));
         self.announce(player);
         Ok(())
     }
 
     fn watch(&mut self, player: PlayerId, homie: ProfileId, name: String) {
-        self.tell(player, &[Event::HomieStatus(self.homie(homie, &name))]);
-        self.sessions.entry(player).and_modify(|session| _ = session.homies.insert(homie, name));
-        self.watchers.entry(homie).or_default().insert(player);
+        self.tell(player, Event::HomieStatus(self.homie(homie, &name)));
+        self.players.entry(player).and_modify(|player| _ = player.homies.insert(homie, name));
+        self.index.watchers.entry(homie).or_default().insert(player);
     }
 
-    /// The homie goes offline first, so that a game which cannot drop a row shows no stale place.
     fn withdraw_homie(&mut self, player: PlayerId, profile_id: ProfileId) {
-        let session = self.sessions.get_mut(&player);
-        let Some(name) = session.and_then(|it| it.homies.remove(&profile_id)) else { return };
-        self.unwatch(player, profile_id);
-        let offline = Event::HomieStatus(self.whereabouts(profile_id, &name, None));
-        self.tell(player, &[offline, Event::HomieRemoved { profile_id }]);
-    }
-
-    fn tell(&mut self, player: PlayerId, events: &[Event]) {
-        if let Some(session) = self.sessions.get_mut(&player) {
-            events.iter().for_each(|event| session.mailbox.post(&letter(event)));
-        }
+        let Some(name) = self.remove_homie(player, profile_id) else { return };
+        // The homie goes offline first, so that a game which cannot drop a row shows no stale place.
+        self.tell(player, Event::HomieStatus(self.whereabouts(profile_id, &name, None)));
+        self.tell(player, Event::HomieRemoved { profile_id });
     }
 
     pub(super) fn unwatch(&mut self, player: PlayerId, homie: ProfileId) {
-        let Some(watchers) = self.watchers.get_mut(&homie) else { return };
+        let Some(watchers) = self.index.watchers.get_mut(&homie) else { return };
         watchers.remove(&player);
         if watchers.is_empty() {
-            self.watchers.remove(&homie);
+            self.index.watchers.remove(&homie);
         }
     }
 
-    /// Tells the player's watchers, if there is news.
-    pub(super) fn announce(&mut self, player: PlayerId) {
-        let Some(session) = self.sessions.get(&player) else { return };
-        let Some(profile) = session.profile else { return };
-        let status = self.homie(profile, &session.name);
-        if session.announced.as_ref() != Some(&status) {
+    /// Tells the player's watchers where the player is, if that has changed.
+    pub(super) fn announce(&mut self, id: PlayerId) {
+        let Some(player) = self.players.get(&id) else { return };
+        let Some(profile) = player.profile else { return };
+        let status = self.homie(profile, &player.name);
+        if player.announced.as_deref() != Some(&status) {
             self.tell_watchers(&status);
-            self.sessions.entry(player).and_modify(|session| session.announced = Some(status));
+            self.players.entry(id).and_modify(|player| player.announced = Some(status.into()));
         }
     }
 
     pub(super) fn tell_watchers(&mut self, status: &Homie) {
-        let Some(watchers) = self.watchers.get(&status.profile_id) else { return };
-        let mail = letter(&Event::HomieStatus(status.clone()));
+        let Some(watchers) = self.index.watchers.get(&status.profile_id) else { return };
+        let letter = Letter::new(Event::HomieStatus(status.clone()));
         for &watcher in watchers {
-            self.sessions.entry(watcher).and_modify(|session| {
-                session.homies.insert(status.profile_id, status.name.clone());
-                session.mailbox.post(&mail);
+            self.players.entry(watcher).and_modify(|watcher| {
+                watcher.homies.insert(status.profile_id, status.name.clone());
+                watcher.mailbox.post(&letter);
             });
         }
     }
 
     pub(super) fn homie(&self, profile_id: ProfileId, last_name: &str) -> Homie {
-        let session = self.player_of(profile_id).and_then(|player| self.sessions.get(&player));
-        self.whereabouts(profile_id, last_name, session)
+        let player = self.player_of(profile_id).and_then(|player| self.players.get(&player));
+        self.whereabouts(profile_id, last_name, player)
     }
 
-    fn whereabouts(
-        &self,
-        profile_id: ProfileId,
-        last_name: &str,
-        session: Option<&Session>,
-    ) -> Homie {
-        let game =
-            session.and_then(|it| self.games.get_key_value(&it.hosting.or(it.presence.game)?));
-        let lobby = game.map(|(_, game)| game.lobby).or(session.and_then(|it| it.lobby));
-        let status = match session {
+    fn whereabouts(&self, profile_id: ProfileId, last_name: &str, player: Option<&Player>) -> Homie {
+        let game = player.and_then(|it| self.games.get_key_value(&it.hosting.or(it.presence.game)?));
+        let lobby = game.map(|(_, game)| game.lobby).or(player.and_then(Player::lobby));
+        let status = match player {
             None => Status::Offline,
-            Some(session) if session.hosting.is_some() => Status::Hosting,
-            Some(session) if game.is_some() && session.presence.observing => Status::Observing,
+            Some(player) if player.hosting.is_some() => Status::Hosting,
+            Some(player) if game.is_some() && player.presence.observing => Status::Observing,
             Some(_) if game.is_some() => Status::Playing,
             Some(_) if lobby.is_some() => Status::Chatting,
             Some(_) => Status::Online,
         };
         Homie {
             profile_id,
-            name: session.map_or(last_name, |it| &it.name).to_owned(),
+            name: player.map_or(last_name, |it| &it.name).to_owned(),
             status,
             game: game.map(|(&id, _)| id),
             game_name: game.map(|(_, game)| game.report.name.clone()),

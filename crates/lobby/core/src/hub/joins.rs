@@ -5,42 +5,29 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Hub;
-use super::mailbox::letter;
-use super::sessions::{Crowd, Session};
-use crate::api::{Event, GameId, Introduction, JoinGame, PlayerId};
+use super::state::{AddressGroup, Host, Hub, Player, Registration};
+use crate::api::{GameId, Introduction, JoinGame, PlayerId};
 use crate::budget::Rate;
+use crate::event::Event;
 use crate::nat::Key;
 use crate::{Kind, Result};
 
 const JOINS: Rate = Rate::new(6, 12);
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Registration {
-    seen: SocketAddr,
-    local_port: u16,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+/// A game socket's address on its own network, with its port if the player gave one.
 pub(super) struct LocalAddress(IpAddr, Option<u16>);
 
 impl LocalAddress {
     pub fn parse(text: Option<&str>) -> Result<Option<Self>> {
         let Some(text) = text.filter(|text| !text.is_empty()) else { return Ok(None) };
-        let with_port = text
-            .parse()
-            .map(|it: SocketAddr| Self(it.ip(), Some(it.port()).filter(|&port| port != 0)));
-        let address = with_port.or_else(|_| text.parse().map(|address| Self(address, None)));
-        address.map(Some).map_err(|_| {
-            Kind::Invalid.because(
-                "bad_address",
-                "local_address must be an IP address, with or without a port",
-            )
-        })
+        let split = |it: SocketAddr| Self(it.ip(), Some(it.port()).filter(|&port| port != 0));
+        let address = text.parse().map(split).or_else(|_| text.parse().map(|ip| Self(ip, None)));
+        let why = "local_address must be an IP address, with or without a port";
+        address.map(Some).map_err(|_| Kind::Invalid.because("bad_address", why))
     }
 }
 
-/// Whether only a local network can reach the address.
+/// Tells whether only a local network can reach the address.
 pub fn is_private(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(v4) => {
@@ -51,32 +38,30 @@ pub fn is_private(address: IpAddr) -> bool {
     }
 }
 
-/// A join that has been allowed. Each pair is the joiner's, then the host's.
+/// A join that has been allowed. In each pair the joiner comes first, and then the host.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Meeting {
     players: [PlayerId; 2],
     to_punch: [Vec<SocketAddr>; 2],
-    /// For [`Relay::new`](crate::relay::Relay::new).
+    /// The addresses from which each side may bind the relay.
     pub seen_at: [Vec<IpAddr>; 2],
-    /// The joiner's, which a relay is charged to.
-    pub crowd: Option<Crowd>,
+    /// The joiner's group, which the relay is charged to.
+    pub group: Option<AddressGroup>,
     /// Where the relay is, as it stands before `:port`. `None` is where each player signed in.
     pub relay_host: Option<String>,
 }
 
 impl Hub {
-    /// Notes where a game's socket is. False if the key is nobody's.
+    /// Notes where a game's socket is. Returns false if the key is nobody's.
     pub fn register(&mut self, key: Key, seen: SocketAddr, local_port: u16) -> bool {
-        let session = self.by_nat_key.get(&key).and_then(|player| self.sessions.get_mut(player));
-        session
-            .map(|session| session.registration = Some(Registration { seen, local_port }))
-            .is_some()
+        let player = self.index.by_nat_key.get(&key).and_then(|player| self.players.get_mut(player));
+        player.map(|player| player.registration = Some(Registration { seen, local_port })).is_some()
     }
 
-    /// Whether [`Hub::register`] would change nothing. `None` if the key is nobody's.
+    /// Tells whether [`Hub::register`] would change nothing, or returns `None` if the key is nobody's.
     pub fn is_registered(&self, key: Key, seen: SocketAddr, local_port: u16) -> Option<bool> {
-        let session = self.sessions.get(self.by_nat_key.get(&key)?)?;
-        Some(session.registration == Some(Registration { seen, local_port }))
+        let player = self.players.get(self.index.by_nat_key.get(&key)?)?;
+        Some(player.registration == Some(Registration { seen, local_port }))
     }
 
     /// Checks and charges a join, and chooses the addresses to punch. [`Hub::introduce`] completes it.
@@ -87,43 +72,39 @@ impl Hub {
         request: &JoinGame,
         now: Duration,
     ) -> Result<Meeting> {
-        let own_address = LocalAddress::parse(request.local_address.as_deref())?;
-        let (joiner, game) = (self.session(player)?, self.game(game)?);
-        if game.host == player {
-            return Err(Kind::Conflict.because("own_game", "you are this game's host"));
+        let own_local = LocalAddress::parse(request.local_address.as_deref())?;
+        let (joiner, game) = (self.player(player)?, self.game(game)?);
+        let Host::Player(host_id) = game.host else {
+            return Kind::Conflict.refuse("other_protocol", "that game's host takes no introductions");
+        };
+        if host_id == player {
+            return Kind::Conflict.refuse("own_game", "you are this game's host");
         }
-        if joiner.lobby != Some(game.lobby) {
-            return Err(Kind::Forbidden.because(
-                "not_in_lobby",
-                format_args!("join the game's lobby, {}, first", game.lobby),
-            ));
+        if !joiner.lobbies.contains(&game.lobby) {
+            let why = format!("join the game's lobby, {}, first", game.lobby);
+            return Kind::Forbidden.refuse("not_in_lobby", why);
         }
         let Some(ours) = joiner.registration else {
-            return Err(Kind::Conflict
-                .because("not_registered", "register the game's socket with the NAT port first"));
+            let why = "register the game's socket with the NAT port first";
+            return Kind::Conflict.refuse("not_registered", why);
         };
-        let host = self.session(game.host)?;
+        let host = self.player(host_id)?;
         let to_punch = match host.registration {
             Some(theirs) if !request.relay_only && !game.report.relay_only => {
-                [addresses(theirs, game.local_address, ours), addresses(ours, own_address, theirs)]
+                let their_local = LocalAddress::parse(game.report.local_address.as_deref())?;
+                [addresses(theirs, their_local, ours), addresses(ours, own_local, theirs)]
             }
             _ => Default::default(),
         };
-        let seen_at = |it: &Session| {
+        let seen_at = |it: &Player| {
             it.registration.map(|it| it.seen.ip()).into_iter().chain([it.address]).collect()
         };
-        let meeting = Meeting {
-            players: [player, game.host],
-            to_punch,
-            seen_at: [seen_at(joiner), seen_at(host)],
-            crowd: joiner.crowd,
-            relay_host: None,
-        };
-        self.session_mut(player)?.joins.spend("joins", JOINS, now)?;
-        Ok(meeting)
+        let (seen_at, group) = ([joiner, host].map(seen_at), joiner.group);
+        self.player_mut(player)?.joins.spend("joins", JOINS, now)?;
+        Ok(Meeting { players: [player, host_id], to_punch, seen_at, group, relay_host: None })
     }
 
-    /// Tells the host, and returns what the joiner is told.
+    /// Tells the host of a planned join, and returns what the joiner is told.
     pub fn introduce(
         &mut self,
         meeting: &Meeting,
@@ -131,49 +112,37 @@ impl Hub {
         relay_port: Option<u16>,
     ) -> Result<Introduction> {
         if relay_port.is_none() && meeting.to_punch[0].is_empty() {
-            return Err(Kind::Unavailable.because(
-                "relay_full",
-                "this game can be reached only by the relay, which has no room",
-            ));
+            let why = "this game can be reached only by the relay, which has no room";
+            return Kind::Full.refuse("relay_full", why);
         }
-        let [joiner, host] = meeting.players;
-        let introduction = |session: &Session, to_punch: &[SocketAddr]| Introduction {
+        let introduce = |player: &Player, to_punch: &[SocketAddr]| Introduction {
             nonce: nonce.to_string(),
             addresses: to_punch.iter().map(SocketAddr::to_string).collect(),
             relay: relay_port.map(|port| {
-                format!("{}:{port}", meeting.relay_host.as_ref().unwrap_or(&session.service_host))
+                format!("{}:{port}", meeting.relay_host.as_ref().unwrap_or(&player.service_host))
             }),
         };
-        let session = self.session(joiner)?;
-        let (name, for_joiner) =
-            (session.name.clone(), introduction(session, &meeting.to_punch[0]));
-        let host = self
-            .sessions
-            .get_mut(&host)
-            .ok_or_else(|| Kind::NotFound.because("no_such_game", "the host has just left"))?;
-        let Introduction { nonce, addresses, relay } = introduction(host, &meeting.to_punch[1]);
-        host.mailbox.post(&letter(&Event::NatRequest {
-            player_id: joiner,
-            name,
-            nonce,
-            addresses,
-            relay,
-        }));
+        let [player_id, host_id] = meeting.players;
+        let joiner = self.player(player_id)?;
+        let Ok(host) = self.player(host_id) else {
+            return Kind::NotFound.refuse("no_such_game", "the host has just left");
+        };
+        let (name, for_joiner) = (joiner.name.clone(), introduce(joiner, &meeting.to_punch[0]));
+        let introduction = introduce(host, &meeting.to_punch[1]);
+        self.tell(host_id, Event::NatRequest { player_id, name, introduction });
         Ok(for_joiner)
     }
 }
 
-/// Where `seeker` may look for `target`. A private address is only for those behind the same router.
+/// Returns where `seeker` may look for `target`. Only those behind the same router get a local address.
 fn addresses(
     target: Registration,
     local: Option<LocalAddress>,
     seeker: Registration,
 ) -> Vec<SocketAddr> {
-    let local = local.map(|LocalAddress(address, port)| {
-        SocketAddr::new(address, port.unwrap_or(target.local_port))
-    });
+    let local = local.map(|LocalAddress(ip, port)| SocketAddr::new(ip, port.unwrap_or(target.local_port)));
     let local = local.filter(|&local| target.seen.ip() == seeker.seen.ip() && local != target.seen);
-    // Otherwise a player could aim another's punches at any host on the internet.
+    // Without this check, a player could aim another's punches at any host on the internet.
     let local = local.filter(|local| is_private(local.ip()) || local.ip() == target.seen.ip());
     [target.seen].into_iter().chain(local).collect()
 }

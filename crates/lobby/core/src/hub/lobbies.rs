@@ -1,34 +1,35 @@
-//! Lobbies and their chat. The games check a lobby's limits themselves, so the service repeats them.
+//! Lobbies and chat. The games check a lobby's limits themselves, so the service repeats them.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use super::Hub;
-use super::mailbox::letter;
-use crate::api::{self, Event, GameId, LobbyId, PlayerId};
-use crate::title::LobbyRules;
+use super::players::guests_have_their_share;
+use super::state::{Hub, Lobby};
+use crate::api::{self, LobbyId, PlayerId};
+use crate::event::Event;
+use crate::title::{LobbyRules, Title};
 use crate::{Kind, Result};
 
-/// What one address's guests may take of even the smallest lobby.
+/// One address's guests may take this many seats of even the smallest lobby.
 const GUEST_SEATS: u32 = 8;
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Lobby {
-    pub rules: LobbyRules,
-    pub members: BTreeSet<PlayerId>,
-    pub games: BTreeSet<GameId>,
-}
-
-impl Lobby {
-    pub fn new(rules: LobbyRules) -> Self {
-        Self { rules, members: BTreeSet::new(), games: BTreeSet::new() }
-    }
-}
+const MAX_LOBBIES_PER_PLAYER: usize = 10;
 
 impl Hub {
-    /// All of the title's, by id.
+    /// Changes the rules. Nobody is signed out, and those in a lobby that has gone get a `Resync`.
+    pub fn set_title(&mut self, title: Title) {
+        let is_kept = |id: &LobbyId| title.lobbies.iter().any(|rules| rules.id == *id);
+        for closed in self.lobbies.keys().copied().filter(|id| !is_kept(id)).collect::<Vec<_>>() {
+            self.close_lobby(closed);
+        }
+        for rules in title.lobbies.iter().cloned() {
+            let old = self.lobbies.remove(&rules.id);
+            let (members, games) = old.map(|old| (old.members, old.games)).unwrap_or_default();
+            self.lobbies.insert(rules.id, Lobby { rules, members, games });
+        }
+        self.title = title;
+    }
+
+    /// Lists the title's lobbies by id.
     pub fn lobbies(&self) -> Vec<api::Lobby> {
         let describe = |Lobby { rules, members, games }: &Lobby| api::Lobby {
             id: rules.id,
@@ -44,123 +45,127 @@ impl Hub {
         self.lobbies.values().map(describe).collect()
     }
 
-    /// Returns who is there, the player included. A refused player stays where they were.
-    pub fn join_lobby(&mut self, player: PlayerId, id: LobbyId) -> Result<Vec<api::Player>> {
-        self.join_lobby_rated(player, id, self.player(player)?.rating)
-    }
-
-    /// With the player's rating as one node found it, so that all nodes decide alike.
-    pub fn join_lobby_rated(
+    /// Puts the player in a lobby, and returns everybody who is there. Unless they `keep_others`, they
+    /// leave their other lobbies. A refused player stays where they were.
+    ///
+    /// The caller looks up the player's `rating` on one node, so that all nodes decide alike.
+    pub fn enter_lobby(
         &mut self,
         player: PlayerId,
-        id: LobbyId,
+        lobby: LobbyId,
         rating: u32,
+        keep_others: bool,
     ) -> Result<Vec<api::Player>> {
-        if self.session(player)?.lobby != Some(id) {
-            let newcomer = api::Player { rating, ..self.player(player)? };
-            self.admit(&newcomer, self.lobby(id)?)?;
-            self.step_out(player);
-            self.broadcast(id, &Event::PlayerJoined(newcomer));
-            self.lobbies.entry(id).and_modify(|lobby| _ = lobby.members.insert(player));
-            self.session_mut(player)?.lobby = Some(id);
+        if !self.player(player)?.lobbies.contains(&lobby) {
+            self.check_entry(player, self.lobby(lobby)?, rating)?;
+            if !keep_others {
+                self.step_out(player, None);
+            } else if self.player(player)?.lobbies.len() >= MAX_LOBBIES_PER_PLAYER {
+                let why = format!("you are in {MAX_LOBBIES_PER_PLAYER} lobbies, which is the limit");
+                return Kind::Conflict.refuse("too_many_lobbies", why);
+            }
+            let newcomer = api::Player { rating, ..self.describe(player)? };
+            self.tell_lobby(lobby, Event::PlayerJoined { lobby, player: newcomer });
+            self.lobbies.entry(lobby).and_modify(|lobby| _ = lobby.members.insert(player));
+            self.player_mut(player)?.lobbies.push(lobby);
             self.announce(player);
         }
-        self.lobby(id)?.members.iter().map(|&member| self.player(member)).collect()
+        self.lobby(lobby)?.members.iter().map(|&member| self.describe(member)).collect()
     }
 
-    /// A game that the player hosts stays listed.
-    pub fn leave_lobby(&mut self, player: PlayerId) {
-        self.step_out(player);
+    /// Takes the player out of one lobby, or with `None` out of all. A game that they host stays listed.
+    pub fn leave_lobby(&mut self, player: PlayerId, lobby: Option<LobbyId>) {
+        self.step_out(player, lobby);
         self.announce(player);
     }
 
-    /// The sender gets the line too.
-    pub fn chat(&mut self, player: PlayerId, text: &str, now: Duration) -> Result<()> {
-        let lobby = self.lobby_of(player)?.rules.id;
-        let (text, rate) = (self.title.text.chat_line(text)?, self.title.chat);
-        let session = self.session_mut(player)?;
-        if now < session.muted_until {
-            return Err(Kind::Forbidden.because("muted", "a moderator has muted you"));
-        }
-        session.chat.spend("chat lines", rate, now)?;
-        let name = session.name.clone();
+    /// Says a line to a lobby, the sender included. `None` is the lobby that they entered last.
+    pub fn chat(
+        &mut self,
+        player: PlayerId,
+        lobby: Option<LobbyId>,
+        text: &str,
+        now: Duration,
+    ) -> Result<()> {
+        let lobby = self.lobby_of(player, lobby)?.rules.id;
+        let (name, text) = self.allow_line(player, text, now)?;
         self.publish(lobby, player, name, text, now);
         Ok(())
     }
 
-    pub(super) fn close_lobby(&mut self, id: LobbyId) {
-        self.broadcast(id, &Event::Resync);
-        let Some(Lobby { members, games, .. }) = self.lobbies.remove(&id) else { return };
-        for game in games {
-            if let Ok(host) = self.game(game).map(|game| game.host) {
-                self.stop_hosting(host);
-            }
+    /// Says a line to one player. The rules of chat hold, but moderators do not see the line.
+    pub fn whisper(&mut self, from: PlayerId, to: PlayerId, text: &str, now: Duration) -> Result<()> {
+        if !self.players.contains_key(&to) {
+            return Kind::NotFound.refuse("no_such_player", "that player has left");
         }
-        members.into_iter().for_each(|member| self.leave_lobby(member));
-    }
-
-    pub(super) fn broadcast(&mut self, lobby: LobbyId, event: &Event) {
-        let mail = letter(event);
-        for member in self.lobbies.get(&lobby).into_iter().flat_map(|lobby| &lobby.members) {
-            if let Some(session) = self.sessions.get_mut(member) {
-                session.mailbox.post(&mail);
-            }
-        }
+        let (name, text) = self.allow_line(from, text, now)?;
+        self.tell(to, Event::PrivateMessage { player_id: from, name, text });
+        Ok(())
     }
 
     pub(super) fn lobby(&self, id: LobbyId) -> Result<&Lobby> {
-        self.lobbies.get(&id).ok_or_else(|| {
-            Kind::NotFound.because("no_such_lobby", format_args!("there is no lobby {id}"))
-        })
+        let missing = || Kind::NotFound.because("no_such_lobby", format!("there is no lobby {id}"));
+        self.lobbies.get(&id).ok_or_else(missing)
     }
 
-    pub(super) fn lobby_of(&self, player: PlayerId) -> Result<&Lobby> {
-        let id = self.session(player)?.lobby;
-        self.lobby(id.ok_or_else(|| Kind::Conflict.because("not_in_lobby", "join a lobby first"))?)
-    }
-
-    fn player(&self, id: PlayerId) -> Result<api::Player> {
-        let session = self.session(id)?;
-        Ok(api::Player {
-            id,
-            name: session.name.clone(),
-            rating: self.book.rating(session.profile),
-            profile_id: session.profile,
-        })
-    }
-
-    fn admit(&self, player: &api::Player, Lobby { rules, members, .. }: &Lobby) -> Result<()> {
-        let rating = player.rating;
-        let LobbyRules { name, min_rating, max_rating, max_players, .. } = rules;
-        if !(*min_rating..=*max_rating).contains(&rating) {
-            let message = format!(
-                "{name} is for ratings from {min_rating} to {max_rating}; yours is {rating}"
-            );
-            return Err(Kind::Forbidden.because("rating_out_of_range", message));
+    /// Returns a lobby that the player is in: the `chosen` one, or else the one that they entered last.
+    pub(super) fn lobby_of(&self, player: PlayerId, chosen: Option<LobbyId>) -> Result<&Lobby> {
+        match self.player(player)?.lobbies.iter().rfind(|&&id| chosen.is_none_or(|it| it == id)) {
+            Some(&id) => self.lobby(id),
+            None => Kind::Conflict.refuse("not_in_lobby", "join a lobby first"),
         }
-        if members.len() >= *max_players as usize {
-            return Err(Kind::Conflict.because(
-                "lobby_full",
-                format_args!("{name} is full, with {max_players} players"),
-            ));
+    }
+
+    /// Applies the mute and the rate limit, and returns the speaker's name and the line as others get it.
+    fn allow_line(&mut self, id: PlayerId, text: &str, now: Duration) -> Result<(String, String)> {
+        let (text, rate) = (self.title.text.chat_line(text)?, self.title.chat);
+        let player = self.player_mut(id)?;
+        if now < player.muted_until {
+            return Kind::Forbidden.refuse("muted", "a moderator has muted you");
         }
-        if self.guests_have_their_share(
-            player.id,
-            members.iter().copied(),
-            *max_players,
-            GUEST_SEATS,
-        ) {
-            let message = format!("guests from your address have half of {name}; use a profile");
-            return Err(Kind::Conflict.because("lobby_full", message));
+        player.chat.spend("chat lines", rate, now)?;
+        Ok((player.name.clone(), text))
+    }
+
+    fn describe(&self, id: PlayerId) -> Result<api::Player> {
+        let player = self.player(id)?;
+        let rating = self.ratings.rating(player.profile);
+        Ok(api::Player { id, name: player.name.clone(), rating, profile_id: player.profile })
+    }
+
+    fn check_entry(&self, player: PlayerId, lobby: &Lobby, rating: u32) -> Result<()> {
+        let LobbyRules { ref name, min_rating, max_rating, max_players, .. } = lobby.rules;
+        if !(min_rating..=max_rating).contains(&rating) {
+            let why =
+                format!("{name} is for ratings from {min_rating} to {max_rating}; yours is {rating}");
+            return Kind::Forbidden.refuse("rating_out_of_range", why);
+        }
+        if lobby.members.len() >= max_players as usize {
+            let why = format!("{name} is full, with {max_players} players");
+            return Kind::Conflict.refuse("lobby_full", why);
+        }
+        let members = lobby.members.iter().map(|member| self.players.get(member)?.group);
+        if guests_have_their_share(self.player(player)?.group, members, max_players, GUEST_SEATS) {
+            let why = format!("guests from your address have half of {name}; use a profile");
+            return Kind::Conflict.refuse("lobby_full", why);
         }
         Ok(())
     }
 
-    fn step_out(&mut self, player: PlayerId) {
-        let Some(session) = self.sessions.get_mut(&player) else { return };
-        let Some(id) = session.lobby.take() else { return };
-        let left = Event::PlayerLeft { id: player, name: session.name.clone() };
-        self.lobbies.entry(id).and_modify(|lobby| _ = lobby.members.remove(&player));
-        self.broadcast(id, &left);
+    fn step_out(&mut self, id: PlayerId, chosen: Option<LobbyId>) {
+        let Some(player) = self.players.get_mut(&id) else { return };
+        let left = player.lobbies.extract_if(.., |&mut lobby| chosen.is_none_or(|it| it == lobby));
+        let (left, name) = (left.collect::<BTreeSet<_>>(), player.name.clone());
+        for lobby in left {
+            self.lobbies.entry(lobby).and_modify(|lobby| _ = lobby.members.remove(&id));
+            self.tell_lobby(lobby, Event::PlayerLeft { lobby, id, name: name.clone() });
+        }
+    }
+
+    fn close_lobby(&mut self, id: LobbyId) {
+        self.tell_lobby(id, Event::Resync);
+        let Some(Lobby { members, games, .. }) = self.lobbies.remove(&id) else { return };
+        games.into_iter().for_each(|game| self.unlist(game));
+        members.into_iter().for_each(|member| self.leave_lobby(member, Some(id)));
     }
 }

@@ -1,43 +1,33 @@
-//! Ranked matches. Confirming proves that a player was there; the scores are the host's word.
+//! Ranked matches. Confirming proves that a player was there; the points are the host's word.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::Hub;
-use crate::api::{PlayerId, ProfileId, Results, StartMatch, Verdict};
+use super::state::{Confirmation, Hub, Match};
+use crate::api::{PlayerId, ProfileId, Results, Score, StartMatch, Verdict};
 use crate::nat::Key;
-use crate::ratings::Marks;
+use crate::title::{Measure, Points};
 use crate::{Kind, Refusal, Result};
 
-/// Older ones are forgotten, finished or not.
+/// A host's older matches are forgotten, finished or not.
 const MATCHES_PER_HOST: usize = 16;
 /// Players come and go, so a match may see more of them than it has room for at once.
 const MAX_PLAYERS: usize = 1024;
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Match {
-    host: PlayerId,
-    start: StartMatch,
-    confirmed: BTreeMap<PlayerId, (ProfileId, String)>,
-    verdict: Option<Verdict>,
-}
 
 /// What a host's report of the results comes to.
 #[derive(Debug)]
 pub enum Finish {
     /// There is nothing to store: the match does not count, or was reported before.
     Decided(Verdict),
-    /// Store it, then [`Hub::settle_match`].
+    /// The caller should store the match, and then call [`Hub::settle_match`].
     Eligible(Report),
 }
 
 /// A match that may count.
 #[derive(Debug, Clone)]
 pub struct Report {
-    /// Its id, spelt as in the title.
+    /// The level's id, spelt as in the title.
     pub level: String,
-    /// As the host gave it at the start.
+    /// The mode, as the host gave it at the start.
     pub mode: String,
     /// Those who were reported and had confirmed, each profile once.
     pub players: Vec<Played>,
@@ -48,14 +38,14 @@ pub struct Report {
 pub struct Played {
     /// Whose career it goes into.
     pub profile: ProfileId,
-    /// The one under which they confirmed.
+    /// The name under which they confirmed.
     pub name: String,
-    /// Already cut to the title's caps.
-    pub marks: Marks,
+    /// Their points, already cut to the title's caps.
+    pub points: Points,
 }
 
 impl Verdict {
-    /// For a match that does not count. The host is told `reason`.
+    /// Makes the verdict on a match that does not count. The host is told `reason`.
     pub fn unranked(reason: impl Into<String>) -> Self {
         Self { ranked: false, reason: Some(reason.into()) }
     }
@@ -72,20 +62,20 @@ impl Report {
 }
 
 impl Hub {
-    /// Counts as the host's own confirmation.
+    /// Opens a match in the host's game. That counts as the host's own confirmation.
     pub fn start_match(&mut self, host: PlayerId, id: Key, mut start: StartMatch) -> Result<()> {
         let text = &self.title.text;
         start.mode = text.tidy(&start.mode);
         text.check_name("the level", &start.level, text.label)?;
         text.check_name("the mode", &start.mode, text.label)?;
-        let session = self.session_mut(host)?;
-        if session.hosting.is_none() {
-            return Err(Kind::Conflict
-                .because("not_hosting", "only the host of a listed game can start a match"));
+        let player = self.player_mut(host)?;
+        if player.hosting.is_none() {
+            let why = "only the host of a listed game can start a match";
+            return Kind::Conflict.refuse("not_hosting", why);
         }
-        session.matches.push_back(id);
-        if session.matches.len() > MATCHES_PER_HOST
-            && let Some(oldest) = session.matches.pop_front()
+        player.matches.push_back(id);
+        if player.matches.len() > MATCHES_PER_HOST
+            && let Some(oldest) = player.matches.pop_front()
         {
             self.matches.remove(&oldest);
         }
@@ -93,23 +83,23 @@ impl Hub {
         self.confirm_match(host, id)
     }
 
-    /// A guest's confirmation is taken and has no effect.
+    /// Notes that the player takes part. A guest's confirmation is accepted, and has no effect.
     pub fn confirm_match(&mut self, player: PlayerId, id: Key) -> Result<()> {
-        let session = self.session(player)?;
-        let identity = session.profile.map(|profile| (profile, session.name.clone()));
+        let it = self.player(player)?;
+        let confirmation = it.profile.map(|profile| Confirmation { profile, name: it.name.clone() });
         let open = self.matches.get_mut(&id).ok_or_else(no_such_match)?;
         if open.verdict.is_some() {
-            return Err(Kind::Conflict
-                .because("match_closed", "the results are in, so it is too late to confirm"));
+            let why = "the results are in, so it is too late to confirm";
+            return Kind::Conflict.refuse("match_closed", why);
         }
         if open.confirmed.len() >= MAX_PLAYERS {
             return Err(too_many_players());
         }
-        open.confirmed.extend(identity.map(|identity| (player, identity)));
+        open.confirmed.extend(confirmation.map(|confirmation| (player, confirmation)));
         Ok(())
     }
 
-    /// A repeated report gets the first one's verdict.
+    /// Takes the host's results. A repeated report gets the first one's verdict.
     pub fn finish_match(&mut self, host: PlayerId, id: Key, results: &Results) -> Result<Finish> {
         let finish = self.judge_match(host, id, results)?;
         if let Finish::Decided(verdict) = &finish {
@@ -118,14 +108,14 @@ impl Hub {
         Ok(finish)
     }
 
-    /// What [`Hub::finish_match`] would answer.
+    /// Returns what [`Hub::finish_match`] would answer, and changes nothing.
     pub fn judge_match(&self, host: PlayerId, id: Key, results: &Results) -> Result<Finish> {
-        let ranking = &self.title.ranking;
+        let (ranking, measures) = (&self.title.ranking, self.title.ranking.measures().unwrap_or_default());
+        let points = results.players.iter().map(|score| points(score, &measures));
+        let points = points.collect::<Result<Vec<_>>>()?;
         let open = self.matches.get(&id).ok_or_else(no_such_match)?;
         if open.host != host {
-            return Err(
-                Kind::Forbidden.because("not_the_host", "only a match's host reports its results")
-            );
+            return Kind::Forbidden.refuse("not_the_host", "only a match's host reports its results");
         }
         if let Some(verdict) = &open.verdict {
             return Ok(Finish::Decided(verdict.clone()));
@@ -134,17 +124,11 @@ impl Hub {
             return Err(too_many_players());
         }
         let mut players: Vec<Played> = Vec::new();
-        for score in &results.players {
-            let Some((profile, name)) = open.confirmed.get(&score.player_id).cloned() else {
-                continue;
-            };
-            let cap = |points: u64, most: u32| points.min(most.into()) as u32;
-            let marks = Marks {
-                score: cap(score.score, ranking.max_score),
-                combo: cap(score.combo, ranking.max_combo),
-            };
-            if players.iter().all(|earlier| earlier.profile != profile) {
-                players.push(Played { profile, name, marks });
+        for (score, points) in results.players.iter().zip(points) {
+            if let Some(Confirmation { profile, name }) = open.confirmed.get(&score.player_id).cloned()
+                && players.iter().all(|earlier| earlier.profile != profile)
+            {
+                players.push(Played { profile, name, points });
             }
         }
         let verdict = Verdict::unranked(match ranking.position(&open.start.level) {
@@ -161,10 +145,22 @@ impl Hub {
         Ok(Finish::Decided(verdict))
     }
 
-    /// The first verdict stands.
+    /// Closes a match with its verdict, unless it has one already.
     pub fn settle_match(&mut self, id: Key, verdict: Verdict) {
         self.matches.entry(id).and_modify(|open| _ = open.verdict.get_or_insert(verdict));
     }
+}
+
+fn points(score: &Score, measures: &[Measure]) -> Result<Points> {
+    let mut points = Points::default();
+    for (points, Measure { id, max, .. }) in points.iter_mut().zip(measures) {
+        let Some(number) = score.points.get(id).and_then(|number| number.as_f64()) else {
+            return Kind::Invalid.refuse("bad_body", format!("each player needs a number for `{id}`"));
+        };
+        // The cast saturates, so a game's counter that has wrapped below zero spoils nobody's match.
+        *points = (number as u32).min(*max);
+    }
+    Ok(points)
 }
 
 fn no_such_match() -> Refusal {

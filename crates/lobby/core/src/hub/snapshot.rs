@@ -1,147 +1,77 @@
-//! A hub as bytes, for a node that joins a cluster. The ratings are left out: they are in the store.
+//! A hub as bytes, for a node that joins a cluster. The ratings are left out, since the store has them.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
-use std::net::IpAddr;
+use std::collections::{BTreeMap, HashMap};
+use std::mem::take;
 use std::sync::Arc;
-use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::games::Game;
-use super::lobbies::Lobby;
-use super::mailbox::Letter;
-use super::matches::Match;
-use super::sessions::{Farewell, Session};
-use super::{ChatLine, Hub, NatPort};
-use crate::api::{GameId, LobbyId, PlayerId};
-use crate::nat::Key;
-use crate::title::Title;
+use super::state::Hub;
+use super::version_1;
+use crate::api::PlayerId;
+use crate::event::{Event, Letter};
+use crate::ratings::Stale;
 
-/// Each letter stands once, and each mailbox names its letters by their positions.
-type Mail = (Vec<Letter>, Vec<(PlayerId, Vec<usize>)>);
+/// It is written from references, and read into values.
+#[derive(Serialize, Deserialize)]
+struct Snapshot<H, E> {
+    hub: H,
+    /// Each queued event stands here once, however many players it waits for.
+    events: Vec<E>,
+    mailboxes: BTreeMap<PlayerId, Queued>,
+}
 
-#[derive(Deserialize)]
-struct Snapshot(
-    Title,
-    String,
-    HashMap<PlayerId, Session>,
-    HashMap<Key, Farewell>,
-    BTreeMap<LobbyId, Lobby>,
-    HashMap<GameId, Game>,
-    HashMap<Key, Match>,
-    VecDeque<ChatLine>,
-    Vec<(NatPort, Duration)>,
-    u32,
-    Mail,
-    /// Version 1 ends before the guests' mutes.
-    #[serde(default)]
-    HashMap<IpAddr, Duration>,
-);
+#[derive(Serialize, Deserialize)]
+struct Queued {
+    read: u64,
+    /// The player's events, as positions in the snapshot's list.
+    events: Vec<usize>,
+}
 
 impl Hub {
-    /// All but the ratings and the parked polls, as JSON for [`Hub::restore`].
+    /// Writes the hub and its queued events as JSON, for [`Hub::restore`].
     pub fn snapshot(&self) -> Vec<u8> {
-        let Self {
-            title,
-            motd,
-            sessions,
-            farewells,
-            lobbies,
-            games,
-            matches,
-            recent_chat,
-            ports,
-            last_id,
-            guest_mutes,
-            // These follow from the store or from the sessions.
-            book: _,
-            by_token: _,
-            by_nat_key: _,
-            by_profile: _,
-            per_crowd: _,
-            attendance: _,
-            watchers: _,
-        } = self;
-        let mail = self.mail();
-        let parts = (
-            title,
-            motd,
-            sessions,
-            farewells,
-            lobbies,
-            games,
-            matches,
-            recent_chat,
-            ports,
-            last_id,
-            mail,
-            guest_mutes,
-        );
-        serde_json::to_vec(&parts).expect("a hub is plain data")
+        let (mut events, mut positions, mut mailboxes) = (Vec::new(), HashMap::new(), BTreeMap::new());
+        for (id, player) in BTreeMap::from_iter(self.players()) {
+            let queued = player.mailbox.queue.iter().map(|letter| {
+                *positions.entry(Arc::as_ptr(letter)).or_insert_with(|| {
+                    events.push(&letter.event);
+                    events.len() - 1
+                })
+            });
+            mailboxes.insert(id, Queued { read: player.mailbox.read, events: queued.collect() });
+        }
+        serde_json::to_vec(&Snapshot { hub: self, events, mailboxes }).expect("a hub is plain data")
     }
 
-    /// Becomes the hub of a [`Hub::snapshot`], but keeps its own ratings. No bytes are an empty hub.
+    /// Becomes the hub of a snapshot, or an empty hub if there are no bytes. It keeps its own ratings,
+    /// and marks them as stale. After an error it is unchanged.
     pub fn restore(&mut self, snapshot: &[u8]) -> serde_json::Result<()> {
         let mut hub = match snapshot {
-            [] => Self { motd: self.motd.clone(), ..Self::new(self.title.clone()) },
+            [] => Self::new(self.title.clone()),
+            [b'[', ..] => Self::from_snapshot(serde_json::from_value(version_1::upgrade(snapshot)?)?),
             _ => Self::from_snapshot(serde_json::from_slice(snapshot)?),
         };
-        std::mem::swap(&mut hub.book, &mut self.book);
-        self.sessions.values_mut().for_each(|session| session.mailbox.wake());
+        if snapshot.is_empty() {
+            hub.motd = take(&mut self.motd);
+        }
+        (hub.ratings, hub.stale_ratings) = (take(&mut self.ratings), take(&mut self.stale_ratings));
+        hub.stale_ratings.push(Stale::Everything);
+        self.players.values_mut().for_each(|player| player.mailbox.wake());
         *self = hub;
         Ok(())
     }
 
-    fn from_snapshot(snapshot: Snapshot) -> Self {
-        let Snapshot(
-            title,
-            motd,
-            sessions,
-            farewells,
-            lobbies,
-            games,
-            matches,
-            recent_chat,
-            ports,
-            last_id,
-            mail,
-            guest_mutes,
-        ) = snapshot;
-        let mut hub = Self {
-            motd,
-            farewells,
-            lobbies,
-            games,
-            matches,
-            recent_chat,
-            ports,
-            last_id,
-            guest_mutes,
-            ..Self::new(title)
-        };
-        for (id, session) in sessions {
-            hub.seat(id, session);
+    fn from_snapshot(Snapshot { mut hub, events, mailboxes }: Snapshot<Self, Event>) -> Self {
+        let letters: Vec<_> = events.into_iter().map(Letter::new).collect();
+        for (id, mut player) in take(&mut hub.players) {
+            if let Some(Queued { read, events }) = mailboxes.get(&id) {
+                player.mailbox.read = *read;
+                player.mailbox.queue.extend(events.iter().filter_map(|&at| letters.get(at)).cloned());
+            }
+            hub.insert_player(id, player);
         }
-        let (letters, queues) = mail;
-        for (player, positions) in queues {
-            let queue = positions.into_iter().filter_map(|position| letters.get(position)).cloned();
-            hub.sessions.entry(player).and_modify(|session| session.mailbox.queue.extend(queue));
-        }
+        take(&mut hub.games).into_iter().for_each(|(id, game)| hub.insert_game(id, game));
         hub
-    }
-
-    fn mail(&self) -> Mail {
-        let (mut letters, mut positions) = (Vec::new(), HashMap::new());
-        let mut position = |letter: &Letter| {
-            *positions.entry(Arc::as_ptr(letter)).or_insert_with(|| {
-                letters.push(Arc::clone(letter));
-                letters.len() - 1
-            })
-        };
-        let queues = self.sessions.iter().map(|(&player, session)| {
-            (player, session.mailbox.queue.iter().map(&mut position).collect())
-        });
-        let queues = queues.collect();
-        (letters, queues)
     }
 }

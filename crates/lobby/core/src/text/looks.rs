@@ -12,14 +12,14 @@ pub fn is_invisible(glyph: char) -> bool {
     glyph == BLANK_BRAILLE || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(glyph)
 }
 
-/// Emoji and scripts such as Persian need invisible joiners and selectors. ASCII never does.
+/// Tells whether an invisible character is a joiner or selector that emoji or a script like Persian needs.
 pub fn shapes_text(before: char, glyph: char) -> bool {
     !before.is_ascii()
         && (CodePointSetData::new::<JoinControl>().contains(glyph)
             || CodePointSetData::new::<VariationSelector>().contains(glyph))
 }
 
-/// What a typewriter has for it.
+/// Returns what a typewriter has for the character.
 pub fn plain_form(glyph: char) -> String {
     match glyph {
         '‘'..='‛' | '′' | 'ʼ' => "'".into(),
@@ -29,7 +29,7 @@ pub fn plain_form(glyph: char) -> String {
     }
 }
 
-/// Whether the name, or a word in it, begins with `word`. Blind to letter case, accents, punctuation,
+/// Tells whether the name, or a word in it, begins with `word`. It ignores case, accents, punctuation,
 /// and the letters of one script that pass for another's.
 pub fn looks_like(name: &str, word: &str) -> bool {
     let word = outline(word);

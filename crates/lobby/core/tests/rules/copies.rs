@@ -12,19 +12,14 @@ fn port(host: &str) -> NatPort {
 }
 
 fn copy_of(hub: &Hub) -> Hub {
-    let mut copy = Hub::new(Title::thug());
+    let mut copy = Hub::new(lobby_thug::title());
     copy.restore(&hub.snapshot()).unwrap();
     copy
 }
 
-fn events(hub: &mut Hub, player: PlayerId, after: u64) -> Events {
-    hub.open_poll(player, after).unwrap();
-    serde_json::from_str(&hub.events(player).unwrap()).unwrap()
-}
-
 /// Returns what the caller would be told.
 fn act(world: &mut World, (kind, who, what): (u8, u32, u32)) -> String {
-    let (now, mut players) = (world.now, Vec::from_iter(world.hub.players().map(|it| it.id)));
+    let (now, mut players) = (world.now, Vec::from_iter(world.hub.players().map(|(id, _)| id)));
     players.sort_unstable();
     let player = players.get(who as usize % players.len().max(1)).copied().unwrap_or(0);
     let game = world.hub.games_in(1).unwrap().first().map(|game| game.id);
@@ -33,20 +28,20 @@ fn act(world: &mut World, (kind, who, what): (u8, u32, u32)) -> String {
     match kind {
         0..=3 => {
             let player = world.sign_in(&format!("P{who}"), (what > 0).then_some(who % 8 + 1));
-            format!("{:?}", player.and_then(|player| world.hub.join_lobby(player, 1)))
+            format!("{:?}", player.and_then(|player| world.enter(player, 1)))
         }
         4 | 5 => format!("{:?}", hub.add_homie(player, what + 1, "homie".into())),
-        6 => format!("{:?}", hub.chat(player, "hello", now)),
+        6 => format!("{:?}", hub.chat(player, None, "hello", now)),
         7 | 8 => format!("{:?}", world.host(player, json!({}))),
         9 => format!("{:?}", hub.set_presence(player, Presence { game, observing: false })),
         10 => format!("{:?}", hub.stop_hosting(player)),
-        11 => format!("{:?}", hub.end_session(player, "kicked", "out", now)),
+        11 => format!("{:?}", hub.sign_out(player, Ending::Kicked, "out", now)),
         12 => {
             let start = StartMatch { level: "load_nj".into(), mode: "mode".into() };
             format!("{:?}", hub.start_match(player, match_id, start))
         }
         13 => format!("{:?}", hub.confirm_match(player, match_id)),
-        14 => format!("{:?}", hub.note_poll(player, 0, now)),
+        14 => format!("{:?}", hub.note_reading(player, 0, now)),
         _ => format!("{:?}", world.wait((what * 4).into())),
     }
 }
@@ -56,7 +51,8 @@ fn everything(world: &World) -> Vec<String> {
     clients.sort_unstable_by_key(|(player, _)| **player);
     let hub = &world.hub;
     let each = clients.into_iter().map(|(&player, &(token, _))| {
-        format!("{:?}", (hub.authenticate(token), hub.events(player), hub.homies(player)))
+        let events = hub.unread(player, 0).map(|it| it.letters.map(|letter| &letter.event));
+        format!("{:?}", (hub.authenticate(token), events.map(Vec::from_iter), hub.homies(player)))
     });
     each.chain([format!("{:?}", (hub.lobbies(), hub.games_in(1), hub.counts()))]).collect()
 }
@@ -76,6 +72,7 @@ proptest! {
             prop_assert_eq!(act(&mut original, step), act(&mut copy, step));
         }
         prop_assert_eq!(everything(&original), everything(&copy));
+        prop_assert_eq!(original.hub.snapshot(), copy.hub.snapshot());
     }
 }
 
@@ -93,8 +90,8 @@ fn a_cursor_is_good_on_a_node_that_has_seen_none_of_the_polls() {
         }
     }
 
-    let last = Event::Chat { player_id: 0, name: "Moderator".into(), text: "999".into() };
-    assert_eq!(events(&mut other, player, 999), Events { events: vec![last], next: 1000 });
+    let last = Event::Chat { lobby: 1, player_id: 0, name: "Moderator".into(), text: "999".into() };
+    assert_eq!(read(&mut other, player, 999), (vec![last], 1000));
 }
 
 #[test]
@@ -107,14 +104,16 @@ fn players_move_to_another_nat_port_when_theirs_falls_silent() {
         world.hub.sign_in(newcomer, Duration::ZERO).unwrap()
     });
     world.hub.offer_port(port("a.test"), Duration::from_secs(9));
-    assert!(!world.hub.expire_ports(Duration::from_secs(9)));
 
-    assert!(world.hub.expire_ports(Duration::from_secs(10)));
-    assert!(!world.hub.expire_ports(Duration::from_secs(11)));
+    let recounts = [9, 10, 11].map(|second| {
+        world.hub.expire(Duration::from_secs(second));
+        world.hub.stale_ratings.len()
+    });
+    assert_eq!(recounts, [0, 1, 1]);
 
     let moved = Event::NatMoved { nat_host: "a.test".into(), nat_port: 5152 };
-    assert_eq!(events(&mut world.hub, moves, 0).events, [moved]);
-    assert_eq!(events(&mut world.hub, stays, 0).events, []);
+    assert_eq!(read(&mut world.hub, moves, 0).0, [moved]);
+    assert_eq!(read(&mut world.hub, stays, 0).0, []);
 }
 
 #[test]
@@ -122,16 +121,16 @@ fn new_rules_close_a_lobby_and_sign_nobody_out() {
     let mut world = World::new();
     let host = world.member("Marlo", None);
     world.host(host, json!({})).unwrap();
-    let mut title = Title::thug();
+    let mut title = lobby_thug::title();
     title.lobbies.remove(0);
     title.max_sessions = 1;
 
-    world.hub.retitle(title);
+    world.hub.set_title(title);
 
     assert_eq!(world.poll(host), [Event::Resync]);
     assert_eq!(world.hub.counts().games, 0);
-    assert_eq!(code(world.hub.join_lobby(host, 1)), "no_such_lobby");
-    assert!(world.hub.join_lobby(host, 439).is_ok());
+    assert_eq!(code(world.enter(host, 1)), "no_such_lobby");
+    assert!(world.enter(host, 439).is_ok());
     assert_eq!(code(world.sign_in("Late", None)), "service_full");
 }
 
@@ -144,7 +143,7 @@ fn a_copy_mutes_a_guest_s_next_sessions_until_the_mute_ends() {
 
     world.wait(99);
     let gus = world.member("Gus", None);
-    assert_eq!(code(world.hub.chat(gus, "boo", world.now)), "muted");
+    assert_eq!(code(world.hub.chat(gus, None, "boo", world.now)), "muted");
     world.wait(1);
-    assert_eq!(world.hub.chat(gus, "sorry", world.now), Ok(()));
+    assert_eq!(world.hub.chat(gus, None, "sorry", world.now), Ok(()));
 }

@@ -1,5 +1,5 @@
-use lobby_core::hub::Counts;
-use lobby_core::ratings::Entry;
+use lobby_core::hub::{Counts, ListedHost};
+use lobby_core::ratings::MonthlyBest;
 
 use crate::world::*;
 
@@ -35,7 +35,7 @@ fn a_killed_host_s_game_expires_and_its_name_is_free() {
     let mut world = World::new();
     let [host, next] = ["Al", "Bo"].map(|name| world.member(name, None));
     let id = world.host(host, json!({})).unwrap();
-    world.hub.leave_lobby(host);
+    world.hub.leave_lobby(host, None);
     world.wait(10);
     assert_eq!(world.host(host, json!({})), Ok(id), "a host need not stay in the chat");
 
@@ -54,7 +54,7 @@ fn a_lobby_limits_its_games_and_an_official_one_its_hosts() {
     let mut world = World::new();
     let hosts: Vec<_> = (1..=21).map(|profile| world.member("H", Some(profile))).collect();
     assert_eq!(hosts.iter().filter(|&&host| world.host(host, json!({})).is_ok()).count(), 20);
-    world.hub.join_lobby(hosts[20], 695).unwrap();
+    world.enter(hosts[20], 695).unwrap();
     assert_eq!(code(world.host(hosts[20], json!({}))), "official_lobby");
 }
 
@@ -84,7 +84,7 @@ fn private_addresses_go_only_to_those_behind_the_same_router() {
     let told = world
         .poll(host)
         .into_iter()
-        .map(|event| serde_json::to_value(event).unwrap()["addresses"].clone());
+        .map(|event| serde_json::to_value(event).unwrap()["introduction"]["addresses"].clone());
     assert_eq!(
         Value::from_iter(told),
         json!([
@@ -95,7 +95,7 @@ fn private_addresses_go_only_to_those_behind_the_same_router() {
         ])
     );
     assert_eq!((0..20).filter(|_| world.join(stranger, game, json!({})).is_ok()).count(), 4);
-    world.hub.leave_lobby(flatmate);
+    world.hub.leave_lobby(flatmate, None);
     assert_eq!(code(world.join(flatmate, game, json!({}))), "not_in_lobby");
 }
 
@@ -113,7 +113,7 @@ fn whatever_step_is_abandoned_every_counter_returns_to_zero() {
         for step in 0..steps {
             match step {
                 0 => world.hub.add_homie(joiner, 1, "Al".into()).unwrap(),
-                1 => drop(world.hub.join_lobby(joiner, 1).unwrap()),
+                1 => drop(world.enter(joiner, 1).unwrap()),
                 2 => world.register(joiner, "198.51.100.1:1"),
                 3 => drop(world.join(joiner, game, json!({})).unwrap()),
                 4 => world
@@ -132,12 +132,37 @@ fn whatever_step_is_abandoned_every_counter_returns_to_zero() {
 #[test]
 fn a_rating_is_listed_only_beside_its_owner_s_name() {
     let mut world = World::new();
-    let (level, marks) = ("load_nj".into(), Default::default());
-    world.hub.book.add(Entry { profile: 1, name: "Al".into(), level, month: 0, games: 1, marks });
+    let (level, points) = ("load_nj".into(), Default::default());
+    world.hub.ratings.add(MonthlyBest { profile: 1, name: "Al".into(), level, month: 0, games: 1, points });
     let host = world.member("Al", Some(1));
     let players = ["Al", "Impostor"].map(|name| json!({"name": name, "player_id": host}));
     world.host(host, json!({"players": players})).unwrap();
 
     let listed = &world.hub.games_for(host).unwrap()[0].players;
     assert_eq!([listed[0].rating, listed[1].rating], [10, 0]);
+}
+
+#[test]
+fn a_host_who_never_signs_in_is_listed_without_repeating_and_outlasts_its_node_for_a_while() {
+    let mut world = World::new();
+    let address = "198.51.100.7:6500".parse().unwrap();
+    let host = |node| ListedHost { address, neighbourhood: Some(address.ip()), node };
+    let report: GameReport = parse(json!({"name": "Old", "mode": "m", "level": "l", "max_players": 4}));
+    assert_eq!(code(world.hub.list_game(host(7), 695, report.clone(), world.now)), "official_lobby");
+    let game = world.hub.list_game(host(7), 1, report.clone(), world.now).unwrap();
+    for _ in 0..20 {
+        world.wait(30);
+        world.hub.note_node(7, world.now);
+    }
+
+    let visitor = world.member("Al", None);
+    let listed = json!(world.hub.games_for(visitor).unwrap());
+    assert_eq!([&listed[0]["name"], &listed[0]["ranked"]], [&json!("Old"), &json!(false)]);
+    assert!(!listed.to_string().contains("198.51"), "{listed}");
+    assert_eq!(code(world.join(visitor, game, json!({}))), "other_protocol");
+
+    world.wait(129);
+    assert_eq!(world.hub.list_game(host(8), 1, report, world.now), Ok(game), "at another node");
+    world.wait(130);
+    assert_eq!(world.hub.counts(), Counts::default());
 }

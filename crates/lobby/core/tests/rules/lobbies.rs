@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::task::{Wake, Waker};
 
 use lobby_core::Kind;
-use lobby_core::ratings::{Entry, Marks};
+use lobby_core::ratings::MonthlyBest;
 
 use crate::world::*;
 
@@ -16,30 +16,30 @@ fn said(events: Vec<Event>) -> Vec<String> {
 
 #[test]
 fn limits_and_rating_bounds_hold_and_a_refused_player_stays_put() {
-    let title = "id = 't'\nname = 'T'\nranking.levels = [{ id = 'a', name = 'A' }]\nlobbies = [
+    let file = "id = 't'\nname = 'T'\nranking.levels = [{ id = 'a', name = 'A' }]\nlobbies = [
         { id = 1, name = 'All', max_players = 9, max_games = 1 },
         { id = 2, name = 'Ten', max_players = 1, max_games = 1, min_rating = 10, max_rating = 10 }]";
-    let mut world = World::of(title.parse().unwrap());
+    let mut world = World::of(title(file).unwrap());
     for (profile, games) in [(1, 1), (2, 1), (3, 2)] {
-        world.hub.book.add(Entry {
+        world.hub.ratings.add(MonthlyBest {
             profile,
             name: "P".into(),
             level: "a".into(),
             month: 0,
             games,
-            marks: Marks::default(),
+            points: [0, 0],
         });
     }
     let [guest, ten, late, twenty] =
         [None, Some(1), Some(2), Some(3)].map(|profile| world.member("P", profile));
 
-    assert_eq!(code(world.hub.join_lobby(guest, 2)), "rating_out_of_range");
-    assert_eq!(code(world.hub.join_lobby(twenty, 2)), "rating_out_of_range");
-    assert_eq!(world.hub.join_lobby(ten, 2).unwrap()[0].rating, 10);
-    assert_eq!(code(world.hub.join_lobby(late, 2)), "lobby_full");
-    assert_eq!(code(world.hub.join_lobby(late, 3)), "no_such_lobby");
+    assert_eq!(code(world.enter(guest, 2)), "rating_out_of_range");
+    assert_eq!(code(world.enter(twenty, 2)), "rating_out_of_range");
+    assert_eq!(world.enter(ten, 2).unwrap()[0].rating, 10);
+    assert_eq!(code(world.enter(late, 2)), "lobby_full");
+    assert_eq!(code(world.enter(late, 3)), "no_such_lobby");
     assert_eq!(
-        world.hub.join_lobby(ten, 2).unwrap().len(),
+        world.enter(ten, 2).unwrap().len(),
         1,
         "a member may list a full lobby again"
     );
@@ -55,26 +55,26 @@ fn names_that_would_break_the_game_are_refused_and_chat_is_made_harmless() {
     assert_eq!(code(world.sign_in("sixteen letters!", None)), "too_long");
     let player = world.member(&"œ".repeat(15), None);
 
-    world.hub.chat(player, "50% \\c4é\nПётр <b>", world.now).unwrap();
+    world.hub.chat(player, None, "50% \\c4é\nПётр <b>", world.now).unwrap();
     assert_eq!(said(world.poll(player)), ["50% ?c4é????? <b>"]);
-    assert!(world.hub.chat(player, &"é".repeat(500), world.now).is_ok());
-    assert_eq!(code(world.hub.chat(player, &"é".repeat(501), world.now)), "too_long");
+    assert!(world.hub.chat(player, None, &"é".repeat(500), world.now).is_ok());
+    assert_eq!(code(world.hub.chat(player, None, &"é".repeat(501), world.now)), "too_long");
 }
 
 #[test]
 fn one_flooder_does_not_silence_others_at_the_same_address() {
     let mut world = World::new();
     let [flooder, neighbour] = ["Flo", "Ned"].map(|name| world.member(name, None));
-    let accepted = (0..100).filter(|_| world.hub.chat(flooder, "spam", world.now).is_ok()).count();
+    let accepted = (0..100).filter(|_| world.hub.chat(flooder, None, "spam", world.now).is_ok()).count();
 
     assert_eq!(accepted, 10);
     assert!(matches!(
-        world.hub.chat(flooder, "spam", world.now).unwrap_err().kind,
+        world.hub.chat(flooder, None, "spam", world.now).unwrap_err().kind,
         Kind::TooFast(_)
     ));
-    assert!(world.hub.chat(neighbour, "hello", world.now).is_ok());
+    assert!(world.hub.chat(neighbour, None, "hello", world.now).is_ok());
     world.wait(1);
-    assert!(world.hub.chat(flooder, "sorry", world.now).is_ok());
+    assert!(world.hub.chat(flooder, None, "sorry", world.now).is_ok());
 }
 
 #[test]
@@ -99,13 +99,12 @@ fn a_poller_that_stops_reading_gets_resync_and_the_others_lose_nothing() {
 fn a_lost_reply_loses_nothing() {
     let mut world = World::new();
     let player = world.member("Marlo", None);
-    world.hub.chat(player, "one", world.now).unwrap();
-    world.hub.begin_poll(player, 0, world.now).unwrap();
-    world.hub.take_events(player, world.now).unwrap();
-    world.hub.chat(player, "two", world.now).unwrap();
+    world.hub.chat(player, None, "one", world.now).unwrap();
+    read(&mut world.hub, player, 0);
+    world.hub.chat(player, None, "two", world.now).unwrap();
 
     assert_eq!(said(world.poll(player)), ["one", "two"]);
-    assert_eq!(code(world.hub.begin_poll(player, 3, world.now)), "bad_cursor");
+    assert_eq!(code(world.hub.begin_wait(player, 3)), "bad_cursor");
 }
 
 #[derive(Default)]
@@ -123,18 +122,18 @@ fn a_newer_poll_displaces_the_older_and_an_abandoned_one_is_let_go() {
     let player = world.member("Marlo", None);
     let wakes = Arc::new(Wakes::default());
     let waker = Waker::from(Arc::clone(&wakes));
-    let older = world.hub.begin_poll(player, 0, world.now).unwrap();
-    assert!(world.hub.poll_ready(player, older, &waker).is_pending());
+    let older = world.hub.begin_wait(player, 0).unwrap();
+    assert!(world.hub.poll_wait(player, older, &waker).is_pending());
 
-    let newer = world.hub.begin_poll(player, 0, world.now).unwrap();
+    let newer = world.hub.begin_wait(player, 0).unwrap();
     assert_eq!(wakes.0.load(Ordering::Relaxed), 1);
-    assert!(world.hub.poll_ready(player, older, &waker).is_ready());
-    assert!(world.hub.poll_ready(player, newer, &waker).is_pending());
+    assert!(world.hub.poll_wait(player, older, &waker).is_ready());
+    assert!(world.hub.poll_wait(player, newer, &waker).is_pending());
 
     drop(waker);
-    world.hub.abandon_poll(player, older);
+    world.hub.end_wait(player, older);
     assert_eq!(Arc::strong_count(&wakes), 2);
-    world.hub.abandon_poll(player, newer);
+    world.hub.end_wait(player, newer);
     assert_eq!(Arc::strong_count(&wakes), 1);
 }
 
@@ -148,7 +147,7 @@ fn a_second_login_replaces_the_first_with_all_that_it_held() {
     assert_eq!(code(world.hub.authenticate(world.clients[&first].0).unwrap()), "replaced");
     assert_eq!(world.hub.games_for(witness).unwrap(), []);
     assert!(
-        matches!(&world.poll(witness)[..], [Event::PlayerLeft { id, .. }, Event::PlayerJoined(Player { id: new, .. })] if (*id, *new) == (first, second))
+        matches!(&world.poll(witness)[..], [Event::PlayerLeft { id, .. }, Event::PlayerJoined { player: Player { id: new, .. }, .. }] if (*id, *new) == (first, second))
     );
 }
 
@@ -164,7 +163,7 @@ fn a_homie_is_followed_from_signing_in_to_signing_out() {
     let theirs = world.host(other, json!({})).unwrap();
     world.hub.set_presence(homie, Presence { game: Some(theirs), observing: false }).unwrap();
     world.hub.stop_hosting(other);
-    world.hub.end_session(homie, "signed_out", "", world.now);
+    world.hub.sign_out(homie, Ending::SignedOut, "", world.now);
 
     let seen: Vec<_> = world
         .poll(fan)
@@ -209,7 +208,7 @@ fn one_address_s_guests_take_at_most_half_of_a_lobby_and_of_its_games() {
     let mut world = World::new();
     let guests = [(); 40].map(|()| world.member("Guest", None));
     let late = world.sign_in("Late", None).unwrap();
-    assert_eq!(code(world.hub.join_lobby(late, 1)), "lobby_full");
+    assert_eq!(code(world.enter(late, 1)), "lobby_full");
     let hosting = guests.iter().filter(|&&guest| world.host(guest, json!({})).is_ok());
     assert_eq!(hosting.count(), 10);
 
@@ -225,4 +224,78 @@ fn moderators_see_no_chat_from_more_than_a_day_ago() {
     world.hub.say(1, "new", world.now).unwrap();
     world.wait(1);
     assert_eq!(Vec::from_iter(world.hub.recent_chat().map(|line| &line.text)), ["new"]);
+}
+
+#[test]
+fn a_player_in_two_lobbies_hears_each_by_its_id_and_leaves_them_one_by_one() {
+    let mut world = World::new();
+    let [both, main, newbie] = ["Both", "Main", "Newbie"].map(|name| world.member(name, None));
+    world.enter(newbie, 439).unwrap();
+    world.hub.enter_lobby(both, 439, 0, true).unwrap();
+    for player in [both, main, newbie] {
+        world.poll(player);
+    }
+    let heard = |world: &mut World, player| {
+        let lobby = |event| match event {
+            Event::Chat { lobby, text, .. } => format!("{lobby} {text}"),
+            Event::PlayerLeft { lobby, name, .. } => format!("{lobby} left {name}"),
+            other => panic!("{other:?}"),
+        };
+        Vec::from_iter(world.poll(player).into_iter().map(lobby))
+    };
+
+    world.hub.chat(main, None, "a", world.now).unwrap();
+    world.hub.chat(newbie, None, "b", world.now).unwrap();
+    world.hub.chat(both, Some(1), "c", world.now).unwrap();
+    assert_eq!(code(world.hub.chat(main, Some(439), "d", world.now)), "not_in_lobby");
+    world.hub.leave_lobby(both, Some(1));
+    world.hub.chat(main, None, "e", world.now).unwrap();
+
+    assert_eq!(heard(&mut world, both), ["1 a", "439 b", "1 c"]);
+    assert_eq!(heard(&mut world, main), ["1 a", "1 c", "1 left Both", "1 e"]);
+    world.hub.sign_out(both, Ending::SignedOut, "", world.now);
+    assert_eq!(heard(&mut world, newbie), ["439 b", "439 left Both"]);
+}
+
+#[test]
+fn a_player_is_in_ten_lobbies_at_most() {
+    let mut world = World::new();
+    let player = world.member("Marlo", None);
+    let lobbies = world.hub.lobbies();
+    let entered = lobbies.iter().filter(|it| world.hub.enter_lobby(player, it.id, 0, true).is_ok());
+    assert_eq!(entered.count(), 10);
+}
+
+#[test]
+fn an_event_is_encoded_once_for_each_wire_however_many_listen() {
+    let mut world = World::new();
+    let listeners = ["Al", "Bo", "Cy"].map(|name| world.member(name, None));
+    world.hub.say(1, "hello", world.now).unwrap();
+
+    let mut encodings = 0;
+    for (player, wire) in listeners.into_iter().flat_map(|player| [(player, 0), (player, 1)]) {
+        let letter = world.hub.unread(player, 0).unwrap().letters.last().unwrap();
+        let encode = |_: &Event| {
+            encodings += 1;
+            vec![wire as u8]
+        };
+        assert_eq!(letter.encoded(wire, encode), [wire as u8]);
+    }
+    assert_eq!(encodings, 2);
+}
+
+#[test]
+fn a_held_player_never_polls_and_lasts_as_long_as_their_node() {
+    let mut world = World::new();
+    let [held, silent] = ["Held", "Silent"].map(|name| world.member(name, None));
+    world.hub.hold(held, 7).unwrap();
+    for _ in 0..20 {
+        world.wait(30);
+        world.hub.note_node(7, world.now);
+    }
+    assert!(world.hub.player(held).is_ok() && world.hub.player(silent).is_err());
+
+    world.hub.note_node(8, world.now + std::time::Duration::from_secs(59));
+    world.wait(60);
+    assert_eq!(code(world.hub.authenticate(world.clients[&held].0).unwrap()), "expired");
 }

@@ -2,7 +2,6 @@
 
 mod copies;
 mod hosting;
-mod lists;
 mod lobbies;
 mod matches;
 mod relay;

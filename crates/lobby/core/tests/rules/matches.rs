@@ -1,5 +1,4 @@
 use lobby_core::hub::{Finish, Report};
-use lobby_core::ratings::Marks;
 
 use crate::world::*;
 
@@ -8,7 +7,7 @@ fn play(
     level: &str,
     cheats: bool,
     others: &[(Option<ProfileId>, bool)],
-    score: u64,
+    score: impl serde::Serialize,
 ) -> Result<Report, String> {
     let mut world = World::new();
     let (host, id) = (world.member("Host", Some(1)), world.key());
@@ -26,7 +25,7 @@ fn play(
         }
     }
     let players =
-        players.into_iter().map(|player_id| Score { player_id, score, combo: 0 }).collect();
+        players.into_iter().map(|id| parse(json!({"player_id": id, "score": score, "combo": 0}))).collect();
     match world.hub.finish_match(host, id, &Results { cheats, players }).unwrap() {
         Finish::Eligible(report) => Ok(report),
         Finish::Decided(verdict) => Err(verdict.reason.unwrap()),
@@ -53,7 +52,7 @@ fn only_confirmed_distinct_profiles_on_a_ranked_level_without_cheats_count() {
     )
     .unwrap();
     assert_eq!((profiles(&report), report.level.as_str()), (vec![1, 2], "load_nj"));
-    assert_eq!(report.players[0].marks, Marks { score: 2_000_000_000, combo: 0 });
+    assert_eq!(report.players[0].points, [2_000_000_000, 0]);
 }
 
 #[test]
@@ -81,6 +80,6 @@ fn only_the_host_reports_and_confirmations_close_with_the_results() {
 
 #[test]
 fn a_score_that_has_wrapped_below_zero_counts_as_none() {
-    let score: Score = parse(json!({"player_id": 1, "score": -5, "combo": 1e30}));
-    assert_eq!((score.score, score.combo), (0, u64::MAX));
+    let points = |score: f64| play("load_nj", false, &[(Some(2), true)], score).unwrap().players[0].points;
+    assert_eq!([points(-5.0), points(1e30)], [[0, 0], [2_000_000_000, 0]]);
 }

@@ -13,7 +13,7 @@ use crate::world::*;
 #[derive(Clone, Copy, PartialEq)]
 enum Manner {
     Honest,
-    /// Polls seldom, at times too seldom, and loses answers.
+    /// This guest polls seldom, at times too seldom, and loses answers.
     Stalling,
     Lying,
 }
@@ -58,9 +58,9 @@ impl Run {
         self.guests.push(Guest { id, manner, cursor: 0, roster, heard: self.lines });
     }
 
-    /// As a client reloads it.
+    /// Reloads the lobby's members, as a client does.
     fn members(&mut self, player: PlayerId) -> BTreeSet<PlayerId> {
-        self.world.hub.join_lobby(player, 1).unwrap().iter().map(|it| it.id).collect()
+        self.world.enter(player, 1).unwrap().iter().map(|it| it.id).collect()
     }
 
     fn second(&mut self) {
@@ -70,7 +70,7 @@ impl Run {
             self.admit(manner);
         }
         for mut guest in std::mem::take(&mut self.guests) {
-            if self.world.hub.profile_of(guest.id).is_err() {
+            if self.world.hub.player(guest.id).is_err() {
                 assert!(guest.manner != Manner::Honest, "an honest player was signed out");
                 continue;
             }
@@ -88,7 +88,7 @@ impl Run {
     }
 
     fn say(&mut self, player: PlayerId) -> bool {
-        let said = self.world.hub.chat(player, &(self.lines + 1).to_string(), self.world.now);
+        let said = self.world.hub.chat(player, None, &(self.lines + 1).to_string(), self.world.now);
         self.lines += u32::from(said.is_ok());
         said.is_ok()
     }
@@ -96,23 +96,22 @@ impl Run {
     /// Every line comes once and in order, and the roster stays true, unless a `resync` says otherwise.
     fn poll(&mut self, guest: &mut Guest) {
         let World { hub, now, .. } = &mut self.world;
-        hub.begin_poll(guest.id, guest.cursor, *now).unwrap();
-        let answer: Events =
-            serde_json::from_str(&hub.take_events(guest.id, *now).unwrap()).unwrap();
-        assert!(answer.events.len() <= 256);
+        let (events, next) = read(hub, guest.id, guest.cursor);
+        hub.note_reading(guest.id, guest.cursor, *now);
+        assert!(events.len() <= 256);
         if guest.manner == Manner::Stalling && self.rng.random_ratio(1, 4) {
             return;
         }
-        guest.cursor = answer.next;
-        if answer.events.contains(&Event::Resync) {
+        guest.cursor = next;
+        if events.contains(&Event::Resync) {
             assert!(guest.manner != Manner::Honest, "an honest player fell behind");
             (guest.roster, guest.heard) = (self.members(guest.id), self.lines);
             self.resyncs += 1;
             return;
         }
-        for event in answer.events {
+        for event in events {
             match event {
-                Event::PlayerJoined(player) => assert!(guest.roster.insert(player.id)),
+                Event::PlayerJoined { player, .. } => assert!(guest.roster.insert(player.id)),
                 Event::PlayerLeft { id, .. } => assert!(guest.roster.remove(&id)),
                 Event::Chat { text, .. } => {
                     guest.heard += 1;
@@ -132,10 +131,13 @@ impl Run {
         let hub = &mut self.world.hub;
         match self.rng.random_range(0..12) {
             0 => (0..20).for_each(|_| _ = self.say(liar)),
-            1 => drop(hub.begin_poll(liar, self.rng.random::<u64>() >> (number % 64), now)),
+            1 => {
+                let after = self.rng.random::<u64>() >> (number % 64);
+                drop(hub.begin_wait(liar, after).map(|_| hub.note_reading(liar, after, now)));
+            }
             2 => {
-                hub.leave_lobby(liar);
-                let _ = hub.join_lobby(liar, 1);
+                hub.leave_lobby(liar, None);
+                let _ = hub.enter_lobby(liar, 1, 0, false);
             }
             3 => drop(hub.set_presence(liar, Presence { game: Some(number), observing: true })),
             4 => drop(hub.add_homie(liar, number % 110, "Homie".into())),
@@ -158,14 +160,14 @@ impl Run {
 
     fn confirm(&mut self, player: PlayerId, id: Key) {
         if self.world.hub.confirm_match(player, id).is_ok() {
-            self.matches.get_mut(&id).unwrap().1.extend(self.world.hub.profile_of(player).unwrap());
+            self.matches.get_mut(&id).unwrap().1.extend(self.world.hub.player(player).unwrap().profile);
         }
     }
 
     /// Names everybody twice, with scores beyond the cap.
     fn report(&mut self, reporter: PlayerId, id: Key) {
-        let everybody: Vec<_> = self.world.hub.players().map(|player| player.id).collect();
-        let score = |player_id| Score { player_id, score: u64::MAX, combo: u64::MAX };
+        let everybody: Vec<_> = self.world.hub.players().map(|(id, _)| id).collect();
+        let score = |id| parse(json!({"player_id": id, "score": u64::MAX, "combo": u64::MAX}));
         let results = Results {
             cheats: false,
             players: everybody.repeat(2).into_iter().map(score).collect(),
@@ -175,11 +177,11 @@ impl Run {
             return;
         };
         let ((host, confirmed), most) =
-            (&self.matches[&id], self.world.hub.title().ranking.max_score);
+            (&self.matches[&id], self.world.hub.title().ranking.measures().unwrap()[0].max);
         let counted: BTreeSet<_> = report.players.iter().map(|played| played.profile).collect();
         assert!(*host == reporter && counted.is_subset(confirmed));
         assert!(counted.len() == report.players.len() && counted.len() >= 2);
-        assert!(report.players.iter().all(|played| played.marks.score <= most));
+        assert!(report.players.iter().all(|played| played.points[0] <= most));
         self.world.hub.settle_match(id, Verdict { ranked: true, reason: None });
         self.reports += 1;
     }

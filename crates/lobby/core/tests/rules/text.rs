@@ -3,7 +3,7 @@ use lobby_core::text::TextRules;
 use crate::world::*;
 
 fn both_encodings() -> [TextRules; 2] {
-    [Title::thug().text, TextRules::default()]
+    [lobby_thug::title().text, TextRules::default()]
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_name_loses_its_outer_spaces() {
 #[test]
 fn a_host_s_report_is_listed_without_what_misleads() {
     for text in both_encodings() {
-        let mut world = World::of(Title { text, ..Title::thug() });
+        let mut world = World::of(Title { text, ..lobby_thug::title() });
         let host = world.member("Al", None);
         let names = ["Moderator", "Moderator\u{ad}", " B\u{200b}ob ", "Al’s pal"];
         let players = names.map(|name| json!({"name": name}));

@@ -4,7 +4,7 @@ const EXAMPLE: &str = include_str!("../../titles/example.toml");
 
 #[test]
 fn the_example_title_has_its_own_keys_and_text() {
-    let mut world = World::of(EXAMPLE.parse().unwrap());
+    let mut world = World::of(title(EXAMPLE).unwrap());
     let host = world.member("Пётр 100%", None);
     world.host(host, json!({"laps": 5, "skilllevel": 1})).unwrap();
 
@@ -35,8 +35,14 @@ fn a_mistake_in_a_title_is_named() {
         ("name = \"Kart", "name\u{a0}= \"Kart", "no-break space"),
         ("your engines", "\\c4engines", "single quotes"),
         ("per_game = 5", "per_rank = 0", "nonzero"),
+        ("per_game = 5", "per_gaem = 5", "unknown field `per_gaem`"),
+        ("score_credit = 50", "score_credit = 65_536", "score_credit is a whole number"),
+        ("\"combo\"]", "\"laps\"]", "unknown field `combo_credit`"),
+        ("\"combo\"]", "\"level\"]", "cannot be called \"level\""),
+        ("\"combo\"]", "\"score\"]", "two measures have the id score"),
+        ("\"combo\"]", "\"combo\", \"laps\"]", "at most 2 measures"),
     ] {
-        let error = EXAMPLE.replace(right, wrong).parse::<Title>().unwrap_err().to_string();
+        let error = title(&EXAMPLE.replace(right, wrong)).unwrap_err();
         assert!(error.contains(expected), "{wrong}: {error}");
     }
 }
@@ -44,5 +50,16 @@ fn a_mistake_in_a_title_is_named() {
 #[test]
 fn a_message_of_the_day_may_be_typed_in_triple_quotes() {
     let file = EXAMPLE.replace("\"Start your engines.\"", "\"\"\"\r\nCafe\u{301} at 8\r\n\"\"\"");
-    assert_eq!(file.parse::<Title>().unwrap().motd, "Café at 8");
+    assert_eq!(title(&file).unwrap().motd, "Café at 8");
+}
+
+#[test]
+fn a_title_that_names_no_measures_has_score_and_combo_with_their_keys() {
+    let file = EXAMPLE.replace("measures = [\"score\", \"combo\"]", "");
+    assert_ne!(file, EXAMPLE);
+    let measures = title(&file).unwrap().ranking.measures().unwrap();
+    assert_eq!(
+        Vec::from_iter(measures.iter().map(|it| (it.id.as_str(), it.credit, it.max))),
+        [("score", 50, 10_000), ("combo", 0, i32::MAX as u32)]
+    );
 }

@@ -2,6 +2,8 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 pub use lobby_core::api::*;
+pub use lobby_core::event::Event;
+pub use lobby_core::hub::Ending;
 use lobby_core::hub::{Hub, Newcomer, Profile};
 pub use lobby_core::nat::Key;
 pub use lobby_core::title::Title;
@@ -19,6 +21,18 @@ pub fn parse<T: serde::de::DeserializeOwned>(value: Value) -> T {
     serde_json::from_value(value).unwrap()
 }
 
+pub fn title(file: &str) -> Result<Title, String> {
+    Title::parse(file, &lobby_thug::MEASURES).map_err(|error| error.to_string())
+}
+
+/// Returns the events after a cursor, with a `Resync` for a gap, and the next cursor.
+pub fn read(hub: &mut Hub, player: PlayerId, after: u64) -> (Vec<Event>, u64) {
+    hub.begin_wait(player, after).unwrap();
+    let unread = hub.unread(player, after).unwrap();
+    let resync = unread.has_gap.then_some(Event::Resync);
+    (resync.into_iter().chain(unread.letters.map(|it| it.event.clone())).collect(), unread.next)
+}
+
 #[track_caller]
 pub fn code<T: std::fmt::Debug>(outcome: lobby_core::Result<T>) -> &'static str {
     outcome.unwrap_err().code
@@ -26,7 +40,7 @@ pub fn code<T: std::fmt::Debug>(outcome: lobby_core::Result<T>) -> &'static str 
 
 impl World {
     pub fn new() -> Self {
-        Self::of(Title::thug())
+        Self::of(lobby_thug::title())
     }
 
     pub fn of(title: Title) -> Self {
@@ -38,7 +52,7 @@ impl World {
         Key(self.keys.to_be_bytes())
     }
 
-    /// Everybody is at one address.
+    /// Signs a player in. Everybody is at one address.
     pub fn sign_in(
         &mut self,
         name: &str,
@@ -62,8 +76,14 @@ impl World {
 
     pub fn member(&mut self, name: &str, profile: Option<ProfileId>) -> PlayerId {
         let id = self.sign_in(name, profile).unwrap();
-        self.hub.join_lobby(id, 1).unwrap();
+        self.enter(id, 1).unwrap();
         id
+    }
+
+    /// Enters a lobby with the player's own rating, and leaves any other.
+    pub fn enter(&mut self, player: PlayerId, lobby: LobbyId) -> lobby_core::Result<Vec<Player>> {
+        let rating = self.hub.ratings.rating(self.hub.player(player)?.profile);
+        self.hub.enter_lobby(player, lobby, rating, false)
     }
 
     pub fn host(&mut self, host: PlayerId, changes: Value) -> lobby_core::Result<GameId> {
@@ -76,7 +96,7 @@ impl World {
         assert!(self.hub.register(self.clients[&player].0, seen.parse().unwrap(), 5150));
     }
 
-    /// Returns the addresses that the joiner is told.
+    /// Joins a game, and returns the addresses that the joiner is told.
     pub fn join(
         &mut self,
         player: PlayerId,
@@ -90,9 +110,8 @@ impl World {
 
     pub fn poll(&mut self, player: PlayerId) -> Vec<Event> {
         let after = &mut self.clients.get_mut(&player).unwrap().1;
-        self.hub.begin_poll(player, *after, self.now).unwrap();
-        let Events { events, next } =
-            serde_json::from_str(&self.hub.take_events(player, self.now).unwrap()).unwrap();
+        let (events, next) = read(&mut self.hub, player, *after);
+        self.hub.note_reading(player, *after, self.now);
         *after = next;
         events
     }

@@ -1,0 +1,88 @@
+//! Giving a player all that is stored about them.
+
+use std::collections::BTreeMap;
+
+use lobby_core::api::ProfileId;
+use serde::Serialize;
+use store::{Profile, RankedMatch, RankedScore};
+use utoipa::ToSchema;
+
+use crate::error::Result;
+use crate::player::PlayerHandle;
+
+/// All that is stored about a profile. Its times are in seconds since 1970.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Export {
+    profile_id: ProfileId,
+    login: String,
+    created_at: i64,
+    muted_until: i64,
+    titles: Vec<ExportedTitle>,
+    followers: Vec<ExportedFollowers>,
+    blocked: Vec<ProfileId>,
+    matches: Vec<ExportedMatch>,
+}
+
+/// The lists of `GET /v1/followers`, for one title.
+#[derive(Debug, Serialize, ToSchema)]
+struct ExportedFollowers {
+    title: String,
+    followers: Vec<ProfileId>,
+    requests: Vec<ProfileId>,
+    asked: Vec<ProfileId>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+struct ExportedTitle {
+    title: String,
+    name: String,
+    homies: Vec<ProfileId>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+struct ExportedMatch {
+    title: String,
+    level: String,
+    mode: String,
+    played_at: i64,
+    /// This is `counted`, `held` or `void`.
+    standing: &'static str,
+    name: String,
+    #[serde(flatten)]
+    points: BTreeMap<String, u32>,
+}
+
+impl PlayerHandle {
+    /// Collects all that is stored about the player's profile.
+    pub async fn export(&self) -> Result<Export> {
+        let (service, store) = (&self.service, &self.service.store);
+        let Profile { id, login, created_at, muted_until, .. } =
+            service.profile(self.charge_profile().await?).await?;
+        let ids = |named: Vec<(ProfileId, _)>| named.into_iter().map(|(id, _)| id).collect();
+        let (mut titles, mut followers, mut matches) = (Vec::new(), Vec::new(), Vec::new());
+        for (title, name) in store.profile_names(id).await? {
+            titles.push(ExportedTitle { homies: ids(store.homies(id, &title).await?), title, name });
+        }
+        for title in store.titles_with_followers(id).await? {
+            followers.push(ExportedFollowers {
+                followers: ids(store.followers(id, &title).await?),
+                requests: ids(store.homie_requests_to(id, &title).await?),
+                asked: ids(store.homie_requests_by(id, &title).await?),
+                title,
+            });
+        }
+        for (_, played) in store.ranked_matches_of(id).await? {
+            let RankedMatch { title, level, mode, played_at, standing, mut scores, .. } = played;
+            let Some(RankedScore { name, points, .. }) = scores.pop() else { continue };
+            let points = match service.title(&title) {
+                Ok(served) => served.rules.ranking.by_name(points),
+                // Nothing names the measures of a title that is no longer served, but their columns.
+                Err(_) => RankedScore::COLUMNS.map(String::from).into_iter().zip(points).collect(),
+            };
+            let standing = standing.key();
+            matches.push(ExportedMatch { title, level, mode, played_at, standing, name, points });
+        }
+        let blocked = ids(store.blocked_profiles(id, &self.title().rules.id).await?);
+        Ok(Export { profile_id: id, login, created_at, muted_until, titles, followers, blocked, matches })
+    }
+}

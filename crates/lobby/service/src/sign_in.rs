@@ -1,0 +1,152 @@
+//! Signing in, as a guest or with a profile.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use identity::Device;
+use lobby_core::Kind;
+use lobby_core::api::{NewSession, SignIn, SignedIn};
+use lobby_core::hub::{Newcomer, Profile};
+use lobby_core::nat::Key;
+
+use crate::commands::{self, Mute, Whom};
+use crate::error::Result;
+use crate::limits::Guesser;
+use crate::nat::bracketed;
+use crate::player::{PlayerHandle, fingerprint};
+use crate::profiles::{check_login, wrong_password};
+use crate::sanctions::ban_notice;
+use crate::served::ServedTitle;
+use crate::service::{Peer, Service};
+use crate::time::{time_until, unix_time};
+
+impl Service {
+    /// Signs a player in, and signs out whoever had the profile in that title. `reached_as` is the name
+    /// or address by which the player found this service.
+    pub async fn sign_in(
+        self: &Arc<Self>,
+        peer: Peer,
+        reached_as: &str,
+        NewSession { sign_in, device_key }: NewSession,
+    ) -> Result<(PlayerHandle, SignedIn)> {
+        let SignIn { title, name, login, password } = sign_in;
+        self.check_takes_newcomers()?;
+        if password.is_some() {
+            peer.check_confidential()?;
+        }
+        let position = self.position_of(&title)?;
+        let title = &self.titles[position];
+        let name = title.rules.text.player_name(&name)?;
+        let verified = match (login, password) {
+            (None, None) => self.admit_guest(peer).map(|()| None)?,
+            (Some(login), Some(password)) => Some(self.identify(peer, &login, password, device_key).await?),
+            _ => {
+                let why = "send both login and password, or neither for a guest";
+                return Kind::Invalid.refuse("bad_body", why);
+            }
+        };
+        let profile = match &verified {
+            Some(verified) => Some(self.load(title, verified, &name).await?),
+            None => None,
+        };
+
+        let (token, nat_key) = (Key(rand::random()), Key(rand::random()));
+        let nat_host = self.nat_port.host.as_deref().unwrap_or(reached_as).to_owned();
+        let newcomer = Newcomer {
+            name,
+            token: fingerprint(token),
+            nat_key: fingerprint(nat_key),
+            profile,
+            address: peer.address,
+            neighbourhood: peer.neighbourhood,
+            service_host: bracketed(&nat_host),
+            nat_port: title.replica.as_ref().map(|_| self.nat_port.clone()),
+        };
+        let id = title.execute(commands::SignIn { newcomer }).await?;
+        let player = PlayerHandle { service: Arc::clone(self), title: position, id, token: fingerprint(token) };
+        // A ban or a new password that came just before the sign-in found nobody to sign out.
+        let settled = match &verified {
+            Some(verified) => self.settle(title, verified).await,
+            None => self.admit_address(peer.address),
+        };
+        if let Err(refusal) = settled {
+            return title.execute(player.farewell()).await.and(Err(refusal));
+        }
+        let signed_in = SignedIn {
+            player_id: id,
+            token: token.to_string(),
+            profile_id: verified.as_ref().map(|profile| profile.id),
+            device_key: verified.map(|profile| Device::new_key(&profile.password_hash)),
+            nat_key: nat_key.to_string(),
+            nat_host,
+            nat_port: self.nat_port.port,
+            motd: title.hub().motd.clone(),
+        };
+        Ok((player, signed_in))
+    }
+
+    fn admit_guest(&self, peer: Peer) -> Result<()> {
+        self.admit_address(peer.address)?;
+        peer.neighbourhood.iter().try_for_each(|it| self.limits.guest_sign_ins.spend(it))?;
+        self.arrivals.lock().push((Instant::now(), peer.address));
+        Ok(())
+    }
+
+    /// Returns the profile, if this is its password. A known device spends none of its address's
+    /// allowances.
+    async fn identify(
+        &self,
+        peer: Peer,
+        login: &str,
+        password: String,
+        device_key: Option<String>,
+    ) -> Result<store::Profile> {
+        check_login(login)?;
+        let guesser = if let Some(key) = device_key
+            && let Some(profile) = self.store.profile_by_login(login).await?
+            && let Some(device) = Device::recognize(&key, &profile.password_hash)
+            // A profile that signs in without pause must not hold up its neighbours' known devices.
+            && self.limits.known_sign_ins.spend(&profile.id).is_ok()
+        {
+            Guesser::Device(device)
+        } else {
+            peer.neighbourhood.iter().try_for_each(|it| self.limits.stranger_sign_ins.spend(it))?;
+            Guesser::Stranger(peer.neighbourhood, login.to_ascii_lowercase())
+        };
+        let profile = self.store.profile_by_login(login).await?;
+        let verified = self.verify(peer, guesser, profile, password).await?;
+        verified.ok_or_else(|| wrong_password(Kind::SignedOut))
+    }
+
+    async fn load(&self, title: &ServedTitle, verified: &store::Profile, name: &str) -> Result<Profile> {
+        let muted_for = time_until(self.admit_profile(verified).await?.muted_until);
+        self.store.put_profile_name(verified.id, &title.rules.id, name).await?;
+        let homies = title.stored_homies(verified.id).await?;
+        let muted_until = if muted_for.is_zero() { muted_for } else { title.now() + muted_for };
+        Ok(Profile { id: verified.id, homies, muted_until })
+    }
+
+    /// Returns the profile as it is now, since it may have changed while its password was being checked.
+    async fn admit_profile(&self, verified: &store::Profile) -> Result<store::Profile> {
+        let current = self.profile(verified.id).await?;
+        if current.password_hash != verified.password_hash {
+            return Err(wrong_password(Kind::SignedOut));
+        }
+        if current.banned_until > unix_time() {
+            let notice = ban_notice(current.banned_until, &current.ban_reason);
+            return Kind::Forbidden.refuse("banned", notice);
+        }
+        Ok(current)
+    }
+
+    /// Brings a player up to date with what happened during the sign-in, and while they were away.
+    async fn settle(&self, title: &ServedTitle, verified: &store::Profile) -> Result<()> {
+        let store::Profile { id, muted_until, .. } = self.admit_profile(verified).await?;
+        if muted_until != verified.muted_until {
+            title.execute(Mute { whom: Whom::Profile(id), time: time_until(muted_until) }).await?;
+        }
+        title.align_homies(id).await?;
+        title.announce_requests(id, |_| true).await?;
+        title.announce_followers(id, |_| true).await
+    }
+}
