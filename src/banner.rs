@@ -4,9 +4,10 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use bv2_host::{Framings, HostName, SessionHandle};
+use bv2_host::{Framings, SessionHandle};
 use bv2_wire::framing::Framing;
 use bv2_wire::master::DATABASE_PORT_OFFSET;
+use edge::HostName;
 
 use crate::settings::Settings;
 
@@ -105,7 +106,7 @@ impl Banner<'_> {
         }
         if !origin.has_tls && !self.http.ip().is_loopback() {
             let Origin { host, port, .. } = origin;
-            let server = self.settings.host.public_address.as_ref();
+            let server = self.settings.edge.public_address.as_ref();
             let server = server.map_or("SERVER".into(), HostName::to_string);
             writeln!(f, "To sign in over the internet, use HTTPS or a tunnel:")?;
             writeln!(f, "  ssh -L {port}:{host}:{port} {}", server.trim_matches(['[', ']']))?;
@@ -131,7 +132,7 @@ impl Banner<'_> {
         let ports: Vec<_> =
             listeners.chain([self.game_list]).map(|a| a.port().to_string()).collect();
         let (ports, http_port) = (ports.join(", "), self.http.port());
-        if self.settings.host.public_address.is_none() {
+        if self.settings.edge.public_address.is_none() {
             writeln!(f, "Players on your network use this machine's address there.")?;
         }
         writeln!(
@@ -146,7 +147,7 @@ impl Banner<'_> {
             relay.start(),
             relay.end()
         )?;
-        if self.settings.host.public_address.is_none() {
+        if self.settings.edge.public_address.is_none() {
             writeln!(f, "Behind a router, also set --public-address.")?;
         }
         Ok(())
@@ -176,7 +177,7 @@ impl Origin {
     fn with_tls(settings: &Settings, port: u16) -> Option<Self> {
         let host = match settings.tls.as_ref()? {
             tls::Source::Acme(acme) => acme.domains.first()?.clone(),
-            tls::Source::Files(_) => settings.host.public_address.as_ref()?.to_string(),
+            tls::Source::Files(_) => settings.edge.public_address.as_ref()?.to_string(),
         };
         Some(Self { has_tls: true, host, port })
     }
@@ -190,12 +191,12 @@ impl Origin {
 
 /// The best name that we know for ourselves.
 fn our_name(settings: &Settings) -> HostName {
-    settings.host.public_address.clone().unwrap_or_else(|| own_address(settings))
+    settings.edge.public_address.clone().unwrap_or_else(|| own_address(settings))
 }
 
 /// Where this machine reaches its own listeners.
 fn own_address(settings: &Settings) -> HostName {
-    let bound = settings.host.bind.filter(|address| !address.is_unspecified());
+    let bound = settings.edge.bind.filter(|address| !address.is_unspecified());
     HostName::Address(bound.unwrap_or([127, 0, 0, 1].into()))
 }
 

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use bv2_control::content::Content;
-use bv2_host::Limits;
+
 use bv2_map::{MapFile, MapLibrary};
 use clap::{Arg, ArgAction, Args as _, Command};
 use store::Store;
 use tracing::warn;
 
+use crate::limits::Limits;
 use crate::logging::{self, LogFormat};
 use crate::options::Options;
 use crate::settings::Settings;

@@ -12,7 +12,8 @@ use axum::http::{Method, header};
 use axum::middleware::{Next, from_fn_with_state, map_request};
 use axum::response::{IntoResponse, Response};
 use bv2_control::{BanEntry, Control, files, without_addresses};
-use bv2_host::{Answer, Client, Express, FromNode, HostName, Site, neighbourhood};
+use cluster::FromNode;
+use edge::{BoxFuture, Client, FastPath, HostName, Site, neighbourhood};
 use lobby_core::Kind;
 use lobby_core::title::{MAX_FILE_BYTES, Title};
 use lobby_service::{Config, Peer, Service, StartError};
@@ -52,7 +53,7 @@ pub async fn start(
     settings: &Settings,
     titles: Vec<Title>,
 ) -> anyhow::Result<Arc<Service>> {
-    let public_host = settings.host.public_address.as_ref().map(|host| match host {
+    let public_host = settings.edge.public_address.as_ref().map(|host| match host {
         HostName::Address(address) => address.to_string(),
         name => name.to_string(),
     });
@@ -60,7 +61,7 @@ pub async fn start(
         let (titles, public_host, relay_ports) =
             (titles.clone(), public_host.clone(), settings.relay_ports.clone());
         let config =
-            Config { titles, bind: settings.host.bind, public_host, nat_port, relay_ports };
+            Config { titles, bind: settings.edge.bind, public_host, nat_port, relay_ports };
         let games = Arc::downgrade(control);
         let address_ban = move |address| ban_reason(&*games.upgrade()?, address);
         Service::start(config, control.store().clone(), Box::new(address_ban))
@@ -98,12 +99,12 @@ fn ban_reason(control: &Control, address: IpAddr) -> Option<String> {
 /// The lobby's routes, beside `rest`.
 pub fn site(control: &Arc<Control>, service: &Arc<Service>, rest: Router) -> Site {
     let mut lobby = router(service);
-    if control.roster().is_some() {
+    if control.cluster().roster().is_some() {
         lobby = lobby.layer(from_fn_with_state(Arc::clone(control), pass_on_newcomers));
         lobby = lobby.layer(from_fn_with_state(Arc::clone(control), turn_away_if_cut_off));
     }
     let polls = Polls { service: Arc::clone(service), control: Arc::downgrade(control) };
-    Site { router: lobby.merge(rest), express: Some(Arc::new(polls)) }
+    Site { router: lobby.merge(rest), fast_path: Some(Arc::new(polls)), ..Site::default() }
 }
 
 /// Polls here would bring nothing, while the other nodes time the player out.
@@ -112,7 +113,7 @@ async fn turn_away_if_cut_off(
     request: Request,
     next: Next,
 ) -> Response {
-    if !control.host().nodes().is_cut_off() {
+    if !control.cluster().is_cut_off() {
         return next.run(request).await;
     }
     let why = "this node cannot reach the database; try again";
@@ -129,10 +130,11 @@ async fn pass_on_newcomers(
     let path = request.uri().path();
     let needs_ports = request.method() == Method::POST
         && (path == "/v1/sessions" || (path.starts_with("/v1/games/") && path.ends_with("/join")));
-    if !needs_ports || !control.host().nodes().is_draining() {
+    if !needs_ports || !control.cluster().is_draining() {
         return next.run(request).await;
     }
-    let (roster, extensions) = (control.roster().unwrap_or_default(), request.extensions());
+    let (roster, extensions) =
+        (control.cluster().roster().unwrap_or_default(), request.extensions());
     if let (Some(node), Some(&client), None) =
         (roster.stand_in(), extensions.get::<Client>(), extensions.get::<FromNode>())
         && let Ok(response) = node.address.ask(client, request).await
@@ -150,9 +152,9 @@ struct Polls {
     control: Weak<Control>,
 }
 
-impl Express for Polls {
-    fn get<'a>(&'a self, target: &'a str, authorization: &'a str) -> Answer<'a> {
-        if self.control.upgrade().is_some_and(|control| control.host().nodes().is_cut_off()) {
+impl FastPath for Polls {
+    fn get<'a>(&'a self, target: &'a str, authorization: &'a str) -> BoxFuture<'a, Option<String>> {
+        if self.control.upgrade().is_some_and(|control| control.cluster().is_cut_off()) {
             return Box::pin(std::future::ready(None));
         }
         Box::pin(self.service.answer_poll(target, authorization))

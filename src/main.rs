@@ -7,14 +7,16 @@
 mod backup;
 mod banner;
 mod bv2;
-mod cluster;
+
 mod config_command;
 mod config_file;
 mod console;
+mod limits;
 mod lobby;
 mod logging;
 mod mesh;
 mod migrate;
+mod node;
 mod options;
 mod ports;
 mod serve;

@@ -6,11 +6,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use bv2_host::{Framings, HostName, Limits, MasterAddress};
+use bv2_host::{Framings, MasterAddress};
 use clap::builder::BoolishValueParser;
+use edge::HostName;
 use ipnet::IpNet;
 use serde::{Deserialize, Deserializer};
 
+use crate::limits::Limits;
 use crate::logging::LogFormat;
 
 /// What one source says. `None` and an empty list leave the choice to the next source.

@@ -6,24 +6,28 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use bv2_control::Control;
 use bv2_control::content::Content;
+use bv2_control::{Control, DefaultSession};
 use bv2_game::Setup;
-use bv2_host::{Config, Host, ListenError, StartError};
+use bv2_host::{Host, StartError};
 use bv2_wire::peer::LAN_PORT;
+use edge::{Edge, ListenError};
 use store::{FolderLock, Store, secrets};
+use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tracing::{info, warn};
 
 use crate::banner::Banner;
 use crate::settings::{OidcSettings, Settings};
 use crate::shutdown::Signals;
-use crate::{cluster, console, lobby, ports, web_module};
+use crate::{console, lobby, node, ports, web_module};
 
 /// Beyond the connections: listeners, workers, reports and files.
 const SPARE_DESCRIPTORS: u64 = 1024;
 const TIME_TO_WITHDRAW: Duration = Duration::from_secs(1);
-const TIME_TO_SAVE: Duration = Duration::from_secs(4);
+/// It is long enough for the games to end and for one try to get a connection, which takes up to
+/// five seconds. With the time to withdraw, it stays within the ten that Docker allows.
+const TIME_TO_STOP: Duration = Duration::from_secs(8);
 
 /// A session that is not stored, ready to start.
 struct Plan<'a> {
@@ -35,7 +39,7 @@ struct Plan<'a> {
 pub async fn run(settings: Settings) -> anyhow::Result<()> {
     let mut signals = Signals::listen().context("cannot listen for Ctrl-C")?;
     let content = Content::load(settings.content.as_deref())?;
-    raise_descriptor_limit(settings.host.limits.connections);
+    raise_descriptor_limit(settings.edge.connections);
 
     let _in_use = match settings.database {
         Some(_) => FolderLock::shared(&settings.data)?,
@@ -46,10 +50,12 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
         Some(source) => Some(tls::Acceptor::start(source, store.clone()).await?),
         None => None,
     };
-    let host = Host::new(Config { tls, ..settings.host.clone() });
+    let edge = Edge::new(edge::Config { tls, ..settings.edge.clone() });
+    let host = Host::new(settings.host.clone(), edge, Arc::default());
     let control = Control::start(host, content, store, settings.keep_addresses_days).await?;
 
-    let started = start(&control, &settings).await;
+    let mut listeners = JoinSet::new();
+    let started = start(&control, &settings, &mut listeners).await;
     if let Ok(banner) = &started {
         // A closed standard output is no reason to stop serving.
         let _ = io::stdout().write_all(banner.to_string().as_bytes());
@@ -57,31 +63,55 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
             () = signals.next() => {}
             () = control.asked_to_quit() => {}
             () = console::attend(&control) => {}
-            () = cluster::drained(&control, &banner.lobby) => {}
+            () = node::drained(&control, &banner.lobby) => {}
         }
         info!("stopping");
     }
     let lobby = started.as_ref().ok().map(|banner| &banner.lobby);
-    let stop = async {
-        if let Some(lobby) = lobby {
-            let _ = timeout(TIME_TO_WITHDRAW, lobby.withdraw()).await;
-            let _ = timeout(TIME_TO_SAVE, lobby.save()).await;
-        }
-        control.stop().await;
-    };
     tokio::select! {
-        () = stop => {}
+        () = stop(&control, lobby, listeners) => {}
         () = signals.next() => warn!("stopping at once"),
     }
+    control.report_losses();
     if let Some(lobby) = lobby {
         lobby.report_losses();
     }
     started.map(drop)
 }
 
-async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Result<Banner<'a>> {
+async fn stop(
+    control: &Control,
+    lobby: Option<&Arc<lobby_service::Service>>,
+    mut listeners: JoinSet<()>,
+) {
+    if let Some(lobby) = lobby {
+        let _ = timeout(TIME_TO_WITHDRAW, lobby.withdraw()).await;
+    }
+    listeners.shutdown().await;
+    let save_lobby = async {
+        if let Some(lobby) = lobby {
+            lobby.save().await;
+        }
+    };
+    let finish = async {
+        tokio::join!(control.stop(), save_lobby);
+        control.cluster().leave(control.store()).await;
+        control.store().close().await
+    };
+    match timeout(TIME_TO_STOP, finish).await {
+        Ok(Ok(())) => {}
+        Ok(Err(error)) => warn!("cannot close the database: {error}"),
+        Err(_) => warn!("stopping without waiting any longer for the database"),
+    }
+}
+
+async fn start<'a>(
+    control: &Arc<Control>,
+    settings: &'a Settings,
+    listeners: &mut JoinSet<()>,
+) -> anyhow::Result<Banner<'a>> {
     let titles = lobby::read_titles(settings)?;
-    let node_port = cluster::join(control, settings).await?;
+    let node_port = node::join(control, settings).await?;
     let stored = control.load_sessions().await?;
     let plans = plan(settings, control).await?;
     ports::check(settings, plans.iter().map(|plan| (plan.script, plan.setup.variables.port)))?;
@@ -107,19 +137,30 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     let admin = admin_config(settings, game_list.port(), &lobby)?;
     let offers_play = admin.web_module.is_some();
     let router = web_admin::router(Arc::clone(control), admin);
-    let site = lobby::site(control, &lobby, router);
+    let (edge, cluster) = (host.edge(), control.cluster());
+    let mut site = lobby::site(control, &lobby, router.merge(Arc::clone(cluster).health_router()));
+    site.websockets.push(host.websockets());
     let node = node_port.map(|port| {
-        let address = port.address().address;
-        host.serve_nodes(port, site.router.clone());
-        control.follow_cluster();
+        let (address, games) = (port.address().address, Arc::clone(control));
+        let find_session = move |id: &str| games.host().entrance(id);
+        listeners.spawn(port.serve(
+            edge.clone(),
+            Arc::clone(cluster),
+            site.router.clone(),
+            find_session,
+        ));
+        let default = DefaultSession { port: settings.game_port };
+        control.follow_cluster(settings.scripts.is_empty().then_some(default));
         address
     });
-    let http = host
-        .serve_http(settings.http_port, site)
+    let listener = edge
+        .listen(settings.http_port)
         .map_err(|error| explain(&error, "HTTP", "with --http-port"))?;
+    let http = listener.address();
+    listeners.spawn(edge.clone().serve_site(listener, site));
 
     let sessions = control.sessions().into_iter().filter_map(|session| session.running).collect();
-    let owner_link = match control.roster().is_some_and(|roster| roster.nodes.len() > 1) {
+    let owner_link = match cluster.roster().is_some_and(|roster| roster.nodes.len() > 1) {
         true => web_admin::another_owner_link(control.store()).await?,
         false => web_admin::first_owner_link(control.store()).await?,
     };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use bv2_host::{Config, HostName};
+use edge::HostName;
 
 use crate::logging::LogFormat;
 use crate::options::Options;
@@ -27,8 +27,9 @@ const MAX_TOKEN_BYTES: usize = 1024;
 
 /// Not `Debug`, since it holds secrets.
 pub struct Settings {
-    /// Without its `tls`, which needs the database.
-    pub host: Config,
+    /// Its `tls` is left empty, since that needs the database.
+    pub edge: edge::Config,
+    pub host: bv2_host::Config,
     pub http_port: u16,
     pub master_port: u16,
     pub lan_discovery: bool,
@@ -120,12 +121,20 @@ impl TryFrom<Options> for Settings {
             "--public-address is what players dial; to listen on every interface, leave out --bind"
         );
         let data = options.data.unwrap_or(DATA_FOLDER.into());
-        let default = Config::default();
+        let (default, limits) = (bv2_host::Config::default(), options.limits.unwrap_or_default());
         let sniff_wait = options.sniff_wait_ms.map(|ms| Duration::from_millis(ms.into()));
         Ok(Self {
-            host: Config {
+            edge: edge::Config {
                 bind: options.bind.map(|address| address.to_canonical()),
                 public_address,
+                tls: None,
+                trusted_proxies: options.trusted_proxy.iter().map(|range| range.0.0).collect(),
+                allow_plain_passwords: options.allow_plain_passwords.unwrap_or_default(),
+                connections: limits.connections,
+                connections_per_address: limits.connections_per_address,
+                handshake_time: Duration::from_secs(limits.handshake_seconds.get().into()),
+            },
+            host: bv2_host::Config {
                 game_framings: options.game_framing.map_or(default.game_framings, |f| f.0),
                 master_framings: options.master_framing.map_or(default.master_framings, |f| f.0),
                 sniff_wait: sniff_wait.unwrap_or(default.sniff_wait),
@@ -134,10 +143,10 @@ impl TryFrom<Options> for Settings {
                 report_to: options.report_to.into_iter().map(|master| master.0).collect(),
                 workers: options.workers,
                 demos: Some(data.join("demos")),
-                tls: None,
-                trusted_proxies: options.trusted_proxy.iter().map(|range| range.0.0).collect(),
-                allow_plain_passwords: options.allow_plain_passwords.unwrap_or_default(),
-                limits: options.limits.unwrap_or_default(),
+                demo_megabytes: limits.demo_megabytes.get(),
+                send_queue_bytes: limits.send_queue_bytes,
+                registrations: limits.registrations,
+                registrations_per_address: limits.registrations_per_address,
             },
             http_port: options.http_port.unwrap_or(HTTP_PORT),
             master_port: options.master_port.unwrap_or(MASTER_PORT),
@@ -251,7 +260,7 @@ mod tests {
 
         assert_eq!(settings.content.as_deref(), Some(Path::new("etc/game")));
         assert_eq!(settings.scripts, [Path::new("etc/ctf.cfg")]);
-        assert_eq!(settings.host.limits.connections, 5);
+        assert_eq!(settings.edge.connections, 5);
     }
 
     #[test]
@@ -302,7 +311,7 @@ mod tests {
         let settings = Settings::try_from(parse(Path::new("rejoin.toml"), text).unwrap()).unwrap();
 
         let ranges = ["10.0.0.0/8", "10.1.2.3/32", "::1/128"].map(|range| range.parse().unwrap());
-        assert_eq!(settings.host.trusted_proxies, ranges);
+        assert_eq!(settings.edge.trusted_proxies, ranges);
         assert_eq!(settings.relay_ports, 50..=60);
     }
 

@@ -26,6 +26,7 @@
 
 mod accounts;
 mod audit;
+mod backlog;
 pub mod backup;
 mod bans;
 mod credentials;
@@ -54,6 +55,7 @@ mod values;
 
 pub use accounts::{Account, Role, UnknownRole, folded};
 pub use audit::AuditEntry;
+pub use backlog::{Backlog, Unsaved};
 pub use bans::Ban;
 pub use credentials::{Credential, CredentialKind};
 pub use database::Store;

@@ -27,6 +27,7 @@
 mod acme;
 mod files;
 mod pem;
+mod pinned;
 mod tunnel;
 
 use std::io;
@@ -43,6 +44,7 @@ use tokio_rustls::TlsAcceptor;
 
 pub use self::acme::{Acme, LETS_ENCRYPT};
 pub use self::files::Files;
+pub use self::pinned::{ClientStream, PinnedCertificate};
 pub use self::tunnel::{Received, Tunnel};
 
 /// The first byte that a TLS client sends. No HTTP request starts with it.
@@ -114,16 +116,31 @@ impl Acceptor {
                 acme.follow(store, &mut upkeep).await?
             }
         };
+        Ok(Self::new(certificates, protocols, upkeep))
+    }
+
+    /// Makes a new key, which lives in memory only. Callers trust it by the certificate returned.
+    pub fn self_signed() -> (Self, PinnedCertificate) {
+        let (certificates, pinned) = pinned::generate();
+        (Self::new(certificates, Vec::new(), JoinSet::new()), pinned)
+    }
+
+    fn new(
+        certificates: Arc<dyn ResolvesServerCert>,
+        protocols: Vec<Vec<u8>>,
+        upkeep: JoinSet<()>,
+    ) -> Self {
         let mut config = ServerConfig::builder_with_provider(provider())
             .with_safe_default_protocol_versions()
             .expect("ring has ciphers for the default versions")
             .with_no_client_auth()
             .with_cert_resolver(certificates);
         config.alpn_protocols = protocols;
-        Ok(Self { config: Arc::new(config), _upkeep: Arc::new(upkeep) })
+        Self { config: Arc::new(config), _upkeep: Arc::new(upkeep) }
     }
 
-    /// `None` was an ACME authority, which wants only the handshake. The caller sets the deadline.
+    /// Shakes hands. It returns `None` for an ACME authority, which wants only the handshake. The
+    /// caller sets the deadline.
     pub async fn accept(&self, socket: TcpStream) -> io::Result<Option<Box<Stream>>> {
         let handshake = TlsAcceptor::from(Arc::clone(&self.config));
         // Boxed, or every task that might shake hands would be as large as rustls's state.

@@ -1,24 +1,20 @@
-//! Changes that hold already, on their way to the store. They go in order, and none is given up
-//! because the database is away or its disk is full.
+//! The changes that hold already and wait for the store, and how each is written.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::Arc;
 
 use bv2_host::SessionId;
-use store::{AuditEntry, Match, secrets};
-use tracing::{error, info, warn};
+use store::{AuditEntry, Match, Unsaved, secrets};
+use tracing::error;
 
-use crate::{BanEntry, Control, lock};
+use crate::{BanEntry, Control};
 
-/// Weeks of a busy server's matches. Bans and sessions have limits of their own.
-const MOST_RECORDS: usize = 100_000;
-const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+/// Each change has a receipt, by which the store knows a write whose answer was lost.
+pub(crate) type Backlog = store::Backlog<Arc<(Change, String)>>;
 
 #[derive(Debug)]
 pub(crate) enum Change {
     Ban(BanEntry),
-    /// With the ban's id.
+    /// The ban with this id is lifted.
     Unban(String),
     /// Its settings are stored as they are when its turn comes.
     Session(SessionId),
@@ -26,51 +22,21 @@ pub(crate) enum Change {
     Audit(AuditEntry),
 }
 
-/// What waits for the database.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Unsaved {
-    /// Bans, edits, matches and audit entries together.
-    pub changes: usize,
-    /// Why the last try failed.
-    pub cause: String,
-}
+impl Control {
+    /// The bans, edits, matches and audit entries that wait, if the database has refused them.
+    pub fn unsaved(&self) -> Option<Unsaved> {
+        self.backlog.unsaved()
+    }
 
-#[derive(Debug, Default)]
-pub(crate) struct Backlog {
-    state: Mutex<State>,
-    /// Held by whoever is storing changes, or must see none stored meanwhile.
-    pub turn: tokio::sync::Mutex<()>,
-}
-
-#[derive(Debug, Default)]
-struct State {
-    /// Each has a receipt, by which the store knows a write whose answer was lost.
-    waiting: VecDeque<Arc<(Change, String)>>,
-    tries: u64,
-    /// The number and the cause of the last try, if it failed.
-    failure: Option<(u64, String)>,
-}
-
-impl Backlog {
-    pub fn add(&self, change: Change) {
-        let waiting = &mut lock(&self.state).waiting;
-        if waiting.len() >= MOST_RECORDS && matches!(change, Change::Match(_) | Change::Audit(_)) {
-            return error!("a record is lost: {MOST_RECORDS} are waiting for the database");
+    pub(crate) fn enqueue(&self, change: Change) {
+        let mut waiting = self.backlog.waiting();
+        // Bans and sessions have limits of their own.
+        if waiting.len() >= Backlog::MOST_WAITING
+            && matches!(change, Change::Match(_) | Change::Audit(_))
+        {
+            return error!("a record is lost: {} are waiting for the database", waiting.len());
         }
         waiting.push_back(Arc::new((change, secrets::new_id() + &secrets::new_id())));
-    }
-
-    pub fn for_each(&self, look: impl FnMut(&Change)) {
-        lock(&self.state).waiting.iter().map(|entry| &entry.0).for_each(look);
-    }
-}
-
-impl Control {
-    /// `None` unless the database has refused changes that are still waiting.
-    pub fn unsaved(&self) -> Option<Unsaved> {
-        let state = lock(&self.backlog.state);
-        let (_, cause) = state.failure.clone()?;
-        Some(Unsaved { changes: state.waiting.len(), cause })
     }
 
     /// Stores what waits, unless the database is known to be away.
@@ -82,46 +48,14 @@ impl Control {
 
     /// Stores what waits, or returns the cause of the failure.
     pub(crate) async fn save_all(&self) -> Result<(), String> {
-        let earlier_tries = lock(&self.backlog.state).tries;
-        let _turn = self.backlog.turn.lock().await;
-        let this_try = {
-            let mut state = lock(&self.backlog.state);
-            // Callers share a try that began after they came, or they would wait for one each.
-            if let Some((_, cause)) = state.failure.clone().filter(|(it, _)| *it > earlier_tries) {
-                return Err(cause);
-            }
-            state.tries += 1;
-            state.tries
-        };
-        let outcome = self.drain_backlog().await.map_err(|error| error.to_string());
-        let failure = outcome.clone().err().map(|cause| (this_try, cause));
-        match (std::mem::replace(&mut lock(&self.backlog.state).failure, failure), &outcome) {
-            (None, Err(cause)) => warn!("changes now wait in memory to be stored: {cause}"),
-            (Some(_), Ok(())) => info!("the changes that were waiting are stored"),
-            _ => {}
-        }
-        outcome
+        self.backlog.save(|entry| async move { self.write(&entry.0, &entry.1).await }).await
     }
 
     pub(crate) async fn retry_for_ever(self: Arc<Self>) {
         loop {
-            tokio::time::sleep(RETRY_INTERVAL).await;
+            tokio::time::sleep(Backlog::RETRY_INTERVAL).await;
             let _ = self.save_all().await;
         }
-    }
-
-    async fn drain_backlog(&self) -> store::Result<()> {
-        let first = || lock(&self.backlog.state).waiting.front().cloned();
-        while let Some(entry) = first() {
-            match self.write(&entry.0, &entry.1).await {
-                // A duplicate means that an earlier try worked, although its answer was lost.
-                Ok(()) | Err(store::Error::Duplicate) => {}
-                Err(error @ store::Error::TooLarge { .. }) => error!("a record is lost: {error}"),
-                Err(error) => return Err(error),
-            }
-            lock(&self.backlog.state).waiting.pop_front();
-        }
-        Ok(())
     }
 
     async fn write(&self, change: &Change, receipt: &str) -> store::Result<()> {
@@ -134,9 +68,9 @@ impl Control {
         }
     }
 
-    /// At shutdown, names what will not outlast it.
-    pub(crate) fn report_losses(&self) {
-        self.backlog.for_each(|change| match change {
+    /// Logs each change that still waits. Call it last at shutdown.
+    pub fn report_losses(&self) {
+        self.backlog.waiting().iter().for_each(|entry| match &entry.0 {
             Change::Ban(entry) => error!("never stored: the ban on {}", entry.describe()),
             Change::Unban(id) => error!("never stored: the lifting of ban {id}"),
             Change::Session(id) => error!("never stored: a change to the session {id}"),

@@ -153,8 +153,8 @@ impl Control {
                 return Err(Error::TooMany { what: "bans", limit: MAX_BANS });
             }
             entries.push(entry.clone());
-            self.backlog.add(Change::Ban(entry.clone()));
-            replaced.into_iter().for_each(|old| self.backlog.add(Change::Unban(old.id)));
+            self.enqueue(Change::Ban(entry.clone()));
+            replaced.into_iter().for_each(|old| self.enqueue(Change::Unban(old.id)));
             Ok(())
         })?;
         info!("banned {}", entry.describe());
@@ -175,7 +175,7 @@ impl Control {
     pub async fn unban(&self, id: &str) -> Result<BanEntry, Error> {
         let lifted = self.change_bans(|entries| {
             let lifted = entries.extract_if(.., |entry| entry.id == id).next();
-            lifted.inspect(|_| self.backlog.add(Change::Unban(id.into())))
+            lifted.inspect(|_| self.enqueue(Change::Unban(id.into())))
         });
         let entry = lifted.ok_or(Error::NoSuchBan)?;
         info!("lifted the ban on {}", entry.ban.subject);
@@ -220,11 +220,11 @@ impl Control {
 
     /// Takes the store's bans for ours, with what has not reached it yet, and enforces the new ones.
     pub(crate) async fn read_bans(&self) -> Result<(), Error> {
-        let turn = self.backlog.turn.lock().await;
+        let turn = self.backlog.pause().await;
         let stored = self.store.bans().await?.into_iter().map(BanEntry::from_stored);
         let mut stored = stored.collect::<Result<Vec<_>, _>>()?;
         let new = self.change_bans(|entries| {
-            self.backlog.for_each(|change| match change {
+            self.backlog.waiting().iter().for_each(|entry| match &entry.0 {
                 Change::Ban(entry) if !stored.contains(entry) => stored.push(entry.clone()),
                 Change::Unban(id) => stored.retain(|entry| entry.id != *id),
                 _ => {}

@@ -48,7 +48,7 @@ impl Control {
     pub(crate) fn note(&self, actor: &str, action: &str, detail: &str) {
         let (detail, address) = take_out_addresses(detail);
         let (actor, action) = (actor.into(), action.into());
-        self.backlog.add(Change::Audit(AuditEntry {
+        self.enqueue(Change::Audit(AuditEntry {
             id: 0,
             at: now(),
             actor,
@@ -75,7 +75,7 @@ impl Control {
             return;
         }
         players.sort_by_key(|player| Reverse(player.score));
-        self.backlog.add(Change::Match(Match {
+        self.enqueue(Change::Match(Match {
             id: 0,
             session: session.into(),
             map: board.map.to_string(),

@@ -1,7 +1,7 @@
 //! Runs sessions on an operator's behalf. It starts and stops them, keeps the bans and maps that
 //! they share, carries out the commands that reach beyond one of them, and stores what must last.
 //!
-//! In a cluster, each node's `Control` has the sessions that it holds, and a [`Roster`] of the rest.
+//! In a cluster, each node's `Control` has the sessions that it holds, as the cluster's [`Workload`](cluster::Workload).
 //!
 //! A change is stored by the time that it has been audited. While the database is away or its disk is full, a
 //! ban, an edit or a match holds all the same and waits in memory; [`Control::audit`] then says so.
@@ -12,11 +12,13 @@
 //! use bv2_game::Command;
 //! use bv2_host::{Config, Host};
 //! use bv2_control::{Control, content::Content};
+//! use edge::Edge;
 //! use store::Store;
 //!
 //! # #[tokio::main] async fn main() -> anyhow::Result<()> {
 //! # let folder = tempfile::tempdir()?;
-//! let host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
+//! let edge = Edge::new(edge::Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Default::default() });
+//! let host = Host::new(Config::default(), edge, Default::default());
 //! let store = Store::open(folder.path(), None).await?;
 //! let control = Control::start(host, Content::load(None)?, store, 30).await?;
 //!
@@ -32,7 +34,7 @@
 
 mod backlog;
 mod bans;
-mod cluster;
+
 mod commands;
 pub mod content;
 mod feed;
@@ -40,30 +42,29 @@ pub mod files;
 mod history;
 mod maps;
 mod notices;
+mod placement;
 mod sessions;
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
-pub use backlog::Unsaved;
 pub use bans::{Actor, BanEntry};
 use bv2_game::bans::Subject;
 use bv2_game::{CommandError, SetupError};
-use bv2_host::{Host, StartError};
+use bv2_host::{Host, SessionId, StartError};
 use bv2_map::{MapLibrary, MapName};
-pub use cluster::{Node, NodeConfig, Roster};
+use cluster::Cluster;
 pub use feed::{Feed, Line, LineKind};
 pub use history::{game_type_key, now, team_key, without_addresses};
 pub use maps::MapOrigin;
+pub use placement::DefaultSession;
 pub use sessions::{ManagedSession, Source};
 use store::Store;
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
 use crate::content::Content;
-
-/// Long enough for one try to get a connection, which takes up to five seconds.
-const STOP_TIME: Duration = Duration::from_secs(6);
 
 /// Why an operator's request failed. Each message is fit to show them.
 #[derive(Debug, thiserror::Error)]
@@ -128,18 +129,18 @@ pub struct Control {
     host: Host,
     content: Content,
     store: Store,
-    /// Held through each change to a session or to the maps, so that two cannot interleave.
+    /// It is held through each change to a session or to the maps, so that two cannot interleave.
     changing: tokio::sync::Mutex<()>,
     sessions: Mutex<Vec<ManagedSession>>,
     maps: Mutex<maps::Maps>,
     bans: bans::Bans,
     backlog: backlog::Backlog,
-    /// Empty outside a cluster.
-    membership: OnceLock<cluster::Membership>,
+    /// While the node drains, this holds the sessions whose match has ended, and when.
+    games_over: Mutex<HashMap<SessionId, Instant>>,
     quit: Notify,
-    /// Cut off at the end.
+    /// These are cut off at the end.
     tasks: Mutex<JoinSet<()>>,
-    /// Waited for at the end.
+    /// These are waited for at the end.
     writes: Mutex<JoinSet<()>>,
 }
 
@@ -152,7 +153,7 @@ impl Control {
         keep_addresses_days: u32,
     ) -> Result<Arc<Self>, Error> {
         let maps = Mutex::new(maps::Maps::load(&content, &store).await?);
-        let (changing, sessions, bans, backlog, quit, tasks, writes) = Default::default();
+        let (changing, sessions, bans, games_over, quit, tasks, writes) = Default::default();
         let control = Arc::new(Self {
             host,
             content,
@@ -161,8 +162,8 @@ impl Control {
             sessions,
             maps,
             bans,
-            backlog,
-            membership: OnceLock::new(),
+            backlog: backlog::Backlog::new("the changes"),
+            games_over,
             quit,
             tasks,
             writes,
@@ -174,17 +175,22 @@ impl Control {
         Ok(control)
     }
 
-    /// For listeners and meters. A session started through it directly is unknown here.
+    /// The cluster that this node is in.
+    pub fn cluster(&self) -> &Arc<Cluster> {
+        self.host.cluster()
+    }
+
+    /// The host, for its listeners and meters. A session started through it directly is unknown here.
     pub fn host(&self) -> &Host {
         &self.host
     }
 
-    /// Sessions, bans and maps must be changed through `Control`, not through this.
+    /// The store. Sessions, bans and maps must be changed through `Control`, not through this.
     pub fn store(&self) -> &Store {
         &self.store
     }
 
-    /// As it was read at start-up.
+    /// The content as it was read at start-up.
     pub fn content(&self) -> &Content {
         &self.content
     }
@@ -204,25 +210,16 @@ impl Control {
         self.quit.notified().await;
     }
 
-    /// Stops every session, then gives the database 6 s for all that waits and for leaving the cluster.
+    /// Stops every session, and tries to store all that waits. With the database away that can
+    /// take long, so the caller sets a deadline.
     pub async fn stop(&self) {
         self.host.stop().await;
-        let finish = async {
-            self.host.flush_notices().await;
-            let [writes, mut tasks] =
-                [&self.writes, &self.tasks].map(|set| std::mem::take(&mut *lock(set)));
-            writes.join_all().await;
-            tasks.shutdown().await;
-            let _ = self.save_all().await;
-            self.leave_cluster().await;
-            if let Err(error) = self.store.close().await {
-                tracing::warn!("cannot close the database: {error}");
-            }
-        };
-        if tokio::time::timeout(STOP_TIME, finish).await.is_err() {
-            tracing::warn!("stopping without waiting any longer for the database");
-        }
-        self.report_losses();
+        self.host.flush_notices().await;
+        let [writes, mut tasks] =
+            [&self.writes, &self.tasks].map(|set| std::mem::take(&mut *lock(set)));
+        writes.join_all().await;
+        tasks.shutdown().await;
+        let _ = self.save_all().await;
     }
 }
 

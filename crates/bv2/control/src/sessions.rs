@@ -91,7 +91,7 @@ impl Control {
 
     /// Whether to make the default session: there is no other, and nobody has deleted it.
     pub async fn needs_default_session(&self) -> Result<bool, Error> {
-        let is_alone = self.roster().is_none_or(|roster| roster.has_no_sessions());
+        let is_alone = self.cluster().roster().is_none_or(|roster| roster.has_no_sessions());
         Ok(is_alone
             && self.sessions().is_empty()
             && self.store.value(DEFAULT_DELETED).await?.is_none())
@@ -106,7 +106,7 @@ impl Control {
     /// holds. Call it first, so that they keep their ids.
     /// Returns the ids of those that should be running, for [`Control::resume`].
     pub async fn load_sessions(&self) -> Result<Vec<SessionId>, Error> {
-        let stored = match self.roster() {
+        let stored = match self.cluster().roster() {
             Some(roster) => self.claim_share(&roster).await?,
             None => self.store.sessions().await?,
         };
@@ -138,7 +138,7 @@ impl Control {
             Arc::make_mut(&mut session.setup).variables.port = port;
             session.replaced_port = None;
         }
-        if self.roster().is_some() {
+        if self.cluster().roster().is_some() {
             return self.launch_on_a_free_port(session);
         }
         if let Err(why) = self.launch(&mut session) {
@@ -166,7 +166,7 @@ impl Control {
     /// Starts and stores a new session. Its id is made from its name.
     pub async fn create_session(&self, setup: Setup) -> Result<ManagedSession, Error> {
         let _changing = self.changing.lock().await;
-        if self.host.nodes().is_draining() {
+        if self.cluster().is_draining() {
             return Err(Error::Draining);
         }
         // Once another is stored, the default one would not be made again.
@@ -195,11 +195,11 @@ impl Control {
             return Err(Error::Scripted);
         }
         // An edit that is still on its way must not bring the session back.
-        let _turn = self.backlog.turn.lock().await;
+        let _turn = self.backlog.pause().await;
         if session.id.as_str() == DEFAULT_ID {
             self.store.put_value(DEFAULT_DELETED, b"1").await?;
         }
-        match self.node_id() {
+        match self.cluster().node_id() {
             Some(node) => self.store.delete_held_session(&node, session.id.as_str()).await?,
             None => self.store.delete_session(session.id.as_str()).await?,
         }
@@ -279,7 +279,7 @@ impl Control {
         loop {
             let is_taken = |id: &str| self.session(id).is_ok() || refused.iter().any(|it| it == id);
             let id = SessionId::like(name, is_taken);
-            match self.node_id() {
+            match self.cluster().node_id() {
                 Some(node) if !self.store.hold_new_session(&node, id.as_str()).await? => {}
                 _ => return Ok(ManagedSession::new(id, source, setup)),
             }
@@ -313,7 +313,7 @@ impl Control {
     /// A session that can move has its port to itself in the whole cluster, so that
     /// `/bv2/port/<port>` leads to it from every node.
     fn check_port(&self, session: &ManagedSession, port: u16) -> Result<(), StartError> {
-        let roster = self.roster().unwrap_or_default();
+        let roster = self.cluster().roster().unwrap_or_default();
         let rival = roster.on_port_elsewhere(port).filter(|&id| id != session.id.as_str());
         match rival.filter(|_| !matches!(session.source, Source::Script(_))) {
             Some(id) => {

@@ -33,8 +33,8 @@ impl Server {
     async fn start_in(folder: TempDir) -> Self {
         let content = Content::load(Some(folder.path())).unwrap();
         let store = Store::open(&folder.path().join("data"), None).await.unwrap();
-        let host =
-            Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
+        let edge = edge::Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Default::default() };
+        let host = Host::new(Config::default(), edge::Edge::new(edge), Arc::default());
         let control = Control::start(host, content, store, 30).await.unwrap();
         let mut setup = control.default_setup();
         setup.variables.port = 0;

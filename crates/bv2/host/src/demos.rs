@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::num::NonZeroU32;
+
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,7 +11,7 @@ use bv2_game::demo::{Piece, Writer};
 use tokio::sync::oneshot;
 use tracing::{info, warn};
 
-use crate::SessionId;
+use crate::session_id::SessionId;
 
 const EXTENSION: &str = "demo";
 /// A piece is two seconds of one session.
@@ -30,13 +30,13 @@ struct Archive {
 }
 
 impl Demos {
-    pub fn start(folder: Option<PathBuf>, max_megabytes: NonZeroU32) -> Self {
+    pub fn start(folder: Option<PathBuf>, max_megabytes: u32) -> Self {
         Self(folder.and_then(|folder| {
             let (jobs, queue) = sync_channel::<Job>(MAX_WAITING_PIECES);
             let thread = std::thread::Builder::new().name("demos".into());
             let started = thread.spawn(move || queue.iter().for_each(|job| job()));
             started.inspect_err(|error| warn!("cannot record demos: {error}")).ok()?;
-            Some(Archive { folder, max_bytes: u64::from(max_megabytes.get()) << 20, jobs })
+            Some(Archive { folder, max_bytes: u64::from(max_megabytes) << 20, jobs })
         }))
     }
 

@@ -10,6 +10,8 @@ use std::time::Duration;
 use bv2_game::bans::Ban;
 use bv2_game::{Setup, SetupError};
 use bv2_map::MapLibrary;
+use cluster::Cluster;
+use edge::{Edge, ListenError, Listener, Protocol, WebSockets, open_udp};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
@@ -18,12 +20,13 @@ use tracing::warn;
 use crate::bans::Bans;
 use crate::config::Config;
 use crate::demos::Demos;
-use crate::door::{Destination, Door, ListenError, Listener, NodePort, Site};
+use crate::destination::Destination;
 use crate::list::{self, GameList, PublicAddress, Via};
 use crate::meter::{Meter, Totals};
-use crate::nodes::Nodes;
 use crate::notice::{Notice, Notices};
-use crate::sessions::{Directory, SessionHandle, SessionId};
+use crate::routes::Routes;
+use crate::session_id::SessionId;
+use crate::sessions::{Directory, SessionHandle};
 use crate::udp;
 use crate::worker::{Game, Pool, Shared};
 
@@ -50,7 +53,8 @@ pub struct Host {
     config: Config,
     sessions: Arc<Directory>,
     list: Arc<GameList>,
-    door: Arc<Door>,
+    edge: Edge,
+    cluster: Arc<Cluster>,
     shared: Arc<Shared>,
     notices: tokio::sync::Mutex<mpsc::Receiver<Notice>>,
     running: Mutex<Running>,
@@ -61,31 +65,38 @@ struct Running {
     workers: Pool,
     /// Listeners and other tasks that are simply cut off at the end.
     services: JoinSet<()>,
-    /// The same, for each session.
+    /// Each session's listeners, which are cut off too.
     ports: HashMap<SessionId, (SessionHandle, JoinSet<()>)>,
-    /// These end by themselves, once their session has.
+    /// These report to outside masters, and end by themselves once their session has.
     reporters: JoinSet<()>,
 }
 
 impl Host {
     /// Opens no port yet: `start_session` and the `serve_` methods do.
-    pub fn new(config: Config) -> Self {
+    pub fn new(config: Config, edge: Edge, cluster: Arc<Cluster>) -> Self {
         let mut services = JoinSet::new();
         let sessions = Arc::new(Directory::default());
-        let public_address = PublicAddress::track(config.public_address.clone(), &mut services);
+        let public_address =
+            PublicAddress::track(edge.config().public_address.clone(), &mut services);
         let (notices, posted) = Notices::new();
         let shared = Arc::new(Shared {
-            send_queue_bytes: config.limits.send_queue_bytes,
+            send_queue_bytes: config.send_queue_bytes,
             effects_wait: config.effects_wait,
             bans: Bans::default(),
-            demos: Demos::start(config.demos.clone(), config.limits.demo_megabytes),
+            demos: Demos::start(config.demos.clone(), config.demo_megabytes),
             notices,
             totals: Totals::default(),
         });
         let workers = Pool::new(config.workers, Arc::clone(&shared));
+        let list = GameList::new(
+            &config,
+            edge.config(),
+            Arc::clone(&sessions),
+            Arc::clone(&cluster),
+            public_address,
+        );
         Self {
-            list: Arc::new(GameList::new(&config, Arc::clone(&sessions), public_address)),
-            door: Arc::new(Door::new(&config, Arc::clone(&sessions.nodes))),
+            list: Arc::new(list),
             notices: posted.into(),
             running: Mutex::new(Running {
                 workers,
@@ -95,13 +106,25 @@ impl Host {
             }),
             config,
             sessions,
+            edge,
+            cluster,
             shared,
         }
     }
 
-    /// As it was given to [`Host::new`].
+    /// The settings that it was made with.
     pub fn config(&self) -> &Config {
         &self.config
+    }
+
+    /// The edge that its ports are on.
+    pub fn edge(&self) -> &Edge {
+        &self.edge
+    }
+
+    /// The cluster that it is a node of.
+    pub fn cluster(&self) -> &Arc<Cluster> {
+        &self.cluster
     }
 
     /// Runs a session on the port that `setup` names; 0 picks a free one. Its id is made from `name`.
@@ -123,11 +146,16 @@ impl Host {
         let session = SessionHandle { id: id.clone(), address, listing, table };
         self.sessions.add(session.clone());
 
-        let framings = self.config.game_framings;
-        let destination = Destination::Session(session.clone());
+        let (framings, bind) = (self.config.game_framings, self.edge.config().bind);
+        let destination = Destination::Session(session.clone(), Arc::clone(&self.cluster));
         let mut ports = JoinSet::new();
-        ports.spawn(Arc::clone(&self.door).serve_packets(listener, framings, destination));
-        match udp::open(self.config.bind, address.port(), false) {
+        ports.spawn(destination.serve_port(
+            self.edge.clone(),
+            listener,
+            framings,
+            self.config.sniff_wait,
+        ));
+        match open_udp(bind, address.port(), false) {
             Ok(socket) => drop(ports.spawn(udp::answer_pings(socket))),
             Err(why) => warn!(session = %id, "the Game Browser will show no ping: {why}"),
         }
@@ -136,11 +164,7 @@ impl Host {
         while running.reporters.try_join_next().is_some() {}
         for master in &self.config.report_to {
             if framings.accepts(master.framing()) {
-                running.reporters.spawn(list::report(
-                    session.clone(),
-                    master.clone(),
-                    self.config.bind,
-                ));
+                running.reporters.spawn(list::report(session.clone(), master.clone(), bind));
             } else {
                 warn!(session = %id, "not reporting to {master}: the game port refuses {}", master.framing());
             }
@@ -156,7 +180,7 @@ impl Host {
     fn open_game_port(&self, port: u16) -> Result<Listener, StartError> {
         match self.sessions.on_port(port) {
             Some(other) => Err(StartError::PortTaken { port, session: other.id }),
-            None => Ok(Listener::open(self.config.bind, port)?),
+            None => Ok(self.edge.listen(port)?),
         }
     }
 
@@ -198,16 +222,22 @@ impl Host {
         self.list.public_address.get().await
     }
 
+    /// The same without waiting, so it is also `None` before the first look-up has ended.
+    pub fn known_public_ipv4(&self) -> Option<Ipv4Addr> {
+        self.list.public_address.known()
+    }
+
     /// Opens the master port, where the Game Browser asks for its list.
     pub fn serve_game_list(&self, port: u16) -> Result<SocketAddr, ListenError> {
-        let listener = Listener::open(self.config.bind, port)?;
+        let listener = self.edge.listen(port)?;
         let address = listener.address();
         let framings = self.config.master_framings;
         let destination = Destination::GameList(Arc::clone(&self.list), Via::MasterPort);
-        self.running().services.spawn(Arc::clone(&self.door).serve_packets(
+        self.running().services.spawn(destination.serve_port(
+            self.edge.clone(),
             listener,
             framings,
-            destination,
+            self.config.sniff_wait,
         ));
         Ok(address)
     }
@@ -215,8 +245,8 @@ impl Host {
     /// Answers the Game Browser's search of the local network. The game sends it to
     /// [`bv2_wire::peer::LAN_PORT`], which every copy of the game on a machine shares.
     pub fn serve_lan_discovery(&self, port: u16) -> Result<SocketAddr, ListenError> {
-        let address = self.config.bind.unwrap_or(Ipv4Addr::UNSPECIFIED.into());
-        let socket = udp::open(Some(address), port, true)?;
+        let address = self.edge.config().bind.unwrap_or(Ipv4Addr::UNSPECIFIED.into());
+        let socket = open_udp(Some(address), port, true)?;
         let bound = socket
             .local_addr()
             .map_err(|error| ListenError::Other((address, port).into(), error))?;
@@ -224,31 +254,15 @@ impl Host {
         Ok(bound)
     }
 
-    /// Opens the HTTP port: `/bv2/...`, `/master` and `/healthz`, and `site` for the rest.
-    ///
-    /// Handlers find who is asking in the extension [`Client`](crate::Client).
-    pub fn serve_http(&self, port: u16, site: impl Into<Site>) -> Result<SocketAddr, ListenError> {
-        let listener = Listener::open(self.config.bind, port)?;
-        let address = listener.address();
+    /// The paths `/bv2/...` and `/master`, for the HTTP port's [`Site`](edge::Site).
+    pub fn websockets(&self) -> Arc<dyn WebSockets> {
         let (sessions, list) = (Arc::clone(&self.sessions), Arc::clone(&self.list));
-        self.running().services.spawn(Arc::clone(&self.door).serve_http(
-            listener,
-            site.into(),
-            sessions,
-            list,
-        ));
-        Ok(address)
+        Arc::new(Routes { sessions, list, cluster: Arc::clone(&self.cluster) })
     }
 
-    /// Lets the other nodes of a cluster reach this one's sessions, and `router`.
-    pub fn serve_nodes(&self, port: NodePort, router: axum::Router) {
-        let serve = Arc::clone(&self.door).serve_nodes(port, router, Arc::clone(&self.sessions));
-        self.running().services.spawn(serve);
-    }
-
-    /// Where the program records what it learns of the cluster.
-    pub fn nodes(&self) -> &Nodes {
-        &self.sessions.nodes
+    /// The way into one of this node's sessions, for a player whom another node passes on.
+    pub fn entrance(&self, id: &str) -> Option<Box<dyn Protocol>> {
+        Some(Box::new(Destination::Session(self.sessions.with_id(id)?, Arc::clone(&self.cluster))))
     }
 
     /// Closes the ports, sends players what is queued for them, finishes demos and withdraws our

@@ -7,13 +7,15 @@
 //! use bv2_game::{Setup, Variables};
 //! use bv2_host::{Config, Host};
 //! use bv2_map::MapLibrary;
+//! use edge::Edge;
 //!
 //! # #[tokio::main] async fn main() -> Result<(), bv2_host::StartError> {
 //! let maps = Arc::new(MapLibrary::built_in());
 //! let mut setup = Setup::standard(Variables::pro(), &maps);
 //! setup.variables.port = 0;
 //!
-//! let host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
+//! let edge = Edge::new(edge::Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Default::default() });
+//! let host = Host::new(Config::default(), edge, Arc::default());
 //! let session = host.start_session("Friday Flags", setup, maps)?;
 //! let list = host.serve_game_list(0)?;
 //!
@@ -26,12 +28,12 @@
 //! # Who owns a connection
 //!
 //! ```text
-//!  game port ──┐   door (tokio)              ┌─> worker (a thread): ticks its sessions
+//!  game port ──┐   edge (tokio)              ┌─> worker (a thread): ticks its sessions
 //!  master port ┼─> admit, tell the framings ─┼─> list (tokio): answers the Game Browser
-//!  HTTP port ──┘   apart, upgrade            └─> the program's own HTTP routes
+//!  HTTP port ──┘   apart, upgrade            └─> a tunnel (tokio) to another node
 //! ```
 //!
-//! Everything that waits for a stranger happens at the `door`, in a task per connection. A player's
+//! Everything that waits for a stranger happens on tokio, in a task per connection. A player's
 //! socket then moves, with its TLS keys if it has any, to the `worker` thread that owns the session.
 //! Nearly all of a tick's cost is system calls, so a worker polls once per tick, and reads and
 //! writes each socket once at most.
@@ -39,32 +41,26 @@
 mod bans;
 mod config;
 mod demos;
-mod door;
+mod destination;
+mod framing;
 mod host;
 mod list;
 mod meter;
-mod nodes;
 mod notice;
 mod remote;
+mod routes;
+mod session_id;
 mod sessions;
-mod socket;
-mod stream;
-mod throttle;
 mod udp;
 mod visitor;
 mod worker;
 
 pub use bans::unix_time;
-pub use config::{Config, Framings, Limits};
-pub use door::{
-    Answer, Client, Express, FromNode, ListenError, NodeAddress, NodePort, Site, neighbourhood,
-};
+pub use config::{Config, Framings};
 pub use host::{Host, StartError};
 pub use meter::Meter;
-pub use nodes::{Elsewhere, Nodes};
 pub use notice::{News, Notice};
-pub use remote::{
-    Address, AddressError, ChannelError, DialError, GameAddress, HostName, MasterAddress,
-};
-pub use sessions::{SessionHandle, SessionId};
+pub use remote::{Address, AddressError, ChannelError, DialError, GameAddress, MasterAddress};
+pub use session_id::SessionId;
+pub use sessions::SessionHandle;
 pub use visitor::visit;

@@ -5,12 +5,14 @@ mod registry;
 mod report;
 mod rows;
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use bv2_wire::framing::Pace;
+use bv2_wire::framing::{Framing, Pace};
 use bv2_wire::master::{FromMaster, Row, RowHost, ToMaster};
+use cluster::Cluster;
+use edge::{Arrival, Rejection};
 use tokio::time::{sleep, timeout};
 use tracing::info;
 
@@ -18,12 +20,11 @@ pub(crate) use self::address::PublicAddress;
 use self::registry::Registry;
 pub(crate) use self::report::report;
 use self::rows::Browser;
-pub(crate) use self::rows::{Via, is_local, row};
+pub(crate) use self::rows::{Via, row};
 use crate::config::{Config, Framings};
-use crate::remote::{Channel, ChannelError};
+use crate::framing::server_link;
+use crate::remote::Channel;
 use crate::sessions::Directory;
-use crate::socket::Socket;
-use crate::stream::Arrival;
 
 /// A browsing client is silent while it pings the rows, for up to a second each.
 const IDLE_TIME: Duration = Duration::from_secs(120);
@@ -31,18 +32,10 @@ const IDLE_TIME: Duration = Duration::from_secs(120);
 /// A list is thousands of times the size of the request, so one connection gets few of them.
 const PAUSE_AFTER_LIST: Duration = Duration::from_millis(250);
 
-/// Why a visit to the game list was cut short.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum VisitError {
-    #[error("it asked the game list nothing in time")]
-    Silent,
-    #[error(transparent)]
-    Channel(#[from] ChannelError),
-}
-
 #[derive(Debug)]
 pub(crate) struct GameList {
     sessions: Arc<Directory>,
+    cluster: Arc<Cluster>,
     game_framings: Framings,
     pub public_address: PublicAddress,
     registry: Mutex<Registry>,
@@ -50,43 +43,42 @@ pub(crate) struct GameList {
 }
 
 impl GameList {
-    pub fn new(config: &Config, sessions: Arc<Directory>, public_address: PublicAddress) -> Self {
-        let loopback = IpAddr::from(Ipv4Addr::LOCALHOST);
-        let proxied = config.trusted_proxies.iter().any(|range| range.contains(&loopback));
-        Self {
-            sessions,
-            game_framings: config.game_framings,
-            public_address,
-            registry: Mutex::new(Registry::new(
-                config.accept_registrations,
-                config.limits,
-                !proxied,
-            )),
-            handshake_time: config.limits.handshake_time(),
-        }
+    pub fn new(
+        config: &Config,
+        edge: &edge::Config,
+        sessions: Arc<Directory>,
+        cluster: Arc<Cluster>,
+        public_address: PublicAddress,
+    ) -> Self {
+        let registry = Mutex::new(Registry::new(config, !edge.trusts(Ipv4Addr::LOCALHOST.into())));
+        let (game_framings, handshake_time) = (config.game_framings, edge.handshake_time);
+        Self { sessions, cluster, game_framings, public_address, registry, handshake_time }
     }
 
     /// Serves a browsing client or a reporting server until it leaves.
-    pub async fn serve(&self, arrival: Arrival<Socket>, via: Via) -> Result<(), VisitError> {
-        let link = arrival.link(Pace::AtOnce);
-        let Arrival { stream, peer, framing, early_bytes } = arrival;
+    pub async fn serve(
+        &self,
+        arrival: Arrival,
+        framing: Framing,
+        via: Via,
+    ) -> Result<(), Rejection> {
+        let Arrival { socket, peer, early_bytes } = arrival;
         let browser = Browser { framing, via, address: peer.address.ip(), reached: peer.reached };
-        let mut channel = Channel::new(stream, link, early_bytes);
-
+        let mut channel =
+            Channel::new(socket, server_link(framing, &peer, Pace::AtOnce), early_bytes);
         let visit = self.converse(&mut channel, browser).await;
         channel.close().await;
         visit
     }
 
-    async fn converse(&self, channel: &mut Channel, visitor: Browser) -> Result<(), VisitError> {
+    async fn converse(&self, channel: &mut Channel, visitor: Browser) -> Result<(), Rejection> {
         let mut patience = self.handshake_time;
         let mut refusal_logged = false;
-        while let Some(request) =
-            timeout(patience, channel.receive()).await.map_err(|_| VisitError::Silent)??
-        {
+        let silent = |_| Rejection::because("it asked the game list nothing in time");
+        while let Some(request) = timeout(patience, channel.receive()).await.map_err(silent)?? {
             patience = IDLE_TIME;
             match request {
-                // Whatever the version: the original master's own check is switched off.
+                // Every version gets the list, as it did from the original master.
                 ToMaster::List { .. } => {
                     let rows = self.rows_for(visitor).await;
                     channel.send(&FromMaster::Count { rows: rows.len() as i16 });
@@ -116,14 +108,16 @@ impl GameList {
 
     async fn rows_for(&self, browser: Browser) -> Vec<Row> {
         let public_address = self.public_address.get().await;
-        let (nodes, mut ours) = (&self.sessions.nodes, Vec::new());
-        if nodes.lists_own_sessions() {
+        let mut ours = Vec::new();
+        if self.cluster.holds_its_sessions() {
             let sessions = self.sessions.all().into_iter();
             ours.extend(sessions.filter_map(|s| rows::describe(s.listing(), s.address().port())));
         }
-        ours.extend(nodes.elsewhere().into_iter().filter_map(|session| {
-            let host = session.ipv4.map_or(RowHost::Unstated, RowHost::At);
-            Some(Row { host, ..rows::describe(session.listing, session.port)? })
+        let roster = self.cluster.roster().unwrap_or_default();
+        ours.extend(roster.running_elsewhere().filter_map(|(node, session)| {
+            let listing = serde_json::from_value(session.listing.clone()).ok()?;
+            let host = node.ipv4.map_or(RowHost::Unstated, RowHost::At);
+            Some(Row { host, ..rows::describe(listing, session.port)? })
         }));
         ours.retain(|_| self.game_framings.accepts(browser.framing));
         let registry = self.registry();

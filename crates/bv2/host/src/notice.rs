@@ -7,7 +7,7 @@ use bv2_game::{Event, Issuer, PlayerView};
 use tokio::sync::{mpsc, oneshot};
 use tracing::warn;
 
-use crate::SessionId;
+use crate::session_id::SessionId;
 
 /// A worker never waits, so beyond this many, notices are dropped.
 const MAX_WAITING: usize = 8192;

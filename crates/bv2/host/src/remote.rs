@@ -7,20 +7,21 @@ use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use axum::body::Body;
 use bv2_wire::framing::{Link, Pace};
-use hyper::upgrade::Parts;
-use hyper::{Request, StatusCode, header};
-use hyper_util::rt::TokioIo;
+use edge::Socket;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
 use tokio::time::timeout;
-use tungstenite::handshake::client::generate_key;
+use tungstenite::client::IntoClientRequest;
+use tungstenite::handshake::client::{Response, generate_request};
+use tungstenite::handshake::machine::TryParse;
+use tungstenite::http::StatusCode;
 
-pub use self::address::{Address, AddressError, GameAddress, HostName, MasterAddress};
+pub use self::address::{Address, AddressError, GameAddress, MasterAddress};
 pub(crate) use self::channel::Channel;
 pub use self::channel::ChannelError;
-use crate::socket::Socket;
 
+const MAX_ANSWER_BYTES: u64 = 32 * 1024;
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 
 /// Why a connection to somebody else's server failed.
@@ -34,9 +35,7 @@ pub enum DialError {
     #[error("it answered {0} instead of opening a WebSocket")]
     NoUpgrade(StatusCode),
     #[error(transparent)]
-    Request(#[from] hyper::http::Error),
-    #[error(transparent)]
-    Http(#[from] hyper::Error),
+    Handshake(#[from] tungstenite::Error),
     #[error(transparent)]
     Channel(#[from] ChannelError),
     #[error(transparent)]
@@ -44,7 +43,7 @@ pub enum DialError {
 }
 
 impl<const PORT: u16> Address<PORT> {
-    /// `bind` is the address of ours to come from.
+    /// Connects to it, from our address `bind` if one is given.
     pub(crate) async fn dial(&self, bind: Option<IpAddr>) -> Result<Channel, DialError> {
         timeout(CONNECT_TIME, self.connect(bind)).await.map_err(|_| DialError::TooSlow)?
     }
@@ -59,7 +58,7 @@ impl<const PORT: u16> Address<PORT> {
         let stream = socket.connect((address, self.port).into()).await?;
         stream.set_nodelay(true)?;
         match &self.websocket_path {
-            Some(path) => self.upgrade(stream, path).await,
+            Some(_) => self.upgrade(stream).await,
             None => Ok(Channel::new(
                 Socket::Plain(stream),
                 Link::babonet_client(Pace::AtOnce),
@@ -68,31 +67,22 @@ impl<const PORT: u16> Address<PORT> {
         }
     }
 
-    async fn upgrade(&self, stream: TcpStream, path: &str) -> Result<Channel, DialError> {
-        let request = Request::get(path)
-            .header(header::HOST, format!("{}:{}", self.host, self.port))
-            .header(header::CONNECTION, "Upgrade")
-            .header(header::UPGRADE, "websocket")
-            .header(header::SEC_WEBSOCKET_VERSION, "13")
-            .header(header::SEC_WEBSOCKET_KEY, generate_key())
-            .body(Body::empty())?;
-        let (mut sender, connection) =
-            hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
-        let exchange = async {
-            let response = sender.send_request(request).await?;
-            match response.status() {
-                StatusCode::SWITCHING_PROTOCOLS => Ok(hyper::upgrade::on(response).await?),
-                status => Err(DialError::NoUpgrade(status)),
+    async fn upgrade(&self, mut stream: TcpStream) -> Result<Channel, DialError> {
+        let (request, _key) = generate_request(self.to_string().into_client_request()?)?;
+        stream.write_all(&request).await?;
+        let (mut limited, mut answer) = ((&mut stream).take(MAX_ANSWER_BYTES), Vec::new());
+        let (head_bytes, response) = loop {
+            if limited.read_buf(&mut answer).await? == 0 {
+                return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
+            }
+            if let Some(parsed) = Response::try_parse(&answer)? {
+                break parsed;
             }
         };
-        let (upgraded, ()) =
-            tokio::try_join!(exchange, async { Ok(connection.with_upgrades().await?) })?;
-        let Parts { io, read_buf, .. } =
-            upgraded.downcast::<TokioIo<TcpStream>>().expect("hyper returns what it was given");
-        Ok(Channel::new(
-            Socket::Plain(io.into_inner()),
-            Link::websocket_client(),
-            read_buf.to_vec(),
-        ))
+        if response.status() != StatusCode::SWITCHING_PROTOCOLS {
+            return Err(DialError::NoUpgrade(response.status()));
+        }
+        let early_bytes = answer.split_off(head_bytes);
+        Ok(Channel::new(Socket::Plain(stream), Link::websocket_client(), early_bytes))
     }
 }

@@ -1,61 +1,16 @@
 //! The running sessions, as the async side sees them.
 
-use std::fmt;
 use std::net::SocketAddr;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock};
 
 use bv2_game::Listing;
 use bv2_player::Arena;
 use tokio::sync::{oneshot, watch};
 
-use crate::nodes::Nodes;
-use crate::stream::{Arrival, Stream};
+use crate::session_id::SessionId;
 use crate::worker::TableHandle;
 
-/// A session's name in URLs and logs: lower-case letters, digits, `-`, `_` and inner dots.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct SessionId(Arc<str>);
-
-impl SessionId {
-    const MAX_STEM_CHARS: usize = 48;
-
-    /// The id closest to `name` that is not `taken`.
-    pub fn like(name: &str, taken: impl Fn(&str) -> bool) -> Self {
-        let safe = |c: char| match c {
-            'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '.' => c.to_ascii_lowercase(),
-            _ => '-',
-        };
-        let stem: String = name.chars().take(Self::MAX_STEM_CHARS).map(safe).collect();
-        let stem = match stem.trim_matches(['-', '.']) {
-            "" => "session",
-            stem => stem,
-        };
-        let (mut id, mut copy) = (stem.to_owned(), 1);
-        while taken(&id) {
-            copy += 1;
-            id = format!("{stem}-{copy}");
-        }
-        Self(id.into())
-    }
-
-    /// Equal to no session's id.
-    pub(crate) fn nobody() -> Self {
-        Self("".into())
-    }
-
-    /// Needs no escaping in a URL or a file name.
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for SessionId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
-    }
-}
-
-/// A session that runs on a worker. Cheap to clone.
+/// A session that runs on a worker. Clones are cheap.
 #[derive(Clone, Debug)]
 pub struct SessionHandle {
     pub(crate) id: SessionId,
@@ -65,7 +20,7 @@ pub struct SessionHandle {
 }
 
 impl SessionHandle {
-    /// No other session that runs on this host has it.
+    /// Its id, which no other session on this host has.
     pub fn id(&self) -> &SessionId {
         &self.id
     }
@@ -80,8 +35,8 @@ impl SessionHandle {
         self.listing.borrow().clone()
     }
 
-    /// Runs `work` on the session's worker, between two ticks, so keep it short. `None` if the
-    /// session has stopped.
+    /// Runs `work` on the session's worker, between two ticks, so keep it short. It returns `None` if
+    /// the session has stopped.
     pub async fn with<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Arena) -> T + Send + 'static,
@@ -89,10 +44,6 @@ impl SessionHandle {
         let (answer, answered) = oneshot::channel();
         self.table.visit(Box::new(|arena| drop(answer.send(work(arena)))));
         answered.await.ok()
-    }
-
-    pub(crate) fn seat(&self, arrival: Arrival<Stream>) {
-        self.table.seat(arrival);
     }
 
     /// Waits until its worker has let go of it.
@@ -110,7 +61,6 @@ impl SessionHandle {
 #[derive(Debug, Default)]
 pub(crate) struct Directory {
     sessions: RwLock<Vec<SessionHandle>>,
-    pub nodes: Arc<Nodes>,
 }
 
 impl Directory {
@@ -133,22 +83,8 @@ impl Directory {
         self.find(|session| session.address.port() == port)
     }
 
-    fn find(&self, wanted: impl Fn(&SessionHandle) -> bool) -> Option<SessionHandle> {
+    pub fn find(&self, wanted: impl Fn(&SessionHandle) -> bool) -> Option<SessionHandle> {
         let sessions = self.sessions.read().unwrap_or_else(PoisonError::into_inner);
         sessions.iter().find(|session| wanted(session) && session.is_running()).cloned()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_id_is_safe_in_a_url_and_unique() {
-        let id = |name| SessionId::like(name, |id| ["ctf", "ctf-2"].contains(&id)).to_string();
-
-        assert_eq!(id("Friday Flags/1.5"), "friday-flags-1.5");
-        assert_eq!(id("CTF"), "ctf-3");
-        assert_eq!(id(".."), "session");
     }
 }

@@ -1,5 +1,8 @@
 //! The threads that tick sessions. Each owns its sessions and their sockets outright, so the hot
 //! path takes no lock; the rest of the program reaches it through a channel.
+//!
+//! That channel has no limit of its own. It holds at most one seat per admitted connection, and one
+//! visit per request that waits for its answer.
 
 mod clock;
 mod connection;
@@ -7,45 +10,27 @@ mod effects;
 mod game;
 mod guesses;
 mod parting;
+mod shared;
 mod table;
 mod thread;
 
 use std::io;
 use std::num::NonZeroUsize;
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
 
-use bv2_player::Arena;
+use bv2_wire::framing::Framing;
+use edge::{Arrival, PolledSocket};
 use tokio::sync::oneshot;
 
 pub(crate) use self::game::Game;
+pub(crate) use self::shared::Shared;
+use self::shared::{TableId, Visit};
 use self::thread::{Command, Worker};
-use crate::bans::Bans;
-use crate::demos::Demos;
-use crate::meter::Totals;
-use crate::notice::Notices;
-use crate::sessions::SessionId;
-use crate::stream::{Arrival, Stream};
+use crate::session_id::SessionId;
 
 /// Sessions that share a worker share its wake-up and its poll, so another is started only when
 /// all have this many. Sixteen full sessions still leave most of a core free.
 const SESSIONS_BEFORE_ANOTHER_WORKER: usize = 16;
-
-/// Names a session to its worker. Never reused, so that a stale handle reaches nobody.
-type TableId = usize;
-
-pub(crate) type Visit = Box<dyn FnOnce(&mut Arena) + Send>;
-
-/// What all workers have in common.
-#[derive(Debug)]
-pub(crate) struct Shared {
-    pub send_queue_bytes: usize,
-    pub effects_wait: Duration,
-    pub bans: Bans,
-    pub demos: Demos,
-    pub notices: Notices,
-    pub totals: Totals,
-}
 
 /// The way to one session on its worker.
 #[derive(Clone, Debug)]
@@ -56,9 +41,9 @@ pub(crate) struct TableHandle {
 }
 
 impl TableHandle {
-    /// The limit on connections bounds the channel. If the worker is gone the connection closes.
-    pub fn seat(&self, arrival: Arrival<Stream>) {
-        let _ = self.commands.send(Command::Seat(self.id, arrival));
+    /// Hands a player to the session. If the worker is gone, the connection closes.
+    pub fn seat(&self, arrival: Arrival<PolledSocket>, framing: Framing) {
+        let _ = self.commands.send(Command::Seat(self.id, arrival, framing));
     }
 
     pub fn visit(&self, work: Visit) {
@@ -78,7 +63,7 @@ pub(crate) struct Pool {
 struct WorkerHandle {
     commands: mpsc::Sender<Command>,
     sessions: usize,
-    /// Closes when the thread ends.
+    /// This closes when the thread ends.
     ended: oneshot::Receiver<()>,
 }
 

@@ -1,26 +1,20 @@
 //! Makes a cluster's nodes answer as one. A request about a session goes to the node that holds it,
 //! and a page about all of them asks each node for its part.
 
-use std::time::Duration;
-
-use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use bv2_control::{Node, Roster};
-use bv2_host::{Client, FromNode};
+use cluster::{FromNode, Node, Roster};
+use edge::Client;
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
-use tokio::time::timeout;
 
 use crate::error::{Problem, Result};
 use crate::{App, api, assets, public};
 
 pub(crate) const PART_PATH: &str = "/node/part";
-const TIME_FOR_PART: Duration = Duration::from_secs(2);
-const MAX_PART_BYTES: usize = 16 << 20;
 
 /// One node's sessions, or all nodes'.
 #[derive(Default, Serialize, Deserialize)]
@@ -49,7 +43,7 @@ impl Part {
 
     pub async fn of_all_nodes(app: &App, games: Games) -> Self {
         let mut whole = Self::own(app, games).await;
-        let Some(roster) = app.control.roster() else { return whole };
+        let Some(roster) = app.control.cluster().roster() else { return whole };
         let parts = join_all(roster.others().map(|node| Self::of(node, games))).await;
         for (node, part) in roster.others().zip(parts) {
             let mut part =
@@ -79,13 +73,7 @@ impl Part {
 
     async fn of(node: &Node, games: Games) -> Option<Self> {
         let query = if games == Games::Wanted { "?games" } else { "" };
-        let request = Request::get(format!("{PART_PATH}{query}")).body(Body::empty()).ok()?;
-        let ask = async {
-            let body = node.address.ask(Client::LOCAL, request).await.ok()?.into_body();
-            serde_json::from_slice(&to_bytes(body, MAX_PART_BYTES).await.ok()?).ok()
-        };
-        node.is_renewing().then_some(())?;
-        timeout(TIME_FOR_PART, ask).await.ok()?
+        node.fetch(&format!("{PART_PATH}{query}")).await
     }
 }
 
@@ -120,8 +108,8 @@ pub(crate) async fn route(
         return Ok(next.run(request).await);
     };
     let is_change = !request.method().is_safe();
-    app.control.catch_up().await;
-    if let Some(roster) = app.control.roster()
+    app.control.cluster().catch_up().await;
+    if let Some(roster) = app.control.cluster().roster()
         && request.extensions().get::<FromNode>().is_none()
         && let Some(node) = better_node(&app, &roster, request.method(), path)?
     {
@@ -132,7 +120,7 @@ pub(crate) async fn route(
     }
     let response = next.run(request).await;
     if is_change && response.status().is_success() {
-        app.control.catch_up().await;
+        app.control.cluster().catch_up().await;
     }
     Ok(response)
 }
@@ -144,7 +132,7 @@ fn better_node<'a>(
     path: &str,
 ) -> Result<Option<&'a Node>> {
     match path.split('/').collect::<Vec<_>>()[..] {
-        ["sessions"] if method == Method::POST && app.control.host().nodes().is_draining() => {
+        ["sessions"] if method == Method::POST && app.control.cluster().is_draining() => {
             Ok(roster.stand_in())
         }
         ["sessions", id, ..] if app.control.session(id).is_err() => {
@@ -161,16 +149,7 @@ fn better_node<'a>(
 
 /// The first success of the other nodes at a GET, for a file that only one of them has.
 pub(crate) async fn ask_around(app: &App, request: Request) -> Option<Response> {
-    let (head, _) = request.into_parts();
-    let client = *head.extensions.get().filter(|_| head.extensions.get::<FromNode>().is_none())?;
-    for node in app.control.roster()?.others().filter(|node| node.is_renewing()) {
-        let asked =
-            node.address.ask(client, Request::from_parts(head.clone(), Body::empty())).await;
-        if let Some(response) = asked.ok().filter(|response| response.status().is_success()) {
-            return Some(response);
-        }
-    }
-    None
+    app.control.cluster().roster()?.ask_around(request).await
 }
 
 fn unavailable(message: &str) -> Problem {

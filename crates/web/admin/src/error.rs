@@ -8,7 +8,8 @@ use axum::extract::rejection::{BytesRejection, JsonRejection, PathRejection, Que
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bv2_game::CommandError;
-use bv2_host::{ListenError, StartError};
+use bv2_host::StartError;
+use edge::ListenError;
 use serde::Serialize;
 use tracing::warn;
 use utoipa::ToSchema;

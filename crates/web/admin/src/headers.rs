@@ -16,7 +16,7 @@ pub(crate) async fn protect(
     request: Request,
     next: Next,
 ) -> Response {
-    let could_be_private = app.control.host().config().tls.is_some()
+    let could_be_private = app.control.host().edge().config().tls.is_some()
         && !visitor.client.secure
         && !visitor.client.address.is_loopback();
     // Only the page is sent on. A program that was redirected would go on leaking its token.

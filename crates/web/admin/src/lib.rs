@@ -13,11 +13,14 @@
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let folder = tempfile::tempdir()?;
-//! let host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
+//! let edge = edge::Edge::new(edge::Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Default::default() });
+//! let host = Host::new(Config::default(), edge.clone(), Default::default());
 //! let store = Store::open(folder.path(), None).await?;
 //! let control = Control::start(host, Content::load(None)?, store.clone(), 30).await?;
 //!
-//! let address = control.host().serve_http(0, web_admin::router(control.clone(), web_admin::Config::default()))?;
+//! let listener = edge.listen(0)?;
+//! let address = listener.address();
+//! tokio::spawn(edge.serve_site(listener, web_admin::router(control.clone(), Default::default()).into()));
 //! let path = web_admin::first_owner_link(&store).await?.expect("there is no account yet");
 //!
 //! println!("open http://{address}{path}");
@@ -86,7 +89,7 @@ impl App {
     }
 }
 
-/// Every route. Requests must carry a [`bv2_host::Client`], as those from a `Host` do.
+/// Every route. Requests must carry a [`edge::Client`], as those from a `Host` do.
 pub fn router(control: Arc<Control>, config: Config) -> Router {
     let (attempts, watchers, samples, pictures, showing) = Default::default();
     let app = Arc::new(App { control, config, attempts, watchers, samples, pictures, showing });

@@ -69,7 +69,7 @@ struct Page<'a> {
 
 pub(crate) async fn page(State(app): crate::State, visitor: Visitor) -> Result<Html<String>> {
     let asked_for = visitor.authority()?;
-    let public_address = app.control.host().config().public_address.as_ref();
+    let public_address = app.control.host().edge().config().public_address.as_ref();
     let showing = showing(&app).await;
     let page = Page {
         games: &showing.games,
@@ -98,7 +98,7 @@ async fn showing(app: &App) -> Arc<Showing> {
 /// This node's.
 pub(crate) async fn games(app: &App) -> Vec<Game> {
     let mut games = Vec::new();
-    if !app.control.host().nodes().lists_own_sessions() {
+    if !app.control.cluster().holds_its_sessions() {
         return games;
     }
     for handle in app.control.sessions().into_iter().filter_map(|session| session.running) {

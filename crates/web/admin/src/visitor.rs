@@ -7,9 +7,9 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, header};
-use bv2_host::Client;
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
+use edge::Client;
 
 use crate::error::{Problem, Result};
 

@@ -41,7 +41,7 @@ impl Control {
         session.replaced_port = session.replaced_port.or(replaced);
         let session = self.publish(session);
         if session.source == Source::Stored {
-            self.backlog.add(Change::Session(session.id.clone()));
+            self.enqueue(Change::Session(session.id.clone()));
             self.save_if_possible().await;
         }
         session
@@ -65,7 +65,7 @@ impl Control {
             .expect("a setup has only string keys");
         let running = session.running.is_some() || session.problem.is_some();
         let stored = store::StoredSession { id: session.id.to_string(), setup, running };
-        match self.node_id() {
+        match self.cluster().node_id() {
             Some(node) => self.store.put_held_session(&node, &stored).await,
             None => self.store.put_session(&stored).await,
         }

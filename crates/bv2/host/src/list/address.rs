@@ -3,12 +3,11 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
+use edge::HostName;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
-
-use crate::remote::HostName;
 
 /// A home connection's address changes now and then, and its dynamic name follows.
 const LOOKUP_INTERVAL: Duration = Duration::from_secs(60);
@@ -19,7 +18,7 @@ const FIRST_LOOKUP_TIME: Duration = Duration::from_secs(2);
 /// The IPv4 address behind the configured public address, kept current.
 #[derive(Debug)]
 pub(crate) struct PublicAddress {
-    /// Marked as changed once there has been a look-up.
+    /// It is marked as changed once there has been a look-up.
     latest: watch::Receiver<Option<Ipv4Addr>>,
 }
 
@@ -36,7 +35,11 @@ impl PublicAddress {
         // The clone has seen no look-up, so this waits only before the first.
         let mut latest = self.latest.clone();
         let _ = timeout(FIRST_LOOKUP_TIME, latest.changed()).await;
-        *latest.borrow()
+        self.known()
+    }
+
+    pub fn known(&self) -> Option<Ipv4Addr> {
+        *self.latest.borrow()
     }
 }
 

@@ -7,9 +7,9 @@ use bv2_wire::Slot;
 use bv2_wire::framing::Framing;
 use bv2_wire::master::{DATABASE_VERSION, Row, VERSION};
 
-use crate::config::Limits;
+use crate::config::Config;
 
-/// Three missed reports.
+/// A game leaves the list after three missed reports.
 const LIFETIME: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,10 +29,11 @@ pub(super) enum Refused {
 #[derive(Debug)]
 pub(super) struct Registry {
     open: bool,
-    limits: Limits,
-    /// False when a trusted proxy is on loopback, where it may speak for anyone.
+    most: usize,
+    most_per_address: usize,
+    /// This is false when a trusted proxy is on loopback, where it may speak for anyone.
     exempts_loopback: bool,
-    /// Oldest first, so that newcomers cannot push established games off a capped list.
+    /// The oldest come first, so that newcomers cannot push established games off a capped list.
     games: Vec<Registration>,
 }
 
@@ -47,8 +48,15 @@ struct Registration {
 }
 
 impl Registry {
-    pub fn new(open: bool, limits: Limits, exempts_loopback: bool) -> Self {
-        Self { open, limits, exempts_loopback, games: Vec::new() }
+    pub fn new(config: &Config, exempts_loopback: bool) -> Self {
+        let (most, most_per_address) = (config.registrations, config.registrations_per_address);
+        Self {
+            open: config.accept_registrations,
+            most,
+            most_per_address,
+            exempts_loopback,
+            games: Vec::new(),
+        }
     }
 
     pub fn report(
@@ -80,14 +88,13 @@ impl Registry {
     }
 
     fn check_room(&self, address: Ipv4Addr) -> Result<(), Refused> {
-        let Limits { registrations, registrations_per_address, .. } = self.limits;
         let from_address = self.games.iter().filter(|game| game.address == address).count();
-        if self.games.len() >= registrations {
-            Err(Refused::ListFull(registrations))
-        } else if from_address >= registrations_per_address
+        if self.games.len() >= self.most {
+            Err(Refused::ListFull(self.most))
+        } else if from_address >= self.most_per_address
             && !(address.is_loopback() && self.exempts_loopback)
         {
-            Err(Refused::AddressFull(registrations_per_address))
+            Err(Refused::AddressFull(self.most_per_address))
         } else {
             Ok(())
         }
@@ -127,8 +134,13 @@ mod tests {
     const BOB: IpAddr = IpAddr::V4(Ipv4Addr::new(192, 0, 2, 2));
 
     fn registry() -> (Registry, Instant) {
-        let limits = Limits { registrations: 3, registrations_per_address: 2, ..Limits::default() };
-        (Registry::new(true, limits, true), Instant::now())
+        let config = Config {
+            accept_registrations: true,
+            registrations: 3,
+            registrations_per_address: 2,
+            ..Config::default()
+        };
+        (Registry::new(&config, true), Instant::now())
     }
 
     fn ports(registry: &Registry, framing: Framing, now: Instant) -> Vec<u16> {

@@ -5,6 +5,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use bv2_game::Listing;
 use bv2_wire::framing::Framing;
 use bv2_wire::master::{Access, DATABASE_VERSION, Row, RowHost, VERSION};
+use edge::is_local;
 
 /// The row of one of our sessions, if it is public.
 pub(super) fn describe(listing: Listing, port: u16) -> Option<Row> {
@@ -105,14 +106,6 @@ impl Browser {
         } else {
             Some(RowHost::At(address))
         }
-    }
-}
-
-/// Whether an address means nothing on the internet.
-pub(crate) fn is_local(address: IpAddr) -> bool {
-    match address {
-        IpAddr::V4(v4) => v4.is_loopback() || v4.is_private() || v4.is_link_local(),
-        IpAddr::V6(v6) => v6.is_loopback() || v6.is_unique_local() || v6.is_unicast_link_local(),
     }
 }
 

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use bv2_wire::framing::{Frames, FramingError, Link};
 use bv2_wire::{DecodeError, Message};
+use edge::{Rejection, Socket};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
-use crate::door::{LATE_REQUEST, is_late_request};
-use crate::socket::Socket;
+use crate::framing::{LATE_REQUEST, is_late_request};
 
 const READ_BYTES: usize = 512;
 const WRITE_TIME: Duration = Duration::from_secs(10);
@@ -29,6 +29,12 @@ pub enum ChannelError {
     Decode(#[from] DecodeError),
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+impl From<ChannelError> for Rejection {
+    fn from(error: ChannelError) -> Self {
+        Self::because(error)
+    }
 }
 
 #[derive(Debug)]
@@ -65,7 +71,7 @@ impl Channel {
         timeout(WRITE_TIME, flush).await.map_err(|_| ChannelError::NotReading)?
     }
 
-    /// The next message of a known kind, or `None` once the peer has left. Safe to cancel.
+    /// The next message of a known kind, or `None` once the peer has left. It is safe to cancel.
     pub async fn receive<M: Message>(&mut self) -> Result<Option<M>, ChannelError> {
         loop {
             match self.decode() {

@@ -3,16 +3,15 @@
 use std::io;
 use std::time::Duration;
 
-use bv2_wire::framing::{FramingError, Link, Pace};
+use bv2_wire::framing::{Framing, FramingError, Link, Pace};
+use edge::{Arrival, LogThrottle, Peer, PolledSocket};
 use mio::event::Event;
 use tls::Received;
 
 use super::effects::Deadline;
 use super::guesses::{Guesser, Machine};
 use crate::bans::Banned;
-use crate::door::{LATE_REQUEST, Peer};
-use crate::stream::{Arrival, Stream};
-use crate::throttle::Throttle;
+use crate::framing::{LATE_REQUEST, server_link};
 
 /// Why a link is gone, when it was not the session that ended it.
 #[derive(Debug, thiserror::Error)]
@@ -44,13 +43,13 @@ impl From<FramingError> for Lost {
 
 #[derive(Debug)]
 pub(super) struct Connection {
-    pub stream: Stream,
+    pub socket: PolledSocket,
     pub link: Link,
     pub peer: Peer,
-    /// For the log's lines about its dropped messages.
-    pub complaints: Throttle,
+    /// This limits the log's lines about its dropped messages.
+    pub complaints: LogThrottle,
     pub deadline: Deadline,
-    /// As it introduced itself.
+    /// The machine that it first introduced itself as.
     pub machine: Option<Machine>,
     /// Whether it is past the password.
     pub has_joined: bool,
@@ -67,27 +66,21 @@ enum Readiness {
 }
 
 impl Connection {
-    /// Also returns the bytes that the door has read already.
-    pub fn new(arrival: Arrival<Stream>) -> (Self, Vec<u8>) {
-        let link = arrival.link(Pace::PerTick);
-        let Arrival { stream, peer, early_bytes, .. } = arrival;
-        let (complaints, deadline) =
-            (Throttle::new(5, Duration::from_secs(10)), Deadline::default());
-        // No event announces what TLS has already taken from the socket.
-        let readiness = if stream.has_tls() { Readiness::Readable } else { Readiness::Drained };
-        (
-            Self {
-                stream,
-                link,
-                peer,
-                complaints,
-                deadline,
-                machine: None,
-                has_joined: false,
-                readiness,
-            },
-            early_bytes,
-        )
+    /// Also returns the bytes that the edge has read already.
+    pub fn new(arrival: Arrival<PolledSocket>, framing: Framing) -> (Self, Vec<u8>) {
+        let Arrival { socket, peer, early_bytes } = arrival;
+        let connection = Self {
+            link: server_link(framing, &peer, Pace::PerTick),
+            complaints: LogThrottle::new(5, Duration::from_secs(10)),
+            deadline: Deadline::default(),
+            machine: None,
+            has_joined: false,
+            // No event announces what TLS has already taken from the socket.
+            readiness: if socket.has_tls() { Readiness::Readable } else { Readiness::Drained },
+            socket,
+            peer,
+        };
+        (connection, early_bytes)
     }
 
     pub fn guesser(&self) -> Guesser {
@@ -107,11 +100,11 @@ impl Connection {
         if self.readiness == Readiness::Drained {
             return Ok(&[]);
         }
-        let (count, drained) = match self.stream.read(buffer)? {
+        let (count, drained) = match self.socket.read(buffer)? {
             Received::Some(count) => (count, false),
             // A short read has emptied the socket; reading again to be told so would double
             // the system calls.
-            Received::Short(count) => (count, Stream::SHORT_READ_REARMS),
+            Received::Short(count) => (count, PolledSocket::SHORT_READ_REARMS),
             Received::Last(count) => (count, true),
             Received::End => return Err(Lost::HungUp),
         };
@@ -123,7 +116,7 @@ impl Connection {
 
     /// Returns how many bytes have left the queue.
     pub fn write(&mut self) -> io::Result<usize> {
-        let count = self.stream.write(self.link.next_write())?;
+        let count = self.socket.write(self.link.next_write())?;
         self.link.written(count);
         Ok(count)
     }

@@ -7,8 +7,6 @@ use std::time::{Duration, Instant};
 use bv2_game::bans::{Mac, household};
 use ipnet::IpNet;
 
-use crate::throttle::Throttle;
-
 const BURST: u32 = 10;
 const INTERVAL: Duration = Duration::from_secs(5);
 const MOST_REGULARS: usize = 256;
@@ -34,18 +32,22 @@ impl Guesser {
 /// its own, so that a neighbour cannot shut it out.
 #[derive(Debug, Default)]
 pub(super) struct Guesses {
-    wrong: HashMap<Guesser, Throttle>,
+    /// When each one's wrong guesses will have been paid for. governor cannot tell whether there is
+    /// room without using it up, and a right guess must cost nothing.
+    rested_at: HashMap<Guesser, Instant>,
     regulars: VecDeque<Guesser>,
 }
 
 impl Guesses {
     pub fn allows(&self, guesser: Guesser, now: Instant) -> bool {
-        self.wrong.get(&self.account(guesser)).is_none_or(|throttle| throttle.has_room(now))
+        self.rested_at
+            .get(&self.account(guesser))
+            .is_none_or(|&at| at <= now + INTERVAL * (BURST - 1))
     }
 
     pub fn note_wrong(&mut self, guesser: Guesser, now: Instant) {
-        let throttle = self.wrong.entry(self.account(guesser));
-        throttle.or_insert(Throttle::new(BURST, INTERVAL)).allows(now);
+        let rested_at = self.rested_at.entry(self.account(guesser)).or_insert(now);
+        *rested_at = now.max(*rested_at) + INTERVAL;
     }
 
     pub fn note_right(&mut self, guesser: Guesser) {
@@ -55,7 +57,7 @@ impl Guesses {
     }
 
     pub fn forget_rested(&mut self, now: Instant) {
-        self.wrong.retain(|_, throttle| !throttle.is_rested(now));
+        self.rested_at.retain(|_, at| *at > now);
     }
 
     fn account(&self, guesser: Guesser) -> Guesser {

@@ -32,11 +32,11 @@ impl Parting {
         if !self.flushed {
             self.connection.write()?;
             if self.connection.link.queued_bytes() == 0 {
-                self.flushed = self.connection.stream.finish()?;
+                self.flushed = self.connection.socket.finish()?;
             }
         }
         // Closing a socket with unread input resets it, which can destroy our last bytes on their
         // way. So wait for the peer's own end.
-        Ok(self.connection.stream.discard(buffer)? != Received::End || !self.flushed)
+        Ok(self.connection.socket.discard(buffer)? != Received::End || !self.flushed)
     }
 }

@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use bv2_game::command::Target;
 use bv2_game::{Dismissal, Output, SetupError};
-use bv2_wire::framing::Frames;
+use bv2_wire::framing::{Frames, Framing};
 use bv2_wire::{ClientMessage, Message, Slot, SlotSet};
+use edge::{Arrival, PolledSocket};
 use mio::event::Event;
 use mio::{Registry, Token};
 use tracing::{debug, info};
@@ -18,13 +19,12 @@ use super::effects::is_effect_for;
 use super::game::Game;
 use super::guesses::{Guesses, Machine};
 use super::parting::Parting;
-use super::{Shared, TableId, Visit};
+use super::shared::{Shared, TableId, Visit};
 use crate::demos::Recording;
-use crate::door::is_late_request;
+use crate::framing::is_late_request;
 use crate::meter::Traffic;
 use crate::notice::News;
-use crate::sessions::SessionId;
-use crate::stream::{Arrival, Stream};
+use crate::session_id::SessionId;
 
 /// Missed ticks are made up back to back, up to this many. After a longer stall the game resumes
 /// where it stopped, instead of timing out players who had no chance to answer.
@@ -104,12 +104,12 @@ impl Table {
         }
     }
 
-    pub fn seat(&mut self, arrival: Arrival<Stream>, cx: &mut Context) {
+    pub fn seat(&mut self, arrival: Arrival<PolledSocket>, framing: Framing, cx: &mut Context) {
         if self.is_idle() {
             self.catch_up(cx);
         }
-        let (mut connection, early_bytes) = Connection::new(arrival);
-        let (from, framing) = (connection.peer.address, connection.link.framing());
+        let (mut connection, early_bytes) = Connection::new(arrival, framing);
+        let from = connection.peer.address;
         let admitted = cx.shared.bans.check(from.ip(), None).map_err(|banned| banned.to_string());
         let seated = admitted
             .and_then(|()| self.game.arena.connect(from.ip()).map_err(|full| full.to_string()));
@@ -121,9 +121,9 @@ impl Table {
                 return;
             }
         };
-        let tls = if connection.stream.has_tls() { " with TLS" } else { "" };
+        let tls = if connection.socket.has_tls() { " with TLS" } else { "" };
         info!(session = %self.session, slot = slot.index(), %from, "connected over {framing}{tls}");
-        let registered = connection.stream.register(&cx.registry, self.token(slot));
+        let registered = connection.socket.register(&cx.registry, self.token(slot));
         self.seats[slot.index()] = Some(Box::new(connection));
         self.taken.insert(slot);
         cx.shared.totals.seated();
@@ -320,7 +320,7 @@ impl Table {
         let from = connection.peer.address;
         info!(session = %self.session, slot = slot.index(), %from, "disconnected: {why}");
         // Its token goes to the seat's next occupant, so a socket that keeps it has to close now.
-        if connection.stream.deregister(&cx.registry).is_ok() {
+        if connection.socket.deregister(&cx.registry).is_ok() {
             cx.parting.push(Parting::new(*connection, cx.now));
         }
     }
@@ -328,7 +328,7 @@ impl Table {
     fn complain(&mut self, slot: Slot, why: &dyn Display) {
         let Some(connection) = &mut self.seats[slot.index()] else { return };
         let (session, from) = (&self.session, connection.peer.address);
-        connection.complaints.pass(Instant::now(), |held_back| {
+        connection.complaints.pass(|held_back| {
             info!(%session, slot = slot.index(), %from, held_back, "dropped a message: {why}");
         });
     }

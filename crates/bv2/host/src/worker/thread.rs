@@ -8,24 +8,24 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use bv2_wire::Slot;
-use bv2_wire::framing::Frames;
+use bv2_wire::framing::{Frames, Framing};
+use edge::{Arrival, PolledSocket};
 use mio::{Events, Poll};
 use tracing::{error, warn};
 
 use super::clock::{Clock, SECOND, Tick};
 use super::game::Game;
+use super::shared::{Shared, TableId, Visit};
 use super::table::{Context, Table};
-use super::{Shared, TableId, Visit};
 use crate::meter::Traffic;
-use crate::sessions::SessionId;
-use crate::stream::{Arrival, Stream};
+use crate::session_id::SessionId;
 
 /// The most that is read from one player in one tick: some 80 times what the game sends.
 const READ_BYTES: usize = 4096;
 
 pub(super) enum Command {
     Open(TableId, SessionId, Box<Game>),
-    Seat(TableId, Arrival<Stream>),
+    Seat(TableId, Arrival<PolledSocket>, Framing),
     Visit(TableId, Visit),
     Close(TableId),
     Stop,
@@ -112,7 +112,9 @@ impl Worker {
                 self.events = Events::with_capacity(self.tables.len() * Slot::COUNT);
                 self.work_on(id, Table::deliver);
             }
-            Command::Seat(id, arrival) => self.work_on(id, |table, cx| table.seat(arrival, cx)),
+            Command::Seat(id, arrival, framing) => {
+                self.work_on(id, |table, cx| table.seat(arrival, framing, cx))
+            }
             Command::Visit(id, work) => self.work_on(id, |table, cx| table.visit(work, cx)),
             Command::Close(id) => {
                 self.work_on(id, |table, cx| table.close("the session is stopping", cx));

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use bv2_host::{Config, Framings, Limits};
+use bv2_host::{Config, Framings};
 use bv2_wire::framing::Framing;
+use tokio::runtime::Runtime;
 
 use crate::client::{Client, connect, rest_of, upgrade_request};
 use crate::server::{Server, eventually};
@@ -25,12 +26,12 @@ fn get(to: SocketAddr, path: &str) -> String {
 }
 
 #[test]
-fn the_http_port_serves_health_and_the_programs_routes() {
+fn the_http_port_serves_health_and_the_sessions_paths() {
     let mut server = Server::start();
     server.session("dm");
 
     assert!(get(server.http, "/healthz").ends_with("\r\n\r\nok\n"));
-    assert!(get(server.http, "/hello").ends_with("from the program"));
+
     assert!(get(server.http, "/bv2/dm").starts_with("HTTP/1.1 426"));
     for path in ["/bv2/other", "/bv2/port/1", "/bv2/port/many", "/other"] {
         assert!(get(server.http, path).starts_with("HTTP/1.1 404"), "{path}");
@@ -69,8 +70,9 @@ fn a_port_with_one_framing_does_not_wait_to_find_out() {
 
 #[test]
 fn a_handshake_that_never_ends_is_cut_off() {
-    let limits = Limits { handshake_seconds: 1.try_into().unwrap(), ..Limits::default() };
-    let mut server = Server::with(Config { limits, sniff_wait: FOR_EVER, ..Config::default() });
+    let edge = edge::Config { handshake_time: Duration::from_secs(1), ..Default::default() };
+    let config = Config { sniff_wait: FOR_EVER, ..Config::default() };
+    let mut server = Server::on(Runtime::new().unwrap(), config, edge);
     let session = server.session("dm");
 
     let half_open = [session.address(), server.list, server.http].map(|port| {
@@ -86,8 +88,8 @@ fn a_handshake_that_never_ends_is_cut_off() {
 
 #[test]
 fn players_count_against_the_limit_on_connections_until_they_leave() {
-    let limits = Limits { connections: 1, ..Limits::default() };
-    let mut server = Server::with(Config { limits, ..Config::default() });
+    let edge = edge::Config { connections: 1, ..Default::default() };
+    let mut server = Server::on(Runtime::new().unwrap(), Config::default(), edge);
     let mut ada = Client::open(server.session("dm").address(), Framing::WebSocket);
     ada.join();
 

@@ -161,3 +161,18 @@ fn stopping_says_goodbye_and_closes_the_port() {
 
     assert!(std::net::TcpStream::connect(address).is_err());
 }
+
+#[test]
+fn flushing_waits_for_the_reader_of_notices() {
+    let server = Server::start();
+    server.runtime.block_on(async {
+        let mut flush = std::pin::pin!(server.host.flush_notices());
+        let marker = tokio::select! {
+            () = &mut flush => panic!("nobody has read the marker"),
+            notice = server.host.next_notice() => notice,
+        };
+        assert!(matches!(marker.news, bv2_host::News::Marker(_)));
+        drop(marker);
+        flush.await;
+    });
+}

@@ -7,6 +7,8 @@ use bv2_wire::GameType;
 use bv2_wire::framing::Framing;
 use bv2_wire::master::{Access, FromMaster, Row, RowHost, ToMaster};
 
+use tokio::runtime::Runtime;
+
 use crate::client::{Client, FRAMINGS};
 use crate::server::{Server, eventually};
 
@@ -61,7 +63,8 @@ fn a_public_address_is_resolved_and_named_in_our_rows() {
         [("203.0.113.7", [203, 0, 113, 7]), ("localhost", [127, 0, 0, 1])]
     {
         let public_address = Some(public_address.parse().unwrap());
-        let mut server = Server::with(Config { public_address, ..Config::default() });
+        let edge = edge::Config { public_address, ..Default::default() };
+        let mut server = Server::on(Runtime::new().unwrap(), Config::default(), edge);
         server.session("Ours");
 
         let rows = Client::open(server.list, Framing::WebSocket).browse();

@@ -5,7 +5,7 @@ mod client;
 mod door;
 mod game;
 mod game_list;
-mod http;
+
 mod server;
 mod tls;
 mod udp;

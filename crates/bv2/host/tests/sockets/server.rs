@@ -4,11 +4,10 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::Router;
-use axum::routing::get;
 use bv2_game::{BotFill, Setup, Variables};
 use bv2_host::{Config, Host, SessionHandle};
 use bv2_map::MapLibrary;
+use edge::{Edge, Site};
 use tokio::runtime::Runtime;
 
 /// Only a failing test waits this long.
@@ -28,14 +27,22 @@ impl Server {
     }
 
     pub fn with(config: Config) -> Self {
-        let router = Router::new().route("/hello", get(|| async { "from the program" }));
-        Self::on(Runtime::new().unwrap(), config, router)
+        Self::on(Runtime::new().unwrap(), config, edge::Config::default())
     }
 
-    pub fn on(runtime: Runtime, config: Config, router: Router) -> Self {
+    pub fn on(runtime: Runtime, config: Config, edge: edge::Config) -> Self {
         let inside = runtime.enter();
-        let host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..config });
-        let (http, list) = (host.serve_http(0, router).unwrap(), host.serve_game_list(0).unwrap());
+        let edge = Edge::new(edge::Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..edge });
+        let host = Host::new(config, edge.clone(), Arc::default());
+        let listener = edge.listen(0).unwrap();
+        let (http, list) = (listener.address(), host.serve_game_list(0).unwrap());
+        let router = Arc::clone(host.cluster()).health_router();
+        runtime.spawn(
+            edge.serve_site(
+                listener,
+                Site { websockets: vec![host.websockets()], ..router.into() },
+            ),
+        );
         let lan = host.serve_lan_discovery(0).unwrap();
         drop(inside);
         Self { host, runtime, http, list, lan }

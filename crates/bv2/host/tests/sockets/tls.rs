@@ -46,7 +46,7 @@ impl Certificate {
         let files = Files { certificate: folder.join("cert.pem"), key: folder.join("key.pem") };
         let store = runtime.block_on(store::Store::open(folder, None)).unwrap();
         let tls = Some(runtime.block_on(Acceptor::start(Source::Files(files), store)).unwrap());
-        Server::on(runtime, Config { tls, ..Config::default() }, crate::http::routes())
+        Server::on(runtime, Config::default(), edge::Config { tls, ..Default::default() })
     }
 
     fn connect(&self, to: SocketAddr) -> StreamOwned<ClientConnection, TcpStream> {
@@ -70,8 +70,8 @@ fn every_port_takes_tls_beside_plain_text() {
     assert_eq!(Client::over(certificate.connect(server.list), "/").browse().len(), 1);
 
     let mut https = certificate.connect(server.http);
-    https.write_all(b"GET /who HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n").unwrap();
-    assert!(rest_of(https).ends_with("127.0.0.1 secure=true"));
+    https.write_all(b"GET /healthz HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n").unwrap();
+    assert!(rest_of(https).ends_with("ok\n"));
 
     let meter = server.host.meter();
     assert_eq!(meter.connections, 4);

@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use bv2_control::now;
-use bv2_host::neighbourhood;
+use edge::neighbourhood;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use store::{Account, CredentialKind, secrets};

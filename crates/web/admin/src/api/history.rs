@@ -122,7 +122,8 @@ pub(super) async fn matches(
     State(app): crate::State,
     Query(page): Query<Page>,
 ) -> Result<Json<Matches>> {
-    let has_other_nodes = app.control.roster().is_some_and(|roster| roster.nodes.len() > 1);
+    let has_other_nodes =
+        app.control.cluster().roster().is_some_and(|roster| roster.nodes.len() > 1);
     let mut matches = Vec::new();
     for played in app.store().matches(page.before, page.limit()).await? {
         let may_be_elsewhere = has_other_nodes && played.demo.is_some();

@@ -40,7 +40,7 @@ struct Node {
 /// List the cluster's nodes
 #[utoipa::path(get, path = "/nodes", tag = "viewer", responses((status = 200, description = "The nodes", body = Nodes)))]
 pub(super) async fn list(caller: Viewer, State(app): crate::State) -> Json<Nodes> {
-    let describe = |node: bv2_control::Node| Node {
+    let describe = |node: cluster::Node| Node {
         address: caller.may_see(Some(node.address.address.to_string())),
         renewing: node.is_renewing(),
         players: node.players(),
@@ -53,7 +53,7 @@ pub(super) async fn list(caller: Viewer, State(app): crate::State) -> Json<Nodes
         draining: node.draining,
         sessions: node.sessions,
     };
-    let roster = app.control.roster().unwrap_or_default();
+    let roster = app.control.cluster().roster().unwrap_or_default();
     let mut nodes: Vec<_> = roster.nodes.iter().cloned().map(describe).collect();
     nodes.sort_by(|one, other| one.name.cmp(&other.name));
     Json(Nodes { nodes })
@@ -66,7 +66,7 @@ pub(super) async fn drain(
     State(app): crate::State,
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
-    let roster = app.control.roster().unwrap_or_default();
+    let roster = app.control.cluster().roster().unwrap_or_default();
     let mut named = roster.nodes.iter().filter(|node| node.id == id || node.name == id);
     let node = named.next().ok_or_else(|| Problem::not_found("there is no such node"))?;
     if named.next().is_some() {

@@ -3,9 +3,9 @@
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::{Extension, Json};
-use bv2_control::Unsaved;
-use bv2_host::Client;
+use edge::Client;
 use serde::Serialize;
+use store::Unsaved;
 use utoipa::ToSchema;
 
 use super::sessions::Session;
@@ -41,14 +41,14 @@ pub(super) async fn overview(
     Json(Overview {
         version: env!("CARGO_PKG_VERSION"),
         sessions: all.sessions,
-        node: app.control.node_name().map(Into::into),
+        node: app.control.cluster().node_name(),
         samples: app.samples.all().await,
         warnings,
     })
 }
 
 async fn network_warnings(app: &App, client: Client, headers: &HeaderMap) -> Vec<String> {
-    let (host, config) = (app.control.host(), app.control.host().config());
+    let (host, config) = (app.control.host(), app.control.host().edge().config());
     let is_exposed = !config.bind.is_some_and(|address| address.is_loopback());
     let is_proxied = headers.contains_key("x-forwarded-for");
     let checks = [
@@ -81,7 +81,8 @@ async fn network_warnings(app: &App, client: Client, headers: &HeaderMap) -> Vec
 
 /// What is wrong with this node's storage and sessions.
 pub(crate) fn node_warnings(app: &App, sessions: &[bv2_control::ManagedSession]) -> Vec<String> {
-    let node = app.control.node_name().map(|name| format!(" on {name}")).unwrap_or_default();
+    let node =
+        app.control.cluster().node_name().map(|name| format!(" on {name}")).unwrap_or_default();
     let unsaved = unsaved(app).map(|Unsaved { changes, cause }| {
         format!(
             "Changes are not saved yet{node}: {changes} wait in memory, and will be stored as soon as \

@@ -55,7 +55,7 @@ impl Session {
         let listing = session.running.as_ref().map(|handle| handle.listing());
         Self {
             id: session.id.to_string(),
-            node: app.control.node_name().map(Into::into),
+            node: app.control.cluster().node_name(),
             name: variables.game_name.to_markup(),
             title: variables.game_name.to_string(),
             port: session.running.as_ref().map_or(variables.port, |handle| handle.address().port()),
