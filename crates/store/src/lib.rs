@@ -58,7 +58,7 @@ pub use bans::Ban;
 pub use credentials::{Credential, CredentialKind};
 pub use database::Store;
 pub use error::{Error, Result};
-pub use folder::FolderLock;
+pub use folder::{FolderLock, off_thread};
 pub use identities::Identity;
 pub use journal::{Journal, Mark, Sequel};
 pub use maps::Map;
