@@ -138,7 +138,8 @@ async fn start<'a>(
     let offers_play = admin.web_module.is_some();
     let router = web_admin::router(Arc::clone(control), admin);
     let (edge, cluster) = (host.edge(), control.cluster());
-    let mut site = lobby::site(control, &lobby, router.merge(Arc::clone(cluster).health_router()));
+    let mut site = lobby_http::site(&lobby, Arc::clone(cluster));
+    site.router = site.router.merge(router).merge(Arc::clone(cluster).health_router());
     site.websockets.push(host.websockets());
     let node = node_port.map(|port| {
         let (address, games) = (port.address().address, Arc::clone(control));

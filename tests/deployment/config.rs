@@ -35,7 +35,7 @@ fn the_example_passes_the_check() {
 #[test]
 fn the_check_follows_the_file_to_its_scripts_and_certificates() {
     let script = "set sv_port 3333\ndedicate DM-Kiln\n";
-    let title = include_str!("../../crates/lobby/core/titles/thug.toml");
+    let title = include_str!("../../crates/lobby/thug/thug.toml");
     for (text, expected) in [
         ("htp-port = 1", "mine.toml:1: htp-port: unknown field"),
         ("tls-key = 'key.pem'", "mine.toml: --tls-key needs --tls-cert"),

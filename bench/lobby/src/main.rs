@@ -9,9 +9,9 @@
 //! ```
 
 mod chat;
-mod crowd;
 mod nchan;
 mod parked;
+mod pollers;
 mod rejoin;
 mod scores;
 mod server;

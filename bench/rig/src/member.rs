@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
-use lobby_core::api::Session;
+use lobby_core::api::SignedIn;
 use lobby_core::nat::Packet;
 use serde_json::{Value, json};
 
@@ -22,7 +22,7 @@ pub struct Member {
     /// The lobby's routes, with this player's token.
     pub api: Caller,
     /// What the sign-in gave.
-    pub session: Session,
+    pub session: SignedIn,
     /// The profile's id.
     pub profile: u32,
     /// The game's own socket.
@@ -66,7 +66,7 @@ impl Member {
     /// With a profile that was made before.
     pub fn sign_in(service: &Caller, name: &str) -> Self {
         let api = service.under("/v1");
-        let session: Session =
+        let session: SignedIn =
             serde_json::from_value(api.post("/sessions", credentials(name))).unwrap();
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         socket.set_read_timeout(Some(GLANCE)).unwrap();
@@ -124,7 +124,7 @@ impl Member {
     /// Repeats the packet until it is answered, as a game does.
     #[track_caller]
     pub fn register(&self) {
-        let Session { nat_key, nat_host, nat_port, .. } = &self.session;
+        let SignedIn { nat_key, nat_host, nat_port, .. } = &self.session;
         let (port, own) = (on_loopback(&format!("{nat_host}:{nat_port}")), self.game_address());
         let packet = Packet::Register { key: nat_key.parse().unwrap(), local_port: own.port() };
         sees_by(Instant::now() + TIME_TO_ANSWER, Some(Packet::Registered(own)), || {

@@ -69,13 +69,18 @@ pub trait Journal: Clone + Send + 'static {
 
     /// Reads the entries that follow `last`. If the journal no longer has that entry it returns `None`,
     /// and the reader must start again from the snapshot.
-    fn after(&mut self, last: Bookmark) -> impl Future<Output = Result<Option<JournalPage>>> + Send;
+    fn after(&mut self, last: Bookmark)
+    -> impl Future<Output = Result<Option<JournalPage>>> + Send;
 
     /// Reads the newest snapshot, which is empty until one is put.
     fn snapshot(&mut self) -> impl Future<Output = Result<(Bookmark, Vec<u8>)>> + Send;
 
     /// Keeps the `state` that follows an entry, and forgets the entries before the last snapshot.
-    fn put_snapshot(&mut self, at: Bookmark, state: Vec<u8>) -> impl Future<Output = Result<()>> + Send;
+    fn put_snapshot(
+        &mut self,
+        at: Bookmark,
+        state: Vec<u8>,
+    ) -> impl Future<Output = Result<()>> + Send;
 }
 
 /// A [`Journal`] in PostgreSQL. Each clone has a connection of its own.

@@ -60,7 +60,7 @@ pub use bans::Ban;
 pub use credentials::{Credential, CredentialKind};
 pub use database::Store;
 pub use error::{Error, Result};
-pub use folder::FolderLock;
+pub use folder::{FolderLock, off_thread};
 pub use identities::Identity;
 pub use journal::{Bookmark, Journal, JournalPage, PostgresJournal};
 pub use maps::Map;

@@ -45,7 +45,7 @@ fn ratings_are_the_same_live_recounted_and_after_a_kill(flags: &str) {
     assert_eq!(host.lose_to(first, 900_000_000)["ranked"], false);
     server.root().ok("PUT", "/titles/thug/motd", json!({"text": "Café at 8"}));
     let files = |server: &Server| {
-        lobby_core::lists::FILES.map(|name| server.nobody().page(&format!("/thug/{name}")).body)
+        lobby_thug::lists::FILES.map(|name| server.nobody().page(&format!("/thug/{name}")).body)
     };
     let before = files(&server);
     assert_eq!([host.rating(), first.rating(), second.rating()], [30, 60, 210]);

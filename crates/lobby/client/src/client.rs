@@ -137,7 +137,7 @@ impl Client {
     fn transmit(&mut self, outbox: Outbox) {
         let Some(send) = &mut self.send else { return };
         for (to, packet) in outbox {
-            send(to, &packet.encode());
+            send(to, &lobby_thug::encode(packet));
         }
     }
 }

@@ -141,8 +141,8 @@ fn notice(event: api::Event) -> Option<Notice> {
     }))
 }
 
-fn admission(session: api::Session) -> Result<Admission, Error> {
-    let api::Session {
+fn admission(session: api::SignedIn) -> Result<Admission, Error> {
+    let api::SignedIn {
         token,
         player_id,
         profile_id,

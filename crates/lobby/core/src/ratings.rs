@@ -127,7 +127,12 @@ impl Ratings {
     /// Makes ratings with no careers, and every record at 0.
     pub fn new(ranking: Ranking) -> Self {
         let records = vec![Points::default(); ranking.levels.len()];
-        Self { measures: ranking.measures().unwrap_or_default(), ranking, records, ..Self::default() }
+        Self {
+            measures: ranking.measures().unwrap_or_default(),
+            ranking,
+            records,
+            ..Self::default()
+        }
     }
 
     /// Adds to a career, in any order. A best on a level that is not ranked has no effect.
@@ -140,7 +145,8 @@ impl Ratings {
     fn enter(&mut self, MonthlyBest { profile, name, level, month, games, points }: MonthlyBest) {
         let Some(level) = self.ranking.position(&level) else { return };
         self.set_record(level, best_of(self.records[level], points));
-        let career = self.careers.entry(profile).or_insert_with(|| Career { name, ..Career::default() });
+        let career =
+            self.careers.entry(profile).or_insert_with(|| Career { name, ..Career::default() });
         career.games += games;
         let bests = career.levels.entry(level).or_default();
         bests.ever = best_of(bests.ever, points);
@@ -250,8 +256,11 @@ impl Ratings {
         let Ranking { per_game, games_credit, .. } = self.ranking;
         let mut rating = career.games.saturating_mul(per_game.into()).min(games_credit.into());
         for (&level, bests) in &career.levels {
-            for ((measure, mine), record) in self.measures.iter().zip(bests.ever).zip(self.records[level]) {
-                let share = (u64::from(measure.credit) * u64::from(mine)).checked_div(record.into());
+            for ((measure, mine), record) in
+                self.measures.iter().zip(bests.ever).zip(self.records[level])
+            {
+                let share =
+                    (u64::from(measure.credit) * u64::from(mine)).checked_div(record.into());
                 rating += share.unwrap_or(0) as u32;
             }
         }

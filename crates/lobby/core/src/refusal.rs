@@ -50,7 +50,11 @@ impl Kind {
     }
 
     /// Fails with a refusal of this kind, as any error that can hold one.
-    pub fn refuse<T, E: From<Refusal>>(self, code: &'static str, why: impl Display) -> Result<T, E> {
+    pub fn refuse<T, E: From<Refusal>>(
+        self,
+        code: &'static str,
+        why: impl Display,
+    ) -> Result<T, E> {
         Err(self.because(code, why).into())
     }
 }

@@ -101,7 +101,8 @@ impl TextRules {
         let mut pairs = " ".chars().chain(name.chars()).zip(name.chars());
         match pairs.find(|&(before, glyph)| is_invisible(glyph) && !shapes_text(before, glyph)) {
             Some((_, glyph)) => {
-                let why = format!("the name has the invisible U+{:04X}; remove it", u32::from(glyph));
+                let why =
+                    format!("the name has the invisible U+{:04X}; remove it", u32::from(glyph));
                 Kind::Invalid.refuse("bad_text", why)
             }
             None => Ok(name),

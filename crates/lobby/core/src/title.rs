@@ -390,7 +390,10 @@ impl Title {
             format!("a title has at most {MAX_LEVELS} levels"),
         )?;
         let Ranking { measures, .. } = ranking;
-        require(measures.len() <= MAX_MEASURES, format!("a title has at most {MAX_MEASURES} measures"))?;
+        require(
+            measures.len() <= MAX_MEASURES,
+            format!("a title has at most {MAX_MEASURES} measures"),
+        )?;
         for id in measures {
             let is_free = is_plain(id) && TAKEN_MEASURES.split(' ').all(|taken| taken != id);
             require(is_free, format!("a measure cannot be called {id:?}; use a word like laps"))?;

@@ -20,7 +20,9 @@ pub fn status(kind: Kind) -> StatusCode {
         Kind::NotFound => StatusCode::NOT_FOUND,
         Kind::Conflict => StatusCode::CONFLICT,
         Kind::TooFast(_) => StatusCode::TOO_MANY_REQUESTS,
-        Kind::Full | Kind::NoDatabase | Kind::Draining | Kind::CutOff => StatusCode::SERVICE_UNAVAILABLE,
+        Kind::Full | Kind::NoDatabase | Kind::Draining | Kind::CutOff => {
+            StatusCode::SERVICE_UNAVAILABLE
+        }
         Kind::Bug => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }

@@ -40,7 +40,9 @@ impl FromRequestParts<Arc<Service>> for Caller {
         let header = request.headers.get(header::AUTHORIZATION);
         match header.and_then(|header| bearer(header.to_str().ok()?)) {
             Some(token) => Ok(Self(service.authenticate(token).await?)),
-            None => Kind::SignedOut.refuse("no_token", "send the header `Authorization: Bearer TOKEN`"),
+            None => {
+                Kind::SignedOut.refuse("no_token", "send the header `Authorization: Bearer TOKEN`")
+            }
         }
     }
 }
@@ -49,12 +51,16 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     type Rejection = Error;
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let slow = |_| Error::new(StatusCode::REQUEST_TIMEOUT, "slow_body", "the body did not arrive in 20 s");
+        let slow = |_| {
+            Error::new(StatusCode::REQUEST_TIMEOUT, "slow_body", "the body did not arrive in 20 s")
+        };
         let bytes = tokio::time::timeout(TIME_FOR_BODY, Bytes::from_request(request, state)).await;
         let bytes = bytes.map_err(slow)?.map_err(|why| match why.status() {
-            status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                Error::new(status, "too_large", &format!("a body has at most {MAX_BODY_BYTES} bytes"))
-            }
+            status @ StatusCode::PAYLOAD_TOO_LARGE => Error::new(
+                status,
+                "too_large",
+                &format!("a body has at most {MAX_BODY_BYTES} bytes"),
+            ),
             status => Error::new(status, "bad_body", &why.body_text()),
         })?;
         let invalid = |message: String| Kind::Invalid.because("bad_body", message);

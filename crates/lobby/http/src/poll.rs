@@ -37,7 +37,8 @@ pub(crate) async fn poll(
     Caller(player): Caller,
     cursor: std::result::Result<Query<Cursor>, QueryRejection>,
 ) -> Result<impl IntoResponse> {
-    let Query(cursor) = cursor.map_err(|why| Kind::Invalid.because("bad_query", why.body_text()))?;
+    let Query(cursor) =
+        cursor.map_err(|why| Kind::Invalid.because("bad_query", why.body_text()))?;
     let headers = [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")];
     Ok((headers, cursor.wait_for(&player).await?))
 }
@@ -49,7 +50,8 @@ pub(crate) struct FastPolls(pub Arc<Service>);
 impl FastPath for FastPolls {
     fn get<'a>(&'a self, target: &'a str, authorization: &'a str) -> BoxFuture<'a, Option<String>> {
         Box::pin(async move {
-            let cursor: Cursor = serde_urlencoded::from_str(target.strip_prefix("/v1/events?")?).ok()?;
+            let cursor: Cursor =
+                serde_urlencoded::from_str(target.strip_prefix("/v1/events?")?).ok()?;
             let player = self.0.authenticate(bearer(authorization)?).await.ok()?;
             cursor.wait_for(&player).await.ok()
         })
@@ -57,7 +59,10 @@ impl FastPath for FastPolls {
 }
 
 impl Cursor {
-    fn wait_for(self, player: &PlayerHandle) -> impl Future<Output = lobby_service::Result<String>> {
+    fn wait_for(
+        self,
+        player: &PlayerHandle,
+    ) -> impl Future<Output = lobby_service::Result<String>> {
         let wait = self.wait.unwrap_or(MAX_WAIT_SECONDS).min(MAX_WAIT_SECONDS);
         player.read_events(self.after.unwrap_or(0), Duration::from_secs(wait), answer)
     }

@@ -70,7 +70,9 @@ pub fn site(service: &Arc<Service>, cluster: Arc<Cluster>) -> Site {
         .merge(files(service))
         .route("/v1/openapi.json", get(([(header::CONTENT_TYPE, "application/json")], description)))
         .route("/v1/{*unknown}", any(async || Error::from(no_route)))
-        .method_not_allowed_fallback(async || Error::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", wrong_method))
+        .method_not_allowed_fallback(async || {
+            Error::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", wrong_method)
+        })
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(Arc::clone(service));
     Site { fast_path: Some(Arc::new(FastPolls(Arc::clone(service)))), ..router.into() }
@@ -82,7 +84,8 @@ fn complete(mut description: Value, service: &Service) -> Value {
     components["securitySchemes"]["bearer"] = json!({"type": "http", "scheme": "bearer"});
     for measure in service.titles().iter().flat_map(|title| &title.rules.ranking.measures) {
         for schema in ["Score", "LevelStats", "ExportedMatch"] {
-            components["schemas"][schema]["properties"][measure] = json!({"type": "integer", "format": "int64"});
+            components["schemas"][schema]["properties"][measure] =
+                json!({"type": "integer", "format": "int64"});
         }
     }
     description
@@ -91,7 +94,8 @@ fn complete(mut description: Value, service: &Service) -> Value {
 fn files(service: &Service) -> Router<Arc<Service>> {
     let mut router = Router::new();
     for (position, title) in service.titles().iter().enumerate() {
-        for (folder, name) in title.rules.paths().flat_map(|it| lists::FILES.map(|name| (it, name))) {
+        for (folder, name) in title.rules.paths().flat_map(|it| lists::FILES.map(|name| (it, name)))
+        {
             let download = async move |State(service)| download(service, position, name).await;
             router = router.route(&format!("/{folder}/{name}"), get(download));
         }
@@ -105,7 +109,8 @@ async fn download(service: Arc<Service>, title: usize, name: &str) -> Result<Res
     title.freshen().await;
     let hub = title.hub();
     let file = lists::file(name, &title.rules, &hub.ratings, &hub.motd, this_month());
-    let headers = [(header::CONTENT_TYPE, "text/plain"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    let headers =
+        [(header::CONTENT_TYPE, "text/plain"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
     Ok((headers, file.unwrap_or_default()).into_response())
 }
 

@@ -68,7 +68,8 @@ pub async fn sign_in(
     headers: HeaderMap,
     Body(request): Body<NewSession>,
 ) -> Reply<SignedIn> {
-    let authority = headers.get(header::HOST).and_then(|it| Authority::try_from(it.as_bytes()).ok());
+    let authority =
+        headers.get(header::HOST).and_then(|it| Authority::try_from(it.as_bytes()).ok());
     let host = authority.as_ref().map(|it| it.host().trim_matches(['[', ']']));
     let host = host.filter(|host| (1..=MAX_HOST_BYTES).contains(&host.len()));
     let reached_as = host.map_or_else(|| client.reached.to_string(), str::to_owned);
@@ -221,5 +222,6 @@ pub async fn stats(Caller(me): Caller) -> Reply<Stats> {
 }
 
 fn match_id(text: &str) -> Result<Key> {
-    text.parse().or_else(|_| Kind::NotFound.refuse("no_such_match", "a match's id is 32 hex digits"))
+    text.parse()
+        .or_else(|_| Kind::NotFound.refuse("no_such_match", "a match's id is 32 hex digits"))
 }

@@ -37,7 +37,9 @@ pub enum JournalError {
 impl From<store::Error> for Error {
     fn from(error: store::Error) -> Self {
         Self(match error {
-            store::Error::NotFound => Kind::NotFound.because("not_found", "there is no such profile or match"),
+            store::Error::NotFound => {
+                Kind::NotFound.because("not_found", "there is no such profile or match")
+            }
             store::Error::Stale => Kind::Conflict.because("stale", error),
             _ => {
                 tracing::error!("lobby: {error}");

@@ -31,7 +31,9 @@ impl Connection {
     pub async fn next_events<T>(&mut self, mut read: impl FnMut(Unread) -> T) -> Result<T> {
         loop {
             let take = |new: Unread| (new.letters.len() > 0).then(|| (new.next, read(new)));
-            if let Some((next, output)) = self.player.read_events(self.cursor, Duration::MAX, take).await? {
+            if let Some((next, output)) =
+                self.player.read_events(self.cursor, Duration::MAX, take).await?
+            {
                 self.cursor = next;
                 return Ok(output);
             }

@@ -61,7 +61,11 @@ impl PlayerHandle {
         let ids = |named: Vec<(ProfileId, _)>| named.into_iter().map(|(id, _)| id).collect();
         let (mut titles, mut followers, mut matches) = (Vec::new(), Vec::new(), Vec::new());
         for (title, name) in store.profile_names(id).await? {
-            titles.push(ExportedTitle { homies: ids(store.homies(id, &title).await?), title, name });
+            titles.push(ExportedTitle {
+                homies: ids(store.homies(id, &title).await?),
+                title,
+                name,
+            });
         }
         for title in store.titles_with_followers(id).await? {
             followers.push(ExportedFollowers {
@@ -83,6 +87,15 @@ impl PlayerHandle {
             matches.push(ExportedMatch { title, level, mode, played_at, standing, name, points });
         }
         let blocked = ids(store.blocked_profiles(id, &self.title().rules.id).await?);
-        Ok(Export { profile_id: id, login, created_at, muted_until, titles, followers, blocked, matches })
+        Ok(Export {
+            profile_id: id,
+            login,
+            created_at,
+            muted_until,
+            titles,
+            followers,
+            blocked,
+            matches,
+        })
     }
 }

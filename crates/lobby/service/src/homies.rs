@@ -41,7 +41,10 @@ impl PlayerHandle {
     /// Asks a profile to be the player's homie. In a title that does not ask, they are one at once.
     pub async fn add_homie(&self, homie: ProfileId) -> Result<()> {
         let me = self.charge_profile().await?;
-        self.see_through(|player| async move { player.title().ask_homie(player.id, me, homie).await }).await
+        self.see_through(
+            |player| async move { player.title().ask_homie(player.id, me, homie).await },
+        )
+        .await
     }
 
     /// Removes a homie, or withdraws the request.
@@ -67,7 +70,11 @@ impl PlayerHandle {
     }
 
     /// Accepts, removes, blocks or unblocks another profile, and returns the lists as they are then.
-    pub async fn change_follower(&self, other: ProfileId, change: FollowerChange) -> Result<Followers> {
+    pub async fn change_follower(
+        &self,
+        other: ProfileId,
+        change: FollowerChange,
+    ) -> Result<Followers> {
         let me = self.charge_profile().await?;
         self.see_through(|player| async move {
             let title = player.title();
@@ -147,7 +154,8 @@ impl ServedTitle {
     async fn accept_follower(&self, me: ProfileId, follower: ProfileId) -> Result<()> {
         self.store.grant_homie_request(follower, &self.rules.id, me).await?;
         if !self.stored_homies(follower).await?.contains_key(&me) {
-            return Kind::NotFound.refuse("no_such_request", "that profile has not asked to follow you");
+            return Kind::NotFound
+                .refuse("no_such_request", "that profile has not asked to follow you");
         }
         self.align_homies(follower).await
     }
@@ -185,13 +193,21 @@ impl ServedTitle {
     }
 
     /// Tells a profile of the `chosen` among the requests that wait for its answer.
-    pub(crate) async fn announce_requests(&self, to: ProfileId, chosen: impl Fn(ProfileId) -> bool) -> Result<()> {
+    pub(crate) async fn announce_requests(
+        &self,
+        to: ProfileId,
+        chosen: impl Fn(ProfileId) -> bool,
+    ) -> Result<()> {
         let waiting = self.store.homie_requests_to(to, &self.rules.id).await?;
         self.tell(to, notices(waiting, chosen, Event::HomieRequest)).await
     }
 
     /// Tells a profile of the `chosen` among the followers that it has not read of yet.
-    pub(crate) async fn announce_followers(&self, to: ProfileId, chosen: impl Fn(ProfileId) -> bool) -> Result<()> {
+    pub(crate) async fn announce_followers(
+        &self,
+        to: ProfileId,
+        chosen: impl Fn(ProfileId) -> bool,
+    ) -> Result<()> {
         let new = self.store.unannounced_followers(to, &self.rules.id).await?;
         self.tell(to, notices(new, chosen, Event::NewFollower)).await
     }
@@ -201,7 +217,11 @@ impl ServedTitle {
     }
 }
 
-fn notices(about: Named, chosen: impl Fn(ProfileId) -> bool, news: fn(Contact) -> Event) -> Vec<Event> {
+fn notices(
+    about: Named,
+    chosen: impl Fn(ProfileId) -> bool,
+    news: fn(Contact) -> Event,
+) -> Vec<Event> {
     let chosen = contacts(about).into_iter().filter(|it| chosen(it.profile_id));
     chosen.take(MOST_NOTICES).map(news).collect()
 }

@@ -39,7 +39,8 @@ impl PlayerHandle {
         self.service.check_takes_newcomers()?;
         let mut meeting = self.execute(PlanJoin { player: self.id, game, request }).await?;
         meeting.relay_host = self.service.nat_port.host.as_deref().map(bracketed);
-        let (nonce, owner) = (Key(rand::random()), Owner { token: self.token, group: meeting.group });
+        let (nonce, owner) =
+            (Key(rand::random()), Owner { token: self.token, group: meeting.group });
         let relay_port = self.service.relays.open(owner, nonce, meeting.seen_at.clone());
         self.execute_unpaid(Introduce { meeting, nonce, relay_port }).await
     }
@@ -82,7 +83,8 @@ impl Service {
     }
 
     async fn register(self: Arc<Self>, request: Registration) -> Result<()> {
-        let (key, seen, local_port) = (fingerprint(request.key), request.seen(), request.local_port);
+        let (key, seen, local_port) =
+            (fingerprint(request.key), request.seen(), request.local_port);
         let found = self.find(|hub| hub.is_registered(key, seen, local_port)).await?;
         let Some((title, is_known)) = found else { return Ok(()) };
         if !is_known && self.is_cluster() {

@@ -60,7 +60,9 @@ impl Service {
     pub fn report_losses(&self) {
         for change in self.backlog.waiting().iter() {
             match change {
-                Change::Match(it) => error!("never stored: a match of {}: {:?}", it.title, it.report),
+                Change::Match(it) => {
+                    error!("never stored: a match of {}: {:?}", it.title, it.report)
+                }
                 Change::Sanction(profile, it) => error!("never stored: profile {profile}'s {it:?}"),
             }
         }
@@ -96,7 +98,8 @@ impl Service {
 
     /// The journal of a removed title or an older version would keep names, addresses and chat for ever.
     pub(crate) async fn erase_abandoned_journals(&self) {
-        let ours: Vec<_> = self.titles.iter().map(|it| journal::name(VERSION, &it.rules.id)).collect();
+        let ours: Vec<_> =
+            self.titles.iter().map(|it| journal::name(VERSION, &it.rules.id)).collect();
         match self.store.erase_silent_journals(&ours, ABANDONED_AFTER).await {
             Ok(erased) => erased.iter().for_each(|it| info!("erased the unused journal {it}")),
             Err(error) => warn!("cannot erase unused journals yet: {error}"),

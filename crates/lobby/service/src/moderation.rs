@@ -58,7 +58,12 @@ impl ServedTitle {
 
     /// Counts or voids a match, and returns false if it stood so already. Every rating follows at once.
     /// With `was`, it is refused if somebody has ruled otherwise since.
-    pub async fn set_standing(&self, id: i64, standing: Standing, was: Option<Standing>) -> Result<bool> {
+    pub async fn set_standing(
+        &self,
+        id: i64,
+        standing: Standing,
+        was: Option<Standing>,
+    ) -> Result<bool> {
         let profiles = self.store.profiles_in_match(id).await?;
         let has_changed = self.store.set_standing(&self.rules.id, id, standing, was).await?;
         // This is needed without a change too, since an earlier try may have stopped at the store.
@@ -67,7 +72,12 @@ impl ServedTitle {
         Ok(has_changed)
     }
 
-    pub(crate) async fn sign_out_profile(&self, profile: ProfileId, code: Ending, why: &str) -> Result<()> {
+    pub(crate) async fn sign_out_profile(
+        &self,
+        profile: ProfileId,
+        code: Ending,
+        why: &str,
+    ) -> Result<()> {
         self.execute(SignOut { whom: Whom::Profile(profile), code, why: why.to_owned() }).await
     }
 }
@@ -104,7 +114,8 @@ impl Service {
             title.catch_up().await;
             let (guests, hosts): (Vec<_>, Vec<_>) = {
                 let hub = title.hub();
-                let guests = hub.players().filter(|(_, it)| it.profile.is_none() && covers(it.address));
+                let guests =
+                    hub.players().filter(|(_, it)| it.profile.is_none() && covers(it.address));
                 let hosts = hub.listed_hosts().filter(|(address, _)| covers(address.ip()));
                 (guests.map(|(id, it)| (it.address, id)).collect(), hosts.collect())
             };
@@ -112,10 +123,12 @@ impl Service {
             let mut by_notice = BTreeMap::<_, Vec<_>>::new();
             for (address, guest) in guests {
                 let Some(notice) = self.address_notice(address) else { continue };
-by_notice.entry(notice).or_default().push(guest);
+                by_notice.entry(notice).or_default().push(guest);
             }
             for (why, guests) in by_notice {
-                title.execute(SignOut { whom: Whom::Players(guests), code: Ending::Banned, why }).await?;
+                title
+                    .execute(SignOut { whom: Whom::Players(guests), code: Ending::Banned, why })
+                    .await?;
             }
             for (address, game) in hosts {
                 if self.node.ban_reason(address.ip()).is_some() {

@@ -31,7 +31,11 @@ impl Registration {
 }
 
 impl NatSocket {
-    pub fn open(bind: Option<IpAddr>, port: u16, encode: fn(Packet) -> [u8; PACKET_BYTES]) -> io::Result<Self> {
+    pub fn open(
+        bind: Option<IpAddr>,
+        port: u16,
+        encode: fn(Packet) -> [u8; PACKET_BYTES],
+    ) -> io::Result<Self> {
         let socket = bind_udp(bind, port)?;
         Ok(Self { address: socket.local_addr()?, socket, encode, private_source: OnceLock::new() })
     }
@@ -41,7 +45,8 @@ impl NatSocket {
         let mut buffer = [0; PACKET_BYTES + 1];
         loop {
             if let Ok((length, from)) = self.socket.recv_from(&mut buffer).await
-                && let Some(Packet::Register { key, local_port }) = Packet::decode(&buffer[..length])
+                && let Some(Packet::Register { key, local_port }) =
+                    Packet::decode(&buffer[..length])
             {
                 return Registration { key, local_port, from };
             }

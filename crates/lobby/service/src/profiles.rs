@@ -41,7 +41,9 @@ impl Service {
         // The address may have been banned while the request waited for its turn.
         self.admit_address(peer.address)?;
         match self.store.create_profile(&login, &hash, unix_time()).await {
-            Err(store::Error::Duplicate) => Kind::Conflict.refuse("login_taken", "that login has a profile already"),
+            Err(store::Error::Duplicate) => {
+                Kind::Conflict.refuse("login_taken", "that login has a profile already")
+            }
             created => Ok(created?),
         }
     }
@@ -57,7 +59,11 @@ impl Service {
         self.limits.guesses.spend(&guesser)?;
         let is_known = matches!(guesser, Guesser::Device(_));
         let hash = profile.as_ref().map(|it| it.password_hash.clone());
-        if !self.hashers.verify(Queue { address: peer.neighbourhood, is_known }, password, hash).await? {
+        if !self
+            .hashers
+            .verify(Queue { address: peer.neighbourhood, is_known }, password, hash)
+            .await?
+        {
             return Ok(None);
         }
         self.limits.guesses.forgive(&guesser);

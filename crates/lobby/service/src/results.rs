@@ -68,7 +68,12 @@ impl Service {
     }
 
     /// Returns the report that will be stored, which is the match's first.
-    fn queue_match(&self, title: &ServedTitle, id: Key, report: Report) -> Result<Arc<ReportedMatch>> {
+    fn queue_match(
+        &self,
+        title: &ServedTitle,
+        id: Key,
+        report: Report,
+    ) -> Result<Arc<ReportedMatch>> {
         let mut waiting = self.backlog.waiting();
         for change in waiting.iter() {
             if let Change::Match(first) = change
@@ -78,7 +83,8 @@ impl Service {
             }
         }
         let (title, at, month) = (title.rules.id.clone(), unix_time(), this_month());
-        let new = Arc::new(ReportedMatch { id, title, report, at, month, verdict: OnceLock::new() });
+        let new =
+            Arc::new(ReportedMatch { id, title, report, at, month, verdict: OnceLock::new() });
         Change::Match(Arc::clone(&new)).join(&mut waiting).map(|()| new)
     }
 
@@ -87,7 +93,9 @@ impl Service {
         let verdict = title.record(reported).await?;
         let profiles = reported.report.players.iter().map(|played| played.profile).collect();
         // A cluster makes up for a lost command with a recount, and a repeated report asks the store.
-        let _ = title.execute(SettleMatch { id: reported.id, verdict: verdict.clone(), profiles }).await;
+        let _ = title
+            .execute(SettleMatch { id: reported.id, verdict: verdict.clone(), profiles })
+            .await;
         title.refresh_ratings_if_possible().await;
         reported.verdict.get_or_init(|| verdict);
         Ok(())
@@ -117,7 +125,8 @@ impl ServedTitle {
 
         let Report { level, mode, players } = report;
         let held = players.iter().any(|it| self.hub().ratings.is_suspect(&level, it.points));
-        let score = |Played { profile, name, points }| RankedScore { profile_id: profile, name, points };
+        let score =
+            |Played { profile, name, points }| RankedScore { profile_id: profile, name, points };
         let played = RankedMatch {
             title: self.rules.id.clone(),
             level,
@@ -129,7 +138,9 @@ impl ServedTitle {
         };
         Ok(verdict(match store.add_ranked_match(&key, &played).await {
             // Another node has had the same report just now.
-            Err(store::Error::Duplicate) => store.standing_of(&key).await?.unwrap_or(played.standing),
+            Err(store::Error::Duplicate) => {
+                store.standing_of(&key).await?.unwrap_or(played.standing)
+            }
             added => added.map(|()| played.standing)?,
         }))
     }

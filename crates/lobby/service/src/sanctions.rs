@@ -122,7 +122,8 @@ pub(crate) fn ban_notice(until: i64, reason: &str) -> String {
 
 pub(crate) fn outlasted(what: &str, end: i64, reason: &str) -> Error {
     let span = date(end).map_or("for ever".into(), |end| format!("until {end}"));
-    let why = format!("a longer {what} holds {span}{}. To shorten it, lift it first", because(reason));
+    let why =
+        format!("a longer {what} holds {span}{}. To shorten it, lift it first", because(reason));
     Kind::Conflict.because("longer_holds", why).into()
 }
 

@@ -40,7 +40,8 @@ impl ServedTitle {
         let [name, predecessor] = [VERSION, VERSION - 1].map(|it| journal::name(it, &rules.id));
         let journal = store.journal(&name, &predecessor).await?;
         let hub = Arc::new(Mutex::new(Hub::new(rules.clone())));
-        let replica = journal.is_some().then(|| Replica::new(hub.clone(), node, Some(port.clone())));
+        let replica =
+            journal.is_some().then(|| Replica::new(hub.clone(), node, Some(port.clone())));
         let (saving, reading_ratings) = Default::default();
         let started = Instant::now();
         let title = Self { rules, hub, started, replica, store, saving, reading_ratings };

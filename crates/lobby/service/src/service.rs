@@ -98,13 +98,18 @@ pub struct Service {
 
 impl Service {
     /// Opens the NAT port and loads each title. Spawn [`Service::run`] next.
-    pub async fn start(config: Config, store: Store, node: Box<dyn Node>) -> Result<Arc<Self>, StartError> {
+    pub async fn start(
+        config: Config,
+        store: Store,
+        node: Box<dyn Node>,
+    ) -> Result<Arc<Self>, StartError> {
         let nat = NatSocket::open(config.bind, config.nat_port, config.encode_packet);
         let nat = nat.map_err(|cause| StartError::NatPort(config.nat_port, cause))?;
         let nat_port = NatPort { host: config.public_host, port: nat.address.port() };
         let (node_id, mut titles, mut followers) = (rand::random(), Vec::new(), Vec::new());
         for rules in config.titles {
-            let (title, follower) = ServedTitle::load(rules, store.clone(), node_id, &nat_port).await?;
+            let (title, follower) =
+                ServedTitle::load(rules, store.clone(), node_id, &nat_port).await?;
             titles.push(title);
             followers.extend(follower);
         }
@@ -156,7 +161,8 @@ impl Service {
     /// time them out.
     pub fn check_in_touch(&self) -> Result<()> {
         if self.node.is_cut_off() {
-            return Kind::CutOff.refuse("database", "this node cannot reach the database; try again");
+            return Kind::CutOff
+                .refuse("database", "this node cannot reach the database; try again");
         }
         Ok(())
     }
@@ -194,8 +200,12 @@ impl Service {
     }
 
     /// Returns the first title where `look` finds something, which another node may just have put there.
-    pub(crate) async fn find<T>(&self, look: impl Fn(&Hub) -> Option<T>) -> Result<Option<(usize, T)>> {
-        let first = || (0..).zip(&self.titles).find_map(|(at, title)| Some((at, look(&title.hub())?)));
+    pub(crate) async fn find<T>(
+        &self,
+        look: impl Fn(&Hub) -> Option<T>,
+    ) -> Result<Option<(usize, T)>> {
+        let first =
+            || (0..).zip(&self.titles).find_map(|(at, title)| Some((at, look(&title.hub())?)));
         if let Some(found) = first() {
             return Ok(Some(found));
         }

@@ -39,7 +39,9 @@ impl Service {
         let name = title.rules.text.player_name(&name)?;
         let verified = match (login, password) {
             (None, None) => self.admit_guest(peer).map(|()| None)?,
-            (Some(login), Some(password)) => Some(self.identify(peer, &login, password, device_key).await?),
+            (Some(login), Some(password)) => {
+                Some(self.identify(peer, &login, password, device_key).await?)
+            }
             _ => {
                 let why = "send both login and password, or neither for a guest";
                 return Kind::Invalid.refuse("bad_body", why);
@@ -63,7 +65,12 @@ impl Service {
             nat_port: title.replica.as_ref().map(|_| self.nat_port.clone()),
         };
         let id = title.execute(commands::SignIn { newcomer }).await?;
-        let player = PlayerHandle { service: Arc::clone(self), title: position, id, token: fingerprint(token) };
+        let player = PlayerHandle {
+            service: Arc::clone(self),
+            title: position,
+            id,
+            token: fingerprint(token),
+        };
         // A ban or a new password that came just before the sign-in found nobody to sign out.
         let settled = match &verified {
             Some(verified) => self.settle(title, verified).await,
@@ -118,7 +125,12 @@ impl Service {
         verified.ok_or_else(|| wrong_password(Kind::SignedOut))
     }
 
-    async fn load(&self, title: &ServedTitle, verified: &store::Profile, name: &str) -> Result<Profile> {
+    async fn load(
+        &self,
+        title: &ServedTitle,
+        verified: &store::Profile,
+        name: &str,
+    ) -> Result<Profile> {
         let muted_for = time_until(self.admit_profile(verified).await?.muted_until);
         self.store.put_profile_name(verified.id, &title.rules.id, name).await?;
         let homies = title.stored_homies(verified.id).await?;

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use lobby_core::Kind;
 use lobby_core::api::{Credentials, GameReport, NewSession, SignIn, SignedIn};
 use lobby_core::event::Event;
-use lobby_service::{Config, Connection, FollowerChange, Node, Peer, PlayerHandle, Result, Service};
+use lobby_service::{
+    Config, Connection, FollowerChange, Node, Peer, PlayerHandle, Result, Service,
+};
 use parking_lot::Mutex;
 use serde_json::{from_value, json};
 
@@ -92,7 +94,10 @@ async fn a_connection_is_pushed_each_event_once_and_its_end_signs_the_player_out
     assert_eq!(heard.unwrap(), [line]);
 
     drop(bobs);
-    assert_eq!(next(&mut adas).await.unwrap(), [Event::PlayerLeft { lobby: 439, id, name: "Bob".into() }]);
+    assert_eq!(
+        next(&mut adas).await.unwrap(),
+        [Event::PlayerLeft { lobby: 439, id, name: "Bob".into() }]
+    );
 
     let kick = lobby.service.titles()[0].kick(1, "enough");
     let (heard, _) = tokio::join!(biased; next(&mut adas), kick);

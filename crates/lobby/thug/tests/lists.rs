@@ -73,9 +73,10 @@ fn ratings_and_ranks_follow_the_formula() {
         .stats(Some(1));
         assert_eq!((stats.rating, stats.rank), (rating, rank));
     }
-    let all =
-        rate(lobby_thug::title().ranking.levels.iter().map(|level| entry(1, "Me", &level.id, 5, 9, 9)))
-            .stats(Some(1));
+    let all = rate(
+        lobby_thug::title().ranking.levels.iter().map(|level| entry(1, "Me", &level.id, 5, 9, 9)),
+    )
+    .stats(Some(1));
     assert_eq!((all.rating, all.rank), (2900, 10));
 }
 

@@ -32,7 +32,6 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub(crate) use self::attempts::Attempts;
-pub(crate) use self::bans::extend_bans;
 pub(crate) use self::live::Watchers;
 pub(crate) use self::overview::node_warnings;
 pub(crate) use self::sessions::Session;

@@ -136,9 +136,9 @@ impl From<store::passwords::Busy> for Problem {
 
 impl From<lobby_service::Error> for Problem {
     fn from(error: lobby_service::Error) -> Self {
-        match error.code() {
+        match error.0.code {
             "stale" => bv2_control::Error::Stale.into(),
-            _ => Self::new(error.status, error),
+            _ => Self::new(lobby_http::status(error.0.kind), error),
         }
     }
 }

@@ -94,9 +94,6 @@ pub fn router(control: Arc<Control>, config: Config) -> Router {
     let (attempts, watchers, samples, pictures, showing) = Default::default();
     let app = Arc::new(App { control, config, attempts, watchers, samples, pictures, showing });
     app.control.spawn(samples::take_for_ever(Arc::clone(&app)));
-    if let Some(lobby) = &app.config.lobby {
-        api::extend_bans(&app.control, Arc::clone(lobby));
-    }
 
     Router::new()
         .route("/", get(public::page))

@@ -52,9 +52,9 @@ pub(crate) async fn scrape(
 
     if let Some(lobby) = &app.config.lobby {
         let [players, games]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
-        for realm in lobby.realms() {
-            let (label, counts) = ([("title", realm.title.id.clone())], realm.hub().counts());
-            players.get_or_create(&label).set(counts.sessions as i64);
+        for title in lobby.titles() {
+            let (label, counts) = ([("title", title.rules.id.clone())], title.hub().counts());
+            players.get_or_create(&label).set(counts.players as i64);
             games.get_or_create(&label).set(counts.games as i64);
         }
         registry.register("lobby_players", "Players signed in to a title", players);
@@ -77,7 +77,6 @@ pub(crate) async fn scrape(
 /// What the games and the lobby together have waiting for the database.
 pub(crate) fn unsaved(app: &App) -> Option<Unsaved> {
     let lobby = app.config.lobby.as_ref().and_then(|lobby| lobby.unsaved());
-    let lobby = lobby.map(|(changes, cause)| Unsaved { changes, cause });
     let both = app.control.unsaved().into_iter().chain(lobby);
     both.reduce(|games, lobby| Unsaved { changes: games.changes + lobby.changes, ..games })
 }

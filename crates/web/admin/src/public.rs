@@ -87,9 +87,9 @@ async fn showing(app: &App) -> Arc<Showing> {
     if let Some((_, showing)) = cache.as_ref().filter(|(taken, _)| taken.elapsed() < FRESH_FOR) {
         return Arc::clone(showing);
     }
-    let realms = app.config.lobby.iter().flat_map(|lobby| lobby.realms());
+    let titles = app.config.lobby.iter().flat_map(|lobby| lobby.titles());
     let showing = Showing {
-        leaderboards: realms.filter_map(Leaderboard::of).collect(),
+        leaderboards: titles.filter_map(Leaderboard::of).collect(),
         games: Part::of_all_nodes(app, Games::Wanted).await.games,
     };
     Arc::clone(&cache.insert((Instant::now(), showing.into())).1)

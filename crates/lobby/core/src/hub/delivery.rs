@@ -34,7 +34,8 @@ impl Hub {
     pub fn begin_wait(&mut self, player: PlayerId, after: u64) -> Result<Ticket> {
         let mailbox = &mut self.player_mut(player)?.mailbox;
         if after > mailbox.posted {
-            let why = format!("after is {after}, but this session has had {} events", mailbox.posted);
+            let why =
+                format!("after is {after}, but this session has had {} events", mailbox.posted);
             return Kind::Invalid.refuse("bad_cursor", why);
         }
         mailbox.forget_until(after);
@@ -56,7 +57,8 @@ impl Hub {
 
     /// Lets go of the task that was waiting, which may have been cancelled.
     pub fn end_wait(&mut self, player: PlayerId, ticket: Ticket) {
-        if let Some(player) = self.players.get_mut(&player).filter(|it| it.mailbox.ticket == ticket) {
+        if let Some(player) = self.players.get_mut(&player).filter(|it| it.mailbox.ticket == ticket)
+        {
             player.mailbox.waker = None;
         }
     }

@@ -19,11 +19,18 @@ const GUEST_GAMES: u32 = 2;
 impl Hub {
     /// Lists or updates a player's game. It keeps the id and the lobby of its first report, and stays
     /// listed for as long as the reports are repeated.
-    pub fn report_game(&mut self, host: PlayerId, report: GameReport, now: Duration) -> Result<GameId> {
+    pub fn report_game(
+        &mut self,
+        host: PlayerId,
+        report: GameReport,
+        now: Duration,
+    ) -> Result<GameId> {
         let mut report = self.check_report(report)?;
         let player = self.player(host)?;
         if report.players.is_empty() {
-            report.players.push(ReportedPlayer { name: player.name.clone(), player_id: Some(host) });
+            report
+                .players
+                .push(ReportedPlayer { name: player.name.clone(), player_id: Some(host) });
         }
         let lobby = match player.hosting {
             Some(id) => self.game(id)?.lobby,
@@ -110,7 +117,9 @@ impl Hub {
     pub(super) fn expire_games(&mut self, now: Duration) {
         let silent = self.games.iter().filter(|(_, game)| match game.host {
             Host::Player(_) => now >= game.reported_at + SILENCE,
-            Host::Listed(it) => now >= self.last_heard(game.reported_at, Some(it.node)) + LISTED_SILENCE,
+            Host::Listed(it) => {
+                now >= self.last_heard(game.reported_at, Some(it.node)) + LISTED_SILENCE
+            }
         });
         for id in silent.map(|(&id, _)| id).collect::<Vec<_>>() {
             self.unlist(id);
@@ -139,7 +148,8 @@ impl Hub {
 
     /// Returns the report as other players may see it.
     fn check_report(&self, mut report: GameReport) -> Result<GameReport> {
-        let (text, &GameRules { min_players, max_players, .. }) = (&self.title.text, &self.title.games);
+        let (text, &GameRules { min_players, max_players, .. }) =
+            (&self.title.text, &self.title.games);
         for (what, label, limit) in [
             ("the game's name", &mut report.name, text.game_name),
             ("the mode", &mut report.mode, text.label),
@@ -153,7 +163,8 @@ impl Hub {
             return Kind::Invalid.refuse("bad_size", why);
         }
         if report.players.len() > report.max_players as usize {
-            let why = format!("the game has more players than its max_players, {}", report.max_players);
+            let why =
+                format!("the game has more players than its max_players, {}", report.max_players);
             return Kind::Invalid.refuse("bad_size", why);
         }
         for player in &mut report.players {
@@ -177,7 +188,8 @@ impl Hub {
         }
         let hosts = games.iter().map(|game| self.group_of_host(self.games.get(game)?.host));
         if guests_have_their_share(self.group_of_host(host), hosts, max_games, GUEST_GAMES) {
-            let why = format!("guests from your address host half of {name}'s games; use a profile");
+            let why =
+                format!("guests from your address host half of {name}'s games; use a profile");
             return Kind::Conflict.refuse("too_many_games", why);
         }
         Ok(rules.id)
@@ -192,7 +204,9 @@ impl Hub {
     fn group_of_host(&self, host: Host) -> Option<AddressGroup> {
         match host {
             Host::Player(host) => self.players.get(&host)?.group,
-            Host::Listed(it) => Some(AddressGroup { neighbourhood: it.neighbourhood?, guests: true }),
+            Host::Listed(it) => {
+                Some(AddressGroup { neighbourhood: it.neighbourhood?, guests: true })
+            }
         }
     }
 }

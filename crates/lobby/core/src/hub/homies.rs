@@ -116,8 +116,14 @@ impl Hub {
         self.whereabouts(profile_id, last_name, player)
     }
 
-    fn whereabouts(&self, profile_id: ProfileId, last_name: &str, player: Option<&Player>) -> Homie {
-        let game = player.and_then(|it| self.games.get_key_value(&it.hosting.or(it.presence.game)?));
+    fn whereabouts(
+        &self,
+        profile_id: ProfileId,
+        last_name: &str,
+        player: Option<&Player>,
+    ) -> Homie {
+        let game =
+            player.and_then(|it| self.games.get_key_value(&it.hosting.or(it.presence.game)?));
         let lobby = game.map(|(_, game)| game.lobby).or(player.and_then(Player::lobby));
         let status = match player {
             None => Status::Offline,

@@ -54,7 +54,8 @@ pub struct Meeting {
 impl Hub {
     /// Notes where a game's socket is. Returns false if the key is nobody's.
     pub fn register(&mut self, key: Key, seen: SocketAddr, local_port: u16) -> bool {
-        let player = self.index.by_nat_key.get(&key).and_then(|player| self.players.get_mut(player));
+        let player =
+            self.index.by_nat_key.get(&key).and_then(|player| self.players.get_mut(player));
         player.map(|player| player.registration = Some(Registration { seen, local_port })).is_some()
     }
 
@@ -75,7 +76,8 @@ impl Hub {
         let own_local = LocalAddress::parse(request.local_address.as_deref())?;
         let (joiner, game) = (self.player(player)?, self.game(game)?);
         let Host::Player(host_id) = game.host else {
-            return Kind::Conflict.refuse("other_protocol", "that game's host takes no introductions");
+            return Kind::Conflict
+                .refuse("other_protocol", "that game's host takes no introductions");
         };
         if host_id == player {
             return Kind::Conflict.refuse("own_game", "you are this game's host");
@@ -140,7 +142,8 @@ fn addresses(
     local: Option<LocalAddress>,
     seeker: Registration,
 ) -> Vec<SocketAddr> {
-    let local = local.map(|LocalAddress(ip, port)| SocketAddr::new(ip, port.unwrap_or(target.local_port)));
+    let local =
+        local.map(|LocalAddress(ip, port)| SocketAddr::new(ip, port.unwrap_or(target.local_port)));
     let local = local.filter(|&local| target.seen.ip() == seeker.seen.ip() && local != target.seen);
     // Without this check, a player could aim another's punches at any host on the internet.
     let local = local.filter(|local| is_private(local.ip()) || local.ip() == target.seen.ip());

@@ -61,7 +61,8 @@ impl Hub {
             if !keep_others {
                 self.step_out(player, None);
             } else if self.player(player)?.lobbies.len() >= MAX_LOBBIES_PER_PLAYER {
-                let why = format!("you are in {MAX_LOBBIES_PER_PLAYER} lobbies, which is the limit");
+                let why =
+                    format!("you are in {MAX_LOBBIES_PER_PLAYER} lobbies, which is the limit");
                 return Kind::Conflict.refuse("too_many_lobbies", why);
             }
             let newcomer = api::Player { rating, ..self.describe(player)? };
@@ -94,7 +95,13 @@ impl Hub {
     }
 
     /// Says a line to one player. The rules of chat hold, but moderators do not see the line.
-    pub fn whisper(&mut self, from: PlayerId, to: PlayerId, text: &str, now: Duration) -> Result<()> {
+    pub fn whisper(
+        &mut self,
+        from: PlayerId,
+        to: PlayerId,
+        text: &str,
+        now: Duration,
+    ) -> Result<()> {
         if !self.players.contains_key(&to) {
             return Kind::NotFound.refuse("no_such_player", "that player has left");
         }
@@ -136,8 +143,9 @@ impl Hub {
     fn check_entry(&self, player: PlayerId, lobby: &Lobby, rating: u32) -> Result<()> {
         let LobbyRules { ref name, min_rating, max_rating, max_players, .. } = lobby.rules;
         if !(min_rating..=max_rating).contains(&rating) {
-            let why =
-                format!("{name} is for ratings from {min_rating} to {max_rating}; yours is {rating}");
+            let why = format!(
+                "{name} is for ratings from {min_rating} to {max_rating}; yours is {rating}"
+            );
             return Kind::Forbidden.refuse("rating_out_of_range", why);
         }
         if lobby.members.len() >= max_players as usize {

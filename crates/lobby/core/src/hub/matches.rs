@@ -86,7 +86,8 @@ impl Hub {
     /// Notes that the player takes part. A guest's confirmation is accepted, and has no effect.
     pub fn confirm_match(&mut self, player: PlayerId, id: Key) -> Result<()> {
         let it = self.player(player)?;
-        let confirmation = it.profile.map(|profile| Confirmation { profile, name: it.name.clone() });
+        let confirmation =
+            it.profile.map(|profile| Confirmation { profile, name: it.name.clone() });
         let open = self.matches.get_mut(&id).ok_or_else(no_such_match)?;
         if open.verdict.is_some() {
             let why = "the results are in, so it is too late to confirm";
@@ -110,12 +111,14 @@ impl Hub {
 
     /// Returns what [`Hub::finish_match`] would answer, and changes nothing.
     pub fn judge_match(&self, host: PlayerId, id: Key, results: &Results) -> Result<Finish> {
-        let (ranking, measures) = (&self.title.ranking, self.title.ranking.measures().unwrap_or_default());
+        let (ranking, measures) =
+            (&self.title.ranking, self.title.ranking.measures().unwrap_or_default());
         let points = results.players.iter().map(|score| points(score, &measures));
         let points = points.collect::<Result<Vec<_>>>()?;
         let open = self.matches.get(&id).ok_or_else(no_such_match)?;
         if open.host != host {
-            return Kind::Forbidden.refuse("not_the_host", "only a match's host reports its results");
+            return Kind::Forbidden
+                .refuse("not_the_host", "only a match's host reports its results");
         }
         if let Some(verdict) = &open.verdict {
             return Ok(Finish::Decided(verdict.clone()));
@@ -125,7 +128,8 @@ impl Hub {
         }
         let mut players: Vec<Played> = Vec::new();
         for (score, points) in results.players.iter().zip(points) {
-            if let Some(Confirmation { profile, name }) = open.confirmed.get(&score.player_id).cloned()
+            if let Some(Confirmation { profile, name }) =
+                open.confirmed.get(&score.player_id).cloned()
                 && players.iter().all(|earlier| earlier.profile != profile)
             {
                 players.push(Played { profile, name, points });
@@ -155,7 +159,8 @@ fn points(score: &Score, measures: &[Measure]) -> Result<Points> {
     let mut points = Points::default();
     for (points, Measure { id, max, .. }) in points.iter_mut().zip(measures) {
         let Some(number) = score.points.get(id).and_then(|number| number.as_f64()) else {
-            return Kind::Invalid.refuse("bad_body", format!("each player needs a number for `{id}`"));
+            return Kind::Invalid
+                .refuse("bad_body", format!("each player needs a number for `{id}`"));
         };
         // The cast saturates, so a game's counter that has wrapped below zero spoils nobody's match.
         *points = (number as u32).min(*max);

@@ -102,7 +102,8 @@ impl Hub {
         let name = self.title.text.player_name(&newcomer.name)?;
         let profile = newcomer.profile.as_ref().map(|profile| profile.id);
         let guests = profile.is_none();
-        let group = newcomer.neighbourhood.map(|neighbourhood| AddressGroup { neighbourhood, guests });
+        let group =
+            newcomer.neighbourhood.map(|neighbourhood| AddressGroup { neighbourhood, guests });
         if let Some(earlier) = profile.and_then(|profile| self.player_of(profile)) {
             let why = "this profile has signed in somewhere else";
             self.sign_out(earlier, Ending::Replaced, why, now);
@@ -170,7 +171,8 @@ impl Hub {
 
     /// Returns the token's player or why they were signed out, or `None` if the token is unknown.
     pub fn authenticate(&self, token: Key) -> Option<Result<PlayerId>> {
-        let refuse = |farewell: &Farewell| Kind::SignedOut.refuse(farewell.code.code(), &farewell.why);
+        let refuse =
+            |farewell: &Farewell| Kind::SignedOut.refuse(farewell.code.code(), &farewell.why);
         let player = self.index.by_token.get(&token);
         player.map(|&id| Ok(id)).or_else(|| self.farewells.get(&token).map(refuse))
     }

@@ -31,7 +31,8 @@ struct Queued {
 impl Hub {
     /// Writes the hub and its queued events as JSON, for [`Hub::restore`].
     pub fn snapshot(&self) -> Vec<u8> {
-        let (mut events, mut positions, mut mailboxes) = (Vec::new(), HashMap::new(), BTreeMap::new());
+        let (mut events, mut positions, mut mailboxes) =
+            (Vec::new(), HashMap::new(), BTreeMap::new());
         for (id, player) in BTreeMap::from_iter(self.players()) {
             let queued = player.mailbox.queue.iter().map(|letter| {
                 *positions.entry(Arc::as_ptr(letter)).or_insert_with(|| {
@@ -49,7 +50,9 @@ impl Hub {
     pub fn restore(&mut self, snapshot: &[u8]) -> serde_json::Result<()> {
         let mut hub = match snapshot {
             [] => Self::new(self.title.clone()),
-            [b'[', ..] => Self::from_snapshot(serde_json::from_value(version_1::upgrade(snapshot)?)?),
+            [b'[', ..] => {
+                Self::from_snapshot(serde_json::from_value(version_1::upgrade(snapshot)?)?)
+            }
             _ => Self::from_snapshot(serde_json::from_slice(snapshot)?),
         };
         if snapshot.is_empty() {
@@ -67,7 +70,10 @@ impl Hub {
         for (id, mut player) in take(&mut hub.players) {
             if let Some(Queued { read, events }) = mailboxes.get(&id) {
                 player.mailbox.read = *read;
-                player.mailbox.queue.extend(events.iter().filter_map(|&at| letters.get(at)).cloned());
+                player
+                    .mailbox
+                    .queue
+                    .extend(events.iter().filter_map(|&at| letters.get(at)).cloned());
             }
             hub.insert_player(id, player);
         }

@@ -255,7 +255,8 @@ impl Hub {
     pub(super) fn new_id(&mut self) -> u32 {
         loop {
             self.last_id = self.last_id % MAX_NUMBER + 1;
-            if !self.players.contains_key(&self.last_id) && !self.games.contains_key(&self.last_id) {
+            if !self.players.contains_key(&self.last_id) && !self.games.contains_key(&self.last_id)
+            {
                 return self.last_id;
             }
         }

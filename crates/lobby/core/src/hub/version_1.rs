@@ -11,7 +11,8 @@ type Object = Map<String, Value>;
 type Mail = (Vec<String>, Vec<(PlayerId, Vec<usize>)>);
 
 /// Version 1 wrote these parts as an array, in this order.
-const PARTS: &str = "title motd players farewells lobbies games matches recent_chat ports last_id mail";
+const PARTS: &str =
+    "title motd players farewells lobbies games matches recent_chat ports last_id mail";
 const RENAMED: [(&str, &str); 3] =
     [("last_poll", "last_seen"), ("crowd", "group"), ("errands", "requests")];
 

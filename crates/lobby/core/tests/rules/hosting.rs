@@ -133,7 +133,14 @@ fn whatever_step_is_abandoned_every_counter_returns_to_zero() {
 fn a_rating_is_listed_only_beside_its_owner_s_name() {
     let mut world = World::new();
     let (level, points) = ("load_nj".into(), Default::default());
-    world.hub.ratings.add(MonthlyBest { profile: 1, name: "Al".into(), level, month: 0, games: 1, points });
+    world.hub.ratings.add(MonthlyBest {
+        profile: 1,
+        name: "Al".into(),
+        level,
+        month: 0,
+        games: 1,
+        points,
+    });
     let host = world.member("Al", Some(1));
     let players = ["Al", "Impostor"].map(|name| json!({"name": name, "player_id": host}));
     world.host(host, json!({"players": players})).unwrap();
@@ -147,8 +154,12 @@ fn a_host_who_never_signs_in_is_listed_without_repeating_and_outlasts_its_node_f
     let mut world = World::new();
     let address = "198.51.100.7:6500".parse().unwrap();
     let host = |node| ListedHost { address, neighbourhood: Some(address.ip()), node };
-    let report: GameReport = parse(json!({"name": "Old", "mode": "m", "level": "l", "max_players": 4}));
-    assert_eq!(code(world.hub.list_game(host(7), 695, report.clone(), world.now)), "official_lobby");
+    let report: GameReport =
+        parse(json!({"name": "Old", "mode": "m", "level": "l", "max_players": 4}));
+    assert_eq!(
+        code(world.hub.list_game(host(7), 695, report.clone(), world.now)),
+        "official_lobby"
+    );
     let game = world.hub.list_game(host(7), 1, report.clone(), world.now).unwrap();
     for _ in 0..20 {
         world.wait(30);

@@ -38,11 +38,7 @@ fn limits_and_rating_bounds_hold_and_a_refused_player_stays_put() {
     assert_eq!(world.enter(ten, 2).unwrap()[0].rating, 10);
     assert_eq!(code(world.enter(late, 2)), "lobby_full");
     assert_eq!(code(world.enter(late, 3)), "no_such_lobby");
-    assert_eq!(
-        world.enter(ten, 2).unwrap().len(),
-        1,
-        "a member may list a full lobby again"
-    );
+    assert_eq!(world.enter(ten, 2).unwrap().len(), 1, "a member may list a full lobby again");
     assert_eq!(world.hub.lobbies().iter().map(|lobby| lobby.players).collect::<Vec<_>>(), [3, 1]);
 }
 
@@ -65,7 +61,8 @@ fn names_that_would_break_the_game_are_refused_and_chat_is_made_harmless() {
 fn one_flooder_does_not_silence_others_at_the_same_address() {
     let mut world = World::new();
     let [flooder, neighbour] = ["Flo", "Ned"].map(|name| world.member(name, None));
-    let accepted = (0..100).filter(|_| world.hub.chat(flooder, None, "spam", world.now).is_ok()).count();
+    let accepted =
+        (0..100).filter(|_| world.hub.chat(flooder, None, "spam", world.now).is_ok()).count();
 
     assert_eq!(accepted, 10);
     assert!(matches!(

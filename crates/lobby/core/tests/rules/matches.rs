@@ -24,8 +24,10 @@ fn play(
             world.hub.confirm_match(player, id).unwrap();
         }
     }
-    let players =
-        players.into_iter().map(|id| parse(json!({"player_id": id, "score": score, "combo": 0}))).collect();
+    let players = players
+        .into_iter()
+        .map(|id| parse(json!({"player_id": id, "score": score, "combo": 0})))
+        .collect();
     match world.hub.finish_match(host, id, &Results { cheats, players }).unwrap() {
         Finish::Eligible(report) => Ok(report),
         Finish::Decided(verdict) => Err(verdict.reason.unwrap()),
@@ -80,6 +82,7 @@ fn only_the_host_reports_and_confirmations_close_with_the_results() {
 
 #[test]
 fn a_score_that_has_wrapped_below_zero_counts_as_none() {
-    let points = |score: f64| play("load_nj", false, &[(Some(2), true)], score).unwrap().players[0].points;
+    let points =
+        |score: f64| play("load_nj", false, &[(Some(2), true)], score).unwrap().players[0].points;
     assert_eq!([points(-5.0), points(1e30)], [[0, 0], [2_000_000_000, 0]]);
 }

@@ -160,7 +160,11 @@ impl Run {
 
     fn confirm(&mut self, player: PlayerId, id: Key) {
         if self.world.hub.confirm_match(player, id).is_ok() {
-            self.matches.get_mut(&id).unwrap().1.extend(self.world.hub.player(player).unwrap().profile);
+            self.matches
+                .get_mut(&id)
+                .unwrap()
+                .1
+                .extend(self.world.hub.player(player).unwrap().profile);
         }
     }
 

@@ -88,7 +88,9 @@ impl<J: Journal> Follower<J> {
         let outcome = self.exchange(with_heartbeat).await;
         match (&outcome, self.replica.is_down.swap(outcome.is_err(), Ordering::Relaxed)) {
             (Ok(()), true) => info!(title = self.title, "the lobby has the database again"),
-            (Err(why), false) => warn!(title = self.title, "the lobby takes no changes for now: {why}"),
+            (Err(why), false) => {
+                warn!(title = self.title, "the lobby takes no changes for now: {why}")
+            }
             _ => {}
         }
         if outcome.is_err() {
@@ -112,9 +114,15 @@ impl<J: Journal> Follower<J> {
             self.read(written).await?;
         }
         if take(&mut self.agreement.must_start_over) {
-            warn!(title = self.title, "this node's lobby differs from another's; loading that one's");
+            warn!(
+                title = self.title,
+                "this node's lobby differs from another's; loading that one's"
+            );
             if let Err(why) = self.start_over().await {
-                warn!(title = self.title, "this node keeps its own lobby until the next check: {why}");
+                warn!(
+                    title = self.title,
+                    "this node keeps its own lobby until the next check: {why}"
+                );
             }
         }
         readers.into_iter().for_each(|reader| _ = reader.send(()));

@@ -85,7 +85,8 @@ impl Replica {
         }
         let line = line(&command);
         // No node could apply a line that is nested too deeply to be read back.
-        serde_json::from_str::<AnyCommand>(&line).map_err(|why| Kind::Invalid.because("bad_body", why))?;
+        serde_json::from_str::<AnyCommand>(&line)
+            .map_err(|why| Kind::Invalid.because("bad_body", why))?;
         let mut work = self.work.lock();
         if work.command_bytes > MAX_WAITING_BYTES {
             work.owes_recount = true;

@@ -10,7 +10,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use lobby_core::api::{Game, Lobby};
-use lobby_core::hub::PlayerView;
+use lobby_core::hub::Player;
 use lobby_service::Service;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -45,12 +45,12 @@ struct TitleSummary {
 /// List the lobby service's titles
 #[utoipa::path(get, path = "/titles", tag = "viewer", responses((status = 200, description = "The titles", body = Titles)))]
 pub(super) async fn titles(_: Viewer, State(app): crate::State) -> Result<Json<Titles>> {
-    let titles = service(&app)?.realms().iter().map(|realm| {
-        let (title, counts) = (&realm.title, realm.hub().counts());
+    let titles = service(&app)?.titles().iter().map(|served| {
+        let (title, counts) = (&served.rules, served.hub().counts());
         TitleSummary {
             id: title.id.clone(),
             name: title.name.clone(),
-            players: counts.sessions,
+            players: counts.players,
             games: counts.games,
         }
     });
@@ -114,22 +114,22 @@ pub(super) async fn show(
     Path(title): Path<String>,
     Query(search): Query<Search>,
 ) -> Result<Json<TitleNow>> {
-    let realm = service(&app)?.realm(&title)?;
-    realm.freshen().await;
-    let (now, hub) = (realm.now(), realm.hub());
+    let served = service(&app)?.title(&title)?;
+    served.freshen().await;
+    let (now, hub) = (served.now(), served.hub());
     let wanted = search.name.unwrap_or_default().to_lowercase();
     let mut found: Vec<_> = hub
         .players()
-        .filter(|it| wanted.is_empty() || it.name.to_lowercase().contains(&wanted))
+        .filter(|(_, it)| wanted.is_empty() || it.name.to_lowercase().contains(&wanted))
         .collect();
-    found.sort_unstable_by_key(|player| std::cmp::Reverse(player.id));
-    let describe = |player: PlayerView| LobbyPlayer {
-        id: player.id,
+    found.sort_unstable_by_key(|&(id, _)| std::cmp::Reverse(id));
+    let describe = |(id, player): (u32, &Player)| LobbyPlayer {
+        id,
         name: player.name.to_owned(),
         profile_id: player.profile,
-        rating: hub.book.rating(player.profile),
-        lobby: player.lobby,
-        is_hosting: player.hosting,
+        rating: hub.ratings.rating(player.profile),
+        lobby: player.lobby(),
+        is_hosting: player.hosting.is_some(),
         is_muted: player.muted_until > now,
         address: caller.may_see(Some(player.address)),
     };
@@ -167,8 +167,7 @@ pub(super) async fn set_motd(
     Path(title): Path<String>,
     Body(Motd { text }): Body<Motd>,
 ) -> Result<StatusCode> {
-    let service = service(&app)?;
-    service.set_motd(service.realm(&title)?, text.trim()).await?;
+    service(&app)?.title(&title)?.set_motd(text.trim()).await?;
     caller.audit("set the message of the day", format!("{title}: {text}")).await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -188,7 +187,7 @@ pub(super) async fn say(
     Path(title): Path<String>,
     Body(LobbyAnnouncement { lobby, text }): Body<LobbyAnnouncement>,
 ) -> Result<StatusCode> {
-    service(&app)?.realm(&title)?.say(lobby, &text).await?;
+    service(&app)?.title(&title)?.say(lobby, &text).await?;
     caller.audit("spoke in a lobby", format!("{title} {lobby}: {text}")).await?;
     Ok(StatusCode::NO_CONTENT)
 }

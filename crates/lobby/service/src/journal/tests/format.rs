@@ -58,7 +58,8 @@ fn the_recorded_entries_give_the_recorded_snapshot_and_checksum() {
     let (hub, mut agreement) = (replay(VERSION), Agreement::default());
     agreement.take_checksum(&hub, Default::default());
     let snapshot: Value = from_slice(&hub.snapshot()).unwrap();
-    let now = format!("{:#}\n", serde_json::json!({"checksum": agreement.ours, "snapshot": snapshot}));
+    let now =
+        format!("{:#}\n", serde_json::json!({"checksum": agreement.ours, "snapshot": snapshot}));
     let file = path(&format!("snapshot-{VERSION}.json"));
     if std::env::var_os("REJOIN_RECORD").is_some() {
         std::fs::write(&file, &now).unwrap();
@@ -90,7 +91,9 @@ fn a_snapshot_of_version_1_opens_whole() {
     };
     assert_eq!(kinds(1)[..4], ["player_joined", "chat", "chat", "nat_request"]);
     let request = &hub.unread(1, 3).unwrap().letters.next().unwrap().event;
-    assert!(matches!(request, Event::NatRequest { introduction, .. } if introduction.relay.is_some()));
+    assert!(
+        matches!(request, Event::NatRequest { introduction, .. } if introduction.relay.is_some())
+    );
     assert_eq!(hub.games_for(2).unwrap()[0].name, "Friday");
     assert_eq!(hub.homies(1).unwrap()[0].name, "Zoë");
 

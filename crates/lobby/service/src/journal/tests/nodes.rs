@@ -155,7 +155,8 @@ fn nodes_agree_and_lose_nothing_acknowledged_through_lost_queries_stalls_and_res
         for second in 0..330 {
             (0..4).for_each(|_| cluster.act());
             if second % 5 == 0 {
-                let (node, text) = (cluster.nodes.choose(&mut cluster.rng).unwrap(), second.to_string());
+                let (node, text) =
+                    (cluster.nodes.choose(&mut cluster.rng).unwrap(), second.to_string());
                 lines.push((text.clone(), node.send(Say { lobby: 695, text })));
             }
             match second {
@@ -213,7 +214,10 @@ fn a_node_skips_a_line_that_it_cannot_read_and_takes_its_effect_from_a_node_that
         // The last node stands for a newer version. Only it reads a command that it knows.
         let mut newer = cluster.nodes.pop().unwrap();
         let known = r#"{"Say":{"lobby":1,"text":"still heard"}}"#;
-        cluster.journal.database().append(&format!("{}\n{known}", r#"{"SetMotd":{"motd":"New."}}"#));
+        cluster
+            .journal
+            .database()
+            .append(&format!("{}\n{known}", r#"{"SetMotd":{"motd":"New."}}"#));
         assert!(newer.follower.round(true).await);
         for (_, body) in &mut cluster.journal.database().entries {
             *body = body.replace("SetMotd", "FromTheFuture");
@@ -222,7 +226,10 @@ fn a_node_skips_a_line_that_it_cannot_read_and_takes_its_effect_from_a_node_that
 
         cluster.sign_in(0, "Ada").await;
         assert_eq!(cluster.nodes[0].replica.hub.lock().recent_chat().count(), 1);
-        assert_eq!(Vec::from_iter(cluster.nodes.iter().map(Node::motd)), ["Hello.", "Hello.", "New."]);
+        assert_eq!(
+            Vec::from_iter(cluster.nodes.iter().map(Node::motd)),
+            ["Hello.", "Hello.", "New."]
+        );
 
         cluster.wait(65).await;
         assert_eq!(cluster.agreed_state().await["motd"], "New.");
@@ -244,7 +251,10 @@ fn nodes_that_have_all_skipped_a_line_still_take_snapshots() {
 #[test]
 fn a_node_that_cannot_read_the_snapshot_goes_on_with_its_own_hub() {
     for_each_seed(async |mut cluster| {
-        cluster.nodes.iter().for_each(|it| it.replica.hub.lock().motd = it.replica.node.to_string());
+        cluster
+            .nodes
+            .iter()
+            .for_each(|it| it.replica.hub.lock().motd = it.replica.node.to_string());
         while cluster.journal.database().snapshot.1.is_empty() {
             cluster.nodes[0].follower.round(true).await;
             cluster.journal.database().elapsed += Duration::from_secs(1);

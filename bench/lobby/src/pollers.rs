@@ -43,7 +43,7 @@ struct Lobby {
     acknowledged: usize,
 }
 
-pub struct Crowd<'a> {
+pub struct Pollers<'a> {
     server: &'a dyn Server,
     audience: Audience,
     poll: Poll,
@@ -56,7 +56,7 @@ pub struct Crowd<'a> {
     pub tally: Tally,
 }
 
-impl<'a> Crowd<'a> {
+impl<'a> Pollers<'a> {
     pub fn new(server: &'a dyn Server, audience: Audience, seats: Vec<Seat>) -> Result<Self> {
         Ok(Self {
             server,
