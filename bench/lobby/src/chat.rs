@@ -53,7 +53,7 @@ impl<'a> Chat<'a> {
     }
 }
 
-/// Each chats for `seconds`, in turns.
+/// Has each server deliver chat for `seconds`, in turns.
 pub fn measure([mut one, mut other]: [Chat; 2], seconds: u32) -> Result<[Figures; 2]> {
     for _ in 0..Duration::from_secs(seconds.into()).div_duration_f64(TURN) as u32 {
         one.take_turn()?;

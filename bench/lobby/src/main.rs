@@ -51,7 +51,7 @@ struct Options {
     #[arg(long, default_value_t = 2000, value_parser = value_parser!(u16).range(1..=8000))]
     players: u16,
     /// Chat lines a second, over all lobbies
-    // Any slower, and the speakers of 100 lobbies would idle long enough to be disconnected.
+    // At a lower rate, the speakers of 100 lobbies would idle long enough to be disconnected.
     #[arg(long, default_value_t = 100, value_parser = value_parser!(u32).range(50..=5000))]
     rate: u32,
     /// Seconds of chat for each server
@@ -68,7 +68,7 @@ enum Part {
 }
 
 impl Options {
-    /// Fresh servers, so that no part inherits another's heap.
+    /// Starts fresh servers, so that no part inherits another's heap.
     fn start(&self, audience: Audience) -> Result<(Nchan, Node)> {
         allow_open_files(audience.connections())?;
         let nchan = Nchan::start(&self.nginx, &self.nchan, self.nginx_workers, audience)?;

@@ -73,7 +73,7 @@ impl Server for Nchan {
     }
 
     fn chat_request(&self, seat: &Seat, text: &str) -> String {
-        // The event that rejoin would make of it, so that both deliver as much.
+        // This is the event that rejoin would make of it, so that both deliver as much.
         let event =
             json!({ "type": "chat", "player_id": 1000, "name": "Guest01000", "text": text });
         http::post(&format!("/chat?lobby={}", seat.lobby), "", &event.to_string())

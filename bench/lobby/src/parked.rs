@@ -12,10 +12,10 @@ use crate::server::Server;
 /// An allocator keeps what is freed, so only repetition tells that from a leak.
 const ROUNDS: usize = 5;
 
-/// Lets a server take in the last polls before it is measured.
+/// This pause lets a server take in the last polls before it is measured.
 const SETTLING: Duration = Duration::from_millis(500);
 
-/// Well short of a poll's own 25 s, so that only noticing the close can free it.
+/// This is well short of a poll's own 25 s, so that only noticing the close can free it.
 const RELEASE_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Debug)]

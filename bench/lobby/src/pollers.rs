@@ -17,7 +17,7 @@ const ARRIVALS: usize = 256;
 /// What the players have heard.
 #[derive(Debug, Default)]
 pub struct Tally {
-    /// One for each delivery: from a line being said to a player reading it.
+    /// The time of each delivery, from a line being said to a player reading it.
     pub latencies: Vec<Duration>,
     pub answered_polls: usize,
 }
@@ -51,7 +51,7 @@ pub struct Pollers<'a> {
     chunk: Vec<u8>,
     players: Vec<Player>,
     lobbies: Vec<Lobby>,
-    /// Deliveries and acknowledgements still to come.
+    /// How many deliveries and acknowledgements are still to come.
     owed: usize,
     pub tally: Tally,
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use bench_rig::{Caller, Figures, KARTS, Member, Node, Recipe, game_report};
 
-/// For each pair of players, who may make only 120 changes at once.
+/// Each pair of players gets this many turns, since a player may make only 120 changes at once.
 const MATCHES: u32 = 30;
 const PAIRS: u32 = 5;
 const REQUESTS: [&str; 3] = ["A ranked match", "Two top lists after it", "A moderator's two pages"];
@@ -16,7 +16,7 @@ const REQUESTS: [&str; 3] = ["A ranked match", "Two top lists after it", "A mode
 pub struct Archive {
     node: Node,
     figures: Figures,
-    /// For each of [`REQUESTS`].
+    /// The times of each of [`REQUESTS`].
     cpu: [Duration; 3],
 }
 
@@ -88,7 +88,7 @@ pub fn measure(mut archives: [Archive; 2]) -> Result<[Figures; 2]> {
     Ok(archives.map(Archive::figures))
 }
 
-/// Through the API, a million scores would take an hour.
+/// Writes the scores straight to the database, since a million would take an hour through the API.
 fn fill(database: &Path, scores: u32) -> Result<()> {
     let (profiles, matches) = (scores / 10, scores / 2);
     let sql = format!(

@@ -10,7 +10,7 @@ use bench_rig::{Audience, Usage};
 #[derive(Debug)]
 pub struct Seat {
     pub lobby: usize,
-    /// Empty where the server has no sessions.
+    /// The player's token, which is empty on a server where nobody signs in.
     pub token: String,
     /// Where the next poll resumes, in the server's own notation.
     pub cursor: String,
@@ -28,6 +28,6 @@ pub trait Server {
 
     fn chat_request(&self, seat: &Seat, text: &str) -> String;
 
-    /// The cursor that follows a poll's answer.
+    /// Returns the cursor that follows a poll's answer.
     fn cursor<'a>(&self, answer: &Response<'a>) -> Option<&'a str>;
 }

@@ -24,7 +24,7 @@ pub struct Caller {
 /// A whole response.
 #[derive(Debug)]
 pub struct Answer {
-    /// Any status counts as an answer.
+    /// The status. Any status counts as an answer.
     pub status: u16,
     /// Its body.
     pub text: String,
@@ -33,17 +33,17 @@ pub struct Answer {
 }
 
 impl Caller {
-    /// With no credentials.
+    /// Makes a caller with no credentials.
     pub fn new(to: SocketAddr) -> Self {
         Self { to, prefix: "", headers: Vec::new(), last_node: None }
     }
 
-    /// The same caller, straight to one node.
+    /// Returns the same caller, calling one node directly.
     pub fn at(&self, to: SocketAddr) -> Self {
         Self { to, last_node: None, ..self.clone() }
     }
 
-    /// The same caller, for paths below `prefix`.
+    /// Returns the same caller, for paths below `prefix`.
     pub fn under(&self, prefix: &'static str) -> Self {
         Self { prefix, ..self.clone() }
     }
@@ -84,7 +84,7 @@ impl Caller {
         }
     }
 
-    /// `None` if the connection was cut. A request that hangs fails the test.
+    /// Returns the answer, or `None` if the connection was cut. A request that hangs fails the test.
     #[track_caller]
     pub fn attempt(&self, method: &str, path: &str, body: &Value) -> Option<Answer> {
         let request = format!("{method} {}{}{path}", self.to, self.prefix);
@@ -105,7 +105,7 @@ impl Caller {
         Some(answer)
     }
 
-    /// The answer, whatever its status.
+    /// Returns the answer, whatever its status.
     #[track_caller]
     pub fn send(&self, method: &str, path: &str, body: Value) -> Answer {
         let Some(answer) = self.attempt(method, path, &body) else {
@@ -114,31 +114,31 @@ impl Caller {
         answer
     }
 
-    /// The JSON of a success.
+    /// Returns the JSON of a request that must succeed.
     #[track_caller]
     pub fn ok(&self, method: &str, path: &str, body: Value) -> Value {
         self.send(method, path, body).success()
     }
 
-    /// Likewise.
+    /// Returns the JSON of a `POST` that must succeed.
     #[track_caller]
     pub fn post(&self, path: &str, body: Value) -> Value {
         self.ok("POST", path, body)
     }
 
-    /// Likewise.
+    /// Returns the JSON of a `GET` that must succeed.
     #[track_caller]
     pub fn get(&self, path: &str) -> Value {
         self.ok("GET", path, Value::Null)
     }
 
-    /// Of a `GET`.
+    /// Returns the status of a `GET`.
     #[track_caller]
     pub fn status(&self, path: &str) -> u16 {
         self.send("GET", path, Value::Null).status
     }
 
-    /// The text of a success.
+    /// Returns the text of a `GET` that must succeed.
     #[track_caller]
     pub fn page(&self, path: &str) -> String {
         let answer = self.send("GET", path, Value::Null);
@@ -148,12 +148,12 @@ impl Caller {
 }
 
 impl Answer {
-    /// Empty if there is none.
+    /// Returns a header's value, which is empty if there is none.
     pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).map_or("", |value| value.to_str().unwrap())
     }
 
-    /// Its JSON, which must be that of a success.
+    /// Returns its JSON, which must be that of a success.
     #[track_caller]
     pub fn success(&self) -> Value {
         assert!(self.status < 300, "{self}");
@@ -167,7 +167,7 @@ impl Answer {
         assert!(self.status == status && says_why, "not {status} for {because:?}: {self}");
     }
 
-    /// Null if the body is not JSON.
+    /// Returns the body as JSON, or null if it is not JSON.
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.text).unwrap_or_default()
     }
@@ -180,13 +180,13 @@ impl std::fmt::Display for Answer {
     }
 }
 
-/// The items of a JSON array.
+/// Returns the items of a JSON array.
 #[track_caller]
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().expect("a list")
 }
 
-/// One field of each item.
+/// Returns one field of each item.
 #[track_caller]
 pub fn column(list: &Value, field: &str) -> Value {
     items(list).iter().map(|item| item[field].clone()).collect()

@@ -33,7 +33,7 @@ impl Figures {
         Ok(())
     }
 
-    /// With further rows.
+    /// Returns the column with further rows.
     pub fn and(mut self, more: Self) -> Self {
         self.0.extend(more.0);
         self
@@ -44,7 +44,7 @@ impl Figures {
     }
 }
 
-/// The last column has every row. A cell without a figure is empty.
+/// Writes a table with the last column's rows. A cell without a figure is empty.
 pub fn markdown(columns: &[(impl Display, Figures)]) -> String {
     let row = |first: &str, cells: Vec<String>| format!("| {first} | {} |\n", cells.join(" | "));
     let names = columns.iter().map(|(name, _)| name.to_string());

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::PATIENCE;
 
-/// A blocking connection, to loopback and nowhere else.
+/// Opens a blocking connection, to loopback and nowhere else.
 pub fn connect(to: SocketAddr) -> Result<TcpStream> {
     ensure!(to.ip().is_loopback(), "{to} is not a loopback address");
     let stream = TcpStream::connect_timeout(&to, PATIENCE)?;
@@ -17,12 +17,12 @@ pub fn connect(to: SocketAddr) -> Result<TcpStream> {
     Ok(stream)
 }
 
-/// Each of `headers` ends in CRLF.
+/// Writes a `GET`. Each of `headers` ends in CRLF.
 pub fn get(path: &str, headers: &str) -> String {
     format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n")
 }
 
-/// Likewise, with a body.
+/// Writes a request with a body. Each of `headers` ends in CRLF.
 pub fn post(path: &str, headers: &str, json: &str) -> String {
     format!(
         "POST {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\
@@ -67,12 +67,12 @@ pub fn receive(stream: &mut impl Read, chunk: &mut [u8], received: &mut Vec<u8>)
 #[derive(Debug)]
 pub struct Response<'a> {
     head: &'a str,
-    /// All of it.
+    /// The whole body.
     pub body: &'a str,
 }
 
 impl<'a> Response<'a> {
-    /// `None` while there is more to come. The benchmark's traffic is all ASCII.
+    /// Reads a response, or gives `None` while there is more to come. The traffic is all ASCII.
     pub fn parse(received: &'a [u8]) -> Result<Option<Self>> {
         let Some((head, body)) = str::from_utf8(received)?.split_once("\r\n\r\n") else {
             return Ok(None);
@@ -85,7 +85,7 @@ impl<'a> Response<'a> {
         Ok((body.len() == length).then_some(response))
     }
 
-    /// The first of this name, in any case.
+    /// Returns the first header of this name, in any letter case.
     pub fn header(&self, name: &str) -> Option<&'a str> {
         let mut headers = self.head.lines().filter_map(|line| line.split_once(':'));
         headers.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())

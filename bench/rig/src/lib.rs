@@ -35,5 +35,5 @@ pub use recipe::Recipe;
 pub use usage::{Usage, allow_open_files, load_average};
 pub use wait::{GLANCE, eventually, sees_by};
 
-/// For what is promised without a bound. Only a failing run waits this long.
+/// How long to wait for what is promised without a bound. Only a failing run waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(30);

@@ -4,15 +4,15 @@ use anyhow::{Context, Result};
 
 const LINE_BYTES: usize = 64;
 
-/// Encloses the number. Neither server's framing uses it.
+/// This character encloses the number. Neither server's framing uses it.
 const MARK: char = '~';
 
-/// Each lobby numbers its own lines, from 0.
+/// Writes a chat line. Each lobby numbers its own lines, from 0.
 pub fn text(lobby: usize, number: usize) -> String {
     format!("{:x<LINE_BYTES$}", format!("{MARK}{lobby}.{number}{MARK}"))
 }
 
-/// The lobby and number of each line in a poll's answer.
+/// Finds the lobby and number of each line in a poll's answer.
 pub fn all_in(body: &str) -> impl Iterator<Item = Result<(usize, usize)>> {
     body.split(MARK).skip(1).step_by(2).map(|label| {
         let (lobby, number) = label.split_once('.').context("a garbled line")?;

@@ -13,10 +13,10 @@ use crate::{Caller, PATIENCE, items};
 
 /// The title that members play. None of its limits refuses steady traffic.
 pub const KARTS: &str = include_str!("karts.toml");
-/// For a datagram to be answered, by a node that may only just have heard of its sender.
+/// How long a node may take to answer a datagram, whose sender it may only just have heard of.
 const TIME_TO_ANSWER: Duration = Duration::from_secs(4);
 
-/// Whatever is not as expected panics, as in a test.
+/// A signed-in player. Whatever is not as expected panics, as in a test.
 #[derive(Debug)]
 pub struct Member {
     /// The lobby's routes, with this player's token.
@@ -63,7 +63,7 @@ impl Member {
         member
     }
 
-    /// With a profile that was made before.
+    /// Signs in with a profile that was made before.
     pub fn sign_in(service: &Caller, name: &str) -> Self {
         let api = service.under("/v1");
         let session: SignedIn =
@@ -88,7 +88,7 @@ impl Member {
         self.unread.extend(items(&answer["events"]).iter().cloned());
     }
 
-    /// The oldest unread event of this type.
+    /// Waits for the oldest unread event of this type.
     #[track_caller]
     pub fn next_event(&mut self, kind: &str) -> Value {
         let deadline = Instant::now() + PATIENCE;
@@ -162,7 +162,7 @@ impl Member {
     }
 }
 
-/// The service names where to send, and a test sends nowhere else.
+/// Checks an address that the service names, since a test sends only to loopback.
 #[track_caller]
 fn on_loopback(address: &str) -> SocketAddr {
     let address: SocketAddr = address.parse().expect(address);

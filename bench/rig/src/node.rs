@@ -21,27 +21,27 @@ pub struct Node {
     pub name: String,
     /// What it binds to, and its public address.
     pub address: Ipv4Addr,
-    /// A restart changes the port.
+    /// Its HTTP address, whose port a restart changes.
     pub http: SocketAddr,
     /// Its master port, which a restart changes too.
     pub game_list: SocketAddr,
-    /// For signals, and for its exit status.
+    /// Its process, for signals and for its exit status.
     pub process: Process,
-    /// Has an owner's rights.
+    /// A token with an owner's rights.
     pub admin_token: String,
     command: Command,
     _folder: TempDir,
 }
 
 impl Node {
-    /// On SQLite, and ready.
+    /// Starts a server on SQLite, and waits until it is ready.
     pub fn start(recipe: &Recipe) -> Result<Self> {
         let mut node = Self::launch("rejoin".into(), recipe, None)?;
         node.wait_until_ready()?;
         Ok(node)
     }
 
-    /// It has no port until [`Node::wait_until_ready`]. Without a database it uses SQLite.
+    /// Starts a server, on SQLite if there is no database. It has no port until [`Node::wait_until_ready`].
     pub fn launch(name: String, recipe: &Recipe, database: Option<String>) -> Result<Self> {
         let (folder, address) = (TempDir::new()?, next_address());
         for (name, text) in &recipe.files {
@@ -82,12 +82,12 @@ impl Node {
         Ok(())
     }
 
-    /// `kill -9`.
+    /// Kills it, as `kill -9` does.
     pub fn kill(&mut self) -> Result<()> {
         self.process.end_by(Signal::SIGKILL)
     }
 
-    /// With the same name, address and data. One that still runs is killed first.
+    /// Starts it again with the same name, address and data. One that still runs is killed first.
     pub fn restart(&mut self) -> Result<()> {
         if self.process.exit_status()?.is_none() {
             self.kill()?;
@@ -96,7 +96,7 @@ impl Node {
         self.wait_until_ready()
     }
 
-    /// An owner at its admin API.
+    /// Returns an owner at its admin API.
     pub fn owner(&self) -> Caller {
         Caller::new(self.http).under("/admin/api").bearing(&self.admin_token)
     }
@@ -106,19 +106,19 @@ impl Node {
         format!("/proc/{}/cwd/data", self.process.id()).into()
     }
 
-    /// The errors in its log.
+    /// Returns the errors in its log.
     pub fn errors(&self) -> Vec<String> {
         let output = self.process.output();
         output.lines().filter(|line| line.contains(" ERROR ")).map(str::to_owned).collect()
     }
 
-    /// What it uses.
+    /// Returns the readings of what it uses.
     pub fn usage(&self) -> Usage {
         self.process.usage()
     }
 }
 
-/// Servers that run side by side share none, so none is found on a dead one's port.
+/// Picks a loopback address that no other server has, so none is found on a dead one's port.
 fn next_address() -> Ipv4Addr {
     static NEXT: AtomicU32 = AtomicU32::new(0);
     Ipv4Addr::new(127, 0, 0, 2 + (NEXT.fetch_add(1, Ordering::Relaxed) % 250) as u8)

@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const GLANCE: Duration = Duration::from_millis(50);
 const LAST_LINES: usize = 40;
 
-/// Ends when dropped. If that is by a panic, it shows the end of its output.
+/// A child process that ends when it is dropped. After a panic, it shows the end of its output.
 #[derive(Debug)]
 pub struct Process {
     name: String,
@@ -28,7 +28,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// `name` is for error messages.
+    /// Starts a process. `name` is for error messages.
     pub fn spawn(name: &str, command: &mut Command) -> Result<Self> {
         let output = NamedTempFile::new()?;
         let file = output.as_file();
@@ -77,17 +77,17 @@ impl Process {
         Ok(())
     }
 
-    /// `None` while it runs.
+    /// Returns its exit status, or `None` while it runs.
     pub fn exit_status(&mut self) -> Result<Option<ExitStatus>> {
         Ok(self.child.try_wait()?)
     }
 
-    /// What it uses.
+    /// Returns the readings of what it uses.
     pub fn usage(&self) -> Usage {
         Usage::of(self.child.id())
     }
 
-    /// All that it has printed.
+    /// Returns all that it has printed.
     pub fn output(&self) -> String {
         String::from_utf8_lossy(&fs::read(&self.output).unwrap_or_default()).into_owned()
     }

@@ -15,14 +15,14 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// With the default of every option but the ports and the address.
+    /// Makes a recipe with the default of every option but the ports and the address.
     pub fn new(program: &Path) -> Self {
         let (options, files, wrapper) = Default::default();
         let admin_token = format!("{:032x}", rand::random::<u128>());
         Self { program: program.into(), options, files, admin_token, wrapper }
     }
 
-    /// For the program that `REJOIN_PROGRAM` names.
+    /// Makes a recipe for the program that `REJOIN_PROGRAM` names.
     pub fn for_tests() -> Self {
         let program = std::env::var_os("REJOIN_PROGRAM").expect("REJOIN_PROGRAM names the program");
         Self::new(program.as_ref())

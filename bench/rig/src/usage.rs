@@ -14,22 +14,22 @@ const TICK: Duration = Duration::from_millis(10);
 const PARENT: usize = 4;
 /// The user and kernel time of the children that it has waited for.
 const CHILDRENS_TICKS: [usize; 2] = [16, 17];
-/// Beyond the connections: listeners, logs and the like.
+/// A server needs this many files beyond its connections, for listeners, logs and the like.
 const SPARE_FILES: usize = 1024;
 
-/// The way to one server's readings.
+/// Takes one server's readings.
 #[derive(Debug, Clone, Copy)]
 pub struct Usage {
     server: u64,
 }
 
 impl Usage {
-    /// Of a process and its children.
+    /// Reads a process together with its children.
     pub fn of(pid: u32) -> Self {
         Self { server: pid.into() }
     }
 
-    /// User and kernel time, of every thread and worker that has run.
+    /// Returns the user and kernel time of every thread and worker that has run.
     pub fn cpu(self) -> Result<Duration> {
         let nanos = self.sum(|pid| {
             let own = Duration::from(clock_getcpuclockid(Pid::from_raw(pid.try_into()?))?.now()?);
@@ -40,12 +40,12 @@ impl Usage {
         nanos.map(Duration::from_nanos)
     }
 
-    /// PSS, which counts the memory that the processes share once.
+    /// Returns the PSS, which counts once the memory that the processes share.
     pub fn memory_kib(self) -> Result<u64> {
         self.rollup("Pss:")
     }
 
-    /// The part of that which is not a file's, such as the program's own code.
+    /// Returns the PSS without mapped files, such as the program's own code.
     pub fn heap_kib(self) -> Result<u64> {
         self.rollup("Pss_Anon:")
     }
@@ -58,7 +58,7 @@ impl Usage {
         })
     }
 
-    /// Sockets included.
+    /// Counts the open files, sockets included.
     pub fn open_files(self) -> Result<u64> {
         self.sum(|pid| Ok(fs::read_dir(format!("/proc/{pid}/fd"))?.count() as u64))
     }
@@ -87,7 +87,7 @@ pub fn allow_open_files(connections: usize) -> Result<()> {
     Ok(())
 }
 
-/// Over the last minute. Figures from a busy machine are not to be trusted.
+/// Returns the last minute's load. Figures from a busy machine are not to be trusted.
 pub fn load_average() -> Result<String> {
     let loads = fs::read_to_string("/proc/loadavg")?;
     Ok(loads.split(' ').next().unwrap_or_default().to_owned())

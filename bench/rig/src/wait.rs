@@ -26,7 +26,7 @@ pub fn sees_by<T: PartialEq<W> + Debug, W: Debug>(
     }
 }
 
-/// Likewise, for what is promised without a bound.
+/// Looks until it sees `wanted`, which is promised without a bound.
 #[track_caller]
 pub fn eventually<T: PartialEq<W> + Debug, W: Debug>(wanted: W, look: impl FnMut() -> T) {
     sees_by(Instant::now() + PATIENCE, wanted, look);

@@ -154,3 +154,27 @@ fn a_custom_title_holds_a_leap_and_a_repeated_ruling_changes_nothing() {
     let elsewhere = server.root().api("PUT", "/titles/thug/matches/2", json!({"standing": "held"}));
     assert_eq!(elsewhere.status, 404);
 }
+
+#[test]
+fn a_title_s_own_measure_is_reported_rated_exported_and_described_by_its_name() {
+    let title = "id = 'karts'\nname = 'Karts'
+        lobbies = [{ id = 1, name = 'Paddock', max_players = 9, max_games = 9 }]
+        [ranking]
+        levels = [{ id = 'harbour', name = 'Harbour' }]
+        measures = ['laps']\nlaps_credit = 40\nmax_laps = 8";
+    let server = with_title(title, "");
+    let [host, rival] = ["Host", "Rival"].map(|name| racer(&server, name));
+    let path = host.start_match("harbour", &[&rival]);
+    let laps = |who: &Player, laps| json!({"player_id": who.session["player_id"], "laps": laps});
+
+    host.call("POST", &path, results(&[(&host, 2), (&rival, 9)])).is_refused(400, "`laps`");
+    host.post(&path, json!({"players": [laps(&host, 2), laps(&rival, 9)]}));
+
+    assert_eq!([host.rating(), rival.rating()], [20, 50]);
+    assert_eq!(rival.get("/stats")["levels"], json!([{"level": "harbour", "laps": 8}]));
+    assert_eq!(rival.get("/profile")["matches"][0]["laps"], 8);
+    let schemas = &server.nobody().page("/v1/openapi.json").json()["components"]["schemas"];
+    for field in ["player_id", "score", "combo", "laps"] {
+        assert_eq!(schemas["Score"]["properties"][field]["type"], "integer", "{field}");
+    }
+}

@@ -1,5 +1,8 @@
 //! The long poll, by which this wire gets a player's events and keeps the player present.
 
+#[cfg(test)]
+mod tests;
+
 use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
