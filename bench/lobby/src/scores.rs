@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use bench_rig::{Caller, Figures, KARTS, Member, Node, Recipe, game_report};
 
-/// Each pair of players gets this many turns, since a player may make only 120 changes at once.
+/// Each pair of players plays this many matches, since a player may make only 120 changes at once.
 const MATCHES: u32 = 30;
 const PAIRS: u32 = 5;
 const REQUESTS: [&str; 3] = ["A ranked match", "Two top lists after it", "A moderator's two pages"];
@@ -16,7 +16,7 @@ const REQUESTS: [&str; 3] = ["A ranked match", "Two top lists after it", "A mode
 pub struct Archive {
     node: Node,
     figures: Figures,
-    /// The times of each of [`REQUESTS`].
+    /// The CPU time spent on each of [`REQUESTS`].
     cpu: [Duration; 3],
 }
 

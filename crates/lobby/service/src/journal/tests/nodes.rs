@@ -170,7 +170,7 @@ fn nodes_agree_and_lose_nothing_acknowledged_through_lost_queries_stalls_and_res
             }
             cluster.second().await;
             if second % 10 == 0 {
-                // This is often enough that no checkpoint can mend a difference unseen.
+                // A look at the end alone would miss a difference that a checkpoint has mended.
                 cluster.agreed_state().await;
                 cluster.journal.database().loss = 0.03;
             }
@@ -251,6 +251,7 @@ fn nodes_that_have_all_skipped_a_line_still_take_snapshots() {
 #[test]
 fn a_node_that_cannot_read_the_snapshot_goes_on_with_its_own_hub() {
     for_each_seed(async |mut cluster| {
+        cluster.agreed_state().await;
         cluster
             .nodes
             .iter()
