@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use axum::Router;
 use bv2_control::Control;
 use bv2_control::content::Content;
 use bv2_game::Setup;
@@ -14,6 +15,7 @@ use bv2_wire::peer::LAN_PORT;
 use store::{FolderLock, Store, secrets};
 use tokio::time::timeout;
 use tracing::{info, warn};
+use web_admin::Admin;
 
 use crate::banner::Banner;
 use crate::settings::{OidcSettings, Settings};
@@ -104,9 +106,14 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
     }
     let lobby = lobby::start(control, settings, titles).await?;
     // Last, so that whoever finds /healthz answering finds the games running.
-    let admin = admin_config(settings, game_list.port(), &lobby)?;
-    let offers_play = admin.web_module.is_some();
-    let router = web_admin::router(Arc::clone(control), admin);
+    let web_module = web_module::load(settings.web_module.as_deref())?.map(Arc::new);
+    let offers_play = web_module.is_some();
+    let public = web_site::Config {
+        master_port: game_list.port(),
+        lobby: Some(Arc::clone(&lobby)),
+        web_module,
+    };
+    let (router, admin) = web(control, settings, public)?;
     let site = lobby::site(control, &lobby, router);
     let node = node_port.map(|port| {
         let address = port.address().address;
@@ -119,26 +126,26 @@ async fn start<'a>(control: &Arc<Control>, settings: &'a Settings) -> anyhow::Re
         .map_err(|error| explain(&error, "HTTP", "with --http-port"))?;
 
     let sessions = control.sessions().into_iter().filter_map(|session| session.running).collect();
-    let owner_link = match control.roster().is_some_and(|roster| roster.nodes.len() > 1) {
-        true => web_admin::another_owner_link(control.store()).await?,
-        false => web_admin::first_owner_link(control.store()).await?,
-    };
+    let owner_link = admin.first_owner_link().await?;
     Ok(Banner { settings, http, node, game_list, lobby, sessions, offers_play, owner_link })
 }
 
-fn admin_config(
+/// Joins the public pages, the admin page and the metrics.
+fn web(
+    control: &Arc<Control>,
     settings: &Settings,
-    master_port: u16,
-    lobby: &Arc<lobby_service::Service>,
-) -> anyhow::Result<web_admin::Config> {
-    Ok(web_admin::Config {
+    public: web_site::Config,
+) -> anyhow::Result<(Router, Admin)> {
+    let metrics = web_metrics::router(Arc::clone(control), public.lobby.clone());
+    let config = web_admin::Config {
         admin_token_digest: settings.admin_token.as_deref().map(secrets::digest),
         oidc: oidc_provider(settings)?,
-        public_metrics: settings.public_metrics,
-        master_port,
-        lobby: Some(Arc::clone(lobby)),
-        web_module: web_module::load(settings.web_module.as_deref())?,
-    })
+        lobby: public.lobby.clone(),
+    };
+    let pages = web_site::Pages::new(Arc::clone(control), public);
+    let admin = Admin::start(Arc::clone(control), Arc::clone(&pages), config);
+    let metrics = if settings.public_metrics { metrics } else { admin.guard(metrics) };
+    Ok((web_site::router(pages, admin.router().merge(metrics)), admin))
 }
 
 pub fn oidc_provider(settings: &Settings) -> anyhow::Result<Option<oidc::Provider>> {

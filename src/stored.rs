@@ -40,7 +40,8 @@ pub async fn reset_password(name: &str, settings: Settings) -> anyhow::Result<()
     }
     let store = Store::open(&settings.data, settings.database.as_deref()).await?;
     let accounts = store.accounts().await?;
-    let account = store.account_named(name).await?.with_context(|| {
+    let operators = identity::Operators::new(store.clone(), None);
+    let account = operators.account_named(name).await?.with_context(|| {
         match accounts.iter().map(|account| &*account.name).collect::<Vec<_>>().join(", ") {
             names if names.is_empty() => {
                 "there is no account yet; `rejoin serve` prints a link that creates one".into()
@@ -48,7 +49,7 @@ pub async fn reset_password(name: &str, settings: Settings) -> anyhow::Result<()
             names => format!("there is no account {name:?}; there are: {names}"),
         }
     })?;
-    let path = web_admin::password_link(&store, &account).await?;
+    let path = web_admin::password_link(&operators, &account).await?;
     let (actor, action) = ("the command line".into(), "made a password link".into());
     store
         .audit(&AuditEntry {

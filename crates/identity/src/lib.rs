@@ -26,12 +26,22 @@
 //! # Ok(()) }
 //! ```
 //!
+//! [`Operators`] builds the admin page's accounts, links, tokens and roles on them.
+//!
 //! The crate knows no game and no protocol. Callers tell it which address to count by.
 
 mod device;
+mod error;
 mod limiter;
+mod names;
+mod operators;
 mod passwords;
 
 pub use device::Device;
+pub use error::Error;
 pub use limiter::{Limiter, TooMany};
+pub use names::{BadLine, one_line};
+pub use operators::Operators;
+pub use operators::callers::Operator;
+pub use operators::sign_in::{Browser, LOGIN_SECONDS, SignedIn};
 pub use passwords::{Busy, Hashers, Queue};

@@ -1,16 +1,15 @@
+//! The settings for a provider.
+
 use std::fmt;
 
-use serde::Deserialize;
-
 /// How rejoin is registered with the provider.
-#[derive(Clone, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Config {
-    /// Exactly as the provider spells it, down to a final slash. HTTPS, unless on loopback.
+    /// The provider's URL exactly as it spells it, down to a final slash. Only loopback may use HTTP.
     pub issuer: String,
     /// What the provider calls this server.
     pub client_id: String,
-    /// Absent for a public client.
+    /// The secret that goes with the id. A public client has none.
     pub client_secret: Option<String>,
 }
 

@@ -1,7 +1,9 @@
-/// With a sign-in's [`Error`], unless another is named.
+//! Why a sign-in failed.
+
+/// The result of a step of a sign-in.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Each message is complete in itself, and fit for the person who is signing in.
+/// Why a sign-in failed. Each message is fit for the person who is signing in.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message says what it means")]
@@ -18,10 +20,10 @@ pub enum Error {
     Untrusted(String),
 }
 
-/// The provider chooses much of what these messages say.
+/// Messages are cut short, because the provider chooses much of what they say.
 const MAX_CAUSE_CHARS: usize = 400;
 
-/// An error with its causes, where the useful part tends to be, on one bounded line.
+/// Puts an error and its causes, where the useful part tends to be, on one bounded line.
 pub(crate) fn explain(error: &dyn std::error::Error) -> String {
     let causes = std::iter::successors(Some(error), |error| error.source());
     one_line(&causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))

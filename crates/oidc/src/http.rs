@@ -9,9 +9,9 @@ use openidconnect::{AsyncHttpClient, HttpRequest, HttpResponse};
 use crate::error::{Error, Result, explain};
 
 /// How long the provider has for each answer.
-pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 /// The largest answer that is read.
-pub const MAX_ANSWER_BYTES: usize = 1 << 20;
+pub(crate) const MAX_ANSWER_BYTES: usize = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum HttpError {
@@ -43,7 +43,7 @@ impl Http {
         Ok(http)
     }
 
-    /// Plain HTTP is only for a provider that is wholly on this machine.
+    /// Refuses plain HTTP, unless the provider is wholly on this machine.
     pub(crate) fn permit(&self, url: &Url) -> Result<(), HttpError> {
         match url.scheme() {
             "https" => Ok(()),

@@ -28,5 +28,4 @@ mod provider;
 
 pub use config::Config;
 pub use error::{Error, Result};
-pub use http::{MAX_ANSWER_BYTES, REQUEST_TIMEOUT};
-pub use provider::{MAX_CODE_BYTES, Person, Provider};
+pub use provider::{Person, Provider};

@@ -45,11 +45,11 @@ pub enum Quirk {
     SilentOnVerification,
     /// The ID token has a second audience and names the client in `azp`, as with Zitadel.
     SecondAudience,
-    /// The same, but `azp` names the other audience.
+    /// The ID token has a second audience, and names that one in `azp`.
     IssuedToAnother,
     /// The ID token is for somebody else with the same address.
     AnotherSubject,
-    /// The ID token's is not the one that the client sent.
+    /// The ID token's nonce is not the one that the client sent.
     WrongNonce,
     /// The ID token is for another client.
     WrongAudience,
@@ -61,7 +61,7 @@ pub enum Quirk {
     UnpublishedKey,
 }
 
-/// Serves until it is dropped.
+/// A provider that serves until it is dropped.
 pub struct Issuer {
     shared: Shared,
     server: JoinHandle<()>,
@@ -70,15 +70,15 @@ pub struct Issuer {
 /// What the browser brings back to the redirect URI.
 #[derive(Clone, Debug)]
 pub struct Callback {
-    /// As the client put it in the sign-in URL.
+    /// The state that the client put in the sign-in URL.
     pub state: String,
-    /// For the client to exchange for an ID token.
+    /// The code that the client exchanges for an ID token.
     pub code: String,
 }
 
-type Shared = Arc<Mutex<Books>>;
+type Shared = Arc<Mutex<Records>>;
 
-struct Books {
+struct Records {
     url: String,
     email: String,
     verified: bool,
@@ -96,10 +96,10 @@ struct Grant {
 }
 
 impl Issuer {
-    /// On a free port. Everybody signs in as `email`.
+    /// Starts on a free port. Everybody signs in as `email`.
     pub async fn start(email: &str, verified: bool) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let shared = Arc::new(Mutex::new(Books {
+        let shared = Arc::new(Mutex::new(Records {
             url: format!("http://{}", listener.local_addr().unwrap()),
             email: email.to_owned(),
             verified,
@@ -119,7 +119,7 @@ impl Issuer {
         Self { shared, server }
     }
 
-    /// What a client needs to sign in here.
+    /// Returns what a client needs to sign in here.
     pub fn config(&self) -> Config {
         Config {
             issuer: self.shared.lock().unwrap().url.clone(),
@@ -128,7 +128,7 @@ impl Issuer {
         }
     }
 
-    /// From the next request on. `None` is correct behaviour again.
+    /// Misbehaves from the next request on, or with `None` behaves again.
     pub fn set_quirk(&self, quirk: Option<Quirk>) {
         self.shared.lock().unwrap().quirk = quirk;
     }
@@ -165,7 +165,9 @@ async fn discovery(State(shared): State<Shared>) -> axum::response::Result<Json<
     match quirk {
         Some(Quirk::Down) => Err(StatusCode::SERVICE_UNAVAILABLE.into()),
         Some(Quirk::RedirectsMetadata) => Err(Redirect::temporary("/moved").into()),
-        Some(Quirk::OversizedMetadata) => Ok(Json("a".repeat(crate::MAX_ANSWER_BYTES).into())),
+        Some(Quirk::OversizedMetadata) => {
+            Ok(Json("a".repeat(crate::http::MAX_ANSWER_BYTES).into()))
+        }
         _ => Ok(metadata(&shared)),
     }
 }
@@ -208,26 +210,26 @@ async fn token(
     let form: HashMap<_, _> = form_urlencoded::parse(form.as_bytes()).collect();
     let verifier = PkceCodeVerifier::new(form["code_verifier"].to_string());
     let challenge = PkceCodeChallenge::from_code_verifier_sha256(&verifier);
-    let mut books = shared.lock().unwrap();
-    let grant = books.grants_by_code.remove(&*form["code"]).filter(|grant| {
+    let mut records = shared.lock().unwrap();
+    let grant = records.grants_by_code.remove(&*form["code"]).filter(|grant| {
         grant.redirect_uri == form["redirect_uri"] && grant.code_challenge == challenge.as_str()
     });
     let Some(grant) = grant else {
         return (StatusCode::BAD_REQUEST, Json(json!({ "error": "invalid_grant" })));
     };
-    let id_token = books.id_token(&grant.nonce);
+    let id_token = records.id_token(&grant.nonce);
     let tokens = json!({ "access_token": "opaque", "token_type": "Bearer", "id_token": id_token });
     (StatusCode::OK, Json(tokens))
 }
 
 async fn user_info(State(shared): State<Shared>) -> Json<Value> {
-    let books = shared.lock().unwrap();
-    let email = (books.quirk != Some(Quirk::NoEmail)).then_some(&books.email);
-    let verified = (books.quirk != Some(Quirk::SilentOnVerification)).then_some(books.verified);
+    let records = shared.lock().unwrap();
+    let email = (records.quirk != Some(Quirk::NoEmail)).then_some(&records.email);
+    let verified = (records.quirk != Some(Quirk::SilentOnVerification)).then_some(records.verified);
     Json(json!({ "sub": SUBJECT, "email": email, "email_verified": verified }))
 }
 
-impl Books {
+impl Records {
     fn id_token(&self, nonce: &str) -> String {
         let now = UNIX_EPOCH.elapsed().unwrap().as_secs();
         let mut claims = json!({
@@ -258,7 +260,7 @@ impl Books {
     }
 }
 
-/// Ed25519, because any 32 bytes are a key, while making an RSA key takes seconds unoptimised.
+/// Makes an Ed25519 key, because any 32 bytes are a key, while making an RSA key takes seconds unoptimised.
 fn new_key() -> CoreEdDsaPrivateSigningKey {
     const PKCS8_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
     let key = STANDARD.encode([PKCS8_PREFIX, &rand::random::<[u8; 32]>()].concat());

@@ -4,7 +4,7 @@ use openidconnect::{CsrfToken, Nonce, PkceCodeVerifier};
 
 const MAX_COOKIE_BYTES: usize = 256;
 
-/// It needs no signature: whoever alters it can spoil only their own sign-in.
+/// A sign-in under way. It needs no signature, since whoever alters it can spoil only their own sign-in.
 pub(crate) struct Pending {
     pub(crate) state: CsrfToken,
     pub(crate) nonce: Nonce,
@@ -12,7 +12,7 @@ pub(crate) struct Pending {
 }
 
 impl Pending {
-    /// All three are URL-safe base64, which has no dots.
+    /// Joins the three with dots, which their URL-safe base64 does not contain.
     pub(crate) fn to_cookie(&self) -> String {
         format!("{}.{}.{}", self.state.secret(), self.nonce.secret(), self.verifier.secret())
     }

@@ -21,7 +21,7 @@ use crate::pending::Pending;
 use crate::{Config, Error, Result};
 
 /// The longest authorization code.
-pub const MAX_CODE_BYTES: usize = 8 << 10;
+const MAX_CODE_BYTES: usize = 8 << 10;
 
 /// How long a key that the provider has withdrawn may still be trusted.
 const DISCOVERY_LIFETIME: Duration = Duration::from_secs(10 * 60);
@@ -45,11 +45,11 @@ struct Discovery {
 /// Who has signed in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Person {
-    /// The provider.
+    /// The provider's URL.
     pub issuer: String,
-    /// Its id for the person, which never passes to anybody else.
+    /// The provider's id for the person, which never passes to anybody else.
     pub subject: String,
-    /// `None` unless the provider says that it has verified the address, since anybody can claim one.
+    /// Their e-mail address, if the provider says that it has verified it. Anybody can claim one.
     pub verified_email: Option<String>,
 }
 
@@ -152,7 +152,7 @@ impl Provider {
         }
     }
 
-    /// `None` if the provider does not give it. Only the e-mail address depends on it.
+    /// Asks the provider about the person. Failing is no error, since only the e-mail address is lost.
     async fn user_info(
         &self,
         tokens: &CoreTokenResponse,

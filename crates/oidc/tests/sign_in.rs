@@ -140,15 +140,14 @@ async fn a_wrong_client_secret_is_reported_but_never_shown() {
 
 #[test]
 fn a_bad_configuration_is_refused_at_start_up() {
-    let parse = |text: &str| toml::from_str::<Config>(text);
     for (issuer, client, problem) in [
         ("id.invalid", "rejoin", "not a URL"),
         ("http://id.invalid", "rejoin", "not an https:// address"),
         ("https://id.invalid", "", "client-id is empty"),
     ] {
-        let config = parse(&format!("issuer = '{issuer}'\nclient-id = '{client}'")).unwrap();
+        let config =
+            Config { issuer: issuer.into(), client_id: client.into(), client_secret: None };
         let error = Provider::new(config).unwrap_err().to_string();
         assert!(error.contains(problem), "{error}");
     }
-    assert!(parse("issuer = 'a'\nclient-id = 'b'\nclient_secret = 'c'").is_err());
 }

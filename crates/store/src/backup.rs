@@ -8,12 +8,10 @@ mod unpack;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub use entries::{MAX_FILES, MAX_UNPACKED_BYTES};
 pub(crate) use swap::finish_restore;
 
 use crate::error::{AtPath, reason};
-pub use crate::folder::FolderLock;
-use crate::folder::{self, DATABASE, DEMOS, off_thread, sync_folder};
+use crate::folder::{self, DATABASE, DEMOS, FolderLock, off_thread, sync_folder};
 use crate::sqlite::damage;
 use crate::{Error, Result, sqlite};
 
@@ -39,7 +37,7 @@ pub async fn back_up(data_folder: &Path, archive: &Path) -> Result<usize> {
     damage::check(&database).await.map_err(|error| damage::diagnose(&database, error))?;
     drop(turn);
 
-    // Beside the archive, because a rename does not cross file systems.
+    // The draft is made beside the archive, because a rename does not cross file systems.
     let destination = destination_folder(data_folder, archive)?;
     let (demos, archive) = (data_folder.join(DEMOS), archive.to_owned());
     let archive = off_thread(move || check_replaceable(&archive).map(|()| archive)).await?;
@@ -86,7 +84,7 @@ fn check_replaceable(archive: &Path) -> Result<()> {
     Err(Error::NotABackup(archive.to_owned()))
 }
 
-/// The folder that `archive` is in, unless writing it would harm the data.
+/// Returns the folder that `archive` is in, unless writing it would harm the data.
 fn destination_folder(data_folder: &Path, archive: &Path) -> Result<PathBuf> {
     let absolute = std::path::absolute(archive).at(archive)?;
     let folder = absolute.parent().unwrap_or(&absolute);

@@ -1,39 +1,36 @@
-//! Who may not play.
-
-use sqlx::Row;
-use sqlx::any::AnyRow;
+//! Bans, which say who may not play.
 
 use crate::sql::text;
 use crate::{Result, Store};
 
 /// A ban from the games, as it is stored. A lobby profile's is part of the profile.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, sqlx::FromRow)]
 pub struct Ban {
-    /// Chosen by the caller.
+    /// The caller chooses the id.
     pub id: String,
     /// What is banned, such as an address. A subject has one ban at most.
     pub subject: String,
-    /// The player's at the time. It may be empty.
+    /// The player's name at the time, which may be empty.
     pub name: String,
-    /// It may be empty.
+    /// Why the ban was made, which may be empty.
     pub reason: String,
     /// Who made it.
     pub banned_by: String,
-    /// In Unix seconds.
+    /// When it was made.
     pub created_at: i64,
-    /// In Unix seconds. `None` is for ever.
+    /// When it ends, if ever.
     pub expires_at: Option<i64>,
 }
 
 impl Store {
-    /// In insertion order, with those that have ended since the last [`Store::expire`].
+    /// Lists the bans, oldest first, including those that have ended since the last [`Store::expire`].
     pub async fn bans(&self) -> Result<Vec<Ban>> {
-        let query = sqlx::query("SELECT * FROM bans ORDER BY position");
-        query.fetch_all(&self.pool).await?.iter().map(ban).collect()
+        let query = sqlx::query_as("SELECT * FROM bans ORDER BY position");
+        Ok(query.fetch_all(&self.pool).await?)
     }
 
-    /// Adds all of them or none. Of two on one subject the longer stays, or the new one of two alike,
-    /// since a node that was cut off cannot have known of the other.
+    /// Adds all of these bans or none. Where a subject has a longer ban already, that one stays,
+    /// since a node that was cut off cannot have known of it.
     pub async fn put_bans(&self, bans: &[Ban]) -> Result<()> {
         let work = async {
             let mut transaction = self.begin_alone().await?;
@@ -67,21 +64,9 @@ impl Store {
         pool.in_time(work).await
     }
 
-    /// Succeeds if there is no such ban, too: it may just have expired.
+    /// Deletes a ban. A missing one is no error, since it may just have expired.
     pub async fn delete_ban(&self, id: &str) -> Result<()> {
         sqlx::query("DELETE FROM bans WHERE id = $1").bind(text(id)?).execute(&self.pool).await?;
         Ok(())
     }
-}
-
-fn ban(row: &AnyRow) -> Result<Ban> {
-    Ok(Ban {
-        id: row.try_get("id")?,
-        subject: row.try_get("subject")?,
-        name: row.try_get("name")?,
-        reason: row.try_get("reason")?,
-        banned_by: row.try_get("banned_by")?,
-        created_at: row.try_get("created_at")?,
-        expires_at: row.try_get("expires_at")?,
-    })
 }

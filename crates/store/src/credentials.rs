@@ -1,18 +1,19 @@
 //! Secrets that stand for an operator. Only their digests are kept, so that a copy of the
 //! database signs nobody in.
 
-use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row};
+use sqlx::{AnyConnection, FromRow};
 
 use crate::sql::{found, optional_text, text};
 use crate::{Account, Error, Result, Role, Store, accounts, identities};
 
 /// What a secret is good for. It is never taken as another kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::AsRefStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum CredentialKind {
     /// A signed-in browser.
     Login,
-    /// A browser that has signed in before. It opens nothing, but its guesses are counted apart.
+    /// The secret that signs the keys of an account's known browsers. It opens nothing.
+    /// Players' keys are signed with the password's hash, which an account may not have.
     Device,
     /// An API token.
     Token,
@@ -20,54 +21,46 @@ pub enum CredentialKind {
     Link,
 }
 
-impl CredentialKind {
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::Login => "login",
-            Self::Device => "device",
-            Self::Token => "token",
-            Self::Link => "link",
-        }
-    }
-}
-
-/// A sign-in, an API token or a link, without its secret.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A login, an API token or a link, without its secret.
+#[derive(Clone, Debug, PartialEq, Eq, FromRow)]
 pub struct Credential {
-    /// Names it in lists and for revoking. It is no secret.
+    /// The id names it in lists and for revoking, and is no secret.
     pub id: String,
-    /// A look-up must ask for the same one.
-    pub kind: CredentialKind,
     /// The secret's [`digest`](crate::secrets::digest).
     pub digest: String,
-    /// `None` for a link that creates the first owner.
+    /// The account that it stands for. A link that creates the first owner has none.
     pub account_id: Option<String>,
-    /// Tells a person which one it is.
+    /// The label tells a person which token this is.
     pub label: String,
-    /// The most that a token may do, whatever its account may. A sign-in goes by its account.
+    /// The most that a token may do, whatever its account may. A login goes by its account.
+    #[sqlx(try_from = "String")]
     pub role: Role,
-    /// In Unix seconds.
+    /// When it was made.
     pub created_at: i64,
     /// The first second in which it no longer works.
     pub expires_at: Option<i64>,
-    /// As of the last [`Store::touch_credential`].
+    /// When [`Store::touch_credential`] last noted a use.
     pub last_used_at: Option<i64>,
 }
 
 impl Store {
-    /// [`Error::NotFound`] if it names an account that does not exist.
-    pub async fn add_credential(&self, credential: &Credential) -> Result<()> {
+    /// Adds a credential. Fails with [`Error::NotFound`] if it names an account that does not exist.
+    pub async fn add_credential(
+        &self,
+        kind: CredentialKind,
+        credential: &Credential,
+    ) -> Result<()> {
         sqlx::query(
             "INSERT INTO credentials
                  (id, kind, digest, account_id, label, role, created_at, expires_at, last_used_at)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
         )
         .bind(text(&credential.id)?)
-        .bind(credential.kind.as_str())
+        .bind(kind.as_ref())
         .bind(text(&credential.digest)?)
         .bind(optional_text(&credential.account_id)?)
         .bind(text(&credential.label)?)
-        .bind(credential.role.as_str())
+        .bind(credential.role.as_ref())
         .bind(credential.created_at)
         .bind(credential.expires_at)
         .bind(credential.last_used_at)
@@ -76,7 +69,7 @@ impl Store {
         Ok(())
     }
 
-    /// The unexpired credential with that digest, and its account if it has one.
+    /// Returns the unexpired credential with that digest, and its account if it has one.
     pub async fn credential(
         &self,
         kind: CredentialKind,
@@ -98,31 +91,29 @@ impl Store {
         self.pool.in_time(work).await
     }
 
-    /// Notes a use. Succeeds if the credential has just been deleted, too.
+    /// Notes that a credential was used, if it still exists.
     pub async fn touch_credential(&self, id: &str, now: i64) -> Result<()> {
         let query = sqlx::query("UPDATE credentials SET last_used_at = $2 WHERE id = $1");
         query.bind(text(id)?).bind(now).execute(&self.pool).await?;
         Ok(())
     }
 
-    /// One account's or everybody's, in creation order.
+    /// Lists one account's credentials of a kind, or everybody's, oldest first.
     pub async fn credentials(
         &self,
         kind: CredentialKind,
         account_id: Option<&str>,
     ) -> Result<Vec<Credential>> {
-        let rows = sqlx::query(
+        let query = sqlx::query_as(
             "SELECT * FROM credentials WHERE kind = $1 AND (account_id = $2 OR $2 IS NULL)
              ORDER BY position",
         )
-        .bind(kind.as_str())
-        .bind(account_id.map(text).transpose()?)
-        .fetch_all(&self.pool)
-        .await?;
-        rows.iter().map(|row| credential(row, kind)).collect()
+        .bind(kind.as_ref())
+        .bind(account_id.map(text).transpose()?);
+        Ok(query.fetch_all(&self.pool).await?)
     }
 
-    /// Succeeds if there is no such credential, too.
+    /// Deletes a credential, if it exists.
     pub async fn delete_credential(&self, id: &str) -> Result<()> {
         let query = sqlx::query("DELETE FROM credentials WHERE id = $1").bind(text(id)?);
         query.execute(&self.pool).await?;
@@ -130,7 +121,8 @@ impl Store {
     }
 
     /// Uses up an unexpired link and returns the account that now has `password_hash`: the link's
-    /// own or, while there are no accounts at all, `first_owner`. Otherwise [`Error::NotFound`].
+    /// own or, while there are no accounts at all, `first_owner`.
+    /// Fails with [`Error::NotFound`] if the link is good for neither.
     pub async fn redeem_link(
         &self,
         digest: &str,
@@ -160,7 +152,7 @@ impl Store {
     }
 }
 
-/// [`Error::NotFound`] once there is an account: it is then too late to be the first.
+/// Fails with [`Error::NotFound`] once there is an account, since it is too late to be the first.
 async fn void_first_owner_links(connection: &mut AnyConnection) -> Result<()> {
     let delete = sqlx::query(
         "DELETE FROM credentials
@@ -175,28 +167,12 @@ pub(crate) async fn find(
     digest: &str,
     now: i64,
 ) -> Result<Option<Credential>> {
-    let row = sqlx::query(
+    let query = sqlx::query_as(
         "SELECT * FROM credentials
          WHERE kind = $1 AND digest = $2 AND (expires_at IS NULL OR expires_at > $3)",
     )
-    .bind(kind.as_str())
+    .bind(kind.as_ref())
     .bind(text(digest)?)
-    .bind(now)
-    .fetch_optional(connection)
-    .await?;
-    row.map(|row| credential(&row, kind)).transpose()
-}
-
-fn credential(row: &AnyRow, kind: CredentialKind) -> Result<Credential> {
-    Ok(Credential {
-        id: row.try_get("id")?,
-        kind,
-        digest: row.try_get("digest")?,
-        account_id: row.try_get("account_id")?,
-        label: row.try_get("label")?,
-        role: accounts::role(row)?,
-        created_at: row.try_get("created_at")?,
-        expires_at: row.try_get("expires_at")?,
-        last_used_at: row.try_get("last_used_at")?,
-    })
+    .bind(now);
+    Ok(query.fetch_optional(connection).await?)
 }

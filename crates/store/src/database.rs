@@ -12,7 +12,7 @@ use sqlx::{Any, Connection};
 use crate::pool::{Pool, within};
 use crate::{Error, Map, Result, postgres, sqlite};
 
-/// Short, so that during an outage requests fail with a reason instead of piling up.
+/// The wait for a connection is short, so that during an outage requests fail with a reason instead of piling up.
 pub(crate) const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
@@ -28,7 +28,7 @@ pub(crate) enum Engine {
 pub struct Store {
     pub(crate) pool: Pool,
     pub(crate) engine: Engine,
-    /// For the connections that a cluster keeps outside the pool.
+    /// How a cluster opens the connections that it keeps outside the pool.
     pub(crate) postgres: Option<Arc<PgConnectOptions>>,
 }
 
@@ -58,28 +58,22 @@ impl Store {
         postgres::parse(database_url).map(drop)
     }
 
-    /// The uploaded maps of the database that [`Store::open`] would open, without creating or
-    /// upgrading it.
+    /// Reads the uploaded maps of the database that [`Store::open`] would open, without creating
+    /// or upgrading it.
     pub async fn peek_at_maps(data_folder: &Path, database_url: Option<&str>) -> Result<Vec<Map>> {
         let mut connection = match database_url {
             Some(url) => postgres::connect_once(&postgres::parse(url)?).await?,
             None => sqlite::inspect(&crate::folder::existing_database(data_folder)?).await?,
         };
         let query = sqlx::query_as("SELECT name, bvm FROM maps").fetch_all(&mut connection);
-        let rows: Vec<(String, Vec<u8>)> = within(postgres::PATIENCE, query).await?;
+        let maps = within(postgres::PATIENCE, query).await?;
         connection.close().await?;
-        Ok(rows.into_iter().map(|(name, bvm)| Map { name, bvm }).collect())
+        Ok(maps)
     }
 
-    /// False on PostgreSQL, where other nodes may share the data.
+    /// Whether this is SQLite, whose data no other node shares.
     pub fn is_sqlite(&self) -> bool {
         self.engine == Engine::Sqlite
-    }
-
-    /// Checks that the database answers.
-    pub async fn ping(&self) -> Result<()> {
-        sqlx::query("SELECT 1").execute(&self.pool).await?;
-        Ok(())
     }
 
     /// Waits for running queries, then disconnects this handle and its clones.
@@ -95,8 +89,8 @@ impl Store {
         Ok(self.pool.connections.begin_with(statement).await?)
     }
 
-    /// Begins a transaction that runs beside no other of its kind, on any node: for rare changes
-    /// that depend on what they first read.
+    /// Begins a transaction that runs beside no other of its kind, on any node. It is for rare
+    /// changes that depend on what they first read.
     pub(crate) async fn begin_alone(&self) -> Result<Transaction> {
         let mut transaction = self.begin().await?;
         if self.engine == Engine::Postgres {

@@ -1,3 +1,5 @@
+//! Why the store failed, in words that tell an operator what to do.
+
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -5,10 +7,10 @@ use sqlx::error::ErrorKind;
 
 use crate::sqlite::damage;
 
-/// With the store's [`Error`], unless another is named.
+/// The result of a call to the store.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Each message is complete in itself, and none quotes the database URL, which holds a password.
+/// Why a call failed. No message quotes the database URL, which holds a password.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message says what it means")]
@@ -89,8 +91,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// The system's complaint about a file, and what an operator can do about it. An error that has
-    /// been put in our own words is left as it is.
+    /// Returns the system's complaint about a file, and what an operator can do about it. An error
+    /// that is in our own words already is left as it is.
     pub fn with_remedy(cause: &io::Error) -> String {
         match remedy(cause.kind()).filter(|_| cause.get_ref().is_none()) {
             Some(remedy) => format!("{cause}; {remedy}"),
@@ -133,7 +135,7 @@ impl From<sqlx::Error> for Error {
     }
 }
 
-/// A refusal in the database's own words, without the line of its source code that sqlx adds.
+/// Returns the database's own words, without the line of its source code that sqlx adds.
 pub(crate) fn reason(error: &sqlx::Error) -> String {
     error.as_database_error().map_or_else(|| error.to_string(), |refusal| refusal.message().into())
 }

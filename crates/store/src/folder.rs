@@ -24,12 +24,12 @@ pub struct FolderLock {
 }
 
 impl FolderLock {
-    /// For whoever uses the data. Creates the folder if need be, and fails during either.
+    /// Marks the folder as in use, and creates it if need be. Fails during a restore or a move.
     pub fn shared(data_folder: &Path) -> Result<Self> {
         Ok(Self { _files: vec![in_use(data_folder, File::try_lock_shared)?] })
     }
 
-    /// [`FolderLock::shared`], which also keeps other servers away. Each holds its sessions and
+    /// Marks the folder as in use, and keeps other servers away too. Each holds its sessions and
     /// bans in memory, so two on one SQLite file would overwrite each other's.
     pub fn sole_server(data_folder: &Path) -> Result<Self> {
         let shared = in_use(data_folder, File::try_lock_shared)?;
@@ -51,7 +51,7 @@ fn in_use(data_folder: &Path, lock: Locking) -> Result<File> {
         .ok_or_else(|| Error::InUse(data_folder.to_owned()))
 }
 
-/// `None` if somebody else's lock is in the way.
+/// Returns `None` if somebody else's lock is in the way.
 fn try_lock(path: &Path, lock: Locking) -> Result<Option<File>> {
     let file = private_file().create(true).open(path).at(path)?;
     match lock(&file) {
@@ -61,7 +61,7 @@ fn try_lock(path: &Path, lock: Locking) -> Result<Option<File>> {
     }
 }
 
-/// The database's file, for commands that must not create one.
+/// Returns the database's file, for commands that must not create one.
 pub(crate) fn existing_database(data_folder: &Path) -> Result<PathBuf> {
     let file = data_folder.join(DATABASE);
     let exists = file.try_exists().at(&file)?;
@@ -76,7 +76,7 @@ pub(crate) async fn wait_for_turn_to_open(data_folder: &Path) -> Result<File> {
     off_thread(move || file.lock().map(|()| file)).await.at(&path)
 }
 
-/// A folder that exists already keeps the permissions that its owner gave it.
+/// Creates a folder for this user alone. One that exists already keeps its permissions.
 pub(crate) fn create_private_folder(path: &Path) -> Result<()> {
     if path.is_file() {
         return Err(std::io::Error::other("this is a file, not a folder; name a folder")).at(path);
@@ -87,14 +87,14 @@ pub(crate) fn create_private_folder(path: &Path) -> Result<()> {
     builder.recursive(true).create(path).at(path)
 }
 
-/// An empty folder that lasts until it is dropped. Replaces one that a killed process has left.
+/// Makes an empty folder that lasts until it is dropped, in place of one that a crash has left.
 pub(crate) fn private_scratch(parent: &Path, name: &str) -> Result<TempDir> {
     let path = parent.join(name);
     remove_folder(&path)?;
     new_private_scratch(parent, tempfile::Builder::new().prefix(name).rand_bytes(0))
 }
 
-/// The same, with a name that `builder` chooses.
+/// Makes such a folder under a name that `builder` chooses.
 pub(crate) fn new_private_scratch(
     parent: &Path,
     builder: &mut tempfile::Builder,

@@ -8,21 +8,21 @@ use crate::{Account, CredentialKind, Error, Result, Store, accounts, credentials
 /// A person as a provider knows them. Unlike an e-mail address, it never passes to anybody else.
 #[derive(Clone, Copy, Debug)]
 pub struct Identity<'a> {
-    /// The provider.
+    /// The provider's URL.
     pub issuer: &'a str,
-    /// Its id for the person.
+    /// The provider's id for the person.
     pub subject: &'a str,
 }
 
 impl Store {
-    /// The account that is bound to `identity`. Failing that, the one with `verified_email`, ignoring
-    /// ASCII case, unless it is bound to somebody else at the same provider.
+    /// Returns the account that is bound to `identity`, or else the one with `verified_email`,
+    /// ignoring ASCII case, unless it is bound to somebody else at the same provider.
     pub async fn account_of(
         &self,
         identity: Identity<'_>,
         verified_email: Option<&str>,
     ) -> Result<Option<Account>> {
-        let query = sqlx::query(
+        let query = sqlx::query_as(
             "SELECT accounts.* FROM accounts
              LEFT JOIN identities ON account_id = id AND issuer = $1
              WHERE subject = $2 OR (subject IS NULL AND email_key = $3)
@@ -31,11 +31,11 @@ impl Store {
         .bind(text(identity.issuer)?)
         .bind(text(identity.subject)?)
         .bind(verified_email.map(key).transpose()?);
-        query.fetch_optional(&self.pool).await?.as_ref().map(accounts::account).transpose()
+        Ok(query.fetch_optional(&self.pool).await?)
     }
 
     /// Uses up an account's unexpired link, and binds that account to `identity` in place of a password.
-    /// [`Error::NotFound`] without such a link, and [`Error::Duplicate`] if another account is bound to it.
+    /// Fails with [`Error::NotFound`] without such a link, and with [`Error::Duplicate`] if the identity is taken.
     pub async fn bind_by_link(
         &self,
         digest: &str,

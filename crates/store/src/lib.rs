@@ -52,7 +52,7 @@ mod sqlite;
 pub mod transfer;
 mod values;
 
-pub use accounts::{Account, Role, UnknownRole, folded};
+pub use accounts::{Account, Role};
 pub use audit::AuditEntry;
 pub use bans::Ban;
 pub use credentials::{Credential, CredentialKind};

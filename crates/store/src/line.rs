@@ -9,8 +9,8 @@ use sqlx::{ConnectOptions, PgConnection};
 use crate::Result;
 use crate::pool::within;
 
-/// A user takes the connection and puts it back only after success, since one that has failed or
-/// timed out may never answer again.
+/// Holds one connection between uses. A user puts it back only after success, since one that has
+/// failed or timed out may never answer again.
 #[derive(Debug)]
 pub(crate) struct Line {
     options: Arc<PgConnectOptions>,

@@ -3,36 +3,35 @@
 use crate::sql::{blob, key, text};
 use crate::{Result, Store};
 
-/// Names are unique, ignoring ASCII case.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// An uploaded map. Names are unique, ignoring ASCII case.
+#[derive(Clone, Debug, PartialEq, Eq, sqlx::FromRow)]
 pub struct Map {
-    /// Without an extension.
+    /// The map's name, without an extension.
     pub name: String,
     /// The file in the original's format.
     pub bvm: Vec<u8>,
 }
 
 impl Store {
-    /// In order of name.
+    /// Lists the maps in order of name.
     pub async fn maps(&self) -> Result<Vec<Map>> {
-        let rows = sqlx::query_as("SELECT name, bvm FROM maps").fetch_all(&self.pool).await?;
-        let mut maps: Vec<_> = rows.into_iter().map(|(name, bvm)| Map { name, bvm }).collect();
+        let mut maps: Vec<Map> =
+            sqlx::query_as("SELECT name, bvm FROM maps").fetch_all(&self.pool).await?;
         // PostgreSQL's order would depend on its locale.
         maps.sort_by_cached_key(|map| map.name.to_ascii_lowercase());
         Ok(maps)
     }
 
-    /// Each map's name, with a number that changes whenever the map does. Only on PostgreSQL.
+    /// Lists each map's name with a number that changes whenever the map does. It needs PostgreSQL.
     pub async fn map_editions(&self) -> Result<Vec<(String, i64)>> {
         let query = sqlx::query_as("SELECT name, xmin::text::bigint FROM maps");
         Ok(query.fetch_all(&self.pool).await?)
     }
 
-    /// `None` if there is no such map.
+    /// Returns the map of this name.
     pub async fn map(&self, name: &str) -> Result<Option<Map>> {
         let query = sqlx::query_as("SELECT name, bvm FROM maps WHERE name_key = $1");
-        let row = query.bind(key(name)?).fetch_optional(&self.pool).await?;
-        Ok(row.map(|(name, bvm)| Map { name, bvm }))
+        Ok(query.bind(key(name)?).fetch_optional(&self.pool).await?)
     }
 
     /// Adds a map, or replaces the one of that name.
@@ -49,7 +48,7 @@ impl Store {
         Ok(())
     }
 
-    /// Succeeds if there is no such map, too.
+    /// Deletes a map, if it exists.
     pub async fn delete_map(&self, name: &str) -> Result<()> {
         let query = sqlx::query("DELETE FROM maps WHERE name_key = $1").bind(key(name)?);
         query.execute(&self.pool).await?;

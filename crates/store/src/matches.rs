@@ -1,23 +1,22 @@
 //! Finished matches and their scoreboards.
 
-use sqlx::Row;
-use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
 
 use crate::sql::{optional_text, page_rows, text};
 use crate::{Result, Store};
 
 /// One finished game of Babo Violent.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, FromRow)]
 pub struct Match {
-    /// Assigned by the store, in rising order.
+    /// The store gives out ids in rising order.
     pub id: i64,
     /// The id of the session that played it, which may be gone.
     pub session: String,
-    /// By name.
+    /// The map's name.
     pub map: String,
-    /// `dm`, `tdm`, `ctf` or `champion`.
+    /// The game type: `dm`, `tdm`, `ctf` or `champion`.
     pub game_type: String,
-    /// In Unix seconds.
+    /// When it ended.
     pub ended_at: i64,
     /// How long it was played.
     pub seconds: i64,
@@ -26,35 +25,38 @@ pub struct Match {
     /// The red team's score.
     pub red: i64,
     /// Whether it was cut short, so that nobody won it.
+    #[sqlx(try_from = "i64")]
     pub interrupted: bool,
     /// The name of its recording, if one was made.
     pub demo: Option<String>,
     /// Those who played in it, in the order in which they were given.
+    #[sqlx(skip)]
     pub players: Vec<MatchPlayer>,
 }
 
 /// One row of a match's final scoreboard.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, FromRow)]
 pub struct MatchPlayer {
-    /// As it was at the end.
+    /// The player's name at the end.
     pub name: String,
-    /// `blue` or `red`.
+    /// The player's team: `blue` or `red`.
     pub team: String,
     /// Whether it was one of the server's own bots.
+    #[sqlx(try_from = "i64")]
     pub is_bot: bool,
-    /// By the game type's rules.
+    /// The score, by the game type's rules.
     pub score: i64,
-    /// In this match.
+    /// How often the player killed.
     pub kills: i64,
-    /// In this match.
+    /// How often the player died.
     pub deaths: i64,
-    /// Erased by [`Store::expire`].
+    /// The player's address, until [`Store::expire`] erases it.
     pub address: Option<String>,
 }
 
 impl Store {
-    /// Returns the id that the match was given. [`Error::Duplicate`](crate::Error::Duplicate) if
-    /// one has been stored with this `receipt`, so that trying again is safe.
+    /// Adds a match and returns its id. Trying again is safe, because a second match with this
+    /// `receipt` fails with [`Error::Duplicate`](crate::Error::Duplicate).
     pub async fn add_match(&self, played: &Match, receipt: &str) -> Result<i64> {
         let work = async {
             let mut transaction = self.begin().await?;
@@ -100,23 +102,22 @@ impl Store {
         self.pool.in_time(work).await
     }
 
-    /// A page of matches, newest first. Pass its last id as `before` to get the next.
+    /// Returns a page of matches, newest first. Pass its last id as `before` to get the next.
     pub async fn matches(&self, before: Option<i64>, limit: u32) -> Result<Vec<Match>> {
-        let query = sqlx::query("SELECT * FROM matches WHERE id < $1 ORDER BY id DESC LIMIT $2")
+        let query = sqlx::query_as("SELECT * FROM matches WHERE id < $1 ORDER BY id DESC LIMIT $2")
             .bind(before.unwrap_or(i64::MAX))
             .bind(page_rows(limit));
         self.with_players(query.fetch_all(&self.pool).await?).await
     }
 
-    /// With its players. `None` if there is no such match.
+    /// Returns the match with this id, and its players.
     pub async fn match_by_id(&self, id: i64) -> Result<Option<Match>> {
-        let query = sqlx::query("SELECT * FROM matches WHERE id = $1").bind(id);
+        let query = sqlx::query_as("SELECT * FROM matches WHERE id = $1").bind(id);
         Ok(self.with_players(query.fetch_all(&self.pool).await?).await?.pop())
     }
 
-    /// Completes consecutive matches, newest first, with one more query.
-    async fn with_players(&self, rows: Vec<AnyRow>) -> Result<Vec<Match>> {
-        let mut matches = rows.iter().map(without_players).collect::<Result<Vec<_>>>()?;
+    /// Adds the players to a run of matches, newest first, in one query.
+    async fn with_players(&self, mut matches: Vec<Match>) -> Result<Vec<Match>> {
         let (Some(newest), Some(oldest)) = (matches.first(), matches.last()) else {
             return Ok(matches);
         };
@@ -127,37 +128,9 @@ impl Store {
         for row in players.bind(oldest.id).bind(newest.id).fetch_all(&self.pool).await? {
             let id: i64 = row.try_get("match_id")?;
             if let Ok(index) = matches.binary_search_by(|played| id.cmp(&played.id)) {
-                matches[index].players.push(player(&row)?);
+                matches[index].players.push(MatchPlayer::from_row(&row)?);
             }
         }
         Ok(matches)
     }
-}
-
-fn without_players(row: &AnyRow) -> Result<Match> {
-    Ok(Match {
-        id: row.try_get("id")?,
-        session: row.try_get("session")?,
-        map: row.try_get("map")?,
-        game_type: row.try_get("game_type")?,
-        ended_at: row.try_get("ended_at")?,
-        seconds: row.try_get("seconds")?,
-        blue: row.try_get("blue")?,
-        red: row.try_get("red")?,
-        interrupted: row.try_get::<i64, _>("interrupted")? != 0,
-        demo: row.try_get("demo")?,
-        players: Vec::new(),
-    })
-}
-
-fn player(row: &AnyRow) -> Result<MatchPlayer> {
-    Ok(MatchPlayer {
-        name: row.try_get("name")?,
-        team: row.try_get("team")?,
-        is_bot: row.try_get::<i64, _>("is_bot")? != 0,
-        score: row.try_get("score")?,
-        kills: row.try_get("kills")?,
-        deaths: row.try_get("deaths")?,
-        address: row.try_get("address")?,
-    })
 }

@@ -15,25 +15,25 @@ use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pool {
-    /// Has no deadline.
+    /// A query that goes to these directly has no deadline.
     pub connections: AnyPool,
     pub patience: Duration,
 }
 
 impl Pool {
-    /// For a query that reads or changes a whole table.
+    /// Allows more time, for a query that reads or changes a whole table.
     pub fn patient(&self) -> Self {
         Self { patience: self.patience.saturating_mul(20), ..self.clone() }
     }
 
-    /// For several queries on one connection. Silence is not [`Error::Timeout`], which from the pool
-    /// means that nothing was sent.
+    /// Gives several queries on one connection a deadline. Missing it is an [`Error::Database`],
+    /// because [`Error::Timeout`] from the pool promises that nothing was sent.
     pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         in_time(self.patience, work.map(Ok)).await?
     }
 }
 
-/// [`Error::Timeout`] once `patience` has run out.
+/// Fails with [`Error::Timeout`] once `patience` has run out.
 pub(crate) async fn within<T, E: Into<Error>>(
     patience: Duration,
     work: impl Future<Output = Result<T, E>>,
@@ -41,7 +41,7 @@ pub(crate) async fn within<T, E: Into<Error>>(
     timeout(patience, work).await.map_err(|_| Error::Timeout)?.map_err(Into::into)
 }
 
-/// For where sqlx wants an error of its own. That one becomes [`Error::Database`].
+/// Sets a deadline where sqlx wants an error of its own, which becomes [`Error::Database`].
 pub(crate) async fn in_time<T>(
     patience: Duration,
     work: impl Future<Output = sqlx::Result<T>>,

@@ -15,7 +15,7 @@ const MAX_CONNECTIONS: u32 = 10;
 
 /// Frees a transaction's locks if its node dies without closing the connection.
 const SET_UP: &str = "SET idle_in_transaction_session_timeout = '10s'";
-/// For each answer. It outlasts a wait for such locks.
+/// How long each answer may take. That outlasts a wait for a dead node's locks.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(14);
 
 /// Holds a database-wide lock until the transaction ends. Its number is "rejoin" in ASCII.
@@ -51,8 +51,8 @@ pub(crate) async fn connect_once(options: &AnyConnectOptions) -> Result<AnyConne
     })
 }
 
-/// A pooler that lends its connections by the transaction gives both of these the same process, or
-/// one of them two.
+/// Whether each connection keeps a server process of its own. Behind a pooler that lends them by
+/// the transaction, the two share one or change theirs.
 async fn have_own_sessions([mut one, mut other]: [AnyConnection; 2]) -> sqlx::Result<bool> {
     let first = [process_of(&mut one).await?, process_of(&mut other).await?];
     let second = [process_of(&mut one).await?, process_of(&mut other).await?];

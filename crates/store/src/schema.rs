@@ -1,4 +1,7 @@
-//! Migrations: one text for both databases, applied all or nothing.
+//! Migrations, each one text for both databases.
+//!
+//! sqlx's runner cannot keep its record in `rejoin_schema`, which is where a released rejoin looks
+//! to refuse a newer database. It also commits each migration alone, where we apply all or none.
 
 use sqlx::{AnyConnection, AssertSqlSafe};
 
@@ -18,7 +21,7 @@ const MIGRATIONS: &[&str] = &[
 
 const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;
 
-/// Its presence is what marks a database as ours.
+/// This table marks a database as ours.
 pub(crate) const VERSION_TABLE: &str = "rejoin_schema";
 
 impl Store {
@@ -41,7 +44,7 @@ impl Store {
     }
 }
 
-/// The schema's version, unless it is newer than this program.
+/// Returns the schema's version, and refuses one that is newer than this program.
 pub(crate) async fn usable_version(connection: &mut AnyConnection) -> Result<i64> {
     let newest = "SELECT COALESCE(MAX(version), 0) FROM rejoin_schema WHERE version > 0";
     let found = sqlx::query_scalar(newest).fetch_one(connection).await?;

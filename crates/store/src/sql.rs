@@ -1,4 +1,4 @@
-//! What lets one query mean the same on both databases.
+//! Conversions that let one query mean the same on both databases.
 
 use sqlx::Row;
 use sqlx::any::{AnyQueryResult, AnyRow};
@@ -12,7 +12,7 @@ pub const MAX_BLOB_BYTES: usize = 16 << 20;
 /// The most that one page of history holds, whatever limit was asked for.
 pub const MAX_PAGE_ROWS: u32 = 1000;
 
-/// Every text is bound through this, because PostgreSQL cannot hold NUL.
+/// Checks a text's length and replaces NUL, which PostgreSQL cannot hold. Every text needs this.
 pub(crate) fn text(value: &str) -> Result<String> {
     if value.len() > MAX_TEXT_BYTES {
         return Err(Error::TooLarge { limit_bytes: MAX_TEXT_BYTES });
@@ -24,7 +24,7 @@ pub(crate) fn optional_text(value: &Option<String>) -> Result<Option<String>> {
     value.as_deref().map(text).transpose()
 }
 
-/// The form in which names are compared.
+/// Returns the form in which a column compares names.
 pub(crate) fn key(name: &str) -> Result<String> {
     Ok(text(name)?.to_ascii_lowercase())
 }
@@ -40,12 +40,12 @@ pub(crate) fn page_rows(limit: u32) -> i64 {
     limit.min(MAX_PAGE_ROWS).into()
 }
 
-/// [`Error::NotFound`] unless the statement met a row.
+/// Fails with [`Error::NotFound`] unless the statement met a row.
 pub(crate) fn found(outcome: AnyQueryResult) -> Result<()> {
     if outcome.rows_affected() == 0 { Err(Error::NotFound) } else { Ok(()) }
 }
 
-/// A column that was stored from a `u32`.
+/// Reads a column that was stored from a `u32`.
 pub(crate) fn number(row: &AnyRow, column: &str) -> Result<u32> {
     let stored: i64 = row.try_get(column)?;
     stored.try_into().map_err(|cause| sqlx::Error::Decode(Box::new(cause)).into())

@@ -46,7 +46,7 @@ pub(crate) async fn open_store(data_folder: &Path) -> Result<Store> {
     opening.await.map_err(|error| damage::diagnose(&file, error))
 }
 
-/// The file appears with all its tables or not at all, so a blank one always means a loss.
+/// Creates the file with all its tables or not at all, so that a blank one always means a loss.
 async fn create(data_folder: &Path) -> Result<()> {
     let scratch = folder::private_scratch(data_folder, CREATING)?;
     let (draft, file) = (scratch.path().join(DATABASE), data_folder.join(DATABASE));
@@ -81,7 +81,7 @@ async fn connect(file: &Path, set_journal_mode: &'static str) -> Result<Store> {
     Ok(store)
 }
 
-/// The version of a database that we can use, 0 if it is blank. Changes not a byte of it.
+/// Returns the version of a database that we can use, or 0 if it is blank. It writes nothing.
 pub(crate) async fn schema_version(file: &Path) -> Result<i64> {
     // SQLite would take these for a blank database, and delete the log beside them.
     match fs::metadata(file).at(file)?.len() {
@@ -104,12 +104,12 @@ pub(crate) async fn schema_version(file: &Path) -> Result<i64> {
     version
 }
 
-/// For a short look at a database, which changes not a byte of it.
+/// Opens a database for a short look that writes nothing.
 pub(crate) async fn inspect(file: &Path) -> Result<AnyConnection> {
     open(file, read_only(file)).await
 }
 
-/// Reads a database that nobody is writing to. Changes not a byte of it.
+/// Opens for reading a database that nobody is writing to.
 pub(crate) async fn reader(file: &Path) -> Result<SqliteConnection> {
     Ok(SqliteConnectOptions::try_from(&options(file, read_only(file))?)?.connect().await?)
 }
@@ -128,8 +128,8 @@ pub(crate) async fn snapshot(file: &Path, copy: &Path) -> Result<()> {
     Ok(connection.close().await?)
 }
 
-/// The bytes of a fresh SQLite file made by `statements`, with 1024-byte pages and no write-ahead
-/// log, as old games expect. The statements run as given: quote whatever goes into them.
+/// Returns a fresh SQLite file made by `statements`, with 1024-byte pages and no write-ahead log,
+/// as old games expect. The statements run as given, so quote whatever goes into them.
 pub async fn sqlite_file(statements: &str) -> Result<Vec<u8>> {
     let scratch = tempfile::tempdir().at(&std::env::temp_dir())?;
     let file = scratch.path().join("fresh.db");

@@ -27,11 +27,11 @@ pub struct Moved {
 /// One table's counts, which are equal after a move that succeeded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MovedTable {
-    /// The same in both databases.
+    /// The table's name, which is the same in both databases.
     pub name: String,
-    /// As SQLite counts them.
+    /// How many rows SQLite counts.
     pub source_rows: u64,
-    /// As read back from PostgreSQL.
+    /// How many rows were read back from PostgreSQL.
     pub target_rows: u64,
 }
 
@@ -45,7 +45,7 @@ pub async fn to_postgres(data_folder: &Path, url: &str) -> Result<Moved, Error> 
         let (mut target, version) = Target::connect(url).await.map_err(Error::Target)?;
         // The source says which tables are rejoin's, so it must know all that the target has.
         source.catch_up(version).await.map_err(Error::Source)?;
-        // Before the target's schema is touched: it may be an older cluster's, named by mistake.
+        // This comes before the target's upgrade, since it may be an older cluster's, named by mistake.
         target.refuse_data(&source.tables().await.map_err(Error::Source)?).await?;
         let version = target::create_schema(data_folder, url).await.map_err(Error::Target)?;
         source.catch_up(version).await.map_err(Error::Source)?;
@@ -62,10 +62,10 @@ pub async fn to_postgres(data_folder: &Path, url: &str) -> Result<Moved, Error> 
 async fn copy_tables(source: &mut Source, target: &mut Target) -> Result<Moved, Error> {
     let names = source.tables().await.map_err(Error::Source)?;
     let ours = target.begin(&names).await.map_err(Error::Target)?;
-    // Again, now that nobody else can write.
+    // The check is repeated, now that nobody else can write.
     target.refuse_data(&ours).await?;
 
-    // Checking them once at the end is much faster than row by row, and any order of tables will do.
+    // Checking foreign keys at the end is much faster than row by row, and allows any order of tables.
     let foreign_keys = target.lift_foreign_keys(&ours).await.map_err(Error::Target)?;
     let mut tables = Vec::new();
     for name in &ours {

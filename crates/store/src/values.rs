@@ -1,10 +1,10 @@
-//! Odds and ends by name, such as certificates and markers.
+//! Small values that are kept by name, such as certificates and markers.
 
 use crate::sql::{blob, text};
 use crate::{Error, Result, Store};
 
 impl Store {
-    /// `None` if nothing was ever put under `key`.
+    /// Returns the value under `key`, if there is one.
     pub async fn value(&self, key: &str) -> Result<Option<Vec<u8>>> {
         let query = sqlx::query_scalar("SELECT value FROM named_values WHERE name = $1");
         Ok(query.bind(text(key)?).fetch_optional(&self.pool).await?)

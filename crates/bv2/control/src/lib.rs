@@ -87,8 +87,6 @@ pub enum Error {
     HugeBan(Subject),
     #[error("a longer ban holds already; to shorten it, lift it first: {0}")]
     LongerBan(String),
-    #[error("somebody else has changed that meanwhile; look at it again")]
-    Stale,
     #[error("the session {session} could no longer play it: {why}")]
     MapNeeded { session: String, why: SetupError },
     #[error("{0} is not an uploaded map")]

@@ -13,10 +13,10 @@ use crate::folder::{DATABASE, DEMOS};
 use crate::{Error, Result};
 
 /// The most entries that an archive may have.
-pub const MAX_FILES: usize = 1_000_000;
+const MAX_FILES: usize = 1_000_000;
 /// The most that an archive may unpack to.
-pub const MAX_UNPACKED_BYTES: u64 = 1 << 40;
-/// For one entry's long name, pax records and map of holes, all of which `tar` holds in memory.
+const MAX_UNPACKED_BYTES: u64 = 1 << 40;
+/// Bounds one entry's long name, pax records and map of holes, which `tar` holds in memory.
 const MAX_HEADER_BYTES: u64 = 64 << 10;
 const MAX_PADDING_BYTES: u64 = 16 << 20;
 
@@ -74,7 +74,7 @@ pub(super) fn for_each(archive: &File, mut visit: impl FnMut(Entry) -> Result<()
     if has_database { Ok(()) } else { Err(Error::BadArchive(format!("it holds no {DATABASE}"))) }
 }
 
-/// What [`Entry::demo`] holds, if this is a plain file that belongs in a backup.
+/// Returns the value for [`Entry::demo`], if this is a plain file that belongs in a backup.
 fn place_of(entry: &mut tar::Entry<'_, impl Read>) -> Result<Option<PathBuf>> {
     let mut records = entry.pax_extensions().map_err(unreadable)?.into_iter().flatten().flatten();
     let has_holes = records.any(|record| record.key_bytes().starts_with(b"GNU.sparse."));
@@ -94,7 +94,7 @@ fn place_of(entry: &mut tar::Entry<'_, impl Read>) -> Result<Option<PathBuf>> {
     }
 }
 
-/// Safe and short enough for a terminal.
+/// Makes a name safe and short enough for a terminal.
 pub(super) fn quoted(name: &Path) -> String {
     format!("{:?}", name.to_string_lossy().chars().take(200).collect::<String>())
 }
@@ -106,7 +106,7 @@ pub(super) fn unreadable(cause: io::Error) -> Error {
     ))
 }
 
-/// Fails once it has given as much as is `left`.
+/// A reader that fails once it has given as much as is `left`.
 struct Rationed<'a, R> {
     source: R,
     left: &'a Cell<u64>,

@@ -14,7 +14,7 @@ use crate::folder::{DATABASE, DEMOS, private_file};
 
 type Archive = tar::Builder<GzEncoder<File>>;
 
-/// Returns the number of demos.
+/// Writes the archive `output`, and returns the number of demos.
 pub(super) fn pack(database: &Path, demos: &Path, output: &Path) -> Result<usize> {
     let file = private_file().create_new(true).open(output).at(output)?;
     let mut archive = Archive::new(GzEncoder::new(file, Compression::fast()));
@@ -31,7 +31,7 @@ pub(super) fn pack(database: &Path, demos: &Path, output: &Path) -> Result<usize
     Ok(count)
 }
 
-/// The plain files at any depth, relative to `root`. Links are not followed.
+/// Lists the plain files at any depth, relative to `root`. Links are not followed.
 fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
     let (mut files, mut folders) = (Vec::new(), vec![PathBuf::new()]);
     while let Some(folder) = folders.pop() {

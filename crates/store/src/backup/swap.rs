@@ -21,9 +21,9 @@ use crate::folder::{
 
 const UNPACKING: &str = ".restore-unpacking";
 const DECIDED: &str = ".restore-decided";
-/// Inside [`DECIDED`], where the old data collects.
+/// The old data collects in this folder inside [`DECIDED`].
 const REPLACED: &str = "replaced";
-/// Inside a `demos/` that stays, where the originals of the copied demos wait to be deleted.
+/// Inside a `demos/` that stays, the originals of the copied demos wait here to be deleted.
 const COPIED: &str = ".restore-copied";
 
 /// What a backup holds, each with what it displaces. An old log would corrupt a new database.
@@ -44,7 +44,7 @@ pub(super) fn is_decided(data_folder: &Path) -> bool {
     data_folder.join(DECIDED).exists()
 }
 
-/// What a restore or the file system keeps among the demos.
+/// Whether this is something that a restore or the file system keeps among the demos.
 pub(super) fn is_housekeeping(name: &OsStr) -> bool {
     [UNPACKING, DECIDED, COPIED, "lost+found"].iter().any(|ours| name == *ours)
 }
@@ -94,7 +94,7 @@ impl Staging {
         }
     }
 
-    /// Returns where the old data went, if there was any.
+    /// Puts the new data in place, and returns where the old data went, if there was any.
     pub(super) fn commit(self) -> Result<Option<PathBuf>> {
         let (unpacking, demos) = (self.data_folder.join(UNPACKING), self.data_folder.join(DEMOS));
         if self.demos_stay && is_data(&demos) {
@@ -152,7 +152,8 @@ pub(crate) fn finish_restore(data_folder: &Path) -> Result<()> {
     }
 }
 
-/// Returns where the old data went. After an error the decision stands only if data has moved.
+/// Makes the exchange that was decided, and returns where the old data went. After an error the
+/// decision stands only if data has moved.
 fn carry_out(data_folder: &Path) -> Result<Option<PathBuf>> {
     let (decided, replaced) = (data_folder.join(DECIDED), data_folder.join(DECIDED).join(REPLACED));
     let mut moves = Moves::default();

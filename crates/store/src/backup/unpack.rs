@@ -11,7 +11,7 @@ use crate::{Error, Result};
 
 /// Unpacks to the new file `database` and the empty folder `demos`. Returns the number of demos.
 pub(super) fn unpack(mut archive: &File, database: &Path, demos: &Path) -> Result<usize> {
-    // So that a bad archive fills no disk before it is refused. A pipe can be read only once.
+    // A first pass refuses a bad archive before it fills the disk. A pipe can be read only once.
     if archive.rewind().is_ok() {
         entries::survey(archive)?;
         archive.rewind().map_err(unreadable)?;
@@ -37,7 +37,7 @@ fn extract(entry: Entry, path: &Path) -> Result<()> {
         return Err(Error::BadArchive(format!("it holds {name} twice")));
     }
     let mut file = private_file().create_new(true).open(path).at(path)?;
-    // Not `io::copy`, which would not tell a bad archive from a full disk.
+    // `io::copy` would not tell a bad archive from a full disk.
     let mut buffer = vec![0; 64 << 10];
     while let length @ 1.. = entry.content.read(&mut buffer).map_err(unreadable)? {
         file.write_all(&buffer[..length]).at(path)?;

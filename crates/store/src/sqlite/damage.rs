@@ -17,7 +17,7 @@ const CORRUPT: i32 = 11;
 const FULL: i32 = 13;
 pub(super) const NOT_A_DATABASE: i32 = 26;
 
-/// More than SQLite needs to open a database.
+/// A trial write is larger than what SQLite needs to open a database.
 const TRIAL_BYTES: usize = 256 << 10;
 
 /// Whether there is a database, or what one has left behind.
@@ -53,7 +53,7 @@ async fn is_whole(file: &Path) -> Result<bool> {
     Ok(page_bytes.is_ok_and(|bytes| length.is_multiple_of(bytes.unsigned_abs())))
 }
 
-/// The first damage that SQLite finds.
+/// Returns the first damage that SQLite finds.
 pub(crate) async fn find(file: &Path) -> Result<Option<String>> {
     let mut connection = inspect(file).await?;
     let check = sqlx::query_scalar("PRAGMA integrity_check(1)");
@@ -85,7 +85,7 @@ pub(crate) fn diagnose(file: &Path, error: Error) -> Error {
     }
 }
 
-/// What to add to SQLite's words when a query fails on a database that is open.
+/// Returns what to add to SQLite's words when a query fails on a database that is open.
 pub(crate) fn advice(error: &sqlx::Error) -> &'static str {
     match code(error) {
         Some(CORRUPT) => {
@@ -96,7 +96,7 @@ pub(crate) fn advice(error: &sqlx::Error) -> &'static str {
     }
 }
 
-/// What keeps us from writing to `folder`, if anything does.
+/// Finds out what keeps us from writing to `folder`, if anything does.
 pub(crate) fn obstacle(folder: &Path) -> Option<Error> {
     let trial = tempfile::tempfile_in(folder).and_then(|mut file| {
         file.write_all(&vec![1; TRIAL_BYTES])?;
@@ -105,7 +105,7 @@ pub(crate) fn obstacle(folder: &Path) -> Option<Error> {
     trial.at(folder).err()
 }
 
-/// SQLite's primary result code.
+/// Returns SQLite's primary result code.
 pub(super) fn code(error: &sqlx::Error) -> Option<i32> {
     let refusal: &SqliteError = error.as_database_error()?.try_downcast_ref()?;
     refusal.code()?.parse().ok().map(|extended: i32| extended & 0xff)

@@ -1,8 +1,10 @@
+//! Why a move failed.
+
 use sqlx::postgres::PgDatabaseError;
 
 use crate::error::reason;
 
-/// Each message is complete in itself, and none quotes the database URL.
+/// Why a move failed. No message quotes the database URL.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message says what it means")]
@@ -11,12 +13,12 @@ pub enum Error {
     Source(crate::Error),
     #[error("PostgreSQL: {0}")]
     Target(crate::Error),
-    /// Each table that is not empty, and its number of rows.
+    /// It lists each table that is not empty, and its number of rows.
     #[error("the PostgreSQL database already holds data ({})", listed(.0))]
     Occupied(Vec<(String, u64)>),
     #[error("table {table}: {cause}")]
     Table { table: String, cause: String },
-    /// The one error after which the rows may be there.
+    /// This is the only error after which the rows may be there.
     #[error(
         "PostgreSQL did not confirm the commit ({0}), so it holds either everything or nothing; \
          run this again, and it is refused if the data has arrived"
@@ -52,7 +54,7 @@ impl Fault {
     }
 }
 
-/// Adds which key dangles. Other details can quote a whole row, with its secrets.
+/// Says why, and which foreign key dangles. Other details could quote a row with its secrets.
 fn explained(error: &sqlx::Error) -> String {
     let dangling = error.as_database_error().filter(|refusal| refusal.is_foreign_key_violation());
     match dangling.and_then(|refusal| refusal.try_downcast_ref::<PgDatabaseError>()?.detail()) {

@@ -1,14 +1,13 @@
 //! Rows of either database in one form, that of PostgreSQL's binary `COPY`, and their checksum.
 
-use std::future::poll_fn;
-use std::task::{Context, Poll};
-
+use futures_util::TryStreamExt;
+use futures_util::stream::BoxStream;
 use sha2::{Digest, Sha256};
 use sqlx::{AssertSqlSafe, ColumnIndex, Decode, Row, Type};
 
 use super::error::Fault;
 
-/// The signature, no flags and no extension.
+/// A `COPY` starts with this signature, no flags and no extension.
 pub(super) const COPY_HEADER: &[u8] = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0";
 pub(super) const COPY_TRAILER: &[u8] = &(-1_i16).to_be_bytes();
 const NULL_LENGTH: i32 = -1;
@@ -21,7 +20,7 @@ pub(super) struct Table {
 pub(super) struct Column {
     pub name: String,
     pub kind: Kind,
-    /// What numbers new rows on PostgreSQL, ready quoted.
+    /// The quoted name of the sequence that numbers new rows on PostgreSQL.
     pub sequence: Option<String>,
 }
 
@@ -32,7 +31,7 @@ pub(super) enum Kind {
     Blob,
 }
 
-/// The same for the same rows in any order, since the two databases sort text differently.
+/// A count and a checksum of rows. It ignores their order, since the databases sort text differently.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
     pub rows: u64,
@@ -40,9 +39,7 @@ pub(super) struct Tally {
 }
 
 /// Rows as they come from a database, a few at a time.
-pub(super) struct Rows<'a, R>(Box<PollRow<'a, R>>);
-
-type PollRow<'a, R> = dyn FnMut(&mut Context) -> Poll<Option<sqlx::Result<R>>> + Send + 'a;
+pub(super) struct Rows<'a, R>(BoxStream<'a, sqlx::Result<R>>);
 
 pub(super) fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
@@ -59,8 +56,7 @@ impl Table {
         <E::Database as sqlx::Database>::Arguments: sqlx::IntoArguments<E::Database>,
     {
         let select = format!("SELECT {} FROM {}", self.column_list(), quoted(&self.name));
-        let mut stream = sqlx::query(AssertSqlSafe(select)).fetch(from);
-        Rows(Box::new(move |context| stream.as_mut().poll_next(context)))
+        Rows(sqlx::query(AssertSqlSafe(select)).fetch(from))
     }
 }
 
@@ -78,7 +74,7 @@ where
         out: &mut Vec<u8>,
         tally: &mut Tally,
     ) -> Result<bool, Fault> {
-        let Some(row) = poll_fn(&mut self.0).await.transpose()? else { return Ok(false) };
+        let Some(row) = self.0.try_next().await? else { return Ok(false) };
         let start = out.len();
         // Both databases keep a table's columns far below 2^15, and a value's bytes below 2^31.
         out.extend((table.columns.len() as i16).to_be_bytes());

@@ -63,7 +63,8 @@ impl Source {
         Ok(query.bind(VERSION_TABLE).fetch_all(&mut self.connection).await?)
     }
 
-    /// A column too many would be lost, and SQLite reads one that it lacks as a text: its name.
+    /// Checks that both sides have the same columns. One that only SQLite has would be lost, and
+    /// for one that it lacks it would return the column's name.
     pub(super) async fn check_columns(&mut self, table: &Table) -> Result<(), Fault> {
         let query = sqlx::query_scalar("SELECT name FROM pragma_table_info($1)");
         let here: Vec<String> = query.bind(&table.name).fetch_all(&mut self.connection).await?;
@@ -84,7 +85,7 @@ impl Source {
         Ok(sqlx::query_scalar(count).fetch_one(&mut self.connection).await?)
     }
 
-    /// The highest id that was ever given out, even if its row has been deleted since; else 0.
+    /// Returns the highest id that was ever given out, even to a row that is gone, or else 0.
     pub(super) async fn last_id(&mut self, table: &str, column: &str) -> Result<i64, Fault> {
         let highest = AssertSqlSafe(format!(
             "SELECT MAX(0, COALESCE((SELECT seq FROM sqlite_sequence WHERE name = $1), 0),

@@ -22,7 +22,7 @@ const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
 /// The transaction stands idle while SQLite counts a table, for longer than a server's ever does.
 const ALLOW_PAUSES: &str = "SET LOCAL idle_in_transaction_session_timeout = '10min'";
 
-/// Its own connection, because the pool's kind cannot `COPY`.
+/// A connection to the target. It is not from the pool, whose kind cannot `COPY`.
 pub(super) struct Target(PgConnection);
 
 #[derive(Debug)]
@@ -41,10 +41,9 @@ pub(super) async fn create_schema(data_folder: &Path, url: &str) -> Result<i64> 
 }
 
 impl Target {
-    /// With the version of its schema, 0 if it has none. Changes nothing.
+    /// Connects, and returns the version of the schema, or 0 if there is none. It changes nothing.
     pub(super) async fn connect(url: &str) -> Result<(Self, i64)> {
-        // The server's way in refuses a URL that would spill its password into an error.
-        sqlx::any::install_default_drivers();
+        // Connecting as a server does refuses a URL that would spill its password into an error.
         let pool = postgres::connect(url, AnyPoolOptions::new()).await?;
         let attempt = tokio::time::timeout(ACQUIRE_TIMEOUT, PgConnection::connect(url)).await;
         let mut target = Self(attempt.map_err(|_| Error::Timeout)??);
@@ -118,7 +117,7 @@ impl Target {
         Ok(keys)
     }
 
-    /// Fails if any row breaks it.
+    /// Puts a foreign key back, which fails if any row breaks it.
     pub(super) async fn restore_foreign_key(&mut self, key: &ForeignKey) -> Result<(), Fault> {
         let (table, name, definition) = (quoted(&key.table), quoted(&key.name), &key.definition);
         Ok(self.execute(&format!("ALTER TABLE {table} ADD CONSTRAINT {name} {definition}")).await?)
@@ -144,7 +143,7 @@ impl Target {
         Ok(Table { name: table.to_owned(), columns })
     }
 
-    /// Returns the tally of what was sent.
+    /// Copies `rows` into the table, and returns the tally of what was sent.
     pub(super) async fn load(
         &mut self,
         table: &Table,
@@ -185,7 +184,7 @@ impl Target {
         Ok(self.execute(&format!("ALTER SEQUENCE {sequence} RESTART WITH {next_id}")).await?)
     }
 
-    /// So that the server's first queries are not planned for empty tables.
+    /// Gathers statistics, so that the server's first queries are not planned for empty tables.
     pub(super) async fn analyze(&mut self, table: &str) -> Result<(), Fault> {
         Ok(self.execute(&format!("ANALYZE {}", quoted(table))).await?)
     }

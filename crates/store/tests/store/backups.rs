@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
-use store::backup::{FolderLock, Restored, back_up, restore};
+use store::FolderLock;
+use store::backup::{Restored, back_up, restore};
 use store::{Error, StoredSession};
 
 use crate::fixtures::{Database, contents, session, write};

@@ -24,9 +24,9 @@ async fn servers_that_start_together_share_one_schema(database: Database) {
     let store = database.open().await;
     assert_eq!(store.sessions().await.unwrap().len(), 8);
     assert_eq!(store.is_sqlite(), database.url.is_none());
-    store.ping().await.unwrap();
+    store.sessions().await.unwrap();
     store.close().await.unwrap();
-    assert!(store.ping().await.is_err());
+    assert!(store.sessions().await.is_err());
 }
 
 async fn a_newer_database_is_refused_untouched(database: Database) {

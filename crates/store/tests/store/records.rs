@@ -147,7 +147,7 @@ async fn nodes_that_race_agree_on_a_value(database: Database) {
 async fn odd_text_is_stored_and_oversized_input_refused(database: Database) {
     let store = database.open().await;
     store.put_session(&session("a\0'; --é")).await.unwrap();
-    assert_eq!(store.account_named("\0").await.unwrap(), None);
+    assert_eq!(store.account("\0").await.unwrap(), None);
 
     let long = StoredSession { setup: "a".repeat(store::MAX_TEXT_BYTES + 1), ..session("long") };
     assert!(matches!(store.put_session(&long).await, Err(Error::TooLarge { .. })));

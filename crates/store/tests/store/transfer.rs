@@ -54,10 +54,9 @@ async fn filled() -> Database {
         store.put_bans(&[ban]).await.unwrap();
         let (name, password_hash, email) = (id() + AWKWARD, maybe_text(), maybe_text());
         let account = Account { id: id(), name, role, password_hash, email, created_at };
-        store.add_account(&account).await.unwrap();
+        store.add_account(&account, |_| false).await.unwrap();
         let credential = Credential {
             id: id(),
-            kind: CredentialKind::Token,
             digest: id(),
             account_id: maybe.map(|_| id()),
             label: text(),
@@ -66,7 +65,7 @@ async fn filled() -> Database {
             expires_at,
             last_used_at: None,
         };
-        store.add_credential(&credential).await.unwrap();
+        store.add_credential(CredentialKind::Token, &credential).await.unwrap();
         let (actor, action, detail, address) = (id(), text(), "\0".into(), maybe_text());
         store.audit(&AuditEntry { id: 0, at: 1, actor, action, detail, address }).await.unwrap();
         store.add_match(&played(maybe), &store::secrets::new_id()).await.unwrap();

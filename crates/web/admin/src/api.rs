@@ -1,9 +1,7 @@
 //! `/admin/api`. The routes and their OpenAPI description are declared together.
 
 mod accounts;
-mod attempts;
 mod bans;
-mod extract;
 mod history;
 mod live;
 mod lobby;
@@ -15,6 +13,7 @@ mod sessions;
 mod settings;
 mod sign_in;
 mod single_sign_on;
+mod summaries;
 mod tokens;
 
 use std::sync::Arc;
@@ -30,16 +29,12 @@ use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, Secur
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use web_site::{Problem, Visitor};
 
-pub(crate) use self::attempts::Attempts;
 pub(crate) use self::bans::extend_bans;
-pub(crate) use self::live::Watchers;
-pub(crate) use self::overview::node_warnings;
-pub(crate) use self::sessions::Session;
-use crate::App;
-use crate::caller::{LOGIN_COOKIE, Viewer};
-use crate::error::Problem;
-use crate::visitor::Visitor;
+use crate::app::{App, AppState};
+use crate::caller::Viewer;
+use crate::{cookies, forward};
 
 const MAX_JSON_BYTES: usize = 64 * 1024;
 
@@ -56,7 +51,7 @@ const MAX_JSON_BYTES: usize = 64 * 1024;
 )]
 struct Description;
 
-pub(crate) fn router(app: &Arc<App>) -> Router<Arc<App>> {
+pub(crate) fn router(app: &Arc<App>) -> Router {
     let routes = OpenApiRouter::new()
         .routes(routes!(sign_in::ways, sign_in::sign_in))
         .routes(routes!(sign_in::redeem_link))
@@ -115,12 +110,15 @@ pub(crate) fn router(app: &Arc<App>) -> Router<Arc<App>> {
         )
         .layer(DefaultBodyLimit::max(MAX_JSON_BYTES))
         .layer(from_fn_with_state(Arc::clone(app), see_through))
+        .layer(from_fn_with_state(Arc::clone(app), forward::to_right_node))
+        .with_state(Arc::clone(app))
+        .merge(summaries::router(Arc::clone(app)))
 }
 
 /// Finishes a change even if its caller hangs up, since a handler that is dropped halfway could
 /// leave it applied but not stored or audited.
 async fn see_through(
-    State(app): crate::State,
+    State(app): AppState,
     visitor: Visitor,
     request: Request,
     next: Next,
@@ -133,7 +131,7 @@ async fn see_through(
     }
     let change = async move {
         let response = next.run(request).await;
-        app.watchers.doubt_rights();
+        app.watchers.note_change();
         response
     };
     let failed = |_| {
@@ -150,7 +148,7 @@ fn complete(mut description: utoipa::openapi::OpenApi) -> utoipa::openapi::OpenA
         .add_security_scheme("bearer", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
     components.add_security_scheme(
         "cookie",
-        SecurityScheme::ApiKey(ApiKey::Cookie(ApiKeyValue::new(LOGIN_COOKIE))),
+        SecurityScheme::ApiKey(ApiKey::Cookie(ApiKeyValue::new(cookies::LOGIN.name))),
     );
 
     let problem = Content::new(Some(Ref::from_schema_name("Problem")));
@@ -167,7 +165,7 @@ fn complete(mut description: utoipa::openapi::OpenApi) -> utoipa::openapi::OpenA
         for (method, operation) in methods {
             let Some(operation) = operation else { continue };
             operation.responses.responses.insert("default".into(), problem.clone().into());
-            // Handlers' names repeat from file to file.
+            // The id comes from the path, because handlers' names repeat from file to file.
             let words = path.split(['/', '{', '}', '-']).filter(|word| !word.is_empty()).skip(2);
             operation.operation_id =
                 Some([method].into_iter().chain(words).collect::<Vec<_>>().join("_"));

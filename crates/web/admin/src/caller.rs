@@ -5,36 +5,24 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
-use axum::http::header;
 use axum::http::request::Parts;
-use bv2_control::now;
-use store::{Account, CredentialKind, Role, secrets};
+use axum::http::{StatusCode, header};
+use identity::Operator;
+use store::{Role, secrets};
+use web_site::{Problem, Result, Visitor};
 
-use crate::App;
-use crate::error::{Problem, Result};
-use crate::visitor::Visitor;
+use crate::app::App;
+use crate::cookies;
 
-pub(crate) const LOGIN_COOKIE: &str = "rejoin_login";
 const CSRF_HEADER: &str = "x-csrf-token";
-/// A credential's last use is noted this coarsely, to spare the database.
-const USE_PRECISION_SECONDS: i64 = 60;
 
+/// The operator behind a request.
 #[derive(Debug)]
 pub(crate) struct Caller {
-    /// For the audit log.
-    pub name: String,
-    pub role: Role,
-    /// `None` for the token in `REJOIN_ADMIN_TOKEN`.
-    pub account: Option<Account>,
-    /// `None` for a bearer token.
-    pub login: Option<Login>,
+    operator: Operator,
+    /// What a change must carry in its header, unless it comes with a bearer token.
+    pub csrf_token: Option<String>,
     app: Arc<App>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Login {
-    pub id: String,
-    pub csrf_token: String,
 }
 
 #[derive(Debug)]
@@ -59,19 +47,23 @@ impl<const ROLE: u8> FromRequestParts<Arc<App>> for AtLeast<ROLE> {
         let Ok(visitor) = Visitor::from_request_parts(request, app).await;
         let caller = Caller::identify(&visitor, app).await?;
         // Browsers add a cookie to requests that other sites make, but never a bearer token.
-        if let Some(login) = &caller.login
+        if let Some(csrf_token) = &caller.csrf_token
             && !request.method.is_safe()
-            && visitor.header(CSRF_HEADER).map(secrets::digest)
-                != Some(secrets::digest(&login.csrf_token))
+            && visitor.header(CSRF_HEADER).map(secrets::digest) != Some(secrets::digest(csrf_token))
         {
-            return Err(Problem::forbidden(
-                "a change needs the X-CSRF-Token header; reload the page",
-            ));
+            let why = "a change needs the X-CSRF-Token header; reload the page";
+            return Err(Problem::new(StatusCode::FORBIDDEN, why));
         }
-        if (caller.role as u8) < ROLE {
-            return Err(Problem::forbidden(format_args!("a {} may not do that", caller.role)));
-        }
+        caller.require([Role::Viewer, Role::Moderator, Role::Owner][usize::from(ROLE)])?;
         Ok(Self(caller))
+    }
+}
+
+impl Deref for Caller {
+    type Target = Operator;
+
+    fn deref(&self) -> &Operator {
+        &self.operator
     }
 }
 
@@ -81,59 +73,22 @@ impl Caller {
         let bearer =
             visitor.header(header::AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
         let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let (kind, secret) = match (bearer, visitor.cookie(LOGIN_COOKIE)) {
-            (Some((_, token)), _) => (CredentialKind::Token, token.trim().to_owned()),
-            (None, Some(secret)) => (CredentialKind::Login, secret),
-            (None, None) => return Err(Problem::unauthorized("sign in, or send a bearer token")),
+        let (operator, csrf_token) = if let Some((_, token)) = bearer {
+            (app.operators.by_token(token.trim()).await?, None)
+        } else if let Some(login) = cookies::LOGIN.read(visitor) {
+            (app.operators.by_login(&login).await?, Some(secrets::digest(&format!("csrf {login}"))))
+        } else {
+            return Err(Problem::new(StatusCode::UNAUTHORIZED, "sign in, or send a bearer token"));
         };
-        let (digest, app) = (secrets::digest(&secret), Arc::clone(app));
-        if kind == CredentialKind::Token && app.config.admin_token_digest.as_ref() == Some(&digest)
-        {
-            return Ok(Self {
-                name: "REJOIN_ADMIN_TOKEN".into(),
-                role: Role::Owner,
-                account: None,
-                login: None,
-                app,
-            });
-        }
-
-        let Some((credential, Some(account))) =
-            app.store().credential(kind, &digest, now()).await?
-        else {
-            return Err(Problem::unauthorized("that sign-in or token has ended, or never existed"));
-        };
-        if credential.last_used_at.is_none_or(|used| used < now() - USE_PRECISION_SECONDS) {
-            // A full disk must not shut out those who could mend it.
-            let _ = app.store().touch_credential(&credential.id, now()).await;
-        }
-        let (name, role, login) = match kind {
-            // A token follows its account down, but never up.
-            CredentialKind::Token => (
-                format!("{} (token {})", account.name, credential.label),
-                account.role.min(credential.role),
-                None,
-            ),
-            _ => {
-                let csrf_token = secrets::digest(&format!("csrf {secret}"));
-                (account.name.clone(), account.role, Some(Login { id: credential.id, csrf_token }))
-            }
-        };
-        Ok(Self { name, role, account: Some(account), login, app })
-    }
-
-    /// The account of a person who has signed in. A token can mint no others and change no password.
-    pub fn person(&self) -> Result<&Account> {
-        let account = self.account.as_ref().filter(|_| self.login.is_some());
-        account.ok_or_else(|| Problem::forbidden("that needs a signed-in account, not a token"))
+        Ok(Self { operator, csrf_token, app: Arc::clone(app) })
     }
 
     pub fn may_see<T>(&self, address: Option<T>) -> Option<T> {
         shown_to(self.role, address)
     }
 
-    /// For an act that is stored already, and whose answer holds a secret that cannot be had again.
-    /// If the entry has to wait for the database, the answer does not.
+    /// Audits an act that is stored already, and whose answer holds a secret that cannot be had
+    /// again. If the entry has to wait for the database, the answer does not.
     pub async fn audit_anyhow(&self, action: &str, detail: impl AsRef<str>) {
         let _ = self.audit(action, detail).await;
     }
@@ -143,7 +98,7 @@ impl Caller {
     }
 }
 
-/// Viewers are not shown players' addresses and MACs.
+/// Hides a player's address or MAC from viewers.
 pub(crate) fn shown_to<T>(role: Role, address: Option<T>) -> Option<T> {
     address.filter(|_| role >= Role::Moderator)
 }

@@ -1,118 +1,81 @@
-//! What people see of rejoin in a browser: the public page at `/`, the game at `/play`, the admin
-//! page at `/admin`, the API behind it at `/admin/api`, and `/metrics`.
+//! The operator's page at `/admin`, and the API behind it at `/admin/api`.
 //!
-//! The admin page is static files, embedded here. It does everything through the API, so each action
-//! has one implementation, one check of the caller's role and one audit entry.
+//! The page is static files. It does everything through the API, so each action has one
+//! implementation, one check of the caller's role and one audit entry.
+//!
+//! A new screen is a file in `assets/pages/` with a line in `PAGES` in `assets/admin.js`. Its
+//! handlers are a file in `src/api/` with their lines in `src/api.rs`.
 //!
 //! ```
-//! use std::net::Ipv4Addr;
-//!
-//! use bv2_host::{Config, Host};
 //! use bv2_control::{Control, content::Content};
-//! use store::Store;
+//! use bv2_host::Host;
+//! use web_admin::{Admin, Config};
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let folder = tempfile::tempdir()?;
-//! let host = Host::new(Config { bind: Some(Ipv4Addr::LOCALHOST.into()), ..Config::default() });
-//! let store = Store::open(folder.path(), None).await?;
-//! let control = Control::start(host, Content::load(None)?, store.clone(), 30).await?;
+//! # let store = store::Store::open(folder.path(), None).await?;
+//! let control = Control::start(Host::new(Default::default()), Content::load(None)?, store, 30).await?;
+//! let pages = web_site::Pages::new(control.clone(), Default::default());
+//! let admin = Admin::start(control, pages.clone(), Config::default());
+//! let routes = web_site::router(pages, admin.router());
 //!
-//! let address = control.host().serve_http(0, web_admin::router(control.clone(), web_admin::Config::default()))?;
-//! let path = web_admin::first_owner_link(&store).await?.expect("there is no account yet");
-//!
-//! println!("open http://{address}{path}");
-//! control.stop().await;
+//! let link = admin.first_owner_link().await?.expect("there is no account yet");
+//! assert!(link.starts_with("/admin#/welcome/"));
 //! # Ok(()) }
 //! ```
 
 mod api;
-mod assets;
+mod app;
 mod caller;
-mod cluster;
-mod error;
-mod game_database;
-mod headers;
-mod leaderboards;
-mod links;
-mod metrics;
-mod pictures;
-mod play;
-mod public;
+mod cookies;
+mod extract;
+mod forward;
+mod page;
 mod samples;
-mod visitor;
+mod watchers;
 
 use std::sync::Arc;
 
-use axum::routing::get;
-use axum::{Router, middleware};
+use axum::Router;
+use axum::middleware::from_extractor_with_state;
 use bv2_control::Control;
-pub use links::{another_owner_link, first_owner_link, password_link};
-pub use play::WebModule;
-use store::Store;
+use identity::Operators;
+use web_site::Pages;
 
-/// The operator's choices, for [`router`].
-#[derive(Debug, Default)]
-pub struct Config {
-    /// The digest (`store::secrets::digest`) of a bearer token with an owner's rights.
-    pub admin_token_digest: Option<String>,
-    /// Without it, there is no single sign-on.
-    pub oidc: Option<oidc::Provider>,
-    /// Whether `/metrics` needs no token.
-    pub public_metrics: bool,
-    /// The ports that players are told about.
-    pub master_port: u16,
-    /// Without it, the API's lobby routes answer 404.
-    pub lobby: Option<Arc<lobby_service::Service>>,
-    /// Without it, `/play` says how to build one.
-    pub web_module: Option<WebModule>,
-}
+use crate::app::App;
+pub use crate::app::Config;
+use crate::caller::Viewer;
+pub use crate::page::password_link;
+use crate::samples::Samples;
 
+/// The admin page of one node.
 #[derive(Debug)]
-struct App {
-    control: Arc<Control>,
-    config: Config,
-    attempts: api::Attempts,
-    watchers: api::Watchers,
-    samples: samples::Samples,
-    pictures: pictures::Pictures,
-    showing: public::Cache,
-}
+pub struct Admin(Arc<App>);
 
-type State = axum::extract::State<Arc<App>>;
-
-impl App {
-    fn store(&self) -> &Store {
-        self.control.store()
-    }
-}
-
-/// Every route. Requests must carry a [`bv2_host::Client`], as those from a `Host` do.
-pub fn router(control: Arc<Control>, config: Config) -> Router {
-    let (attempts, watchers, samples, pictures, showing) = Default::default();
-    let app = Arc::new(App { control, config, attempts, watchers, samples, pictures, showing });
-    app.control.spawn(samples::take_for_ever(Arc::clone(&app)));
-    if let Some(lobby) = &app.config.lobby {
-        api::extend_bans(&app.control, Arc::clone(lobby));
+impl Admin {
+    /// Starts to sample the load for the overview. `public_pages` are told of each change.
+    pub fn start(control: Arc<Control>, public_pages: Arc<Pages>, config: Config) -> Self {
+        let Config { admin_token_digest, oidc, lobby } = config;
+        if let Some(lobby) = &lobby {
+            api::extend_bans(&control, Arc::clone(lobby));
+        }
+        let operators = Operators::new(control.store().clone(), admin_token_digest);
+        let (samples, watchers) = (Samples::start(&control), Default::default());
+        Self(Arc::new(App { control, lobby, public_pages, operators, oidc, watchers, samples }))
     }
 
-    Router::new()
-        .route("/", get(public::page))
-        .route("/play", get(play::page))
-        .route("/play/", get(assets::without_slash))
-        .route("/play/game.wasm", get(play::module))
-        .route("/play/{name}", get(play::file))
-        .route("/bv2.db", get(game_database::download))
-        .route("/maps/{name}/picture.svg", get(pictures::picture))
-        .route("/metrics", get(metrics::scrape))
-        .route("/admin", get(assets::admin_page))
-        .route("/admin/", get(assets::without_slash))
-        .route("/assets/{*path}", get(assets::file))
-        .route(cluster::PART_PATH, get(cluster::part))
-        .merge(
-            api::router(&app)
-                .layer(middleware::from_fn_with_state(Arc::clone(&app), cluster::route)),
-        )
-        .fallback(assets::missing_page)
-        .layer(middleware::from_fn_with_state(Arc::clone(&app), headers::protect))
-        .with_state(app)
+    /// Returns the routes of the page and the API, for [`web_site::router`].
+    pub fn router(&self) -> Router {
+        page::router(&self.0).merge(api::router(&self.0))
+    }
+
+    /// Closes `routes` to all but operators, of any role.
+    pub fn guard(&self, routes: Router) -> Router {
+        routes.route_layer(from_extractor_with_state::<Viewer, _>(Arc::clone(&self.0)))
+    }
+
+    /// Returns a path at which to create the owner, as long as there is no account.
+    pub async fn first_owner_link(&self) -> Result<Option<String>, identity::Error> {
+        page::first_owner_link(&self.0).await
+    }
 }

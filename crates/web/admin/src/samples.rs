@@ -4,23 +4,21 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bv2_control::now;
+use bv2_control::{Control, now};
 use serde::Serialize;
 use tokio::sync::Mutex;
 use utoipa::ToSchema;
 
-use crate::App;
-
 const INTERVAL: Duration = Duration::from_secs(2);
-/// Ten minutes.
+/// This many samples cover ten minutes.
 const KEPT: usize = 300;
 
 #[derive(Debug, Clone, Copy, Serialize, ToSchema)]
 pub(crate) struct Sample {
     at: i64,
-    /// Running sessions.
+    /// How many sessions were running.
     sessions: usize,
-    /// People, without bots.
+    /// How many people were playing, without bots.
     players: usize,
     /// The mean time that a worker took over one tick of all its sessions.
     tick_ms: f64,
@@ -28,24 +26,31 @@ pub(crate) struct Sample {
     bytes_out_per_second: f64,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Samples(Mutex<VecDeque<Sample>>);
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Samples(Arc<Mutex<VecDeque<Sample>>>);
 
 impl Samples {
+    /// Takes samples from now until the server stops.
+    pub fn start(control: &Arc<Control>) -> Self {
+        let samples = Self::default();
+        control.spawn(take_for_ever(Arc::clone(control), samples.clone()));
+        samples
+    }
+
     pub async fn all(&self) -> Vec<Sample> {
         self.0.lock().await.iter().copied().collect()
     }
 }
 
-pub(crate) async fn take_for_ever(app: Arc<App>) {
-    let mut last = (Instant::now(), app.control.host().meter());
+async fn take_for_ever(control: Arc<Control>, samples: Samples) {
+    let mut last = (Instant::now(), control.host().meter());
     loop {
         tokio::time::sleep(INTERVAL).await;
-        let (time, meter) = (Instant::now(), app.control.host().meter());
+        let (time, meter) = (Instant::now(), control.host().meter());
         let (then, before) = std::mem::replace(&mut last, (time, meter));
         let seconds = (time - then).as_secs_f64();
         let running: Vec<_> =
-            app.control.sessions().into_iter().filter_map(|session| session.running).collect();
+            control.sessions().into_iter().filter_map(|session| session.running).collect();
         let sample = Sample {
             at: now(),
             sessions: running.len(),
@@ -55,7 +60,7 @@ pub(crate) async fn take_for_ever(app: Arc<App>) {
             bytes_in_per_second: (meter.bytes_in - before.bytes_in) as f64 / seconds,
             bytes_out_per_second: (meter.bytes_out - before.bytes_out) as f64 / seconds,
         };
-        let mut samples = app.samples.0.lock().await;
+        let mut samples = samples.0.lock().await;
         if samples.len() == KEPT {
             samples.pop_front();
         }

@@ -20,7 +20,7 @@ impl Control {
         self.edit_session_if(id, port, changes, |_| true).await
     }
 
-    /// The same, but [`Error::Stale`] unless the session `is_as_seen` by whoever chose the changes.
+    /// The same, but [`store::Error::Stale`] unless the session `is_as_seen` by whoever chose the changes.
     pub async fn edit_session_if(
         &self,
         id: &str,
@@ -32,7 +32,7 @@ impl Control {
         let mut session = self.session(id)?;
         session.note_live_setup().await;
         if !is_as_seen(&session) {
-            return Err(Error::Stale);
+            return Err(store::Error::Stale.into());
         }
         // Only the game type can be refused for the map in play, so it goes before anything is done.
         let game_type = changes.extract_if(.., |change| sets_game_type(change)).last();

@@ -3,41 +3,15 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use bv2_control::now;
 use serde::{Deserialize, Serialize};
-use store::passwords::OPERATORS;
-use store::{Role, secrets};
+use store::Role;
 use utoipa::ToSchema;
+use web_site::Result;
 
-use super::extract::{Body, Path, line};
+use crate::app::AppState;
 use crate::caller::Owner;
-use crate::error::{Problem, Result};
-use crate::{App, password_link};
-
-const PASSWORD_CHARACTERS: std::ops::RangeInclusive<usize> = 10..=1024;
-
-pub(super) fn check_name(name: &str) -> Result<String> {
-    line("a name", name, 1..=64).map(Into::into)
-}
-
-pub(super) async fn hash(password: String) -> Result<String> {
-    match PASSWORD_CHARACTERS.contains(&password.chars().count()) {
-        true => Ok(OPERATORS.hash(None, password).await?),
-        false => Err(Problem::invalid("a password must have 10 to 1024 characters")),
-    }
-}
-
-fn check_email(email: Option<&str>) -> Result<Option<&str>> {
-    match line("an e-mail address", email.unwrap_or_default(), 0..=254)? {
-        "" => Ok(None),
-        email if email.contains('@') => Ok(Some(email)),
-        _ => Err(Problem::invalid("an e-mail address needs an @")),
-    }
-}
-
-async fn find(app: &App, id: &str) -> Result<store::Account> {
-    app.store().account(id).await?.ok_or_else(|| Problem::not_found("there is no such account"))
-}
+use crate::extract::{Body, Path};
+use crate::page::password_link;
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Account {
@@ -65,7 +39,7 @@ pub(super) struct Accounts {
 
 /// List accounts
 #[utoipa::path(get, path = "/accounts", tag = "owner", responses((status = 200, description = "All accounts", body = Accounts)))]
-pub(super) async fn list(_: Owner, State(app): crate::State) -> Result<Json<Accounts>> {
+pub(super) async fn list(_: Owner, State(app): AppState) -> Result<Json<Accounts>> {
     Ok(Json(Accounts {
         accounts: app.store().accounts().await?.into_iter().map(Into::into).collect(),
     }))
@@ -93,24 +67,13 @@ pub(super) struct Invitation {
 #[utoipa::path(post, path = "/accounts", tag = "owner", request_body = NewAccount, responses((status = 201, description = "The account and its link", body = Invitation)))]
 pub(super) async fn create(
     caller: Owner,
-    State(app): crate::State,
+    State(app): AppState,
     Body(new): Body<NewAccount>,
 ) -> Result<(StatusCode, Json<Invitation>)> {
-    let account = store::Account {
-        id: secrets::new_id(),
-        name: check_name(&new.name)?,
-        role: new.role,
-        password_hash: None,
-        email: check_email(new.email.as_deref())?.map(Into::into),
-        created_at: now(),
-    };
-    // Otherwise the link that creates the owner would stop working, with nobody able to manage accounts.
-    if new.role != Role::Owner && app.store().accounts().await?.is_empty() {
-        return Err(Problem::new(StatusCode::CONFLICT, "the first account must be an owner"));
-    }
-    app.store().add_account(&account).await?;
+    let email = new.email.unwrap_or_default();
+    let account = app.operators.create_account(&new.name, new.role, &email).await?;
     caller.audit_anyhow("created an account", format!("{}, {}", account.name, account.role)).await;
-    let link = password_link(app.store(), &account).await?;
+    let link = password_link(&app.operators, &account).await?;
     Ok((StatusCode::CREATED, Json(Invitation { account: account.into(), link })))
 }
 
@@ -119,7 +82,7 @@ pub(super) async fn create(
 pub(super) struct AccountChange {
     #[schema(value_type = Option<String>)]
     role: Option<Role>,
-    /// Empty removes it.
+    /// An empty address removes the one there is.
     email: Option<String>,
 }
 
@@ -127,25 +90,23 @@ pub(super) struct AccountChange {
 #[utoipa::path(patch, path = "/accounts/{id}", tag = "owner", params(("id" = String, Path)), request_body = AccountChange, responses((status = 200, description = "The account", body = Account)))]
 pub(super) async fn change(
     caller: Owner,
-    State(app): crate::State,
+    State(app): AppState,
     Path(id): Path<String>,
     Body(change): Body<AccountChange>,
 ) -> Result<Json<Account>> {
-    let account = find(&app, &id).await?;
-    let (role, email) = (change.role.unwrap_or(account.role), change.email.or(account.email));
-    app.store().update_account(&id, role, check_email(email.as_deref())?).await?;
-    caller.audit("changed an account", format!("{}, {role}", account.name)).await?;
-    Ok(Json(find(&app, &id).await?.into()))
+    let account = app.operators.change_account(&id, change.role, change.email).await?;
+    caller.audit("changed an account", format!("{}, {}", account.name, account.role)).await?;
+    Ok(Json(account.into()))
 }
 
 /// Delete an account, with its sign-ins and tokens
 #[utoipa::path(delete, path = "/accounts/{id}", tag = "owner", params(("id" = String, Path)), responses((status = 204, description = "Deleted")))]
 pub(super) async fn delete(
     caller: Owner,
-    State(app): crate::State,
+    State(app): AppState,
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
-    let account = find(&app, &id).await?;
+    let account = app.operators.account(&id).await?;
     app.store().delete_account(&id).await?;
     caller.audit("deleted an account", account.name).await?;
     Ok(StatusCode::NO_CONTENT)
@@ -155,11 +116,11 @@ pub(super) async fn delete(
 #[utoipa::path(post, path = "/accounts/{id}/link", tag = "owner", params(("id" = String, Path)), responses((status = 200, description = "The account and its link", body = Invitation)))]
 pub(super) async fn new_link(
     caller: Owner,
-    State(app): crate::State,
+    State(app): AppState,
     Path(id): Path<String>,
 ) -> Result<Json<Invitation>> {
-    let account = find(&app, &id).await?;
-    let link = password_link(app.store(), &account).await?;
+    let account = app.operators.account(&id).await?;
+    let link = password_link(&app.operators, &account).await?;
     caller.audit_anyhow("made a password link", &account.name).await;
     Ok(Json(Invitation { account: account.into(), link }))
 }

@@ -10,10 +10,11 @@ use bv2_control::{BanEntry, Control};
 use bv2_game::bans::{self, Subject, Terms};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
+use web_site::{Problem, Result};
 
-use super::extract::{Body, Path, Query, line};
+use crate::app::AppState;
 use crate::caller::Moderator;
-use crate::error::{Problem, Result};
+use crate::extract::{Body, Path, Query};
 
 const MOST_PER_PAGE: usize = 500;
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
@@ -65,15 +66,16 @@ pub(super) fn terms(seconds: Option<u32>, reason: Option<String>) -> Result<Term
 }
 
 pub(super) fn check_reason(reason: Option<String>) -> Result<String> {
-    line("a reason", &reason.unwrap_or_default(), 0..=500).map(Into::into)
+    let reason = reason.unwrap_or_default();
+    identity::one_line("a reason", &reason, 0..=500).map(Into::into).map_err(Problem::invalid)
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Page {
-    /// Only bans that are older than the one with this id.
+    /// Lists only bans that are older than the one with this id.
     before: Option<String>,
-    /// 500 by default, and at most.
+    /// How many bans to list: 500 by default, and at most.
     limit: Option<usize>,
     /// Part of a subject, a name or a reason; or an address, which finds the ranges that hold it.
     #[serde(default)]
@@ -93,7 +95,7 @@ pub(super) struct Bans {
 #[utoipa::path(get, path = "/bans", tag = "moderator", params(Page), responses((status = 200, description = "A page of bans", body = Bans)))]
 pub(super) async fn list(
     _: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Query(page): Query<Page>,
 ) -> Result<Json<Bans>> {
     let wanted = page.search.trim().to_lowercase();
@@ -120,10 +122,10 @@ pub(super) async fn list(
 pub(super) struct NewBan {
     /// An address, a range such as `203.0.113.0/24`, or a MAC. An IPv6 address stands for its /64.
     subject: String,
-    /// For ever, if left out.
+    /// How long the ban lasts. Without this, it never ends.
     seconds: Option<u32>,
     reason: Option<String>,
-    /// Needed for a range that is wider than an IPv4 /16 or an IPv6 /32.
+    /// This must be true for a range that is wider than an IPv4 /16 or an IPv6 /32.
     #[serde(default)]
     confirm: bool,
 }
@@ -132,7 +134,7 @@ pub(super) struct NewBan {
 #[utoipa::path(post, path = "/bans", tag = "moderator", request_body = NewBan, responses((status = 201, description = "The ban", body = Ban)))]
 pub(super) async fn create(
     caller: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Body(new): Body<NewBan>,
 ) -> Result<(StatusCode, Json<Ban>)> {
     let subject: Subject = new.subject.trim().parse().map_err(Problem::invalid)?;
@@ -146,7 +148,7 @@ pub(super) async fn create(
 #[utoipa::path(delete, path = "/bans/{id}", tag = "moderator", params(("id" = String, Path)), responses((status = 204, description = "Lifted")))]
 pub(super) async fn lift(
     caller: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
     let ban = app.control.unban(&id).await?.ban;

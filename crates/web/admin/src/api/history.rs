@@ -1,4 +1,4 @@
-//! What has been: matches with their demos, and the audit log. Both come in pages, newest first.
+//! Finished matches with their demos, and the audit log. Both come in pages, newest first.
 
 use std::path::PathBuf;
 
@@ -10,19 +10,19 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use tokio_util::io::ReaderStream;
 use utoipa::{IntoParams, ToSchema};
+use web_site::{Problem, Result};
 
-use super::extract::{Path, Query};
-use crate::App;
+use crate::app::{App, AppState};
 use crate::caller::{Caller, Moderator, Viewer};
-use crate::cluster::ask_around;
-use crate::error::{Problem, Result};
+use crate::extract::{Path, Query};
+use crate::forward::ask_around;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(crate) struct Page {
-    /// Only entries with a lower id.
+    /// Lists only entries with a lower id than this.
     pub before: Option<i64>,
-    /// 50 by default, and 500 at most.
+    /// How many entries to list: 50 by default, and 500 at most.
     limit: Option<u32>,
 }
 
@@ -40,12 +40,12 @@ struct Match {
     game_type: String,
     ended_at: i64,
     seconds: i64,
-    /// Blue, then red.
+    /// Blue's score, and then red's.
     scores: [i64; 2],
     /// Whether it was cut short, so that nobody won it.
     interrupted: bool,
     has_demo: bool,
-    /// Best first, with those who left early.
+    /// The players, best first, including those who left early.
     players: Vec<MatchPlayer>,
 }
 
@@ -57,11 +57,11 @@ struct MatchPlayer {
     score: i64,
     kills: i64,
     deaths: i64,
-    /// Until it expires, and not for viewers.
+    /// The player's address, until it expires. Viewers do not see it.
     address: Option<String>,
 }
 
-/// A demo's file, unless it has been deleted to make room.
+/// Returns a demo's file, unless it has been deleted to make room.
 async fn demo_path(app: &App, played: &store::Match) -> Option<PathBuf> {
     let name = std::path::Path::new(played.demo.as_ref()?).file_name()?;
     let path = app.control.host().config().demos.as_ref()?.join(name);
@@ -70,40 +70,20 @@ async fn demo_path(app: &App, played: &store::Match) -> Option<PathBuf> {
 
 impl Match {
     fn new(played: store::Match, has_demo: bool, caller: &Caller) -> Self {
-        let store::Match {
-            id,
-            session,
-            map,
-            game_type,
-            ended_at,
-            seconds,
-            blue,
-            red,
-            interrupted,
-            players,
-            ..
-        } = played;
-        let players = players.into_iter().map(|player| {
+        let players = played.players.into_iter().map(|player| {
             let store::MatchPlayer { name, team, is_bot, score, kills, deaths, address } = player;
-            MatchPlayer {
-                name,
-                team,
-                is_bot,
-                score,
-                kills,
-                deaths,
-                address: caller.may_see(address),
-            }
+            let address = caller.may_see(address);
+            MatchPlayer { name, team, is_bot, score, kills, deaths, address }
         });
         Self {
-            id,
-            session,
-            map,
-            game_type,
-            ended_at,
-            seconds,
-            scores: [blue, red],
-            interrupted,
+            id: played.id,
+            session: played.session,
+            map: played.map,
+            game_type: played.game_type,
+            ended_at: played.ended_at,
+            seconds: played.seconds,
+            scores: [played.blue, played.red],
+            interrupted: played.interrupted,
             has_demo,
             players: players.collect(),
         }
@@ -119,7 +99,7 @@ pub(super) struct Matches {
 #[utoipa::path(get, path = "/matches", tag = "viewer", params(Page), responses((status = 200, description = "A page of matches", body = Matches)))]
 pub(super) async fn matches(
     caller: Viewer,
-    State(app): crate::State,
+    State(app): AppState,
     Query(page): Query<Page>,
 ) -> Result<Json<Matches>> {
     let has_other_nodes = app.control.roster().is_some_and(|roster| roster.nodes.len() > 1);
@@ -136,7 +116,7 @@ pub(super) async fn matches(
 #[utoipa::path(get, path = "/matches/{id}/demo", tag = "viewer", params(("id" = i64, Path)), responses((status = 200, description = "The file", body = String, content_type = "application/octet-stream")))]
 pub(super) async fn demo(
     _: Viewer,
-    State(app): crate::State,
+    State(app): AppState,
     Path(id): Path<i64>,
     request: Request,
 ) -> Result<Response> {
@@ -179,7 +159,7 @@ pub(super) struct AuditLog {
 #[utoipa::path(get, path = "/audit", tag = "moderator", params(Page), responses((status = 200, description = "A page of entries", body = AuditLog)))]
 pub(super) async fn audit_log(
     _: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Query(page): Query<Page>,
 ) -> Result<Json<AuditLog>> {
     let entries =

@@ -1,8 +1,6 @@
 //! A session as it is played, as server-sent events.
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::extract::State;
@@ -18,13 +16,12 @@ use serde::{Deserialize, Serialize};
 use store::Role;
 use tokio::time::{MissedTickBehavior, interval, timeout};
 use utoipa::{IntoParams, ToSchema};
+use web_site::{Problem, Result, Visitor};
 
-use super::extract::{Path, Query};
 use super::players::{Player, point};
-use crate::App;
+use crate::app::{App, AppState};
 use crate::caller::{Caller, Viewer};
-use crate::error::{Problem, Result};
-use crate::visitor::Visitor;
+use crate::extract::{Path, Query};
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(100);
 /// How long a browser waits to ask again after a stream of one frame.
@@ -39,7 +36,7 @@ const LINGER: Duration = Duration::from_secs(5);
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Frame {
-    /// `null` while the session is stopped.
+    /// The game is `null` while the session is stopped.
     game: Option<Game>,
     /// What has happened since the last frame. Console lines go to owners only.
     lines: Vec<Line>,
@@ -48,20 +45,20 @@ pub(super) struct Frame {
 #[derive(Serialize, ToSchema)]
 struct Game {
     map: String,
-    /// Width and height in cells.
+    /// The map's width and height in cells.
     size: [i32; 2],
     game_type: &'static str,
     /// `playing`, `blue_wins`, `red_wins`, `draw`, `over` or `changing_map`.
     #[schema(value_type = String)]
     state: RoundState,
     seconds_left: Option<f32>,
-    /// Blue, then red.
+    /// Blue's score, and then red's.
     scores: [i16; 2],
     players: Vec<Player>,
-    /// Blue, then red. Only in capture the flag.
+    /// Blue's flag, and then red's. Only capture the flag has them.
     flags: Vec<Flag>,
     projectiles: Vec<Projectile>,
-    /// The two ends of each.
+    /// The two ends of each shot.
     shots: Vec<[[f32; 2]; 2]>,
 }
 
@@ -110,40 +107,22 @@ impl Game {
     }
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Watchers {
-    /// How many streams each session has. Its bots play for as long as there is one.
-    counts: Mutex<HashMap<SessionId, usize>>,
-    doubts: AtomicU64,
-}
-
-impl Watchers {
-    /// Has each watcher's rights looked up again before its next frame.
-    pub(super) fn doubt_rights(&self) {
-        self.doubts.fetch_add(1, Ordering::Relaxed);
-    }
-
-    fn counts(&self) -> MutexGuard<'_, HashMap<SessionId, usize>> {
-        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 struct Watcher {
     app: Arc<App>,
     session: SessionId,
     visitor: Visitor,
-    /// When it was looked up, and how many doubts there had been.
+    /// The watcher's role, when that was looked up, and how many changes there had been by then.
     role: Option<(Role, Instant, u64)>,
     last_line: u64,
     retry: Duration,
 }
 
 impl Watcher {
-    /// `None` once the sign-in or the token has ended.
+    /// Returns `None` once the login or the token has ended.
     async fn role(&mut self) -> Option<Role> {
-        let doubts = self.app.watchers.doubts.load(Ordering::Relaxed);
+        let changes = self.app.watchers.changes();
         if let Some((role, at, seen)) = self.role
-            && seen == doubts
+            && seen == changes
             && at.elapsed() < RIGHTS_INTERVAL
         {
             return Some(role);
@@ -155,7 +134,7 @@ impl Watcher {
             // While the database cannot say, the game is shown and its secrets are not.
             _ => Role::Viewer,
         };
-        self.role = Some((role, Instant::now(), doubts));
+        self.role = Some((role, Instant::now(), changes));
         Some(role)
     }
 
@@ -164,7 +143,7 @@ impl Watcher {
         let session = self.app.control.session(self.session.as_str()).ok()?;
         let mut view = None;
         if let Some(handle) = &session.running {
-            // Each time, since a restart forgets it.
+            // The session is told each time that it is watched, since a restart forgets that.
             let look = handle.with(|arena| {
                 arena.set_watched(true);
                 arena.session().view()
@@ -217,7 +196,7 @@ pub(super) struct Length {
 #[utoipa::path(get, path = "/sessions/{id}/live", tag = "viewer", params(("id" = String, Path), Length), responses((status = 200, description = "Each event's data is a frame", body = Frame, content_type = "text/event-stream")))]
 pub(super) async fn watch(
     _: Viewer,
-    State(app): crate::State,
+    State(app): AppState,
     Path(id): Path<String>,
     Query(Length { once, after }): Query<Length>,
     visitor: Visitor,

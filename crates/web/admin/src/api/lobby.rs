@@ -14,19 +14,16 @@ use lobby_core::hub::PlayerView;
 use lobby_service::Service;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
+use web_site::{Problem, Result};
 
-use super::extract::{Body, Path, Query};
-use crate::App;
+use crate::app::{App, AppState};
 use crate::caller::{Moderator, Owner, Viewer};
-use crate::error::{Problem, Result};
+use crate::extract::{Body, Path, Query};
 
 const MOST_PLAYERS_SHOWN: usize = 200;
 
 fn service(app: &App) -> Result<&Service> {
-    app.config
-        .lobby
-        .as_deref()
-        .ok_or_else(|| Problem::not_found("this server has no lobby service"))
+    app.lobby.as_deref().ok_or_else(|| Problem::not_found("this server has no lobby service"))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -44,7 +41,7 @@ struct TitleSummary {
 
 /// List the lobby service's titles
 #[utoipa::path(get, path = "/titles", tag = "viewer", responses((status = 200, description = "The titles", body = Titles)))]
-pub(super) async fn titles(_: Viewer, State(app): crate::State) -> Result<Json<Titles>> {
+pub(super) async fn titles(_: Viewer, State(app): AppState) -> Result<Json<Titles>> {
     let titles = service(&app)?.realms().iter().map(|realm| {
         let (title, counts) = (&realm.title, realm.hub().counts());
         TitleSummary {
@@ -110,7 +107,7 @@ pub(super) struct Search {
 #[utoipa::path(get, path = "/titles/{id}", tag = "viewer", params(("id" = String, Path), Search), responses((status = 200, description = "The title", body = TitleNow)))]
 pub(super) async fn show(
     caller: Viewer,
-    State(app): crate::State,
+    State(app): AppState,
     Path(title): Path<String>,
     Query(search): Query<Search>,
 ) -> Result<Json<TitleNow>> {
@@ -163,7 +160,7 @@ pub(super) struct Motd {
 #[utoipa::path(put, path = "/titles/{id}/motd", tag = "owner", params(("id" = String, Path)), request_body = Motd, responses((status = 204, description = "Set")))]
 pub(super) async fn set_motd(
     caller: Owner,
-    State(app): crate::State,
+    State(app): AppState,
     Path(title): Path<String>,
     Body(Motd { text }): Body<Motd>,
 ) -> Result<StatusCode> {
@@ -184,7 +181,7 @@ pub(super) struct LobbyAnnouncement {
 #[utoipa::path(post, path = "/titles/{id}/chat", tag = "moderator", params(("id" = String, Path)), request_body = LobbyAnnouncement, responses((status = 204, description = "Said")))]
 pub(super) async fn say(
     caller: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Path(title): Path<String>,
     Body(LobbyAnnouncement { lobby, text }): Body<LobbyAnnouncement>,
 ) -> Result<StatusCode> {

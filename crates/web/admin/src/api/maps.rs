@@ -11,11 +11,11 @@ use bv2_map::{MAX_FILE_BYTES, MapFile, MapName, Severity};
 use bv2_wire::Text;
 use serde::Serialize;
 use utoipa::ToSchema;
+use web_site::{Problem, Result};
 
-use super::extract::Path;
-use crate::App;
+use crate::app::{App, AppState};
 use crate::caller::{Owner, Viewer};
-use crate::error::{Problem, Result};
+use crate::extract::Path;
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Map {
@@ -26,7 +26,7 @@ pub(super) struct Map {
     origin: &'static str,
     width: i32,
     height: i32,
-    /// Open cells.
+    /// How many cells are open.
     area: u32,
     spawns: usize,
     has_flags: bool,
@@ -59,7 +59,7 @@ pub(super) struct Maps {
 
 /// List maps
 #[utoipa::path(get, path = "/maps", tag = "viewer", responses((status = 200, description = "All maps", body = Maps)))]
-pub(super) async fn list(_: Viewer, State(app): crate::State) -> Json<Maps> {
+pub(super) async fn list(_: Viewer, State(app): AppState) -> Json<Maps> {
     Json(Maps { maps: app.control.maps().iter().map(|file| Map::new(&app, file)).collect() })
 }
 
@@ -95,7 +95,7 @@ fn read(file_name: &str, bytes: &[u8]) -> std::result::Result<MapFile, Box<dyn s
 )]
 pub(super) async fn upload(
     caller: Owner,
-    State(app): crate::State,
+    State(app): AppState,
     Path(name): Path<String>,
     body: Body,
 ) -> Result<(StatusCode, Json<Upload>)> {
@@ -124,7 +124,7 @@ pub(super) async fn upload(
 #[utoipa::path(delete, path = "/maps/{name}", tag = "owner", params(("name" = String, Path)), responses((status = 204, description = "Deleted")))]
 pub(super) async fn delete(
     caller: Owner,
-    State(app): crate::State,
+    State(app): AppState,
     Path(name): Path<String>,
 ) -> Result<StatusCode> {
     app.control.delete_map(&name.parse::<MapName>().map_err(Problem::invalid)?).await?;

@@ -5,23 +5,24 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Serialize;
 use utoipa::ToSchema;
+use web_site::{Problem, Result};
 
-use super::extract::Path;
+use crate::app::AppState;
 use crate::caller::{Owner, Viewer};
-use crate::error::{Problem, Result};
+use crate::extract::Path;
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Nodes {
-    /// By name. Empty on SQLite.
+    /// The nodes in order of name. On SQLite there are none.
     nodes: Vec<Node>,
 }
 
 #[derive(Serialize, ToSchema)]
 struct Node {
-    /// New with each start.
+    /// A node gets a new id each time it starts.
     id: String,
     name: String,
-    /// Where the other nodes reach it. For moderators only.
+    /// Where the other nodes reach it. Viewers do not see it.
     address: Option<String>,
     public_address: Option<String>,
     version: String,
@@ -31,15 +32,15 @@ struct Node {
     draining: bool,
     /// Whether it has renewed its lease in the last three seconds.
     renewing: bool,
-    /// The ids of those that it holds, running or not.
+    /// The ids of the sessions that it holds, running or not.
     sessions: Vec<String>,
-    /// People in those sessions.
+    /// How many people are in those sessions.
     players: usize,
 }
 
 /// List the cluster's nodes
 #[utoipa::path(get, path = "/nodes", tag = "viewer", responses((status = 200, description = "The nodes", body = Nodes)))]
-pub(super) async fn list(caller: Viewer, State(app): crate::State) -> Json<Nodes> {
+pub(super) async fn list(caller: Viewer, State(app): AppState) -> Json<Nodes> {
     let describe = |node: bv2_control::Node| Node {
         address: caller.may_see(Some(node.address.address.to_string())),
         renewing: node.is_renewing(),
@@ -63,7 +64,7 @@ pub(super) async fn list(caller: Viewer, State(app): crate::State) -> Json<Nodes
 #[utoipa::path(post, path = "/nodes/{id}/drain", tag = "owner", params(("id" = String, Path)), responses((status = 204, description = "Begun")))]
 pub(super) async fn drain(
     caller: Owner,
-    State(app): crate::State,
+    State(app): AppState,
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
     let roster = app.control.roster().unwrap_or_default();

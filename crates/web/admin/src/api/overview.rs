@@ -1,43 +1,34 @@
 //! The server at a glance, with what looks wrong about its configuration.
 
+use axum::Json;
 use axum::extract::State;
-use axum::http::HeaderMap;
-use axum::{Extension, Json};
-use bv2_control::Unsaved;
-use bv2_host::Client;
 use serde::Serialize;
 use utoipa::ToSchema;
+use web_site::Visitor;
 
-use super::sessions::Session;
-use crate::App;
+use super::summaries::{Summary, of_all_nodes};
+use crate::app::{App, AppState};
 use crate::caller::Viewer;
-use crate::cluster::{Games, Part};
-use crate::metrics::unsaved;
 use crate::samples::Sample;
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Overview {
     version: &'static str,
-    sessions: Vec<Session>,
+    sessions: Vec<Summary>,
     /// The name of the node that answered, in a cluster. The samples are its own.
     node: Option<String>,
-    /// One for every two seconds of the last ten minutes, oldest first.
+    /// There is a sample for every two seconds of the last ten minutes, oldest first.
     samples: Vec<Sample>,
     warnings: Vec<String>,
 }
 
 /// Sessions, recent load and warnings
 #[utoipa::path(get, path = "/overview", tag = "viewer", responses((status = 200, description = "The overview", body = Overview)))]
-pub(super) async fn overview(
-    _: Viewer,
-    State(app): crate::State,
-    Extension(client): Extension<Client>,
-    headers: HeaderMap,
-) -> Json<Overview> {
-    let mut warnings = network_warnings(&app, client, &headers).await;
-    let all = Part::of_all_nodes(&app, Games::Unwanted).await;
+pub(super) async fn overview(_: Viewer, State(app): AppState, visitor: Visitor) -> Json<Overview> {
+    let mut warnings = network_warnings(&app, &visitor).await;
+    let all = of_all_nodes(&app).await;
     warnings.extend(all.warnings);
-    warnings.extend(app.config.lobby.as_ref().and_then(|lobby| lobby.warning()));
+    warnings.extend(app.lobby.as_ref().and_then(|lobby| lobby.warning()));
     Json(Overview {
         version: env!("CARGO_PKG_VERSION"),
         sessions: all.sessions,
@@ -47,13 +38,13 @@ pub(super) async fn overview(
     })
 }
 
-async fn network_warnings(app: &App, client: Client, headers: &HeaderMap) -> Vec<String> {
+async fn network_warnings(app: &App, visitor: &Visitor) -> Vec<String> {
     let (host, config) = (app.control.host(), app.control.host().config());
     let is_exposed = !config.bind.is_some_and(|address| address.is_loopback());
-    let is_proxied = headers.contains_key("x-forwarded-for");
+    let is_proxied = visitor.headers.contains_key("x-forwarded-for");
     let checks = [
         (
-            !client.secure
+            !visitor.client.secure
                 && (is_exposed || is_proxied)
                 && config.tls.is_none()
                 && !config.allow_plain_passwords,
@@ -77,34 +68,4 @@ async fn network_warnings(app: &App, client: Client, headers: &HeaderMap) -> Vec
         ),
     ];
     checks.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.into()).collect()
-}
-
-/// What is wrong with this node's storage and sessions.
-pub(crate) fn node_warnings(app: &App, sessions: &[bv2_control::ManagedSession]) -> Vec<String> {
-    let node = app.control.node_name().map(|name| format!(" on {name}")).unwrap_or_default();
-    let unsaved = unsaved(app).map(|Unsaved { changes, cause }| {
-        format!(
-            "Changes are not saved yet{node}: {changes} wait in memory, and will be stored as soon as \
-             the database takes them. The cause: {cause}."
-        )
-    });
-    unsaved.into_iter().chain(sessions.iter().flat_map(|it| session_warnings(app, it))).collect()
-}
-
-fn session_warnings(app: &App, session: &bv2_control::ManagedSession) -> Vec<String> {
-    let (variables, maps) = (&session.setup.variables, app.control.maps());
-    let missing = session.setup.rotation.iter().filter(|name| maps.get(name.as_str()).is_none());
-    let warnings = [
-        session.problem.as_ref().map(|problem| format!("could not start: {problem}")),
-        (!variables.is_pro()).then(|| "has Normal weapon rules, which the original never kept to. Set sv_serverType to 1 for the game that its players knew".into()),
-        (1..10).contains(&variables.admin_password.as_bytes().len()).then(|| "has a short in-game admin password, and the game sends it as a bare hash".into()),
-    ];
-    let missing =
-        missing.map(|name| format!("has {name} in its rotation, but there is no such map"));
-    warnings
-        .into_iter()
-        .flatten()
-        .chain(missing)
-        .map(|warning| format!("The session {} {warning}.", session.id))
-        .collect()
 }

@@ -10,13 +10,14 @@ use bv2_wire::{NetId, Team};
 use serde::{Deserialize, Serialize};
 use store::Role;
 use utoipa::ToSchema;
+use web_site::{Problem, Result};
 
 use super::bans::{check_reason, terms};
-use super::extract::{Body, Path, game_text};
+use crate::app::AppState;
 use crate::caller::{Moderator, Viewer, shown_to};
-use crate::error::{Problem, Result};
+use crate::extract::{Body, Path, game_text};
 
-/// What fits in a chat message behind the server's prefix.
+/// This much fits in a chat message behind the server's prefix.
 const CHAT_CHARACTERS: std::ops::RangeInclusive<usize> = 1..=118;
 
 #[derive(Serialize, ToSchema)]
@@ -33,10 +34,10 @@ pub(super) struct Player {
     kills: i16,
     deaths: i16,
     ping_ms: u32,
-    /// Not shown to viewers.
+    /// Viewers see neither the address nor the MAC.
     address: Option<String>,
     mac: Option<String>,
-    /// While alive.
+    /// The player's babo, while it is alive.
     body: Option<Babo>,
 }
 
@@ -48,7 +49,7 @@ struct Babo {
     aim: [f32; 2],
 }
 
-/// To a hundredth, as on the wire.
+/// Rounds a position to a hundredth of a cell, as the wire does.
 pub(super) fn point(point: glam::Vec3) -> [f32; 2] {
     [point.x, point.y].map(|axis| (axis * 100.0).round() / 100.0)
 }
@@ -86,7 +87,7 @@ pub(super) struct Players {
 #[utoipa::path(get, path = "/sessions/{id}/players", tag = "viewer", params(("id" = String, Path)), responses((status = 200, description = "The scoreboard", body = Players)))]
 pub(super) async fn list(
     caller: Viewer,
-    State(app): crate::State,
+    State(app): AppState,
     Path(id): Path<String>,
 ) -> Result<Json<Players>> {
     let board =
@@ -102,7 +103,7 @@ pub(super) async fn list(
 #[serde(tag = "action", rename_all = "snake_case")]
 pub(super) enum Action {
     Kick {
-        /// The player is told it.
+        /// The player is told the reason.
         reason: Option<String>,
     },
     /// Bans the player's address, for `seconds` or for ever, even if they have just left.
@@ -126,7 +127,7 @@ pub(super) enum Action {
 #[utoipa::path(post, path = "/sessions/{id}/players/{player}", tag = "moderator", params(("id" = String, Path), ("player" = i32, Path)), request_body = Action, responses((status = 204, description = "Done")))]
 pub(super) async fn act(
     caller: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Path((id, player)): Path<(String, NetId)>,
     Body(action): Body<Action>,
 ) -> Result<StatusCode> {
@@ -181,7 +182,7 @@ pub(super) struct Announcement {
 #[utoipa::path(post, path = "/sessions/{id}/chat", tag = "moderator", params(("id" = String, Path)), request_body = Announcement, responses((status = 204, description = "Said")))]
 pub(super) async fn say(
     caller: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Path(id): Path<String>,
     Body(said): Body<Announcement>,
 ) -> Result<StatusCode> {
@@ -195,7 +196,7 @@ pub(super) async fn say(
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct MapChange {
-    /// Without one, the rotation chooses.
+    /// The map to play. Without one, the rotation chooses.
     map: Option<String>,
 }
 
@@ -203,7 +204,7 @@ pub(super) struct MapChange {
 #[utoipa::path(post, path = "/sessions/{id}/map", tag = "moderator", params(("id" = String, Path)), request_body = MapChange, responses((status = 204, description = "Announced")))]
 pub(super) async fn change_map(
     caller: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Path(id): Path<String>,
     Body(change): Body<MapChange>,
 ) -> Result<StatusCode> {

@@ -9,21 +9,21 @@ use bv2_wire::{GameType, Slot};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use utoipa::ToSchema;
+use web_site::{Problem, Result};
 
-use super::extract::game_text;
-use crate::error::{Problem, Result};
+use crate::extract::game_text;
 
 /// What to change. Whatever is left out stays as it is.
 #[derive(Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Settings {
-    /// Required for a new session. `^1` to `^9` are colours.
+    /// The name, which a new session must have. `^1` to `^9` are colours.
     pub name: Option<String>,
-    /// 0 picks a free one. A change restarts the session.
+    /// The port, or 0 for any free one. A change restarts the session.
     pub port: Option<u16>,
     /// `dm`, `tdm`, `ctf` or `champion`.
     pub game_type: Option<String>,
-    /// Empty for none.
+    /// The password that players need, or an empty text for none.
     password: Option<String>,
     max_players: Option<u8>,
     /// Bots join until there are this many players.
@@ -37,7 +37,7 @@ pub(super) struct Settings {
     /// The commands and variables that players may vote on.
     votable: Option<Vec<String>>,
     /// Server variables by name, such as `{"sv_scoreLimit": 30}`.
-    #[serde(default, alias = "settings")]
+    #[serde(default)]
     variables: BTreeMap<String, Json>,
     /// Fields of the session as they were last read, such as `{"rotation": ["DM-Kiln"]}`. If one
     /// differs by now, nothing is changed and the answer is 409 `stale`.
@@ -70,7 +70,7 @@ fn set(name: &str, given: &Json) -> Result<Command> {
 }
 
 impl Settings {
-    /// The commands that make these changes, the port aside. `bots` is what the session has now.
+    /// Returns the commands that make all these changes but the port's. `bots` is what the session has now.
     pub fn commands(&self, bots: BotFill) -> Result<Vec<Command>> {
         if let Some(port) = self.port.filter(|&port| port != 0) {
             Assignment::new("sv_port", Value::Int(port.into())).map_err(Problem::invalid)?;
@@ -114,7 +114,7 @@ impl Settings {
         Ok(commands)
     }
 
-    /// For the audit log, so without secrets.
+    /// Describes the changes for the audit log, without their secrets.
     pub fn describe(&self, commands: &[Command]) -> String {
         let changes = commands.iter().map(|command| match command {
             Command::Set(assignment) => assignment.to_string(),
@@ -146,7 +146,7 @@ pub(super) struct VariableInfo {
     takes: String,
     min: Option<f64>,
     max: Option<f64>,
-    /// For a secret, only whether it is set.
+    /// The value, or for a secret only whether it is set.
     value: Json,
     default: Json,
     secret: bool,
@@ -157,7 +157,7 @@ pub(super) fn describe_variables(values: &Variables, defaults: &Variables) -> Ve
         let show = |all| match variable.value(all) {
             Value::Text(text) if variable.is_secret() => json!(!text.is_empty()),
             Value::Text(text) => json!(text.to_markup()),
-            // Through its shortest form, so that 0.1 does not widen to 0.10000000149.
+            // A number goes through its shortest text, so that 0.1 does not widen to 0.10000000149.
             other => other.to_string().parse().unwrap_or_default(),
         };
         let (kind, min, max) = match &variable.kind {

@@ -1,64 +1,46 @@
-//! Getting in through an OpenID Connect provider. An account's one-time link binds it to whoever
-//! signs in there, so no provider has to vouch for an e-mail address.
+//! Getting in through an OpenID Connect provider. Either half of a sign-in may make us call the
+//! provider, so each counts as an attempt.
 
 use std::fmt::Display;
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::{HeaderName, StatusCode};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
-use bv2_control::now;
-use cookie::SameSite;
+use identity::Error::{IdentityTaken, NoSuchAccount, SpentLink};
 use serde::{Deserialize, Serialize};
-use store::{CredentialKind, Identity, secrets};
+use store::Identity;
 use tracing::warn;
 use utoipa::{IntoParams, ToSchema};
+use web_site::{Problem, Result, Visitor};
 
-use super::attempts::known_to;
-use super::extract::{Body, Query};
-use super::sign_in::{log_in, spent_link};
-use crate::App;
-use crate::error::{Problem, Result};
-use crate::visitor::Visitor;
+use super::sign_in::{browser, let_in};
+use crate::app::{App, AppState};
+use crate::cookies::SIGN_ON;
+use crate::extract::{Body, Query};
 
-/// Holds the sign-in under way, this separator, and the secret of a link if one is being used.
-const COOKIE: &str = "rejoin_oidc";
+/// In the cookie, this comes before the secret of a link if one is being used.
 const SEPARATOR: char = '~';
-const COOKIE_SECONDS: i64 = 600;
 
-/// The provider, and the address to which it sends this visitor back.
+/// Returns the provider, and the address to which it sends this visitor back.
 fn provider<'a>(app: &'a App, visitor: &Visitor) -> Result<(&'a oidc::Provider, String)> {
     visitor.check_confidential()?;
-    let provider = app.config.oidc.as_ref();
     let provider =
-        provider.ok_or_else(|| Problem::not_found("OpenID Connect is not set up here"))?;
+        app.oidc.as_ref().ok_or_else(|| Problem::not_found("OpenID Connect is not set up here"))?;
     Ok((provider, format!("{}/admin/api/oidc/callback", visitor.base_url("http")?)))
-}
-
-fn set_cookie(visitor: &Visitor, value: &str, seconds: i64) -> (HeaderName, String) {
-    // Lax, because the provider's site sends the browser back here.
-    visitor.set_cookie(COOKIE, value, SameSite::Lax, seconds)
 }
 
 /// Go to the OpenID Connect provider
 #[utoipa::path(get, path = "/oidc", tag = "anybody", security(()), responses((status = 303, description = "To the provider")))]
-pub(super) async fn begin(State(app): crate::State, visitor: Visitor) -> Result<Response> {
+pub(super) async fn begin(State(app): AppState, visitor: Visitor) -> Result<Response> {
     let (provider, callback) = provider(&app, &visitor)?;
-    count(&app, &visitor).await?;
+    app.operators.count_attempt(&browser(&visitor)).await?;
     Ok(match provider.begin(&callback).await {
         Ok((url, pending)) => {
-            ([set_cookie(&visitor, &pending, COOKIE_SECONDS)], Redirect::to(&url)).into_response()
+            ([SIGN_ON.set(&visitor, &pending)], Redirect::to(&url)).into_response()
         }
         Err(why) => failed(&visitor, "provider", why),
     })
-}
-
-/// Each half of a sign-in may make us call the provider.
-async fn count(app: &App, visitor: &Visitor) -> Result<()> {
-    match known_to(app, visitor).await? {
-        Some(account) => app.attempts.count_known(&account),
-        None => app.attempts.count_stranger(visitor, None).map(drop),
-    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -76,19 +58,17 @@ pub(super) struct Departure {
 /// Use an account's one-time link to bind it to whoever signs in at the provider
 #[utoipa::path(post, path = "/oidc", tag = "anybody", security(()), request_body = Link, responses((status = 200, description = "The cookie is set", body = Departure)))]
 pub(super) async fn begin_by_link(
-    State(app): crate::State,
+    State(app): AppState,
     visitor: Visitor,
     Body(Link { secret }): Body<Link>,
 ) -> Result<impl IntoResponse> {
     let (provider, callback) = provider(&app, &visitor)?;
-    let link =
-        app.store().credential(CredentialKind::Link, &secrets::digest(&secret), now()).await?;
-    link.and_then(|(_, account)| account).ok_or_else(spent_link)?;
+    app.operators.link_holder(&secret).await?.ok_or(SpentLink)?;
     let (url, pending) = provider
         .begin(&callback)
         .await
         .map_err(|why| Problem::new(StatusCode::SERVICE_UNAVAILABLE, why))?;
-    let cookie = set_cookie(&visitor, &format!("{pending}{SEPARATOR}{secret}"), COOKIE_SECONDS);
+    let cookie = SIGN_ON.set(&visitor, &format!("{pending}{SEPARATOR}{secret}"));
     Ok(([cookie], Json(Departure { url })))
 }
 
@@ -102,44 +82,40 @@ pub(super) struct Callback {
 /// Where the provider sends the browser back to
 #[utoipa::path(get, path = "/oidc/callback", tag = "anybody", security(()), params(Callback), responses((status = 303, description = "To the admin page")))]
 pub(super) async fn finish(
-    State(app): crate::State,
+    State(app): AppState,
     Query(back): Query<Callback>,
     visitor: Visitor,
 ) -> Result<Response> {
     let (provider, callback) = provider(&app, &visitor)?;
-    let (Some(cookie), Some(state), Some(code)) = (visitor.cookie(COOKIE), back.state, back.code)
+    let (Some(cookie), Some(state), Some(code)) = (SIGN_ON.read(&visitor), back.state, back.code)
     else {
         return Ok(failed(&visitor, "provider", "it was cancelled, or took too long"));
     };
-    count(&app, &visitor).await?;
+    app.operators.count_attempt(&browser(&visitor)).await?;
     let (pending, link) = cookie.split_once(SEPARATOR).unwrap_or((&cookie, ""));
+    let link = Some(link).filter(|link| !link.is_empty());
     let person = match provider.finish(&callback, pending, &state, &code).await {
         Ok(person) => person,
         Err(why) => return Ok(failed(&visitor, "provider", why)),
     };
     let identity = Identity { issuer: &person.issuer, subject: &person.subject };
-    let (found, action) = if link.is_empty() {
-        let account = app.store().account_of(identity, person.verified_email.as_deref()).await?;
-        (account.ok_or(store::Error::NotFound), "signed in with OpenID Connect")
-    } else {
-        let bound = app.store().bind_by_link(&secrets::digest(link), now(), identity).await;
-        (bound, "chose single sign-on by link")
-    };
-    let account = match found {
-        Err(store::Error::NotFound) => {
+    let found = app.operators.single_sign_on(identity, person.verified_email.as_deref(), link);
+    let account = match found.await {
+        Err(NoSuchAccount | SpentLink) => {
             return Ok(failed(&visitor, "account", format!("no account is for {person:?}")));
         }
-        Err(store::Error::Duplicate) => {
+        Err(IdentityTaken) => {
             return Ok(failed(&visitor, "taken", format!("another account is for {person:?}")));
         }
         found => found?,
     };
-    let mut cookies = log_in(&app, &visitor, &account, action).await?;
-    cookies.0.push(set_cookie(&visitor, "", 0));
+    let action = link.map_or("signed in with OpenID Connect", |_| "chose single sign-on by link");
+    let mut cookies = let_in(&app, &visitor, &account, action).await?;
+    cookies.0.push(SIGN_ON.set(&visitor, ""));
     Ok((cookies, Redirect::to(&format!("{}/admin", visitor.prefix()))).into_response())
 }
 
-/// The page has its own words for each `culprit`; the details are for the operator.
+/// Logs the details, and sends the browser to the page, which has its own words for each `culprit`.
 fn failed(visitor: &Visitor, culprit: &str, why: impl Display) -> Response {
     warn!("an OpenID Connect sign-in failed: {why}");
     Redirect::to(&format!("{}/admin#/refused/{culprit}", visitor.prefix())).into_response()

@@ -6,12 +6,13 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use store::Standing;
 use utoipa::{IntoParams, ToSchema};
+use web_site::{Problem, Result};
 
 use super::service;
-use crate::api::extract::{Body, Path, Query};
 use crate::api::history::Page;
+use crate::app::AppState;
 use crate::caller::{Moderator, Viewer};
-use crate::error::{Problem, Result};
+use crate::extract::{Body, Path, Query};
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct RankedMatches {
@@ -52,7 +53,7 @@ fn standing(key: &str) -> Result<Standing> {
 #[utoipa::path(get, path = "/titles/{id}/matches", tag = "viewer", params(("id" = String, Path), Page, Filter), responses((status = 200, description = "The matches", body = RankedMatches)))]
 pub(crate) async fn list(
     _: Viewer,
-    State(app): crate::State,
+    State(app): AppState,
     Path(title): Path<String>,
     Query(page): Query<Page>,
     Query(filter): Query<Filter>,
@@ -92,14 +93,14 @@ pub(crate) struct Ruling {
 #[utoipa::path(put, path = "/titles/{id}/matches/{match}", tag = "moderator", params(("id" = String, Path), ("match" = i64, Path)), request_body = Ruling, responses((status = 204, description = "Ratings follow at once")))]
 pub(crate) async fn rule(
     caller: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Path((title, id)): Path<(String, i64)>,
     Body(ruling): Body<Ruling>,
 ) -> Result<StatusCode> {
     let service = service(&app)?;
     let was = ruling.was.as_deref().map(standing).transpose()?;
     if service.set_standing(service.realm(&title)?, id, standing(&ruling.standing)?, was).await? {
-        app.refresh_public_page().await;
+        app.public_pages.refresh().await;
         caller
             .audit("ruled on a ranked match", format!("{title} {id}: {}", ruling.standing))
             .await?;

@@ -7,13 +7,14 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use store::FOR_EVER;
 use utoipa::ToSchema;
+use web_site::{Problem, Result};
 
 use super::service;
 use crate::api::bans::terms;
-use crate::api::extract::{Body, Path, Query};
 use crate::api::history::Page;
+use crate::app::AppState;
 use crate::caller::Moderator;
-use crate::error::{Problem, Result};
+use crate::extract::{Body, Path, Query};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -38,7 +39,7 @@ enum SanctionKind {
 #[utoipa::path(post, path = "/titles/{id}/players/{player}", tag = "moderator", params(("id" = String, Path), ("player" = u32, Path)), request_body = Sanction, responses((status = 204, description = "Done")))]
 pub(crate) async fn act(
     caller: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Path((title, id)): Path<(String, u32)>,
     Body(sanction): Body<Sanction>,
 ) -> Result<StatusCode> {
@@ -101,7 +102,7 @@ struct ProfileBan {
 #[utoipa::path(get, path = "/profile-bans", tag = "moderator", params(Page), responses((status = 200, description = "The bans", body = ProfileBans)))]
 pub(crate) async fn bans(
     _: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Query(page): Query<Page>,
 ) -> Result<Json<ProfileBans>> {
     let banned = app.store().banned_profiles(bv2_control::now(), page.before, page.limit()).await?;
@@ -127,7 +128,7 @@ pub(crate) struct NewProfileBan {
 #[utoipa::path(post, path = "/profile-bans", tag = "moderator", request_body = NewProfileBan, responses((status = 204, description = "Banned")))]
 pub(crate) async fn ban(
     caller: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Body(new): Body<NewProfileBan>,
 ) -> Result<StatusCode> {
     let terms = terms(new.seconds, new.reason)?;
@@ -143,7 +144,7 @@ pub(crate) async fn ban(
 #[utoipa::path(delete, path = "/profile-bans/{id}", tag = "moderator", params(("id" = u32, Path)), responses((status = 204, description = "Lifted")))]
 pub(crate) async fn lift(
     caller: Moderator,
-    State(app): crate::State,
+    State(app): AppState,
     Path(profile): Path<u32>,
 ) -> Result<StatusCode> {
     service(&app)?.unban(profile).await?;

@@ -1,4 +1,4 @@
-//! How the API says no: a status, and `{"error": CODE, "message": TEXT}`.
+//! How a request is refused, and which status each error of the services gets.
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -13,14 +13,17 @@ use serde::Serialize;
 use tracing::warn;
 use utoipa::ToSchema;
 
-pub(crate) type Result<T> = std::result::Result<T, Problem>;
+/// What a handler returns.
+pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
+/// A refusal, which goes out as JSON with an HTTP status.
 #[derive(Debug, Serialize, ToSchema)]
-pub(crate) struct Problem {
+pub struct Problem {
     /// The status as a word, such as `not_found`; or `plain_http`, `huge_range` or `stale`.
     error: String,
     /// The cause, for a person.
-    pub message: String,
+    message: String,
+    /// The status of the response.
     #[serde(skip)]
     pub status: StatusCode,
     #[serde(skip)]
@@ -28,41 +31,35 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
+    /// Refuses with `status`, and tells a person why.
     pub fn new(status: StatusCode, message: impl Display) -> Self {
         let error = status.canonical_reason().unwrap_or_default().to_lowercase().replace(' ', "_");
         Self { error, message: message.to_string(), status, retry_after: None }
     }
 
+    /// Refuses a request that is malformed, with 400.
     pub fn invalid(message: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, message)
     }
 
-    pub fn unauthorized(message: impl Display) -> Self {
-        Self::new(StatusCode::UNAUTHORIZED, message)
-    }
-
-    pub fn forbidden(message: impl Display) -> Self {
-        Self::new(StatusCode::FORBIDDEN, message)
-    }
-
+    /// Refuses a request for something that is not there, with 404.
     pub fn not_found(message: impl Display) -> Self {
         Self::new(StatusCode::NOT_FOUND, message)
     }
 
-    /// For a refusal that a page or a program answers in a way of its own.
+    /// Gives its own code to a refusal that a page or a program answers in a way of its own.
     fn named(self, error: &str) -> Self {
         Self { error: error.into(), ..self }
     }
 
-    pub fn plain_http() -> Self {
+    pub(crate) fn plain_http() -> Self {
         let why = "passwords and tokens are not taken over plain HTTP from the internet; use HTTPS \
                    (--acme-domain, --tls-cert, or a --trusted-proxy that sends X-Forwarded-Proto), \
                    an SSH tunnel, or --allow-plain-passwords";
-        Self::forbidden(why).named("plain_http")
+        Self::new(StatusCode::FORBIDDEN, why).named("plain_http")
     }
 
-    pub fn too_many_attempts(wait: Duration) -> Self {
-        let message = format!("too many attempts; try again in {} s", wait.as_secs() + 1);
+    fn try_again_in(wait: Duration, message: impl Display) -> Self {
         Self { retry_after: Some(wait), ..Self::new(StatusCode::TOO_MANY_REQUESTS, message) }
     }
 }
@@ -85,6 +82,7 @@ impl From<store::Error> for Problem {
             store::Error::Duplicate => {
                 Self::new(StatusCode::CONFLICT, "that name or e-mail address is taken")
             }
+            store::Error::Stale => Self::new(StatusCode::CONFLICT, error).named("stale"),
             store::Error::LastOwner => Self::new(StatusCode::CONFLICT, error),
             // The cause may name hosts and paths, and the caller may be a stranger.
             _ => {
@@ -104,7 +102,6 @@ impl From<bv2_control::Error> for Problem {
         let status = match error {
             Store(error) => return error.into(),
             HugeBan(_) => return Self::new(StatusCode::CONFLICT, error).named("huge_range"),
-            Stale => return Self::new(StatusCode::CONFLICT, error).named("stale"),
             NoSuchSession(_)
             | NoSuchBan
             | NoSuchUpload(_)
@@ -127,16 +124,27 @@ impl From<bv2_control::Error> for Problem {
     }
 }
 
-impl From<store::passwords::Busy> for Problem {
-    fn from(busy: store::passwords::Busy) -> Self {
-        Self { message: busy.to_string(), ..Self::too_many_attempts(Duration::from_secs(4)) }
+impl From<identity::Error> for Problem {
+    fn from(error: identity::Error) -> Self {
+        use identity::Error::*;
+        let status = match error {
+            Store(error) => return error.into(),
+            TooMany(limit) => return Self::try_again_in(limit.wait, error),
+            Busy(_) => return Self::try_again_in(Duration::from_secs(4), error),
+            WrongPassword | SpentLink | UnknownSecret => StatusCode::UNAUTHORIZED,
+            RoleTooLow(_) | NotAPerson | TokenTooStrong => StatusCode::FORBIDDEN,
+            NoSuchAccount | NoSuchToken => StatusCode::NOT_FOUND,
+            TooManyTokens(_) | FirstMustBeOwner | IdentityTaken => StatusCode::CONFLICT,
+            WrongCurrentPassword | BadPassword | BadEmail | BadLine(_) => StatusCode::BAD_REQUEST,
+        };
+        Self::new(status, error)
     }
 }
 
 impl From<lobby_service::Error> for Problem {
     fn from(error: lobby_service::Error) -> Self {
         match error.code() {
-            "stale" => bv2_control::Error::Stale.into(),
+            "stale" => store::Error::Stale.into(),
             _ => Self::new(error.status, error),
         }
     }

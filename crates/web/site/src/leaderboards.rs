@@ -9,7 +9,7 @@ const PLAYERS_SHOWN: usize = 10;
 pub(crate) struct Leaderboard {
     pub title: String,
     pub online: usize,
-    /// By rating.
+    /// The players with the best ratings, in order.
     pub players: Vec<Holder>,
     pub records: Vec<Record>,
 }
@@ -28,7 +28,7 @@ pub(crate) struct Record {
 }
 
 impl Leaderboard {
-    /// `None` for a title that nobody plays, which a server for Babo Violent alone need not show.
+    /// Returns `None` for a title that nobody plays, which a server for Babo Violent alone need not show.
     pub fn of(realm: &Realm) -> Option<Self> {
         let hub = realm.hub();
         let holder = |position: usize, feat: Feat| {

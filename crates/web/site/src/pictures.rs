@@ -3,21 +3,23 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
+use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::header;
-use axum::response::IntoResponse;
+use axum::routing::get;
+use bv2_control::Control;
 use bv2_map::MapFile;
 use tokio::sync::Mutex;
 
-use crate::error::{Problem, Result};
+use crate::problem::{Problem, Result};
 
-/// Hundreds of ordinary maps, or a few of the largest.
+/// This is room for hundreds of ordinary maps, or a few of the largest.
 const MOST_BYTES: usize = 16 << 20;
 
 /// The pictures that were drawn last, oldest first. None keeps its map alive.
 #[derive(Debug, Default)]
-pub(crate) struct Pictures(Mutex<VecDeque<(Weak<MapFile>, Bytes)>>);
+struct Pictures(Mutex<VecDeque<(Weak<MapFile>, Bytes)>>);
 
 impl Pictures {
     async fn of(&self, file: &Arc<MapFile>) -> Bytes {
@@ -35,14 +37,15 @@ impl Pictures {
     }
 }
 
-pub(crate) async fn picture(
-    State(app): crate::State,
-    Path(name): Path<String>,
-) -> Result<impl IntoResponse> {
-    let file = app.control.maps().get(&name).cloned();
-    let svg =
-        app.pictures.of(&file.ok_or_else(|| Problem::not_found("there is no such map"))?).await;
-    Ok(([(header::CONTENT_TYPE, "image/svg+xml"), (header::CACHE_CONTROL, "max-age=10")], svg))
+pub(crate) fn router(control: Arc<Control>) -> Router {
+    let pictures = Arc::new(Pictures::default());
+    let headers = [(header::CONTENT_TYPE, "image/svg+xml"), (header::CACHE_CONTROL, "max-age=10")];
+    let picture = async move |Path(name): Path<String>| -> Result<_> {
+        let file = control.maps().get(&name).cloned();
+        let file = file.ok_or_else(|| Problem::not_found("there is no such map"))?;
+        Ok((headers, pictures.of(&file).await))
+    };
+    Router::new().route("/maps/{name}/picture.svg", get(picture))
 }
 
 #[cfg(test)]

@@ -1,29 +1,41 @@
 //! `/metrics`, for Prometheus. Each scrape reads the figures afresh, so games pay nothing for it.
+//!
+//! ```
+//! use bv2_control::{Control, content::Content};
+//! use bv2_host::Host;
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! # let store = store::Store::open(folder.path(), None).await?;
+//! let control = Control::start(Host::new(Default::default()), Content::load(None)?, store, 30).await?;
+//! assert!(web_metrics::scrape(&control, None).contains("rejoin_bans 0"));
+//! # Ok(()) }
+//! ```
 
-use axum::extract::State;
+use std::sync::Arc;
+
+use axum::Router;
 use axum::http::header;
-use axum::response::IntoResponse;
-use bv2_control::Unsaved;
+use axum::routing::get;
+use bv2_control::{Control, Unsaved};
+use lobby_service::Service;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::registry::Registry;
 
-use crate::App;
-use crate::caller::Caller;
-use crate::error::Result;
-use crate::visitor::Visitor;
+/// Returns the route `/metrics`. It asks for no token, which is for the caller to arrange.
+pub fn router(control: Arc<Control>, lobby: Option<Arc<Service>>) -> Router {
+    let kind =
+        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")];
+    Router::new().route("/metrics", get(async move || (kind, scrape(&control, lobby.as_deref()))))
+}
 
-pub(crate) async fn scrape(
-    State(app): crate::State,
-    visitor: Visitor,
-) -> Result<impl IntoResponse> {
-    if !app.config.public_metrics {
-        Caller::identify(&visitor, &app).await?;
-    }
+/// Returns the figures of this node, in the OpenMetrics text format.
+pub fn scrape(control: &Control, lobby: Option<&Service>) -> String {
     let [players, running]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
-    for session in app.control.sessions() {
+    for session in control.sessions() {
         // Ids hold nothing that a label would have to escape.
         let label = [("session", session.id.to_string())];
         running.get_or_create(&label).set(session.running.is_some().into());
@@ -32,14 +44,14 @@ pub(crate) async fn scrape(
             .set(session.running.map_or(0, |handle| handle.listing().players.into()));
     }
 
-    let meter = app.control.host().meter();
+    let meter = control.host().meter();
     let mut registry = Registry::with_prefix("rejoin");
     registry.register("session_running", "Whether a session is running", running);
     registry.register("players", "People in a session, without bots", players);
     registry.register("connections", "Open connections", ConstGauge::new(meter.connections as i64));
-    let bans = app.control.with_bans(<[_]>::len);
+    let bans = control.with_bans(<[_]>::len);
     registry.register("bans", "Bans that hold", ConstGauge::new(bans as i64));
-    let unsaved = ConstGauge::new(unsaved(&app).map_or(0, |it| it.changes) as i64);
+    let unsaved = ConstGauge::new(unsaved(control, lobby).map_or(0, |it| it.changes) as i64);
     registry.register("unsaved_changes", "Changes that wait for the database", unsaved);
     registry.register("ticks", "Ticks of all workers", ConstCounter::new(meter.ticks));
     registry.register(
@@ -50,7 +62,7 @@ pub(crate) async fn scrape(
     registry.register("received_bytes", "Bytes from players", ConstCounter::new(meter.bytes_in));
     registry.register("sent_bytes", "Bytes to players", ConstCounter::new(meter.bytes_out));
 
-    if let Some(lobby) = &app.config.lobby {
+    if let Some(lobby) = lobby {
         let [players, games]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
         for realm in lobby.realms() {
             let (label, counts) = ([("title", realm.title.id.clone())], realm.hub().counts());
@@ -68,16 +80,13 @@ pub(crate) async fn scrape(
 
     let mut text = String::new();
     encode(&mut text, &registry).expect("a String takes any text");
-    Ok((
-        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
-        text,
-    ))
+    text
 }
 
-/// What the games and the lobby together have waiting for the database.
-pub(crate) fn unsaved(app: &App) -> Option<Unsaved> {
-    let lobby = app.config.lobby.as_ref().and_then(|lobby| lobby.unsaved());
+/// Returns what the games and the lobby together have waiting for the database.
+pub fn unsaved(control: &Control, lobby: Option<&Service>) -> Option<Unsaved> {
+    let lobby = lobby.and_then(|lobby| lobby.unsaved());
     let lobby = lobby.map(|(changes, cause)| Unsaved { changes, cause });
-    let both = app.control.unsaved().into_iter().chain(lobby);
+    let both = control.unsaved().into_iter().chain(lobby);
     both.reduce(|games, lobby| Unsaved { changes: games.changes + lobby.changes, ..games })
 }

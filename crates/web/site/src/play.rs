@@ -1,19 +1,21 @@
 //! The game at `/play`: its page, the page's files, and its WebAssembly module.
 
 use std::io::{self, Read, Write};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{Path, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::extract::State;
+use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
+use axum::routing::get;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
-use crate::assets::{self, embed};
-use crate::visitor::text;
+use crate::assets;
+use crate::visitor::Visitor;
 
-/// Unlike the other pages, it runs WebAssembly, and joins any server whose address a player types.
+/// Unlike the other pages, this one runs WebAssembly, and joins any server whose address a player types.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
     style-src 'self'; img-src 'self'; connect-src 'self' ws: wss:; base-uri 'none'; \
     form-action 'none'; frame-ancestors 'none'";
@@ -21,31 +23,20 @@ const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; 
 const WASM_MAGIC: [u8; 4] = *b"\0asm";
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-static FILES: &[(&str, &str)] = &embed![
-    "../../../bv2/web/page/":
-    "style.css",
-    "graphics.js",
-    "host.js",
-    "input.js",
-    "main.js",
-    "memory.js",
-    "page.js",
-    "sockets.js",
-    "speakers.js",
-    "storage.js",
-    "ticker.js",
-];
+#[derive(rust_embed::Embed)]
+#[folder = "../../bv2/web/page"]
+struct Files;
 
 /// The game as a browser runs it.
 pub struct WebModule {
     gzip: Bytes,
-    /// Every browser takes gzip, so this is seldom needed. `None` if the stream is damaged.
+    /// Every browser takes gzip, so this is seldom unpacked. A damaged stream gives `None`.
     plain: OnceLock<Option<Bytes>>,
     tag: String,
 }
 
 impl WebModule {
-    /// From a `.wasm` or `.wasm.gz` file. An empty one stands for no module.
+    /// Takes a `.wasm` or `.wasm.gz` file. An empty one stands for no module.
     pub fn new(file: impl Into<Bytes>) -> io::Result<Option<Self>> {
         let mut gzip = file.into();
         if gzip.is_empty() {
@@ -63,7 +54,7 @@ impl WebModule {
         let Some(&trailer) = gzip.last_chunk().filter(|_| is_module) else {
             return Err(io::Error::other("it is not a WebAssembly module"));
         };
-        // Weak, since it stands for both encodings.
+        // The tag is weak, since it stands for both encodings.
         let tag = format!("W/\"{:016x}\"", u64::from_le_bytes(trailer));
         Ok(Some(Self { gzip, plain: OnceLock::new(), tag }))
     }
@@ -83,8 +74,18 @@ impl std::fmt::Debug for WebModule {
     }
 }
 
-pub(crate) async fn page(State(app): crate::State) -> Response {
-    if app.config.web_module.is_none() {
+pub(crate) fn router(web_module: Option<Arc<WebModule>>) -> Router {
+    Router::new()
+        .route("/play", get(page))
+        .route("/play/", get(assets::without_slash))
+        .route("/play/game.wasm", get(module))
+        .route("/play/{unknown}", get(assets::not_found))
+        .with_state(web_module)
+        .merge(assets::serve::<Files>("/play"))
+}
+
+async fn page(State(module): State<Option<Arc<WebModule>>>) -> Response {
+    if module.is_none() {
         let page = Html(include_str!("../../../bv2/web/page/unbuilt.html"));
         return (StatusCode::SERVICE_UNAVAILABLE, page).into_response();
     }
@@ -92,19 +93,15 @@ pub(crate) async fn page(State(app): crate::State) -> Response {
     ([(header::CONTENT_SECURITY_POLICY, POLICY)], page).into_response()
 }
 
-pub(crate) async fn file(Path(name): Path<String>) -> Response {
-    assets::one_of(FILES, &name).await
-}
-
-pub(crate) async fn module(State(app): crate::State, headers: HeaderMap) -> Response {
-    let Some(module) = &app.config.web_module else { return assets::not_found().await };
+async fn module(State(module): State<Option<Arc<WebModule>>>, visitor: Visitor) -> Response {
+    let Some(module) = module else { return assets::not_found().await };
     let caching = [
         (header::ETAG, module.tag.as_str()),
         (header::CACHE_CONTROL, "no-cache"),
         (header::VARY, "accept-encoding"),
     ];
     let kind = [(header::CONTENT_TYPE, "application/wasm")];
-    let list = |name| text(&headers, name).unwrap_or_default().split(',').map(str::trim);
+    let list = |name| visitor.header(name).unwrap_or_default().split(',').map(str::trim);
 
     if list("if-none-match").any(|tag| tag == module.tag) {
         (StatusCode::NOT_MODIFIED, caching).into_response()

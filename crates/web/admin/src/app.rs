@@ -1,0 +1,41 @@
+//! What every handler works with.
+
+use std::sync::Arc;
+
+use bv2_control::Control;
+use identity::Operators;
+use store::Store;
+use web_site::Pages;
+
+use crate::samples::Samples;
+use crate::watchers::Watchers;
+
+/// What the admin page manages besides the games, and how operators get in.
+#[derive(Debug, Default)]
+pub struct Config {
+    /// The [digest](store::secrets::digest) of a bearer token with an owner's rights.
+    pub admin_token_digest: Option<String>,
+    /// The provider for single sign-on.
+    pub oidc: Option<oidc::Provider>,
+    /// The lobby. Without one, the API's lobby routes answer 404.
+    pub lobby: Option<Arc<lobby_service::Service>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct App {
+    pub control: Arc<Control>,
+    pub lobby: Option<Arc<lobby_service::Service>>,
+    pub public_pages: Arc<Pages>,
+    pub operators: Operators,
+    pub oidc: Option<oidc::Provider>,
+    pub watchers: Watchers,
+    pub samples: Samples,
+}
+
+pub(crate) type AppState = axum::extract::State<Arc<App>>;
+
+impl App {
+    pub fn store(&self) -> &Store {
+        self.control.store()
+    }
+}

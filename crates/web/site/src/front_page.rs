@@ -1,0 +1,47 @@
+//! The page at `/`: the games, who is playing, how to join, and the leaderboards.
+
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+
+use askama::Template;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::Html;
+
+use crate::game_database::our_ipv4;
+use crate::games::Game;
+use crate::leaderboards::Leaderboard;
+use crate::pages::Pages;
+use crate::problem::{Problem, Result};
+use crate::visitor::Visitor;
+
+#[derive(Debug, Template)]
+#[template(path = "public.html")]
+struct FrontPage<'a> {
+    games: &'a [Game],
+    leaderboards: &'a [Leaderboard],
+    /// The server's name, without a port.
+    host: String,
+    /// The start of the server's WebSocket URLs.
+    websocket: String,
+    ipv4: Option<Ipv4Addr>,
+    offers_play: bool,
+}
+
+pub(crate) async fn show(
+    State(pages): State<Arc<Pages>>,
+    visitor: Visitor,
+) -> Result<Html<String>> {
+    let asked_for = visitor.authority()?;
+    let public_address = pages.control.host().config().public_address.as_ref();
+    let snapshot = pages.snapshot().await;
+    let page = FrontPage {
+        games: &snapshot.games,
+        leaderboards: &snapshot.leaderboards,
+        host: public_address.map_or_else(|| asked_for.host().into(), ToString::to_string),
+        websocket: visitor.base_url("ws")?,
+        ipv4: our_ipv4(&pages.control, &visitor).await,
+        offers_play: pages.config.web_module.is_some(),
+    };
+    page.render().map(Html).map_err(|error| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, error))
+}

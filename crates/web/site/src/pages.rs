@@ -1,0 +1,64 @@
+//! What the public pages are made from.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bv2_control::Control;
+use tokio::sync::Mutex;
+
+use crate::games::{self, Game};
+use crate::leaderboards::Leaderboard;
+use crate::play::WebModule;
+
+/// However many visitors there are, the workers are asked this often at most.
+const FRESH_FOR: Duration = Duration::from_secs(1);
+
+/// What the public pages show besides the games.
+#[derive(Debug, Default)]
+pub struct Config {
+    /// The game list's port, which goes into `bv2.db`.
+    pub master_port: u16,
+    /// The lobby, whose titles get leaderboards.
+    pub lobby: Option<Arc<lobby_service::Service>>,
+    /// The game for `/play`. Without one, that page says how to build it.
+    pub web_module: Option<Arc<WebModule>>,
+}
+
+/// The state behind the public pages.
+#[derive(Debug)]
+pub struct Pages {
+    pub(crate) control: Arc<Control>,
+    pub(crate) config: Config,
+    latest: Mutex<Option<Arc<Snapshot>>>,
+}
+
+/// The games and leaderboards at one moment.
+#[derive(Debug)]
+pub(crate) struct Snapshot {
+    pub games: Vec<Game>,
+    pub leaderboards: Vec<Leaderboard>,
+    taken: Instant,
+}
+
+impl Pages {
+    /// Shows the games of `control`, and those of the other nodes in its cluster.
+    pub fn new(control: Arc<Control>, config: Config) -> Arc<Self> {
+        Arc::new(Self { control, config, latest: Mutex::default() })
+    }
+
+    /// Makes the next visitor see a change that an operator has just made.
+    pub async fn refresh(&self) {
+        *self.latest.lock().await = None;
+    }
+
+    pub(crate) async fn snapshot(&self) -> Arc<Snapshot> {
+        let mut latest = self.latest.lock().await;
+        if let Some(fresh) = latest.as_ref().filter(|it| it.taken.elapsed() < FRESH_FOR) {
+            return Arc::clone(fresh);
+        }
+        let realms = self.config.lobby.iter().flat_map(|lobby| lobby.realms());
+        let leaderboards = realms.filter_map(Leaderboard::of).collect();
+        let games = games::of_all_nodes(&self.control).await;
+        Arc::clone(latest.insert(Arc::new(Snapshot { games, leaderboards, taken: Instant::now() })))
+    }
+}
