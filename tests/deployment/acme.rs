@@ -87,9 +87,11 @@ impl Site {
         let hash = u128::from_be_bytes(*hash.as_ref().first_chunk().unwrap());
         tokio::runtime::Runtime::new().unwrap().block_on(async {
             let store = Store::open(&self.folder.path().join("data"), None).await.unwrap();
-            let stored = store.value_or_insert(&format!("acme/{kind}/{hash:032x}"), value).await;
+            let key = format!("acme/{kind}/{hash:032x}");
+            let stored = store.value(&key).await.unwrap().unwrap_or_else(|| value.to_vec());
+            store.put_value(&key, &stored).await.unwrap();
             store.close().await.unwrap();
-            stored.unwrap()
+            stored
         })
     }
 }

@@ -1,19 +1,13 @@
 //! Counting attempts.
 
+use std::collections::HashMap;
 use std::hash::Hash;
 use std::num::NonZeroU32;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use governor::clock::{Clock, DefaultClock};
-use governor::nanos::Nanos;
-use governor::state::StateStore;
-use governor::state::keyed::{HashMapStateStore, ShrinkableKeyedStateStore};
-use governor::{Quota, RateLimiter};
-
-/// Keys whose allowance is full again are forgotten once in this many attempts.
-const ATTEMPTS_PER_SWEEP: u32 = 1024;
+use governor::clock::Clock;
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 
 /// An allowance is used up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,11 +20,11 @@ pub struct TooMany {
 
 /// Gives each key, such as an address or a name, an allowance of attempts that refills with time.
 #[derive(Debug)]
-pub struct Limiter<K: Hash + Eq + Clone> {
+pub struct Limiter<K> {
     what: &'static str,
-    limiter: RateLimiter<K, Allowances<K>, DefaultClock>,
-    allowances: Allowances<K>,
-    attempts: AtomicU32,
+    quota: Quota,
+    /// Each key's limiter, and when it was last used. Governor's keyed one cannot forgive a key.
+    allowances: Mutex<HashMap<K, (DefaultDirectRateLimiter, Instant)>>,
 }
 
 impl<K: Hash + Eq + Clone> Limiter<K> {
@@ -42,53 +36,31 @@ impl<K: Hash + Eq + Clone> Limiter<K> {
     pub fn new(what: &'static str, burst: u32, per_minute: u32) -> Self {
         let positive = |number| NonZeroU32::new(number).expect("a limit allows something");
         let quota = Quota::per_minute(positive(per_minute)).allow_burst(positive(burst));
-        let allowances = Allowances(Arc::default());
-        let limiter = RateLimiter::new(quota, allowances.clone(), DefaultClock::default());
-        Self { what, limiter, allowances, attempts: AtomicU32::new(0) }
+        Self { what, quota, allowances: Mutex::default() }
     }
 
     /// Counts one attempt against `key`.
     pub fn spend(&self, key: &K) -> Result<(), TooMany> {
-        if self.attempts.fetch_add(1, Ordering::Relaxed).is_multiple_of(ATTEMPTS_PER_SWEEP) {
-            self.limiter.retain_recent();
+        let (mut allowances, now) = (self.allowances(), Instant::now());
+        // Before the table grows, it forgets the allowances that have had time to refill.
+        if allowances.len() == allowances.capacity() {
+            allowances.retain(|_, (_, used)| now - *used < self.quota.burst_size_replenished_in());
+            let kept = allowances.len();
+            allowances.reserve(kept);
         }
-        self.limiter.check_key(key).map_err(|until| TooMany {
-            what: self.what,
-            wait: until.wait_time_from(self.limiter.clock().now()),
-        })
+        let fresh = || (RateLimiter::direct(self.quota), now);
+        let (allowance, used) = allowances.entry(key.clone()).or_insert_with(fresh);
+        *used = now;
+        let Err(until) = allowance.check() else { return Ok(()) };
+        Err(TooMany { what: self.what, wait: until.wait_time_from(allowance.clock().now()) })
     }
 
     /// Gives `key` its whole allowance back, as after the right password.
     pub fn forgive(&self, key: &K) {
-        self.allowances.0.lock().remove(key);
-    }
-}
-
-/// Governor's own table behind a second handle, because a `RateLimiter` cannot forget one key.
-#[derive(Clone, Debug)]
-struct Allowances<K>(Arc<HashMapStateStore<K>>);
-
-impl<K: Hash + Eq + Clone> StateStore for Allowances<K> {
-    type Key = K;
-
-    fn measure_and_replace<T, F, E>(&self, key: &K, decide: F) -> Result<T, E>
-    where
-        F: Fn(Option<Nanos>) -> Result<(T, Nanos), E>,
-    {
-        self.0.measure_and_replace(key, decide)
-    }
-}
-
-impl<K: Hash + Eq + Clone> ShrinkableKeyedStateStore<K> for Allowances<K> {
-    fn retain_recent(&self, drop_below: Nanos) {
-        self.0.retain_recent(drop_below);
+        self.allowances().remove(key);
     }
 
-    fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    fn allowances(&self) -> MutexGuard<'_, HashMap<K, (DefaultDirectRateLimiter, Instant)>> {
+        self.allowances.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

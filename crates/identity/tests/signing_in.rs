@@ -56,8 +56,14 @@ fn each_key_has_its_own_allowance_until_it_is_forgiven() {
 
     guesses.forgive(&"ada");
     assert!(guesses.spend(&"ada").is_ok());
-    // These attempts are enough for several sweeps, which must keep an allowance that is used up.
-    assert!((0..3000).all(|_| guesses.spend(&"bob").is_err()));
+    assert!(guesses.spend(&"bob").is_err());
+}
+
+#[test]
+fn a_crowd_of_other_keys_does_not_make_the_limiter_forget_a_guesser() {
+    let guesses = Limiter::new("wrong passwords", 1, 1);
+    assert!((0..3000).all(|key| guesses.spend(&key).is_ok()));
+    assert!(guesses.spend(&0).is_err());
 }
 
 #[test]

@@ -62,7 +62,9 @@ pub enum Quirk {
 }
 
 /// A provider that serves until it is dropped.
+#[derive(derive_more::Debug)]
 pub struct Issuer {
+    #[debug(skip)]
     shared: Shared,
     server: JoinHandle<()>,
 }
@@ -151,12 +153,6 @@ impl Issuer {
 impl Drop for Issuer {
     fn drop(&mut self) {
         self.server.abort();
-    }
-}
-
-impl std::fmt::Debug for Issuer {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Issuer").field(&self.config()).finish()
     }
 }
 

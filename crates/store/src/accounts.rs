@@ -1,9 +1,7 @@
 //! Operators and their roles.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
-use sqlx::{AnyConnection, FromRow};
+use sqlx::{AnyConnection, AnyExecutor, FromRow};
 
 use crate::sql::{found, key, optional_text, text};
 use crate::{Error, Result, Store};
@@ -31,7 +29,7 @@ impl TryFrom<String> for Role {
 }
 
 /// An operator's account. Names and e-mail addresses are unique, ignoring ASCII case.
-#[derive(Clone, PartialEq, Eq, FromRow)]
+#[derive(Clone, derive_more::Debug, PartialEq, Eq, FromRow)]
 pub struct Account {
     /// The caller chooses the id, and it never changes.
     pub id: String,
@@ -41,23 +39,12 @@ pub struct Account {
     #[sqlx(try_from = "String")]
     pub role: Role,
     /// The password's hash, once one has been chosen.
+    #[debug(skip)]
     pub password_hash: Option<String>,
     /// Single sign-on finds the account by this too, if the provider has verified it.
     pub email: Option<String>,
     /// When the account was made.
     pub created_at: i64,
-}
-
-impl fmt::Debug for Account {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Account")
-            .field("id", &self.id)
-            .field("name", &self.name)
-            .field("role", &self.role)
-            .field("email", &self.email)
-            .field("created_at", &self.created_at)
-            .finish_non_exhaustive()
-    }
 }
 
 impl Store {
@@ -69,8 +56,7 @@ impl Store {
 
     /// Returns the account with this id.
     pub async fn account(&self, id: &str) -> Result<Option<Account>> {
-        let work = async { find(&mut *self.pool.connections.acquire().await?, id).await };
-        self.pool.in_time(work).await
+        find(&self.pool, id).await
     }
 
     /// Adds an account. Fails with [`Error::Duplicate`] if its id or e-mail address is taken, or if
@@ -80,65 +66,53 @@ impl Store {
         account: &Account,
         is_namesake: impl Fn(&str) -> bool,
     ) -> Result<()> {
-        let work = async {
-            let mut transaction = self.begin_alone().await?;
+        self.alone(async |connection| {
             let names = sqlx::query_scalar("SELECT name FROM accounts");
-            let names: Vec<String> = names.fetch_all(&mut *transaction).await?;
+            let names: Vec<String> = names.fetch_all(&mut *connection).await?;
             if names.iter().any(|name| is_namesake(name)) {
                 return Err(Error::Duplicate);
             }
-            insert(&mut transaction, account).await?;
-            Ok(transaction.commit().await?)
-        };
-        self.pool.in_time(work).await
+            insert(connection, account).await
+        })
+        .await
     }
 
     /// Sets an account's role and e-mail address. The last owner cannot be demoted.
     pub async fn update_account(&self, id: &str, role: Role, email: Option<&str>) -> Result<()> {
-        let work = async {
-            let mut transaction = self.begin_alone().await?;
+        let update =
+            sqlx::query("UPDATE accounts SET role = $2, email = $3, email_key = $4 WHERE id = $1")
+                .bind(text(id)?)
+                .bind(role.as_ref())
+                .bind(email.map(text).transpose()?)
+                .bind(email.map(key).transpose()?);
+        self.alone(async |connection| {
             if role != Role::Owner {
-                spare_last_owner(&mut transaction, id).await?;
+                spare_last_owner(connection, id).await?;
             }
-            let update = sqlx::query(
-                "UPDATE accounts SET role = $2, email = $3, email_key = $4 WHERE id = $1",
-            )
-            .bind(text(id)?)
-            .bind(role.as_ref())
-            .bind(email.map(text).transpose()?)
-            .bind(email.map(key).transpose()?);
-            found(update.execute(&mut *transaction).await?)?;
-            Ok(transaction.commit().await?)
-        };
-        self.pool.in_time(work).await
+            found(update.execute(connection).await?)
+        })
+        .await
     }
 
     /// Sets a password, and deletes all the account's credentials but its API tokens.
     pub async fn set_password(&self, id: &str, hash: &str) -> Result<()> {
-        let work = async {
-            let mut transaction = self.begin_alone().await?;
-            replace_password(&mut transaction, id, Some(hash)).await?;
-            Ok(transaction.commit().await?)
-        };
-        self.pool.in_time(work).await
+        self.alone(async |connection| replace_password(connection, id, Some(hash)).await).await
     }
 
     /// Deletes an account with its credentials, unless it is the last owner.
     pub async fn delete_account(&self, id: &str) -> Result<()> {
-        let work = async {
-            let mut transaction = self.begin_alone().await?;
-            spare_last_owner(&mut transaction, id).await?;
-            let delete = sqlx::query("DELETE FROM accounts WHERE id = $1").bind(text(id)?);
-            found(delete.execute(&mut *transaction).await?)?;
-            Ok(transaction.commit().await?)
-        };
-        self.pool.in_time(work).await
+        let delete = sqlx::query("DELETE FROM accounts WHERE id = $1").bind(text(id)?);
+        self.alone(async |connection| {
+            spare_last_owner(connection, id).await?;
+            found(delete.execute(connection).await?)
+        })
+        .await
     }
 }
 
-pub(crate) async fn find(connection: &mut AnyConnection, id: &str) -> Result<Option<Account>> {
+pub(crate) async fn find(database: impl AnyExecutor<'_>, id: &str) -> Result<Option<Account>> {
     let query = sqlx::query_as("SELECT * FROM accounts WHERE id = $1").bind(text(id)?);
-    Ok(query.fetch_optional(connection).await?)
+    Ok(query.fetch_optional(database).await?)
 }
 
 pub(crate) async fn insert(connection: &mut AnyConnection, account: &Account) -> Result<()> {

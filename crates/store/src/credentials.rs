@@ -1,10 +1,10 @@
 //! Secrets that stand for an operator. Only their digests are kept, so that a copy of the
 //! database signs nobody in.
 
-use sqlx::{AnyConnection, FromRow};
+use sqlx::{AnyExecutor, FromRow};
 
-use crate::sql::{found, optional_text, text};
-use crate::{Account, Error, Result, Role, Store, accounts, identities};
+use crate::sql::{optional_text, text};
+use crate::{Account, Result, Role, Store};
 
 /// What a secret is good for. It is never taken as another kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::AsRefStr)]
@@ -44,7 +44,7 @@ pub struct Credential {
 }
 
 impl Store {
-    /// Adds a credential. Fails with [`Error::NotFound`] if it names an account that does not exist.
+    /// Adds a credential. Fails with [`crate::Error::NotFound`] if it names an account that does not exist.
     pub async fn add_credential(
         &self,
         kind: CredentialKind,
@@ -76,19 +76,10 @@ impl Store {
         digest: &str,
         now: i64,
     ) -> Result<Option<(Credential, Option<Account>)>> {
-        let work = async {
-            let mut connection = self.pool.connections.acquire().await?;
-            let Some(credential) = find(&mut connection, kind, digest, now).await? else {
-                return Ok(None);
-            };
-            let Some(account_id) = &credential.account_id else {
-                return Ok(Some((credential, None)));
-            };
-            // An account that was deleted between the two queries has taken the credential with it.
-            let account = accounts::find(&mut connection, account_id).await?;
-            Ok(account.map(|account| (credential, Some(account))))
-        };
-        self.pool.in_time(work).await
+        let Some(credential) = find(&self.pool, kind, digest, now).await? else { return Ok(None) };
+        let Some(account_id) = &credential.account_id else { return Ok(Some((credential, None))) };
+        // An account that was deleted between the two queries has taken the credential with it.
+        Ok(self.account(account_id).await?.map(|account| (credential, Some(account))))
     }
 
     /// Notes that a credential was used, if it still exists.
@@ -119,50 +110,10 @@ impl Store {
         query.execute(&self.pool).await?;
         Ok(())
     }
-
-    /// Uses up an unexpired link and returns the account that now has `password_hash`: the link's
-    /// own or, while there are no accounts at all, `first_owner`.
-    /// Fails with [`Error::NotFound`] if the link is good for neither.
-    pub async fn redeem_link(
-        &self,
-        digest: &str,
-        now: i64,
-        password_hash: &str,
-        first_owner: &Account,
-    ) -> Result<Account> {
-        let work = async {
-            let mut transaction = self.begin_alone().await?;
-            let link = find(&mut transaction, CredentialKind::Link, digest, now).await?;
-            let account_id = match link.ok_or(Error::NotFound)?.account_id {
-                Some(account_id) => account_id,
-                None => {
-                    void_first_owner_links(&mut transaction).await?;
-                    accounts::insert(&mut transaction, first_owner).await?;
-                    first_owner.id.clone()
-                }
-            };
-            accounts::replace_password(&mut transaction, &account_id, Some(password_hash)).await?;
-            // A link is also how an account is taken back from a thief.
-            identities::unbind(&mut transaction, &account_id).await?;
-            let account = accounts::find(&mut transaction, &account_id).await?;
-            transaction.commit().await?;
-            account.ok_or(Error::NotFound)
-        };
-        self.pool.in_time(work).await
-    }
-}
-
-/// Fails with [`Error::NotFound`] once there is an account, since it is too late to be the first.
-async fn void_first_owner_links(connection: &mut AnyConnection) -> Result<()> {
-    let delete = sqlx::query(
-        "DELETE FROM credentials
-         WHERE kind = 'link' AND account_id IS NULL AND NOT EXISTS (SELECT 1 FROM accounts)",
-    );
-    found(delete.execute(connection).await?)
 }
 
 pub(crate) async fn find(
-    connection: &mut AnyConnection,
+    database: impl AnyExecutor<'_>,
     kind: CredentialKind,
     digest: &str,
     now: i64,
@@ -174,5 +125,5 @@ pub(crate) async fn find(
     .bind(kind.as_ref())
     .bind(text(digest)?)
     .bind(now);
-    Ok(query.fetch_optional(connection).await?)
+    Ok(query.fetch_optional(database).await?)
 }

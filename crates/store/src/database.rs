@@ -1,13 +1,12 @@
 //! The pool of connections, and transactions on it.
 
-use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::any::AnyPoolOptions;
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{Any, Connection};
+use sqlx::{Any, AnyConnection, Connection};
 
 use crate::pool::{Pool, within};
 use crate::{Error, Map, Result, postgres, sqlite};
@@ -17,18 +16,12 @@ pub(crate) const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Engine {
-    Sqlite,
-    Postgres,
-}
-
 /// A handle to the database. Clones share their connections.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Store")]
 pub struct Store {
     pub(crate) pool: Pool,
-    pub(crate) engine: Engine,
-    /// How a cluster opens the connections that it keeps outside the pool.
+    /// How a cluster opens the connections that it keeps outside the pool. SQLite has none.
     pub(crate) postgres: Option<Arc<PgConnectOptions>>,
 }
 
@@ -42,7 +35,7 @@ impl Store {
         let connections = postgres::connect(url, options).await?;
         let pool = Pool { connections, patience: postgres::PATIENCE };
         let postgres = Some(Arc::new(url.parse().map_err(|_| Error::BadUrl)?));
-        Self { pool, engine: Engine::Postgres, postgres }.migrated().await
+        Self { pool, postgres }.migrated().await
     }
 
     pub(crate) async fn migrated(self) -> Result<Self> {
@@ -73,7 +66,7 @@ impl Store {
 
     /// Whether this is SQLite, whose data no other node shares.
     pub fn is_sqlite(&self) -> bool {
-        self.engine == Engine::Sqlite
+        self.postgres.is_none()
     }
 
     /// Waits for running queries, then disconnects this handle and its clones.
@@ -93,15 +86,23 @@ impl Store {
     /// changes that depend on what they first read.
     pub(crate) async fn begin_alone(&self) -> Result<Transaction> {
         let mut transaction = self.begin().await?;
-        if self.engine == Engine::Postgres {
+        if !self.is_sqlite() {
             sqlx::raw_sql(postgres::TAKE_TURN).execute(&mut *transaction).await?;
         }
         Ok(transaction)
     }
-}
 
-impl fmt::Debug for Store {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Store").field("engine", &self.engine).finish_non_exhaustive()
+    /// Does `work` in such a transaction, within the pool's deadline, and commits if it succeeds.
+    pub(crate) async fn alone<T>(
+        &self,
+        work: impl AsyncFnOnce(&mut AnyConnection) -> Result<T>,
+    ) -> Result<T> {
+        let whole = async {
+            let mut transaction = self.begin_alone().await?;
+            let outcome = work(&mut transaction).await?;
+            transaction.commit().await?;
+            Ok(outcome)
+        };
+        self.pool.in_time(whole).await
     }
 }

@@ -5,7 +5,6 @@
 
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-use crate::database::Engine;
 use crate::{Error, Result, Store};
 
 /// A schema's version is how many of these it has had. Append; never edit a released one.
@@ -19,7 +18,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0007_receipts_and_identities.sql"),
 ];
 
-const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;
+pub(crate) const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;
 
 /// This table marks a database as ours.
 pub(crate) const VERSION_TABLE: &str = "rejoin_schema";
@@ -33,7 +32,12 @@ impl Store {
             .await?;
         let applied = usable_version(&mut transaction).await?;
         for version in applied + 1..=NEWEST_VERSION {
-            let migration = in_dialect(MIGRATIONS[version as usize - 1], self.engine);
+            let mut migration = MIGRATIONS[version as usize - 1].to_owned();
+            if self.is_sqlite() {
+                migration = migration
+                    .replace("BIGSERIAL PRIMARY KEY", "INTEGER PRIMARY KEY AUTOINCREMENT")
+                    .replace("BYTEA", "BLOB");
+            }
             sqlx::raw_sql(AssertSqlSafe(migration)).execute(&mut *transaction).await?;
             sqlx::query("INSERT INTO rejoin_schema (version) VALUES ($1)")
                 .bind(version)
@@ -52,13 +56,4 @@ pub(crate) async fn usable_version(connection: &mut AnyConnection) -> Result<i64
         return Err(Error::Newer { found, known: NEWEST_VERSION });
     }
     Ok(found)
-}
-
-fn in_dialect(migration: &str, engine: Engine) -> String {
-    match engine {
-        Engine::Postgres => migration.to_owned(),
-        Engine::Sqlite => migration
-            .replace("BIGSERIAL PRIMARY KEY", "INTEGER PRIMARY KEY AUTOINCREMENT")
-            .replace("BYTEA", "BLOB"),
-    }
 }

@@ -11,7 +11,7 @@ use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AnyConnection, AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 
-use crate::database::{ACQUIRE_TIMEOUT, Engine};
+use crate::database::ACQUIRE_TIMEOUT;
 use crate::error::AtPath;
 use crate::folder::{self, DATABASE};
 use crate::pool::Pool;
@@ -75,7 +75,7 @@ async fn connect(file: &Path, set_journal_mode: &'static str) -> Result<Store> {
         .await?;
     first.close().await?;
     let pool = Pool { connections, patience: Duration::MAX };
-    let store = Store { pool, engine: Engine::Sqlite, postgres: None }.migrated().await?;
+    let store = Store { pool, postgres: None }.migrated().await?;
     // SQLite opens a file that it may not write to, and complains only at the first change.
     sqlx::query("DELETE FROM rejoin_schema WHERE false").execute(&store.pool).await?;
     Ok(store)

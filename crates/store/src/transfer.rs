@@ -14,6 +14,8 @@ pub use error::Error;
 
 use self::source::Source;
 use self::target::Target;
+use crate::Store;
+use crate::schema::NEWEST_VERSION;
 
 /// What a move did.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,8 +49,10 @@ pub async fn to_postgres(data_folder: &Path, url: &str) -> Result<Moved, Error> 
         source.catch_up(version).await.map_err(Error::Source)?;
         // This comes before the target's upgrade, since it may be an older cluster's, named by mistake.
         target.refuse_data(&source.tables().await.map_err(Error::Source)?).await?;
-        let version = target::create_schema(data_folder, url).await.map_err(Error::Target)?;
-        source.catch_up(version).await.map_err(Error::Source)?;
+        // Opening it as a server would creates its tables, or brings them up to date.
+        let store = Store::open(data_folder, Some(url)).await.map_err(Error::Target)?;
+        store.close().await.map_err(Error::Target)?;
+        source.catch_up(NEWEST_VERSION).await.map_err(Error::Source)?;
 
         let moved = copy_tables(&mut source, &mut target).await;
         target.finish(moved.is_ok()).await?;

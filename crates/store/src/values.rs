@@ -1,7 +1,7 @@
 //! Small values that are kept by name, such as certificates and markers.
 
 use crate::sql::{blob, text};
-use crate::{Error, Result, Store};
+use crate::{Result, Store};
 
 impl Store {
     /// Returns the value under `key`, if there is one.
@@ -18,15 +18,5 @@ impl Store {
         );
         query.bind(text(key)?).bind(blob(value)?).execute(&self.pool).await?;
         Ok(())
-    }
-
-    /// Stores `value` unless the key has one, and returns what it has then. Callers that race
-    /// all get the same answer.
-    pub async fn value_or_insert(&self, key: &str, value: &[u8]) -> Result<Vec<u8>> {
-        let query = sqlx::query(
-            "INSERT INTO named_values (name, value) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING",
-        );
-        query.bind(text(key)?).bind(blob(value)?).execute(&self.pool).await?;
-        self.value(key).await?.ok_or(Error::NotFound)
     }
 }

@@ -1,6 +1,6 @@
 //! One-time links, at which an account's holder chooses a password or single sign-on.
 
-use store::{Account, CredentialKind, Identity, Role, secrets};
+use store::{Account, CredentialKind, Identity, Role, WayIn, secrets};
 
 use super::accounts::new_account;
 use super::{Operators, now};
@@ -43,10 +43,7 @@ impl Operators {
             None => new_account(name, Role::Owner, "")?,
         };
         let hash = self.hash_new_password(password).await?;
-        match self.store.redeem_link(&secrets::digest(link), now(), &hash, &account).await {
-            Err(store::Error::NotFound) => Err(Error::SpentLink),
-            redeemed => Ok(redeemed?),
-        }
+        self.redeem(link, WayIn::PasswordHash(&hash), Some(&account)).await
     }
 
     /// Returns the account of somebody who has signed in at a single sign-on provider.
@@ -59,17 +56,17 @@ impl Operators {
         verified_email: Option<&str>,
         link: Option<&str>,
     ) -> Result<Account> {
-        let Some(link) = link else {
-            return self
-                .store
-                .account_of(identity, verified_email)
-                .await?
-                .ok_or(Error::NoSuchAccount);
-        };
-        match self.store.bind_by_link(&secrets::digest(link), now(), identity).await {
+        if let Some(link) = link {
+            return self.redeem(link, WayIn::Provider(identity), None).await;
+        }
+        self.store.account_of(identity, verified_email).await?.ok_or(Error::NoSuchAccount)
+    }
+
+    async fn redeem(&self, link: &str, way: WayIn<'_>, owner: Option<&Account>) -> Result<Account> {
+        match self.store.redeem_link(&secrets::digest(link), now(), way, owner).await {
             Err(store::Error::NotFound) => Err(Error::SpentLink),
             Err(store::Error::Duplicate) => Err(Error::IdentityTaken),
-            bound => Ok(bound?),
+            redeemed => Ok(redeemed?),
         }
     }
 }

@@ -1,7 +1,5 @@
 //! The PostgreSQL side of a move: one connection, and one transaction on it.
 
-use std::path::Path;
-
 use sqlx::any::AnyPoolOptions;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
@@ -9,7 +7,7 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use super::error::Fault;
 use super::rows::{COPY_HEADER, COPY_TRAILER, Column, Kind, Rows, Table, Tally, quoted};
 use crate::database::ACQUIRE_TIMEOUT;
-use crate::{Error, Result, Store, postgres, schema};
+use crate::{Error, Result, postgres, schema};
 
 /// Rows are sent once this much has gathered.
 const BATCH_BYTES: usize = 256 << 10;
@@ -30,14 +28,6 @@ pub(super) struct ForeignKey {
     pub table: String,
     name: String,
     definition: String,
-}
-
-/// Creates the tables or brings them up to date, as a server would, and returns their version.
-pub(super) async fn create_schema(data_folder: &Path, url: &str) -> Result<i64> {
-    let store = Store::open(data_folder, Some(url)).await?;
-    let version = schema::usable_version(&mut *store.pool.connections.acquire().await?).await;
-    store.close().await?;
-    version
 }
 
 impl Target {

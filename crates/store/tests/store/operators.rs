@@ -1,7 +1,7 @@
 //! Accounts and their credentials.
 
 use store::CredentialKind::{Link, Login, Token};
-use store::{Account, Credential, CredentialKind, Error, Role, Store};
+use store::{Account, Credential, CredentialKind, Error, Role, Store, WayIn};
 
 use crate::fixtures::Database;
 
@@ -15,6 +15,7 @@ on_both!(
 );
 
 const EXPIRY: i64 = 100;
+const NEW_PASSWORD: WayIn = WayIn::PasswordHash("new hash");
 
 fn account(name: &str, role: Role) -> Account {
     Account {
@@ -142,7 +143,7 @@ async fn a_reset_link_works_once(database: Database) {
     grant(&store, "too late to be first", Link, None).await;
     grant(&store, "login", Login, Some("bo")).await;
     let unused = account("unused", Role::Owner);
-    let redeem = |link, now| store.redeem_link(link, now, "new hash", &unused);
+    let redeem = |link, now| store.redeem_link(link, now, NEW_PASSWORD, Some(&unused));
 
     for (link, now) in [("reset", EXPIRY), ("login", 0), ("too late to be first", 0)] {
         assert!(matches!(redeem(link, now).await, Err(Error::NotFound)), "{link}");
@@ -162,7 +163,7 @@ async fn only_one_first_owner_is_made(database: Database) {
     }
     for (link, name) in [("a", "ada"), ("a", "bo"), ("b", "cy")] {
         let (store, owner) = (store.clone(), account(name, Role::Owner));
-        visitors.spawn(async move { store.redeem_link(link, 0, "new hash", &owner).await });
+        visitors.spawn(async move { store.redeem_link(link, 0, NEW_PASSWORD, Some(&owner)).await });
     }
 
     let owners: Vec<_> = visitors.join_all().await.into_iter().flatten().collect();

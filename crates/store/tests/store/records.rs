@@ -10,7 +10,7 @@ on_both!(
     the_audit_log_pages_backwards,
     matches_page_backwards_with_their_players,
     a_map_replaces_its_namesake,
-    nodes_that_race_agree_on_a_value,
+    a_value_replaces_the_one_before,
     odd_text_is_stored_and_oversized_input_refused,
     bans_and_addresses_expire,
     banned_profiles_page_backwards,
@@ -132,14 +132,11 @@ async fn a_map_replaces_its_namesake(database: Database) {
     assert_eq!(store.maps().await.unwrap(), maps[2..]);
 }
 
-async fn nodes_that_race_agree_on_a_value(database: Database) {
+async fn a_value_replaces_the_one_before(database: Database) {
     let store = database.open().await;
     assert_eq!(store.value("key").await.unwrap(), None);
 
-    let (a, b) =
-        tokio::join!(store.value_or_insert("key", b"a"), store.value_or_insert("key", b"b"));
-    assert_eq!(a.unwrap(), b.unwrap());
-
+    store.put_value("key", b"first").await.unwrap();
     store.put_value("key", b"").await.unwrap();
     assert_eq!(store.value("key").await.unwrap(), Some(vec![]));
 }

@@ -28,6 +28,8 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 struct Files;
 
 /// The game as a browser runs it.
+#[derive(derive_more::Debug)]
+#[debug("WebModule({tag})")]
 pub struct WebModule {
     gzip: Bytes,
     /// Every browser takes gzip, so this is seldom unpacked. A damaged stream gives `None`.
@@ -65,12 +67,6 @@ impl WebModule {
             GzDecoder::new(&*self.gzip).read_to_end(&mut plain).ok().map(|_| plain.into())
         };
         self.plain.get_or_init(unpack).clone()
-    }
-}
-
-impl std::fmt::Debug for WebModule {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("WebModule").field(&self.tag).finish()
     }
 }
 
