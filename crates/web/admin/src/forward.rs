@@ -1,13 +1,12 @@
 //! Makes a cluster's nodes answer as one, by passing a request on to the node that can answer it.
 
 use axum::Extension;
-use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
-use bv2_control::{Node, Roster};
-use bv2_host::{Client, FromNode};
+use cluster::{FromNode, Node, Roster};
+use edge::Client;
 use web_site::{Problem, Result};
 
 use crate::app::{App, AppState};
@@ -24,8 +23,8 @@ pub(crate) async fn to_right_node(
         return Ok(next.run(request).await);
     };
     let is_change = !request.method().is_safe();
-    app.control.catch_up().await;
-    if let Some(roster) = app.control.roster()
+    app.control.cluster().catch_up().await;
+    if let Some(roster) = app.control.cluster().roster()
         && request.extensions().get::<FromNode>().is_none()
         && let Some(node) = better_node(&app, &roster, request.method(), path)?
     {
@@ -36,7 +35,7 @@ pub(crate) async fn to_right_node(
     }
     let response = next.run(request).await;
     if is_change && response.status().is_success() {
-        app.control.catch_up().await;
+        app.control.cluster().catch_up().await;
     }
     Ok(response)
 }
@@ -48,7 +47,7 @@ fn better_node<'a>(
     path: &str,
 ) -> Result<Option<&'a Node>> {
     match path.split('/').collect::<Vec<_>>()[..] {
-        ["sessions"] if method == Method::POST && app.control.host().nodes().is_draining() => {
+        ["sessions"] if method == Method::POST && app.control.cluster().is_draining() => {
             Ok(roster.stand_in())
         }
         ["sessions", id, ..] if app.control.session(id).is_err() => {
@@ -61,20 +60,6 @@ fn better_node<'a>(
         }
         _ => Ok(None),
     }
-}
-
-/// Asks the other nodes in turn for a file that only one of them has.
-pub(crate) async fn ask_around(app: &App, request: Request) -> Option<Response> {
-    let (head, _) = request.into_parts();
-    let client = *head.extensions.get().filter(|_| head.extensions.get::<FromNode>().is_none())?;
-    for node in app.control.roster()?.others().filter(|node| node.is_renewing()) {
-        let asked =
-            node.address.ask(client, Request::from_parts(head.clone(), Body::empty())).await;
-        if let Some(response) = asked.ok().filter(|response| response.status().is_success()) {
-            return Some(response);
-        }
-    }
-    None
 }
 
 fn unavailable(message: &str) -> Problem {

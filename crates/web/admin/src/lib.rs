@@ -8,13 +8,13 @@
 //!
 //! ```
 //! use bv2_control::{Control, content::Content};
-//! use bv2_host::Host;
 //! use web_admin::{Admin, Config};
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let folder = tempfile::tempdir()?;
 //! # let store = store::Store::open(folder.path(), None).await?;
-//! let control = Control::start(Host::new(Default::default()), Content::load(None)?, store, 30).await?;
+//! # let host = bv2_host::Host::new(Default::default(), edge::Edge::new(Default::default()), Default::default());
+//! let control = Control::start(host, Content::load(None)?, store, 30).await?;
 //! let pages = web_site::Pages::new(control.clone(), Default::default());
 //! let admin = Admin::start(control, pages.clone(), Config::default());
 //! let routes = web_site::router(pages, admin.router());

@@ -24,7 +24,7 @@ pub(crate) fn router(app: &Arc<App>) -> Router {
 
 /// Only the page moves to HTTPS. A program that the API redirected would go on leaking its token.
 async fn show(State(app): AppState, visitor: Visitor, uri: Uri) -> Response {
-    let could_be_private = app.control.host().config().tls.is_some()
+    let could_be_private = app.control.host().edge().config().tls.is_some()
         && !visitor.client.secure
         && !visitor.client.address.is_loopback();
     match visitor.authority() {
@@ -54,7 +54,7 @@ pub(crate) async fn first_owner_link(app: &App) -> Result<Option<String>, identi
         return Ok(None);
     }
     // The links that other nodes have printed must go on working.
-    if app.control.roster().is_none_or(|roster| roster.nodes.len() <= 1) {
+    if app.control.cluster().roster().is_none_or(|roster| roster.nodes.len() <= 1) {
         app.operators.revoke_links(None).await?;
     }
     Ok(Some(format!("/admin#/welcome/{}", app.operators.new_link(None).await?)))

@@ -2,12 +2,12 @@
 //!
 //! ```
 //! use bv2_control::{Control, content::Content};
-//! use bv2_host::Host;
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let folder = tempfile::tempdir()?;
 //! # let store = store::Store::open(folder.path(), None).await?;
-//! let control = Control::start(Host::new(Default::default()), Content::load(None)?, store, 30).await?;
+//! # let host = bv2_host::Host::new(Default::default(), edge::Edge::new(Default::default()), Default::default());
+//! let control = Control::start(host, Content::load(None)?, store, 30).await?;
 //! assert!(web_metrics::scrape(&control, None).contains("rejoin_bans 0"));
 //! # Ok(()) }
 //! ```
@@ -17,13 +17,14 @@ use std::sync::Arc;
 use axum::Router;
 use axum::http::header;
 use axum::routing::get;
-use bv2_control::{Control, Unsaved};
+use bv2_control::Control;
 use lobby_service::Service;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::registry::Registry;
+use store::Unsaved;
 
 /// Returns the route `/metrics`. It asks for no token, which is for the caller to arrange.
 pub fn router(control: Arc<Control>, lobby: Option<Arc<Service>>) -> Router {

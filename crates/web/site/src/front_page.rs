@@ -33,7 +33,7 @@ pub(crate) async fn show(
     visitor: Visitor,
 ) -> Result<Html<String>> {
     let asked_for = visitor.authority()?;
-    let public_address = pages.control.host().config().public_address.as_ref();
+    let public_address = pages.control.host().edge().config().public_address.as_ref();
     let snapshot = pages.snapshot().await;
     let page = FrontPage {
         games: &snapshot.games,

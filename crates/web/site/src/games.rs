@@ -4,8 +4,9 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use axum::Router;
-use bv2_control::{Control, Node, team_key};
+use bv2_control::{Control, team_key};
 use bv2_game::{Listing, Scoreboard};
+use cluster::Node;
 use serde::{Deserialize, Serialize};
 
 use crate::nodes::{self, Entry, Part};
@@ -53,7 +54,7 @@ pub(crate) async fn of_all_nodes(control: &Control) -> Vec<Game> {
 async fn own(control: &Control) -> Part<Game> {
     let mut games = Vec::new();
     let running = control.sessions().into_iter().filter_map(|session| session.running);
-    for handle in running.filter(|_| control.host().nodes().lists_own_sessions()) {
+    for handle in running.filter(|_| control.cluster().holds_its_sessions()) {
         let look = handle.with(|arena| (arena.session().listing(), arena.session().scoreboard()));
         if let Some((listing, scoreboard)) = look.await.filter(|(listing, _)| listing.public) {
             let players = if listing.has_password { Vec::new() } else { players(&scoreboard) };

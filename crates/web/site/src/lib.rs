@@ -7,13 +7,13 @@
 //! ```
 //! use axum::{Router, routing::get};
 //! use bv2_control::{Control, content::Content};
-//! use bv2_host::Host;
 //! use web_site::{Config, Pages};
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let folder = tempfile::tempdir()?;
 //! # let store = store::Store::open(folder.path(), None).await?;
-//! let control = Control::start(Host::new(Default::default()), Content::load(None)?, store, 30).await?;
+//! # let host = bv2_host::Host::new(Default::default(), edge::Edge::new(Default::default()), Default::default());
+//! let control = Control::start(host, Content::load(None)?, store, 30).await?;
 //! let pages = Pages::new(control, Config::default());
 //!
 //! let rules = Router::new().route("/rules", get(async || "Be kind."));

@@ -1,23 +1,15 @@
 //! Makes a page about all sessions out of one part from each node of a cluster.
 
-use std::time::Duration;
-
-use axum::body::{Body, to_bytes};
-use axum::extract::Request;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Extension, Json, Router};
-use bv2_control::{Control, Node};
-use bv2_host::{Client, FromNode};
+use bv2_control::Control;
+use cluster::{FromNode, Node};
 use futures_util::future::join_all;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tokio::time::timeout;
 
 use crate::assets;
-
-const TIME_FOR_PART: Duration = Duration::from_secs(2);
-const MAX_PART_BYTES: usize = 16 << 20;
 
 /// What a page shows of one session.
 pub trait Entry: Serialize + DeserializeOwned {
@@ -51,8 +43,8 @@ pub fn offer<T: Entry, F: Future<Output = Part<T>> + Send>(
 
 /// Adds to this node's part those that the others [`offer`] at `path`, in the sessions' stored order.
 pub async fn gather<T: Entry>(control: &Control, path: &str, mut whole: Part<T>) -> Part<T> {
-    let Some(roster) = control.roster() else { return whole };
-    let parts = join_all(roster.others().map(|node| part_of::<T>(node, path))).await;
+    let Some(roster) = control.cluster().roster() else { return whole };
+    let parts = join_all(roster.others().map(|node| node.fetch::<Part<T>>(path))).await;
     for (node, part) in roster.others().zip(parts) {
         let Some(Part { mut sessions, warnings }) = part else {
             whole.warnings.push(silent(node));
@@ -73,16 +65,6 @@ pub async fn gather<T: Entry>(control: &Control, path: &str, mut whole: Part<T>)
     });
     whole.sessions.dedup_by(|one, other| one.id() == other.id());
     whole
-}
-
-async fn part_of<T: Entry>(node: &Node, path: &str) -> Option<Part<T>> {
-    let request = Request::get(path).body(Body::empty()).ok()?;
-    let ask = async {
-        let body = node.address.ask(Client::LOCAL, request).await.ok()?.into_body();
-        serde_json::from_slice(&to_bytes(body, MAX_PART_BYTES).await.ok()?).ok()
-    };
-    node.is_renewing().then_some(())?;
-    timeout(TIME_FOR_PART, ask).await.ok()?
 }
 
 fn silent(node: &Node) -> String {

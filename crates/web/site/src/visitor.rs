@@ -7,7 +7,7 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, header};
-use bv2_host::Client;
+use edge::Client;
 
 use crate::problem::{Problem, Result};
 
@@ -27,7 +27,7 @@ impl<S: Sync> FromRequestParts<S> for Visitor {
     type Rejection = Infallible;
 
     async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self, Infallible> {
-        let client = *request.extensions.get().expect("the host says who each request is from");
+        let client = *request.extensions.get().expect("the edge says who each request is from");
         Ok(Self { client, headers: request.headers.clone() })
     }
 }

@@ -15,7 +15,6 @@ use web_site::{Problem, Result};
 use crate::app::{App, AppState};
 use crate::caller::{Caller, Moderator, Viewer};
 use crate::extract::{Path, Query};
-use crate::forward::ask_around;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -102,7 +101,8 @@ pub(super) async fn matches(
     State(app): AppState,
     Query(page): Query<Page>,
 ) -> Result<Json<Matches>> {
-    let has_other_nodes = app.control.roster().is_some_and(|roster| roster.nodes.len() > 1);
+    let has_other_nodes =
+        app.control.cluster().roster().is_some_and(|roster| roster.nodes.len() > 1);
     let mut matches = Vec::new();
     for played in app.store().matches(page.before, page.limit()).await? {
         let may_be_elsewhere = has_other_nodes && played.demo.is_some();
@@ -128,7 +128,8 @@ pub(super) async fn demo(
     let gone =
         || Problem::not_found("this match was not recorded, or its demo was deleted to make room");
     let Some(path) = demo_path(&app, &played).await else {
-        return ask_around(&app, request).await.ok_or_else(gone);
+        let roster = app.control.cluster().roster().ok_or_else(gone)?;
+        return roster.ask_around(request).await.ok_or_else(gone);
     };
     let file = tokio::fs::File::open(path).await.map_err(|_| gone())?;
     let disposition = format!("attachment; filename=\"match-{id}.demo\"");

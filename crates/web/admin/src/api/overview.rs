@@ -32,14 +32,14 @@ pub(super) async fn overview(_: Viewer, State(app): AppState, visitor: Visitor) 
     Json(Overview {
         version: env!("CARGO_PKG_VERSION"),
         sessions: all.sessions,
-        node: app.control.node_name().map(Into::into),
+        node: app.control.cluster().node_name(),
         samples: app.samples.all().await,
         warnings,
     })
 }
 
 async fn network_warnings(app: &App, visitor: &Visitor) -> Vec<String> {
-    let (host, config) = (app.control.host(), app.control.host().config());
+    let (host, config) = (app.control.host(), app.control.host().edge().config());
     let is_exposed = !config.bind.is_some_and(|address| address.is_loopback());
     let is_proxied = visitor.headers.contains_key("x-forwarded-for");
     let checks = [

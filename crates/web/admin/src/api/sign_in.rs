@@ -20,7 +20,7 @@ pub(super) type SetCookies = AppendHeaders<Vec<(HeaderName, String)>>;
 
 pub(super) fn browser(visitor: &Visitor) -> Browser {
     let address = visitor.client.address;
-    let address = bv2_host::neighbourhood(address).unwrap_or(address);
+    let address = edge::neighbourhood(address).unwrap_or(address);
     Browser { address, device_key: DEVICE.read(visitor) }
 }
 

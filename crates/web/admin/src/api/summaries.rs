@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use axum::Router;
-use bv2_control::{ManagedSession, Source, Unsaved, game_type_key};
+use bv2_control::{ManagedSession, Source, game_type_key};
 use bv2_game::{Setup, Skill};
 use serde::{Deserialize, Serialize};
+use store::Unsaved;
 use utoipa::ToSchema;
 use web_site::nodes::{self, Entry, Part};
 
@@ -51,7 +52,7 @@ impl Summary {
         let listing = session.running.as_ref().map(|handle| handle.listing());
         Self {
             id: session.id.to_string(),
-            node: app.control.node_name().map(Into::into),
+            node: app.control.cluster().node_name(),
             name: variables.game_name.to_markup(),
             title: variables.game_name.to_string(),
             port: session.running.as_ref().map_or(variables.port, |handle| handle.address().port()),
@@ -97,7 +98,8 @@ fn own(app: &App) -> Part<Summary> {
 }
 
 fn node_warnings(app: &App, sessions: &[ManagedSession]) -> Vec<String> {
-    let node = app.control.node_name().map(|name| format!(" on {name}")).unwrap_or_default();
+    let node =
+        app.control.cluster().node_name().map(|name| format!(" on {name}")).unwrap_or_default();
     let unsaved = web_metrics::unsaved(&app.control, app.lobby.as_deref()).map(|Unsaved { changes, cause }| {
         format!(
             "Changes are not saved yet{node}: {changes} wait in memory, and will be stored as soon as \
