@@ -9,9 +9,11 @@ const PLAYERS_SHOWN: usize = 10;
 pub(crate) struct Leaderboard {
     pub title: String,
     pub online: usize,
-    /// By rating.
+    /// The players with the best ratings, in order.
     pub players: Vec<Holder>,
     pub records: Vec<Record>,
+    /// The name of the title's second measure, such as `combo`.
+    pub second_measure: String,
 }
 
 #[derive(Debug)]
@@ -28,7 +30,7 @@ pub(crate) struct Record {
 }
 
 impl Leaderboard {
-    /// `None` for a title that nobody plays, which a server for Babo Violent alone need not show.
+    /// Returns `None` for a title that nobody plays, which a server for Babo Violent alone need not show.
     pub fn of(served: &ServedTitle) -> Option<Self> {
         let hub = served.hub();
         let holder = |position: usize, measure: usize| {
@@ -49,6 +51,7 @@ impl Leaderboard {
                 .map(|Row { name, rating, .. }| Holder { name: name.to_owned(), points: rating })
                 .collect(),
             records: records.collect(),
+            second_measure: served.rules.ranking.measures.get(1).cloned().unwrap_or_default(),
         };
         (board.online > 0 || !board.players.is_empty()).then_some(board)
     }
