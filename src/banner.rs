@@ -173,7 +173,7 @@ impl Origin {
         Self::with_tls(settings, port).unwrap_or_else(local)
     }
 
-    /// `None` without a certificate, or without a name that it could be for.
+    /// The HTTPS origin, if there is a certificate and a name that it could be for.
     fn with_tls(settings: &Settings, port: u16) -> Option<Self> {
         let host = match settings.tls.as_ref()? {
             tls::Source::Acme(acme) => acme.domains.first()?.clone(),

@@ -15,7 +15,7 @@ pub fn is_available() -> bool {
 pub async fn attend(control: &Control) {
     let (typed, mut lines) = mpsc::channel(16);
     if is_available() {
-        // Not a tokio task: a read that blocks must not hold up the exit.
+        // It is no tokio task, since a read that blocks must not hold up the exit.
         std::thread::spawn(move || read_lines(&typed));
     } else {
         drop(typed);

@@ -23,7 +23,7 @@ const MAX_WAITING_LINES: usize = 8192;
 pub enum LogFormat {
     #[default]
     Text,
-    /// One object a line.
+    /// Each line is one object.
     Json,
 }
 

@@ -12,7 +12,7 @@ use tracing::warn;
 
 use crate::settings::Settings;
 
-/// A match without limits never ends, and neither need a relay or a tunnel.
+/// A match without limits never ends, and a relay or a tunnel need not end either.
 const LONGEST_DRAIN: Duration = Duration::from_secs(3600);
 const LOOK_INTERVAL: Duration = Duration::from_millis(250);
 

@@ -22,7 +22,7 @@ use crate::settings::{OidcSettings, Settings};
 use crate::shutdown::Signals;
 use crate::{console, lobby, node, ports, web_module};
 
-/// Beyond the connections: listeners, workers, reports and files.
+/// Listeners, workers, reports and files need descriptors too.
 const SPARE_DESCRIPTORS: u64 = 1024;
 const TIME_TO_WITHDRAW: Duration = Duration::from_secs(1);
 /// It is long enough for the games to end and for one try to get a connection, which takes up to
@@ -133,7 +133,7 @@ async fn start<'a>(
         control.resume(id, settings.game_port);
     }
     let lobby = lobby::start(control, settings, titles).await?;
-    // Last, so that whoever finds /healthz answering finds the games running.
+    // HTTP starts last, so that whoever finds /healthz answering finds the games running.
     let admin = admin_config(settings, game_list.port(), &lobby)?;
     let offers_play = admin.web_module.is_some();
     let router = web_admin::router(Arc::clone(control), admin);
@@ -224,7 +224,7 @@ async fn start_session(control: &Control, plan: Plan<'_>) -> anyhow::Result<()> 
     }
 }
 
-/// Adds the way out. `how` says where this service's port is chosen.
+/// Says how to mend a port that did not open. `how` says where this service's port is chosen.
 fn explain(error: &ListenError, service: &str, how: &str) -> anyhow::Error {
     let way_out = match error {
         ListenError::Busy(..) => format!("Stop that one, or choose another port {how}"),

@@ -25,7 +25,7 @@ const MAX_NODE_NAME_BYTES: usize = 253;
 const TOKEN_VARIABLE: &str = "REJOIN_ADMIN_TOKEN";
 const MAX_TOKEN_BYTES: usize = 1024;
 
-/// Not `Debug`, since it holds secrets.
+/// Everything that `serve` runs with. It is not `Debug`, since it holds secrets.
 pub struct Settings {
     /// Its `tls` is left empty, since that needs the database.
     pub edge: edge::Config,
@@ -66,7 +66,7 @@ pub struct OidcSettings {
 impl Settings {
     /// `given` holds the flags, and the variables that clap has read.
     pub fn load(mut given: Options) -> anyhow::Result<Self> {
-        // Split as PATH is. clap would split the flag too, and a path may hold any character.
+        // These are split as PATH is. clap would split the flag too, and a path may hold any character.
         for (files, variable) in
             [(&mut given.script, "REJOIN_SCRIPT"), (&mut given.title, "REJOIN_TITLE")]
         {
@@ -216,7 +216,7 @@ fn oidc(options: &Options) -> anyhow::Result<Option<OidcSettings>> {
     }
 }
 
-/// Checked here, because clap would quote the URL and its password.
+/// The URL is checked here, because clap would quote it and its password.
 fn database(options: &Options) -> anyhow::Result<Option<String>> {
     let url = typed::text("--database", &options.database)?;
     let is_postgres =
@@ -229,7 +229,7 @@ fn database(options: &Options) -> anyhow::Result<Option<String>> {
     Ok(url)
 }
 
-/// Only a variable: a flag would show in the list of processes.
+/// The token has no flag, since that would show in the list of processes.
 fn admin_token() -> anyhow::Result<Option<String>> {
     let Some(token) = variables::get(TOKEN_VARIABLE)? else {
         return Ok(None);

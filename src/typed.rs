@@ -16,7 +16,7 @@ pub fn path(folder: &Path, typed: &Path) -> anyhow::Result<PathBuf> {
     if literal.symlink_metadata().is_ok() {
         return Ok(literal);
     }
-    // Not quoted, since a URL may hold a password.
+    // It is not quoted, since a URL may hold a password.
     ensure!(!text.contains("://"), "this is a URL; write a path on this machine");
     if let Some(slip) = slip(&text).or_else(|| slip_in_path(&text)) {
         bail!("{text:?} {slip}");

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Context;
 use web_admin::WebModule;
 
-/// Empty if the program was built without Rust's WebAssembly target: see `build.rs`.
+/// It is empty if the program was built without Rust's WebAssembly target: see `build.rs`.
 static BUILT_IN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/game.wasm.gz"));
 
 pub fn load(file: Option<&Path>) -> anyhow::Result<Option<WebModule>> {

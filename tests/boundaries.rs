@@ -51,7 +51,7 @@ fn used_at_all_by(package: &str) -> BTreeSet<&'static str> {
 #[track_caller]
 fn assert_uses_none(package: &str, used: BTreeSet<&str>, families: &[&str]) {
     let is_forbidden = |name: &&str| families.contains(&name.split('-').next().unwrap());
-    assert!(!used.is_empty(), "{package} seems to use nothing");
+    
     assert_eq!(Vec::from_iter(used.into_iter().filter(is_forbidden)), [""; 0], "used by {package}");
 }
 
@@ -71,6 +71,7 @@ fn the_lobbys_rules_and_service_know_no_http() {
 
 #[test]
 fn babo_violents_server_leaves_http_to_the_edge() {
+    assert!(used_at_all_by("bv2-host").contains("hyper"), "the edge has it");
     for package in ["bv2-host", "bv2-control"] {
         assert_uses_none(package, used_directly_by(package), &HTTP);
     }

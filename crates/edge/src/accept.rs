@@ -29,7 +29,7 @@ const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(100);
 pub struct Edge(Arc<Admission>);
 
 impl Edge {
-    /// Opens no port yet.
+    /// Makes an edge, which opens no port yet.
     pub fn new(config: Config) -> Self {
         Self(Arc::new(Admission::new(config)))
     }

@@ -14,7 +14,7 @@ pub struct LogThrottle {
 }
 
 impl LogThrottle {
-    /// Panics if the burst or the interval is zero.
+    /// Makes a throttle. Neither the burst nor the interval may be zero.
     pub fn new(burst: u32, interval: Duration) -> Self {
         let (quota, burst) =
             Quota::with_period(interval).zip(NonZeroU32::new(burst)).expect("neither is zero");

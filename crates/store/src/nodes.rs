@@ -10,20 +10,20 @@ use crate::pool::within;
 use crate::sql::{found, text};
 use crate::{Result, Store, StoredSession};
 
-/// Well within a lease, so that a node learns in time that it is out of touch.
+/// This is well within a lease, so that a node learns in time that it is out of touch.
 const PATIENCE: Duration = Duration::from_secs(2);
 const NOW_MILLIS: &str = "(extract(epoch FROM now()) * 1000)::bigint";
 
 /// A node's row, and the sessions that hang from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node {
-    /// Chosen by the node when it joins.
+    /// The id that the node chose when it joined.
     pub id: String,
     /// What the node tells the others, in a form that the store does not read.
     pub report: String,
-    /// Since it last renewed its lease.
+    /// The time since it last renewed its lease.
     pub silent_for: Duration,
-    /// Set by [`Store::drain_node`], or when it joins.
+    /// Whether [`Store::drain_node`] has marked it, or it joined as draining.
     pub draining: bool,
     /// The ids of the sessions that it holds, sorted.
     pub sessions: Vec<String>,
@@ -32,13 +32,13 @@ pub struct Node {
 /// The cluster as a node finds it.
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
-    /// By id.
+    /// The nodes, sorted by id.
     pub nodes: Vec<Node>,
     /// The ids of the stored sessions, in creation order.
     pub stored_sessions: Vec<String>,
-    /// Changes whenever the bans do.
+    /// This changes whenever the bans do.
     pub bans_edition: String,
-    /// Changes whenever the uploaded maps do.
+    /// This changes whenever the uploaded maps do.
     pub maps_edition: String,
 }
 
@@ -123,7 +123,7 @@ async fn survey(connection: &mut PgConnection) -> sqlx::Result<Survey> {
 }
 
 impl Store {
-    /// `None` on SQLite, which one node has to itself.
+    /// What a node keeps its lease through. There is none on SQLite, which one node has to itself.
     pub fn registrar(&self) -> Option<Registrar> {
         self.postgres.clone().map(|options| Registrar(Line::new(options)))
     }
@@ -140,13 +140,13 @@ impl Store {
         found(query.bind(text(id)?).execute(&self.pool).await?)
     }
 
-    /// Ends its lease, which frees its sessions. Succeeds if it has none, too.
+    /// Ends a node's lease, which frees its sessions. It also succeeds if there is no such node.
     pub async fn remove_node(&self, id: &str) -> Result<()> {
         sqlx::query("DELETE FROM nodes WHERE id = $1").bind(id).execute(&self.pool).await?;
         Ok(())
     }
 
-    /// Reserves an id for a session that is not stored. False if it is another's.
+    /// Reserves an id for a session that is not stored. It returns false if the id is another's.
     pub async fn hold_new_session(&self, node: &str, id: &str) -> Result<bool> {
         let query = sqlx::query(
             "INSERT INTO session_holders SELECT $2, $1
@@ -156,14 +156,14 @@ impl Store {
         Ok(query.bind(node).bind(text(id)?).execute(&self.pool).await?.rows_affected() > 0)
     }
 
-    /// The stored session, unless another node holds it or it is gone.
+    /// Claims a stored session and returns it, unless another node holds it or it is gone.
     pub async fn hold_stored_session(&self, node: &str, id: &str) -> Result<Option<StoredSession>> {
         let hold = sqlx::query(
             "INSERT INTO session_holders SELECT id, $1 FROM sessions WHERE id = $2
              ON CONFLICT DO NOTHING",
         );
         hold.bind(node).bind(text(id)?).execute(&self.pool).await?;
-        // Read afterwards, to see the last change by the holder before.
+        // It is read afterwards, to see the last change by the holder before.
         let read = sqlx::query(
             "SELECT s.* FROM sessions s JOIN session_holders h ON h.session_id = s.id
              WHERE h.node_id = $1 AND s.id = $2",
@@ -180,7 +180,8 @@ impl Store {
         Ok(())
     }
 
-    /// [`Store::put_session`], or [`Error::NotFound`](crate::Error::NotFound) unless `node` holds it.
+    /// Stores a session, or fails with [`Error::NotFound`](crate::Error::NotFound) unless `node` holds
+    /// it.
     pub async fn put_held_session(&self, node: &str, session: &StoredSession) -> Result<()> {
         let query = sqlx::query(
             "INSERT INTO sessions (id, setup, running)

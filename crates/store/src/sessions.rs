@@ -9,16 +9,16 @@ use crate::{Result, Store};
 /// A session's settings, as they are stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredSession {
-    /// Unique in the cluster.
+    /// Its id, which is unique in the cluster.
     pub id: String,
     /// What it takes to start the session, in a form that the store does not read.
     pub setup: String,
-    /// Whether it should be started. False once an operator has stopped it.
+    /// Whether it should be started, which it should until an operator stops it.
     pub running: bool,
 }
 
 impl Store {
-    /// In creation order.
+    /// All stored sessions, in the order of their creation.
     pub async fn sessions(&self) -> Result<Vec<StoredSession>> {
         let query = sqlx::query("SELECT * FROM sessions ORDER BY position");
         query.fetch_all(&self.pool).await?.iter().map(session).collect()
@@ -38,7 +38,7 @@ impl Store {
         Ok(())
     }
 
-    /// Succeeds if there is no such session, too.
+    /// Deletes a session. It also succeeds if there is none with this id.
     pub async fn delete_session(&self, id: &str) -> Result<()> {
         let query = sqlx::query("DELETE FROM sessions WHERE id = $1").bind(text(id)?);
         query.execute(&self.pool).await?;

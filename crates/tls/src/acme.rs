@@ -25,14 +25,14 @@ use crate::{Error, Result};
 /// The directory URL of Let's Encrypt's production service.
 pub const LETS_ENCRYPT: &str = instant_acme::LetsEncrypt::Production.url();
 
-/// As many as Let's Encrypt puts in one certificate.
+/// Let's Encrypt puts at most this many in one certificate.
 pub(crate) const MAX_DOMAINS: usize = 100;
 const MAX_EMAIL_BYTES: usize = 254;
 
 /// What to order, and from whom. Using it accepts the authority's terms.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Acme {
-    /// 1 to 100 names, with no wildcards, for one certificate.
+    /// The 1 to 100 names of one certificate, without wildcards.
     pub domains: Vec<String>,
     /// Where the authority can write to the operator.
     pub email: Option<String>,
@@ -70,7 +70,7 @@ impl Acme {
         Ok(roots)
     }
 
-    /// In one spelling, so that reordering the configuration orders no new certificate.
+    /// The domains in one spelling and order, so that reordering them orders no new certificate.
     fn names(&self) -> Vec<String> {
         let mut names: Vec<_> = self.domains.iter().map(|d| d.to_ascii_lowercase()).collect();
         names.sort();
@@ -87,7 +87,8 @@ impl Acme {
         let shelf = Shelf::new(store, &authority, &names);
         let certificates = Arc::new(Certificates::default());
         let renewal = Renewal { authority, names, shelf, certificates: Arc::clone(&certificates) };
-        // Now, so that the first client after a restart already gets the stored certificate.
+        // This is awaited, so that the first client after a restart already gets the stored
+        // certificate.
         let due = renewal.resume().await.map_err(Error::Store)?;
         tasks.spawn(renewal.run(due));
         Ok(certificates)

@@ -16,12 +16,12 @@ use crate::{Error, Result, provider};
 /// Reading again notices every kind of renewal: a rewrite, a rename or a link that moved.
 const READ_INTERVAL: Duration = Duration::from_secs(5);
 
-/// PEM files. They may be one and the same.
+/// The PEM files of a certificate and its key, which may be one and the same file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Files {
     /// The server's certificate, then its intermediates.
     pub certificate: PathBuf,
-    /// Unencrypted RSA, ECDSA or Ed25519.
+    /// Its private key: RSA, ECDSA or Ed25519, without a passphrase.
     pub key: PathBuf,
 }
 

@@ -55,7 +55,7 @@ const MAX_UNSENT_BYTES: usize = 32 * 1024;
 
 /// A connection whose handshake is done.
 pub type Stream = tokio_rustls::server::TlsStream<TcpStream>;
-/// With this crate's [`Error`].
+/// A result with this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why the certificate's settings cannot be used, for the operator.
@@ -81,9 +81,9 @@ pub enum Error {
 /// Where the certificate comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
-    /// Read again every 5 s.
+    /// It is in files, which are read again every 5 s.
     Files(Files),
-    /// Ordered, renewed and kept in the store.
+    /// It is ordered and renewed by ACME, and kept in the store.
     Acme(Acme),
 }
 
@@ -105,7 +105,8 @@ pub struct Acceptor {
 }
 
 impl Acceptor {
-    /// Does not wait for a first ACME order: the authority has to reach our port to fill it.
+    /// Starts without waiting for a first ACME order, since the authority has to reach our port for
+    /// that.
     pub async fn start(source: Source, store: Store) -> Result<Self> {
         let mut upkeep = JoinSet::new();
         let mut protocols = vec![b"http/1.1".to_vec()];
@@ -143,7 +144,7 @@ impl Acceptor {
     /// caller sets the deadline.
     pub async fn accept(&self, socket: TcpStream) -> io::Result<Option<Box<Stream>>> {
         let handshake = TlsAcceptor::from(Arc::clone(&self.config));
-        // Boxed, or every task that might shake hands would be as large as rustls's state.
+        // It is boxed, or every task that might shake hands would be as large as rustls's state.
         let mut stream = Box::new(Box::pin(handshake.accept(socket)).await?);
         let (_, session) = stream.get_mut();
         session.set_buffer_limit(Some(MAX_UNSENT_BYTES));

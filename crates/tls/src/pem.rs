@@ -10,7 +10,7 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
 use crate::{Error, Result};
 
-/// Room for a system's whole bundle of authorities.
+/// This is room for a system's whole bundle of authorities.
 const MAX_BYTES: u64 = 1 << 20;
 
 pub(crate) struct PemFile<'a> {
@@ -19,7 +19,7 @@ pub(crate) struct PemFile<'a> {
 }
 
 impl PemFile<'_> {
-    /// At least one.
+    /// Reads the certificates, of which there must be at least one.
     pub fn certificates(&self) -> Result<Vec<CertificateDer<'static>>> {
         match CertificateDer::pem_slice_iter(&self.read()?).collect() {
             Ok::<Vec<_>, _>(found) if found.is_empty() => {

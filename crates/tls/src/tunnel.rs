@@ -15,11 +15,11 @@ pub struct Tunnel(ServerConnection);
 /// What one read brought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Received {
-    /// This many bytes, perhaps none, and more may be waiting.
+    /// This many bytes came, perhaps none, and more may be waiting.
     Some(usize),
-    /// This many, and the socket had less than was asked for.
+    /// This many came, and the socket had less than was asked for.
     Short(usize),
-    /// This many, and the socket said that it is empty.
+    /// This many came, and the socket said that it is empty.
     Last(usize),
     /// The peer has closed, and all that it sent has been read.
     End,
@@ -41,14 +41,15 @@ impl Received {
 }
 
 impl Tunnel {
-    /// What has been decrypted but not read, or encrypted but not sent, comes along.
+    /// Takes a stream apart. What has been decrypted but not read, or encrypted but not sent, comes
+    /// along.
     pub fn split(stream: Stream) -> (TcpStream, Self) {
         let (socket, session) = stream.into_inner();
         (socket, Self(session))
     }
 
-    /// The socket is left alone until all that was decrypted has been taken, so what is held here
-    /// stays within a record and one read.
+    /// Reads and decrypts. The socket is left alone until all that was decrypted has been taken, so
+    /// what is held here stays within a record and one read.
     pub fn read(&mut self, socket: &mut impl Read, buffer: &mut [u8]) -> io::Result<Received> {
         let mut socket = Watched { socket, last: Received::Some(0) };
         if self.0.wants_read() {
@@ -79,7 +80,7 @@ impl Tunnel {
         Ok(taken)
     }
 
-    /// Queues TLS's goodbye, once. True when that and all before it has been written.
+    /// Queues TLS's goodbye, once. It returns true when that and all before it has been written.
     pub fn close(&mut self) -> bool {
         self.0.send_close_notify();
         !self.0.wants_write()

@@ -22,7 +22,7 @@ use crate::backlog::Change;
 use crate::{Control, Error, lock, now, without_addresses};
 
 const MAX_BANS: usize = 50_000;
-/// Beyond the games that may take the database, for which the next ban must not wait.
+/// Enforcing a ban outside the games may need the database, and the next ban must not wait for that.
 const TIME_TO_ENFORCE: Duration = Duration::from_secs(1);
 /// Under this key the store remembers which `main/banlist` it has taken in.
 const IMPORTED: &str = "imported-banlist";
@@ -30,20 +30,20 @@ const IMPORTED: &str = "imported-banlist";
 /// A ban, with where it came from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct BanEntry {
-    /// What [`Control::unban`] takes. A ban that replaces this one gets another.
+    /// The id that [`Control::unban`] takes. A ban that replaces this one gets another.
     pub id: String,
     /// Whom it keeps out, why, and until when.
     pub ban: Ban,
     /// Who made it, or `import` for one from the original's `main/banlist`.
     pub banned_by: String,
-    /// In Unix seconds.
+    /// When it was made, in Unix seconds.
     pub created_at: i64,
 }
 
-/// Who gives an order.
+/// Whoever gives a command.
 #[derive(Debug, Clone, Copy)]
 pub struct Actor<'a> {
-    /// For the records.
+    /// The name that the records show.
     pub name: &'a str,
     /// An in-game admin's own connection. A ban of theirs spares it, so that they can lift a slip.
     pub seat: Option<(&'a SessionId, NetId)>,
@@ -171,7 +171,7 @@ impl Control {
         Ok(entry)
     }
 
-    /// Returns the ban that was lifted.
+    /// Lifts a ban, and returns it.
     pub async fn unban(&self, id: &str) -> Result<BanEntry, Error> {
         let lifted = self.change_bans(|entries| {
             let lifted = entries.extract_if(.., |entry| entry.id == id).next();
@@ -203,7 +203,8 @@ impl Control {
         }
     }
 
-    /// The original's list is taken in once, so that a ban lifted here stays lifted.
+    /// Reads the stored bans. The original's list is taken in once, so that a ban lifted here stays
+    /// lifted.
     pub(crate) async fn load_bans(&self) -> Result<(), Error> {
         let originals = &self.content.bans;
         let subjects: Vec<_> = originals.iter().map(|ban| ban.subject.to_string()).collect();
@@ -218,7 +219,7 @@ impl Control {
         self.read_bans().await
     }
 
-    /// Takes the store's bans for ours, with what has not reached it yet, and enforces the new ones.
+    /// Reads the stored bans again, applies the changes that still wait, and enforces the new bans.
     pub(crate) async fn read_bans(&self) -> Result<(), Error> {
         let turn = self.backlog.pause().await;
         let stored = self.store.bans().await?.into_iter().map(BanEntry::from_stored);

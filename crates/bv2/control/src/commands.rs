@@ -33,7 +33,7 @@ impl Control {
         Ok(answer)
     }
 
-    /// Ask before the command runs, while the players that it is about are still there.
+    /// Describes a command with its players' names. Call it first, while those players are still there.
     async fn summarise(&self, id: &str, command: &Command, line: &Text) -> String {
         let summary = command.summary(line);
         let Ok(ManagedSession { running: Some(handle), .. }) = self.session(id) else {
@@ -44,7 +44,7 @@ impl Control {
         named.await.unwrap_or(summary)
     }
 
-    /// For the audit log, since a ban's number passes to the next one.
+    /// Names the ban that a command would lift, since afterwards its number belongs to the next one.
     pub(crate) fn ban_lifted_by(&self, command: &HostCommand) -> Option<String> {
         let HostCommand::Unban(number) = command else { return None };
         let Ban { subject, name, .. } = self.ban_number(*number)?.ban;
@@ -87,7 +87,7 @@ impl Control {
             Command::Dedicate(map) => {
                 let mut setup =
                     Setup { rotation: vec![map.clone()], ..Setup::clone(&session.setup) };
-                // Checked alone, since a rotation passes over a map that cannot be played.
+                // The map is checked alone, since a rotation passes over a map that cannot be played.
                 self.first_map(&setup)?;
                 let others = session.setup.rotation.iter().filter(|&other| *other != map);
                 setup.rotation.extend(others.cloned());
@@ -109,7 +109,7 @@ impl Control {
         Ok(Vec::new())
     }
 
-    /// Done here and not by the session, which has forgotten a player who has just left.
+    /// Bans players here and not in the session, which has forgotten a player who has just left.
     async fn ban_players(
         &self,
         actor: &str,
@@ -177,7 +177,7 @@ impl Control {
         Ok(vec![line])
     }
 
-    /// The answer is the script's warnings. As at start-up, a bad line does not stop it.
+    /// Runs a script and returns its warnings. As at start-up, a bad line does not stop it.
     async fn run_script(&self, actor: &str, id: &str, name: &str) -> Result<Vec<String>, Error> {
         let beside = match self.session(id)?.source {
             Source::Script(path) => Some(path),

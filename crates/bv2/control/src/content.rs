@@ -12,17 +12,17 @@ use tracing::{info, warn};
 
 use crate::files;
 
-/// One record of `main/banlist`.
+/// The size of one record of `main/banlist`.
 const BAN_BYTES: usize = 48;
-/// Some 40,000 bans.
+/// This is room for some 40,000 bans.
 const MAX_BAN_LIST_BYTES: usize = 2 << 20;
 
 /// The built-in maps and the `--content` folder, as read at start-up.
 #[derive(Debug)]
 pub struct Content {
-    /// Without the uploads, which [`Control::maps`](crate::Control::maps) adds.
+    /// The maps without the uploads, which [`Control::maps`](crate::Control::maps) adds.
     pub maps: Arc<MapLibrary>,
-    /// Those of the original's `main/banlist`.
+    /// The bans of the original's `main/banlist`.
     pub bans: Vec<Ban>,
     /// The `main` folder of an original game.
     main: Option<PathBuf>,
@@ -31,7 +31,7 @@ pub struct Content {
 }
 
 impl Content {
-    /// The built-in maps, and whatever an original game's `folder` adds.
+    /// Loads the built-in maps, and whatever an original game's `folder` adds.
     pub fn load(folder: Option<&Path>) -> anyhow::Result<Self> {
         let main = folder.map(main_folder).transpose()?;
         let in_main = |name| files::find(main.as_ref()?, name);
@@ -150,7 +150,7 @@ fn add_maps(folder: &Path, maps: &mut MapLibrary) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// `None` for a file that does not claim to be a map.
+/// Reads a map, or returns `None` for a file that does not claim to be one.
 fn read_map(path: &Path) -> anyhow::Result<Option<MapFile>> {
     let has_extension = |wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
     let is_text = has_extension("map");

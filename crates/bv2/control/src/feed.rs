@@ -24,13 +24,13 @@ pub enum LineKind {
 /// One line of a [`Feed`].
 #[derive(Debug, Clone)]
 pub struct Line {
-    /// Rises by one from each line to the next.
+    /// Its number, which rises by one from each line to the next.
     pub number: u64,
-    /// In Unix seconds.
+    /// When it was added, in Unix seconds.
     pub at: i64,
-    /// Decides who may see it.
+    /// Its kind, which decides who may see it.
     pub kind: LineKind,
-    /// A player's chat starts with their slot, as in `[03]`.
+    /// What it says. A player's chat starts with their slot, as in `[03]`.
     pub text: String,
 }
 
@@ -38,7 +38,7 @@ pub struct Line {
 #[derive(Debug, Default)]
 pub struct Feed {
     lines: Mutex<VecDeque<Line>>,
-    /// Newest first.
+    /// The newest visitor comes first.
     visitors: Mutex<VecDeque<PlayerView>>,
 }
 

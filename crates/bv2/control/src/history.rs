@@ -44,7 +44,8 @@ impl Control {
         self.save_all().await.map_err(Error::NotSaved)
     }
 
-    /// Any address or MAC in `detail` moves to the entry's own field, which expires.
+    /// Queues an audit entry. Any address or MAC in `detail` moves to the entry's own field, which
+    /// expires.
     pub(crate) fn note(&self, actor: &str, action: &str, detail: &str) {
         let (detail, address) = take_out_addresses(detail);
         let (actor, action) = (actor.into(), action.into());
@@ -112,7 +113,7 @@ fn take_out_addresses(text: &str) -> (String, Option<String>) {
     (words.join(" "), Some(addresses.join(" ")).filter(|all| !all.is_empty()))
 }
 
-/// Colons go last, since an IPv6 address may begin or end with two.
+/// Finds an address among punctuation. Colons are trimmed last, since IPv6 may begin or end with two.
 fn address_in(piece: &str) -> Option<&str> {
     let bare = piece.trim_matches(['.', '/', '-']);
     let without_port = bare.rsplit_once(':').map(|(address, _)| address);

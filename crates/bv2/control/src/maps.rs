@@ -14,14 +14,14 @@ use crate::{Control, Error, lock};
 
 const MAX_UPLOADS: usize = 1000;
 
-/// A later one shadows an earlier one of the same name.
+/// Where a map comes from. A later variant shadows an earlier one of the same name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MapOrigin {
-    /// Part of the program.
+    /// It is part of the program.
     BuiltIn,
-    /// From `main/maps` of the `--content` folder.
+    /// It is in `main/maps` of the `--content` folder.
     Content,
-    /// From an operator, and kept in the database.
+    /// An operator has uploaded it, and the database keeps it.
     Uploaded,
 }
 
@@ -57,7 +57,7 @@ fn library(content: &Content, uploads: &Uploads) -> Arc<MapLibrary> {
 }
 
 impl Control {
-    /// For a file of [`Control::maps`]. It goes by identity, not by name.
+    /// Says where a file of [`Control::maps`] comes from. It goes by identity, not by name.
     pub fn map_origin(&self, file: &Arc<MapFile>) -> MapOrigin {
         let is_in = |maps: &MapLibrary| {
             maps.get(file.name().as_str()).is_some_and(|own| Arc::ptr_eq(own, file))
@@ -100,7 +100,7 @@ impl Control {
         Ok(())
     }
 
-    /// Takes the store's uploads for ours, and reads only those that have changed.
+    /// Reads the stored uploads that have changed, and shares them with the sessions.
     pub(crate) async fn read_maps(&self) -> Result<(), Error> {
         let _changing = self.changing.lock().await;
         let (editions, mut uploads) = (self.store.map_editions().await?, Uploads::new());

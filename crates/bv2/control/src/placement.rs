@@ -159,7 +159,7 @@ impl Control {
         Ok(())
     }
 
-    /// The stored sessions that are this node's from now on, and are not loaded yet.
+    /// Claims this node's share of the stored sessions, and returns those that are not loaded yet.
     pub(crate) async fn claim_share(
         &self,
         roster: &Roster,

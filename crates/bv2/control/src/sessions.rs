@@ -22,28 +22,28 @@ const DEFAULT_DELETED: &str = "default-session-deleted";
 /// Where a session's settings come from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Source {
-    /// Made because there was no other. It is stored once an operator has any say.
+    /// rejoin made it because there was no other. It is stored once an operator changes anything.
     Default,
-    /// The file stays the source of truth, so changes last until the session restarts.
+    /// A launch script describes it, so changes last only until the session restarts.
     Script(PathBuf),
-    /// Kept in the database, with every change.
+    /// The database keeps it, with every change.
     Stored,
 }
 
-/// A session as it was at one moment.
+/// A session that this node looks after, running or stopped, as it was at one moment.
 #[derive(Debug, Clone)]
 pub struct ManagedSession {
-    /// Unique in the cluster, and part of the session's URLs.
+    /// Its id, which is unique in the cluster and part of its URLs.
     pub id: SessionId,
-    /// Decides whether changes are stored.
+    /// Where its settings come from, which decides whether changes are stored.
     pub source: Source,
-    /// `None` while it is stopped.
+    /// The way to the running game, or `None` while it is stopped.
     pub running: Option<SessionHandle>,
     /// Why it is not running although it should be.
     pub problem: Option<String>,
     /// Its recent chat and log, which stay live and outlast the session's restarts.
     pub feed: Arc<Feed>,
-    /// As of its last start, stop or change.
+    /// Its settings as of its last start, stop or change.
     pub setup: Arc<Setup>,
     /// The port that it had before an operator first chose another.
     pub(crate) replaced_port: Option<u16>,
@@ -55,7 +55,7 @@ impl ManagedSession {
         Self { id, source, running, problem, feed, setup: setup.into(), replaced_port }
     }
 
-    /// [`Error::Stopped`] unless it is running.
+    /// The way to the running game, or [`Error::Stopped`].
     pub fn handle(&self) -> Result<&SessionHandle, Error> {
         self.running.as_ref().ok_or(Error::Stopped)
     }
@@ -70,12 +70,12 @@ impl ManagedSession {
 }
 
 impl Control {
-    /// This node's, stopped ones included.
+    /// This node's sessions, stopped ones included.
     pub fn sessions(&self) -> Vec<ManagedSession> {
         lock(&self.sessions).clone()
     }
 
-    /// One of this node's, by its id in any letter case.
+    /// Finds one of this node's sessions by its id, in any letter case.
     pub fn session(&self, id: &str) -> Result<ManagedSession, Error> {
         let found = lock(&self.sessions)
             .iter()
@@ -102,9 +102,9 @@ impl Control {
         self.content.launch(path, &self.maps()).map_err(Error::Script)
     }
 
-    /// Lists the stored sessions, stopped: in a cluster, this node's share of those that no other
-    /// holds. Call it first, so that they keep their ids.
-    /// Returns the ids of those that should be running, for [`Control::resume`].
+    /// Loads the stored sessions without starting them, and returns the ids of those to
+    /// [`Control::resume`]. In a cluster it loads this node's share. Call it first, so that they keep
+    /// their ids.
     pub async fn load_sessions(&self) -> Result<Vec<SessionId>, Error> {
         let stored = match self.cluster().roster() {
             Some(roster) => self.claim_share(&roster).await?,
@@ -113,7 +113,7 @@ impl Control {
         stored.iter().filter_map(|stored| self.load_session(stored).transpose()).collect()
     }
 
-    /// Returns its id if it should be running.
+    /// Loads one stored session, and returns its id if it should be running.
     pub(crate) fn load_session(
         &self,
         stored: &store::StoredSession,
@@ -187,7 +187,7 @@ impl Control {
         Ok(self.publish(session))
     }
 
-    /// Stops it and forgets it. A script's session is refused, and the default one is not made again.
+    /// Stops a session and forgets it. A script's is refused, and the default one is not made again.
     pub async fn delete_session(&self, id: &str) -> Result<(), Error> {
         let _changing = self.changing.lock().await;
         let session = self.session(id)?;
@@ -213,7 +213,7 @@ impl Control {
         lock(&self.sessions).retain(|other| other.id != *id);
     }
 
-    /// Drops its players. A stored session stays stopped when the server restarts.
+    /// Stops a session and drops its players. A stored one stays stopped when the server restarts.
     pub async fn stop_session(&self, id: &str) -> Result<ManagedSession, Error> {
         let _changing = self.changing.lock().await;
         let mut session = self.session(id)?;

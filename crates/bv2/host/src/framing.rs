@@ -15,7 +15,7 @@ use tokio::time::timeout;
 const HTTP_GET: &[u8] = b"GET ";
 const TLS_MAJOR_VERSION: u8 = 3;
 
-/// What a connection did, if [`is_late_request`].
+/// What the log says of a connection for which [`is_late_request`] holds.
 pub(crate) const LATE_REQUEST: &str = "it asked for a WebSocket after it had been greeted as an original \
     client; raise --sniff-wait-ms, or send it to the HTTP port, which does not wait";
 

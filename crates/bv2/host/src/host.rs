@@ -172,7 +172,7 @@ impl Host {
         Ok(session)
     }
 
-    /// Whether a session could start on `port` at this moment.
+    /// Fails unless a session could start on `port` at this moment.
     pub fn check_game_port(&self, port: u16) -> Result<(), StartError> {
         self.open_game_port(port).map(drop)
     }

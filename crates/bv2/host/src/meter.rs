@@ -7,13 +7,13 @@ use std::time::Duration;
 /// Totals since the host started, over all workers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Meter {
-    /// Turns taken. A worker takes 30 a second, or one while its sessions are empty.
+    /// How many turns were taken. A worker takes 30 a second, or one while its sessions are empty.
     pub ticks: u64,
     /// The time spent in those turns.
     pub busy: Duration,
-    /// Seated players' bytes, without the overhead of TLS and TCP.
+    /// The bytes read from seated players, without the overhead of TLS and TCP.
     pub bytes_in: u64,
-    /// The same for what was written to them.
+    /// The bytes written to them, counted in the same way.
     pub bytes_out: u64,
     /// Players' connections that are seated now.
     pub connections: usize,

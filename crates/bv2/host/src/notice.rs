@@ -26,7 +26,7 @@ pub struct Notice {
 pub enum News {
     /// Something happened in the game.
     Event {
-        /// For the log and the history.
+        /// The event, for the log and the history.
         event: Event,
         /// The name of the file that the game is being recorded to, if any.
         demo: Option<Arc<str>>,
@@ -37,10 +37,10 @@ pub enum News {
     Request {
         /// Who is owed the answer.
         issuer: Issuer,
-        /// For the program to carry out.
+        /// The command, for the program to carry out.
         command: HostCommand,
     },
-    /// From no session. Dropping it says that every earlier notice has been dealt with.
+    /// This comes from no session. Dropping it says that every earlier notice has been dealt with.
     Marker(oneshot::Sender<()>),
 }
 

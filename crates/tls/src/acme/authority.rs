@@ -25,7 +25,7 @@ const POLLING: RetryPolicy = RetryPolicy::new()
 #[derive(Debug)]
 pub(crate) struct Authority {
     pub directory: String,
-    /// `mailto:` URLs.
+    /// These are `mailto:` URLs.
     pub contacts: Vec<String>,
     tls: ClientConfig,
 }
@@ -61,7 +61,7 @@ impl Authority {
     }
 }
 
-/// A new key and its chain, as PEM.
+/// Orders a certificate, and returns its new key and its chain as PEM.
 pub(super) async fn order(
     account: &Account,
     names: &[String],

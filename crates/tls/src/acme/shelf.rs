@@ -14,7 +14,7 @@ pub(super) struct Shelf {
 
 impl Shelf {
     pub fn new(store: Store, authority: &Authority, names: &[String]) -> Self {
-        // Hashed, since a hundred names make a long key.
+        // The names are hashed, since a hundred of them would make a long key.
         let slot = |kind: &str, names: &[String]| {
             let subject = format!("{} {}", authority.directory, names.join(" "));
             let hash = digest(&SHA256, subject.as_bytes());

@@ -85,7 +85,7 @@ fn sets_game_type(change: &Command) -> bool {
     matches!(change, Command::Set(set) if set.variable().name == "sv_gameType")
 }
 
-/// Changes to `suitable_map` if the map in play cannot host a new game type.
+/// Applies the changes, and moves to `suitable_map` if the map in play cannot host a new game type.
 fn apply(
     game: &mut bv2_game::Session,
     changes: Vec<Command>,

@@ -31,8 +31,8 @@ pub(crate) fn row(listing: Listing, port: u16) -> Row {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Via {
     MasterPort,
-    /// At `/master`. Such a client joins a row without an address at `/bv2/port/N` beside it, which
-    /// is the only way that is open to a page served over HTTPS.
+    /// It came to `/master`. Such a client joins a row without an address at `/bv2/port/N` beside it,
+    /// which is the only way that is open to a page served over HTTPS.
     HttpPort,
 }
 
@@ -73,7 +73,7 @@ impl Browser {
 
     fn max_rows(self) -> usize {
         match self.framing {
-            // As many as the original master sends. The client pings them one after another.
+            // The original master sends as many. The client pings them one after another.
             Framing::BaboNet => 100,
             Framing::WebSocket => 1000,
         }

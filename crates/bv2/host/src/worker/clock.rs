@@ -21,7 +21,7 @@ impl Clock {
         Self::ticks_in(now.saturating_duration_since(self.start))
     }
 
-    /// Rounds down.
+    /// How many whole ticks fit into `time`.
     pub fn ticks_in(time: Duration) -> Tick {
         time.as_secs() * SECOND + u64::from(time.subsec_nanos()) * SECOND / NANOS_PER_SECOND
     }

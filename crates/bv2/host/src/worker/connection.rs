@@ -66,7 +66,7 @@ enum Readiness {
 }
 
 impl Connection {
-    /// Also returns the bytes that the edge has read already.
+    /// Takes over a socket, and also returns the bytes that the edge has read from it already.
     pub fn new(arrival: Arrival<PolledSocket>, framing: Framing) -> (Self, Vec<u8>) {
         let Arrival { socket, peer, early_bytes } = arrival;
         let connection = Self {

@@ -35,7 +35,7 @@ impl Game {
         }
     }
 
-    /// Keeps the settings as they are now: a password that was set since the start must not lapse.
+    /// Starts afresh with the settings as they are now, since a password that was set must not lapse.
     pub(super) fn restart(&mut self) -> Result<(), SetupError> {
         let session = self.arena.session();
         self.arena = arena(&session.setup(), Arc::clone(session.maps()))?;

@@ -88,7 +88,7 @@ impl Table {
         }
     }
 
-    /// One tick: read, step, write.
+    /// Plays one tick: it reads every socket, steps the game, and writes.
     pub fn turn(&mut self, cx: &mut Context, buffer: &mut [u8]) {
         for slot in self.taken {
             self.read(slot, cx, buffer);

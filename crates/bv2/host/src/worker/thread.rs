@@ -108,7 +108,7 @@ impl Worker {
         match command {
             Command::Open(id, session, game) => {
                 self.tables.insert(id, Table::new(id, session, *game, self.cx.now));
-                // Room for every socket's event, so that one poll always sees them all.
+                // With room for every socket's event, one poll always sees them all.
                 self.events = Events::with_capacity(self.tables.len() * Slot::COUNT);
                 self.work_on(id, Table::deliver);
             }
@@ -147,7 +147,7 @@ impl Worker {
         }
 
         self.notice_events();
-        // Before the tables, so that a player who leaves in this turn is not written to twice.
+        // These go before the tables, so that a player who leaves in this turn is not written to twice.
         self.cx.parting.retain_mut(|parting| parting.linger(now, buffer));
         self.tables.retain(|_, table| {
             (table.is_idle() && !idle_turn)
