@@ -41,7 +41,8 @@ impl Node {
         Ok(node)
     }
 
-    /// Starts a server, on SQLite if there is no database. It has no port until [`Node::wait_until_ready`].
+    /// Starts a server, on SQLite if there is no database. It has no port until
+    /// [`Node::wait_until_ready`].
     pub fn launch(name: String, recipe: &Recipe, database: Option<String>) -> Result<Self> {
         let (folder, address) = (TempDir::new()?, next_address());
         for (name, text) in &recipe.files {

@@ -263,8 +263,8 @@ json! {
     pub struct Introduction {
         /// The 32 hex digits that both sides' punches carry.
         pub nonce: String,
-        /// Where to punch: the public address, and behind the same router the private one. It is empty with
-        /// `relay_only`.
+        /// Where to punch: the public address, and behind the same router the private one. It is
+        /// empty with `relay_only`.
         pub addresses: Vec<String>,
         /// Where the relay is, or `null` if it has no room.
         pub relay: Option<String>,
@@ -281,7 +281,8 @@ json! {
 
     /// The answer to `GET /v1/homies`, and to `PUT` and `DELETE /v1/homies/{profile_id}`.
     pub struct Homies {
-        /// The whole list, offline ones included. One who has been asked is not on it until they accept.
+        /// The whole list, offline ones included. One who has been asked is not on it until they
+        /// accept.
         pub homies: Vec<Homie>,
     }
 
@@ -324,7 +325,8 @@ json! {
         pub name: String,
     }
 
-    /// What a homie is doing. One who is `online` is in no lobby, and one who is `chatting` is in no game.
+    /// What a homie is doing. One who is `online` is in no lobby, and one who is `chatting` is in no
+    /// game.
     #[derive(Copy, Eq)]
     #[serde(rename_all = "snake_case")]
     pub enum Status {
@@ -378,7 +380,8 @@ json! {
             /// Their id, as in `homie_status`.
             profile_id: ProfileId,
         },
-        /// Somebody would like the player as a homie. It comes again at each sign-in until it is answered.
+        /// Somebody would like the player as a homie. It comes again at each sign-in until it is
+        /// answered.
         HomieRequest(Contact),
         /// Somebody has the player as a homie, without the player having answered a request.
         NewFollower(Contact),
@@ -452,7 +455,8 @@ json! {
 
     /// The answer to `GET /v1/stats`.
     pub struct Stats {
-        /// The rating is relative to the records, so it falls when another player sets one. A guest's is 0.
+        /// The rating is relative to the records, so it falls when another player sets one. A guest's
+        /// is 0.
         pub rating: u32,
         /// The rating divided by the title's `per_rank`. Higher is better.
         pub rank: u32,

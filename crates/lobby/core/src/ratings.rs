@@ -157,7 +157,8 @@ impl Ratings {
         }
     }
 
-    /// Replaces a career, or removes it if the new one is empty. Records that it no longer reaches fall.
+    /// Replaces a career, or removes it if the new one is empty. Records that it no longer reaches
+    /// fall.
     pub fn replace(&mut self, profile: ProfileId, career: impl IntoIterator<Item = MonthlyBest>) {
         let before = self.careers.remove(&profile).unwrap_or_default();
         career.into_iter().for_each(|best| self.enter(best));

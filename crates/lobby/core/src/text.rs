@@ -121,8 +121,8 @@ impl TextRules {
         self.fit(&seen).trim_matches(is_space).to_owned()
     }
 
-    /// Checks a player's name in a host's report. What sign-in would refuse as misleading is mended, since a
-    /// refusal would let whoever joins a game unlist it.
+    /// Checks a player's name in a host's report. What sign-in would refuse as misleading is mended,
+    /// since a refusal would let whoever joins a game unlist it.
     pub fn reported_name(&self, reported: &str) -> Result<String> {
         let name = self.tidy(reported);
         self.check_name("a player's name", &name, self.player_name)?;
@@ -135,7 +135,8 @@ impl TextRules {
         self.check_length("the message of the day", motd, self.motd.into())
     }
 
-    /// Returns the line as others get it, with `?` for what the game cannot show, and nothing invisible.
+    /// Returns the line as others get it, with `?` for what the game cannot show, and nothing
+    /// invisible.
     pub fn chat_line(&self, text: &str) -> Result<String> {
         let (mut line, mut before) = (String::new(), ' ');
         for glyph in self.fit(text).chars() {

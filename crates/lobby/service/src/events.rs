@@ -46,7 +46,7 @@ impl Drop for Connection {
         let player = self.player.clone();
         self.runtime.spawn(async move {
             // Nothing else would ever sign the player out, so this must outlast an outage.
-            while player.title().execute(player.farewell()).await.is_err() {
+            while player.sign_out().await.is_err() && player.hub().is_ok() {
                 sleep(RETRY_INTERVAL).await;
             }
         });
@@ -104,7 +104,7 @@ impl PlayerHandle {
                 break;
             }
         }
-        let mut hub = title.hub();
+        let mut hub = self.hub()?;
         let ticket = hub.begin_wait(self.id, after)?;
         title.note_reading(&mut hub, self.id, after);
         Ok(ticket)

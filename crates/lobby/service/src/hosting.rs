@@ -68,7 +68,8 @@ impl Service {
         self.title(title)?.execute(Unlist { game }).await
     }
 
-    /// Serves the NAT port for ever. Only known keys get an answer, which is no longer than the question.
+    /// Serves the NAT port for ever. Only known keys get an answer, which is no longer than the
+    /// question.
     pub(crate) async fn answer_nat(self: &Arc<Self>) {
         let mut waiting = JoinSet::new();
         loop {

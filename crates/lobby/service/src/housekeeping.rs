@@ -96,7 +96,8 @@ impl Service {
         }
     }
 
-    /// The journal of a removed title or an older version would keep names, addresses and chat for ever.
+    /// The journal of a removed title or an older version would keep names, addresses and chat for
+    /// ever.
     pub(crate) async fn erase_abandoned_journals(&self) {
         let ours: Vec<_> =
             self.titles.iter().map(|it| journal::name(VERSION, &it.rules.id)).collect();

@@ -55,8 +55,11 @@ impl PlayerHandle {
     /// Locks the hub, or says why the player is no longer in it.
     pub(crate) fn hub(&self) -> Result<MutexGuard<'_, Hub>> {
         let hub = self.title().hub();
-        hub.authenticate(self.token).transpose()?;
-        Ok(hub)
+        // The id alone proves nothing, since a hub that starts anew gives it to somebody else.
+        match hub.authenticate(self.token).transpose()? {
+            Some(_) => Ok(hub),
+            None => Kind::SignedOut.refuse("signed_out", "the session has ended; sign in again"),
+        }
     }
 
     /// Locks the hub once it shows all that any node has acknowledged.
@@ -73,6 +76,7 @@ impl PlayerHandle {
     }
 
     pub(crate) async fn execute_unpaid<C: Command>(&self, command: C) -> Result<C::Answer> {
+        drop(self.hub()?);
         let answer = self.title().execute(command).await;
         answer.or_else(|refusal| self.hub().and(Err(refusal)))
     }

@@ -199,7 +199,8 @@ impl Service {
         })
     }
 
-    /// Returns the first title where `look` finds something, which another node may just have put there.
+    /// Returns the first title where `look` finds something, which another node may just have put
+    /// there.
     pub(crate) async fn find<T>(
         &self,
         look: impl Fn(&Hub) -> Option<T>,

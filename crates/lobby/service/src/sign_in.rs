@@ -138,7 +138,8 @@ impl Service {
         Ok(Profile { id: verified.id, homies, muted_until })
     }
 
-    /// Returns the profile as it is now, since it may have changed while its password was being checked.
+    /// Returns the profile as it is now, since it may have changed while its password was being
+    /// checked.
     async fn admit_profile(&self, verified: &store::Profile) -> Result<store::Profile> {
         let current = self.profile(verified.id).await?;
         if current.password_hash != verified.password_hash {

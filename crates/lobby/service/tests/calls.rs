@@ -163,3 +163,21 @@ async fn a_draining_node_takes_no_newcomers_and_one_that_is_cut_off_takes_nobody
     assert_eq!(refusal(lobby.service.authenticate(&token).await).0, Kind::CutOff);
     assert_eq!(refusal(lobby.sign_in("Bob", None).await).0, Kind::CutOff);
 }
+
+#[tokio::test]
+async fn a_handle_does_not_pass_to_the_player_who_gets_its_id_in_a_hub_that_began_anew() {
+    let lobby = Lobby::start().await;
+    let (ada, adas) = lobby.sign_in("Ada", None).await.unwrap();
+    let mut connection = ada.hold().await.unwrap();
+    lobby.service.titles()[0].hub().restore(&[]).unwrap();
+    let (bob, bobs) = lobby.sign_in("Bob", None).await.unwrap();
+    bob.enter_lobby(1, false).await.unwrap();
+    bob.chat(None, "private".into()).await.unwrap();
+    assert_eq!(adas.player_id, bobs.player_id);
+
+    assert_eq!(refusal(next(&mut connection).await).0, Kind::SignedOut);
+    assert_eq!(refusal(ada.chat(None, "I am Bob".into()).await).0, Kind::SignedOut);
+    drop(connection);
+    tokio::task::yield_now().await;
+    assert!(bob.lobbies().await.is_ok());
+}

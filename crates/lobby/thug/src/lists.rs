@@ -15,7 +15,8 @@ const COMBO: usize = 1;
 pub const FILES: [&str; 6] =
     ["hs_at.txt", "bc_at.txt", "hs_mo.txt", "bc_mo.txt", "ratings.txt", "motd.txt"];
 
-/// Returns the games' checksum: CRC-32 without the final inversion, ignoring case and slashes' direction.
+/// Returns the games' checksum: CRC-32 without the final inversion, ignoring case and slashes'
+/// direction.
 pub fn checksum(bytes: &[u8]) -> i32 {
     let fold = |byte: &u8| if *byte == b'/' { b'\\' } else { byte.to_ascii_lowercase() };
     !crc32fast::hash(&bytes.iter().map(fold).collect::<Vec<_>>()) as i32

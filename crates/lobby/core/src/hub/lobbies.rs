@@ -74,7 +74,8 @@ impl Hub {
         self.lobby(lobby)?.members.iter().map(|&member| self.describe(member)).collect()
     }
 
-    /// Takes the player out of one lobby, or with `None` out of all. A game that they host stays listed.
+    /// Takes the player out of one lobby, or with `None` out of all. A game that they host stays
+    /// listed.
     pub fn leave_lobby(&mut self, player: PlayerId, lobby: Option<LobbyId>) {
         self.step_out(player, lobby);
         self.announce(player);
@@ -123,7 +124,8 @@ impl Hub {
         }
     }
 
-    /// Applies the mute and the rate limit, and returns the speaker's name and the line as others get it.
+    /// Applies the mute and the rate limit, and returns the speaker's name and the line as others get
+    /// it.
     fn allow_line(&mut self, id: PlayerId, text: &str, now: Duration) -> Result<(String, String)> {
         let (text, rate) = (self.title.text.chat_line(text)?, self.title.chat);
         let player = self.player_mut(id)?;

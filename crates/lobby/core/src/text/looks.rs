@@ -12,7 +12,8 @@ pub fn is_invisible(glyph: char) -> bool {
     glyph == BLANK_BRAILLE || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(glyph)
 }
 
-/// Tells whether an invisible character is a joiner or selector that emoji or a script like Persian needs.
+/// Tells whether an invisible character is a joiner or selector that emoji or a script like Persian
+/// needs.
 pub fn shapes_text(before: char, glyph: char) -> bool {
     !before.is_ascii()
         && (CodePointSetData::new::<JoinControl>().contains(glyph)

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use bv2_control::{BanEntry, Control};
+use bv2_control::BanEntry;
 use bv2_game::bans::{self, Subject, Terms};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
