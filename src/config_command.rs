@@ -196,7 +196,7 @@ mod tests {
             let it = Settings::try_from(options(text)).unwrap();
             let ports = (it.http_port, it.master_port, it.game_port, it.lan_discovery);
             let rest = (it.data, it.keep_addresses_days, it.log_format, it.public_metrics, it.tls);
-            format!("{:?} {ports:?} {rest:?}", it.host)
+            format!("{:?} {:?} {ports:?} {rest:?}", it.edge, it.host)
         };
         assert_eq!(meaning(&example), meaning(""));
         assert_eq!(meaning(&uncommented.join("\n")), meaning(""));

@@ -51,7 +51,7 @@ fn used_at_all_by(package: &str) -> BTreeSet<&'static str> {
 #[track_caller]
 fn assert_uses_none(package: &str, used: BTreeSet<&str>, families: &[&str]) {
     let is_forbidden = |name: &&str| families.contains(&name.split('-').next().unwrap());
-    
+
     assert_eq!(Vec::from_iter(used.into_iter().filter(is_forbidden)), [""; 0], "used by {package}");
 }
 

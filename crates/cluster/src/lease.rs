@@ -66,7 +66,7 @@ impl Cluster {
     ) -> store::Result<()> {
         let (id_file, earlier_id) =
             IdFile::open(&config.id_file, config.address.address.ip()).ok().unzip();
-        self.standing().name = Some(config.name.clone());
+        self.standing.lock().name = Some(config.name.clone());
         let mut lease = Lease {
             cluster: Arc::clone(self),
             workload,
@@ -81,13 +81,13 @@ impl Cluster {
         };
         lease.take().await?;
         lease.renew().await?;
-        self.standing().keeper.spawn(lease.keep());
+        self.standing.lock().keeper.spawn(lease.keep());
         Ok(())
     }
 
     /// Ends the lease, which frees this node's sessions at once. They must have stopped.
     pub async fn leave(&self, store: &Store) {
-        let mut keeper = take(&mut self.standing().keeper);
+        let mut keeper = take(&mut self.standing.lock().keeper);
         keeper.shutdown().await;
         if let Some(id) = self.node_id()
             && let Err(error) = store.remove_node(&id).await
@@ -135,7 +135,7 @@ impl<W: Workload> Lease<W> {
         if let Some(Err(error)) = self.id_file.as_mut().map(|file| file.write(&id)) {
             warn!("after a crash, this node's sessions will wait for its lease to end: {error}");
         }
-        self.cluster.standing().lease_id = Some(id.clone());
+        self.cluster.standing.lock().lease_id = Some(id.clone());
         (self.id, self.renewed_at) = (id, Instant::now());
         Ok(())
     }
@@ -154,7 +154,7 @@ impl<W: Workload> Lease<W> {
             info!("this node has the database again");
         }
         (self.renewed_at, self.steady_since) = (began, steady_since.or(Some(began)));
-        self.cluster.standing().has_database = steady_for >= LEASE / 2;
+        self.cluster.standing.lock().has_database = steady_for >= LEASE / 2;
         self.publish(survey, began);
         Ok(true)
     }
@@ -163,9 +163,9 @@ impl<W: Workload> Lease<W> {
         let roster = Roster::new(survey, &self.id, self.config.address.address.ip());
         if roster.this().is_some_and(|node| node.draining) && !self.cluster.is_draining() {
             info!("draining: this node takes no new players, and stops when its games end");
-            self.cluster.standing().is_draining = true;
+            self.cluster.standing.lock().is_draining = true;
         }
-        self.cluster.standing().holds_until = Some(asked_at + GIVE_UP_AFTER);
+        self.cluster.standing.lock().holds_until = Some(asked_at + GIVE_UP_AFTER);
         let roster = Roster { asked_at: Some(asked_at), outages: self.outages, ..roster };
         self.cluster.roster.send_replace(Arc::new(roster));
     }
@@ -175,7 +175,7 @@ impl<W: Workload> Lease<W> {
             warn!("this node cannot renew its lease, and its games go on: {error}");
             self.outages += 1;
         }
-        self.cluster.standing().has_database = false;
+        self.cluster.standing.lock().has_database = false;
         self.cluster.settled.send_replace(None);
     }
 
@@ -188,19 +188,19 @@ impl<W: Workload> Lease<W> {
             .map(|node| async move { timeout(TIME_TO_ASK, node.has_database()).await.ok()?.ok() });
         let answers = questions.collect::<JoinSet<_>>().join_all().await;
         if answers.contains(&Some(true)) && self.renewed_at.elapsed() > GIVE_UP_AFTER {
-            self.cluster.standing().is_cut_off = true;
+            self.cluster.standing.lock().is_cut_off = true;
             self.start_over("it cannot reach the database, and other nodes can").await;
-            self.cluster.standing().is_cut_off = false;
+            self.cluster.standing.lock().is_cut_off = false;
         } else if answers.iter().all(|&answer| answer == Some(false)) {
             // A node that is silent may have the database, so then our games go on unlisted.
-            self.cluster.standing().holds_until = Some(Instant::now() + GIVE_UP_AFTER);
+            self.cluster.standing.lock().holds_until = Some(Instant::now() + GIVE_UP_AFTER);
         }
     }
 
     /// Stops the sessions that another node may start, and takes a new lease.
     async fn start_over(&mut self, why: &str) {
         warn!("this node gives up its stored sessions: {why}");
-        self.cluster.standing().holds_until = Some(Instant::now());
+        self.cluster.standing.lock().holds_until = Some(Instant::now());
         self.workload.give_up().await;
         while let Err(error) = self.take().await {
             self.note_outage(&error);

@@ -1,8 +1,9 @@
 //! Where this node stands in its cluster. The lease keeps it current, and everybody may ask.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
@@ -14,7 +15,7 @@ const TIME_TO_CATCH_UP: Duration = Duration::from_secs(2);
 /// This node's view of its cluster. The default is a lone server.
 #[derive(Debug, Default)]
 pub struct Cluster {
-    standing: Mutex<Standing>,
+    pub(crate) standing: Mutex<Standing>,
     pub(crate) roster: watch::Sender<Arc<Roster>>,
     /// When the roster that was last acted on was asked for. It is `None` while the database is down.
     pub(crate) settled: watch::Sender<Option<Instant>>,
@@ -39,17 +40,17 @@ pub(crate) struct Standing {
 impl Cluster {
     /// The name that the admin page shows for this node. A lone server has none.
     pub fn node_name(&self) -> Option<String> {
-        self.standing().name.clone()
+        self.standing.lock().name.clone()
     }
 
     /// The id of this node's lease, by which it holds sessions. A lone server has none.
     pub fn node_id(&self) -> Option<String> {
-        self.standing().lease_id.clone()
+        self.standing.lock().lease_id.clone()
     }
 
     /// The cluster as this node last saw it. A lone server has no roster.
     pub fn roster(&self) -> Option<Arc<Roster>> {
-        self.standing().name.as_ref().map(|_| Arc::clone(&self.roster.borrow()))
+        self.standing.lock().name.as_ref().map(|_| Arc::clone(&self.roster.borrow()))
     }
 
     /// Waits for a roster other than `seen`. Call [`Cluster::acted_on`] when it has been dealt with.
@@ -80,25 +81,17 @@ impl Cluster {
 
     /// Whether this node's sessions are sure to stay its own, so that players may be sent to them.
     pub fn holds_its_sessions(&self) -> bool {
-        let standing = self.standing();
+        let standing = self.standing.lock();
         !standing.is_draining && standing.holds_until.is_none_or(|until| Instant::now() < until)
     }
 
     /// Whether an operator has told this node to take no new players and stop. It cannot be undone.
     pub fn is_draining(&self) -> bool {
-        self.standing().is_draining
+        self.standing.lock().is_draining
     }
 
     /// Whether other nodes have the database while this one has not.
     pub fn is_cut_off(&self) -> bool {
-        self.standing().is_cut_off
-    }
-
-    pub(crate) fn has_database(&self) -> bool {
-        self.standing().has_database
-    }
-
-    pub(crate) fn standing(&self) -> MutexGuard<'_, Standing> {
-        self.standing.lock().unwrap_or_else(PoisonError::into_inner)
+        self.standing.lock().is_cut_off
     }
 }

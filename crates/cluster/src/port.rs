@@ -89,7 +89,8 @@ impl<F: Fn(&str) -> Option<Box<dyn Protocol>>> Calls<F> {
                 edge.serve_for(client, socket, peer, &self.site).await
             }
             Errand::HasDatabase => {
-                socket.write_u8(self.cluster.has_database().into()).await?;
+                let has_database = self.cluster.standing.lock().has_database;
+                socket.write_u8(has_database.into()).await?;
                 Ok(socket.flush().await?)
             }
         }

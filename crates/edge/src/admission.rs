@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use crate::address::neighbourhood;
 use crate::config::Config;
@@ -37,7 +39,7 @@ impl Peer {
     /// Makes a trusted proxy's connection count as `client`'s, until it speaks for another. Nobody
     /// is exempt here: behind a proxy, loopback may be anyone.
     pub fn speak_for(&mut self, client: IpAddr) -> Result<(), NoRoom> {
-        let mut open = self.admission.open();
+        let mut open = self.admission.open.lock();
         open.refund(self.charged_to.take());
         self.address.set_ip(client);
         let key = neighbourhood(client).unwrap_or(client);
@@ -51,7 +53,7 @@ impl Peer {
         if neighbourhood(client).is_some() {
             return self.speak_for(client);
         }
-        self.admission.open().refund(self.charged_to.take());
+        self.admission.open.lock().refund(self.charged_to.take());
         self.address.set_ip(client);
         Ok(())
     }
@@ -59,7 +61,7 @@ impl Peer {
 
 impl Drop for Peer {
     fn drop(&mut self) {
-        let mut open = self.admission.open();
+        let mut open = self.admission.open.lock();
         open.total -= 1;
         open.refund(self.charged_to);
     }
@@ -112,7 +114,7 @@ impl Admission {
         // A dual-stack listener shows IPv4 clients as ::ffff:a.b.c.d.
         let address = SocketAddr::new(from.ip().to_canonical(), from.port());
 
-        let mut open = self.open();
+        let mut open = self.open.lock();
         if open.total >= self.config.connections {
             return Err(NoRoom::InTotal(open.total));
         }
@@ -125,10 +127,6 @@ impl Admission {
         open.ever = open.ever.wrapping_add(1);
         let (number, admission) = (open.ever, Arc::clone(self));
         Ok(Peer { address, reached: reached.to_canonical(), number, charged_to, admission })
-    }
-
-    fn open(&self) -> MutexGuard<'_, Open> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -4,11 +4,11 @@
 //! so that it can move to a thread of its protocol.
 
 use std::convert::Infallible;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
+use parking_lot::Mutex;
 
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -105,12 +105,12 @@ pub(crate) async fn serve(
         ended => ended?,
     }
 
-    let Some((upgrade, protocol)) = lock(&talk.promised).take() else { return Ok(None) };
+    let Some((upgrade, protocol)) = talk.promised.lock().take() else { return Ok(None) };
     let Parts { io, read_buf, .. } =
         upgrade.await?.downcast::<TokioIo<TimedWrites>>().expect("hyper returns what it was given");
     let TimedWrites { socket, unread, .. } = io.into_inner();
     let early_bytes = [read_buf, unread].concat();
-    let peer = talk.peer.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let peer = talk.peer.into_inner();
     Ok(Some(Upgraded { arrival: Arrival { socket, peer, early_bytes }, protocol }))
 }
 
@@ -123,7 +123,7 @@ impl Conversation<'_> {
         }
         let hops = headers.iter().filter(|it| it.name.eq_ignore_ascii_case("x-forwarded-for"));
         let client = config.address_behind(self.direct.address, hops.map(|it| it.value));
-        lock(&self.peer).speak_for(client).is_ok()
+        self.peer.lock().speak_for(client).is_ok()
     }
 
     async fn answer(&self, mut request: Request<Incoming>) -> Result<Response, Infallible> {
@@ -134,7 +134,7 @@ impl Conversation<'_> {
         if !config.trusts(self.direct.address) {
             request.headers_mut().remove("x-forwarded-prefix");
         } else if self.passed_on.is_none()
-            && let Err(refusal) = lock(&self.peer).speak_for(client.address)
+            && let Err(refusal) = self.peer.lock().speak_for(client.address)
         {
             let from = client.address;
             log.pass(|held_back| info!(%from, held_back, "refused a request: {refusal}"));
@@ -159,13 +159,9 @@ impl Conversation<'_> {
         let Ok(switching) = create_response_with_body(&request, Body::empty) else {
             return websocket_required(protocol.clients());
         };
-        *lock(&self.promised) = Some((hyper::upgrade::on(request), protocol));
+        *self.promised.lock() = Some((hyper::upgrade::on(request), protocol));
         switching
     }
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The refusal has the shape of the APIs' own, which is what their clients can read.

@@ -2,9 +2,9 @@
 //! because the database is away or its disk is full.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::{Mutex, MutexGuard};
 use tracing::{error, info, warn};
 
 use crate::error::{Error, Result};
@@ -44,12 +44,12 @@ impl<Change: Clone> Backlog<Change> {
 
     /// The changes that wait, oldest first. Add to the back, and take none away.
     pub fn waiting(&self) -> MutexGuard<'_, VecDeque<Change>> {
-        lock(&self.waiting)
+        self.waiting.lock()
     }
 
     /// What waits, if the database has refused it.
     pub fn unsaved(&self) -> Option<Unsaved> {
-        let (_, cause) = lock(&self.failure).clone()?;
+        let (_, cause) = self.failure.lock().clone()?;
         Some(Unsaved { changes: self.waiting().len(), cause })
     }
 
@@ -67,14 +67,14 @@ impl<Change: Clone> Backlog<Change> {
         let asked_at = Instant::now();
         let _turn = self.pause().await;
         // Callers share a try that began after they came, or they would wait for one each.
-        if let Some((_, cause)) = lock(&self.failure).clone().filter(|(began, _)| *began > asked_at)
+        if let Some((_, cause)) = self.failure.lock().clone().filter(|(began, _)| *began > asked_at)
         {
             return Err(cause);
         }
         let began = Instant::now();
         let outcome = self.write_all(write).await.map_err(|error| error.to_string());
         let failure = outcome.clone().err().map(|cause| (began, cause));
-        match (std::mem::replace(&mut *lock(&self.failure), failure), &outcome) {
+        match (std::mem::replace(&mut *self.failure.lock(), failure), &outcome) {
             (None, Err(cause)) => warn!("{} now wait in memory to be stored: {cause}", self.name),
             (Some(_), Ok(())) => info!("{} that were waiting are stored", self.name),
             _ => {}
@@ -100,8 +100,4 @@ impl<Change: Clone> Backlog<Change> {
         }
         Ok(())
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,9 +2,8 @@
 //! its port 443 (TLS-ALPN-01), so no other port has to open.
 
 mod authority;
-mod certificates;
+
 mod renewal;
-mod shelf;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,13 +11,11 @@ use std::sync::Arc;
 use rustls::RootCertStore;
 use rustls::pki_types::DnsName;
 use store::Store;
-use tokio::task::JoinSet;
 
 use self::authority::Authority;
-pub(crate) use self::certificates::CHALLENGE_PROTOCOL;
-use self::certificates::Certificates;
+
 use self::renewal::Renewal;
-use self::shelf::Shelf;
+use crate::certificates::Certificates;
 use crate::pem::PemFile;
 use crate::{Error, Result};
 
@@ -55,7 +52,11 @@ impl Acme {
             return Err(Error::Directory(self.directory.clone()));
         }
         let contacts = self.email.iter().map(|email| format!("mailto:{email}")).collect();
-        Ok(Authority::new(self.directory.clone(), contacts, self.roots()?))
+        Ok(Authority {
+            directory: self.directory.clone(),
+            contacts,
+            tls: crate::trusting(self.roots()?),
+        })
     }
 
     fn roots(&self) -> Result<RootCertStore> {
@@ -78,20 +79,16 @@ impl Acme {
         names
     }
 
+    /// Shows the stored certificate at once, and returns the task that orders and renews it.
     pub(crate) async fn follow(
         self,
         store: Store,
-        tasks: &mut JoinSet<()>,
-    ) -> Result<Arc<Certificates>> {
-        let (authority, names) = (self.authority()?, self.names());
-        let shelf = Shelf::new(store, &authority, &names);
-        let certificates = Arc::new(Certificates::default());
-        let renewal = Renewal { authority, names, shelf, certificates: Arc::clone(&certificates) };
-        // This is awaited, so that the first client after a restart already gets the stored
-        // certificate.
+        certificates: Arc<Certificates>,
+    ) -> Result<impl Future<Output = ()>> {
+        let renewal =
+            Renewal { authority: self.authority()?, names: self.names(), store, certificates };
         let due = renewal.resume().await.map_err(Error::Store)?;
-        tasks.spawn(renewal.run(due));
-        Ok(certificates)
+        Ok(renewal.run(due))
     }
 }
 

@@ -1,15 +1,15 @@
 //! A certificate that something else renews, in two files.
 
 use std::path::PathBuf;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 use std::time::Duration;
 
-use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
-use tokio::task::{JoinSet, spawn_blocking};
+use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 use tracing::{info, warn};
 
+use crate::certificates::Certificates;
 use crate::pem::PemFile;
 use crate::{Error, Result, provider};
 
@@ -41,25 +41,17 @@ impl Files {
         }
     }
 
-    pub(crate) fn follow(self, tasks: &mut JoinSet<()>) -> Result<Arc<Current>> {
-        let current = Arc::new(Current(RwLock::new(Arc::new(self.load()?))));
-        tasks.spawn(self.reload(Arc::clone(&current)));
-        Ok(current)
-    }
-
-    async fn reload(self, current: Arc<Current>) {
+    /// Shows the files' certificate anew whenever they change.
+    pub(crate) async fn follow(self, certificates: Arc<Certificates>) {
         let mut complaint = None;
         loop {
             sleep(READ_INTERVAL).await;
             let files = self.clone();
             let Ok(loaded) = spawn_blocking(move || files.load()).await else { return };
             let previous = complaint.take();
-            match loaded {
-                Ok(pair) if pair.cert == current.get().cert => {}
-                Ok(pair) => {
-                    *current.0.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(pair);
-                    info!("using the new certificate in {}", self.certificate.display());
-                }
+            match loaded.map(|pair| certificates.show(pair)) {
+                Ok(false) => {}
+                Ok(true) => info!("using the new certificate in {}", self.certificate.display()),
                 // Perhaps only one of the two has been replaced so far.
                 Err(error) => {
                     complaint = Some(error.to_string());
@@ -69,22 +61,6 @@ impl Files {
                 }
             }
         }
-    }
-}
-
-/// The last pair that made sense.
-#[derive(Debug)]
-pub(crate) struct Current(RwLock<Arc<CertifiedKey>>);
-
-impl Current {
-    fn get(&self) -> Arc<CertifiedKey> {
-        Arc::clone(&self.0.read().unwrap_or_else(PoisonError::into_inner))
-    }
-}
-
-impl ResolvesServerCert for Current {
-    fn resolve(&self, _: ClientHello) -> Option<Arc<CertifiedKey>> {
-        Some(self.get())
     }
 }
 

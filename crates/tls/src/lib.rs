@@ -25,6 +25,7 @@
 //! its keys along as a [`Tunnel`].
 
 mod acme;
+mod certificates;
 mod files;
 mod pem;
 mod pinned;
@@ -34,15 +35,16 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rustls::ServerConfig;
 use rustls::crypto::CryptoProvider;
-use rustls::server::ResolvesServerCert;
+use rustls::{ClientConfig, RootCertStore, ServerConfig};
+
 use store::Store;
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 use tokio_rustls::TlsAcceptor;
 
 pub use self::acme::{Acme, LETS_ENCRYPT};
+use self::certificates::{CHALLENGE_PROTOCOL, Certificates};
 pub use self::files::Files;
 pub use self::pinned::{ClientStream, PinnedCertificate};
 pub use self::tunnel::{Received, Tunnel};
@@ -108,29 +110,29 @@ impl Acceptor {
     /// Starts without waiting for a first ACME order, since the authority has to reach our port for
     /// that.
     pub async fn start(source: Source, store: Store) -> Result<Self> {
-        let mut upkeep = JoinSet::new();
+        let (certificates, mut upkeep) = (Arc::new(Certificates::default()), JoinSet::new());
         let mut protocols = vec![b"http/1.1".to_vec()];
-        let certificates: Arc<dyn ResolvesServerCert> = match source {
-            Source::Files(files) => files.follow(&mut upkeep)?,
-            Source::Acme(acme) => {
-                protocols.push(acme::CHALLENGE_PROTOCOL.to_vec());
-                acme.follow(store, &mut upkeep).await?
+        match source {
+            Source::Files(files) => {
+                certificates.show(files.load()?);
+                upkeep.spawn(files.follow(Arc::clone(&certificates)));
             }
-        };
+            Source::Acme(acme) => {
+                protocols.push(CHALLENGE_PROTOCOL.to_vec());
+                upkeep.spawn(acme.follow(store, Arc::clone(&certificates)).await?);
+            }
+        }
         Ok(Self::new(certificates, protocols, upkeep))
     }
 
     /// Makes a new key, which lives in memory only. Callers trust it by the certificate returned.
     pub fn self_signed() -> (Self, PinnedCertificate) {
-        let (certificates, pinned) = pinned::generate();
+        let certificates = Arc::new(Certificates::default());
+        let pinned = PinnedCertificate::generate(&certificates);
         (Self::new(certificates, Vec::new(), JoinSet::new()), pinned)
     }
 
-    fn new(
-        certificates: Arc<dyn ResolvesServerCert>,
-        protocols: Vec<Vec<u8>>,
-        upkeep: JoinSet<()>,
-    ) -> Self {
+    fn new(certificates: Arc<Certificates>, protocols: Vec<Vec<u8>>, upkeep: JoinSet<()>) -> Self {
         let mut config = ServerConfig::builder_with_provider(provider())
             .with_safe_default_protocol_versions()
             .expect("ring has ciphers for the default versions")
@@ -148,8 +150,17 @@ impl Acceptor {
         let mut stream = Box::new(Box::pin(handshake.accept(socket)).await?);
         let (_, session) = stream.get_mut();
         session.set_buffer_limit(Some(MAX_UNSENT_BYTES));
-        Ok((session.alpn_protocol() != Some(acme::CHALLENGE_PROTOCOL)).then_some(stream))
+        Ok((session.alpn_protocol() != Some(CHALLENGE_PROTOCOL)).then_some(stream))
     }
+}
+
+/// The settings of a client that trusts `roots`, and shows no certificate of its own.
+pub fn trusting(roots: RootCertStore) -> ClientConfig {
+    ClientConfig::builder_with_provider(provider())
+        .with_safe_default_protocol_versions()
+        .expect("ring has ciphers for the default versions")
+        .with_root_certificates(roots)
+        .with_no_client_auth()
 }
 
 /// The cryptography behind all of it, for callers that set up a client.

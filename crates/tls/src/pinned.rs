@@ -3,15 +3,15 @@
 use std::io;
 use std::sync::Arc;
 
+use rustls::RootCertStore;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
-use rustls::sign::{CertifiedKey, SingleCertAndKey};
-use rustls::{ClientConfig, RootCertStore};
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
-use crate::provider;
+use crate::certificates::Certificates;
+use crate::trusting;
 
 /// Every such certificate has this name, since it is the key that tells one server from another.
 const NAME: &str = "rejoin";
@@ -24,26 +24,20 @@ pub type ClientStream = tokio_rustls::client::TlsStream<TcpStream>;
 pub struct PinnedCertificate(String);
 
 impl PinnedCertificate {
+    pub(crate) fn generate(certificates: &Certificates) -> Self {
+        let made = rcgen::generate_simple_self_signed([NAME.into()]).expect("the name is valid");
+        let pem = made.signing_key.serialize_pem() + &made.cert.pem();
+        certificates.install(pem.as_bytes()).expect("ring reads the keys that it makes");
+        Self(made.cert.pem())
+    }
+
     /// Shakes hands, and fails unless the other end has this certificate's key.
     pub async fn connect(&self, socket: TcpStream) -> io::Result<ClientStream> {
         let certificate = CertificateDer::from_pem_slice(self.0.as_bytes())
             .map_err(|_| io::Error::other("it has published no certificate"))?;
         let mut roots = RootCertStore::empty();
         roots.add(certificate).map_err(io::Error::other)?;
-        let config = ClientConfig::builder_with_provider(provider())
-            .with_safe_default_protocol_versions()
-            .map_err(io::Error::other)?
-            .with_root_certificates(roots)
-            .with_no_client_auth();
         let name = NAME.try_into().map_err(io::Error::other)?;
-        TlsConnector::from(Arc::new(config)).connect(name, socket).await
+        TlsConnector::from(Arc::new(trusting(roots))).connect(name, socket).await
     }
-}
-
-pub(crate) fn generate() -> (Arc<SingleCertAndKey>, PinnedCertificate) {
-    let made = rcgen::generate_simple_self_signed([NAME.into()]).expect("the name is valid");
-    let key =
-        CertifiedKey::from_der(vec![made.cert.der().clone()], made.signing_key.into(), &provider());
-    let key = key.expect("ring reads the keys that it makes");
-    (Arc::new(key.into()), PinnedCertificate(made.cert.pem()))
 }

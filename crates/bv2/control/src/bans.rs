@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bv2_game::bans::{Ban, Subject, Terms};
@@ -13,13 +13,14 @@ use bv2_game::command::Target;
 use bv2_game::{Command, Issuer};
 use bv2_host::{SessionId, unix_time};
 use bv2_wire::NetId;
+use parking_lot::Mutex;
 use store::secrets;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tracing::info;
 
 use crate::backlog::Change;
-use crate::{Control, Error, lock, now, without_addresses};
+use crate::{Control, Error, now, without_addresses};
 
 const MAX_BANS: usize = 50_000;
 /// Enforcing a ban outside the games may need the database, and the next ban must not wait for that.
@@ -115,7 +116,7 @@ impl BanEntry {
 impl Control {
     /// Lends `look` the bans that hold now, oldest first.
     pub fn with_bans<T>(&self, look: impl FnOnce(&[BanEntry]) -> T) -> T {
-        let (mut entries, now) = (lock(&self.bans.entries), unix_time());
+        let (mut entries, now) = (self.bans.entries.lock(), unix_time());
         entries.retain(|entry| entry.ban.holds_at(now));
         look(&entries)
     }
@@ -241,7 +242,7 @@ impl Control {
     }
 
     fn change_bans<T>(&self, change: impl FnOnce(&mut Vec<BanEntry>) -> T) -> T {
-        let (mut entries, now) = (lock(&self.bans.entries), unix_time());
+        let (mut entries, now) = (self.bans.entries.lock(), unix_time());
         entries.retain(|entry| entry.ban.holds_at(now));
         let result = change(&mut entries);
         self.host.set_bans(entries.iter().map(|entry| entry.ban.clone()).collect());

@@ -1,12 +1,12 @@
 //! What has happened lately in one session, for whoever looks on.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
 
 use bv2_game::{Event, PlayerView};
 use bv2_wire::NetId;
+use parking_lot::Mutex;
 
-use crate::{lock, now};
+use crate::now;
 
 const MOST_LINES: usize = 200;
 
@@ -45,22 +45,22 @@ pub struct Feed {
 impl Feed {
     /// The lines with a higher number, oldest first. 0 gives all.
     pub fn after(&self, number: u64) -> Vec<Line> {
-        lock(&self.lines).iter().filter(|line| line.number > number).cloned().collect()
+        self.lines.lock().iter().filter(|line| line.number > number).cloned().collect()
     }
 
     /// Who last joined with this connection, as they were then. They may have left.
     pub fn visitor(&self, id: NetId) -> Option<PlayerView> {
-        lock(&self.visitors).iter().find(|visitor| visitor.net_id == id).cloned()
+        self.visitors.lock().iter().find(|visitor| visitor.net_id == id).cloned()
     }
 
     pub(crate) fn add_visitor(&self, player: &PlayerView) {
-        let mut visitors = lock(&self.visitors);
+        let mut visitors = self.visitors.lock();
         visitors.truncate(MOST_LINES - 1);
         visitors.push_front(player.clone());
     }
 
     pub(crate) fn add(&self, kind: LineKind, text: String) {
-        let mut lines = lock(&self.lines);
+        let mut lines = self.lines.lock();
         let number = lines.back().map_or(1, |last| last.number + 1);
         if lines.len() == MOST_LINES {
             lines.pop_front();

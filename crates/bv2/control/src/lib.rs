@@ -46,7 +46,7 @@ mod placement;
 mod sessions;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
 pub use bans::{Actor, BanEntry};
@@ -58,6 +58,7 @@ use cluster::Cluster;
 pub use feed::{Feed, Line, LineKind};
 pub use history::{game_type_key, now, team_key, without_addresses};
 pub use maps::MapOrigin;
+use parking_lot::Mutex;
 pub use placement::DefaultSession;
 pub use sessions::{ManagedSession, Source};
 use store::Store;
@@ -197,7 +198,7 @@ impl Control {
 
     /// The built-in, content and uploaded maps as they are now. Later uploads do not show in it.
     pub fn maps(&self) -> Arc<MapLibrary> {
-        Arc::clone(&lock(&self.maps).library)
+        Arc::clone(&self.maps.lock().library)
     }
 
     /// Runs `task` until it ends or the server stops.
@@ -216,7 +217,7 @@ impl Control {
         self.host.stop().await;
         self.host.flush_notices().await;
         let [writes, mut tasks] =
-            [&self.writes, &self.tasks].map(|set| std::mem::take(&mut *lock(set)));
+            [&self.writes, &self.tasks].map(|set| std::mem::take(&mut *set.lock()));
         writes.join_all().await;
         tasks.shutdown().await;
         let _ = self.save_all().await;
@@ -224,12 +225,7 @@ impl Control {
 }
 
 fn spawn_in(set: &Mutex<JoinSet<()>>, task: impl Future<Output = ()> + Send + 'static) {
-    let mut set = lock(set);
+    let mut set = set.lock();
     while set.try_join_next().is_some() {}
     set.spawn(task);
-}
-
-/// Nothing that is guarded this way can be left half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

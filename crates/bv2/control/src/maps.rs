@@ -10,7 +10,7 @@ use tracing::warn;
 
 use crate::content::Content;
 use crate::sessions::read_settings;
-use crate::{Control, Error, lock};
+use crate::{Control, Error};
 
 const MAX_UPLOADS: usize = 1000;
 
@@ -77,7 +77,7 @@ impl Control {
             return Err(SetupError::NoSpawns(file.name().clone()).into());
         }
         let _changing = self.changing.lock().await;
-        let mut uploads = lock(&self.maps).uploads.clone();
+        let mut uploads = self.maps.lock().uploads.clone();
         uploads.insert(file.name().clone(), Arc::clone(&file));
         if uploads.len() > MAX_UPLOADS {
             return Err(Error::TooMany { what: "uploaded maps", limit: MAX_UPLOADS });
@@ -92,7 +92,7 @@ impl Control {
     /// Deletes an upload, which brings back any map that it shadows.
     pub async fn delete_map(&self, name: &MapName) -> Result<(), Error> {
         let _changing = self.changing.lock().await;
-        let mut uploads = lock(&self.maps).uploads.clone();
+        let mut uploads = self.maps.lock().uploads.clone();
         uploads.remove(name).ok_or_else(|| Error::NoSuchUpload(name.clone()))?;
         self.check_successor(name, self.content.maps.get(name.as_str())).await?;
         self.store.delete_map(name.as_str()).await?;
@@ -104,7 +104,7 @@ impl Control {
     pub(crate) async fn read_maps(&self) -> Result<(), Error> {
         let _changing = self.changing.lock().await;
         let (editions, mut uploads) = (self.store.map_editions().await?, Uploads::new());
-        let known = lock(&self.maps).editions.clone();
+        let known = self.maps.lock().editions.clone();
         let library = self.maps();
         for edition @ (name, _) in &editions {
             match library.get(name).filter(|_| known.contains(edition)) {
@@ -112,7 +112,7 @@ impl Control {
                 None => uploads.extend(self.store.map(name).await?.and_then(read)),
             }
         }
-        lock(&self.maps).editions = editions;
+        self.maps.lock().editions = editions;
         self.share_maps(uploads).await;
         Ok(())
     }
@@ -143,8 +143,8 @@ impl Control {
     }
 
     async fn share_maps(&self, uploads: Uploads) {
-        lock(&self.maps).library = library(&self.content, &uploads);
-        lock(&self.maps).uploads = uploads;
+        self.maps.lock().library = library(&self.content, &uploads);
+        self.maps.lock().uploads = uploads;
         for handle in self.sessions().into_iter().filter_map(|session| session.running) {
             let maps = self.maps();
             handle.with(|arena| arena.session_mut().set_maps(maps)).await;

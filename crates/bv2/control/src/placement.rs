@@ -10,7 +10,7 @@ use edge::ListenError;
 use tracing::{error, info, warn};
 
 use crate::sessions::DEFAULT_ID;
-use crate::{Control, Error, ManagedSession, Source, lock};
+use crate::{Control, Error, ManagedSession, Source};
 
 /// How long a drained session's players get to see the final scores.
 const TIME_FOR_SCORES: Duration = Duration::from_secs(5);
@@ -61,7 +61,7 @@ impl Control {
 
     pub(crate) fn note_game_over(&self, session: &SessionId) {
         if self.cluster().is_draining() {
-            lock(&self.games_over).entry(session.clone()).or_insert_with(Instant::now);
+            self.games_over.lock().entry(session.clone()).or_insert_with(Instant::now);
         }
     }
 
@@ -204,7 +204,7 @@ impl Control {
     /// Lets go of a session, unless people are in the middle of a match there.
     async fn hand_on(&self, node: &str, session: ManagedSession) -> Result<(), Error> {
         let id = session.id.clone();
-        let is_over = (lock(&self.games_over).get(&id))
+        let is_over = (self.games_over.lock().get(&id))
             .is_some_and(|ended| ended.elapsed() >= TIME_FOR_SCORES);
         if let (Some(handle), false) = (&session.running, is_over)
             && handle.with(|arena| arena.session().listing().players > 0).await == Some(true)

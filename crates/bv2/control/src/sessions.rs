@@ -12,7 +12,7 @@ use bv2_map::MapName;
 use tracing::error;
 
 pub(crate) use self::storing::{Settings, read_settings};
-use crate::{Control, Error, Feed, lock};
+use crate::{Control, Error, Feed};
 
 const MAX_SESSIONS: usize = 1024;
 pub(crate) const DEFAULT_ID: &str = "default";
@@ -72,12 +72,14 @@ impl ManagedSession {
 impl Control {
     /// This node's sessions, stopped ones included.
     pub fn sessions(&self) -> Vec<ManagedSession> {
-        lock(&self.sessions).clone()
+        self.sessions.lock().clone()
     }
 
     /// Finds one of this node's sessions by its id, in any letter case.
     pub fn session(&self, id: &str) -> Result<ManagedSession, Error> {
-        let found = lock(&self.sessions)
+        let found = self
+            .sessions
+            .lock()
             .iter()
             .find(|session| session.id.as_str().eq_ignore_ascii_case(id))
             .cloned();
@@ -210,7 +212,7 @@ impl Control {
     /// Stops a session and takes it off this node. The store is left as it is.
     pub(crate) async fn drop_session(&self, id: &SessionId) {
         self.host.stop_session(id).await;
-        lock(&self.sessions).retain(|other| other.id != *id);
+        self.sessions.lock().retain(|other| other.id != *id);
     }
 
     /// Stops a session and drops its players. A stored one stays stopped when the server restarts.
@@ -272,7 +274,7 @@ impl Control {
         source: Source,
         setup: Setup,
     ) -> Result<ManagedSession, Error> {
-        if lock(&self.sessions).len() >= MAX_SESSIONS {
+        if self.sessions.lock().len() >= MAX_SESSIONS {
             return Err(Error::TooMany { what: "sessions", limit: MAX_SESSIONS });
         }
         let mut refused = Vec::new();
@@ -291,7 +293,7 @@ impl Control {
     }
 
     pub(crate) fn publish(&self, session: ManagedSession) -> ManagedSession {
-        let mut sessions = lock(&self.sessions);
+        let mut sessions = self.sessions.lock();
         match sessions.iter_mut().find(|other| other.id == session.id) {
             Some(place) => *place = session.clone(),
             None => sessions.push(session.clone()),

@@ -1,10 +1,10 @@
 //! The bans that workers apply to newcomers.
 
 use std::net::IpAddr;
-use std::sync::{PoisonError, RwLock};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use bv2_game::bans::{Ban, Mac, Subject};
+use parking_lot::RwLock;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0} is banned")]
@@ -15,11 +15,11 @@ pub(crate) struct Bans(RwLock<Vec<Ban>>);
 
 impl Bans {
     pub fn replace(&self, bans: Vec<Ban>) {
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = bans;
+        *self.0.write() = bans;
     }
 
     pub fn check(&self, address: IpAddr, mac: Option<Mac>) -> Result<(), Banned> {
-        let (bans, now) = (self.0.read().unwrap_or_else(PoisonError::into_inner), unix_time());
+        let (bans, now) = (self.0.read(), unix_time());
         let found = bans.iter().find(|ban| ban.subject.matches(address, mac) && ban.holds_at(now));
         found.map_or(Ok(()), |ban| Err(Banned(ban.subject)))
     }

@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use bv2_game::demo::{Piece, Writer};
+use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use tracing::{info, warn};
 
@@ -81,7 +82,7 @@ impl Recording {
         let is_last = piece == Piece::End;
         let (path, max_bytes) = (archive.folder.join(&*open.name), archive.max_bytes);
         let job = move || {
-            let mut writer = open.writer.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut writer = open.writer.lock();
             if let Err(error) = write(piece, &mut writer, &path, max_bytes) {
                 warn!("the demo {} ends early: {error}", path.display());
                 *writer = None;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::mem::take;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bv2_game::bans::Ban;
@@ -12,6 +12,7 @@ use bv2_game::{Setup, SetupError};
 use bv2_map::MapLibrary;
 use cluster::Cluster;
 use edge::{Edge, ListenError, Listener, Protocol, WebSockets, open_udp};
+use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
@@ -134,7 +135,7 @@ impl Host {
         mut setup: Setup,
         maps: Arc<MapLibrary>,
     ) -> Result<SessionHandle, StartError> {
-        let mut running = self.running();
+        let mut running = self.running.lock();
         let listener = self.open_game_port(setup.variables.port)?;
         let address = listener.address();
         setup.variables.port = address.port();
@@ -186,8 +187,8 @@ impl Host {
 
     /// Drops a session's players and closes its port, which is free again when this returns.
     pub async fn stop_session(&self, id: &SessionId) {
-        let Some((session, mut ports)) = self.running().ports.remove(id) else { return };
-        self.running().workers.close(&session.table);
+        let Some((session, mut ports)) = self.running.lock().ports.remove(id) else { return };
+        self.running.lock().workers.close(&session.table);
         ports.shutdown().await;
         session.stopped().await;
     }
@@ -233,7 +234,7 @@ impl Host {
         let address = listener.address();
         let framings = self.config.master_framings;
         let destination = Destination::GameList(Arc::clone(&self.list), Via::MasterPort);
-        self.running().services.spawn(destination.serve_port(
+        self.running.lock().services.spawn(destination.serve_port(
             self.edge.clone(),
             listener,
             framings,
@@ -250,7 +251,10 @@ impl Host {
         let bound = socket
             .local_addr()
             .map_err(|error| ListenError::Other((address, port).into(), error))?;
-        self.running().services.spawn(udp::answer_lan_queries(socket, Arc::clone(&self.sessions)));
+        self.running
+            .lock()
+            .services
+            .spawn(udp::answer_lan_queries(socket, Arc::clone(&self.sessions)));
         Ok(bound)
     }
 
@@ -269,7 +273,7 @@ impl Host {
     /// reports.
     pub async fn stop(&self) {
         let (workers, mut services, mut reporters) = {
-            let mut running = self.running();
+            let mut running = self.running.lock();
             running.ports.clear();
             (running.workers.stop(), take(&mut running.services), take(&mut running.reporters))
         };
@@ -282,9 +286,5 @@ impl Host {
         if finished.await.is_err() {
             warn!("stopping without waiting any longer for players or outside masters");
         }
-    }
-
-    fn running(&self) -> MutexGuard<'_, Running> {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

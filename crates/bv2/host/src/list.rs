@@ -6,13 +6,14 @@ mod report;
 mod rows;
 
 use std::net::Ipv4Addr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bv2_wire::framing::{Framing, Pace};
 use bv2_wire::master::{FromMaster, Row, RowHost, ToMaster};
 use cluster::Cluster;
 use edge::{Arrival, Rejection};
+use parking_lot::Mutex;
 use tokio::time::{sleep, timeout};
 use tracing::info;
 
@@ -91,13 +92,13 @@ impl GameList {
                 // A refused server keeps its connection, or it would only come back.
                 ToMaster::Report { row } => {
                     let (from, port, now) = (visitor.address, row.port, Instant::now());
-                    if let Err(why) = self.registry().report(from, visitor.framing, row, now)
+                    if let Err(why) = self.registry.lock().report(from, visitor.framing, row, now)
                         && !std::mem::replace(&mut refusal_logged, true)
                     {
                         info!(%from, port, "did not list an outside game: {why}");
                     }
                 }
-                ToMaster::Withdraw { port } => self.registry().withdraw(visitor.address, port),
+                ToMaster::Withdraw { port } => self.registry.lock().withdraw(visitor.address, port),
                 ToMaster::SurveyAnswered | ToMaster::SurveyDeclined => {
                     channel.send(&FromMaster::SurveyDone);
                 }
@@ -120,11 +121,7 @@ impl GameList {
             Some(Row { host, ..rows::describe(listing, session.port)? })
         }));
         ours.retain(|_| self.game_framings.accepts(browser.framing));
-        let registry = self.registry();
+        let registry = self.registry.lock();
         browser.rows(public_address, &ours, registry.games(browser.framing, Instant::now()))
-    }
-
-    fn registry(&self) -> MutexGuard<'_, Registry> {
-        self.registry.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,10 +1,10 @@
 //! The running sessions, as the async side sees them.
 
 use std::net::SocketAddr;
-use std::sync::{PoisonError, RwLock};
 
 use bv2_game::Listing;
 use bv2_player::Arena;
+use parking_lot::RwLock;
 use tokio::sync::{oneshot, watch};
 
 use crate::session_id::SessionId;
@@ -65,13 +65,13 @@ pub(crate) struct Directory {
 
 impl Directory {
     pub fn add(&self, session: SessionHandle) {
-        let mut sessions = self.sessions.write().unwrap_or_else(PoisonError::into_inner);
+        let mut sessions = self.sessions.write();
         sessions.retain(SessionHandle::is_running);
         sessions.push(session);
     }
 
     pub fn all(&self) -> Vec<SessionHandle> {
-        let sessions = self.sessions.read().unwrap_or_else(PoisonError::into_inner);
+        let sessions = self.sessions.read();
         sessions.iter().filter(|session| session.is_running()).cloned().collect()
     }
 
@@ -84,7 +84,7 @@ impl Directory {
     }
 
     pub fn find(&self, wanted: impl Fn(&SessionHandle) -> bool) -> Option<SessionHandle> {
-        let sessions = self.sessions.read().unwrap_or_else(PoisonError::into_inner);
+        let sessions = self.sessions.read();
         sessions.iter().find(|session| wanted(session) && session.is_running()).cloned()
     }
 }

@@ -9,12 +9,11 @@ use instant_acme::{
     Account, AuthorizationStatus, BodyWrapper, BytesResponse, ChallengeStatus, ChallengeType,
     HttpClient, Identifier, Key, NewAccount, NewOrder, Order, OrderStatus, RetryPolicy,
 };
+use rustls::ClientConfig;
 use rustls::pki_types::PrivatePkcs8KeyDer;
-use rustls::{ClientConfig, RootCertStore};
+use store::{Store, secrets};
 
-use super::Certificates;
-use super::shelf::Slot;
-use crate::provider;
+use crate::certificates::Certificates;
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const POLLING: RetryPolicy = RetryPolicy::new()
@@ -27,27 +26,26 @@ pub(crate) struct Authority {
     pub directory: String,
     /// These are `mailto:` URLs.
     pub contacts: Vec<String>,
-    tls: ClientConfig,
+    pub tls: ClientConfig,
 }
 
 impl Authority {
-    pub(super) fn new(directory: String, contacts: Vec<String>, roots: RootCertStore) -> Self {
-        let tls = ClientConfig::builder_with_provider(provider())
-            .with_safe_default_protocol_versions()
-            .expect("ring has ciphers for the default versions")
-            .with_root_certificates(roots)
-            .with_no_client_auth();
-        Self { directory, contacts, tls }
+    /// Names one of this authority's values in the store, where a backup finds it. The names are
+    /// hashed, since a hundred of them would make a long key.
+    pub(super) fn key_for(&self, kind: &str, names: &[String]) -> String {
+        let hash = secrets::digest(&format!("{} {}", self.directory, names.join(" ")));
+        format!("acme/{kind}/{}", &hash[..32])
     }
 
-    /// The account whose key is in `slot`, or a new one, whose key is put there.
-    pub(super) async fn account(&self, slot: &Slot) -> Result<Account> {
+    /// Opens the account whose key is stored, or makes one and stores its key as PKCS #8.
+    pub(super) async fn account(&self, store: &Store) -> Result<Account> {
+        let slot = self.key_for("account", &self.contacts);
         let https = reqwest::Client::builder().use_preconfigured_tls(self.tls.clone());
         let https = https.https_only(true).no_proxy().timeout(REQUEST_TIMEOUT).build()?;
         let builder = Account::builder_with_http(Box::new(Https(https)));
         let directory = self.directory.clone();
 
-        if let Some(stored) = slot.get().await? {
+        if let Some(stored) = store.value(&slot).await? {
             let stored = PrivatePkcs8KeyDer::from(stored);
             let key = Key::from_pkcs8_der(stored.clone_key())?;
             return Ok(builder.create_from_key((key, stored.into()), directory).await?.0);
@@ -56,7 +54,7 @@ impl Authority {
         let new =
             NewAccount { contact, terms_of_service_agreed: true, only_return_existing: false };
         let (account, credentials) = builder.create(&new, directory, None).await?;
-        slot.put(credentials.private_key().secret_pkcs8_der()).await?;
+        store.put_value(&slot, credentials.private_key().secret_pkcs8_der()).await?;
         Ok(account)
     }
 }

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use store::Store;
 use tokio::time::sleep;
 use tracing::{info, warn};
 
-use super::{Authority, Certificates, Shelf, authority};
+use super::authority::{self, Authority};
+use crate::certificates::Certificates;
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(18 * 3600);
@@ -17,7 +19,7 @@ const STORE_PAUSE: Duration = Duration::from_secs(30);
 pub(super) struct Renewal {
     pub authority: Authority,
     pub names: Vec<String>,
-    pub shelf: Shelf,
+    pub store: Store,
     pub certificates: Arc<Certificates>,
 }
 
@@ -25,7 +27,7 @@ impl Renewal {
     /// Serves the stored certificate, if there is one, and returns when to order the next.
     pub async fn resume(&self) -> Result<SystemTime, store::Error> {
         let names = self.names.join(", ");
-        match self.shelf.certificate.get().await?.map(|pem| self.certificates.install(&pem)) {
+        match self.store.value(&self.key()).await?.map(|pem| self.certificates.install(&pem)) {
             Some(Ok(due)) => {
                 info!("using the stored certificate for {names}");
                 return Ok(due);
@@ -64,7 +66,7 @@ impl Renewal {
         };
         info!("using a new certificate for {names}");
 
-        while let Err(why) = self.shelf.certificate.put(pem.as_bytes()).await {
+        while let Err(why) = self.store.put_value(&self.key(), pem.as_bytes()).await {
             warn!("cannot store the certificate for {names}, and will try again: {why}");
             sleep(STORE_PAUSE).await;
         }
@@ -72,8 +74,13 @@ impl Renewal {
         due
     }
 
+    /// The store keeps the private key and then its chain under this key, as PEM.
+    fn key(&self) -> String {
+        self.authority.key_for("certificate", &self.names)
+    }
+
     async fn order(&self) -> anyhow::Result<(String, SystemTime)> {
-        let account = self.authority.account(&self.shelf.account).await?;
+        let account = self.authority.account(&self.store).await?;
         let pem = authority::order(&account, &self.names, &self.certificates).await?;
         let due = self.certificates.install(pem.as_bytes())?;
         Ok((pem, due))

@@ -1,10 +1,11 @@
 //! What a handshake is shown: the issued certificate, or to the authority, a challenge's answer.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 use rcgen::{CertificateParams, CustomExtension, KeyPair};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
@@ -26,8 +27,16 @@ struct Shown {
 }
 
 impl Certificates {
+    /// Shows `pair` from now on, and returns whether it differs from the one before.
+    pub(crate) fn show(&self, pair: CertifiedKey) -> bool {
+        let mut shown = self.0.lock();
+        let is_new = shown.issued.as_ref().is_none_or(|old| old.cert != pair.cert);
+        *shown = Shown { issued: Some(Arc::new(pair)), answers: HashMap::new() };
+        is_new
+    }
+
     /// Serves the key and chain in `pem`, and returns when a third of their life will be left.
-    pub(super) fn install(&self, pem: &[u8]) -> Result<SystemTime> {
+    pub(crate) fn install(&self, pem: &[u8]) -> Result<SystemTime> {
         // The parser's own words may quote a line of the key.
         let key = PrivateKeyDer::from_pem_slice(pem).ok().context("its key is damaged")?;
         let chain = CertificateDer::pem_slice_iter(pem).collect::<Result<_, _>>();
@@ -38,31 +47,27 @@ impl Certificates {
         let (from, until) = (leaf.validity.not_before, leaf.validity.not_after);
         let due = until.timestamp() - (until.timestamp() - from.timestamp()) / 3;
 
-        *self.shown() = Shown { issued: Some(Arc::new(pair)), answers: HashMap::new() };
+        self.show(pair);
         Ok(SystemTime::UNIX_EPOCH + Duration::from_secs(due.try_into().unwrap_or(0)))
     }
 
     /// Shows the authority `proof` when it asks for `name`.
-    pub(super) fn answer(&self, name: String, proof: &[u8]) -> Result<()> {
+    pub(crate) fn answer(&self, name: String, proof: &[u8]) -> Result<()> {
         let key = KeyPair::generate()?;
         let mut contents = CertificateParams::new([name.clone()])?;
         contents.custom_extensions.push(CustomExtension::new_acme_identifier(proof));
         let chain = vec![contents.self_signed(&key)?.into()];
         let key = provider().key_provider.load_private_key(key.into())?;
-        self.shown().answers.insert(name, Arc::new(CertifiedKey::new(chain, key)));
+        self.0.lock().answers.insert(name, Arc::new(CertifiedKey::new(chain, key)));
         Ok(())
-    }
-
-    fn shown(&self) -> MutexGuard<'_, Shown> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl ResolvesServerCert for Certificates {
     fn resolve(&self, hello: ClientHello) -> Option<Arc<CertifiedKey>> {
         match hello.alpn().is_some_and(|offered| offered.eq([CHALLENGE_PROTOCOL])) {
-            true => self.shown().answers.get(hello.server_name()?).cloned(),
-            false => self.shown().issued.clone(),
+            true => self.0.lock().answers.get(hello.server_name()?).cloned(),
+            false => self.0.lock().issued.clone(),
         }
     }
 }
