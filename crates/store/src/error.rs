@@ -3,9 +3,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sqlx::error::ErrorKind;
+use sqlx::error::{DatabaseError, ErrorKind};
+use sqlx::sqlite::SqliteError;
 
-use crate::sqlite::damage;
+// These are SQLite's result codes.
+pub(crate) const CORRUPT: i32 = 11;
+pub(crate) const FULL: i32 = 13;
+pub(crate) const NOT_A_DATABASE: i32 = 26;
 
 /// The result of a call to the store.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -61,7 +65,7 @@ pub enum Error {
     SharedSessions,
     #[error("the database did not answer in time")]
     Timeout,
-    #[error("database: {}{}", reason(.0), damage::advice(.0))]
+    #[error("database: {}{}", reason(.0), advice(.0))]
     Database(sqlx::Error),
     #[error("{}: {}", path.display(), Self::with_remedy(cause))]
     File { path: PathBuf, cause: io::Error },
@@ -138,6 +142,23 @@ impl From<sqlx::Error> for Error {
 /// Returns the database's own words, without the line of its source code that sqlx adds.
 pub(crate) fn reason(error: &sqlx::Error) -> String {
     error.as_database_error().map_or_else(|| error.to_string(), |refusal| refusal.message().into())
+}
+
+/// Returns what to add to SQLite's words when a query fails on a database that is open.
+fn advice(error: &sqlx::Error) -> &'static str {
+    match sqlite_code(error) {
+        Some(CORRUPT) => {
+            "; rejoin.db is damaged, so put a backup in its place with `rejoin restore`"
+        }
+        Some(FULL) => "; free some space on the disk that holds rejoin.db",
+        _ => "",
+    }
+}
+
+/// Returns SQLite's primary result code.
+pub(crate) fn sqlite_code(error: &sqlx::Error) -> Option<i32> {
+    let refusal: &SqliteError = error.as_database_error()?.try_downcast_ref()?;
+    refusal.code()?.parse().ok().map(|extended: i32| extended & 0xff)
 }
 
 /// Names the file that an I/O error is about.

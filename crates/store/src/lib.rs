@@ -40,6 +40,7 @@ mod links;
 mod maps;
 mod matches;
 mod nodes;
+mod opening;
 pub mod passwords;
 mod pool;
 mod postgres;

@@ -13,6 +13,9 @@ use tokio::time::timeout;
 
 use crate::{Error, Result};
 
+/// The wait for a connection is short, so that during an outage requests fail with a reason instead of piling up.
+pub(crate) const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
+
 #[derive(Clone, Debug)]
 pub(crate) struct Pool {
     /// A query that goes to these directly has no deadline.

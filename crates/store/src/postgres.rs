@@ -6,9 +6,8 @@ use futures_util::FutureExt;
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::{AnyConnection, AnyPool, ConnectOptions, Connection, Row};
 
-use crate::database::ACQUIRE_TIMEOUT;
 use crate::error::reason;
-use crate::pool::{in_time, within};
+use crate::pool::{ACQUIRE_TIMEOUT, in_time, within};
 use crate::{Error, Result};
 
 const MAX_CONNECTIONS: u32 = 10;

@@ -5,23 +5,17 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use sqlx::Connection;
-use sqlx::error::DatabaseError;
-use sqlx::sqlite::SqliteError;
 
 use super::{WITHOUT_LOG, companion, inspect, open, schema_version};
-use crate::error::{AtPath, reason};
+use crate::error::{AtPath, CORRUPT, FULL, reason, sqlite_code};
 use crate::folder::private_file;
 use crate::{Error, Result};
-
-const CORRUPT: i32 = 11;
-const FULL: i32 = 13;
-pub(super) const NOT_A_DATABASE: i32 = 26;
 
 /// A trial write is larger than what SQLite needs to open a database.
 const TRIAL_BYTES: usize = 256 << 10;
 
 /// Whether there is a database, or what one has left behind.
-pub(super) fn has_traces(file: &Path) -> bool {
+pub(crate) fn has_traces(file: &Path) -> bool {
     file.symlink_metadata().is_ok() || companion(file, "-wal").exists()
 }
 
@@ -67,7 +61,7 @@ pub(crate) async fn find(file: &Path) -> Result<Option<String>> {
 pub(crate) fn diagnose(file: &Path, error: Error) -> Error {
     let Error::Database(cause) = error else { return error };
     let path = file.to_owned();
-    match code(&cause) {
+    match sqlite_code(&cause) {
         Some(CORRUPT) => Error::Damaged { path, cause: reason(&cause) },
         Some(FULL) => Error::File { path, cause: ErrorKind::StorageFull.into() },
         _ => {
@@ -85,17 +79,6 @@ pub(crate) fn diagnose(file: &Path, error: Error) -> Error {
     }
 }
 
-/// Returns what to add to SQLite's words when a query fails on a database that is open.
-pub(crate) fn advice(error: &sqlx::Error) -> &'static str {
-    match code(error) {
-        Some(CORRUPT) => {
-            "; rejoin.db is damaged, so put a backup in its place with `rejoin restore`"
-        }
-        Some(FULL) => "; free some space on the disk that holds rejoin.db",
-        _ => "",
-    }
-}
-
 /// Finds out what keeps us from writing to `folder`, if anything does.
 pub(crate) fn obstacle(folder: &Path) -> Option<Error> {
     let trial = tempfile::tempfile_in(folder).and_then(|mut file| {
@@ -103,10 +86,4 @@ pub(crate) fn obstacle(folder: &Path) -> Option<Error> {
         file.sync_all()
     });
     trial.at(folder).err()
-}
-
-/// Returns SQLite's primary result code.
-pub(super) fn code(error: &sqlx::Error) -> Option<i32> {
-    let refusal: &SqliteError = error.as_database_error()?.try_downcast_ref()?;
-    refusal.code()?.parse().ok().map(|extended: i32| extended & 0xff)
 }

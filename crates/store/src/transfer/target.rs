@@ -6,7 +6,7 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use super::error::Fault;
 use super::rows::{COPY_HEADER, COPY_TRAILER, Column, Kind, Rows, Table, Tally, quoted};
-use crate::database::ACQUIRE_TIMEOUT;
+use crate::pool::ACQUIRE_TIMEOUT;
 use crate::{Error, Result, postgres, schema};
 
 /// Rows are sent once this much has gathered.
