@@ -8,7 +8,7 @@ use flate2::write::GzEncoder;
 use crate::program::Folder;
 use crate::server::Server;
 
-/// The smallest one there is.
+/// This is the smallest WebAssembly module there is.
 const MODULE: &[u8] = b"\0asm\x01\0\0\0";
 
 fn serving(module: &[u8]) -> Server {

@@ -14,7 +14,7 @@ fn released(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/0.1.0").join(name)
 }
 
-/// Copies, since a server writes to its data.
+/// Copies the released files, since a server writes to its data.
 fn copies(names: &[&str]) -> Folder {
     names.iter().fold(Folder::new(), |it, name| it.with(name, fs::read(released(name)).unwrap()))
 }

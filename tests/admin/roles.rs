@@ -59,7 +59,7 @@ const ROUTES: &[(&str, &str, &str, u16)] = &[
     ("GET", "/matches", "viewer", 200),
     ("GET", "/matches/{id}/demo", "viewer", 404),
     ("GET", "/audit", "moderator", 200),
-    // Last, since it works.
+    // This one comes last, since it takes effect.
     ("POST", "/sign-out", "viewer", 204),
 ];
 

@@ -3,10 +3,10 @@
 use crate::sql::{optional_text, page_rows, text};
 use crate::{Result, Store, secrets};
 
-/// One act in the audit log.
-#[derive(Clone, Debug, PartialEq, Eq, sqlx::FromRow)]
+/// One act in the audit log, as it is stored and as the admin API shows it.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct AuditEntry {
-    /// The store gives out ids in rising order.
+    /// Ids are given out in rising order.
     pub id: i64,
     /// When it was done.
     pub at: i64,
@@ -16,7 +16,7 @@ pub struct AuditEntry {
     pub action: String,
     /// What it was done to.
     pub detail: String,
-    /// The address that it concerns. [`Store::expire`] erases this, but not one in `detail`.
+    /// The address that it concerns. This one is erased in time, unlike one in `detail`.
     pub address: Option<String>,
 }
 

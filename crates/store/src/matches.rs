@@ -34,8 +34,8 @@ pub struct Match {
     pub players: Vec<MatchPlayer>,
 }
 
-/// One row of a match's final scoreboard.
-#[derive(Clone, Debug, PartialEq, Eq, FromRow)]
+/// One row of a match's final scoreboard, as it is stored and as the admin API shows it.
+#[derive(Clone, Debug, PartialEq, Eq, FromRow, serde::Serialize, utoipa::ToSchema)]
 pub struct MatchPlayer {
     /// The player's name at the end.
     pub name: String,
@@ -50,7 +50,7 @@ pub struct MatchPlayer {
     pub kills: i64,
     /// How often the player died.
     pub deaths: i64,
-    /// The player's address, until [`Store::expire`] erases it.
+    /// The player's address, until it expires.
     pub address: Option<String>,
 }
 

@@ -1,7 +1,7 @@
 //! Migrations, each one text for both databases.
 //!
-//! sqlx's runner cannot keep its record in `rejoin_schema`, which is where a released rejoin looks
-//! to refuse a newer database. It also commits each migration alone, where we apply all or none.
+//! sqlx's runner can neither read nor write our table `rejoin_schema`, by which a released rejoin
+//! refuses a newer database. It also commits each migration alone, where we apply all or none.
 
 use sqlx::{AnyConnection, AssertSqlSafe};
 

@@ -17,7 +17,7 @@ on_both!(
     nothing_gets_past_a_block,
 );
 
-/// Past 2038, where 32 bits would show.
+/// This time is past 2038, where 32 bits would show.
 const LATE: i64 = 5_000_000_000;
 
 fn ban(id: &str, subject: &str, expires_at: Option<i64>) -> Ban {

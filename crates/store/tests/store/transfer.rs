@@ -40,7 +40,7 @@ fn played(address: Option<&str>) -> Match {
     }
 }
 
-/// Something in every table. Profile 3 and match 3 have been deleted.
+/// Makes a database with something in every table. Profile 3 and match 3 have been deleted.
 async fn filled() -> Database {
     let database = Database::sqlite();
     let store = database.open().await;
@@ -88,7 +88,7 @@ async fn filled() -> Database {
     store.request_homie(2, "karts", 1).await.unwrap();
     store.request_homie(3, "karts", 1).await.unwrap();
     store.block_profile(3, 2).await.unwrap();
-    // Together, several batches.
+    // Together, these fill several batches.
     for name in [AWKWARD, "second", "third"] {
         let bvm = (0..=255).cycle().take(200_000).collect();
         store.put_map(&Map { name: name.into(), bvm }).await.unwrap();
@@ -131,7 +131,7 @@ async fn everything(database: &Database) -> Vec<String> {
     found
 }
 
-/// With its tables, as a server that has stored nothing leaves it.
+/// Makes a database with empty tables, as a server that has stored nothing leaves it.
 async fn empty_postgres() -> Database {
     let database = Database::postgres().await;
     database.open().await.close().await.unwrap();

@@ -15,7 +15,7 @@ import { profile } from "./pages/profile.js";
 import { session } from "./pages/session.js";
 import { button, empty, messageOf } from "./widgets.js";
 
-/** Those with a label are in the menu.
+/** Every screen, by the first part of its URL's fragment. Those with a label are in the menu.
  * @type {Record<string, {label?: string, role: Role, draw: (visit: Visit) => Promise<Child>}>} */
 const PAGES = {
   "": { label: "Overview", role: "viewer", draw: overview },

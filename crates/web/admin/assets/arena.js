@@ -18,7 +18,7 @@ export function arena() {
   const floor = svg("image");
   const [effects, players, flags] = [svg("g"), svg("g"), svg("g")];
   const element = svg("svg", { class: "arena", role: "img", "aria-label": "The game from above" }, floor, effects, players, flags);
-  /** Kept from frame to frame, so that they glide. @type {Map<number, ReturnType<typeof babo>>} */
+  /** The babos are kept from frame to frame, so that they glide. @type {Map<number, ReturnType<typeof babo>>} */
   const babos = new Map();
 
   /** @param {Game} game */

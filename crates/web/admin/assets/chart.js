@@ -3,7 +3,7 @@ import { h, svg } from "./dom.js";
 const WIDTH = 100;
 const HEIGHT = 30;
 
-/** The latest figure over a small chart of its past.
+/** Shows the latest figure over a small chart of its past.
  * @param {string} label @param {number[]} values Oldest first. @param {(value: number) => string} show */
 export function tile(label, values, show) {
   const series = values.length > 1 ? values : [values[0] ?? 0, values[0] ?? 0];

@@ -13,7 +13,7 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 export function toast(text, isBad = false) {
   const note = h("div", { class: isBad ? "toast bad" : "toast" }, text);
   const toasts = document.getElementById("toasts");
-  // Good news is outdated by the next; bad news stays to be read.
+  // A success replaces the one before it, while an error stays to be read.
   toasts?.querySelector(".toast:not(.bad)")?.remove();
   toasts?.append(note);
   setTimeout(() => note.remove(), isBad ? 8000 : 3000);
@@ -168,7 +168,7 @@ export function scoreboard(players, showsTeams, more) {
   return h("table", {}, h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Player"), head)), h("tbody", {}, rows));
 }
 
-/** Lines that scroll by, unless the reader has scrolled up. @param {string} label @param {string} whenEmpty @param {string} [look] */
+/** A log that follows its newest line, unless the reader has scrolled up. @param {string} label @param {string} whenEmpty @param {string} [look] */
 export function log(label, whenEmpty, look = "") {
   const element = h("div", { class: `log ${look}`, role: "log", "aria-label": label, tabindex: 0, "data-empty": whenEmpty });
   /** @param {Line[]} lines */
@@ -202,7 +202,7 @@ export function history(load, draw) {
   }
   async function refresh() {
     const page = await load(`?limit=${PAGE}`);
-    // What is known beyond a full page stays, unless more than a page has come in between.
+    // Older entries stay in the list, unless more than a page of new ones has left a gap before them.
     const end = page.length === PAGE ? entries.findIndex(({ id }) => id === page[PAGE - 1].id) : -1;
     if (end < 0) hasOlder = page.length === PAGE;
     entries = end < 0 ? page : [...page, ...entries.slice(end + 1)];

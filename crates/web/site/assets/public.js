@@ -4,7 +4,7 @@ async function refresh() {
   const response = await fetch("./");
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("games");
   const shown = document.getElementById("games");
-  // Not while somebody is copying an address.
+  // The list stays as it is while somebody is copying an address.
   if (fresh && shown && !fresh.isEqualNode(shown) && !getSelection()?.toString()) shown.replaceWith(fresh);
 }
 

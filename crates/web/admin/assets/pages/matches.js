@@ -24,7 +24,7 @@ const entry = (match, me) =>
 
 /** @param {Visit} visit */
 export async function matches({ me, signal }) {
-  /** Kept, so that a new match does not close those that are open. @type {Map<number, HTMLElement>} */
+  /** The cards are kept, so that a new match does not close those that are open. @type {Map<number, HTMLElement>} */
   const drawn = new Map();
   const list = history(
     async (query) => /** @type {Match[]} */ ((await api("GET", `/matches${query}`)).matches),

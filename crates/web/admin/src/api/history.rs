@@ -8,6 +8,7 @@ use axum::extract::{Request, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
+use store::{AuditEntry, MatchPlayer};
 use tokio_util::io::ReaderStream;
 use utoipa::{IntoParams, ToSchema};
 use web_site::{Problem, Result};
@@ -44,20 +45,8 @@ struct Match {
     /// Whether it was cut short, so that nobody won it.
     interrupted: bool,
     has_demo: bool,
-    /// The players, best first, including those who left early.
+    /// The players, best first, including those who left early. Viewers see no addresses.
     players: Vec<MatchPlayer>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct MatchPlayer {
-    name: String,
-    team: String,
-    is_bot: bool,
-    score: i64,
-    kills: i64,
-    deaths: i64,
-    /// The player's address, until it expires. Viewers do not see it.
-    address: Option<String>,
 }
 
 /// Returns a demo's file, unless it has been deleted to make room.
@@ -69,11 +58,7 @@ async fn demo_path(app: &App, played: &store::Match) -> Option<PathBuf> {
 
 impl Match {
     fn new(played: store::Match, has_demo: bool, caller: &Caller) -> Self {
-        let players = played.players.into_iter().map(|player| {
-            let store::MatchPlayer { name, team, is_bot, score, kills, deaths, address } = player;
-            let address = caller.may_see(address);
-            MatchPlayer { name, team, is_bot, score, kills, deaths, address }
-        });
+        let shown = |it: MatchPlayer| MatchPlayer { address: caller.may_see(it.address), ..it };
         Self {
             id: played.id,
             session: played.session,
@@ -84,7 +69,7 @@ impl Match {
             scores: [played.blue, played.red],
             interrupted: played.interrupted,
             has_demo,
-            players: players.collect(),
+            players: played.players.into_iter().map(shown).collect(),
         }
     }
 }
@@ -141,17 +126,6 @@ pub(super) async fn demo(
 }
 
 #[derive(Serialize, ToSchema)]
-struct AuditEntry {
-    id: i64,
-    at: i64,
-    actor: String,
-    action: String,
-    detail: String,
-    /// The address that it was about or came from, until that expires.
-    address: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
 pub(super) struct AuditLog {
     entries: Vec<AuditEntry>,
 }
@@ -163,10 +137,5 @@ pub(super) async fn audit_log(
     State(app): AppState,
     Query(page): Query<Page>,
 ) -> Result<Json<AuditLog>> {
-    let entries =
-        app.store().audit_log(page.before, page.limit()).await?.into_iter().map(|entry| {
-            let store::AuditEntry { id, at, actor, action, detail, address } = entry;
-            AuditEntry { id, at, actor, action, detail, address }
-        });
-    Ok(Json(AuditLog { entries: entries.collect() }))
+    Ok(Json(AuditLog { entries: app.store().audit_log(page.before, page.limit()).await? }))
 }
