@@ -76,3 +76,24 @@ fn a_version_1_journal_is_carried_on_and_then_erased_on_postgres() {
         (run(&database, JOURNALS) == ["lobby/2/thug"]).then_some(())
     });
 }
+
+#[test]
+#[ignore = "needs PostgreSQL; scripts/test starts one"]
+fn nodes_pass_over_an_unknown_entry_and_then_take_a_checkpoint_on_postgres() {
+    let database = new_postgres_database();
+    let [one, other] = [(); 2].map(|()| node(&database));
+    let from_the_future = r#"WITH head AS (
+            UPDATE journals SET position = position + 1, at_millis = at_millis + 121000 RETURNING *
+        ) INSERT INTO journal_entries SELECT *, '{"FromTheFuture":{}}' FROM head"#;
+    run(&database, from_the_future);
+
+    let [ada, bob] = [guest(&one, "Ada"), guest(&other, "Bob")];
+    let checksums = "SELECT body FROM journal_entries WHERE body LIKE '%Checksum%'";
+    eventually(|| run(&database, checksums).pop());
+    ada.post("/lobby/chat", json!({"text": "still here"}));
+
+    assert!(bob.get("/events?wait=0").to_string().contains("still here"));
+    let from_the_snapshot = node(&database);
+    let lobby = guest(&from_the_snapshot, "Cy").post("/lobby/join", json!({"lobby": 1}));
+    assert_eq!(lobby["players"].as_array().unwrap().len(), 3);
+}
