@@ -30,14 +30,14 @@ struct Cluster {
 
 impl Node {
     async fn start(journal: &MemoryJournal, id: u64) -> Self {
-        loop {
-            let hub = Arc::new(Hub::new(lobby_thug::title()).into());
-            let replica = Replica::new(hub, id, Some(NatPort { host: None, port: id as u16 }));
-            let rules = SetTitle { title: lobby_thug::title(), motd: "Hello.".into() };
-            if let Ok(follower) = Follower::start(journal.clone(), replica.clone(), rules).await {
-                return Self { replica, follower };
-            }
-        }
+        let hub = Arc::new(Hub::new(lobby_thug::title()).into());
+        let replica = Replica::new(hub, id, Some(NatPort { host: None, port: id as u16 }));
+        let rules = SetTitle { title: lobby_thug::title(), motd: "Hello.".into() };
+        // A start gives up at the first lost query, and takes too many to succeed by luck.
+        let loss = std::mem::take(&mut journal.database().loss);
+        let follower = Follower::start(journal.clone(), replica.clone(), rules).await.unwrap();
+        journal.database().loss = loss;
+        Self { replica, follower }
     }
 
     fn send(&self, command: impl Into<AnyCommand>) -> Option<Receiver<AnyAnswer>> {
