@@ -90,7 +90,7 @@ impl Banner<'_> {
             writeln!(f, "  openbv            launch it with master={sockets}/master")?;
         }
         let titles: Vec<_> =
-            self.lobby.realms().iter().map(|realm| realm.title.id.as_str()).collect();
+            self.lobby.titles().iter().map(|title| title.rules.id.as_str()).collect();
         writeln!(f, "  Lobby             {web} for {}", titles.join(", "))
     }
 

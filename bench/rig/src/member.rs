@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
-use lobby_core::api::Session;
+use lobby_core::api::SignedIn;
 use lobby_core::nat::Packet;
 use serde_json::{Value, json};
 
@@ -13,16 +13,16 @@ use crate::{Caller, PATIENCE, items};
 
 /// The title that members play. None of its limits refuses steady traffic.
 pub const KARTS: &str = include_str!("karts.toml");
-/// For a datagram to be answered, by a node that may only just have heard of its sender.
+/// How long a node may take to answer a datagram, whose sender it may only just have heard of.
 const TIME_TO_ANSWER: Duration = Duration::from_secs(4);
 
-/// Whatever is not as expected panics, as in a test.
+/// A signed-in player. Whatever is not as expected panics, as in a test.
 #[derive(Debug)]
 pub struct Member {
     /// The lobby's routes, with this player's token.
     pub api: Caller,
     /// What the sign-in gave.
-    pub session: Session,
+    pub session: SignedIn,
     /// The profile's id.
     pub profile: u32,
     /// The game's own socket.
@@ -63,10 +63,10 @@ impl Member {
         member
     }
 
-    /// With a profile that was made before.
+    /// Signs in with a profile that was made before.
     pub fn sign_in(service: &Caller, name: &str) -> Self {
         let api = service.under("/v1");
-        let session: Session =
+        let session: SignedIn =
             serde_json::from_value(api.post("/sessions", credentials(name))).unwrap();
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         socket.set_read_timeout(Some(GLANCE)).unwrap();
@@ -88,7 +88,7 @@ impl Member {
         self.unread.extend(items(&answer["events"]).iter().cloned());
     }
 
-    /// The oldest unread event of this type.
+    /// Waits for the oldest unread event of this type.
     #[track_caller]
     pub fn next_event(&mut self, kind: &str) -> Value {
         let deadline = Instant::now() + PATIENCE;
@@ -124,7 +124,7 @@ impl Member {
     /// Repeats the packet until it is answered, as a game does.
     #[track_caller]
     pub fn register(&self) {
-        let Session { nat_key, nat_host, nat_port, .. } = &self.session;
+        let SignedIn { nat_key, nat_host, nat_port, .. } = &self.session;
         let (port, own) = (on_loopback(&format!("{nat_host}:{nat_port}")), self.game_address());
         let packet = Packet::Register { key: nat_key.parse().unwrap(), local_port: own.port() };
         sees_by(Instant::now() + TIME_TO_ANSWER, Some(Packet::Registered(own)), || {
@@ -162,7 +162,7 @@ impl Member {
     }
 }
 
-/// The service names where to send, and a test sends nowhere else.
+/// Checks an address that the service names, since a test sends only to loopback.
 #[track_caller]
 fn on_loopback(address: &str) -> SocketAddr {
     let address: SocketAddr = address.parse().expect(address);

@@ -39,7 +39,7 @@ fn the_ranked_story_changes_node_with_each_request_on_postgres() {
     }
     let nodes: Vec<_> = cluster.nodes.iter().map(|node| service.at(node.http)).collect();
     spreads_to(&nodes, "400:210:Bob\n100:60:Ada\n", |node| node.page("/karts/ratings.txt"));
-    for name in lobby_core::lists::FILES {
+    for name in lobby_thug::lists::FILES {
         let files: Vec<_> = EACH_NODE.map(|_| service.page(&format!("/karts/{name}"))).collect();
         assert!(files.iter().all(|file| *file == files[0]), "{name}: {files:?}");
     }

@@ -65,9 +65,9 @@ pub fn scrape(control: &Control, lobby: Option<&Service>) -> String {
 
     if let Some(lobby) = lobby {
         let [players, games]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
-        for realm in lobby.realms() {
-            let (label, counts) = ([("title", realm.title.id.clone())], realm.hub().counts());
-            players.get_or_create(&label).set(counts.sessions as i64);
+        for title in lobby.titles() {
+            let (label, counts) = ([("title", title.rules.id.clone())], title.hub().counts());
+            players.get_or_create(&label).set(counts.players as i64);
             games.get_or_create(&label).set(counts.games as i64);
         }
         registry.register("lobby_players", "Players signed in to a title", players);
@@ -87,7 +87,6 @@ pub fn scrape(control: &Control, lobby: Option<&Service>) -> String {
 /// Returns what the games and the lobby together have waiting for the database.
 pub fn unsaved(control: &Control, lobby: Option<&Service>) -> Option<Unsaved> {
     let lobby = lobby.and_then(|lobby| lobby.unsaved());
-    let lobby = lobby.map(|(changes, cause)| Unsaved { changes, cause });
     let both = control.unsaved().into_iter().chain(lobby);
     both.reduce(|games, lobby| Unsaved { changes: games.changes + lobby.changes, ..games })
 }

@@ -1,7 +1,7 @@
 //! The lobby's titles as the public page shows them.
 
-use lobby_core::ratings::{Feat, List, Row};
-use lobby_service::Realm;
+use lobby_core::ratings::{List, Row};
+use lobby_service::ServedTitle;
 
 const PLAYERS_SHOWN: usize = 10;
 
@@ -12,6 +12,8 @@ pub(crate) struct Leaderboard {
     /// The players with the best ratings, in order.
     pub players: Vec<Holder>,
     pub records: Vec<Record>,
+    /// The name of the title's second measure, such as `combo`.
+    pub second_measure: String,
 }
 
 #[derive(Debug)]
@@ -29,29 +31,27 @@ pub(crate) struct Record {
 
 impl Leaderboard {
     /// Returns `None` for a title that nobody plays, which a server for Babo Violent alone need not show.
-    pub fn of(realm: &Realm) -> Option<Self> {
-        let hub = realm.hub();
-        let holder = |position: usize, feat: Feat| {
-            let best = hub.book.top(List::Level { position, month: None, feat }).into_iter().next();
+    pub fn of(served: &ServedTitle) -> Option<Self> {
+        let hub = served.hub();
+        let holder = |position: usize, measure: usize| {
+            let best =
+                hub.ratings.top(List::Level { position, month: None, measure }).into_iter().next();
             best.map(|Row { name, points, .. }| Holder { name: name.to_owned(), points })
         };
         let records =
-            realm.title.ranking.levels.iter().enumerate().filter_map(|(position, level)| {
-                let score = holder(position, Feat::Score)?;
-                Some(Record {
-                    level: level.name.clone(),
-                    score,
-                    combo: holder(position, Feat::Combo),
-                })
+            served.rules.ranking.levels.iter().enumerate().filter_map(|(position, level)| {
+                let score = holder(position, 0)?;
+                Some(Record { level: level.name.clone(), score, combo: holder(position, 1) })
             });
-        let players = hub.book.top(List::Players).into_iter().take(PLAYERS_SHOWN);
+        let players = hub.ratings.top(List::Players).into_iter().take(PLAYERS_SHOWN);
         let board = Self {
-            title: realm.title.name.clone(),
-            online: hub.counts().sessions,
+            title: served.rules.name.clone(),
+            online: hub.counts().players,
             players: players
                 .map(|Row { name, rating, .. }| Holder { name: name.to_owned(), points: rating })
                 .collect(),
             records: records.collect(),
+            second_measure: served.rules.ranking.measures.get(1).cloned().unwrap_or_default(),
         };
         (board.online > 0 || !board.players.is_empty()).then_some(board)
     }

@@ -56,8 +56,8 @@ impl Pages {
         if let Some(fresh) = latest.as_ref().filter(|it| it.taken.elapsed() < FRESH_FOR) {
             return Arc::clone(fresh);
         }
-        let realms = self.config.lobby.iter().flat_map(|lobby| lobby.realms());
-        let leaderboards = realms.filter_map(Leaderboard::of).collect();
+        let titles = self.config.lobby.iter().flat_map(|lobby| lobby.titles());
+        let leaderboards = titles.filter_map(Leaderboard::of).collect();
         let games = games::of_all_nodes(&self.control).await;
         Arc::clone(latest.insert(Arc::new(Snapshot { games, leaderboards, taken: Instant::now() })))
     }

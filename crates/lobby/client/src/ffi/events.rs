@@ -133,7 +133,8 @@ impl Arena {
         Contact { profile_id, name: self.text(&name) }
     }
 
-    fn level(&mut self, api::LevelStats { level, score, combo }: api::LevelStats) -> LevelStats {
+    fn level(&mut self, api::LevelStats { level, points }: api::LevelStats) -> LevelStats {
+        let [score, combo] = lobby_thug::MEASURES.map(|id| points.get(id).copied().unwrap_or(0));
         LevelStats { level: self.text(&level), score, combo }
     }
 

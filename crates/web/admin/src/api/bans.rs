@@ -1,12 +1,9 @@
 //! Bans by address, range or MAC.
 
-use std::sync::{Arc, Weak};
-use std::time::Duration;
-
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use bv2_control::{BanEntry, Control};
+use bv2_control::BanEntry;
 use bv2_game::bans::{self, Subject, Terms};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -17,24 +14,6 @@ use crate::caller::Moderator;
 use crate::extract::{Body, Path, Query};
 
 const MOST_PER_PAGE: usize = 500;
-const RETRY_INTERVAL: Duration = Duration::from_secs(1);
-
-/// Makes every ban, however it is given, drop the lobby's guests too.
-pub(crate) fn extend_bans(control: &Arc<Control>, lobby: Arc<lobby_service::Service>) {
-    let games = Arc::downgrade(control);
-    control.on_ban(move |ban| {
-        let (games, lobby) = (Weak::clone(&games), Arc::clone(&lobby));
-        let still_holds =
-            move |address| games.upgrade().is_some_and(|it| it.host().is_banned(address));
-        let is_banned = move |address| ban.subject.matches(address, None) && still_holds(address);
-        async move {
-            // In a cluster this takes the database, which may be away.
-            while lobby.drop_addresses(&is_banned).await.is_err() {
-                tokio::time::sleep(RETRY_INTERVAL).await;
-            }
-        }
-    });
-}
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Ban {

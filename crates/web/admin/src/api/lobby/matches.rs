@@ -58,10 +58,10 @@ pub(crate) async fn list(
     Query(page): Query<Page>,
     Query(filter): Query<Filter>,
 ) -> Result<Json<RankedMatches>> {
-    let ranking = &service(&app)?.realm(&title)?.title.ranking;
+    let ranking = &service(&app)?.title(&title)?.rules.ranking;
     let only = filter.standing.as_deref().map(standing).transpose()?;
     let found = app.store().ranked_matches(&title, only, page.before, page.limit()).await?;
-    let score = |store::RankedScore { profile_id, name, score, combo }| RankedScore {
+    let score = |store::RankedScore { profile_id, name, points: [score, combo] }| RankedScore {
         profile_id,
         name,
         score,
@@ -99,7 +99,7 @@ pub(crate) async fn rule(
 ) -> Result<StatusCode> {
     let service = service(&app)?;
     let was = ruling.was.as_deref().map(standing).transpose()?;
-    if service.set_standing(service.realm(&title)?, id, standing(&ruling.standing)?, was).await? {
+    if service.title(&title)?.set_standing(id, standing(&ruling.standing)?, was).await? {
         app.public_pages.refresh().await;
         caller
             .audit("ruled on a ranked match", format!("{title} {id}: {}", ruling.standing))

@@ -44,13 +44,9 @@ pub(crate) async fn act(
     Body(sanction): Body<Sanction>,
 ) -> Result<StatusCode> {
     let service = service(&app)?;
-    let realm = service.realm(&title)?;
-    realm.freshen().await;
-    let player = realm
-        .hub()
-        .players()
-        .find(|it| it.id == id)
-        .map(|it| (it.name.to_owned(), it.profile, it.address));
+    let served = service.title(&title)?;
+    served.freshen().await;
+    let player = served.hub().player(id).ok().map(|it| (it.name.clone(), it.profile, it.address));
     let (name, profile, address) =
         player.ok_or_else(|| Problem::not_found("that player has left"))?;
     let terms = terms(sanction.seconds, sanction.reason)?;
@@ -58,13 +54,13 @@ pub(crate) async fn act(
     let reason = terms.reason.clone();
     let mute = async |until: i64| match profile {
         Some(profile) => service.mute(profile, until).await,
-        None => realm.mute(id, until).await,
+        None => served.mute(id, until).await,
     };
 
     let action = match (sanction.action, profile) {
         (SanctionKind::Kick, _) => {
             let why = format!("a moderator has removed you. {reason}");
-            realm.kick(id, why.trim()).await?;
+            served.kick(id, why.trim()).await?;
             "kicked from the lobby"
         }
         (SanctionKind::Mute, _) => mute(until).await.map(|()| "muted in the lobby")?,
