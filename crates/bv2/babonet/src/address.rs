@@ -2,9 +2,13 @@
 
 use std::net::Ipv6Addr;
 
+use url::{Host, ParseError, Position, Url};
+
 use crate::Error;
 
 const MAX_ADDRESS_BYTES: usize = 2048;
+const BAD_HOST: Error = Error::BadAddress("the host is neither a name nor an IP address");
+const BAD_PORT: Error = Error::BadAddress("the port is not a number from 1 to 65535");
 
 /// A server's address, checked for its form but not yet looked up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,20 +34,31 @@ impl Address {
         if !text.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(Error::BadAddress("it has a space or a special character"));
         }
-        let Some((scheme, rest)) = text.split_once("://") else {
-            let (host, port) = split_port(text, port)?;
-            return Ok(Self { host, port, secure: false, path: None });
+        let is_url = text.contains("://");
+        // A bare host is read as a URL of a scheme that has no usual port.
+        let url = match text.parse::<Ipv6Addr>() {
+            Ok(_) => Url::parse(&format!("bare://[{text}]")),
+            Err(_) if is_url => Url::parse(text),
+            Err(_) => Url::parse(&format!("bare://{text}")),
         };
-        let secure = match scheme.to_ascii_lowercase().as_str() {
-            "ws" => false,
-            "wss" => true,
-            _ => return Err(Error::BadAddress("a URL starts with ws:// or wss://")),
+        let url =
+            url.map_err(|why| if why == ParseError::InvalidPort { BAD_PORT } else { BAD_HOST })?;
+        if is_url && !matches!(url.scheme(), "ws" | "wss") {
+            return Err(Error::BadAddress("a URL starts with ws:// or wss://"));
+        }
+        let is_name =
+            |name: &str| name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-._".contains(&it));
+        let host = match url.host().ok_or(BAD_HOST)? {
+            _ if url.authority().contains('@') || !is_url && text.contains(['/', '?', '#']) => {
+                return Err(BAD_HOST);
+            }
+            Host::Domain(name) if !is_name(name) => return Err(BAD_HOST),
+            Host::Ipv6(address) => address.to_string(),
+            host => host.to_string().to_ascii_lowercase(),
         };
-        let rest = rest.split_once('#').map_or(rest, |(before, _)| before);
-        let (authority, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
-        let (host, port) = split_port(authority, if secure { 443 } else { 80 })?;
-        let path = format!("/{}", path.strip_prefix('/').unwrap_or(path));
-        Ok(Self { host, port, secure, path: Some(path) })
+        let port = Some(url.port_or_known_default().unwrap_or(port)).filter(|&port| port != 0);
+        let path = is_url.then(|| url[Position::BeforePath..Position::AfterQuery].to_owned());
+        Ok(Self { host, port: port.ok_or(BAD_PORT)?, secure: url.scheme() == "wss", path })
     }
 
     /// An IPv6 address comes without brackets.
@@ -95,23 +110,5 @@ impl Address {
             }
             None => Self { port, ..self.clone() }.authority(),
         }
-    }
-}
-
-fn split_port(text: &str, default: u16) -> Result<(String, u16), Error> {
-    let (host, port) = match text.rsplit_once(':') {
-        Some((host, port)) if !text.ends_with(']') && text.parse::<Ipv6Addr>().is_err() => {
-            (host, port.parse().unwrap_or(0))
-        }
-        _ => (text, default),
-    };
-    let host = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')).unwrap_or(host);
-    let is_name = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
-    if host.is_empty() || !(is_name || host.parse::<Ipv6Addr>().is_ok()) {
-        Err(Error::BadAddress("the host is neither a name nor an IP address"))
-    } else if port == 0 {
-        Err(Error::BadAddress("the port is not a number from 1 to 65535"))
-    } else {
-        Ok((host.to_ascii_lowercase(), port))
     }
 }

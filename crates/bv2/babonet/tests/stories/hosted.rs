@@ -145,7 +145,19 @@ fn bad_ports_packets_and_addresses_are_refused() {
     assert!(matches!(network.host(11111, 32), Err(Error::Port { .. })));
     let too_big = Packet::new(1, [0; MAX_PAYLOAD_BYTES + 1]);
     assert_eq!(server.broadcast(&too_big), Err(Error::Oversized { size: 1025, limit: 1024 }));
-    for bad in ["a b", "ws://a/\r\nb", "http://a", "ws://", "a:0", "a:70000", "ws://u@a", "é"] {
+    for bad in [
+        "a b",
+        "ws://a/\r\nb",
+        "http://a",
+        "ws://",
+        "a:0",
+        "a:70000",
+        "ws://u@a",
+        "é",
+        "a/b",
+        "a,b",
+        ":1",
+    ] {
         assert!(matches!(Address::parse(bad, 1), Err(Error::BadAddress(_))), "{bad}");
     }
 }
