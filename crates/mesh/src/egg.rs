@@ -1,6 +1,5 @@
 //! The egg: a mission, and the pods that play it.
 
-use std::borrow::Cow;
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -45,12 +44,12 @@ impl Egg {
     /// The console is not one of them.
     pub const MAX_PODS: usize = 64;
 
-    /// Reads UTF-16 if it has that byte order mark, else UTF-8, else Latin-1.
+    /// Reads an egg in UTF-8, in UTF-16 with a byte order mark, or in Windows-1252.
     pub fn parse(bytes: &[u8]) -> Result<Self, EggError> {
         if bytes.len() > Self::MAX_BYTES {
             return Err(EggError::TooLarge);
         }
-        let entries = entries(&decode(bytes))?;
+        let entries = entries(&decode::text(bytes).0)?;
         Ok(Self {
             bytes: bytes.to_vec(),
             pods: pods(&entries)?,
@@ -74,11 +73,6 @@ impl Egg {
         self.pods.iter().position(|&pod| pod == address).map(|index| index as HostId + 1)
     }
 
-    /// `None` for the console, and past the last pod.
-    pub fn address_of(&self, host: HostId) -> Option<IpAddr> {
-        self.pods.get((host as usize).checked_sub(1)?).copied()
-    }
-
     /// How long the mission runs.
     pub fn length(&self) -> Duration {
         self.length
@@ -97,20 +91,6 @@ impl Entry {
 
     fn fault(&self, what: String) -> EggError {
         EggError::Line(self.line, what)
-    }
-}
-
-/// UTF-16 by its byte order mark, else UTF-8, else Latin-1.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let wide = |text: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = text.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units).into()
-    };
-    match bytes {
-        [0xff, 0xfe, text @ ..] => wide(text, u16::from_le_bytes),
-        [0xfe, 0xff, text @ ..] => wide(text, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, text @ ..] | text => str::from_utf8(text)
-            .map_or_else(|_| text.iter().copied().map(char::from).collect(), Cow::from),
     }
 }
 

@@ -4,8 +4,10 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
+use c_boundary::c_string;
+
 use super::Pod;
-use super::boundary::{Status, c_string, guard, needed};
+use super::boundary::{Status, guard, needed};
 use crate::driver::SocketPod;
 use crate::pod;
 

@@ -10,7 +10,9 @@ mod queries;
 
 use std::ffi::{CString, c_char, c_void};
 
-use self::boundary::{Failure, Status, address, guard, needed, slice, text};
+use c_boundary::{slice, text};
+
+use self::boundary::{Failure, Status, address, guard, needed};
 use crate::driver::SocketPod;
 use crate::wire::{self, Message};
 use crate::{Error, Ports, pod};
@@ -103,7 +105,7 @@ pub unsafe extern "C" fn rejoin_mesh_send_multiple(
             if count > wire::MAX_DESTINATIONS {
                 return Err(Error::TooManyDestinations(count).into());
             }
-            Ok(pod.send(slice(hosts, count, "hosts")?, message(client, id, body, size)?)?)
+            Ok(pod.send(needed(slice(hosts, count), "hosts")?, message(client, id, body, size)?)?)
         })
     }
 }
@@ -188,5 +190,5 @@ unsafe fn message<'a>(
         return Err(Error::TooLarge(size.saturating_add(wire::MAX_FRAME - MAX_BODY)).into());
     }
     // SAFETY: the module's contract.
-    Ok(Message { client, id, body: unsafe { slice(body.cast(), size, "body") }? })
+    Ok(Message { client, id, body: needed(unsafe { slice(body.cast(), size) }, "body")? })
 }

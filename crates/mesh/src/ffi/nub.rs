@@ -2,9 +2,10 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::boundary::{Status, address, guard, needed, text};
+use c_boundary::text;
+
+use super::boundary::{Status, address, guard, needed};
 use crate::nub::{NubBlock, NubStatus};
 
 /// Byte streams by handle, on IPv4.
@@ -36,7 +37,7 @@ pub unsafe extern "C" fn rejoin_mesh_nub_command(nub: *mut Nub, block: *mut NubB
         return NubStatus::NullPointer;
     };
     let command = || nub.map_or(NubStatus::NullPointer, |nub| nub.0.command(block));
-    let status = catch_unwind(AssertUnwindSafe(command)).unwrap_or(NubStatus::Panic);
+    let status = c_boundary::guard(NubStatus::Panic, command);
     block.status = status as u32;
     status
 }

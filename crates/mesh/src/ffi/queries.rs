@@ -3,8 +3,9 @@
 use std::ffi::c_char;
 use std::ptr::null;
 
+use c_boundary::{c_string, store, text};
+
 use super::Pod;
-use super::boundary::{c_string, text};
 use crate::pod::Mode;
 
 /// This pod's id, from 1 in the egg's order. 0 in the lobby.
@@ -42,10 +43,8 @@ pub unsafe extern "C" fn rejoin_mesh_is_reliable(pod: *const Pod) -> bool {
 pub unsafe extern "C" fn rejoin_mesh_egg(pod: *const Pod, size: *mut usize) -> *const u8 {
     // SAFETY: the module's contract.
     let bytes = unsafe { pod.as_ref() }.and_then(|pod| pod.inner.egg()).map(|egg| egg.bytes());
-    if !size.is_null() {
-        // SAFETY: the module's contract.
-        unsafe { size.write(bytes.map_or(0, <[u8]>::len)) };
-    }
+    // SAFETY: the module's contract.
+    unsafe { store(size, bytes.map_or(0, <[u8]>::len)) };
     bytes.map_or(null(), <[u8]>::as_ptr)
 }
 

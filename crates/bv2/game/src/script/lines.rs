@@ -1,7 +1,7 @@
 //! Turns a file, however an editor saved it, into the lines that say something.
 
 use bv2_wire::Text;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::{MAX_BYTES, Place, Warning, Warnings};
 
@@ -47,50 +47,44 @@ pub(super) fn read(file: &str, bytes: &[u8], warnings: &mut Warnings) -> Vec<Lin
         )));
         return Vec::new();
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
+    let (mut text, encoding) = decode::text(bytes);
     if encoding == UTF_16LE || encoding == UTF_16BE {
         warnings.push(
             place(1).warn("this UTF-16 file is read here, but the original skipped all of it"),
         );
+    } else if text.trim_end_matches('\0').contains('\0') {
+        warnings.push(place(1).warn(
+            "zero bytes are left out; if this file is UTF-16 with no byte order mark, save it as UTF-8",
+        ));
     }
-    let text: String = match encoding == WINDOWS_1252 {
-        true => bytes.iter().map(|&byte| legacy_character(byte)).collect(),
-        false => encoding.decode_without_bom_handling(&bytes[mark..]).0.into(),
-    };
+    if encoding == WINDOWS_1252 {
+        text = bytes.iter().zip(text.chars()).map(with_game_accents).collect();
+    }
     let text = plain(&text);
     let lines = text.split('\n').zip(1..).map(|(line, number)| Line {
         place: place(number),
         text: line.trim().into(),
         indented: line.starts_with([' ', '\t']),
-        after_byte_order_mark: number == 1 && mark > 0 && encoding == UTF_8,
+        after_byte_order_mark: number == 1 && bytes.starts_with("\u{feff}".as_bytes()),
     });
     lines.filter(|line| !line.text.is_empty() && !is_comment(&line.text)).collect()
 }
 
-/// For a file with no byte order mark. Its first character is ASCII in any real one.
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=127, 0, ..] => UTF_16LE,
-        [0, 1..=127, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+/// Reads a byte as the game does, which keeps its accents where Windows-1252 has punctuation. The
+/// marks that editors insert stay as they are, so that files in either character set come out right.
+fn with_game_accents((&byte, western): (&u8, char)) -> char {
+    match byte {
+        0x81..=0x84 | 0x86..=0x90 | 0x95 | 0x98..=0x9f => {
+            Text::from_bytes(&[byte]).to_string().chars().next().unwrap_or('?')
+        }
+        _ => western,
     }
-}
-
-/// The game keeps its accents where Windows-1252 has punctuation. Only the marks that editors
-/// insert are read as Windows-1252, so that files in either character set come out right.
-fn legacy_character(byte: u8) -> char {
-    let character = match byte {
-        0x81..=0x84 | 0x86..=0x90 | 0x95 | 0x98..=0x9f => Text::from_bytes(&[byte]).to_string(),
-        _ => WINDOWS_1252.decode_without_bom_handling(&[byte]).0.into(),
-    };
-    character.chars().next().unwrap_or('?')
 }
 
 /// Undoes what editors and word processors do to plain text.
 fn plain(text: &str) -> String {
-    let text = text.replace("\r\n", "\n").replace(['\r', '\u{2028}'], "\n");
-    Text::simplify(&text.replace(['\u{1a}', '\0'], ""))
+    let text = text.replace(['\u{1a}', '\0'], "");
+    Text::simplify(&text.replace("\r\n", "\n").replace(['\r', '\u{2028}'], "\n"))
 }
 
 /// The original knows only `//`, but no command starts with the other usual marks either.

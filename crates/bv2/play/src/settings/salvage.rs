@@ -46,21 +46,9 @@ pub(super) fn read(bytes: &[u8], usual: Settings) -> (Settings, Vec<String>) {
     (settings, losses)
 }
 
-/// UTF-8, or what Windows' editors save: UTF-16 with a mark, or Latin-1.
+/// Decodes the file as any editor may have saved it, and gives every line the same ending.
 pub(super) fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(rest.as_chunks().0.iter().copied().map(unit)))
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        _ => bytes.utf8_chunks().fold(String::new(), |mut text, chunk| {
-            text.push_str(chunk.valid());
-            text.extend(chunk.invalid().iter().copied().map(char::from));
-            text
-        }),
-    };
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    decode::text(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 type Leaf = (Vec<String>, Value);

@@ -1,8 +1,7 @@
 //! Where raw pointers become Rust values, and errors and panics become numbers.
 
 use std::cell::BorrowMutError;
-use std::ffi::{CStr, c_char};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ffi::c_char;
 
 use super::Client;
 use crate::Error;
@@ -73,7 +72,7 @@ impl From<BorrowMutError> for Status {
 }
 
 pub fn catch_panic(body: impl FnOnce() -> Result<(), Status>) -> Status {
-    catch_unwind(AssertUnwindSafe(body)).unwrap_or(Err(Status::Panic)).err().unwrap_or(Status::Ok)
+    c_boundary::guard(Err(Status::Panic), body).err().unwrap_or(Status::Ok)
 }
 
 /// # Safety
@@ -96,23 +95,18 @@ pub unsafe fn borrow<'a, T>(pointer: *const T) -> Result<&'a T, Status> {
 /// # Safety
 /// `items` is null, or holds `count` items for `'a`.
 pub unsafe fn slice<'a, T>(items: *const T, count: usize, limit: usize) -> Result<&'a [T], Status> {
-    match count {
-        0 => Ok(&[]),
-        _ if count > limit => Err(Status::Invalid),
-        _ if items.is_null() => Err(Status::NullPointer),
-        // SAFETY: as above.
-        _ => Ok(unsafe { std::slice::from_raw_parts(items, count) }),
+    if count > limit {
+        return Err(Status::Invalid);
     }
+    // SAFETY: as above.
+    unsafe { c_boundary::slice(items, count) }.ok_or(Status::NullPointer)
 }
 
 /// # Safety
 /// `text` is null, or ends in NUL and is valid for `'a`.
 pub unsafe fn bytes<'a>(text: *const c_char) -> Result<&'a [u8], Status> {
-    if text.is_null() {
-        return Err(Status::NullPointer);
-    }
     // SAFETY: as above.
-    let bytes = unsafe { CStr::from_ptr(text) }.to_bytes();
+    let bytes = unsafe { c_boundary::bytes(text) }.ok_or(Status::NullPointer)?;
     if bytes.len() > MAX_TEXT_BYTES { Err(Status::Invalid) } else { Ok(bytes) }
 }
 

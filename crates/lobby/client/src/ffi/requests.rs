@@ -323,10 +323,7 @@ unsafe fn queue(
     // SAFETY: as above.
     unsafe {
         with_client(client, |client| {
-            let queued = client.request(build()?)?;
-            if !ticket.is_null() {
-                ticket.write(queued.0);
-            }
+            c_boundary::store(ticket, client.request(build()?)?.0);
             Ok(())
         })
     }
