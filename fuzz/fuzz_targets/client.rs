@@ -11,7 +11,6 @@ use bv2_game::Dice;
 use bv2_play::settings::{self, Settings};
 use order::Order;
 use port_files::{Files, Memory, key};
-use port_sound::{Mixer, Sample};
 use rejoin_fuzz::sow;
 
 libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
@@ -19,10 +18,9 @@ libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     match reader {
         0 => settings(bytes),
-        1 => sound(bytes),
-        2 => drop(text.parse::<port_host::Script>()),
-        3 => path(&text),
-        4 => address(&text),
+        1 => drop(text.parse::<port_host::Script>()),
+        2 => path(&text),
+        3 => address(&text),
         _ => console(&text),
     }
 });
@@ -40,14 +38,6 @@ fn settings(bytes: &[u8]) {
     let mut expected = Settings { notice: None, ..salvaged };
     expected.hosting.open &= std::mem::take(&mut expected.hosting.password).is_empty();
     assert_eq!(Settings::load(&mut files, &mut Dice::new(1)), expected);
-}
-
-fn sound(bytes: &[u8]) {
-    let Ok(sample) = Sample::decode(bytes) else { return };
-    let (mut mixer, mut frames) = (Mixer::new(22_050, 1), [0.0; 64]);
-    mixer.play(&sample);
-    mixer.mix(&mut frames);
-    assert!(frames.iter().all(|value| value.abs() <= 1.0));
 }
 
 fn path(text: &str) {
@@ -86,22 +76,18 @@ fn console(line: &str) {
 fn seeds() -> Vec<Vec<u8>> {
     let mut files = no_files();
     Settings::default().save(&Settings::default(), &mut files).unwrap();
-    let wav = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x03\0\x01\0\x22\x56\0\0\0\0\0\0\x04\0\x20\0\
-                data\x08\0\0\0\0\0\0\x3f\0\0\0\xbf";
-    let seeds: [(u8, &[u8]); 13] = [
+    let seeds: [(u8, &[u8]); 11] = [
         (0, &files.read("settings.toml").unwrap()),
         (0, b"name = 'Ann'\nvolume = 0.5\ncolours = [[1, 2]]\n[hosting]\nport = 1 # mine"),
-        (1, wav),
-        (1, include_bytes!("../../examples/orbs/assets/sounds/chime.wav")),
-        (2, include_bytes!("../../examples/orbs/demo.txt")),
-        (2, b"1 move 4 3\n2 wheel -1\n3 axis 0 0.5\n4 text Hi\n5 press Enter\n6 quit"),
-        (3, b"/game/main\\..\\con.My map_20"),
-        (3, b"main/maps/*.b?m"),
-        (4, b"wss://[::1]:443/play?game=1#top"),
-        (4, b"example.org:3333"),
-        (4, b"02-00-5e-10-00-01"),
-        (5, b"connect localhost 3334 open"),
-        (5, b"admin ann sesame"),
+        (1, include_bytes!("../../examples/orbs/demo.txt")),
+        (1, b"1 move 4 3\n2 wheel -1\n3 axis 0 0.5\n4 text Hi\n5 press Enter\n6 quit"),
+        (2, b"/game/main\\..\\con.My map_20"),
+        (2, b"main/maps/*.b?m"),
+        (3, b"wss://[::1]:443/play?game=1#top"),
+        (3, b"example.org:3333"),
+        (3, b"02-00-5e-10-00-01"),
+        (4, b"connect localhost 3334 open"),
+        (4, b"admin ann sesame"),
     ];
     seeds.map(|(reader, bytes)| [&[reader], bytes].concat()).into()
 }

@@ -1,145 +1,84 @@
-//! Runs statements on the tables.
+//! A database as bytes, and the rules for the statements that the game runs on it.
 
-use crate::sql::{self, Action, Selection, Statement, Sum, Term};
-use crate::table::Table;
-use crate::{Error, Value, file};
+use crate::connection::{Answer, Connection, Error, connect};
+use crate::sys::{SQLITE_CORRUPT, SQLITE_ERROR, SQLITE_NOTADB, SQLITE_READONLY};
+use crate::vfs::MAX_FILE_BYTES;
 
-/// All the tables of one file, in memory. The default has none.
+const HEADER_BYTES: usize = 100;
+
+/// A SQLite file in memory. The default has no tables.
 #[derive(Clone, Debug, Default)]
 pub struct Database {
-    pub(crate) tables: Vec<Table>,
-    /// Why it cannot be written back as it was, if it cannot.
-    pub(crate) read_only: Option<&'static str>,
-    /// The header's two fields for whoever made the file.
-    pub(crate) user_version: u32,
-    pub(crate) application_id: u32,
-}
-
-/// What a statement gave. Only a `select` has columns and rows.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Answer {
-    /// The headings, which are there even if no row matched.
-    pub columns: Vec<String>,
-    /// In the order of their ids, each with a value for every heading.
-    pub rows: Vec<Vec<Value>>,
-    /// If this is not 0, the database needs saving.
-    pub changed_rows: usize,
+    file: Vec<u8>,
+    /// Why changes are refused, if they are.
+    read_only: Option<&'static str>,
 }
 
 impl Database {
-    /// Reads a SQLite file. No bytes at all are an empty database, as they are to SQLite.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        if bytes.is_empty() { Ok(Self::default()) } else { file::read(bytes) }
+    /// Reads a SQLite file, and checks that it is whole. No bytes at all are an empty database.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, Error> {
+        Self::recover(file.into(), Vec::new(), Vec::new())
     }
 
-    /// Writes a SQLite file.
-    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        self.check_writable()?;
-        file::write(self)
+    /// Reads a file together with the `NAME-journal` and `NAME-wal` that lay beside it, of which a
+    /// missing one has no bytes. The result needs neither of them.
+    pub fn recover(file: Vec<u8>, journal: Vec<u8>, log: Vec<u8>) -> Result<Self, Error> {
+        match file.len() {
+            0 => return Ok(Self::default()),
+            1..HEADER_BYTES => return Err(Error::new(SQLITE_NOTADB, "file is not a database")),
+            length if length > MAX_FILE_BYTES => return Err(Error::too_big()),
+            _ => {}
+        }
+        let ((verdict, page_bytes), file) = connect([file, journal, log], |connection| {
+            connection.run("pragma journal_mode = delete")?;
+            Ok((connection.value("pragma quick_check(1)")?, connection.value("pragma page_size")?))
+        })?;
+        // SQLite reads the missing end of a page as zeros, which its check may not notice.
+        let is_whole = page_bytes.parse().is_ok_and(|bytes| file.len().is_multiple_of(bytes));
+        if verdict != "ok" || !is_whole {
+            return Err(Error::new(SQLITE_CORRUPT, "database disk image is malformed"));
+        }
+        Ok(Self { file, read_only: None })
     }
 
-    /// Makes every change an error that gives this reason.
+    /// Returns the file to save.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.file
+    }
+
+    /// Makes every later change by [`Database::run`] an error that gives this reason.
     pub fn forbid_changes(&mut self, reason: &'static str) {
         self.read_only = Some(reason);
     }
 
-    fn check_writable(&self) -> Result<(), Error> {
-        self.read_only.map_or(Ok(()), |reason| Err(Error::ReadOnly(reason)))
-    }
-
-    /// Runs one statement. If it fails, nothing has changed.
+    /// Runs one `select`, `insert`, `update` or `delete`. If it fails, nothing has changed.
+    ///
+    /// The game pastes players' names into its statements unescaped. So that a name cannot add SQL
+    /// of its own, a call takes only one statement, and an insert only one row.
     pub fn run(&mut self, sql: &[u8]) -> Result<Answer, Error> {
-        let Some(Statement { action, table, filter }) = sql::parse(sql)? else {
-            return Ok(Answer::default());
-        };
-        let index = self.position(&table)?;
-        let ids = self.tables[index].matching(filter)?;
-        let changed_rows = match action {
-            Action::Select { what, limit, offset } => {
-                let mut answer = select(&self.tables[index], what, &ids)?;
-                // A negative offset is none, and so is a negative limit.
-                let offset = self.evaluate(offset)?.unwrap_or(0);
-                answer.rows.drain(..offset.min(answer.rows.len()));
-                answer.rows.truncate(self.evaluate(limit)?.unwrap_or(usize::MAX));
-                return Ok(answer);
-            }
-            Action::Update { column, value } => {
-                let table = self.writable(index)?;
-                let column = settable(table, &column)?;
-                let value = table.columns[column].affinity.apply(value);
-                for (_, row) in
-                    table.rows.iter_mut().filter(|(id, _)| ids.binary_search(id).is_ok())
-                {
-                    row[column] = value.clone();
+        let read_only = self.read_only;
+        self.change(|connection| {
+            connection.allow_only_rows();
+            let answer = connection.run(sql)?;
+            match (answer.changed_rows, read_only) {
+                (1.., Some(why)) => {
+                    Err(Error::new(SQLITE_READONLY, format!("the database is read-only: {why}")))
                 }
-                ids.len()
-            }
-            Action::Insert { cells } => {
-                let table = self.writable(index)?;
-                let mut row = vec![Value::Null; table.columns.len()];
-                for (column, value) in cells {
-                    row[settable(table, &column)?] = value;
+                (2.., _) if connection.has_inserted() => {
+                    Err(Error::new(SQLITE_ERROR, "an insert takes only one row"))
                 }
-                table.append(row)?;
-                1
+                _ => Ok(answer),
             }
-            Action::Delete => {
-                self.writable(index)?.rows.retain(|id, _| ids.binary_search(id).is_err());
-                ids.len()
-            }
-        };
-        Ok(Answer { changed_rows, ..Answer::default() })
+        })
     }
 
-    pub(crate) fn position(&self, table: &str) -> Result<usize, Error> {
-        let found = self.tables.iter().position(|found| found.name.eq_ignore_ascii_case(table));
-        found.ok_or_else(|| Error::NoTable(table.into()))
+    /// Runs `body` on a copy of the file, and keeps the copy only if `body` succeeds.
+    pub(crate) fn change<T>(
+        &mut self,
+        body: impl FnOnce(&Connection) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (result, file) = connect([self.file.clone(), Vec::new(), Vec::new()], body)?;
+        self.file = file;
+        Ok(result)
     }
-
-    fn writable(&mut self, index: usize) -> Result<&mut Table, Error> {
-        self.check_writable()?;
-        let table = Some(&mut self.tables[index]).filter(|table| !table.has_constraints);
-        table.ok_or(Error::ReadOnly("the table has constraints or defaults"))
-    }
-
-    /// `None` if there is no sum, or if it is negative.
-    fn evaluate(&self, sum: Option<Sum>) -> Result<Option<usize>, Error> {
-        let Some(sum) = sum else { return Ok(None) };
-        let mut total = 0_i64;
-        for (sign, term) in sum {
-            let number = match term {
-                Term::Number(number) => number,
-                Term::RowsOf(table) => self.tables[self.position(&table)?].rows.len() as i64,
-            };
-            total = total.saturating_add(sign * number);
-        }
-        Ok((total >= 0).then(|| total.try_into().unwrap_or(usize::MAX)))
-    }
-}
-
-fn settable(table: &Table, column: &str) -> Result<usize, Error> {
-    let column = Some(table.column(column)?).filter(|&column| Some(column) != table.id_column);
-    column.ok_or(Error::ReadOnly("a row's id cannot be set"))
-}
-
-fn select(table: &Table, what: Selection, ids: &[i64]) -> Result<Answer, Error> {
-    let picked: Vec<usize> = match what {
-        Selection::All => (0..table.columns.len()).collect(),
-        Selection::Columns(names) if names.len() > table.columns.len() => {
-            return Err(Error::TooBig("the list of columns"));
-        }
-        Selection::Columns(names) => {
-            names.iter().map(|name| table.column(name)).collect::<Result<_, _>>()?
-        }
-        Selection::Count { heading } => {
-            let rows = vec![vec![Value::Integer(ids.len() as i64)]];
-            return Ok(Answer { columns: vec![heading], rows, changed_rows: 0 });
-        }
-    };
-    let row = |id| picked.iter().map(|&column| table.rows[id][column].clone()).collect();
-    Ok(Answer {
-        columns: picked.iter().map(|&column| table.columns[column].name.clone()).collect(),
-        rows: ids.iter().map(row).collect(),
-        changed_rows: 0,
-    })
 }

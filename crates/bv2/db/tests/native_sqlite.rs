@@ -1,10 +1,10 @@
-//! Compares answers and files with those of real SQLite, in another process.
+//! Compares answers and files with those of the system's SQLite, which works on real files in another process.
 
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use bv2_db::{Database, Error, Master, recover};
+use bv2_db::{Database, Error, Master};
 
 const SHIPPED: &str = "\
 CREATE TABLE LauncherSettings (Name TEXT, Value TEXT)
@@ -80,9 +80,9 @@ fn hex(bytes: impl AsRef<[u8]>) -> String {
 fn ours(database: &mut Database, script: &str) -> Vec<String> {
     let line = |sql: &str| {
         let Ok(answer) = database.run(sql.as_bytes()) else { return "error".into() };
-        let mut parts = vec![answer.columns.join(",")];
+        let mut parts = vec![String::from_utf8(answer.columns.join(&b',')).unwrap()];
         for row in answer.rows {
-            let cells = row.iter().map(|value| value.to_text().map_or("null".into(), hex));
+            let cells = row.iter().map(|value| value.as_ref().map_or("null".into(), hex));
             parts.push(Vec::from_iter(cells).join(","));
         }
         parts.join(";")
@@ -93,7 +93,7 @@ fn ours(database: &mut Database, script: &str) -> Vec<String> {
 /// SQLite finds our file sound, and gives the same answers from it.
 fn assert_saved(database: &mut Database, script: &str) {
     let script_and_check = format!("{script}\npragma integrity_check");
-    let (mut lines, _) = sqlite(&database.to_bytes().unwrap(), &script_and_check);
+    let (mut lines, _) = sqlite(database.as_bytes(), &script_and_check);
     assert_eq!(lines.pop(), Some(format!("integrity_check;{}", hex("ok"))));
     assert!(lines == ours(database, script) && !lines.contains(&"error".into()));
 }
@@ -149,10 +149,10 @@ fn every_kind_of_number_and_a_long_schema_survive() {
 #[ignore = "needs python3; scripts/test runs it"]
 fn the_shipped_hosts_reach_neither_the_game_nor_the_saved_file() {
     let mut database = Database::from_bytes(&made(SHIPPED)).unwrap();
-    database.prepare_for_game(Some(&Master { host: "192.0.2.7".into(), port: 10207 }));
+    database.prepare_for_game(Some(&Master { host: "192.0.2.7".into(), port: 10207 })).unwrap();
     let row = ours(&mut database, "select IP, Port from MasterServers");
     assert_eq!(row, [format!("IP,Port;{},{}", hex("192.0.2.7"), hex("11207"))]);
-    assert!(!hex(database.to_bytes().unwrap()).contains(&hex(".example")));
+    assert!(!hex(database.as_bytes()).contains(&hex(".example")));
     assert_saved(&mut database, "select * from LauncherSettings");
 }
 
@@ -162,18 +162,50 @@ fn a_name_that_holds_sql_changes_nothing() {
     let mut database = Database::from_bytes(&crowd(1024, 3)).unwrap();
     for name in ["x'); delete from BadChecksum; --", "x'),('a','b"] {
         let sql = format!("Insert into BadChecksum(IP,Name) Values('192.0.2.1','{name}')");
-        assert!(matches!(database.run(sql.as_bytes()), Err(Error::Syntax(_))));
+        assert_eq!(database.run(sql.as_bytes()).unwrap_err().code, 1);
     }
     assert_eq!(database.run(b"select * from BadChecksum").unwrap().rows.len(), 3);
 }
 
 #[test]
 #[ignore = "needs python3; scripts/test runs it"]
-fn a_file_with_an_index_is_read_but_not_changed() {
+fn a_file_with_an_index_keeps_it_through_a_change() {
     let file = made(&format!("{SHIPPED}create index names on LauncherSettings (Name)"));
     let mut database = Database::from_bytes(&file).unwrap();
-    assert!(matches!(database.run(b"delete from MasterServers"), Err(Error::ReadOnly(_))));
-    assert_eq!(database.run(b"select * from MasterServers").unwrap().rows.len(), 2);
+    database.prepare_for_game(None).unwrap();
+    database.run(b"delete from LauncherSettings where Name = 'DidSurvey'").unwrap();
+    assert_saved(&mut database, "select Name from LauncherSettings indexed by names order by 1");
+}
+
+#[test]
+#[ignore = "needs python3; scripts/test runs it"]
+fn a_statement_cannot_leave_the_file_outgrow_it_or_run_for_ever() {
+    let mut database = Database::from_bytes(&crowd(1024, 300)).unwrap();
+    let before = database.as_bytes().to_vec();
+    for (sql, code) in [
+        ("attach 'other.db' as other", 1),
+        ("begin", 1),
+        ("drop table BadChecksum", 1),
+        ("select sum(1) from BadChecksum a, BadChecksum b, BadChecksum c, BadChecksum d", 1),
+        ("update BadChecksum set Name = zeroblob(20000)", 18),
+        ("update BadChecksum set Name = zeroblob(90000)", 18),
+        (&format!("select '{}'", "x".repeat(70_000)), 18),
+    ] {
+        assert_eq!(database.run(sql.as_bytes()).unwrap_err().code, code, "{sql:.80}");
+        assert!(database.as_bytes() == before);
+    }
+}
+
+#[test]
+#[ignore = "needs python3; scripts/test runs it"]
+fn a_file_of_the_largest_size_is_read_and_changed() {
+    let file = made(&format!(
+        "{SHIPPED}{CHECKSUMS}with recursive n(i) as (select 1 union all select i + 1 from n \
+         where i < 400000) insert into BadChecksum select null, null from n"
+    ));
+    assert!(file.len() > 3 << 20);
+    let mut database = Database::from_bytes(&file).unwrap();
+    assert_eq!(database.run(b"delete from BadChecksum").unwrap().changed_rows, 400_000);
 }
 
 #[test]
@@ -187,12 +219,10 @@ fn a_cut_file_is_an_error_and_no_damaged_byte_causes_a_panic() {
         let mut damaged = file.clone();
         damaged[at] = byte;
         let Ok(mut database) = Database::from_bytes(&damaged) else { continue };
-        database.prepare_for_game(None);
+        let Ok(()) = database.prepare_for_game(None) else { continue };
         let version = database.run(b"Select Value From LauncherSettings Where Name = 'Version';");
-        assert!(version.unwrap().rows[0][0].to_text().is_some(), "byte {at} as {byte}");
-        if let Ok(saved) = database.to_bytes() {
-            assert!(Database::from_bytes(&saved).is_ok(), "byte {at} as {byte}");
-        }
+        assert!(version.unwrap().rows[0][0].is_some(), "byte {at} as {byte}");
+        assert!(Database::from_bytes(database.as_bytes()).is_ok(), "byte {at} as {byte}");
     }
 }
 
@@ -205,7 +235,7 @@ fn crashed(script: &str) -> Trio {
 }
 
 fn recovered([file, journal, log]: &Trio) -> Result<Database, Error> {
-    Database::from_bytes(&recover(file.clone(), journal, log)?)
+    Database::recover(file.clone(), journal.clone(), log.clone())
 }
 
 fn crashed_with_a_log() -> Trio {
@@ -230,7 +260,7 @@ fn a_write_ahead_log_counts_as_far_as_it_does_for_sqlite_and_is_saved() {
         ours(&mut database, "select Value from LauncherSettings where Name = 'DBVersion'");
     assert_eq!(version, [format!("Value;{}", hex("9"))]);
     assert_saved(&mut database, EVERYTHING);
-    let kept = sqlite(&database.to_bytes().unwrap(), "pragma user_version").0;
+    let kept = sqlite(database.as_bytes(), "pragma user_version").0;
     assert_eq!(kept, [format!("user_version;{}", hex("7"))]);
 
     for at in [0, 20, 1500, 2500, 9000, whole[2].len() - 1] {

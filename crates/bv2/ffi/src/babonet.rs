@@ -15,12 +15,11 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{LazyLock, Mutex};
 
 use bv2_babonet::{Direction, MAX_PAYLOAD_BYTES, Mac, Network, Packet, Peers, Server};
-use rejoin_port::boundary::{guard, lock};
+use c_boundary::{guard, lock, store};
 use rejoin_port::files;
 
 use self::client::Handle;
 use self::lent::{Desk, Lent};
-use crate::sqlite::store;
 
 const MAC_FILE: &str = "babonet-mac.txt";
 const ACCEPT_CLIENTS: u8 = 1;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{c_char, c_int, c_void};
+use std::ptr;
 use std::sync::Mutex;
-use std::{ptr, slice};
 
+use c_boundary::{bytes, guard, lock, slice, text};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
-use rejoin_port::boundary::{bytes, guard, lock, text};
 
 const OK: c_int = 0;
 const URL_MALFORMAT: c_int = 3;
@@ -102,9 +102,7 @@ pub unsafe extern "C" fn curl_escape(plain: *const c_char, length: c_int) -> *mu
             // SAFETY: the crate's contract; without a length, the text ends in NUL.
             Ok(0) => unsafe { bytes(plain) },
             // SAFETY: the crate's contract.
-            Ok(length) if !plain.is_null() => {
-                Some(unsafe { slice::from_raw_parts(plain.cast(), length) })
-            }
+            Ok(length) => unsafe { slice(plain.cast(), length) },
             _ => None,
         };
         let Some(plain) = plain.filter(|plain| plain.len() <= MAX_ESCAPE_BYTES) else {

@@ -1,10 +1,10 @@
 //! OpenSSL's one-shot `MD5`, with which the game hashes account passwords.
 
 use std::cell::Cell;
-use std::{ptr, slice};
+use std::ptr;
 
+use c_boundary::{guard, slice};
 use md5::{Digest, Md5};
-use rejoin_port::boundary::guard;
 
 thread_local! {
     /// For a caller that brings no buffer.
@@ -18,14 +18,11 @@ pub unsafe extern "C" fn md5(
     digest: *mut [u8; 16],
 ) -> *mut [u8; 16] {
     guard(ptr::null_mut(), || {
-        let bytes = match size {
-            0 => &[],
-            _ if bytes.is_null() || size.cast_signed() < 0 => {
-                log::warn!("MD5: the bytes are null, or their size is negative");
-                return ptr::null_mut();
-            }
-            // SAFETY: the crate's contract.
-            _ => unsafe { slice::from_raw_parts(bytes, size) },
+        // SAFETY: the crate's contract.
+        let Some(bytes) = isize::try_from(size).ok().and_then(|_| unsafe { slice(bytes, size) })
+        else {
+            log::warn!("MD5: the bytes are null, or their size is negative");
+            return ptr::null_mut();
         };
         let digest = if digest.is_null() { SPARE.with(Cell::as_ptr) } else { digest };
         // SAFETY: the crate's contract, or our own buffer, to which there is no reference.

@@ -7,8 +7,8 @@ use std::ffi::{c_char, c_int, c_void};
 use std::ptr::{self, null_mut};
 use std::sync::Mutex;
 
-use bv2_db::{Answer, Database, Value};
-use rejoin_port::boundary::{bytes, guard, lock, text};
+use bv2_db::{Answer, Database, Error};
+use c_boundary::{bytes, guard, lock, store, text};
 use rejoin_port::files;
 
 use crate::babonet::master;
@@ -26,14 +26,6 @@ const MAX_RESULTS: usize = 1024;
 
 type Callback =
     unsafe extern "C" fn(*mut c_void, c_int, *mut *mut c_char, *mut *mut c_char) -> c_int;
-
-struct Failure(c_int, String);
-
-impl From<bv2_db::Error> for Failure {
-    fn from(error: bv2_db::Error) -> Self {
-        Self(error.code(), error.to_string())
-    }
-}
 
 /// A handle is a number that stands for a path. Each statement reads the file afresh, so that
 /// two handles never undo each other's changes.
@@ -57,8 +49,8 @@ unsafe impl Send for Strings {}
 impl Strings {
     /// The column names, then each row.
     fn of(answer: &Answer) -> Self {
-        let names = answer.columns.iter().map(|name| Some(name.clone().into_bytes()));
-        let cells = names.chain(answer.rows.iter().flatten().map(Value::to_text));
+        let names = answer.columns.iter().map(|name| Some(name.clone()));
+        let cells = names.chain(answer.rows.iter().flatten().cloned());
         let mut texts = Vec::from_iter(cells.map(|text| Some([text?, vec![0]].concat())));
         let pointer = |text: &mut Option<Vec<u8>>| {
             text.as_mut().map_or(null_mut(), |text| text.as_mut_ptr().cast())
@@ -72,21 +64,23 @@ impl Strings {
 }
 
 /// The game crashes on an empty answer, so a file that cannot be read still gives a database.
-fn load(path: &str) -> (Database, Option<Failure>) {
-    let (mut database, failure) = match files::with(|files| file::read(files, path)) {
-        Ok(database) => (database, None),
-        Err(failure) => (Database::stock(), Some(failure)),
+fn load(path: &str) -> (Database, Option<Error>) {
+    let prepared = |mut database: Database| {
+        database.prepare_for_game(master::for_database().as_ref()).map(|()| database)
     };
-    if failure.is_some() {
-        database.forbid_changes("its file could not be read");
+    match files::with(|files| file::read(files, path)).and_then(prepared) {
+        Ok(database) => (database, None),
+        Err(error) => {
+            let mut stock = prepared(Database::default()).unwrap_or_default();
+            stock.forbid_changes("its file could not be read");
+            (stock, Some(error))
+        }
     }
-    database.prepare_for_game(master::for_database().as_ref());
-    (database, failure)
 }
 
-fn run(handle: *mut c_void, sql: Option<&[u8]>) -> Result<Answer, Failure> {
+fn run(handle: *mut c_void, sql: Option<&[u8]>) -> Result<Answer, Error> {
     let handles = lock(&HANDLES);
-    let misuse = |what: &str| Failure(MISUSE, what.into());
+    let misuse = |what: &str| Error::new(MISUSE, what);
     let path =
         handles.paths.get(&handle.addr()).ok_or_else(|| misuse("the database is not open"))?;
     let (mut database, _) = load(path);
@@ -97,29 +91,19 @@ fn run(handle: *mut c_void, sql: Option<&[u8]>) -> Result<Answer, Failure> {
     Ok(answer)
 }
 
-/// # Safety
-/// `out` is null or valid for a write.
-pub(crate) unsafe fn store<T>(out: *mut T, value: T) {
-    if !out.is_null() {
-        // SAFETY: as above.
-        unsafe { out.write_unaligned(value) };
-    }
-}
-
 /// Logs a failure, and gives the caller a copy of its text from `malloc`.
 ///
 /// # Safety
 /// `message` is null or valid for a write.
-unsafe fn conclude(result: Result<(), Failure>, message: *mut *mut c_char) -> c_int {
+unsafe fn conclude(result: Result<(), Error>, message: *mut *mut c_char) -> c_int {
     unsafe extern "C" {
         fn calloc(count: usize, size: usize) -> *mut c_char;
     }
     // SAFETY: as above.
     unsafe { store(message, null_mut()) };
-    let Err(Failure(code, why)) = result else { return OK };
+    let Err(Error { code, message: why }) = result else { return OK };
     log::warn!("database: {why}");
-    // Bare WebAssembly has no C library to allocate from.
-    if !message.is_null() && !cfg!(all(target_family = "wasm", target_os = "unknown")) {
+    if !message.is_null() {
         // SAFETY: the copy has room for the text and a NUL.
         unsafe {
             let copy = calloc(why.len() + 1, 1);
@@ -139,15 +123,12 @@ pub unsafe extern "C" fn sqlite3_open(path: *const c_char, handle: *mut *mut c_v
     guard(INTERNAL, || unsafe {
         store(handle, null_mut());
         let Some(path) = text(path).filter(|_| !handle.is_null()) else {
-            return conclude(Err(Failure(MISUSE, "an argument is null".into())), null_mut());
+            return conclude(Err(Error::new(MISUSE, "an argument is null")), null_mut());
         };
         let path = files::resolve(&path);
-        let failure = load(&path).1.map(|Failure(code, why)| {
-            Failure(
-                code,
-                format!("{path}: {why}. The stock settings stand in until you repair or delete it"),
-            )
-        });
+        let remedy = "The stock settings stand in until you repair or delete it";
+        let failure =
+            load(&path).1.map(|it| Error::new(it.code, format!("{path}: {it}. {remedy}")));
         let Handles { paths, last } = &mut *lock(&HANDLES);
         if paths.len() >= MAX_HANDLES {
             paths.pop_first();
@@ -180,7 +161,7 @@ pub unsafe extern "C" fn sqlite3_get_table(
         store(rows, 0);
         store(columns, 0);
         if result.is_null() {
-            return conclude(Err(Failure(MISUSE, "the result is null".into())), message);
+            return conclude(Err(Error::new(MISUSE, "the result is null")), message);
         }
         let outcome = run(handle, bytes(sql)).map(|answer| {
             // With no rows, SQLite gives no names either.
@@ -220,7 +201,7 @@ pub unsafe extern "C" fn sqlite3_exec(
             let names = strings.pointers.as_mut_ptr();
             let stops = |row| callback(context, width as c_int, names.add(row * width), names) != 0;
             let stopped = (1..=answer.rows.len()).any(stops);
-            if stopped { Err(Failure(ABORT, "query aborted".into())) } else { Ok(()) }
+            if stopped { Err(Error::new(ABORT, "query aborted")) } else { Ok(()) }
         });
         conclude(outcome, message)
     })

@@ -141,7 +141,7 @@ os._exit(0)";
         let game = Installation::new();
         let file = game.0.path().join(place);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
-        fs::write(&file, bv2_db::Database::stock().to_bytes().unwrap()).unwrap();
+        fs::write(&file, bv2_db::Database::stock().as_bytes()).unwrap();
         stdout(Command::new("python3").args(["-c", crash]).arg(&file));
 
         assert_eq!(game.tell(&["database", survey, UPDATE]), "0 | 0 1x1 [Value] [logged] | 0 0x0");
@@ -157,7 +157,7 @@ os._exit(0)";
 #[ignore = "needs g++ and the built libraries; scripts/test runs it"]
 fn a_cut_database_is_reported_and_the_game_still_gets_answers() {
     let game = Installation::new();
-    let whole = bv2_db::Database::stock().to_bytes().unwrap();
+    let whole = bv2_db::Database::stock().as_bytes().to_vec();
     for (length, code) in [(50, 26), (1500, 11)] {
         fs::write(game.0.path().join("bv2.db"), &whole[..length]).unwrap();
         let told = game.tell(&["database", UPDATE, VERSION]);

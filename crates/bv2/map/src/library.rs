@@ -56,11 +56,6 @@ impl MapLibrary {
         self.files.insert(file.name().clone(), file);
     }
 
-    /// Takes a map out, and gives it back if it was there.
-    pub fn remove(&mut self, name: &MapName) -> Option<Arc<MapFile>> {
-        self.files.remove(name)
-    }
-
     /// Ignores ASCII case. `None` also for a text that cannot name a map.
     pub fn get(&self, name: &str) -> Option<&Arc<MapFile>> {
         self.files.get(&name.parse().ok()?)

@@ -47,11 +47,10 @@ fn an_added_map_shadows_a_built_in_one() {
 
 #[test]
 fn libraries_and_clones_share_a_map() {
-    let kiln = MapLibrary::built_in().remove(&name("dm-kiln")).unwrap();
+    let kiln = MapLibrary::built_in().get("dm-kiln").unwrap().clone();
     let mut library = MapLibrary::default();
     library.insert(kiln.clone());
 
     let copy = MapFile::clone(library.get("DM-Kiln").unwrap());
     assert!(std::ptr::eq(copy.bvm(), kiln.bvm()));
-    assert!(library.remove(kiln.name()).is_some() && library.iter().next().is_none());
 }

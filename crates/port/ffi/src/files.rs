@@ -28,9 +28,8 @@ use std::cell::Cell;
 use std::ffi::c_int;
 use std::sync::Mutex;
 
+use c_boundary::lock;
 use port_files::Files;
-
-use crate::boundary::lock;
 
 static FILES: Mutex<Option<Files>> = Mutex::new(None);
 

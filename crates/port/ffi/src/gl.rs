@@ -6,9 +6,8 @@
 use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 
+use c_boundary::guard;
 use port_gl1::{Gl, INVALID_VALUE};
-
-use crate::boundary::guard;
 
 /// Exports each `name(arguments) => body;` with `$gl` as the context.
 macro_rules! exports {

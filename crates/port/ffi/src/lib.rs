@@ -25,7 +25,6 @@
 //! ```
 #![allow(unsafe_code, clippy::missing_safety_doc)]
 
-pub mod boundary;
 pub mod files;
 pub mod gl;
 pub mod logging;

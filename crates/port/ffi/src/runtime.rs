@@ -6,20 +6,20 @@ mod input;
 mod open;
 
 use std::cell::RefCell;
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::{c_char, c_int, c_void};
 
+use c_boundary::{LastError, guard, store};
 use port_gl1::Gl;
 use port_host::{Platform, Timer};
 
 pub use self::open::*;
-use crate::boundary::guard;
 use crate::files::unwrapped;
 use crate::{gl, sound};
 
 thread_local! {
     // A game that exits without closing must not have its window torn down under its GL context.
     static PLATFORM: std::mem::ManuallyDrop<RefCell<Option<Platform>>> = Default::default();
-    static LAST_ERROR: RefCell<CString> = RefCell::default();
+    static LAST_ERROR: LastError = LastError::default();
 }
 
 /// `None` while nothing is open. Screenshots and devices are the machine's files, not the game's.
@@ -35,7 +35,7 @@ fn with_gl<R>(body: impl FnOnce(&mut Platform, &mut Gl) -> R) -> Option<R> {
 /// 0 or -1, with the reason kept for `rejoin_port_error`.
 fn status(body: impl FnOnce() -> Result<(), String>) -> c_int {
     let Err(why) = guard(Err("a bug in the library".to_owned()), body) else { return 0 };
-    let _ = LAST_ERROR.try_with(|text| text.replace(CString::new(why).unwrap_or_default()));
+    LastError::set(&LAST_ERROR, &why);
     -1
 }
 
@@ -43,19 +43,10 @@ fn not_open() -> String {
     "nothing is open: call rejoin_port_open first".to_owned()
 }
 
-/// # Safety
-/// `place` is null or valid.
-unsafe fn put<T>(place: *mut T, value: T) {
-    if !place.is_null() {
-        // SAFETY: as above.
-        unsafe { place.write(value) };
-    }
-}
-
 /// Why this thread's last failed call did so. Never null, and valid until the next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_error() -> *const c_char {
-    LAST_ERROR.try_with(|text| text.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LastError::get(&LAST_ERROR)
 }
 
 /// Waits for the next frame and takes in its input. 0 if it is time to quit, or nothing is open.
@@ -86,8 +77,8 @@ pub unsafe extern "C" fn rejoin_port_size(width: *mut c_int, height: *mut c_int)
     let size = with_gl(|_, gl| gl.size()).unwrap_or_default();
     // SAFETY: the crate's contract.
     unsafe {
-        put(width, size[0] as c_int);
-        put(height, size[1] as c_int);
+        store(width, size[0] as c_int);
+        store(height, size[1] as c_int);
     }
 }
 
@@ -174,8 +165,8 @@ pub unsafe extern "C" fn rejoin_port_hashes(video: *mut u64, audio: *mut u64) ->
         let hashes = hashes.ok_or("only a headless run has hashes")?;
         // SAFETY: the crate's contract.
         unsafe {
-            put(video, hashes.video);
-            put(audio, hashes.audio);
+            store(video, hashes.video);
+            store(audio, hashes.audio);
         }
         Ok(())
     })
@@ -187,7 +178,7 @@ pub unsafe extern "C" fn rejoin_port_hashes(video: *mut u64, audio: *mut u64) ->
 pub unsafe extern "C" fn rejoin_port_screenshot(path: *const c_char) -> c_int {
     status(|| {
         // SAFETY: the crate's contract.
-        let path = unsafe { crate::boundary::text(path) }.ok_or("the path is null")?;
+        let path = unsafe { c_boundary::text(path) }.ok_or("the path is null")?;
         let saved = with_gl(|_, gl| port_host::save_screenshot(gl, &path)).ok_or_else(not_open)?;
         saved.map_err(|why| why.to_string())
     })

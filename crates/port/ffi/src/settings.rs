@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{c_char, c_int};
 use std::sync::Mutex;
 
-use crate::boundary::{guard, lock, text};
+use c_boundary::{guard, lock, text};
 
 static SET: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
 

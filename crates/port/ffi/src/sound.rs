@@ -10,6 +10,7 @@ mod values;
 use std::ffi::{c_int, c_schar, c_uint};
 use std::sync::Mutex;
 
+use c_boundary::{guard, lock};
 use port_sound::{Listener, MAX_CHANNELS, MIX_RATES, Mixer};
 
 pub use self::channels::*;
@@ -17,7 +18,6 @@ use self::failure::{Failure, Result};
 use self::library::Library;
 pub use self::samples::*;
 pub use self::space::*;
-use crate::boundary::{guard, lock};
 
 const VERSION: f32 = 3.75;
 

@@ -18,15 +18,14 @@
 //! ```
 
 mod error;
+#[cfg(feature = "files")]
+mod file;
 mod mixer;
 mod playback;
 mod reader;
 mod sample;
 mod space;
 mod voice;
-#[cfg(feature = "ogg")]
-mod vorbis;
-mod wav;
 
 use std::ops::RangeInclusive;
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::Looping;
+#[cfg(feature = "files")]
+use crate::file::{Decoder, Stream};
 use crate::sample::{Audio, Pcm};
-#[cfg(feature = "ogg")]
-use crate::vorbis;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Frame {
@@ -16,16 +16,16 @@ pub struct Frame {
 #[derive(Debug)]
 pub enum Reader {
     Pcm(PcmReader),
-    #[cfg(feature = "ogg")]
-    Vorbis(Box<VorbisReader>),
+    #[cfg(feature = "files")]
+    Stream(Box<StreamReader>),
 }
 
 impl Reader {
     pub fn new(audio: &Audio) -> Self {
         match audio {
             Audio::Pcm(pcm) => Self::Pcm(PcmReader { pcm: Arc::clone(pcm), returning: false }),
-            #[cfg(feature = "ogg")]
-            Audio::Vorbis(file) => Self::Vorbis(Box::new(VorbisReader {
+            #[cfg(feature = "files")]
+            Audio::Stream(file) => Self::Stream(Box::new(StreamReader {
                 file: Arc::clone(file),
                 decoder: None,
                 decoded: 0,
@@ -39,8 +39,8 @@ impl Reader {
             Self::Pcm(reader) => {
                 reader.at(index.map_or(if backwards { reader.last() } else { 0 }, |at| at as i64))
             }
-            #[cfg(feature = "ogg")]
-            Self::Vorbis(reader) => reader.start(index.unwrap_or(0)),
+            #[cfg(feature = "files")]
+            Self::Stream(reader) => reader.start(index.unwrap_or(0)),
         }
     }
 
@@ -48,8 +48,8 @@ impl Reader {
     pub fn after(&mut self, frame: Frame, looping: Looping, backwards: bool) -> Option<Frame> {
         match self {
             Self::Pcm(reader) => reader.after(frame.index as i64, looping, backwards),
-            #[cfg(feature = "ogg")]
-            Self::Vorbis(reader) => {
+            #[cfg(feature = "files")]
+            Self::Stream(reader) => {
                 reader.next().or_else(|| (looping != Looping::Off).then(|| reader.start(0))?)
             }
         }
@@ -87,16 +87,16 @@ impl PcmReader {
     }
 }
 
-#[cfg(feature = "ogg")]
+#[cfg(feature = "files")]
 #[derive(Debug)]
-pub struct VorbisReader {
-    file: Arc<vorbis::File>,
-    decoder: Option<vorbis::Decoder>,
+pub struct StreamReader {
+    file: Arc<Stream>,
+    decoder: Option<Decoder>,
     decoded: u64,
 }
 
-#[cfg(feature = "ogg")]
-impl VorbisReader {
+#[cfg(feature = "files")]
+impl StreamReader {
     fn start(&mut self, index: u64) -> Option<Frame> {
         self.decoder = self.file.decoder().ok();
         self.decoded = 0;

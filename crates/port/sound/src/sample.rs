@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-#[cfg(feature = "ogg")]
-use crate::vorbis;
-use crate::{Error, FREQUENCIES, MAX_FRAMES, Playback, STREAM_PRIORITY, wav};
+#[cfg(feature = "files")]
+use crate::file::Stream;
+use crate::{Error, FREQUENCIES, MAX_FRAMES, Playback};
 
 /// A sound, with the settings that it starts with. Clones share the sound itself.
 #[derive(Debug, Clone)]
@@ -17,8 +17,8 @@ pub struct Sample {
 #[derive(Debug, Clone)]
 pub(crate) enum Audio {
     Pcm(Arc<Pcm>),
-    #[cfg(feature = "ogg")]
-    Vorbis(Arc<vorbis::File>),
+    #[cfg(feature = "files")]
+    Stream(Arc<Stream>),
 }
 
 pub(crate) struct Pcm {
@@ -37,12 +37,6 @@ pub enum Encoding {
     U16,
     /// Signed, as in a 16-bit WAV.
     I16,
-    /// Signed, packed in three bytes.
-    I24,
-    /// Signed, in four bytes.
-    I32,
-    /// From -1 to 1. Anything beyond is clipped, and NaN is silence.
-    F32,
 }
 
 impl Sample {
@@ -82,35 +76,12 @@ impl Sample {
         Self::from_pcm(rate, channels, values.map(|value| encoding.read(value)).collect::<Vec<_>>())
     }
 
-    /// Decodes the whole of a WAV or Ogg Vorbis file.
-    pub fn decode(file: &[u8]) -> Result<Self, Error> {
-        match file.get(..4).ok_or(Error::Truncated)? {
-            b"RIFF" => wav::decode(file),
-            #[cfg(feature = "ogg")]
-            b"OggS" => vorbis::File::open(file)?.decode(),
-            #[cfg(not(feature = "ogg"))]
-            b"OggS" => Err(Error::Unsupported("Ogg, in a build without the `ogg` feature,")),
-            _ => Err(Error::UnknownFormat),
-        }
-    }
-
-    /// Music, which no effect displaces. Ogg Vorbis is decoded as it plays, and so only forwards.
-    pub fn stream(file: &[u8]) -> Result<Self, Error> {
-        let mut sample = match file {
-            #[cfg(feature = "ogg")]
-            [b'O', b'g', b'g', b'S', ..] => vorbis::File::open(file)?.stream()?,
-            _ => Self::decode(file)?,
-        };
-        sample.defaults.priority = STREAM_PRIORITY;
-        Ok(sample)
-    }
-
     /// Its length. A stereo frame is two values.
     pub fn frames(&self) -> u64 {
         match &self.audio {
             Audio::Pcm(pcm) => pcm.frames() as u64,
-            #[cfg(feature = "ogg")]
-            Audio::Vorbis(file) => file.frames,
+            #[cfg(feature = "files")]
+            Audio::Stream(file) => file.frames,
         }
     }
 
@@ -118,8 +89,8 @@ impl Sample {
     pub fn is_stereo(&self) -> bool {
         match &self.audio {
             Audio::Pcm(pcm) => pcm.channels == 2,
-            #[cfg(feature = "ogg")]
-            Audio::Vorbis(file) => file.channels == 2,
+            #[cfg(feature = "files")]
+            Audio::Stream(file) => file.channels == 2,
         }
     }
 
@@ -131,8 +102,8 @@ impl Sample {
     fn address(&self) -> *const () {
         match &self.audio {
             Audio::Pcm(pcm) => Arc::as_ptr(pcm).cast(),
-            #[cfg(feature = "ogg")]
-            Audio::Vorbis(file) => Arc::as_ptr(file).cast(),
+            #[cfg(feature = "files")]
+            Audio::Stream(file) => Arc::as_ptr(file).cast(),
         }
     }
 }
@@ -175,19 +146,15 @@ impl Encoding {
         match self {
             Self::U8 | Self::I8 => 1,
             Self::U16 | Self::I16 => 2,
-            Self::I24 => 3,
-            Self::I32 | Self::F32 => 4,
         }
     }
 
     fn read(self, value: &[u8]) -> f32 {
-        let mut widened = [0; 4];
-        widened[4 - value.len()..].copy_from_slice(value);
-        let whole = match self {
-            Self::F32 => return f32::from_le_bytes(widened),
-            Self::U8 | Self::U16 => i32::from_le_bytes(widened) ^ i32::MIN,
-            _ => i32::from_le_bytes(widened),
-        };
-        whole as f32 / 2_147_483_648.0
+        match self {
+            Self::U8 => f32::from(value[0]) / 128.0 - 1.0,
+            Self::I8 => f32::from(value[0].cast_signed()) / 128.0,
+            Self::U16 => f32::from(u16::from_le_bytes([value[0], value[1]])) / 32_768.0 - 1.0,
+            Self::I16 => f32::from(i16::from_le_bytes([value[0], value[1]])) / 32_768.0,
+        }
     }
 }

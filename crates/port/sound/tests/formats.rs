@@ -1,4 +1,5 @@
 //! Sound files, whole and otherwise.
+#![cfg(feature = "files")]
 
 use port_sound::{Error, Mixer, Pan, Playback, Sample};
 
@@ -31,8 +32,9 @@ fn record(sample: &Sample, frames: usize) -> Vec<f32> {
 
 #[test]
 fn every_width_of_pcm_gives_the_same_sound() {
+    let pcm_guid = b"\x01\0\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71";
     let extensible =
-        [format(0xFFFE, 2, 16), vec![22, 0, 16, 0, 3, 0, 0, 0, 1, 0], vec![0; 14]].concat();
+        [format(0xFFFE, 2, 16), vec![22, 0, 16, 0, 3, 0, 0, 0], pcm_guid.into()].concat();
     for file in [
         wav(&format(1, 2, 8), &[0xC0, 0]),
         wav(&format(1, 2, 16), &[0, 0x40, 0, 0x80]),
@@ -59,6 +61,28 @@ fn other_chunks_and_a_missing_pad_byte_do_no_harm() {
 }
 
 #[test]
+fn a_wrong_total_length_byte_rate_or_block_size_does_no_harm() {
+    for (at, wrong) in [(4, 0), (4, 20), (4, 200), (28, 7), (32, 0), (32, 1), (32, 4)] {
+        let mut file = wav(&format(1, 1, 16), &[0, 0x40].repeat(3000));
+        file[at..at + 2].copy_from_slice(&[wrong, 0]);
+        let sample = Sample::decode(&file).unwrap();
+        assert!(sample.frames() == 3000 && record(&sample, 3000) == [0.5; 6000], "{wrong} at {at}");
+    }
+}
+
+#[test]
+fn no_damaged_byte_of_a_wav_causes_a_panic() {
+    let file = wav(&format(1, 2, 16), &[1; 40]);
+    let damaged = (0..file.len()).flat_map(|at| [0, 1, 3, 0xff].map(|byte| (at, byte)));
+    let played = damaged.filter(|&(at, byte)| {
+        let mut file = file.clone();
+        file[at] = byte;
+        Sample::decode(&file).is_ok()
+    });
+    assert!(played.count() >= 160);
+}
+
+#[test]
 fn a_wav_cut_anywhere_is_refused() {
     let file = wav(&format(1, 1, 16), &[0; 20]);
     for length in 0..file.len() {
@@ -78,7 +102,6 @@ fn a_wav_that_cannot_be_played_says_why() {
     assert!(matches!(Sample::from_pcm(0, 1, [0.0]), Err(Error::Unsupported(_))));
 }
 
-#[cfg(feature = "ogg")]
 mod ogg {
     use std::f64::consts::TAU;
 

@@ -4,11 +4,10 @@ use std::ffi::{c_char, c_int};
 use std::ptr::null;
 
 use bv2_babonet::{Address, Client, ClientEvent};
-use rejoin_port::boundary::text;
+use c_boundary::{store, text};
 
 use super::lent::Desk;
 use super::{Library, direction, master, packet, with};
-use crate::sqlite::store;
 
 /// The game never frees its handles to the master, so past this the oldest dead one goes.
 const MAX_HANDLES: usize = 64;

@@ -5,11 +5,10 @@ use std::ptr::null;
 use std::time::Duration;
 
 use bv2_babonet::{Error, Packet, PeerEvent, PeerId, Peers, Source};
-use rejoin_port::boundary::text;
+use c_boundary::{store, text};
 
 use super::lent::Desk;
 use super::{Library, master, packet, store_address, with};
-use crate::sqlite::store;
 
 const LAN: c_int = -1;
 const EVERY_PEER: c_int = 0;

@@ -4,10 +4,10 @@ use std::ffi::{c_char, c_int};
 use std::ptr::null;
 
 use bv2_babonet::{ClientId, Error, Server, ServerEvent};
+use c_boundary::store;
 
 use super::lent::Desk;
 use super::{direction, packet, store_address, with};
-use crate::sqlite::store;
 
 /// Makes the game shut its server down.
 const BBNET_ERROR: c_int = -999_999_999;

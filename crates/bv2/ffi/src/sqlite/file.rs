@@ -2,42 +2,38 @@
 
 use std::io::ErrorKind;
 
-use bv2_db::{Database, recover};
+use bv2_db::{Database, Error};
 use port_files::Files;
 
-use super::{CANTOPEN, Failure, IOERR};
+use super::{CANTOPEN, IOERR};
 
 const JOURNAL: &str = "-journal";
 const LOG: &str = "-wal";
 /// An index of the log, which SQLite makes again.
 const LOG_INDEX: &str = "-shm";
 
-/// A file that is missing gives the stock settings.
-pub fn read(files: &Files, path: &str) -> Result<Database, Failure> {
-    match recovered(files, path)? {
-        Some(bytes) => Ok(Database::from_bytes(&bytes)?),
-        None => Ok(Database::stock()),
-    }
+/// Reads the database. A file that is missing gives one without tables.
+pub fn read(files: &Files, path: &str) -> Result<Database, Error> {
+    Ok(recovered(files, path)?.unwrap_or_default())
 }
 
 /// A journal or a log would ruin any other file than its own. So it is first folded into that one,
 /// then removed, and only then is the file replaced. A crash between any two steps loses nothing.
-pub fn write(files: &mut Files, path: &str, database: &Database) -> Result<(), Failure> {
-    let failure = |error| Failure(IOERR, format!("{path} could not be saved: {error}"));
-    let bytes = database.to_bytes()?;
+pub fn write(files: &mut Files, path: &str, database: &Database) -> Result<(), Error> {
+    let failure = |error| Error::new(IOERR, format!("{path} could not be saved: {error}"));
     let companions = [JOURNAL, LOG, LOG_INDEX].map(|ending| format!("{path}{ending}"));
     let companions = Vec::from_iter(companions.into_iter().filter(|it| files.is_written(it)));
     if !companions.is_empty()
         && files.is_written(path)
         && let Some(folded) = recovered(files, path)?
     {
-        files.write(path, &folded).map_err(failure)?;
+        files.write(path, folded.as_bytes()).map_err(failure)?;
     }
     companions.iter().try_for_each(|companion| files.remove(companion)).map_err(failure)?;
-    files.write(path, &bytes).map_err(failure)
+    files.write(path, database.as_bytes()).map_err(failure)
 }
 
-fn recovered(files: &Files, path: &str) -> Result<Option<Vec<u8>>, Failure> {
+fn recovered(files: &Files, path: &str) -> Result<Option<Database>, Error> {
     let Some(file) = read_if_there(files, path)? else { return Ok(None) };
     let companion = |ending| {
         // A shipped log belongs to the shipped file, and not to the saved one that shadows that.
@@ -47,12 +43,12 @@ fn recovered(files: &Files, path: &str) -> Result<Option<Vec<u8>>, Failure> {
             false => Ok(Vec::new()),
         }
     };
-    Ok(Some(recover(file, &companion(JOURNAL)?, &companion(LOG)?)?))
+    Database::recover(file, companion(JOURNAL)?, companion(LOG)?).map(Some)
 }
 
-fn read_if_there(files: &Files, path: &str) -> Result<Option<Vec<u8>>, Failure> {
+fn read_if_there(files: &Files, path: &str) -> Result<Option<Vec<u8>>, Error> {
     match files.read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).map_err(|error| Failure(CANTOPEN, error.to_string())),
+        read => read.map(Some).map_err(|error| Error::new(CANTOPEN, error.to_string())),
     }
 }

@@ -5,11 +5,11 @@ use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{Error, ErrorKind};
 
+use c_boundary::text;
 use port_files::{Files, MAX_FILE_BYTES, explain};
 
 use super::failure::{change, given, invalid, on_path};
 use super::with;
-use crate::boundary::text;
 
 #[derive(Debug)]
 #[repr(C)]

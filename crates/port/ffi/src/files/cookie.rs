@@ -4,13 +4,13 @@ use std::ffi::{c_char, c_int, c_void};
 use std::io::{Cursor, Error, ErrorKind, Read, Result, Seek, SeekFrom, Write};
 use std::slice;
 
+use c_boundary::guard;
 use libc::FILE;
 use port_files::MAX_FILE_BYTES;
 
 use super::failure::{complain, invalid};
 use super::open::Mode;
 use super::with;
-use crate::boundary::guard;
 
 /// A store takes only whole values, so a file larger than this is saved at `fclose` alone.
 const SAVED_AT_FLUSH_BYTES: usize = 1 << 20;

@@ -3,11 +3,11 @@
 use std::ffi::{c_char, c_int};
 use std::io::{Error, ErrorKind, Result};
 
+use c_boundary::{guard, text};
 use log::Level;
 use port_files::Files;
 
 use super::{resolve, with};
-use crate::boundary::{guard, text};
 
 unsafe extern "C" {
     #[cfg_attr(any(target_os = "linux", target_os = "wasi"), link_name = "__errno_location")]

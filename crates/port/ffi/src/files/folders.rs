@@ -4,11 +4,11 @@ use std::ffi::{c_char, c_int};
 use std::io::{ErrorKind, Result};
 use std::ptr::null_mut;
 
+use c_boundary::lock;
 use port_files::{Files, MAX_PATH_BYTES, ROOT};
 
 use super::failure::{change, on_path, set_errno};
 use super::{WORKING_FOLDER, with};
-use crate::boundary::lock;
 
 /// The absolute path of a folder that exists.
 pub fn folder_at(files: &Files, path: &str) -> Result<String> {
@@ -89,7 +89,7 @@ mod descriptors {
     use super::super::descriptor::nameless;
     use super::super::open::Mode;
     use super::*;
-    use crate::boundary::text;
+    use c_boundary::text;
 
     /// `REJOIN_PATH_BYTES`.
     const PATH_BYTES: usize = 4096;

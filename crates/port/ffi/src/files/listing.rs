@@ -6,12 +6,12 @@ use std::io::{Error, ErrorKind, Result};
 use std::ptr::{null_mut, without_provenance_mut};
 use std::sync::Mutex;
 
+use c_boundary::{guard, lock, store};
 use port_files::{Entry, MAX_NAME_BYTES, Metadata};
 
 use super::failure::{on_path, set_errno};
 use super::folders::folder_at;
 use super::with;
-use crate::boundary::{guard, lock};
 
 const MOST_OPEN: usize = 1024;
 const MOST_NAME_OFFSET: usize = 512;
@@ -108,10 +108,8 @@ pub unsafe extern "C" fn rejoin_listing_next(
         let Some(Entry { name, metadata }) = listing.entries.next() else { return null_mut() };
         *listing.record = Record::BLANK;
         listing.record.0[name_offset..][..name.len()].copy_from_slice(name.as_bytes());
-        if !is_folder.is_null() {
-            // SAFETY: the crate's contract.
-            unsafe { is_folder.write(metadata.is_folder.into()) };
-        }
+        // SAFETY: the crate's contract.
+        unsafe { store(is_folder, metadata.is_folder.into()) };
         listing.record.0.as_mut_ptr().cast()
     })
 }

@@ -4,12 +4,12 @@ use std::ffi::{CStr, c_char};
 use std::io::{ErrorKind, Result};
 use std::ptr::null_mut;
 
+use c_boundary::bytes;
 use libc::FILE;
 use port_files::Files;
 
 use super::failure::{invalid, on_path};
 use super::with;
-use crate::boundary::bytes;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Mode {

@@ -8,12 +8,12 @@ use std::ffi::c_void;
 use std::ptr;
 use std::sync::Mutex;
 
+use c_boundary::{guard, lock};
 use port_gl1::glu::{self, Normals, Quadric, Style, View};
 use port_gl1::*;
 
 use super::images::source;
 use super::{read, write};
-use crate::boundary::{guard, lock};
 
 /// What a `GLUquadric *` points to: nothing. The pointer is a number, so a stale one is harmless.
 #[derive(Debug)]

@@ -18,7 +18,7 @@ fn integers(answer: &Option<Answer>) -> impl Iterator<Item = i32> {
 /// Games search the extensions without a null check, so with no context the text is empty.
 #[unsafe(no_mangle)]
 pub extern "system" fn glGetString(name: u32) -> *const u8 {
-    let text = crate::boundary::guard(None, || super::with(|gl| gl.get_string(name)));
+    let text = c_boundary::guard(None, || super::with(|gl| gl.get_string(name)));
     text.unwrap_or(Some(c"")).map_or(std::ptr::null(), CStr::as_ptr).cast()
 }
 

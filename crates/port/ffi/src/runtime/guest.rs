@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
+use c_boundary::guard;
+
 use super::Game;
-use crate::boundary::guard;
 
 thread_local! {
     static RUNNING: Cell<Option<Game>> = const { Cell::new(None) };

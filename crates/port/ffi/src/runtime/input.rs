@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use port_host::{Button, PointerStyle};
 
-use super::{put, with};
+use super::with;
 
 #[repr(C)]
 #[derive(Debug, Default)]
@@ -33,7 +33,7 @@ pub unsafe extern "C" fn rejoin_port_pointer(pointer: *mut Pointer) {
         Pointer { at: input.pointer(), moved: input.pointer_motion(), wheel: input.wheel() }
     });
     // SAFETY: the crate's contract.
-    unsafe { put(pointer, now.unwrap_or_default()) };
+    unsafe { c_boundary::store(pointer, now.unwrap_or_default()) };
 }
 
 #[unsafe(no_mangle)]

@@ -3,11 +3,11 @@
 use std::ffi::{c_char, c_int};
 use std::io::Write;
 
+use c_boundary::{guard, text};
 use port_gl1::es::{Es, Null};
 use port_host::{Event, Headless, Host, Platform, Script, Shape};
 
 use super::{PLATFORM, status, with};
-use crate::boundary::{guard, text};
 use crate::{gl, settings};
 
 const WIDE_WINDOW: [u32; 2] = [1280, 720];

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
+use c_boundary::text;
 use port_sound::{Encoding, STREAM_PRIORITY, Sample};
 
 use super::failure::{Failure, Result, given, require};
 use super::values::{BITS_8, LOADMEMORY, LOADRAW, STEREO, UNSIGNED, apply_mode};
-use crate::boundary::text;
 use crate::files;
 
 const MOST_LOADED: usize = 65_536;

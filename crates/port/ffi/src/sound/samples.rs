@@ -6,12 +6,13 @@
 use std::ffi::{c_char, c_int, c_schar, c_uint, c_void};
 use std::ptr::null_mut;
 
+use c_boundary::store;
 use port_sound::Sample;
 
 use super::channels::play;
 use super::failure::{given, require};
 use super::library::{Handle, Kind, Source};
-use super::values::{self, FLAT, FREE, MONO, STEREO, UNMANAGED, give};
+use super::values::{self, FLAT, FREE, MONO, STEREO, UNMANAGED};
 use super::{System, act, call};
 
 fn mode(sample: &Sample) -> c_uint {
@@ -121,10 +122,10 @@ pub unsafe extern "system" fn FSOUND_Sample_GetDefaults(
         let defaults = system.library.sample(sample)?.defaults;
         // SAFETY: the crate's contract.
         unsafe {
-            give(frequency, defaults.frequency);
-            give(volume, defaults.volume.into());
-            give(pan, values::pan_number(defaults.pan));
-            give(priority, defaults.priority.into());
+            store(frequency, defaults.frequency);
+            store(volume, defaults.volume.into());
+            store(pan, values::pan_number(defaults.pan));
+            store(priority, defaults.priority.into());
         }
         Ok(())
     })

@@ -5,11 +5,12 @@
 
 use std::ffi::{c_int, c_schar};
 
+use c_boundary::store;
 use port_sound::{Space, Vec3};
 
 use super::channels::{get, set};
 use super::failure::require;
-use super::values::{give, read_vector, set_distances};
+use super::values::{read_vector, set_distances};
 use super::{act, report};
 
 fn set_factor(valid: bool, change: impl FnOnce(&mut Space)) {
@@ -45,8 +46,8 @@ pub unsafe extern "system" fn FSOUND_3D_GetMinMaxDistance(
     get(channel, |playback| {
         // SAFETY: the crate's contract.
         unsafe {
-            give(min, playback.min_distance);
-            give(max, playback.max_distance);
+            store(min, playback.min_distance);
+            store(max, playback.max_distance);
         }
         1
     })
@@ -76,8 +77,8 @@ pub unsafe extern "system" fn FSOUND_3D_GetAttributes(
     get(channel, |playback| {
         // SAFETY: the crate's contract.
         unsafe {
-            give(position.cast(), playback.position.unwrap_or_default().to_array());
-            give(velocity.cast(), playback.velocity.to_array());
+            store(position.cast(), playback.position.unwrap_or_default().to_array());
+            store(velocity.cast(), playback.velocity.to_array());
         }
         1
     })
@@ -124,12 +125,12 @@ pub unsafe extern "system" fn FSOUND_3D_Listener_GetAttributes(
         let axes = listener.forward.to_array().into_iter().chain(listener.top.to_array());
         // SAFETY: the crate's contract.
         unsafe {
-            give(position.cast(), listener.position.to_array());
-            give(velocity.cast(), listener.velocity.to_array());
+            store(position.cast(), listener.position.to_array());
+            store(velocity.cast(), listener.velocity.to_array());
             for (out, value) in
                 [forward_x, forward_y, forward_z, top_x, top_y, top_z].into_iter().zip(axes)
             {
-                give(out, value);
+                store(out, value);
             }
         }
         Ok(())

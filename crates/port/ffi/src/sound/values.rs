@@ -82,12 +82,3 @@ pub unsafe fn read_vector(vector: *const f32) -> Result<Option<Vec3>> {
     require(vector.is_none_or(Vec3::is_finite))?;
     Ok(vector)
 }
-
-/// # Safety
-/// `out` is null or may be written.
-pub unsafe fn give<T>(out: *mut T, value: T) {
-    if !out.is_null() {
-        // SAFETY: as above.
-        unsafe { out.write_unaligned(value) };
-    }
-}
