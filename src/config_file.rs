@@ -33,7 +33,7 @@ pub fn read(path: &Path) -> anyhow::Result<Options> {
     parse(path, &text)
 }
 
-/// The file that applies when none is named.
+/// Reads the file that applies when none is named.
 pub fn read_default() -> anyhow::Result<Options> {
     let path = Path::new(DEFAULT_NAME);
     // A link that leads nowhere is a mistake to report, not the absence of a file.
@@ -92,8 +92,9 @@ pub fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
     Ok(options)
 }
 
-/// No value has a use for escapes such as `\n`, so these were meant as backslashes. A doubled one,
-/// a quote, a character's number and a continued line were not.
+/// Returns whether a value has a backslash that was not meant as an escape. No value has a use for
+/// escapes such as `\n`, so these were meant as backslashes. A doubled one, a quote, a character's
+/// number and a continued line were not.
 fn has_lone_backslash(written: &str) -> bool {
     let is_meant = |rest: &str| match rest.as_bytes() {
         [b'u', a, b, c, d, ..] | [b'U', b'0', b'0', a, b, c, d, ..] => {
@@ -106,7 +107,8 @@ fn has_lone_backslash(written: &str) -> bool {
     !written.replace(r"\\", "").split('\\').skip(1).all(is_meant)
 }
 
-/// Text from a web page or a word processor brings look-alikes, which toml's complaint does not name.
+/// Names the pasted character that caused a mistake. Text from a web page or a word processor
+/// brings look-alikes, which toml's complaint does not name.
 fn pasted_character(text: &str, offset: usize) -> Option<String> {
     // Inside quotes and comments they are harmless.
     let mut bare = text.get(offset..)?.chars().take_while(|it| !"\"'#\n".contains(*it));

@@ -16,11 +16,11 @@ use crate::{Egg, Error, PATIENCE, Ports, Result};
 /// Where a console finds its pods, and how long it waits for them.
 #[derive(Debug, Clone, Copy)]
 pub struct Config {
-    /// It dials only [`Ports::console`].
+    /// The pods' ports, of which it dials only [`Ports::console`].
     pub ports: Ports,
-    /// For every pod to answer, and again for the mesh to form.
+    /// How long it waits for every pod to answer, and again for the mesh to form.
     pub connect_wait: Duration,
-    /// For every pod to load.
+    /// How long it waits for every pod to load.
     pub load_wait: Duration,
 }
 
@@ -34,9 +34,10 @@ impl Default for Config {
 /// What [`Console::pump`] returns.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Event {
-    /// The last is [`Phase::Ended`], after which the [`Report`] is final.
+    /// The mission has entered a phase. The last is [`Phase::Ended`], after which the [`Report`] is
+    /// final.
     Phase(Phase),
-    /// It is in the report too.
+    /// Something went wrong. It is in the report too.
     Problem(String),
     /// A game's message from a pod.
     Packet(Packet),
@@ -66,7 +67,7 @@ pub struct Console {
     config: Config,
     hosts: Hosts,
     egg: Option<Egg>,
-    /// In the egg's order.
+    /// One for each pod, in the egg's order.
     seats: Vec<Seat>,
     phase: Phase,
     since: Duration,
@@ -78,7 +79,7 @@ pub struct Console {
 }
 
 impl Console {
-    /// With no mission, so in [`Phase::Ended`].
+    /// Makes a console with no mission, so in [`Phase::Ended`].
     pub fn new(config: Config) -> Self {
         Self {
             config,
@@ -94,7 +95,8 @@ impl Console {
         }
     }
 
-    /// Pods of the last mission keep their connections. `game` must differ from the last one's.
+    /// Starts a mission. Pods of the last mission keep their connections. `game` must differ from
+    /// the last one's.
     pub fn start(
         &mut self,
         net: &mut impl Net,
@@ -128,7 +130,7 @@ impl Console {
         }
     }
 
-    /// As [`Pod::pump`](crate::pod::Pod::pump), and it drains the queues too.
+    /// Does what [`Pod::pump`](crate::pod::Pod::pump) does, and drains the queues too.
     pub fn pump(&mut self, net: &mut impl Net, now: Duration) -> Option<Event> {
         let event = self.deliver(net, now);
         if event.is_none() {
@@ -137,7 +139,7 @@ impl Console {
         event
     }
 
-    /// It never waits.
+    /// Sends a game's message to pods. It never waits.
     pub fn send(
         &mut self,
         net: &mut impl Net,
@@ -152,7 +154,8 @@ impl Console {
         self.idle
     }
 
-    /// [`Phase::Ended`] before the first mission too. Never [`Phase::Loaded`].
+    /// Returns the phase. It is [`Phase::Ended`] before the first mission too, and never
+    /// [`Phase::Loaded`].
     pub fn phase(&self) -> Phase {
         self.phase
     }
@@ -241,7 +244,7 @@ impl Console {
         }
     }
 
-    /// Why a mission that has not begun never will.
+    /// Returns why a mission that has not begun never will.
     fn spoiler(&self) -> Option<String> {
         let mut pods = self.hosts.pods().zip(&self.seats);
         let left = pods.find(|(_, seat)| seat.has_reached(Phase::Ending));

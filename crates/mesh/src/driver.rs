@@ -9,7 +9,7 @@ use crate::sockets::Sockets;
 use crate::wire::{GameId, HostId, MAX_DESTINATIONS, Message};
 use crate::{Egg, Error, Result};
 
-/// [`Pod`]'s queries are reached through it.
+/// A pod on real sockets. [`Pod`]'s queries are reached through it.
 #[derive(Debug)]
 pub struct SocketPod {
     pod: Pod,
@@ -23,7 +23,7 @@ impl SocketPod {
         Ok(Self { pod: Pod::open(&mut net, config)?, net })
     }
 
-    /// One turn of [`Pod::pump`]. It never waits.
+    /// Runs one turn of [`Pod::pump`]. It never waits.
     pub fn pump(&mut self) -> Option<pod::Event> {
         let event = self.deliver();
         if event.is_none() {
@@ -32,13 +32,13 @@ impl SocketPod {
         event
     }
 
-    /// See [`Pod::background`].
+    /// Sends one queued request; see [`Pod::background`].
     pub fn background(&mut self) -> bool {
         self.pod.background(&mut self.net)
     }
 
-    /// Pumps and drains until there is an event. `None` once `limit` has passed and nothing is left
-    /// to do, so a limit of zero suits a game's frame loop.
+    /// Pumps and drains until there is an event. It returns `None` once `limit` has passed and
+    /// nothing is left to do, so a limit of zero suits a game's frame loop.
     pub fn wait(&mut self, limit: Duration) -> Option<pod::Event> {
         let (mut now, mut last_turn) = (self.net.now(), false);
         let deadline = now.saturating_add(limit);
@@ -57,7 +57,8 @@ impl SocketPod {
         }
     }
 
-    /// See [`Pod::send`]. In reliable mode it waits, for at most [`PATIENCE`](crate::PATIENCE).
+    /// Sends a message. See [`Pod::send`]. In reliable mode it waits, for at most
+    /// [`PATIENCE`](crate::PATIENCE).
     pub fn send(&mut self, to: &[HostId], message: Message) -> Result<()> {
         let since = self.net.now();
         // A queue that filled in unreliable mode must not refuse a reliable message.
@@ -67,7 +68,8 @@ impl SocketPod {
         sent.and_then(|()| self.pod.check_open(to))
     }
 
-    /// To every connected pod. One that is lost on the way is an event, not an error.
+    /// Sends a message to every connected pod. One that is lost on the way is an event, not an
+    /// error.
     pub fn broadcast(&mut self, message: Message) -> Result<()> {
         message.check()?;
         let peers: Vec<_> = self.pod.peers().collect();
@@ -78,24 +80,24 @@ impl SocketPod {
         sends.fold(Ok(()), Result::and)
     }
 
-    /// See [`Pod::set_mode`].
+    /// Chooses whether sends wait; see [`Pod::set_mode`].
     pub fn set_mode(&mut self, mode: Mode) {
         self.pod.set_mode(mode);
     }
 
-    /// See [`Pod::loaded`].
+    /// Reports that the game has loaded; see [`Pod::loaded`].
     pub fn loaded(&mut self) -> Result<()> {
         let now = self.net.now();
         self.pod.loaded(&mut self.net, now)
     }
 
-    /// See [`Pod::leave`].
+    /// Leaves the mission; see [`Pod::leave`].
     pub fn leave(&mut self) {
         let now = self.net.now();
         self.pod.leave(&mut self.net, now);
     }
 
-    /// See [`Pod::note_damage`].
+    /// Counts a damaged message; see [`Pod::note_damage`].
     pub fn note_damage(&mut self) {
         self.pod.note_damage();
     }
@@ -105,14 +107,14 @@ impl SocketPod {
         self.pod.deliver(&mut self.net, now)
     }
 
-    /// Returns the time.
+    /// Polls the sockets for up to `sleep`, and returns the time.
     fn advance(&mut self, sleep: Duration) -> Duration {
         let now = self.net.wait(sleep);
         self.pod.advance(&mut self.net, now);
         now
     }
 
-    /// Returns the time.
+    /// Waits while a reliable send is held up, and returns the time.
     fn hold(&mut self, to: &[HostId], since: Duration, mut now: Duration) -> Duration {
         while self.pod.must_wait(&mut self.net, to, since, now) {
             now = self.net.wait(Duration::MAX);
@@ -129,7 +131,7 @@ impl Deref for SocketPod {
     }
 }
 
-/// [`Console`]'s queries are reached through it.
+/// A console on real sockets. [`Console`]'s queries are reached through it.
 #[derive(Debug)]
 pub struct SocketConsole {
     console: Console,
@@ -138,34 +140,34 @@ pub struct SocketConsole {
 }
 
 impl SocketConsole {
-    /// It dials nobody until [`SocketConsole::start`].
+    /// Makes a console, which dials nobody until [`SocketConsole::start`].
     pub fn open(config: console::Config) -> Result<Self> {
         // A pod may still be in a mission of the last console's, whose id must not come again.
         let game = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as GameId;
         Ok(Self { console: Console::new(config), net: Sockets::new(None)?, game })
     }
 
-    /// See [`Console::start`].
+    /// Starts a mission; see [`Console::start`].
     pub fn start(&mut self, egg: Egg) -> Result<()> {
         let now = self.net.now();
         self.game = self.game.wrapping_add(1);
         self.console.start(&mut self.net, egg, self.game, now)
     }
 
-    /// See [`Console::stop`].
+    /// Ends the mission early; see [`Console::stop`].
     pub fn stop(&mut self, why: &str) {
         let now = self.net.now();
         self.console.stop(&mut self.net, why, now);
     }
 
-    /// See [`Console::send`].
+    /// Sends a message; see [`Console::send`].
     pub fn send(&mut self, to: &[HostId], message: Message) -> Result<()> {
         let now = self.net.now();
         self.console.send(&mut self.net, to, message, now)
     }
 
-    /// The next event, or `None` after `limit`. Keep calling it between missions too: pods drop a
-    /// silent console.
+    /// Returns the next event, or `None` after `limit`. Keep calling it between missions too: pods
+    /// drop a silent console.
     pub fn wait(&mut self, limit: Duration) -> Option<console::Event> {
         let (mut now, mut last_turn) = (self.net.now(), false);
         let deadline = now.saturating_add(limit);

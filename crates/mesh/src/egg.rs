@@ -39,9 +39,9 @@ pub enum EggError {
 }
 
 impl Egg {
-    /// Of the file as it is written, in any encoding.
+    /// The greatest size of the file as it is written, in any encoding.
     pub const MAX_BYTES: usize = 128 * 1024;
-    /// The console is not one of them.
+    /// The most pods in an egg. The console is not one of them.
     pub const MAX_PODS: usize = 64;
 
     /// Reads an egg in UTF-8, in UTF-16 with a byte order mark, or in Windows-1252.
@@ -58,27 +58,27 @@ impl Egg {
         })
     }
 
-    /// Exactly as it was written, for a game with a reader of its own.
+    /// Returns the egg exactly as it was written, for a game with a reader of its own.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    /// In the egg's order, so host 1 is first. Never empty.
+    /// Returns the pods in the egg's order, so host 1 is first. There is at least one.
     pub fn pods(&self) -> &[IpAddr] {
         &self.pods
     }
 
-    /// `None` if the egg does not list that address.
+    /// Returns the id of the pod at an address, if the egg lists it.
     pub fn host_at(&self, address: IpAddr) -> Option<HostId> {
         self.pods.iter().position(|&pod| pod == address).map(|index| index as HostId + 1)
     }
 
-    /// How long the mission runs.
+    /// Returns how long the mission runs.
     pub fn length(&self) -> Duration {
         self.length
     }
 
-    /// A key may repeat. Names match in any letter case.
+    /// Returns a key's values. A key may repeat. Names match in any letter case.
     pub fn values<'a>(&'a self, section: &str, key: &str) -> impl Iterator<Item = &'a str> {
         self.entries.iter().filter(move |it| it.is(section, key)).map(|it| it.value.as_str())
     }
@@ -115,7 +115,8 @@ fn entries(text: &str) -> Result<Vec<Entry>, EggError> {
     Ok(entries)
 }
 
-/// A comment starts with `#` or `;`, at the start of the line or after a space that follows a value.
+/// Removes a line's comment. A comment starts with `#` or `;`, at the start of the line or after a
+/// space that follows a value.
 fn without_comment(line: &str) -> &str {
     let starts_comment = |&(at, _): &(usize, &str)| {
         let before = &line[..at];
@@ -125,7 +126,8 @@ fn without_comment(line: &str) -> &str {
     line[..end.map_or(line.len(), |(at, _)| at)].trim_end()
 }
 
-/// Our own values hold neither `#` nor `;`, so a comment after one needs no space.
+/// Removes the comment from a value. Our own values hold neither `#` nor `;`, so a comment after
+/// one needs no space.
 fn bare(value: &str) -> &str {
     value.split(['#', ';']).next().unwrap_or(value).trim()
 }

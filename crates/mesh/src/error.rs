@@ -1,9 +1,11 @@
+//! Why the mesh refuses a call.
+
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 
 use crate::wire::{HostId, MAX_DESTINATIONS, MAX_FRAME};
 
-/// With the mesh's [`Error`], unless another is named.
+/// A result with the mesh's [`Error`], unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call was refused. What befalls a connection later is an event instead.

@@ -11,7 +11,7 @@ use crate::net::Net;
 use crate::wire::{CONSOLE, Control, GameId, HostId, MANAGER, MAX_DESTINATIONS, Message, Packet};
 use crate::{Error, PATIENCE, Result};
 
-/// Between pings, and between a pod's reports to the console.
+/// The time between pings, and between a pod's reports to the console.
 const BEAT: Duration = Duration::from_millis(250);
 
 #[derive(Debug)]
@@ -40,7 +40,7 @@ impl Turn {
 pub(crate) struct Hosts {
     pub game: GameId,
     pub me: HostId,
-    /// By [`HostId`]. Our own is `Closed`.
+    /// The hosts by [`HostId`]. Our own record is `Closed`.
     pub records: Vec<Host>,
     /// The port that we dial.
     port: u16,
@@ -51,7 +51,7 @@ pub(crate) struct Hosts {
 }
 
 impl Hosts {
-    /// With the console's record alone.
+    /// Starts with the console's record alone.
     pub fn new(console: State, port: u16) -> Self {
         let records = vec![Host::new([0; 4].into(), console)];
         let (connecting, delivering, draining, next_beat) = Default::default();
@@ -74,7 +74,7 @@ impl Hosts {
         self.records.get(host as usize).is_some_and(Host::is_open)
     }
 
-    /// Moves one dial a step on. True if one moved.
+    /// Moves one dial a step on. Returns true if one moved.
     pub fn step(&mut self, net: &mut impl Net, now: Duration) -> bool {
         let count = self.records.len();
         let step = |index: usize| self.records[index].step(net, self.port, now).then_some(index);
@@ -86,7 +86,7 @@ impl Hosts {
         true
     }
 
-    /// Reads all that has arrived. True if there is news.
+    /// Reads all that has arrived. Returns true if there is news.
     pub fn fill(&mut self, net: &mut impl Net, now: Duration) -> bool {
         let links = self.records.iter_mut().filter_map(Host::link);
         links.fold(false, |news, link| link.fill(net, now) | news)
@@ -96,14 +96,15 @@ impl Hosts {
         self.records.iter_mut().filter_map(Host::link).any(|link| link.is_brimming())
     }
 
-    /// Tries the oldest request of the next host that has one. True if that got anywhere.
+    /// Tries the oldest request of the next host that has one. Returns true if that got anywhere.
     pub fn drain_one(&mut self, net: &mut impl Net) -> bool {
         let count = self.records.len();
         let drain = |index: usize| self.records[index].link()?.drain_one(net).then_some(());
         self.draining.serve(count, drain).is_some()
     }
 
-    /// What the next host in turn has for its owner. Greetings and pings are dealt with here.
+    /// Returns what the next host in turn has for its owner. Greetings and pings are dealt with
+    /// here.
     pub fn next(&mut self, net: &mut impl Net, now: Duration) -> Option<(HostId, Arrival)> {
         loop {
             let count = self.records.len();
@@ -122,7 +123,8 @@ impl Hosts {
         }
     }
 
-    /// Does nothing if the host is gone, which its owner hears of in turn.
+    /// Sends a control message. It does nothing if the host is gone, which its owner hears of in
+    /// turn.
     pub fn tell(&mut self, net: &mut impl Net, host: HostId, control: &Control, now: Duration) {
         let frame = control.frame(self.game, self.me, now);
         if let Host { state: State::Up(link), said_goodbye: false, .. } = self.get(host) {
@@ -130,7 +132,8 @@ impl Hosts {
         }
     }
 
-    /// For what is repeated anyway, and must not pile up in a queue.
+    /// Sends a control message only if nothing is queued, for what is repeated anyway and must not
+    /// pile up.
     pub fn tell_if_idle(
         &mut self,
         net: &mut impl Net,
@@ -143,7 +146,8 @@ impl Hosts {
         }
     }
 
-    /// A host that cannot take the message does not keep it from the others.
+    /// Sends a game's message. A host that cannot take the message does not keep it from the
+    /// others.
     pub fn send(
         &mut self,
         net: &mut impl Net,
@@ -187,7 +191,7 @@ impl Hosts {
         true
     }
 
-    /// Whether a host has said nothing, since `since` at the earliest, for too long.
+    /// Returns whether a host has said nothing, since `since` at the earliest, for too long.
     pub fn is_silent(&self, host: HostId, since: Duration, now: Duration) -> bool {
         let Host { state, heard_goodbye, .. } = &self.records[host as usize];
         !heard_goodbye

@@ -80,9 +80,9 @@ pub const PATIENCE: Duration = Duration::from_secs(10);
 /// The TCP ports on which every pod listens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Ports {
-    /// For the console's call. 1501 by default.
+    /// The port for the console's call. 1501 by default.
     pub console: u16,
-    /// For other pods' calls. 1502 by default.
+    /// The port for other pods' calls. 1502 by default.
     pub pods: u16,
 }
 

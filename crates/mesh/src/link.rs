@@ -18,7 +18,8 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
-    /// Directly if nothing waits. Otherwise behind what does, with one try at that.
+    /// Sends a frame directly if nothing waits. Otherwise it queues the frame, and tries the oldest
+    /// once.
     pub fn send(&mut self, net: &mut impl Net, to: Handle, frame: &[u8]) -> std::io::Result<()> {
         let direct = self.is_empty();
         let rest = if direct { &frame[net.write(to, frame)?..] } else { frame };
@@ -32,7 +33,7 @@ impl Queue {
         Ok(())
     }
 
-    /// Tries the oldest frame. True if any of it went.
+    /// Tries the oldest frame. Returns true if any of it went.
     pub fn drain_one(&mut self, net: &mut impl Net, to: Handle) -> std::io::Result<bool> {
         let Some(frame) = self.frames.front_mut() else { return Ok(false) };
         let taken = net.write(to, frame)?;
@@ -70,7 +71,7 @@ impl Link {
         Self { handle, pad, head: 0, tail: 0, queue, heard_at: now, fault: None }
     }
 
-    /// Reads all that has arrived, or until the pad is full. True if there is news.
+    /// Reads all that has arrived, or until the pad is full. Returns true if there is news.
     pub fn fill(&mut self, net: &mut impl Net, now: Duration) -> bool {
         let mut news = false;
         while self.fault.is_none() && self.make_room() {
@@ -84,12 +85,12 @@ impl Link {
         news
     }
 
-    /// Whether the last fill stopped for want of room, so that more may wait unannounced.
+    /// Returns whether the last fill stopped for want of room, so that more may wait unannounced.
     pub fn is_brimming(&self) -> bool {
         self.tail == LARGEST_PAD
     }
 
-    /// The next whole packet. A fault comes after all that arrived before it.
+    /// Returns the next whole packet. A fault comes after all that arrived before it.
     pub fn take(&mut self) -> Option<Result<Packet, String>> {
         match Packet::decode(&self.pad[self.head..self.tail]) {
             Ok(Some((packet, size))) => {
@@ -109,7 +110,7 @@ impl Link {
         }
     }
 
-    /// True if anything changed.
+    /// Tries to send the oldest frame, and returns whether anything changed.
     pub fn drain_one(&mut self, net: &mut impl Net) -> bool {
         self.queue.drain_one(net, self.handle).unwrap_or_else(|why| {
             self.fail_writing(net, why);
@@ -130,7 +131,7 @@ impl Link {
         net.close(self.handle);
     }
 
-    /// The peer's last words may still be unread.
+    /// Stops sending, but not reading: the peer's last words may still be unread.
     fn fail_writing(&mut self, net: &mut impl Net, why: std::io::Error) {
         self.fill(net, self.heard_at);
         self.fail(why);

@@ -40,14 +40,14 @@ impl Stream {
         Self { socket, peer, rest: Queue::default() }
     }
 
-    /// True if nothing is left.
+    /// Sends what it can of the last send, and returns whether nothing is left.
     fn flush(&mut self, net: &mut Sockets) -> io::Result<bool> {
         while self.rest.drain_one(net, self.socket)? {}
         Ok(self.rest.is_empty())
     }
 
-    /// True until the peer has closed too. To close on unread bytes would reset the connection, and
-    /// lose what the system has yet to send.
+    /// Winds the stream down, and returns true until the peer has closed too. To close on unread
+    /// bytes would reset the connection, and lose what the system has yet to send.
     fn linger(&mut self, net: &mut Sockets) -> bool {
         let Ok(flushed) = self.flush(net) else { return false };
         if flushed {
@@ -66,13 +66,13 @@ pub struct Nub {
     connections: BTreeMap<u32, Connection>,
     last_handle: u32,
     last_received: u32,
-    /// Closed, with the time until which their last sends may take to leave.
+    /// Streams that were closed, with the time until which their last sends may take to leave.
     lingering: Vec<(Stream, Duration)>,
     blocking: bool,
 }
 
 impl Nub {
-    /// It listens at `address` and dials from it. `None` is any.
+    /// Makes a nub that listens at `address` and dials from it. `None` is any.
     pub fn open(address: Option<Ipv4Addr>) -> Result<Self> {
         Ok(Self {
             net: Sockets::new(address.map(IpAddr::from))?,
@@ -163,7 +163,8 @@ impl Nub {
         self.add(|nub| nub.net.dial(SocketAddr::from((to.address, port))).map(Connection::Dialling))
     }
 
-    /// Listens on one port take its callers in order, whoever they are.
+    /// Starts to wait for a caller. Listens on one port take its callers in order, whoever they
+    /// are.
     fn listen(&mut self, at: NubEndpoint) -> Result<u32, NubStatus> {
         let port = u16::try_from(at.port).map_err(|_| NubStatus::NoSocket)?;
         self.add(|nub| {
@@ -195,7 +196,7 @@ impl Nub {
         }
     }
 
-    /// All of the data is taken, or none.
+    /// Sends all of the data, or none.
     fn send(&mut self, handle: u32, data: &[u8]) -> NubStatus {
         let stream = match stream(&mut self.connections, handle) {
             Ok(stream) => stream,
@@ -218,7 +219,8 @@ impl Nub {
         }
     }
 
-    /// A record from each connection that has something, from after the one that was last served.
+    /// Returns a record from each connection that has something, from after the one that was last
+    /// served.
     fn receive(&mut self) -> Vec<u8> {
         let (mut reply, mut data) = (Vec::new(), [0; NUB_MAX_RECEIVE]);
         let mut handles: Vec<_> = self.connections.keys().copied().collect();

@@ -20,38 +20,39 @@ use crate::{Egg, Error, Ports, Result};
 /// Where a pod listens. Start from [`Config::at`].
 #[derive(Debug, Clone, Copy)]
 pub struct Config {
-    /// By which the pod finds itself in an egg. It listens there and dials from there.
+    /// The address by which the pod finds itself in an egg. It listens there and dials from there.
     pub address: IpAddr,
-    /// The same on every pod of a mesh.
+    /// The ports, which are the same on every pod of a mesh.
     pub ports: Ports,
     /// A start-up mode of the original's engine that its pods never had. It is refused.
     pub master: bool,
 }
 
 impl Config {
-    /// On the default ports.
+    /// Makes a configuration on the default ports.
     pub fn at(address: IpAddr) -> Self {
         Self { address, ports: Ports::default(), master: false }
     }
 }
 
-/// A mission gives `Egg`, `Load`, `Run`, `End` and `Lobby`. One that is called off skips the middle two.
+/// What [`Pod::pump`] returns. A mission gives `Egg`, `Load`, `Run`, `End` and `Lobby`. One that is
+/// called off skips the middle two.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Event {
     /// A game's message, from a pod or the console.
     Packet(Packet),
-    /// The console or another pod.
+    /// The console or another pod has connected.
     HostConnected(HostId),
-    /// It comes after every packet that arrived from that host.
+    /// A host has gone. This comes after every packet that arrived from it.
     HostDisconnected {
-        /// [`CONSOLE`] or a pod.
+        /// Which host it was: [`CONSOLE`] or a pod.
         host: HostId,
         /// Where it was.
         address: IpAddr,
-        /// For the log, such as "it left the mission".
+        /// The reason for the log, such as "it left the mission".
         why: String,
     },
-    /// [`Pod::egg`] has the mission.
+    /// An egg has come, and [`Pod::egg`] has the mission.
     Egg,
     /// Load the map, and then call [`Pod::loaded`].
     Load,
@@ -118,37 +119,37 @@ impl Pod {
         event
     }
 
-    /// Whether a driver may sleep until the network stirs, once nothing is left to deliver.
+    /// Returns whether a driver may sleep until the network stirs, once nothing is left to deliver.
     pub(crate) fn is_idle(&self) -> bool {
         self.idle
     }
 
-    /// [`Phase::Lobby`] between missions. Never [`Phase::Ended`].
+    /// Returns the phase. It is [`Phase::Lobby`] between missions, and never [`Phase::Ended`].
     pub fn phase(&self) -> Phase {
         self.mission.as_ref().map_or(Phase::Lobby, |mission| mission.phase)
     }
 
-    /// `None` between missions.
+    /// Returns the mission's egg, or `None` between missions.
     pub fn egg(&self) -> Option<&Egg> {
         self.mission.as_ref().map(|mission| &mission.egg)
     }
 
-    /// Its own id, during a mission.
+    /// Returns its own id, during a mission.
     pub fn host(&self) -> Option<HostId> {
         self.mission.as_ref().map(|_| self.hosts.me)
     }
 
-    /// Whether a console is connected. A running mission goes on without one.
+    /// Returns whether a console is connected. A running mission goes on without one.
     pub fn has_console(&self) -> bool {
         self.hosts.is_open(CONSOLE)
     }
 
-    /// The pods that can be sent to. Nothing is counted on the side, so nothing can drift.
+    /// Returns the pods that can be sent to. Nothing is counted on the side, so nothing can drift.
     pub fn peers(&self) -> impl Iterator<Item = HostId> {
         self.hosts.pods().filter(|(_, host)| host.is_open()).map(|(id, _)| id)
     }
 
-    /// The first half of a pump.
+    /// Returns what waits for the game, as the first half of a pump.
     pub(crate) fn deliver(&mut self, net: &mut impl Net, now: Duration) -> Option<Event> {
         while self.events.is_empty() {
             let (host, arrival) = self.hosts.next(net, now)?;
@@ -167,7 +168,7 @@ impl Pod {
         self.events.pop_front()
     }
 
-    /// The second half.
+    /// Moves the connections on, as the second half of a pump.
     pub(crate) fn advance(&mut self, net: &mut impl Net, now: Duration) {
         self.doors_turn = !self.doors_turn;
         let stepped = self.doors_turn && self.answer_door(net, now)

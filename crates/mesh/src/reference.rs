@@ -15,7 +15,7 @@ const STATE_BYTES: usize = 64;
 pub struct State([u8; STATE_BYTES]);
 
 impl State {
-    /// The 64 bytes that `from` sends as its state `number`, counting from 0.
+    /// Returns the 64 bytes that `from` sends as its state `number`, counting from 0.
     pub fn new(from: HostId, number: u32) -> Self {
         let first = number.wrapping_add(from) as u8;
         let mut bytes = std::array::from_fn(|at| first.wrapping_add(at as u8));
@@ -23,7 +23,7 @@ impl State {
         Self(bytes)
     }
 
-    /// As client 1, id 1.
+    /// Returns the state as a message of client 1 with id 1.
     pub fn message(&self) -> Message<'_> {
         Message { client: CLIENT, id: STATE, body: &self.0 }
     }
@@ -36,7 +36,7 @@ pub struct Checker {
 }
 
 impl Checker {
-    /// Each pod's states must count up from 0. Other messages pass.
+    /// Checks a packet. Each pod's states must count up from 0. Other messages pass.
     pub fn check(&mut self, packet: &Packet) -> Result<(), String> {
         let &Packet { client: CLIENT, id: STATE, from, ref body, .. } = packet else {
             return Ok(());

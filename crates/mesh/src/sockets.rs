@@ -29,7 +29,7 @@ struct Slot {
     socket: Socket,
     readable: bool,
     writable: bool,
-    /// The peer has hung up, and reads must go on until they find that.
+    /// Whether the peer has hung up, and reads must go on until they find that.
     closing: bool,
 }
 
@@ -72,7 +72,7 @@ impl Sockets {
         now
     }
 
-    /// The peer reads the end of the stream after all that was written.
+    /// Closes the sending half. The peer reads the end of the stream after all that was written.
     pub fn stop_writing(&mut self, connection: Handle) {
         if let Ok(Slot { socket: Socket::Stream(stream), .. }) = self.slot(connection) {
             // It fails only if the connection has, which a read finds.

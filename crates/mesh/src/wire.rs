@@ -9,22 +9,22 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::{Error, Result};
 
-/// 0 is the console, and pods count from 1 in the egg's order.
+/// A host's number. 0 is the console, and pods count from 1 in the egg's order.
 pub type HostId = u32;
 /// The part of a game that a message is for.
 pub type ClientId = u32;
-/// Tells one mission from the next.
+/// A number that tells one mission from the next.
 pub type GameId = u32;
 
 /// The console is the same host in every mission.
 pub const CONSOLE: HostId = 0;
 /// The client that is the network layer itself.
 pub const MANAGER: ClientId = 0;
-/// In bytes, with the header. A longer frame closes its connection.
+/// The longest frame in bytes, with its header. A longer one closes its connection.
 pub const MAX_FRAME: usize = 1596;
 /// The most bytes in one [`Message`]: 1,576.
 pub const MAX_BODY: usize = MAX_FRAME - size_of::<Header>();
-/// Hosts in one send.
+/// The most hosts in one send.
 pub const MAX_DESTINATIONS: usize = 10;
 /// What an egg part can hold, after the egg's length.
 pub(crate) const EGG_PART: usize = MAX_BODY - size_of::<U32>();
@@ -44,33 +44,33 @@ struct Header {
 /// What a game sends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Message<'a> {
-    /// Any but [`MANAGER`].
+    /// The part of the game that it is for, which is any but [`MANAGER`].
     pub client: ClientId,
     /// The game's own number for this kind of message.
     pub id: u16,
-    /// At most [`MAX_BODY`] bytes.
+    /// The contents, of at most [`MAX_BODY`] bytes.
     pub body: &'a [u8],
 }
 
 /// A message as it arrives.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Packet {
-    /// As in the sender's [`Message`].
+    /// The client, as in the sender's [`Message`].
     pub client: ClientId,
     /// The mission in which it was sent.
     pub game: GameId,
-    /// A pump takes it from the connection, whatever the header says.
+    /// The sender. A pump takes it from the connection, whatever the header says.
     pub from: HostId,
     /// Milliseconds on the sender's own clock, which wrap.
     pub time_stamp: u32,
-    /// As in the sender's [`Message`].
+    /// The id, as in the sender's [`Message`].
     pub id: u16,
-    /// At most [`MAX_BODY`] bytes.
+    /// The contents, of at most [`MAX_BODY`] bytes.
     pub body: Vec<u8>,
 }
 
 impl Message<'_> {
-    /// Whether a game may send this.
+    /// Checks that a game may send this.
     pub(crate) fn check(&self) -> Result<()> {
         match self {
             Self { client: MANAGER, .. } => Err(Error::ManagersClient),
@@ -81,7 +81,7 @@ impl Message<'_> {
         }
     }
 
-    /// The header and the body, as they go on the wire. The size is not checked here.
+    /// Returns the header and the body, as they go on the wire. The size is not checked here.
     pub fn frame(&self, game: GameId, from: HostId, now: Duration) -> Vec<u8> {
         let header = Header {
             client: self.client.into(),
@@ -96,7 +96,7 @@ impl Message<'_> {
 }
 
 impl Packet {
-    /// The first packet in `bytes` and its size, once all of it is there.
+    /// Returns the first packet in `bytes` and its size, once all of it is there.
     pub fn decode(bytes: &[u8]) -> Result<Option<(Self, usize)>, String> {
         let Ok((header, rest)) = Header::ref_from_prefix(bytes) else { return Ok(None) };
         let length = usize::from(header.length.get());
@@ -144,7 +144,7 @@ pub enum LinkState {
     Dialling,
     /// This end waits for the call.
     Listening,
-    /// In good order.
+    /// It was closed in good order.
     Closed,
     /// Messages can be sent.
     Up,
@@ -153,24 +153,24 @@ pub enum LinkState {
 /// What a pod knows of its link to another. The counts are of the game's messages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct LinkStatus {
-    /// As this end sees it.
+    /// The state, as this end sees it.
     pub state: LinkState,
-    /// That of the last ping. `None` until one is answered.
+    /// The round trip of the last ping, or `None` until one is answered.
     pub round_trip: Option<Duration>,
-    /// Written or queued for the other pod.
+    /// The messages written or queued for the other pod.
     pub sent: u64,
-    /// From the other pod, and handed to the game.
+    /// The messages from the other pod that were handed to the game.
     pub delivered: u64,
 }
 
 /// What a pod reports to the console, on each change and four times a second.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Status {
-    /// The pod's own, which may be behind the console's.
+    /// The pod's own phase, which may be behind the console's.
     pub phase: Phase,
     /// Messages that failed the game's own checks.
     pub damaged: u64,
-    /// In the egg's order. The pod's own entry is `Closed`.
+    /// The pod's links, in the egg's order. The pod's own entry is `Closed`.
     pub links: Vec<LinkStatus>,
 }
 
@@ -188,11 +188,11 @@ struct LinkRecord {
 pub enum Control {
     /// The dialler's first frame, with the protocol's version.
     Hello,
-    /// The first frame back, with the same.
+    /// The first frame back, also with the protocol's version.
     Welcome,
-    /// Microseconds on the sender's clock, which the pong echoes.
+    /// Asks for a pong. It holds microseconds on the sender's clock, which the pong echoes.
     Ping(u64),
-    /// The number of the ping that it answers.
+    /// Answers a ping, and holds its number.
     Pong(u64),
     /// The last frame on a link between pods, or to a console that is dropped for its silence.
     /// `early` is before the mission's end.
@@ -206,23 +206,23 @@ pub enum Control {
     EggPart {
         /// The length of the whole egg, in bytes.
         total: u32,
-        /// Its next bytes.
+        /// The egg's next bytes.
         bytes: Vec<u8>,
     },
     /// The pod has read the egg, and found itself in it.
     AcknowledgeEgg,
-    /// From a pod to the console.
+    /// A report from a pod to the console.
     Status(Status),
-    /// The console's order, once the mesh is whole. Pods pass it on to each other.
+    /// The console's order to load, once the mesh is whole. Pods pass it on to each other.
     Load,
-    /// Its order once every pod has loaded. Pods pass this on too.
+    /// The console's order to play, once every pod has loaded. Pods pass this on too.
     Run,
-    /// Its order when the time is up, or the mission is called off.
+    /// The console's order to stop, when the time is up or the mission is called off.
     End,
 }
 
 impl Control {
-    /// As it goes on the wire, from the client [`MANAGER`].
+    /// Returns the message as it goes on the wire, from the client [`MANAGER`].
     pub fn frame(&self, game: GameId, from: HostId, now: Duration) -> Vec<u8> {
         let (id, body) = match self {
             Self::Hello => (1, VERSION.to_vec()),
@@ -241,7 +241,8 @@ impl Control {
         Message { client: MANAGER, id, body: &body }.frame(game, from, now)
     }
 
-    /// `None` for a game's packet, a malformed one, or another version's greeting.
+    /// Reads a control message. It returns `None` for a game's packet, a malformed one, or another
+    /// version's greeting.
     pub fn decode(packet: &Packet) -> Option<Self> {
         Some(match (packet.client, packet.id, &packet.body[..]) {
             (MANAGER, 1, VERSION) => Self::Hello,

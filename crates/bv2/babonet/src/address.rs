@@ -16,13 +16,13 @@ pub struct Address {
     host: String,
     port: u16,
     secure: bool,
-    /// Only an address that was given as a URL has one.
+    /// The path and query, which only an address that was given as a URL has.
     path: Option<String>,
 }
 
 impl Address {
-    /// `host` is a name or an IP address, which may bring its own `:port`, or a `ws://` or
-    /// `wss://` URL, for which `port` is ignored.
+    /// Reads an address. `host` is a name or an IP address, which may bring its own `:port`, or a
+    /// `ws://` or `wss://` URL, for which `port` is ignored.
     pub fn parse(host: &str, port: u16) -> Result<Self, Error> {
         let text = host.trim();
         if text.is_empty() {
@@ -61,44 +61,45 @@ impl Address {
         Ok(Self { host, port: port.ok_or(BAD_PORT)?, secure: url.scheme() == "wss", path })
     }
 
-    /// An IPv6 address comes without brackets.
+    /// Returns the host. An IPv6 address comes without brackets.
     pub fn host(&self) -> &str {
         &self.host
     }
 
-    /// Never 0. A URL that names none has 80 or 443.
+    /// Returns the port, which is never 0. A URL that names none has 80 or 443.
     pub fn port(&self) -> u16 {
         self.port
     }
 
-    /// Whether it is a `wss://` URL.
+    /// Returns whether it is a `wss://` URL.
     pub fn is_secure(&self) -> bool {
         self.secure
     }
 
-    /// Whether it was given as a URL, and so asks for a WebSocket.
+    /// Returns whether it was given as a URL, and so asks for a WebSocket.
     pub fn is_url(&self) -> bool {
         self.path.is_some()
     }
 
-    /// With the query, if there is one.
+    /// Returns the path, with the query if there is one.
     pub fn path(&self) -> &str {
         self.path.as_deref().unwrap_or("/")
     }
 
-    /// `host:port`, as HTTP's `Host` header has it.
+    /// Returns `host:port`, as HTTP's `Host` header has it.
     pub fn authority(&self) -> String {
         let Self { host, port, .. } = self;
         if host.contains(':') { format!("[{host}]:{port}") } else { format!("{host}:{port}") }
     }
 
-    /// The WebSocket to open.
+    /// Returns the WebSocket to open.
     pub fn url(&self) -> String {
         let scheme = if self.secure { "wss" } else { "ws" };
         format!("{scheme}://{}{}", self.authority(), self.path())
     }
 
-    /// Where the game on `port` is joined, for a row without a host in the list at this address.
+    /// Returns where the game on `port` is joined, for a row without a host in the list at this
+    /// address.
     ///
     /// A server that lists its games at `/master` leads to each at `/bv2/port/N` beside it, also
     /// behind a proxy, and also to those that run on another node.

@@ -6,15 +6,16 @@ use crate::{Direction, Error, Packet, Socket, State, Traffic};
 /// A change in the connection, as [`Client::update`] reports it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ClientEvent {
-    /// Comes once, before any packet.
+    /// The connection is open. This comes once, before any packet.
     Connected,
     /// It never connected. Every later update says the same.
     Failed(Error),
-    /// Comes only when every packet has been received. Every later update says the same.
+    /// The connection has ended. This comes only when every packet has been received, and every
+    /// later update says the same.
     Closed(Error),
 }
 
-/// Dropping it sends what can be sent at once, and closes the connection.
+/// A connection to a server. Dropping it sends what can be sent at once, and closes the connection.
 #[derive(Debug)]
 pub struct Client {
     connection: Connection,
@@ -32,7 +33,8 @@ impl Client {
         self.update_only(Direction::Both)
     }
 
-    /// [`Client::update`], for a game that sends and receives at different points of its tick.
+    /// Does half of [`Client::update`], for a game that sends and receives at different points of
+    /// its tick.
     pub fn update_only(&mut self, direction: Direction) -> Option<ClientEvent> {
         self.connection.pump(direction, &mut self.traffic);
         match self.connection.state() {
@@ -59,7 +61,7 @@ impl Client {
         self.connection.pump(Direction::Send, &mut self.traffic);
     }
 
-    /// The oldest packet.
+    /// Takes the oldest packet that has arrived.
     pub fn receive(&mut self) -> Option<Packet> {
         self.connection.inbox.pop_front()
     }
@@ -69,7 +71,7 @@ impl Client {
         self.connection.rate = bytes.max(1);
     }
 
-    /// Since it began to connect.
+    /// Returns the bytes sent and received since it began to connect.
     pub fn traffic(&self) -> Traffic {
         self.traffic
     }

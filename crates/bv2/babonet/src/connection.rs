@@ -13,7 +13,8 @@ const SOCKET_BYTES: usize = 64 << 10;
 /// Reading pauses while this many packets wait for the game.
 const MAX_UNREAD: usize = 4096;
 
-/// Running totals. A packet counts as its payload and four bytes; a peer's datagram counts whole.
+/// Running totals of the bytes sent and received. A packet counts as its payload and four bytes; a
+/// peer's datagram counts whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traffic {
     /// Bytes handed to a socket, which leaves out those that are still queued.
@@ -35,13 +36,13 @@ pub enum Direction {
 
 #[derive(Debug)]
 pub(crate) struct Connection {
-    /// Released as soon as the connection ends.
+    /// The socket, which is released as soon as the connection ends.
     socket: Option<Box<dyn Socket>>,
     state: State,
     outbox: VecDeque<Vec<u8>>,
     outbox_bytes: usize,
     pub inbox: VecDeque<Packet>,
-    /// The packet that takes one update's sends to this many bytes is its last.
+    /// An update stops sending once it has sent this many bytes.
     pub rate: usize,
 }
 
@@ -63,7 +64,7 @@ impl Connection {
         self.outbox.len()
     }
 
-    /// Once the connection has ended, this goes nowhere.
+    /// Queues a packet. Once the connection has ended, the packet goes nowhere.
     pub fn send(&mut self, packet: &Packet) -> Result<(), Error> {
         packet.check_size(MAX_PAYLOAD_BYTES)?;
         if self.socket.is_some() {
@@ -79,7 +80,8 @@ impl Connection {
 
     pub fn pump(&mut self, direction: Direction, traffic: &mut Traffic) {
         let Some(socket) = &mut self.socket else { return };
-        // Asked before reading, so that nothing can arrive between the last read and the end.
+        // The state is asked before reading, so that nothing can arrive between the last read and
+        // the end.
         let state = socket.state();
         match state {
             State::Connecting => return,

@@ -20,7 +20,8 @@ use crate::{Address, Datagrams, Error, Lan, Listener, Lookup, Socket, Transport}
 const _: () = assert!(crate::MAX_PAYLOAD_BYTES == bv2_wire::framing::MAX_PAYLOAD_BYTES);
 const _: () = assert!(LAN_PORT == bv2_wire::peer::LAN_PORT);
 
-/// TCP, WebSockets with or without TLS, and UDP. Look-ups and dialling run on background threads.
+/// The transport for TCP, WebSockets with or without TLS, and UDP. Look-ups and dialling run on
+/// background threads.
 #[derive(Clone, Debug)]
 pub struct Native {
     /// What clients speak, unless they are given a URL. A server always speaks both.
@@ -48,7 +49,7 @@ impl Default for Native {
 }
 
 impl Native {
-    /// The interface that `bind` names, or else the first that leads anywhere.
+    /// Returns the interface that `bind` names, or else the first that leads anywhere.
     fn interface(&self) -> Option<Ifv4Addr> {
         let interfaces = if_addrs::get_if_addrs().ok()?;
         interfaces.into_iter().find_map(|interface| match interface.addr {
@@ -130,7 +131,7 @@ fn network_error(error: io::Error) -> Error {
     }
 }
 
-/// The value of an HTTP header.
+/// Returns the value of an HTTP header.
 fn header<'a>(headers: &[httparse::Header<'a>], name: &str) -> Option<&'a [u8]> {
     headers.iter().find(|header| header.name.eq_ignore_ascii_case(name)).map(|header| header.value)
 }

@@ -8,13 +8,14 @@ use crate::pipe::{Pipe, lock};
 use crate::server::Doorstep;
 use crate::{Address, Client, Error, Peers, Server, Socket, Transport};
 
-/// The game keeps it for searching the local network.
+/// The port that the game keeps for searching the local network.
 pub(crate) const LAN_PORT: u16 = 11111;
 
 /// How many clients of this process may wait for one server's update.
 const MAX_WAITING: usize = 64;
 
-/// Where to begin. Its clients reach its own servers in memory, and all others by the transport.
+/// The starting point, which makes clients, servers and peers. Its clients reach its own servers in
+/// memory, and all others by the transport.
 #[derive(Debug)]
 pub struct Network {
     transport: Arc<dyn Transport>,
@@ -22,7 +23,7 @@ pub struct Network {
 }
 
 impl Network {
-    /// Opens no socket yet.
+    /// Makes a network on `transport`, and opens no socket yet.
     pub fn new(transport: impl Transport + 'static) -> Self {
         Self { transport: Arc::new(transport), servers: BTreeMap::new() }
     }
@@ -84,17 +85,17 @@ impl Network {
         Ok(Server::new(port, max_clients, doorstep, listener))
     }
 
-    /// Whether a server can be joined from outside this process.
+    /// Returns whether a server can be joined from outside this process.
     pub fn can_listen(&self) -> bool {
         self.transport.can_listen()
     }
 
-    /// A new peer layer, which at once listens for the local network's broadcasts if it can.
+    /// Makes a peer layer, which at once listens for the local network's broadcasts if it can.
     pub fn peers(&self) -> Peers {
         Peers::new(self.transport.clone())
     }
 
-    /// The address to tell others, or loopback if there is none.
+    /// Returns the address to tell others, or loopback if there is none.
     pub fn local_address(&self) -> Ipv4Addr {
         let mut addresses = self.transport.local_addresses().into_iter();
         addresses.find_map(ipv4).unwrap_or(Ipv4Addr::LOCALHOST)

@@ -2,7 +2,7 @@
 
 use crate::Error;
 
-/// The game's own largest payload is 573 bytes.
+/// The largest payload that can be sent. The game's own largest payload is 573 bytes.
 pub const MAX_PAYLOAD_BYTES: usize = 1024;
 
 pub(crate) const HEADER_BYTES: usize = 4;
@@ -12,20 +12,20 @@ pub(crate) const HEADER_BYTES: usize = 4;
 pub struct Packet {
     /// The game's number for the type of message.
     pub kind: u16,
-    /// Up to [`MAX_PAYLOAD_BYTES`], and a little less between peers.
+    /// The message's bytes: up to [`MAX_PAYLOAD_BYTES`], and a little less between peers.
     pub payload: Vec<u8>,
-    /// The sender could bear its loss. Between peers it is then sent only once; between client
-    /// and server this is a hint that changes nothing.
+    /// Whether the sender could bear its loss. Between peers it is then sent only once; between
+    /// client and server this is a hint that changes nothing.
     pub unreliable: bool,
 }
 
 impl Packet {
-    /// A reliable one. Its size is checked when it is sent.
+    /// Makes a reliable packet. Its size is checked when it is sent.
     pub fn new(kind: u16, payload: impl Into<Vec<u8>>) -> Self {
         Self { kind, payload: payload.into(), unreliable: false }
     }
 
-    /// One whose loss the sender could bear.
+    /// Makes a packet whose loss the sender could bear.
     pub fn unreliable(kind: u16, payload: impl Into<Vec<u8>>) -> Self {
         Self { unreliable: true, ..Self::new(kind, payload) }
     }

@@ -13,7 +13,7 @@ use self::peer::Peer;
 use self::record::{CONFIRM, DEMAND, HEADER_BYTES, MAX_DATAGRAM_BYTES, Record};
 use crate::{Address, Datagrams, Error, Lan, Packet, Traffic, Transport};
 
-/// What fits in one datagram beside a record's header.
+/// The largest payload between peers, which is what fits in one datagram beside a record's header.
 pub const MAX_PEER_PAYLOAD_BYTES: usize = MAX_DATAGRAM_BYTES - HEADER_BYTES;
 
 /// Strangers may fill half of the table, which leaves room for the peers that we open.
@@ -21,16 +21,16 @@ const MAX_PEERS: usize = 256;
 const MAX_UNREAD_BROADCASTS: usize = 256;
 const MAX_READS_PER_UPDATE: usize = 256;
 
-/// Counts from 1.
+/// A peer's number, which counts from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PeerId(pub u32);
 
 /// A peer's coming or going, as [`Peers::update`] reports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PeerEvent {
-    /// It contacted us. Its packets were held until now.
+    /// A peer contacted us. Its packets were held until now.
     New(PeerId),
-    /// It was closed, could not be found, or stopped answering.
+    /// A peer was closed, could not be found, or stopped answering.
     Gone(PeerId),
 }
 
@@ -74,12 +74,14 @@ impl Peers {
         Ok(())
     }
 
-    /// `None` until a socket is bound, and always on a transport without UDP.
+    /// Returns the bound port. There is none until a socket is bound, or on a transport without
+    /// UDP.
     pub fn port(&self) -> Option<u16> {
         self.socket.as_ref().map(|socket| socket.port())
     }
 
-    /// `host` is an IPv4 address, or a name that is looked up in the background.
+    /// Starts a conversation with a peer. `host` is an IPv4 address, or a name that is looked up in
+    /// the background.
     pub fn open(&mut self, host: &str, port: u16) -> Result<PeerId, Error> {
         let target = Address::parse(host, port)?;
         if self.socket.is_none() {
@@ -218,7 +220,7 @@ impl Peers {
         })
     }
 
-    /// Broadcasts come first.
+    /// Takes the next packet. Broadcasts come first.
     pub fn receive(&mut self) -> Option<(Source, Packet)> {
         self.broadcasts.pop_front().or_else(|| {
             let mut known = self.peers.iter_mut().filter(|(_, peer)| peer.announced);
@@ -226,17 +228,17 @@ impl Peers {
         })
     }
 
-    /// `None` for an unknown peer. The IP address is 0.0.0.0 until a name has been looked up.
+    /// Returns a known peer's address. Its IP address is 0.0.0.0 until its name has been looked up.
     pub fn address(&self, peer: PeerId) -> Option<SocketAddrV4> {
         self.peers.get(&peer).map(|peer| peer.address)
     }
 
-    /// The peers that we opened or that have been reported.
+    /// Returns the peers that we opened or that have been reported.
     pub fn ids(&self) -> Vec<PeerId> {
         self.peers.iter().filter(|(_, peer)| peer.announced).map(|(&id, _)| id).collect()
     }
 
-    /// Of all peers and broadcasts together.
+    /// Returns the traffic of all peers and broadcasts together.
     pub fn traffic(&self) -> Traffic {
         self.traffic
     }

@@ -8,7 +8,7 @@ use crate::connection::Connection;
 use crate::pipe::{Pipe, lock};
 use crate::{Direction, Error, Listener, MAX_PAYLOAD_BYTES, Packet, Socket, State, Traffic};
 
-/// So that one machine cannot take all of the game's 32 seats. Loopback is exempt.
+/// This keeps one machine from taking all of the game's 32 seats. Loopback is exempt.
 const MAX_CLIENTS_PER_ADDRESS: usize = 16;
 
 /// Above this, the C interface could not tell a departure from its error value.
@@ -17,25 +17,25 @@ const MAX_CLIENT_ID: u32 = 999_999_998;
 /// Where clients of this process wait to be admitted.
 pub(crate) type Doorstep = Mutex<VecDeque<Pipe>>;
 
-/// Counts from 1, and is never used again by the same server.
+/// A client's number, which counts from 1 and is never used again by the same server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClientId(pub u32);
 
 /// An arrival or a departure, as [`Server::update`] reports it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ServerEvent {
-    /// Until now the client got no broadcast and yielded no packet.
+    /// A client has arrived. Until now it got no broadcast and yielded no packet.
     Joined {
-        /// What to send to it by.
+        /// The number by which to send to it.
         client: ClientId,
-        /// Loopback for a client of this process.
+        /// Where it connects from, which is loopback for a client of this process.
         address: Ipv4Addr,
     },
-    /// Its unread packets are gone.
+    /// A client has gone, and so have its unread packets.
     Left {
-        /// Unknown to the server from now on.
+        /// Its number, which the server no longer knows.
         client: ClientId,
-        /// [`Error::Closed`] if it simply hung up.
+        /// Why it went, which is [`Error::Closed`] if it simply hung up.
         reason: Error,
     },
 }
@@ -46,7 +46,7 @@ struct Seat {
     address: Ipv4Addr,
 }
 
-/// Dropping it closes the listener and every client.
+/// A hosted game's end of its connections. Dropping it closes the listener and every client.
 #[derive(Debug)]
 pub struct Server {
     port: u16,
@@ -70,7 +70,7 @@ impl Server {
         Self { port, max_clients, accepting: true, doorstep, listener, seats, last_id: 0, traffic }
     }
 
-    /// The one that was chosen, if 0 was asked for.
+    /// Returns the server's port, which is the one that was chosen if 0 was asked for.
     pub fn port(&self) -> u16 {
         self.port
     }
@@ -80,7 +80,8 @@ impl Server {
         self.update_only(Direction::Both)
     }
 
-    /// [`Server::update`], for a game that sends and receives at different points of its tick.
+    /// Does half of [`Server::update`], for a game that sends and receives at different points of
+    /// its tick.
     pub fn update_only(&mut self, direction: Direction) -> Option<ServerEvent> {
         self.pump(direction);
         // Departures go first, because they make room.
@@ -108,7 +109,7 @@ impl Server {
         Some(ServerEvent::Left { client, reason })
     }
 
-    /// Turns away one newcomer at most, so that a crowd cannot hold up the caller.
+    /// Admits a newcomer. It turns away one at most, so that a crowd cannot hold up the caller.
     fn admit(&mut self) -> Option<ServerEvent> {
         let local = lock(&self.doorstep).pop_front();
         let (socket, address) = match local {
@@ -149,18 +150,20 @@ impl Server {
         self.seats.values_mut().try_for_each(|seat| seat.connection.send(packet))
     }
 
-    /// The oldest packet of the earliest client that has one.
+    /// Returns the oldest packet of the earliest client that has one.
     pub fn receive(&mut self) -> Option<(ClientId, Packet)> {
         let mut seats = self.seats.iter_mut();
         seats.find_map(|(&client, seat)| Some((client, seat.connection.inbox.pop_front()?)))
     }
 
-    /// Discards both queues, and causes no event. For last words, [`Server::flush`] first.
+    /// Drops a client and both its queues, and causes no event. To send last words, call
+    /// [`Server::flush`] first.
     pub fn disconnect(&mut self, client: ClientId) -> Result<(), Error> {
         self.seats.remove(&client).map(drop).ok_or(Error::Unknown)
     }
 
-    /// While this is off, newcomers are closed as they arrive.
+    /// Opens or closes the server to newcomers. While it is closed, they are dropped as they
+    /// arrive.
     pub fn set_accepting(&mut self, accepting: bool) {
         self.accepting = accepting;
     }
@@ -171,17 +174,18 @@ impl Server {
         Ok(())
     }
 
-    /// Those whose arrival has been reported and whose departure has not, earliest first.
+    /// Returns the clients whose arrival has been reported and whose departure has not, earliest
+    /// first.
     pub fn clients(&self) -> impl Iterator<Item = ClientId> {
         self.seats.keys().copied()
     }
 
-    /// How many packets wait to be sent, to all clients together.
+    /// Returns how many packets wait to be sent, to all clients together.
     pub fn queued_packets(&self) -> usize {
         self.seats.values().map(|seat| seat.connection.queued_packets()).sum()
     }
 
-    /// Of all clients together, including those that have left.
+    /// Returns the traffic of all clients together, including those that have left.
     pub fn traffic(&self) -> Traffic {
         self.traffic
     }

@@ -6,27 +6,28 @@ use std::task::Poll;
 
 use crate::{Address, Error};
 
-/// A host that has only WebSockets implements [`Transport::open`] and nothing else.
+/// The way to other machines. A host that has only WebSockets implements [`Transport::open`] and
+/// nothing else.
 pub trait Transport: Debug + Send + Sync {
     /// Starts to open the WebSocket at [`Address::url`].
     fn open(&self, address: &Address) -> Result<Box<dyn Socket>, Error>;
 
-    /// Whether [`Transport::listen`] gives a listener, without opening one.
+    /// Returns whether [`Transport::listen`] gives a listener, without opening one.
     fn can_listen(&self) -> bool {
         false
     }
 
-    /// `None` if this host cannot listen. Port 0 asks for any free one.
+    /// Starts to listen, or returns `None` if this host cannot. Port 0 asks for any free one.
     fn listen(&self, _port: u16) -> Result<Option<Box<dyn Listener>>, Error> {
         Ok(None)
     }
 
-    /// The peers' socket, or `None` if this host has no UDP.
+    /// Binds the peers' socket, or `None` if this host has no UDP.
     fn bind(&self, _port: u16) -> Result<Option<Box<dyn Datagrams>>, Error> {
         Ok(None)
     }
 
-    /// `None` if this host has no UDP.
+    /// Joins the local network's broadcasts, or returns `None` if this host has no UDP.
     fn join_lan(&self) -> Result<Option<Lan>, Error> {
         Ok(None)
     }
@@ -36,7 +37,7 @@ pub trait Transport: Debug + Send + Sync {
         None
     }
 
-    /// This machine's addresses, the one to tell others first. Loopback may be left out.
+    /// Returns this machine's addresses, the one to tell others first. Loopback may be left out.
     fn local_addresses(&self) -> Vec<IpAddr> {
         Vec::new()
     }
@@ -55,21 +56,22 @@ pub enum State {
     Closed(Error),
 }
 
-/// Reliable, ordered, binary messages. Dropping it closes it.
+/// A connection that carries reliable, ordered, binary messages. Dropping it closes it.
 pub trait Socket: Debug + Send {
-    /// Asked before each round of sends and receives, so it is the place to advance a handshake.
+    /// Returns the state. It is asked before each round of sends and receives, so it is the place
+    /// to advance a handshake.
     fn state(&mut self) -> State;
 
-    /// Called only while it is open.
+    /// Sends a message. It is called only while the socket is open.
     fn send(&mut self, message: &[u8]);
 
-    /// The oldest whole message, or `None` if there is none yet.
+    /// Returns the oldest whole message, or `None` if there is none yet.
     fn receive(&mut self) -> Option<Vec<u8>>;
 
-    /// Follows each round of sends, even an empty one.
+    /// Sends what is buffered. It follows each round of sends, even an empty one.
     fn flush(&mut self) {}
 
-    /// What has been sent but has not left: a browser's `bufferedAmount`.
+    /// Returns what has been sent but has not left: a browser's `bufferedAmount`.
     fn queued_bytes(&self) -> usize {
         0
     }
@@ -77,22 +79,22 @@ pub trait Socket: Debug + Send {
 
 /// Where a server's clients from outside this process arrive.
 pub trait Listener: Debug + Send {
-    /// The one that it is bound to, even if 0 was asked for.
+    /// Returns the port that it is bound to, even if 0 was asked for.
     fn port(&self) -> u16;
 
-    /// The next newcomer whose handshake is done.
+    /// Returns the next newcomer whose handshake is done.
     fn accept(&mut self) -> Option<(Box<dyn Socket>, Ipv4Addr)>;
 }
 
 /// A UDP socket.
 pub trait Datagrams: Debug + Send {
-    /// The one that it is bound to, even if 0 was asked for.
+    /// Returns the port that it is bound to, even if 0 was asked for.
     fn port(&self) -> u16;
 
-    /// A datagram that cannot be sent is lost like any other.
+    /// Sends a datagram. One that cannot be sent is lost like any other.
     fn send(&mut self, datagram: &[u8], to: SocketAddrV4);
 
-    /// The next datagram and its sender, or `None` if none waits.
+    /// Returns the next datagram and its sender, or `None` if none waits.
     fn receive(&mut self) -> Option<(Vec<u8>, SocketAddrV4)>;
 }
 
@@ -101,11 +103,12 @@ pub type Lan = (Box<dyn Datagrams>, SocketAddrV4);
 
 /// A search for a name's IPv4 address, running in the background.
 pub trait Lookup: Debug + Send {
-    /// Nothing is woken when it is ready: the caller asks at each update.
+    /// Returns the address once it is known. Nothing is woken when it is ready: the caller asks at
+    /// each update.
     fn poll(&mut self) -> Poll<Result<Ipv4Addr, Error>>;
 }
 
-/// No transport: only hosted games can be joined, and what peers send goes nowhere.
+/// The lack of a transport: only hosted games can be joined, and what peers send goes nowhere.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Offline;
 

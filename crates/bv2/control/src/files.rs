@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-/// Fails with [`ErrorKind::FileTooLarge`] rather than read on past `max_bytes`.
+/// Reads a file. It fails with [`ErrorKind::FileTooLarge`] rather than read on past `max_bytes`.
 pub fn read(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -17,7 +17,8 @@ pub fn read(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// UTF-8, or what a byte order mark says: Notepad writes one, and PowerShell's `>` writes UTF-16.
+/// Reads a file as UTF-8, or as its byte order mark says: Notepad writes one, and PowerShell's `>`
+/// writes UTF-16.
 pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<String> {
     match encoding_rs::UTF_8.decode(&read(path, max_bytes)?) {
         (text, _, false) if !text.contains('\0') => {
@@ -31,7 +32,7 @@ fn with_remedy(cause: io::Error) -> io::Error {
     io::Error::new(cause.kind(), store::Error::with_remedy(&cause))
 }
 
-/// A folder's entries, sorted so that every start sees them in the same order.
+/// Returns a folder's entries, sorted so that every start sees them in the same order.
 pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     // The parent of a bare file name is the empty path.
     let entries = fs::read_dir(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
@@ -42,10 +43,11 @@ pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// The entry of `folder` that is called `name` in any letter case. It is never outside `folder`.
+/// Returns the entry of `folder` that is called `name` in any letter case. It is never outside
+/// `folder`.
 pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
     let matches =
         |path: &PathBuf| path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name));
-    // Of several spellings, the exact one.
+    // Of several spellings, the exact one wins.
     list(folder).ok()?.into_iter().filter(matches).min_by_key(|path| !path.ends_with(name))
 }

@@ -24,7 +24,8 @@ use self::lent::{Desk, Lent};
 const MAC_FILE: &str = "babonet-mac.txt";
 const ACCEPT_CLIENTS: u8 = 1;
 
-/// Never dropped, so no pointer that the game was given can dangle.
+/// The library's global state. It is never dropped, so no pointer that the game was given can
+/// dangle.
 #[derive(Default)]
 struct Library {
     network: Option<Network>,
@@ -63,7 +64,7 @@ fn network() -> Network {
     use bv2_babonet::{Framing, Native};
     use rejoin_port::settings::get;
 
-    /// A setting that makes no sense is logged, and `instead` is used.
+    /// Reads a setting. One that makes no sense is logged, and `instead` is used.
     fn parsed<T: std::str::FromStr>(name: &str, default: T, instead: T) -> T {
         let Some(value) = get(name) else { return default };
         value.parse().unwrap_or_else(|_| {
@@ -117,7 +118,7 @@ unsafe fn packet(
     let payload = match usize::try_from(size) {
         Ok(0) => Vec::new(),
         Ok(size @ ..=MAX_PAYLOAD_BYTES) if !data.is_null() => {
-            // SAFETY: as above.
+            // SAFETY: the caller upholds the contract above.
             unsafe { std::slice::from_raw_parts(data.cast(), size) }.to_vec()
         }
         _ => {
@@ -132,7 +133,7 @@ unsafe fn packet(
 unsafe fn store_address(out: *mut c_char, address: std::net::Ipv4Addr) {
     let (text, mut bytes) = (address.to_string(), [0; 16]);
     bytes[..text.len()].copy_from_slice(text.as_bytes());
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     unsafe { store(out.cast(), bytes) };
 }
 
@@ -181,7 +182,7 @@ exports! {
     }
 
     fn bb_getMyMAC(out: *mut [u8; 6]) {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         guard((), || unsafe { store(out, mac().0) })
     }
 

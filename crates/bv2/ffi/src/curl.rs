@@ -18,7 +18,7 @@ const MAX_REQUESTS: usize = 1024;
 const MAX_ESCAPE_BYTES: usize = 8_000_000;
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-/// Handles are numbers that are not reused, so a stale one is noticed.
+/// The open requests. Handles are numbers that are not reused, so a stale one is noticed.
 struct Requests {
     last_handle: usize,
     urls: BTreeMap<usize, Option<String>>,
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn rejoin_bv2_curl_set(
         let mut requests = lock(&REQUESTS);
         let Some(url) = requests.urls.get_mut(&request.addr()) else { return unknown_request() };
         if option == OPTION_URL {
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             *url = unsafe { text(value) };
         }
         OK
@@ -91,7 +91,7 @@ pub unsafe extern "C" fn curl_easy_escape(
     plain: *const c_char,
     length: c_int,
 ) -> *mut c_char {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { curl_escape(plain, length) }
 }
 
@@ -99,9 +99,10 @@ pub unsafe extern "C" fn curl_easy_escape(
 pub unsafe extern "C" fn curl_escape(plain: *const c_char, length: c_int) -> *mut c_char {
     guard(ptr::null_mut(), || {
         let plain = match usize::try_from(length) {
-            // SAFETY: the crate's contract; without a length, the text ends in NUL.
+            // SAFETY: the caller upholds the crate's contract. Without a length, the text ends in
+            // NUL.
             Ok(0) => unsafe { bytes(plain) },
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             Ok(length) => unsafe { slice(plain.cast(), length) },
             _ => None,
         };

@@ -27,8 +27,8 @@ const MAX_RESULTS: usize = 1024;
 type Callback =
     unsafe extern "C" fn(*mut c_void, c_int, *mut *mut c_char, *mut *mut c_char) -> c_int;
 
-/// A handle is a number that stands for a path. Each statement reads the file afresh, so that
-/// two handles never undo each other's changes.
+/// The open databases. A handle is a number that stands for a path. Each statement reads the file
+/// afresh, so that two handles never undo each other's changes.
 struct Handles {
     paths: BTreeMap<usize, String>,
     last: usize,
@@ -47,7 +47,7 @@ struct Strings {
 unsafe impl Send for Strings {}
 
 impl Strings {
-    /// The column names, then each row.
+    /// Lays out the column names, then each row.
     fn of(answer: &Answer) -> Self {
         let names = answer.columns.iter().map(|name| Some(name.clone()));
         let cells = names.chain(answer.rows.iter().flatten().cloned());
@@ -63,7 +63,8 @@ impl Strings {
     }
 }
 
-/// The game crashes on an empty answer, so a file that cannot be read still gives a database.
+/// Reads and prepares a database. The game crashes on an empty answer, so a file that cannot be
+/// read still gives a database.
 fn load(path: &str) -> (Database, Option<Error>) {
     let prepared = |mut database: Database| {
         database.prepare_for_game(master::for_database().as_ref()).map(|()| database)
@@ -99,7 +100,7 @@ unsafe fn conclude(result: Result<(), Error>, message: *mut *mut c_char) -> c_in
     unsafe extern "C" {
         fn calloc(count: usize, size: usize) -> *mut c_char;
     }
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     unsafe { store(message, null_mut()) };
     let Err(Error { code, message: why }) = result else { return OK };
     log::warn!("database: {why}");
@@ -119,7 +120,7 @@ unsafe fn conclude(result: Result<(), Error>, message: *mut *mut c_char) -> c_in
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sqlite3_open(path: *const c_char, handle: *mut *mut c_void) -> c_int {
     rejoin_port::logging::start();
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     guard(INTERNAL, || unsafe {
         store(handle, null_mut());
         let Some(path) = text(path).filter(|_| !handle.is_null()) else {
@@ -155,7 +156,7 @@ pub unsafe extern "C" fn sqlite3_get_table(
     columns: *mut c_int,
     message: *mut *mut c_char,
 ) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     guard(INTERNAL, || unsafe {
         store(result, null_mut());
         store(rows, 0);
@@ -193,7 +194,8 @@ pub unsafe extern "C" fn sqlite3_exec(
     context: *mut c_void,
     message: *mut *mut c_char,
 ) -> c_int {
-    // SAFETY: the crate's contract. The strings have a name for each column, then whole rows.
+    // SAFETY: the caller upholds the crate's contract. The strings have a name for each column,
+    // then whole rows.
     guard(INTERNAL, || unsafe {
         let outcome = run(handle, bytes(sql)).and_then(|answer| {
             let Some(callback) = callback else { return Ok(()) };

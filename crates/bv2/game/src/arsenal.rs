@@ -4,9 +4,9 @@ use bv2_wire::{Primary, Secondary};
 
 use crate::Variables;
 
-/// What each life starts with.
+/// The grenades that each life starts with.
 pub const GRENADES_AT_SPAWN: u8 = 2;
-/// The most that a babo can carry.
+/// The most grenades that a babo can carry.
 pub const MOST_GRENADES: u8 = 3;
 /// What a life pack heals, where a full life is 1.
 pub const LIFE_PACK: f32 = 0.5;
@@ -14,7 +14,7 @@ pub const LIFE_PACK: f32 = 0.5;
 /// What is fixed about a primary weapon.
 #[derive(Debug, Clone, Copy)]
 pub struct Gun {
-    /// Seconds between shots.
+    /// The seconds between shots.
     pub delay: f32,
     /// The damage of a Normal server, and always the measure of knockback.
     pub base_damage: f32,
@@ -26,7 +26,7 @@ pub struct Gun {
     pub(crate) honest_frames: u32,
 }
 
-/// The figures that no variable changes.
+/// Returns the figures that no variable changes.
 pub const fn gun(primary: Primary) -> Gun {
     let (delay, base_damage, spread, gate_ticks, honest_frames) = match primary {
         Primary::Smg => (0.1, 0.10, (1.0, 8.0), 2, 3),
@@ -42,22 +42,22 @@ pub const fn gun(primary: Primary) -> Gun {
 }
 
 impl Variables {
-    /// Whether `sv_serverType` chooses Pro rules, under which the damage variables count.
+    /// Returns whether `sv_serverType` chooses Pro rules, under which the damage variables count.
     pub fn is_pro(&self) -> bool {
         self.server_type == 1
     }
 
-    /// Whether `sv_subGameType` chooses instagib.
+    /// Returns whether `sv_subGameType` chooses instagib.
     pub fn is_instagib(&self) -> bool {
         self.sub_game_type == 1
     }
 
-    /// Clients draw the weapons themselves in this mode.
+    /// Returns whether `sv_subGameType` chooses random weapons, which clients draw themselves.
     pub fn has_random_weapons(&self) -> bool {
         self.sub_game_type == 2
     }
 
-    /// Whether the weapon's `sv_enable` variable is on.
+    /// Returns whether the weapon's `sv_enable` variable is on.
     pub fn allows_primary(&self, primary: Primary) -> bool {
         match primary {
             Primary::Smg => self.enable_smg,
@@ -71,7 +71,8 @@ impl Variables {
         }
     }
 
-    /// The same for a secondary. It does not look at `sv_enableSecondary`.
+    /// Returns whether the secondary's `sv_enable` variable is on. It does not look at
+    /// `sv_enableSecondary`.
     pub fn allows_secondary(&self, secondary: Secondary) -> bool {
         match secondary {
             Secondary::Knives => self.enable_knives,
@@ -81,29 +82,30 @@ impl Variables {
         }
     }
 
-    /// What a held primary turns into. Both sides work this out, with no message.
+    /// Returns what a held primary turns into. Both sides work this out, with no message.
     pub fn usable_primary(&self, held: Primary) -> Primary {
         let mut choices = std::iter::once(held).chain(Primary::ALL);
         choices.find(|&primary| self.allows_primary(primary)).unwrap_or(Primary::Smg)
     }
 
-    /// Likewise for a secondary.
+    /// Returns what a held secondary turns into.
     pub fn usable_secondary(&self, held: Secondary) -> Secondary {
         let mut choices = self.enable_secondary.then_some(held).into_iter().chain(Secondary::ALL);
         choices.find(|&secondary| self.allows_secondary(secondary)).unwrap_or(Secondary::Knives)
     }
 
-    /// Whether firing again detonates a rocket in flight.
+    /// Returns whether firing again detonates a rocket in flight.
     pub fn has_remote_rockets(&self) -> bool {
         self.is_pro() && self.rocket_remote
     }
 
-    /// In cells. `sv_zookaRadius` counts only with the remote trigger.
+    /// Returns a rocket's blast radius in cells. `sv_zookaRadius` counts only with the remote
+    /// trigger.
     pub fn rocket_blast_radius(&self) -> f32 {
         if self.has_remote_rockets() { self.rocket_radius } else { 3.0 }
     }
 
-    /// The damage of one ray, `distance` from where it was fired.
+    /// Returns the damage of one ray, `distance` from where it was fired.
     pub(crate) fn ray_damage(&self, primary: Primary, distance: f32) -> f32 {
         let base = gun(primary).base_damage;
         if !self.is_pro() {
@@ -124,7 +126,7 @@ impl Variables {
     }
 
     fn photon_factor(&self, distance: f32) -> f32 {
-        /// The second curve divides by zero at one distance.
+        /// The damage is capped, because the second curve divides by zero at one distance.
         const MOST: f32 = 1000.0;
 
         let x = (distance - self.photon_horizontal_shift) * self.photon_distance_multiplier;

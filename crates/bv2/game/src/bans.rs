@@ -15,7 +15,7 @@ pub struct Mac(pub [u8; 6]);
 impl FromStr for Mac {
     type Err = BadSubject;
 
-    /// All zeros is what clients without a card send, so it names nobody.
+    /// Reads a MAC. All zeros is what clients without a card send, so it names nobody.
     fn from_str(text: &str) -> Result<Self, BadSubject> {
         let pair = |pair: &str| u8::from_str_radix(pair, 16).ok().filter(|_| pair.len() == 2);
         let bytes: Option<Vec<u8>> = text.split(['-', ':']).map(pair).collect();
@@ -48,7 +48,8 @@ pub enum Subject {
 pub struct BadSubject(String);
 
 impl Subject {
-    /// An IPv4 address matches in its IPv6 forms too. `mac` is `None` if none is known.
+    /// Returns whether a player falls under this subject. An IPv4 address matches in its IPv6 forms
+    /// too. `mac` is `None` if none is known.
     pub fn matches(&self, address: IpAddr, mac: Option<Mac>) -> bool {
         match self {
             Self::Range(range) => range.contains(&canonical(address)),
@@ -56,7 +57,8 @@ impl Subject {
         }
     }
 
-    /// Whether it is wider than an IPv4 /16 or an IPv6 /32, which is more likely a slip than meant.
+    /// Returns whether it is wider than an IPv4 /16 or an IPv6 /32, which is more likely a slip
+    /// than meant.
     pub fn is_huge(&self) -> bool {
         match self {
             Self::Range(IpNet::V4(range)) => range.prefix_len() < 16,
@@ -66,7 +68,8 @@ impl Subject {
     }
 }
 
-/// The addresses that count as one player's: an IPv4 address, or the IPv6 /64 that one subscriber has.
+/// Returns the addresses that count as one player's: an IPv4 address, or the IPv6 /64 that one
+/// subscriber has.
 pub fn household(address: IpAddr) -> IpNet {
     match canonical(address) {
         v6 @ IpAddr::V6(_) if !v6.is_loopback() => IpNet::new_assert(v6, 64).trunc(),
@@ -74,7 +77,7 @@ pub fn household(address: IpAddr) -> IpNet {
     }
 }
 
-/// An IPv4 address as itself, also if it is mapped into IPv6 or has come through NAT64.
+/// Returns an IPv4 address as itself, also if it is mapped into IPv6 or has come through NAT64.
 fn canonical(address: IpAddr) -> IpAddr {
     match address {
         IpAddr::V6(v6) if v6.segments()[..6] == [0x64, 0xff9b, 0, 0, 0, 0] => {
@@ -91,7 +94,8 @@ impl From<IpAddr> for Subject {
 }
 
 impl From<IpNet> for Subject {
-    /// Each range has one spelling, so that two bans on it are seen to be on the same.
+    /// Normalises a range. Each range has one spelling, so that two bans on it are seen to be on
+    /// the same.
     fn from(range: IpNet) -> Self {
         match (range, canonical(range.network())) {
             (IpNet::V6(mapped), IpAddr::V4(first)) if mapped.prefix_len() >= 96 => {
@@ -127,9 +131,9 @@ impl fmt::Display for Subject {
 /// How long a ban lasts, and why.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
-    /// `None` is for ever.
+    /// How long the ban lasts. `None` is for ever.
     pub seconds: Option<u32>,
-    /// Told to the players that the ban drops. It may be empty.
+    /// What the players that the ban drops are told. It may be empty.
     pub reason: String,
     /// Whether the operator has said that a huge range is meant.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -141,27 +145,27 @@ pub struct Terms {
 pub struct Ban {
     /// Who is kept out.
     pub subject: Subject,
-    /// The player's name at the time, if there was one. For display only.
+    /// The player's name at the time, if there was one. It is only displayed.
     pub name: String,
-    /// Told to the players that the ban drops. It may be empty.
+    /// What the players that the ban drops are told. It may be empty.
     pub reason: String,
-    /// In seconds since 1970. `None` is never.
+    /// When the ban ends, in seconds since 1970. `None` is never.
     pub expires_at: Option<u64>,
 }
 
 impl Ban {
-    /// A ban whose time runs from `now`.
+    /// Makes a ban whose time runs from `now`.
     pub fn new(subject: Subject, name: String, terms: Terms, now: u64) -> Self {
         let expires_at = terms.seconds.map(|seconds| now + u64::from(seconds));
         Self { subject, name, reason: terms.reason, expires_at }
     }
 
-    /// Whether this ban would still hold when `other` has ended.
+    /// Returns whether this ban would still hold when `other` has ended.
     pub fn outlasts(&self, other: &Self) -> bool {
         other.expires_at.is_some_and(|end| self.holds_at(end))
     }
 
-    /// False from the second of its expiry on.
+    /// Returns whether the ban holds at `now`. It does not from the second of its expiry on.
     pub fn holds_at(&self, now: u64) -> bool {
         self.expires_at.is_none_or(|end| now < end)
     }

@@ -13,7 +13,7 @@ use crate::BotFill;
 use crate::bans::{Subject, Terms};
 use crate::variables::Assignment;
 
-/// A parsed order for a session. [`SYNTAX`] has the console words that lead to each.
+/// A parsed command for a session. [`SYNTAX`] has the console words that lead to each.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Command {
@@ -23,60 +23,61 @@ pub enum Command {
     Set(Assignment),
     /// Starts a stopped session on this map; in a running one, changes to it.
     Dedicate(MapName),
-    /// Adds a map to the rotation. Refused if it is there already.
+    /// Adds a map to the rotation, unless it is there already.
     AddMap(MapName),
-    /// Takes a map out of the rotation. Refused for the one being played.
+    /// Takes a map out of the rotation. That is refused for the one being played.
     RemoveMap(MapName),
     /// Replaces the whole rotation.
     SetRotation(Vec<MapName>),
-    /// Without a name the rotation chooses.
+    /// Changes to this map, or to the rotation's next if there is no name.
     ChangeMap(Option<MapName>),
-    /// A chat line from the server.
+    /// Sends a chat line from the server.
     Say {
-        /// Anything but `Everyone` makes the line private.
+        /// Who hears it. Anything but `Everyone` makes the line private.
         to: Target,
-        /// Without the sender's name, which the session puts before it.
+        /// The words, without the sender's name, which the session puts before them.
         text: Text,
     },
     /// Drops players without a word. They may come back at once.
     Kick(Target),
     /// Tells players that they were kicked or banned, and why, and drops them. It bans nobody.
     Dismiss {
-        /// [`Target::Connections`] also reaches those who have not finished joining.
+        /// Who is dropped. [`Target::Connections`] also reaches those who have not finished
+        /// joining.
         target: Target,
-        /// False if they may come back at once.
+        /// Whether they are told that they are banned, and not that they may come back.
         banned: bool,
-        /// It may be empty.
+        /// The reason that they are given. It may be empty.
         reason: String,
     },
     /// Drops players, and asks the driver to ban their addresses.
     Ban {
-        /// Bots among them are passed over.
+        /// Who is banned. Bots among them are passed over.
         target: Target,
-        /// The same for each address.
+        /// The length and the reason, which are the same for each address.
         terms: Terms,
     },
     /// Withholds players' chat, or lets it through again.
     Mute {
-        /// Their addresses are remembered, so reconnecting lifts no mute.
+        /// Who is muted. Their addresses are remembered, so reconnecting lifts no mute.
         target: Target,
-        /// False lifts the mute.
+        /// Whether to set the mute or to lift it.
         muted: bool,
     },
     /// Puts players on a team, or among the spectators.
     Move {
-        /// A name moves only the first player who has it.
+        /// Who is moved. A name moves only the first player who has it.
         target: Target,
         /// Where they go.
         team: Team,
     },
     /// Sets off a nuke on each of these players who is alive.
     Nuke(Target),
-    /// Spawns a player at once. Refused for a spectator, and outside play.
+    /// Spawns a player at once. That is refused for a spectator, and outside play.
     Spawn {
-        /// Only the first match counts.
+        /// Who spawns. Only the first match counts.
         target: Target,
-        /// x and y in cells, inside the map.
+        /// Where they spawn, as x and y in cells, inside the map.
         at: [f32; 2],
         /// The gun to spawn with.
         primary: Primary,
@@ -85,16 +86,16 @@ pub enum Command {
     },
     /// Counts `flag` as captured by the target.
     AwardCapture {
-        /// The one that is lost, so the other side scores.
+        /// The flag that is lost, so the other side scores.
         flag: Flag,
-        /// The first match gets the credit.
+        /// Who gets the credit. Only the first match counts.
         target: Target,
     },
     /// Sends a flag home, and counts that as a return.
     ReturnFlag {
-        /// The one that goes home, wherever it is.
+        /// The flag that goes home, wherever it is.
         flag: Flag,
-        /// The first match gets the credit.
+        /// Who gets the credit. Only the first match counts.
         target: Target,
     },
     /// Lets players vote on this command word or variable, in lower case.
@@ -109,7 +110,8 @@ pub enum Command {
     Bots(BotFill),
     /// Turns the recording of demos on or off.
     Record(bool),
-    /// Comes back out as [`Output::Request`](crate::Output::Request).
+    /// A command that the session cannot carry out, and passes on as
+    /// [`Output::Request`](crate::Output::Request).
     Host(HostCommand),
 }
 
@@ -123,7 +125,7 @@ pub enum Topic {
     Game,
     /// Variables with their values.
     Variables {
-        /// Part of a name, in lower case. Empty matches all.
+        /// A part of a name, in lower case. An empty one matches all.
         filter: String,
     },
     /// The maps in the rotation.
@@ -136,11 +138,11 @@ pub enum Topic {
     TeamSpawns(Flag),
     /// Who is here, with slots and addresses.
     Players,
-    /// Team, weapons and position.
+    /// A player's team, weapons and position.
     PlayerDetails(Target),
     /// The last 50 people who joined, whether or not they are still here.
     RecentPlayers {
-        /// Part of a name, an address or a MAC, in lower case. Empty matches all.
+        /// A part of a name, an address or a MAC, in lower case. An empty one matches all.
         filter: String,
     },
     /// Which teams are open.
@@ -165,12 +167,12 @@ pub enum HostCommand {
         subject: Subject,
         /// The player's name, or empty for a ban that was typed as an address or a MAC.
         name: String,
-        /// For how long, and why.
+        /// How long the ban lasts, and why.
         terms: Terms,
     },
     /// Prints the ban list, numbered.
     ListBans,
-    /// By the number that `ListBans` shows.
+    /// Lifts the ban with the number that `ListBans` shows.
     Unban(usize),
 }
 
@@ -182,14 +184,15 @@ pub enum Target {
     Everyone,
     /// All who go by this name.
     Named(Text),
-    /// Whoever holds it when the command runs.
+    /// Whoever holds this slot when the command runs.
     Slot(Slot),
-    /// Unlike a slot, a connection cannot pass to somebody else while the command waits.
+    /// The players on these connections. Unlike a slot, a connection cannot pass to somebody else
+    /// while the command waits.
     Connections(Vec<NetId>),
 }
 
 impl Command {
-    /// For a log: the `line` that this command was read from, without any secret in it.
+    /// Returns the `line` that this command was read from, without any secret in it, for a log.
     pub fn summary(&self, line: &Text) -> String {
         match self {
             Self::Set(assignment) => format!("set {assignment}"),
@@ -213,8 +216,8 @@ impl Command {
         }
     }
 
-    /// Whether an in-game admin may run this. Their login crosses the network as a bare hash, so
-    /// it opens nothing that reaches the machine or ends the session.
+    /// Returns whether an in-game admin may run this. Their login crosses the network as a bare
+    /// hash, so it opens nothing that reaches the machine or ends the session.
     pub(crate) fn suits_admins(&self) -> bool {
         use HostCommand::{Execute, Quit, Restart, Stop};
         match self {
@@ -224,7 +227,7 @@ impl Command {
         }
     }
 
-    /// Whether players may vote on this, given that the operator lists it.
+    /// Returns whether players may vote on this, given that the operator lists it.
     pub(crate) fn suits_votes(&self) -> bool {
         match self {
             Self::Show(_) | Self::Host(_) | Self::AllowVote(_) | Self::ForbidVotes => false,
@@ -234,7 +237,7 @@ impl Command {
     }
 }
 
-/// The name that `typed` is most likely a slip for.
+/// Returns the name that `typed` is most likely a slip for.
 pub(crate) fn nearest(
     typed: &str,
     names: impl Iterator<Item = &'static str>,

@@ -12,15 +12,16 @@ const ROCKET_TOP_SPEED: f32 = 10.0;
 /// A projectile's motion, without its owner or its effect.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Flight {
-    /// Decides whether it speeds up, falls or bounces.
+    /// The kind, which decides whether it speeds up, falls or bounces.
     pub kind: ProjectileKind,
-    /// In cells.
+    /// The position, in cells.
     pub position: Vec3,
-    /// In cells per second.
+    /// The velocity, in cells per second.
     pub velocity: Vec3,
 }
 
-/// The launch velocity is the one in the message, times a strength, plus a lift.
+/// Returns a kind's strength and lift. The launch velocity is the one in the message, times a
+/// strength, plus a lift.
 fn throw(kind: ProjectileKind) -> (f32, Vec3) {
     match kind {
         ProjectileKind::Rocket => (2.5, Vec3::ZERO),
@@ -37,7 +38,7 @@ impl Flight {
         Self { kind, position: position.get(), velocity: sent.get() * strength + lift }
     }
 
-    /// The velocity to send so that a latecomer's launch continues this flight.
+    /// Returns the velocity to send so that a latecomer's launch continues this flight.
     pub fn sent_velocity(&self) -> Velocity {
         let (strength, lift) = throw(self.kind);
         ((self.velocity - lift) / strength).into()

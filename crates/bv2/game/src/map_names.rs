@@ -9,14 +9,14 @@ use crate::SetupError;
 
 const NOT_ON_WINDOWS: &[u8] = b"?*\"<>|";
 
-/// What clients are told. They make a Windows file name of it, so `_` stands for whatever that or
-/// the game's font cannot hold.
+/// Returns what clients are told. They make a Windows file name of it, so `_` stands for whatever
+/// that or the game's font cannot hold.
 pub(crate) fn in_game(name: &MapName) -> Text {
     let byte = |c| Text::byte_for(c).filter(|byte| !NOT_ON_WINDOWS.contains(byte)).unwrap_or(b'_');
     Text::simplify(name.as_str()).chars().map(byte).collect::<Vec<_>>().into()
 }
 
-/// The one of `names` that is `typed`, or else the first that looks like it in the game.
+/// Returns the one of `names` that is `typed`, or else the first that looks like it in the game.
 pub(crate) fn meant<'a>(
     names: impl Iterator<Item = &'a MapName> + Clone,
     typed: &MapName,

@@ -2,7 +2,8 @@
 
 use bv2_wire::{Flag, GameType, Slot, Tally, Team};
 
-/// Rounding can leave a few hundred-millionths of a life, and that is a death too.
+/// Returns whether a hit has killed. Rounding can leave a few hundred-millionths of a life, and
+/// that is a death too.
 pub fn is_fatal(life_left: f32) -> bool {
     life_left <= f32::EPSILON
 }
@@ -12,24 +13,24 @@ pub fn is_fatal(life_left: f32) -> bool {
 pub struct TeamScores {
     /// Points from kills, or from captures in capture the flag.
     pub scores: [i16; 2],
-    /// Captures.
+    /// The number of captures.
     pub wins: [i16; 2],
 }
 
-/// Wherever players' tallies are kept.
+/// A place where players' tallies are kept.
 pub trait Books {
-    /// The side that this player is on now.
+    /// Returns the side that this player is on now.
     fn team(&self, slot: Slot) -> Team;
-    /// Asked only for players who take part in a kill or a capture.
+    /// Returns a player's tally. It is asked only for those who take part in a kill or a capture.
     fn tally(&mut self, slot: Slot) -> &mut Tally;
 }
 
-/// Counters stop at the ends of their range on the wire.
+/// Adds to a counter. Counters stop at the ends of their range on the wire.
 pub fn add(counter: &mut i16, amount: i16) {
     *counter = counter.saturating_add(amount);
 }
 
-/// Whether two different players are on the same side of a team game.
+/// Returns whether two different players are on the same side of a team game.
 pub fn are_teammates(books: &impl Books, game_type: GameType, one: Slot, other: Slot) -> bool {
     game_type.has_teams() && one != other && books.team(one) == books.team(other)
 }

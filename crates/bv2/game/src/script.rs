@@ -29,11 +29,11 @@ pub type Include<'a> = dyn FnMut(&str) -> io::Result<(String, Vec<u8>)> + 'a;
 /// A script's commands, with those of the scripts that it executes in their places.
 #[derive(Debug, Default)]
 pub struct Script {
-    /// In the order that they run. Each file's begin with [`Command::ForbidVotes`].
+    /// The commands in the order that they run. Each file's begin with [`Command::ForbidVotes`].
     pub commands: Vec<(Place, Command)>,
     /// Lines that were skipped, or that are read otherwise than their author may expect.
     pub warnings: Warnings,
-    /// About the first skipped line that seems meant to set the game's password.
+    /// The warning about the first skipped line that seems meant to set the game's password.
     lost_password: Option<Warning>,
     /// The files being read, outermost first.
     open: Vec<String>,
@@ -104,7 +104,7 @@ impl Script {
     }
 }
 
-/// In a password, `^` is a character like any other.
+/// Reads a script's line. In a password, `^` is a character like any other.
 fn parse(line: &str) -> Result<Command, ParseError> {
     match Command::parse(&line.into()) {
         Ok(Command::Set(assignment)) if assignment.variable().is_secret() => {
@@ -114,7 +114,7 @@ fn parse(line: &str) -> Result<Command, ParseError> {
     }
 }
 
-/// Whether one of a line's first two words is `sv_password`, or a slip for it.
+/// Returns whether one of a line's first two words is `sv_password`, or a slip for it.
 fn names_password(line: &str) -> bool {
     let mut words = line.split([' ', '\t', '=', '"']).filter(|word| !word.is_empty()).take(2);
     words.any(|word| {
@@ -123,7 +123,8 @@ fn names_password(line: &str) -> bool {
     })
 }
 
-/// `^1` to `^9` are colours. Before anything else, `^` removes itself and that character.
+/// Turns a line into game text. `^1` to `^9` are colours. Before anything else, `^` removes itself
+/// and that character.
 fn with_colours(line: &str) -> Text {
     let mut markup = String::new();
     let mut characters = line.chars();

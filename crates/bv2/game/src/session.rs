@@ -76,7 +76,7 @@ pub struct Session {
 struct House {
     #[serde(default)]
     edition: Edition,
-    /// As [`Setup::scripted`].
+    /// Whether a script set the session up; see [`Setup::scripted`].
     #[serde(default)]
     scripted: bool,
     rotation: Rotation,
@@ -85,9 +85,9 @@ struct House {
     closed_teams: Vec<Team>,
     bots: BotFill,
     record: bool,
-    /// Ticks since the start. Clients rely on it never going back.
+    /// The ticks since the start. Clients rely on it never going back.
     frame: u64,
-    /// The same without intermissions.
+    /// The ticks since the start, without intermissions.
     played: u64,
     ticks_since_relay: u32,
     last_net_id: NetId,
@@ -97,7 +97,7 @@ struct House {
 /// The rules in force. A demo records them, so that it replays as it was played.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 enum Edition {
-    /// Those of rejoin 0.1.0, whose demos name no edition. Only a replay runs by them.
+    /// The rules of rejoin 0.1.0, whose demos name no edition. Only a replay runs by them.
     #[default]
     First,
     Second,
@@ -241,7 +241,7 @@ impl Session {
         self.record_tick();
     }
 
-    /// What a connection needs on every tick, intermission or not.
+    /// Does what a connection needs on every tick, intermission or not.
     fn attend(&mut self, slot: Slot) {
         if let Err(reason) = self.ping(slot).and_then(|()| self.mind_handshake(slot)) {
             return self.dismiss(slot, reason);
@@ -251,7 +251,7 @@ impl Session {
         self.announce_changes(slot);
     }
 
-    /// One player's part of a played tick.
+    /// Runs one player's part of a played tick.
     fn play(&mut self, slot: Slot) {
         self.greet(slot);
         self.bench_if_laggy_or_idle(slot);
@@ -267,7 +267,7 @@ impl Session {
         self.police_camera(slot);
     }
 
-    /// The oldest output that has not been taken yet.
+    /// Returns the oldest output that has not been taken yet.
     pub fn poll_output(&mut self) -> Option<Output> {
         self.outputs.pop_front()
     }
@@ -292,7 +292,8 @@ impl Session {
         Ok(file)
     }
 
-    /// A command is game text, which cannot spell every map's name.
+    /// Returns the map that a typed name stands for. A command is game text, which cannot spell
+    /// every map's name.
     fn map_meant<'a>(&'a self, typed: &'a MapName) -> &'a MapName {
         let meant = map_names::meant(self.map_names.iter(), typed);
         meant.filter(|_| !self.is_first_edition()).unwrap_or(typed)
@@ -321,7 +322,7 @@ impl Session {
         self.outputs.push_back(Output::Send { to, message });
     }
 
-    /// Those who have not given the password hear nothing of the game.
+    /// Sends a message to all who have given the password. The others hear nothing of the game.
     fn broadcast(&mut self, message: ServerMessage) {
         self.send(self.players.admitted(), message);
     }

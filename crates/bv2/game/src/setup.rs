@@ -14,27 +14,28 @@ use crate::{Command, Variables, map_names};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Setup {
-    /// Their values at the start.
+    /// The variables' values at the start.
     pub variables: Variables,
-    /// Play starts on the first of these that suits the game type.
+    /// The maps to play. Play starts on the first of these that suits the game type.
     pub rotation: Vec<MapName>,
     /// The command words and variable names that players may vote on, in lower case.
     pub votable: Vec<String>,
     /// The teams that nobody may join.
     pub closed_teams: Vec<Team>,
-    /// No bots by default.
+    /// How many bots play. By default there are none.
     pub bots: BotFill,
     /// Whether each match is recorded as a demo.
     pub record: bool,
     /// Whether a launch script gave these. The session then chooses maps by size, and its clock
     /// runs while it is empty, as in the original.
     pub scripted: bool,
-    /// Run once the session has started.
+    /// The commands to run once the session has started.
     pub commands: Vec<Command>,
 }
 
 impl Setup {
-    /// The first map of the rotation that suits the game type, or what is wrong with the first of all.
+    /// Returns the first map of the rotation that suits the game type, or what is wrong with the
+    /// first of all.
     pub fn first_map(&self, maps: &MapLibrary) -> Result<Arc<MapFile>, SetupError> {
         let verdicts = self.rotation.iter().map(|name| {
             let file = map_names::look_up(maps, name)?;
@@ -43,7 +44,8 @@ impl Setup {
         verdicts.min_by_key(Result::is_err).unwrap_or(Err(SetupError::EmptyRotation))
     }
 
-    /// The standard session with another game type, on the built-in maps that were drawn for it.
+    /// Returns the standard session with another game type, on the built-in maps that were drawn
+    /// for it.
     pub fn for_game_type(game_type: GameType, base: Variables, maps: &MapLibrary) -> Self {
         let prefixes: &[&str] = match game_type {
             GameType::Deathmatch | GameType::TeamDeathmatch => &["DM-", "TDM-"],
@@ -58,7 +60,7 @@ impl Setup {
         setup
     }
 
-    /// A deathmatch that goes round the built-in maps, with a few bots.
+    /// Returns a deathmatch that goes round the built-in maps, with a few bots.
     pub fn standard(base: Variables, maps: &MapLibrary) -> Self {
         let mut rotation: Vec<MapName> = MapLibrary::built_in_names()
             .filter_map(|name| maps.get(name.as_str()))
@@ -78,9 +80,9 @@ impl Setup {
 /// Bots join until the session has this many players, and leave as people arrive.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BotFill {
-    /// People and bots together, up to 32. With 0 there are no bots.
+    /// The number of people and bots together, up to 32. With 0 there are no bots.
     pub players: u8,
-    /// The same for all of them.
+    /// How well the bots play. It is the same for all of them.
     pub skill: Skill,
 }
 
@@ -98,7 +100,7 @@ pub enum Skill {
 }
 
 impl Skill {
-    /// Weakest first.
+    /// Every skill, weakest first.
     pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
 }
 

@@ -13,9 +13,9 @@ const COASTING_TICKS: u32 = 15;
 /// A babo at one moment.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Pose {
-    /// Of its centre, in cells.
+    /// The position of its centre, in cells.
     pub position: Vec3,
-    /// In cells per second.
+    /// The velocity, in cells per second.
     pub velocity: Vec3,
     /// The point on the floor under the cursor.
     pub aim: Vec3,
@@ -33,18 +33,18 @@ pub struct Track {
 }
 
 impl Track {
-    /// A babo at rest, with no reports yet.
+    /// Starts the path of a babo at rest, with no reports yet.
     pub fn at(position: Vec3) -> Self {
         let pose = Pose { position: position.with_z(BABO_RADIUS), ..Pose::default() };
         Self { now: pose, start: pose, reported: pose, ..Self::default() }
     }
 
-    /// Where it is shown and hit on this tick.
+    /// Returns where it is shown and hit on this tick.
     pub fn pose(&self) -> Pose {
         self.now
     }
 
-    /// Its last report, which [`Track::pose`] trails.
+    /// Returns its last report, which [`Track::pose`] trails.
     pub fn reported(&self) -> Pose {
         self.reported
     }

@@ -21,7 +21,7 @@ impl Countdown {
         self.is_over()
     }
 
-    /// True at zero, and so for the default.
+    /// Returns whether the time is up. It is at zero, and so for the default.
     pub fn is_over(self) -> bool {
         self.0 <= 0.0
     }

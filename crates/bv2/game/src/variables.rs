@@ -18,7 +18,7 @@ const DUMPED: usize = 72;
 /// One row of the table.
 #[derive(Debug)]
 pub struct Variable {
-    /// As `set` takes it, in the original's spelling.
+    /// The name as `set` takes it, in the original's spelling.
     pub name: &'static str,
     /// The values that it accepts.
     pub kind: Kind,
@@ -41,22 +41,22 @@ impl Variable {
         )
     }
 
-    /// What it means, as the manual has it.
+    /// Returns what it means, as the manual has it.
     pub fn help(&self) -> &'static str {
         self.help.trim()
     }
 
-    /// What it is in `variables`. A secret is not hidden: see [`Variable::is_secret`].
+    /// Returns its value in `variables`. A secret is not hidden: see [`Variable::is_secret`].
     pub fn value(&self, variables: &Variables) -> Value {
         (self.get)(variables)
     }
 
-    /// Whether the value must stay out of messages, logs and demos.
+    /// Returns whether the value must stay out of messages, logs and demos.
     pub fn is_secret(&self) -> bool {
         self.name == "sv_password" || self.is_private()
     }
 
-    /// Whether clients are never told of this variable at all.
+    /// Returns whether clients are never told of this variable at all.
     fn is_private(&self) -> bool {
         !self.name.starts_with("sv_")
     }
@@ -74,7 +74,7 @@ impl PartialEq for Variable {
 }
 
 impl Variables {
-    /// Pro rules, with the weapon values that the game shipped with.
+    /// Returns the variables for pro rules, with the weapon values that the game shipped with.
     pub fn pro() -> Self {
         Self {
             server_type: 1,
@@ -89,7 +89,7 @@ impl Variables {
         }
     }
 
-    /// The `set` lines of the state dump, in the original's order and format.
+    /// Returns the `set` lines of the state dump, in the original's order and format.
     pub(crate) fn dump(&self) -> impl Iterator<Item = Text> {
         VARIABLES[..DUMPED].iter().map(|variable| {
             variable.announce(&match variable.value(self) {
@@ -100,7 +100,7 @@ impl Variables {
     }
 }
 
-/// Stored by name, so that the table may grow and change order.
+/// Variables are stored by name, so that the table may grow and change order.
 impl serde::Serialize for Variables {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer

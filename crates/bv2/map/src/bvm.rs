@@ -68,7 +68,7 @@ impl Map {
         Self::sharing(&Bytes::copy_from_slice(bytes))
     }
 
-    /// As [`Map::from_bvm`], but the cells stay in `bytes`.
+    /// Reads a map as [`Map::from_bvm`] does, but leaves the cells in `bytes`.
     pub(crate) fn sharing(bytes: &Bytes) -> Result<Self, BvmError> {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(BvmError { offset: MAX_FILE_BYTES, fault: BvmFault::TooLarge });
@@ -87,7 +87,7 @@ impl Map {
         Ok(Self { author, theme, weather, grid, places })
     }
 
-    /// Writes version 20202.
+    /// Writes the map as a `.bvm` file of version 20202.
     pub fn to_bvm(&self) -> Vec<u8> {
         let mut file = Writer(WITH_SECTIONS.to_le_bytes().to_vec());
         file.author(&self.author);
@@ -175,7 +175,8 @@ impl Reader<'_> {
         Ok(Vec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(axes[axis]))))
     }
 
-    /// Editors leave these behind when a map is made smaller, and most game types never use them.
+    /// Reads two flag pods or objectives. Editors leave these behind when a map is made smaller,
+    /// and most game types never use them.
     fn pair(&mut self, grid: &Grid, what: &'static str) -> Result<[Vec3; 2], BvmError> {
         let pair = [self.point(what)?, self.point(what)?];
         Ok(pair.map(|point| if grid.contains(point) { point } else { Vec3::ZERO }))
@@ -187,7 +188,7 @@ impl Reader<'_> {
         allowed.ok_or(self.error(BvmFault::SpawnCount(count)))
     }
 
-    /// Every game type uses these.
+    /// Reads the spawn points that every game type uses.
     fn spawns(&mut self, grid: &Grid) -> Result<Vec<Vec3>, BvmError> {
         let what = "a spawn point";
         (0..self.spawn_count()?)

@@ -74,7 +74,7 @@ pub enum Severity {
 }
 
 impl Map {
-    /// Everything that is amiss, the worst first.
+    /// Returns everything that is amiss, the worst first.
     pub fn check(&self) -> Vec<Finding> {
         if self.area() == 0 {
             return vec![Finding::NoFloor];
@@ -97,7 +97,7 @@ impl Map {
         findings
     }
 
-    /// The names of the game types that the map can host.
+    /// Returns the names of the game types that the map can host.
     pub fn game_types(&self) -> &'static [&'static str] {
         if self.spawns().is_empty() || self.area() == 0 {
             &[]
@@ -143,7 +143,8 @@ fn not_connected(spawns: &[(Vec3, Option<Region>)], pods: [Option<Region>; 2]) -
 }
 
 impl Finding {
-    /// Only a map without floor or without spawn points is in error.
+    /// Returns how much the finding matters. Only a map without floor or without spawn points is in
+    /// error.
     pub fn severity(&self) -> Severity {
         match self {
             Self::NoSpawns | Self::NoFloor => Severity::Error,
@@ -198,7 +199,7 @@ impl fmt::Display for Finding {
     }
 }
 
-/// A point to the nearest hundredth of a cell.
+/// Formats a point to the nearest hundredth of a cell.
 fn xy(point: Vec3) -> String {
     let rounded = (point * 100.0).round() / 100.0;
     format!("({}, {})", rounded.x, rounded.y)

@@ -28,17 +28,17 @@ impl MapFile {
         Ok(Self::from_bvm(name, bvm).expect("every map reads back from its .bvm"))
     }
 
-    /// What rotations list it as, and clients ask for.
+    /// Returns the name by which rotations list the map and clients ask for it.
     pub fn name(&self) -> &MapName {
         &self.name
     }
 
-    /// What the rules play on.
+    /// Returns the map that the rules play on.
     pub fn map(&self) -> &Map {
         &self.map
     }
 
-    /// What clients download.
+    /// Returns the bytes that clients download.
     pub fn bvm(&self) -> &[u8] {
         &self.bvm
     }
@@ -50,7 +50,7 @@ impl fmt::Debug for MapFile {
     }
 }
 
-/// Stored as its name and its `.bvm`, which is validated again when it is read.
+/// A map file is stored as its name and its `.bvm`, which is validated again when it is read.
 impl serde::Serialize for MapFile {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (&self.name, self.bvm()).serialize(serializer)

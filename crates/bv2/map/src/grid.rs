@@ -9,7 +9,8 @@ const OPEN: u8 = 0x80;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell {
     pub is_wall: bool,
-    /// Open cells store one too. It has no effect on play, and is kept so that nothing is lost.
+    /// The wall's height. An open cell's has no effect on play, and is kept so that nothing is
+    /// lost.
     pub height: u8,
     pub dirt: u8,
 }
@@ -30,7 +31,7 @@ impl Cell {
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Grid {
     pub size: IVec2,
-    /// As a `.bvm` file has them, so that a map and its file can share one copy.
+    /// The cells as a `.bvm` file has them, so that a map and its file can share one copy.
     pub bytes: Bytes,
 }
 
@@ -49,13 +50,13 @@ impl Grid {
         is_inside.then(|| Cell::from_bytes(cells[(at.y * self.size.x + at.x) as usize]))
     }
 
-    /// Whether a cell is open and not in the outer ring, which babos never enter.
+    /// Returns whether a cell is open and not in the outer ring, which babos never enter.
     pub fn is_walkable(&self, at: IVec2) -> bool {
         let is_interior = at.min_element() >= 1 && at.cmplt(self.size - 1).all();
         is_interior && self.get(at).is_some_and(|cell| !cell.is_wall)
     }
 
-    /// Whether a point is finite and lies over some cell.
+    /// Returns whether a point is finite and lies over some cell.
     pub fn contains(&self, point: Vec3) -> bool {
         point.is_finite() && self.get(cell_of(point)).is_some()
     }
@@ -71,7 +72,7 @@ pub(crate) fn cell_of(point: Vec3) -> IVec2 {
     point.truncate().floor().as_ivec2()
 }
 
-/// The cells from `first` to `last`, both included, row by row.
+/// Returns the cells from `first` to `last`, both included, row by row.
 pub(crate) fn cells_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| ivec2(x, y)))
 }

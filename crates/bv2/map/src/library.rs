@@ -11,7 +11,7 @@ macro_rules! embed {
     };
 }
 
-/// Name and text of each built-in map.
+/// The name and text of each built-in map.
 const BUILT_IN_TEXTS: &[(&str, &str)] = embed![
     "CHP-Octet",
     "CTF-Orchard",
@@ -40,12 +40,12 @@ pub struct MapLibrary {
 }
 
 impl MapLibrary {
-    /// The maps that come with rejoin. Each can host every game type.
+    /// Returns the maps that come with rejoin. Each can host every game type.
     pub fn built_in() -> Self {
         BUILT_IN.clone()
     }
 
-    /// The names of the built-in maps, in order.
+    /// Returns the names of the built-in maps, in order.
     pub fn built_in_names() -> impl Iterator<Item = MapName> {
         BUILT_IN.files.keys().cloned()
     }
@@ -56,12 +56,12 @@ impl MapLibrary {
         self.files.insert(file.name().clone(), file);
     }
 
-    /// Ignores ASCII case. `None` also for a text that cannot name a map.
+    /// Looks a map up, ignoring ASCII case. A text that cannot name a map gives `None` too.
     pub fn get(&self, name: &str) -> Option<&Arc<MapFile>> {
         self.files.get(&name.parse().ok()?)
     }
 
-    /// Every map, in the order of its name.
+    /// Returns every map, in the order of its name.
     pub fn iter(&self) -> impl Iterator<Item = &Arc<MapFile>> + Clone {
         self.files.values()
     }

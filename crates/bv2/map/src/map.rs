@@ -27,43 +27,44 @@ pub(crate) struct Places {
 }
 
 impl Map {
-    /// The author in game text: Windows-1252, where the bytes 1 to 9 choose a colour.
+    /// Returns the author in game text: Windows-1252, where the bytes 1 to 9 choose a colour.
     pub fn author(&self) -> &[u8] {
         &self.author
     }
 
-    /// Grass for the two `.bvm` versions that store none.
+    /// Returns the theme, which is grass for the two `.bvm` versions that store none.
     pub fn theme(&self) -> Theme {
         self.theme
     }
 
-    /// No weather if the file stores none, or one that is not known.
+    /// Returns the weather. There is none if the file stores none, or one that is not known.
     pub fn weather(&self) -> Weather {
         self.weather
     }
 
-    /// In cells along x, the border included: 3 to 255.
+    /// Returns the number of cells along x, the border included: 3 to 255.
     pub fn width(&self) -> i32 {
         self.grid.size.x
     }
 
-    /// In cells along y, the border included: 3 to 255.
+    /// Returns the number of cells along y, the border included: 3 to 255.
     pub fn height(&self) -> i32 {
         self.grid.size.y
     }
 
-    /// Whether a cell blocks babos. Everything outside the grid does.
+    /// Returns whether a cell blocks babos. Everything outside the grid does.
     pub fn is_wall(&self, x: i32, y: i32) -> bool {
         self.grid.get(ivec2(x, y)).is_none_or(|cell| cell.is_wall)
     }
 
-    /// Whether the cell under a point is a wall, whatever the point's height.
+    /// Returns whether the cell under a point is a wall, whatever the point's height.
     pub fn is_wall_at(&self, point: Vec3) -> bool {
         let cell = cell_of(point);
         point.truncate().is_nan() || self.is_wall(cell.x, cell.y)
     }
 
-    /// A wall's height in cells: 0 for an open cell, and [`MAX_WALL_HEIGHT`] outside the grid.
+    /// Returns a wall's height in cells: 0 for an open cell, and [`MAX_WALL_HEIGHT`] outside the
+    /// grid.
     pub fn wall_height(&self, x: i32, y: i32) -> u8 {
         match self.grid.get(ivec2(x, y)) {
             Some(cell) if cell.is_wall => cell.height,
@@ -72,38 +73,39 @@ impl Map {
         }
     }
 
-    /// How much of the theme's second floor texture shows at a cell; 0 outside the grid.
+    /// Returns how much of the theme's second floor texture shows at a cell; 0 outside the grid.
     pub fn dirt(&self, x: i32, y: i32) -> u8 {
         self.grid.get(ivec2(x, y)).map_or(0, |cell| cell.dirt)
     }
 
-    /// The number of open cells within the outer ring, by which rotation fits maps to players.
+    /// Returns the number of open cells within the outer ring, by which rotation fits maps to
+    /// players.
     pub fn area(&self) -> u32 {
         let cells = cells_between(IVec2::ZERO, self.grid.size - 1);
         cells.filter(|&cell| self.grid.is_walkable(cell)).count() as u32
     }
 
-    /// The spawn points of every game type. Champion gives each player five in a row.
+    /// Returns the spawn points of every game type. Champion gives each player five in a row.
     pub fn spawns(&self) -> &[Vec3] {
         &self.places.spawns
     }
 
-    /// The blue and the red spawn points of the retired bomb mode.
+    /// Returns the blue and the red spawn points of the retired bomb mode.
     pub fn team_spawns(&self) -> [&[Vec3]; 2] {
         self.places.team_spawns.each_ref().map(Vec::as_slice)
     }
 
-    /// The blue and the red flag pod. An unset one is at the origin.
+    /// Returns the blue and the red flag pod. An unset one is at the origin.
     pub fn pods(&self) -> [Vec3; 2] {
         self.places.pods
     }
 
-    /// Whether both flag pods are set, as capture the flag needs.
+    /// Returns whether both flag pods are set, as capture the flag needs.
     pub fn has_pods(&self) -> bool {
         !self.places.pods.contains(&Vec3::ZERO)
     }
 
-    /// The targets of the retired bomb mode.
+    /// Returns the targets of the retired bomb mode.
     pub fn objectives(&self) -> [Vec3; 2] {
         self.places.objectives
     }

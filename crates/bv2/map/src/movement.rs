@@ -49,8 +49,8 @@ impl Map {
         }
     }
 
-    /// The nearest place where a babo can stand, at the same height. That is `point` itself if it is
-    /// clear of the walls, or if the map has no open cell.
+    /// Returns the nearest place where a babo can stand, at the same height. That is `point` itself
+    /// if it is clear of the walls, or if the map has no open cell.
     pub fn nearest_standing_spot(&self, point: Vec3) -> Vec3 {
         if self.has_room(point.truncate(), STANDING_CLEARANCE - TRUNCATION) {
             return point;
@@ -70,7 +70,7 @@ impl Map {
         self.is_wall(neighbour.x, neighbour.y)
     }
 
-    /// Whether a square touches a wall among the three cells on one side of `cell`.
+    /// Returns whether a square touches a wall among the three cells on one side of `cell`.
     fn touches_row(&self, centre: Vec2, half_width: f32, cell: IVec2, side: (usize, i32)) -> bool {
         let (axis, step) = side;
         let (ahead, sideways) = (cell + IVec2::AXES[axis] * step, IVec2::AXES[1 - axis]);
@@ -100,7 +100,8 @@ impl Map {
         }
     }
 
-    /// Each better way out moves the body without undoing the last, so it can leave on both axes.
+    /// Moves a body out of a wall. Each better way out moves the body without undoing the last, so
+    /// it can leave on both axes.
     fn push_out(&self, cell: IVec2, position: &mut Vec3, clearance: f32) {
         let inside = *position;
         let mut nearest = f32::INFINITY;
@@ -114,13 +115,13 @@ impl Map {
         }
     }
 
-    /// Whether a square lies wholly on cells that babos can enter.
+    /// Returns whether a square lies wholly on cells that babos can enter.
     fn has_room(&self, centre: Vec2, half_width: f32) -> bool {
         let [first, last] = [-half_width, half_width].map(|by| (centre + by).floor().as_ivec2());
         cells_between(first, last).all(|cell| self.grid.is_walkable(cell))
     }
 
-    /// The best standing spot in the cells up to `reach` from the target's.
+    /// Returns the best standing spot in the cells up to `reach` from the target's.
     fn nearest_spot_within(&self, target: Vec2, reach: i32) -> Option<Vec2> {
         // These cut a cell into nine patches, on each of which a babo fits everywhere or nowhere.
         const CUTS: [f32; 4] = [0.0, STANDING_CLEARANCE, 1.0 - STANDING_CLEARANCE, 1.0];
@@ -140,7 +141,7 @@ impl Map {
     }
 }
 
-/// The coordinate of the edge that a cell shares with its neighbour.
+/// Returns the coordinate of the edge that a cell shares with its neighbour.
 fn edge(cell: IVec2, axis: usize, step: i32) -> f32 {
     (cell[axis] + step.max(0)) as f32
 }

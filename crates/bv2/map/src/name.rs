@@ -26,10 +26,10 @@ pub enum NameError {
 }
 
 impl MapName {
-    /// What fits in the protocol's 16-byte field, beside the terminator.
+    /// The longest name, which is what fits in the protocol's 16-byte field beside the terminator.
     pub const MAX_BYTES: usize = 15;
 
-    /// In the letter case that it was given in.
+    /// Returns the name in the letter case that it was given in.
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -14,14 +14,14 @@ const Z: usize = 2;
 /// Where a ray met a wall or the floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    /// On the surface, or the ray's start if that was inside a wall.
+    /// The point on the surface, or the ray's start if that was inside a wall.
     pub point: Vec3,
-    /// Points out of the surface. Zero if the ray began inside a wall.
+    /// The direction out of the surface. It is zero if the ray began inside a wall.
     pub normal: Vec3,
 }
 
 impl Map {
-    /// The first side, top or floor on the way from one point to another.
+    /// Returns the first side, top or floor on the way from one point to another.
     ///
     /// There is no ceiling. A ray misses if it starts outside the map, leaves it, or is not finite.
     pub fn cast(&self, from: Vec3, to: Vec3) -> Option<Hit> {
@@ -61,13 +61,14 @@ impl Map {
         }
     }
 
-    /// Whether [`cast`](Self::cast) finds nothing between two points.
+    /// Returns whether [`cast`](Self::cast) finds nothing between two points.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         self.cast(from, to).is_none()
     }
 
-    /// Whether a ray that enters `cell` along `axis` meets a wall at `point`. A side includes its
-    /// edges, so on a grid line the neighbour counts too, and no ray slips through a corner.
+    /// Returns whether a ray that enters `cell` along `axis` meets a wall at `point`. A side
+    /// includes its edges, so on a grid line the neighbour counts too, and no ray slips through a
+    /// corner.
     fn is_side_at(&self, point: DVec3, cell: IVec2, axis: usize) -> bool {
         let across = if axis == X { Y } else { X };
         let (offset, sideways) = (point[across] - f64::from(cell[across]), IVec2::AXES[across]);
@@ -99,14 +100,14 @@ impl Ray {
         (cell[axis] + self.step(axis).max(0)).into()
     }
 
-    /// When the ray leaves a cell along one axis. Ending on the edge is not leaving.
+    /// Returns when the ray leaves a cell along one axis. Ending on the edge is not leaving.
     fn exit(&self, cell: IVec2, axis: usize) -> f64 {
         let edge = self.edge_ahead(cell, axis);
         let overshoot = (self.to[axis] - edge) * f64::from(self.step(axis));
         if overshoot > 0.0 { self.time_at(axis, edge) } else { NEVER }
     }
 
-    /// When the ray comes down onto a level, if it does.
+    /// Returns when the ray comes down onto a level, if it does.
     fn landing(&self, level: f64) -> Option<f64> {
         (self.from.z > level && self.to.z <= level).then(|| self.time_at(Z, level))
     }

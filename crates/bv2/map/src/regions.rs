@@ -9,8 +9,8 @@ use crate::grid::{cell_of, cells_between};
 const STEPS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 impl Map {
-    /// Whether a babo can roll from one point to the other. A point inside a wall counts from the
-    /// [nearest standing spot](Self::nearest_standing_spot).
+    /// Returns whether a babo can roll from one point to the other. A point inside a wall counts
+    /// from the [nearest standing spot](Self::nearest_standing_spot).
     ///
     /// Each call visits the whole grid, so keep the answer rather than asking on every tick.
     pub fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
@@ -40,7 +40,7 @@ impl<'a> Regions<'a> {
         regions
     }
 
-    /// Where a babo put at `point` ends up; `None` if the map has no open cell.
+    /// Returns where a babo put at `point` ends up; `None` if the map has no open cell.
     pub fn at(&self, point: Vec3) -> Option<Region> {
         let cell = cell_of(self.map.nearest_standing_spot(point));
         self.map.grid.is_walkable(cell).then(|| self.cells[self.index(cell)])?

@@ -13,7 +13,7 @@ macro_rules! catalogue {
             /// Every value, in the order of its number.
             pub const ALL: &[Self] = &[$(Self::$variant,)+];
 
-            /// Its name in a `.map` file.
+            /// Returns its name in a `.map` file.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)+

@@ -11,11 +11,12 @@ use crate::{Destination, Launch};
 /// The window that a demo's hashes are for.
 pub const DEMO_WINDOW: [u32; 2] = [1280, 720];
 
-/// By then the map has loaded, and the team menu is up.
+/// By this frame the map has loaded, and the team menu is up.
 const JOIN_FRAME: u64 = 40;
 const FRAMES_PER_MOVE: usize = 30;
 
-/// A hosted deathmatch with bots, and input that joins it, runs about and shoots for `frames`.
+/// Returns a hosted deathmatch with bots, and input that joins it, runs about and shoots for
+/// `frames`.
 pub fn demo(seed: u64, frames: u64) -> (Launch, Script) {
     let maps = Arc::new(MapLibrary::built_in());
     let setup = Setup::standard(Variables::pro(), &maps).into();

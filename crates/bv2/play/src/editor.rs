@@ -100,7 +100,8 @@ impl Editor {
         self.notice = Some(Notice { text: text.to_string(), colour, since: self.ticks });
     }
 
-    /// The draft file holds the work while it is unsaved, and is gone otherwise. False if that fails.
+    /// Keeps the draft file while the work is unsaved, and removes it otherwise. Returns whether
+    /// that succeeded.
     fn keep_draft(&mut self, Context { files, .. }: &mut Context) -> bool {
         let revision = self.document.revision();
         let is_current = std::mem::replace(&mut self.drafted, revision) == revision

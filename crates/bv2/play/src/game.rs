@@ -24,16 +24,17 @@ pub struct Game {
     context: Context,
     ui: Ui,
     screens: Vec<Box<dyn Screen>>,
-    /// Made when a menu first needs it, so that a link leads into a game without delay.
+    /// The match behind the menus. It is made when a menu first needs it, so that a link leads into
+    /// a game without delay.
     scenery: Option<Scenery>,
-    /// As they were when loaded, or last saved.
+    /// The settings as they were when loaded, or last saved.
     saved: Settings,
-    /// As they were when saving was last tried.
+    /// The settings as they were when saving was last tried.
     tried: Option<Settings>,
     /// Why that failed, and when on the `ui`'s clock.
     save_failure: Option<(String, f32)>,
     last_frame: Duration,
-    /// Last, so that the window outlives what draws in it.
+    /// This field comes last, so that the window outlives what draws in it.
     platform: Platform,
 }
 
@@ -83,7 +84,7 @@ impl Game {
         })
     }
 
-    /// False once the game has ended.
+    /// Runs a frame, and returns false once the game has ended.
     pub fn frame(&mut self) -> bool {
         if !self.platform.begin_frame(&mut self.context.gl) || self.screens.is_empty() {
             self.close();
@@ -97,7 +98,7 @@ impl Game {
         self.tick();
         self.draw();
 
-        // Not in the middle of a drag, which would write the file at every frame.
+        // Saving waits for the end of a drag, which would otherwise write the file at every frame.
         if !self.ui.is_dragging() && self.tried.as_ref() != Some(&self.context.settings) {
             self.save_settings();
         }
@@ -123,12 +124,12 @@ impl Game {
         }
     }
 
-    /// Of a headless run, so far.
+    /// Returns a headless run's hashes so far.
     pub fn hashes(&self) -> Option<Hashes> {
         self.platform.hashes()
     }
 
-    /// Each line of text in the last frame, and where its middle is in the layout.
+    /// Returns each line of text in the last frame, and where its middle is in the layout.
     pub fn captions(&self) -> impl Iterator<Item = (&str, glam::Vec2)> {
         self.ui.captions()
     }
@@ -193,7 +194,7 @@ impl Game {
     }
 }
 
-/// Along the top of any screen. It takes no input, since a fight may be on.
+/// Shows a warning along the top of any screen. It takes no input, since a fight may be on.
 fn warn(ui: &mut Ui, text: &str) {
     let style = Style::NOTE.bold().centred().colour(palette::BAD);
     let lines = ui.wrap(text, SCREEN.width - 24.0, style).len();

@@ -69,7 +69,8 @@ impl Options {
         Launch { seed, destination, master, name, can_quit: true }
     }
 
-    /// The original's framing is the one that every server speaks. A URL asks for the other.
+    /// Makes the network. The original's framing is the one that every server speaks. A URL asks
+    /// for the other.
     fn network(&self) -> Network {
         let bind = self.bind.unwrap_or(Ipv4Addr::UNSPECIFIED);
         Network::new(Native { framing: Framing::BaboNet, bind, ..Native::default() })

@@ -23,7 +23,7 @@ fn footer(area: &mut Rect) -> Rect {
     row
 }
 
-/// At the left of a footer. Escape and the gamepad's B press it too.
+/// Shows a Back button at the left of a footer. Escape and the gamepad's B press it too.
 fn back_button(ui: &mut Ui, footer: &mut Rect) -> bool {
     let area = footer.cut_left(BUTTON_WIDTH);
     footer.cut_left(14.0);

@@ -16,21 +16,21 @@ use crate::ui::Ui;
 /// What outlasts a screen.
 #[derive(Debug)]
 pub struct Context {
-    /// Without its destination, which the game takes as it opens.
+    /// The launch settings without their destination, which the game takes as it opens.
     pub launch: Launch,
-    /// Saved by the game soon after any change.
+    /// The player's settings, which the game saves soon after any change.
     pub settings: Settings,
     /// Where the settings, the player's maps and the editor's draft are kept.
     pub files: Files,
-    /// For joining, hosting, the game list and pings.
+    /// The network, for joining, hosting, the game list and pings.
     pub network: Network,
-    /// The game plays their mix after each frame.
+    /// The sounds, whose mix the game plays after each frame.
     pub sounds: Sounds,
-    /// Seeded by the launch. Screens take all chance from here, so that a run repeats.
+    /// Dice that the launch seeded. Screens take all chance from here, so that a run repeats.
     pub dice: Dice,
-    /// Cleared before each frame, with the viewport on the whole picture.
+    /// The GL context. It is cleared before each frame, with the viewport on the whole picture.
     pub gl: Gl,
-    /// Back to the default before each frame.
+    /// The pointer's style, which goes back to the default before each frame.
     pub pointer: PointerStyle,
     /// How far this frame is into the next tick, from 0 to 1.
     pub tick_fraction: f32,
@@ -38,18 +38,19 @@ pub struct Context {
 
 /// A menu, a game or the editor. Screens form a stack, and only the top one gets frames.
 pub trait Screen: Debug {
-    /// 30 times a second, also while other screens lie on top.
+    /// Runs 30 times a second, also while other screens lie on top.
     fn tick(&mut self, _context: &mut Context) {}
 
     /// Takes this frame's input and draws. What `ui` is given goes over what `gl` was.
     fn frame(&mut self, context: &mut Context, ui: &mut Ui) -> Next;
 
-    /// Whether it covers the picture. If not, the menus' scenery shows behind it.
+    /// Returns whether it covers the picture. If not, the menus' scenery shows behind it.
     fn is_opaque(&self) -> bool {
         false
     }
 
-    /// Before it is dropped, the game's end included: frees its textures and saves its work.
+    /// Frees the screen's textures and saves its work. It is called before the screen is dropped,
+    /// also at the game's end.
     fn close(&mut self, _context: &mut Context) {}
 }
 
@@ -58,9 +59,9 @@ pub trait Screen: Debug {
 pub enum Next {
     /// This screen gets the next frame too.
     Stay,
-    /// Lays another on top. This one goes on ticking below it.
+    /// Lays another screen on top. This one goes on ticking below it.
     Open(Box<dyn Screen>),
-    /// Closes this screen first.
+    /// Closes this screen, and opens another in its place.
     Replace(Box<dyn Screen>),
     /// Closes this screen, which uncovers the one below.
     Back,
@@ -69,12 +70,12 @@ pub enum Next {
 }
 
 impl Next {
-    /// [`Next::Open`], doing the boxing.
+    /// Boxes a screen for [`Next::Open`].
     pub fn open(screen: impl Screen + 'static) -> Self {
         Self::Open(Box::new(screen))
     }
 
-    /// [`Next::Replace`], doing the boxing.
+    /// Boxes a screen for [`Next::Replace`].
     pub fn replace(screen: impl Screen + 'static) -> Self {
         Self::Replace(Box::new(screen))
     }

@@ -13,7 +13,7 @@ pub use self::hosting::{Hosting, Variant};
 
 /// The highest skin number. They count from 1.
 pub const SKINS: u8 = 23;
-/// For an address that names none, and at first for a hosted game.
+/// The port for an address that names none, and at first for a hosted game.
 pub const GAME_PORT: u16 = 3333;
 /// The longest player's name, in the game's characters, of which a colour is one.
 pub const NAME_LENGTH: usize = 31;
@@ -30,19 +30,19 @@ pub const ADDRESS_LENGTH: usize = 255;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// `^1` to `^9` are colours.
+    /// The player's name, in which `^1` to `^9` are colours.
     pub name: String,
     /// The original's skins are numbered from 1 to 23. Each stands for a pattern of ours.
     pub skin: u8,
-    /// The three that tint the skin, each as red, green and blue.
+    /// The three colours that tint the skin, each as red, green and blue.
     pub colours: [[u8; 3]; 3],
-    /// For the next spawn, by its number on the wire.
+    /// The primary weapon for the next spawn, by its number on the wire.
     pub primary: u8,
-    /// For the next spawn, by its number on the wire, which starts at 10.
+    /// The secondary weapon for the next spawn, by its number on the wire, which starts at 10.
     pub secondary: u8,
-    /// From 0 to 1.
+    /// The volume of the effects, from 0 to 1.
     pub volume: f32,
-    /// From 0 to 1. Music plays only outside a game.
+    /// The volume of the music, from 0 to 1. Music plays only outside a game.
     pub music_volume: f32,
     /// Explosions jolt the view.
     pub screen_shake: bool,
@@ -52,7 +52,7 @@ pub struct Settings {
     pub show_names: bool,
     /// Frames a second are shown during play.
     pub show_frame_rate: bool,
-    /// Empty is the one that the game was launched with.
+    /// The Game Browser's master. If it is empty, the one that the game was launched with is used.
     pub master: String,
     /// The Game Browser leaves out games with no players.
     pub hide_empty_games: bool,
@@ -60,16 +60,16 @@ pub struct Settings {
     pub hide_full_games: bool,
     /// What "Join by address" starts with.
     pub last_address: String,
-    /// On the keys 1 to 0. The last five go to the team.
+    /// The chat lines on the keys 1 to 0. The last five go to the team.
     pub quick_messages: [String; 10],
     /// What "Host a game" starts with.
     pub hosting: Hosting,
-    /// Only those that differ from the usual ones are saved.
+    /// The buttons for each action. Only those that differ from the usual ones are saved.
     pub bindings: Bindings,
     /// What was wrong with the file, until the player has been told.
     #[serde(skip)]
     pub notice: Option<String>,
-    /// The file could be neither read in full nor copied, so it must not be replaced.
+    /// Whether the file could be neither read in full nor copied, so it must not be replaced.
     #[serde(skip)]
     pub spares_file: bool,
 }
@@ -114,17 +114,18 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The name as it is sent: in the game's characters, with colour bytes for `^1` to `^9`.
+    /// Returns the name as it is sent: in the game's characters, with colour bytes for `^1` to
+    /// `^9`.
     pub fn player_name(&self) -> Text {
         Text::from_markup(&self.name)
     }
 
-    /// The skin and colours as they are sent.
+    /// Returns the skin and colours as they are sent.
     pub fn look(&self) -> Look {
         Look::new(format!("skin{:02}", self.skin).as_bytes(), self.colours)
     }
 
-    /// For a name from outside the menus, which may be too long, blank or in other characters.
+    /// Takes a name from outside the menus, which may be too long, blank or in other characters.
     pub fn rename(&mut self, name: &str) {
         let mut name = name.to_owned();
         fit_to_game(&mut name, NAME_LENGTH);

@@ -47,7 +47,7 @@ impl Sounds {
         });
     }
 
-    /// Call it with each message just before the client gets that.
+    /// Plays the sounds for a message. Call it just before the client gets the message.
     pub fn observe(&mut self, message: &ServerMessage, client: &Client) {
         // The state dump replays everything in flight as if it had just been thrown.
         if self.in_game && client.is_in_game() {
@@ -55,13 +55,13 @@ impl Sounds {
         }
     }
 
-    /// Call it with each message that the client sends. The player's own shots sound from these,
-    /// a round trip sooner than from the server's echo.
+    /// Plays the sounds for a message that the client sends. The player's own shots sound from
+    /// these, a round trip sooner than from the server's echo.
     pub fn observe_sent(&mut self, message: &ClientMessage, client: &Client) {
         events::hear_own(&mut self.desk, message, client);
     }
 
-    /// Call it after each of the client's ticks. The listener is where the view is.
+    /// Moves the listener to where the view is. Call it after each of the client's ticks.
     pub fn tick(&mut self, client: &Client, view: &View) {
         self.in_game = true;
         self.desk.tick(view);
@@ -74,7 +74,7 @@ impl Sounds {
         (self.ambience, self.in_game) = (Ambience::default(), false);
     }
 
-    /// Once a frame, just before it is mixed.
+    /// Returns the mixer, with the settings' volumes. Call it once a frame, just before mixing.
     pub(crate) fn mixer(&mut self, settings: &Settings) -> &mut Mixer {
         let music = self.music.follow(&mut self.desk.mixer, !self.in_game, settings.music_volume);
         self.desk.set_volume(settings.volume, music);
@@ -82,7 +82,7 @@ impl Sounds {
     }
 }
 
-/// A level from 0 to 1 as the mixer has it. NaN is silence.
+/// Returns a level from 0 to 1 as the mixer has it. NaN is silence.
 fn volume(level: f32) -> u8 {
     (level * 255.0) as u8
 }

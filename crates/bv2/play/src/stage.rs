@@ -62,14 +62,14 @@ pub struct Stage {
     maps_loaded: u32,
     ticks: u32,
     shaking: f32,
-    /// At the last tick but one, and the last.
+    /// The view's jolt at the last tick but one, and the last.
     jolts: [Vec2; 2],
     /// Whether [`Stage::observe_own`] is being called.
     hears_own: bool,
 }
 
 impl Stage {
-    /// `seed` scatters the effects, and has no bearing on play.
+    /// Makes an empty stage. `seed` scatters the effects, and has no bearing on play.
     pub fn new(seed: u64) -> Self {
         Self {
             cast: Cast::default(),
@@ -84,7 +84,7 @@ impl Stage {
         }
     }
 
-    /// Call it after each of the client's ticks.
+    /// Advances the figures and effects. Call it after each of the client's ticks.
     pub fn tick(&mut self, client: &Client) {
         if std::mem::replace(&mut self.maps_loaded, client.maps_loaded()) != client.maps_loaded() {
             self.effects.clear();
@@ -96,12 +96,13 @@ impl Stage {
         self.jolts = [self.jolts[1], self.effects.scatter() * self.shaking / 10.0];
     }
 
-    /// Where a player is drawn, `fraction` of the way from the last tick but one to the last.
+    /// Returns where a player is drawn, `fraction` of the way from the last tick but one to the
+    /// last.
     pub fn position_of(&self, slot: Slot, fraction: f32) -> Option<Vec3> {
         Some(self.cast.actors[slot.index()].babo?.at(fraction).position)
     }
 
-    /// How far blasts have jolted the view.
+    /// Returns how far blasts have jolted the view.
     pub fn shake(&self, fraction: f32) -> Vec2 {
         self.jolts[0].lerp(self.jolts[1], fraction)
     }
@@ -122,8 +123,8 @@ impl Stage {
         });
     }
 
-    /// A map with its flags and nobody on it, in the viewport and over what is there. It is built
-    /// anew when `revision` changes.
+    /// Draws a map with its flags and nobody on it, in the viewport and over what is there. It is
+    /// built anew when `revision` changes.
     pub fn draw_map(&mut self, gl: &mut Gl, map: &Map, revision: u64, view: &View) {
         let viewport = scene::viewport(gl);
         let lens = view.lens(scene::aspect(viewport));

@@ -37,22 +37,22 @@ pub const SCREEN: Rect = Rect::new(0.0, 0.0, 1066.0, 600.0);
 /// One frame's input, and the shapes and text that the frame has asked for so far.
 #[derive(Debug)]
 pub struct Ui {
-    /// In units.
+    /// The pointer's place, in units.
     pub pointer: Vec2,
-    /// Since the last frame.
+    /// Whether the pointer has moved since the last frame.
     pub pointer_moved: bool,
-    /// Notches since the last frame, positive away from the player.
+    /// The wheel's notches since the last frame, positive away from the player.
     pub wheel: f32,
     /// The gamepad's X, Y, Z, Rx, Ry and Rz. Down is positive.
     pub axes: [f32; 6],
-    /// Since the last frame. Backspace is 8 and Enter is 13.
+    /// The characters typed since the last frame. Backspace is 8 and Enter is 13.
     pub typed: Vec<char>,
-    /// Since the game began, for things that blink or pulse.
+    /// The seconds since the game began, for things that blink or pulse.
     pub seconds: f32,
     /// The time since the last frame.
     pub frame_seconds: f32,
     buttons: Vec<State>,
-    /// Pixels in a unit.
+    /// The number of pixels in a unit.
     scale: f32,
     clip: Rect,
     atlas: Atlas,
@@ -102,38 +102,40 @@ impl Ui {
         self.work_keyboard();
     }
 
-    /// Since the last frame.
+    /// Returns whether the button went down since the last frame.
     pub fn pressed(&self, button: Button) -> bool {
         self.buttons[button.id()] == State::Pressed
     }
 
-    /// Whether it came up since the last frame.
+    /// Returns whether the button came up since the last frame.
     pub fn released(&self, button: Button) -> bool {
         self.buttons[button.id()] == State::Released
     }
 
-    /// Also true in the frame of its press, and after that press has been taken.
+    /// Returns whether the button is down. That includes the frame of its press, even after the
+    /// press has been taken.
     pub fn is_down(&self, button: Button) -> bool {
         self.buttons[button.id()].is_down()
     }
 
-    /// Either one.
+    /// Returns whether either Shift key is down.
     pub fn holds_shift(&self) -> bool {
         self.holds(&[Button::SHIFT_LEFT, Button::SHIFT_RIGHT])
     }
 
-    /// Or Command.
+    /// Returns whether either Control key, or Command, is down.
     pub fn holds_control(&self) -> bool {
         self.holds(&[Button::CONTROL_LEFT, Button::CONTROL_RIGHT])
             || self.holds(&[Button::META_LEFT, Button::META_RIGHT])
     }
 
-    /// One that has just come up counts: a slow frame can hold both a shortcut's key and that release.
+    /// Returns whether any of these keys is down. One that has just come up counts: a slow frame
+    /// can hold both a shortcut's key and that release.
     fn holds(&self, modifiers: &[Button]) -> bool {
         modifiers.iter().any(|&key| self.is_down(key) || self.released(key))
     }
 
-    /// The lowest-numbered button whose press in this frame has not been taken.
+    /// Returns the lowest-numbered button whose press in this frame has not been taken.
     pub fn first_pressed(&self) -> Option<Button> {
         Button::numbered(self.buttons.iter().position(|&state| state == State::Pressed)?)
     }
@@ -147,12 +149,12 @@ impl Ui {
         pressed
     }
 
-    /// Escape, or the gamepad's B.
+    /// Takes a press of Escape, or the gamepad's B.
     pub fn take_back(&mut self) -> bool {
         self.take_press(Button::ESCAPE) | self.take_press(Button::PAD_B)
     }
 
-    /// Pixels in a unit.
+    /// Returns the number of pixels in a unit.
     pub fn scale(&self) -> f32 {
         self.scale
     }

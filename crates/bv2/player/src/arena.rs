@@ -26,7 +26,8 @@ pub struct Arena {
 }
 
 impl Arena {
-    /// `seed` gives the bots their looks and habits. Whoever has joined already counts as a person.
+    /// Wraps a session. `seed` gives the bots their looks and habits. Whoever has joined already
+    /// counts as a person.
     pub fn new(session: Session, seed: u64) -> Self {
         Self {
             people: session.scoreboard().players.iter().map(|player| player.slot).collect(),
@@ -40,22 +41,24 @@ impl Arena {
         }
     }
 
-    /// For reading. Its bots appear in it as players.
+    /// Returns the session, in which the bots appear as players.
     pub fn session(&self) -> &Session {
         &self.session
     }
 
-    /// For commands and the like. Connections, ticks and output must go through the arena.
+    /// Returns the session, for commands and the like. Connections, ticks and output must go
+    /// through the arena.
     pub fn session_mut(&mut self) -> &mut Session {
         &mut self.session
     }
 
-    /// In slot order.
+    /// Returns the bots, in slot order.
     pub fn bots(&self) -> impl Iterator<Item = &Bot> {
         self.bots.iter().flatten().map(Box::as_ref)
     }
 
-    /// Why the rules last dropped a bot's message. Bots are honest, so this points to a bug.
+    /// Returns why the rules last dropped a bot's message. Bots are honest, so this points to a
+    /// bug.
     pub fn last_bot_violation(&self) -> Option<&Violation> {
         self.last_bot_violation.as_ref()
     }
@@ -66,7 +69,7 @@ impl Arena {
         self.follow_fill();
     }
 
-    /// As [`Session::connect`], but a bot gives up its slot if there is no other.
+    /// Does what [`Session::connect`] does, but a bot gives up its slot if there is no other.
     pub fn connect(&mut self, address: IpAddr) -> Result<Slot, Refusal> {
         self.catch_up();
         self.session.connect(address).or_else(|refusal @ Refusal::Full(slots)| {
@@ -76,7 +79,7 @@ impl Arena {
         })
     }
 
-    /// As [`Session::receive`], but a bot's slot counts as empty.
+    /// Does what [`Session::receive`] does, but a bot's slot counts as empty.
     pub fn receive(&mut self, from: Slot, message: ClientMessage) -> Result<(), Violation> {
         if self.bot_slots.contains(from) {
             return Err(Violation::NotSeated);
@@ -88,7 +91,8 @@ impl Arena {
         self.session.receive(from, message)
     }
 
-    /// As [`Session::disconnect`], and a bot may take the place. A bot's own slot is ignored.
+    /// Does what [`Session::disconnect`] does, and a bot may take the place. A bot's own slot is
+    /// ignored.
     pub fn disconnect(&mut self, slot: Slot) {
         if !self.bot_slots.contains(slot) {
             self.session.disconnect(slot);
@@ -111,7 +115,8 @@ impl Arena {
         self.session.tick();
     }
 
-    /// Drain after every other call. This is also how bots get their messages.
+    /// Takes the next output. Drain it after every other call, since this is also how bots get
+    /// their messages.
     pub fn poll_output(&mut self) -> Option<Output> {
         self.outputs.pop_front().or_else(|| self.next_for_driver())
     }
@@ -150,7 +155,8 @@ impl Arena {
         }
     }
 
-    /// Spectators count as players, so that there is a place for each of them.
+    /// Returns how many bots there should be. Spectators count as players, so that there is a place
+    /// for each of them.
     fn bots_wanted(&self) -> usize {
         if self.people.is_empty() && !self.watched {
             return 0;
@@ -186,7 +192,8 @@ impl Arena {
         self.bots.iter_mut().flatten().for_each(|bot| bot.set_skill(fill.skill));
     }
 
-    /// No flag carrier if it can be helped; then a spectator, one of the larger team, a dead one.
+    /// Picks the bot to remove. It prefers a spectator, then one of the larger team, then a dead
+    /// one, and spares a flag carrier if it can.
     fn least_missed(&self, among: SlotSet) -> Option<Slot> {
         let view = self.session.view();
         let players = &view.scoreboard.players;

@@ -26,7 +26,7 @@ use self::talent::Talent;
 use crate::{Client, Controls, Loadout, Profile, seconds};
 
 const THINKING_INTERVAL: u32 = 5;
-/// Longer than a bad link takes to answer, since asking twice could change the team.
+/// This is longer than a bad link takes to answer, since asking twice could change the team.
 const TEAM_REQUEST_INTERVAL: u32 = seconds(5);
 
 /// A computer player. It knows only what its [`Client`] would show a person, and acts only through
@@ -38,7 +38,7 @@ pub struct Bot {
     skill: Skill,
     taste: Taste,
     fixed_loadout: Option<Loadout>,
-    /// While alive. Nothing in it outlasts a life, and so nothing outlasts a map.
+    /// What it is doing while alive. Nothing in it outlasts a life, and so nothing outlasts a map.
     mind: Option<Mind>,
     ticks: u32,
     ticks_until_team_request: u32,
@@ -54,7 +54,7 @@ struct Mind {
 }
 
 impl Bot {
-    /// `seed` decides its colours, its taste in weapons and all of its later chance.
+    /// Makes a bot. `seed` decides its colours, its taste in weapons and all of its later chance.
     pub fn new(name: Text, skill: Skill, seed: u64) -> Self {
         let mut dice = Dice::new(seed);
         let decals = [(); 3].map(|()| [(); 3].map(|()| dice.below(256) as u8));
@@ -80,32 +80,32 @@ impl Bot {
         self
     }
 
-    /// Always spawns with these weapons, instead of choosing anew for each life.
+    /// Makes the bot always spawn with these weapons, instead of choosing anew for each life.
     pub fn with_loadout(self, loadout: Loadout) -> Self {
         Self { fixed_loadout: Some(loadout), ..self }
     }
 
-    /// What it introduces itself as.
+    /// Returns the name that it introduces itself by.
     pub fn name(&self) -> &Text {
         &self.name
     }
 
-    /// How well it plays just now.
+    /// Returns how well it plays just now.
     pub fn skill(&self) -> Skill {
         self.skill
     }
 
-    /// Takes effect on the next tick, in the middle of a life too.
+    /// Changes the skill from the next tick on, in the middle of a life too.
     pub fn set_skill(&mut self, skill: Skill) {
         self.skill = skill;
     }
 
-    /// All that it knows of the game.
+    /// Returns its client, which holds all that it knows of the game.
     pub fn client(&self) -> &Client {
         &self.client
     }
 
-    /// As [`Client::receive`]. Its own spawn also clears its plans.
+    /// Takes a message as [`Client::receive`] does. Its own spawn also clears its plans.
     pub fn receive(&mut self, message: &ServerMessage) {
         self.client.receive(message);
         if let ServerMessage::Spawned { slot, .. } = *message
@@ -115,7 +115,7 @@ impl Bot {
         }
     }
 
-    /// The next message for the server. Drain after every `receive` or `tick`.
+    /// Returns the next message for the server. Drain after every `receive` or `tick`.
     pub fn poll_message(&mut self) -> Option<ClientMessage> {
         self.client.poll_message()
     }
@@ -127,7 +127,7 @@ impl Bot {
         self.client.tick(&controls);
     }
 
-    /// `None` unless alive in a running game.
+    /// Decides this tick's controls, or returns `None` unless it is alive in a running game.
     fn play(&mut self) -> Option<Controls> {
         let senses = Senses::of(&self.client)?;
         let (talent, dice) = (Talent::of(self.skill), &mut self.dice);
@@ -165,7 +165,7 @@ impl Bot {
     }
 }
 
-/// True with the given odds.
+/// Returns true with the given odds.
 fn chance(dice: &mut Dice, odds: f32) -> bool {
     dice.between(0.0, 1.0) < odds
 }

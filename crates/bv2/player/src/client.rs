@@ -30,16 +30,16 @@ use crate::{Controls, Loadout, Player, World};
 /// What a player brings to a server.
 #[derive(Debug, Clone)]
 pub struct Profile {
-    /// The wire carries its first 31 bytes.
+    /// The player's name. The wire carries its first 31 bytes.
     pub name: Text,
-    /// Sent with each request to spawn.
+    /// The look that is sent with each request to spawn.
     pub look: Look,
     /// The game's password, or empty.
     pub password: Secret,
 }
 
 impl Profile {
-    /// With the default look and no password.
+    /// Makes a profile with the default look and no password.
     pub fn named(name: Text) -> Self {
         Self { name, look: Look::default(), password: "".into() }
     }
@@ -56,11 +56,11 @@ pub struct Client {
     joining: Joining,
     map: Option<Map>,
     world: World,
-    /// While alive.
+    /// The own babo, while it is alive.
     babo: Option<Babo>,
     camera: Camera,
     reports: Reports,
-    /// A spawn is asked for once, however long the answer takes.
+    /// Whether a spawn has been asked for. That is done once, however long the answer takes.
     awaits_spawn: bool,
     last_controls: Controls,
     /// The click that closes a menu must not also fire.
@@ -70,7 +70,7 @@ pub struct Client {
 }
 
 impl Client {
-    /// `seed` draws the weapons in random-weapon mode.
+    /// Makes a client that has yet to be seated. `seed` draws the weapons in random-weapon mode.
     pub fn new(profile: Profile, seed: u64) -> Self {
         Self {
             profile,
@@ -90,42 +90,43 @@ impl Client {
         }
     }
 
-    /// `None` until the server has seated this client.
+    /// Returns the client's slot, or `None` until the server has seated it.
     pub fn slot(&self) -> Option<Slot> {
         self.slot
     }
 
-    /// The game as far as the server has told of it.
+    /// Returns the game as far as the server has told of it.
     pub fn world(&self) -> &World {
         &self.world
     }
 
-    /// During a map change this is still the old map.
+    /// Returns the map. During a map change this is still the old map.
     pub fn map(&self) -> Option<&Map> {
         self.map.as_ref()
     }
 
-    /// This client's own entry in the world.
+    /// Returns this client's own entry in the world.
     pub fn me(&self) -> Option<&Player> {
         self.world.player(self.slot?)
     }
 
-    /// The own babo, while it is alive.
+    /// Returns the own babo, while it is alive.
     pub fn babo(&self) -> Option<&Babo> {
         self.babo.as_ref()
     }
 
-    /// Whether a spawn has been asked for and has not come. In Champion that can take a round.
+    /// Returns whether a spawn has been asked for and has not come. In Champion that can take a
+    /// round.
     pub fn awaits_spawn(&self) -> bool {
         self.awaits_spawn
     }
 
-    /// It follows the own babo, and stays where that died.
+    /// Returns the camera, which follows the own babo and stays where that died.
     pub fn camera(&self) -> &Camera {
         &self.camera
     }
 
-    /// The next message for the server, oldest first.
+    /// Returns the next message for the server, oldest first.
     pub fn poll_message(&mut self) -> Option<ClientMessage> {
         self.outbox.pop_front()
     }
@@ -157,7 +158,7 @@ impl Client {
         }
     }
 
-    /// What a message does to the own babo, once the world has had it.
+    /// Applies what a message does to the own babo, once the world has had it.
     fn feel(&mut self, me: Slot, message: &ServerMessage) {
         use ServerMessage::*;
 
@@ -220,8 +221,8 @@ impl Client {
         }
     }
 
-    /// In the original's order, so a report is from before collision and a shot uses the facing of
-    /// the tick before.
+    /// Plays a tick of the own babo in the original's order, so a report is from before collision
+    /// and a shot uses the facing of the tick before.
     fn live(&mut self, me: Slot, held: &Controls, pressed: &Controls) {
         let (Some(babo), Some(map), Some(player)) =
             (&mut self.babo, &self.map, self.world.player(me))

@@ -6,26 +6,26 @@ use glam::Vec2;
 /// The input of one tick. A button is true for as long as it is down; the client finds the presses.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Controls {
-    /// Along the map's axes, each from -1 to 1. Keys give only -1, 0 and 1.
+    /// The movement along the map's axes, each from -1 to 1. Keys give only -1, 0 and 1.
     pub movement: Vec2,
     /// The point on the floor under the cursor.
     pub aim: Vec2,
-    /// Pressed while dead, it asks to spawn.
+    /// The trigger. Pressed while dead, it asks to spawn.
     pub fire: bool,
     /// Uses the secondary whenever it is ready, for as long as it is held.
     pub secondary: bool,
-    /// Throws one for each press.
+    /// Throws a grenade for each press.
     pub grenade: bool,
-    /// Throws one for each press.
+    /// Throws a molotov for each press.
     pub molotov: bool,
     /// Each press asks for the weapon that lies within reach.
     pub pick_up: bool,
-    /// A menu, the console or the chat line has the keyboard, and the babo coasts.
+    /// Whether a menu, the console or the chat line has the keyboard, and the babo coasts.
     pub in_menu: bool,
 }
 
 impl Controls {
-    /// The same, with only those buttons that were up `before`.
+    /// Returns these controls with only those buttons that were up `before`.
     pub(crate) fn pressed_since(&self, before: &Self) -> Self {
         Self {
             fire: self.fire && !before.fire,

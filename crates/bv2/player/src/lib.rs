@@ -41,7 +41,7 @@ pub use client::{Babo, Camera, Client, JoinError, Profile, Weapons};
 pub use controls::{Controls, Loadout};
 pub use world::{Banner, Player, Projectile, Turret, Vote, World};
 
-/// Whole seconds as ticks.
+/// Returns whole seconds as ticks.
 const fn seconds(seconds: u32) -> u32 {
     seconds * bv2_game::TICKS_PER_SECOND
 }

@@ -23,27 +23,28 @@ const BUILT_IN_NUKE_DELAY: f32 = 12.0;
 /// All that the server has said, and what follows from it.
 #[derive(Debug, Clone)]
 pub struct World {
-    /// Those that the server has announced. The rest keep their defaults.
+    /// The variables that the server has announced. The rest keep their defaults.
     pub variables: Variables,
-    /// Of the game being played, which `sv_gameType` can be ahead of.
+    /// The type of the game being played, which `sv_gameType` can be ahead of.
     pub game_type: GameType,
     /// Whether play goes on, and if not, who won.
     pub state: RoundState,
-    /// From the last state dump, and counted on from there.
+    /// The teams' scores from the last state dump, and counted on from there.
     pub teams: TeamScores,
-    /// Blue, then red.
+    /// The blue flag, and then the red one.
     pub flags: [Banner; 2],
-    /// Oldest first.
+    /// The projectiles, oldest first.
     pub projectiles: Vec<Projectile>,
-    /// As of the server's last word. It does not run down in between.
+    /// The time left in the game, as of the server's last word. It does not run down in between.
     pub game_seconds_left: f32,
-    /// The same for a Champion round.
+    /// The time left in a Champion round, as of the server's last word.
     pub round_seconds_left: f32,
     /// The latest lines, oldest first.
     pub chat: VecDeque<Text>,
-    /// `None` between votes, and for one that was called before this client joined.
+    /// The vote under way. There is none if it was called before this client joined.
     pub vote: Option<Vote>,
-    /// `sv_nukeReload`, unless the server type was announced after it.
+    /// The delay between nukes. It is `sv_nukeReload`, unless the server type was announced after
+    /// that.
     pub(crate) nuke_delay: f32,
     players: Roster,
     clock_frame: i32,
@@ -83,7 +84,7 @@ impl Default for World {
 }
 
 impl World {
-    /// False in the intermission.
+    /// Returns whether play goes on, which it does not in the intermission.
     pub fn is_playing(&self) -> bool {
         self.state == RoundState::Playing
     }
@@ -164,7 +165,7 @@ impl World {
         }
     }
 
-    /// A server may set its own variables, and none of the player's.
+    /// Applies a `set` line. A server may set its own variables, and none of the player's.
     fn set_variable(&mut self, line: &Text) {
         let mut words = line.as_bytes().splitn(3, |&byte| byte == b' ');
         let (Some(b"set"), Some(name), Some(value)) = (words.next(), words.next(), words.next())
@@ -198,7 +199,8 @@ impl World {
         self.chat.push_back(line.clone());
     }
 
-    /// Players stand still in the intermission, but what they threw flies on.
+    /// Advances the world by a tick. Players stand still in the intermission, but what they threw
+    /// flies on.
     pub(crate) fn tick(&mut self, map: &Map) {
         if self.is_playing() {
             self.players.iter_mut().for_each(|player| player.tick(&self.variables));

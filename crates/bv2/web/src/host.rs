@@ -39,7 +39,7 @@ impl Host for Browser {
         input::next_event()
     }
 
-    /// The browser does, when the frame returns.
+    /// Does nothing, since the browser presents when the frame returns.
     fn present(&mut self) {}
 
     fn sound_wanted(&mut self, rate: u32) -> usize {
@@ -50,7 +50,8 @@ impl Host for Browser {
         unsafe { js::play(samples.as_ptr(), samples.len()) }
     }
 
-    /// It is never confined: a browser's pointer lock would take Escape from the game.
+    /// Shows or hides the pointer. It is never confined: a browser's pointer lock would take Escape
+    /// from the game.
     fn set_pointer(&mut self, style: PointerStyle) {
         js::hide_pointer(style.hidden);
     }

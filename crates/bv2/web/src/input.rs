@@ -7,7 +7,7 @@ use crate::page;
 mod js {
     #[link(wasm_import_module = "input")]
     unsafe extern "C" {
-        /// Returns its kind, or 0. A button's name is left as the answer.
+        /// Takes the next event, and returns its kind or 0. A button's name is left as the answer.
         pub safe fn next_event(numbers: &mut [f32; 4]) -> u32;
     }
 }
@@ -20,7 +20,7 @@ const WHEEL: u32 = 5;
 const AXIS: u32 = 6;
 const BLUR: u32 = 7;
 
-/// Keys that the game has no number for are passed over.
+/// Takes the next event. Keys that the game has no number for are passed over.
 pub fn next_event() -> Option<Event> {
     let button = || Button::named(&page::answer_text());
     loop {

@@ -51,7 +51,7 @@ pub extern "C" fn start(seed: u64) {
     }
 }
 
-/// False once the game has ended.
+/// Runs a frame, and returns false once the game has ended.
 #[unsafe(no_mangle)]
 pub extern "C" fn frame() -> bool {
     GAME.with_borrow_mut(|game| game.as_mut().is_some_and(Game::frame))

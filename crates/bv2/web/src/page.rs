@@ -15,7 +15,7 @@ mod js {
     }
 }
 
-/// An import cannot return bytes, so it leaves them with the page, to be fetched by this.
+/// Fetches the bytes that the last import left with the page, since an import cannot return them.
 pub fn answer() -> Vec<u8> {
     let mut bytes = vec![0; js::answer_length()];
     unsafe { js::take_answer(bytes.as_mut_ptr()) };
@@ -26,13 +26,14 @@ pub fn answer_text() -> String {
     String::from_utf8_lossy(&answer()).into_owned()
 }
 
-/// The `ws://` or `wss://` URL of the folder that the page is in, which a proxy may have moved.
+/// Returns the `ws://` or `wss://` URL of the folder that the page is in, which a proxy may have
+/// moved.
 pub fn server() -> String {
     js::server();
     answer_text()
 }
 
-/// The id of the game that the link names, escaped for a URL.
+/// Returns the id of the game that the link names, escaped for a URL.
 pub fn game() -> Option<String> {
     js::game();
     Some(answer_text()).filter(|id| !id.is_empty())
@@ -42,7 +43,7 @@ pub fn print(line: &str) {
     unsafe { js::print(line.as_ptr(), line.len()) }
 }
 
-/// The page shows this in place of the game, and calls nothing more.
+/// Makes the page show `why` in place of the game, and call nothing more.
 pub fn fail(why: &str) {
     unsafe { js::fail(why.as_ptr(), why.len()) }
 }

@@ -7,11 +7,11 @@ use crate::page;
 mod js {
     #[link(wasm_import_module = "sockets")]
     unsafe extern "C" {
-        /// Returns a handle, or 0 with the reason as the answer.
+        /// Opens a WebSocket, and returns a handle, or 0 with the reason as the answer.
         pub fn open_socket(url: *const u8, length: usize) -> u32;
         pub safe fn socket_state(handle: u32) -> u32;
         pub fn send_message(handle: u32, message: *const u8, length: usize);
-        /// If true, the message is the answer.
+        /// Returns whether a message waits, and leaves it as the answer.
         pub safe fn receive_message(handle: u32) -> bool;
         pub safe fn queued_bytes(handle: u32) -> usize;
         pub safe fn close_socket(handle: u32);

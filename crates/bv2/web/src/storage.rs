@@ -9,18 +9,18 @@ use crate::page;
 mod js {
     #[link(wasm_import_module = "storage")]
     unsafe extern "C" {
-        /// If true, the value is the answer.
+        /// Returns whether the key exists, and leaves its value as the answer.
         pub fn load(key: *const u8, key_length: usize) -> bool;
-        /// If false, the reason is the answer.
+        /// Stores a value. If that fails, it returns false and leaves the reason as the answer.
         pub fn store(key: *const u8, key_length: usize, value: *const u8, length: usize) -> bool;
         pub fn forget(key: *const u8, key_length: usize);
-        /// The answer has one a line.
+        /// Leaves every key as the answer, one on each line.
         pub safe fn list_keys();
         pub fn download(name: *const u8, name_length: usize, file: *const u8, length: usize);
     }
 }
 
-/// Where the browser forbids it, it reads as empty and cannot be written.
+/// The browser's storage. Where the browser forbids it, it reads as empty and cannot be written.
 pub struct LocalStorage;
 
 impl Store for LocalStorage {
@@ -29,7 +29,8 @@ impl Store for LocalStorage {
     }
 
     fn set(&mut self, key: &str, bytes: &[u8]) -> Result<()> {
-        // Even if it cannot be stored: this is the only way for a map to leave the browser.
+        // A map is offered even if it cannot be stored: this is the only way for it to leave the
+        // browser.
         if let Some(name) = map_name(key) {
             unsafe { js::download(name.as_ptr(), name.len(), bytes.as_ptr(), bytes.len()) };
         }

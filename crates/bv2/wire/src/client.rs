@@ -27,12 +27,13 @@ messages! {
         /// Asks for the state dump: on joining, and after each map download.
         4 => Ready[17] { slot: Slot = 0..1, password: Secret = 1..17 },
         5 => PickUp[1] { slot: Slot = 0..1 },
-        /// Both fields are MD5 digests in hex. An empty one logs out.
+        /// Logs in as an admin. Both fields are MD5 digests in hex. An empty one logs out.
         6 => AdminLogin[66] { user: Secret = 0..33, password: Secret = 33..66 },
         7 => Ballot[2] { yes: bool = 0..1, slot: Slot = 1..2 },
         8 => ListMaps[2] { slot: Slot = 0..1, all: bool = 1..2 },
         115 => Sound[6] { cue: SoundCue = 0..6 },
-        /// The account name and password hash in this message are never read.
+        /// Gives the player's name and MAC. The account name and password hash in this message are
+        /// never read.
         201 => Introduce[122] { slot: Slot = 0..1, name: Text = 17..49, mac: Text = 102..122 },
         /// The finished line, with the sender's name already in it.
         202 => Chat[131] { audience: Audience = 0..1, text: Text = 1..131 },
@@ -62,7 +63,7 @@ messages! {
 }
 
 impl ClientMessage {
-    /// The slot that the message says it is from. Only the connection knows the truth.
+    /// Returns the slot that the message says it is from. Only the connection knows the truth.
     pub fn claimed_slot(&self) -> Option<Slot> {
         match self {
             Self::Pong { slot }

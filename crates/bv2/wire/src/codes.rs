@@ -3,7 +3,7 @@
 use crate::Slot;
 use crate::layout::Field;
 
-/// A one-byte field, for a type with `code` and `from_code`.
+/// Implements a one-byte field, for a type with `code` and `from_code`.
 macro_rules! one_byte {
     ($($name:ident),*) => {$(
         impl Field for $name {
@@ -32,12 +32,12 @@ macro_rules! codes {
             /// Every value, in the order of its code.
             pub const ALL: [Self; [$($code),*].len()] = [$(Self::$variant),*];
 
-            /// The byte that stands for it on the wire.
+            /// Returns the byte that stands for it on the wire.
             pub const fn code(self) -> i8 {
                 self as i8
             }
 
-            /// `None` for a number that is not in the table.
+            /// Looks a code up, and returns `None` for a number that is not in the table.
             pub const fn from_code(code: i8) -> Option<Self> {
                 match code {
                     $($code => Some(Self::$variant),)*
@@ -51,7 +51,7 @@ macro_rules! codes {
 }
 
 codes! {
-    /// Players are blue or red in a free-for-all too.
+    /// A player's side. Players are blue or red in a free-for-all too.
     #[derive(Default)]
     Team { #[default] Spectator = -1, Blue = 0, Red = 1 }
 
@@ -60,7 +60,7 @@ codes! {
 
     /// Who a chat line is for.
     Audience {
-        /// From the server to one player.
+        /// A line from the server to one player.
         Private = -3,
         Everyone = -2,
         Spectators = -1,
@@ -72,7 +72,7 @@ codes! {
     Status {
         Alive = 0,
         Dead = 1,
-        /// Until the first team change or game reset.
+        /// The status until the first team change or game reset.
         Loading = 2,
     }
 
@@ -120,12 +120,12 @@ codes! {
 }
 
 impl Team {
-    /// The team's own flag, which also indexes whatever is kept per side.
+    /// Returns the team's own flag, which also indexes whatever is kept per side.
     pub fn flag(self) -> Option<Flag> {
         Flag::from_code(self.code())
     }
 
-    /// False for spectators.
+    /// Returns whether this team plays, which spectators do not.
     pub fn plays(self) -> bool {
         self != Self::Spectator
     }
@@ -142,12 +142,12 @@ impl From<Team> for Audience {
 }
 
 impl GameType {
-    /// Whether blue and red fight as sides, and not each player alone.
+    /// Returns whether blue and red fight as sides, and not each player alone.
     pub fn has_teams(self) -> bool {
         matches!(self, Self::TeamDeathmatch | Self::CaptureTheFlag)
     }
 
-    /// The name as it stands in the middle of a sentence.
+    /// Returns the name as it stands in the middle of a sentence.
     pub fn label(self) -> &'static str {
         match self {
             Self::Deathmatch => "deathmatch",
@@ -159,7 +159,7 @@ impl GameType {
 }
 
 impl Primary {
-    /// Clients index an array by a shot's muzzle number.
+    /// Returns how many muzzles the gun has. Clients index an array by a shot's muzzle number.
     pub fn muzzles(self) -> u8 {
         match self {
             Self::DualMachineGun => 2,
@@ -170,7 +170,7 @@ impl Primary {
 }
 
 impl Weapon {
-    /// `None` for a throw or a secondary.
+    /// Returns the gun of this name, or `None` for a throw or a secondary.
     pub fn primary(self) -> Option<Primary> {
         Primary::from_code(self.code())
     }
@@ -189,17 +189,17 @@ impl From<Secondary> for Weapon {
 }
 
 impl Flag {
-    /// 0 for blue and 1 for red, the order of every pair that is kept per side.
+    /// Returns 0 for blue and 1 for red, the order of every pair that is kept per side.
     pub fn index(self) -> usize {
         self as usize
     }
 
-    /// The flag that this one's team tries to capture.
+    /// Returns the flag that this one's team tries to capture.
     pub fn other(self) -> Self {
         Self::ALL[1 - self.index()]
     }
 
-    /// The team that defends it.
+    /// Returns the team that defends the flag.
     pub fn team(self) -> Team {
         match self {
             Self::Blue => Team::Blue,
@@ -211,14 +211,14 @@ impl Flag {
 /// Where a flag is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum FlagState {
-    /// On its pod.
+    /// It stands on its pod.
     #[default]
     Home,
-    /// On the floor, where its carrier lost it.
+    /// It lies on the floor, where its carrier lost it.
     Dropped,
-    /// With the player in this slot.
+    /// It is with the player in this slot.
     Carried(Slot),
-    /// Sent before `Home` to make clients count a capture that nobody made.
+    /// This is sent before `Home` to make clients count a capture that nobody made.
     Awarded,
 }
 
@@ -274,11 +274,11 @@ one_byte!(FlagState, Gun);
 /// Something picked up from the floor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Item {
-    /// Gives back half a life.
+    /// A life pack, which gives back half a life.
     LifePack,
-    /// Takes the place of the primary in hand.
+    /// A gun, which takes the place of the primary in hand.
     Weapon(Primary),
-    /// One more to throw.
+    /// One more grenade to throw.
     Grenade,
 }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 /// A family of packets that share one numbering.
 pub trait Message: Sized {
-    /// The type number in the packet's header.
+    /// Returns the type number in the packet's header.
     fn kind(&self) -> u16;
 
     /// Appends the payload. Padding is zero.
@@ -13,7 +13,8 @@ pub trait Message: Sized {
     /// Reads a payload, ignoring extra bytes. `None` is a kind that this family does not know.
     fn decode(kind: u16, payload: &[u8]) -> Result<Option<Self>, DecodeError>;
 
-    /// Whether the game marks this message "UDP". It is a hint: all of them travel in the stream.
+    /// Returns whether the game marks this message "UDP". It is a hint: all of them travel in the
+    /// stream.
     fn is_unreliable(&self) -> bool;
 }
 
@@ -29,7 +30,7 @@ pub enum DecodeError {
 
 /// A value with a place in a payload. Both methods get exactly the field's bytes.
 pub(crate) trait Field: Sized {
-    /// `bytes` starts out zeroed.
+    /// Writes the value into `bytes`, which start out zeroed.
     fn put(&self, bytes: &mut [u8]);
     fn get(bytes: &[u8]) -> Option<Self>;
 }

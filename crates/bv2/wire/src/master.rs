@@ -48,25 +48,25 @@ record! {
     /// There is no `Priority`: with it, the original master lets a sender list any address.
     #[derive(Debug, Clone, PartialEq)]
     pub struct Row {
-        /// The name of the one being played.
+        /// The name of the map being played.
         map: Text = 0..17,
-        /// `sv_gameName`, up to 63 bytes.
+        /// The value of `sv_gameName`, up to 63 bytes.
         name: Text = 17..81,
         /// Whether joining takes a password.
         access: Access = 81..97,
         /// Where clients connect to.
         host: RowHost = 97..113,
-        /// TCP for the game, and UDP for its ping.
+        /// The port, which takes TCP for the game and UDP for its ping.
         port: u16 = 114..116,
-        /// Spectators count.
+        /// The number of players, spectators included.
         players: u8 = 116..117,
-        /// `sv_maxPlayer`.
+        /// The value of `sv_maxPlayer`.
         max_players: u8 = 117..118,
-        /// Of the game being played.
+        /// The type of the game being played.
         game_type: GameType = 120..121,
-        /// Original servers leave this uninitialised.
+        /// The game's version. Original servers leave this uninitialised.
         version: Text = 124..129,
-        /// [`DATABASE_VERSION`] in our own rows.
+        /// The version of `bv2.db`, which is [`DATABASE_VERSION`] in our own rows.
         database_version: u16 = 130..132,
     }
 }
@@ -76,7 +76,7 @@ record! {
 pub enum Access {
     /// Anybody may join.
     Open,
-    /// Sent as `*`.
+    /// Joining takes a password. This is sent as `*`.
     Password,
 }
 
@@ -95,10 +95,10 @@ impl Field for Access {
 /// Where a listed game runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RowHost {
-    /// In a report, the master fills this in. In a list, openbv takes it for the master's own
-    /// host and the original client cannot use it.
+    /// The row names no host. In a report, the master fills this in. In a list, openbv takes it for
+    /// the master's own host and the original client cannot use it.
     Unstated,
-    /// Sent as dotted text.
+    /// The game runs at this address, which is sent as dotted text.
     At(Ipv4Addr),
 }
 

@@ -17,7 +17,8 @@ pub struct Look {
 impl Look {
     const DEFAULT_SKIN: [u8; 6] = *b"skin10";
 
-    /// Clients make a file path of the skin, so anything but letters and digits gives the default.
+    /// Makes a look. Clients make a file path of the skin, so anything but letters and digits gives
+    /// the default.
     pub fn new(skin: &[u8], decals: [[u8; 3]; 3]) -> Self {
         let mut name = Self::DEFAULT_SKIN;
         if (1..=name.len()).contains(&skin.len()) && skin.iter().all(u8::is_ascii_alphanumeric) {
@@ -27,7 +28,7 @@ impl Look {
         Self { skin: name, decals }
     }
 
-    /// One to six letters and digits, such as `skin10`.
+    /// Returns the skin's name: one to six letters and digits, such as `skin10`.
     pub fn skin(&self) -> Text {
         Text::from_bytes(&self.skin)
     }
@@ -58,13 +59,14 @@ record! {
         slot: Slot = 0..1,
         /// The sender's tick counter for this player.
         frame: i32 = 4..8,
-        /// Of its centre.
+        /// The position of its centre.
         position: Hundredths = 8..14,
-        /// What others carry it on with until the next report.
+        /// The velocity with which others carry it on until the next report.
         velocity: Velocity = 14..17,
         /// The point that it faces: for a babo, the floor under the cursor.
         aim: Hundredths = 18..24,
-        /// Clients ignore a babo's report if this is not the connection that they know in the slot.
+        /// The player's connection. Clients ignore a babo's report if this is not the connection
+        /// that they know in the slot.
         net_id: NetId = 24..28,
     }
 }
@@ -73,9 +75,9 @@ record! {
     /// A player's line on the scoreboard.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
     pub struct Tally {
-        /// Outside team games, a suicide takes one away.
+        /// The number of kills. Outside team games, a suicide takes one away.
         kills: i16 = 0..2,
-        /// A team kill counts as the killer's death, not the victim's.
+        /// The number of deaths. A team kill counts as the killer's death, not the victim's.
         deaths: i16 = 2..4,
         /// Points from kills, or captures in capture the flag.
         score: i16 = 4..6,
@@ -90,23 +92,23 @@ record! {
     /// All that a newcomer is told about another player. The field for the address stays blank.
     #[derive(Debug, Clone, PartialEq)]
     pub struct PlayerState {
-        /// Never the receiver's own.
+        /// Their slot, which is never the receiver's own.
         slot: Slot = 0..1,
-        /// Up to 31 bytes, colours included.
+        /// Their name, of up to 31 bytes, colours included.
         name: Text = 1..33,
-        /// Blue or red in a free-for-all too, unless they are watching.
+        /// Their team. It is blue or red in a free-for-all too, unless they are watching.
         team: Team = 33..34,
         /// Whether they have a babo in play.
         status: Status = 34..35,
-        /// So far in this game. The client counts on from here.
+        /// Their figures so far in this game. The client counts on from here.
         tally: Tally = 36..46,
-        /// A full life is 1.
+        /// The life left, where a full life is 1.
         life: f32 = 48..52,
-        /// In full lives.
+        /// The damage done to others, in full lives.
         damage_dealt: f32 = 52..56,
         /// The gun in hand; the submachine gun for the dead.
         primary: Primary = 56..57,
-        /// What their position reports will carry.
+        /// The number that their position reports will carry.
         net_id: NetId = 76..80,
         /// Their skin and colours.
         look: Look = 80..96,
@@ -117,9 +119,9 @@ record! {
     /// A sound for clients to play at a place on the map.
     #[derive(Debug, Clone, Copy, PartialEq, Eq)]
     pub struct SoundCue {
-        /// Clients may send only `Overheat` and `PhotonCharge`.
+        /// Which sound it is. Clients may send only `Overheat` and `PhotonCharge`.
         sound: Sound = 0..1,
-        /// The server passes on at most 150 from a client.
+        /// How loud it is. The server passes on at most 150 from a client.
         volume: u8 = 1..2,
         /// How far it carries. The server passes on 1 to 5 from a client.
         range: i8 = 2..3,
@@ -136,12 +138,12 @@ impl MapChunk {
     /// The most of a file that one message carries.
     pub const BYTES: usize = 250;
 
-    /// The chunk at the start of `rest`.
+    /// Returns the chunk at the start of `rest`.
     pub fn first_of(rest: &[u8]) -> Self {
         Self(rest[..rest.len().min(Self::BYTES)].into())
     }
 
-    /// Only the part of the message that is used.
+    /// Returns the part of the message that is used.
     pub fn bytes(&self) -> &[u8] {
         &self.0
     }

@@ -7,31 +7,32 @@ use crate::Text;
 use crate::layout::Field;
 use crate::master::Row;
 
-/// Where the game sends its search of the local network from, and to.
+/// The port that the game sends its search of the local network from, and to.
 pub const LAN_PORT: u16 = 11111;
 
 const LAN_KEY: &[u8; 11] = b"3333113333\0";
 
-/// Acknowledges the two records of a ping, which is all that the client waits for.
+/// The answer to a ping. It acknowledges the two records, which is all that the client waits for.
 pub const PONG: [u8; 17] = [0, 0, 0, 0, 0, 0, 0, 8, 0, 1, 0, 0, 0, 2, 0, 0, 0];
 
-/// A ping opens a peer, under a handle of the client's choosing, and sends it an empty record.
+/// Returns whether a datagram is a ping. A ping opens a peer, under a handle of the client's
+/// choosing, and sends it an empty record.
 pub fn is_ping(datagram: &[u8]) -> bool {
     matches!(datagram, [0, 1, 0, 0, 0, 2, 0, 4, 0, _, _, _, _, 1, 2, 0, 0, 0, 0, 0, 0, 0])
 }
 
-/// The header of an unreliable record on the game's channel.
+/// Returns the header of an unreliable record on the game's channel.
 fn header(kind: u16, size: u16) -> Vec<u8> {
     [&[1, 0, 0, 0, 0][..], &kind.to_le_bytes(), &size.to_le_bytes()].concat()
 }
 
-/// Whether a datagram is the Game Browser's search of the local network.
+/// Returns whether a datagram is the Game Browser's search of the local network.
 pub fn is_lan_query(datagram: &[u8]) -> bool {
     let payload = datagram.strip_prefix(&header(301, 12)[..]);
     payload.is_some_and(|payload| payload.len() == 12 && payload.starts_with(LAN_KEY))
 }
 
-/// The datagram that offers one game to that search, with `{ LAN }` before its name.
+/// Returns the datagram that offers one game to that search, with `{ LAN }` before its name.
 pub fn lan_answer(row: Row) -> Vec<u8> {
     let mut payload = [0; 150];
     payload[..LAN_KEY.len()].copy_from_slice(LAN_KEY);

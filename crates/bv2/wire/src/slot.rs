@@ -16,17 +16,17 @@ impl Slot {
     /// The most players that the game has room for.
     pub const COUNT: usize = 32;
 
-    /// `None` from [`Slot::COUNT`] up.
+    /// Returns the slot with this index, or `None` from [`Slot::COUNT`] up.
     pub fn new(index: usize) -> Option<Self> {
         (index < Self::COUNT).then_some(Self(index as u8))
     }
 
-    /// In ascending order.
+    /// Returns every slot, in ascending order.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT as u8).map(Self)
     }
 
-    /// Below [`Slot::COUNT`], so it can index an array of that length.
+    /// Returns its number, which is below [`Slot::COUNT`] and so can index an array of that length.
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -61,45 +61,45 @@ impl Field for Slot {
 pub struct SlotSet(u32);
 
 impl SlotSet {
-    /// Nobody.
+    /// The set that holds nobody.
     pub const EMPTY: Self = Self(0);
 
-    /// Whether `slot` is a member.
+    /// Returns whether `slot` is a member.
     pub fn contains(self, slot: Slot) -> bool {
         self.0 & (1 << slot.0) != 0
     }
 
-    /// Does nothing if `slot` is a member already.
+    /// Adds `slot`, unless it is a member already.
     pub fn insert(&mut self, slot: Slot) {
         *self = *self | slot;
     }
 
-    /// Does nothing if `slot` is not a member.
+    /// Removes `slot`, if it is a member.
     pub fn remove(&mut self, slot: Slot) {
         *self = *self - slot;
     }
 
-    /// Whether it holds nobody.
+    /// Returns whether it holds nobody.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    /// From 0 to [`Slot::COUNT`].
+    /// Returns the number of members, from 0 to [`Slot::COUNT`].
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
-    /// Bit n is slot n.
+    /// Returns the set as a mask in which bit n is slot n.
     pub fn bits(self) -> u32 {
         self.0
     }
 
-    /// The members, lowest first.
+    /// Returns the members, lowest first.
     pub fn iter(self) -> Slots {
         Slots(self.0)
     }
 
-    /// The members for which `keep` holds.
+    /// Returns the members for which `keep` holds.
     pub fn filter(self, mut keep: impl FnMut(Slot) -> bool) -> Self {
         self.iter().filter(|&slot| keep(slot)).collect()
     }

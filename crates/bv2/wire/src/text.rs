@@ -47,7 +47,8 @@ impl Text {
         Self::from_bytes(&bytes)
     }
 
-    /// As [`Text::from_markup`], but gives the first character that the game cannot show.
+    /// Reads text as [`Text::from_markup`] does, but fails with the first character that the game
+    /// cannot show.
     pub fn try_from_markup(markup: &str) -> Result<Self, char> {
         Self::literal(markup).map(|_| Self::from_markup(markup))
     }
@@ -68,13 +69,13 @@ impl Text {
         text.replace('…', "...").replace('ß', "ss").replace('œ', "oe").replace('Œ', "OE")
     }
 
-    /// With `^1` to `^9` in place of the colour codes, as they were typed.
+    /// Returns the text with `^1` to `^9` in place of the colour codes, as they were typed.
     pub fn spelt_out(&self) -> Self {
         let spell = |&byte: &u8| if is_colour(byte) { vec![b'^', b'0' + byte] } else { vec![byte] };
         Self(self.0.iter().flat_map(spell).collect())
     }
 
-    /// The inverse of [`Text::from_markup`].
+    /// Writes the text as operators type it, which is the inverse of [`Text::from_markup`].
     pub fn to_markup(&self) -> String {
         let mut markup = String::new();
         for &byte in &self.0 {
@@ -86,7 +87,7 @@ impl Text {
         markup
     }
 
-    /// The byte that stands for `character` or for its plain form, if the game has one.
+    /// Returns the byte that stands for `character` or for its plain form, if the game has one.
     pub fn byte_for(character: char) -> Option<u8> {
         let character = plain(character);
         match character.is_ascii() {
@@ -95,17 +96,17 @@ impl Text {
         }
     }
 
-    /// With its colour codes, and without a terminator.
+    /// Returns the bytes, with its colour codes, and without a terminator.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }
 
-    /// False for a text of colour codes alone.
+    /// Returns whether there are no bytes at all. A text of colour codes alone is not empty.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// The first `bytes` bytes.
+    /// Returns the first `bytes` bytes.
     pub fn cut(self, bytes: usize) -> Self {
         match self.0.len() > bytes {
             true => Self(self.0[..bytes].into()),
@@ -123,7 +124,7 @@ impl Text {
     }
 }
 
-/// The ASCII form of a typographic quote, dash or space.
+/// Returns the ASCII form of a typographic quote, dash or space.
 fn plain(character: char) -> char {
     match character {
         '‘' | '’' | '‚' | '‛' | 'ʼ' | '′' | '´' | '‹' | '›' => '\'',
@@ -151,7 +152,8 @@ fn glyph(byte: u8) -> char {
     }
 }
 
-/// Original clients use what they receive as a printf format, so a `%` can crash them.
+/// Replaces a byte that is unsafe to send. Original clients use what they receive as a printf
+/// format, so a `%` can crash them.
 fn harmless(byte: u8) -> u8 {
     match byte {
         b'%' => b'#',
@@ -211,12 +213,13 @@ impl Field for Text {
 pub struct Secret(Text);
 
 impl Secret {
-    /// Whether the client gave none.
+    /// Returns whether the client gave none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// As it was typed, up to `bytes`, whether or not the client made a colour code of `^2`.
+    /// Returns the secret as it was typed, up to `bytes`, whether or not the client made a colour
+    /// code of `^2`.
     pub fn spelt_out(&self, bytes: usize) -> Self {
         Self(self.0.spelt_out().cut(bytes))
     }

@@ -44,7 +44,7 @@ scaled! {
     Hundredths([i16; 3]) * 100.0;
     /// A position in tenths of a cell.
     Tenths([i16; 3]) * 10.0;
-    /// Tenths of a cell per second.
+    /// A velocity in tenths of a cell per second.
     Velocity([i8; 3]) * 10.0;
     /// A unit vector times 120.
     Normal([i8; 3]) * 120.0;

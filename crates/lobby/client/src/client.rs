@@ -28,13 +28,14 @@ pub struct Client {
     service: Service,
     calls: SyncSender<Call>,
     answers: Answers,
-    /// Each session has its own poller, known by its token.
+    /// The long poll of the current sign-in, known by its token.
     poller: Option<(String, Polls)>,
     send: Option<SendDatagram>,
 }
 
 impl Client {
-    /// `url` is the player's setting, if there is one, and overrides [`DEFAULT_URL`].
+    /// Makes a client. `url` is the player's setting, if there is one, and overrides
+    /// [`DEFAULT_URL`].
     pub fn new(url: Option<&str>) -> Result<Self, Error> {
         let service = Service::new(url.filter(|url| !url.is_empty()).unwrap_or(DEFAULT_URL))?;
         let (calls, answers) = workers::spawn_caller(service.clone())?;
@@ -53,8 +54,8 @@ impl Client {
         self.conductor.request(request)
     }
 
-    /// What the service knows this device by, once `login` has signed in here. Save it with the
-    /// player's settings, and other people's wrong passwords will not lock the player out.
+    /// Returns what the service knows this device by, once `login` has signed in here. Save it with
+    /// the player's settings, and other people's wrong passwords will not lock the player out.
     pub fn device_key(&self, login: &str) -> Option<&str> {
         self.conductor.device_keys.get(login)
     }
@@ -64,7 +65,8 @@ impl Client {
         self.conductor.device_keys.set(login, key.to_owned());
     }
 
-    /// While on, the lobby's games are fetched every 3 s, and changes come as [`Event::Games`].
+    /// Turns the watching of games on or off. While it is on, the lobby's games are fetched every 3
+    /// s, and changes come as [`Event::Games`].
     pub fn watch_games(&mut self, watching: bool) {
         self.conductor.watch_games(watching);
     }

@@ -64,7 +64,7 @@ pub enum Notice {
 
 #[derive(Debug)]
 struct Errand {
-    /// `None` for the library's own chores.
+    /// The game's ticket, or `None` for the library's own chores.
     ticket: Option<Ticket>,
     request: Request,
     has_registered: bool,
@@ -126,14 +126,15 @@ impl Conductor {
         self.session.as_ref().map(|session| session.token.as_str())
     }
 
-    /// Notices wait while a call is in flight that they must not overtake: an arrival would be
-    /// overwritten by the older list of players, and a deleted profile would seem a lost service.
+    /// Returns whether notices may be taken now. Notices wait while a call is in flight that they
+    /// must not overtake: an arrival would be overwritten by the older list of players, and a
+    /// deleted profile would seem a lost service.
     pub fn is_listening(&self) -> bool {
         let request = self.in_flight.as_ref().map(|errand| &errand.request);
         !matches!(request, Some(Request::JoinLobby(_) | Request::DeleteProfile(_)))
     }
 
-    /// The call to make now, if any. Its result goes to [`Self::answered`].
+    /// Returns the call to make now, if any. Its result goes to [`Self::answered`].
     pub fn next_call(&mut self, now: Instant) -> Option<Call> {
         if self.in_flight.is_some() {
             return None;
@@ -147,7 +148,7 @@ impl Conductor {
             session.add_local_address(&mut request, port);
         }
         match request {
-            // Now rather than on the reply, which the poll's 401 could overtake.
+            // The sign-in ends now rather than on the reply, which the poll's 401 could overtake.
             Request::SignOut => self.end_session(),
             Request::JoinGame(..) => self.abandon_join(Error::Cancelled),
             _ => {}
@@ -239,11 +240,11 @@ impl Conductor {
     }
 
     fn failed(&mut self, mut errand: Errand, error: Error, now: Instant) {
-        // With a password, a 401 may be about that rather than the session.
+        // With a password, a 401 may be about that rather than the token.
         if error.is_unauthorized() && !errand.request.carries_password() {
             self.lose_session(error.clone());
         }
-        // Without a session there is nothing to ride out, and the player should hear at once.
+        // Before a sign-in there is nothing to ride out, and the player should hear at once.
         let Some(session) = &mut self.session else {
             return self.finish(errand.ticket, Err(error));
         };

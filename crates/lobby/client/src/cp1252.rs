@@ -9,16 +9,16 @@
 
 use encoding_rs::WINDOWS_1252;
 
-/// Every byte stands for a character, so it cannot fail.
+/// Decodes Windows-1252. Every byte stands for a character, so it cannot fail.
 pub fn decode(text: &[u8]) -> String {
     WINDOWS_1252.decode_without_bom_handling(text).0.into_owned()
 }
 
-/// One byte for each character, and `?` where the code page has none.
+/// Encodes text with one byte for each character, and `?` where the code page has none.
 pub fn encode(text: &str) -> Vec<u8> {
     let byte = |character: char| match *WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])).0 {
         [byte] => byte,
-        // An HTML character reference.
+        // encoding_rs has written an HTML character reference.
         _ => b'?',
     };
     text.chars().map(byte).collect()

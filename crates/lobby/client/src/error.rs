@@ -1,6 +1,6 @@
-//! Why a request failed, or a session ended.
+//! Why a request failed, or the player was signed out.
 
-/// Each message is fit to show the player.
+/// Why a request failed. Each message is fit to show the player.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message says what it means")]
@@ -17,7 +17,8 @@ pub enum Error {
     /// The service said no. `code` is a word for programs, such as `lobby_full`.
     #[error("{message}")]
     Refused { status: u16, code: String, message: String },
-    /// With `maybe_delivered`, the service may have acted on the request all the same.
+    /// The service did not answer. With `maybe_delivered`, the service may have acted on the
+    /// request all the same.
     #[error("cannot reach the service: {cause}")]
     Unreachable { cause: String, maybe_delivered: bool },
     #[error("the answer is not a lobby service's: {0}")]
@@ -32,7 +33,7 @@ pub enum Error {
     Cancelled,
     #[error("cannot start a worker thread: {0}")]
     NoThread(String),
-    /// Nothing was sent.
+    /// The URL is `http://` to a public address, so the request with its password was not sent.
     #[error(
         "a password is not sent in clear to a public address; use the service's https:// URL, or \
          play as a guest"
@@ -45,7 +46,7 @@ impl Error {
         matches!(self, Self::Refused { status: 401, .. })
     }
 
-    /// Whether the same request could succeed a little later.
+    /// Returns whether the same request could succeed a little later.
     pub(crate) fn may_pass(&self) -> bool {
         !matches!(self, Self::Refused { status, .. } if *status < 500 && *status != 429)
     }

@@ -7,7 +7,7 @@ use crate::api::{
     Contact, Followers, Game, GameId, Homie, Lobby, Player, PlayerId, ProfileId, Stats, Verdict,
 };
 
-/// Pairs a request with its [`Event::Finished`]. Never 0.
+/// The number that pairs a request with its [`Event::Finished`]. It is never 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Ticket(pub u64);
 
@@ -15,24 +15,25 @@ pub struct Ticket(pub u64);
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// Comes exactly once for each ticket.
+    /// A request has ended. This comes exactly once for each ticket.
     Finished(Ticket, Result<Reply, Error>),
-    /// May name a player who is already listed.
+    /// Somebody is in the lobby. They may be listed already.
     PlayerJoined(Player),
     /// Somebody has left the lobby.
     PlayerLeft {
-        /// As in [`Player::id`].
+        /// Their id, as in [`Player::id`].
         id: PlayerId,
-        /// The one that they signed in with.
+        /// The name that they signed in with.
         name: String,
     },
-    /// The player's own lines come back too. A moderator's has the `player_id` 0.
+    /// Somebody has spoken. The player's own lines come back too. A moderator's has the `player_id`
+    /// 0.
     Chat {
         /// Who said it.
         player_id: PlayerId,
-        /// Theirs, or `Moderator`.
+        /// Their name, or `Moderator`.
         name: String,
-        /// With `?` for what the title cannot show.
+        /// The line, with `?` for what the title cannot show.
         text: String,
     },
     /// A homie was added, or is somewhere else now.
@@ -53,14 +54,15 @@ pub enum Event {
     Games(Vec<Game>),
     /// Somebody is joining the hosted game. Their first game datagram shows the path they chose.
     Visitor {
-        /// The joiner's.
+        /// The joiner's id.
         player_id: PlayerId,
-        /// The one that they signed in with.
+        /// The name that they signed in with.
         name: String,
     },
     /// The service refused the repeated report, so the hosted game is no longer listed.
     Unlisted(Error),
-    /// The session ended without being asked to. Comes once; the game may sign in again.
+    /// The player was signed out without asking to be. This comes once, and the game may sign in
+    /// again.
     Lost(Error),
 }
 
@@ -70,30 +72,30 @@ pub enum Event {
 pub enum Reply {
     /// It worked, and there is nothing to tell.
     Done,
-    /// The player is not signed in by this.
+    /// The profile exists now. That does not sign the player in.
     ProfileCreated(ProfileId),
     /// All that the service stores about the profile, as JSON for the player to keep.
     ProfileExported(String),
-    /// The session has begun.
+    /// The player is signed in.
     SignedIn {
-        /// Lasts for this session.
+        /// The player's id, which lasts until they sign out.
         player_id: PlayerId,
-        /// `None` for a guest.
+        /// The profile's id, or `None` for a guest.
         profile_id: Option<ProfileId>,
         /// The message of the day.
         motd: String,
     },
-    /// All of the title's, by id.
+    /// All of the title's lobbies, by id.
     Lobbies(Vec<Lobby>),
     /// Who is in the lobby that was joined, the player included.
     Players(Vec<Player>),
-    /// Those of the player's lobby.
+    /// The games of the player's lobby.
     Games(Vec<Game>),
     /// The game is listed under this id.
     Hosting(GameId),
     /// The host has answered a punch.
     Connected(Path),
-    /// The whole list, offline ones included.
+    /// All the homies, offline ones included.
     Homies(Vec<Homie>),
     /// Who follows the player or has asked to, whom the player has asked, and who is blocked.
     Followers(Followers),
@@ -101,7 +103,7 @@ pub enum Reply {
     MatchStarted(String),
     /// Whether the match counts.
     Verdict(Verdict),
-    /// The player's own.
+    /// The player's own stats.
     Stats(Stats),
 }
 

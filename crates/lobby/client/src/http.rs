@@ -53,13 +53,14 @@ impl Service {
         Ok(Self { url: url.trim_end_matches('/').to_owned(), agent: config.build().into() })
     }
 
-    /// With connections of its own. The service is cheapest to poll on one that carries nothing else.
+    /// Returns a copy with connections of its own. The service is cheapest to poll on one that
+    /// carries nothing else.
     pub fn apart(&self) -> Self {
         Self { url: self.url.clone(), agent: self.agent.config().clone().into() }
     }
 
-    /// For one request that has a password. Without TLS, it connects to no public address, and
-    /// reuses no connection that another request made.
+    /// Returns a copy for one request that has a password. Without TLS, it connects to no public
+    /// address, and reuses no connection that another request made.
     pub fn for_password(&self) -> Self {
         if self.url.parse().is_ok_and(|uri: Uri| uri.scheme_str() == Some("https")) {
             return self.clone();
@@ -104,8 +105,8 @@ impl Service {
     }
 }
 
-/// Leaves out a name's public addresses. The connection is made to what it returns, so a name cannot
-/// change between the check and the use.
+/// A resolver that leaves out a name's public addresses. The connection is made to what it returns,
+/// so a name cannot change between the check and the use.
 #[derive(Debug)]
 struct Nearby<R>(R);
 
@@ -145,7 +146,7 @@ fn interpret<T: DeserializeOwned>(status: u16, body: &[u8]) -> Result<T, Error> 
     let cause = format!("HTTP status {status}");
     Err(match serde_json::from_slice(body) {
         Ok(Problem { error, message }) => Error::Refused { status, code: error, message },
-        // A reverse proxy, speaking for a service that is down.
+        // This is a reverse proxy, speaking for a service that is down.
         Err(_) if status >= 500 => Error::Unreachable { cause, maybe_delivered: true },
         Err(_) => Error::BadReply(cause),
     })

@@ -9,64 +9,69 @@ use crate::api::{self, GameId, LobbyId, ProfileId};
 const MAX_BODY_BYTES: usize = 16 * 1024;
 const MAX_MATCH_ID_BYTES: usize = 32;
 
-/// Each ends in the [`Reply`](crate::Reply) named here, or else in `Done`.
+/// Something that a game asks of the service. Each ends in the [`Reply`](crate::Reply) named here,
+/// or else in `Done`.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Request {
-    /// `ProfileCreated`. Needs no session.
+    /// Creates a profile, which needs no sign-in. Ends in `ProfileCreated`.
     CreateProfile(api::Credentials),
-    /// Needs a session with a profile.
+    /// Changes the password of the profile that is signed in.
     ChangePassword(api::PasswordChange),
-    /// `ProfileExported`
+    /// Fetches all that the service stores about the profile. Ends in `ProfileExported`.
     ExportProfile,
-    /// Also signs out.
+    /// Deletes the profile, and signs out.
     DeleteProfile(api::Password),
-    /// `SignedIn`
+    /// Signs the player in. Ends in `SignedIn`.
     SignIn(api::SignIn),
-    /// Also unlists a hosted game.
+    /// Signs the player out, and unlists a hosted game.
     SignOut,
-    /// `Lobbies`
+    /// Lists the title's lobbies. Ends in `Lobbies`.
     Lobbies,
-    /// `Players`
+    /// Joins a lobby. Ends in `Players`.
     JoinLobby(LobbyId),
-    /// A hosted game stays listed.
+    /// Leaves the lobby. A hosted game stays listed.
     LeaveLobby,
-    /// A line for the lobby's chat. It comes back as an event.
+    /// Sends a line to the lobby's chat. It comes back as an event.
     Say(String),
-    /// `Games`, once. [`Client::watch_games`](crate::Client::watch_games) keeps the list fresh.
+    /// Lists the lobby's games once. Ends in `Games`.
+    /// [`Client::watch_games`](crate::Client::watch_games) keeps the list fresh.
     Games,
-    /// `Hosting`. The latest report is repeated until `StopHosting`.
+    /// Lists a hosted game. Ends in `Hosting`. The latest report is repeated until `StopHosting`.
     /// The library fills in `local_address` if it is `None`.
     Host(api::GameReport),
     /// Unlists the game at once.
     StopHosting,
-    /// `Connected`, once the punch has found a path. Abandons an earlier join.
+    /// Joins a game, and abandons an earlier join. Ends in `Connected`, once the punch has found a
+    /// path.
     JoinGame(GameId, api::JoinGame),
     /// Tells homies which game the player is in.
     SetPresence(api::Presence),
-    /// `Homies`
+    /// Lists the player's homies. Ends in `Homies`.
     Homies,
-    /// Asks for their consent, if the title does. Their status follows as an event once they are a homie.
+    /// Adds a homie, and asks for their consent if the title does. Their status follows as an event
+    /// once they are a homie.
     AddHomie(ProfileId),
-    /// Also withdraws a request. Succeeds if there was neither, too.
+    /// Removes a homie, or withdraws a request. It succeeds if there was neither, too.
     RemoveHomie(ProfileId),
-    /// `Followers`
+    /// Lists the player's followers and requests. Ends in `Followers`.
     Followers,
-    /// `Followers`. Accepts a homie request, so that its sender sees where the player is.
+    /// Accepts a homie request, so that its sender sees where the player is. Ends in `Followers`.
     AcceptFollower(ProfileId),
-    /// `Followers`. Declines a homie request, or removes a follower. They may ask again.
+    /// Declines a homie request, or removes a follower. They may ask again. Ends in `Followers`.
     RemoveFollower(ProfileId),
-    /// `Followers`. In every title, neither follows the other any more, or can ask to.
+    /// Blocks a profile: in every title, neither follows the other any more, or can ask to. Ends in
+    /// `Followers`.
     Block(ProfileId),
-    /// `Followers`
+    /// Lifts a block. Ends in `Followers`.
     Unblock(ProfileId),
-    /// `MatchStarted`, with the id to pass to the other players.
+    /// Starts a ranked match. Ends in `MatchStarted`, with the id to pass to the other players.
     StartMatch(api::StartMatch),
-    /// With the id that the host got from `StartMatch`.
+    /// Confirms that the player is in the match with the id that the host got from `StartMatch`.
     ConfirmMatch(String),
-    /// `Verdict`
+    /// Reports a match's results. Ends in `Verdict`.
     ReportResults(String, api::Results),
-    /// `Stats`
+    /// Fetches the player's stats. Ends in `Stats`.
     Stats,
 }
 
@@ -162,7 +167,7 @@ impl Request {
         }
     }
 
-    /// Whether it does no harm for the service to get this twice.
+    /// Returns whether it does no harm for the service to get this twice.
     pub(crate) fn is_repeatable(&self) -> bool {
         !self.carries_password()
             && !matches!(self, Self::SignIn(_) | Self::Say(_) | Self::StartMatch(_))

@@ -21,7 +21,7 @@ const REGISTER_REPEAT: Duration = Duration::from_secs(15);
 const FIRST_RELAY_ROUND: u32 = PUNCHES + 3;
 const LAST_RELAY_ROUND: u32 = 90;
 const JOINER_ROUNDS: u32 = 100;
-/// Longer, because the joiner may have been slow to start.
+/// The host tries for longer, because the joiner may have been slow to start.
 const HOST_ROUNDS: u32 = 300;
 /// Whoever knows the nonce gets no more datagrams than this in response.
 const MAX_RESPONSES: u32 = 256;
@@ -58,7 +58,7 @@ struct Punch {
     round: u32,
     due: Instant,
     responses: u32,
-    /// Nothing is left to open, but punches are still answered.
+    /// Whether nothing is left to open. Punches are still answered then.
     settled: bool,
 }
 
@@ -91,7 +91,7 @@ impl Punch {
     }
 }
 
-/// One session's traversal.
+/// The state of NAT traversal for one sign-in.
 #[derive(Debug)]
 pub struct Traversal {
     service: SocketAddr,
@@ -109,7 +109,7 @@ impl Traversal {
         Self { service, key, registration: None, join: None, visitors, outcome: None, outbox }
     }
 
-    /// Starts afresh, and repeats until a join succeeds or [`Self::stop`].
+    /// Registers with the service afresh, and repeats that until a join succeeds or [`Self::stop`].
     pub fn register(&mut self, local_port: u16, now: Instant) {
         self.registration =
             Some(Registration { local_port, standing: Standing::Trying, tries: 0, due: now });
@@ -208,12 +208,12 @@ impl Traversal {
         }
     }
 
-    /// How the join ended, once.
+    /// Returns how the join ended, once.
     pub fn take_outcome(&mut self) -> Option<Result<Path, Error>> {
         self.outcome.take()
     }
 
-    /// Drain after every `receive` or `tick`.
+    /// Takes the datagrams to send. Call it after every `receive` or `tick`.
     pub fn take_outbox(&mut self) -> Outbox {
         std::mem::take(&mut self.outbox)
     }

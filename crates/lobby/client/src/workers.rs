@@ -44,7 +44,8 @@ pub fn spawn_caller(service: Service) -> Result<(SyncSender<Call>, Answers), Err
             }
         }
         if open_session.is_some() {
-            // A courtesy. If it fails, the session ends by itself within a minute.
+            // This is a courtesy. If it fails, the service signs the player out by itself within a
+            // minute.
             let call = Call { request: Request::SignOut, token: open_session, device_key: None };
             let _ = perform(&service, &call);
         }
@@ -52,7 +53,8 @@ pub fn spawn_caller(service: Service) -> Result<(SyncSender<Call>, Answers), Err
     Ok((calls, answers))
 }
 
-/// Polls without being pumped, so that a session survives a long loading screen.
+/// Starts the thread that polls without being pumped, so that a sign-in survives a long loading
+/// screen.
 pub fn spawn_poller(service: Service, token: String) -> Result<Polls, Error> {
     let (outbox, polls) = sync_channel(MAX_UNREAD_POLLS);
     let service = service.apart();
@@ -172,17 +174,18 @@ fn key(text: &str) -> Result<Key, Error> {
     text.parse().map_err(|cause: &str| Error::BadReply(cause.to_owned()))
 }
 
-/// Prefers IPv4, which is all that an old game's socket speaks.
+/// Looks a name up. It prefers IPv4, which is all that an old game's socket speaks.
 fn resolve(name: impl ToSocketAddrs) -> Option<SocketAddr> {
     name.to_socket_addrs().ok()?.map(canonical).min_by_key(SocketAddr::is_ipv6)
 }
 
-/// A dual-stack socket reports IPv4 senders as IPv6.
+/// Unmaps an IPv4 sender, which a dual-stack socket reports as IPv6.
 pub fn canonical(address: SocketAddr) -> SocketAddr {
     SocketAddr::new(address.ip().to_canonical(), address.port())
 }
 
-/// Asks the routing table. Connecting a UDP socket sends nothing.
+/// Asks the routing table which address leads to the service. Connecting a UDP socket sends
+/// nothing.
 fn local_ip_towards(service: SocketAddr) -> Option<IpAddr> {
     let any: IpAddr =
         if service.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };

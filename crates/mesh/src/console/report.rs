@@ -10,17 +10,18 @@ use crate::wire::{LinkState, LinkStatus, Phase};
 /// How a mission has gone, by the pods' own counts.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Report {
-    /// How many the egg lists.
+    /// How many pods the egg lists.
     pub pods: usize,
-    /// One for each pair of pods, in the egg's order.
+    /// One link for each pair of pods, in the egg's order.
     pub links: Vec<LinkReport>,
     /// The game's messages that pods have taken from each other.
     pub delivered: u64,
-    /// Sent and never delivered, between pods that both saw the mission to its end.
+    /// The messages that were sent and never delivered, between pods that both saw the mission to
+    /// its end.
     pub lost: u64,
-    /// Delivered, but wrong by the game's own checks.
+    /// The messages that were delivered, but wrong by the game's own checks.
     pub damaged: u64,
-    /// Empty if all went well.
+    /// What went wrong. It is empty if all went well.
     pub problems: Vec<String>,
 }
 
@@ -29,18 +30,18 @@ pub struct Report {
 pub struct LinkReport {
     /// The pod that comes first in the egg.
     pub listener: IpAddr,
-    /// The one that comes later.
+    /// The pod that comes later in the egg.
     pub dialler: IpAddr,
     /// The worse of its ends' views.
     pub state: LinkState,
     /// The lower of its ends' last pings. `None` until one is answered.
     pub round_trip: Option<Duration>,
-    /// Known once both of its pods have finished.
+    /// How many messages were lost, which is known once both of its pods have finished.
     pub lost: Option<u64>,
 }
 
 impl Report {
-    /// How many links came up, whatever became of them.
+    /// Returns how many links came up, whatever became of them.
     pub fn links_formed(&self) -> usize {
         let unformed = [LinkState::Dialling, LinkState::Listening];
         self.links.iter().filter(|link| !unformed.contains(&link.state)).count()
@@ -48,7 +49,7 @@ impl Report {
 }
 
 impl Console {
-    /// Of the mission so far, or of the last one.
+    /// Returns the report of the mission so far, or of the last one.
     pub fn report(&self) -> Report {
         let links: Vec<_> =
             self.links_when_called_off.clone().unwrap_or_else(|| self.links().collect());
@@ -63,7 +64,7 @@ impl Console {
         }
     }
 
-    /// The pods or links that keep the mission in its phase, a sentence for each.
+    /// Returns the pods or links that keep the mission in its phase, a sentence for each.
     pub fn hold_ups(&self) -> Vec<String> {
         if self.phase == Phase::Meshing {
             let unformed = self.links().filter(|link| link.state != LinkState::Up);
@@ -110,7 +111,7 @@ impl Console {
         })
     }
 
-    /// A lost pod's links are not listed again.
+    /// Lists what the counts show to be wrong. A lost pod's links are not listed again.
     pub(super) fn faults_in_the_counts(&self) -> Vec<String> {
         let Report { links, damaged, .. } = self.report();
         let links = links.iter().filter_map(|link| match (link.state, link.lost?) {
@@ -153,7 +154,7 @@ fn messages(count: u64) -> String {
     format!("{count} message{}", if count == 1 { "" } else { "s" })
 }
 
-/// The counts are the pods' word, so they may be anything.
+/// Adds counts up without overflow. They are the pods' word, so they may be anything.
 fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
     counts.into_iter().fold(0, u64::saturating_add)
 }

@@ -13,7 +13,7 @@ pub enum Status {
     /// No event waits.
     Nothing = 1,
     NullPointer = 2,
-    /// A bad address, client 0, or more than ten destinations.
+    /// There is a bad address, client 0, or more than ten destinations.
     Invalid = 3,
     MasterMode = 4,
     /// The system refused a socket.
@@ -23,7 +23,7 @@ pub enum Status {
     /// The host's queue is full, and the message was not sent to it.
     DataDumped = 8,
     WrongPhase = 9,
-    /// A bug in the library. Close the pod.
+    /// The library has a bug. Close the pod.
     Panic = 10,
 }
 
@@ -50,7 +50,7 @@ thread_local! {
     static LAST_ERROR: LastError = LastError::default();
 }
 
-/// Why this thread's last failed call failed. It is valid until another one does.
+/// Returns why this thread's last failed call failed. It is valid until another one does.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_mesh_error() -> *const c_char {
     LastError::get(&LAST_ERROR)

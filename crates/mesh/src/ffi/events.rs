@@ -17,7 +17,7 @@ use crate::pod;
 pub enum EventKind {
     Packet = 1,
     HostConnected = 2,
-    /// It comes after every packet that arrived from that host.
+    /// A host has gone. This comes after every packet that arrived from it.
     HostDisconnected = 3,
     /// The egg and this pod's id can now be asked for.
     Egg = 4,
@@ -32,11 +32,11 @@ pub enum EventKind {
     Refused = 9,
 }
 
-/// Its pointers are valid until the next pump or wait.
+/// What a pump or a wait gives. Its pointers are valid until the next pump or wait.
 #[repr(C)]
 pub struct Event {
     pub kind: EventKind,
-    /// 0, the network manager, for all but packets.
+    /// The packet's client. It is 0, the network manager, for all other events.
     pub client: u32,
     pub game: u32,
     /// The sender, or the host that connected or disconnected. 0 is the console.
@@ -96,7 +96,7 @@ impl Lent {
 /// on, reads all that has arrived, and returns NOTHING. It never waits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_pump(pod: *mut Pod, event: *mut Event) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { next(pod, event, SocketPod::pump) }
 }
 
@@ -108,7 +108,7 @@ pub unsafe extern "C" fn rejoin_mesh_wait(
     milliseconds: u32,
     event: *mut Event,
 ) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { next(pod, event, |pod| pod.wait(Duration::from_millis(milliseconds.into()))) }
 }
 
@@ -119,7 +119,7 @@ unsafe fn next(
 ) -> Status {
     let mut nothing = false;
     let status = guard(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: the caller upholds the module's contract.
         let (pod, place) = unsafe { (pod.as_mut(), event.cast::<MaybeUninit<Event>>().as_mut()) };
         let (pod, place) = (needed(pod, "pod")?, needed(place, "event")?);
         nothing = source(&mut pod.inner).map(|next| place.write(pod.lent.describe(next))).is_none();

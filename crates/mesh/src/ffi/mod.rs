@@ -29,14 +29,14 @@ pub struct Pod {
     value: CString,
 }
 
-/// Zero all of it, and then set what is needed.
+/// Where a pod listens. Zero all of it, and then set what is needed.
 #[repr(C)]
 pub struct Config {
     /// The IP address by which eggs name this pod.
     pub address: *const c_char,
-    /// 0 means 1501.
+    /// The port for the console's call. 0 means 1501.
     pub console_port: u16,
-    /// 0 means 1502.
+    /// The port for other pods' calls. 0 means 1502.
     pub pod_port: u16,
     /// Master mode is refused: only the console leads.
     pub master: bool,
@@ -46,13 +46,13 @@ pub struct Config {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_open(config: *const Config, pod: *mut *mut Pod) -> Status {
     guard(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: the caller upholds the module's contract.
         let place =
             needed(unsafe { pod.cast::<std::mem::MaybeUninit<*mut Pod>>().as_mut() }, "pod")?;
         place.write(std::ptr::null_mut());
-        // SAFETY: the module's contract.
+        // SAFETY: the caller upholds the module's contract.
         let config = needed(unsafe { config.as_ref() }, "config")?;
-        // SAFETY: the module's contract.
+        // SAFETY: the caller upholds the module's contract.
         let address = address(&needed(unsafe { text(config.address) }, "address")?)?;
         let or = |given: u16, usual: u16| if given == 0 { usual } else { given };
         let Ports { console, pods } = Ports::default();
@@ -69,7 +69,7 @@ pub unsafe extern "C" fn rejoin_mesh_open(config: *const Config, pod: *mut *mut 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_close(pod: *mut Pod) {
     if !pod.is_null() {
-        // SAFETY: the module's contract; and `rejoin_mesh_open` made it.
+        // SAFETY: the caller upholds the module's contract, so `rejoin_mesh_open` made it.
         drop(unsafe { Box::from_raw(pod) });
     }
 }
@@ -84,11 +84,12 @@ pub unsafe extern "C" fn rejoin_mesh_send(
     body: *const c_void,
     size: usize,
 ) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { rejoin_mesh_send_multiple(pod, &host, 1, client, id, body, size) }
 }
 
-/// To at most ten hosts. The status is the first host's that failed; the others still get it.
+/// Sends a message to at most ten hosts. The status is the first host's that failed; the others
+/// still get it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_send_multiple(
     pod: *mut Pod,
@@ -99,7 +100,7 @@ pub unsafe extern "C" fn rejoin_mesh_send_multiple(
     body: *const c_void,
     size: usize,
 ) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe {
         with_pod(pod, |pod| {
             if count > wire::MAX_DESTINATIONS {
@@ -110,7 +111,7 @@ pub unsafe extern "C" fn rejoin_mesh_send_multiple(
     }
 }
 
-/// To every connected pod.
+/// Sends a message to every connected pod.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_broadcast(
     pod: *mut Pod,
@@ -119,47 +120,48 @@ pub unsafe extern "C" fn rejoin_mesh_broadcast(
     body: *const c_void,
     size: usize,
 ) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { with_pod(pod, |pod| Ok(pod.broadcast(message(client, id, body, size)?)?)) }
 }
 
-/// Sends one queued request, of the next host in turn. NOTHING if none could go. A game that pumps
-/// calls this when it is idle; `rejoin_mesh_wait` does it itself.
+/// Sends one queued request, of the next host in turn. It returns NOTHING if none could go. A game
+/// that pumps calls this when it is idle; `rejoin_mesh_wait` does it itself.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_background(pod: *mut Pod) -> Status {
     let mut went = true;
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     let status = unsafe { act(pod, |pod| went = pod.background()) };
     if went { status } else { Status::Nothing }
 }
 
-/// A reliable send waits until the network has accepted the message, for at most 10 s. An unreliable
-/// one queues it. A pod turns unreliable at LOAD, and reliable again at LOBBY.
+/// Chooses whether sends are reliable. A reliable send waits until the network has accepted the
+/// message, for at most 10 s. An unreliable one queues it. A pod turns unreliable at LOAD, and
+/// reliable again at LOBBY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_set_reliable(pod: *mut Pod, reliable: bool) -> Status {
     let mode = if reliable { pod::Mode::Reliable } else { pod::Mode::Unreliable };
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { act(pod, |pod| pod.set_mode(mode)) }
 }
 
-/// The answer to LOAD.
+/// Reports that the game has loaded, in answer to LOAD.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_loaded(pod: *mut Pod) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { with_pod(pod, |pod| Ok(pod.loaded()?)) }
 }
 
 /// Leaves the mission before the console ends it. END and LOBBY follow.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_leave(pod: *mut Pod) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { act(pod, SocketPod::leave) }
 }
 
 /// Counts a message that failed the game's own checks, for the console's report.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_note_damage(pod: *mut Pod) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { act(pod, SocketPod::note_damage) }
 }
 
@@ -167,7 +169,7 @@ unsafe fn with_pod(
     pod: *mut Pod,
     body: impl FnOnce(&mut SocketPod) -> Result<(), Failure>,
 ) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     guard(|| body(&mut needed(unsafe { pod.as_mut() }, "pod")?.inner))
 }
 
@@ -176,7 +178,7 @@ unsafe fn act(pod: *mut Pod, action: impl FnOnce(&mut SocketPod)) -> Status {
         action(pod);
         Ok(())
     };
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { with_pod(pod, body) }
 }
 
@@ -189,6 +191,6 @@ unsafe fn message<'a>(
     if size > MAX_BODY {
         return Err(Error::TooLarge(size.saturating_add(wire::MAX_FRAME - MAX_BODY)).into());
     }
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     Ok(Message { client, id, body: needed(unsafe { slice(body.cast(), size) }, "body")? })
 }

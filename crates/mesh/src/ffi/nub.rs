@@ -18,7 +18,7 @@ pub unsafe extern "C" fn rejoin_mesh_nub_open(
     nub: *mut *mut Nub,
 ) -> Status {
     guard(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: the caller upholds the module's contract.
         let (place, local) =
             unsafe { (nub.cast::<MaybeUninit<*mut Nub>>().as_mut(), text(local_address)) };
         let place = needed(place, "nub")?.write(std::ptr::null_mut());
@@ -32,7 +32,7 @@ pub unsafe extern "C" fn rejoin_mesh_nub_open(
 /// its first use. Connections move on only during this call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_nub_command(nub: *mut Nub, block: *mut NubBlock) -> NubStatus {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     let (nub, Some(block)) = (unsafe { (nub.as_mut(), block.as_mut()) }) else {
         return NubStatus::NullPointer;
     };
@@ -46,7 +46,7 @@ pub unsafe extern "C" fn rejoin_mesh_nub_command(nub: *mut Nub, block: *mut NubB
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_nub_close(nub: *mut Nub) {
     if !nub.is_null() {
-        // SAFETY: the module's contract; and `rejoin_mesh_nub_open` made it.
+        // SAFETY: the caller upholds the module's contract, so `rejoin_mesh_nub_open` made it.
         drop(unsafe { Box::from_raw(nub) });
     }
 }

@@ -8,24 +8,24 @@ use c_boundary::{c_string, store, text};
 use super::Pod;
 use crate::pod::Mode;
 
-/// This pod's id, from 1 in the egg's order. 0 in the lobby.
+/// Returns this pod's id, from 1 in the egg's order, or 0 in the lobby.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_host(pod: *const Pod) -> u32 {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { pod.as_ref() }.and_then(|pod| pod.inner.host()).unwrap_or(0)
 }
 
-/// How many pods the egg lists, this one included.
+/// Returns how many pods the egg lists, this one included.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_pod_count(pod: *const Pod) -> u32 {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { pod.as_ref() }.and_then(|pod| pod.inner.egg()).map_or(0, |egg| egg.pods().len() as u32)
 }
 
-/// Whether the host can be sent to. 0 is the console.
+/// Returns whether the host can be sent to. 0 is the console.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_is_connected(pod: *const Pod, host: u32) -> bool {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { pod.as_ref() }.is_some_and(|Pod { inner, .. }| match host {
         0 => inner.has_console(),
         _ => inner.peers().any(|peer| peer == host),
@@ -34,22 +34,23 @@ pub unsafe extern "C" fn rejoin_mesh_is_connected(pod: *const Pod, host: u32) ->
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_is_reliable(pod: *const Pod) -> bool {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { pod.as_ref() }.is_some_and(|pod| pod.inner.mode() == Mode::Reliable)
 }
 
-/// The egg exactly as it was written, without a NUL, until the next pump or wait. Null in the lobby.
+/// Returns the egg exactly as it was written and without a NUL, or null in the lobby. It is valid
+/// until the next pump or wait.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_egg(pod: *const Pod, size: *mut usize) -> *const u8 {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     let bytes = unsafe { pod.as_ref() }.and_then(|pod| pod.inner.egg()).map(|egg| egg.bytes());
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe { store(size, bytes.map_or(0, <[u8]>::len)) };
     bytes.map_or(null(), <[u8]>::as_ptr)
 }
 
-/// A key's value in UTF-8, until the next call of this, or null. `index` counts repeats of the key
-/// from 0. Names match in any letter case.
+/// Returns a key's value in UTF-8, or null. It is valid until the next call of this. `index` counts
+/// repeats of the key from 0. Names match in any letter case.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_egg_value(
     pod: *mut Pod,
@@ -58,7 +59,7 @@ pub unsafe extern "C" fn rejoin_mesh_egg_value(
     index: usize,
 ) -> *const c_char {
     let look_up = || {
-        // SAFETY: the module's contract.
+        // SAFETY: the caller upholds the module's contract.
         let (pod, section, key) = unsafe { (pod.as_mut()?, text(section)?, text(key)?) };
         let value = c_string(pod.inner.egg()?.values(&section, &key).nth(index)?);
         pod.value = value;

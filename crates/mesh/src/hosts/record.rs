@@ -21,7 +21,7 @@ pub(crate) enum State {
         handle: Handle,
         until: Duration,
     },
-    /// Connected, and waiting to be welcomed.
+    /// The dial is connected, and waits to be welcomed.
     Greeting(Link),
     Up(Link),
     Closed,
@@ -63,7 +63,7 @@ impl Host {
         matches!(self.state, State::Up(_))
     }
 
-    /// Whether it can be sent to.
+    /// Returns whether it can be sent to.
     pub fn is_open(&self) -> bool {
         matches!(&self.state, State::Up(link) if !link.has_failed()) && !self.said_goodbye
     }
@@ -101,13 +101,14 @@ impl Host {
         }
     }
 
-    /// Hosts may start in any order, so a dial is repeated for as long as the mission waits.
+    /// Schedules another dial. Hosts may start in any order, so a dial is repeated for as long as
+    /// the mission waits.
     pub(super) fn redial(&mut self, net: &mut impl Net, why: impl ToString, now: Duration) {
         self.trouble = Some(why.to_string());
         self.hang_up(net, State::Resting { until: now + REDIAL });
     }
 
-    /// Moves a dial one step on. True if it moved.
+    /// Moves a dial one step on. Returns true if it moved.
     pub(super) fn step(&mut self, net: &mut impl Net, port: u16, now: Duration) -> bool {
         match self.state {
             State::Resting { until } if now >= until => {

@@ -13,17 +13,18 @@ pub const NUB_BUFFER_SIZE: usize = 16080;
 #[repr(C)]
 #[derive(Debug, Clone)]
 pub struct NubBlock {
-    /// A `NubFunction`.
+    /// What to do, as a `NubFunction`.
     pub function: u32,
-    /// A `NubStatus`, on return.
+    /// How it went, as a `NubStatus`, on return.
     pub status: u32,
     /// How much of the buffer the request uses and, on return, the answer.
     pub length: u32,
-    /// Laid out as the function says.
+    /// The request and then the answer, laid out as the function says.
     pub buffer: [u8; NUB_BUFFER_SIZE],
 }
 
-/// Each says what its request holds, and what its answer. A handle is a `uint32_t`.
+/// What a command does. Each says what its request holds, and what its answer. A handle is a
+/// `uint32_t`.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NubFunction {
@@ -31,17 +32,20 @@ pub enum NubFunction {
     Open = 1,
     /// Waits for one caller, from any address, on an endpoint's port. Answers a handle at once.
     Listen = 2,
-    /// A handle. Answers the peer's four address bytes, or is `PENDING`.
+    /// Takes a handle. Answers the peer's four address bytes, or is `PENDING`.
     Check = 3,
-    /// A handle, then the data.
+    /// Sends data. Takes a handle, then the data.
     Send = 4,
-    /// Destinations, then the data. Answers them with a status in each handle's place.
+    /// Sends to several connections. Takes destinations, then the data, and answers them with a
+    /// status in each handle's place.
     MultipleSend = 5,
-    /// Nothing. Answers records, each followed by its data and padded to a multiple of four.
+    /// Receives from every connection. Takes nothing, and answers records, each followed by its
+    /// data and padded to a multiple of four.
     MultipleReceive = 6,
-    /// A `uint32_t`: 1, as at first, has a send wait for up to 10 s, and 0 has it never wait.
+    /// Chooses whether sends wait. Takes a `uint32_t`: 1, as at first, has a send wait for up to 10
+    /// s, and 0 has it never wait.
     SetSwitches = 7,
-    /// A handle.
+    /// Closes a connection. Takes its handle.
     Close = 8,
 }
 
@@ -54,11 +58,11 @@ impl NubFunction {
     }
 }
 
-/// That of a multiple send is the highest of its destinations'.
+/// How a command went. The status of a multiple send is the highest of its destinations'.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NubStatus {
-    /// Carried out in full.
+    /// The command was carried out in full.
     Ok = 0,
     /// The connection is not made yet.
     Pending = 1,
@@ -66,7 +70,7 @@ pub enum NubStatus {
     DataDumped = 2,
     /// The dial failed, or the peer has gone. The handle must still be closed.
     Disconnected = 3,
-    /// It was never given out, or has been closed.
+    /// The handle was never given out, or has been closed.
     BadHandle = 4,
     /// The request has the wrong size, too much data or too many destinations.
     BadLength = 5,
@@ -76,7 +80,7 @@ pub enum NubStatus {
     NoSocket = 7,
     /// The nub or the block is null.
     NullPointer = 8,
-    /// A bug in the library.
+    /// The library has a bug.
     Panic = 9,
 }
 
@@ -84,9 +88,9 @@ pub enum NubStatus {
 #[repr(C)]
 #[derive(Debug, Clone, Copy, FromBytes, IntoBytes, Immutable)]
 pub struct NubEndpoint {
-    /// IPv4, in the order in which it is written. A listen ignores it.
+    /// The IPv4 address, in the order in which it is written. A listen ignores it.
     pub address: [u8; 4],
-    /// TCP, up to 65535.
+    /// The TCP port, up to 65535.
     pub port: u32,
 }
 
@@ -96,16 +100,16 @@ pub struct NubEndpoint {
 pub struct NubDestinations {
     /// How many of the handles are used.
     pub count: u32,
-    /// In the answer, each that was used has become its status.
+    /// The destinations. In the answer, each that was used has become its status.
     pub handles: [u32; 10],
 }
 
-/// Stands before each piece of data in a multiple receive's answer.
+/// The header that stands before each piece of data in a multiple receive's answer.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, FromBytes, IntoBytes, Immutable)]
 pub struct NubRecord {
     /// The connection that it came from.
     pub handle: u32,
-    /// 0 means that the peer has gone, which is said once.
+    /// How much data follows. 0 means that the peer has gone, which is said once.
     pub length: u32,
 }

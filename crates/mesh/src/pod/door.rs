@@ -15,9 +15,10 @@ use crate::net::{Handle, Net};
 use crate::wire::{CONSOLE, Control, GameId, HostId};
 
 const MAX_CALLERS: usize = 2 * Egg::MAX_PODS;
-/// For a hello, and for our own egg if a peer got theirs first.
+/// How long a caller may wait for a hello, and for our own egg if a peer got theirs first.
 const WAIT: Duration = Duration::from_secs(5);
-/// For word that the last console has gone, which may be just behind the next one's call.
+/// How long a console may wait for word that the last console has gone, which may be just behind
+/// the next one's call.
 const HANDOVER: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
@@ -67,7 +68,7 @@ impl Caller {
 }
 
 impl Pod {
-    /// Takes in, turns away or accepts one caller. True if it did.
+    /// Takes in, turns away or accepts one caller. Returns true if it did.
     pub(super) fn answer_door(&mut self, net: &mut impl Net, now: Duration) -> bool {
         self.door.callers.iter_mut().for_each(|caller| caller.listen(net, now));
         let mut callers = self.door.callers.iter().enumerate();
@@ -103,7 +104,7 @@ impl Pod {
         true
     }
 
-    /// The caller's record, or why it has none. `None` is not yet.
+    /// Returns the caller's record or why it has none, or `None` if it is too early to tell.
     fn judge(&self, caller: &Caller, now: Duration) -> Option<Result<HostId, String>> {
         let after = |wait: Duration, why: String| (now >= caller.since + wait).then_some(Err(why));
         let is_awaited =

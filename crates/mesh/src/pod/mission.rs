@@ -19,13 +19,13 @@ pub(super) struct Mission {
     pub phase: Phase,
     /// When the phase began.
     since: Duration,
-    /// Its console is gone, so it ends by the egg's clock.
+    /// Whether its console is gone, so it ends by the egg's clock.
     orphaned: bool,
     damaged: u64,
 }
 
 impl Pod {
-    /// The answer to [`Event::Load`].
+    /// Reports that the game has loaded, in answer to [`Event::Load`].
     pub fn loaded(&mut self, net: &mut impl Net, now: Duration) -> Result<()> {
         match self.phase() {
             Phase::Loading => self.enter(net, Phase::Loaded, now),
@@ -89,7 +89,8 @@ impl Pod {
         }
     }
 
-    /// Pods need no console to play, but nobody else can start their mission.
+    /// Deals with the loss of the console. Pods need no console to play, but nobody else can start
+    /// their mission.
     pub(super) fn orphan(&mut self, net: &mut impl Net, now: Duration) {
         match &mut self.mission {
             Some(Mission { phase: Phase::Running, orphaned, .. }) => *orphaned = true,
@@ -168,7 +169,8 @@ impl Pod {
         self.events.push_back(Event::Egg);
     }
 
-    /// Our next messages may outrun the console's order to a peer, so the order goes ahead of them.
+    /// Passes the console's order on to the other pods. Our next messages may outrun the console's
+    /// order to a peer, so the order goes ahead of them.
     fn pass_on(&mut self, net: &mut impl Net, order: &Control, now: Duration) {
         self.hosts.pod_ids().for_each(|host| self.hosts.tell(net, host, order, now));
     }
@@ -201,7 +203,7 @@ impl Pod {
         self.hosts.get(host).said_goodbye = true;
     }
 
-    /// The console's link stays.
+    /// Ends the mission, and closes every link but the console's.
     fn return_to_lobby(&mut self, net: &mut impl Net, now: Duration) {
         if self.mission.is_some() {
             self.enter(net, Phase::Ended, now);

@@ -7,7 +7,8 @@ use crate::net::Net;
 use crate::wire::{HostId, Message};
 use crate::{Error, PATIENCE, Result};
 
-/// In both, each host gets messages whole and in the order in which they were sent.
+/// Whether a send waits. In both modes, each host gets messages whole and in the order in which
+/// they were sent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     /// A send waits until the network has accepted the message.
@@ -17,18 +18,18 @@ pub enum Mode {
 }
 
 impl Pod {
-    /// Reliable in the lobby, and unreliable from the order to load.
+    /// Returns the mode, which is reliable in the lobby and unreliable from the order to load.
     pub fn mode(&self) -> Mode {
         self.mode
     }
 
-    /// Holds until the next order to load, or the return to the lobby.
+    /// Sets the mode until the next order to load, or the return to the lobby.
     pub fn set_mode(&mut self, mode: Mode) {
         self.mode = mode;
     }
 
-    /// To at most ten hosts. The error is the first host's that failed; the others still get it.
-    /// It never waits: a driver does that, for as long as [`Self::must_wait`] says.
+    /// Sends a message to at most ten hosts. The error is the first host's that failed; the others
+    /// still get it. It never waits: a driver does that, for as long as [`Self::must_wait`] says.
     pub fn send(
         &mut self,
         net: &mut impl Net,
@@ -39,13 +40,13 @@ impl Pod {
         self.hosts.send(net, to, message, now)
     }
 
-    /// Sends one queued request, of the next host in turn. True if that got anywhere.
+    /// Sends one queued request, of the next host in turn. Returns true if that got anywhere.
     pub fn background(&mut self, net: &mut impl Net) -> bool {
         self.hosts.drain_one(net)
     }
 
-    /// Whether a reliable send that began at `since` is still held up. A host that holds it up for
-    /// too long is disconnected.
+    /// Returns whether a reliable send that began at `since` is still held up. A host that holds it
+    /// up for too long is disconnected.
     pub fn must_wait(
         &mut self,
         net: &mut impl Net,
@@ -72,7 +73,7 @@ impl Pod {
         to.iter().any(|&host| self.has_queue(host))
     }
 
-    /// After a wait: whether the hosts have lasted through it.
+    /// Checks that the hosts have lasted through a wait.
     pub(crate) fn check_open(&self, to: &[HostId]) -> Result<()> {
         let gone = to.iter().find(|&&host| !self.hosts.is_open(host));
         gone.map_or(Ok(()), |&host| Err(Error::NotConnected(host)))

@@ -46,7 +46,8 @@ pub fn with<R>(body: impl FnOnce(&mut Files) -> R) -> R {
     unwrapped(|| body(lock(&FILES).get_or_insert_with(from_settings)))
 }
 
-/// A path that the game gave, as [`Files`] takes it: from the root, wherever the game has gone.
+/// Returns a path that the game gave, as [`Files`] takes it: from the root, wherever the game has
+/// gone.
 pub fn resolve(path: &str) -> String {
     match &*lock(&WORKING_FOLDER) {
         Some(folder) if !path.starts_with(['/', '\\']) => format!("{folder}/{path}"),
@@ -71,7 +72,8 @@ pub fn unwrapped<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
-/// 1 while this thread is in [`unwrapped`]. The adapter `wrap_files.c` then leaves a call alone.
+/// Returns 1 while this thread is in [`unwrapped`]. The adapter `wrap_files.c` then leaves a call
+/// alone.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_files_busy() -> c_int {
     BUSY.get().into()

@@ -33,7 +33,8 @@ mod vertices;
 pub use self::{arrays::*, glu::*, images::*, queries::*, state::*, unsupported::*, vertices::*};
 
 thread_local! {
-    // Never dropped: a game's static destructors still call GL, and the driver may be gone by then.
+    // This is never dropped: a game's static destructors still call GL, and the driver may be gone
+    // by then.
     static CURRENT: ManuallyDrop<RefCell<Option<Gl>>> = const { ManuallyDrop::new(RefCell::new(None)) };
 }
 
@@ -61,13 +62,14 @@ pub(crate) fn abandon_at_exit() {
     }
 }
 
-/// Runs `body` on this thread's context. `None` if there is none, or it is already in use.
+/// Runs `body` on this thread's context. It returns `None` if there is none, or it is already in
+/// use.
 #[inline]
 pub fn with<R>(body: impl FnOnce(&mut Gl) -> R) -> Option<R> {
     CURRENT.with(|current| current.try_borrow_mut().ok()?.as_mut().map(body))
 }
 
-/// `body` gives `None` when a pointer that it needs is null.
+/// Runs an exported call. `body` gives `None` when a pointer that it needs is null.
 #[inline]
 fn call<R: Default>(name: &'static str, body: impl FnOnce(&mut Gl) -> Option<R>) -> R {
     let checked = |gl: &mut Gl| {
@@ -87,7 +89,7 @@ fn call<R: Default>(name: &'static str, body: impl FnOnce(&mut Gl) -> Option<R>)
 /// # Safety
 /// `values` is null or points to `N` values.
 unsafe fn read<T: Copy, const N: usize>(values: *const T) -> Option<[T; N]> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     (!values.is_null()).then(|| unsafe { values.cast::<[T; N]>().read_unaligned() })
 }
 
@@ -95,7 +97,7 @@ unsafe fn read<T: Copy, const N: usize>(values: *const T) -> Option<[T; N]> {
 /// `values` is null or points to `count` values. Games cast freely, so it need not be aligned.
 unsafe fn read_many<T: Copy>(values: *const T, count: i32) -> Option<impl Iterator<Item = T>> {
     let count = usize::try_from(count).ok().filter(|&count| count <= port_gl1::limits::VERTICES)?;
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     (count == 0 || !values.is_null())
         .then(|| (0..count).map(move |index| unsafe { values.add(index).read_unaligned() }))
 }
@@ -103,7 +105,7 @@ unsafe fn read_many<T: Copy>(values: *const T, count: i32) -> Option<impl Iterat
 /// # Safety
 /// `into` is null or has room for the values.
 unsafe fn write<T>(into: *mut T, values: impl IntoIterator<Item = T>) -> Option<()> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     let store = |(index, value)| unsafe { into.add(index).write_unaligned(value) };
     (!into.is_null()).then(|| values.into_iter().enumerate().for_each(store))
 }

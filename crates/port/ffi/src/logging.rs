@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-/// At the level of the setting `log`. Later calls do nothing.
+/// Starts the log at the level of the setting `log`. Later calls do nothing.
 pub fn start() {
     if port_host::log_to(write_line)
         && let Some(level) = crate::settings::get("log").and_then(|level| level.parse().ok())

@@ -22,7 +22,8 @@ thread_local! {
     static LAST_ERROR: LastError = LastError::default();
 }
 
-/// `None` while nothing is open. Screenshots and devices are the machine's files, not the game's.
+/// Runs `body` on the platform, or returns `None` while nothing is open. Screenshots and devices
+/// are the machine's files, not the game's.
 pub fn with<R>(body: impl FnOnce(&mut Platform) -> R) -> Option<R> {
     let run = || PLATFORM.with(|platform| platform.borrow_mut().as_mut().map(body));
     guard(None, || unwrapped(run))
@@ -32,7 +33,7 @@ fn with_gl<R>(body: impl FnOnce(&mut Platform, &mut Gl) -> R) -> Option<R> {
     with(|platform| gl::with(|gl| body(platform, gl)))?
 }
 
-/// 0 or -1, with the reason kept for `rejoin_port_error`.
+/// Runs `body` and returns 0 or -1, with the reason kept for `rejoin_port_error`.
 fn status(body: impl FnOnce() -> Result<(), String>) -> c_int {
     let Err(why) = guard(Err("a bug in the library".to_owned()), body) else { return 0 };
     LastError::set(&LAST_ERROR, &why);
@@ -43,13 +44,15 @@ fn not_open() -> String {
     "nothing is open: call rejoin_port_open first".to_owned()
 }
 
-/// Why this thread's last failed call did so. Never null, and valid until the next failure.
+/// Returns why this thread's last failed call did so. It is never null, and is valid until the next
+/// failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_error() -> *const c_char {
     LastError::get(&LAST_ERROR)
 }
 
-/// Waits for the next frame and takes in its input. 0 if it is time to quit, or nothing is open.
+/// Waits for the next frame and takes in its input. It returns 0 if it is time to quit, or nothing
+/// is open.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_begin_frame() -> c_int {
     with_gl(Platform::begin_frame).unwrap_or(false).into()
@@ -71,18 +74,19 @@ pub extern "C" fn rejoin_port_quit() {
     with(Platform::quit);
 }
 
-/// The pixels that the game draws, or 0 by 0 if nothing is open. Either pointer may be null.
+/// Stores the size of the picture that the game draws, or 0 by 0 if nothing is open. Either pointer
+/// may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_size(width: *mut c_int, height: *mut c_int) {
     let size = with_gl(|_, gl| gl.size()).unwrap_or_default();
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe {
         store(width, size[0] as c_int);
         store(height, size[1] as c_int);
     }
 }
 
-/// The host's clock, which reads 0 only while nothing is open.
+/// Returns the host's clock, which reads 0 only while nothing is open.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_microseconds() -> u64 {
     with(|platform| platform.now().as_micros() as u64).unwrap_or(0)
@@ -94,7 +98,7 @@ pub extern "C" fn rejoin_port_reset_ticks(ticks_per_second: c_int) {
     with(|platform| platform.timer = Timer::new(ticks_per_second.clamp(1, 1000) as u32));
 }
 
-/// How many updates have come due since the last call. The first call gives 0.
+/// Returns how many updates have come due since the last call. The first call gives 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_ticks_due() -> c_int {
     with(Platform::ticks_due).unwrap_or(0) as c_int
@@ -121,7 +125,7 @@ impl Game {
         }
     }
 
-    /// False once it has exited.
+    /// Runs a frame, and returns false once the game has exited.
     unsafe fn frame(&self) -> bool {
         // SAFETY: the game's own functions, with its own context.
         let call = |part: Option<unsafe extern "C" fn(*mut c_void)>| {
@@ -144,7 +148,7 @@ impl Game {
 /// Runs the game until it quits, and returns 0 or -1. In a gasm guest it returns after `init`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_run(game: *const Game) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     status(|| unsafe {
         let game = *game.as_ref().ok_or("the game is null")?;
         with(|_| ()).ok_or_else(not_open)?;
@@ -157,13 +161,14 @@ pub unsafe extern "C" fn rejoin_port_run(game: *const Game) -> c_int {
     })
 }
 
-/// The hashes so far; either pointer may be null. -1 unless a headless host is open.
+/// Stores the hashes so far; either pointer may be null. It returns -1 unless a headless host is
+/// open.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_hashes(video: *mut u64, audio: *mut u64) -> c_int {
     status(|| {
         let hashes = with(|platform| platform.hashes()).ok_or_else(not_open)?;
         let hashes = hashes.ok_or("only a headless run has hashes")?;
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe {
             store(video, hashes.video);
             store(audio, hashes.audio);
@@ -177,7 +182,7 @@ pub unsafe extern "C" fn rejoin_port_hashes(video: *mut u64, audio: *mut u64) ->
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_screenshot(path: *const c_char) -> c_int {
     status(|| {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         let path = unsafe { c_boundary::text(path) }.ok_or("the path is null")?;
         let saved = with_gl(|_, gl| port_host::save_screenshot(gl, &path)).ok_or_else(not_open)?;
         saved.map_err(|why| why.to_string())

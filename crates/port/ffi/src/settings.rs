@@ -8,8 +8,8 @@ use c_boundary::{guard, lock, text};
 
 static SET: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
 
-/// Unless it has been set, `name` is read from the variable `REJOIN_PORT_NAME`, or a gasm runner's
-/// parameter.
+/// Returns a setting. Unless it has been set, `name` is read from the variable `REJOIN_PORT_NAME`,
+/// or a gasm runner's parameter.
 pub fn get(name: &str) -> Option<String> {
     #[cfg(feature = "gasm")]
     let variable = || gasm::param(name);
@@ -23,10 +23,10 @@ pub fn set(name: &str, value: &str) {
     lock(&SET).insert(name.to_ascii_lowercase(), value.to_owned());
 }
 
-/// [`set`] for C. 0, or -1 if a pointer is null.
+/// Does [`set`] for C, and returns 0, or -1 if a pointer is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_set(name: *const c_char, value: *const c_char) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     guard(-1, || match unsafe { (text(name), text(value)) } {
         (Some(name), Some(value)) => {
             set(&name, &value);

@@ -24,7 +24,7 @@ const VERSION: f32 = 3.75;
 struct State {
     mixer: Option<Mixer>,
     library: Library,
-    /// Reaches the mixer at the next `FSOUND_Update`.
+    /// The listener as it was last set, which reaches the mixer at the next `FSOUND_Update`.
     listener: Listener,
     failure: Option<Failure>,
 }
@@ -47,7 +47,7 @@ pub fn with<R>(body: impl FnOnce(&mut Mixer) -> R) -> Option<R> {
     lock(&STATE).mixer.as_mut().map(body)
 }
 
-/// Keeps the outcome for `FSOUND_GetError`.
+/// Runs a call, and keeps its outcome for `FSOUND_GetError`.
 fn report<T: Copy>(failed: T, body: impl FnOnce(&mut State) -> Result<T>) -> T {
     guard(failed, || {
         let mut state = lock(&STATE);
@@ -68,12 +68,13 @@ fn call<T: Copy>(failed: T, body: impl FnOnce(&mut System) -> Result<T>) -> T {
     })
 }
 
-/// For the calls that give 1 or 0.
+/// Runs a call that gives 1 or 0.
 fn act(body: impl FnOnce(&mut System) -> Result<()>) -> c_schar {
     call(0, |system| body(system).map(|()| 1))
 }
 
-/// Starts the mixer, ignoring the flags. 0 if it is running already, or a number is out of range.
+/// Starts the mixer, ignoring the flags. It returns 0 if that is running already, or a number is
+/// out of range.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_Init(rate: c_int, channels: c_int, _flags: c_uint) -> c_schar {
     crate::logging::start();
@@ -114,19 +115,19 @@ pub extern "system" fn FSOUND_Update() {
     });
 }
 
-/// The `FMOD_ERR_*` of the last call on any thread, or 0 if that succeeded.
+/// Returns the `FMOD_ERR_*` of the last call on any thread, or 0 if that succeeded.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetError() -> c_int {
     lock(&STATE).failure.map_or(0, |failure| failure as c_int)
 }
 
-/// Always 3.75.
+/// Returns FMOD's version, which is always 3.75.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetVersion() -> f32 {
     VERSION
 }
 
-/// From 0 to 255. It scales streams too.
+/// Sets the master volume, from 0 to 255. It scales streams too.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_SetSFXMasterVolume(volume: c_int) {
     act(|system| {
@@ -135,25 +136,25 @@ pub extern "system" fn FSOUND_SetSFXMasterVolume(volume: c_int) {
     });
 }
 
-/// From 0 to 255, and 255 at first.
+/// Returns the master volume, from 0 to 255, and 255 at first.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetSFXMasterVolume() -> c_int {
     call(0, |system| Ok(system.mixer.master_volume.into()))
 }
 
-/// In Hz, as given to [`FSOUND_Init`].
+/// Returns the rate in Hz, as given to [`FSOUND_Init`].
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetOutputRate() -> c_int {
     call(0, |system| Ok(system.mixer.rate().cast_signed()))
 }
 
-/// As given to [`FSOUND_Init`].
+/// Returns the number of channels, as given to [`FSOUND_Init`].
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetMaxChannels() -> c_int {
     call(0, |system| Ok(system.mixer.channels() as c_int))
 }
 
-/// Paused ones count too.
+/// Returns how many channels are playing. Paused ones count too.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_GetChannelsPlaying() -> c_int {
     call(0, |system| Ok(system.mixer.playing().count() as c_int))

@@ -3,7 +3,7 @@
 use std::io::{Error, ErrorKind};
 use std::path::Path;
 
-/// The same kind of error, with the machine's file in front and advice behind.
+/// Returns the same kind of error, with the machine's file in front and advice behind.
 pub fn explain(file: impl AsRef<Path>, error: Error) -> Error {
     let advice = match error.kind() {
         ErrorKind::NotFound => "check the path",

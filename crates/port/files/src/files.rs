@@ -38,12 +38,12 @@ struct Below {
 }
 
 impl Files {
-    /// Touches neither layer yet, so a missing one shows only when a file is used.
+    /// Joins two layers. It touches neither yet, so a missing one shows only when a file is used.
     pub fn new(assets: Box<dyn Assets>, store: Box<dyn Store>) -> Self {
         Self { assets, store, folders: BTreeSet::new() }
     }
 
-    /// The whole file: what was written if anything was, or else what was shipped.
+    /// Returns the whole file: what was written if anything was, or else what was shipped.
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         match self.look_up(&path::parse(path)?)? {
             Found::Stored { key } => self.store.get(&key)?.ok_or(ErrorKind::NotFound.into()),
@@ -63,7 +63,7 @@ impl Files {
         }
     }
 
-    /// What both layers hold in `folder`, in NTFS order.
+    /// Returns what both layers hold in `folder`, in NTFS order.
     pub fn list(&self, folder: &str) -> Result<Vec<Entry>> {
         if !self.stat(folder)?.is_folder {
             return Err(ErrorKind::NotADirectory.into());
@@ -94,7 +94,7 @@ impl Files {
         Ok(entries.into_values().collect())
     }
 
-    /// The entries that match, in NTFS order. The last name may hold `*` and `?`.
+    /// Returns the entries that match, in NTFS order. The last name may hold `*` and `?`.
     pub fn find(&self, pattern: &str) -> Result<Vec<Entry>> {
         let (folder, wanted) = path::split_pattern(pattern);
         if wanted.len() > MAX_NAME_BYTES {
@@ -105,7 +105,7 @@ impl Files {
         Ok(entries)
     }
 
-    /// The machine's own file for `path`, if it has been written and the store is a folder.
+    /// Returns the machine's own file for `path`, if it has been written and the store is a folder.
     pub fn location(&self, path: &str) -> Result<Option<PathBuf>> {
         Ok(match self.look_up(&path::parse(path)?)? {
             Found::Stored { key } => self.store.location(&key),
@@ -113,12 +113,13 @@ impl Files {
         })
     }
 
-    /// Whether `path` is a file of the store's, and not a shipped one.
+    /// Returns whether `path` is a file of the store's, and not a shipped one.
     pub fn is_written(&self, path: &str) -> bool {
         matches!(path::parse(path).and_then(|names| self.look_up(&names)), Ok(Found::Stored { .. }))
     }
 
-    /// The absolute path of a file or a folder that exists, with `/` and without `.` or `..`.
+    /// Returns the absolute path of a file or a folder that exists, with `/` and without `.` or
+    /// `..`.
     pub fn canonical(&self, path: &str) -> Result<String> {
         self.stat(path)?;
         Ok([vec![ROOT], path::parse(path)?].concat().join("/"))
@@ -152,7 +153,8 @@ impl Files {
         self.folders.iter().filter_map(move |folder| rest_of(folder, names))
     }
 
-    /// How the assets spell a path. A copy made on Unix may have both `Sounds` and `sounds`.
+    /// Returns how the assets spell a path. A copy made on Unix may have both `Sounds` and
+    /// `sounds`.
     fn spellings(&self, names: &[&str]) -> Vec<String> {
         // Links that lead back up could otherwise double the count at every step.
         const MOST: usize = 16;
@@ -174,7 +176,7 @@ impl Files {
     }
 }
 
-/// The names of `path` that follow `start`, if it starts so.
+/// Returns the names of `path` that follow `start`, if it starts so.
 fn rest_of(path: &str, start: &[&str]) -> Option<Vec<String>> {
     let mut steps = path.split('/');
     let is_inside = start.iter().all(|name| steps.next().is_some_and(|it| name::same(it, name)));

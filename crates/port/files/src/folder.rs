@@ -13,7 +13,8 @@ use crate::{Assets, MAX_FILE_BYTES, Metadata, Store, explain, key, too_large};
 pub struct Folder(PathBuf);
 
 impl Folder {
-    /// A relative path is fixed against the working directory now. The folder need not exist.
+    /// Names the folder. A relative path is fixed against the working directory now. The folder
+    /// need not exist.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self(anchored(path.into()))
     }
@@ -46,7 +47,7 @@ impl Assets for Folder {
 pub struct FolderStore(PathBuf);
 
 impl FolderStore {
-    /// A relative path is fixed against the working directory now.
+    /// Names the folder. A relative path is fixed against the working directory now.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self(anchored(path.into()))
     }
@@ -113,7 +114,7 @@ impl Store for FolderStore {
     }
 }
 
-/// A later change of working directory must not move the game's files.
+/// Makes a path absolute, since a later change of working directory must not move the game's files.
 fn anchored(path: PathBuf) -> PathBuf {
     std::path::absolute(Path::new(".").join(&path)).unwrap_or(path)
 }
@@ -125,7 +126,7 @@ fn present<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// Links, pipes and devices count as absent.
+/// Describes a file or a folder. Links, pipes and devices count as absent.
 fn describe(path: &Path) -> Result<Option<Metadata>> {
     let found = present(fs::symlink_metadata(path)).map_err(|why| explain(path, why))?;
     let found = found.filter(|found| found.is_file() || found.is_dir());

@@ -10,7 +10,7 @@ use crate::path;
 /// The longest key, after escaping. A file whose path needs more cannot be written.
 pub const MAX_BYTES: usize = 128;
 
-/// The key for a path.
+/// Returns the key for a path.
 pub fn encode(path: &str) -> Result<String> {
     let names: Vec<String> = path::parse(path)?.into_iter().map(escape).collect();
     let mut key = names.join("--");
@@ -26,7 +26,7 @@ pub fn encode(path: &str) -> Result<String> {
     Ok(key)
 }
 
-/// The path for a key, unless the key is not one that [`encode`] makes.
+/// Returns the path for a key, unless the key is not one that [`encode`] makes.
 pub fn decode(key: &str) -> Option<String> {
     let escaped = key.replace("--", "/");
     let mut rest = escaped.as_bytes();
@@ -59,7 +59,7 @@ fn hex(bytes: &[u8]) -> Option<u8> {
     Some((digit(0)? * 16 + digit(1)?) as u8)
 }
 
-/// On Windows, a file of such a name is a device in any folder.
+/// Returns whether Windows takes a file of this name for a device, as it does in any folder.
 fn is_device(key: &str) -> bool {
     let stem = key.split('.').next().unwrap_or(key).to_ascii_uppercase();
     match stem.as_bytes() {

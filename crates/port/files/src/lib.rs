@@ -43,11 +43,11 @@ pub const MAX_FILE_BYTES: usize = 256 << 20;
 /// What is known of a file or a folder without reading it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Metadata {
-    /// False is an ordinary file: there is no third kind.
+    /// Whether it is a folder. Otherwise it is an ordinary file: there is no third kind.
     pub is_folder: bool,
-    /// 0 for a folder.
+    /// The size, which is 0 for a folder.
     pub bytes: u64,
-    /// Seconds since 1970, or 0 where no times are kept.
+    /// When it was changed, in seconds since 1970, or 0 where no times are kept.
     pub modified: u64,
 }
 
@@ -55,7 +55,7 @@ impl Metadata {
     /// A folder that has no time.
     pub const FOLDER: Self = Self { is_folder: true, bytes: 0, modified: 0 };
 
-    /// A file that has no time.
+    /// Describes a file that has no time.
     pub const fn file(bytes: u64) -> Self {
         Self { is_folder: false, bytes, modified: 0 }
     }
@@ -64,33 +64,33 @@ impl Metadata {
 /// One line of a listing.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entry {
-    /// Without its folder. A shipped file keeps its spelling when it is overwritten.
+    /// The name, without its folder. A shipped file keeps its spelling when it is overwritten.
     pub name: String,
-    /// That of the written file, if one shadows the shipped one.
+    /// The metadata, which is the written file's if one shadows the shipped one.
     pub metadata: Metadata,
 }
 
 /// What the game shipped with. Paths are relative, use `/`, and need only match exactly.
 pub trait Assets: Send {
-    /// The whole file. One that is missing is [`io::ErrorKind::NotFound`].
+    /// Returns the whole file. One that is missing is [`io::ErrorKind::NotFound`].
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 
-    /// `None` if there is neither a file nor a folder there.
+    /// Describes a file or a folder, or returns `None` if there is neither.
     fn stat(&self, path: &str) -> Option<Metadata>;
 
-    /// The files and folders directly in `folder`, in any order. The root is `""`.
+    /// Returns the files and folders directly in `folder`, in any order. The root is `""`.
     fn names(&self, folder: &str) -> Vec<String>;
 }
 
 /// What the game has written, under flat [keys](key).
 pub trait Store: Send {
-    /// The whole value, or `None` for a missing key.
+    /// Returns the whole value, or `None` for a missing key.
     fn get(&self, key: &str) -> io::Result<Option<Vec<u8>>>;
 
     /// Replaces the whole value, or fails and leaves the old one.
     fn set(&mut self, key: &str, bytes: &[u8]) -> io::Result<()>;
 
-    /// A missing key is no error.
+    /// Removes a value. A missing key is no error.
     fn delete(&mut self, key: &str) -> io::Result<()>;
 
     /// Moves a value to another key, in place of any that is there.
@@ -100,15 +100,15 @@ pub trait Store: Send {
         self.delete(from)
     }
 
-    /// In any order.
+    /// Returns every key, in any order.
     fn keys(&self) -> io::Result<Vec<String>>;
 
-    /// Worth replacing if the size is known without reading the value.
+    /// Describes a value. It is worth replacing if the size is known without reading the value.
     fn metadata(&self, key: &str) -> io::Result<Option<Metadata>> {
         Ok(self.get(key)?.map(|bytes| Metadata::file(bytes.len() as u64)))
     }
 
-    /// The machine's own file for `key`, if the store is a folder.
+    /// Returns the machine's own file for `key`, if the store is a folder.
     fn location(&self, _key: &str) -> Option<PathBuf> {
         None
     }

@@ -11,12 +11,13 @@ use crate::{Assets, Metadata, Store, path};
 pub struct Memory(BTreeMap<String, Vec<u8>>);
 
 impl Memory {
-    /// `name` is a path with `/` if this is to be [`Assets`], and a key if it is to be a [`Store`].
+    /// Adds a file. `name` is a path with `/` if this is to be [`Assets`], and a key if it is to be
+    /// a [`Store`].
     pub fn insert(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         self.0.insert(name.into(), bytes.into());
     }
 
-    /// The paths below `folder`, relative to it.
+    /// Returns the paths below `folder`, relative to it.
     fn below(&self, folder: &str) -> impl Iterator<Item = &str> {
         let prefix = path::join(folder, "");
         let from_there =

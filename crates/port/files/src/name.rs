@@ -1,6 +1,6 @@
 //! Comparing names as NTFS does.
 
-/// Upper case, not lower: that is what puts `_` after the letters.
+/// Folds a letter to upper case, not lower: that is what puts `_` after the letters.
 fn upper(letter: char) -> char {
     let mut upper = letter.to_uppercase();
     if upper.len() == 1 { upper.next().unwrap_or(letter) } else { letter }
@@ -10,12 +10,12 @@ pub fn same(one: &str, other: &str) -> bool {
     one.chars().map(upper).eq(other.chars().map(upper))
 }
 
-/// Sorts in the order in which NTFS lists a folder.
+/// Returns a key that sorts in the order in which NTFS lists a folder.
 pub fn order(name: &str) -> Vec<u16> {
     name.chars().map(upper).collect::<String>().encode_utf16().collect()
 }
 
-/// Whether `FindFirstFile` would give `name` for `pattern`.
+/// Returns whether `FindFirstFile` would give `name` for `pattern`.
 pub fn matches(pattern: &str, name: &str) -> bool {
     // Since DOS, a name with no extension counts as ending in a dot.
     glob(pattern, name) || (!name.contains('.') && glob(pattern, &format!("{name}.")))

@@ -47,7 +47,8 @@ pub fn parse(path: &str) -> Result<Vec<&str>> {
     Ok(names)
 }
 
-/// The colon matters most: it would name a drive or a hidden stream.
+/// Returns whether Windows allows a file to have this name. The colon matters most: it would name a
+/// drive or a hidden stream.
 pub fn is_name(name: &str) -> bool {
     (1..=MAX_NAME_BYTES).contains(&name.len())
         && !name.ends_with(['.', ' '])
@@ -58,7 +59,7 @@ pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
-/// The folder to search, and the last name, which alone may hold wildcards.
+/// Returns the folder to search, and the last name, which alone may hold wildcards.
 pub fn split_pattern(pattern: &str) -> (&str, &str) {
     pattern.split_at(pattern.rfind(SEPARATORS).map_or(0, |separator| separator + 1))
 }

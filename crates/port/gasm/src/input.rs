@@ -13,7 +13,7 @@ const MOUSE: [(u32, Button); 5] = [
     (input::MOUSE_FORWARD, Button::MOUSE_FORWARD),
 ];
 
-/// In the order of the W3C's standard gamepad.
+/// The buttons, in the order of the W3C's standard gamepad.
 const PAD: [Button; 16] = [
     Button::PAD_A,
     Button::PAD_B,

@@ -31,7 +31,7 @@ pub use self::storage::files;
 #[derive(Debug)]
 pub struct Runner {
     clock: FrameClock,
-    /// What the runner was last told, or 0.
+    /// The rate that the runner was last told, or 0.
     sound_rate: u32,
     pad: input::Pad,
     events: VecDeque<Event>,
@@ -63,7 +63,7 @@ impl Host for Runner {
         Device::window_size()
     }
 
-    /// The runner's frames are fixed steps, so they are the clock.
+    /// Returns the time. The runner's frames are fixed steps, so they are the clock.
     fn now(&self) -> Duration {
         self.clock.now()
     }

@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use gasm::storage;
 use port_files::{Assets, Files, MAX_FILE_BYTES, Metadata, Store};
 
-/// The runner's assets, as they are listed now, under its storage.
+/// Returns the runner's assets, as they are listed now, under its storage.
 pub fn files() -> Files {
     Files::new(Box::new(Shipped(gasm::asset_names())), Box::new(Saved))
 }

@@ -13,9 +13,10 @@ use crate::{Gl, limits};
 pub trait Component: FromBytes + IntoBytes + Immutable + Copy {
     /// GL's name for the type.
     const KIND: u32;
-    /// As part of a position or a texture coordinate, where it stands for itself.
+    /// Converts it as part of a position or a texture coordinate, where it stands for itself.
     fn number(self) -> f32;
-    /// As part of a colour or a normal, where an integer type's range stands for 0 or -1 to 1.
+    /// Converts it as part of a colour or a normal, where an integer type's range stands for 0 or
+    /// -1 to 1.
     fn fraction(self) -> f32;
 }
 
@@ -34,7 +35,7 @@ macro_rules! components {
         })*
 
         impl Layout {
-            /// The bytes of one component, or `None` for an unknown type.
+            /// Returns the bytes of one component, or `None` for an unknown type.
             pub fn component_bytes(kind: u32) -> Option<usize> {
                 match kind {
                     $($kind => Some(size_of::<$rust>()),)*
@@ -71,11 +72,11 @@ components! {
 /// How the elements of an array lie in memory.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
-    /// Components in an element, from 1 to 4.
+    /// The number of components in an element, from 1 to 4.
     pub size: usize,
     /// The components' type, such as `FLOAT` or `UNSIGNED_BYTE`.
     pub kind: u32,
-    /// Bytes from one element to the next, or 0 if they are packed.
+    /// The bytes from one element to the next, or 0 if they are packed.
     pub stride: usize,
 }
 
@@ -88,7 +89,7 @@ impl Layout {
         if self.stride == 0 { self.element_bytes() } else { self.stride }
     }
 
-    /// The bytes that `count` elements reach over, or `None` if no memory is that large.
+    /// Returns the bytes that `count` elements reach over, or `None` if no memory is that large.
     pub fn span(&self, count: usize) -> Option<usize> {
         let Some(last) = count.checked_sub(1) else { return Some(0) };
         last.checked_mul(self.step())?
@@ -100,14 +101,15 @@ impl Layout {
 /// One attribute of many vertices. Interleaved attributes share their bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Array<'a> {
-    /// From the first element on. They need not be aligned, and a draw past their end is an error.
+    /// The bytes from the first element on. They need not be aligned, and a draw past their end is
+    /// an error.
     pub bytes: &'a [u8],
     /// How to find the elements in `bytes`.
     pub layout: Layout,
 }
 
 impl<'a> Array<'a> {
-    /// Packed elements, whose layout follows from their type.
+    /// Makes an array of packed elements, whose layout follows from their type.
     pub fn new<T: Component, const N: usize>(elements: &'a [[T; N]]) -> Self {
         Self {
             bytes: elements.as_bytes(),
@@ -149,18 +151,19 @@ impl<'a> Array<'a> {
 /// The vertices of a draw. An attribute without an array has its current value.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Arrays<'a> {
-    /// Without positions nothing is drawn.
+    /// The positions, without which nothing is drawn.
     pub positions: Option<Array<'a>>,
-    /// Three components each. An integer type's range stands for -1 to 1.
+    /// The normals, of three components each. An integer type's range stands for -1 to 1.
     pub normals: Option<Array<'a>>,
-    /// RGB, which is opaque, or RGBA. An unsigned type's range stands for 0 to 1.
+    /// The colours, as RGB, which is opaque, or RGBA. An unsigned type's range stands for 0 to 1.
     pub colors: Option<Array<'a>>,
-    /// One to four components each. A missing t or r is 0, and a missing q is 1.
+    /// The texture coordinates, of one to four components each. A missing t or r is 0, and a
+    /// missing q is 1.
     pub tex_coords: Option<Array<'a>>,
 }
 
 impl<'a> Arrays<'a> {
-    /// Positions alone, of two to four components.
+    /// Makes arrays of positions alone, of two to four components.
     pub fn new<T: Component, const N: usize>(positions: &'a [[T; N]]) -> Self {
         Self { positions: Some(Array::new(positions)), ..Self::default() }
     }
@@ -206,7 +209,8 @@ impl Gl {
         self.report("glDrawArrays", outcome);
     }
 
-    /// Each vertex is transformed and lit once, however many indices name it.
+    /// Draws vertices by index. Each vertex is transformed and lit once, however many indices name
+    /// it.
     pub fn draw_elements<I: Copy + Into<u32>>(
         &mut self,
         mode: u32,

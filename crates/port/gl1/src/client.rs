@@ -11,9 +11,9 @@ use crate::{Gl, Layout, limits};
 pub struct Pointer {
     /// Whether draws read it, as `glEnableClientState` says.
     pub enabled: bool,
-    /// Of the first element, and 0 until the game sets it.
+    /// The address of the first element, and 0 until the game sets it.
     pub address: usize,
-    /// As the game last gave it to `gl*Pointer`.
+    /// The layout, as the game last gave it to `gl*Pointer`.
     pub layout: Layout,
 }
 
@@ -59,12 +59,12 @@ impl Client {
 }
 
 impl Gl {
-    /// The arrays of positions, normals, colours and texture coordinates.
+    /// Returns the arrays of positions, normals, colours and texture coordinates.
     pub fn pointers(&self) -> [Pointer; 4] {
         self.client.pointers
     }
 
-    /// `glVertexPointer` and its three siblings; `array` is `VERTEX_ARRAY` or the like.
+    /// Stands for `glVertexPointer` and its three siblings; `array` is `VERTEX_ARRAY` or the like.
     pub fn set_pointer(&mut self, array: u32, size: i32, kind: u32, stride: i32, address: usize) {
         self.at_once("gl*Pointer", |gl| {
             let least = match array {

@@ -13,7 +13,7 @@ pub(crate) const FRONT_BUFFER: u32 = 2;
 pub(crate) const TEXTURE_BUFFER: u32 = 3;
 const DEPTH_RENDERBUFFER: u32 = 3;
 
-/// Bounds the memory of a game that never presents.
+/// This bounds the memory of a game that never presents.
 const FLUSH_AT_VERTICES: usize = 1 << 16;
 
 /// Untextured triangles that cover more than this stay out of textured batches: sampling for
@@ -25,7 +25,7 @@ const LARGE_PIXELS: f32 = 20_000.0;
 #[repr(C)]
 pub(crate) struct Corner {
     pub position: [f32; 4],
-    /// s, t, 1 if textured, and the fog term.
+    /// The values s, t, 1 if textured, and the fog term.
     pub surface: [f32; 4],
     pub color: [u8; 4],
 }
@@ -33,13 +33,13 @@ pub(crate) struct Corner {
 /// The fragment program's `settings`.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Fragment {
-    /// 0 modulates, and 1 to 3 are decal, blend and add.
+    /// How the texture is applied. 0 modulates, and 1 to 3 are decal, blend and add.
     pub texture_mode: u8,
     /// Whether blending or adding a texture applies to alpha too.
     pub intensity: bool,
-    /// 0 is none, and 1 to 3 are linear, exponential and squared.
+    /// The kind of fog. 0 is none, and 1 to 3 are linear, exponential and squared.
     pub fog_mode: u8,
-    /// Logic operations blend with white.
+    /// Whether to blend with white, as logic operations do.
     pub white: bool,
     /// The comparison, and the reference out of 255.
     pub alpha_test: Option<(u32, u8)>,
@@ -102,7 +102,7 @@ pub(crate) struct Raster {
     pub fragment: Fragment,
 }
 
-/// A rough count, which takes no account of clipping.
+/// Counts roughly the pixels that triangles cover, and takes no account of clipping.
 fn pixels_covered(corners: &[Corner], viewport: [i32; 4]) -> f32 {
     let areas = corners.as_chunks::<3>().0.iter().map(|triangle| {
         let [a, b, c] =
@@ -114,7 +114,7 @@ fn pixels_covered(corners: &[Corner], viewport: [i32; 4]) -> f32 {
 
 struct Batch {
     raster: Raster,
-    /// Untextured triangles can join a batch with any texture.
+    /// The batch's texture. Untextured triangles can join a batch with any texture.
     texture: Option<u32>,
     end: usize,
 }
@@ -168,7 +168,7 @@ impl Device {
             self.es.renderbuffer_storage(format, width, height);
             self.es.framebuffer_renderbuffer(attachment, renderbuffer);
         }
-        // Not before: WebGL refuses a framebuffer whose attachments differ in size.
+        // This cannot be done sooner: WebGL refuses a framebuffer whose attachments differ in size.
         for framebuffer in [FRONT_BUFFER, BACK_BUFFER] {
             self.es.bind_framebuffer(es::FRAMEBUFFER, framebuffer);
             self.clear(COLOR_BUFFER_BIT | DEPTH_BUFFER_BIT, [0.0; 4], 1.0, [true; 4], None);

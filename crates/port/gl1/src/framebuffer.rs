@@ -9,7 +9,7 @@ use crate::{Error, Format, Gl, limits};
 const ONLY_ALPHA: [bool; 4] = [false, false, false, true];
 
 impl Gl {
-    /// The width and height of the picture.
+    /// Returns the width and height of the picture.
     pub fn size(&self) -> [u32; 2] {
         self.device.size.map(|side| side as u32)
     }
@@ -48,7 +48,8 @@ impl Gl {
         self.device.clear(COLOR_BUFFER_BIT, [1.0; 4], 1.0, ONLY_ALPHA, area);
     }
 
-    /// The picture as RGBA, top row first. Its alpha is the destination alpha that drawing left.
+    /// Returns the picture as RGBA, top row first. Its alpha is the destination alpha that drawing
+    /// left.
     pub fn screenshot(&mut self) -> Vec<u8> {
         let [width, height] = self.device.size;
         self.device.flush();
@@ -56,8 +57,8 @@ impl Gl {
         pixels.chunks(width as usize * 4).rev().collect::<Vec<_>>().concat()
     }
 
-    /// Obeys the scissor and the write masks. The stencil and accumulation bits are accepted and
-    /// ignored.
+    /// Clears buffers, within the scissor and the write masks. The stencil and accumulation bits
+    /// are accepted and ignored.
     pub fn clear(&mut self, buffers: u32) {
         self.command("glClear", move |gl| {
             let known = COLOR_BUFFER_BIT | DEPTH_BUFFER_BIT | STENCIL_BUFFER_BIT | ACCUM_BUFFER_BIT;
@@ -87,7 +88,7 @@ impl Gl {
         self.device.es.finish();
     }
 
-    /// The front buffer holds the picture that was last presented.
+    /// Chooses the buffer to read from. The front buffer holds the picture that was last presented.
     pub fn read_buffer(&mut self, buffer: u32) {
         self.command("glReadBuffer", move |gl| {
             one_of(buffer, &[FRONT, FRONT_LEFT, BACK, BACK_LEFT])
@@ -95,12 +96,12 @@ impl Gl {
         });
     }
 
-    /// Only the back buffer can be drawn into.
+    /// Chooses the buffer to draw into. Only the back buffer can be drawn into.
     pub fn draw_buffer(&mut self, buffer: u32) {
         self.command("glDrawBuffer", move |_| one_of(buffer, &[BACK, BACK_LEFT]).map(drop));
     }
 
-    /// `area` is x, y, width and height. The bottom row comes first.
+    /// Reads pixels back. `area` is x, y, width and height. The bottom row comes first.
     pub fn read_pixels(&mut self, area: [i32; 4], format: impl Into<Format>, pixels: &mut [u8]) {
         self.at_once("glReadPixels", |gl| {
             require(

@@ -54,13 +54,13 @@ impl Gl {
         });
     }
 
-    /// A vertex at z = 0.
+    /// Adds a vertex at z = 0.
     #[inline]
     pub fn vertex2(&mut self, x: f32, y: f32) {
         self.vertex([x, y, 0.0, 1.0]);
     }
 
-    /// A vertex with w = 1.
+    /// Adds a vertex with w = 1.
     #[inline]
     pub fn vertex3(&mut self, x: f32, y: f32, z: f32) {
         self.vertex([x, y, z, 1.0]);
@@ -80,7 +80,8 @@ impl Gl {
         });
     }
 
-    /// RGBA from 0 to 1, for the vertices that follow, and for the material under `COLOR_MATERIAL`.
+    /// Sets the colour, as RGBA from 0 to 1, for the vertices that follow, and for the material
+    /// under `COLOR_MATERIAL`.
     pub fn color(&mut self, color: [f32; 4]) {
         self.command_anywhere("glColor", move |gl| {
             gl.state.current.color = color.into();
@@ -89,7 +90,8 @@ impl Gl {
         });
     }
 
-    /// For the vertices that follow. Lighting expects a length of 1, unless `NORMALIZE` is on.
+    /// Sets the normal for the vertices that follow. Lighting expects a length of 1, unless
+    /// `NORMALIZE` is on.
     pub fn normal(&mut self, normal: [f32; 3]) {
         self.command_anywhere("glNormal", move |gl| {
             gl.state.current.normal = normal.into();
@@ -97,13 +99,13 @@ impl Gl {
         });
     }
 
-    /// Texture coordinates with r = 0 and q = 1.
+    /// Sets texture coordinates with r = 0 and q = 1.
     #[inline]
     pub fn tex_coord2(&mut self, s: f32, t: f32) {
         self.tex_coord([s, t, 0.0, 1.0]);
     }
 
-    /// S, t, r and q for the vertices that follow. The division by q is done at each vertex.
+    /// Sets s, t, r and q for the vertices that follow. The division by q is done at each vertex.
     pub fn tex_coord(&mut self, coordinates: [f32; 4]) {
         self.command_anywhere("glTexCoord", move |gl| {
             gl.state.current.tex_coord = coordinates.into();
@@ -111,7 +113,7 @@ impl Gl {
         });
     }
 
-    /// One quad at z = 0, between opposite corners. It does its own `begin` and `end`.
+    /// Draws one quad at z = 0, between opposite corners. It does its own `begin` and `end`.
     pub fn rect(&mut self, x1: f32, y1: f32, x2: f32, y2: f32) {
         self.begin(QUADS);
         for (x, y) in [(x1, y1), (x2, y1), (x2, y2), (x1, y2)] {

@@ -89,7 +89,7 @@ impl Gl {
         })
     }
 
-    /// How many draw calls the device has been given since the context was made.
+    /// Returns how many draw calls the device has been given since the context was made.
     pub fn draw_calls(&self) -> u64 {
         self.device.draw_calls
     }

@@ -8,7 +8,7 @@ use crate::settings::Values;
 use crate::state::{FACES, sides};
 use crate::{Gl, limits};
 
-/// Positions and directions are in eye space.
+/// A light. Positions and directions are in eye space.
 #[derive(Clone, Copy)]
 pub(crate) struct Light {
     pub ambient: Vec4,
@@ -18,7 +18,7 @@ pub(crate) struct Light {
     pub spot_direction: Vec3,
     pub spot_exponent: f32,
     pub spot_cutoff: f32,
-    /// Constant, linear and quadratic.
+    /// The constant, linear and quadratic attenuation.
     pub attenuation: [f32; 3],
 }
 
@@ -49,7 +49,7 @@ const COLORS: &[u32] = &[AMBIENT, DIFFUSE, SPECULAR, EMISSION, AMBIENT_AND_DIFFU
 #[derive(Clone, Copy)]
 pub(crate) struct Lighting {
     pub lights: [Light; limits::LIGHTS],
-    /// For the front and the back.
+    /// The materials for the front and the back.
     pub materials: [Material; 2],
     pub ambient: Vec4,
     pub local_viewer: bool,
@@ -95,8 +95,8 @@ impl Default for Lighting {
 }
 
 impl Gl {
-    /// `light` counts from `LIGHT0`. A position or a direction goes through the modelview matrix as
-    /// it is now.
+    /// Sets a light's parameter. `light` counts from `LIGHT0`. A position or a direction goes
+    /// through the modelview matrix as it is now.
     pub fn light(&mut self, light: u32, parameter: u32, values: &[f32]) {
         let values = Values::new(values);
         self.command("glLight", move |gl| {
@@ -170,7 +170,7 @@ impl Gl {
         });
     }
 
-    /// `SMOOTH`, as at first, or `FLAT` for one colour a face.
+    /// Chooses `SMOOTH`, as at first, or `FLAT` for one colour a face.
     pub fn shade_model(&mut self, model: u32) {
         self.command("glShadeModel", move |gl| {
             one_of(model, &[FLAT, SMOOTH]).map(|model| gl.state.lighting.shade_model = model)

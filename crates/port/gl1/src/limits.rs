@@ -4,19 +4,19 @@
 pub const FRAMEBUFFER_SIDE: i32 = 8192;
 /// A texture's greatest width or height at level 0, in texels.
 pub const TEXTURE_SIDE: i32 = 4096;
-/// How many there are, from `LIGHT0` on.
+/// How many lights there are, from `LIGHT0` on.
 pub const LIGHTS: usize = 8;
-/// Of each matrix stack, and of each attribute stack.
+/// The depth of each matrix stack, and of each attribute stack.
 pub const STACK_DEPTH: usize = 64;
 /// How deep lists may call lists. A deeper call is skipped without an error.
 pub const LIST_NESTING: usize = 64;
-/// Calls in one display list, and calls that one `glCallList` may lead to.
+/// The most calls in one display list, and calls that one `glCallList` may lead to.
 pub const LIST_CALLS: usize = 1 << 22;
-/// Names that one call may ask for.
+/// The most names that one call may ask for.
 pub const NAMES: usize = 1 << 20;
-/// Vertices or indices in one draw.
+/// The most vertices or indices in one draw.
 pub const VERTICES: usize = 1 << 22;
-/// Line width and point size, in pixels.
+/// The greatest line width and point size, in pixels.
 pub const WIDTH: f32 = 255.0;
-/// Slices, stacks or loops of a quadric.
+/// The most slices, stacks or loops of a quadric.
 pub const DIVISIONS: i32 = 1024;

@@ -22,7 +22,8 @@ pub(crate) struct Lists {
     pub open: Option<OpenList>,
     compiled: BTreeMap<u32, Rc<[Call]>>,
     depth: usize,
-    /// Lists that call themselves twice would otherwise run for 2^64 calls.
+    /// How many more calls this `glCallList` may lead to. Lists that call themselves twice would
+    /// otherwise run for 2^64 calls.
     calls_left: usize,
 }
 
@@ -104,7 +105,7 @@ impl Gl {
         });
     }
 
-    /// True for a name that was compiled, or only reserved.
+    /// Returns whether a name was compiled, or only reserved.
     pub fn is_list(&self, name: u32) -> bool {
         self.lists.compiled.contains_key(&name)
     }
@@ -135,7 +136,7 @@ impl Gl {
         });
     }
 
-    /// What [`call_lists`](Self::call_lists) adds to each offset.
+    /// Sets what [`call_lists`](Self::call_lists) adds to each offset.
     pub fn list_base(&mut self, base: u32) {
         self.command("glListBase", move |gl| {
             gl.state.list_base = base;
@@ -143,7 +144,7 @@ impl Gl {
         });
     }
 
-    /// A name that was never compiled does nothing.
+    /// Runs a list. A name that was never compiled does nothing.
     pub fn call_list(&mut self, name: u32) {
         self.command_anywhere("glCallList", move |gl| gl.replay(name));
     }
@@ -158,7 +159,7 @@ impl Gl {
     }
 }
 
-/// Consecutive unused names: after the highest in use, or failing that in the first gap.
+/// Returns consecutive unused names: after the highest in use, or failing that in the first gap.
 pub(crate) fn free_names<T>(used: &BTreeMap<u32, T>, count: u32) -> Outcome<std::ops::Range<u32>> {
     let after = |name: &u32| Some(name.checked_add(1)?..name.checked_add(count + 1)?);
     let candidates = used.keys().next_back().into_iter().chain(&[0]).chain(used.keys());

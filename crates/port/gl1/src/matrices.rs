@@ -87,7 +87,7 @@ impl Gl {
         self.multiply("glScale", Ok(Mat4::from_diagonal(Vec3::new(x, y, z).extend(1.0))));
     }
 
-    /// An axis of no length turns nothing.
+    /// Turns what is drawn next about an axis. An axis of no length turns nothing.
     pub fn rotate(&mut self, degrees: f32, x: f32, y: f32, z: f32) {
         let axis = Vec3::new(x, y, z).try_normalize();
         let turn =

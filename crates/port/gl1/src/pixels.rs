@@ -11,7 +11,7 @@ pub(crate) type Rgba = [u8; 4];
 pub struct Format {
     /// Which channels there are, and in what order: `RGB`, `BGRA`, `ALPHA` or the like.
     pub channels: u32,
-    /// `UNSIGNED_BYTE` or `FLOAT`.
+    /// The channels' type: `UNSIGNED_BYTE` or `FLOAT`.
     pub kind: u32,
 }
 
@@ -140,14 +140,15 @@ impl Rows {
     }
 }
 
-/// The cast clamps, and turns NaN into 0.
+/// Converts a fraction to a byte. The cast clamps, and turns NaN into 0.
 #[inline]
 pub(crate) fn byte(fraction: f32) -> u8 {
     (fraction * 255.0 + 0.5) as u8
 }
 
 impl Gl {
-    /// The bytes that an image takes under the present `pixel_store` settings, or 0 if it is invalid.
+    /// Returns the bytes that an image takes under the present `pixel_store` settings, or 0 if it
+    /// is invalid.
     pub fn image_bytes(
         &self,
         transfer: Transfer,

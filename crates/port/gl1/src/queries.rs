@@ -10,19 +10,21 @@ use crate::{Gl, limits};
 /// The values of a piece of state.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
-    /// As `glGetDoublev` gives them. A truth is 0 or 1, and an enum its number.
+    /// The values as `glGetDoublev` gives them. A truth is 0 or 1, and an enum its number.
     pub values: Vec<f64>,
-    /// Colours, normals and depths are spread over the whole range when asked for as integers.
+    /// Whether they are colours, normals or depths, which are spread over the whole range when
+    /// asked for as integers.
     fractions: bool,
 }
 
 impl Answer {
-    /// As `glGetFloatv` gives them.
+    /// Returns the values as `glGetFloatv` gives them.
     pub fn floats(&self) -> impl Iterator<Item = f32> {
         self.values.iter().map(|&value| value as f32)
     }
 
-    /// As `glGetIntegerv` gives them: rounded, with 1.0 of a colour, normal or depth as `i32::MAX`.
+    /// Returns the values as `glGetIntegerv` gives them: rounded, with 1.0 of a colour, normal or
+    /// depth as `i32::MAX`.
     pub fn integers(&self) -> impl Iterator<Item = i32> {
         let scale = if self.fractions { i32::MAX.into() } else { 1.0 };
         self.values.iter().map(move |value| libm::round(value * scale) as i32)
@@ -42,17 +44,20 @@ fn fractions(values: impl IntoIterator<Item = f32>) -> Answer {
 }
 
 impl Gl {
-    /// `None`, with a GL error, for an unknown parameter or inside a primitive.
+    /// Returns a piece of state. An unknown parameter, or a call inside a primitive, gives `None`
+    /// and a GL error.
     pub fn get(&mut self, parameter: u32) -> Option<Answer> {
         self.at_once("glGet", |gl| gl.answer(parameter))
     }
 
-    /// Also answers for client arrays. An unknown capability is false, with a GL error.
+    /// Returns whether a capability or a client array is on. An unknown one is false, with a GL
+    /// error.
     pub fn is_enabled(&mut self, capability: u32) -> bool {
         self.at_once("glIsEnabled", |gl| gl.switch(capability)).unwrap_or(false)
     }
 
-    /// `VENDOR`, `RENDERER`, `VERSION` or `EXTENSIONS`: the layer's own, never the driver's.
+    /// Returns `VENDOR`, `RENDERER`, `VERSION` or `EXTENSIONS`: the layer's own, never the
+    /// driver's.
     pub fn get_string(&mut self, name: u32) -> Option<&'static CStr> {
         self.at_once("glGetString", |_| match name {
             VENDOR => Ok(c"rejoin"),
@@ -63,7 +68,8 @@ impl Gl {
         })
     }
 
-    /// Positions and directions come back in eye space. `None` comes with a GL error.
+    /// Returns a light's parameter. Positions and directions come back in eye space. `None` comes
+    /// with a GL error.
     pub fn get_light(&mut self, light: u32, parameter: u32) -> Option<Answer> {
         self.at_once("glGetLight", |gl| {
             let light = gl
@@ -88,7 +94,8 @@ impl Gl {
         })
     }
 
-    /// `face` is `FRONT` or `BACK`, not both. `None` comes with a GL error.
+    /// Returns a material's parameter. `face` is `FRONT` or `BACK`, not both. `None` comes with a
+    /// GL error.
     pub fn get_material(&mut self, face: u32, parameter: u32) -> Option<Answer> {
         self.at_once("glGetMaterial", |gl| {
             let material =
@@ -104,7 +111,7 @@ impl Gl {
         })
     }
 
-    /// `TEXTURE_ENV_MODE` or `TEXTURE_ENV_COLOR`. `None` comes with a GL error.
+    /// Returns `TEXTURE_ENV_MODE` or `TEXTURE_ENV_COLOR`. `None` comes with a GL error.
     pub fn get_tex_env(&mut self, parameter: u32) -> Option<Answer> {
         self.at_once("glGetTexEnv", |gl| match parameter {
             TEXTURE_ENV_MODE => Ok(number(gl.state.texturing.mode)),

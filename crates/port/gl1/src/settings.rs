@@ -38,7 +38,7 @@ fn area(area: [i32; 4], most: i32) -> Outcome<[i32; 4]> {
 }
 
 impl Gl {
-    /// A capability that the layer lacks is `INVALID_ENUM`.
+    /// Turns a capability on. A capability that the layer lacks is `INVALID_ENUM`.
     pub fn enable(&mut self, capability: u32) {
         self.command("glEnable", move |gl| {
             gl.state.enabled.set(Enabled::bit(capability).ok_or(UNKNOWN_ENUM)?, true);
@@ -47,7 +47,8 @@ impl Gl {
         });
     }
 
-    /// Also accepts a few capabilities that cannot be enabled, such as `TEXTURE_1D` and the stipples.
+    /// Turns a capability off. It also accepts a few that cannot be enabled, such as `TEXTURE_1D`
+    /// and the stipples.
     pub fn disable(&mut self, capability: u32) {
         self.command("glDisable", move |gl| {
             match Enabled::bit(capability) {
@@ -71,7 +72,7 @@ impl Gl {
         });
     }
 
-    /// `FOG_MODE` takes its enum as a number, as `glFogf` does.
+    /// Sets a parameter of the fog. `FOG_MODE` takes its enum as a number, as `glFogf` does.
     pub fn fog(&mut self, parameter: u32, values: &[f32]) {
         let values = Values::new(values);
         self.command("glFog", move |gl| {
@@ -96,7 +97,7 @@ impl Gl {
         });
     }
 
-    /// The factors for `BLEND`. `SRC_ALPHA_SATURATE` can only be the source's.
+    /// Sets the factors for `BLEND`. `SRC_ALPHA_SATURATE` can only be the source's.
     pub fn blend_func(&mut self, source: u32, destination: u32) {
         self.command("glBlendFunc", move |gl| {
             let known = |factor| matches!(factor, ZERO | ONE | SRC_COLOR..=ONE_MINUS_DST_COLOR);
@@ -109,7 +110,7 @@ impl Gl {
         });
     }
 
-    /// Only the operations that blending can do are supported.
+    /// Chooses the logic operation. Only the operations that blending can do are supported.
     pub fn logic_op(&mut self, operation: u32) {
         self.command("glLogicOp", move |gl| {
             gl.state.color.logic_op = one_of(operation, &[CLEAR, COPY, NOOP, INVERT, SET])?;
@@ -117,7 +118,7 @@ impl Gl {
         });
     }
 
-    /// Whether red, green, blue and alpha are written, by clears too.
+    /// Sets whether red, green, blue and alpha are written, by clears too.
     pub fn color_mask(&mut self, write: [bool; 4]) {
         self.command("glColorMask", move |gl| {
             gl.state.color.mask = write;
@@ -125,7 +126,7 @@ impl Gl {
         });
     }
 
-    /// The RGBA that [`clear`](Self::clear) fills with, held to 0 to 1.
+    /// Sets the RGBA that [`clear`](Self::clear) fills with, held to 0 to 1.
     pub fn clear_color(&mut self, color: [f32; 4]) {
         self.command("glClearColor", move |gl| {
             gl.state.color.clear = color.map(unit);
@@ -133,7 +134,7 @@ impl Gl {
         });
     }
 
-    /// The depth that [`clear`](Self::clear) fills with, held to 0 to 1.
+    /// Sets the depth that [`clear`](Self::clear) fills with, held to 0 to 1.
     pub fn clear_depth(&mut self, depth: f32) {
         self.command("glClearDepth", move |gl| {
             gl.state.depth.clear = unit(depth);
@@ -141,7 +142,7 @@ impl Gl {
         });
     }
 
-    /// The comparison for `DEPTH_TEST`, from `NEVER` to `ALWAYS`.
+    /// Sets the comparison for `DEPTH_TEST`, from `NEVER` to `ALWAYS`.
     pub fn depth_func(&mut self, function: u32) {
         self.command("glDepthFunc", move |gl| {
             gl.state.depth.func = comparison(function)?;
@@ -149,7 +150,7 @@ impl Gl {
         });
     }
 
-    /// Whether depth is written, by clears too.
+    /// Sets whether depth is written, by clears too.
     pub fn depth_mask(&mut self, write: bool) {
         self.command("glDepthMask", move |gl| {
             gl.state.depth.mask = write;
@@ -157,7 +158,7 @@ impl Gl {
         });
     }
 
-    /// The depths that the near and far planes are given, each held to 0 to 1.
+    /// Sets the depths that the near and far planes are given, each held to 0 to 1.
     pub fn depth_range(&mut self, near: f32, far: f32) {
         self.command("glDepthRange", move |gl| {
             gl.state.depth_range = [unit(near), unit(far)];
@@ -165,7 +166,7 @@ impl Gl {
         });
     }
 
-    /// What `CULL_FACE` drops: `FRONT`, `BACK` or `FRONT_AND_BACK`.
+    /// Sets what `CULL_FACE` drops: `FRONT`, `BACK` or `FRONT_AND_BACK`.
     pub fn cull_face(&mut self, face: u32) {
         self.command("glCullFace", move |gl| {
             gl.state.polygon.cull_face = one_of(face, FACES)?;
@@ -173,7 +174,7 @@ impl Gl {
         });
     }
 
-    /// Whether corners that run `CW` or `CCW` in the window make a front.
+    /// Sets whether corners that run `CW` or `CCW` in the window make a front.
     pub fn front_face(&mut self, winding: u32) {
         self.command("glFrontFace", move |gl| {
             gl.state.polygon.front_face = one_of(winding, &[CW, CCW])?;
@@ -198,7 +199,8 @@ impl Gl {
         });
     }
 
-    /// In pixels, above 0. Lines are drawn no wider than [`limits::WIDTH`].
+    /// Sets the width of lines, in pixels, above 0. Lines are drawn no wider than
+    /// [`limits::WIDTH`].
     pub fn line_width(&mut self, width: f32) {
         self.command("glLineWidth", move |gl| {
             require(width > 0.0, OUT_OF_RANGE)?;
@@ -207,7 +209,8 @@ impl Gl {
         });
     }
 
-    /// In pixels, above 0. Points are drawn no larger than [`limits::WIDTH`].
+    /// Sets the size of points, in pixels, above 0. Points are drawn no larger than
+    /// [`limits::WIDTH`].
     pub fn point_size(&mut self, size: f32) {
         self.command("glPointSize", move |gl| {
             require(size > 0.0, OUT_OF_RANGE)?;
@@ -216,7 +219,7 @@ impl Gl {
         });
     }
 
-    /// In the picture's pixels, from the bottom left.
+    /// Sets the viewport, in the picture's pixels, from the bottom left.
     pub fn viewport(&mut self, x: i32, y: i32, width: i32, height: i32) {
         self.command("glViewport", move |gl| {
             gl.state.viewport = area([x, y, width, height], 2 * limits::FRAMEBUFFER_SIDE)?;
@@ -224,7 +227,8 @@ impl Gl {
         });
     }
 
-    /// What `SCISSOR_TEST` confines draws and clears to, in the picture's pixels from the bottom left.
+    /// Sets what `SCISSOR_TEST` confines draws and clears to, in the picture's pixels from the
+    /// bottom left.
     pub fn scissor(&mut self, x: i32, y: i32, width: i32, height: i32) {
         self.command("glScissor", move |gl| {
             gl.state.scissor = area([x, y, width, height], 1 << 28)?;

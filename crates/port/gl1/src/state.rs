@@ -97,7 +97,7 @@ pub(crate) struct DepthBuffer {
 pub(crate) struct Polygon {
     pub cull_face: u32,
     pub front_face: u32,
-    /// For the front and the back.
+    /// The polygon modes for the front and the back.
     pub modes: [u32; 2],
     pub offset: [f32; 2],
 }
@@ -176,7 +176,8 @@ impl State {
         }
     }
 
-    /// With `COLOR_MATERIAL` on, the current colour overwrites part of the material for good.
+    /// Copies the current colour into the material. With `COLOR_MATERIAL` on, the current colour
+    /// overwrites part of the material for good.
     #[inline]
     pub fn track_color(&mut self) {
         if self.enabled.has(COLOR_MATERIAL) {
@@ -188,7 +189,7 @@ impl State {
     }
 }
 
-/// The indices of the sides that a face names: 0 is the front.
+/// Returns the indices of the sides that a face names: 0 is the front.
 pub(crate) fn sides(face: u32) -> std::ops::Range<usize> {
     usize::from(face == BACK)..2 - usize::from(face == FRONT)
 }

@@ -1,6 +1,7 @@
 //! Every key and button, numbered as DirectInput games store them.
 
-/// Below 256, a key's DirectInput scan code; then 8 mouse buttons, and 128 of a gamepad.
+/// A key or a button. Below 256 it is a key's DirectInput scan code; then come 8 mouse buttons, and
+/// 128 of a gamepad.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Button(u16);
 
@@ -8,27 +9,28 @@ impl Button {
     /// Every id is below this. Not all of them have a name.
     pub const COUNT: usize = 392;
 
-    /// `None` from [`Button::COUNT`] on.
+    /// Returns the button with this id, or `None` from [`Button::COUNT`] on.
     pub fn numbered(id: usize) -> Option<Self> {
         (id < Self::COUNT).then_some(Self(id as u16))
     }
 
-    /// The number that a C game knows it by.
+    /// Returns the number that a C game knows it by.
     pub fn id(self) -> usize {
         self.0.into()
     }
 
-    /// Keys have the W3C's names for their places on the keyboard. Letter case does not matter.
+    /// Looks a button up by name. Keys have the W3C's names for their places on the keyboard.
+    /// Letter case does not matter.
     pub fn named(name: &str) -> Option<Self> {
         NAMED.iter().find(|(_, known, _)| known.eq_ignore_ascii_case(name)).map(|row| row.0)
     }
 
-    /// What [`Button::named`] takes, or `None` if it has only a number.
+    /// Returns what [`Button::named`] takes, or `None` if it has only a number.
     pub fn name(self) -> Option<&'static str> {
         NAMED.iter().find(|row| row.0 == self).map(|row| row.1)
     }
 
-    /// What Windows types for it, where other systems' text events have nothing.
+    /// Returns what Windows types for it, where other systems' text events have nothing.
     pub fn control_character(self) -> Option<char> {
         match self {
             Self::BACKSPACE => Some('\x08'),
@@ -37,7 +39,7 @@ impl Button {
         }
     }
 
-    /// SDL's scan codes are these too.
+    /// Returns the key with this USB usage, which is also SDL's scan code.
     pub fn with_usb_usage(usage: u16) -> Option<Self> {
         NAMED.iter().find(|row| row.2 == usage && usage != 0).map(|row| row.0)
     }

@@ -21,13 +21,13 @@ const SOUND_AHEAD: Duration = Duration::from_millis(70);
 /// What [`Desktop::open`] is asked for.
 #[derive(Debug, Clone, Copy)]
 pub struct Window<'a> {
-    /// For the title bar.
+    /// The text for the title bar.
     pub title: &'a str,
     /// Width and height at first, in points, of which a dense display has fewer than pixels.
     pub size: [u32; 2],
     /// Starts on the whole screen, at the desktop's resolution. Alt+Enter switches.
     pub fullscreen: bool,
-    /// The display's own rate also holds it back.
+    /// The limit on the frame rate. The display's own rate also holds it back.
     pub most_frames_per_second: u32,
 }
 
@@ -44,7 +44,8 @@ pub struct Desktop {
     started: Instant,
     frame_length: Duration,
     next_frame: Instant,
-    /// Without a device the mixer still runs, by the clock, so that sounds end.
+    /// How far sound has been asked for. Without a device the mixer still runs, by the clock, so
+    /// that sounds end.
     sounded_until: Instant,
 }
 
@@ -99,7 +100,8 @@ impl Desktop {
     }
 }
 
-/// The profile decides which driver a window is made for, so each attempt needs its own.
+/// Makes a window and its context. The profile decides which driver a window is made for, so each
+/// attempt needs its own.
 fn open_window(
     video: &VideoSubsystem,
     options: Window,

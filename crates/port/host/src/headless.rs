@@ -7,8 +7,8 @@ use port_gl1::es::{Digest, Es, Hashed};
 
 use crate::{Error, Event, FrameClock, Hashes, Host, Script};
 
-/// Takes its input from a [`Script`], counts 60 frames as a second, and hashes what is drawn and
-/// played.
+/// A host that takes its input from a [`Script`], counts 60 frames as a second, and hashes what is
+/// drawn and played.
 pub struct Headless {
     size: [u32; 2],
     device: Option<Box<dyn Es>>,
@@ -20,7 +20,7 @@ pub struct Headless {
 }
 
 impl Headless {
-    /// What `device` draws, if anything, makes no difference to the hashes.
+    /// Makes the host. What `device` draws, if anything, makes no difference to the hashes.
     pub fn new(size: [u32; 2], device: Box<dyn Es>, script: Script) -> Self {
         let (device, video) = Hashed::new(device);
         let device = Some(Box::new(device) as Box<dyn Es>);

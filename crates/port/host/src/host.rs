@@ -9,34 +9,35 @@ use crate::{Button, Error};
 
 /// A window, a clock, input and a loudspeaker. A game uses it through a [`Platform`](crate::Platform).
 pub trait Host {
-    /// Asked for once.
+    /// Returns the device to draw on. It is asked for once.
     fn device(&mut self) -> Result<Box<dyn Es>, Error>;
 
-    /// In pixels.
+    /// Returns the window's size in pixels.
     fn window_size(&self) -> [u32; 2];
 
-    /// The time since some start. It must not go back, nor read 0.
+    /// Returns the time since some start. It must not go back, nor read 0.
     fn now(&self) -> Duration;
 
     /// Returns when the next frame is due. Where the host owns the loop, that is at once.
     fn begin_frame(&mut self) {}
 
-    /// The next event of this frame. It is called until it gives `None`.
+    /// Returns the next event of this frame. It is called until it gives `None`.
     fn poll_event(&mut self) -> Option<Event>;
 
     /// Shows the device's default framebuffer.
     fn present(&mut self);
 
-    /// How many stereo frames at `rate` it wants now.
+    /// Returns how many stereo frames at `rate` it wants now.
     fn sound_wanted(&mut self, rate: u32) -> usize;
 
-    /// Left and right alternate.
+    /// Plays samples, in which left and right alternate.
     fn play(&mut self, samples: &[f32]);
 
-    /// Called only when the style changes. A host may ignore what it cannot do.
+    /// Changes the pointer's style. It is called only when that changes, and a host may ignore what
+    /// it cannot do.
     fn set_pointer(&mut self, _style: PointerStyle) {}
 
-    /// Only a host whose runs repeat has them.
+    /// Returns the run's hashes. Only a host whose runs repeat has them.
     fn hashes(&self) -> Option<Hashes> {
         None
     }
@@ -47,20 +48,21 @@ pub trait Host {
 pub enum Event {
     /// A key or button went down.
     Down(Button),
-    /// It came up again.
+    /// A key or button came up again.
     Up(Button),
-    /// Backspace is 8 and Enter is 13. A held key repeats here, and not as `Down`.
+    /// A character was typed. Backspace is 8 and Enter is 13. A held key repeats here, and not as
+    /// `Down`.
     Character(char),
-    /// In the window's pixels, from the top left.
+    /// The pointer moved. It is measured in the window's pixels, from the top left.
     Pointer {
         /// Where it is now, which may be outside the picture.
         at: [i32; 2],
-        /// Since the last such event.
+        /// How far it has moved since the last such event.
         moved: [i32; 2],
     },
-    /// 120 a notch, positive away from the user.
+    /// The wheel turned, by 120 a notch, positive away from the user.
     Wheel(i32),
-    /// X, Y, Z, Rx, Ry or Rz, from -1 to 1. Down is positive.
+    /// A gamepad's axis moved: X, Y, Z, Rx, Ry or Rz, from -1 to 1. Down is positive.
     Axis(usize, f32),
     /// The window has lost the keyboard, so no release will come for what is held.
     Blur,
@@ -73,18 +75,18 @@ pub enum Event {
 /// What the game wants of the system's pointer. The default is visible and free.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct PointerStyle {
-    /// For a game that draws its own.
+    /// Whether it is hidden, for a game that draws its own.
     pub hidden: bool,
-    /// To the window.
+    /// Whether it is confined to the window.
     pub confined: bool,
 }
 
 /// A run's fingerprint. It prints as `video=HASH audio=HASH`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Hashes {
-    /// Of the OpenGL ES commands and their uploads, not of pixels.
+    /// The hash of the OpenGL ES commands and their uploads, not of pixels.
     pub video: u64,
-    /// Of the mixed samples, bit for bit.
+    /// The hash of the mixed samples, bit for bit.
     pub audio: u64,
 }
 

@@ -10,19 +10,19 @@ const MAX_TYPED: usize = 1024;
 /// A button over the last two samples. The numbers are those of `rejoin_port.h`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum State {
-    /// Up at both.
+    /// It was up at both samples.
     #[default]
     Idle = 0,
-    /// Down at the last, or tapped just before it, and up at the one before.
+    /// It was down at the last sample, or tapped just before it, and up at the one before.
     Pressed = 1,
-    /// Down at both.
+    /// It was down at both samples.
     Held = 2,
-    /// Up at the last, and down at the one before.
+    /// It was up at the last sample, and down at the one before.
     Released = 3,
 }
 
 impl State {
-    /// Pressed or held.
+    /// Returns whether it is pressed or held.
     pub fn is_down(self) -> bool {
         matches!(self, Self::Pressed | Self::Held)
     }
@@ -31,7 +31,8 @@ impl State {
 #[derive(Debug, Clone, Copy, Default)]
 struct Switch {
     down: bool,
-    /// Since the last sample. DirectInput lost a tap between two samples; no game wants that.
+    /// Whether it went down since the last sample. DirectInput lost a tap between two samples; no
+    /// game wants that.
     tapped: bool,
     sampled: State,
 }
@@ -104,37 +105,38 @@ impl Input {
         self.sampled = mem::take(&mut self.gathering);
     }
 
-    /// At the last sample.
+    /// Returns a button's state at the last sample.
     pub fn state(&self, button: Button) -> State {
         self.switches[button.id()].sampled
     }
 
-    /// The lowest button that the last sample found pressed.
+    /// Returns the lowest button that the last sample found pressed.
     pub fn first_pressed(&self) -> Option<Button> {
         Button::numbered(self.switches.iter().position(|it| it.sampled == State::Pressed)?)
     }
 
-    /// Now, in the game's pixels from the top left.
+    /// Returns where the pointer is now, in the game's pixels from the top left.
     pub fn pointer(&self) -> [i32; 2] {
         self.pointer
     }
 
-    /// Between the last two samples.
+    /// Returns how far the pointer moved between the last two samples.
     pub fn pointer_motion(&self) -> [i32; 2] {
         self.sampled.pointer
     }
 
-    /// Between the last two samples: 120 a notch, positive away from the user.
+    /// Returns how far the wheel turned between the last two samples: 120 a notch, positive away
+    /// from the user.
     pub fn wheel(&self) -> i32 {
         self.sampled.wheel
     }
 
-    /// X, Y, Z, Rx, Ry and Rz, from -1 to 1.
+    /// Returns the gamepad's X, Y, Z, Rx, Ry and Rz, from -1 to 1.
     pub fn axes(&self) -> [f32; 6] {
         self.axes
     }
 
-    /// Takes the oldest one typed. It does not wait for a sample.
+    /// Takes the oldest character that was typed. It does not wait for a sample.
     pub fn next_character(&mut self) -> Option<char> {
         self.typed.pop_front()
     }

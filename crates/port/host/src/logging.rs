@@ -20,8 +20,8 @@ impl Log for Lines {
     fn flush(&self) {}
 }
 
-/// Gives warnings and errors to `write`, with `?` for each control character.
-/// False if the process has a logger already, which is then left as it is.
+/// Gives warnings and errors to `write`, with `?` for each control character. Returns false if the
+/// process has a logger already, which is then left as it is.
 pub fn log_to(write: fn(Level, &str)) -> bool {
     static LOGGER: OnceLock<Lines> = OnceLock::new();
     let logger: &'static Lines = LOGGER.get_or_init(|| Lines(write));

@@ -20,7 +20,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// The picture's size, and its x, y, width and height in a window.
+    /// Returns the picture's size, and its x, y, width and height in a window.
     pub fn fit(self, window: [u32; 2]) -> ([u32; 2], [i32; 4]) {
         let ratio = match self {
             Self::Wide => [16, 9],
@@ -41,9 +41,9 @@ impl Shape {
 pub struct Platform {
     host: Box<dyn Host>,
     shape: Shape,
-    /// Fed by [`Platform::begin_frame`]. The game samples it, once for each update.
+    /// The input, which [`Platform::begin_frame`] feeds. The game samples it, once for each update.
     pub input: Input,
-    /// At 30 ticks a second, until it is replaced.
+    /// The timer of updates, which runs at 30 ticks a second, until it is replaced.
     pub timer: Timer,
     /// When this frame began.
     frame_time: Duration,
@@ -54,7 +54,8 @@ pub struct Platform {
 }
 
 impl Platform {
-    /// Also makes the game's GL context, on the host's device and at the size that `shape` gives.
+    /// Opens the platform, and makes the game's GL context on the host's device, at the size that
+    /// `shape` gives.
     pub fn open(mut host: Box<dyn Host>, shape: Shape) -> Result<(Self, Gl), Error> {
         let ([width, height], _) = shape.fit(host.window_size());
         let gl = Gl::new(host.device()?, width, height)
@@ -67,7 +68,8 @@ impl Platform {
         ))
     }
 
-    /// Waits for the frame, follows the window's size and takes in its events. False is time to quit.
+    /// Waits for the frame, follows the window's size and takes in its events. It returns false
+    /// when it is time to quit.
     pub fn begin_frame(&mut self, gl: &mut Gl) -> bool {
         self.host.begin_frame();
         self.frame_time = self.host.now();
@@ -89,12 +91,12 @@ impl Platform {
         !self.quitting
     }
 
-    /// How many fixed updates have come due since the last call.
+    /// Returns how many fixed updates have come due since the last call.
     pub fn ticks_due(&mut self) -> u32 {
         self.timer.ticks_due(self.frame_time)
     }
 
-    /// How far this frame is into the next tick, from 0 to 1.
+    /// Returns how far this frame is into the next tick, from 0 to 1.
     pub fn tick_fraction(&self) -> f32 {
         self.timer.fraction(self.frame_time)
     }
@@ -122,29 +124,31 @@ impl Platform {
         self.quitting = true;
     }
 
-    /// The host's clock at this moment. Ticks go by its reading at the start of the frame.
+    /// Returns the host's clock at this moment. Ticks go by its reading at the start of the frame.
     pub fn now(&self) -> Duration {
         self.host.now()
     }
 
-    /// As it was last set, whether or not the host could comply.
+    /// Returns the pointer's style as it was last set, whether or not the host could comply.
     pub fn pointer_style(&self) -> PointerStyle {
         self.pointer
     }
 
-    /// Cheap enough for every frame: the host hears only of a change.
+    /// Sets the pointer's style. That is cheap enough for every frame: the host hears only of a
+    /// change.
     pub fn set_pointer_style(&mut self, style: PointerStyle) {
         if std::mem::replace(&mut self.pointer, style) != style {
             self.host.set_pointer(style);
         }
     }
 
-    /// Of the run so far, or `None` if the host's runs do not repeat.
+    /// Returns the hashes of the run so far, or `None` if the host's runs do not repeat.
     pub fn hashes(&self) -> Option<Hashes> {
         self.host.hashes()
     }
 
-    /// A point on the bars counts as the picture's edge.
+    /// Converts a point of the window to the picture's pixels. A point on the bars counts as the
+    /// picture's edge.
     fn in_picture(&self, at: [i32; 2]) -> [i32; 2] {
         let (size, place) = self.shape.fit(self.host.window_size());
         [0, 1].map(|axis| {

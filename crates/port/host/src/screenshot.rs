@@ -1,3 +1,5 @@
+//! Saves the picture to a file.
+
 use std::fs::File;
 use std::io::BufWriter;
 
@@ -5,7 +7,7 @@ use port_gl1::Gl;
 
 use crate::Error;
 
-/// As a PNG, without the alpha that a window would not show.
+/// Saves the picture as a PNG, without the alpha that a window would not show.
 pub fn save_screenshot(gl: &mut Gl, path: &str) -> Result<(), Error> {
     let ([width, height], pixels) = (gl.size(), gl.screenshot());
     let colours: Vec<u8> = pixels.chunks_exact(4).flat_map(|pixel| &pixel[..3]).copied().collect();

@@ -41,12 +41,12 @@ impl Script {
         text.parse::<Self>().map_err(|why| io::Error::new(io::ErrorKind::InvalidData, why))
     }
 
-    /// After those that the frame has already.
+    /// Adds an event, after those that the frame has already.
     pub fn add(&mut self, frame: u64, event: Event) {
         self.0.insert(self.0.partition_point(|&(other, _)| other <= frame), (frame, event));
     }
 
-    /// If not, a run needs no device that draws.
+    /// Returns whether it asks for a screenshot. If not, a run needs no device that draws.
     pub fn takes_screenshots(&self) -> bool {
         self.0.iter().any(|(_, event)| matches!(event, Event::Screenshot(_)))
     }

@@ -151,7 +151,7 @@ impl Decoder {
     }
 }
 
-/// Symphonia calls a WAV format that it cannot use malformed. To FMOD it is unsupported.
+/// Reports a WAV format that Symphonia cannot use as unsupported, where it says malformed.
 fn wav_error(error: DecodeError) -> Error {
     match error {
         DecodeError::DecodeError(what) if !what.contains("missing") => {

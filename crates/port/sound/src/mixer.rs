@@ -14,7 +14,7 @@ const MOST_USES: u32 = (1 << 19) - 1;
 pub struct Channel(pub u32);
 
 impl Channel {
-    /// Which of the mixer's channels it is, from 0.
+    /// Returns which of the mixer's channels it is, from 0.
     pub fn index(self) -> usize {
         self.0 as usize % (1 << INDEX_BITS)
     }
@@ -31,7 +31,8 @@ struct Slot {
 /// Plays samples on a fixed number of channels. Time passes only in [`Mixer::mix`].
 #[derive(Debug)]
 pub struct Mixer {
-    /// Linear, and 255 at first. It spares sounds that have an absolute volume.
+    /// The volume of all sounds, which is linear and 255 at first. It spares those that have an
+    /// absolute volume.
     pub master_volume: u8,
     /// Where sounds that have a position are heard from.
     pub space: Space,
@@ -41,7 +42,8 @@ pub struct Mixer {
 }
 
 impl Mixer {
-    /// Mixes up to `channels` sounds at once. Both numbers are held to [`MIX_RATES`] and [`MAX_CHANNELS`].
+    /// Makes a mixer that mixes up to `channels` sounds at once. Both numbers are held to
+    /// [`MIX_RATES`] and [`MAX_CHANNELS`].
     pub fn new(rate: u32, channels: usize) -> Self {
         Self {
             master_volume: 255,
@@ -52,12 +54,12 @@ impl Mixer {
         }
     }
 
-    /// Frames of output in a second.
+    /// Returns the frames of output in a second.
     pub fn rate(&self) -> u32 {
         self.rate
     }
 
-    /// How many there are, idle or not.
+    /// Returns how many channels there are, idle or not.
     pub fn channels(&self) -> usize {
         self.slots.len()
     }
@@ -67,7 +69,7 @@ impl Mixer {
         self.play_with(sample, sample.defaults)
     }
 
-    /// Takes an idle channel, or else the oldest of those with the lowest priority.
+    /// Plays a sample on an idle channel, or else on the oldest of those with the lowest priority.
     pub fn play_with(&mut self, sample: &Sample, playback: Playback) -> Option<Channel> {
         let claims = self
             .slots
@@ -80,7 +82,7 @@ impl Mixer {
         self.play_on(index, sample, playback)
     }
 
-    /// Takes the channel at `index`, whatever it is playing.
+    /// Plays a sample on the channel at `index`, whatever that is playing.
     pub fn play_on(
         &mut self,
         index: usize,
@@ -97,7 +99,7 @@ impl Mixer {
         Some(slot.channel(index))
     }
 
-    /// Every sound that has not ended, paused ones included.
+    /// Returns every sound that has not ended, paused ones included.
     pub fn playing(&self) -> impl Iterator<Item = Channel> {
         self.slots
             .iter()
@@ -106,32 +108,34 @@ impl Mixer {
             .map(|(index, slot)| slot.channel(index))
     }
 
-    /// True while it is paused too, and false once it has ended or been displaced.
+    /// Returns whether the sound has neither ended nor been displaced. A paused one counts as
+    /// playing.
     pub fn is_playing(&self, channel: Channel) -> bool {
         self.voice(channel).is_some()
     }
 
-    /// `None` once the sound has ended or been displaced.
+    /// Returns a sound's settings, or `None` once the sound has ended or been displaced.
     pub fn playback(&self, channel: Channel) -> Option<&Playback> {
         Some(&self.voice(channel)?.playback)
     }
 
-    /// Changes are heard from the next [`mix`](Self::mix).
+    /// Lends a sound's settings. Changes are heard from the next [`mix`](Self::mix).
     pub fn playback_mut(&mut self, channel: Channel) -> Option<&mut Playback> {
         Some(&mut self.voice_mut(channel)?.playback)
     }
 
-    /// What the channel is playing, or `None` once that has ended.
+    /// Returns what the channel is playing, or `None` once that has ended.
     pub fn sample(&self, channel: Channel) -> Option<&Sample> {
         Some(&self.voice(channel)?.sample)
     }
 
-    /// The frame of its sample that the channel has reached.
+    /// Returns the frame of its sample that the channel has reached.
     pub fn frame(&self, channel: Channel) -> Option<u64> {
         self.voice(channel).map(Voice::frame)
     }
 
-    /// False if the sound has ended or has no such frame. A stream decodes its way there.
+    /// Moves to a frame, and returns false if the sound has ended or has no such frame. A stream
+    /// decodes its way there.
     pub fn seek(&mut self, channel: Channel, frame: u64) -> bool {
         self.voice_mut(channel)
             .filter(|voice| frame < voice.sample.frames())
@@ -139,7 +143,7 @@ impl Mixer {
             .is_some()
     }
 
-    /// False if the sound had already ended.
+    /// Stops a sound, and returns false if it had already ended.
     pub fn stop(&mut self, channel: Channel) -> bool {
         self.is_playing(channel) && self.slots[channel.index()].voice.take().is_some()
     }

@@ -2,33 +2,34 @@
 
 use glam::Vec3;
 
-/// Above that of any sample, so that effects never displace the music.
+/// The priority of music is above that of any sample, so that effects never displace the music.
 pub const STREAM_PRIORITY: u16 = 256;
 
 /// All that can be changed about a sound while it plays.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Playback {
-    /// Linear.
+    /// The volume, on a linear scale.
     pub volume: u8,
     /// Exempts the sound from the master volume.
     pub absolute_volume: bool,
-    /// Starts as [`Pan::CENTRE`] for a mono sound, and [`Pan::Stereo`] for a stereo one.
+    /// The pan, which starts as [`Pan::CENTRE`] for a mono sound, and [`Pan::Stereo`] for a stereo
+    /// one.
     pub pan: Pan,
-    /// Frames a second. A sample plays backwards if it is negative.
+    /// The speed, in frames a second. A sample plays backwards if it is negative.
     pub frequency: i32,
     /// When no channel is idle, a new sound takes one whose priority is no higher than its own.
     pub priority: u16,
-    /// Off at first.
+    /// Whether and how it loops. It is off at first.
     pub looping: Looping,
-    /// Silent and standing still. It keeps its channel.
+    /// Whether it is silent and standing still. It keeps its channel.
     pub paused: bool,
-    /// Silent, but moving on.
+    /// Whether it is silent, but moving on.
     pub muted: bool,
     /// Where the sound is. This takes the place of `pan`.
     pub position: Option<Vec3>,
     /// Ignores `position`, as `FSOUND_2D` does.
     pub flat: bool,
-    /// In units a second.
+    /// Its velocity, in units a second.
     pub velocity: Vec3,
     /// The sound is at full volume up to here.
     pub min_distance: f32,
@@ -50,14 +51,14 @@ pub enum Looping {
 /// How a sound that has no position is shared between the sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pan {
-    /// From 0 on the left to 255 on the right, at constant power.
+    /// A place from 0 on the left to 255 on the right, at constant power.
     At(u8),
-    /// Both sides at full level.
+    /// Both sides play at full level.
     Stereo,
 }
 
 impl Pan {
-    /// 71% on each side.
+    /// The middle, with 71% on each side.
     pub const CENTRE: Self = Self::At(128);
 
     pub(crate) fn gains(self) -> [f32; 2] {
@@ -69,7 +70,7 @@ impl Pan {
     }
 }
 
-/// `side` runs from -1 on the left to 1 on the right.
+/// Returns the gains of the two sides. `side` runs from -1 on the left to 1 on the right.
 pub(crate) fn constant_power(side: f32) -> [f32; 2] {
     [1.0 - side, 1.0 + side].map(|share| (share / 2.0).max(0.0).sqrt())
 }

@@ -33,7 +33,7 @@ impl Reader {
         }
     }
 
-    /// The frame at `index`, or the first in the direction of play.
+    /// Returns the frame at `index`, or the first in the direction of play.
     pub fn start(&mut self, index: Option<u64>, backwards: bool) -> Option<Frame> {
         match self {
             Self::Pcm(reader) => {
@@ -44,7 +44,7 @@ impl Reader {
         }
     }
 
-    /// `frame` is the last one that this gave.
+    /// Returns the frame that follows `frame`, which is the last one that this gave.
     pub fn after(&mut self, frame: Frame, looping: Looping, backwards: bool) -> Option<Frame> {
         match self {
             Self::Pcm(reader) => reader.after(frame.index as i64, looping, backwards),
@@ -59,7 +59,7 @@ impl Reader {
 #[derive(Debug)]
 pub struct PcmReader {
     pcm: Arc<Pcm>,
-    /// On the way back of a back-and-forth loop.
+    /// Whether it is on the way back of a back-and-forth loop.
     returning: bool,
 }
 

@@ -9,7 +9,8 @@ use crate::{Error, FREQUENCIES, MAX_FRAMES, Playback};
 /// A sound, with the settings that it starts with. Clones share the sound itself.
 #[derive(Debug, Clone)]
 pub struct Sample {
-    /// Copied to a channel as the sound starts, so a change does not reach those that are playing.
+    /// The settings that are copied to a channel as the sound starts, so a change does not reach
+    /// those that are playing.
     pub defaults: Playback,
     pub(crate) audio: Audio,
 }
@@ -40,7 +41,7 @@ pub enum Encoding {
 }
 
 impl Sample {
-    /// From one channel, or two interleaved, of values from -1 to 1.
+    /// Makes a sound from one channel, or two interleaved, of values from -1 to 1.
     pub fn from_pcm(
         rate: u32,
         channels: usize,
@@ -62,7 +63,7 @@ impl Sample {
         })
     }
 
-    /// From bytes that have no header.
+    /// Makes a sound from bytes that have no header.
     pub fn from_raw(
         rate: u32,
         channels: usize,
@@ -76,7 +77,7 @@ impl Sample {
         Self::from_pcm(rate, channels, values.map(|value| encoding.read(value)).collect::<Vec<_>>())
     }
 
-    /// Its length. A stereo frame is two values.
+    /// Returns its length. A stereo frame is two values.
     pub fn frames(&self) -> u64 {
         match &self.audio {
             Audio::Pcm(pcm) => pcm.frames() as u64,
@@ -85,7 +86,7 @@ impl Sample {
         }
     }
 
-    /// False is mono: there is no third layout.
+    /// Returns whether it is stereo. Otherwise it is mono: there is no third layout.
     pub fn is_stereo(&self) -> bool {
         match &self.audio {
             Audio::Pcm(pcm) => pcm.channels == 2,
@@ -94,7 +95,7 @@ impl Sample {
         }
     }
 
-    /// Whether one is a clone of the other.
+    /// Returns whether one is a clone of the other.
     pub fn is(&self, other: &Self) -> bool {
         self.address() == other.address()
     }
@@ -119,7 +120,7 @@ pub(crate) fn check_format(rate: u32, channels: usize) -> Result<(), Error> {
     }
 }
 
-/// One NaN would spoil every other sound in the mix.
+/// Clips a value, and turns NaN into silence. One NaN would spoil every other sound in the mix.
 pub(crate) fn tame(value: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) }
 }

@@ -6,12 +6,13 @@ use crate::playback::{Playback, constant_power};
 
 const SPEED_OF_SOUND_METRES: f32 = 340.0;
 
-/// The axes are left-handed: at first +X is right, +Y up and +Z forward.
+/// Where sounds are heard from. The axes are left-handed: at first +X is right, +Y up and +Z
+/// forward.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Listener {
-    /// In the game's units, like a sound's.
+    /// The position, in the game's units, like a sound's.
     pub position: Vec3,
-    /// In units a second. It only shifts the pitch, and does not move the listener.
+    /// The velocity, in units a second. It only shifts the pitch, and does not move the listener.
     pub velocity: Vec3,
     /// Where the listener looks. Its length does not matter.
     pub forward: Vec3,
@@ -20,7 +21,7 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// At rest, looking along +Z with +Y up.
+    /// A listener at rest, looking along +Z with +Y up.
     pub const AT_ORIGIN: Self =
         Self { position: Vec3::ZERO, velocity: Vec3::ZERO, forward: Vec3::Z, top: Vec3::Y };
 }
@@ -28,13 +29,15 @@ impl Listener {
 /// The listener, and the rules that all placed sounds share. Each factor is 1 at first.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Space {
-    /// A change is heard from the next mix.
+    /// The listener. A change is heard from the next mix.
     pub listener: Listener,
-    /// At 1, doubling the distance halves the level. At 0, distance does not matter.
+    /// How fast sounds fade with distance. At 1, doubling the distance halves the level. At 0,
+    /// distance does not matter.
     pub rolloff: f32,
     /// Scales the Doppler shift.
     pub doppler: f32,
-    /// Matters only to the Doppler shift, since it cancels out of the rolloff.
+    /// The scale of the world. It matters only to the Doppler shift, since it cancels out of the
+    /// rolloff.
     pub units_per_metre: f32,
 }
 

@@ -14,7 +14,8 @@ pub struct Voice {
     pub sample: Sample,
     pub playback: Playback,
     reader: Reader,
-    /// Unset until the sound is first heard, since games set it up after they start it.
+    /// The place in the sound. It is unset until the sound is first heard, since games set it up
+    /// after they start it.
     head: Option<Head>,
     start: Option<u64>,
 }
@@ -47,7 +48,7 @@ impl Voice {
         (self.head, self.start) = (None, Some(frame));
     }
 
-    /// Gives `None` once the sound has ended.
+    /// Adds the sound to the mix, and returns `None` once it has ended.
     pub fn add_to(
         &mut self,
         mix: &mut [f32],

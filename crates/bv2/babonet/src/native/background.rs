@@ -12,13 +12,13 @@ use crate::{Error, Lookup};
 
 const MAX_THREADS: usize = 64;
 
-/// For a whole job: look-up, connection, TLS, and the upgrade or the greeting.
+/// The time allowed for a whole job: look-up, connection, TLS, and the upgrade or the greeting.
 pub const TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Debug, Default)]
 pub struct Background(Arc<AtomicUsize>);
 
-/// Gives its place back however the thread ends.
+/// One thread's share of the limit, which is given back however the thread ends.
 struct Place(Background);
 
 impl Drop for Place {

@@ -60,7 +60,7 @@ impl Socket for Dialling {
     }
 }
 
-/// Blocks.
+/// Opens a stream to the address, and blocks until it is ready.
 pub(super) fn dial(
     address: &Address,
     framing: Framing,
@@ -84,7 +84,8 @@ pub(super) fn dial(
     Ok(Box::new(Stream::new(bytes, link)))
 }
 
-/// Blocks. IPv4 comes first, since the game's own servers listen on nothing else.
+/// Looks a host up, and blocks meanwhile. IPv4 comes first, since the game's own servers listen on
+/// nothing else.
 pub(super) fn resolve(host: &str, port: u16) -> Result<Vec<SocketAddr>, Error> {
     let found = (host, port).to_socket_addrs().map_err(|_| Error::UnknownHost(host.into()))?;
     let mut found = Vec::from_iter(found);
@@ -122,7 +123,8 @@ fn tls(address: &Address, extra_roots: Vec<Vec<u8>>) -> Result<ClientConnection,
     ClientConnection::new(Arc::new(config), name).map_err(insecure)
 }
 
-/// rustls prefers vectored writes, which raise SIGPIPE in a C program when the server has gone.
+/// A stream that makes only plain writes. rustls prefers vectored writes, which raise SIGPIPE in a
+/// C program when the server has gone.
 struct Unvectored(TcpStream);
 
 impl Read for Unvectored {

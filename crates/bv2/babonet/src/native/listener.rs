@@ -89,7 +89,7 @@ impl Listener for Door {
 }
 
 impl Newcomer {
-    /// `None` while it is too early to tell.
+    /// Decides which framing the newcomer speaks, or returns `None` while it is too early to tell.
     fn judge(&mut self) -> Option<Verdict> {
         let mut head = [0; MAX_HEAD_BYTES];
         let count = match self.tcp.peek(&mut head) {

@@ -15,7 +15,8 @@ use crate::{Error, MAX_QUEUED_BYTES, Packet, Socket, State};
 /// ticks, since the game makes two in each. This is a tick, less room for an early one.
 const PACE_WINDOW: Duration = Duration::from_millis(25);
 
-/// So that a flood of messages that hold no packet cannot keep an update from returning.
+/// Reads are limited so that a flood of messages that hold no packet cannot keep an update from
+/// returning.
 const MAX_READS_WITHOUT_PACKET: usize = 16;
 
 pub(super) trait Bytes: Read + Write + Send {}

@@ -7,13 +7,14 @@ use socket2::{Domain, Socket, Type};
 
 use crate::Datagrams;
 
-/// More than any valid datagram, so that one which is cut short is still seen to be too long.
+/// This is more than any valid datagram, so that one which is cut short is still seen to be too
+/// long.
 const READ_BYTES: usize = 2048;
 
 #[derive(Debug)]
 pub(super) struct Udp {
     socket: UdpSocket,
-    /// On Unix, a socket that is bound to one address hears no broadcasts; this one does.
+    /// A second socket for broadcasts. On Unix, a socket that is bound to one address hears none.
     ear: Option<UdpSocket>,
     port: u16,
 }
@@ -25,7 +26,7 @@ impl Udp {
         Ok(Self { port: socket.local_addr()?.port(), socket, ear: None })
     }
 
-    /// Every game on this machine binds the same port, and hears what is sent to `everyone`.
+    /// Binds the port that all games on this machine share, to hear what is sent to `everyone`.
     pub fn shared(address: SocketAddrV4, everyone: Ipv4Addr) -> io::Result<Self> {
         let socket = bind_shared(address)?;
         let port = socket.local_addr()?.port();

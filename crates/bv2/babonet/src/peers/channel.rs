@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::record::{ACK, MAX_DATAGRAM_BYTES, Record};
 use crate::{Error, Packet};
 
-/// A shade under a tenth of a second, so that three rounded ticks reach it.
+/// This is a shade under a tenth of a second, so that three rounded ticks reach it.
 const RESEND_AFTER: Duration = Duration::from_millis(99);
 
 /// The record that takes a datagram to this size closes it.
@@ -16,7 +16,7 @@ const FULL_DATAGRAM_BYTES: usize = 400;
 const SEND_WINDOW: u32 = 64;
 const MAX_ACKS: usize = 100;
 
-/// For each of the queues: unsent, unacknowledged, early and unread records.
+/// The limit for each of the queues: unsent, unacknowledged, early and unread records.
 const MAX_RECORDS: usize = 1024;
 
 #[derive(Debug)]
@@ -101,7 +101,7 @@ impl Channel {
         }
     }
 
-    /// The datagrams that are due at `now`.
+    /// Returns the datagrams that are due at `now`.
     pub fn transmit(&mut self, now: Duration) -> Vec<Vec<u8>> {
         let oldest = self.unacknowledged.front().map_or(0, |waiting| waiting.record.sequence);
         let mut records = Vec::new();

@@ -21,7 +21,7 @@ const AMPLIFICATION: usize = 3;
 #[derive(Debug)]
 pub struct Peer {
     pub channel: Channel,
-    /// Its IP address is unspecified until the look-up ends.
+    /// The peer's address, whose IP address is unspecified until the look-up ends.
     pub address: SocketAddrV4,
     pub lookup: Option<Box<dyn Lookup>>,
     /// The handle in its DEMAND, if it was the one to open.

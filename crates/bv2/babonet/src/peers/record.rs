@@ -2,7 +2,7 @@
 
 use crate::Packet;
 
-/// The most that the original reads.
+/// The largest datagram that the original reads.
 pub const MAX_DATAGRAM_BYTES: usize = 1024;
 pub const HEADER_BYTES: usize = 9;
 
@@ -12,16 +12,16 @@ pub const CONFIRM: u16 = 3;
 
 #[derive(Clone, Debug)]
 pub struct Record {
-    /// The game's channel, as opposed to the layer's own.
+    /// Whether the record is on the game's channel, and not on the layer's own.
     pub for_game: bool,
-    /// 0 for an unreliable record.
+    /// The sequence number, which is 0 for an unreliable record.
     pub sequence: u32,
     pub kind: u16,
     pub payload: Vec<u8>,
 }
 
 impl Record {
-    /// Unreliable until it is given a sequence number.
+    /// Wraps a game's packet. The record is unreliable until it is given a sequence number.
     pub fn game(packet: &Packet) -> Self {
         Self { for_game: true, sequence: 0, kind: packet.kind, payload: packet.payload.clone() }
     }
@@ -31,7 +31,8 @@ impl Record {
         Self { for_game: false, sequence: 0, kind, payload }
     }
 
-    /// The opener's handle, if this opens a conversation with `kind`: a DEMAND or a CONFIRM.
+    /// Returns the opener's handle, if this opens a conversation with `kind`: a DEMAND or a
+    /// CONFIRM.
     pub fn handle(&self, kind: u16) -> Option<u32> {
         let handle = self.payload[..].try_into().ok().map(u32::from_le_bytes);
         handle.filter(|_| !self.for_game && self.sequence == 1 && self.kind == kind)
@@ -50,7 +51,7 @@ impl Record {
         bytes
     }
 
-    /// Nothing of a datagram counts unless all of it parses.
+    /// Reads a datagram's records. Nothing of a datagram counts unless all of it parses.
     pub fn parse_all(mut datagram: &[u8]) -> Option<Vec<Self>> {
         if datagram.len() > MAX_DATAGRAM_BYTES {
             return None;

@@ -15,7 +15,7 @@ const MAX_HANDLES: usize = 64;
 pub struct Handle {
     client: Client,
     desk: Desk,
-    /// Set if this connection is to the master.
+    /// The master's address, if this connection is to the master.
     master: Option<Address>,
     ended: bool,
 }
@@ -74,7 +74,7 @@ fn with_handle<T: Copy>(id: u32, unknown: T, body: impl FnOnce(&mut Handle) -> T
 
 exports! {
     fn bb_clientConnect(host: *const c_char, port: u16) -> u32 {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         let host = unsafe { text(host) };
         // A null host is no address, whatever is at the port.
         let port = if host.is_some() { port } else { 0 };
@@ -87,7 +87,7 @@ exports! {
 
     fn bb_clientSend(id: u32, data: *const c_char, size: c_int, kind: c_int, udp: c_int) -> c_int {
         with_handle(id, 1, |Handle { client, desk, .. }| {
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             let packet = unsafe { packet(data, size, kind, udp == 1) };
             desk.status(packet.and_then(|packet| client.send(&packet).map_err(|e| e.to_string())))
         })
@@ -101,7 +101,7 @@ exports! {
             }
             (handle.desk.packet.fill(&packet.payload), packet.kind.into())
         });
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe { store(kind, found) };
         data
     }

@@ -16,7 +16,7 @@ impl Default for Lent {
 }
 
 impl Lent {
-    /// What does not leave room for a NUL is cut off.
+    /// Replaces the contents with `bytes`, cut to leave room for a NUL.
     pub fn fill(&mut self, bytes: &[u8]) -> *const c_char {
         self.0.fill(0);
         for (word, part) in self.0[..LENT_WORDS - 1].iter_mut().zip(bytes.chunks(8)) {
@@ -31,13 +31,13 @@ impl Lent {
         self.0[0] == 0
     }
 
-    /// The game may write through it, to end a string for instance.
+    /// Returns the pointer to lend. The game may write through it, for instance to end a string.
     pub fn pointer(&mut self) -> *const c_char {
         self.0.as_mut_ptr().cast_const().cast()
     }
 }
 
-/// All that the server, a client or the peers lend.
+/// The memory that the server, a client or the peers lend to the game.
 #[derive(Default)]
 pub struct Desk {
     pub packet: Lent,
@@ -60,7 +60,7 @@ impl Desk {
         self.error.fill(error.to_string().as_bytes());
     }
 
-    /// 0 for success, and 1 for a failure, which is recorded.
+    /// Returns 0 for success, and 1 for a failure, which is recorded.
     pub fn status(&mut self, result: Result<(), impl Display>) -> c_int {
         result.map_err(|error| self.fail(error)).is_err().into()
     }

@@ -47,7 +47,8 @@ fn undo_alias(host: String, by_master: impl FnOnce(Address) -> String) -> String
     }
 }
 
-/// Masters leave a row's host empty to mean their own, which the original game cannot join.
+/// Puts the master's host into a row that has none. Masters leave a row's host empty to mean their
+/// own, which the original game cannot join.
 pub fn complete_row(packet: &mut Packet, master: &Address) {
     if packet.kind == ROW
         && let Some(host @ [0, ..]) = packet.payload.get_mut(ROW_HOST)

@@ -33,7 +33,7 @@ fn send(peers: &mut Peers, to: c_int, packet: &Packet) -> Result<(), Error> {
     }
 }
 
-/// Gives the new peer's handle, or 0 if it was open already.
+/// Opens a peer, and returns its handle, or 0 if it was open already.
 fn open(peers: &mut Peers, host: &str, port: u16, packet: &Packet) -> Result<c_int, Error> {
     let id = match peers.open(host, port) {
         Err(Error::AlreadyOpen(_)) => return Ok(0),
@@ -59,14 +59,14 @@ exports! {
             desk.say(format_args!("Peer {id} is {}.", if new { "new" } else { "gone" }));
             (id as c_int, new)
         });
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe { store(is_new, new) };
         id
     }
 
     fn bb_peerSend(to: c_int, data: *const c_char, kind: c_int, size: c_int, reliable: bool) -> c_int {
         with_peers(1, |peers, desk| {
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             let packet = unsafe { packet(data, size, kind, !reliable) };
             desk.status(packet.and_then(|packet| send(peers, to, &packet).map_err(|e| e.to_string())))
         })
@@ -81,7 +81,7 @@ exports! {
         reliable: bool,
     ) -> c_int {
         with_peers(-1, |peers, desk| {
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             let (host, packet) = unsafe { (text(host), packet(data, size, kind, !reliable)) };
             let host = host.map(master::real_host).unwrap_or_default();
             let opened = packet
@@ -94,7 +94,7 @@ exports! {
         with_peers(null(), |peers, desk| {
             let Some((source, packet)) = peers.receive() else { return null() };
             let id = if let Source::Peer(PeerId(id)) = source { id as c_int } else { LAN };
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             unsafe {
                 store(from, id);
                 store(kind, packet.kind.into());
@@ -113,7 +113,7 @@ exports! {
     fn bb_peerGetIPport(id: u32, ip: *mut c_char, port: *mut u16) -> c_int {
         with_peers(1, |peers, desk| {
             let address = peers.address(PeerId(id)).ok_or(Error::Unknown);
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             desk.status(address.map(|address| unsafe {
                 store_address(ip, *address.ip());
                 store(port, address.port());

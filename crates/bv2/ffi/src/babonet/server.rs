@@ -9,7 +9,7 @@ use c_boundary::store;
 use super::lent::Desk;
 use super::{direction, packet, store_address, with};
 
-/// Makes the game shut its server down.
+/// This result makes the game shut its server down.
 const BBNET_ERROR: c_int = -999_999_999;
 
 fn with_server<T: Copy>(none: T, body: impl FnOnce(&mut Server, &mut Desk) -> T) -> T {
@@ -37,7 +37,7 @@ exports! {
                 None => 0,
                 Some(ServerEvent::Joined { client: ClientId(id), address }) => {
                     desk.say(format_args!("Client {id} has connected from {address}."));
-                    // SAFETY: the crate's contract.
+                    // SAFETY: the caller upholds the crate's contract.
                     unsafe { store_address(new_address, address) };
                     id as c_int
                 }
@@ -51,7 +51,7 @@ exports! {
 
     fn bb_serverSend(data: *const c_char, size: c_int, kind: c_int, to: c_int, udp: c_int) -> c_int {
         with_server(1, |server, desk| {
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             let sent = unsafe { packet(data, size, kind, udp == 1) }.and_then(|packet| {
                 let client = ClientId(to as u32);
                 match if to < 1 { server.broadcast(&packet) } else { server.send(client, &packet) } {
@@ -66,7 +66,7 @@ exports! {
     fn bb_serverReceive(from: *mut u32, kind: *mut c_int, size: *mut c_int) -> *const c_char {
         with_server(null(), |server, desk| {
             let Some((ClientId(id), packet)) = server.receive() else { return null() };
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             unsafe {
                 store(from, id);
                 store(kind, packet.kind.into());

@@ -17,8 +17,9 @@ pub fn read(files: &Files, path: &str) -> Result<Database, Error> {
     Ok(recovered(files, path)?.unwrap_or_default())
 }
 
-/// A journal or a log would ruin any other file than its own. So it is first folded into that one,
-/// then removed, and only then is the file replaced. A crash between any two steps loses nothing.
+/// Saves the database. A journal or a log would ruin any other file than its own. So it is first
+/// folded into that one, then removed, and only then is the file replaced. A crash between any two
+/// steps loses nothing.
 pub fn write(files: &mut Files, path: &str, database: &Database) -> Result<(), Error> {
     let failure = |error| Error::new(IOERR, format!("{path} could not be saved: {error}"));
     let companions = [JOURNAL, LOG, LOG_INDEX].map(|ending| format!("{path}{ending}"));

@@ -60,7 +60,8 @@ impl Command {
         Err(ParseError::Unknown { word, nearest })
     }
 
-    /// The word under which `voteon` allows a line: its command, or the variable that it sets.
+    /// Returns the word under which `voteon` allows a line: its command, or the variable that it
+    /// sets.
     pub(crate) fn vote_key(line: &Text) -> String {
         let mut words = Words(line.as_bytes()).map(|word| word.to_ascii_lowercase());
         words.find(|word| word != "set").unwrap_or_default()
@@ -128,7 +129,7 @@ impl<'a> Words<'a> {
         Text::from_bytes(self.rest()).to_string().to_lowercase()
     }
 
-    /// The rest of the line, since a file's name may have spaces, up to any comment.
+    /// Reads the rest of the line up to any comment, since a file's name may have spaces.
     pub fn file_name(&mut self, what: &str, extension: &str) -> Result<String, Fault> {
         let rest = self.text(what)?.to_string();
         let name = rest.split(" //").next().unwrap_or_default().trim().trim_matches('"');
@@ -149,7 +150,7 @@ impl<'a> Words<'a> {
         self.word("a slot from 0 to 31", |word| Slot::new(word.parse().ok()?)).map(Target::Slot)
     }
 
-    /// A slot, or -1 for everybody.
+    /// Reads a slot, or -1 for everybody.
     pub fn slot_or_all(&mut self) -> Result<Target, Fault> {
         match self.clone().next().as_deref() {
             Some("-1") => Ok(Target::Everyone),
@@ -161,7 +162,7 @@ impl<'a> Words<'a> {
         self.coded("a team (-1 spectators, 0 blue, 1 red)", Team::from_code)
     }
 
-    /// `[duration] [reason]`. A slip in the duration must not turn into a ban for ever.
+    /// Reads `[duration] [reason]`. A slip in the duration must not turn into a ban for ever.
     pub fn terms(&mut self) -> Result<Terms, Fault> {
         let timed = self.rest().first().is_some_and(u8::is_ascii_digit);
         let duration = || self.word("a duration such as 30m, 12h or 7d", parse_duration);
@@ -179,7 +180,8 @@ impl<'a> Words<'a> {
         found && self.next().is_some()
     }
 
-    /// A variable's name. It also ends at `=`, so that `sv_password=hush` is neither skipped nor logged.
+    /// Reads a variable's name. It also ends at `=`, so that `sv_password=hush` is neither skipped
+    /// nor logged.
     pub fn variable(&mut self) -> Result<String, Fault> {
         let line = self.rest();
         let word: String = self.parsed("a variable")?;

@@ -11,11 +11,11 @@ use crate::variables::{Assignment, Variable};
 /// One console word.
 #[derive(Debug)]
 pub struct Syntax {
-    /// Matched in any letter case.
+    /// The word itself, which is matched in any letter case.
     pub word: &'static str,
-    /// As `help` shows them: `<required>` and `[optional]`.
+    /// The arguments as `help` shows them: `<required>` and `[optional]`.
     pub arguments: &'static str,
-    /// One line, for `help` and the manual.
+    /// A description of one line, for `help` and the manual.
     pub help: &'static str,
     pub(super) read: fn(&mut Words) -> Result<Command, Fault>,
 }

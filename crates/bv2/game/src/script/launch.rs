@@ -13,9 +13,10 @@ use crate::{Command, Setup, SetupError, Variables, map_names};
 /// What came of a launch script.
 #[derive(Debug)]
 pub struct Launch {
-    /// An error only if no game can start, or if it would lack the password that it was meant to have.
+    /// The setup. It is an error only if no game can start, or if it would lack the password that
+    /// it was meant to have.
     pub setup: Result<Setup, ScriptError>,
-    /// In line order, the script's own before those of the scripts that it executes.
+    /// The warnings in line order, the script's own before those of the scripts that it executes.
     pub warnings: Vec<Warning>,
 }
 
@@ -58,7 +59,7 @@ struct Draft {
     setup: Setup,
     warnings: Warnings,
     dedicated: Option<Place>,
-    /// Checked at the end, when the game type is known.
+    /// The maps, which are checked at the end, when the game type is known.
     rotation: Vec<(Place, MapName)>,
 }
 

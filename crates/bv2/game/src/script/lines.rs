@@ -7,14 +7,14 @@ use super::{MAX_BYTES, Place, Warning, Warnings};
 
 pub(super) struct Line {
     pub place: Place,
-    /// Without white space at either end.
+    /// The line without white space at either end.
     pub text: String,
     indented: bool,
     after_byte_order_mark: bool,
 }
 
 impl Line {
-    /// Why the original would not have run this line of a script.
+    /// Returns why the original would not have run this line of a script.
     pub fn skipped_by_original(&self) -> Option<&'static str> {
         let mut parts = self.text.splitn(3, ' ');
         let word = parts.next().unwrap_or_default();
@@ -38,7 +38,7 @@ impl Line {
     }
 }
 
-/// Every line but blank ones and comments.
+/// Returns every line but blank ones and comments.
 pub(super) fn read(file: &str, bytes: &[u8], warnings: &mut Warnings) -> Vec<Line> {
     let place = |line| Place { file: file.into(), line };
     if bytes.len() > MAX_BYTES {
@@ -87,7 +87,8 @@ fn plain(text: &str) -> String {
     Text::simplify(&text.replace("\r\n", "\n").replace(['\r', '\u{2028}'], "\n"))
 }
 
-/// The original knows only `//`, but no command starts with the other usual marks either.
+/// Returns whether a line is a comment. The original knows only `//`, but no command starts with
+/// the other usual marks either.
 fn is_comment(line: &str) -> bool {
     line.starts_with("//") || line.starts_with(['#', ';'])
 }

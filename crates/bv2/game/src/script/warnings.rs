@@ -10,9 +10,9 @@ const MAX_CAUSE_CHARACTERS: usize = 400;
 /// A line of a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Place {
-    /// As messages name it.
+    /// The file, as messages name it.
     pub file: String,
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: usize,
 }
 
@@ -26,7 +26,7 @@ pub struct Warning {
 }
 
 impl Place {
-    /// A warning about this line.
+    /// Makes a warning about this line.
     pub fn warn(&self, cause: impl fmt::Display) -> Warning {
         let cause = cause.to_string().chars().take(MAX_CAUSE_CHARACTERS).collect();
         Warning { place: self.clone(), cause }
@@ -59,12 +59,12 @@ impl Warnings {
         }
     }
 
-    /// In the order that they came.
+    /// Returns the warnings in the order that they came.
     pub fn iter(&self) -> impl Iterator<Item = &Warning> {
         self.kept.iter()
     }
 
-    /// By line, those about `file` before the others.
+    /// Returns the warnings sorted by line, those about `file` before the others.
     pub(super) fn sorted(mut self, file: &str) -> Vec<Warning> {
         let whole = self.kept.len().min(MAX_WARNINGS);
         self.kept[..whole].sort_by_key(|warning| (warning.place.file != file, warning.place.line));

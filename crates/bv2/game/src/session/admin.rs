@@ -22,14 +22,15 @@ pub(super) struct Logins(BTreeMap<Option<IpNet>, Failures>);
 
 #[derive(Debug)]
 struct Failures {
-    /// Five tries, and then one a minute.
+    /// An address gets five tries, and then one a minute.
     tries: Throttle<5, { seconds(60) as u64 }>,
-    /// The session's newest connection when the first of them came.
+    /// The session's newest connection when the first failure came.
     began_after: NetId,
 }
 
 impl Logins {
-    /// Somebody who was here before a neighbour began to guess keeps one try of their own.
+    /// Returns whether a player may try to log in. Somebody who was here before a neighbour began
+    /// to guess keeps one try of their own.
     fn may_try(&mut self, player: &Player, now: u64) -> bool {
         self.0.retain(|_, failures| !failures.tries.is_rested(now));
         self.0.get(&player.address.map(household)).is_none_or(|failures| {
@@ -50,13 +51,14 @@ impl Logins {
     }
 }
 
-/// Clients differ in whether they make a colour code of `^2` before they hash it.
+/// Returns whether `given` is the hash of `own`. Clients differ in whether they make a colour code
+/// of `^2` before they hash it.
 fn is_hash_of(given: &Secret, own: &Text) -> bool {
     let forms = [own.spelt_out(), Text::from_markup(&own.to_markup())];
     !own.is_empty() && forms.iter().any(|form| given.matches(digest(form).as_bytes()))
 }
 
-/// What a client sends in place of an admin's name or password.
+/// Returns what a client sends in place of an admin's name or password.
 pub(crate) fn digest(text: &Text) -> String {
     format!("{:x}", Md5::digest(text.as_bytes()))
 }

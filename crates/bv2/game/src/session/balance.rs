@@ -27,14 +27,15 @@ impl Session {
         }
     }
 
-    /// The members of a team that is larger by two or more, and the other team.
+    /// Returns the members of a team that is larger by two or more, and the other team.
     fn imbalance(&self) -> Option<(SlotSet, Team)> {
         let (blue, red) = (self.players.on(Team::Blue), self.players.on(Team::Red));
         let larger = if blue.len() > red.len() { (blue, Team::Red) } else { (red, Team::Blue) };
         (blue.len().abs_diff(red.len()) >= 2).then_some(larger)
     }
 
-    /// A bot if there is one, else whoever has played least. Never a flag carrier.
+    /// Moves a bot to the smaller team, or else whoever has played least. A flag carrier is never
+    /// moved.
     fn move_one_over(&mut self) {
         let Some((larger, smaller)) = self.imbalance() else { return };
         let movable = larger.iter().filter(|&slot| self.flag_carried_by(slot).is_none());

@@ -11,7 +11,7 @@ use bv2_wire::Slot;
 /// The frames that a client may be ahead by after a stall: the ping timeout, and a second.
 const FULL_CREDIT: f32 = 330.0;
 const OVERDRAFT: f32 = -30.0;
-/// Allows for an honest clock that runs a little fast.
+/// This allows for an honest clock that runs a little fast.
 const CREDIT_PER_TICK: f32 = 1.02;
 /// The ticks by which delivery varies on a link that is not stalling.
 const JITTER: u32 = 2;
@@ -36,7 +36,8 @@ impl ClientClock {
         self.ticks_since_report = self.ticks_since_report.saturating_add(1);
     }
 
-    /// A dead client reports nothing while its frame number runs on, so that gap is not charged.
+    /// Notes a spawn. A dead client reports nothing while its frame number runs on, so that gap is
+    /// not charged.
     pub fn begin_life(&mut self) {
         self.is_new_life = true;
     }
@@ -48,7 +49,8 @@ impl ClientClock {
         self.spent = (self.spent + advance as f32).min(2.0 * FULL_CREDIT);
     }
 
-    /// No track measures the advance then. It is paid for all the same.
+    /// Charges a dead client for the advance of its frame number, although no track measures it
+    /// then.
     pub fn report_while_dead(&mut self, stamp: i32) {
         if self.is_new_life {
             self.report(stamp, 0);
@@ -66,7 +68,7 @@ impl ClientClock {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Moment {
     played: u64,
-    /// `None` if the client's clock cannot be trusted.
+    /// The client's frame number, or `None` if its clock cannot be trusted.
     stamp: Option<i64>,
     /// The most frames by which the stamp can lag the action.
     pub slack: u32,
@@ -80,15 +82,15 @@ pub(super) struct Cadence {
 }
 
 impl Cadence {
-    /// One whose first action is due `period` frames from now.
+    /// Makes a cadence whose first action is due `period` frames from now.
     pub fn after(now: Moment, period: u32) -> Self {
         let mut cadence = Self::default();
         cadence.book(now, period);
         cadence
     }
 
-    /// Whether an action that honest clients repeat at most every `period` frames is on time. Over
-    /// m intervals the stamps must span m periods, less the slack once.
+    /// Returns whether an action that honest clients repeat at most every `period` frames is on
+    /// time. Over m intervals the stamps must span m periods, less the slack once.
     pub fn allows(&self, now: Moment) -> bool {
         self.due.is_none_or(|(stamp_due, tick_due)| {
             now.played >= tick_due
@@ -107,8 +109,8 @@ impl Cadence {
 }
 
 impl Session {
-    /// A [`Self::moment`] with less slack while reports arrive steadily, since the time that has passed here
-    /// then shows how old the stamp is.
+    /// Returns a [`Self::moment`] with less slack while reports arrive steadily, since the time
+    /// that has passed here then shows how old the stamp is.
     pub(super) fn sharp_moment(&self, slot: Slot) -> Moment {
         let (now, clock) = (self.moment(slot), &self.players[slot].clock);
         let age = if clock.steady { clock.ticks_since_report } else { now.slack };

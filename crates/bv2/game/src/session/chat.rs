@@ -34,7 +34,7 @@ impl Session {
         Ok(())
     }
 
-    /// A private line from the server.
+    /// Sends a private line from the server.
     pub(super) fn tell(&mut self, to: impl Into<SlotSet>, line: &[u8]) {
         let text = Text::concat(&[b"\x08Server: ", line]);
         self.send(to, ServerMessage::Chat { audience: Audience::Private, text });
@@ -46,7 +46,8 @@ impl Session {
         self.report(Event::Announced { line: text });
     }
 
-    /// The greeting waits for a client that is still downloading, which would lose it.
+    /// Greets a player. That waits while their client is downloading, since it would lose the
+    /// greeting.
     pub(super) fn greet(&mut self, slot: Slot) {
         let player = &mut self.players[slot];
         if player.greeted
@@ -76,7 +77,8 @@ impl Session {
         self.announce_changes(slot);
     }
 
-    /// Changes that come too fast are merged, not lost: the latest goes out when there is room.
+    /// Announces a new name or skin. Changes that come too fast are merged, not lost: the latest
+    /// goes out when there is room.
     pub(super) fn announce_changes(&mut self, slot: Slot) {
         let player = &mut self.players[slot];
         let changed = player.name_changed || player.look_changed;

@@ -59,7 +59,8 @@ impl Session {
         answer
     }
 
-    /// For a log: `summary` and the names behind the command's slots, which soon pass to others.
+    /// Returns `summary` with the names behind the command's slots, for a log, since slots soon
+    /// pass to others.
     pub fn with_names(&self, summary: &str, command: &Command) -> String {
         let mut command = command.clone();
         let slots = match command.target_mut() {
@@ -291,7 +292,7 @@ impl Session {
         if found.is_empty() { Err(CommandError::NoSuchPlayer) } else { Ok(found) }
     }
 
-    /// As [`Self::find`], but a connection counts before it has joined.
+    /// Finds players as [`Self::find`] does, but counts a connection before it has joined.
     fn find_connected(&self, target: &Target) -> Result<SlotSet, CommandError> {
         let Target::Connections(ids) = target else { return self.find(target) };
         let found = self.players.seated().filter(|slot| ids.contains(&self.players[slot].net_id));

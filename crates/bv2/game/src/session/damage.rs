@@ -71,7 +71,7 @@ impl Session {
         });
     }
 
-    /// A suicide that no shield or immunity prevents.
+    /// Kills a player by a suicide that no shield or immunity prevents.
     pub(super) fn strike_dead(&mut self, slot: Slot, weapon: Weapon) {
         self.wound(slot, slot, weapon, self.players[slot].body.life);
         self.die(slot, slot, weapon);
@@ -88,7 +88,7 @@ impl Session {
         }
     }
 
-    /// What every kind of death has in common. It starts the wait for the next spawn.
+    /// Does what every kind of death has in common, and starts the wait for the next spawn.
     pub(super) fn lay_to_rest(&mut self, slot: Slot) {
         self.game.alive.remove(slot);
         let body = &mut self.players[slot].body;
@@ -115,7 +115,7 @@ impl Session {
         }
     }
 
-    /// `bot_of` is the player whose nuke bot this was, if it was one.
+    /// Sets off a nuke. `bot_of` is the player whose nuke bot this was, if it was one.
     pub(super) fn nuke(&mut self, attacker: Slot, position: Vec3, bot_of: Option<Slot>) {
         let radius = self.vars.nuke_radius;
         self.broadcast(ServerMessage::Explosion {

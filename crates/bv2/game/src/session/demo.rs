@@ -24,9 +24,9 @@ use super::rotation::Rotation;
 use super::{House, Issuer};
 use crate::{Command, TICKS_PER_SECOND, Variables};
 
-/// Some six hours of 16 players. The demo ends there, and the game goes on.
+/// This is some six hours of 16 players. The demo ends there, and the game goes on.
 const MOST_BYTES: usize = 256 << 20;
-/// Three years, which only a game that stands empty can last.
+/// This is three years, which only a game that stands empty can last.
 const MOST_TICKS: u64 = 3 * 365 * 86_400 * TICKS_PER_SECOND as u64;
 
 /// Part of a demo. Each game has its own, from `Begin` to `End`.
@@ -34,7 +34,7 @@ const MOST_TICKS: u64 = 3 * 365 * 86_400 * TICKS_PER_SECOND as u64;
 pub enum Piece {
     /// Opens a new file.
     Begin {
-        /// What the game is played on, for the file's name.
+        /// The map that the game is played on, for the file's name.
         map: MapName,
     },
     /// Records for [`Writer::append`].
@@ -61,7 +61,7 @@ pub(super) enum Input {
     Start(Box<Checkpoint>),
     Connect {
         is_bot: bool,
-        /// A demo has no address to tell this by.
+        /// Whether the connection starts out muted. A demo has no address to tell that by.
         #[serde(default)]
         is_muted: bool,
         #[serde(default)]
@@ -85,7 +85,8 @@ pub(super) struct Digest {
 }
 
 impl Digest {
-    /// Admins' console output is left out: it lists the addresses that a demo does not keep.
+    /// Adds a message to the hash. Admins' console output is left out: it lists the addresses that
+    /// a demo does not keep.
     pub fn add(&mut self, to: SlotSet, message: &ServerMessage) {
         if !matches!(message, ServerMessage::Console { .. }) {
             self.scratch.clear();

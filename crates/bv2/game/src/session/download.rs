@@ -40,7 +40,7 @@ enum Stage {
 }
 
 impl MapSync {
-    /// Whether the client would miss a message now.
+    /// Returns whether the client would miss a message now.
     pub fn is_deaf(&self) -> bool {
         !self.attentive && matches!(self.stage, Stage::Sending { .. } | Stage::Sent(_))
     }
@@ -59,7 +59,8 @@ impl Session {
         name.as_str().chars().map(|c| exact(c).unwrap_or(b'?')).collect::<Vec<_>>().into()
     }
 
-    /// Honest clients ask twice at times. A second transfer would be appended to the first.
+    /// Starts to send a map. Honest clients ask twice at times. A second transfer would be appended
+    /// to the first.
     pub(super) fn start_download(&mut self, slot: Slot, name: &Text) -> Result<(), Violation> {
         if !matches!(self.players[slot].sync.stage, Stage::Joined | Stage::Changed) {
             return Ok(());

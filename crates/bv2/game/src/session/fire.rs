@@ -22,7 +22,7 @@ pub(super) struct Flame {
     age: u32,
     landed: bool,
     carrier: Option<Slot>,
-    /// While this runs it catches nobody new.
+    /// While this runs, the flame catches nobody new.
     busy: Countdown,
 }
 
@@ -68,7 +68,7 @@ impl Session {
         let free = flame.busy.tick();
 
         match flame.carrier {
-            // It stays where its carrier died.
+            // A flame stays where its carrier died.
             Some(carrier) if !self.is_alive(carrier) => {
                 (flame.carrier, flame.landed) = (None, true);
             }
@@ -98,7 +98,7 @@ impl Session {
         }
     }
 
-    /// Returns whether the flame has landed.
+    /// Lets a flame fall, and returns whether it has landed.
     fn fall(&self, flight: &mut Flight) -> bool {
         let before = flight.position;
         flight.step(self.map());
@@ -107,7 +107,8 @@ impl Session {
         true
     }
 
-    /// The message names the flame by its place in the list, and not every client has the same list.
+    /// Tells clients who carries a flame. The message names the flame by its place in the list, and
+    /// not every client has the same list.
     fn announce_carrier(&mut self, flame: usize, carrier: Option<Slot>) {
         for client in self.game.projectiles[flame].known_to {
             let earlier = self.game.projectiles[..flame].iter();

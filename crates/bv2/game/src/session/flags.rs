@@ -8,13 +8,13 @@ use super::Session;
 use crate::scoring::add;
 
 const REACH: f32 = 0.25;
-/// A quirk of the original that players know: a fallen blue flag is easier to pick up.
+/// A fallen blue flag is easier to pick up, by a quirk of the original that players know.
 const FALLEN_BLUE_REACH: f32 = 0.5;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Banner {
     pub state: FlagState,
-    /// Meaningful while it lies on the floor.
+    /// Where the flag fell. It has a meaning only while the flag lies on the floor.
     fell_at: Vec3,
 }
 
@@ -40,7 +40,7 @@ impl Session {
         }
     }
 
-    /// The first player who can do something with this flag does it.
+    /// Lets the first player who can do something with this flag do it.
     fn watch_flag(&mut self, flag: Flag) {
         let state = self.game.flags[flag.index()].state;
         let reach = match (state, flag) {
@@ -82,7 +82,8 @@ impl Session {
         self.broadcast(ServerMessage::FlagChanged { flag, state, by });
     }
 
-    /// A smoothed position can overshoot into a wall, where the flag would be lost for good.
+    /// Drops a carrier's flag. A smoothed position can overshoot into a wall, where the flag would
+    /// be lost for good.
     pub(super) fn drop_flag(&mut self, carrier: Slot, at: Vec3) {
         let Some(flag) = self.flag_carried_by(carrier) else { return };
         let position = self.map().nearest_standing_spot(at).with_z(0.0);

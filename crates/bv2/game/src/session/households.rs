@@ -13,7 +13,7 @@ use crate::bans::household;
 /// Beyond this many, the one that connected longest ago is forgotten.
 const MOST_REMEMBERED: usize = 1024;
 
-/// The same for all connections from one [`household`]. Bots have the default.
+/// A number that is the same for all connections from one [`household`]. Bots have the default.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Home(NetId);
 
@@ -21,7 +21,8 @@ pub(crate) struct Home(NetId);
 pub(super) struct Households(VecDeque<(IpNet, Home)>);
 
 impl Households {
-    /// A household is named after its first connection, which may be this one.
+    /// Returns the number of an address's household. A household is named after its first
+    /// connection, which may be this one.
     pub fn home_of(&mut self, address: IpAddr, connection: NetId) -> Home {
         let network = household(address);
         let place = self.0.iter().position(|&(known, _)| known == network);

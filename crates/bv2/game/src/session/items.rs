@@ -8,7 +8,7 @@ use super::projectiles::Throw;
 use crate::arsenal::{LIFE_PACK, MOST_GRENADES};
 use crate::flight::Flight;
 
-/// Measured along the floor, at any height and through walls.
+/// The reach is measured along the floor, at any height and through walls.
 const REACH: f32 = 0.5;
 const SCATTER_SPEED: f32 = 3.0;
 /// Each swap makes a new item for every client to draw, so requests queue up.

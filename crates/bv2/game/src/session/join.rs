@@ -14,7 +14,7 @@ use crate::variables::Assignment;
 
 const JOIN_TIMEOUT: u64 = seconds(30) as u64;
 const HASH_TIMEOUT: u32 = seconds(10);
-/// What a chat message holds after `Server: `.
+/// The bytes that a chat message holds after `Server: `.
 const NOTICE_LINE_BYTES: usize = 120;
 const NOTICE_LINES: usize = 5;
 
@@ -27,12 +27,12 @@ impl Session {
         self.seat(Player { address, home, is_muted, ..Player::default() })
     }
 
-    /// The same for a bot that the driver runs. It needs no password and has no vote.
+    /// Connects a bot that the driver runs. It needs no password and has no vote.
     pub fn connect_bot(&mut self) -> Result<Slot, Refusal> {
         self.seat(Player { is_bot: true, ..Player::default() })
     }
 
-    /// The connection in `slot` is gone.
+    /// Frees the slot of a connection that has gone.
     pub fn disconnect(&mut self, slot: Slot) {
         if self.players.seated().contains(slot) {
             self.remove(slot, None);
@@ -80,7 +80,8 @@ impl Session {
         Ok(())
     }
 
-    /// Only a connection's first request is checked, so that a new password drops nobody.
+    /// Checks the password of a client that is ready to join. Only a connection's first request is
+    /// checked, so that a new password drops nobody.
     pub(super) fn ready(&mut self, slot: Slot, password: &Secret) -> Result<(), Violation> {
         if self.players.admitted().contains(slot) {
             return self.dump_again(slot);
@@ -117,7 +118,8 @@ impl Session {
         self.report(Event::Joined { slot, name, address });
     }
 
-    /// Nothing can judge the answer to the client check any more, but one is still required.
+    /// Takes a client's answer to the client check. Nothing can judge the answer to the client
+    /// check any more, but one is still required.
     fn present(&mut self, slot: Slot) {
         self.broadcast(ServerMessage::Introduced { slot, name: self.players[slot].name.clone() });
         let words = std::array::from_fn(|_| self.game.dice.seed() as i16);

@@ -29,7 +29,7 @@ const CAMERA_KICK_DELAY: u32 = seconds(7);
 pub(super) struct SpeedWatch {
     ticks_since_sample: u32,
     strikes: u8,
-    /// Undisturbed travel in the current stretch, and the client frames that it took.
+    /// The undisturbed travel in the current stretch, and the client frames that it took.
     distance: f32,
     frames: u32,
     raised_camera_frames: u32,
@@ -38,7 +38,8 @@ pub(super) struct SpeedWatch {
 }
 
 impl SpeedWatch {
-    /// Something other than the player's keys may have moved them.
+    /// Restarts the measurement, because something other than the player's keys may have moved
+    /// them.
     pub fn forget_travel(&mut self) {
         (self.distance, self.frames) = (0.0, 0);
     }
@@ -56,8 +57,9 @@ impl SpeedWatch {
         if self.strikes > STRIKES_ALLOWED { Err(Dismissal::Speeding) } else { Ok(()) }
     }
 
-    /// One step counts for at most twice the limit, so that the jump of a respawn, with reports
-    /// from the life before still on their way, cannot make the average.
+    /// Adds a step to the average speed. One step counts for at most twice the limit, so that the
+    /// jump of a respawn, with reports from the life before still on their way, cannot make the
+    /// average.
     fn travel(&mut self, distance: f32, frames: u32) -> Result<(), Dismissal> {
         let frames = frames.min(TRAVEL_FRAMES);
         self.distance += distance.min(2.0 * TOP_AVERAGE_SPEED * DT * frames.clamp(1, 10) as f32);
@@ -140,7 +142,8 @@ impl Session {
         }
     }
 
-    /// Everybody's batch goes out on the same tick, so that each message is encoded once.
+    /// Relays the players' positions. Everybody's batch goes out on the same tick, so that each
+    /// message is encoded once.
     pub(super) fn relay_positions(&mut self) {
         let players = self.players.admitted();
         let interval = u32::from(self.vars.min_send_interval) + players.len() as u32 / 8;

@@ -31,8 +31,8 @@ impl Mutes {
 }
 
 impl Session {
-    /// Others who have joined from the same address stay as they are. A connection that is held
-    /// open until after the mute is treated as a later one would be.
+    /// Sets or lifts a player's mute. Others who have joined from the same address stay as they
+    /// are. A connection that is held open until after the mute is treated as a later one would be.
     pub(super) fn mute(&mut self, slot: Slot, muted: bool) {
         let player = &mut self.players[slot];
         player.is_muted = muted;

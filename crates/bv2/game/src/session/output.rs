@@ -12,29 +12,29 @@ use crate::command::{HostCommand, ParseError};
 /// One thing for the driver to do. Order matters: a slot can change hands after a `Close`.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Output {
-    /// One message for any number of connections.
+    /// Send one message for any number of connections.
     Send {
-        /// Never empty.
+        /// Who gets the message. It is never empty.
         to: SlotSet,
-        /// The same for all of them, so it need be encoded only once.
+        /// The message, which is the same for all of them and so need be encoded only once.
         message: ServerMessage,
     },
     /// Flush the connection and close it. Its slot is already free.
     Close {
-        /// The one that the connection held.
+        /// The slot that the connection held.
         slot: Slot,
-        /// For the log.
+        /// Why it is closed, for the log.
         reason: Dismissal,
     },
     /// News for the log and the history. Ignoring it does the game no harm.
     Event(Event),
-    /// Only while the session records.
+    /// A piece of a demo. It comes only while the session records.
     Demo(demo::Piece),
     /// A command for the driver. It answers an in-game admin with [`super::Session::tell_admin`].
     Request {
         /// Who is owed the answer.
         issuer: Issuer,
-        /// Already checked against what the issuer may do.
+        /// The command, already checked against what the issuer may do.
         command: Box<HostCommand>,
     },
 }
@@ -102,44 +102,44 @@ pub enum Violation {
 pub enum Event {
     /// Somebody got past the password.
     Joined {
-        /// Theirs until `Left`.
+        /// Their slot, which is theirs until `Left`.
         slot: Slot,
-        /// A placeholder if the client has not introduced itself.
+        /// Their name, or a placeholder if the client has not introduced itself.
         name: Text,
-        /// `None` for a bot.
+        /// Their address, or `None` for a bot.
         address: Option<IpAddr>,
     },
     /// Somebody who had joined is gone. A connection that never got past the password leaves no event.
     Left {
-        /// Free again.
+        /// Their slot, which is free again.
         slot: Slot,
-        /// The last that they went by.
+        /// The last name that they went by.
         name: Text,
-        /// `None` unless the session dropped them.
+        /// Why the session dropped them, if it did.
         reason: Option<Dismissal>,
     },
     /// The others were told of a new name. Of several in quick succession, some are left out.
     Renamed {
-        /// Who changed theirs.
+        /// The player who changed their name.
         slot: Slot,
-        /// The new one.
+        /// The new name.
         name: Text,
     },
     /// A chat line was passed on.
     Said {
-        /// Where it really came from.
+        /// The player that it really came from.
         slot: Slot,
-        /// As players saw it, with the sender's name before the words.
+        /// The line as players saw it, with the sender's name before the words.
         line: Text,
-        /// False if it went to everybody.
+        /// Whether it went to the sender's team alone.
         to_team: bool,
     },
     /// The console spoke to everybody.
     Announced {
-        /// As players saw it, with `console : ` before it.
+        /// The line as players saw it, with `console : ` before it.
         line: Text,
     },
-    /// Only with `sv_showKills`.
+    /// A player was killed. This comes only with `sv_showKills`.
     Killed {
         /// The name of whoever is credited, which may be the victim's own.
         killer: Text,
@@ -150,14 +150,14 @@ pub enum Event {
     },
     /// A player was made a spectator for lagging or idling.
     Benched {
-        /// Who it was.
+        /// The player's name.
         name: Text,
         /// A few words for the log.
         why: &'static str,
     },
     /// Play began anew, after an intermission or a restart, with somebody there.
     GameStarted {
-        /// What it is played on.
+        /// The map that it is played on.
         map: MapName,
         /// The rules that it is played by.
         game_type: GameType,
@@ -182,7 +182,7 @@ pub enum Event {
     VoteEnded {
         /// As it was called, with the names of its targets added.
         command: Text,
-        /// If so, the command runs next.
+        /// Whether the vote passed. If so, the command runs next.
         passed: bool,
     },
     /// A command of the setup or of a vote was refused, and there is nobody to tell.

@@ -35,7 +35,7 @@ impl Ping {
         self.round_trip
     }
 
-    /// As clients show it.
+    /// Returns the ping as clients show it.
     pub fn milliseconds(&self) -> u32 {
         self.round_trip.unwrap_or(0).saturating_mul(33)
     }
@@ -44,7 +44,8 @@ impl Ping {
         self.outstanding && self.ticks_since_sent > FREEZE_AFTER
     }
 
-    /// Clients report their position about once per round trip, so this bounds the gaps.
+    /// Returns the highest recent ping. Clients report their position about once per round trip, so
+    /// this bounds the gaps.
     pub fn recent_peak(&self) -> u32 {
         self.peaks[0].max(self.peaks[1])
     }

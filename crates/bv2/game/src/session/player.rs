@@ -24,7 +24,8 @@ use crate::smoothing::Track;
 
 pub(super) const UNNAMED: &str = "Unnamed Babo";
 
-/// The fields that are not serialised either belong to one game or must stay out of demos.
+/// A connection and the player on it. The fields that are not serialised either belong to one game
+/// or must stay out of demos.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Player {
     pub net_id: NetId,
@@ -41,7 +42,7 @@ pub(super) struct Player {
     /// The frame of the connection, and then of the admission.
     pub arrived: u64,
     pub introduced: bool,
-    /// Ticks spent waiting for the answer to the client check.
+    /// The ticks spent waiting for the answer to the client check.
     pub hash_wait: Option<u32>,
     pub sync: MapSync,
     /// Slots that this client was told are taken, since its last state dump.
@@ -86,7 +87,7 @@ pub(super) struct Record {
     pub ticks_alive: u32,
     /// The team that they were on before their present one.
     pub former_team: Team,
-    /// Played ticks since the record began.
+    /// The played ticks since the record began.
     pub age: u32,
     pub ticks_idle: u32,
     pub ticks_lagging: u32,
@@ -98,20 +99,20 @@ pub(super) struct Body {
     pub life: f32,
     pub track: Track,
     pub camera_height: i32,
-    /// Played ticks since the last death or team change.
+    /// The played ticks since the last death or team change.
     pub ticks_dead: u32,
     /// Whether a shot that was already on its way at the death still counts.
     pub fell_fighting: bool,
     /// The client has been told that it is dead although it is not, so it will ask to spawn.
     pub believed_dead: bool,
-    /// Played ticks since a spawn was served to free it from a wall.
+    /// The played ticks since a spawn was served to free it from a wall.
     pub ticks_since_rescue: u32,
     pub champion_group: Option<usize>,
 
     pub firearm: Firearm,
     /// What it held before a swap, and for how many more ticks shots from that are honest.
     pub previous_firearm: Option<(Firearm, u32)>,
-    /// Played ticks since the last shot or rocket, whatever the weapon.
+    /// The played ticks since the last shot or rocket, whatever the weapon.
     pub ticks_since_shot: u32,
     pub burst_seconds: f32,
     pub beam: Option<Beam>,
@@ -159,7 +160,7 @@ impl Default for Body {
 }
 
 impl Body {
-    /// The smoothed centre, which every hit, pickup and flag test uses.
+    /// Returns the smoothed centre, which every hit, pickup and flag test uses.
     pub fn position(&self) -> Vec3 {
         self.track.pose().position
     }
@@ -174,12 +175,12 @@ pub(super) struct Roster {
 }
 
 impl Roster {
-    /// Every connection.
+    /// Returns every connection.
     pub fn seated(&self) -> SlotSet {
         self.seated
     }
 
-    /// Those who have given the password.
+    /// Returns the connections that have given the password.
     pub fn admitted(&self) -> SlotSet {
         self.admitted
     }
@@ -196,7 +197,7 @@ impl Roster {
         self.matching(|player| player.team.plays())
     }
 
-    /// Whether the sets agree with the slots, which a damaged demo need not see to.
+    /// Returns whether the sets agree with the slots, which a damaged demo need not see to.
     pub fn is_consistent(&self) -> bool {
         let taken: SlotSet =
             Slot::all().filter(|slot| self.slots[slot.index()].is_some()).collect();

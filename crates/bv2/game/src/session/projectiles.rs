@@ -24,14 +24,14 @@ const GRENADE_DAMAGE: f32 = 1.5;
 #[derive(Debug, Clone)]
 pub(super) struct Projectile {
     id: i32,
-    /// `None` once the owner has left. It then hurts nobody.
+    /// Who launched it, or `None` once they have left. It then hurts nobody.
     pub owner: Option<Slot>,
     pub weapon: Weapon,
     pub flight: Flight,
     pub flame: Flame,
     lifetime: Countdown,
     detonated: bool,
-    /// Clients are told of its end one tick later.
+    /// Whether it has ended. Clients are told of that one tick later.
     pub finished: bool,
     /// The clients that have it in their lists.
     pub known_to: SlotSet,
@@ -98,8 +98,8 @@ impl Session {
         Ok(())
     }
 
-    /// Whether a rocket leaves. A held trigger repeats the request on every frame, so an early one
-    /// is no offence.
+    /// Fires a bazooka, and returns whether a rocket leaves. A held trigger repeats the request on
+    /// every frame, so an early one is no offence.
     fn fire_bazooka(&mut self, slot: Slot) -> Result<bool, Violation> {
         if self.firearm(slot, Primary::Bazooka).weapon != Primary::Bazooka {
             return Err(Violation::Impossible("a rocket without a bazooka"));
@@ -119,7 +119,8 @@ impl Session {
         Ok(self.pull_trigger(slot, Primary::Bazooka))
     }
 
-    /// An honest client can believe in one grenade too many, so an empty stock is no offence.
+    /// Takes a grenade or a molotov, and returns whether there was one. An honest client can
+    /// believe in one grenade too many, so an empty stock is no offence.
     fn take_from_stock(&mut self, slot: Slot, weapon: Weapon) -> Result<bool, Violation> {
         let now = self.moment(slot);
         let body = &mut self.players[slot].body;
@@ -162,7 +163,7 @@ impl Session {
         });
     }
 
-    /// Oldest first, including those that this very pass creates.
+    /// Advances the projectiles, oldest first, including those that this very pass creates.
     pub(super) fn fly_projectiles(&mut self) {
         let mut index = 0;
         while let Some(projectile) = self.game.projectiles.get(index) {
@@ -176,7 +177,7 @@ impl Session {
         }
     }
 
-    /// One tick of one projectile. Returns whether that was its last.
+    /// Advances one projectile by a tick, and returns whether that was its last.
     fn fly(&mut self, index: usize) -> bool {
         let before = self.game.projectiles[index].flight.position;
         if self.game.projectiles[index].flight.kind == ProjectileKind::Flame {
@@ -202,7 +203,8 @@ impl Session {
         }
     }
 
-    /// The living player in the lowest slot whose ball is within `radius` of `point`, walls or not.
+    /// Returns the living player in the lowest slot whose ball is within `radius` of `point`, walls
+    /// or not.
     pub(super) fn touching(&self, point: Vec3, radius: f32, except: Option<Slot>) -> Option<Slot> {
         let reach = radius + BABO_RADIUS;
         let mut others = self.game.alive.iter().filter(|&slot| Some(slot) != except);
@@ -283,7 +285,8 @@ impl Session {
         }
     }
 
-    /// The next player in this slot must inherit nothing.
+    /// Takes a leaver's projectiles from them, so that the next player in this slot inherits
+    /// nothing.
     pub(super) fn disown_projectiles(&mut self, slot: Slot) {
         self.forget_projectiles_sent_to(slot);
         for projectile in &mut self.game.projectiles {

@@ -27,7 +27,7 @@ pub(super) struct Ray {
 }
 
 impl Ray {
-    /// The point of the ray nearest to `centre`, if it is within `radius`.
+    /// Returns the point of the ray nearest to `centre`, if it is within `radius`.
     fn passes(&self, centre: Vec3, radius: f32) -> Option<Vec3> {
         let span = self.to - self.from;
         let share = (centre - self.from).dot(span) / span.length_squared();
@@ -117,7 +117,7 @@ impl Session {
         }
     }
 
-    /// A photon beam strikes at half strength on every third tick.
+    /// Advances a player's photon beam. A photon beam strikes at half strength on every third tick.
     pub(super) fn run_beam(&mut self, shooter: Slot) {
         let place = &mut self.players[shooter].body.beam;
         let Some(beam @ Beam { ray, origin, age }) = *place else { return };

@@ -23,8 +23,8 @@ pub(super) struct Stint {
 }
 
 impl Stint {
-    /// Somebody who comes back has the same name and home. So may their brother, but then both
-    /// connections were alive at once.
+    /// Returns whether `later` is the same player's stint. Somebody who comes back has the same
+    /// name and home. So may their brother, but then both connections were alive at once.
     fn leads_to(&self, later: &Self) -> bool {
         let came_back = self.home == later.home
             && self.line.name.looks_like(&later.line.name)
@@ -44,7 +44,7 @@ impl Stint {
     }
 }
 
-/// One stint for each player.
+/// Merges the stints into one for each player.
 fn add_up(mut stints: Vec<Stint>) -> Vec<Stint> {
     stints.sort_by_key(|stint| stint.line.net_id);
     let mut sums: Vec<Stint> = Vec::new();
@@ -58,7 +58,8 @@ fn add_up(mut stints: Vec<Stint>) -> Vec<Stint> {
 }
 
 impl Session {
-    /// `None` for a spectator who has not been on a team since their figures were last cleared.
+    /// Returns a player's current stint. A spectator has none unless they have been on a team since
+    /// their figures were last cleared.
     fn stint(&self, slot: Slot) -> Option<Stint> {
         let player = &self.players[slot];
         let team = [player.team, player.record.former_team].into_iter().find(|it| it.plays())?;

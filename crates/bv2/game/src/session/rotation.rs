@@ -17,13 +17,13 @@ const NEVER_PLAYED: u32 = 1_000_000_000;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Rotation(Vec<Entry>);
 
-/// Maps are measured when they are added, so that choosing needs no file.
+/// A map in the rotation. Maps are measured when they are added, so that choosing needs no file.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Entry {
     name: MapName,
     area: u32,
     suits: Vec<GameType>,
-    /// Games since it was played.
+    /// How many games ago it was played.
     age: u32,
 }
 
@@ -39,7 +39,7 @@ impl Entry {
         }
     }
 
-    /// Whether the map's size is right for this many players.
+    /// Returns whether the map's size is right for this many players.
     fn fits(&self, players: usize, vars: &Variables) -> bool {
         let (share, most) = (self.area as f32 / players.max(2) as f32, vars.max_tiles_per_babo);
         share >= vars.min_tiles_per_babo && (most == 0.0 || share <= most)
@@ -47,7 +47,8 @@ impl Entry {
 }
 
 impl Rotation {
-    /// A map that the library lacks stays listed, and is passed over until it turns up.
+    /// Makes a rotation. A map that the library lacks stays listed, and is passed over until it
+    /// turns up.
     pub fn new(names: &[MapName], maps: &MapLibrary) -> Self {
         let mut rotation = Self::default();
         for name in names {
@@ -71,7 +72,7 @@ impl Rotation {
         self.0.iter().any(|entry| entry.suits.contains(&game_type))
     }
 
-    /// Returns whether the map is new to the list.
+    /// Adds a map, and returns whether it is new to the list.
     pub fn add(&mut self, name: &MapName, file: Option<&Arc<MapFile>>) -> bool {
         let entry = Entry::new(name, file);
         let is_new = self.0.iter().all(|other| other.name != entry.name);
@@ -81,17 +82,17 @@ impl Rotation {
         is_new
     }
 
-    /// Returns whether the map was listed.
+    /// Removes a map, and returns whether it was listed.
     pub fn remove(&mut self, name: &MapName) -> bool {
         self.0.extract_if(.., |entry| entry.name == *name).count() > 0
     }
 
-    /// The places of the maps that can host the game type.
+    /// Returns the places of the maps that can host the game type.
     fn playable(&self, vars: &Variables) -> Vec<usize> {
         (0..self.0.len()).filter(|&i| self.0[i].suits.contains(&vars.game_type)).collect()
     }
 
-    /// The places of those among them whose size is right.
+    /// Returns the places of those among them whose size is right.
     fn fitting(&self, players: usize, vars: &Variables) -> Vec<usize> {
         self.playable(vars).into_iter().filter(|&i| self.0[i].fits(players, vars)).collect()
     }
@@ -100,7 +101,8 @@ impl Rotation {
         places.iter().copied().min_by_key(|&i| Reverse(self.0[i].age))
     }
 
-    /// The one after `current`, or after the last that was played if `current` is not listed.
+    /// Returns the one after `current`, or after the last that was played if `current` is not
+    /// listed.
     fn next_in_order(&self, current: &MapName, places: &[usize]) -> Option<usize> {
         let played = (0..self.0.len()).filter(|&i| self.0[i].age < NEVER_PLAYED);
         let last = played.min_by_key(|&i| (self.0[i].name != *current, self.0[i].age));
@@ -108,7 +110,7 @@ impl Rotation {
     }
 }
 
-/// The playable maps that a script's rotation passes over, however many people play.
+/// Returns the playable maps that a script's rotation passes over, however many people play.
 pub(crate) fn never_chosen(names: &[MapName], maps: &MapLibrary, vars: &Variables) -> Vec<MapName> {
     let rotation = Rotation::new(names, maps);
     let most = match vars.max_players_in_game {
@@ -124,8 +126,8 @@ pub(crate) fn never_chosen(names: &[MapName], maps: &MapLibrary, vars: &Variable
 }
 
 impl Session {
-    /// The next in the list. For a script, the map that has waited longest among those whose size
-    /// fits the number of players, or among all if none does.
+    /// Returns the next map in the list. A script's rotation takes the one that has waited longest
+    /// among those whose size fits the number of players, or among all if none does.
     pub(super) fn next_in_rotation(&mut self) -> Arc<MapFile> {
         let current = self.game.upcoming_map().clone();
         for entry in &mut self.house.rotation.0 {

@@ -75,7 +75,7 @@ impl Game {
         }
     }
 
-    /// The map that a new game would be played on now.
+    /// Returns the map that a new game would be played on now.
     pub fn upcoming_map(&self) -> &Arc<MapFile> {
         self.intermission.as_ref().map_or(&self.file, |(next, _)| next)
     }
@@ -107,12 +107,13 @@ impl Session {
         }
     }
 
-    /// Whether games begin and end with those who play them. The original's run on regardless.
+    /// Returns whether games begin and end with those who play them. The original's run on
+    /// regardless.
     fn waits_for_players(&self) -> bool {
         !self.house.scripted && !self.is_first_edition()
     }
 
-    /// The first person in gets a new game, in place of one that bots have begun.
+    /// Gives the first person in a new game, in place of one that bots have begun.
     pub(super) fn note_arrival(&mut self, slot: Slot) {
         let is_first = self.players.matching(|player| !player.is_bot) == SlotSet::from(slot);
         self.game.is_abandoned |=
@@ -123,7 +124,7 @@ impl Session {
         self.game.is_abandoned |= self.waits_for_players() && self.players.admitted().is_empty();
     }
 
-    /// How the game has ended, if it has. There is no overtime.
+    /// Returns how the game has ended, if it has. There is no overtime.
     fn ending(&self) -> Option<RoundState> {
         let (vars, teams) = (&self.vars, &self.game.teams);
         let time_is_up = vars.game_time_limit > 0.0 && self.game.clock.is_over();
@@ -183,7 +184,8 @@ impl Session {
         self.broadcast(ServerMessage::Round { state: RoundState::Playing, new_map: true });
     }
 
-    /// Everybody is dead with no wait, and every figure starts again. Teams are kept.
+    /// Starts a new game on `file`. Everybody is dead with no wait, and every figure starts again.
+    /// Teams are kept.
     fn reset(&mut self, file: Arc<MapFile>) {
         let (map, game_type) = (file.name().clone(), self.vars.game_type);
         self.game = Game::new(file, &self.vars, self.game.dice.seed());
@@ -198,7 +200,8 @@ impl Session {
         }
     }
 
-    /// When a Champion round ends, clients book a suicide for everybody alive. So do we.
+    /// Runs a Champion round's clock. When a Champion round ends, clients book a suicide for
+    /// everybody alive. So do we.
     pub(super) fn run_champion_round(&mut self) {
         let limit = self.vars.round_time_limit;
         if self.game.game_type != GameType::Champion

@@ -38,7 +38,8 @@ impl Turret {
         (self.is_nuke || self.age <= MINIBOT_REPORTED_TICKS).then_some(pose)
     }
 
-    /// The gun sits a little to the right of the line to the target.
+    /// Returns where a turret's gun is when it aims at `target`. The gun sits a little to the right
+    /// of the line to the target.
     fn gun_facing(&self, target: Vec3) -> Vec3 {
         self.position + 0.1 * (target - self.position).cross(Vec3::Z).normalize_or_zero()
     }
@@ -121,7 +122,8 @@ impl Session {
         if shot.is_some() {
             turret.reload = Countdown(MINIBOT_RELOAD);
         }
-        // Put back first: reflected damage from the shot can kill the owner, and the turret with them.
+        // The turret is put back first: reflected damage from the shot can kill the owner, and the
+        // turret with them.
         self.players[owner].body.turret = Some(turret);
         if let Some(target) = shot {
             let line = (target - turret.position).normalize_or(Vec3::Y);
@@ -131,7 +133,7 @@ impl Session {
         }
     }
 
-    /// The centre of the nearest enemy that the turret's gun can see.
+    /// Returns the centre of the nearest enemy that the turret's gun can see.
     fn turret_target(&self, owner: Slot, turret: &Turret) -> Option<Vec3> {
         let distance = |point: &Vec3| point.distance(turret.position);
         (self.game.alive - owner)

@@ -13,7 +13,7 @@ use crate::time::seconds;
 const RANGE: f32 = 128.0;
 /// Shots that were on their way when the shooter died still count for this many ticks.
 const DYING_TICKS: u32 = 6;
-/// As long as TCP may hold back an honest shot from a weapon that has since been swapped.
+/// This is as long as TCP may hold back an honest shot from a weapon that has since been swapped.
 const SWAP_GRACE: u32 = seconds(11);
 const DRAW_FRAMES: u32 = seconds(1) - 1;
 const PELLET_ANGLES: [f32; 5] = [-10.0, -5.0, 0.0, 5.0, 10.0];
@@ -30,10 +30,11 @@ pub(super) struct Firearm {
     pub weapon: Primary,
     spread: f32,
     cadence: Cadence,
-    /// It replaced its like, so no message tells where the old one's shots end. One shot may follow
-    /// another by the time that it takes to draw.
+    /// Set if it replaced a weapon of the same kind, so that no message tells where the old one's
+    /// shots end. One shot may follow another by the time that it takes to draw.
     redraw: Option<Cadence>,
-    /// It replaced a disabled weapon. No message says when, so clients may disagree for a while.
+    /// Whether it replaced a disabled weapon. No message says when, so clients may disagree for a
+    /// while.
     substituted: bool,
 }
 
@@ -116,14 +117,15 @@ impl Session {
         Ok(())
     }
 
-    /// Whether the player's shots and throws count just now.
+    /// Returns whether the player's shots and throws count just now.
     pub(super) fn can_act(&self, slot: Slot) -> bool {
         let body = &self.players[slot].body;
         self.is_playing()
             && (self.is_alive(slot) || (body.fell_fighting && body.ticks_dead < DYING_TICKS))
     }
 
-    /// What fires when a message names a weapon: the one held, unless it was only just swapped.
+    /// Returns what fires when a message names a weapon: the one held, unless it was only just
+    /// swapped.
     pub(super) fn firearm(&mut self, slot: Slot, named: Primary) -> &mut Firearm {
         let body = &mut self.players[slot].body;
         if named == body.firearm.weapon {
@@ -179,7 +181,8 @@ impl Session {
         }
     }
 
-    /// Other clients index an array by the muzzle of the weapon that they believe is held.
+    /// Returns a muzzle number that is safe to pass on. Other clients index an array by the muzzle
+    /// of the weapon that they believe is held.
     pub(super) fn safe_muzzle(&self, slot: Slot, muzzle: u8) -> u8 {
         let firearm = &self.players[slot].body.firearm;
         let certain =
@@ -224,7 +227,8 @@ impl Session {
         });
     }
 
-    /// Each shot widens the spread before it leaves. A Pro chain gun is tighter when nearly still.
+    /// Widens the spread, and returns it. Each shot widens the spread before it leaves. A Pro chain
+    /// gun is tighter when nearly still.
     fn widen_spread(&mut self, slot: Slot, named: Primary) -> f32 {
         let braced =
             self.vars.is_pro() && self.players[slot].body.track.pose().velocity.length() < 1.15;
@@ -237,7 +241,7 @@ impl Session {
         }
     }
 
-    /// A direction within a flattened cone that is densest in the middle.
+    /// Returns a direction within a flattened cone that is densest in the middle.
     pub(super) fn scatter(&mut self, direction: Vec3, degrees: f32) -> Vec3 {
         let turn = Quat::from_rotation_z(self.game.dice.between(-degrees, degrees).to_radians());
         let roll =

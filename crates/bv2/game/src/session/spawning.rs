@@ -25,7 +25,8 @@ pub(super) struct SpawnRequest {
     primary: Primary,
     secondary: Secondary,
     look: Look,
-    /// The dump that follows a map change would undo a spawn served before it.
+    /// Whether the request waits for the dump that follows a map change, which would undo a spawn
+    /// served before it.
     pub awaits_dump: bool,
 }
 
@@ -84,7 +85,7 @@ impl Session {
         }
     }
 
-    /// Whether a living player may respawn because they are stuck in a wall.
+    /// Returns whether a living player may respawn because they are stuck in a wall.
     fn rescue(&mut self, slot: Slot) -> bool {
         let body = &mut self.players[slot].body;
         // Before the first report, this is the spawn point.
@@ -154,7 +155,7 @@ impl Session {
         spawns[index.min(spawns.len() - 1)].with_z(BABO_RADIUS)
     }
 
-    /// The point whose nearest enemy is farthest away; any, if no enemy is alive.
+    /// Returns the point whose nearest enemy is farthest away; any, if no enemy is alive.
     fn safest_spawn(&mut self, slot: Slot) -> usize {
         let enemies = (self.game.alive - slot)
             .filter(|other| !are_teammates(&self.players, self.game.game_type, slot, other));
@@ -170,7 +171,8 @@ impl Session {
         ranked.min_by(|(_, a), (_, b)| b.total_cmp(a)).map_or(0, |(index, _)| index)
     }
 
-    /// Each Champion player keeps the lowest group of spawn points that nobody else holds.
+    /// Returns a player's group of spawn points. Each Champion player keeps the lowest group of
+    /// spawn points that nobody else holds.
     fn champion_group(&mut self, slot: Slot) -> usize {
         let taken =
             |group| !self.players.matching(|p| p.body.champion_group == Some(group)).is_empty();

@@ -16,7 +16,8 @@ const TAG_WORDS: [&str; 3] = ["(dead)", "(team)", "(spectator)"];
 const MOST_BLANKS: usize = 3;
 
 impl Session {
-    /// `line` as it is if it names its sender, and otherwise its words behind the sender's name.
+    /// Returns `line` as it is if it names its sender, and otherwise its words behind the sender's
+    /// name.
     pub(super) fn attributed(&self, from: Slot, to_team: bool, line: &Text) -> Text {
         let (player, line) = (&self.players[from], line.as_bytes());
         let (mark, team_tag): (&[u8], &[u8]) = match player.team {
@@ -47,8 +48,8 @@ impl Session {
         Text::from(without_gaps(&[tags, name.as_bytes(), SEPARATOR, &words].concat()))
     }
 
-    /// The name that chat gives a player. One that could pass for another's, or for a line of its
-    /// own, is quoted behind the slot: `#3 "console"`.
+    /// Returns the name that chat gives a player. One that could pass for another's, or for a line
+    /// of its own, is quoted behind the slot: `#3 "console"`.
     pub(super) fn speaker(&self, slot: Slot) -> Text {
         let player = &self.players[slot];
         let misleads =
@@ -59,7 +60,8 @@ impl Session {
         format!("#{slot} \"{}\"", player.name.to_string().replace([':', '"'], "")).as_str().into()
     }
 
-    /// Call it whenever a player joins or takes a name.
+    /// Notes whether a player's name is like an earlier one. Call it whenever a player joins or
+    /// takes a name.
     pub(super) fn note_name(&mut self, slot: Slot) {
         self.players[slot].is_namesake = self.shares_name(slot);
     }
@@ -83,7 +85,7 @@ fn is_misleading(name: &Text) -> bool {
         || RESERVED_NAMES.iter().any(|reserved| outline(reserved) == letters)
 }
 
-/// A name's letters and digits, with those that look alike made the same.
+/// Returns a name's letters and digits, with those that look alike made the same.
 fn outline(name: &str) -> String {
     let letters = name.nfd().filter(|c| c.is_alphanumeric() || *c == '|');
     let alike = |letter| match letter {

@@ -50,7 +50,7 @@ impl Session {
         limit > 0 && self.players.on_teams().len() >= limit
     }
 
-    /// The open team that is smaller without `slot`, or else behind, or else either.
+    /// Returns the open team that is smaller without `slot`, or else behind, or else either.
     fn team_in_need(&mut self, slot: Slot) -> Team {
         let [blue, red] = [Team::Blue, Team::Red].map(|team| {
             let closed = self.house.closed_teams.contains(&team);
@@ -63,7 +63,7 @@ impl Session {
         }
     }
 
-    /// A change of team is a silent death: no drops and no score.
+    /// Moves a player to a team. That is a silent death, with no drops and no score.
     pub(super) fn move_to(&mut self, slot: Slot, team: Team) {
         if self.players[slot].team != team {
             self.lay_to_rest(slot);

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Violation;
 
-/// Allows `BURST` at once, and then one every `TICKS`. The more used compares greater.
+/// Allows `BURST` at once, and then one every `TICKS`. Of two throttles, the more used is the
+/// greater.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Throttle<const BURST: u64, const TICKS: u64> {
     /// The frame by which the whole burst is available again.
@@ -34,7 +35,7 @@ impl<const BURST: u64, const TICKS: u64> Throttle<BURST, TICKS> {
     }
 }
 
-/// The bursts cover what an honest client can save up while its link stalls.
+/// A player's throttles. The bursts cover what an honest client can save up while its link stalls.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Throttles {
     pub chat: Throttle<12, 15>,

@@ -21,36 +21,36 @@ use crate::{BotFill, Setup, TICKS_PER_SECOND, Variables};
 /// A session's row in the game list.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Listing {
-    /// `sv_gameName`, with its colours.
+    /// The value of `sv_gameName`, with its colours.
     pub name: Text,
-    /// The name of the one being played.
+    /// The name of the map being played.
     pub map: Text,
-    /// Of the game being played.
+    /// The type of the game being played.
     pub game_type: GameType,
-    /// People, spectators included. Bots make room, so they do not count.
+    /// The number of people, spectators included. Bots make room, so they do not count.
     pub players: u8,
-    /// `sv_maxPlayer`.
+    /// The value of `sv_maxPlayer`.
     pub max_players: u8,
     /// Whether `sv_password` is set.
     pub has_password: bool,
-    /// `sv_gamePublic`. If false, only a search of the local network shows the row.
+    /// Whether `sv_gamePublic` is set. If not, only a search of the local network shows the row.
     pub public: bool,
 }
 
 /// How a game stands, or how it ended.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scoreboard {
-    /// What this game is played on.
+    /// The map that this game is played on.
     pub map: MapName,
-    /// Of this game, whatever `sv_gameType` has since been set to.
+    /// The type of this game, whatever `sv_gameType` has since been set to.
     pub game_type: GameType,
     /// Whether play goes on, and if not, who won.
     pub state: RoundState,
-    /// In this game, without the intermission.
+    /// The seconds played in this game, without the intermission.
     pub seconds_played: u32,
-    /// Meaningful in team games.
+    /// The teams' scores, which have a meaning only in team games.
     pub teams: TeamScores,
-    /// Best first, spectators last.
+    /// The players, best first, spectators last.
     pub players: Vec<PlayerView>,
     /// In a result, up to 160 who played and have left or gone to watch, each on their last team.
     /// Nobody has two lines: what a player did before they reconnected is added to their latest.
@@ -64,36 +64,37 @@ pub struct Scoreboard {
 pub struct Origin {
     /// Names the connection in a [`Target::Connections`].
     pub net_id: NetId,
-    /// As the driver gave it.
+    /// The address, as the driver gave it.
     pub address: IpAddr,
-    /// `None` until the client has reported a valid one.
+    /// The MAC, or `None` until the client has reported a valid one.
     pub mac: Option<Mac>,
 }
 
 /// One player, as an operator sees them. It holds their address, so it is not for other players.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PlayerView {
-    /// Passes to somebody else once they leave.
+    /// Their slot, which passes to somebody else once they leave.
     pub slot: Slot,
-    /// Names this connection and no later one.
+    /// The number of this connection, which no later one gets.
     pub net_id: NetId,
-    /// With its colours.
+    /// Their name, with its colours.
     pub name: Text,
-    /// Blue or red in a free-for-all too, unless they are watching.
+    /// Their team. It is blue or red in a free-for-all too, unless they are watching.
     pub team: Team,
-    /// True only for the session's own bots. One that connects from outside counts as a person.
+    /// Whether this is one of the session's own bots. One that connects from outside counts as a
+    /// person.
     pub is_bot: bool,
     /// Whether their chat is withheld.
     pub is_muted: bool,
-    /// `None` for a bot.
+    /// Their address, or `None` for a bot.
     pub address: Option<IpAddr>,
-    /// `None` unless the client reported a valid one.
+    /// Their MAC, if the client reported a valid one.
     pub mac: Option<Mac>,
-    /// The round trip, in steps of 33; 0 before the first.
+    /// The round trip in steps of 33 ms, or 0 before the first.
     pub ping_ms: u32,
-    /// For this game only.
+    /// Their figures for this game.
     pub tally: Tally,
-    /// To others, in full lives.
+    /// The damage done to others, in full lives.
     pub damage_dealt: f32,
     /// The life left and the pose, while alive.
     pub alive: Option<(f32, Pose)>,
@@ -102,13 +103,13 @@ pub struct PlayerView {
 /// Everything in play at one moment.
 #[derive(Debug, Clone)]
 pub struct View {
-    /// Also has the living players' positions.
+    /// The scores, and the living players' positions.
     pub scoreboard: Scoreboard,
-    /// The one being played, which the positions refer to.
+    /// The map being played, which the positions refer to.
     pub map: Arc<MapFile>,
-    /// `None` without a time limit.
+    /// The time left, or `None` without a time limit.
     pub seconds_left: Option<f32>,
-    /// Blue, then red. Only in capture the flag.
+    /// The blue flag and then the red one, in capture the flag only.
     pub flags: Option<[(FlagState, Vec3); 2]>,
     /// What is in flight or lies on the floor, and where.
     pub projectiles: Vec<(ProjectileKind, Vec3)>,
@@ -117,27 +118,27 @@ pub struct View {
 }
 
 impl Session {
-    /// Whether nobody is connected, not even a bot.
+    /// Returns whether nobody is connected, not even a bot.
     pub fn is_empty(&self) -> bool {
         self.players.seated().is_empty()
     }
 
-    /// As they are now, passwords included.
+    /// Returns the variables as they are now, passwords included.
     pub fn variables(&self) -> &Variables {
         &self.vars
     }
 
-    /// The library that map names are looked up in.
+    /// Returns the library that map names are looked up in.
     pub fn maps(&self) -> &Arc<MapLibrary> {
         &self.maps
     }
 
-    /// What the operator has asked for. The session itself runs no bots.
+    /// Returns the bots that the operator has asked for. The session itself runs none.
     pub fn bot_fill(&self) -> BotFill {
         self.house.bots
     }
 
-    /// What would start this session again as it is configured now.
+    /// Returns the setup that would start this session again as it is configured now.
     pub fn setup(&self) -> Setup {
         let mut rotation = self.house.rotation.clone();
         // With nothing else to play the session stays on its map, so it must start there too.
@@ -157,7 +158,7 @@ impl Session {
         }
     }
 
-    /// Made for a private session too: see [`Listing::public`].
+    /// Returns the session's row in the game list, even if it is private: see [`Listing::public`].
     pub fn listing(&self) -> Listing {
         Listing {
             name: self.vars.game_name.clone(),
@@ -187,7 +188,7 @@ impl Session {
         }
     }
 
-    /// A copy, made anew on each call.
+    /// Returns a copy of everything in play, made anew on each call.
     pub fn view(&self) -> View {
         let game = &self.game;
         let flags =
@@ -209,12 +210,12 @@ impl Session {
         }
     }
 
-    /// The players that a command with this target would be about.
+    /// Returns the players that a command with this target would be about.
     pub fn players(&self, target: &Target) -> Result<Vec<PlayerView>, CommandError> {
         Ok(self.find(target)?.iter().map(|slot| self.player_view(slot)).collect())
     }
 
-    /// Every connection but the bots', whether or not it has finished joining.
+    /// Returns every connection but the bots', whether or not it has finished joining.
     pub fn addresses(&self) -> Vec<Origin> {
         let players = self.players.seated().iter().map(|slot| &self.players[slot]);
         players
@@ -247,7 +248,7 @@ pub(super) fn rank(players: &mut [PlayerView]) {
     });
 }
 
-/// A table for a terminal.
+/// Prints a table for a terminal.
 impl fmt::Display for Scoreboard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (minutes, seconds) = (self.seconds_played / 60, self.seconds_played % 60);

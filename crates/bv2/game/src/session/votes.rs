@@ -105,7 +105,7 @@ impl Session {
         }
     }
 
-    /// A vote about somebody ends when they leave, unless leaving would dodge a ban or a mute.
+    /// Ends a vote about somebody who leaves, unless leaving would dodge a ban or a mute.
     pub(super) fn settle_vote_against(&mut self, leaver: &Player) {
         let may_pursue = !self.is_first_edition() && !leaver.is_bot;
         let Some(vote) = &mut self.house.vote else { return };

@@ -36,7 +36,7 @@ pub enum VariableError {
 pub struct Assignment {
     variable: &'static Variable,
     value: Value,
-    /// How it was typed, if that may not be how it was read.
+    /// A warning about how it was typed, if that may not be how it was read.
     #[serde(skip)]
     doubt: Option<&'static str>,
 }
@@ -89,12 +89,13 @@ impl Assignment {
         Self::new(name, value.ok_or_else(|| invalid(variable, typed.into()))?)
     }
 
-    /// The row of the table that it changes.
+    /// Returns the row of the table that it changes.
     pub fn variable(&self) -> &'static Variable {
         self.variable
     }
 
-    /// As it was given: a secret is not hidden, and a long password is not cut yet.
+    /// Returns the value as it was given: a secret is not hidden, and a long password is not cut
+    /// yet.
     pub fn value(&self) -> &Value {
         &self.value
     }
@@ -105,7 +106,7 @@ impl Assignment {
         variables.password = variables.password.clone().cut(Self::PASSWORD_BYTES);
     }
 
-    /// What an operator may not expect of this assignment.
+    /// Returns what an operator may not expect of this assignment.
     pub fn caveat(&self) -> Option<&'static str> {
         match (self.variable.name, &self.value) {
             ("sv_serverType", Value::Int(0)) => Some(
@@ -125,7 +126,7 @@ impl Assignment {
         }
     }
 
-    /// The line that tells clients, unless the variable is none of their business.
+    /// Returns the line that tells clients, unless the variable is none of their business.
     pub(crate) fn announcement(&self) -> Option<Text> {
         (!self.variable.is_private()).then(|| self.variable.announce(&self.value.to_game_text()))
     }
@@ -156,7 +157,7 @@ impl PartialEq for Assignment {
     }
 }
 
-/// Never shows a secret.
+/// An assignment never shows a secret.
 impl fmt::Display for Assignment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.variable.is_secret() {

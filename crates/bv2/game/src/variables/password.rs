@@ -5,8 +5,8 @@ use bv2_wire::Text;
 const UNCLEAR: &str = "this password can be read in more than one way: `= ` before it and ` //` \
     after it are left out, as is a lone double quote, and all else counts; put it in double quotes";
 
-/// The password in `typed`, and a warning if its author may have meant another. `None` if there is
-/// none at all, which is not the same as `""`.
+/// Returns the password in `typed`, and a warning if its author may have meant another. `None` if
+/// there is none at all, which is not the same as `""`.
 pub(super) fn read(typed: &[u8]) -> Option<(Text, Option<&'static str>)> {
     // On its way here, `^2` may have been taken for a colour.
     let typed = Text::from_bytes(typed).spelt_out();
@@ -28,7 +28,7 @@ pub(super) fn read(typed: &[u8]) -> Option<(Text, Option<&'static str>)> {
     (!password.is_empty()).then(|| (Text::from_bytes(password), (!is_clear).then_some(UNCLEAR)))
 }
 
-/// What is between two double quotes, if nothing but a comment follows them.
+/// Returns what is between two double quotes, if nothing but a comment follows them.
 fn quoted(value: &[u8]) -> Option<&[u8]> {
     let inner = value.strip_prefix(b"\"")?;
     let is_end = |&at: &usize| {

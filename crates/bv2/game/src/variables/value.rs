@@ -8,13 +8,13 @@ use bv2_wire::{GameType, Text};
 /// A variable's type, with its range.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
-    /// Typed as `true` or `false`.
+    /// A switch, typed as `true` or `false`.
     Bool,
-    /// A console line writes it as C does, so `0x10` is 16 and `010` is 8.
+    /// A whole number. A console line writes it as C does, so `0x10` is 16 and `010` is 8.
     Int(RangeInclusive<i32>),
-    /// Its range also keeps out NaN and the infinities.
+    /// A number with a fraction. Its range also keeps out NaN and the infinities.
     Float(RangeInclusive<f32>),
-    /// The rest of the line, up to [`Kind::TEXT_BYTES`].
+    /// Text, which is the rest of the line, up to [`Kind::TEXT_BYTES`].
     Text,
 }
 
@@ -22,13 +22,13 @@ pub enum Kind {
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Value {
-    /// For [`Kind::Bool`].
+    /// The value of a [`Kind::Bool`].
     Bool(bool),
-    /// For [`Kind::Int`], which includes the game type's code.
+    /// The value of a [`Kind::Int`], which includes the game type's code.
     Int(i32),
-    /// For [`Kind::Float`].
+    /// The value of a [`Kind::Float`].
     Float(f32),
-    /// For [`Kind::Text`], without quotes.
+    /// The value of a [`Kind::Text`], without quotes.
     Text(Text),
 }
 
@@ -64,7 +64,7 @@ pub(super) fn unquote(text: &[u8]) -> &[u8] {
     text.strip_suffix(b"\"").unwrap_or(text)
 }
 
-/// `0x10` is 16 and `010` is 8.
+/// Reads a number as C does, so `0x10` is 16 and `010` is 8.
 fn c_integer(word: &str) -> Option<i32> {
     match word.as_bytes() {
         [b'0', b'x', ..] => i32::from_str_radix(&word[2..], 16).ok(),
@@ -73,7 +73,7 @@ fn c_integer(word: &str) -> Option<i32> {
     }
 }
 
-/// What an operator should type, for messages and help.
+/// Says what an operator should type, for messages and help.
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -94,7 +94,7 @@ impl fmt::Display for Kind {
 }
 
 impl Value {
-    /// The value as it follows `set <name> `.
+    /// Returns the value as it follows `set <name> `.
     pub(super) fn to_game_text(&self) -> Vec<u8> {
         match self {
             Self::Text(text) => [b"\"", text.as_bytes(), b"\""].concat(),

@@ -63,7 +63,7 @@ impl Shape {
     }
 }
 
-/// The whole picture, from the floor up.
+/// Returns the whole picture, from the floor up.
 fn layers(map: &Map) -> Vec<Layer> {
     let palette = Palette::of(map.theme());
     let mut layers = floor(map, &palette);
@@ -93,7 +93,8 @@ fn floor(map: &Map, palette: &Palette) -> Vec<Layer> {
     layers
 }
 
-/// Walls are stacked like contours, so that tall ones cast their shadows on low ones.
+/// Returns the walls' layers. Walls are stacked like contours, so that tall ones cast their shadows
+/// on low ones.
 fn walls(map: &Map, palette: &Palette) -> Vec<Layer> {
     let size = map.grid.size;
     let height_of = |cell: IVec2| {

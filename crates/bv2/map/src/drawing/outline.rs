@@ -18,7 +18,7 @@ pub(super) struct Corner {
 pub(super) struct Outline(Vec<Vec<Corner>>);
 
 impl Outline {
-    /// The outline of the chosen cells in a grid of that size.
+    /// Returns the outline of the chosen cells in a grid of that size.
     pub fn around(size: IVec2, is_chosen: impl Fn(IVec2) -> bool) -> Self {
         let is_inside =
             |cell: IVec2| cell.min_element() >= 0 && cell.cmplt(size).all() && is_chosen(cell);
@@ -31,7 +31,7 @@ impl Outline {
         Self(loops.collect())
     }
 
-    /// One polygon for each loop, with its corners wherever `place` puts them.
+    /// Returns one polygon for each loop, with its corners wherever `place` puts them.
     pub fn shapes(&self, place: impl Fn(Corner) -> Vec2) -> Vec<Shape> {
         let polygon = |corners: &Vec<_>| corners.iter().copied().map(&place).collect();
         self.0.iter().map(polygon).map(Shape::Polygon).collect()

@@ -58,7 +58,7 @@ impl Palette {
         Self { floor, dirt, low_wall, tall_wall }
     }
 
-    /// The top of a wall, from 0 for the lowest to 1 for the tallest.
+    /// Returns the top of a wall, from 0 for the lowest to 1 for the tallest.
     pub fn wall(&self, tallness: f32) -> Colour {
         // Most walls are 1 to 3 cells high, so those get most of the range.
         self.low_wall.mix(self.tall_wall, tallness * (1.6 - 0.6 * tallness))

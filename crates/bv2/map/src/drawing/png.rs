@@ -9,8 +9,8 @@ const MAX_CELL_PIXELS: i32 = 32;
 const MAX_SIDE_PIXELS: i32 = 1600;
 
 impl Map {
-    /// The picture of [`to_svg`](Self::to_svg) with 32 pixels to a cell, or as many as keep the
-    /// longer side within 1600.
+    /// Returns the picture of [`to_svg`](Self::to_svg) with 32 pixels to a cell, or as many as keep
+    /// the longer side within 1600.
     pub fn to_png(&self) -> Vec<u8> {
         let cell_pixels = (MAX_SIDE_PIXELS / self.grid.size.max_element()).min(MAX_CELL_PIXELS);
         let size = (self.grid.size * cell_pixels).as_uvec2();
@@ -58,7 +58,8 @@ fn path_of(shapes: &[Shape]) -> Option<Path> {
     path.finish()
 }
 
-/// Three box blurs of some radius come close to a Gaussian blur with that standard deviation.
+/// Blurs a mask. Three box blurs of some radius come close to a Gaussian blur with that standard
+/// deviation.
 fn blur(mask: &mut Mask, radius: usize) {
     let (width, height) = (mask.width() as usize, mask.height() as usize);
     let mut turned = vec![0; width * height];
@@ -68,7 +69,8 @@ fn blur(mask: &mut Mask, radius: usize) {
     }
 }
 
-/// Turning the image as it goes lets a second call blur the other axis and turn it back.
+/// Blurs along one axis. Turning the image as it goes lets a second call blur the other axis and
+/// turn it back.
 fn blur_rows_into_columns(from: &[u8], to: &mut [u8], width: usize, radius: usize) {
     let height = from.len() / width;
     for (y, row) in from.chunks(width).enumerate() {

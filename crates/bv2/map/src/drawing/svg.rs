@@ -8,8 +8,8 @@ use super::{Layer, Shape, layers};
 use crate::Map;
 
 impl Map {
-    /// A picture from above, as players see the map. The view box is `0 0 width height`, and the
-    /// game's point (x, y) is at (x, height - y) in it.
+    /// Returns a picture from above, as players see the map. The view box is `0 0 width height`,
+    /// and the game's point (x, y) is at (x, height - y) in it.
     ///
     /// It holds no script, style or text, so a page with a strict content security policy can show it.
     pub fn to_svg(&self) -> String {

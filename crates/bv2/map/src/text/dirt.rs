@@ -12,7 +12,7 @@ const PATCH: i32 = 4;
 const CLEAN_BELOW: i32 = 110;
 const PER_WALL: i32 = 28;
 
-/// One value for each cell, in the grid's order.
+/// Returns one value for each cell, in the grid's order.
 pub(super) fn generate(grid: &Grid) -> Vec<u8> {
     let dirt = |cell: IVec2| {
         // A cell's dirt lies at its bottom left corner, which these four cells share.
@@ -25,7 +25,7 @@ pub(super) fn generate(grid: &Grid) -> Vec<u8> {
     cells_between(IVec2::ZERO, grid.size - 1).map(dirt).collect()
 }
 
-/// Value noise from 0 to 255.
+/// Returns value noise from 0 to 255.
 fn noise(at: IVec2, seed: IVec2) -> i32 {
     let (patch, within) = (at / PATCH + seed, at % PATCH);
     let blend = |a: i32, b: i32, part: i32| (a * (PATCH - part) + b * part) / PATCH;

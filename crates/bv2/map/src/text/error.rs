@@ -6,9 +6,9 @@ use crate::{MAX_AUTHOR_BYTES, MAX_FILE_BYTES, MAX_SIDE, MAX_SPAWNS, MIN_SIDE};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {fault}")]
 pub struct TextError {
-    /// Blank lines and comments count too.
+    /// The line's number. Blank lines and comments count too.
     pub line: usize,
-    /// In characters, not bytes.
+    /// The column, counted in characters and not in bytes.
     pub column: usize,
     /// What is wrong there.
     pub fault: TextFault,

@@ -48,7 +48,7 @@ impl Key {
         }
     }
 
-    /// The height of a point that gives none.
+    /// Returns the height of a point that gives none.
     pub fn usual_z(self) -> f32 {
         if self.is_spawn() { SPAWN_Z } else { 0.0 }
     }
@@ -135,7 +135,7 @@ fn author(value: Span) -> Result<Vec<u8>, TextError> {
                 characters.nth(length - 2);
                 byte
             }
-            // Where Unicode and the game's Windows-1252 agree.
+            // In these ranges Unicode and the game's Windows-1252 agree.
             ' '..='~' | '\u{a0}'..='\u{ff}' => character as u8,
             _ => return Err(span.error(TextFault::AuthorCharacter(character))),
         });
@@ -146,7 +146,7 @@ fn author(value: Span) -> Result<Vec<u8>, TextError> {
     Ok(bytes)
 }
 
-/// The byte that the escape at the start of `text` stands for, and the escape's length.
+/// Returns the byte that the escape at the start of `text` stands for, and the escape's length.
 fn escape(text: &str) -> Option<(u8, usize)> {
     if text.starts_with(r"\\") {
         return Some((b'\\', 2));

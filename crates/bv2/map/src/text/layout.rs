@@ -15,7 +15,7 @@ impl<'a> Span<'a> {
         TextError { line: self.line, column: self.column, fault }
     }
 
-    /// The text, short enough for a message.
+    /// Returns the text, short enough for a message.
     pub fn quote(self) -> String {
         self.text.chars().take(40).collect()
     }
@@ -31,7 +31,7 @@ impl<'a> Span<'a> {
         Self { text: rest.text.trim_end(), ..rest }
     }
 
-    /// Each character with the span that starts at it.
+    /// Returns each character with the span that starts at it.
     pub fn chars(self) -> impl Iterator<Item = (char, Self)> {
         self.text.char_indices().zip(self.column..).map(move |((index, character), column)| {
             (character, Self { text: &self.text[index..], column, ..self })
@@ -66,7 +66,8 @@ impl<'a> Span<'a> {
         })
     }
 
-    /// In the grid `#` is a wall. Elsewhere it starts a comment too, unless it is part of a word.
+    /// Removes the comment. In the grid `#` is a wall. Elsewhere it starts a comment too, unless it
+    /// is part of a word.
     fn without_comment(self, is_in_grid: bool) -> Self {
         let comment = self.words().find(|word| {
             let is_hash = word.text == "#" || (word.text.starts_with('#') && word.is_at(self));
@@ -136,7 +137,8 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// Trimmed lines, whether they end in LF, CRLF or CR, without a byte order mark or DOS end mark.
+/// Returns trimmed lines, whether they end in LF, CRLF or CR, without a byte order mark or DOS end
+/// mark.
 fn lines(text: &str) -> impl Iterator<Item = Span<'_>> {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     let lines = text.lines().flat_map(|line| line.split('\r'));

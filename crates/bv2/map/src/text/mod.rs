@@ -76,7 +76,7 @@ fn numbers(block: &Block, size: IVec2, max: u8) -> Result<Vec<u8>, TextError> {
     Ok(rows.into_iter().rev().flatten().collect())
 }
 
-/// The point that a symbol in a cell stands for.
+/// Returns the point that a symbol in a cell stands for.
 fn centre(cell: IVec2, z: f32) -> Vec3 {
     (cell.as_vec2() + 0.5).extend(z)
 }

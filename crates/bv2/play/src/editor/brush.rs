@@ -40,7 +40,8 @@ impl Mirror {
         }
     }
 
-    /// The axes that each image is flipped along. The original is first, and its opposite last.
+    /// Returns the axes that each image is flipped along. The original is first, and its opposite
+    /// last.
     fn flips(self) -> &'static [[bool; 2]] {
         match self {
             Self::Off => &[[false; 2]],
@@ -60,7 +61,7 @@ pub struct Brush {
     pub tool: Tool,
     pub height: u8,
     pub dirt_percent: u8,
-    /// The cells along its side.
+    /// The number of cells along its side.
     pub size: i32,
     pub fills_rectangles: bool,
     pub mirror: Mirror,
@@ -74,17 +75,18 @@ impl Default for Brush {
 }
 
 impl Brush {
-    /// Whether it covers an area, rather than marking a point.
+    /// Returns whether it covers an area, rather than marking a point.
     pub fn paints(&self) -> bool {
         matches!(self.tool, Tool::Wall | Tool::Eraser | Tool::Dirt)
     }
 
-    /// Dirt lies on the corners of cells, so its grid is half a cell off.
+    /// Returns how far the tool's grid lies from that of the cells. Dirt lies on the corners of
+    /// cells, so its grid is half a cell off.
     pub fn offset(&self) -> f32 {
         if self.tool == Tool::Dirt { -0.5 } else { 0.0 }
     }
 
-    /// What it covers when held at a point of the floor.
+    /// Returns what it covers when held at a point of the floor.
     pub fn dab(&self, at: Vec2) -> Patch {
         let size = if self.paints() && !self.fills_rectangles { self.size } else { 1 };
         let first = self.cell_at(at - (size - 1) as f32 / 2.0);
@@ -99,7 +101,7 @@ impl Brush {
         (at - self.offset()).floor().as_ivec2().clamp(IVec2::splat(-999), IVec2::splat(999))
     }
 
-    /// The patch itself, and its mirror images on a map of that size.
+    /// Returns the patch itself, and its mirror images on a map of that size.
     pub fn images(&self, [first, last]: Patch, size: IVec2) -> impl Iterator<Item = Patch> {
         let end = if self.tool == Tool::Dirt { size } else { size - 1 };
         self.mirror.flips().iter().map(move |&flip| {
@@ -108,7 +110,8 @@ impl Brush {
         })
     }
 
-    /// With `removes`, it takes away what it would otherwise put there.
+    /// Applies the tool to a patch. With `removes`, it takes away what it would otherwise put
+    /// there.
     pub fn apply(&self, plan: &mut Plan, patch: Patch, removes: bool) {
         for (image, [first, last]) in self.images(patch, plan.size()).enumerate() {
             for at in cells_between(first.max(IVec2::ZERO), last.min(plan.size() - 1)) {

@@ -14,7 +14,7 @@ use crate::ui::{SCREEN, Ui};
 pub const TALLEST_WALL: u8 = 9;
 const LOWEST_VIEW: f32 = 11.0;
 const ZOOM_PER_NOTCH: f32 = 0.87;
-/// In view heights a second.
+/// The speed of panning, in view heights a second.
 const PAN_SPEED: f32 = 0.9;
 /// Cells that are smaller than this, in units, get no grid.
 const FINEST_GRID: f32 = 9.0;
@@ -30,16 +30,17 @@ pub struct Canvas {
     pub view: View,
     /// The place that a finding is about.
     pub beacon: Option<Vec2>,
-    /// On the floor, or on top of the wall that the pointer is over.
+    /// The point under the pointer, on the floor or on top of a wall.
     cursor: Option<Vec3>,
     drag: Option<Drag>,
 }
 
 #[derive(Debug, Clone, Copy)]
 enum Drag {
-    /// This point of the floor stays under the pointer.
+    /// The view is dragged, and this point of the floor stays under the pointer.
     Pan(Button, Vec2),
-    /// It stays at the level of `start`, or new walls would rise under the pointer and deflect it.
+    /// The brush is dragged. It stays at the level of `start`, or new walls would rise under the
+    /// pointer and deflect it.
     Stroke { button: Button, start: Vec3, last: Option<Vec2> },
 }
 
@@ -61,7 +62,7 @@ impl Canvas {
         (self.drag, self.cursor) = (None, None);
     }
 
-    /// `is_free` says that no panel is under the pointer.
+    /// Takes a frame's input. `is_free` says that no panel is under the pointer.
     pub fn work(&mut self, ui: &mut Ui, is_free: bool, brush: &Brush, document: &mut Document) {
         self.steer(ui, is_free, document.plan().size());
         self.cursor = is_free.then(|| self.pick(ui.pointer, document.plan()));
@@ -128,7 +129,7 @@ impl Canvas {
             self.view.centre.clamp(whole.centre.min(Vec2::ZERO), whole.centre.max(size.as_vec2()));
     }
 
-    /// What is under the pointer at that height above the floor.
+    /// Returns what is under the pointer at that height above the floor.
     fn level_at(&self, pointer: Vec2, z: f32) -> Vec2 {
         self.view.floor_at(pointer).lerp(self.view.centre, z / self.view.height)
     }
@@ -206,7 +207,7 @@ impl Canvas {
     }
 }
 
-/// Along a line, so that a fast hand leaves no gaps.
+/// Returns patches along a line, so that a fast hand leaves no gaps.
 fn dabs(brush: &Brush, from: Vec2, to: Vec2) -> Vec<Patch> {
     let steps = (2.0 * from.distance(to)).ceil().clamp(1.0, 1000.0);
     let dab = |step: u32| brush.dab(from.lerp(to, step as f32 / steps));

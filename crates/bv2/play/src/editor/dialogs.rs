@@ -27,7 +27,7 @@ pub enum Dialog {
     Overwrite(Option<Errand>),
     New(Form),
     Details(Form),
-    /// Each is a name, and whether the map is the player's own.
+    /// The maps to choose from, each with whether it is the player's own.
     Open(Vec<(String, bool)>, List),
     Try(Trial),
 }
@@ -41,7 +41,7 @@ impl Editor {
         self.run(context, errand)
     }
 
-    /// The map at hand stays until another takes its place.
+    /// Carries out an errand. The map at hand stays until another takes its place.
     fn run(&mut self, context: &mut Context, errand: Errand) -> Next {
         self.dialog = Some(match errand {
             Errand::New => Dialog::New(Form::of(&blank(context, FIRST_SIZE, Theme::default()))),
@@ -88,7 +88,7 @@ impl Editor {
         self.document.open(plan);
     }
 
-    /// False if it cannot be.
+    /// Opens a map, and returns whether that was possible.
     fn open(&mut self, context: &Context, name: &str, is_own: bool) -> bool {
         if let Some(file) = MapLibrary::built_in().get(name).filter(|_| !is_own) {
             let stem = format!("My-{}", name.rsplit('-').next().unwrap_or(name));
@@ -108,7 +108,8 @@ impl Editor {
         }
     }
 
-    /// The dialog has been taken out of the editor, and is put back unless it is done.
+    /// Runs a frame of a dialog. The dialog has been taken out of the editor, and is put back
+    /// unless it is done.
     pub(super) fn converse(
         &mut self,
         context: &mut Context,

@@ -6,7 +6,7 @@ use bv2_map::{Finding, Map};
 
 use super::plan::Plan;
 
-/// Each is a whole plan, which is 200 KB for the largest map.
+/// Each step is a whole plan, which is 200 KB for the largest map.
 pub const UNDO_STEPS: usize = 100;
 
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub struct Document {
     before_stroke: Option<Plan>,
     past: VecDeque<Plan>,
     future: Vec<Plan>,
-    /// As it was opened or last saved. A recovered draft never was.
+    /// The plan as it was opened or last saved. A recovered draft has none.
     saved: Option<Plan>,
     /// The name of the player's own file that it came from or went to.
     file: Option<String>,
@@ -61,12 +61,12 @@ impl Document {
         &self.map
     }
 
-    /// The worst first.
+    /// Returns what is amiss with the map, the worst first.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
 
-    /// It grows with every change, and with saving.
+    /// Returns a number that grows with every change, and with saving.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -75,8 +75,8 @@ impl Document {
         self.is_unsaved
     }
 
-    /// Whether the file with the plan's name, which holds `stored`, is the one that the plan came
-    /// from, and nobody has changed it since.
+    /// Returns whether the file with the plan's name, which holds `stored`, is the one that the
+    /// plan came from, and nobody has changed it since.
     pub fn owns(&self, stored: &Map) -> bool {
         self.file.as_ref().is_some_and(|file| file.eq_ignore_ascii_case(&self.plan.name))
             && self.saved.as_ref().is_some_and(|saved| saved.to_map() == *stored)
@@ -87,13 +87,13 @@ impl Document {
         self.forget_changes();
     }
 
-    /// The player does not want them kept.
+    /// Counts the changes as saved, because the player does not want them kept.
     pub fn forget_changes(&mut self) {
         (self.saved, self.is_unsaved) = (Some(self.plan.clone()), false);
         self.revision += 1;
     }
 
-    /// All changes until [`Self::end_stroke`] are undone together.
+    /// Changes the plan. All changes until [`Self::end_stroke`] are undone together.
     pub fn change(&mut self, change: impl FnOnce(&mut Plan)) {
         let before = self.plan.clone();
         change(&mut self.plan);

@@ -16,7 +16,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Every draft that there is, and its plan.
+    /// Returns every draft that there is, and its plan.
     pub fn all(files: &Files) -> impl Iterator<Item = Result<(Self, Plan), ShelfError>> {
         let entries = files.find("editor*.draft").unwrap_or_default();
         entries.into_iter().map(|entry| Self::read(files, entry.name))
@@ -32,7 +32,7 @@ impl Draft {
         Ok((Self { path, bytes }, plan))
     }
 
-    /// Takes the place of `earlier` if that is intact, and a new file otherwise.
+    /// Writes a draft in place of `earlier` if that is intact, and to a new file otherwise.
     pub fn write(
         files: &mut Files,
         earlier: Option<&Self>,
@@ -49,7 +49,7 @@ impl Draft {
         }
     }
 
-    /// False once another editor has changed or removed the file.
+    /// Returns whether the file is as this editor left it. Another may have changed or removed it.
     pub fn is_intact(&self, files: &Files) -> bool {
         files.read(&self.path).is_ok_and(|bytes| bytes == self.bytes)
     }

@@ -32,7 +32,7 @@ impl Form {
         }
     }
 
-    /// Gives the size once the form is accepted.
+    /// Shows the form, and returns the size once it is accepted.
     pub fn ask(
         &mut self,
         ui: &mut Ui,
@@ -100,7 +100,7 @@ pub fn question<const N: usize>(
     buttons(ui, room, answers, on_escape)
 }
 
-/// Along the bottom. The last is the main one.
+/// Shows a row of buttons along the bottom. The last is the main one.
 fn buttons<const N: usize>(
     ui: &mut Ui,
     mut room: Rect,

@@ -11,11 +11,11 @@ const BORDER: Cell = Cell { wall: Some(3), ..FLOOR };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cell {
-    /// Its height.
+    /// The wall's height, if the cell has a wall.
     pub wall: Option<u8>,
     /// A file stores a height for an open cell too.
     floor_height: u8,
-    /// At its bottom left corner.
+    /// The dirt at its bottom left corner.
     pub dirt: u8,
 }
 
@@ -26,7 +26,7 @@ pub struct Plan {
     pub theme: Theme,
     pub weather: Weather,
     pub spawns: Vec<Vec3>,
-    /// Blue, then red.
+    /// The blue flag, and then the red one.
     pub flags: [Option<Vec3>; 2],
     bomb_mode: BombMode,
     size: IVec2,
@@ -36,7 +36,7 @@ pub struct Plan {
 /// The points of the retired bomb mode, which are kept though no tool edits them.
 #[derive(Debug, Clone, Default, PartialEq)]
 struct BombMode {
-    /// An unset one is at the origin.
+    /// The bomb targets. An unset one is at the origin.
     objectives: [Vec3; 2],
     team_spawns: [Vec<Vec3>; 2],
 }
@@ -45,20 +45,20 @@ pub fn cell_of(point: Vec3) -> IVec2 {
     point.truncate().floor().as_ivec2()
 }
 
-/// From `first` to `last`, both included, row by row.
+/// Returns the cells from `first` to `last`, both included, row by row.
 pub fn cells_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| ivec2(x, y)))
 }
 
-/// Of every cell, row by row. Only a map's file has those of the open ones.
+/// Returns every cell's height, row by row. Only a map's file has those of the open ones.
 fn stored_heights(map: &Map) -> impl Iterator<Item = u8> {
-    /// After the version, the author, the theme, the weather and the two sides.
+    /// The cells come after the version, the author, the theme, the weather and the two sides.
     const GRID_OFFSET: usize = 4 + (MAX_AUTHOR_BYTES + 1) + 4 * 2;
     map.to_bvm().into_iter().skip(GRID_OFFSET).step_by(2).map(|shape| shape & 0x7f)
 }
 
 impl Plan {
-    /// A bare floor with a wall around it.
+    /// Makes a bare floor with a wall around it.
     pub fn new(size: IVec2, theme: Theme) -> Self {
         let size = size.clamp(IVec2::splat(MIN_SIDE), IVec2::splat(MAX_SIDE));
         let (name, author, weather, spawns, flags, bomb_mode, cells) = Default::default();
@@ -68,7 +68,7 @@ impl Plan {
         plan
     }
 
-    /// Holds all of the map, so that [`Plan::to_map`] gives it back.
+    /// Makes a plan that holds all of the map, so that [`Plan::to_map`] gives it back.
     pub fn of(name: &str, map: &Map) -> Self {
         let size = ivec2(map.width(), map.height());
         let cell = |(IVec2 { x, y }, height)| match map.is_wall(x, y) {
@@ -141,7 +141,7 @@ impl Plan {
         (self.size, self.cells) = (bare.size, cells);
     }
 
-    /// By way of the text format, which can hold any map.
+    /// Makes a map by way of the text format, which can hold any map.
     pub fn to_map(&self) -> Map {
         let mut text = String::new();
         self.write(&mut text).expect("a string takes any text");

@@ -22,7 +22,7 @@ pub enum ShelfError {
     Io(String, std::io::Error),
 }
 
-/// The built-in maps, and the player's own from `maps/*.bvm`. Damaged ones are left out.
+/// Returns the built-in maps, and the player's own from `maps/*.bvm`. Damaged ones are left out.
 pub fn library(files: &mut Files) -> MapLibrary {
     let (mut library, mut bytes) = (MapLibrary::built_in(), 0);
     for name in own_names(files) {
@@ -52,14 +52,14 @@ pub fn exists(files: &Files, name: &str) -> bool {
     files.stat(&path(name)).is_ok()
 }
 
-/// `stem`, with a number if that is taken.
+/// Returns `stem`, with a number if that is taken.
 pub fn unused_name(files: &Files, stem: &str) -> String {
     let numbered = (2..100).map(|number| format!("{stem}-{number}"));
     let mut names = std::iter::once(stem.to_owned()).chain(numbered);
     names.find(|name| !exists(files, name)).unwrap_or_else(|| stem.to_owned())
 }
 
-/// The same names are refused on every system, so that a map can be passed on.
+/// Checks a map's name. The same names are refused on every system, so that a map can be passed on.
 pub fn check_name(name: &str) -> Result<MapName, ShelfError> {
     let parsed: MapName = name.parse()?;
     if let Some(character) = name.chars().find(|&it| "*?\"<>|".contains(it)) {

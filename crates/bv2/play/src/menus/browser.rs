@@ -28,9 +28,9 @@ pub(super) struct Browser {
     list: List,
     /// The address of the chosen game, which stays chosen when the rows move.
     chosen: Option<String>,
-    /// Also after a game, by when the list is old.
+    /// Whether to ask the master again. It is set after a game too, by when the list is old.
     wants_refresh: bool,
-    /// The first rows get the focus, unless the player has done something by then.
+    /// Whether the player has done nothing yet, so that the first rows may take the focus.
     is_untouched: bool,
 }
 
@@ -68,7 +68,7 @@ impl Browser {
             | ui.take_press(Button::PAD_Y);
     }
 
-    /// In place of rows.
+    /// Says why there are no rows.
     fn explain(&self, ui: &mut Ui, area: Rect) {
         let (heading, advice, colour) = match &self.listing.progress {
             Progress::NoMaster => (

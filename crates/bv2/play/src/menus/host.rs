@@ -14,7 +14,7 @@ use crate::settings::{GAME_NAME_LENGTH, Hosting, PASSWORD_LENGTH, Variant};
 use crate::ui::palette::BAD;
 use crate::ui::{Field, ROW, Rect, Style, Ui};
 
-/// A deathmatch on any built-in map that was drawn for one.
+/// Returns a deathmatch on any built-in map that was drawn for one.
 pub(super) fn quick_game(dice: &mut Dice) -> Destination {
     let maps = Arc::new(MapLibrary::built_in());
     let mut setup = setup(&Hosting::default(), "Quick game", &maps);
@@ -23,7 +23,7 @@ pub(super) fn quick_game(dice: &mut Dice) -> Destination {
     Destination::Hosted { setup: setup.into(), maps, port: None }
 }
 
-/// The maps on which `game_type` can be played, with those that were drawn for it first.
+/// Returns the maps on which `game_type` can be played, with those that were drawn for it first.
 fn suitable(maps: &MapLibrary, game_type: GameType) -> Vec<&MapFile> {
     let drawn = Setup::for_game_type(game_type, Variables::pro(), maps).rotation;
     let suits = |file: &&MapFile| file.map().game_types().contains(&game_type.label());
@@ -32,7 +32,7 @@ fn suitable(maps: &MapLibrary, game_type: GameType) -> Vec<&MapFile> {
     files
 }
 
-/// Where the chosen map is among `files`. The first stands in for one that is not there.
+/// Returns where the chosen map is among `files`. The first stands in for one that is not there.
 fn chosen(files: &[&MapFile], hosting: &Hosting) -> usize {
     let is_chosen = |file: &&MapFile| file.name().as_str().eq_ignore_ascii_case(&hosting.map);
     files.iter().position(is_chosen).unwrap_or(0)
@@ -62,7 +62,7 @@ fn setup(hosting: &Hosting, usual_name: &str, maps: &MapLibrary) -> Setup {
 #[derive(Debug)]
 pub(super) struct Host {
     maps: Arc<MapLibrary>,
-    /// As typed, which may not be a port yet.
+    /// The port as it was typed, which may not be a number yet.
     port: String,
 }
 
@@ -88,7 +88,7 @@ impl Host {
         ui.toggle(rotate, "Then go on to other maps", &mut hosting.rotate_maps);
     }
 
-    /// False while the port is not one that can be used.
+    /// Shows the choices for guests, and returns whether the port can be used.
     fn choose_guests(&mut self, ui: &mut Ui, mut area: Rect, hosting: &mut Hosting) -> bool {
         ui.toggle(area.row(ROW), "Let others join", &mut hosting.open);
         if !hosting.open {

@@ -10,7 +10,8 @@ use crate::settings::{ADDRESS_LENGTH, GAME_PORT, PASSWORD_LENGTH, Settings};
 use crate::ui::palette::BAD;
 use crate::ui::{Field, ROW, Style, Ui};
 
-/// It stays below the game, so that a mistake can be put right without typing everything again.
+/// The screen that asks where to join. It stays below the game, so that a mistake can be put right
+/// without typing everything again.
 #[derive(Debug, Default)]
 pub(super) struct Join {
     address: String,

@@ -14,7 +14,7 @@ pub(super) fn draw(ui: &mut Ui, area: Rect, map: &Map, with_flags: bool) {
     let floor = floor_colour(map.theme());
     ui.fill(Rect::around(room.centre(), cells.x * side, cells.y * side), floor);
 
-    // From the north, so that each row of walls covers the shadow of the one before.
+    // Rows are drawn from the north, so that each row of walls covers the shadow of the one before.
     for y in (0..map.height()).rev() {
         let row: Vec<bool> = (0..map.width()).map(|x| map.is_wall(x, y)).collect();
         let mut x = 0.0;

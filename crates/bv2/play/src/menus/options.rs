@@ -13,7 +13,7 @@ use crate::ui::{Field, ROW, Rect, SCREEN, Style, Ui};
 
 const PAGES: [&str; 3] = ["Sound and view", "Quick messages", "Controls"];
 
-/// It can be opened from a game too.
+/// The options screen, which can be opened from a game too.
 #[derive(Debug, Default)]
 pub struct Options {
     page: usize,
@@ -22,7 +22,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// On a plain ground, so that no second match runs behind it.
+    /// Opens the options on a plain ground, so that no second match runs behind them.
     pub fn over_game() -> Self {
         Self { is_over_game: true, ..Self::default() }
     }

@@ -28,9 +28,9 @@ pub(super) struct Profile {
     stage: Stage,
     /// Which of the three colours the sliders change.
     editing: usize,
-    /// Its hue, saturation and brightness, which a grey or black would forget.
+    /// That colour's hue, saturation and brightness, which a grey or black would forget.
     mixture: [f32; 3],
-    /// Comes back if the field is left empty.
+    /// The name that comes back if the field is left empty.
     old_name: String,
 }
 

@@ -14,7 +14,7 @@ use crate::stage::{Stage, View};
 use crate::ui::palette::{PANEL, faded};
 use crate::ui::{SCREEN, Ui};
 
-/// Enough for the spectator to get the map, and for the bots to appear.
+/// This is enough for the spectator to get the map, and for the bots to appear.
 const HEAD_START_TICKS: u32 = 3 * TICKS_PER_SECOND;
 /// The title's buttons cover the left, so the action is kept to the right.
 const ASIDE: Vec2 = vec2(-2.5, 0.0);
@@ -26,7 +26,7 @@ pub struct Scenery {
     seat: Slot,
     spectator: Client,
     stage: Stage,
-    /// At the last tick but one, and at the last.
+    /// The middle of the view at the last tick but one, and at the last.
     centres: [Vec2; 2],
     drift: Vec2,
 }
@@ -99,7 +99,7 @@ impl Scenery {
         }
     }
 
-    /// The middle of the crowd, kept away from the map's edges.
+    /// Returns the middle of the crowd, kept away from the map's edges.
     fn place_of_interest(&self) -> Vec2 {
         let Some(map) = self.spectator.map() else { return Vec2::ZERO };
         let middle = vec2(map.width() as f32, map.height() as f32) / 2.0;

@@ -69,7 +69,7 @@ impl Screen for Title {
     }
 }
 
-/// Its "o" is a babo that rolls on the spot.
+/// Draws the game's name, whose "o" is a babo that rolls on the spot.
 fn wordmark(ui: &mut Ui, mut pen: Vec2) {
     const RADIUS: f32 = 27.0;
     let style = Style::LABEL.size(92.0);
@@ -85,7 +85,7 @@ fn wordmark(ui: &mut Ui, mut pen: Vec2) {
     ui.text(pen + vec2(2.0 * RADIUS + 5.0, 0.0), "in", style);
 }
 
-/// True once it has been read.
+/// Shows a notice, and returns true once it has been read.
 fn show_notice(ui: &mut Ui, notice: &str) -> bool {
     let lines = ui.wrap(notice, 548.0, Style::BODY).len() as f32;
     let mut area = ui.dialog("Your settings", 600.0, 150.0 + lines * Style::BODY.line_height());

@@ -24,7 +24,7 @@ const EASE: f32 = 0.18;
 pub struct Camera {
     /// The middle of the view and the height above it, at the last tick but one and at the last.
     eyes: [Vec3; 2],
-    /// Where it drifts to without a babo.
+    /// Where the view drifts to when there is no babo.
     goal: Vec3,
     followed: Option<Slot>,
     was_alive: bool,
@@ -78,7 +78,7 @@ impl Camera {
         client.world().player(self.followed?).filter(|player| player.team.plays())
     }
 
-    /// A spectator's: whom to follow, and from how high.
+    /// Lets a spectator choose whom to follow, and from how high.
     pub fn take_input(&mut self, ui: &Ui, bindings: &Bindings, client: &Client) {
         for (action, backwards) in [(Action::Fire, false), (Action::Grenade, true)] {
             if pressed(ui, bindings, action) {

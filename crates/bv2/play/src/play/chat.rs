@@ -43,7 +43,7 @@ impl Chat {
         self.draft.is_some()
     }
 
-    /// For a frame in which nothing else has the keyboard.
+    /// Watches for the keys that open chat, in a frame in which nothing else has the keyboard.
     pub fn listen(&mut self, ui: &mut Ui, settings: &Settings, client: &mut Client) {
         // Without teams, a side is only a colour.
         let has_side =

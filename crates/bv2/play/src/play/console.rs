@@ -22,12 +22,12 @@ const PAGE_LINES: f32 = 12.0;
 #[derive(Debug, Default)]
 pub struct Console {
     is_open: bool,
-    /// Newest first, like the history.
+    /// The log's lines, newest first like the history.
     log: VecDeque<String>,
     history: VecDeque<String>,
     recalled: Option<usize>,
     line: String,
-    /// In lines, back from the newest.
+    /// How many lines the log is scrolled back from the newest.
     scroll: f32,
 }
 
@@ -59,7 +59,7 @@ impl Console {
     pub fn toggle(&mut self, ui: &mut Ui, bindings: &Bindings) {
         if take_press(ui, bindings, Action::Console) || self.is_open && ui.take_back() {
             self.is_open = !self.is_open;
-            // The key also types.
+            // The key that opens the console also types a character.
             ui.typed.clear();
         }
     }

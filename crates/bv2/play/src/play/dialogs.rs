@@ -14,7 +14,8 @@ pub fn backdrop(ui: &mut Ui) {
     ui.shade(SCREEN, [top, top, bottom, bottom]);
 }
 
-/// True if the player gives up. `place` is the address, or the name of a hosted game.
+/// Shows the wait for a game, and returns true if the player gives up. `place` is the address, or
+/// the name of a hosted game.
 pub fn waiting(ui: &mut Ui, link: &Link, place: &str) -> bool {
     let (heading, detail) = match link.is_admitted() {
         true => {
@@ -34,8 +35,8 @@ pub fn waiting(ui: &mut Ui, link: &Link, place: &str) -> bool {
     ui.label(area.cut_top(40.0), heading, Style::HEADING.centred());
     ui.label(area.row(28.0), &detail, Style::BODY.centred().colour(MUTED));
     let cancel = Rect::around(area.centre(), 150.0, ROW);
-    // It is not focused at first, lest an early Enter that was meant for Join cancel.
-    // Between two maps, Escape was likewise meant for the menu.
+    // The button is not focused at first, so that an early Enter that was meant for Join does not
+    // cancel. Between two maps, Escape was likewise meant for the menu.
     ui.button(cancel, "Cancel") || link.client.maps_loaded() == 0 && ui.take_back()
 }
 
@@ -44,7 +45,8 @@ pub struct Setback {
     failure: Failure,
     gave_password: bool,
     password: String,
-    /// Keys that were meant for the game must not dismiss it unread.
+    /// How long the dialog has been up. Keys that were meant for the game must not dismiss it
+    /// unread.
     age_seconds: f32,
 }
 

@@ -31,7 +31,7 @@ pub enum Failure {
     Lost(Error),
 }
 
-/// 21100 is 2.11.00.
+/// Spells a version out, so that 21100 is 2.11.00.
 fn version(number: u32) -> String {
     format!("{}.{:02}.{:02}", number / 10_000, number / 100 % 100, number % 100)
 }
@@ -41,7 +41,7 @@ impl Failure {
         Self::CannotHost(super::names::sentence(&why.to_string()))
     }
 
-    /// The title of the dialog that shows it.
+    /// Returns the title of the dialog that shows it.
     pub fn heading(&self) -> &'static str {
         match self {
             Self::CannotHost(_) => "Cannot host the game",

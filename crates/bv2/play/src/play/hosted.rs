@@ -25,14 +25,15 @@ pub struct HostedGame {
     arena: Arena,
     server: Server,
     seats: BTreeMap<ClientId, Slot>,
-    /// They last as long as the game does, and their clock is its own.
+    /// The bans last as long as the game does, and run on its clock.
     bans: Vec<Ban>,
     ticks: u64,
     log: VecDeque<String>,
 }
 
 impl HostedGame {
-    /// Also gives the host's own connection to it. Without a port, `network` is not touched.
+    /// Starts the game, and also returns the host's own connection to it. Without a port, `network`
+    /// is not touched.
     pub fn start(
         network: &mut Network,
         setup: &Setup,
@@ -57,7 +58,7 @@ impl HostedGame {
         Ok((game, wire))
     }
 
-    /// The server's own state, of which the host's client sees only what any client does.
+    /// Returns the server's own state, of which the host's client sees only what any client does.
     pub fn session(&self) -> &Session {
         self.arena.session()
     }
@@ -89,7 +90,7 @@ impl HostedGame {
         self.server.flush();
     }
 
-    /// As the operator. The answer goes to the log.
+    /// Runs a command as the operator. The answer goes to the log.
     pub fn execute(&mut self, command: Command) {
         let answer = self.arena.session_mut().execute(Issuer::Operator, command);
         for line in answer.unwrap_or_else(|error| vec![error.to_string()]) {
@@ -98,7 +99,7 @@ impl HostedGame {
         self.carry_out();
     }
 
-    /// The oldest line for the host's console.
+    /// Takes the oldest line for the host's console.
     pub fn poll_log(&mut self) -> Option<String> {
         self.log.pop_front()
     }

@@ -45,7 +45,7 @@ pub struct Instruments {
     /// The seconds until the gun is ready, and what that wait began at.
     wait: f32,
     whole_wait: f32,
-    /// It trails the life, to show what was just lost.
+    /// A value that trails the life, to show what was just lost.
     recent_life: f32,
     frame_seconds: f32,
 }
@@ -68,13 +68,13 @@ impl Instruments {
         self.frame_seconds += (seconds - self.frame_seconds) * weight;
     }
 
-    /// From 0 to 1, during a wait long enough to be worth showing.
+    /// Returns how ready the gun is, from 0 to 1, during a wait long enough to be worth showing.
     fn readiness(&self) -> Option<f32> {
         (self.wait > 0.0 && self.whole_wait > 0.3).then(|| part(1.0 - self.wait / self.whole_wait))
     }
 }
 
-/// From 0 to 1, whatever a server has sent.
+/// Clamps a value to between 0 and 1, whatever a server has sent.
 fn part(value: f32) -> f32 {
     if value > 0.0 { value.min(1.0) } else { 0.0 }
 }
@@ -120,14 +120,14 @@ impl Hud<'_> {
         }
     }
 
-    /// On the device in use, if the action has a button there.
+    /// Names an action's button, on the device in use if it has one there.
     fn button(&self, action: Action) -> String {
         let on = |device| self.settings.bindings.button(action, device);
         let on_pad = on(Device::Gamepad).filter(|_| self.input.uses_pad());
         on_pad.or(on(Device::Keys)).map_or("Unbound".to_owned(), button_label)
     }
 
-    /// A row of keys, each with what it does, around `centre`.
+    /// Draws a row of keys, each with what it does, around `centre`.
     fn draw_hints(&self, ui: &mut Ui, centre: Vec2, hints: &[(String, &str)]) {
         const GAP: f32 = 16.0;
 

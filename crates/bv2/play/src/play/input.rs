@@ -10,7 +10,7 @@ use crate::ui::Ui;
 
 const TRIGGERS: [Action; 5] =
     [Action::Fire, Action::Secondary, Action::Grenade, Action::Molotov, Action::PickUp];
-/// The original's is 0.1, which a worn stick exceeds at rest.
+/// The original's dead zone is 0.1, which a worn stick exceeds at rest.
 pub const DEAD_ZONE: f32 = 0.18;
 const AIM_DEAD_ZONE: f32 = 0.3;
 /// With no frame for this long the window is hidden or covered, and nothing counts as held.
@@ -19,11 +19,11 @@ const STALE_TICKS: u32 = 15;
 #[derive(Debug, Clone, Copy, Default)]
 struct Trigger {
     is_down: bool,
-    /// No tick has seen the latest press.
+    /// Whether no tick has seen the latest press.
     is_pending: bool,
     /// What the last tick was told.
     was_down: bool,
-    /// It went down in a menu, and counts for nothing until it has been let go.
+    /// Whether it went down in a menu, and counts for nothing until it has been let go.
     is_spent: bool,
 }
 
@@ -105,7 +105,7 @@ impl Input {
         self.stick.is_some()
     }
 
-    /// From the babo to what the right stick aims at. A sniper zooms by pushing it further.
+    /// Returns from the babo to what the right stick aims at. A sniper zooms by pushing it further.
     pub fn stick_reach(&self, babo: &Babo) -> Option<Vec2> {
         let farthest = if babo.weapons.primary() == Primary::Sniper { 6.0 } else { 3.0 };
         self.stick

@@ -25,7 +25,7 @@ enum Progress {
 pub struct Link {
     /// What is known of the game. [`Link::tick`] feeds and ticks it.
     pub client: Client,
-    /// What the client sent in the last tick.
+    /// The messages that the client sent in the last tick.
     pub sent: Vec<ClientMessage>,
     wire: bv2_babonet::Client,
     progress: Progress,
@@ -41,14 +41,14 @@ pub(super) fn packet(message: &impl Message) -> Packet {
 }
 
 impl Link {
-    /// `wire` may still be connecting. `seed` is for the client's own chance.
+    /// Starts to join. `wire` may still be connecting. `seed` is for the client's own chance.
     pub fn new(wire: bv2_babonet::Client, profile: Profile, seed: u64) -> Self {
         let (client, progress) = (Client::new(profile, seed), Progress::Dialling);
         let (sent, map_name) = Default::default();
         Self { client, sent, wire, progress, silent_ticks: 0, map_name, map_bytes: 0 }
     }
 
-    /// One tick of the client. `observe` sees each message just before the client does.
+    /// Runs one tick of the client. `observe` sees each message just before the client does.
     pub fn tick(
         &mut self,
         controls: &Controls,
@@ -63,7 +63,7 @@ impl Link {
         }
         self.silent_ticks += 1;
         while let Some(packet) = self.wire.receive() {
-            // Like the original, it passes over what it cannot read.
+            // Like the original, the client passes over what it cannot read.
             if let Ok(Some(message)) = ServerMessage::decode(packet.kind, &packet.payload) {
                 self.follow(&message);
                 observe(&message, &self.client);
@@ -87,7 +87,7 @@ impl Link {
         Ok(())
     }
 
-    /// For what the client has no part in: the admin's login and commands, and the list of maps.
+    /// Sends what the client has no part in: the admin's login and commands, and the list of maps.
     pub fn send(&mut self, message: &ClientMessage) {
         match message {
             ClientMessage::Ready { .. } => {
@@ -101,22 +101,22 @@ impl Link {
         }
     }
 
-    /// Whether the server has named its map, which means that it accepted the password.
+    /// Returns whether the server has named its map, which means that it accepted the password.
     pub fn is_admitted(&self) -> bool {
         self.progress == Progress::Admitted
     }
 
-    /// Whether the server has been silent for over two seconds.
+    /// Returns whether the server has been silent for over two seconds.
     pub fn is_lagging(&self) -> bool {
         self.silent_ticks > LAGGING_TICKS
     }
 
-    /// The map that the server last named. Empty until it has admitted us.
+    /// Returns the map that the server last named. It is empty until the server has admitted us.
     pub fn map_name(&self) -> &Text {
         &self.map_name
     }
 
-    /// So far. The server does not say how many there are to come.
+    /// Returns how much of the map has arrived. The server does not say how much is to come.
     pub fn map_bytes(&self) -> usize {
         self.map_bytes
     }

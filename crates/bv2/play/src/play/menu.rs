@@ -20,7 +20,7 @@ use crate::ui::{ROW, Rect, SCREEN, Style, Ui};
 #[derive(Debug)]
 pub enum Choice {
     Close,
-    /// Closes it too, and spawns a player who is dead.
+    /// Closes the menu, and spawns a player who is dead.
     Resume,
     Team(TeamChoice),
     ListMaps,
@@ -130,7 +130,7 @@ fn teams(ui: &mut Ui, area: &mut Rect, client: &Client) -> Option<Choice> {
     choice
 }
 
-/// As many of the best as there is room for.
+/// Lists as many of the best as there is room for.
 fn players(ui: &mut Ui, mut area: Rect, world: &World) {
     const LINE: f32 = 19.0;
 

@@ -6,7 +6,7 @@ use bv2_wire::{GameType, Team, Weapon};
 use crate::ui::Ui;
 use crate::ui::palette::*;
 
-/// With a capital and a full stop.
+/// Returns the text with a capital and a full stop.
 pub fn sentence(text: &str) -> String {
     format!("{}.", capitalised(text.trim_end_matches('.')))
 }
@@ -63,7 +63,8 @@ pub fn plain(player: &Player) -> String {
     if player.name.is_empty() { "Unnamed Babo".to_owned() } else { player.name.to_string() }
 }
 
-/// In the team's colour where there are teams, and otherwise in the player's own.
+/// Returns a player's name, in the team's colour where there are teams, and otherwise in the
+/// player's own.
 pub fn player(player: &Player, world: &World) -> String {
     match player.team {
         Team::Blue if world.game_type.has_teams() => format!("\x01{}", plain(player)),
@@ -78,7 +79,7 @@ pub fn clock(seconds: f32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-/// The kills or captures that end the game.
+/// Returns the kills or captures that end the game.
 pub fn limit(world: &World) -> Option<i32> {
     match world.game_type {
         GameType::Deathmatch | GameType::TeamDeathmatch => Some(world.variables.score_limit),
@@ -88,7 +89,7 @@ pub fn limit(world: &World) -> Option<i32> {
     .filter(|&limit| limit > 0)
 }
 
-/// The game type, the map and whatever else a newcomer should know.
+/// Returns the game type, the map and whatever else a newcomer should know.
 pub fn rules(world: &World, map: &str) -> String {
     let variables = &world.variables;
     let twists = [

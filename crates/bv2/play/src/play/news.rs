@@ -36,7 +36,7 @@ impl<T, const MOST: usize> Recent<T, MOST> {
         self.0.iter_mut().for_each(|(_, age)| *age += DT);
     }
 
-    /// Those younger than `seconds`, each with the seconds that it has left.
+    /// Returns those younger than `seconds`, each with the seconds that it has left.
     pub fn within(&self, seconds: f32) -> impl Iterator<Item = (&T, f32)> {
         self.0.iter().map(move |(item, age)| (item, seconds - age)).filter(|&(_, left)| left > 0.0)
     }
@@ -44,7 +44,7 @@ impl<T, const MOST: usize> Recent<T, MOST> {
 
 #[derive(Debug)]
 pub struct Kill {
-    /// Empty for a death by one's own hand.
+    /// The killer's name, which is empty for a death by one's own hand.
     pub killer: String,
     pub means: &'static str,
     pub victim: String,
@@ -86,7 +86,7 @@ impl News {
         self.lines.add(line);
     }
 
-    /// Before the client gets the message.
+    /// Notes a message. Call it before the client gets the message.
     pub fn observe(&mut self, message: &ServerMessage, client: &Client, console: &mut Console) {
         use ServerMessage::*;
 

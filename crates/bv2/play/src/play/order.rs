@@ -18,7 +18,7 @@ pub enum Order {
     Game(GameOrder),
 }
 
-/// One that needs a connection.
+/// A command that needs a connection.
 #[derive(Debug, PartialEq)]
 pub enum GameOrder {
     Say {
@@ -26,7 +26,7 @@ pub enum GameOrder {
         to_team: bool,
     },
     Vote(Text),
-    /// Digests, or nothing to log out.
+    /// Logs in as an admin with these digests, or logs out if they are empty.
     LogIn {
         user: Secret,
         password: Secret,
@@ -65,7 +65,8 @@ pub fn help(is_host: bool) -> impl Iterator<Item = String> {
     all.map(|(usage, help)| format!("\x09{}\t\x07{help}", usage.trim_end()))
 }
 
-/// Such a line is neither shown again nor kept in the history.
+/// Returns whether a line may hold a password. Such a line is neither shown again nor kept in the
+/// history.
 pub fn has_secret(line: &str) -> bool {
     let line = line.to_ascii_lowercase();
     match line.trim_start_matches(['-', ' ']).split_whitespace().collect::<Vec<_>>()[..] {
@@ -81,7 +82,7 @@ fn digest(word: &str) -> Secret {
 }
 
 impl Order {
-    /// The error says how to put it right.
+    /// Reads a console line. The error says how to put it right.
     pub fn parse(line: &str) -> Result<Self, String> {
         use GameOrder::*;
 

@@ -17,24 +17,24 @@ const HEADER_HEIGHT: f32 = 30.0;
 const MOST_HEIGHT: f32 = 400.0;
 const LAGGING_TICKS: i16 = 12;
 
-/// What a player is ranked by.
+/// Returns what a player is ranked by.
 pub fn points(player: &Player, world: &World) -> i16 {
     if world.game_type.has_teams() { player.tally.kills } else { player.tally.score }
 }
 
-/// Those who play, best first.
+/// Returns those who play, best first.
 pub fn ranking(world: &World) -> Vec<&Player> {
     let mut players: Vec<_> = world.players().filter(|player| player.team.plays()).collect();
     players.sort_by_key(|player| (Reverse(points(player, world)), player.tally.deaths));
     players
 }
 
-/// Blue, then red.
+/// Returns the blue team's points, and then the red team's.
 pub fn team_points(world: &World) -> [i16; 2] {
     if world.game_type == GameType::CaptureTheFlag { world.teams.wins } else { world.teams.scores }
 }
 
-/// Where the server names no winner, the scores do.
+/// Says who has won. Where the server names no winner, the scores do.
 fn verdict(client: &Client) -> Option<(String, Colour)> {
     let world = client.world();
     let [blue, red] = team_points(world);
@@ -109,7 +109,7 @@ pub fn draw(ui: &mut Ui, client: &Client, map: &str) {
 /// A title, a width and a player's figure.
 type Column = (&'static str, f32, fn(&Player, &World) -> String);
 
-/// From the right. The last two are for capture the flag.
+/// The columns, from the right. The last two are for capture the flag.
 const COLUMNS: [Column; 6] = [
     ("Ping", 40.0, |it, _| (i32::from(it.ping_ticks.max(0)) * 33).to_string()),
     ("Damage", 56.0, |it, _| format!("{:.1}", it.damage_dealt.clamp(-999.0, 9999.0))),

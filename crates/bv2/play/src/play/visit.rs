@@ -37,13 +37,14 @@ pub struct Visit {
     voting: Voting,
     chat: Chat,
     menu: Option<Menu>,
-    /// What the server has been told.
+    /// The name and look that the server has been told.
     appearance: (Text, Look),
     is_admin: bool,
-    /// A server refuses these by saying nothing.
+    /// The wait for an answer to a change of team, which a server refuses by saying nothing.
     team_wait: Option<Countdown>,
     login_wait: Option<Countdown>,
-    /// The menu asks for maps too, and those do not belong on the console.
+    /// Whether the player asked for the list of maps. The menu asks too, and its answer does not
+    /// belong on the console.
     prints_maps: bool,
 }
 
@@ -177,7 +178,7 @@ impl Visit {
         }
     }
 
-    /// The error is for the console.
+    /// Carries out a command. The error is for the console.
     pub fn obey(&mut self, order: GameOrder) -> Result<(), String> {
         let client = &mut self.link.client;
         let slot =

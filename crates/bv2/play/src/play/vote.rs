@@ -7,7 +7,7 @@ use bv2_wire::{GameType, ServerMessage, Slot, Text};
 use super::names;
 
 pub const VOTE_SECONDS: f32 = 30.0;
-/// A server refuses by saying nothing.
+/// A server refuses a vote by saying nothing, so the wait for its answer is limited.
 pub const ANSWER_SECONDS: f32 = 3.0;
 const MOST_MAPS: usize = 512;
 
@@ -50,7 +50,7 @@ impl Voting {
         }
     }
 
-    /// True when the player's call turns out to have been refused.
+    /// Lets a tick pass, and returns true when the player's call turns out to have been refused.
     pub fn tick(&mut self, client: &mut Client) -> bool {
         self.age_seconds += DT;
         if std::mem::take(&mut self.is_own) {
@@ -60,7 +60,7 @@ impl Voting {
     }
 }
 
-/// The usual commands in plain words, and any other as it is.
+/// Returns the usual commands in plain words, and any other as it is.
 pub fn question(command: &Text, world: &World) -> String {
     let command = command.to_string();
     let plain = match command.split_whitespace().collect::<Vec<_>>()[..] {

@@ -15,10 +15,10 @@ macro_rules! actions {
         }
 
         impl Action {
-            /// In the order in which Options lists them.
+            /// Every action, in the order in which Options lists them.
             pub const ALL: &[Self] = &[$(Self::$action),*];
 
-            /// What Options calls it.
+            /// Returns what Options calls it.
             pub fn label(self) -> &'static str {
                 match self {
                     $(Self::$action => $label,)*
@@ -58,23 +58,25 @@ actions! {
 pub struct Bindings(BTreeMap<Action, Vec<String>>);
 
 impl Bindings {
-    /// The keyboard's or the mouse's first.
+    /// Returns an action's buttons, with the keyboard's or the mouse's first.
     pub fn buttons(&self, action: Action) -> Vec<Button> {
         let named = |names: &Vec<String>| names.iter().filter_map(|it| Button::named(it)).collect();
         self.0.get(&action).map_or_else(|| action.usual_buttons().to_vec(), named)
     }
 
-    /// The first on that device, or `None` if it has none there.
+    /// Returns an action's first button on that device, or `None` if it has none there.
     pub fn button(&self, action: Action, device: Device) -> Option<Button> {
         self.buttons(action).into_iter().find(|&button| Device::of(button) == device)
     }
 
-    /// The number keys say the quick messages, and a button without a name could not be saved.
+    /// Returns whether a button may be bound. The number keys say the quick messages, and a button
+    /// without a name could not be saved.
     pub fn can_bind(button: Button) -> bool {
         button.name().is_some_and(|name| !name.starts_with("Digit"))
     }
 
-    /// An action that had `button` gets this one's old button in exchange, and is returned.
+    /// Binds a button. An action that had `button` gets this one's old button in exchange, and is
+    /// returned.
     pub fn bind(&mut self, action: Action, button: Button) -> Option<Action> {
         let device = Device::of(button);
         // Escape also closes whatever is open, so it is no use to any other action.
@@ -90,7 +92,7 @@ impl Bindings {
         displaced
     }
 
-    /// Leaves it without a button on that device. The other device keeps its own.
+    /// Leaves an action without a button on that device. The other device keeps its own.
     pub fn clear(&mut self, action: Action, device: Device) {
         self.set(action, device, None);
     }
@@ -110,7 +112,8 @@ impl Bindings {
         }
     }
 
-    /// An action whose every button was misspelt goes back to its usual ones.
+    /// Drops the names that are no button's. An action whose every button was misspelt goes back to
+    /// its usual ones.
     pub(super) fn drop_unknown(&mut self) {
         self.0.retain(|_, names| {
             let was_unbound = names.is_empty();
@@ -121,7 +124,7 @@ impl Bindings {
     }
 }
 
-/// For one action, in a file that was edited by hand.
+/// The most buttons for one action, in a file that was edited by hand.
 const MOST_BUTTONS: usize = 8;
 
 /// The two sets of buttons that are bound separately.
@@ -134,13 +137,13 @@ pub enum Device {
 }
 
 impl Device {
-    /// Goes by the button's number: a gamepad's come last.
+    /// Tells a button's device by its number: a gamepad's come last.
     pub fn of(button: Button) -> Self {
         if button < Button::PAD_A { Self::Keys } else { Self::Gamepad }
     }
 }
 
-/// What a player calls it.
+/// Returns what a player calls it.
 pub fn button_label(button: Button) -> String {
     let name = match button {
         Button::MOUSE_LEFT => "Left click",

@@ -16,7 +16,7 @@ const MOST_COPIES: u32 = 99;
 const MOST_NAMED: usize = 6;
 
 impl Settings {
-    /// A first run gets a name of its own.
+    /// Loads the settings. A first run gets a name of its own.
     pub fn load(files: &mut Files, dice: &mut Dice) -> Self {
         let usual = Self { name: format!("Babo {}", 100 + dice.seed() % 900), ..Self::default() };
         if let Err(why) = blank_passwords_in_copies(files) {
@@ -93,7 +93,8 @@ fn carry_changes(before: &Table, after: Table, target: &mut Table) {
     }
 }
 
-/// The same bytes, unless they hold a password. The file may be broken, so this goes by lines.
+/// Returns the same bytes, unless they hold a password. The file may be broken, so this goes by
+/// lines.
 fn without_password(bytes: &[u8]) -> Cow<'_, [u8]> {
     let blank = |line: &str| {
         let at = line.to_ascii_lowercase().find("password")?;
@@ -125,7 +126,7 @@ fn list(losses: &[String]) -> String {
     }
 }
 
-/// Returns the copy's name. An earlier copy is never replaced.
+/// Keeps a copy of the file, and returns the copy's name. An earlier copy is never replaced.
 fn put_aside(files: &mut Files, bytes: &[u8]) -> io::Result<String> {
     for name in (1..=MOST_COPIES).map(|number| format!("settings-old-{number}.toml")) {
         match files.read(&name) {

@@ -10,19 +10,20 @@ use super::{GAME_NAME_LENGTH, GAME_PORT, PASSWORD_LENGTH, fit_to_game};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Hosting {
-    /// Empty is named after the player.
+    /// The game's name. If it is empty, the game is named after the player.
     pub name: String,
-    /// Decides which maps are offered, and which of the two limits applies, if either.
+    /// The game type, which decides which maps are offered, and which of the two limits applies, if
+    /// either.
     pub game_type: GameType,
     /// Which weapons are played with.
     pub variant: Variant,
-    /// Empty is the first that was drawn for the type.
+    /// The map's name. If it is empty, the first that was drawn for the type is played.
     pub map: String,
     /// Whether other maps follow. If not, the chosen one repeats.
     pub rotate_maps: bool,
-    /// Each guest takes the place of one.
+    /// The number of bots. Each guest takes the place of one.
     pub bots: u8,
-    /// Of all the bots.
+    /// How well the bots play.
     pub skill: Skill,
     /// The length of a round, up to 999. 0 is no limit.
     pub minutes: u16,
@@ -32,16 +33,16 @@ pub struct Hosting {
     pub capture_limit: u16,
     /// Whether others may join.
     pub open: bool,
-    /// From 2 to 32. The game gets more if the host and the bots need them.
+    /// The number of seats, from 2 to 32. The game gets more if the host and the bots need them.
     pub max_players: u8,
-    /// Empty is none. It is never saved.
+    /// The game's password, which is never saved. An empty one is none.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub password: String,
     /// Where an open game listens; see [`Hosting::can_use`].
     pub port: u16,
 }
 
-/// In the order of `sv_subGameType`.
+/// The ways to hand out weapons, in the order of `sv_subGameType`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Variant {
@@ -54,10 +55,10 @@ pub enum Variant {
 }
 
 impl Variant {
-    /// In the order in which the menu offers them.
+    /// Every variant, in the order in which the menu offers them.
     pub const ALL: [Self; 3] = [Self::Ordinary, Self::Instagib, Self::RandomWeapon];
 
-    /// What the menu calls it.
+    /// Returns what the menu calls it.
     pub fn label(self) -> &'static str {
         ["Ordinary", "Instagib", "Random"][self as usize]
     }
@@ -88,12 +89,14 @@ impl Hosting {
     /// The highest `bots`. With the host, that makes 16 players.
     pub const MOST_BOTS: u8 = 15;
 
-    /// False for the privileged ports, and for the one that is kept for searching the local network.
+    /// Returns whether a game may listen on a port. The privileged ones are out, and so is the one
+    /// for searching the local network.
     pub fn can_use(port: u16) -> bool {
         port >= 1024 && port != bv2_wire::peer::LAN_PORT
     }
 
-    /// A game that had a password must not come back open to all, so it comes back closed.
+    /// Clears the password. A game that had a password must not come back open to all, so it comes
+    /// back closed.
     pub(super) fn forget_password(&mut self) {
         self.open &= std::mem::take(&mut self.password).is_empty();
     }

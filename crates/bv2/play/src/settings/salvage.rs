@@ -9,7 +9,7 @@ const MOST_BYTES: usize = 64 << 10;
 /// In a damaged file, one setting may take up this many lines.
 const MOST_LINES: usize = 24;
 
-/// The settings in `bytes` over those of `usual`, and what saving them again would lose.
+/// Returns the settings in `bytes` over those of `usual`, and what saving them again would lose.
 pub(super) fn read(bytes: &[u8], usual: Settings) -> (Settings, Vec<String>) {
     let mut losses = Vec::new();
     if bytes.len() > MOST_BYTES {
@@ -53,7 +53,7 @@ pub(super) fn decode(bytes: &[u8]) -> String {
 
 type Leaf = (Vec<String>, Value);
 
-/// Settings are at the top, or one table down.
+/// Lists a table's settings. Settings are at the top, or one table down.
 fn leaves(table: Table) -> Vec<Leaf> {
     let below = |(key, value): (String, Value)| match value {
         Value::Table(inner) => {
@@ -97,7 +97,8 @@ pub(super) fn table_of(settings: &Settings) -> Table {
     Table::try_from(settings).unwrap_or_default()
 }
 
-/// `accepted` with one more setting, as a table and as settings, and whether it went in as it was.
+/// Returns `accepted` with one more setting, as a table and as settings, and whether it went in as
+/// it was.
 fn accept(accepted: &Table, path: &[String], value: &Value) -> Option<(Table, Settings, bool)> {
     let (unbound, blank) = (Value::Array(Vec::new()), Value::from(""));
     let usual = match path {
@@ -119,7 +120,7 @@ fn accept(accepted: &Table, path: &[String], value: &Value) -> Option<(Table, Se
     })
 }
 
-/// The nearest to `value` that has the form of `usual`.
+/// Returns the nearest to `value` that has the form of `usual`.
 fn reshape(value: &Value, usual: &Value, most: u16) -> Value {
     match (value, usual) {
         (Value::Integer(number), Value::Integer(_)) => (*number).clamp(0, most.into()).into(),

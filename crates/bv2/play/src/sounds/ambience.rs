@@ -15,7 +15,7 @@ const JOLT: f32 = 1.5;
 #[derive(Debug, Default)]
 pub struct Ambience {
     ticks: u32,
-    /// The ID and the velocity of each, a tick ago.
+    /// The ID and the velocity of each grenade, a tick ago.
     grenades: Vec<(i32, Vec3)>,
 }
 

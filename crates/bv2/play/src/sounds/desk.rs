@@ -47,10 +47,10 @@ impl Recording {
 #[derive(Debug)]
 pub struct Desk {
     pub mixer: Mixer,
-    /// Each is made when it is first played.
+    /// The samples, each of which is made when it is first played.
     recordings: Vec<Option<Recording>>,
     playing: Vec<(Channel, Effect)>,
-    /// Since the last tick. A shotgun's five pellets are one bang.
+    /// The effects that were started since the last tick. A shotgun's five pellets are one bang.
     started: Vec<(Effect, Option<Vec3>)>,
     limiter: f32,
     dice: Dice,
@@ -79,7 +79,7 @@ impl Desk {
         self.mixer.space.listener = Listener { position, velocity: Vec3::ZERO, forward, top };
     }
 
-    /// In the middle, as the player's own doing or as news.
+    /// Plays an effect in the middle, as the player's own doing or as news.
     pub fn play(&mut self, effect: Effect) {
         self.start(effect, None);
     }
@@ -136,8 +136,9 @@ impl Desk {
         }
     }
 
-    /// The mixer has no limiter, but every sample is known, and so is the most that they can add
-    /// up to from here on. `others` is the peak of whatever else the mixer is playing.
+    /// Sets the volume so that the mix cannot clip. The mixer has no limiter, but every sample is
+    /// known, and so is the most that they can add up to from here on. `others` is the peak of
+    /// whatever else the mixer is playing.
     pub fn set_volume(&mut self, level: f32, others: f32) {
         let peaks = self.playing.iter().filter_map(|&(channel, effect)| self.peak(channel, effect));
         let room = CEILING / (others + peaks.sum::<f32>()).max(CEILING);
@@ -161,7 +162,7 @@ impl Desk {
     }
 }
 
-/// How much of a sound reaches the ears, as the mixer works it out.
+/// Returns how much of a sound reaches the ears, as the mixer works it out.
 fn carry(mixer: &Mixer, position: Option<Vec3>, near: f32) -> f32 {
     match position.map_or(0.0, |at| at.distance(mixer.space.listener.position)) {
         distance if distance.is_finite() => near / (near + (distance - near).max(0.0) * ROLLOFF),

@@ -8,7 +8,7 @@ use port_sound::{Channel, Looping, Mixer, Playback, STREAM_PRIORITY, Sample};
 use super::synth::{Wave, normalise};
 use super::volume;
 
-/// Nothing in it is bright enough to need more.
+/// Nothing in the tune is bright enough to need a higher rate.
 const RATE: u32 = 22_050;
 /// The frames of an eighth note, at 98 beats a minute.
 const STEP: usize = 6750;
@@ -33,12 +33,13 @@ const BARS: [(i8, [i8; 3], [i8; 8]); 8] = [
 pub struct Music {
     sample: Option<Sample>,
     channel: Option<Channel>,
-    /// It is heard above 1, so a link that leads straight into a game never has to make it.
+    /// How far the music has faded in. It is heard above 1, so a link that leads straight into a
+    /// game never has to make it.
     presence: f32,
 }
 
 impl Music {
-    /// Fades in or out by a frame's worth. Returns its peak.
+    /// Fades in or out by a frame's worth, and returns the music's peak.
     pub fn follow(&mut self, mixer: &mut Mixer, is_wanted: bool, level: f32) -> f32 {
         self.presence = (self.presence + if is_wanted { FADE } else { -FADE }).clamp(0.0, 2.0);
         let level = LEVEL * level.clamp(0.0, 1.0) * (self.presence - 1.0).max(0.0);
@@ -69,7 +70,8 @@ enum Part {
     Melody,
 }
 
-/// In stereo. What rings past the end is heard at the start, so the loop has no seam.
+/// Renders the tune in stereo. What rings past the end is heard at the start, so the loop has no
+/// seam.
 pub fn render() -> Vec<f32> {
     let (mut mix, mut notes) = (vec![0.0; 2 * 8 * STEP * BARS.len()], BTreeMap::new());
     let mut play = |part, note, step: usize, [left, right]: [f32; 2]| {

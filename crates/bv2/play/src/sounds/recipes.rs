@@ -29,7 +29,7 @@ macro_rules! effects {
                 }
             }
 
-            /// Its peak from close by.
+            /// Returns the effect's peak from close by.
             pub fn level(self) -> f32 {
                 match self {
                     $($(Self::$name => $level,)*)*
@@ -45,7 +45,7 @@ macro_rules! effects {
     };
 }
 
-// Each is a name, a level, a drive and its layers.
+// Each effect is a name, a level, a drive and its layers.
 effects! {
     Detail {
         Ricochet 0.10 0.0 [Hiss.sweep(5200.0, 2400.0, 0.04, 1.0), Sine.sweep(3300.0, 1700.0, 0.11, 0.3)],
@@ -193,7 +193,7 @@ fn tune(wave: Wave, notes: &[i8], beat: f32, ring: f32) -> Vec<Layer> {
     notes.iter().enumerate().map(note).collect()
 }
 
-/// A run of notes that lands on a chord.
+/// Returns a run of notes that lands on a chord.
 fn fanfare(run: &[i8], chord: &[i8], beat: f32) -> Vec<Layer> {
     let end = run.len() as f32 * beat;
     let held = chord.iter().map(|&note| Brass.note(note, 1.4, 0.55).swell(0.03).after(end));

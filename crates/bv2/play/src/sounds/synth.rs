@@ -13,17 +13,17 @@ pub enum Wave {
     Sine,
     /// Four harmonics of a sawtooth.
     Brass,
-    /// Three of a square.
+    /// Three harmonics of a square wave.
     Reed,
     /// A struck bar, whose brightness dies before it does.
     Bell,
-    /// The same, out of tune with itself.
+    /// A struck bar that is out of tune with itself.
     Metal,
     /// Noise below the frequency.
     Rumble,
-    /// Noise around it.
+    /// Noise around the frequency.
     Hiss,
-    /// Sparse pops that ring at it.
+    /// Sparse pops that ring at the frequency.
     Crackle,
 }
 
@@ -38,7 +38,7 @@ pub struct Layer {
 }
 
 impl Wave {
-    /// Glides from one frequency to another as it dies away.
+    /// Makes a layer that glides from one frequency to another as it dies away.
     pub fn sweep(self, from: f32, to: f32, seconds: f32, gain: f32) -> Layer {
         Layer { wave: self, hertz: [from, to], start: 0.0, seconds, attack: 0.001, gain }
     }
@@ -47,7 +47,7 @@ impl Wave {
         self.sweep(hertz, hertz, seconds, gain)
     }
 
-    /// In semitones from the A at 440 Hz.
+    /// Makes a note, counted in semitones from the A at 440 Hz.
     pub fn note(self, semitones: i8, seconds: f32, gain: f32) -> Layer {
         self.tone(440.0 * libm::exp2f(f32::from(semitones) / 12.0), seconds, gain).swell(0.004)
     }
@@ -58,7 +58,7 @@ impl Layer {
         Self { start, ..self }
     }
 
-    /// Rises for this long before it starts to die.
+    /// Makes the layer rise for this long before it starts to die.
     pub fn swell(self, attack: f32) -> Self {
         Self { attack, ..self }
     }
@@ -96,7 +96,7 @@ impl Layer {
     }
 }
 
-/// Of a phase in turns, to within a thousandth.
+/// Returns the sine of a phase in turns, to within a thousandth.
 fn sine(turns: f64) -> f32 {
     // Whole turns are added so that a bend cannot make it negative.
     let turns = turns + 4.0;
@@ -112,7 +112,8 @@ struct Filter {
 }
 
 impl Filter {
-    /// The low band and the middle one, about as loud at any `cutoff`, which is in turns a sample.
+    /// Filters a value, and returns the low band and the middle one. They are about as loud at any
+    /// `cutoff`, which is in turns a sample.
     fn pass(&mut self, input: f32, cutoff: f32, damping: f32) -> (f32, f32) {
         let gain = cutoff * TAU / 2.0;
         let band =

@@ -22,7 +22,7 @@ pub struct Stance {
 }
 
 impl Stance {
-    /// From right, ahead and up to the world.
+    /// Returns the transform from right, ahead and up to the world.
     pub fn frame(&self) -> Mat4 {
         let (ahead, right) = (self.facing.extend(0.0), -self.facing.perp().extend(0.0));
         let [x, y, z] = [right, ahead, Vec3::Z].map(|axis| axis.extend(0.0));
@@ -30,12 +30,13 @@ impl Stance {
     }
 }
 
-/// The last tick but one, and the last.
+/// A thing's stance at the last tick but one, and the last.
 #[derive(Debug, Clone, Copy)]
 pub struct Motion([Stance; 2]);
 
 impl Motion {
-    /// `facing` may have any length. Without one, it stays.
+    /// Records this tick's stance. `facing` may have any length, and if it has none the old one
+    /// stays.
     fn after(before: Option<Self>, position: Vec3, facing: Vec2) -> Self {
         let last = before.map(|before| before.0[1]);
         let facing = facing.normalize_or(last.map_or(Vec2::Y, |last| last.facing));
@@ -70,7 +71,7 @@ pub struct Since {
     pub charge: f32,
 }
 
-/// In ticks.
+/// This many ticks stand for "never".
 pub const LONG_AGO: f32 = 1000.0;
 
 impl Default for Since {
@@ -101,7 +102,7 @@ pub struct Cast {
     pub things: Vec<Thing>,
 }
 
-/// How a player looks in this game.
+/// Returns how a player looks in this game.
 pub fn look_of(player: &Player, world: &World) -> Look {
     let team = player.team.flag().filter(|_| world.game_type.has_teams());
     team.map_or(player.look, |team| in_team_colours(player.look, team))
@@ -138,7 +139,7 @@ impl Cast {
         }
     }
 
-    /// Where a player's gun ends, and which way it points.
+    /// Returns where a player's gun ends, and which way it points.
     pub fn muzzle(&self, player: &Player, number: u8, fraction: f32) -> Option<(Vec3, Vec3)> {
         let (stance, muzzles) =
             (self.actors[player.slot.index()].babo?.at(fraction), muzzles(player.primary));

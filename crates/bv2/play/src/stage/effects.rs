@@ -39,12 +39,12 @@ impl Effects {
         (self.particles, self.tracers) = Default::default();
     }
 
-    /// Within the unit circle.
+    /// Returns a random point within the unit circle.
     pub fn scatter(&mut self) -> Vec2 {
         Vec2::from_angle(self.dice.between(0.0, TAU)) * self.dice.between(0.05, 1.0).sqrt()
     }
 
-    /// Several like one particle, each with up to `speed` added outwards and upwards.
+    /// Adds several particles like one, each with up to `speed` added outwards and upwards.
     fn spray(&mut self, count: usize, speed: f32, like: Particle) {
         for _ in 0..count {
             let push = self.scatter().extend(self.dice.between(0.0, 0.6)) * speed;
@@ -155,7 +155,7 @@ impl Effects {
         self.spray(count, speed, Particle { velocity, glide: 0.93, gravity: 9.0, colours, ..drop });
     }
 
-    /// Babos are full of paint.
+    /// Splashes paint, of which babos are full.
     pub fn wound(&mut self, at: Vec3, away: Vec3, loss: f32, colour: Vec3) {
         self.droplets(3 + (loss * 14.0) as usize, at, away * 2.0 + Vec3::Z, 1.8, colour);
         let spot = at + away * 0.4 + self.scatter().extend(0.0) * 0.3;
@@ -175,7 +175,7 @@ impl Effects {
         self.ripple(at, 0.35, [0.2, 1.2], paint(colours[0].lerp(Vec3::ONE, 0.5), 0.8));
     }
 
-    /// For a spawn, a pickup or a flag.
+    /// Adds sparks for a spawn, a pickup or a flag.
     pub fn sparkle(&mut self, at: Vec3, radius: f32, colour: Vec3) {
         self.ripple(at, 0.55, [0.1, radius], paint(colour, 0.9));
         self.light(at, 0.6, radius * 1.8, colour);
@@ -193,7 +193,7 @@ impl Effects {
         );
     }
 
-    /// `radius` is that of the fireball.
+    /// Adds an explosion whose fireball has this `radius`.
     pub fn explosion(&mut self, at: Vec3, radius: f32) {
         let (at, slow) = (at.with_z(at.z.max(0.3)), radius.sqrt().max(1.0));
         let (count, puff) = ((12.0 * slow * slow) as usize, 0.55 * slow.min(radius));
@@ -240,7 +240,7 @@ impl Effects {
         self.stain(Shape::Scorch, at, 0.7, paint(SOOT, 0.5));
     }
 
-    /// One tick of a fire.
+    /// Adds one tick of a fire.
     pub fn burn(&mut self, at: Vec3, radius: f32) {
         let at = at + (self.scatter() * radius * 0.9).extend(0.1);
         let tongue = Particle::still(PUFF, at, 0.5, [radius, radius * 0.35], Vec4::ZERO);

@@ -20,8 +20,8 @@ use super::sprites::{Shape, Sprites};
 const SHIELD_SECONDS: f32 = 2.0;
 const SHIELD_COLOUR: Vec3 = rgb(0x4fd8ff);
 
-/// Figures add their shadows and glows to the sprites, which are partly drawn before them. So they
-/// are gathered first and drawn later.
+/// The solid things of a frame. Figures add their shadows and glows to the sprites, which are
+/// partly drawn before them. So they are gathered first and drawn later.
 #[derive(Debug, Default)]
 pub struct Solids {
     balls: Vec<(Look, Mat4)>,
@@ -157,7 +157,7 @@ impl Figures<'_> {
         self.sprites.billboard(Shape::Disc, shine, radius * 0.14, 0.0, glow(Vec3::ONE, 0.75));
     }
 
-    /// A sprite just in front of a babo.
+    /// Adds a sprite just in front of a babo.
     fn halo(&mut self, shape: Shape, at: Vec3, radius: f32, colour: Vec4) {
         let front = at.move_towards(self.sprites.lens.eye, BABO_RADIUS * 1.2);
         self.sprites.billboard(shape, front, radius, 0.0, colour);

@@ -10,7 +10,7 @@ use super::noise::{clouds, hash, stone};
 /// Every material repeats after this many cells.
 pub const SPAN: f32 = 4.0;
 
-/// The numbers say how many fit across the texture.
+/// The kind of a texture. The numbers say how many fit across it.
 #[derive(Debug, Clone, Copy)]
 pub enum Pattern {
     Lawn,
@@ -25,9 +25,9 @@ pub enum Pattern {
     Checks(i32),
     Bricks(i32, i32),
     Cobbles(i32),
-    /// The second colour shows in the cracks.
+    /// Cracked ground, with the second colour in the cracks.
     Cracks(i32),
-    /// The second colour shows in the joints.
+    /// Circuits, with the second colour in the joints.
     Circuits(i32),
 }
 
@@ -144,7 +144,8 @@ impl Pattern {
     }
 }
 
-/// In staggered rows: the distance to the nearest joint, in cells, and the brick's lot.
+/// Returns the distance to the nearest joint, in cells, and the brick's lot. Bricks lie in
+/// staggered rows.
 fn brick(u: f32, v: f32, across: i32, up: i32) -> (f32, f32) {
     let y = v * up as f32;
     let x = u * across as f32 + (y as i32 % 2) as f32 / 2.0;

@@ -11,14 +11,14 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// Four in a row make a quad, anticlockwise.
+    /// Adds a vertex. Four in a row make a quad, anticlockwise.
     pub fn corner(&mut self, position: Vec3, tex_coord: Vec2, colour: Vec4) {
         self.positions.push(position.into());
         self.tex_coords.push(tex_coord.into());
         self.colours.push(colour.into());
     }
 
-    /// A level rectangle, whose texture coordinates follow from its place.
+    /// Adds a level rectangle, whose texture coordinates follow from its place.
     pub fn slab(&mut self, [a, b]: [Vec2; 2], z: f32, colour: Vec4, map: impl Fn(Vec2) -> Vec2) {
         if a.x < b.x && a.y < b.y {
             for at in [a, a.with_x(b.x), b, a.with_y(b.y)] {
@@ -35,7 +35,7 @@ impl Mesh {
         }
     }
 
-    /// Draws it and starts anew.
+    /// Draws the mesh and empties it.
     pub fn flush(&mut self, gl: &mut Gl) {
         self.draw(gl);
         self.positions.clear();
@@ -49,13 +49,13 @@ pub const fn rgb(hex: u32) -> Vec3 {
     Vec3::new(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0)
 }
 
-/// A colour that covers what is behind it. Blended colours are premultiplied, so that smoke and
-/// fire can share a draw call.
+/// Returns a colour that covers what is behind it. Blended colours are premultiplied, so that smoke
+/// and fire can share a draw call.
 pub fn paint(colour: Vec3, opacity: f32) -> Vec4 {
     colour.extend(1.0) * opacity
 }
 
-/// A colour that adds to what is behind it.
+/// Returns a colour that adds to what is behind it.
 pub fn glow(colour: Vec3, strength: f32) -> Vec4 {
     (colour * strength).extend(0.0)
 }

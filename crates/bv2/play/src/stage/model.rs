@@ -19,7 +19,8 @@ pub struct Model {
 }
 
 impl Model {
-    /// A grid of quads. The surface gives a position and a normal for each point of the unit square.
+    /// Adds a grid of quads. The surface gives a position and a normal for each point of the unit
+    /// square.
     pub fn sheet(
         mut self,
         [across, up]: [u16; 2],
@@ -59,7 +60,7 @@ impl Model {
         self
     }
 
-    /// Closed at both ends, each of which has a radius.
+    /// Adds a cone that is closed at both ends, each of which has a radius.
     pub fn cone(mut self, from: [f32; 3], to: [f32; 3], radii: [f32; 2], colour: u32) -> Self {
         let (from, to) = (Vec3::from(from), Vec3::from(to));
         let axis = (to - from).normalize();
@@ -77,7 +78,7 @@ impl Model {
         self
     }
 
-    /// A tube that runs north, from `y[0]` to `y[1]`.
+    /// Adds a tube that runs north, from `y[0]` to `y[1]`.
     pub fn barrel(self, [x, z]: [f32; 2], y: [f32; 2], radius: f32, colour: u32) -> Self {
         self.cone([x, y[0], z], [x, y[1], z], [radius; 2], colour)
     }
@@ -93,7 +94,7 @@ impl Model {
         })
     }
 
-    /// The centre and the radius of a ball around it.
+    /// Returns the centre and the radius of a ball around it.
     pub fn bounds(&self) -> (Vec3, f32) {
         let points = || self.positions.iter().map(|&position| Vec3::from(position));
         let centre =
@@ -112,7 +113,7 @@ impl Model {
     }
 }
 
-/// The point of the unit ball that has these texture coordinates.
+/// Returns the point of the unit ball that has these texture coordinates.
 pub fn on_globe(at: Vec2) -> Vec3 {
     let latitude = Vec2::from_angle((at.y - 0.5) * PI);
     (Vec2::from_angle(at.x * TAU) * latitude.x).extend(latitude.y)

@@ -4,14 +4,14 @@ use std::sync::LazyLock;
 
 const SIDE: usize = 256;
 
-/// From 0 to 1.
+/// Returns a repeatable number from 0 to 1.
 pub fn hash(x: i32, y: i32) -> f32 {
     let mixed = (x as u32).wrapping_mul(0x9e37_79b9) ^ (y as u32).wrapping_mul(0x85eb_ca6b);
     let mixed = (mixed ^ (mixed >> 15) ^ 0x68e3_1da4).wrapping_mul(0x2c1b_3c6d);
     ((mixed ^ (mixed >> 13)).wrapping_mul(0x297a_2d39) >> 8) as f32 / (1 << 24) as f32
 }
 
-/// Clouds from about -1 to 1, which repeat at every whole number.
+/// Returns clouds from about -1 to 1, which repeat at every whole number.
 pub fn clouds(u: f32, v: f32) -> f32 {
     static FIELD: LazyLock<Vec<f32>> = LazyLock::new(field);
 
@@ -44,7 +44,7 @@ pub struct Stone {
     /// The distances to its middle and to the nearest gap, in stones.
     pub middle: f32,
     pub edge: f32,
-    /// From 0 to 1, and the same all over the stone.
+    /// A random number from 0 to 1 that is the same all over the stone.
     pub lot: f32,
 }
 

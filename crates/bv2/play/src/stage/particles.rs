@@ -8,7 +8,7 @@ use glam::{Vec3, Vec4};
 use super::mesh::ramp;
 use super::sprites::{Shape, Sprites};
 
-/// The oldest makes way.
+/// Beyond this many, the oldest particle makes way.
 pub const MOST_PARTICLES: usize = 1500;
 pub const MOST_STAINS: usize = 200;
 const STAIN_SECONDS: f32 = 30.0;
@@ -16,7 +16,7 @@ const STAIN_SECONDS: f32 = 30.0;
 #[derive(Debug, Clone, Copy)]
 pub enum Form {
     Billboard(Shape),
-    /// Drawn out along its way.
+    /// A spark, which is drawn out along its way.
     Spark,
     OnFloor(Shape),
     Light,
@@ -32,9 +32,9 @@ pub struct Particle {
     pub gravity: f32,
     pub seconds: f32,
     pub angle: f32,
-    /// At its start and its end.
+    /// Its radius at its start and its end.
     pub radii: [f32; 2],
-    /// At its start and half way. Then it fades.
+    /// Its colour at its start and half way. Then it fades.
     pub colours: [Vec4; 2],
 }
 
@@ -64,14 +64,14 @@ pub struct Stain {
     pub colour: Vec4,
 }
 
-/// Each with its age in ticks.
+/// The particles and the stains, each with its age in ticks.
 #[derive(Debug, Default)]
 pub struct Particles {
     flying: VecDeque<(Particle, f32)>,
     stains: VecDeque<(Stain, f32)>,
 }
 
-/// The seconds since something began, at a fraction of the way from the last tick but one.
+/// Returns the seconds since something began, at a fraction of the way from the last tick but one.
 pub fn seconds_old(ticks: f32, fraction: f32) -> f32 {
     (ticks - 1.0 + fraction).max(0.0) * DT
 }

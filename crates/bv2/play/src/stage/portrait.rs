@@ -22,8 +22,8 @@ pub enum Portrait {
 }
 
 impl Stage {
-    /// A babo or its weapons up close, in a viewport, over what is there. `turn` is in radians, and
-    /// at 0 a gun points to the right.
+    /// Draws a babo or its weapons up close, in a viewport, over what is there. `turn` is in
+    /// radians, and at 0 a gun points to the right.
     pub fn draw_portrait(&mut self, gl: &mut Gl, viewport: [i32; 4], subject: Portrait, turn: f32) {
         let [x, y, width, height] = viewport;
         if width <= 0 || height <= 0 {

@@ -17,7 +17,7 @@ const OLIVE: u32 = 0x66853a;
 const YELLOW: u32 = 0xffc43d;
 const SCARLET: u32 = 0xe8402f;
 const CYAN: u32 = 0x4fe3ff;
-/// Blue, then red.
+/// The blue team's colour, and then the red team's.
 pub const TEAMS: [u32; 2] = [0x2f7dff, 0xf53434];
 
 pub static PROPS: LazyLock<Props> = LazyLock::new(Props::new);
@@ -39,8 +39,8 @@ pub struct Props {
     pub pods: [Model; 2],
 }
 
-/// Where a babo holds a gun's muzzles: to its right, ahead of it and above its centre. They are
-/// higher than the rules have them, or the ball would hide the gun from above.
+/// Returns where a babo holds a gun's muzzles: to its right, ahead of it and above its centre. They
+/// are higher than the rules have them, or the ball would hide the gun from above.
 pub fn muzzles(primary: Primary) -> &'static [Vec3] {
     const fn held(right: f32, ahead: f32) -> Vec3 {
         vec3(right, ahead, 0.12)
@@ -202,7 +202,7 @@ fn gun(primary: Primary) -> Model {
     }
 }
 
-/// A flag's cloth, on a pole of height 1. It is spread slantwise, to show from above.
+/// Returns a flag's cloth, on a pole of height 1. It is spread slantwise, to show from above.
 pub fn cloth(team: u32, seconds: f32) -> Model {
     let surface = |at: Vec2| {
         let wave = Vec2::from_angle(at.x * 7.0 - seconds * 7.0 + at.y);

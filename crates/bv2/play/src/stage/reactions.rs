@@ -22,7 +22,7 @@ const NUKE_RADIUS: f32 = 4.0;
 const MOST_SHAKE: f32 = 2.5;
 
 impl Stage {
-    /// Call it with each message just before the client gets that.
+    /// Shows the effects of a message. Call it just before the client gets the message.
     pub fn observe(&mut self, message: &ServerMessage, client: &Client) {
         use ServerMessage::*;
 
@@ -92,8 +92,8 @@ impl Stage {
         }
     }
 
-    /// Call it with each message that the client sends, so that the player's own gun flashes without
-    /// waiting for the server. A stage that is never told shows the echo instead.
+    /// Shows the effects of a message that the client sends, so that the player's own gun flashes
+    /// without waiting for the server. A stage that is never told shows the echo instead.
     pub fn observe_own(&mut self, message: &ClientMessage, client: &Client) {
         self.hears_own = true;
         let Some(me) = client.me() else { return };

@@ -21,7 +21,7 @@ pub struct Scene {
     shapes: Option<u32>,
 }
 
-/// X, y, width and height.
+/// Returns the viewport as x, y, width and height.
 pub fn viewport(gl: &mut Gl) -> [i32; 4] {
     let mut area = [0; 4];
     if let Some(answer) = gl.get(gl::VIEWPORT) {
@@ -65,7 +65,7 @@ impl Scene {
         Figures { sprites, solids: &mut self.solids, seconds, fraction }
     }
 
-    /// Without terrain, it is a close-up.
+    /// Draws the picture. Without terrain, it is a close-up.
     pub fn draw(
         &mut self,
         gl: &mut Gl,

@@ -8,7 +8,7 @@ use super::mesh::{Mesh, paint, rgb};
 use super::terrain::wall_top;
 use super::view::Lens;
 
-/// In cells.
+/// The texture's margin around the map, in cells.
 const MARGIN: usize = 3;
 /// How far east and south a shadow falls, for each unit of height.
 pub const SHADOW_REACH: f32 = 0.5;
@@ -16,7 +16,7 @@ pub const SHADOW_REACH: f32 = 0.5;
 #[derive(Debug)]
 pub struct Shadows {
     pub texture: u32,
-    /// In cells, with the margins.
+    /// The texture's size in cells, with the margins.
     size: Vec2,
 }
 
@@ -67,7 +67,8 @@ fn darkness(map: &Map, width: usize, height: usize, fineness: usize) -> Vec<u8> 
     shaded.iter().zip(&walled).map(|pair| mix(pair) as u8).collect()
 }
 
-/// A box blur. The margins are blank, so it may run on from one row or column into the next.
+/// Applies a box blur. The margins are blank, so it may run on from one row or column into the
+/// next.
 fn blur(levels: &[u8], width: usize, radius: usize) -> Vec<u8> {
     let pass = |levels: &[u8], stride: usize| {
         let (mut blurred, mut sums) = (vec![0; levels.len()], vec![0_u32; stride]);

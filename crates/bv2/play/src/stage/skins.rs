@@ -9,15 +9,15 @@ use port_gl1::Gl;
 use super::mesh::{ramp, texel, upload};
 use super::model::on_globe;
 
-/// More than a full server and a menu need at once.
+/// This is more than a full server and a menu need at once.
 const MOST_KEPT: usize = 64;
-/// Blue, then red.
+/// The blue team's three colours, and then the red team's.
 const TEAM_COLOURS: [[[u8; 3]; 3]; 2] = [
     [[40, 116, 255], [112, 184, 255], [16, 44, 150]],
     [[240, 40, 40], [255, 124, 104], [132, 12, 24]],
 ];
 
-/// A look with its pattern kept and a team's colours.
+/// Returns a look with its pattern kept and a team's colours.
 pub fn in_team_colours(mut look: Look, team: Flag) -> Look {
     look.decals = TEAM_COLOURS[team.index()];
     look
@@ -29,7 +29,7 @@ pub fn colours(look: &Look) -> [Vec3; 3] {
 
 #[derive(Debug, Default)]
 pub struct Skins {
-    /// With the texture's height and its name. The one that was used last is last.
+    /// Each look with its texture's height and name. The one that was used last comes last.
     kept: Vec<(Look, usize, u32)>,
 }
 
@@ -64,7 +64,8 @@ fn texels(look: &Look, height: usize) -> Vec<[u8; 4]> {
     (0..2 * height * height).map(shade).collect()
 }
 
-/// `skin01` to `skin23` are 1 to 23, and any other name is one of those too.
+/// Returns the number of a look's pattern. `skin01` to `skin23` are 1 to 23, and any other name is
+/// one of those too.
 fn number(look: &Look) -> u32 {
     let name = look.skin();
     let digits = name.as_bytes().strip_prefix(b"skin").unwrap_or(name.as_bytes());
@@ -73,7 +74,8 @@ fn number(look: &Look) -> u32 {
     (value + 22) % 23 + 1
 }
 
-/// How far a point of the ball is inside the second colour, and inside the third, which covers it.
+/// Returns how far a point of the ball is inside the second colour, and inside the third, which
+/// covers it.
 fn pattern(number: u32, point: Vec3, longitude: f32, latitude: f32) -> [f32; 2] {
     let (sin, Vec3 { x, y, z }, size) = (libm::sinf, point, point.abs());
     let outlined = |inside: f32, width: f32| [inside, width - inside.abs()];

@@ -32,7 +32,7 @@ impl Shape {
         [Glow, Disc, Puff, Ring, Star, Splat, Scorch, Bubble]
     };
 
-    /// The brightness and the opacity at a point, where the edges are at 1.
+    /// Returns the brightness and the opacity at a point, where the edges are at 1.
     fn at(self, point: Vec2) -> (f32, f32) {
         let radius = point.length();
         let turn = || libm::atan2f(point.y, point.x) / TAU + 0.5;
@@ -90,12 +90,12 @@ pub fn upload_shapes(gl: &mut Gl) -> u32 {
     texture
 }
 
-/// In the order in which they are drawn.
+/// The layers of sprites, in the order in which they are drawn.
 #[derive(Debug, Default)]
 pub struct Layers {
-    /// On the floor, under the walls' shadows.
+    /// What lies on the floor, under the walls' shadows.
     pub stains: Mesh,
-    /// It multiplies the floor's colours.
+    /// The light, which multiplies the floor's colours.
     pub light: Mesh,
     pub floor: Mesh,
     pub air: Mesh,
@@ -109,7 +109,7 @@ pub struct Sprites<'a> {
 }
 
 impl Sprites<'_> {
-    /// Faces the camera.
+    /// Adds a sprite that faces the camera.
     pub fn billboard(&mut self, shape: Shape, at: Vec3, radius: f32, angle: f32, colour: Vec4) {
         if self.lens.sees(at, radius) {
             let towards = (self.lens.eye - at).normalize_or(Vec3::Z);
@@ -120,7 +120,7 @@ impl Sprites<'_> {
         }
     }
 
-    /// A shape stretched between two points.
+    /// Adds a shape stretched between two points.
     pub fn streak(&mut self, shape: Shape, [from, to]: [Vec3; 2], radius: f32, colour: Vec4) {
         let (middle, half) = ((from + to) / 2.0, (to - from) / 2.0);
         if self.lens.sees(middle, half.length() + radius) {
@@ -130,7 +130,7 @@ impl Sprites<'_> {
         }
     }
 
-    /// A line with soft sides, and a colour at each end.
+    /// Adds a line with soft sides, and a colour at each end.
     pub fn beam(&mut self, [from, to]: [Vec3; 2], radius: f32, [start, end]: [Vec4; 2]) {
         if self.lens.sees((from + to) / 2.0, from.distance(to) / 2.0 + radius) {
             let across = (self.lens.eye - from).cross(to - from).normalize_or_zero() * radius;
@@ -165,7 +165,7 @@ impl Sprites<'_> {
         }
     }
 
-    /// The shadow of a ball whose centre is at a point.
+    /// Adds the shadow of a ball whose centre is at a point.
     pub fn shadow(&mut self, at: Vec3, radius: f32) {
         let fallen = at + Vec3::new(1.0, -1.0, 0.0) * SHADOW_REACH * 0.8 * at.z;
         self.on_floor(Shape::Disc, fallen, radius * 1.25, paint(Vec3::new(0.02, 0.03, 0.1), 0.42));

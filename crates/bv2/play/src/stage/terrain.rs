@@ -17,7 +17,8 @@ const DETAIL_HEIGHT: f32 = 100.0;
 const SIDES: [(IVec2, f32); 4] =
     [(IVec2::NEG_Y, 0.68), (IVec2::X, 0.58), (IVec2::Y, 0.9), (IVec2::NEG_X, 1.0)];
 
-/// How high a cell is drawn. Tall walls are squashed, so that none hides the fight or the camera.
+/// Returns how high a cell is drawn. Tall walls are squashed, so that none hides the fight or the
+/// camera.
 pub fn wall_top(map: &Map, x: i32, y: i32) -> f32 {
     let inside = (0..map.width()).contains(&x) && (0..map.height()).contains(&y);
     if !inside || !map.is_wall(x, y) {
@@ -66,7 +67,7 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    /// Takes over the textures of the one before, if they fit.
+    /// Builds the terrain, and takes over the textures of the one before if they fit.
     pub fn new(gl: &mut Gl, map: &Map, before: Option<Self>) -> Self {
         let mut kept = before.map(|before| {
             gl.delete_textures(&[before.shadows.texture]);
@@ -97,7 +98,7 @@ impl Terrain {
         self.surfaces.close(gl);
     }
 
-    /// The sea, the floor and its dirt. Like all that is flat, they need no depth test.
+    /// Draws the sea, the floor and its dirt. Like all that is flat, they need no depth test.
     pub fn draw_ground(&mut self, gl: &mut Gl, lens: &Lens, seconds: f32) {
         let (least, most) = (lens.least, lens.most);
         let (start, end) = (least.max(Vec2::ZERO).min(most), most.min(self.size).max(least));
@@ -108,7 +109,7 @@ impl Terrain {
             [least.with_y(start.y), end.with_x(start.x)],
             [start.with_x(end.x), most.with_y(end.y)],
         ];
-        // Larger waves around a larger map, which is seen from farther off.
+        // A larger map is seen from farther off, so it gets larger waves.
         let span = (self.size.max_element() / 4.0).max(2.0 * SPAN);
         for area in around {
             self.scratch.slab(area, 0.0, Vec3::splat(0.85).extend(1.0), |at| at / span + swell);
@@ -176,7 +177,7 @@ impl Chunk {
         chunk
     }
 
-    /// A cell's dirt lies at its south-west corner.
+    /// Adds a cell's dirt. A cell's dirt lies at its south-west corner.
     fn add_dirt(&mut self, map: &Map, cell: IVec2) {
         let corners = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|step| cell + step);
         let cover = corners.map(|at| ramp(60.0, 200.0, map.dirt(at.x, at.y).into()));

@@ -10,7 +10,8 @@ use super::particles::seconds_old;
 use super::sprites::{Shape, Sprites};
 
 const MOST_TRACERS: usize = 256;
-/// In cells a second. The hit is instant, but a streak that travels shows who fired.
+/// The speed of a streak, in cells a second. The hit is instant, but a streak that travels shows
+/// who fired.
 const SPEED: f32 = 55.0;
 
 #[derive(Debug)]

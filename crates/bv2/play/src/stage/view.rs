@@ -9,7 +9,7 @@ use crate::ui::SCREEN;
 pub struct View {
     /// The point of the floor in the middle of the screen.
     pub centre: Vec2,
-    /// Of the eye above the floor, in cells.
+    /// The height of the eye above the floor, in cells.
     pub height: f32,
     /// How far south of the centre the eye is, for each unit of height.
     pub tilt: f32,
@@ -19,12 +19,12 @@ pub struct View {
 const SPREAD: f32 = 0.577_350_3;
 
 impl View {
-    /// Its place in the world, where Z is up.
+    /// Returns the eye's place in the world, where Z is up.
     pub fn eye(&self) -> Vec3 {
         (self.centre - Vec2::Y * self.tilt * self.height).extend(self.height)
     }
 
-    /// The point of the floor under a point of the layout.
+    /// Returns the point of the floor under a point of the layout.
     pub fn floor_at(&self, point: Vec2) -> Vec2 {
         let (forward, up) = self.axes();
         let offset = (point - SCREEN.centre()) / SCREEN.centre().y * SPREAD;
@@ -32,14 +32,14 @@ impl View {
         (self.eye() + ray * self.height / (-ray.z).max(0.01)).truncate()
     }
 
-    /// Where a point of the world is in the layout.
+    /// Returns where a point of the world is in the layout.
     pub fn project(&self, point: Vec3) -> Vec2 {
         let ((forward, up), ray) = (self.axes(), point - self.eye());
         SCREEN.centre()
             + vec2(ray.x, -ray.dot(up)) / ray.dot(forward).max(0.01) / SPREAD * SCREEN.centre().y
     }
 
-    /// Forward and up.
+    /// Returns the directions forward and up.
     pub(super) fn axes(&self) -> (Vec3, Vec3) {
         let forward = Vec3::new(0.0, self.tilt, -1.0).normalize();
         (forward, Vec3::X.cross(forward))
@@ -77,7 +77,7 @@ pub(super) struct Lens {
 }
 
 impl Lens {
-    /// For a portrait: it looks north and a little down, at a ball of this radius.
+    /// Makes the lens for a portrait, which looks north and a little down at a ball of this radius.
     pub fn close_up(target: Vec3, radius: f32, aspect: f32) -> Self {
         let forward = Vec3::new(0.0, 0.83, -0.56).normalize();
         let (eye, up) = (target - forward * radius * 5.0, Vec3::X.cross(forward));
@@ -92,7 +92,7 @@ impl Lens {
         }
     }
 
-    /// False too for a point that is not finite.
+    /// Returns whether a ball is in view. A point that is not finite is not.
     pub fn sees(&self, point: Vec3, radius: f32) -> bool {
         point.x + radius > self.least.x
             && point.x - radius < self.most.x

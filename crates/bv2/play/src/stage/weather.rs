@@ -24,7 +24,7 @@ pub enum Sky {
 }
 
 impl Sky {
-    /// The weather that the map asks for, or else its theme's.
+    /// Returns the weather that the map asks for, or else its theme's.
     pub fn over(map: &Map) -> Self {
         match map.weather() {
             Weather::None => decor(map.theme()).sky,

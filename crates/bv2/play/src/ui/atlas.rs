@@ -30,9 +30,9 @@ pub(super) enum Shape {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Sprite {
-    /// In the texture, in pixels.
+    /// Its place in the texture, in pixels.
     pub source: Rect,
-    /// From a glyph's place on the baseline to its top left.
+    /// The offset from a glyph's place on the baseline to its top left.
     pub offset: Vec2,
 }
 
@@ -57,7 +57,8 @@ impl Atlas {
         Self { texture, fonts, sprites: BTreeMap::new(), shelf: [0; 3], unsent: Vec::new() }
     }
 
-    /// Between frames. A window that is being resized fills the texture with sizes that have passed.
+    /// Empties the atlas between frames if it is full. A window that is being resized fills it with
+    /// sizes that have passed.
     pub fn make_room(&mut self) {
         if self.shelf[1] > SIDE * 3 / 4 {
             self.sprites.clear();
@@ -73,13 +74,13 @@ impl Atlas {
         }
     }
 
-    /// In ems.
+    /// Returns a character's width in ems.
     pub fn advance(&self, character: char, bold: bool) -> f32 {
         let font = &self.fonts[usize::from(bold)];
         font.h_advance_unscaled(font.glyph_id(character)) / font.units_per_em().unwrap_or(1.0)
     }
 
-    /// A point of the texture that is opaque.
+    /// Returns a point of the texture that is opaque.
     pub fn solid(&mut self) -> Vec2 {
         self.sprite(Shape::Ring { radius: 4, width: 4, sides: true }).source.centre()
     }
@@ -125,7 +126,7 @@ impl Atlas {
         Some(Sprite { source, offset: Vec2::ZERO })
     }
 
-    /// With a clear border, so that filtering never reaches a neighbour.
+    /// Adds a sprite with a clear border, so that filtering never reaches a neighbour.
     fn add(
         &mut self,
         size: [usize; 2],

@@ -12,16 +12,16 @@ use super::{Rect, Style, Ui};
 /// How a text field looks, and what it accepts.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Field<'a> {
-    /// Shown while it is empty.
+    /// The text that is shown while it is empty.
     pub hint: &'a str,
-    /// The most characters.
+    /// The most characters that it takes.
     pub limit: usize,
-    /// Hides what is typed, as for a password.
+    /// Whether what is typed is hidden, as for a password.
     pub is_secret: bool,
 }
 
 impl Ui {
-    /// A field that takes only the characters that the game has.
+    /// Shows a field that takes only the characters that the game has.
     pub fn game_field(&mut self, area: Rect, text: &mut String, field: Field) -> bool {
         if self.has_focus(area) {
             self.typed.retain(|&typed| Text::byte_for(typed).is_some());
@@ -36,7 +36,8 @@ impl Ui {
         room
     }
 
-    /// True if Enter was pressed in it. The gamepad's A brings up keys to type with.
+    /// Shows a text field, and returns whether Enter was pressed in it. The gamepad's A brings up
+    /// keys to type with.
     pub fn field(&mut self, area: Rect, text: &mut String, field: Field) -> bool {
         if self.has_focus(area) && self.take_press(Button::PAD_A) {
             self.keyboard = Some(Keyboard::for_field(area));

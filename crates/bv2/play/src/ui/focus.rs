@@ -16,31 +16,31 @@ const REPEAT_EVERY: f32 = 0.06;
 
 #[derive(Debug, Default)]
 pub(super) struct Focus {
-    /// Those of this frame, in order.
+    /// The widgets of this frame, in order.
     widgets: Vec<Rect>,
     focused: Option<Rect>,
     /// The widget on which the mouse button went down.
     held: Option<Rect>,
-    /// The mouse was not the last thing used, so the focus is shown.
+    /// Whether the focus is shown, which it is unless the mouse was the last thing used.
     pub is_shown: bool,
     /// An arrow of this frame that no widget has taken.
     step: Option<Vec2>,
     /// The direction that is held, and when it repeats.
     repeat: Option<(Vec2, f32)>,
-    /// In the focused text field, in bytes.
+    /// The caret's place in the focused text field, in bytes.
     pub caret: usize,
 }
 
 /// What the player is doing with a widget in this frame.
 #[derive(Debug, Clone, Copy)]
 pub struct Response {
-    /// The pointer is on a part of it that is not clipped.
+    /// Whether the pointer is on a part of it that is not clipped.
     pub hovered: bool,
-    /// It gets the keyboard's and the gamepad's input.
+    /// Whether it gets the keyboard's and the gamepad's input.
     pub focused: bool,
-    /// The mouse button went down on it, and still is.
+    /// Whether the mouse button went down on it, and still is.
     pub held: bool,
-    /// By the mouse, Enter or the gamepad's A.
+    /// Whether it was clicked by the mouse, Enter or the gamepad's A.
     pub clicked: bool,
 }
 
@@ -78,7 +78,8 @@ impl Ui {
         }
     }
 
-    /// `area` must be exactly the rectangle that the widget was given.
+    /// Returns whether a widget has the focus. `area` must be exactly the rectangle that the widget
+    /// was given.
     pub fn has_focus(&self, area: Rect) -> bool {
         self.focus.focused == Some(area)
     }
@@ -107,7 +108,7 @@ impl Ui {
         self.focus.held.is_some()
     }
 
-    /// At the start of a frame, among the last frame's widgets.
+    /// Moves the focus among the last frame's widgets, at the start of a frame.
     pub(super) fn move_focus(&mut self) {
         let widgets = std::mem::take(&mut self.focus.widgets);
         let from = self.focus.focused.filter(|area| widgets.contains(area));
@@ -152,7 +153,8 @@ impl Ui {
     }
 }
 
-/// The nearest that is straight ahead. Failing that, being off to the side counts for more than being far.
+/// Returns the nearest widget that is straight ahead. Failing that, being off to the side counts
+/// for more than being far.
 fn neighbour(from: Rect, direction: Vec2, widgets: &[Rect]) -> Option<Rect> {
     let cost = |to: &Rect| {
         let gap = (to.min() - from.max()).max(from.min() - to.max());

@@ -31,7 +31,8 @@ impl Keyboard {
 }
 
 impl Ui {
-    /// Before any widget, from which it keeps the gamepad's buttons.
+    /// Takes the on-screen keyboard's input. It runs before any widget, and keeps the gamepad's
+    /// buttons from them.
     pub(super) fn work_keyboard(&mut self) {
         let Some(mut keyboard) = self.keyboard.take().filter(|it| self.has_focus(it.field)) else {
             return;
@@ -56,7 +57,7 @@ impl Ui {
         self.keyboard = Some(keyboard);
     }
 
-    /// After the screen, and clear of the field.
+    /// Draws the on-screen keyboard over the screen, and clear of the field.
     pub(crate) fn draw_keyboard(&mut self) {
         let Some(keyboard) = self.keyboard else { return };
         let size = KEYS.as_vec2() * KEY_SIDE + vec2(24.0, 48.0);

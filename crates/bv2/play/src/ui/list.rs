@@ -10,14 +10,14 @@ use super::{Rect, Ui};
 /// What a list remembers between frames.
 #[derive(Debug, Default)]
 pub struct List {
-    /// A row's index. [`Ui::list`] pulls it back if there are fewer rows.
+    /// The selected row's index. [`Ui::list`] pulls it back if there are fewer rows.
     pub selected: usize,
     scroll: f32,
     last_click: Option<f32>,
 }
 
 impl Ui {
-    /// Rows that scroll, one of them selected. True if that one was double-clicked or entered.
+    /// Shows rows that scroll, and returns whether the selected one was double-clicked or entered.
     pub fn list(
         &mut self,
         area: Rect,
@@ -80,7 +80,8 @@ impl Ui {
         entered
     }
 
-    /// An arrow that leads out of the list is left to move the focus.
+    /// Returns the row that the keys lead to. An arrow that leads out of the list is left to move
+    /// the focus.
     fn row_by_keys(&mut self, row: usize, last: usize, page: usize) -> Option<usize> {
         let jumps = [
             (Button::HOME, 0),

@@ -24,23 +24,24 @@ impl Mesh {
 }
 
 impl Ui {
-    /// A rectangle with square corners.
+    /// Draws a rectangle with square corners.
     pub fn fill(&mut self, area: Rect, colour: Colour) {
         self.shade(area, [colour; 4]);
     }
 
-    /// The colours are those of the corners, clockwise from the top left.
+    /// Draws a shaded rectangle. The colours are those of the corners, clockwise from the top left.
     pub fn shade(&mut self, area: Rect, colours: [Colour; 4]) {
         let solid = self.atlas.solid();
         self.stamp(self.in_pixels(area), Rect::between(solid, solid), colours);
     }
 
-    /// A filled rectangle with rounded corners.
+    /// Draws a filled rectangle with rounded corners.
     pub fn round(&mut self, area: Rect, radius: f32, colour: Colour) {
         self.outline(area, radius, f32::MAX, colour);
     }
 
-    /// A rounded frame, `width` thick on the inside of `area`. It is no thicker than its radius.
+    /// Draws a rounded frame, `width` thick on the inside of `area`. It is no thicker than its
+    /// radius.
     pub fn outline(&mut self, area: Rect, radius: f32, width: f32, colour: Colour) {
         let area = self.in_pixels(area);
         let radius = (radius * self.scale).min(area.width.min(area.height) / 2.0).floor().max(1.0);
@@ -64,12 +65,12 @@ impl Ui {
         }
     }
 
-    /// A filled circle, which like a ring can lie between pixels.
+    /// Draws a filled circle, which like a ring can lie between pixels.
     pub fn disc(&mut self, centre: Vec2, radius: f32, colour: Colour) {
         self.ring(centre, radius, f32::MAX, colour);
     }
 
-    /// Unlike a rectangle it is not moved onto whole pixels, so it can glide.
+    /// Draws a ring. Unlike a rectangle it is not moved onto whole pixels, so it can glide.
     pub fn ring(&mut self, centre: Vec2, radius: f32, width: f32, colour: Colour) {
         let drawn = (radius * self.scale).ceil().clamp(2.0, LARGEST / 2.0);
         let width = (width / radius * drawn).round().clamp(1.0, drawn);
@@ -81,7 +82,7 @@ impl Ui {
         self.stamp(Rect::around(centre * self.scale, side, side), source, [colour; 4]);
     }
 
-    /// With soft sides. It is not clipped.
+    /// Draws a line with soft sides. It is not clipped.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour) {
         let (from, to, width) = (from * self.scale, to * self.scale, width * self.scale);
         let (across, solid) = ((to - from).normalize_or_zero().perp(), self.atlas.solid());
@@ -96,7 +97,7 @@ impl Ui {
         }
     }
 
-    /// It is not clipped.
+    /// Draws a triangle. It is not clipped.
     pub fn triangle(&mut self, [a, b, c]: [Vec2; 3], colour: Colour) {
         let solid = self.atlas.solid();
         [a, b, c, c]
@@ -104,7 +105,7 @@ impl Ui {
             .for_each(|corner| self.mesh.push(corner * self.scale, solid, colour));
     }
 
-    /// What `paint` draws is cut off at `area`, and so is where its widgets can be clicked.
+    /// Runs `paint`, and cuts off at `area` both what it draws and where its widgets take clicks.
     pub fn clipped<T>(&mut self, area: Rect, paint: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.clip;
         self.clip = area.within(outer);
@@ -113,7 +114,8 @@ impl Ui {
         result
     }
 
-    /// For `Gl::viewport` and `Gl::scissor`, to draw in 3D within a menu.
+    /// Converts an area to pixels for `Gl::viewport` and `Gl::scissor`, to draw in 3D within a
+    /// menu.
     pub fn viewport(&self, area: Rect) -> [i32; 4] {
         let (area, whole) = (self.in_pixels(area), self.in_pixels(super::SCREEN));
         [area.x, whole.height - area.max().y, area.width, area.height].map(|it| it as i32)

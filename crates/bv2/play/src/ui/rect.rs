@@ -9,60 +9,61 @@ pub struct Rect {
     pub x: f32,
     /// The top edge.
     pub y: f32,
-    /// Negative if more was cut off than there was.
+    /// The width, which is negative if more was cut off than there was.
     pub width: f32,
-    /// Negative if more was cut off than there was.
+    /// The height, which is negative if more was cut off than there was.
     pub height: f32,
 }
 
 impl Rect {
-    /// From its top left corner.
+    /// Makes a rectangle from its top left corner.
     pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
         Self { x, y, width, height }
     }
 
-    /// From its middle.
+    /// Makes a rectangle from its middle.
     pub fn around(centre: Vec2, width: f32, height: f32) -> Self {
         Self::new(centre.x - width / 2.0, centre.y - height / 2.0, width, height)
     }
 
-    /// From two corners. A side on which `max` comes before `min` has no length.
+    /// Makes a rectangle from two corners. A side on which `max` comes before `min` has no length.
     pub fn between(min: Vec2, max: Vec2) -> Self {
         let size = (max - min).max(Vec2::ZERO);
         Self::new(min.x, min.y, size.x, size.y)
     }
 
-    /// The top left corner.
+    /// Returns the top left corner.
     pub fn min(self) -> Vec2 {
         vec2(self.x, self.y)
     }
 
-    /// The bottom right corner.
+    /// Returns the bottom right corner.
     pub fn max(self) -> Vec2 {
         vec2(self.x + self.width, self.y + self.height)
     }
 
-    /// Halfway between the corners.
+    /// Returns the point halfway between the corners.
     pub fn centre(self) -> Vec2 {
         (self.min() + self.max()) / 2.0
     }
 
-    /// The top and left edges count as inside, and the other two do not.
+    /// Returns whether a point is inside. The top and left edges count as inside, and the other two
+    /// do not.
     pub fn contains(self, point: Vec2) -> bool {
         point.cmpge(self.min()).all() && point.cmplt(self.max()).all()
     }
 
-    /// The part that the two share, which may be empty.
+    /// Returns the part that the two share, which may be empty.
     pub fn within(self, other: Self) -> Self {
         Self::between(self.min().max(other.min()), self.max().min(other.max()))
     }
 
-    /// Smaller by this much on each side.
+    /// Returns a copy that is smaller by this much on each side.
     pub fn inset(self, across: f32, down: f32) -> Self {
         Self::between(self.min() + vec2(across, down), self.max() - vec2(across, down))
     }
 
-    /// A copy of the same size. Positive is right and down.
+    /// Returns a moved copy of the same size. Positive is right and down.
     pub fn moved(self, by: Vec2) -> Self {
         Self { x: self.x + by.x, y: self.y + by.y, ..self }
     }
@@ -100,7 +101,7 @@ impl Rect {
         piece
     }
 
-    /// Equal columns from left to right, with `gap` between them and none outside.
+    /// Returns equal columns from left to right, with `gap` between them and none outside.
     pub fn columns<const N: usize>(self, gap: f32) -> [Self; N] {
         let step = (self.width + gap) / N as f32;
         std::array::from_fn(|at| Self { x: self.x + step * at as f32, width: step - gap, ..self })

@@ -9,38 +9,38 @@ use super::atlas::{LARGEST, Shape};
 use super::palette::{CODES, MUTED, SHADOW, TEXT, faded};
 use super::{Colour, Rect, Ui};
 
-/// In ems.
+/// The height of a capital, in ems.
 const CAPITAL_HEIGHT: f32 = 0.714;
 const LINE_HEIGHT: f32 = 1.35;
 
 /// Which part of a line lies at the point that it is drawn at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Align {
-    /// It starts there.
+    /// The line starts at the point.
     Left,
-    /// It reaches equally far to both sides.
+    /// The line reaches equally far to both sides.
     Centre,
-    /// It ends there.
+    /// The line ends at the point.
     Right,
 }
 
 /// How text is drawn. Start from one of the constants, and change it with the methods.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Style {
-    /// An em, in the layout's units.
+    /// The size of an em, in the layout's units.
     pub size: f32,
-    /// Until a colour code changes it. Its opacity holds for the whole line.
+    /// The colour until a colour code changes it. Its opacity holds for the whole line.
     pub colour: Colour,
-    /// Uses the font's bold face, which is wider.
+    /// Whether to use the font's bold face, which is wider.
     pub bold: bool,
-    /// To a point, or within an area.
+    /// How the text is aligned to a point, or within an area.
     pub align: Align,
-    /// A dark copy lies below and to the right.
+    /// Whether a dark copy lies below and to the right.
     pub shadow: bool,
 }
 
 impl Style {
-    /// For running text.
+    /// The style for running text.
     pub const BODY: Self =
         Self { size: 15.0, colour: TEXT, bold: false, align: Align::Left, shadow: false };
     /// Small and grey, for hints.
@@ -50,37 +50,37 @@ impl Style {
     /// Large and bold, for a dialog's title.
     pub const HEADING: Self = Self::LABEL.size(26.0);
 
-    /// With an em of that many units.
+    /// Returns the style with an em of that many units.
     pub const fn size(self, size: f32) -> Self {
         Self { size, ..self }
     }
 
-    /// In that colour, wherever no colour code says otherwise.
+    /// Returns the style in that colour, wherever no colour code says otherwise.
     pub const fn colour(self, colour: Colour) -> Self {
         Self { colour, ..self }
     }
 
-    /// In the bold face.
+    /// Returns the style in the bold face.
     pub const fn bold(self) -> Self {
         Self { bold: true, ..self }
     }
 
-    /// With [`Align::Centre`].
+    /// Returns the style with [`Align::Centre`].
     pub const fn centred(self) -> Self {
         Self { align: Align::Centre, ..self }
     }
 
-    /// With [`Align::Right`].
+    /// Returns the style with [`Align::Right`].
     pub const fn right(self) -> Self {
         Self { align: Align::Right, ..self }
     }
 
-    /// For text straight over the game.
+    /// Returns the style with a shadow, for text straight over the game.
     pub const fn shadowed(self) -> Self {
         Self { shadow: true, ..self }
     }
 
-    /// From one line to the next, in the layout's units.
+    /// Returns the distance from one line to the next, in the layout's units.
     pub fn line_height(self) -> f32 {
         self.size * LINE_HEIGHT
     }
@@ -111,7 +111,7 @@ fn code(character: char) -> Option<Colour> {
 }
 
 impl Ui {
-    /// The game's text as a string, with its colours.
+    /// Returns the game's text as a string, with its colours.
     pub fn coloured(text: &Text) -> String {
         let piece = |bytes: &[u8]| match bytes {
             [code @ 1..=9, ..] => format!("{}{}", char::from(*code), Text::from_bytes(bytes)),
@@ -120,18 +120,18 @@ impl Ui {
         text.as_bytes().chunk_by(|_, next| !matches!(next, 1..=9)).map(piece).collect()
     }
 
-    /// Each line of text in this frame, without its colours, and where its middle is.
+    /// Returns each line of text in this frame, without its colours, and where its middle is.
     pub fn captions(&self) -> impl Iterator<Item = (&str, Vec2)> {
         let Captions { text, lines } = &self.captions;
         lines.iter().map(|(range, centre)| (&text[range.clone()], *centre))
     }
 
-    /// As one line, in the layout's units. Colour codes take no room.
+    /// Measures text as one line, in the layout's units. Colour codes take no room.
     pub fn width_of(&self, text: &str, style: Style) -> f32 {
         text.chars().map(|character| self.advance(character, style)).sum()
     }
 
-    /// One line, level with `at`, which is its left, middle or right. Returns its width.
+    /// Draws one line, level with `at`, which is its left, middle or right. Returns its width.
     pub fn text(&mut self, at: Vec2, text: &str, style: Style) -> f32 {
         let width = self.width_of(text, style);
         let before = width * style.align as u8 as f32 / 2.0;
@@ -146,7 +146,7 @@ impl Ui {
         width
     }
 
-    /// One line in `area`, cut short with an ellipsis if it does not fit.
+    /// Draws one line in `area`, cut short with an ellipsis if it does not fit.
     pub fn label(&mut self, area: Rect, text: &str, style: Style) {
         let at = vec2(area.x + area.width * style.align as u8 as f32 / 2.0, area.centre().y);
         if self.fitting(text, area.width + 0.5, style) == text.len() {
@@ -157,7 +157,7 @@ impl Ui {
         }
     }
 
-    /// Wrapped, from the top of `area`. Returns the height that it took.
+    /// Draws wrapped text from the top of `area`, and returns the height that it took.
     pub fn paragraph(&mut self, mut area: Rect, text: &str, style: Style) -> f32 {
         let lines = self.wrap(text, area.width, style);
         lines.iter().for_each(|line| self.label(area.cut_top(style.line_height()), line, style));
@@ -183,7 +183,7 @@ impl Ui {
         lines
     }
 
-    /// How many bytes of `text` fit.
+    /// Returns how many bytes of `text` fit.
     pub(super) fn fitting(&self, text: &str, mut width: f32, style: Style) -> usize {
         let overflows = |&(_, character): &(usize, char)| {
             width -= self.advance(character, style);

@@ -20,14 +20,14 @@ pub enum Cue {
 }
 
 impl Ui {
-    /// The ground of a menu: dark and rounded, with a shadow.
+    /// Draws the ground of a menu: dark and rounded, with a shadow.
     pub fn panel(&mut self, area: Rect) {
         self.round(area.inset(-3.0, -3.0).moved(vec2(0.0, 3.0)), 16.0, faded(SHADOW, 0.35));
         self.round(area, 13.0, PANEL);
         self.outline(area, 13.0, 1.0, CONTROL);
     }
 
-    /// A panel in the middle of the screen, with a heading. Returns the room that is left.
+    /// Draws a panel in the middle of the screen, with a heading. Returns the room that is left.
     pub fn dialog(&mut self, heading: &str, width: f32, height: f32) -> Rect {
         let area = Rect::around(SCREEN.centre(), width, height);
         self.panel(area);
@@ -36,14 +36,15 @@ impl Ui {
         inside
     }
 
-    /// True in the frame in which it is clicked or entered.
+    /// Shows a button, and returns true in the frame in which it is clicked or entered.
     pub fn button(&mut self, area: Rect, text: &str) -> bool {
         let response = self.control(area);
         self.label(area.inset(8.0, 0.0), text, Style::LABEL.centred());
         response.clicked
     }
 
-    /// The one that a screen is for. It has the focus at first, unless an earlier widget took that.
+    /// Shows the button that a screen is for. It has the focus at first, unless an earlier widget
+    /// took that.
     pub fn main_button(&mut self, area: Rect, text: &str) -> bool {
         self.prefer(area);
         let response = self.interact(area);
@@ -53,13 +54,13 @@ impl Ui {
         response.clicked
     }
 
-    /// A greyed button, which the focus passes over.
+    /// Shows a greyed button, which the focus passes over.
     pub fn disabled_button(&mut self, area: Rect, text: &str) {
         self.round(area, RADIUS, faded(CONTROL, 0.5));
         self.label(area.inset(8.0, 0.0), text, Style::LABEL.centred().colour(faded(MUTED, 0.6)));
     }
 
-    /// One of a group, of which the `chosen` one is lit.
+    /// Shows one button of a group, of which the `chosen` one is lit.
     pub fn option(&mut self, area: Rect, text: &str, chosen: bool) -> bool {
         let response = self.tile(area, chosen);
         let colour = if chosen { ACCENT } else { TEXT };
@@ -67,7 +68,7 @@ impl Ui {
         response.clicked
     }
 
-    /// The same, for the caller to draw on.
+    /// Shows one blank button of a group, for the caller to draw on.
     pub fn tile(&mut self, area: Rect, chosen: bool) -> Response {
         let response = self.control(area);
         if chosen {
@@ -77,7 +78,7 @@ impl Ui {
         response
     }
 
-    /// True if it changed, as for the next two.
+    /// Shows a switch, and returns whether it changed.
     pub fn toggle(&mut self, area: Rect, text: &str, on: &mut bool) -> bool {
         let (response, mut inside) = (self.control(area), area.inset(12.0, 0.0));
         *on ^= response.clicked;
@@ -89,7 +90,7 @@ impl Ui {
         response.clicked
     }
 
-    /// `value` runs from 0 to 1.
+    /// Shows a slider whose `value` runs from 0 to 1, and returns whether it changed.
     pub fn slider(&mut self, area: Rect, text: &str, value: &mut f32) -> bool {
         let (track, changed) = self.slide(area, text, value, 20.0);
         self.round(track, 2.5, WELL);
@@ -98,7 +99,7 @@ impl Ui {
         changed
     }
 
-    /// A slider whose track shows the colour that each value gives.
+    /// Shows a slider whose track shows the colour that each value gives.
     pub fn spectrum(
         &mut self,
         area: Rect,
@@ -117,7 +118,8 @@ impl Ui {
         changed
     }
 
-    /// Returns the track, and whether the value changed. Arrows cross it in `steps`.
+    /// Works a slider, and returns its track and whether the value changed. Arrows cross it in
+    /// `steps`.
     fn slide(&mut self, area: Rect, text: &str, value: &mut f32, steps: f32) -> (Rect, bool) {
         let (response, mut inside, before) = (self.control(area), area.inset(12.0, 0.0), *value);
         let room = inside.cut_right(inside.width * 0.6);
@@ -133,7 +135,7 @@ impl Ui {
         (track, *value != before)
     }
 
-    /// Steps through `all`, round and round.
+    /// Shows a choice that steps through `all`, round and round.
     pub fn choice<T: PartialEq + Clone>(
         &mut self,
         area: Rect,

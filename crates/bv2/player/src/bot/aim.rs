@@ -9,7 +9,7 @@ use super::talent::Talent;
 
 /// The cursor rests this far along the way, which pulls the camera ahead.
 const SCOUTING_DISTANCE: f32 = 3.0;
-/// Far enough to raise a sniper's camera all the way.
+/// This is far enough to raise a sniper's camera all the way.
 const SCOPING_DISTANCE: f32 = 6.0;
 /// A rocket's average speed over the distances that it is fired at.
 const ROCKET_SPEED: f32 = 7.5;
@@ -19,16 +19,16 @@ const WOBBLE_TICKS: usize = 12;
 
 #[derive(Debug, Default)]
 pub(super) struct Hand {
-    /// From the babo to the cursor; zero at first.
+    /// The direction from the babo to the cursor, which is zero at first.
     direction: Vec2,
-    /// In radians: the present error, and the one that it drifts towards.
+    /// The present error of the aim, in radians, and the one that it drifts towards.
     error: f32,
     drift: f32,
     is_on_target: bool,
 }
 
 impl Hand {
-    /// Whether the bot believes so. It does not know its own error.
+    /// Returns whether the bot believes that it is on target. It does not know its own error.
     pub fn is_on_target(&self) -> bool {
         self.is_on_target
     }

@@ -31,12 +31,12 @@ impl Taste {
         Self(Primary::ALL.map(|_| dice.between(0.0, 1.0)))
     }
 
-    /// By enough to be worth a second without a gun.
+    /// Returns whether it likes `found` better, by enough to be worth a second without a gun.
     pub fn prefers(&self, found: Primary, held: Primary) -> bool {
         self.0[found as usize] > self.0[held as usize] + 0.25
     }
 
-    /// The better liked of two draws, so that a bot has habits and still varies.
+    /// Returns the better liked of two draws, so that a bot has habits and still varies.
     pub fn choose(&self, variables: &Variables, dice: &mut Dice) -> Loadout {
         use Secondary::{Knives, Minibot, Nuke, Shield};
         const SECONDARIES: [Secondary; 7] =
@@ -93,12 +93,12 @@ pub(super) struct Combat {
     /// What it means to use instead of the gun, as soon as it can.
     trick: Option<Trick>,
     flame_ticks: u32,
-    /// The chain gun is left to cool.
+    /// Whether the chain gun is left to cool.
     resting: bool,
 }
 
 impl Combat {
-    /// The enemy that it has noticed and reacted to, while on the screen.
+    /// Returns the enemy that it has noticed and reacted to, while on the screen.
     pub fn target(&self, senses: &Senses) -> Option<Sighting> {
         senses.enemy(self.target.filter(|_| self.ticks_until_reaction == 0)?)
     }
@@ -122,7 +122,7 @@ impl Combat {
         self.trick = target.and_then(|target| opening(senses, target, dice));
     }
 
-    /// Call on every tick.
+    /// Decides which buttons to press. Call it on every tick.
     pub fn buttons(&mut self, senses: &Senses, on_target: bool) -> Controls {
         self.ticks_until_reaction = self.ticks_until_reaction.saturating_sub(1);
         let weapons = &senses.babo.weapons;
@@ -184,7 +184,7 @@ impl Combat {
     }
 }
 
-/// What would serve better than the gun just now.
+/// Returns what would serve better than the gun just now.
 fn opening(senses: &Senses, target: Sighting, dice: &mut Dice) -> Option<Trick> {
     let (weapons, variables) = (&senses.babo.weapons, senses.variables);
     let (towards, distance) = (target.position - senses.position).normalize_and_length();
@@ -222,7 +222,8 @@ fn opening(senses: &Senses, target: Sighting, dice: &mut Dice) -> Option<Trick> 
     grenade.then_some(Trick::Grenade).or(molotov.then_some(Trick::Molotov))
 }
 
-/// Teammates stop bullets even when they take no harm.
+/// Returns whether no teammate is in the line of fire. Teammates stop bullets even when they take
+/// no harm.
 fn is_lane_free(senses: &Senses, mark: Vec2) -> bool {
     let (along, distance) = (mark - senses.position).normalize_and_length();
     // What misses flies on, which matters if it hurts.
@@ -241,7 +242,7 @@ fn spares_teammates(senses: &Senses, centre: Vec2, radius: f32) -> bool {
     !hurts_teammates(senses) || senses.teammates().all(|m| m.position.distance(centre) > radius)
 }
 
-/// Whether a rocket would get out of its own blast radius, and burst away from friends.
+/// Returns whether a rocket would get out of its own blast radius, and burst away from friends.
 fn suits_rocket(senses: &Senses, mark: Vec2) -> bool {
     let (blast, muzzle) = (senses.variables.rocket_blast_radius(), senses.babo.muzzle().truncate());
     has_passage(senses.map, muzzle, muzzle + blast * senses.babo.facing, 0.2)

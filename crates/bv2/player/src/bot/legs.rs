@@ -28,11 +28,11 @@ const LEAST_PROGRESS: f32 = 0.9;
 #[derive(Debug, Default)]
 pub(super) struct Legs {
     plan: Plan,
-    /// With the goal that it was found for. `None` when the way is straight.
+    /// The route and the goal that it was found for, or `None` when the way is straight.
     route: Option<(Route, Vec2)>,
     /// The velocity that it is after.
     heading: Vec2,
-    /// To the left, to the right or neither, and for how many more ticks.
+    /// Whether it steps left, right or neither way, and for how many more ticks.
     strafe: (f32, u32),
     /// Where it was when it last made progress, and how many ticks ago.
     progress: (Vec2, u32),
@@ -45,7 +45,7 @@ impl Legs {
         self.heading
     }
 
-    /// Takes on a plan. False if there is no way there.
+    /// Takes on a plan, and returns false if there is no way there.
     pub fn set_out(&mut self, plan: Plan, senses: &Senses, dice: &mut Dice) -> bool {
         self.plan = plan;
         let Plan::Travel(goal) = plan else { return true };
@@ -123,7 +123,8 @@ impl Legs {
         speed * if is_free(senses, swerved) { swerved } else { ahead }
     }
 
-    /// Two babos cannot pass in a corridor. Backing off for a random time settles who goes first.
+    /// Returns a way out if the babo is stuck. Two babos cannot pass in a corridor. Backing off for
+    /// a random time settles who goes first.
     fn unjam(&mut self, goal: Vec2, senses: &Senses, dice: &mut Dice) -> Option<Vec2> {
         let (since, ticks) = &mut self.progress;
         *ticks += 1;
@@ -154,7 +155,7 @@ fn is_free(senses: &Senses, direction: Vec2) -> bool {
     has_passage(senses.map, senses.position, senses.position + 0.69 * direction, BABO_CLEARANCE)
 }
 
-/// Full speed as nearly along `wish` as the walls allow, turning to `side` first.
+/// Returns full speed as nearly along `wish` as the walls allow, turning to `side` first.
 fn clear_way(senses: &Senses, wish: Vec2, side: f32) -> Vec2 {
     let wish = wish.normalize_or(senses.babo.facing);
     let turns = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0].into_iter();

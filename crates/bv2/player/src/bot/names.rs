@@ -10,7 +10,7 @@ const NAMES: [&str; 32] = [
     "Toggle", "Zigzag", "Spindle", "Clatter", "Bobbin", "Fuse", "Gimbal", "Ricochet",
 ];
 
-/// A different name for each index, marked so that nobody takes its bearer for a person.
+/// Returns a different name for each index, marked so that nobody takes its bearer for a person.
 pub fn bot_name(index: usize) -> Text {
     let name = NAMES[index % NAMES.len()];
     match index / NAMES.len() {
@@ -21,7 +21,7 @@ pub fn bot_name(index: usize) -> Text {
     .into()
 }
 
-/// For a bot from outside. A session names its own from the other end of the list.
+/// Returns a name for a bot from outside. A session names its own from the other end of the list.
 pub fn visitor_name(index: usize) -> Text {
     let (lap, place) = (index / NAMES.len(), index % NAMES.len());
     bot_name((lap + 1) * NAMES.len() - 1 - place)

@@ -18,7 +18,7 @@ const LOOT_DISTANCE: f32 = 4.5;
 /// On the way to a flag, only what lies this near is worth it.
 const LOOT_DISTANCE_ON_DUTY: f32 = 1.5;
 const GRAB_DISTANCE: f32 = 0.35;
-/// Longer than a bad link takes to answer, since a second press would swap back.
+/// This is longer than a bad link takes to answer, since a second press would swap back.
 const GRAB_INTERVAL: u32 = seconds(4);
 const GUARD_DISTANCE: f32 = 3.5;
 const ESCORT_DISTANCE: f32 = 2.5;
@@ -79,13 +79,13 @@ impl Plans {
         }
     }
 
-    /// There is no way to where the last plan led.
+    /// Drops the last plan, because there is no way to where it led.
     pub fn give_up(&mut self) {
         (self.stroll, self.lead, self.escape) = (None, None, None);
         self.ticks_sulking = SULKING_TICKS;
     }
 
-    /// Whether to press the key that swaps weapons. Call on every tick.
+    /// Returns whether to press the key that swaps weapons. Call on every tick.
     pub fn grabs(&mut self, senses: &Senses, taste: &Taste) -> bool {
         self.ticks_until_grab = self.ticks_until_grab.saturating_sub(1);
         let grabs = senses.projectiles().any(|item| {
@@ -122,7 +122,7 @@ impl Plans {
         }))
     }
 
-    /// What the flags ask of this bot. `None` leaves it free to fight.
+    /// Returns what the flags ask of this bot. `None` leaves it free to fight.
     fn duty(&mut self, own: Flag, senses: &Senses, engaged: bool, dice: &mut Dice) -> Option<Plan> {
         let pod = |flag: Flag| senses.map.pods()[flag.index()].truncate();
         let (ours, theirs) = (senses.flag_position(own), senses.flag_position(own.other()));
@@ -178,7 +178,8 @@ impl Plans {
         Some(Plan::Travel(self.stroll.unwrap_or(post)))
     }
 
-    /// Towards an enemy who was seen or heard, or else from one spawn point to another.
+    /// Returns a goal: towards an enemy who was seen or heard, or else from one spawn point to
+    /// another.
     fn hunt(&mut self, senses: &Senses, dice: &mut Dice) -> Option<Vec2> {
         let is_ahead = |spot: &Vec2| senses.distance_to(*spot) > ARRIVED;
         let known = senses.enemies().map(|enemy| enemy.position).chain(senses.gunfire());
@@ -192,7 +193,8 @@ impl Plans {
         self.lead.or(self.stroll)
     }
 
-    /// It remembers a nuke for as long as a fuse burns, since running takes it off the screen.
+    /// Returns where to run from a nuke. It remembers a nuke for as long as a fuse burns, since
+    /// running takes it off the screen.
     fn refuge_from_nukes(&mut self, senses: &Senses, dice: &mut Dice) -> Option<Vec2> {
         self.escape = self.escape.and_then(|(refuge, ticks_left)| {
             Some((refuge, ticks_left.checked_sub(THINKING_INTERVAL)?))
@@ -208,7 +210,7 @@ impl Plans {
     }
 }
 
-/// A place that a nuke would spare, and that is a straight run or a few steps away.
+/// Returns a place that a nuke would spare, and that is a straight run or a few steps away.
 pub(super) fn refuge(senses: &Senses, nuke: Vec2, dice: &mut Dice) -> Option<Vec2> {
     let radius = senses.variables.nuke_radius;
     let spots =
@@ -222,7 +224,7 @@ pub(super) fn refuge(senses: &Senses, nuke: Vec2, dice: &mut Dice) -> Option<Vec
     }))
 }
 
-/// The nearest grenade or fire that is too close.
+/// Returns the nearest grenade or fire that is too close.
 fn hazard(senses: &Senses, talent: &Talent) -> Option<Vec2> {
     senses.nearest(senses.projectiles().filter_map(|projectile| {
         let Projectile { flight, owner, age_ticks, carrier, .. } = *projectile;

@@ -6,7 +6,7 @@ use bv2_game::{BABO_RADIUS, Dice};
 use bv2_map::Map;
 use glam::{IVec2, Vec2, ivec2, vec2};
 
-/// Just under the distance at which a babo rests from a wall.
+/// This is just under the distance at which a babo rests from a wall.
 pub(super) const BABO_CLEARANCE: f32 = 0.28;
 /// How far ahead a straight line to a later waypoint is looked for.
 const LOOKAHEAD: f32 = 4.5;
@@ -15,8 +15,8 @@ const AT_WAYPOINT: f32 = 0.4;
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const UNREACHED: u16 = u16::MAX;
 
-/// Whether a square of this half-width can slide from one point to the other. It takes time in
-/// proportion to the distance.
+/// Returns whether a square of this half-width can slide from one point to the other. It takes time
+/// in proportion to the distance.
 pub(super) fn has_passage(map: &Map, from: Vec2, to: Vec2, half_width: f32) -> bool {
     let steps = (from.distance(to) / PROBE_STEP) as u32 + 1;
     (1..=steps).all(|step| {
@@ -27,14 +27,16 @@ pub(super) fn has_passage(map: &Map, from: Vec2, to: Vec2, half_width: f32) -> b
     })
 }
 
-/// Babos never enter the outer ring, even where it has no wall.
+/// Returns whether a babo can enter a cell. Babos never enter the outer ring, even where it has no
+/// wall.
 fn is_open(map: &Map, cell: IVec2) -> bool {
     (1..map.width() - 1).contains(&cell.x)
         && (1..map.height() - 1).contains(&cell.y)
         && !map.is_wall(cell.x, cell.y)
 }
 
-/// Somewhere within `reach` of `centre` on each axis that is not in a wall, if a few tries find it.
+/// Returns somewhere within `reach` of `centre` on each axis that is not in a wall, if a few tries
+/// find it.
 pub(super) fn open_spot_near(map: &Map, centre: Vec2, reach: f32, dice: &mut Dice) -> Option<Vec2> {
     let mut spot = || centre + vec2(dice.between(-reach, reach), dice.between(-reach, reach));
     (0..8).map(|_| spot().floor() + 0.5).find(|spot| is_open(map, spot.as_ivec2()))
@@ -42,12 +44,13 @@ pub(super) fn open_spot_near(map: &Map, centre: Vec2, reach: f32, dice: &mut Dic
 
 #[derive(Debug)]
 pub(super) struct Route {
-    /// The next one is last.
+    /// The points still to pass, with the next one last.
     waypoints: Vec<Vec2>,
 }
 
 impl Route {
-    /// A shortest way, chosen at random among its equals. `None` if walls cut the goal off.
+    /// Finds a shortest way, chosen at random among its equals, or `None` if walls cut the goal
+    /// off.
     pub fn find(map: &Map, from: Vec2, goal: Vec2, dice: &mut Dice) -> Option<Self> {
         let goal = map.nearest_standing_spot(goal.extend(BABO_RADIUS)).truncate();
         let mut cell = from.as_ivec2();
@@ -65,7 +68,7 @@ impl Route {
         Some(Self { waypoints })
     }
 
-    /// Where to head for now.
+    /// Returns where to head for now.
     pub fn waypoint(&self) -> Vec2 {
         self.waypoints[self.waypoints.len() - 1]
     }
@@ -85,7 +88,7 @@ impl Route {
         }
     }
 
-    /// Whether a fight or a blow has put a wall in the way.
+    /// Returns whether a fight or a blow has put a wall in the way.
     pub fn is_lost(&self, map: &Map, position: Vec2) -> bool {
         position.distance(self.waypoint()) > 2.0 * LOOKAHEAD
             || !has_passage(map, position, self.waypoint(), 0.05)
@@ -120,7 +123,8 @@ impl Field {
         Some(field)
     }
 
-    /// For an open cell or its neighbour, which the outer ring keeps on the grid.
+    /// Returns the steps from an open cell or its neighbour, which the outer ring keeps on the
+    /// grid.
     fn steps(&self, cell: IVec2) -> u16 {
         self.steps[(cell.y * self.width + cell.x) as usize]
     }

@@ -15,7 +15,7 @@ pub(super) struct Sighting {
     pub position: Vec2,
     pub velocity: Vec2,
     pub carries_flag: bool,
-    /// It has only just spawned, and cannot be hurt yet.
+    /// Whether it has only just spawned, and cannot be hurt yet.
     pub is_immune: bool,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Senses<'a> {
 }
 
 impl<'a> Senses<'a> {
-    /// `None` unless alive in a running game.
+    /// Looks at a client's screen, or returns `None` unless it is alive in a running game.
     pub fn of(client: &'a Client) -> Option<Self> {
         let (world, babo) = (client.world(), client.babo()?);
         (client.is_in_game() && world.is_playing()).then_some(Self {
@@ -61,45 +61,45 @@ impl<'a> Senses<'a> {
         self.world.are_teammates(self.me.slot, player.slot)
     }
 
-    /// That enemy, if on the screen.
+    /// Returns that enemy, if on the screen.
     pub fn enemy(&self, slot: Slot) -> Option<Sighting> {
         let player = self.world.player(slot).filter(|player| !self.is_teammate(player))?;
         self.sight(player).filter(|seen| self.camera.shows(seen.position))
     }
 
-    /// Those on the screen, behind walls or not.
+    /// Returns the enemies on the screen, behind walls or not.
     pub fn enemies(&self) -> impl Iterator<Item = Sighting> {
         self.world.players().filter_map(|player| self.enemy(player.slot))
     }
 
-    /// Where the minimap shows enemies who have just fired.
+    /// Returns where the minimap shows enemies who have just fired.
     pub fn gunfire(&self) -> impl Iterator<Item = Vec2> {
         let loud = self.world.players().filter(|p| p.is_given_away() && !self.is_teammate(p));
         loud.filter_map(|player| Some(self.sight(player)?.position))
     }
 
-    /// The living ones, whom the minimap always shows.
+    /// Returns the living teammates, whom the minimap always shows.
     pub fn teammates(&self) -> impl Iterator<Item = Sighting> {
         self.world.players().filter(|p| self.is_teammate(p)).filter_map(|p| self.sight(p))
     }
 
-    /// How many teammates the scoreboard has in lower slots.
+    /// Returns how many teammates the scoreboard has in lower slots.
     pub fn rank_in_team(&self) -> usize {
         self.world.players().filter(|p| self.is_teammate(p) && p.slot < self.me.slot).count()
     }
 
-    /// Those on the screen.
+    /// Returns the projectiles on the screen.
     pub fn projectiles(&self) -> impl Iterator<Item = &'a Projectile> {
         let all = self.world.projectiles.iter();
         all.filter(|projectile| self.camera.shows(projectile.flight.position.truncate()))
     }
 
-    /// Whether that player's fire can hurt this bot. Its own can.
+    /// Returns whether that player's fire can hurt this bot. Its own can.
     pub fn fears(&self, slot: Slot) -> bool {
         self.variables.friendly_fire || !self.world.are_teammates(self.me.slot, slot)
     }
 
-    /// The dangerous nuke bots on the screen, and its own wherever it left it.
+    /// Returns the dangerous nuke bots on the screen, and its own wherever it left it.
     pub fn nukes(&self) -> impl Iterator<Item = Vec2> {
         self.world.players().filter_map(|owner| {
             let position = owner.turret?.position.truncate();
@@ -109,7 +109,7 @@ impl<'a> Senses<'a> {
         })
     }
 
-    /// In capture the flag.
+    /// Returns its team's flag, in capture the flag.
     pub fn own_flag(&self) -> Option<Flag> {
         self.me.team.flag().filter(|_| self.world.game_type == GameType::CaptureTheFlag)
     }
@@ -122,7 +122,8 @@ impl<'a> Senses<'a> {
         self.world.flags[flag.index()].state
     }
 
-    /// The minimap shows both flags, except one's own while it is being carried.
+    /// Returns where a flag is, if it can know. The minimap shows both flags, except one's own
+    /// while it is being carried.
     pub fn flag_position(&self, flag: Flag) -> Option<Vec2> {
         match self.flag_state(flag) {
             FlagState::Carried(thief) if flag.team() == self.me.team => {
@@ -136,7 +137,7 @@ impl<'a> Senses<'a> {
         self.position.distance(point)
     }
 
-    /// Whether a bullet would get there.
+    /// Returns whether a bullet would get there.
     pub fn has_line_to(&self, point: Vec2) -> bool {
         self.has_line(self.position, point)
     }

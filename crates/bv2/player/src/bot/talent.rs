@@ -4,7 +4,7 @@ use bv2_game::Skill;
 
 #[derive(Debug)]
 pub(super) struct Talent {
-    /// From noticing an enemy to turning on them.
+    /// The time from noticing an enemy to turning on them.
     pub reaction_ticks: u32,
     /// How far the aim strays to either side.
     pub error_degrees: f32,

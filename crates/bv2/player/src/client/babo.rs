@@ -36,15 +36,15 @@ const ICE: Grip = Grip { friction: 1.0, acceleration: 4.0 };
 /// The player's own babo, for one life.
 #[derive(Debug, Clone)]
 pub struct Babo {
-    /// Of its centre, in cells.
+    /// The position of its centre, in cells.
     pub position: Vec3,
-    /// In cells per second.
+    /// The velocity, in cells per second.
     pub velocity: Vec3,
     /// The point on the floor under the cursor.
     pub aim: Vec2,
     /// The unit vector along which shots leave.
     pub facing: Vec2,
-    /// New with each life.
+    /// Its weapons, which are new with each life.
     pub weapons: Weapons,
 }
 
@@ -54,17 +54,17 @@ impl Babo {
         Self { position, velocity: Vec3::ZERO, aim: at.truncate(), facing: Vec2::Y, weapons }
     }
 
-    /// With the aim as a point at floor height.
+    /// Returns the pose, with the aim as a point at floor height.
     pub fn pose(&self) -> Pose {
         Pose { position: self.position, velocity: self.velocity, aim: self.aim.extend(0.0) }
     }
 
-    /// Where the last shot left the gun.
+    /// Returns where the last shot left the gun.
     pub fn muzzle(&self) -> Vec3 {
         self.place(self.weapons.muzzle_offset())
     }
 
-    /// A point that is so far to the right, so far ahead and so high.
+    /// Returns a point that is so far to the right, so far ahead and so high.
     fn place(&self, offset: Vec3) -> Vec3 {
         let beside = offset.y * self.facing - offset.x * self.facing.perp();
         (self.position.truncate() + beside).extend(offset.z)
@@ -83,7 +83,7 @@ impl Babo {
         grip
     }
 
-    /// Each axis pushes by itself, so diagonals accelerate harder.
+    /// Applies the movement keys. Each axis pushes by itself, so diagonals accelerate harder.
     pub(super) fn accelerate(&mut self, movement: Vec2, grip: Grip) {
         if movement.is_finite() {
             let push = movement.clamp(Vec2::NEG_ONE, Vec2::ONE) * grip.acceleration * DT;
@@ -167,7 +167,8 @@ impl Babo {
         }
     }
 
-    /// Each client moves only its own babo out of the way.
+    /// Resolves collisions with other babos and walls. Each client moves only its own babo out of
+    /// the way.
     pub(super) fn collide(&mut self, before: Vec3, me: &Player, world: &World, map: &Map) {
         let is_solid = |player: &Player| player.ticks_alive > GHOST_TICKS;
         let others = world.players().filter(|other| other.slot != me.slot);

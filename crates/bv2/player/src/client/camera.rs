@@ -12,7 +12,7 @@ const HEIGHT: f32 = 7.0;
 const HALF_VIEW: Vec2 = vec2(0.770, 0.577);
 const CATCH_UP: f32 = 2.5 * DT;
 
-/// Looks straight down, and trails the own babo and its cursor.
+/// The camera, which looks straight down, and trails the own babo and its cursor.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Camera {
     eye: Vec3,
@@ -23,22 +23,22 @@ impl Camera {
         Self { eye: point.extend(HEIGHT) }
     }
 
-    /// The point of the floor in the middle of the screen.
+    /// Returns the point of the floor in the middle of the screen.
     pub fn centre(&self) -> Vec2 {
         self.eye.truncate()
     }
 
-    /// In cells above the floor: about 7, or 5 to 12 with a sniper rifle.
+    /// Returns the height in cells above the floor: about 7, or 5 to 12 with a sniper rifle.
     pub fn height(&self) -> f32 {
         self.eye.z
     }
 
-    /// Whether a point of the floor is on the screen. Walls hide nothing.
+    /// Returns whether a point of the floor is on the screen. Walls hide nothing.
     pub fn shows(&self, point: Vec2) -> bool {
         (point - self.centre()).abs().cmple(HALF_VIEW * self.eye.z).all()
     }
 
-    /// The nearest point of the floor that the cursor can reach.
+    /// Returns the nearest point of the floor that the cursor can reach.
     pub fn onto_screen(&self, point: Vec2) -> Vec2 {
         let reach = HALF_VIEW * self.eye.z;
         point.max(self.centre() - reach).min(self.centre() + reach)
@@ -53,7 +53,7 @@ impl Camera {
         };
         let focus = (5.0 * babo.position + 4.0 * aim) / 9.0;
         let size = vec2(map.width() as f32, map.height() as f32);
-        // Not `clamp`: on a tiny map the margins cross.
+        // This is not `clamp`, because on a tiny map the margins cross.
         let place = focus.truncate().max(margin).min(size - margin).extend(focus.z + height);
         self.eye = self.eye.lerp(place, CATCH_UP);
     }

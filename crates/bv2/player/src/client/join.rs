@@ -45,12 +45,12 @@ impl Joining {
 }
 
 impl Client {
-    /// Whether the client has the current map and the state that goes with it.
+    /// Returns whether the client has the current map and the state that goes with it.
     pub fn is_in_game(&self) -> bool {
         matches!(self.joining.stage, Stage::InGame)
     }
 
-    /// Why joining failed, if it has. Check it after each message.
+    /// Returns why joining failed, if it has. Check it after each message.
     pub fn error(&self) -> Option<&JoinError> {
         match &self.joining.stage {
             Stage::Failed(error) => Some(error),
@@ -58,12 +58,13 @@ impl Client {
         }
     }
 
-    /// Changes with each new map, so that whatever was worked out from the old one can be dropped.
+    /// Returns a count that changes with each new map, so that whatever was worked out from the old
+    /// one can be dropped.
     pub fn maps_loaded(&self) -> u32 {
         self.joining.maps_loaded
     }
 
-    /// The first new player that a client hears of is itself.
+    /// Learns the client's own slot. The first new player that a client hears of is itself.
     pub(super) fn take_seat(&mut self, message: &ServerMessage) {
         if let ServerMessage::NewPlayer { slot, .. } = *message {
             self.slot = Some(slot);
@@ -114,7 +115,8 @@ impl Client {
         Stage::AwaitingDump
     }
 
-    /// A dump says nothing of the player who gets it, who is taken to be dead.
+    /// Starts to take in a state dump. A dump says nothing of the player who gets it, who is taken
+    /// to be dead.
     pub(super) fn begin_dump(&mut self, me: Slot, server_info: &ServerMessage) {
         if let Stage::AwaitingDump = self.joining.stage {
             self.joining.stage = Stage::InGame;

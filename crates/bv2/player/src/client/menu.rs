@@ -7,17 +7,17 @@ use super::Client;
 use crate::Loadout;
 
 impl Client {
-    /// Takes effect at the next spawn.
+    /// Chooses the weapons for the next spawn.
     pub fn choose_weapons(&mut self, loadout: Loadout) {
         self.loadout = loadout;
     }
 
-    /// Only asks. The team changes when the server says so.
+    /// Asks for a team. It changes when the server says so.
     pub fn choose_team(&mut self, team: TeamChoice) {
         self.request(|slot| ClientMessage::ChooseTeam { slot, team: Some(team) });
     }
 
-    /// Shows in this client's world at once.
+    /// Changes the player's name, which shows in this client's world at once.
     pub fn rename(&mut self, name: Text) {
         self.profile.name = name.clone();
         if let Some(slot) = self.slot {
@@ -27,13 +27,14 @@ impl Client {
         self.request(|slot| ClientMessage::Rename { slot, name });
     }
 
-    /// Also holds for later spawns.
+    /// Changes the player's look, for later spawns too.
     pub fn change_look(&mut self, look: Look) {
         self.profile.look = look;
         self.request(|slot| ClientMessage::ChangeLook { slot, look });
     }
 
-    /// A chat message has no sender, so the client writes its name and tags into the line.
+    /// Sends a chat line. A chat message has no sender, so the client writes its name and tags into
+    /// the line.
     pub fn say(&mut self, words: &Text, to_team: bool) {
         let Some(me) = self.me() else { return };
         let (mark, team_tag): (&[u8], &[u8]) = match me.team {
@@ -54,7 +55,7 @@ impl Client {
         self.request(|slot| ClientMessage::CallVote { slot, command });
     }
 
-    /// The server counts only the first in each vote.
+    /// Votes yes or no. The server counts only the first in each vote.
     pub fn cast_ballot(&mut self, yes: bool) {
         self.request(|slot| ClientMessage::Ballot { slot, yes });
     }

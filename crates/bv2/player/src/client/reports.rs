@@ -6,12 +6,12 @@ use bv2_wire::{ClientMessage, Motion};
 use super::{Babo, Camera};
 use crate::Player;
 
-/// One every second frame makes four seconds.
+/// With one sample every second frame, this makes four seconds.
 const PING_SAMPLES: usize = 60;
 
 #[derive(Debug)]
 pub(super) struct Reports {
-    /// Played frames since joining. The server times this player's actions by it.
+    /// The played frames since joining. The server times this player's actions by it.
     frame: u32,
     frames_since_report: u32,
     pings: [u16; PING_SAMPLES],

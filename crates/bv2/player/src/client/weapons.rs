@@ -7,7 +7,8 @@ use glam::{Vec3, vec3};
 
 use crate::{Loadout, Player, World};
 
-/// Right, forward and up from the point of the floor under the babo, as are the muzzles.
+/// The hand's offset right, forward and up from the point of the floor under the babo. Muzzles are
+/// measured alike.
 pub(super) const THROWING_HAND: Vec3 = vec3(0.151, 0.0, 0.218);
 
 const DRAW_SECONDS: f32 = 1.0;
@@ -138,62 +139,62 @@ impl Weapons {
         }
     }
 
-    /// The gun in hand, which a pick-up or the server's rules can change during a life.
+    /// Returns the gun in hand, which a pick-up or the server's rules can change during a life.
     pub fn primary(&self) -> Primary {
         self.firearm.primary
     }
 
-    /// The one spawned with, unless the server has since disabled it.
+    /// Returns the secondary that it spawned with, unless the server has since disabled it.
     pub fn secondary(&self) -> Secondary {
         self.secondary
     }
 
-    /// How many are left, up to [`MOST_GRENADES`].
+    /// Returns how many grenades are left, up to [`MOST_GRENADES`].
     pub fn grenades(&self) -> u8 {
         self.grenades
     }
 
-    /// One at the spawn, and none once it is thrown.
+    /// Returns how many molotovs are left: one at the spawn, and none once it is thrown.
     pub fn molotovs(&self) -> u8 {
         self.molotovs
     }
 
-    /// The ID of the own rocket in flight. Until it is gone, the trigger sets it off.
+    /// Returns the ID of the own rocket in flight. Until it is gone, the trigger sets it off.
     pub fn rocket(&self) -> Option<i32> {
         self.rocket
     }
 
-    /// What a chain gun has left before it overheats, from 1 to 0.
+    /// Returns what a chain gun has left before it overheats, from 1 to 0.
     pub fn reserve(&self) -> f32 {
         self.firearm.reserve
     }
 
-    /// Whether a chain gun has run out of reserve. It fires again once half is back.
+    /// Returns whether a chain gun has run out of reserve. It fires again once half is back.
     pub fn is_overheated(&self) -> bool {
         self.firearm.overheated
     }
 
-    /// What a shotgun can fire before it reloads.
+    /// Returns what a shotgun can fire before it reloads.
     pub fn shells(&self) -> u8 {
         self.firearm.shells
     }
 
-    /// How far a photon rifle has charged, from 0 to 1.
+    /// Returns how far a photon rifle has charged, from 0 to 1.
     pub fn charge(&self) -> f32 {
         f32::from(self.firearm.charge_frames) / f32::from(CHARGE_FRAMES)
     }
 
-    /// The part of the secondary's delay that is left, from 1 to 0.
+    /// Returns the part of the secondary's delay that is left, from 1 to 0.
     pub fn secondary_cooldown(&self) -> f32 {
         (self.secondary_wait.0 / self.secondary_delay.max(DT)).min(1.0)
     }
 
-    /// The time until the gun can fire or a grenade can be thrown.
+    /// Returns the time until the gun can fire or a grenade can be thrown.
     pub fn seconds_until_ready(&self) -> f32 {
         self.firearm.wait.0.max(self.throw_wait.0).max(self.secondary_wait.0)
     }
 
-    /// Whether every wait is over. An overheated chain gun still does not fire.
+    /// Returns whether every wait is over. An overheated chain gun still does not fire.
     pub fn is_ready(&self) -> bool {
         self.seconds_until_ready() <= 0.0
     }
@@ -292,7 +293,7 @@ impl Weapons {
         })
     }
 
-    /// Unlike a grenade, it does not wait for the secondary.
+    /// Throws the molotov. Unlike a grenade, it does not wait for the secondary.
     pub(super) fn throw_molotov(&mut self, wanted: bool) -> Option<Action> {
         let ready = self.firearm.wait.is_over() && self.throw_wait.is_over();
         (wanted && self.molotovs > 0 && ready).then(|| {

@@ -10,9 +10,9 @@ use super::World;
 /// One flag. [`World::flag_position`] says where it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Banner {
-    /// At home, on the floor or with a player.
+    /// Whether it is at home, on the floor or with a player.
     pub state: FlagState,
-    /// Meaningful while it lies on the floor.
+    /// Where the flag fell. It has a meaning only while the flag lies on the floor.
     pub fell_at: Vec3,
 }
 
@@ -23,13 +23,13 @@ impl Banner {
 }
 
 impl World {
-    /// `None` for a player who has neither.
+    /// Returns the flag that a player carries, if any.
     pub fn flag_carried_by(&self, slot: Slot) -> Option<Flag> {
         let carried = |flag: &Flag| self.flags[flag.index()].state == FlagState::Carried(slot);
         Flag::ALL.into_iter().find(carried)
     }
 
-    /// `None` while it is with a player who has not been placed yet.
+    /// Returns where a flag is, or `None` while it is with a player who has not been placed yet.
     pub fn flag_position(&self, flag: Flag, map: &Map) -> Option<Vec3> {
         let banner = self.flags[flag.index()];
         match banner.state {

@@ -21,35 +21,36 @@ const MINIMAP_SECONDS: f32 = 2.0;
 /// Anybody in the game as a client knows them, its own player included.
 #[derive(Debug, Clone)]
 pub struct Player {
-    /// Passes to somebody else once they leave.
+    /// Their slot, which passes to somebody else once they leave.
     pub slot: Slot,
-    /// Tells their position reports from those of an earlier holder of the slot.
+    /// The number that tells their position reports from those of an earlier holder of the slot.
     pub net_id: NetId,
-    /// Empty until they are introduced.
+    /// Their name, which is empty until they are introduced.
     pub name: Text,
-    /// From their last spawn or change of look.
+    /// Their skin and colours, from their last spawn or change of look.
     pub look: Look,
-    /// A newcomer is a spectator.
+    /// Their team. A newcomer is a spectator.
     pub team: Team,
-    /// No message tells of a death: it is worked out from hits.
+    /// Whether they are alive. No message tells of a death: it is worked out from hits.
     pub status: Status,
-    /// Meaningful while alive.
+    /// The life left, which has a meaning only while they are alive.
     pub life: f32,
-    /// Counted by this client, and overwritten whenever the server sends one.
+    /// Their figures, counted by this client, and overwritten whenever the server sends one.
     pub tally: Tally,
-    /// To others, in full lives.
+    /// The damage done to others, in full lives.
     pub damage_dealt: f32,
     /// The round trip; -1 before the first.
     pub ping_ticks: i16,
     /// The gun in hand, or the last one held.
     pub primary: Primary,
-    /// Unknown until the player is seen to spawn.
+    /// Their secondary, which is unknown until the player is seen to spawn.
     pub secondary: Option<Secondary>,
     /// Their minibot or nuke bot, while it is out.
     pub turret: Option<Turret>,
-    /// `None` while dead, and for a newcomer until the first report.
+    /// Where they are shown. It is `None` while they are dead, and for a newcomer until the first
+    /// report.
     pub pose: Option<Pose>,
-    /// Since their spawn, or since this client first heard of them.
+    /// The ticks since their spawn, or since this client first heard of them.
     pub ticks_alive: u32,
     /// What is left of `sv_timeToSpawn` since they died.
     pub respawn_wait: Countdown,
@@ -60,11 +61,11 @@ pub struct Player {
 /// A minibot or a nuke bot: whichever its owner holds.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Turret {
-    /// As last reported, in cells.
+    /// Its position as last reported, in cells.
     pub position: Vec3,
     /// The point that it faces.
     pub aim: Vec3,
-    /// Since this client first saw it.
+    /// The ticks since this client first saw it.
     pub age_ticks: u32,
 }
 
@@ -98,12 +99,12 @@ impl Player {
         Self { name, team, status, tally, life, damage_dealt, primary, look, ..blank }
     }
 
-    /// False for spectators, and for those still loading.
+    /// Returns whether they have a babo in play. Spectators and those still loading have none.
     pub fn is_alive(&self) -> bool {
         self.status == Status::Alive
     }
 
-    /// Whether a recent shot or throw shows this player on the enemy's minimap.
+    /// Returns whether a recent shot or throw shows this player on the enemy's minimap.
     pub fn is_given_away(&self) -> bool {
         !self.on_minimap.is_over()
     }
@@ -211,17 +212,17 @@ impl Books for Roster {
 }
 
 impl World {
-    /// `None` for an empty slot.
+    /// Returns the player in a slot, if there is one.
     pub fn player(&self, slot: Slot) -> Option<&Player> {
         self.players.slots[slot.index()].as_deref()
     }
 
-    /// Everybody, in slot order.
+    /// Returns everybody, in slot order.
     pub fn players(&self) -> impl Iterator<Item = &Player> {
         self.players.seated.iter().filter_map(|slot| self.player(slot))
     }
 
-    /// Whether two different players are on the same side of a team game.
+    /// Returns whether two different players are on the same side of a team game.
     pub fn are_teammates(&self, one: Slot, other: Slot) -> bool {
         are_teammates(&self.players, self.game_type, one, other)
     }

@@ -19,9 +19,9 @@ pub struct Projectile {
     pub owner: Slot,
     /// For a dropped weapon, which one it is.
     pub weapon: Option<Weapon>,
-    /// Worked out here, and never corrected by the server.
+    /// Its flight, which is worked out here and never corrected by the server.
     pub flight: Flight,
-    /// Since this client heard of it.
+    /// The ticks since this client heard of it.
     pub age_ticks: u32,
     /// The player whom a flame has caught.
     pub carrier: Option<Slot>,
@@ -62,7 +62,7 @@ impl World {
             projectile.age_ticks = projectile.age_ticks.saturating_add(1);
             match projectile.carrier.map(|slot| self.player(slot).and_then(|player| player.pose)) {
                 Some(Some(pose)) => projectile.flight.position = pose.position,
-                // It stays where its carrier died.
+                // A flame stays where its carrier died.
                 Some(None) => (projectile.carrier, projectile.landed) = (None, true),
                 None if projectile.landed => {}
                 None => projectile.fly(map),

@@ -7,7 +7,7 @@ use super::{
 
 #[derive(Debug, Default)]
 pub(super) struct BatchReader {
-    /// A client has none until it is greeted.
+    /// The expected tags. A client has none until it is greeted.
     tags: Option<Tags>,
     packets_left_in_batch: u8,
     awaited: Option<PacketHeader>,

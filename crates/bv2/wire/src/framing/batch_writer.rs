@@ -36,7 +36,7 @@ pub enum Pace {
 #[derive(Debug)]
 pub(super) struct BatchWriter {
     pace: Pace,
-    /// A client has none until it is greeted, and its packets wait.
+    /// The tags to send. A client has none until it is greeted, and its packets wait.
     tags: Option<Tags>,
     /// Packets with their headers, back to back.
     waiting: ByteQueue,

@@ -18,7 +18,7 @@ impl Frames {
         self.encode(message.kind(), message.is_unreliable(), |out| message.encode(out))
     }
 
-    /// The same for a payload that is already bytes. It is never marked unreliable.
+    /// Frames a payload that is already bytes. It is never marked unreliable.
     pub fn of_packet(&mut self, packet: Packet<'_>) -> &Self {
         self.encode(packet.kind, false, |out| out.extend_from_slice(packet.payload))
     }
@@ -40,17 +40,17 @@ impl Frames {
         self
     }
 
-    /// The packet as it stands in a batch.
+    /// Returns the packet as it stands in a batch.
     pub(super) fn babonet(&self) -> &[u8] {
         &self.babonet
     }
 
-    /// The whole frame that a server sends.
+    /// Returns the whole frame that a server sends.
     pub(super) fn websocket_frame(&self) -> &[u8] {
         &self.websocket
     }
 
-    /// The frame's content, for a client to mask.
+    /// Returns the frame's content, for a client to mask.
     pub(super) fn websocket_message(&self) -> &[u8] {
         &self.websocket[self.websocket.len() - self.babonet.len()..]
     }

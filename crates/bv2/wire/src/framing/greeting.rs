@@ -20,7 +20,8 @@ impl Greeting {
     const SEEDS: u32 = 32_000;
     const SEED_OFFSET: usize = 33;
 
-    /// Any number will do for `seed`: it is reduced to the range that clients expect.
+    /// Makes a greeting. Any number will do for `seed`: it is reduced to the range that clients
+    /// expect.
     pub fn new(connection_number: u32, seed: u32) -> Self {
         Self { connection_number, seed: seed % Self::SEEDS }
     }
@@ -34,7 +35,7 @@ impl Greeting {
         }
     }
 
-    /// The bytes that open the stream. They offer no UDP side.
+    /// Returns the bytes that open the stream. They offer no UDP side.
     pub fn to_bytes(self) -> [u8; Self::BYTES] {
         // Clients skip the hex digits in the middle.
         let mut bytes = [b'0'; Self::BYTES];
@@ -53,7 +54,7 @@ impl Greeting {
 /// two hours, and takes memory only as far as it is used. 0 is not known yet.
 static KNOWN_TAGS: [AtomicU16; 1 << 18] = [const { AtomicU16::new(0) }; _];
 
-/// The tag of the batch whose number plus the greeting's seed is `counter`.
+/// Returns the tag of the batch whose number plus the greeting's seed is `counter`.
 pub fn batch_tag(counter: u32) -> [u8; 4] {
     let known = KNOWN_TAGS.get(counter as usize);
     let mut digits = known.map_or(0, |known| known.load(Relaxed));

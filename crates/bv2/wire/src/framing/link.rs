@@ -28,7 +28,7 @@ enum Codec {
 }
 
 impl Link {
-    /// The first write opens with `greeting`.
+    /// Makes a server's end of a baboNet link. Its first write opens with `greeting`.
     pub fn babonet_server(greeting: Greeting, pace: Pace) -> Self {
         let mut writer = BatchWriter::new(pace);
         writer.start(greeting.tags());
@@ -37,17 +37,18 @@ impl Link {
         link
     }
 
-    /// Holds back what it is given to send until the server's greeting has arrived.
+    /// Makes a client's end of a baboNet link. It holds back what it is given to send until the
+    /// server's greeting has arrived.
     pub fn babonet_client(pace: Pace) -> Self {
         Self::new(Codec::BaboNet(BatchReader::default(), BatchWriter::new(pace)))
     }
 
-    /// Takes over after the HTTP upgrade.
+    /// Makes a server's end of a WebSocket, which takes over after the HTTP upgrade.
     pub fn websocket_server() -> Self {
         Self::new(Codec::WebSocket(Box::new(WebSocket::new(Role::Server))))
     }
 
-    /// Takes over after the HTTP upgrade.
+    /// Makes a client's end of a WebSocket, which takes over after the HTTP upgrade.
     pub fn websocket_client() -> Self {
         Self::new(Codec::WebSocket(Box::new(WebSocket::new(Role::Client))))
     }
@@ -56,7 +57,7 @@ impl Link {
         Self { codec, output: ByteQueue::default(), write_in_progress: false }
     }
 
-    /// Fixed by the constructor, for the life of the link.
+    /// Returns the framing, which is fixed for the life of the link.
     pub fn framing(&self) -> Framing {
         match self.codec {
             Codec::BaboNet(..) => Framing::BaboNet,
@@ -97,8 +98,8 @@ impl Link {
         }
     }
 
-    /// The bytes for the next write, empty if there are none. Report what the socket took with
-    /// [`Link::written`]. In a game, write once per tick and no more: see [`Pace`].
+    /// Returns the bytes for the next write, empty if there are none. Report what the socket took
+    /// with [`Link::written`]. In a game, write once per tick and no more: see [`Pace`].
     pub fn next_write(&mut self) -> &[u8] {
         // The rest of a write that the socket cut short goes alone, so it stays within the pace.
         if !self.write_in_progress
@@ -116,7 +117,7 @@ impl Link {
         self.write_in_progress = !self.output.is_empty();
     }
 
-    /// How much has been sent but not yet written.
+    /// Returns how much has been sent but not yet written.
     pub fn queued_bytes(&self) -> usize {
         self.output.len()
             + match &self.codec {

@@ -34,7 +34,7 @@ impl WebSocket {
         Self { role, context: WebSocketContext::new(role, Some(config)), current: Bytes::new() }
     }
 
-    /// Answers to pings and to a close go to `output`.
+    /// Takes the next packet. Answers to pings and to a close go to `output`.
     pub fn next_packet(
         &mut self,
         input: &mut &[u8],
@@ -73,7 +73,7 @@ impl WebSocket {
         }
     }
 
-    /// Does nothing once either side has closed.
+    /// Frames a packet into `output`, unless either side has closed.
     pub fn send(&mut self, frames: &Frames, output: &mut ByteQueue) {
         if !self.context.can_write() {
             return;

@@ -6,9 +6,9 @@ use crate::Request;
 
 #[derive(Debug, Default)]
 pub struct DeviceKeys {
-    /// By login, in lower case.
+    /// The keys by login, in lower case.
     keys: HashMap<String, String>,
-    /// That of the last sign-in that was sent.
+    /// The login of the last sign-in that was sent.
     login: Option<String>,
 }
 
@@ -21,7 +21,7 @@ impl DeviceKeys {
         self.keys.insert(login.to_ascii_lowercase(), key);
     }
 
-    /// The key that goes with a request which is about to be sent.
+    /// Returns the key that goes with a request which is about to be sent.
     pub fn for_request(&mut self, request: &Request) -> Option<String> {
         let Request::SignIn(sign_in) = request else { return None };
         self.login.clone_from(&sign_in.login);

@@ -1,4 +1,4 @@
-//! What lasts for one session, and the chores that follow from it: repeating the host's report,
+//! What lasts for one sign-in, and the chores that follow from it: repeating the host's report,
 //! refreshing the list of games, and reloading after lost events.
 
 use std::net::{IpAddr, SocketAddr};
@@ -88,7 +88,7 @@ impl Session {
         }
     }
 
-    /// The most urgent chore that is due.
+    /// Returns the most urgent chore that is due.
     pub fn chore(&self, watching: bool, now: Instant) -> Option<Request> {
         let is_due = |time: Instant| time <= now;
         match (&self.report, self.lobby) {
@@ -126,7 +126,8 @@ impl Session {
         None
     }
 
-    /// Counts from a chore's end, so that a slow link still has room for the game's requests.
+    /// Sets the time of the next chore from this one's end, so that a slow link still has room for
+    /// the game's requests.
     fn reschedule(&mut self, chore: &Request, retry: Option<Instant>, now: Instant) {
         match (chore, &mut self.report) {
             (Request::Host(_), Some((_, due))) => *due = retry.unwrap_or(now + REPORT_INTERVAL),

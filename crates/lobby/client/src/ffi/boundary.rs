@@ -39,7 +39,7 @@ pub enum Status {
     NoPath = 15,
     Cancelled = 16,
     NoThread = 17,
-    /// A bug in the library. Close the client.
+    /// The library has a bug. Close the client.
     Panic = 18,
     /// The request has a password, and the URL is `http://` to a public address. Nothing was sent.
     PlainPassword = 19,
@@ -81,14 +81,14 @@ pub unsafe fn with_client(
     client: *mut Client,
     body: impl FnOnce(&mut crate::Client) -> Result<(), Status>,
 ) -> Status {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     catch_panic(|| body(&mut *unsafe { borrow(client) }?.0.try_borrow_mut()?))
 }
 
 /// # Safety
 /// `pointer` is null or valid for `'a`.
 pub unsafe fn borrow<'a, T>(pointer: *const T) -> Result<&'a T, Status> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     unsafe { pointer.as_ref() }.ok_or(Status::NullPointer)
 }
 
@@ -98,14 +98,14 @@ pub unsafe fn slice<'a, T>(items: *const T, count: usize, limit: usize) -> Resul
     if count > limit {
         return Err(Status::Invalid);
     }
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     unsafe { c_boundary::slice(items, count) }.ok_or(Status::NullPointer)
 }
 
 /// # Safety
 /// `text` is null, or ends in NUL and is valid for `'a`.
 pub unsafe fn bytes<'a>(text: *const c_char) -> Result<&'a [u8], Status> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     let bytes = unsafe { c_boundary::bytes(text) }.ok_or(Status::NullPointer)?;
     if bytes.len() > MAX_TEXT_BYTES { Err(Status::Invalid) } else { Ok(bytes) }
 }
@@ -113,13 +113,13 @@ pub unsafe fn bytes<'a>(text: *const c_char) -> Result<&'a [u8], Status> {
 /// # Safety
 /// `text` is null or ends in NUL.
 pub unsafe fn text(text: *const c_char) -> Result<String, Status> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     str::from_utf8(unsafe { bytes(text) }?).map(str::to_owned).map_err(|_| Status::BadUtf8)
 }
 
 /// # Safety
 /// `pointer` is null or ends in NUL.
 pub unsafe fn optional_text(pointer: *const c_char) -> Result<Option<String>, Status> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     (!pointer.is_null()).then(|| unsafe { text(pointer) }).transpose()
 }

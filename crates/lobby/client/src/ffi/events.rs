@@ -36,17 +36,18 @@ pub enum Event {
     MatchStarted(*const c_char),
     Verdict(Verdict),
     Stats(Stats),
-    /// May name a player who is already listed.
+    /// Somebody is in the lobby. They may be listed already.
     PlayerJoined(Player),
     PlayerLeft(Who),
-    /// The player's own lines come back too.
+    /// Somebody has spoken. The player's own lines come back too.
     Chat(Chat),
     HomieStatus(Homie),
     /// Somebody is joining the hosted game. Their first game datagram shows the path they chose.
     Visitor(Who),
     /// The service refused the repeated report, so the hosted game is no longer listed.
     Unlisted(Failure),
-    /// The session ended without being asked to. Comes once; the game may sign in again.
+    /// The player was signed out without asking to be. This comes once, and the game may sign in
+    /// again.
     Lost(Failure),
     /// Replaces the followers and requests: on request, and after events were lost.
     Followers(Followers),

@@ -49,7 +49,7 @@ pub unsafe extern "C" fn rejoin_lobby_open(url: *const c_char, client: *mut *mut
         if client.is_null() {
             return Err(Status::NullPointer);
         }
-        // SAFETY: the module's contract.
+        // SAFETY: the caller upholds the module's contract.
         unsafe {
             client.write(std::ptr::null_mut());
             let opened = crate::Client::new(optional_text(url)?.as_deref())?;
@@ -63,7 +63,8 @@ pub unsafe extern "C" fn rejoin_lobby_open(url: *const c_char, client: *mut *mut
 /// the library afterwards.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_close(client: *mut Client) -> Status {
-    // SAFETY: the module's contract; and `with_client` shows that no call is using the client.
+    // SAFETY: the caller upholds the module's contract, and `with_client` shows that no call is
+    // using the client.
     unsafe {
         match with_client(client, |_| Ok(())) {
             Status::Ok => catch_panic(|| {
@@ -84,7 +85,8 @@ pub unsafe extern "C" fn rejoin_lobby_pump(
 ) -> Status {
     catch_panic(|| {
         let on_event = on_event.ok_or(Status::NullPointer)?;
-        // SAFETY: the module's contract. The borrow ends before the game can use or close the client.
+        // SAFETY: the caller upholds the module's contract. The borrow ends before the game can use
+        // or close the client.
         let events = unsafe { borrow(client) }?.0.try_borrow_mut()?.pump();
         for event in events {
             let mut arena = Arena::default();
@@ -106,7 +108,7 @@ pub unsafe extern "C" fn rejoin_lobby_get_device_key(
     out: *mut c_char,
     capacity: usize,
 ) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe {
         with_client(client, |client| {
             let key = client.device_key(&boundary::text(login)?).unwrap_or_default();
@@ -122,7 +124,7 @@ pub unsafe extern "C" fn rejoin_lobby_set_device_key(
     login: *const c_char,
     key: *const c_char,
 ) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe {
         with_client(client, |client| {
             client.set_device_key(&boundary::text(login)?, &boundary::text(key)?);
@@ -131,10 +133,11 @@ pub unsafe extern "C" fn rejoin_lobby_set_device_key(
     }
 }
 
-/// While on, the lobby's games are fetched every 3 s, and `GAMES` comes when they have changed.
+/// Turns the watching of games on or off. While it is on, the lobby's games are fetched every 3 s,
+/// and `GAMES` comes when they have changed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_watch_games(client: *mut Client, watching: bool) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe {
         with_client(client, |client| {
             client.watch_games(watching);
@@ -153,7 +156,8 @@ pub unsafe extern "C" fn rejoin_lobby_attach_socket(
     context: *mut c_void,
 ) -> Status {
     let context = Context(context);
-    // SAFETY: the module's contract; and the address and the data outlive each call of `send`.
+    // SAFETY: the caller upholds the module's contract, and the address and the data outlive each
+    // call of `send`.
     unsafe {
         with_client(client, |client| {
             let send = send.ok_or(Status::NullPointer)?;
@@ -167,7 +171,7 @@ pub unsafe extern "C" fn rejoin_lobby_attach_socket(
 /// Forgets the socket, and abandons a join that is under way.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_detach_socket(client: *mut Client) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe {
         with_client(client, |client| {
             client.detach_socket();
@@ -185,7 +189,7 @@ pub unsafe extern "C" fn rejoin_lobby_receive(
     data: *const u8,
     size: usize,
 ) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     unsafe {
         with_client(client, |client| {
             let is_ours = client.receive(borrow(from)?.into(), slice(data, size, u16::MAX.into())?);

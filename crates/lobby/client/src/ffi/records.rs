@@ -8,9 +8,9 @@ use super::boundary::Status;
 #[repr(C)]
 #[derive(Debug, Default)]
 pub struct Address {
-    /// In network order. IPv4 takes the first four bytes.
+    /// The address, in network order. IPv4 takes the first four bytes.
     pub ip: [u8; 16],
-    /// In the machine's own order.
+    /// The port, in the machine's own byte order.
     pub port: u16,
     pub is_ipv6: bool,
 }
@@ -36,7 +36,7 @@ impl From<&Address> for SocketAddr {
 #[repr(C)]
 pub struct Failure {
     pub status: Status,
-    /// The service's word for a refusal, such as `lobby_full`. Otherwise empty.
+    /// The service's word for a refusal, such as `lobby_full`. For other failures it is empty.
     pub code: *const c_char,
     /// The cause, for a person.
     pub message: *const c_char,
@@ -50,17 +50,17 @@ pub struct Room {
     pub games: u32,
     pub max_players: u32,
     pub max_games: u32,
-    /// Both bounds are inclusive.
+    /// The lowest rating that is let in. Both bounds are inclusive.
     pub min_rating: u32,
     pub max_rating: u32,
-    /// Only chosen profiles may host here.
+    /// Whether only chosen profiles may host here.
     pub official: bool,
 }
 
 #[repr(C)]
 pub struct Player {
     pub id: u32,
-    /// 0 for a guest.
+    /// The profile's id, or 0 for a guest.
     pub profile_id: u32,
     pub name: *const c_char,
     pub rating: u32,
@@ -70,7 +70,7 @@ pub struct Player {
 #[repr(C)]
 pub struct Key {
     pub name: *const c_char,
-    /// Null if the value is `number`.
+    /// The value as text, or null if the value is `number`.
     pub text: *const c_char,
     pub number: i64,
 }
@@ -97,7 +97,7 @@ pub struct Game {
 #[repr(C)]
 pub struct ReportedPlayer {
     pub name: *const c_char,
-    /// Lets the service fill in their rating. May be 0.
+    /// The player's id, which lets the service fill in their rating. It may be 0.
     pub player_id: u32,
 }
 
@@ -107,7 +107,7 @@ pub struct GameReport {
     pub mode: *const c_char,
     pub level: *const c_char,
     pub max_players: u32,
-    /// Keeps the host's address from everybody.
+    /// Whether to keep the host's address from everybody.
     pub relay_only: bool,
     /// Who is playing, the host included. None means the host alone.
     pub players: List<ReportedPlayer>,
@@ -129,7 +129,7 @@ pub struct Homie {
     pub profile_id: u32,
     pub name: *const c_char,
     pub presence: Presence,
-    /// 0, with an empty name, for none. To join it, join `lobby` first.
+    /// The game that they are in, or 0 with an empty name for none. To join it, join `lobby` first.
     pub game: u32,
     pub game_name: *const c_char,
     pub lobby: u32,
@@ -173,14 +173,14 @@ pub struct Stats {
     pub rating: u32,
     pub rank: u32,
     pub games: u32,
-    /// One for each ranked level, in the title's order.
+    /// The stats of each ranked level, in the title's order.
     pub levels: List<LevelStats>,
 }
 
 #[repr(C)]
 pub struct Session {
     pub player_id: u32,
-    /// 0 for a guest.
+    /// The profile's id, or 0 for a guest.
     pub profile_id: u32,
     pub motd: *const c_char,
 }
@@ -195,7 +195,7 @@ pub struct Path {
 #[repr(C)]
 pub struct Verdict {
     pub ranked: bool,
-    /// Empty if the match was ranked.
+    /// Why the match was not ranked. It is empty if it was.
     pub reason: *const c_char,
 }
 
@@ -207,7 +207,7 @@ pub struct Who {
 
 #[repr(C)]
 pub struct Chat {
-    /// 0 for a moderator.
+    /// Who said it, or 0 for a moderator.
     pub player_id: u32,
     pub name: *const c_char,
     pub text: *const c_char,

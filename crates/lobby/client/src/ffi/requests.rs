@@ -9,7 +9,7 @@ use crate::{Request, api};
 
 const MAX_ITEMS: usize = 256;
 
-/// Ends in `PROFILE_CREATED`. Needs no session.
+/// Creates a profile, which needs no sign-in. Ends in `PROFILE_CREATED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_create_profile(
     client: *mut Client,
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn rejoin_lobby_create_profile(
     }
 }
 
-/// Ends in `DONE`.
+/// Changes the profile's password. Ends in `DONE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_change_password(
     client: *mut Client,
@@ -45,7 +45,7 @@ pub unsafe extern "C" fn rejoin_lobby_change_password(
     }
 }
 
-/// Ends in `DONE`, and signs out.
+/// Deletes the profile and signs out. Ends in `DONE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_delete_profile(
     client: *mut Client,
@@ -59,7 +59,7 @@ pub unsafe extern "C" fn rejoin_lobby_delete_profile(
     }
 }
 
-/// Ends in `SIGNED_IN`. A guest's `login` and `password` are null.
+/// Signs the player in. Ends in `SIGNED_IN`. A guest's `login` and `password` are null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_sign_in(
     client: *mut Client,
@@ -81,13 +81,13 @@ pub unsafe extern "C" fn rejoin_lobby_sign_in(
     }
 }
 
-/// Ends in `DONE`.
+/// Signs the player out. Ends in `DONE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_sign_out(client: *mut Client, ticket: *mut u64) -> Status {
     unsafe { queue(client, ticket, || Ok(Request::SignOut)) }
 }
 
-/// Ends in `LOBBIES`.
+/// Lists the title's lobbies. Ends in `LOBBIES`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_list_lobbies(
     client: *mut Client,
@@ -96,7 +96,7 @@ pub unsafe extern "C" fn rejoin_lobby_list_lobbies(
     unsafe { queue(client, ticket, || Ok(Request::Lobbies)) }
 }
 
-/// Ends in `PLAYERS`.
+/// Joins a lobby. Ends in `PLAYERS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_join_lobby(
     client: *mut Client,
@@ -106,13 +106,13 @@ pub unsafe extern "C" fn rejoin_lobby_join_lobby(
     unsafe { queue(client, ticket, || Ok(Request::JoinLobby(lobby))) }
 }
 
-/// Ends in `DONE`. A hosted game stays listed.
+/// Leaves the lobby. Ends in `DONE`. A hosted game stays listed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_leave_lobby(client: *mut Client, ticket: *mut u64) -> Status {
     unsafe { queue(client, ticket, || Ok(Request::LeaveLobby)) }
 }
 
-/// Ends in `DONE`. The line comes back as `CHAT`.
+/// Sends a line to the lobby's chat. Ends in `DONE`. The line comes back as `CHAT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_say(
     client: *mut Client,
@@ -122,13 +122,14 @@ pub unsafe extern "C" fn rejoin_lobby_say(
     unsafe { queue(client, ticket, || Ok(Request::Say(text(line)?))) }
 }
 
-/// Ends in `GAMES`. `rejoin_lobby_watch_games` keeps the list fresh.
+/// Lists the lobby's games. Ends in `GAMES`. `rejoin_lobby_watch_games` keeps the list fresh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_list_games(client: *mut Client, ticket: *mut u64) -> Status {
     unsafe { queue(client, ticket, || Ok(Request::Games)) }
 }
 
-/// Ends in `HOSTING`. The latest report is repeated every 15 s. Needs the game's socket.
+/// Lists a hosted game, which needs the game's socket. Ends in `HOSTING`. The latest report is
+/// repeated every 15 s.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_host(
     client: *mut Client,
@@ -138,7 +139,7 @@ pub unsafe extern "C" fn rejoin_lobby_host(
     unsafe { queue(client, ticket, || Ok(Request::Host(game_report(borrow(report)?)?))) }
 }
 
-/// Ends in `DONE`.
+/// Unlists the hosted game. Ends in `DONE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_stop_hosting(
     client: *mut Client,
@@ -147,8 +148,8 @@ pub unsafe extern "C" fn rejoin_lobby_stop_hosting(
     unsafe { queue(client, ticket, || Ok(Request::StopHosting)) }
 }
 
-/// Ends in `CONNECTED`. Needs the game's socket and the game's lobby. With `relay_only`,
-/// neither side learns the other's address.
+/// Finds a path to a game's host, which needs the game's socket and the game's lobby. Ends in
+/// `CONNECTED`. With `relay_only`, neither side learns the other's address.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_join_game(
     client: *mut Client,
@@ -163,7 +164,7 @@ pub unsafe extern "C" fn rejoin_lobby_join_game(
     }
 }
 
-/// Ends in `DONE`. Tells homies which game the player is in; 0 is none.
+/// Tells homies which game the player is in, where 0 is none. Ends in `DONE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_set_presence(
     client: *mut Client,
@@ -178,13 +179,14 @@ pub unsafe extern "C" fn rejoin_lobby_set_presence(
     }
 }
 
-/// Ends in `HOMIES`.
+/// Lists the player's homies. Ends in `HOMIES`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_list_homies(client: *mut Client, ticket: *mut u64) -> Status {
     unsafe { queue(client, ticket, || Ok(Request::Homies)) }
 }
 
-/// Ends in `DONE`. Asks for their consent, if the title does. `HOMIE_STATUS` comes once they are a homie.
+/// Adds a homie, and asks for their consent if the title does. Ends in `DONE`. `HOMIE_STATUS` comes
+/// once they are a homie.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_add_homie(
     client: *mut Client,
@@ -194,7 +196,7 @@ pub unsafe extern "C" fn rejoin_lobby_add_homie(
     unsafe { queue(client, ticket, || Ok(Request::AddHomie(profile_id))) }
 }
 
-/// Ends in `DONE`. Also withdraws a request.
+/// Removes a homie, or withdraws a request. Ends in `DONE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_remove_homie(
     client: *mut Client,
@@ -204,7 +206,7 @@ pub unsafe extern "C" fn rejoin_lobby_remove_homie(
     unsafe { queue(client, ticket, || Ok(Request::RemoveHomie(profile_id))) }
 }
 
-/// Ends in `FOLLOWERS`.
+/// Lists the player's followers and requests. Ends in `FOLLOWERS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_list_followers(
     client: *mut Client,
@@ -213,7 +215,7 @@ pub unsafe extern "C" fn rejoin_lobby_list_followers(
     unsafe { queue(client, ticket, || Ok(Request::Followers)) }
 }
 
-/// Ends in `FOLLOWERS`. Accepts a homie request, so that its sender sees where the player is.
+/// Accepts a homie request, so that its sender sees where the player is. Ends in `FOLLOWERS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_accept_follower(
     client: *mut Client,
@@ -223,7 +225,7 @@ pub unsafe extern "C" fn rejoin_lobby_accept_follower(
     unsafe { queue(client, ticket, || Ok(Request::AcceptFollower(profile_id))) }
 }
 
-/// Ends in `FOLLOWERS`. Declines a homie request, or removes a follower. They may ask again.
+/// Declines a homie request, or removes a follower. They may ask again. Ends in `FOLLOWERS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_remove_follower(
     client: *mut Client,
@@ -233,7 +235,8 @@ pub unsafe extern "C" fn rejoin_lobby_remove_follower(
     unsafe { queue(client, ticket, || Ok(Request::RemoveFollower(profile_id))) }
 }
 
-/// Ends in `FOLLOWERS`. In every title, neither follows the other any more, or can ask to.
+/// Blocks a profile: in every title, neither follows the other any more, or can ask to. Ends in
+/// `FOLLOWERS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_block(
     client: *mut Client,
@@ -243,7 +246,7 @@ pub unsafe extern "C" fn rejoin_lobby_block(
     unsafe { queue(client, ticket, || Ok(Request::Block(profile_id))) }
 }
 
-/// Ends in `FOLLOWERS`.
+/// Lifts a block. Ends in `FOLLOWERS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_unblock(
     client: *mut Client,
@@ -253,7 +256,8 @@ pub unsafe extern "C" fn rejoin_lobby_unblock(
     unsafe { queue(client, ticket, || Ok(Request::Unblock(profile_id))) }
 }
 
-/// Ends in `MATCH_STARTED`, with the id that the host passes to the other players.
+/// Starts a ranked match. Ends in `MATCH_STARTED`, with the id that the host passes to the other
+/// players.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_start_match(
     client: *mut Client,
@@ -268,7 +272,8 @@ pub unsafe extern "C" fn rejoin_lobby_start_match(
     }
 }
 
-/// Ends in `DONE`. Each player but the host confirms, before the results.
+/// Confirms that the player is in a match. Ends in `DONE`. Each player but the host confirms,
+/// before the results.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_confirm_match(
     client: *mut Client,
@@ -278,7 +283,7 @@ pub unsafe extern "C" fn rejoin_lobby_confirm_match(
     unsafe { queue(client, ticket, || Ok(Request::ConfirmMatch(text(match_id)?))) }
 }
 
-/// Ends in `VERDICT`.
+/// Reports a match's results. Ends in `VERDICT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_report_results(
     client: *mut Client,
@@ -298,7 +303,7 @@ pub unsafe extern "C" fn rejoin_lobby_report_results(
     }
 }
 
-/// Ends in `PROFILE_EXPORTED`.
+/// Fetches all that the service stores about the profile. Ends in `PROFILE_EXPORTED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_export_profile(
     client: *mut Client,
@@ -307,7 +312,7 @@ pub unsafe extern "C" fn rejoin_lobby_export_profile(
     unsafe { queue(client, ticket, || Ok(Request::ExportProfile)) }
 }
 
-/// Ends in `STATS`.
+/// Fetches the player's stats. Ends in `STATS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_lobby_get_stats(client: *mut Client, ticket: *mut u64) -> Status {
     unsafe { queue(client, ticket, || Ok(Request::Stats)) }
@@ -320,7 +325,7 @@ unsafe fn queue(
     ticket: *mut u64,
     build: impl FnOnce() -> Result<Request, Status>,
 ) -> Status {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     unsafe {
         with_client(client, |client| {
             c_boundary::store(ticket, client.request(build()?)?.0);
@@ -332,7 +337,7 @@ unsafe fn queue(
 /// # Safety
 /// Each pointer within `report` is null or valid.
 unsafe fn game_report(report: &GameReport) -> Result<api::GameReport, Status> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     unsafe {
         let player = |player: &ReportedPlayer| {
             Ok(api::ReportedPlayer { name: text(player.name)?, player_id: id(player.player_id) })

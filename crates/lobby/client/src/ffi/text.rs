@@ -13,7 +13,7 @@ pub unsafe extern "C" fn rejoin_lobby_from_cp1252(
     out: *mut c_char,
     capacity: usize,
 ) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     catch_panic(|| unsafe {
         let converted = cp1252::decode(boundary::bytes(text)?);
         write(converted.as_bytes(), out, capacity)
@@ -28,7 +28,7 @@ pub unsafe extern "C" fn rejoin_lobby_to_cp1252(
     out: *mut c_char,
     capacity: usize,
 ) -> Status {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller upholds the module's contract.
     catch_panic(|| unsafe { write(&cp1252::encode(&boundary::text(text)?), out, capacity) })
 }
 

@@ -21,13 +21,13 @@ pub struct FileInfo {
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_remove(path: *const c_char) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { change("remove", path, Files::remove) }
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_file_info(path: *const c_char, info: *mut FileInfo) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe {
         on_path("stat", path, -1, |path| {
             if info.is_null() {
@@ -48,7 +48,7 @@ pub unsafe extern "C" fn rejoin_file_info(path: *const c_char, info: *mut FileIn
 pub unsafe extern "C" fn rejoin_file_number(path: *const c_char) -> u32 {
     let number =
         |path: String| BuildHasherDefault::<DefaultHasher>::new().hash_one(path) as u32 | 1;
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe {
         on_path("stat", path, 0, |path| Ok(number(with(|it| it.canonical(path?))?.to_uppercase())))
     }
@@ -60,13 +60,13 @@ pub unsafe extern "C" fn rejoin_unlink(path: *const c_char) -> c_int {
         true => Err(ErrorKind::IsADirectory.into()),
         false => files.remove(path),
     };
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { change("remove", path, unlink) }
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_rename(from: *const c_char, to: *const c_char) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { change("rename", from, |files, from| files.rename(from, &given(to)?)) }
 }
 
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn rejoin_truncate(path: *const c_char, bytes: i64) -> c_i
         if length > MAX_FILE_BYTES as u64 {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        // In place, since the game may have the file open.
+        // The file is cut in place, since the game may have it open.
         if let Some(location) = files.location(path)? {
             let cut = File::options().write(true).open(&location).and_then(|it| it.set_len(length));
             return cut.map_err(|why| explain(location, why));
@@ -86,13 +86,13 @@ pub unsafe extern "C" fn rejoin_truncate(path: *const c_char, bytes: i64) -> c_i
         contents.resize(length as usize, 0);
         files.write(path, &contents)
     };
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { change("truncate", path, truncate) }
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_unsupported(call: *const c_char, path: *const c_char) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe {
         let why = format!("the game's files have no {}", text(call).unwrap_or_default());
         change("use", path, |_, _| Err(Error::new(ErrorKind::Unsupported, why)))

@@ -36,7 +36,7 @@ struct Cookie {
     contents: Cursor<Vec<u8>>,
     appends: bool,
     unsaved: bool,
-    /// Lent to the stream.
+    /// The buffer that is lent to the stream.
     buffer: Vec<u8>,
 }
 
@@ -110,7 +110,7 @@ unsafe fn attempt<T>(
     cookie: *mut c_void,
     body: impl FnOnce(&mut Cookie) -> Result<T>,
 ) -> Option<T> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     let cookie = unsafe { &mut *cookie.cast::<Cookie>() };
     guard(None, || body(cookie).inspect_err(|error| complain(verb, &cookie.path, error)).ok())
 }

@@ -12,7 +12,8 @@ use super::failure::{invalid, on_path};
 use super::open::{Mode, Source, source};
 use super::unwrapped;
 
-/// `None` for a file to be written that is no file of the machine's.
+/// Opens a game's file. It returns `None` for a file to be written that is no file of the
+/// machine's.
 pub fn open(path: &str, mode: Mode) -> Result<Option<File>> {
     #[cfg(unix)]
     if super::machine::lends(path, mode.changes()) {
@@ -47,7 +48,7 @@ fn in_store(location: &Path, mode: Mode) -> Result<File> {
     Ok(file)
 }
 
-/// A file that has no name, and goes when it is closed.
+/// Makes a file that has no name, and goes when it is closed.
 pub fn nameless(bytes: &[u8]) -> Result<File> {
     // SAFETY: the name ends in NUL, and a new descriptor has no other owner.
     #[cfg(target_os = "linux")]
@@ -64,7 +65,8 @@ pub fn nameless(bytes: &[u8]) -> Result<File> {
     Ok(file)
 }
 
-/// Where it can be had, a write to a copy fails and is not silently lost.
+/// Makes a copy read-only where the system can, so that a write to it fails and is not silently
+/// lost.
 fn read_only(copy: File) -> Result<File> {
     #[cfg(target_os = "linux")]
     {
@@ -79,7 +81,7 @@ fn read_only(copy: File) -> Result<File> {
     Ok(copy)
 }
 
-/// Not by `fopen`, which the linker may have wrapped.
+/// Makes a C stream of a file. It does not use `fopen`, which the linker may have wrapped.
 pub fn stream(file: File, mode: Mode) -> Result<*mut FILE> {
     let descriptor = into_descriptor(file)?;
     // SAFETY: the descriptor is ours, until the stream takes it over.
@@ -103,7 +105,7 @@ pub unsafe extern "C" fn rejoin_open_descriptor(path: *const c_char, flags: c_in
         }
         into_descriptor(required(open(path, mode)?)?)
     };
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { on_path("open", path, -1, body) }
 }
 
@@ -114,7 +116,8 @@ pub unsafe extern "C" fn rejoin_freopen(
     stream: *mut FILE,
 ) -> *mut FILE {
     let nowhere = if cfg!(windows) { c"NUL" } else { c"/dev/null" };
-    // SAFETY: the crate's contract. The descriptor is ours, and the stream gets a copy of it.
+    // SAFETY: the caller upholds the crate's contract. The descriptor is ours, and the stream gets
+    // a copy of it.
     unsafe {
         if stream.is_null() || libc::fileno(stream) < 0 {
             let refuse = |_: Result<&str>| Err(invalid("the stream has no descriptor"));

@@ -54,12 +54,12 @@ pub fn complain(verb: &str, path: &str, error: &Error) {
     set_errno(errno(error));
 }
 
-/// A path from C, as the files take it.
+/// Returns a path from C, as the files take it.
 ///
 /// # Safety
 /// `path` is null or ends in NUL.
 pub unsafe fn given(path: *const c_char) -> Result<String> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     match unsafe { text(path) }.as_deref() {
         None => Err(invalid("a pointer is null")),
         Some("") => Err(ErrorKind::NotFound.into()),
@@ -67,7 +67,7 @@ pub unsafe fn given(path: *const c_char) -> Result<String> {
     }
 }
 
-/// The whole of an exported function that takes a path.
+/// Runs the whole of an exported function that takes a path.
 ///
 /// # Safety
 /// `path` is null or ends in NUL.
@@ -78,7 +78,7 @@ pub unsafe fn on_path<T: Copy>(
     body: impl FnOnce(Result<&str>) -> Result<T>,
 ) -> T {
     guard(failed, || {
-        // SAFETY: as above.
+        // SAFETY: the caller upholds the contract above.
         let (path, outcome) = match unsafe { given(path) } {
             Ok(path) => (path.clone(), body(Ok(&path))),
             Err(error) => (String::new(), body(Err(error))),
@@ -87,7 +87,7 @@ pub unsafe fn on_path<T: Copy>(
     })
 }
 
-/// The same, for one that gives 0 or -1.
+/// Runs the whole of an exported function that takes a path and gives 0 or -1.
 ///
 /// # Safety
 /// As for [`on_path`].
@@ -96,6 +96,6 @@ pub unsafe fn change(
     path: *const c_char,
     body: impl FnOnce(&mut Files, &str) -> Result<()>,
 ) -> c_int {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     unsafe { on_path(verb, path, -1, |path| with(|files| body(files, path?)).map(|()| 0)) }
 }

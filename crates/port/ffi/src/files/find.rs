@@ -26,12 +26,12 @@ thread_local! {
     static ERROR: Cell<u32> = const { Cell::new(0) };
 }
 
-/// `WIN32_FIND_DATAA`.
+/// Windows' `WIN32_FIND_DATAA`.
 #[derive(Debug)]
 #[repr(C)]
 pub struct FindData {
     attributes: u32,
-    /// Created, read and written, each with its low half first.
+    /// When the file was created, read and written, each with its low half first.
     times: [[u32; 2]; 3],
     size_high: u32,
     size_low: u32,
@@ -59,7 +59,7 @@ impl From<Entry> for FindData {
     }
 }
 
-/// Gives FALSE.
+/// Records an error, and returns FALSE.
 fn fail(error: u32) -> c_int {
     ERROR.set(error);
     #[cfg(windows)]
@@ -105,9 +105,9 @@ pub unsafe extern "C" fn rejoin_FindFirstFileA(
             }
         })
     };
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     let handle = unsafe { on_path("find", pattern, INVALID_HANDLE_VALUE, start) };
-    // SAFETY: likewise.
+    // SAFETY: the caller upholds the crate's contract.
     if handle == INVALID_HANDLE_VALUE {
         fail(error)
     } else {
@@ -125,7 +125,7 @@ pub unsafe extern "C" fn rejoin_FindNextFileA(handle: Handle, found: *mut FindDa
         None => fail(ERROR_INVALID_HANDLE),
         Some(None) => fail(ERROR_NO_MORE_FILES),
         Some(Some(entry)) => {
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             unsafe { found.write_unaligned(entry.into()) };
             1
         }
@@ -152,13 +152,13 @@ mod original_names {
         pattern: *const c_char,
         found: *mut FindData,
     ) -> Handle {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe { super::rejoin_FindFirstFileA(pattern, found) }
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn FindNextFileA(handle: Handle, found: *mut FindData) -> c_int {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe { super::rejoin_FindNextFileA(handle, found) }
     }
 

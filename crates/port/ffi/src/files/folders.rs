@@ -10,7 +10,7 @@ use port_files::{Files, MAX_PATH_BYTES, ROOT};
 use super::failure::{change, on_path, set_errno};
 use super::{WORKING_FOLDER, with};
 
-/// The absolute path of a folder that exists.
+/// Returns the absolute path of a folder that exists.
 pub fn folder_at(files: &Files, path: &str) -> Result<String> {
     match files.stat(path)?.is_folder {
         true => files.canonical(path),
@@ -41,7 +41,7 @@ unsafe fn hand_over(text: &str, buffer: *mut c_char, size: usize) -> *mut c_char
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_getcwd(buffer: *mut c_char, size: usize) -> *mut c_char {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { hand_over(lock(&WORKING_FOLDER).as_deref().unwrap_or(ROOT), buffer, size) }
 }
 
@@ -50,13 +50,14 @@ pub unsafe extern "C" fn rejoin_chdir(path: *const c_char) -> c_int {
     let enter = |files: &mut Files, path: &str| {
         folder_at(files, path).map(|folder| *lock(&WORKING_FOLDER) = Some(folder))
     };
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { change("enter", path, enter) }
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_realpath(path: *const c_char, buffer: *mut c_char) -> *mut c_char {
-    // SAFETY: the crate's contract. Every system's PATH_MAX is at least our limit.
+    // SAFETY: the caller upholds the crate's contract. Every system's PATH_MAX is at least our
+    // limit.
     unsafe {
         on_path("find", path, null_mut(), |path| {
             let real = with(|files| files.canonical(path?))?;
@@ -67,13 +68,13 @@ pub unsafe extern "C" fn rejoin_realpath(path: *const c_char, buffer: *mut c_cha
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_make_folder(path: *const c_char) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { change("make", path, Files::make_folder) }
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_rmdir(path: *const c_char) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { change("remove", path, |files, path| files.remove(&folder_at(files, path)?)) }
 }
 
@@ -91,7 +92,7 @@ mod descriptors {
     use super::*;
     use c_boundary::text;
 
-    /// `REJOIN_PATH_BYTES`.
+    /// This is `REJOIN_PATH_BYTES`.
     const PATH_BYTES: usize = 4096;
     const MARK: &str = "\0rejoin folder\0";
 
@@ -99,7 +100,7 @@ mod descriptors {
         nameless(format!("{MARK}{folder}").as_bytes())
     }
 
-    /// `None` if `path` is not a folder, and need not be.
+    /// Opens a folder. It returns `None` if `path` is not a folder, and need not be.
     pub fn open(path: &str, mode: Mode, flags: c_int) -> Result<Option<File>> {
         match with(|files| folder_at(files, path)) {
             Ok(folder) if !mode.changes() => descriptor_for(&folder).map(Some),
@@ -115,7 +116,7 @@ mod descriptors {
         buffer: *mut c_char,
     ) -> *mut c_char {
         let mut held = [0_u8; PATH_BYTES];
-        // SAFETY: the crate's contract, and `held` has the room that is stated.
+        // SAFETY: the caller upholds the crate's contract, and `held` has the room that is stated.
         unsafe {
             let count = libc::pread(folder, held.as_mut_ptr().cast(), held.len(), 0);
             let held = str::from_utf8(&held[..count.max(0).cast_unsigned()]).unwrap_or_default();

@@ -30,9 +30,9 @@ impl Record {
 struct Listing {
     entries: std::vec::IntoIter<Entry>,
     record: Box<Record>,
-    /// Empty for a search.
+    /// The folder that is listed. It is empty for a search.
     folder: String,
-    /// The folder's, once the game has asked for it or handed it over.
+    /// The folder's descriptor, once the game has asked for it or handed it over.
     #[cfg(unix)]
     descriptor: Option<std::os::fd::OwnedFd>,
 }
@@ -70,7 +70,7 @@ pub fn open(entries: Vec<Entry>, folder: String) -> Result<Handle> {
     Ok(without_provenance_mut(handle))
 }
 
-/// The outer `None` is for a stale handle.
+/// Takes a listing's next entry. The outer `None` is for a stale handle.
 pub fn next(handle: Handle) -> Option<Option<Entry>> {
     lock(&LISTINGS).open.get_mut(&handle.addr()).map(|listing| listing.entries.next())
 }
@@ -81,7 +81,7 @@ pub fn close(handle: Handle) -> bool {
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_listing_open(path: *const c_char) -> Handle {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe {
         on_path("list", path, null_mut(), |path| {
             let folder = with(|files| folder_at(files, path?))?;
@@ -108,7 +108,7 @@ pub unsafe extern "C" fn rejoin_listing_next(
         let Some(Entry { name, metadata }) = listing.entries.next() else { return null_mut() };
         *listing.record = Record::BLANK;
         listing.record.0[name_offset..][..name.len()].copy_from_slice(name.as_bytes());
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe { store(is_folder, metadata.is_folder.into()) };
         listing.record.0.as_mut_ptr().cast()
     })

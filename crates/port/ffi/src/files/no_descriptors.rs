@@ -10,7 +10,7 @@ use super::failure::set_errno;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_open_descriptor(path: *const c_char, _flags: c_int) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { rejoin_unsupported(c"descriptors".as_ptr(), path) }
 }
 
@@ -20,7 +20,7 @@ pub unsafe extern "C" fn rejoin_freopen(
     _letters: *const c_char,
     _stream: *mut FILE,
 ) -> *mut FILE {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { rejoin_open_descriptor(path, 0) };
     null_mut()
 }

@@ -23,12 +23,13 @@ pub struct Mode {
 }
 
 impl Mode {
-    /// Letters other than those of C are hints to one C library or another.
+    /// Reads the mode of an `fopen`. Letters other than those of C are hints to one C library or
+    /// another.
     ///
     /// # Safety
     /// `letters` is null or ends in NUL.
     pub unsafe fn of_letters(letters: *const c_char) -> Result<Self> {
-        // SAFETY: as above.
+        // SAFETY: the caller upholds the contract above.
         let letters = unsafe { bytes(letters) }.and_then(|it| it.split(|&it| it == b',').next());
         let Some([first @ (b'r' | b'w' | b'a'), rest @ ..]) = letters else {
             return Err(invalid("the mode is not one of fopen's"));
@@ -67,7 +68,8 @@ impl Mode {
         self.writes || self.creates
     }
 
-    /// For a file that has been prepared. Always binary, since line ends have been seen to by then.
+    /// Returns the `fopen` mode for a file that has been prepared. It is always binary, since line
+    /// ends have been seen to by then.
     pub fn letters(self) -> &'static CStr {
         match (self.reads, self.writes, self.appends) {
             (_, false, _) => c"rb",
@@ -78,7 +80,7 @@ impl Mode {
         }
     }
 
-    /// Likewise.
+    /// Returns the options for a file that has been prepared.
     #[cfg(not(target_os = "wasi"))]
     pub fn options(self) -> std::fs::OpenOptions {
         let mut options = std::fs::File::options();
@@ -102,11 +104,12 @@ pub enum Source {
     /// It is only read, as it was when it was opened.
     Copy(Vec<u8>),
     Machine(#[cfg_attr(target_os = "wasi", expect(dead_code))] std::path::PathBuf),
-    /// In a store that takes only whole values.
+    /// They are in a store that takes only whole values.
     Store,
 }
 
-/// No stream is made while the files are locked: the C library flushes with its own lock held.
+/// Finds where a file's bytes are. No stream is made while the files are locked: the C library
+/// flushes with its own lock held.
 pub fn source(path: &str, mode: Mode) -> Result<Source> {
     with(|files| {
         if mode.changes() {
@@ -141,7 +144,7 @@ fn prepare(files: &mut Files, path: &str, mode: Mode) -> Result<()> {
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_fopen(path: *const c_char, letters: *const c_char) -> *mut FILE {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { on_path("open", path, null_mut(), |path| stream(path?, Mode::of_letters(letters)?)) }
 }
 

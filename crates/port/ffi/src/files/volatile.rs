@@ -13,7 +13,7 @@ use super::descriptor::nameless;
 
 /// Where a nameless file can be opened again.
 pub const DESCRIPTORS: &str = "/proc/self/fd";
-/// Each takes one of the process's descriptors.
+/// The most nameless files. Each takes one of the process's descriptors.
 const MOST_NAMELESS: usize = 256;
 
 #[derive(Debug, Default)]

@@ -7,7 +7,7 @@ use port_gl1::*;
 
 use super::read_many;
 
-/// The first `count` elements of each enabled array. `None` if one of them is null.
+/// Returns the first `count` elements of each enabled array, or `None` if one of them is null.
 ///
 /// # Safety
 /// The enabled arrays have that many elements, and stay as they are for `'a`.
@@ -18,7 +18,7 @@ unsafe fn enabled<'a>(gl: &Gl, count: usize) -> Option<Arrays<'a>> {
                 return Some(None);
             }
             let length = layout.span(count).filter(|_| address != 0)?;
-            // SAFETY: as above.
+            // SAFETY: the caller upholds the contract above.
             let bytes =
                 unsafe { slice::from_raw_parts(ptr::with_exposed_provenance(address), length) };
             Some(Some(Array { bytes, layout }))
@@ -40,7 +40,7 @@ unsafe fn draw_elements(
     kind: u32,
     indices: *const c_void,
 ) -> Option<()> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     unsafe {
         let indices: Vec<u32> = match kind {
             UNSIGNED_BYTE => read_many(indices.cast::<u8>(), count)?.map(u32::from).collect(),

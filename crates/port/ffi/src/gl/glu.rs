@@ -26,7 +26,7 @@ fn quadric(handle: *mut GLUquadric) -> Option<Quadric> {
     lock(&QUADRICS).1.get(&handle.addr()).copied()
 }
 
-/// `change` gives `None` for an unknown enum.
+/// Changes a quadric. `change` gives `None` for an unknown enum.
 fn configure(handle: *mut GLUquadric, change: impl FnOnce(&mut Quadric) -> Option<()>) {
     if lock(&QUADRICS).1.get_mut(&handle.addr()).and_then(change).is_none() {
         super::with(|gl| {
@@ -56,7 +56,7 @@ pub extern "system" fn gluQuadricTexture(quadric: *mut GLUquadric, texture: u8) 
     });
 }
 
-/// GLU numbers the choices of each setting consecutively.
+/// Picks the choice that an enum names. GLU numbers the choices of each setting consecutively.
 fn choice<T: Copy>(value: u32, first: u32, choices: &[T]) -> Option<T> {
     choices.get(value.wrapping_sub(first) as usize).copied()
 }
@@ -88,7 +88,7 @@ unsafe fn map_point(
     into: [*mut f64; 3],
     map: impl FnOnce(View) -> Option<[f64; 3]>,
 ) -> i32 {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     let mapped = || unsafe {
         let point = map(View {
             modelview: read(modelview)?,

@@ -17,7 +17,7 @@ pub(super) unsafe fn source<'a>(
     pixels: *const c_void,
 ) -> Option<&'a [u8]> {
     let length = gl.image_bytes(Transfer::FromGame, size[0], size[1], format);
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     (!pixels.is_null()).then(|| unsafe { slice::from_raw_parts(pixels.cast(), length) })
 }
 
@@ -30,11 +30,11 @@ unsafe fn room<'a>(
     pixels: *mut c_void,
 ) -> Option<&'a mut [u8]> {
     let length = gl.image_bytes(Transfer::ToGame, size[0], size[1], format);
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     (!pixels.is_null()).then(|| unsafe { slice::from_raw_parts_mut(pixels.cast(), length) })
 }
 
-/// Whether the target is the only one that is supported. Sets the error if not.
+/// Returns whether the target is the only one that is supported. Sets the error if not.
 pub(super) fn is(gl: &mut Gl, target: u32, supported: u32) -> bool {
     if target != supported {
         gl.set_error("a texture call", INVALID_ENUM, "the target is not supported");

@@ -15,7 +15,8 @@ fn integers(answer: &Option<Answer>) -> impl Iterator<Item = i32> {
     answer.iter().flat_map(Answer::integers)
 }
 
-/// Games search the extensions without a null check, so with no context the text is empty.
+/// Returns one of the context's strings. Games search the extensions without a null check, so with
+/// no context the text is empty.
 #[unsafe(no_mangle)]
 pub extern "system" fn glGetString(name: u32) -> *const u8 {
     let text = c_boundary::guard(None, || super::with(|gl| gl.get_string(name)));

@@ -21,7 +21,7 @@ pub(super) unsafe fn parameters<T: Component>(
         SPOT_DIRECTION => (3, false),
         _ => (1, false),
     };
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     let mut given =
         unsafe { read_many(values, count) }?.map(if color { T::fraction } else { T::number });
     Some(std::array::from_fn(|_| given.next().unwrap_or(0.0)))
@@ -32,7 +32,8 @@ pub(super) unsafe fn parameters<T: Component>(
 unsafe fn call_lists(gl: &mut Gl, count: i32, kind: u32, lists: *const c_void) -> Option<()> {
     macro_rules! as_type {
         ($kind:ty) => {
-            // SAFETY: as above. A negative offset wraps, as does its sum with the base.
+            // SAFETY: the caller upholds the contract above. A negative offset wraps, as does its
+            // sum with the base.
             gl.call_lists(
                 unsafe { read_many(lists.cast::<$kind>(), count) }?
                     .map(|offset| offset as i64 as u32),

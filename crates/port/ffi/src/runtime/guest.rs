@@ -15,7 +15,8 @@ pub(super) fn run(game: Game) {
     RUNNING.set(Some(game));
 }
 
-/// One frame of the game given to `rejoin_port_run`. Ends the guest once that has quit or panicked.
+/// Runs one frame of the game given to `rejoin_port_run`. Ends the guest once that has quit or
+/// panicked.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_step() {
     // SAFETY: the game's functions and context last for as long as it runs.

@@ -32,7 +32,7 @@ pub unsafe extern "C" fn rejoin_port_pointer(pointer: *mut Pointer) {
         let input = &platform.input;
         Pointer { at: input.pointer(), moved: input.pointer_motion(), wheel: input.wheel() }
     });
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { c_boundary::store(pointer, now.unwrap_or_default()) };
 }
 

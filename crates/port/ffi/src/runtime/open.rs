@@ -13,8 +13,8 @@ use crate::{gl, settings};
 const WIDE_WINDOW: [u32; 2] = [1280, 720];
 const MAX_SIDE: c_int = 8192;
 
-/// Opens the host that the setting `host` names, and gives this thread its GL context. 0 or -1.
-/// A size of 0 by 0 is the largest 16:9 picture that fits the window.
+/// Opens the host that the setting `host` names, gives this thread its GL context, and returns 0 or
+/// -1. A size of 0 by 0 is the largest 16:9 picture that fits the window.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_open(
     title: *const c_char,
@@ -22,7 +22,7 @@ pub unsafe extern "C" fn rejoin_port_open(
     height: c_int,
     fullscreen: c_int,
 ) -> c_int {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     let title = unsafe { text(title) }.unwrap_or_default();
     open(width, height, |size| match settings::get("host").as_deref() {
         None | Some("desktop") => desktop(&title, size, fullscreen != 0),
@@ -31,7 +31,7 @@ pub unsafe extern "C" fn rejoin_port_open(
     })
 }
 
-/// [`rejoin_port_open`] with no window, whatever the setting `host` says.
+/// Works like [`rejoin_port_open`] with no window, whatever the setting `host` says.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_open_headless(width: c_int, height: c_int) -> c_int {
     open(width, height, headless)

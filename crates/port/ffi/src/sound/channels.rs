@@ -52,7 +52,7 @@ fn assign(number: c_int, change: impl Fn(&mut Playback)) -> c_schar {
     })
 }
 
-/// Gives 0 for a channel that is not playing.
+/// Reads a channel's setting, and gives 0 for one that is not playing.
 pub(super) fn get<T: Default + Copy>(number: c_int, read: impl FnOnce(&Playback) -> T) -> T {
     call(T::default(), |system| given(system.mixer.playback(channel(number)?)).map(read))
 }

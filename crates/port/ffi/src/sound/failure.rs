@@ -18,7 +18,7 @@ pub fn require(valid: bool) -> Result<()> {
     if valid { Ok(()) } else { Err(Failure::InvalidParameter) }
 }
 
-/// A null pointer or a stale handle is an invalid parameter.
+/// Turns a null pointer or a stale handle into an invalid parameter.
 pub fn given<T>(value: Option<T>) -> Result<T> {
     value.ok_or(Failure::InvalidParameter)
 }

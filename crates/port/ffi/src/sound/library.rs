@@ -99,11 +99,11 @@ impl Source {
             require(
                 !self.name_or_data.is_null() && (1..=port_files::MAX_FILE_BYTES).contains(&length),
             )?;
-            // SAFETY: as above.
+            // SAFETY: the caller upholds the contract above.
             let bytes = unsafe { std::slice::from_raw_parts(self.name_or_data.cast(), length) };
             return self.decode("a sound in memory", bytes, streamed);
         }
-        // SAFETY: as above.
+        // SAFETY: the caller upholds the contract above.
         let path = given(unsafe { text(self.name_or_data) })?;
         let file = files::with(|files| files.read(&files::resolve(&path))).map_err(|error| {
             log::warn!("cannot load {path}: {error}");

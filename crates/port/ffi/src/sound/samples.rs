@@ -38,7 +38,7 @@ pub unsafe extern "system" fn FSOUND_Sample_Load(
 ) -> Handle {
     call(null_mut(), |system| {
         require(index >= UNMANAGED)?;
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         let sample = unsafe { Source { name_or_data, mode, offset, length }.load(false) }?;
         let kind = match index {
             FREE => Kind::Managed(system.library.free_index()),
@@ -88,7 +88,7 @@ pub extern "system" fn FSOUND_Sample_GetLength(sample: Handle) -> c_uint {
     call(0, |system| Ok(system.library.sample(sample)?.frames() as c_uint))
 }
 
-/// -1 leaves a value as it is.
+/// Sets a sample's defaults. -1 leaves a value as it is.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_Sample_SetDefaults(
     sample: Handle,
@@ -120,7 +120,7 @@ pub unsafe extern "system" fn FSOUND_Sample_GetDefaults(
 ) -> c_schar {
     act(|system| {
         let defaults = system.library.sample(sample)?.defaults;
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe {
             store(frequency, defaults.frequency);
             store(volume, defaults.volume.into());
@@ -148,7 +148,7 @@ pub unsafe extern "system" fn FSOUND_Stream_Open(
     length: c_int,
 ) -> Handle {
     let source = Source { name_or_data, mode, offset, length };
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     call(null_mut(), |system| system.library.add(Kind::Stream, unsafe { source.load(true) }?))
 }
 

@@ -44,7 +44,7 @@ pub unsafe extern "system" fn FSOUND_3D_GetMinMaxDistance(
     max: *mut f32,
 ) -> c_schar {
     get(channel, |playback| {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe {
             store(min, playback.min_distance);
             store(max, playback.max_distance);
@@ -60,7 +60,7 @@ pub unsafe extern "system" fn FSOUND_3D_SetAttributes(
     velocity: *const f32,
 ) -> c_schar {
     set(channel, |playback| {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         let (position, velocity) = unsafe { (read_vector(position)?, read_vector(velocity)?) };
         playback.position = position.or(playback.position);
         playback.velocity = velocity.unwrap_or(playback.velocity);
@@ -75,7 +75,7 @@ pub unsafe extern "system" fn FSOUND_3D_GetAttributes(
     velocity: *mut f32,
 ) -> c_schar {
     get(channel, |playback| {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe {
             store(position.cast(), playback.position.unwrap_or_default().to_array());
             store(velocity.cast(), playback.velocity.to_array());
@@ -96,7 +96,7 @@ pub unsafe extern "system" fn FSOUND_3D_Listener_SetAttributes(
     top_z: f32,
 ) {
     report((), |state| {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         let (position, velocity) = unsafe { (read_vector(position)?, read_vector(velocity)?) };
         let (forward, top) =
             (Vec3::new(forward_x, forward_y, forward_z), Vec3::new(top_x, top_y, top_z));
@@ -123,7 +123,7 @@ pub unsafe extern "system" fn FSOUND_3D_Listener_GetAttributes(
     report((), |state| {
         let listener = state.listener;
         let axes = listener.forward.to_array().into_iter().chain(listener.top.to_array());
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe {
             store(position.cast(), listener.position.to_array());
             store(velocity.cast(), listener.velocity.to_array());

@@ -76,7 +76,7 @@ pub fn set_distances(playback: &mut Playback, min: f32, max: f32) -> Result<()> 
 /// # Safety
 /// `vector` is null or points to three floats.
 pub unsafe fn read_vector(vector: *const f32) -> Result<Option<Vec3>> {
-    // SAFETY: as above. Games keep vectors in packed structures too.
+    // SAFETY: the caller upholds the contract above. Games keep vectors in packed structures too.
     let vector = (!vector.is_null())
         .then(|| Vec3::from(unsafe { vector.cast::<[f32; 3]>().read_unaligned() }));
     require(vector.is_none_or(Vec3::is_finite))?;

@@ -76,7 +76,8 @@ impl Files {
         Ok(())
     }
 
-    /// As [`Files::location`], for a store that makes a file of the machine's only when asked.
+    /// Does what [`Files::location`] does, for a store that makes a file of the machine's only when
+    /// asked.
     pub fn materialize(&mut self, path: &str) -> Result<Option<PathBuf>> {
         if let Found::Stored { key } = self.look_up(&path::parse(path)?)? {
             self.store.materialize(&key)?;
@@ -101,7 +102,7 @@ impl Files {
         Ok(())
     }
 
-    /// A folder outlasts the last thing in it.
+    /// Remembers a path's folder, since a folder outlasts the last thing in it.
     fn keep_parent(&mut self, names: &[&str]) {
         if let [parent @ .., _] = names
             && matches!(self.look_up(parent), Ok(Found::Nothing))

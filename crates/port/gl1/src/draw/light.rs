@@ -95,7 +95,7 @@ impl Lamps {
 }
 
 impl Lamp {
-    /// The direction from a point to the light, and how much of the light arrives there.
+    /// Returns the direction from a point to the light, and how much of the light arrives there.
     #[inline]
     fn reach(&self, light: &Light, point: Vec3) -> (Vec3, f32) {
         let (mut direction, mut strength) = (self.place, 1.0);
@@ -117,7 +117,8 @@ impl Lamp {
     }
 }
 
-/// Exponents are nearly always whole, and squaring is several times faster than `powf`.
+/// Raises a number to a power. Exponents are nearly always whole, and squaring is several times
+/// faster than `powf`.
 fn power(mut base: f32, exponent: f32) -> f32 {
     let mut whole = exponent as u32;
     if whole as f32 != exponent {

@@ -100,7 +100,8 @@ impl Gl {
 }
 
 impl Assembler<'_> {
-    /// Each primitive is passed on with the vertex that colours it under flat shading last.
+    /// Cuts the vertices into primitives. Each primitive is passed on with the vertex that colours
+    /// it under flat shading last.
     fn assemble(&mut self, mode: u32, count: usize, at: impl Fn(usize) -> usize) {
         let ends = |first: usize, step: usize| (first..count).step_by(step);
         match mode {
@@ -133,7 +134,8 @@ impl Assembler<'_> {
         all != 0 || any & NOT_FINITE != 0
     }
 
-    /// Positive if anticlockwise on the screen. It needs no division, so it holds behind the eye too.
+    /// Returns a number that is positive if the triangle is anticlockwise on the screen. It needs
+    /// no division, so it holds behind the eye too.
     #[inline]
     fn winding(&self, triangle: [usize; 3]) -> f64 {
         let [a, b, c] = triangle.map(|index| {
@@ -180,7 +182,7 @@ impl Assembler<'_> {
         }
     }
 
-    /// Polygon offset is switched separately for each polygon mode.
+    /// Sets the polygon offset if its capability is on. There is one for each polygon mode.
     #[inline]
     fn offset_if(&mut self, capability: u32) {
         let offset = self.state.enabled.has(capability).then_some(self.state.polygon.offset);

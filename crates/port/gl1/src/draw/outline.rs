@@ -7,7 +7,8 @@ use crate::consts::*;
 use crate::device::Corner;
 use crate::limits;
 
-/// Decides for a line that runs exactly between two rows or columns of pixels, in pixels.
+/// The shift that decides for a line that runs exactly between two rows or columns of pixels, in
+/// pixels.
 const NUDGE: f32 = 1.0 / 128.0;
 
 impl Assembler<'_> {
@@ -24,7 +25,7 @@ impl Assembler<'_> {
         }
     }
 
-    /// The size of a pixel in normalised device coordinates.
+    /// Returns the size of a pixel in normalised device coordinates.
     fn pixel(&self) -> Vec2 {
         2.0 / Vec2::new(self.state.viewport[2].max(1) as f32, self.state.viewport[3].max(1) as f32)
     }
@@ -40,7 +41,8 @@ impl Assembler<'_> {
         }
     }
 
-    /// GL widens a line straight up or sideways, whichever is further from its direction.
+    /// Draws a line. GL widens a line straight up or sideways, whichever is further from its
+    /// direction.
     pub(super) fn line(&mut self, ends: [usize; 2], provoking: usize, side: usize) {
         if self.out_of_view(&ends) {
             return;
@@ -57,7 +59,7 @@ impl Assembler<'_> {
         self.quad([(from, low), (to, low), (to, high), (from, high)]);
     }
 
-    /// Each corner is moved by so many pixels.
+    /// Draws a quad, with each corner moved by so many pixels.
     fn quad(&mut self, corners: [(Corner, Vec2); 4]) {
         let pixel = self.pixel();
         let [a, b, c, d] = corners.map(|(mut corner, pixels)| {

@@ -6,7 +6,8 @@ use crate::pixels::byte;
 use crate::state::State;
 
 impl Raster {
-    /// `format` is that of the texture, if one applies. Polygon offset is left to the primitive.
+    /// Works out the raster state. `format` is that of the texture, if one applies. Polygon offset
+    /// is left to the primitive.
     pub(super) fn new(state: &State, format: Option<u32>) -> Self {
         let on = |capability| state.enabled.has(capability);
         let logic_op = on(COLOR_LOGIC_OP).then_some(state.color.logic_op);

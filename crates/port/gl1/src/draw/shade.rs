@@ -16,7 +16,7 @@ pub(super) struct Shader<'a> {
     modelview: &'a Mat4,
     lamps: Option<Lamps>,
     textured: bool,
-    /// `None` for the identity.
+    /// The texture matrix, or `None` for the identity.
     texture_matrix: Option<&'a Mat4>,
     /// `REPLACE` is modulating with these channels at full.
     replaced: [u8; 4],

@@ -16,7 +16,8 @@ pub struct Hashed {
 }
 
 impl Hashed {
-    /// Also returns the way to read the hash, since a context takes the device for itself.
+    /// Wraps a device, and also returns the way to read the hash, since a context takes the device
+    /// for itself.
     pub fn new(device: Box<dyn Es>) -> (Self, Digest) {
         let digest = Digest(Rc::default());
         (Self { device, digest: digest.clone() }, digest)
@@ -34,7 +35,7 @@ impl fmt::Debug for Hashed {
 pub struct Digest(Rc<RefCell<Xxh3Default>>);
 
 impl Digest {
-    /// The hash of everything that has reached the device so far.
+    /// Returns the hash of everything that has reached the device so far.
     pub fn value(&self) -> u64 {
         self.0.borrow().digest()
     }
@@ -52,7 +53,8 @@ impl fmt::Debug for Digest {
     }
 }
 
-/// Values are hashed as they lie in memory: every platform that we build for is little-endian.
+/// Something that can be hashed. Values are hashed as they lie in memory: every platform that we
+/// build for is little-endian.
 pub(super) trait Argument {
     fn bytes(&self) -> &[u8];
 }

@@ -26,8 +26,8 @@ macro_rules! calls {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $kind:ty),*);)*) => {
         /// An OpenGL ES 3 or WebGL 2 context without multisampling, which nobody else draws with.
         pub trait Es {
-            /// Compiles, links and uses a program, which replaces the one before. False if that fails;
-            /// the device logs why.
+            /// Compiles, links and uses a program, which replaces the one before. Returns false if
+            /// that fails; the device logs why.
             fn use_program(&mut self, vertex: &str, fragment: &str) -> bool;
             /// Fills `pixels` from the read framebuffer.
             fn read_pixels(&mut self, area: [i32; 4], pixels: &mut [u8]);
@@ -50,7 +50,7 @@ macro_rules! calls {
                 self.digest.add(fragment);
                 self.device.use_program(vertex, fragment)
             }
-            // Not hashed: taking a screenshot must not change a run's hash.
+            // This is not hashed: taking a screenshot must not change a run's hash.
             fn read_pixels(&mut self, area: [i32; 4], pixels: &mut [u8]) {
                 self.device.read_pixels(area, pixels);
             }
@@ -70,23 +70,23 @@ calls! {
     fn bind_buffer(name: u32);
     /// Replaces the contents of `ARRAY_BUFFER`, for `STREAM_DRAW`.
     fn buffer_data(bytes: &[u8]);
-    /// Also enables the attribute's array.
+    /// Describes a vertex attribute, and enables its array.
     fn vertex_attrib_pointer(index: u32, size: i32, kind: u32, normalized: bool, stride: i32, offset: i32);
-    /// `drawArrays` with `TRIANGLES`.
+    /// Calls `drawArrays` with `TRIANGLES`.
     fn draw_triangles(first: i32, count: i32);
     /// Binds to `TEXTURE_2D`, which all the texture calls mean.
     fn bind_texture(name: u32);
     /// Frees the object and its name.
     fn delete_texture(name: u32);
-    /// The internal format is `RGBA8`.
+    /// Defines a level of the bound texture. The internal format is `RGBA8`.
     fn tex_image_2d(level: i32, width: i32, height: i32, pixels: &[u8]);
     /// Replaces part of a level that exists.
     fn tex_sub_image_2d(level: i32, area: [i32; 4], pixels: &[u8]);
     /// Copies `source` of the read framebuffer to `x`, `y`.
     fn copy_tex_sub_image_2d(level: i32, x: i32, y: i32, source: [i32; 4]);
-    /// `texParameteri`, for a filter or a wrap mode.
+    /// Calls `texParameteri`, for a filter or a wrap mode.
     fn tex_parameter(parameter: u32, value: u32);
-    /// Name 0 is the window's.
+    /// Binds a framebuffer. Name 0 is the window's.
     fn bind_framebuffer(target: u32, name: u32);
     /// Makes a texture `COLOR_ATTACHMENT0` of `FRAMEBUFFER`. Name 0 detaches it.
     fn framebuffer_texture_2d(texture: u32, level: i32);
@@ -98,30 +98,30 @@ calls! {
     fn framebuffer_renderbuffer(attachment: u32, renderbuffer: u32);
     /// Copies colour. Unlike the other rectangles, these are x0, y0, x1 and y1.
     fn blit_framebuffer(source: [i32; 4], destination: [i32; 4], filter: u32);
-    /// `enable` or `disable`.
+    /// Calls `enable` or `disable`.
     fn set_enabled(capability: u32, enabled: bool);
-    /// The same factors for colour and alpha.
+    /// Sets the same factors for colour and alpha.
     fn blend_func(source: u32, destination: u32);
-    /// A comparison, from `NEVER` to `ALWAYS`.
+    /// Sets the depth test to a comparison, from `NEVER` to `ALWAYS`.
     fn depth_func(function: u32);
-    /// Whether draws and clears write depth.
+    /// Sets whether draws and clears write depth.
     fn depth_mask(write: bool);
-    /// `depthRangef`. Both are from 0 to 1.
+    /// Calls `depthRangef`. Both are from 0 to 1.
     fn depth_range(near: f32, far: f32);
-    /// Whether draws and clears write red, green, blue and alpha.
+    /// Sets whether draws and clears write red, green, blue and alpha.
     fn color_mask(write: [bool; 4]);
-    /// Applies while `POLYGON_OFFSET_FILL` is enabled.
+    /// Sets the polygon offset, which applies while `POLYGON_OFFSET_FILL` is enabled.
     fn polygon_offset(factor: f32, units: f32);
-    /// In pixels from the bottom left.
+    /// Sets the viewport, in pixels from the bottom left.
     fn viewport(area: [i32; 4]);
-    /// In pixels from the bottom left. Applies while `SCISSOR_TEST` is enabled.
+    /// Sets the scissor, in pixels from the bottom left. Applies while `SCISSOR_TEST` is enabled.
     fn scissor(area: [i32; 4]);
-    /// `clearColor`, `clearDepth` and then `clear`.
+    /// Calls `clearColor`, `clearDepth` and then `clear`.
     fn clear(mask: u32, color: [f32; 4], depth: f32);
     /// Returns when everything has been drawn.
     fn finish();
 }
 
-/// Draws nothing and reads back zeros.
+/// A device that draws nothing and reads back zeros.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Null;

@@ -36,14 +36,14 @@ pub fn build_2d_mipmaps(
     Ok(())
 }
 
-/// Half way rounds up.
+/// Returns the nearest power of two. Half way rounds up.
 fn nearest_power_of_two(side: i32) -> i32 {
     let below = 1 << side.ilog2();
     (if side * 2 >= below * 3 { below * 2 } else { below }).min(limits::TEXTURE_SIDE)
 }
 
-/// For each new pixel along one axis, the old pixels under it and how much of it each covers.
-/// When enlarging, the box is one old pixel wide, which interpolates.
+/// Returns, for each new pixel along one axis, the old pixels under it and how much of it each
+/// covers. When enlarging, the box is one old pixel wide, which interpolates.
 fn coverage(from: i32, to: i32) -> Vec<Vec<(usize, f32)>> {
     let step = from as f32 / to as f32;
     let width = step.max(1.0);

@@ -15,7 +15,8 @@ pub const INVALID_ENUM: u32 = 100_900;
 /// GLU's own code for a number out of range, which is not GL's.
 pub const INVALID_VALUE: u32 = 100_901;
 
-/// `fovy` is in degrees. A volume of no size does nothing.
+/// Multiplies the current matrix by a perspective. `fovy` is in degrees. A volume of no size does
+/// nothing.
 pub fn perspective(gl: &mut Gl, fovy: f64, aspect: f64, near: f64, far: f64) {
     let matrix = DMat4::perspective_rh_gl(fovy.to_radians(), aspect, near, far);
     if matrix.is_finite() {
@@ -23,7 +24,7 @@ pub fn perspective(gl: &mut Gl, fovy: f64, aspect: f64, near: f64, far: f64) {
     }
 }
 
-/// [`Gl::ortho`] with depths from -1 to 1.
+/// Calls [`Gl::ortho`] with depths from -1 to 1.
 pub fn ortho_2d(gl: &mut Gl, left: f64, right: f64, bottom: f64, top: f64) {
     gl.ortho(left, right, bottom, top, -1.0, 1.0);
 }
@@ -45,16 +46,16 @@ pub fn look_at(gl: &mut Gl, eye: [f64; 3], centre: [f64; 3], up: [f64; 3]) {
 /// What stands between a point of the world and the window, as `glGet` gives it.
 #[derive(Clone, Copy, Debug)]
 pub struct View {
-    /// From the world to the eye, in column order.
+    /// The matrix from the world to the eye, in column order.
     pub modelview: [f64; 16],
-    /// From the eye to clip space, in column order.
+    /// The matrix from the eye to clip space, in column order.
     pub projection: [f64; 16],
-    /// X and y from the bottom left, width and height, in pixels.
+    /// The viewport as x and y from the bottom left, width and height, in pixels.
     pub viewport: [i32; 4],
 }
 
 impl View {
-    /// The view that `gl` would draw with now.
+    /// Returns the view that `gl` would draw with now.
     pub fn of(gl: &Gl) -> Self {
         Self {
             modelview: gl.matrices.modelview.top.as_dmat4().to_cols_array(),
@@ -63,13 +64,15 @@ impl View {
         }
     }
 
-    /// Window x and y from the bottom left, and depth from 0 to 1. `None` in the plane of the eye.
+    /// Returns a point's window x and y from the bottom left and its depth from 0 to 1, or `None`
+    /// in the plane of the eye.
     pub fn project(&self, point: [f64; 3]) -> Option<[f64; 3]> {
         let (origin, size) = self.window();
         Some((origin + size * (transform(self.matrix(), point.into())? + 1.0) / 2.0).into())
     }
 
-    /// `None` if the matrices cannot be inverted.
+    /// Returns the point of the world at a place in the window, or `None` if the matrices cannot be
+    /// inverted.
     pub fn unproject(&self, window: [f64; 3]) -> Option<[f64; 3]> {
         let (origin, size) = self.window();
         let inverse = Some(self.matrix()).filter(|matrix| matrix.determinant() != 0.0)?.inverse();

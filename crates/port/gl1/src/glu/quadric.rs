@@ -24,10 +24,10 @@ pub enum Style {
 /// Which normals a shape gives, as `gluQuadricNormals` chooses.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Normals {
-    /// One for each vertex.
+    /// One normal for each vertex.
     #[default]
     Smooth,
-    /// One for each face.
+    /// One normal for each face.
     Flat,
     /// The current normal is left as it is.
     None,
@@ -36,9 +36,9 @@ pub enum Normals {
 /// How shapes are drawn.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Quadric {
-    /// Filled at first.
+    /// The style, which is filled at first.
     pub style: Style,
-    /// Smooth at first.
+    /// The normals, which are smooth at first.
     pub normals: Normals,
     /// Whether vertices get texture coordinates.
     pub texture: bool,
@@ -51,7 +51,7 @@ pub struct Quadric {
 struct Ring {
     radius: f32,
     z: f32,
-    /// Away from the axis, and along it.
+    /// The normal's parts away from the axis, and along it.
     normal: Vec2,
     t: f32,
 }
@@ -64,7 +64,7 @@ enum Shape {
 }
 
 impl Quadric {
-    /// About the origin, with its poles on the z axis.
+    /// Draws a sphere about the origin, with its poles on the z axis.
     pub fn sphere(&self, gl: &mut Gl, radius: f32, slices: i32, stacks: i32) {
         self.turn(gl, Shape::Sphere, radius >= 0.0, [slices, stacks], |t| {
             let (sin, cos) = libm::sincosf(PI * t);
@@ -73,7 +73,7 @@ impl Quadric {
         });
     }
 
-    /// From the radius `base` at z = 0 to `top` at z = `height`, with open ends.
+    /// Draws a cylinder from the radius `base` at z = 0 to `top` at z = `height`, with open ends.
     pub fn cylinder(
         &self,
         gl: &mut Gl,
@@ -93,7 +93,7 @@ impl Quadric {
         });
     }
 
-    /// In the plane z = 0, with a hole if `inner` is above 0.
+    /// Draws a disk in the plane z = 0, with a hole if `inner` is above 0.
     pub fn disk(&self, gl: &mut Gl, inner: f32, outer: f32, slices: i32, loops: i32) {
         self.turn(
             gl,

@@ -73,22 +73,24 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
-    /// OpenGL ES 3 with an RGBA buffer and no depth, since the layer brings its own.
+    /// Makes a context of openGL ES 3 with an RGBA buffer and no depth, since the layer brings its
+    /// own.
     pub fn es3(width: u32, height: u32) -> Result<Self, Error> {
         Self::open([width, height], OPENGL_ES_API, [OPENGL_ES3_BIT, 0, 3, 0])
     }
 
-    /// The same on OpenGL 3.3, for which EGL gives the core profile. It is what macOS has.
+    /// Makes a context of OpenGL 3.3, for which EGL gives the core profile. It is what macOS has.
     pub fn core(width: u32, height: u32) -> Result<Self, Error> {
         Self::open([width, height], OPENGL_API, [OPENGL_BIT, 0, 3, 3])
     }
 
-    /// The driver's own OpenGL 1.x, to compare the layer with.
+    /// Makes a context of the driver's own OpenGL 1.x, to compare the layer with.
     pub fn desktop(width: u32, height: u32) -> Result<Self, Error> {
         Self::open([width, height], OPENGL_API, [OPENGL_BIT, 24, 1, 0])
     }
 
-    /// The address of one of the driver's functions, never that of our export of the same name.
+    /// Returns the address of one of the driver's functions, never that of our export of the same
+    /// name.
     pub fn function(&self, name: &CStr) -> *const c_void {
         // SAFETY: the name ends in NUL.
         unsafe { (self.egl.eglGetProcAddress)(name.as_ptr()) }
@@ -145,7 +147,7 @@ impl Offscreen {
         }
     }
 
-    /// Takes the thread back from another context. False if EGL refuses.
+    /// Takes the thread back from another context. Returns false if EGL refuses.
     pub fn make_current(&self) -> bool {
         // SAFETY: the handles are ours, and alive.
         unsafe {

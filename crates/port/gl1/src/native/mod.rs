@@ -13,7 +13,7 @@ use crate::Error;
 pub type Surfaceless = Glow<Offscreen>;
 
 impl Surfaceless {
-    /// `width` and `height` are those of the buffer that stands in for a window.
+    /// Opens the device. `width` and `height` are those of the buffer that stands in for a window.
     pub fn open(width: u32, height: u32) -> Result<Self, Error> {
         let context = Offscreen::es3(width, height)?;
         // SAFETY: the context is current, and the device keeps it alive on this thread.

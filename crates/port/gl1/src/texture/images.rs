@@ -29,7 +29,7 @@ pub(super) fn level_index(level: i32) -> Outcome<usize> {
         .map(|()| level as usize)
 }
 
-/// What a texture of that format multiplies a fragment by.
+/// Returns what a texture of that format multiplies a fragment by.
 fn stored(format: u32, [red, green, blue, alpha]: Rgba) -> Rgba {
     match format {
         ALPHA => [255, 255, 255, alpha],
@@ -41,7 +41,7 @@ fn stored(format: u32, [red, green, blue, alpha]: Rgba) -> Rgba {
     }
 }
 
-/// What `glGetTexImage` says of a stored pixel.
+/// Returns what `glGetTexImage` says of a stored pixel.
 fn reported(format: u32, pixel @ [red, _, _, alpha]: Rgba) -> Rgba {
     match format {
         ALPHA => [0, 0, 0, alpha],
@@ -68,7 +68,7 @@ impl Gl {
             .ok_or(NO_IMAGE)
     }
 
-    /// Without `image` the level is black.
+    /// Defines a level of the bound texture. Without `image` the level is black.
     pub(crate) fn define_level(
         &mut self,
         level: i32,
@@ -93,7 +93,8 @@ impl Gl {
         Ok(())
     }
 
-    /// The first row is t = 0. Sides need not be powers of two.
+    /// Gives a level of the bound texture an image. The first row is t = 0. Sides need not be
+    /// powers of two.
     pub fn tex_image_2d(
         &mut self,
         level: i32,
@@ -110,7 +111,7 @@ impl Gl {
         });
     }
 
-    /// `area` is x, y, width and height.
+    /// Replaces part of a level. `area` is x, y, width and height.
     pub fn tex_sub_image_2d(
         &mut self,
         level: i32,
@@ -140,7 +141,7 @@ impl Gl {
         });
     }
 
-    /// `source` is x, y, width and height in the read buffer.
+    /// Makes a level from the picture. `source` is x, y, width and height in the read buffer.
     pub fn copy_tex_image_2d(&mut self, level: i32, internal: u32, source: [i32; 4]) {
         self.command("glCopyTexImage2D", move |gl| {
             require(matches!(base_format(internal)?, RGB | RGBA), NOT_COPYABLE)?;

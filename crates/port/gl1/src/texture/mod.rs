@@ -37,10 +37,11 @@ impl Sampler {
 #[derive(Default)]
 struct Level {
     size: [i32; 2],
-    /// `RGB`, `ALPHA` or the like. The pixels are RGBA all the same, white where it has no channel.
+    /// The format: `RGB`, `ALPHA` or the like. The pixels are RGBA all the same, white where it has
+    /// no channel.
     format: u32,
     pixels: Vec<Rgba>,
-    /// Part of it came from the framebuffer, so only the device has all of it.
+    /// Whether part of it came from the framebuffer, so only the device has all of it.
     copied: bool,
 }
 
@@ -53,7 +54,7 @@ pub(crate) struct Texture {
 }
 
 impl Texture {
-    /// The device's name and the format, if there is every level that the filter needs.
+    /// Returns the device's name and the format, if there is every level that the filter needs.
     pub fn complete(&self) -> Option<(u32, u32)> {
         let base = self.levels.first().filter(|base| !base.pixels.is_empty())?;
         let mipmapped = !matches!(self.sampler.0[1], NEAREST | LINEAR);
@@ -73,7 +74,7 @@ impl Texture {
 
 #[derive(Default)]
 pub(crate) struct Textures {
-    /// A name that was handed out but never bound has no texture yet.
+    /// The textures by name. A name that was handed out but never bound has no texture yet.
     named: BTreeMap<u32, Option<Texture>>,
     last_device_name: u32,
 }
@@ -106,7 +107,7 @@ impl Gl {
         }
     }
 
-    /// One unused name, or 0 with a GL error.
+    /// Returns one unused name, or 0 with a GL error.
     pub fn gen_texture(&mut self) -> u32 {
         let mut name = [0];
         self.gen_textures(&mut name);
@@ -125,7 +126,8 @@ impl Gl {
         });
     }
 
-    /// Passes over 0 and unknown names. If the bound texture goes, texture 0 takes its place.
+    /// Frees textures, passing over 0 and unknown names. If the bound texture goes, texture 0 takes
+    /// its place.
     pub fn delete_textures(&mut self, names: &[u32]) {
         self.at_once("glDeleteTextures", |gl| {
             for name in names.iter().filter(|&&name| name != 0) {
@@ -141,12 +143,12 @@ impl Gl {
         });
     }
 
-    /// False for 0, and for a name that has never been bound.
+    /// Returns whether a name is a texture. 0 is not, nor is a name that has never been bound.
     pub fn is_texture(&self, name: u32) -> bool {
         name != 0 && self.textures.exists(name)
     }
 
-    /// Any name will do: an unknown one becomes an empty texture.
+    /// Binds a texture. Any name will do: an unknown one becomes an empty texture.
     pub fn bind_texture(&mut self, name: u32) {
         self.command("glBindTexture", move |gl| {
             gl.state.texturing.bound = name;
@@ -174,12 +176,12 @@ impl Gl {
         });
     }
 
-    /// A filter or a wrap mode as it was set. `None` comes with a GL error.
+    /// Returns a filter or a wrap mode as it was set. `None` comes with a GL error.
     pub fn get_tex_parameter(&mut self, parameter: u32) -> Option<u32> {
         self.at_once("glGetTexParameter", |gl| gl.bound_texture().sampler.slot(parameter).copied())
     }
 
-    /// A level that has no image has a size of 0.
+    /// Returns a parameter of a level. A level that has no image has a size of 0.
     pub fn get_tex_level_parameter(&mut self, level: i32, parameter: u32) -> Option<i32> {
         self.at_once("glGetTexLevelParameter", |gl| {
             let level = gl.bound_texture().levels.get(images::level_index(level)?);
@@ -194,7 +196,8 @@ impl Gl {
         })
     }
 
-    /// `TEXTURE_ENV_MODE` takes its enum as a number, as `glTexEnvf` does.
+    /// Sets a parameter of the texture environment. `TEXTURE_ENV_MODE` takes its enum as a number,
+    /// as `glTexEnvf` does.
     pub fn tex_env(&mut self, parameter: u32, values: &[f32]) {
         let values = Values::new(values);
         self.command("glTexEnv", move |gl| {

@@ -22,7 +22,7 @@ impl Pad {
         Self { subsystem: subsystem.ok(), open: None, triggers: [0.0; 2] }
     }
 
-    /// True if the one in use has gone.
+    /// Looks for a gamepad, and returns whether the one in use has gone.
     fn look_again(&mut self) -> bool {
         let gone = self.open.take_if(|pad| !pad.attached()).is_some();
         if let (None, Some(pads)) = (&self.open, &self.subsystem) {
@@ -32,7 +32,7 @@ impl Pad {
         gone
     }
 
-    /// DirectInput puts both triggers on Z. Each is a button too.
+    /// Reports a trigger's movement. DirectInput puts both triggers on Z. Each is a button too.
     fn pull(&mut self, side: usize, value: f32, events: &mut VecDeque<Event>) {
         let was = std::mem::replace(&mut self.triggers[side], value);
         events.push_back(Event::Axis(2, self.triggers[0] - self.triggers[1]));

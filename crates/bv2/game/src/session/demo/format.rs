@@ -26,7 +26,7 @@ const MAX_RECORD_BYTES: u32 = 1 << 27;
 /// A demo ends with the piece that takes it over its limit.
 const MOST_READ_BYTES: u64 = 2 * MOST_BYTES as u64;
 
-/// Why a file cannot be replayed. One that is merely cut off can be.
+/// Why a file cannot be replayed. A file that is merely cut off is no error.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum DemoError {
@@ -95,14 +95,14 @@ impl Record {
 pub struct Writer<W: Write>(ZlibEncoder<W>);
 
 impl<W: Write> Writer<W> {
-    /// Writes the header at once.
+    /// Starts a file, and writes its header at once.
     pub fn new(mut file: W) -> io::Result<Self> {
         file.write_all(MAGIC)?;
         file.write_all(&VERSION.to_le_bytes())?;
         Ok(Self(ZlibEncoder::new(file, Compression::fast())))
     }
 
-    /// The file can be replayed up to here even if it is never finished.
+    /// Appends records. The file can be replayed up to here even if it is never finished.
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.0.write_all(bytes)?;
         self.0.flush()

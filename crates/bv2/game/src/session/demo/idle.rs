@@ -13,7 +13,8 @@ struct Reading {
     ticks_played: u32,
 }
 
-/// Finds a lap by Brent's method. It holds for one run of ticks with no input among them.
+/// Finds the period of an idle session's timers by Brent's method. It holds for one run of ticks
+/// with no input among them.
 #[derive(Debug, Default)]
 pub(super) struct Laps {
     start: Option<Reading>,
@@ -22,7 +23,8 @@ pub(super) struct Laps {
 }
 
 impl Laps {
-    /// Call it after each tick. It lets whole laps pass, up to `most` ticks, and says how many.
+    /// Skips whole periods, up to `most` ticks, and returns how many ticks that was. Call it after
+    /// each tick.
     pub fn skip(&mut self, session: &mut Session, most: u32) -> u32 {
         let Some(now) = session.reading() else { return 0 };
         match self.start {
@@ -44,7 +46,7 @@ impl Laps {
 }
 
 impl Session {
-    /// `None` while anything else could still happen.
+    /// Reads the session's timers, or returns `None` while anything else could still happen.
     fn reading(&self) -> Option<Reading> {
         let (game, house) = (&self.game, &self.house);
         let is_quiet = self.is_empty()

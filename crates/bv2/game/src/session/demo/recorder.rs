@@ -17,7 +17,7 @@ use crate::session::{Issuer, Output, Session};
 use crate::time::seconds;
 use crate::variables::{Assignment, VARIABLES, Value};
 
-/// Stands in for every password that is not empty.
+/// This stands in for every password that is not empty.
 const STAND_IN: &str = "secret";
 const TICKS_PER_PIECE: u64 = seconds(2) as u64;
 /// A game that nobody plays leaves no file, unless this much has piled up all the same.
@@ -29,7 +29,7 @@ pub(in crate::session) struct Recorder {
     pending: Vec<u8>,
     pending_ticks: u32,
     ticks: u64,
-    /// `None` until the demo has begun.
+    /// How much has been handed out, or `None` until the demo has begun.
     bytes_handed_out: Option<usize>,
     maps: BTreeSet<MapName>,
 }
@@ -57,7 +57,7 @@ fn disguise(assignment: Assignment) -> Assignment {
     Assignment::new(variable.name, Value::Text(STAND_IN.into())).expect("secrets are text")
 }
 
-/// A console line with the same effect on the game.
+/// Returns a console line with the same effect on the game.
 fn disguise_line(line: Text) -> Text {
     match Command::parse(&line) {
         Ok(Command::Set(assignment)) if assignment.variable().is_secret() => {
@@ -99,7 +99,8 @@ impl Session {
         })));
     }
 
-    /// A demo begins with a game, so an empty session starts a new one when recording is turned on.
+    /// Returns whether a new game could start without anybody noticing. A demo begins with a game,
+    /// so an empty session starts a new one when recording is turned on.
     pub(in crate::session) fn can_begin_demo_unnoticed(&self) -> bool {
         self.house.record && self.recorder.is_none() && self.is_empty()
     }
@@ -179,7 +180,8 @@ impl Session {
         }
     }
 
-    /// Each piece ends with the digest so far, so that a file cut off by a crash can be checked too.
+    /// Hands out the next piece of the demo. Each piece ends with the digest so far, so that a file
+    /// cut off by a crash can be checked too.
     fn hand_out_demo(&mut self) {
         let Some(recorder) = &mut self.recorder else { return };
         if recorder.bytes_handed_out.is_none() {

@@ -22,9 +22,9 @@ const MOST_EMPTY_TICKS: u32 = 1 << 26;
 /// What came of playing a demo back.
 #[derive(Debug)]
 pub struct Replay {
-    /// As the game ended, or as it stood when the demo did.
+    /// The scores as the game ended, or as it stood when the demo did.
     pub scoreboard: Scoreboard,
-    /// How many were played back or skipped.
+    /// How many ticks were played back or skipped.
     pub ticks: u64,
     /// The tick by which the output had stopped matching the recording's, if it did.
     pub diverged_by: Option<u64>,
@@ -102,7 +102,8 @@ pub fn replay(
     Ok(Replay { scoreboard, ticks, diverged_by, cut_off: reader.cut_off })
 }
 
-/// The first edition noted a cleared password with nothing after its name, which is now refused.
+/// Puts empty quotes after a password variable that has no value. The first edition noted a cleared
+/// password with nothing after its name, which is now refused.
 fn with_quotes(message: ClientMessage) -> ClientMessage {
     let clears = |line: &Text| {
         let mut secrets = VARIABLES.iter().filter(|variable| variable.is_secret());

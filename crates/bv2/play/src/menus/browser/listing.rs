@@ -9,7 +9,7 @@ use bv2_wire::master::{FromMaster, Row, RowHost, ToMaster, VERSION};
 use crate::screen::Context;
 
 const MASTER_PORT: u16 = 10207;
-/// As many as our own master sends.
+/// This is as many as our own master sends.
 const MOST_GAMES: usize = 1000;
 const PATIENCE_SECONDS: f32 = 8.0;
 
@@ -17,7 +17,7 @@ const PATIENCE_SECONDS: f32 = 8.0;
 pub(super) struct Listed {
     pub row: Row,
     pub host: String,
-    /// What it is joined by.
+    /// The address at which it is joined.
     pub address: String,
     pub ping_ms: Option<u16>,
 }
@@ -79,7 +79,7 @@ impl Request {
         Ok(Self { client, master, awaited: None, seconds: 0.0 })
     }
 
-    /// Gives the outcome once there is one.
+    /// Reads the master's rows, and returns the outcome once there is one.
     fn update(&mut self, seconds: f32, games: &mut Vec<Listed>) -> Option<Result<(), String>> {
         self.seconds += seconds;
         let event = self.client.update();
@@ -112,7 +112,8 @@ impl Request {
         Some(Err(failure.to_string()))
     }
 
-    /// A row that names a host is joined there and nowhere else, since a password may follow.
+    /// Works out where a row's game is joined. A row that names a host is joined there and nowhere
+    /// else, since a password may follow.
     fn locate(&self, row: Row) -> Listed {
         let (host, address) = match row.host {
             RowHost::At(host) => (host.to_string(), SocketAddr::from((host, row.port)).to_string()),

@@ -7,7 +7,7 @@ use bv2_babonet::{Network, Packet, PeerEvent, PeerId, Peers};
 use super::listing::Listed;
 
 const AT_ONCE: usize = 8;
-/// The original's, and less than the time after which the peers give up by themselves.
+/// This is the original's wait, and less than the time after which the peers give up by themselves.
 const PATIENCE_SECONDS: f32 = 1.0;
 
 #[derive(Debug)]
@@ -28,7 +28,7 @@ struct Ping {
 }
 
 impl Pings {
-    /// `None` where the host has no UDP.
+    /// Prepares to ping, or returns `None` where the host has no UDP.
     pub fn new(network: &Network) -> Option<Self> {
         let mut peers = network.peers();
         peers.bind(0).ok()?;

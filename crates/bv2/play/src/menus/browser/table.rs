@@ -36,7 +36,7 @@ impl Table {
             .chain(ping)
     }
 
-    /// The fullest and the nearest come first.
+    /// Orders two games by this column. The fullest and the nearest come first.
     pub fn compare(&self, one: &Listed, other: &Listed) -> Ordering {
         let words = |text: &bv2_wire::Text| text.to_string().to_lowercase();
         let ping = |game: &Listed| game.ping_ms.unwrap_or(u16::MAX);

@@ -21,7 +21,7 @@ struct Question {
     action: Action,
     device: Device,
     seconds_left: f32,
-    /// Gets the focus back.
+    /// The widget that gets the focus back.
     asked_from: Rect,
 }
 
@@ -58,7 +58,7 @@ impl Controls {
         ui.label(footer, &self.remark, Style::BODY.colour(ACCENT));
     }
 
-    /// True while it waits for a button, and has the screen to itself.
+    /// Waits for a button to bind. It returns true meanwhile, and has the screen to itself.
     pub fn ask(&mut self, ui: &mut Ui, bindings: &mut Bindings) -> bool {
         let Some(question) = &mut self.question else { return false };
         question.seconds_left -= ui.frame_seconds;
@@ -94,7 +94,7 @@ impl Controls {
     }
 }
 
-/// Returns what the player should know about it.
+/// Binds a button, and returns what the player should know about that.
 fn bind(bindings: &mut Bindings, action: Action, button: Button) -> String {
     if !Bindings::can_bind(button) {
         return "That button cannot be bound. The number keys say the quick messages.".into();

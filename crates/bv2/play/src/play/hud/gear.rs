@@ -96,7 +96,8 @@ impl Hud<'_> {
         bar(ui, track, filled, colour);
     }
 
-    /// The charge, the wait or what is left before overheating, unless the gun is simply ready.
+    /// Returns the charge, the wait or what is left before overheating, unless the gun is simply
+    /// ready.
     pub(super) fn gauge(&self, weapons: &Weapons) -> Option<(f32, Colour)> {
         if weapons.charge() > 0.0 {
             Some((weapons.charge(), CODES[2]))

@@ -20,12 +20,12 @@ const LOW_LIFE: f32 = 0.3;
 const SCOPE_HEIGHTS: [f32; 2] = [10.0, 12.0];
 const SCOPE_RADIUS: f32 = 118.0;
 
-/// Clockwise from the top, in turns.
+/// Returns the direction that is this many turns clockwise from the top.
 fn heading(turns: f32) -> Vec2 {
     Vec2::from_angle((turns - 0.25) * TAU)
 }
 
-/// Part of a ring, between two radii and two headings.
+/// Draws part of a ring, between two radii and two headings.
 fn arc(ui: &mut Ui, centre: Vec2, [inner, outer]: [f32; 2], [from, to]: [f32; 2], colour: Colour) {
     let steps = (part(to - from) * 48.0).ceil();
     for step in 0..steps as u8 {
@@ -55,7 +55,7 @@ impl Hud<'_> {
         Some(self.stage.position_of(slot, self.fraction).unwrap_or(pose.position))
     }
 
-    /// The place in the layout just north of a babo, if that is on the screen.
+    /// Returns the place in the layout just north of a babo, if that is on the screen.
     fn above(&self, slot: Slot) -> Option<Vec2> {
         let at = self.view.project(self.position_of(slot)? + Vec3::Y * 1.7 * BABO_RADIUS);
         SCREEN.contains(at).then_some(at)
@@ -81,7 +81,8 @@ impl Hud<'_> {
         }
     }
 
-    /// At the screen's edge, for each flag that the minimap shows and the view does not.
+    /// Draws a mark at the screen's edge for each flag that the minimap shows and the view does
+    /// not.
     fn draw_bearings(&self, ui: &mut Ui) {
         let reach = SCREEN.centre() - vec2(40.0, 100.0);
         for (flag, position) in self.known_flags() {
@@ -106,7 +107,8 @@ impl Hud<'_> {
         by_stick.map_or(ui.pointer, |reach| self.view.project((from + reach).extend(0.0)))
     }
 
-    /// As in the original, a sniper pays for the far view by seeing little else.
+    /// Draws the scope's mask. As in the original, a sniper pays for the far view by seeing little
+    /// else.
     fn draw_scope(&self, ui: &mut Ui, babo: &Babo) {
         let [open, closed] = SCOPE_HEIGHTS;
         let strength = part((self.view.height - open) / (closed - open));

@@ -86,7 +86,8 @@ impl Hud<'_> {
         (is_shown && player.slot != self.me.slot).then_some(colour)
     }
 
-    /// The enemy's always, and one's own unless it is being carried.
+    /// Returns the flags that the player may see: the enemy's always, and their own unless it is
+    /// being carried.
     pub(super) fn known_flags(&self) -> impl Iterator<Item = (Flag, Vec3)> {
         Flag::ALL.into_iter().filter_map(|flag| {
             let is_carried = matches!(self.world.flags[flag.index()].state, FlagState::Carried(_));

@@ -17,7 +17,7 @@ const KILL_SECONDS: f32 = 6.0;
 const HEADLINE_SECONDS: f32 = 3.0;
 const HURRY_SECONDS: f32 = 30.0;
 
-/// To the left of the clock for side 0, and to the right for side 1.
+/// Returns a place to the left of the clock for side 0, and to the right for side 1.
 fn beside(side: usize, distance: f32, width: f32) -> Rect {
     let offset = (CLOCK.width + width) / 2.0 + distance;
     Rect::around(CLOCK.centre() + vec2([-offset, offset][side], 0.0), width, CLOCK.height)
@@ -70,7 +70,7 @@ impl Hud<'_> {
         plaque(ui, CLOCK, GLASS, (&seconds.map_or("–:––".into(), names::clock), colour), &caption);
     }
 
-    /// The player and the best of the others, or for a spectator the best two.
+    /// Draws the scores of the player and the best of the others, or for a spectator the best two.
     fn draw_rivals(&self, ui: &mut Ui) {
         let ranking = ranking(self.world);
         let rank = ranking.iter().position(|player| player.slot == self.me.slot);

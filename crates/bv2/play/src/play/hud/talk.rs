@@ -14,7 +14,7 @@ const LINE_HEIGHT: f32 = 20.0;
 const STYLE: Style = Style::BODY.size(13.5);
 
 impl Hud<'_> {
-    /// Older lines come back while the player is typing.
+    /// Draws the chat and the vote. Older lines come back while the player is typing.
     pub fn draw_talk(&self, ui: &mut Ui, voting: &Voting, is_typing: bool) {
         let (seconds, rows, bottom) = match is_typing {
             true => (f32::MAX, 10, chat::LINE.y - 4.0),

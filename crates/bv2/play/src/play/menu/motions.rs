@@ -50,7 +50,7 @@ impl Motions {
             .then(|| Choice::Vote(command.as_str().into()))
     }
 
-    /// Each as it is shown, and as a command.
+    /// Returns what can be voted on, each as it is shown and as a command.
     fn motions(&self, client: &Client, voting: &Voting) -> Vec<(String, String)> {
         let world = client.world();
         match self.topic {

@@ -16,7 +16,7 @@ use crate::stage::View;
 use crate::ui::Ui;
 
 impl Visit {
-    /// While `is_covered` the console has the keyboard.
+    /// Takes input and draws. While `is_covered` the console has the keyboard.
     pub fn frame(&mut self, context: &mut Context, ui: &mut Ui, is_covered: bool) -> Option<Order> {
         let (settings, fraction) = (&context.settings, context.tick_fraction);
         let mut view = self.camera.view(fraction, settings);
