@@ -3,13 +3,13 @@
 
 // The client keeps this module private.
 #[allow(dead_code)]
-#[path = "../../crates/bv2/play/src/play/order.rs"]
-mod order;
+#[path = "../../crates/bv2/play/src/play/command.rs"]
+mod command;
 
 use bv2_babonet::{Address, Mac};
 use bv2_game::Dice;
 use bv2_play::settings::{self, Settings};
-use order::Order;
+use command::PlayerCommand;
 use port_files::{Files, Memory, key};
 use rejoin_fuzz::sow;
 
@@ -68,8 +68,8 @@ fn address(text: &str) {
 
 /// A line with a password must stay out of the history.
 fn console(line: &str) {
-    if let Ok(Order::Connect { password, .. }) = Order::parse(line) {
-        assert!(password.is_empty() || order::has_secret(line));
+    if let Ok(PlayerCommand::Connect { password, .. }) = PlayerCommand::parse(line) {
+        assert!(password.is_empty() || command::has_secret(line));
     }
 }
 

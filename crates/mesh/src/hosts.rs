@@ -25,9 +25,9 @@ pub(crate) enum Arrival {
 
 /// Takes the indexes of a list in rotation, each time from after the last one served.
 #[derive(Debug, Default)]
-struct Turn(usize);
+struct RoundRobin(usize);
 
-impl Turn {
+impl RoundRobin {
     fn serve<T>(&mut self, count: usize, mut offer: impl FnMut(usize) -> Option<T>) -> Option<T> {
         let start = if self.0 < count { self.0 } else { 0 };
         (start..count)
@@ -44,9 +44,9 @@ pub(crate) struct Hosts {
     pub records: Vec<Host>,
     /// The port that we dial.
     port: u16,
-    connecting: Turn,
-    delivering: Turn,
-    draining: Turn,
+    connecting: RoundRobin,
+    delivering: RoundRobin,
+    draining: RoundRobin,
     next_beat: Duration,
 }
 

@@ -73,7 +73,7 @@ impl Transport for Native {
     }
 
     fn listen(&self, port: u16) -> Result<Option<Box<dyn Listener>>, Error> {
-        let door = listener::Door::open(SocketAddrV4::new(self.bind, port));
+        let door = listener::Acceptor::open(SocketAddrV4::new(self.bind, port));
         Ok(Some(Box::new(door.map_err(|error| port_error(port, &error))?)))
     }
 

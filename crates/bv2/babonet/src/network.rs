@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::sync::{Arc, Weak};
 
 use crate::pipe::{Pipe, lock};
-use crate::server::Doorstep;
+use crate::server::WaitingClients;
 use crate::{Address, Client, Error, Peers, Server, Socket, Transport};
 
 /// The port that the game keeps for searching the local network.
@@ -19,7 +19,7 @@ const MAX_WAITING: usize = 64;
 #[derive(Debug)]
 pub struct Network {
     transport: Arc<dyn Transport>,
-    servers: BTreeMap<u16, Weak<Doorstep>>,
+    servers: BTreeMap<u16, Weak<WaitingClients>>,
 }
 
 impl Network {
@@ -38,8 +38,8 @@ impl Network {
         let host = if host.is_empty() && self.server(port).is_some() { "localhost" } else { host };
         let address = Address::parse(host, port)?;
         let hosted = self.server(address.port()).filter(|_| self.is_local(&address));
-        let Some(doorstep) = hosted else { return self.transport.open(&address) };
-        let mut waiting = lock(&doorstep);
+        let Some(arrivals) = hosted else { return self.transport.open(&address) };
+        let mut waiting = lock(&arrivals);
         if waiting.len() >= MAX_WAITING {
             return Err(Error::TooMany);
         }
@@ -48,7 +48,7 @@ impl Network {
         Ok(Box::new(near))
     }
 
-    fn server(&self, port: u16) -> Option<Arc<Doorstep>> {
+    fn server(&self, port: u16) -> Option<Arc<WaitingClients>> {
         self.servers.get(&port)?.upgrade()
     }
 
@@ -64,7 +64,7 @@ impl Network {
 
     /// Starts a server. Port 0 takes any free one: see [`Server::port`].
     pub fn host(&mut self, port: u16, max_clients: usize) -> Result<Server, Error> {
-        self.servers.retain(|_, doorstep| doorstep.strong_count() > 0);
+        self.servers.retain(|_, arrivals| arrivals.strong_count() > 0);
         let refusal = |reason: &str| Error::Port { port, reason: reason.into() };
         if port == LAN_PORT {
             return Err(refusal("it is kept for finding games on the local network"));
@@ -80,9 +80,9 @@ impl Network {
                 .find(|port| !self.servers.contains_key(port))
                 .ok_or(Error::TooMany)?,
         };
-        let doorstep = Arc::default();
-        self.servers.insert(port, Arc::downgrade(&doorstep));
-        Ok(Server::new(port, max_clients, doorstep, listener))
+        let arrivals = Arc::default();
+        self.servers.insert(port, Arc::downgrade(&arrivals));
+        Ok(Server::new(port, max_clients, arrivals, listener))
     }
 
     /// Returns whether a server can be joined from outside this process.

@@ -15,7 +15,7 @@ const MAX_CLIENTS_PER_ADDRESS: usize = 16;
 const MAX_CLIENT_ID: u32 = 999_999_998;
 
 /// Where clients of this process wait to be admitted.
-pub(crate) type Doorstep = Mutex<VecDeque<Pipe>>;
+pub(crate) type WaitingClients = Mutex<VecDeque<Pipe>>;
 
 /// A client's number, which counts from 1 and is never used again by the same server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,7 +52,7 @@ pub struct Server {
     port: u16,
     max_clients: usize,
     accepting: bool,
-    doorstep: Arc<Doorstep>,
+    arrivals: Arc<WaitingClients>,
     listener: Option<Box<dyn Listener>>,
     seats: BTreeMap<ClientId, Seat>,
     last_id: u32,
@@ -63,11 +63,11 @@ impl Server {
     pub(crate) fn new(
         port: u16,
         max_clients: usize,
-        doorstep: Arc<Doorstep>,
+        arrivals: Arc<WaitingClients>,
         listener: Option<Box<dyn Listener>>,
     ) -> Self {
         let (seats, traffic) = Default::default();
-        Self { port, max_clients, accepting: true, doorstep, listener, seats, last_id: 0, traffic }
+        Self { port, max_clients, accepting: true, arrivals, listener, seats, last_id: 0, traffic }
     }
 
     /// Returns the server's port, which is the one that was chosen if 0 was asked for.
@@ -111,7 +111,7 @@ impl Server {
 
     /// Admits a newcomer. It turns away one at most, so that a crowd cannot hold up the caller.
     fn admit(&mut self) -> Option<ServerEvent> {
-        let local = lock(&self.doorstep).pop_front();
+        let local = lock(&self.arrivals).pop_front();
         let (socket, address) = match local {
             Some(pipe) => (Box::new(pipe) as Box<dyn Socket>, Ipv4Addr::LOCALHOST),
             None => self.listener.as_mut()?.accept()?,

@@ -19,7 +19,7 @@ use c_boundary::{guard, lock, store};
 use rejoin_port::files;
 
 use self::client::Handle;
-use self::lent::{Desk, Lent};
+use self::lent::{Lent, LentBuffers};
 
 const MAC_FILE: &str = "babonet-mac.txt";
 const ACCEPT_CLIENTS: u8 = 1;
@@ -32,12 +32,12 @@ struct Library {
     refusing_clients: bool,
     my_address: Lent,
     server: Option<Server>,
-    server_desk: Desk,
+    server_desk: LentBuffers,
     clients: BTreeMap<u32, Handle>,
     last_client: u32,
-    spare_desks: Vec<Desk>,
+    spare_desks: Vec<LentBuffers>,
     peers: Option<Peers>,
-    peer_desk: Desk,
+    peer_desk: LentBuffers,
 }
 
 static LIBRARY: LazyLock<Mutex<Library>> = LazyLock::new(Mutex::default);

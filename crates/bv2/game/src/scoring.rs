@@ -18,7 +18,7 @@ pub struct TeamScores {
 }
 
 /// A place where players' tallies are kept.
-pub trait Books {
+pub trait Tallies {
     /// Returns the side that this player is on now.
     fn team(&self, slot: Slot) -> Team;
     /// Returns a player's tally. It is asked only for those who take part in a kill or a capture.
@@ -31,8 +31,8 @@ pub fn add(counter: &mut i16, amount: i16) {
 }
 
 /// Returns whether two different players are on the same side of a team game.
-pub fn are_teammates(books: &impl Books, game_type: GameType, one: Slot, other: Slot) -> bool {
-    game_type.has_teams() && one != other && books.team(one) == books.team(other)
+pub fn are_teammates(tallies: &impl Tallies, game_type: GameType, one: Slot, other: Slot) -> bool {
+    game_type.has_teams() && one != other && tallies.team(one) == tallies.team(other)
 }
 
 impl TeamScores {
@@ -40,22 +40,22 @@ impl TeamScores {
     /// In capture the flag only the kills and deaths change.
     pub fn book_kill(
         &mut self,
-        books: &mut impl Books,
+        tallies: &mut impl Tallies,
         game_type: GameType,
         killer: Slot,
         victim: Slot,
     ) {
-        let blunder = killer == victim || are_teammates(books, game_type, killer, victim);
+        let blunder = killer == victim || are_teammates(tallies, game_type, killer, victim);
         let points = if blunder { -1 } else { 1 };
-        add(&mut books.tally(if blunder { killer } else { victim }).deaths, 1);
+        add(&mut tallies.tally(if blunder { killer } else { victim }).deaths, 1);
         if !blunder || !game_type.has_teams() {
-            add(&mut books.tally(killer).kills, points);
+            add(&mut tallies.tally(killer).kills, points);
         }
         if game_type == GameType::CaptureTheFlag {
             return;
         }
-        add(&mut books.tally(killer).score, points);
-        if let Some(side) = books.team(killer).flag()
+        add(&mut tallies.tally(killer).score, points);
+        if let Some(side) = tallies.team(killer).flag()
             && (!blunder || game_type.has_teams())
         {
             add(&mut self.scores[side.index()], points);
@@ -63,9 +63,9 @@ impl TeamScores {
     }
 
     /// Gives a point to the player `by`, and to the side that did not own `captured`.
-    pub fn book_capture(&mut self, books: &mut impl Books, captured: Flag, by: Slot) {
+    pub fn book_capture(&mut self, tallies: &mut impl Tallies, captured: Flag, by: Slot) {
         let side = captured.other().index();
-        add(&mut books.tally(by).score, 1);
+        add(&mut tallies.tally(by).score, 1);
         add(&mut self.scores[side], 1);
         add(&mut self.wins[side], 1);
     }

@@ -58,7 +58,7 @@ use crate::{BotFill, Setup, SetupError, Variables, map_names};
 pub struct Session {
     vars: Variables,
     players: Roster,
-    house: House,
+    house: HouseRules,
     game: Game,
     maps: Arc<MapLibrary>,
     /// The library's names. A replay has these, and only the files that the game used.
@@ -67,13 +67,13 @@ pub struct Session {
     households: households::Households,
     logins: admin::Logins,
     mutes: mutes::Mutes,
-    visitors: VecDeque<queries::Visitor>,
+    visitors: VecDeque<queries::RecentPlayer>,
     outputs: VecDeque<Output>,
 }
 
 /// What lasts from one game to the next, besides the variables and the players.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-struct House {
+struct HouseRules {
     #[serde(default)]
     edition: Edition,
     /// Whether a script set the session up; see [`Setup::scripted`].
@@ -112,7 +112,7 @@ impl Session {
         let vars = setup.variables.clone();
         let rotation = Rotation::new(&setup.rotation, &maps);
         let first = setup.first_map(&maps)?;
-        let house = House {
+        let house = HouseRules {
             edition: Edition::Second,
             scripted: setup.scripted,
             rotation,
@@ -120,7 +120,7 @@ impl Session {
             closed_teams: setup.closed_teams.clone(),
             bots: setup.bots,
             record: setup.record,
-            ..House::default()
+            ..HouseRules::default()
         };
         let game = Game::new(first, &vars, seed);
         let mut session = Self::assemble(vars, Roster::default(), house, game, maps);
@@ -140,7 +140,7 @@ impl Session {
     fn assemble(
         vars: Variables,
         players: Roster,
-        house: House,
+        house: HouseRules,
         game: Game,
         maps: Arc<MapLibrary>,
     ) -> Self {

@@ -6,6 +6,7 @@
 
 mod camera;
 mod chat;
+mod command;
 mod console;
 mod dialogs;
 mod failure;
@@ -16,18 +17,17 @@ mod link;
 mod menu;
 mod names;
 mod news;
-mod order;
 mod respawn;
 mod scoreboard;
 mod visit;
 mod vote;
 
+use self::command::PlayerCommand;
 use self::console::Console;
-use self::dialogs::Setback;
+use self::dialogs::FailureDialog;
 pub use self::failure::Failure;
 pub use self::hosted::HostedGame;
 pub use self::link::Link;
-use self::order::Order;
 use self::visit::Visit;
 use crate::Destination;
 use crate::screen::{Context, Next, Screen};
@@ -44,14 +44,14 @@ pub struct Play {
 #[derive(Debug)]
 enum State {
     Visiting(Box<Visit>),
-    Failed(Setback),
+    Failed(FailureDialog),
 }
 
 impl State {
     fn begin(context: &mut Context, destination: &Destination) -> Self {
         match Visit::begin(context, destination) {
             Ok(visit) => Self::Visiting(Box::new(visit)),
-            Err(failure) => Self::Failed(Setback::new(failure, destination)),
+            Err(failure) => Self::Failed(FailureDialog::new(failure, destination)),
         }
     }
 }
@@ -67,38 +67,40 @@ impl Play {
         self.console.print(failure.to_string());
         self.console.close();
         self.close(context);
-        self.state = State::Failed(Setback::new(failure, &self.destination));
+        self.state = State::Failed(FailureDialog::new(failure, &self.destination));
     }
 
     fn start_over(&mut self, context: &mut Context) {
         // A hosted game must give up its port before the next can have it.
         self.close(context);
-        self.state = State::Failed(Setback::new(Failure::Dropped, &self.destination));
+        self.state = State::Failed(FailureDialog::new(Failure::Dropped, &self.destination));
         self.state = State::begin(context, &self.destination);
         self.console.close();
     }
 
-    fn obey(&mut self, context: &mut Context, order: Order) -> Next {
-        match (order, &mut self.state) {
-            (Order::Disconnect, _) => return Next::Back,
-            (Order::Options, _) => return Next::open(crate::menus::Options::over_game()),
-            (Order::Reconnect, _) => self.start_over(context),
-            (Order::Connect { address, password }, _) => {
+    fn obey(&mut self, context: &mut Context, command: PlayerCommand) -> Next {
+        match (command, &mut self.state) {
+            (PlayerCommand::Disconnect, _) => return Next::Back,
+            (PlayerCommand::Options, _) => return Next::open(crate::menus::Options::over_game()),
+            (PlayerCommand::Reconnect, _) => self.start_over(context),
+            (PlayerCommand::Connect { address, password }, _) => {
                 self.destination = Destination::Server { address, password };
                 self.start_over(context);
             }
-            (Order::Clear, _) => self.console.clear(),
-            (Order::Name(name), _) => context.settings.rename(&name.to_markup()),
-            (Order::Help, state) => {
+            (PlayerCommand::Clear, _) => self.console.clear(),
+            (PlayerCommand::Name(name), _) => context.settings.rename(&name.to_markup()),
+            (PlayerCommand::Help, state) => {
                 let is_host = matches!(state, State::Visiting(visit) if visit.is_host());
-                order::help(is_host).for_each(|line| self.console.print(line));
+                command::help(is_host).for_each(|line| self.console.print(line));
             }
-            (Order::Game(order), State::Visiting(visit)) => {
-                if let Err(why) = visit.obey(order) {
+            (PlayerCommand::Game(command), State::Visiting(visit)) => {
+                if let Err(why) = visit.obey(command) {
                     self.console.complain(&why);
                 }
             }
-            (Order::Game(_), State::Failed(_)) => self.console.complain("you are not in a game"),
+            (PlayerCommand::Game(_), State::Failed(_)) => {
+                self.console.complain("you are not in a game")
+            }
         }
         Next::Stay
     }
@@ -122,14 +124,14 @@ impl Screen for Play {
             self.console.toggle(ui, &context.settings.bindings);
         }
         let is_covered = self.console.is_open();
-        let order = match &mut self.state {
+        let command = match &mut self.state {
             State::Visiting(visit) => visit.frame(context, ui, is_covered),
             State::Failed(setback) => {
                 dialogs::backdrop(ui);
                 if is_covered { None } else { setback.frame(ui, &self.destination) }
             }
         };
-        order.or_else(|| self.console.frame(ui)).map_or(Next::Stay, |it| self.obey(context, it))
+        command.or_else(|| self.console.frame(ui)).map_or(Next::Stay, |it| self.obey(context, it))
     }
 
     fn is_opaque(&self) -> bool {

@@ -39,7 +39,7 @@ pub use arena::Arena;
 pub use bot::{Bot, bot_name, visitor_name};
 pub use client::{Babo, Camera, Client, JoinError, Profile, Weapons};
 pub use controls::{Controls, Loadout};
-pub use world::{Banner, Player, Projectile, Turret, Vote, World};
+pub use world::{Player, Projectile, TrackedFlag, Turret, Vote, World};
 
 /// Returns whole seconds as ticks.
 const fn seconds(seconds: u32) -> u32 {

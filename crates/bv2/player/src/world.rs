@@ -12,7 +12,7 @@ use bv2_game::variables::Assignment;
 use bv2_map::Map;
 use bv2_wire::{GameType, Gun, Motion, ProjectileKind, RoundState, ServerMessage, Slot, Text};
 
-pub use self::flags::Banner;
+pub use self::flags::TrackedFlag;
 use self::players::Roster;
 pub use self::players::{Player, Turret};
 pub use self::projectiles::Projectile;
@@ -32,7 +32,7 @@ pub struct World {
     /// The teams' scores from the last state dump, and counted on from there.
     pub teams: TeamScores,
     /// The blue flag, and then the red one.
-    pub flags: [Banner; 2],
+    pub flags: [TrackedFlag; 2],
     /// The projectiles, oldest first.
     pub projectiles: Vec<Projectile>,
     /// The time left in the game, as of the server's last word. It does not run down in between.
@@ -147,9 +147,12 @@ impl World {
             FlameSticks { index, carrier } => self.stick_flame(index.into(), carrier),
 
             FlagChanged { flag, state, by } => self.change_flag(flag, state, by),
-            FlagDropped { flag, position } => self.flags[flag.index()] = Banner::dropped(position),
+            FlagDropped { flag, position } => {
+                self.flags[flag.index()] = TrackedFlag::dropped(position)
+            }
             Flags { states, positions } => {
-                self.flags = [0, 1].map(|i| Banner { state: states[i], fell_at: positions[i] });
+                self.flags =
+                    [0, 1].map(|i| TrackedFlag { state: states[i], fell_at: positions[i] });
             }
 
             Chat { ref text, .. } => self.hear(text),

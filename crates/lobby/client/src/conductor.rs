@@ -10,13 +10,13 @@ use std::time::{Duration, Instant};
 use lobby_core::nat::{Key, Packet};
 
 use self::devices::DeviceKeys;
-use self::session::Session;
+use self::signed_in::SignedIn;
 use crate::api::{PlayerId, ProfileId};
 use crate::traversal::{Outbox, Peer, Standing};
 use crate::{Error, Event, Reply, Request, Ticket};
 
 mod devices;
-mod session;
+mod signed_in;
 
 const MAX_QUEUED: usize = 64;
 pub const RETRY_INTERVAL: Duration = Duration::from_secs(1);
@@ -63,7 +63,7 @@ pub enum Notice {
 }
 
 #[derive(Debug)]
-struct Errand {
+struct PendingCall {
     /// The game's ticket, or `None` for the library's own chores.
     ticket: Option<Ticket>,
     request: Request,
@@ -72,7 +72,7 @@ struct Errand {
     not_before: Option<Instant>,
 }
 
-impl Errand {
+impl PendingCall {
     fn new(ticket: Option<Ticket>, request: Request) -> Self {
         Self { ticket, request, has_registered: false, failing_since: None, not_before: None }
     }
@@ -81,9 +81,9 @@ impl Errand {
 #[derive(Debug, Default)]
 pub struct Conductor {
     pub device_keys: DeviceKeys,
-    session: Option<Session>,
-    queue: VecDeque<Errand>,
-    in_flight: Option<Errand>,
+    signed_in: Option<SignedIn>,
+    queue: VecDeque<PendingCall>,
+    in_flight: Option<PendingCall>,
     /// The join whose punch is under way.
     joining: Option<Ticket>,
     local_port: Option<u16>,
@@ -100,37 +100,37 @@ impl Conductor {
         }
         self.tickets += 1;
         let ticket = Ticket(self.tickets);
-        self.queue.push_back(Errand::new(Some(ticket), request));
+        self.queue.push_back(PendingCall::new(Some(ticket), request));
         Ok(ticket)
     }
 
     pub fn watch_games(&mut self, watching: bool) {
         self.watching = watching;
-        if let Some(session) = &mut self.session {
-            session.forget_games();
+        if let Some(signed_in) = &mut self.signed_in {
+            signed_in.forget_games();
         }
     }
 
     pub fn set_socket(&mut self, local_port: Option<u16>, now: Instant) {
         self.local_port = local_port;
         self.abandon_join(Error::Cancelled);
-        if let Some(session) = &mut self.session {
-            session.traversal.stop();
+        if let Some(signed_in) = &mut self.signed_in {
+            signed_in.traversal.stop();
             if let Some(port) = local_port {
-                session.traversal.register(port, now);
+                signed_in.traversal.register(port, now);
             }
         }
     }
 
     pub fn token(&self) -> Option<&str> {
-        self.session.as_ref().map(|session| session.token.as_str())
+        self.signed_in.as_ref().map(|signed_in| signed_in.token.as_str())
     }
 
     /// Returns whether notices may be taken now. Notices wait while a call is in flight that they
     /// must not overtake: an arrival would be overwritten by the older list of players, and a
     /// deleted profile would seem a lost service.
     pub fn is_listening(&self) -> bool {
-        let request = self.in_flight.as_ref().map(|errand| &errand.request);
+        let request = self.in_flight.as_ref().map(|pending| &pending.request);
         !matches!(request, Some(Request::JoinLobby(_) | Request::DeleteProfile(_)))
     }
 
@@ -139,55 +139,57 @@ impl Conductor {
         if self.in_flight.is_some() {
             return None;
         }
-        let chore = self.session.as_ref().and_then(|session| session.chore(self.watching, now));
-        let errand =
-            chore.map(|request| Errand::new(None, request)).or_else(|| self.next_errand(now))?;
-        let token = self.token().filter(|_| errand.request.needs_session()).map(str::to_owned);
-        let mut request = errand.request.clone();
-        if let (Some(session), Some(port)) = (&self.session, self.local_port) {
-            session.add_local_address(&mut request, port);
+        let chore =
+            self.signed_in.as_ref().and_then(|signed_in| signed_in.chore(self.watching, now));
+        let pending = chore
+            .map(|request| PendingCall::new(None, request))
+            .or_else(|| self.next_pending(now))?;
+        let token = self.token().filter(|_| pending.request.needs_sign_in()).map(str::to_owned);
+        let mut request = pending.request.clone();
+        if let (Some(signed_in), Some(port)) = (&self.signed_in, self.local_port) {
+            signed_in.add_local_address(&mut request, port);
         }
         match request {
             // The sign-in ends now rather than on the reply, which the poll's 401 could overtake.
-            Request::SignOut => self.end_session(),
+            Request::SignOut => self.end_sign_in(),
             Request::JoinGame(..) => self.abandon_join(Error::Cancelled),
             _ => {}
         }
-        self.in_flight = Some(errand);
+        self.in_flight = Some(pending);
         let device_key = self.device_keys.for_request(&request);
         Some(Call { request, token, device_key })
     }
 
-    fn next_errand(&mut self, now: Instant) -> Option<Errand> {
+    fn next_pending(&mut self, now: Instant) -> Option<PendingCall> {
         loop {
-            let mut errand = self.queue.pop_front()?;
-            match self.is_ready(&mut errand, now) {
-                Ok(true) => return Some(errand),
+            let mut pending = self.queue.pop_front()?;
+            match self.is_ready(&mut pending, now) {
+                Ok(true) => return Some(pending),
                 Ok(false) => {
-                    self.queue.push_front(errand);
+                    self.queue.push_front(pending);
                     return None;
                 }
-                Err(error) => self.finish(errand.ticket, Err(error)),
+                Err(error) => self.finish(pending.ticket, Err(error)),
             }
         }
     }
 
-    fn is_ready(&mut self, errand: &mut Errand, now: Instant) -> Result<bool, Error> {
-        let Some(session) = &mut self.session else {
-            return if errand.request.needs_session() { Err(Error::SignedOut) } else { Ok(true) };
+    fn is_ready(&mut self, pending: &mut PendingCall, now: Instant) -> Result<bool, Error> {
+        let Some(signed_in) = &mut self.signed_in else {
+            return if pending.request.needs_sign_in() { Err(Error::SignedOut) } else { Ok(true) };
         };
-        match errand.request {
+        match pending.request {
             Request::SignIn(_) => Err(Error::AlreadySignedIn),
-            _ if errand.not_before.is_some_and(|time| now < time) => Ok(false),
-            Request::Host(_) if session.is_hosting() => Ok(true),
+            _ if pending.not_before.is_some_and(|time| now < time) => Ok(false),
+            Request::Host(_) if signed_in.is_hosting() => Ok(true),
             // The service must know the router's present port before it introduces anybody.
             Request::Host(_) | Request::JoinGame(..) => {
                 let port = self.local_port.ok_or(Error::NoSocket)?;
-                if !errand.has_registered || session.traversal.standing().is_none() {
-                    errand.has_registered = true;
-                    session.traversal.register(port, now);
+                if !pending.has_registered || signed_in.traversal.standing().is_none() {
+                    pending.has_registered = true;
+                    signed_in.traversal.register(port, now);
                 }
-                match session.traversal.standing() {
+                match signed_in.traversal.standing() {
                     Some(Standing::Unanswered) => Err(Error::UdpBlocked),
                     standing => Ok(standing == Some(Standing::Registered)),
                 }
@@ -197,95 +199,95 @@ impl Conductor {
     }
 
     pub fn answered(&mut self, result: Result<Answer, Error>, now: Instant) {
-        let Some(errand) = self.in_flight.take() else { return };
+        let Some(pending) = self.in_flight.take() else { return };
         match result {
             Ok(Answer::Admitted(admission)) => {
-                self.session = Some(Session::new(&admission));
+                self.signed_in = Some(SignedIn::new(&admission));
                 self.set_socket(self.local_port, now);
                 let Admission { player_id, profile_id, device_key, motd, .. } = admission;
                 self.device_keys.renew(device_key);
-                self.finish(errand.ticket, Ok(Reply::SignedIn { player_id, profile_id, motd }));
+                self.finish(pending.ticket, Ok(Reply::SignedIn { player_id, profile_id, motd }));
             }
-            Ok(Answer::Introduced(host)) => match (&mut self.session, self.local_port) {
-                (Some(session), Some(_)) => {
-                    session.traversal.join(host, now);
-                    self.joining = errand.ticket;
+            Ok(Answer::Introduced(host)) => match (&mut self.signed_in, self.local_port) {
+                (Some(signed_in), Some(_)) => {
+                    signed_in.traversal.join(host, now);
+                    self.joining = pending.ticket;
                 }
-                (Some(_), None) => self.finish(errand.ticket, Err(Error::Cancelled)),
-                (None, _) => self.finish(errand.ticket, Err(Error::SignedOut)),
+                (Some(_), None) => self.finish(pending.ticket, Err(Error::Cancelled)),
+                (None, _) => self.finish(pending.ticket, Err(Error::SignedOut)),
             },
             Ok(Answer::PasswordChanged { device_key }) => {
                 self.device_keys.renew(device_key);
-                self.finish(errand.ticket, Ok(Reply::Done));
+                self.finish(pending.ticket, Ok(Reply::Done));
             }
-            Ok(Answer::Reply(reply)) => self.succeeded(errand, reply, now),
-            Err(error) => self.failed(errand, error, now),
+            Ok(Answer::Reply(reply)) => self.succeeded(pending, reply, now),
+            Err(error) => self.failed(pending, error, now),
         }
     }
 
-    fn succeeded(&mut self, errand: Errand, reply: Reply, now: Instant) {
-        match (&mut self.session, errand.ticket) {
-            (Some(_), _) if matches!(errand.request, Request::DeleteProfile(_)) => {
-                self.end_session()
+    fn succeeded(&mut self, pending: PendingCall, reply: Reply, now: Instant) {
+        match (&mut self.signed_in, pending.ticket) {
+            (Some(_), _) if matches!(pending.request, Request::DeleteProfile(_)) => {
+                self.end_sign_in()
             }
-            (Some(session), Some(_)) => session.note(errand.request, now),
-            (Some(session), None) => {
-                let news = session.chore_done(&errand.request, reply, now);
+            (Some(signed_in), Some(_)) => signed_in.note(pending.request, now),
+            (Some(signed_in), None) => {
+                let news = signed_in.chore_done(&pending.request, reply, now);
                 let is_wanted = |news: &Event| self.watching || !matches!(news, Event::Games(_));
                 return self.events.extend(news.filter(is_wanted));
             }
             (None, _) => {}
         }
-        self.finish(errand.ticket, Ok(reply));
+        self.finish(pending.ticket, Ok(reply));
     }
 
-    fn failed(&mut self, mut errand: Errand, error: Error, now: Instant) {
+    fn failed(&mut self, mut pending: PendingCall, error: Error, now: Instant) {
         // With a password, a 401 may be about that rather than the token.
-        if error.is_unauthorized() && !errand.request.carries_password() {
+        if error.is_unauthorized() && !pending.request.carries_password() {
             self.lose_session(error.clone());
         }
         // Before a sign-in there is nothing to ride out, and the player should hear at once.
-        let Some(session) = &mut self.session else {
-            return self.finish(errand.ticket, Err(error));
+        let Some(signed_in) = &mut self.signed_in else {
+            return self.finish(pending.ticket, Err(error));
         };
-        if errand.ticket.is_none() {
-            return self.events.extend(session.chore_failed(&errand.request, error, now));
+        if pending.ticket.is_none() {
+            return self.events.extend(signed_in.chore_failed(&pending.request, error, now));
         }
         let may_repeat = match &error {
             Error::Unreachable { maybe_delivered: false, .. } => true,
-            Error::Unreachable { .. } => errand.request.is_repeatable(),
-            Error::Refused { code, .. } => code == "database" && errand.request.is_repeatable(),
+            Error::Unreachable { .. } => pending.request.is_repeatable(),
+            Error::Refused { code, .. } => code == "database" && pending.request.is_repeatable(),
             _ => false,
         };
-        if may_repeat && now < *errand.failing_since.get_or_insert(now) + PATIENCE {
-            errand.not_before = Some(now + RETRY_INTERVAL);
-            self.queue.push_front(errand);
+        if may_repeat && now < *pending.failing_since.get_or_insert(now) + PATIENCE {
+            pending.not_before = Some(now + RETRY_INTERVAL);
+            self.queue.push_front(pending);
         } else {
-            self.finish(errand.ticket, Err(error));
+            self.finish(pending.ticket, Err(error));
         }
     }
 
     /// Takes the result of one long poll.
     pub fn polled(&mut self, result: Result<Vec<Notice>, Error>, now: Instant) {
-        let Some(session) = &mut self.session else { return };
+        let Some(signed_in) = &mut self.signed_in else { return };
         let notices = match result {
             Ok(notices) => notices,
             Err(error) => {
-                let since = *session.failing_since.get_or_insert(now);
+                let since = *signed_in.failing_since.get_or_insert(now);
                 if error.is_unauthorized() || since + PATIENCE <= now {
                     self.lose_session(error);
                 }
                 return;
             }
         };
-        session.failing_since = None;
+        signed_in.failing_since = None;
         for notice in notices {
             match notice {
                 Notice::Event(event) => self.events.push(event),
-                Notice::NatMoved(address) => session.traversal.move_to(address, now),
-                Notice::Resync => session.resync(now),
+                Notice::NatMoved(address) => signed_in.traversal.move_to(address, now),
+                Notice::Resync => signed_in.resync(now),
                 Notice::Visitor { player_id, name, peer } => {
-                    session.traversal.welcome(peer, now);
+                    signed_in.traversal.welcome(peer, now);
                     self.events.push(Event::Visitor { player_id, name });
                 }
             }
@@ -294,17 +296,17 @@ impl Conductor {
 
     /// Takes a packet from the game's socket, and returns what to send in response.
     pub fn receive(&mut self, from: SocketAddr, packet: Packet, now: Instant) -> Outbox {
-        let Some(session) = &mut self.session else { return Outbox::new() };
-        session.traversal.receive(from, packet, now);
-        session.traversal.take_outbox()
+        let Some(signed_in) = &mut self.signed_in else { return Outbox::new() };
+        signed_in.traversal.receive(from, packet, now);
+        signed_in.traversal.take_outbox()
     }
 
     /// Returns the datagrams that are due.
     pub fn tick(&mut self, now: Instant) -> Outbox {
-        let Some(session) = &mut self.session else { return Outbox::new() };
-        session.traversal.tick(now);
-        let outbox = session.traversal.take_outbox();
-        if let Some(outcome) = session.traversal.take_outcome() {
+        let Some(signed_in) = &mut self.signed_in else { return Outbox::new() };
+        signed_in.traversal.tick(now);
+        let outbox = signed_in.traversal.take_outbox();
+        if let Some(outcome) = signed_in.traversal.take_outcome() {
             let ticket = self.joining.take();
             self.finish(ticket, outcome.map(Reply::Connected));
         }
@@ -316,20 +318,20 @@ impl Conductor {
     }
 
     pub fn lose_session(&mut self, error: Error) {
-        if self.session.is_some() {
+        if self.signed_in.is_some() {
             self.events.push(Event::Lost(error));
-            self.end_session();
+            self.end_sign_in();
         }
     }
 
-    fn end_session(&mut self) {
+    fn end_sign_in(&mut self) {
         self.abandon_join(Error::SignedOut);
-        self.session = None;
+        self.signed_in = None;
     }
 
     fn abandon_join(&mut self, error: Error) {
-        if let Some(session) = &mut self.session {
-            session.traversal.abandon_join();
+        if let Some(signed_in) = &mut self.signed_in {
+            signed_in.traversal.abandon_join();
         }
         let ticket = self.joining.take();
         self.finish(ticket, Err(error));

@@ -65,7 +65,8 @@ impl Service {
         if self.url.parse().is_ok_and(|uri: Uri| uri.scheme_str() == Some("https")) {
             return self.clone();
         }
-        let (config, resolver) = (self.agent.config().clone(), Nearby(DefaultResolver::default()));
+        let (config, resolver) =
+            (self.agent.config().clone(), PrivateAddressesOnly(DefaultResolver::default()));
         let agent = Agent::with_parts(config, DefaultConnector::default(), resolver);
         Self { url: self.url.clone(), agent }
     }
@@ -108,9 +109,9 @@ impl Service {
 /// A resolver that leaves out a name's public addresses. The connection is made to what it returns,
 /// so a name cannot change between the check and the use.
 #[derive(Debug)]
-struct Nearby<R>(R);
+struct PrivateAddressesOnly<R>(R);
 
-impl<R: Resolver> Resolver for Nearby<R> {
+impl<R: Resolver> Resolver for PrivateAddressesOnly<R> {
     fn resolve(
         &self,
         uri: &Uri,
@@ -190,7 +191,11 @@ mod tests {
 
     fn addresses_for_a_password(resolved: &'static str) -> Result<Vec<String>, Error> {
         let timeout = NextTimeout::default();
-        let found = Nearby(Fixed(resolved)).resolve(&Uri::default(), &Config::default(), timeout);
+        let found = PrivateAddressesOnly(Fixed(resolved)).resolve(
+            &Uri::default(),
+            &Config::default(),
+            timeout,
+        );
         Ok(found.map_err(describe)?.iter().map(|it| it.ip().to_string()).collect())
     }
 

@@ -153,7 +153,7 @@ impl Request {
         Ok(())
     }
 
-    pub(crate) fn needs_session(&self) -> bool {
+    pub(crate) fn needs_sign_in(&self) -> bool {
         !matches!(self, Self::CreateProfile(_) | Self::SignIn(_))
     }
 

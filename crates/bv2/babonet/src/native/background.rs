@@ -19,9 +19,9 @@ pub const TIMEOUT: Duration = Duration::from_secs(15);
 pub struct Background(Arc<AtomicUsize>);
 
 /// One thread's share of the limit, which is given back however the thread ends.
-struct Place(Background);
+struct ThreadPermit(Background);
 
-impl Drop for Place {
+impl Drop for ThreadPermit {
     fn drop(&mut self) {
         self.0.0.fetch_sub(1, Ordering::Relaxed);
     }
@@ -34,7 +34,7 @@ impl Background {
     ) -> Job<T> {
         let (sender, result) = channel();
         let busy = self.0.fetch_add(1, Ordering::Relaxed);
-        let place = Place(self.clone());
+        let place = ThreadPermit(self.clone());
         // Without a thread the sender is dropped, which the job reports.
         if busy < MAX_THREADS {
             let _ = thread::Builder::new().name("babonet".into()).spawn(move || {

@@ -18,7 +18,7 @@ const MAX_NEWCOMERS: usize = 64;
 const MAX_NEWCOMERS_PER_ADDRESS: usize = 16;
 
 #[derive(Debug)]
-pub(super) struct Door {
+pub(super) struct Acceptor {
     listener: TcpListener,
     port: u16,
     newcomers: Vec<Newcomer>,
@@ -38,7 +38,7 @@ enum Verdict {
     Unwelcome,
 }
 
-impl Door {
+impl Acceptor {
     pub fn open(address: SocketAddrV4) -> io::Result<Self> {
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
@@ -60,7 +60,7 @@ impl Door {
     }
 }
 
-impl Listener for Door {
+impl Listener for Acceptor {
     fn port(&self) -> u16 {
         self.port
     }

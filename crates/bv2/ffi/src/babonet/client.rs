@@ -6,7 +6,7 @@ use std::ptr::null;
 use bv2_babonet::{Address, Client, ClientEvent};
 use c_boundary::{store, text};
 
-use super::lent::Desk;
+use super::lent::LentBuffers;
 use super::{Library, direction, master, packet, with};
 
 /// The game never frees its handles to the master, so past this the oldest dead one goes.
@@ -14,7 +14,7 @@ const MAX_HANDLES: usize = 64;
 
 pub struct Handle {
     client: Client,
-    desk: Desk,
+    buffers: LentBuffers,
     /// The master's address, if this connection is to the master.
     master: Option<Address>,
     ended: bool,
@@ -23,7 +23,7 @@ pub struct Handle {
 impl Library {
     pub(super) fn close_client(&mut self, id: u32) -> bool {
         // The game may still hold the last packet.
-        self.clients.remove(&id).map(|handle| self.spare_desks.push(handle.desk)).is_some()
+        self.clients.remove(&id).map(|handle| self.spare_desks.push(handle.buffers)).is_some()
     }
 
     fn connect(&mut self, host: String, port: u16) -> u32 {
@@ -41,20 +41,20 @@ impl Library {
         let master = master::setting()
             .filter(|master| Address::parse(&host, port).is_ok_and(|address| address == *master));
         let client = self.network().connect(&host, port);
-        let mut desk = self.spare_desks.pop().unwrap_or_default();
-        desk.clear_texts();
-        self.clients.insert(self.last_client, Handle { client, desk, master, ended: false });
+        let mut buffers = self.spare_desks.pop().unwrap_or_default();
+        buffers.clear_texts();
+        self.clients.insert(self.last_client, Handle { client, buffers, master, ended: false });
         self.last_client
     }
 }
 
 impl Handle {
     fn update(&mut self, mode: c_int) -> c_int {
-        self.desk.clear_texts();
+        self.buffers.clear_texts();
         let (code, error) = match self.client.update_only(direction(mode)) {
             None => return 0,
             Some(ClientEvent::Connected) => {
-                self.desk.say("Connected.");
+                self.buffers.say("Connected.");
                 return 3;
             }
             Some(ClientEvent::Failed(error)) => (1, error),
@@ -63,7 +63,7 @@ impl Handle {
         if !std::mem::replace(&mut self.ended, true) {
             log::info!("network: {error}");
         }
-        self.desk.error.fill(error.to_string().as_bytes());
+        self.buffers.error.fill(error.to_string().as_bytes());
         code
     }
 }
@@ -86,10 +86,10 @@ exports! {
     }
 
     fn bb_clientSend(id: u32, data: *const c_char, size: c_int, kind: c_int, udp: c_int) -> c_int {
-        with_handle(id, 1, |Handle { client, desk, .. }| {
+        with_handle(id, 1, |Handle { client, buffers, .. }| {
             // SAFETY: the caller upholds the crate's contract.
             let packet = unsafe { packet(data, size, kind, udp == 1) };
-            desk.status(packet.and_then(|packet| client.send(&packet).map_err(|e| e.to_string())))
+            buffers.status(packet.and_then(|packet| client.send(&packet).map_err(|e| e.to_string())))
         })
     }
 
@@ -99,7 +99,7 @@ exports! {
             if let Some(master) = &handle.master {
                 master::complete_row(&mut packet, master);
             }
-            (handle.desk.packet.fill(&packet.payload), packet.kind.into())
+            (handle.buffers.packet.fill(&packet.payload), packet.kind.into())
         });
         // SAFETY: the caller upholds the crate's contract.
         unsafe { store(kind, found) };
@@ -119,11 +119,11 @@ exports! {
 
     fn bb_clientGetLastError(id: u32) -> *const c_char {
         let unknown = c"That connection does not exist.".as_ptr();
-        with_handle(id, unknown, |handle| handle.desk.error.pointer())
+        with_handle(id, unknown, |handle| handle.buffers.error.pointer())
     }
 
     fn bb_clientGetLastMessage(id: u32) -> *const c_char {
-        with_handle(id, null(), |handle| handle.desk.message.pointer())
+        with_handle(id, null(), |handle| handle.buffers.message.pointer())
     }
 
     fn bb_clientGetBytesSent(id: u32) -> u32 {

@@ -39,13 +39,13 @@ impl Lent {
 
 /// The memory that the server, a client or the peers lend to the game.
 #[derive(Default)]
-pub struct Desk {
+pub struct LentBuffers {
     pub packet: Lent,
     pub error: Lent,
     pub message: Lent,
 }
 
-impl Desk {
+impl LentBuffers {
     pub fn clear_texts(&mut self) {
         self.error.0[0] = 0;
         self.message.0[0] = 0;

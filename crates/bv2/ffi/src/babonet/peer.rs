@@ -7,13 +7,13 @@ use std::time::Duration;
 use bv2_babonet::{Error, Packet, PeerEvent, PeerId, Peers, Source};
 use c_boundary::{store, text};
 
-use super::lent::Desk;
+use super::lent::LentBuffers;
 use super::{Library, master, packet, store_address, with};
 
 const LAN: c_int = -1;
 const EVERY_PEER: c_int = 0;
 
-fn with_peers<T>(failure: T, body: impl FnOnce(&mut Peers, &mut Desk) -> T) -> T {
+fn with_peers<T>(failure: T, body: impl FnOnce(&mut Peers, &mut LentBuffers) -> T) -> T {
     with(failure, |library| {
         let peers = library.peers.take().unwrap_or_else(|| library.network().peers());
         let Library { peers: place, peer_desk, .. } = library;
@@ -45,18 +45,18 @@ fn open(peers: &mut Peers, host: &str, port: u16, packet: &Packet) -> Result<c_i
 
 exports! {
     fn bb_peerBindPort(port: u16) -> c_int {
-        with_peers(1, |peers, desk| desk.status(peers.bind(port)))
+        with_peers(1, |peers, buffers| buffers.status(peers.bind(port)))
     }
 
     fn bb_peerUpdate(elapsed: f32, is_new: *mut bool) -> c_int {
-        let (id, new) = with_peers((-1, false), |peers, desk| {
-            desk.clear_texts();
+        let (id, new) = with_peers((-1, false), |peers, buffers| {
+            buffers.clear_texts();
             let (id, new) = match peers.update(Duration::try_from_secs_f32(elapsed).unwrap_or_default()) {
                 None => return (0, false),
                 Some(PeerEvent::New(PeerId(id))) => (id, true),
                 Some(PeerEvent::Gone(PeerId(id))) => (id, false),
             };
-            desk.say(format_args!("Peer {id} is {}.", if new { "new" } else { "gone" }));
+            buffers.say(format_args!("Peer {id} is {}.", if new { "new" } else { "gone" }));
             (id as c_int, new)
         });
         // SAFETY: the caller upholds the crate's contract.
@@ -65,10 +65,10 @@ exports! {
     }
 
     fn bb_peerSend(to: c_int, data: *const c_char, kind: c_int, size: c_int, reliable: bool) -> c_int {
-        with_peers(1, |peers, desk| {
+        with_peers(1, |peers, buffers| {
             // SAFETY: the caller upholds the crate's contract.
             let packet = unsafe { packet(data, size, kind, !reliable) };
-            desk.status(packet.and_then(|packet| send(peers, to, &packet).map_err(|e| e.to_string())))
+            buffers.status(packet.and_then(|packet| send(peers, to, &packet).map_err(|e| e.to_string())))
         })
     }
 
@@ -80,18 +80,18 @@ exports! {
         size: c_int,
         reliable: bool,
     ) -> c_int {
-        with_peers(-1, |peers, desk| {
+        with_peers(-1, |peers, buffers| {
             // SAFETY: the caller upholds the crate's contract.
             let (host, packet) = unsafe { (text(host), packet(data, size, kind, !reliable)) };
             let host = host.map(master::real_host).unwrap_or_default();
             let opened = packet
                 .and_then(|packet| open(peers, &host, port, &packet).map_err(|e| e.to_string()));
-            opened.map_err(|error| desk.fail(error)).unwrap_or(-1)
+            opened.map_err(|error| buffers.fail(error)).unwrap_or(-1)
         })
     }
 
     fn bb_peerReceive(from: *mut c_int, kind: *mut c_int) -> *const c_char {
-        with_peers(null(), |peers, desk| {
+        with_peers(null(), |peers, buffers| {
             let Some((source, packet)) = peers.receive() else { return null() };
             let id = if let Source::Peer(PeerId(id)) = source { id as c_int } else { LAN };
             // SAFETY: the caller upholds the crate's contract.
@@ -99,7 +99,7 @@ exports! {
                 store(from, id);
                 store(kind, packet.kind.into());
             }
-            desk.packet.fill(&packet.payload)
+            buffers.packet.fill(&packet.payload)
         })
     }
 
@@ -111,10 +111,10 @@ exports! {
     }
 
     fn bb_peerGetIPport(id: u32, ip: *mut c_char, port: *mut u16) -> c_int {
-        with_peers(1, |peers, desk| {
+        with_peers(1, |peers, buffers| {
             let address = peers.address(PeerId(id)).ok_or(Error::Unknown);
             // SAFETY: the caller upholds the crate's contract.
-            desk.status(address.map(|address| unsafe {
+            buffers.status(address.map(|address| unsafe {
                 store_address(ip, *address.ip());
                 store(port, address.port());
             }))

@@ -6,13 +6,13 @@ use std::ptr::null;
 use bv2_babonet::{ClientId, Error, Server, ServerEvent};
 use c_boundary::store;
 
-use super::lent::Desk;
+use super::lent::LentBuffers;
 use super::{direction, packet, store_address, with};
 
 /// This result makes the game shut its server down.
 const BBNET_ERROR: c_int = -999_999_999;
 
-fn with_server<T: Copy>(none: T, body: impl FnOnce(&mut Server, &mut Desk) -> T) -> T {
+fn with_server<T: Copy>(none: T, body: impl FnOnce(&mut Server, &mut LentBuffers) -> T) -> T {
     with(none, |library| {
         let Some(server) = &mut library.server else { return none };
         server.set_accepting(!library.refusing_clients);
@@ -31,18 +31,18 @@ exports! {
     }
 
     fn bb_serverUpdate(_elapsed: f32, mode: c_int, new_address: *mut c_char) -> c_int {
-        with_server(BBNET_ERROR, |server, desk| {
-            desk.clear_texts();
+        with_server(BBNET_ERROR, |server, buffers| {
+            buffers.clear_texts();
             match server.update_only(direction(mode)) {
                 None => 0,
                 Some(ServerEvent::Joined { client: ClientId(id), address }) => {
-                    desk.say(format_args!("Client {id} has connected from {address}."));
+                    buffers.say(format_args!("Client {id} has connected from {address}."));
                     // SAFETY: the caller upholds the crate's contract.
                     unsafe { store_address(new_address, address) };
                     id as c_int
                 }
                 Some(ServerEvent::Left { client: ClientId(id), reason }) => {
-                    desk.say(format_args!("Client {id} has left. {reason}"));
+                    buffers.say(format_args!("Client {id} has left. {reason}"));
                     -(id as c_int)
                 }
             }
@@ -50,7 +50,7 @@ exports! {
     }
 
     fn bb_serverSend(data: *const c_char, size: c_int, kind: c_int, to: c_int, udp: c_int) -> c_int {
-        with_server(1, |server, desk| {
+        with_server(1, |server, buffers| {
             // SAFETY: the caller upholds the crate's contract.
             let sent = unsafe { packet(data, size, kind, udp == 1) }.and_then(|packet| {
                 let client = ClientId(to as u32);
@@ -59,12 +59,12 @@ exports! {
                     Err(error) => Err(error.to_string()),
                 }
             });
-            desk.status(sent)
+            buffers.status(sent)
         })
     }
 
     fn bb_serverReceive(from: *mut u32, kind: *mut c_int, size: *mut c_int) -> *const c_char {
-        with_server(null(), |server, desk| {
+        with_server(null(), |server, buffers| {
             let Some((ClientId(id), packet)) = server.receive() else { return null() };
             // SAFETY: the caller upholds the crate's contract.
             unsafe {
@@ -72,12 +72,12 @@ exports! {
                 store(kind, packet.kind.into());
                 store(size, packet.payload.len() as c_int);
             }
-            desk.packet.fill(&packet.payload)
+            buffers.packet.fill(&packet.payload)
         })
     }
 
     fn bb_serverDisconnectClient(id: u32) -> c_int {
-        with_server(1, |server, desk| desk.status(server.disconnect(ClientId(id))))
+        with_server(1, |server, buffers| buffers.status(server.disconnect(ClientId(id))))
     }
 
     fn bb_serverShutdown() -> c_int {
@@ -88,9 +88,9 @@ exports! {
     }
 
     fn bb_serverSetClientRate(bytes: c_int, id: u32) -> c_int {
-        with_server(1, |server, desk| {
+        with_server(1, |server, buffers| {
             // Only a missing server counts as a failure.
-            desk.status(server.set_rate(ClientId(id), bytes.try_into().unwrap_or(0)));
+            buffers.status(server.set_rate(ClientId(id), bytes.try_into().unwrap_or(0)));
             0
         })
     }
@@ -108,7 +108,7 @@ exports! {
     }
 
     fn bb_serverGetLastMessage() -> *const c_char {
-        with_server(null(), |_, desk| desk.message.pointer())
+        with_server(null(), |_, buffers| buffers.message.pointer())
     }
 
     fn bb_serverGetBytesSent() -> u32 {

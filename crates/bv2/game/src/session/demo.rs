@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use super::households::Home;
 use super::player::Roster;
 use super::rotation::Rotation;
-use super::{House, Issuer};
+use super::{HouseRules, Issuer};
 use crate::{Command, TICKS_PER_SECOND, Variables};
 
 /// This is some six hours of 16 players. The demo ends there, and the game goes on.
@@ -52,7 +52,7 @@ pub(super) struct Checkpoint {
     map_names: Vec<MapName>,
     variables: Variables,
     players: Roster,
-    house: House,
+    house: HouseRules,
 }
 
 /// Whatever enters a session besides ticks and clients' messages.

@@ -12,7 +12,7 @@ const REACH: f32 = 0.25;
 const FALLEN_BLUE_REACH: f32 = 0.5;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Banner {
+pub(super) struct TrackedFlag {
     pub state: FlagState,
     /// Where the flag fell. It has a meaning only while the flag lies on the floor.
     fell_at: Vec3,
@@ -87,7 +87,8 @@ impl Session {
     pub(super) fn drop_flag(&mut self, carrier: Slot, at: Vec3) {
         let Some(flag) = self.flag_carried_by(carrier) else { return };
         let position = self.map().nearest_standing_spot(at).with_z(0.0);
-        self.game.flags[flag.index()] = Banner { state: FlagState::Dropped, fell_at: position };
+        self.game.flags[flag.index()] =
+            TrackedFlag { state: FlagState::Dropped, fell_at: position };
         self.broadcast(ServerMessage::FlagDropped { flag, position });
     }
 

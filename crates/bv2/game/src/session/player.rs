@@ -19,7 +19,7 @@ use super::spawning::SpawnRequest;
 use super::throttle::Throttles;
 use crate::Countdown;
 use crate::bans::Mac;
-use crate::scoring::Books;
+use crate::scoring::Tallies;
 use crate::smoothing::Track;
 
 pub(super) const UNNAMED: &str = "Unnamed Babo";
@@ -234,7 +234,7 @@ impl IndexMut<Slot> for Roster {
     }
 }
 
-impl Books for Roster {
+impl Tallies for Roster {
     fn team(&self, slot: Slot) -> Team {
         self[slot].team
     }

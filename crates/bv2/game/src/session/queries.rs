@@ -15,7 +15,7 @@ const MAPS_PER_LINE: usize = 6;
 
 /// Somebody who joined, remembered so that they can be banned after they have left.
 #[derive(Debug)]
-pub(super) struct Visitor {
+pub(super) struct RecentPlayer {
     name: Text,
     address: IpAddr,
     mac: Option<Mac>,
@@ -36,7 +36,7 @@ impl Session {
         let player = &self.players[slot];
         if let Some(address) = player.address {
             self.visitors.truncate(REMEMBERED_VISITORS - 1);
-            self.visitors.push_front(Visitor {
+            self.visitors.push_front(RecentPlayer {
                 name: player.name.clone(),
                 address,
                 mac: player.mac,

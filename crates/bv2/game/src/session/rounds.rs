@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bv2_map::MapFile;
 use bv2_wire::{GameType, RoundState, ServerMessage, Slot, SlotSet, Weapon};
 
-use super::flags::Banner;
+use super::flags::TrackedFlag;
 use super::projectiles::Projectile;
 use super::rays::Ray;
 use super::results::Stint;
@@ -35,7 +35,7 @@ pub(super) struct Game {
     pub ticks_played: u32,
     pub alive: SlotSet,
     pub teams: TeamScores,
-    pub flags: [Banner; 2],
+    pub flags: [TrackedFlag; 2],
     pub projectiles: Vec<Projectile>,
     /// The latest rays with the played tick of each, for onlookers.
     pub tracers: VecDeque<(u32, Ray)>,

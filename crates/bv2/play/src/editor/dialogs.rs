@@ -1,4 +1,4 @@
-//! The editor's dialogs, the errands that lead to them, and what their answers do.
+//! The editor's dialogs, the map switches that lead to them, and what their answers do.
 
 use bv2_map::{MapLibrary, Theme};
 
@@ -14,7 +14,7 @@ use crate::ui::{List, SCREEN, Ui};
 
 /// Something that takes the place of the map at hand.
 #[derive(Debug, Clone, Copy)]
-pub enum Errand {
+pub enum MapSwitch {
     New,
     Open,
     Leave,
@@ -23,8 +23,8 @@ pub enum Errand {
 #[derive(Debug)]
 pub enum Dialog {
     Draft,
-    Unsaved(Errand),
-    Overwrite(Option<Errand>),
+    Unsaved(MapSwitch),
+    Overwrite(Option<MapSwitch>),
     New(Form),
     Details(Form),
     /// The maps to choose from, each with whether it is the player's own.
@@ -33,24 +33,24 @@ pub enum Dialog {
 }
 
 impl Editor {
-    pub(super) fn ask_before(&mut self, context: &mut Context, errand: Errand) -> Next {
+    pub(super) fn ask_before(&mut self, context: &mut Context, switch: MapSwitch) -> Next {
         if self.document.is_unsaved() {
-            self.dialog = Some(Dialog::Unsaved(errand));
+            self.dialog = Some(Dialog::Unsaved(switch));
             return Next::Stay;
         }
-        self.run(context, errand)
+        self.run(context, switch)
     }
 
-    /// Carries out an errand. The map at hand stays until another takes its place.
-    fn run(&mut self, context: &mut Context, errand: Errand) -> Next {
-        self.dialog = Some(match errand {
-            Errand::New => Dialog::New(Form::of(&blank(context, FIRST_SIZE, Theme::default()))),
-            Errand::Open => {
+    /// Starts a switch. The map at hand stays until another takes its place.
+    fn run(&mut self, context: &mut Context, switch: MapSwitch) -> Next {
+        self.dialog = Some(match switch {
+            MapSwitch::New => Dialog::New(Form::of(&blank(context, FIRST_SIZE, Theme::default()))),
+            MapSwitch::Open => {
                 let own = shelf::own_names(&context.files).into_iter().map(|name| (name, true));
                 let built_in = MapLibrary::built_in_names().map(|name| (name.into(), false));
                 Dialog::Open(own.chain(built_in).collect(), List::default())
             }
-            Errand::Leave => {
+            MapSwitch::Leave => {
                 if self.document.is_unsaved() {
                     self.document.forget_changes();
                 }
@@ -60,7 +60,7 @@ impl Editor {
         Next::Stay
     }
 
-    pub(super) fn save(&mut self, context: &mut Context, then: Option<Errand>) -> Next {
+    pub(super) fn save(&mut self, context: &mut Context, then: Option<MapSwitch>) -> Next {
         let name = &self.document.plan().name;
         let is_ours =
             shelf::open(&context.files, name).is_ok_and(|file| self.document.owns(file.map()));
@@ -71,7 +71,7 @@ impl Editor {
         self.write(context, then)
     }
 
-    fn write(&mut self, context: &mut Context, then: Option<Errand>) -> Next {
+    fn write(&mut self, context: &mut Context, then: Option<MapSwitch>) -> Next {
         let name = &self.document.plan().name;
         if let Err(why) = shelf::save(&mut context.files, name, self.document.map()) {
             self.tell(format!("Not saved. {why}"), BAD);
@@ -80,7 +80,7 @@ impl Editor {
         self.tell(format!("Saved as {}", shelf::path(name)), GOOD);
         self.document.mark_saved();
         self.keep_draft(context);
-        then.map_or(Next::Stay, |errand| self.run(context, errand))
+        then.map_or(Next::Stay, |switch| self.run(context, switch))
     }
 
     fn start_on(&mut self, plan: Plan) {
@@ -135,12 +135,12 @@ impl Editor {
                     }
                 }
             }
-            &mut Dialog::Unsaved(errand) => {
+            &mut Dialog::Unsaved(switch) => {
                 let text = format!("{name} has changes that are not saved.");
                 match question(ui, "Save first?", &text, ["Cancel", "Discard", "Save"], 0)? {
                     0 => {}
-                    1 => return Some(self.run(context, errand)),
-                    _ => return Some(self.save(context, Some(errand))),
+                    1 => return Some(self.run(context, switch)),
+                    _ => return Some(self.save(context, Some(switch))),
                 }
             }
             &mut Dialog::Overwrite(then) => {

@@ -8,7 +8,7 @@ use port_host::Button;
 use super::Editor;
 use super::brush::{Mirror, Tool};
 use super::canvas::{Canvas, TALLEST_WALL};
-use super::dialogs::{Dialog, Errand};
+use super::dialogs::{Dialog, MapSwitch};
 use super::forms::{Form, capital};
 use super::trial::Trial;
 use crate::screen::{Context, Next};
@@ -61,10 +61,10 @@ impl Editor {
         };
 
         let leaves = ui.button(slot(66.0, 18.0), "Back") | ui.take_back();
-        let errands = [
-            (leaves, Errand::Leave),
-            (ui.button(slot(62.0, 6.0), "New"), Errand::New),
-            (ui.button(slot(66.0, 6.0), "Open"), Errand::Open),
+        let switches = [
+            (leaves, MapSwitch::Leave),
+            (ui.button(slot(62.0, 6.0), "New"), MapSwitch::New),
+            (ui.button(slot(66.0, 6.0), "Open"), MapSwitch::Open),
         ];
         if ui.button(slot(62.0, 6.0), "Save") || s {
             self.save(context, None);
@@ -102,8 +102,8 @@ impl Editor {
             }
         }
 
-        match errands.into_iter().find(|&(is_chosen, _)| is_chosen) {
-            Some((_, errand)) => self.ask_before(context, errand),
+        match switches.into_iter().find(|&(is_chosen, _)| is_chosen) {
+            Some((_, switch)) => self.ask_before(context, switch),
             None => Next::Stay,
         }
     }

@@ -242,7 +242,7 @@ fn after_input(files: Files, steps: &str, visit: impl FnOnce(&mut Editor, &mut C
 fn unsaved_work_is_offered_next_time_until_it_is_saved() {
     let files = with_editor(files(), |editor, context| {
         stroke(&mut editor.document, Brush::default(), &[[2, 2]]);
-        assert!(matches!(editor.ask_before(context, dialogs::Errand::Leave), Next::Stay));
+        assert!(matches!(editor.ask_before(context, dialogs::MapSwitch::Leave), Next::Stay));
     });
     let files =
         with_editor(files, |editor, _| assert!(matches!(editor.dialog, Some(Dialog::Draft))));

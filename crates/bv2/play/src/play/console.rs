@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use glam::Vec2;
 use port_host::Button;
 
+use super::command::{PlayerCommand, has_secret};
 use super::input::take_press;
-use super::order::{Order, has_secret};
 use crate::settings::{Action, Bindings};
 use crate::ui::palette::*;
 use crate::ui::{Field, Rect, SCREEN, Style, Ui};
@@ -64,7 +64,7 @@ impl Console {
         }
     }
 
-    pub fn frame(&mut self, ui: &mut Ui) -> Option<Order> {
+    pub fn frame(&mut self, ui: &mut Ui) -> Option<PlayerCommand> {
         if !self.is_open {
             return None;
         }
@@ -116,7 +116,7 @@ impl Console {
         self.line = self.recalled.map_or(String::new(), |at| self.history[at].clone());
     }
 
-    fn enter(&mut self) -> Option<Order> {
+    fn enter(&mut self) -> Option<PlayerCommand> {
         let line = std::mem::take(&mut self.line);
         (self.recalled, self.scroll) = (None, 0.0);
         let word = line.split_whitespace().next()?;
@@ -128,6 +128,6 @@ impl Console {
             self.history.push_front(line.clone());
             self.history.truncate(COMMANDS_KEPT);
         }
-        Order::parse(&line).inspect_err(|why| self.complain(why)).ok()
+        PlayerCommand::parse(&line).inspect_err(|why| self.complain(why)).ok()
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::vec2;
 
-use super::order::Order;
+use super::command::PlayerCommand;
 use super::{Failure, Link};
 use crate::Destination;
 use crate::settings::PASSWORD_LENGTH;
@@ -41,7 +41,7 @@ pub fn waiting(ui: &mut Ui, link: &Link, place: &str) -> bool {
 }
 
 #[derive(Debug)]
-pub struct Setback {
+pub struct FailureDialog {
     failure: Failure,
     gave_password: bool,
     password: String,
@@ -50,7 +50,7 @@ pub struct Setback {
     age_seconds: f32,
 }
 
-impl Setback {
+impl FailureDialog {
     pub fn new(failure: Failure, destination: &Destination) -> Self {
         let gave_password =
             matches!(destination, Destination::Server { password, .. } if !password.is_empty());
@@ -61,7 +61,7 @@ impl Setback {
         self.failure == Failure::WrongPassword
     }
 
-    pub fn frame(&mut self, ui: &mut Ui, destination: &Destination) -> Option<Order> {
+    pub fn frame(&mut self, ui: &mut Ui, destination: &Destination) -> Option<PlayerCommand> {
         const WIDTH: f32 = 500.0;
 
         let address = match destination {
@@ -82,20 +82,20 @@ impl Setback {
         ui.label(area.row(24.0), address, Style::NOTE);
 
         let [left, right] = area.cut_bottom(ROW).columns(10.0);
-        let order = if asks {
+        let command = if asks {
             let place = area.row(ROW);
             let field = Field { hint: "Password", limit: PASSWORD_LENGTH, is_secret: true };
             ui.prefer(place);
             let joins = ui.field(place, &mut self.password, field) | ui.main_button(right, "Join");
-            joins.then(|| Order::Connect {
+            joins.then(|| PlayerCommand::Connect {
                 address: address.to_owned(),
                 password: self.password.clone(),
             })
         } else {
-            ui.main_button(right, "Try again").then_some(Order::Reconnect)
+            ui.main_button(right, "Try again").then_some(PlayerCommand::Reconnect)
         };
         let leaves = ui.button(left, "Back") || ui.take_back();
         self.age_seconds += ui.frame_seconds;
-        order.or(leaves.then_some(Order::Disconnect)).filter(|_| self.age_seconds > 0.25)
+        command.or(leaves.then_some(PlayerCommand::Disconnect)).filter(|_| self.age_seconds > 0.25)
     }
 }

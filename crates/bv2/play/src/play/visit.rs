@@ -8,12 +8,12 @@ use bv2_wire::{ClientMessage, Look, Primary, Secondary, ServerMessage, Text};
 
 use super::camera::Camera;
 use super::chat::Chat;
+use super::command::GameCommand;
 use super::console::Console;
 use super::hud::Instruments;
 use super::input::Input;
 use super::menu::Menu;
 use super::news::News;
-use super::order::GameOrder;
 use super::respawn::Respawn;
 use super::vote::{ANSWER_SECONDS, Voting};
 use super::{Failure, HostedGame, Link};
@@ -179,29 +179,29 @@ impl Visit {
     }
 
     /// Carries out a command. The error is for the console.
-    pub fn obey(&mut self, order: GameOrder) -> Result<(), String> {
+    pub fn obey(&mut self, command: GameCommand) -> Result<(), String> {
         let client = &mut self.link.client;
         let slot =
             client.slot().filter(|_| client.is_in_game()).ok_or("wait for the map to load")?;
-        match (order, &mut self.hosted) {
-            (GameOrder::Say { words, to_team }, _) => client.say(&words, to_team),
-            (GameOrder::Vote(command), _) => self.voting.call(client, command),
-            (GameOrder::ListMaps { all }, _) => {
+        match (command, &mut self.hosted) {
+            (GameCommand::Say { words, to_team }, _) => client.say(&words, to_team),
+            (GameCommand::Vote(command), _) => self.voting.call(client, command),
+            (GameCommand::ListMaps { all }, _) => {
                 self.prints_maps = true;
                 self.link.send(&ClientMessage::ListMaps { slot, all });
             }
-            (GameOrder::LogIn { user, password }, _) => {
+            (GameCommand::LogIn { user, password }, _) => {
                 self.is_admin = false;
                 self.login_wait = (!user.is_empty()).then_some(Countdown(ANSWER_SECONDS));
                 self.link.send(&ClientMessage::AdminLogin { user, password });
             }
-            (GameOrder::Command(line), Some(hosted)) => {
+            (GameCommand::Command(line), Some(hosted)) => {
                 hosted.execute(Command::parse(&line).map_err(|error| error.to_string())?);
             }
-            (GameOrder::Command(line), None) if self.is_admin => {
+            (GameCommand::Command(line), None) if self.is_admin => {
                 self.link.send(&ClientMessage::Console { line });
             }
-            (GameOrder::Command(_), None) => {
+            (GameCommand::Command(_), None) => {
                 return Err("help lists your commands; a server's own need an admin login".into());
             }
         }

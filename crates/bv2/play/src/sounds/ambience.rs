@@ -4,7 +4,7 @@ use bv2_player::{Client, Projectile};
 use bv2_wire::{ProjectileKind, Secondary};
 use glam::Vec3;
 
-use super::desk::Desk;
+use super::effects::Effects;
 use super::recipes::Effect;
 use crate::stage::View;
 
@@ -20,7 +20,7 @@ pub struct Ambience {
 }
 
 impl Ambience {
-    pub fn tick(&mut self, desk: &mut Desk, client: &Client, view: &View) {
+    pub fn tick(&mut self, effects: &mut Effects, client: &Client, view: &View) {
         self.ticks = self.ticks.wrapping_add(1);
         let world = client.world();
         let all = |kind| world.projectiles.iter().filter(move |it| it.flight.kind == kind);
@@ -28,7 +28,7 @@ impl Ambience {
         let before = std::mem::take(&mut self.grenades);
         for &Projectile { id, flight, .. } in all(ProjectileKind::Grenade).take(GRENADES_FOLLOWED) {
             if before.iter().any(|&(it, was)| it == id && was.distance(flight.velocity) > JOLT) {
-                desk.play_at(Effect::Bounce, flight.position);
+                effects.play_at(Effect::Bounce, flight.position);
             }
             self.grenades.push((id, flight.velocity));
         }
@@ -42,7 +42,7 @@ impl Ambience {
             if self.ticks.is_multiple_of(every)
                 && let Some(nearest) = places.min_by(|a, b| distance(a).total_cmp(&distance(b)))
             {
-                desk.play_at(effect, nearest);
+                effects.play_at(effect, nearest);
             }
         }
 
@@ -50,7 +50,7 @@ impl Ambience {
         for nuke in nukers.filter_map(|player| player.turret).filter(|_| world.is_playing()) {
             let every = [12, 8, 4][(nuke.age_ticks / 30).min(2) as usize];
             if nuke.age_ticks.is_multiple_of(every) {
-                desk.play_at(Effect::NukeAlarm, nuke.position);
+                effects.play_at(Effect::NukeAlarm, nuke.position);
             }
         }
     }

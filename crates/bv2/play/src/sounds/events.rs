@@ -8,13 +8,13 @@ use bv2_wire::{
 };
 use glam::Vec3;
 
-use super::desk::Desk;
+use super::effects::Effects;
 use super::recipes::Effect;
 
 /// An explosion this large is a nuke.
 const NUKE_RADIUS: f32 = 4.0;
 
-pub fn hear_own(desk: &mut Desk, message: &ClientMessage, client: &Client) {
+pub fn hear_own(effects: &mut Effects, message: &ClientMessage, client: &Client) {
     let has_rocket_out = client.babo().is_some_and(|babo| babo.weapons.rocket().is_some());
     let effect = match *message {
         ClientMessage::Shoot { weapon, .. } => Some(of_gun(weapon)),
@@ -24,70 +24,72 @@ pub fn hear_own(desk: &mut Desk, message: &ClientMessage, client: &Client) {
         ClientMessage::Sound { cue } => Some(of_cue(cue.sound)),
         _ => None,
     };
-    effect.into_iter().for_each(|effect| desk.play(effect));
+    effect.into_iter().for_each(|effect| effects.play(effect));
 }
 
-pub fn hear(desk: &mut Desk, message: &ServerMessage, client: &Client) {
+pub fn hear(effects: &mut Effects, message: &ServerMessage, client: &Client) {
     use ServerMessage::*;
 
     let (world, is_me) = (client.world(), |slot| client.slot() == Some(slot));
     match *message {
         Shot { shooter, victim, gun, from, to, .. } => {
             match gun {
-                Gun::Minibot => desk.play_at(Effect::Minibot, from.get()),
+                Gun::Minibot => effects.play_at(Effect::Minibot, from.get()),
                 Gun::Held(_) if is_me(shooter) => {}
-                Gun::Held(primary) => desk.play_at(of_gun(primary), from.get()),
+                Gun::Held(primary) => effects.play_at(of_gun(primary), from.get()),
             }
             let is_bullet = !matches!(gun, Gun::Held(Primary::FlameThrower | Primary::PhotonRifle));
             if is_bullet && victim.is_none() {
-                desk.play_at(Effect::Ricochet, to.get());
+                effects.play_at(Effect::Ricochet, to.get());
             }
         }
         Projectile { owner, kind, position, .. } if !is_me(owner) => {
-            of_launch(kind).into_iter().for_each(|effect| desk.play_at(effect, position.get()));
+            of_launch(kind).into_iter().for_each(|effect| effects.play_at(effect, position.get()));
         }
         Explosion { position, radius, .. } => {
             let effect = if radius >= NUKE_RADIUS { Effect::Nuke } else { Effect::Explosion };
-            desk.play_at(effect, position);
+            effects.play_at(effect, position);
         }
         Sound { cue } => {
-            desk.play_at(of_cue(cue.sound), Vec3::from_array(cue.cell.map(f32::from)) + 0.5);
+            effects.play_at(of_cue(cue.sound), Vec3::from_array(cue.cell.map(f32::from)) + 0.5);
         }
         UsedSecondary { slot } => match world.player(slot).and_then(|player| player.secondary) {
-            Some(Secondary::Knives) => play_on(desk, Effect::Knives, slot, client),
-            Some(Secondary::Shield) => play_on(desk, Effect::Shield, slot, client),
+            Some(Secondary::Knives) => play_on(effects, Effect::Knives, slot, client),
+            Some(Secondary::Shield) => play_on(effects, Effect::Shield, slot, client),
             _ => {}
         },
-        TurretPlaced { position, .. } => desk.play_at(Effect::Deploy, position.get()),
-        Hit { victim, attacker, life_left, .. } => hit(desk, victim, attacker, life_left, client),
-        Spawned { slot, .. } if is_me(slot) => desk.play(Effect::Spawn),
-        Spawned { position, .. } => desk.play_at(Effect::Spawn, position.get()),
-        PickedUp { slot, item } => play_on(desk, of_item(item), slot, client),
+        TurretPlaced { position, .. } => effects.play_at(Effect::Deploy, position.get()),
+        Hit { victim, attacker, life_left, .. } => {
+            hit(effects, victim, attacker, life_left, client)
+        }
+        Spawned { slot, .. } if is_me(slot) => effects.play(Effect::Spawn),
+        Spawned { position, .. } => effects.play_at(Effect::Spawn, position.get()),
+        PickedUp { slot, item } => play_on(effects, of_item(item), slot, client),
 
         FlagChanged { flag, state, .. } => {
-            of_flag(flag, state, client).into_iter().for_each(|effect| desk.play(effect));
+            of_flag(flag, state, client).into_iter().for_each(|effect| effects.play(effect));
         }
-        FlagDropped { .. } => desk.play(Effect::FlagDropped),
+        FlagDropped { .. } => effects.play(Effect::FlagDropped),
         Round { state, .. } if world.is_playing() && state != RoundState::Playing => {
-            desk.play(of_result(state, client));
+            effects.play(of_result(state, client));
         }
-        Chat { .. } => desk.play(Effect::Chat),
-        VoteCalled { .. } => desk.play(Effect::Vote),
-        VoteResult { passed: true } => desk.play(Effect::VotePassed),
-        VoteResult { passed: false } => desk.play(Effect::VoteFailed),
+        Chat { .. } => effects.play(Effect::Chat),
+        VoteCalled { .. } => effects.play(Effect::Vote),
+        VoteResult { passed: true } => effects.play(Effect::VotePassed),
+        VoteResult { passed: false } => effects.play(Effect::VoteFailed),
         _ => {}
     }
 }
 
-fn play_on(desk: &mut Desk, effect: Effect, slot: Slot, client: &Client) {
+fn play_on(effects: &mut Effects, effect: Effect, slot: Slot, client: &Client) {
     if client.slot() == Some(slot) {
-        desk.play(effect);
+        effects.play(effect);
     } else if let Some(pose) = client.world().player(slot).and_then(|player| player.pose) {
-        desk.play_at(effect, pose.position);
+        effects.play_at(effect, pose.position);
     }
 }
 
-fn hit(desk: &mut Desk, victim: Slot, attacker: Slot, life_left: f32, client: &Client) {
+fn hit(effects: &mut Effects, victim: Slot, attacker: Slot, life_left: f32, client: &Client) {
     let (world, me) = (client.world(), client.slot());
     let is_friendly = world.are_teammates(victim, attacker);
     let is_spared = is_friendly && !world.variables.friendly_fire;
@@ -96,15 +98,15 @@ fn hit(desk: &mut Desk, victim: Slot, attacker: Slot, life_left: f32, client: &C
     }
     let dies = is_fatal(life_left);
     if dies {
-        play_on(desk, Effect::Death, victim, client);
+        play_on(effects, Effect::Death, victim, client);
     }
     if me == Some(victim) {
-        desk.play(if dies { Effect::OwnDeath } else { Effect::Hurt });
+        effects.play(if dies { Effect::OwnDeath } else { Effect::Hurt });
         return;
     }
-    play_on(desk, Effect::Thud, victim, client);
+    play_on(effects, Effect::Thud, victim, client);
     if me == Some(attacker) && !is_friendly {
-        desk.play(if dies { Effect::Kill } else { Effect::Hit });
+        effects.play(if dies { Effect::Kill } else { Effect::Hit });
     }
 }
 

@@ -50,7 +50,7 @@ impl Fight {
         let mut fight = Self::of(0);
         (0..60).for_each(|_| fight.tick());
         assert!(fight.me.client().is_in_game());
-        fight.sounds.desk = Desk::default();
+        fight.sounds.effects = Effects::default();
         fight
     }
 
@@ -124,8 +124,8 @@ fn music_plays_in_the_menus_and_follows_the_volumes() {
 fn a_shot_is_heard_on_its_side_and_fainter_from_afar() {
     let sides = |place: Vec3| {
         let mut sounds = Sounds::new();
-        sounds.desk.tick(&VIEW);
-        sounds.desk.play_at(Effect::Sniper, place);
+        sounds.effects.tick(&VIEW);
+        sounds.effects.play_at(Effect::Sniper, place);
         let heard = listen(&mut sounds, &loudest(), 10);
         [0, 1].map(|side| rms(&heard[side..].iter().step_by(2).copied().collect::<Vec<_>>()))
     };
@@ -152,10 +152,10 @@ fn a_shotgun_sounds_once_whoever_fires_it() {
     let shot = ClientMessage::Shoot { slot, weapon, muzzle: 0, origin: here, direction: here };
     fight.sounds.observe_sent(&shot, fight.me.client());
     (0..5).for_each(|_| fight.hear(&pellet(slot)));
-    assert_eq!(fight.sounds.desk.playing(), [Effect::Shotgun]);
+    assert_eq!(fight.sounds.effects.playing(), [Effect::Shotgun]);
 
     (0..5).for_each(|_| fight.hear(&pellet(Slot::new(9).unwrap())));
-    assert_eq!(fight.sounds.desk.playing(), [Effect::Shotgun; 2]);
+    assert_eq!(fight.sounds.effects.playing(), [Effect::Shotgun; 2]);
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn a_flags_journey_is_told_from_the_players_side() {
     }
     use Effect::*;
     let story = [TheyTookFlag, FlagDropped, FlagReturned, WeTookFlag, WeCaptured];
-    assert_eq!(fight.sounds.desk.playing(), story);
+    assert_eq!(fight.sounds.effects.playing(), story);
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn sixteen_players_are_loud_and_never_clip() {
 #[test]
 fn a_ring_of_nukes_does_not_clip() {
     let mut sounds = Sounds::new();
-    sounds.desk.tick(&VIEW);
-    (0..200).for_each(|at| sounds.desk.play_at(Effect::Nuke, Vec3::Y * (at % 20) as f32));
+    sounds.effects.tick(&VIEW);
+    (0..200).for_each(|at| sounds.effects.play_at(Effect::Nuke, Vec3::Y * (at % 20) as f32));
     assert!((0.3..1.0).contains(&peak(&listen(&mut sounds, &loudest(), 60))));
 }

@@ -54,7 +54,7 @@ impl Route {
     pub fn find(map: &Map, from: Vec2, goal: Vec2, dice: &mut Dice) -> Option<Self> {
         let goal = map.nearest_standing_spot(goal.extend(BABO_RADIUS)).truncate();
         let mut cell = from.as_ivec2();
-        let field = Field::spread(map, goal.as_ivec2(), cell)?;
+        let field = DistanceField::spread(map, goal.as_ivec2(), cell)?;
 
         let mut waypoints = Vec::new();
         while field.steps(cell) > 0 {
@@ -96,12 +96,12 @@ impl Route {
 }
 
 /// The number of steps from each cell to a goal.
-struct Field {
+struct DistanceField {
     width: i32,
     steps: Vec<u16>,
 }
 
-impl Field {
+impl DistanceField {
     /// Floods outwards from `goal`, and only until it meets `start`.
     fn spread(map: &Map, goal: IVec2, start: IVec2) -> Option<Self> {
         if !is_open(map, goal) || !is_open(map, start) {

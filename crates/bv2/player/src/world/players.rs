@@ -1,7 +1,7 @@
 //! Who is in the game, where they are, and how they live and die.
 
 use bv2_game::arsenal::LIFE_PACK;
-use bv2_game::scoring::{Books, are_teammates, is_fatal};
+use bv2_game::scoring::{Tallies, are_teammates, is_fatal};
 use bv2_game::smoothing::{Pose, Track};
 use bv2_game::{BABO_RADIUS, Countdown, Variables};
 use bv2_wire::{
@@ -201,7 +201,7 @@ impl Roster {
     }
 }
 
-impl Books for Roster {
+impl Tallies for Roster {
     fn team(&self, slot: Slot) -> Team {
         self.slots[slot.index()].as_ref().map_or(Team::Spectator, |player| player.team)
     }

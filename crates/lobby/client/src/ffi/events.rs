@@ -21,7 +21,7 @@ pub enum Event {
     ProfileCreated(u32),
     /// All that the service stores about the profile, as JSON for the player to keep.
     ProfileExported(*const c_char),
-    SignedIn(Session),
+    SignedIn(SignInDetails),
     Lobbies(List<Room>),
     /// Replaces the lobby's players: on joining, and after events were lost.
     Players(List<Player>),
@@ -97,7 +97,7 @@ impl Arena {
             Reply::Done => Event::Done,
             Reply::ProfileCreated(id) => Event::ProfileCreated(id),
             Reply::ProfileExported(json) => Event::ProfileExported(self.text(&json)),
-            Reply::SignedIn { player_id, profile_id, motd } => Event::SignedIn(Session {
+            Reply::SignedIn { player_id, profile_id, motd } => Event::SignedIn(SignInDetails {
                 player_id,
                 profile_id: profile_id.unwrap_or(0),
                 motd: self.text(&motd),

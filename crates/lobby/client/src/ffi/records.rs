@@ -178,7 +178,7 @@ pub struct Stats {
 }
 
 #[repr(C)]
-pub struct Session {
+pub struct SignInDetails {
     pub player_id: u32,
     /// The profile's id, or 0 for a guest.
     pub profile_id: u32,

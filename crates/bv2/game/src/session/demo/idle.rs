@@ -7,7 +7,7 @@ use crate::session::Session;
 
 /// All that a tick changes in a quiet session.
 #[derive(Debug, Clone, Copy)]
-struct Reading {
+struct IdleTimers {
     timers: (Countdown, Countdown, u32),
     frame: u64,
     ticks_played: u32,
@@ -16,13 +16,13 @@ struct Reading {
 /// Finds the period of an idle session's timers by Brent's method. It holds for one run of ticks
 /// with no input among them.
 #[derive(Debug, Default)]
-pub(super) struct Laps {
-    start: Option<Reading>,
+pub(super) struct IdleSkipper {
+    start: Option<IdleTimers>,
     /// How long to wait for the timers to come round to `start`.
     patience: u64,
 }
 
-impl Laps {
+impl IdleSkipper {
     /// Skips whole periods, up to `most` ticks, and returns how many ticks that was. Call it after
     /// each tick.
     pub fn skip(&mut self, session: &mut Session, most: u32) -> u32 {
@@ -47,7 +47,7 @@ impl Laps {
 
 impl Session {
     /// Reads the session's timers, or returns `None` while anything else could still happen.
-    fn reading(&self) -> Option<Reading> {
+    fn reading(&self) -> Option<IdleTimers> {
         let (game, house) = (&self.game, &self.house);
         let is_quiet = self.is_empty()
             && self.is_playing()
@@ -55,7 +55,7 @@ impl Session {
             && house.vote.is_none()
             && game.projectiles.is_empty()
             && game.balance_warning.is_none();
-        is_quiet.then_some(Reading {
+        is_quiet.then_some(IdleTimers {
             timers: (game.clock, game.round_clock, house.ticks_since_relay),
             frame: house.frame,
             ticks_played: game.ticks_played,

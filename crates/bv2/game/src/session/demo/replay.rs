@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bv2_wire::{ClientMessage, ServerMessage, SlotSet, Text};
 
 use super::format::{DemoError, Reader, Record};
-use super::idle::Laps;
+use super::idle::IdleSkipper;
 use super::{Checkpoint, Digest, Input, MOST_TICKS};
 use crate::session::player::Player;
 use crate::session::rounds::Game;
@@ -64,13 +64,13 @@ pub fn replay(
                 return Err(DemoError::Damaged("it claims to last over three years".into()));
             }
             Record::Ticks(count) => {
-                let (mut left, mut laps) = (count, Laps::default());
+                let (mut left, mut skipper) = (count, IdleSkipper::default());
                 while left > 0 && !is_over {
                     session.tick();
                     drain(&mut session);
                     is_over = session.game.is_new;
                     left -= 1;
-                    left -= laps.skip(&mut session, left);
+                    left -= skipper.skip(&mut session, left);
                     empty_ticks += u32::from(session.is_empty());
                     if empty_ticks > MOST_EMPTY_TICKS {
                         return Err(DemoError::Damaged("it has no end of empty ticks".into()));

@@ -5,9 +5,9 @@ use bv2_wire::{ClientMessage, TeamChoice};
 use port_host::{Button, PointerStyle};
 
 use super::Visit;
+use crate::play::command::PlayerCommand;
 use crate::play::hud::Hud;
 use crate::play::menu::{Choice, Menu};
-use crate::play::order::Order;
 use crate::play::vote::ANSWER_SECONDS;
 use crate::play::{dialogs, input, scoreboard};
 use crate::screen::Context;
@@ -17,7 +17,12 @@ use crate::ui::Ui;
 
 impl Visit {
     /// Takes input and draws. While `is_covered` the console has the keyboard.
-    pub fn frame(&mut self, context: &mut Context, ui: &mut Ui, is_covered: bool) -> Option<Order> {
+    pub fn frame(
+        &mut self,
+        context: &mut Context,
+        ui: &mut Ui,
+        is_covered: bool,
+    ) -> Option<PlayerCommand> {
         let (settings, fraction) = (&context.settings, context.tick_fraction);
         let mut view = self.camera.view(fraction, settings);
         let is_in_game = self.link.client.is_in_game();
@@ -30,7 +35,7 @@ impl Visit {
         if !is_in_game {
             dialogs::backdrop(ui);
             let gives_up = !is_covered && dialogs::waiting(ui, &self.link, &self.place);
-            return gives_up.then_some(Order::Disconnect);
+            return gives_up.then_some(PlayerCommand::Disconnect);
         }
 
         if settings.screen_shake {
@@ -100,11 +105,11 @@ impl Visit {
         }
     }
 
-    fn choose(&mut self, choice: Choice) -> Option<Order> {
+    fn choose(&mut self, choice: Choice) -> Option<PlayerCommand> {
         let client = &mut self.link.client;
         match choice {
-            Choice::Leave => return Some(Order::Disconnect),
-            Choice::Options => return Some(Order::Options),
+            Choice::Leave => return Some(PlayerCommand::Disconnect),
+            Choice::Options => return Some(PlayerCommand::Options),
             Choice::ListMaps => {
                 self.prints_maps = false;
                 self.link

@@ -7,7 +7,7 @@ use md5::{Digest, Md5};
 use crate::settings::NAME_LENGTH;
 
 #[derive(Debug, PartialEq)]
-pub enum Order {
+pub enum PlayerCommand {
     Help,
     Clear,
     Options,
@@ -15,12 +15,12 @@ pub enum Order {
     Reconnect,
     Disconnect,
     Name(Text),
-    Game(GameOrder),
+    Game(GameCommand),
 }
 
 /// A command that needs a connection.
 #[derive(Debug, PartialEq)]
-pub enum GameOrder {
+pub enum GameCommand {
     Say {
         words: Text,
         to_team: bool,
@@ -81,10 +81,10 @@ fn digest(word: &str) -> Secret {
     format!("{:x}", Md5::digest(Text::from_markup(word).as_bytes())).as_str().into()
 }
 
-impl Order {
+impl PlayerCommand {
     /// Reads a console line. The error says how to put it right.
     pub fn parse(line: &str) -> Result<Self, String> {
-        use GameOrder::*;
+        use GameCommand::*;
 
         let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         let (word, text) = (word.to_ascii_lowercase(), Text::from_markup(rest.trim()));
@@ -122,10 +122,14 @@ mod tests {
 
     #[test]
     fn connect_takes_the_originals_form_and_an_address_with_its_port() {
-        let expected = Order::Connect { address: "localhost:3334".into(), password: "open".into() };
-        assert_eq!(Order::parse("connect localhost 3334 open").as_ref(), Ok(&expected));
-        assert_eq!(Order::parse(" CONNECT localhost:3334 open"), Ok(expected));
-        assert_eq!(Order::parse("connect"), Err("use: connect <address> [port] [password]".into()));
+        let expected =
+            PlayerCommand::Connect { address: "localhost:3334".into(), password: "open".into() };
+        assert_eq!(PlayerCommand::parse("connect localhost 3334 open").as_ref(), Ok(&expected));
+        assert_eq!(PlayerCommand::parse(" CONNECT localhost:3334 open"), Ok(expected));
+        assert_eq!(
+            PlayerCommand::parse("connect"),
+            Err("use: connect <address> [port] [password]".into())
+        );
     }
 
     #[test]

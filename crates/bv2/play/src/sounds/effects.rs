@@ -45,7 +45,7 @@ impl Recording {
 }
 
 #[derive(Debug)]
-pub struct Desk {
+pub struct Effects {
     pub mixer: Mixer,
     /// The samples, each of which is made when it is first played.
     recordings: Vec<Option<Recording>>,
@@ -56,7 +56,7 @@ pub struct Desk {
     dice: Dice,
 }
 
-impl Default for Desk {
+impl Default for Effects {
     fn default() -> Self {
         let mut mixer = Mixer::new(MIX_RATE, CHANNELS);
         mixer.space.rolloff = ROLLOFF;
@@ -71,7 +71,7 @@ impl Default for Desk {
     }
 }
 
-impl Desk {
+impl Effects {
     pub fn tick(&mut self, view: &View) {
         self.started.clear();
         // This makes east the right ear.

@@ -13,7 +13,7 @@ const REPORT_INTERVAL: Duration = Duration::from_secs(15);
 const LIST_INTERVAL: Duration = Duration::from_secs(3);
 
 #[derive(Debug)]
-pub struct Session {
+pub struct SignedIn {
     pub token: String,
     pub traversal: Traversal,
     /// When the present run of failed polls began.
@@ -31,7 +31,7 @@ pub struct Session {
     followers_due: Option<Instant>,
 }
 
-impl Session {
+impl SignedIn {
     pub fn new(admission: &Admission) -> Self {
         Self {
             token: admission.token.clone(),
