@@ -16,8 +16,6 @@ use crate::babonet::master;
 const OK: c_int = 0;
 const INTERNAL: c_int = 2;
 const ABORT: c_int = 4;
-const IOERR: c_int = 10;
-const CANTOPEN: c_int = 14;
 const MISUSE: c_int = 21;
 
 /// Past either limit the oldest is dropped, so that a game which leaks them carries on.

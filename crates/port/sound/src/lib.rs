@@ -17,9 +17,12 @@
 //! # Ok::<(), port_sound::Error>(())
 //! ```
 
+#[cfg(feature = "files")]
+mod decoder;
 mod error;
 #[cfg(feature = "files")]
 mod file;
+mod limits;
 mod mixer;
 mod playback;
 mod reader;

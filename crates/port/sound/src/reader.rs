@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::Looping;
 #[cfg(feature = "files")]
-use crate::file::{Decoder, Stream};
+use crate::decoder::{Decoder, Stream};
 use crate::sample::{Audio, Pcm};
 
 #[derive(Debug, Clone, Copy)]

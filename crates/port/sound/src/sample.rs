@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 #[cfg(feature = "files")]
-use crate::file::Stream;
-use crate::{Error, FREQUENCIES, MAX_FRAMES, Playback};
+use crate::decoder::Stream;
+use crate::limits::{check_format, tame};
+use crate::{Error, MAX_FRAMES, Playback};
 
 /// A sound, with the settings that it starts with. Clones share the sound itself.
 #[derive(Debug, Clone)]
@@ -107,22 +108,6 @@ impl Sample {
             Audio::Stream(file) => Arc::as_ptr(file).cast(),
         }
     }
-}
-
-pub(crate) fn check_format(rate: u32, channels: usize) -> Result<(), Error> {
-    if !FREQUENCIES.contains(&rate) {
-        return Err(Error::Unsupported("a rate outside 100 to 705,600 Hz"));
-    }
-    if matches!(channels, 1 | 2) {
-        Ok(())
-    } else {
-        Err(Error::Unsupported("sound that is neither mono nor stereo"))
-    }
-}
-
-/// Clips a value, and turns NaN into silence. One NaN would spoil every other sound in the mix.
-pub(crate) fn tame(value: f32) -> f32 {
-    if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) }
 }
 
 impl Pcm {

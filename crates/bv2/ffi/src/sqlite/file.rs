@@ -5,7 +5,8 @@ use std::io::ErrorKind;
 use bv2_db::{Database, Error};
 use port_files::Files;
 
-use super::{CANTOPEN, IOERR};
+const IOERR: i32 = 10;
+const CANTOPEN: i32 = 14;
 
 const JOURNAL: &str = "-journal";
 const LOG: &str = "-wal";
