@@ -33,7 +33,7 @@ typedef enum {
   // No event waits.
   REJOIN_MESH_STATUS_NOTHING = 1,
   REJOIN_MESH_STATUS_NULL_POINTER = 2,
-  // A bad address, client 0, or more than ten destinations.
+  // There is a bad address, client 0, or more than ten destinations.
   REJOIN_MESH_STATUS_INVALID = 3,
   REJOIN_MESH_STATUS_MASTER_MODE = 4,
   // The system refused a socket.
@@ -43,7 +43,7 @@ typedef enum {
   // The host's queue is full, and the message was not sent to it.
   REJOIN_MESH_STATUS_DATA_DUMPED = 8,
   REJOIN_MESH_STATUS_WRONG_PHASE = 9,
-  // A bug in the library. Close the pod.
+  // The library has a bug. Close the pod.
   REJOIN_MESH_STATUS_PANIC = 10,
 } RejoinMeshStatus;
 
@@ -51,7 +51,7 @@ typedef enum {
 typedef enum {
   REJOIN_MESH_EVENT_KIND_PACKET = 1,
   REJOIN_MESH_EVENT_KIND_HOST_CONNECTED = 2,
-  // It comes after every packet that arrived from that host.
+  // A host has gone. This comes after every packet that arrived from it.
   REJOIN_MESH_EVENT_KIND_HOST_DISCONNECTED = 3,
   // The egg and this pod's id can now be asked for.
   REJOIN_MESH_EVENT_KIND_EGG = 4,
@@ -66,9 +66,9 @@ typedef enum {
   REJOIN_MESH_EVENT_KIND_REFUSED = 9,
 } RejoinMeshEventKind;
 
-// That of a multiple send is the highest of its destinations'.
+// How a command went. The status of a multiple send is the highest of its destinations'.
 typedef enum {
-  // Carried out in full.
+  // The command was carried out in full.
   REJOIN_MESH_NUB_STATUS_OK = 0,
   // The connection is not made yet.
   REJOIN_MESH_NUB_STATUS_PENDING = 1,
@@ -76,7 +76,7 @@ typedef enum {
   REJOIN_MESH_NUB_STATUS_DATA_DUMPED = 2,
   // The dial failed, or the peer has gone. The handle must still be closed.
   REJOIN_MESH_NUB_STATUS_DISCONNECTED = 3,
-  // It was never given out, or has been closed.
+  // The handle was never given out, or has been closed.
   REJOIN_MESH_NUB_STATUS_BAD_HANDLE = 4,
   // The request has the wrong size, too much data or too many destinations.
   REJOIN_MESH_NUB_STATUS_BAD_LENGTH = 5,
@@ -86,27 +86,31 @@ typedef enum {
   REJOIN_MESH_NUB_STATUS_NO_SOCKET = 7,
   // The nub or the block is null.
   REJOIN_MESH_NUB_STATUS_NULL_POINTER = 8,
-  // A bug in the library.
+  // The library has a bug.
   REJOIN_MESH_NUB_STATUS_PANIC = 9,
 } RejoinMeshNubStatus;
 
-// Each says what its request holds, and what its answer. A handle is a `uint32_t`.
+// What a command does. Each says what its request holds, and what its answer. A handle is a
+// `uint32_t`.
 typedef enum {
   // Dials an endpoint. Answers a handle at once.
   REJOIN_MESH_NUB_FUNCTION_OPEN = 1,
   // Waits for one caller, from any address, on an endpoint's port. Answers a handle at once.
   REJOIN_MESH_NUB_FUNCTION_LISTEN = 2,
-  // A handle. Answers the peer's four address bytes, or is `PENDING`.
+  // Takes a handle. Answers the peer's four address bytes, or is `PENDING`.
   REJOIN_MESH_NUB_FUNCTION_CHECK = 3,
-  // A handle, then the data.
+  // Sends data. Takes a handle, then the data.
   REJOIN_MESH_NUB_FUNCTION_SEND = 4,
-  // Destinations, then the data. Answers them with a status in each handle's place.
+  // Sends to several connections. Takes destinations, then the data, and answers them with a
+  // status in each handle's place.
   REJOIN_MESH_NUB_FUNCTION_MULTIPLE_SEND = 5,
-  // Nothing. Answers records, each followed by its data and padded to a multiple of four.
+  // Receives from every connection. Takes nothing, and answers records, each followed by its
+  // data and padded to a multiple of four.
   REJOIN_MESH_NUB_FUNCTION_MULTIPLE_RECEIVE = 6,
-  // A `uint32_t`: 1, as at first, has a send wait for up to 10 s, and 0 has it never wait.
+  // Chooses whether sends wait. Takes a `uint32_t`: 1, as at first, has a send wait for up to 10
+  // s, and 0 has it never wait.
   REJOIN_MESH_NUB_FUNCTION_SET_SWITCHES = 7,
-  // A handle.
+  // Closes a connection. Takes its handle.
   REJOIN_MESH_NUB_FUNCTION_CLOSE = 8,
 } RejoinMeshNubFunction;
 
@@ -116,22 +120,22 @@ typedef struct RejoinMeshNub RejoinMeshNub;
 // A pod's network manager.
 typedef struct RejoinMeshPod RejoinMeshPod;
 
-// Zero all of it, and then set what is needed.
+// Where a pod listens. Zero all of it, and then set what is needed.
 typedef struct {
   // The IP address by which eggs name this pod.
   const char *address;
-  // 0 means 1501.
+  // The port for the console's call. 0 means 1501.
   uint16_t console_port;
-  // 0 means 1502.
+  // The port for other pods' calls. 0 means 1502.
   uint16_t pod_port;
   // Master mode is refused: only the console leads.
   bool master;
 } RejoinMeshConfig;
 
-// Its pointers are valid until the next pump or wait.
+// What a pump or a wait gives. Its pointers are valid until the next pump or wait.
 typedef struct {
   RejoinMeshEventKind kind;
-  // 0, the network manager, for all but packets.
+  // The packet's client. It is 0, the network manager, for all other events.
   uint32_t client;
   uint32_t game;
   // The sender, or the host that connected or disconnected. 0 is the console.
@@ -147,21 +151,21 @@ typedef struct {
 
 // One command: the game fills in the request, and finds the answer in its place.
 typedef struct {
-  // A `NubFunction`.
+  // What to do, as a `NubFunction`.
   uint32_t function;
-  // A `NubStatus`, on return.
+  // How it went, as a `NubStatus`, on return.
   uint32_t status;
   // How much of the buffer the request uses and, on return, the answer.
   uint32_t length;
-  // Laid out as the function says.
+  // The request and then the answer, laid out as the function says.
   uint8_t buffer[REJOIN_MESH_NUB_BUFFER_SIZE];
 } RejoinMeshNubBlock;
 
 // The request of an open or a listen.
 typedef struct {
-  // IPv4, in the order in which it is written. A listen ignores it.
+  // The IPv4 address, in the order in which it is written. A listen ignores it.
   uint8_t address[4];
-  // TCP, up to 65535.
+  // The TCP port, up to 65535.
   uint32_t port;
 } RejoinMeshNubEndpoint;
 
@@ -169,15 +173,15 @@ typedef struct {
 typedef struct {
   // How many of the handles are used.
   uint32_t count;
-  // In the answer, each that was used has become its status.
+  // The destinations. In the answer, each that was used has become its status.
   uint32_t handles[10];
 } RejoinMeshNubDestinations;
 
-// Stands before each piece of data in a multiple receive's answer.
+// The header that stands before each piece of data in a multiple receive's answer.
 typedef struct {
   // The connection that it came from.
   uint32_t handle;
-  // 0 means that the peer has gone, which is said once.
+  // How much data follows. 0 means that the peer has gone, which is said once.
   uint32_t length;
 } RejoinMeshNubRecord;
 
@@ -199,7 +203,8 @@ RejoinMeshStatus rejoin_mesh_send(RejoinMeshPod *pod,
                                   const void *body,
                                   size_t size);
 
-// To at most ten hosts. The status is the first host's that failed; the others still get it.
+// Sends a message to at most ten hosts. The status is the first host's that failed; the others
+// still get it.
 RejoinMeshStatus rejoin_mesh_send_multiple(RejoinMeshPod *pod,
                                            const uint32_t *hosts,
                                            size_t count,
@@ -208,22 +213,23 @@ RejoinMeshStatus rejoin_mesh_send_multiple(RejoinMeshPod *pod,
                                            const void *body,
                                            size_t size);
 
-// To every connected pod.
+// Sends a message to every connected pod.
 RejoinMeshStatus rejoin_mesh_broadcast(RejoinMeshPod *pod,
                                        uint32_t client,
                                        uint16_t id,
                                        const void *body,
                                        size_t size);
 
-// Sends one queued request, of the next host in turn. NOTHING if none could go. A game that pumps
-// calls this when it is idle; `rejoin_mesh_wait` does it itself.
+// Sends one queued request, of the next host in turn. It returns NOTHING if none could go. A game
+// that pumps calls this when it is idle; `rejoin_mesh_wait` does it itself.
 RejoinMeshStatus rejoin_mesh_background(RejoinMeshPod *pod);
 
-// A reliable send waits until the network has accepted the message, for at most 10 s. An unreliable
-// one queues it. A pod turns unreliable at LOAD, and reliable again at LOBBY.
+// Chooses whether sends are reliable. A reliable send waits until the network has accepted the
+// message, for at most 10 s. An unreliable one queues it. A pod turns unreliable at LOAD, and
+// reliable again at LOBBY.
 RejoinMeshStatus rejoin_mesh_set_reliable(RejoinMeshPod *pod, bool reliable);
 
-// The answer to LOAD.
+// Reports that the game has loaded, in answer to LOAD.
 RejoinMeshStatus rejoin_mesh_loaded(RejoinMeshPod *pod);
 
 // Leaves the mission before the console ends it. END and LOBBY follow.
@@ -232,7 +238,7 @@ RejoinMeshStatus rejoin_mesh_leave(RejoinMeshPod *pod);
 // Counts a message that failed the game's own checks, for the console's report.
 RejoinMeshStatus rejoin_mesh_note_damage(RejoinMeshPod *pod);
 
-// Why this thread's last failed call failed. It is valid until another one does.
+// Returns why this thread's last failed call failed. It is valid until another one does.
 const char *rejoin_mesh_error(void);
 
 // Gives a complete packet or an event if one waits. If none does, it moves one connection a step
@@ -255,22 +261,23 @@ RejoinMeshNubStatus rejoin_mesh_nub_command(RejoinMeshNub *nub, RejoinMeshNubBlo
 // Closes every connection and frees the nub. Null is ignored.
 void rejoin_mesh_nub_close(RejoinMeshNub *nub);
 
-// This pod's id, from 1 in the egg's order. 0 in the lobby.
+// Returns this pod's id, from 1 in the egg's order, or 0 in the lobby.
 uint32_t rejoin_mesh_host(const RejoinMeshPod *pod);
 
-// How many pods the egg lists, this one included.
+// Returns how many pods the egg lists, this one included.
 uint32_t rejoin_mesh_pod_count(const RejoinMeshPod *pod);
 
-// Whether the host can be sent to. 0 is the console.
+// Returns whether the host can be sent to. 0 is the console.
 bool rejoin_mesh_is_connected(const RejoinMeshPod *pod, uint32_t host);
 
 bool rejoin_mesh_is_reliable(const RejoinMeshPod *pod);
 
-// The egg exactly as it was written, without a NUL, until the next pump or wait. Null in the lobby.
+// Returns the egg exactly as it was written and without a NUL, or null in the lobby. It is valid
+// until the next pump or wait.
 const uint8_t *rejoin_mesh_egg(const RejoinMeshPod *pod, size_t *size);
 
-// A key's value in UTF-8, until the next call of this, or null. `index` counts repeats of the key
-// from 0. Names match in any letter case.
+// Returns a key's value in UTF-8, or null. It is valid until the next call of this. `index` counts
+// repeats of the key from 0. Names match in any letter case.
 const char *rejoin_mesh_egg_value(RejoinMeshPod *pod,
                                   const char *section,
                                   const char *key,

@@ -47,7 +47,7 @@ typedef enum {
   REJOIN_LOBBY_STATUS_NO_PATH = 15,
   REJOIN_LOBBY_STATUS_CANCELLED = 16,
   REJOIN_LOBBY_STATUS_NO_THREAD = 17,
-  // A bug in the library. Close the client.
+  // The library has a bug. Close the client.
   REJOIN_LOBBY_STATUS_PANIC = 18,
   // The request has a password, and the URL is `http://` to a public address. Nothing was sent.
   REJOIN_LOBBY_STATUS_PLAIN_PASSWORD = 19,
@@ -67,7 +67,7 @@ typedef struct RejoinLobbyClient RejoinLobbyClient;
 
 typedef struct {
   RejoinLobbyStatus status;
-  // The service's word for a refusal, such as `lobby_full`. Otherwise empty.
+  // The service's word for a refusal, such as `lobby_full`. For other failures it is empty.
   const char *code;
   // The cause, for a person.
   const char *message;
@@ -75,7 +75,7 @@ typedef struct {
 
 typedef struct {
   uint32_t player_id;
-  // 0 for a guest.
+  // The profile's id, or 0 for a guest.
   uint32_t profile_id;
   const char *motd;
 } RejoinLobbySession;
@@ -87,10 +87,10 @@ typedef struct {
   uint32_t games;
   uint32_t max_players;
   uint32_t max_games;
-  // Both bounds are inclusive.
+  // The lowest rating that is let in. Both bounds are inclusive.
   uint32_t min_rating;
   uint32_t max_rating;
-  // Only chosen profiles may host here.
+  // Whether only chosen profiles may host here.
   bool official;
 } RejoinLobbyRoom;
 
@@ -101,7 +101,7 @@ typedef struct {
 
 typedef struct {
   uint32_t id;
-  // 0 for a guest.
+  // The profile's id, or 0 for a guest.
   uint32_t profile_id;
   const char *name;
   uint32_t rating;
@@ -125,7 +125,7 @@ typedef struct {
 // One of the title's own game keys.
 typedef struct {
   const char *name;
-  // Null if the value is `number`.
+  // The value as text, or null if the value is `number`.
   const char *text;
   int64_t number;
 } RejoinLobbyKey;
@@ -153,9 +153,9 @@ typedef struct {
 } RejoinLobbyList_Game;
 
 typedef struct {
-  // In network order. IPv4 takes the first four bytes.
+  // The address, in network order. IPv4 takes the first four bytes.
   uint8_t ip[16];
-  // In the machine's own order.
+  // The port, in the machine's own byte order.
   uint16_t port;
   bool is_ipv6;
 } RejoinLobbyAddress;
@@ -170,7 +170,7 @@ typedef struct {
   uint32_t profile_id;
   const char *name;
   RejoinLobbyPresence presence;
-  // 0, with an empty name, for none. To join it, join `lobby` first.
+  // The game that they are in, or 0 with an empty name for none. To join it, join `lobby` first.
   uint32_t game;
   const char *game_name;
   uint32_t lobby;
@@ -184,7 +184,7 @@ typedef struct {
 
 typedef struct {
   bool ranked;
-  // Empty if the match was ranked.
+  // Why the match was not ranked. It is empty if it was.
   const char *reason;
 } RejoinLobbyVerdict;
 
@@ -203,7 +203,7 @@ typedef struct {
   uint32_t rating;
   uint32_t rank;
   uint32_t games;
-  // One for each ranked level, in the title's order.
+  // The stats of each ranked level, in the title's order.
   RejoinLobbyList_LevelStats levels;
 } RejoinLobbyStats;
 
@@ -213,7 +213,7 @@ typedef struct {
 } RejoinLobbyWho;
 
 typedef struct {
-  // 0 for a moderator.
+  // Who said it, or 0 for a moderator.
   uint32_t player_id;
   const char *name;
   const char *text;
@@ -265,17 +265,18 @@ typedef enum {
   REJOIN_LOBBY_EVENT_MATCH_STARTED,
   REJOIN_LOBBY_EVENT_VERDICT,
   REJOIN_LOBBY_EVENT_STATS,
-  // May name a player who is already listed.
+  // Somebody is in the lobby. They may be listed already.
   REJOIN_LOBBY_EVENT_PLAYER_JOINED,
   REJOIN_LOBBY_EVENT_PLAYER_LEFT,
-  // The player's own lines come back too.
+  // Somebody has spoken. The player's own lines come back too.
   REJOIN_LOBBY_EVENT_CHAT,
   REJOIN_LOBBY_EVENT_HOMIE_STATUS,
   // Somebody is joining the hosted game. Their first game datagram shows the path they chose.
   REJOIN_LOBBY_EVENT_VISITOR,
   // The service refused the repeated report, so the hosted game is no longer listed.
   REJOIN_LOBBY_EVENT_UNLISTED,
-  // The session ended without being asked to. Comes once; the game may sign in again.
+  // The player was signed out without asking to be. This comes once, and the game may sign in
+  // again.
   REJOIN_LOBBY_EVENT_LOST,
   // Replaces the followers and requests: on request, and after events were lost.
   REJOIN_LOBBY_EVENT_FOLLOWERS,
@@ -377,7 +378,7 @@ typedef void (*RejoinLobbyOnSend)(void *context,
 
 typedef struct {
   const char *name;
-  // Lets the service fill in their rating. May be 0.
+  // The player's id, which lets the service fill in their rating. It may be 0.
   uint32_t player_id;
 } RejoinLobbyReportedPlayer;
 
@@ -391,7 +392,7 @@ typedef struct {
   const char *mode;
   const char *level;
   uint32_t max_players;
-  // Keeps the host's address from everybody.
+  // Whether to keep the host's address from everybody.
   bool relay_only;
   // Who is playing, the host included. None means the host alone.
   RejoinLobbyList_ReportedPlayer players;
@@ -433,7 +434,8 @@ RejoinLobbyStatus rejoin_lobby_set_device_key(RejoinLobbyClient *client,
                                               const char *login,
                                               const char *key);
 
-// While on, the lobby's games are fetched every 3 s, and `GAMES` comes when they have changed.
+// Turns the watching of games on or off. While it is on, the lobby's games are fetched every 3 s,
+// and `GAMES` comes when they have changed.
 RejoinLobbyStatus rejoin_lobby_watch_games(RejoinLobbyClient *client, bool watching);
 
 // Lends the game's UDP socket, which is bound to `local_port`. `send` and `context` are kept
@@ -453,24 +455,24 @@ RejoinLobbyStatus rejoin_lobby_receive(RejoinLobbyClient *client,
                                        const uint8_t *data,
                                        size_t size);
 
-// Ends in `PROFILE_CREATED`. Needs no session.
+// Creates a profile, which needs no sign-in. Ends in `PROFILE_CREATED`.
 RejoinLobbyStatus rejoin_lobby_create_profile(RejoinLobbyClient *client,
                                               const char *login,
                                               const char *password,
                                               uint64_t *ticket);
 
-// Ends in `DONE`.
+// Changes the profile's password. Ends in `DONE`.
 RejoinLobbyStatus rejoin_lobby_change_password(RejoinLobbyClient *client,
                                                const char *current,
                                                const char *replacement,
                                                uint64_t *ticket);
 
-// Ends in `DONE`, and signs out.
+// Deletes the profile and signs out. Ends in `DONE`.
 RejoinLobbyStatus rejoin_lobby_delete_profile(RejoinLobbyClient *client,
                                               const char *password,
                                               uint64_t *ticket);
 
-// Ends in `SIGNED_IN`. A guest's `login` and `password` are null.
+// Signs the player in. Ends in `SIGNED_IN`. A guest's `login` and `password` are null.
 RejoinLobbyStatus rejoin_lobby_sign_in(RejoinLobbyClient *client,
                                        const char *title,
                                        const char *name,
@@ -478,95 +480,100 @@ RejoinLobbyStatus rejoin_lobby_sign_in(RejoinLobbyClient *client,
                                        const char *password,
                                        uint64_t *ticket);
 
-// Ends in `DONE`.
+// Signs the player out. Ends in `DONE`.
 RejoinLobbyStatus rejoin_lobby_sign_out(RejoinLobbyClient *client, uint64_t *ticket);
 
-// Ends in `LOBBIES`.
+// Lists the title's lobbies. Ends in `LOBBIES`.
 RejoinLobbyStatus rejoin_lobby_list_lobbies(RejoinLobbyClient *client, uint64_t *ticket);
 
-// Ends in `PLAYERS`.
+// Joins a lobby. Ends in `PLAYERS`.
 RejoinLobbyStatus rejoin_lobby_join_lobby(RejoinLobbyClient *client,
                                           uint32_t lobby,
                                           uint64_t *ticket);
 
-// Ends in `DONE`. A hosted game stays listed.
+// Leaves the lobby. Ends in `DONE`. A hosted game stays listed.
 RejoinLobbyStatus rejoin_lobby_leave_lobby(RejoinLobbyClient *client, uint64_t *ticket);
 
-// Ends in `DONE`. The line comes back as `CHAT`.
+// Sends a line to the lobby's chat. Ends in `DONE`. The line comes back as `CHAT`.
 RejoinLobbyStatus rejoin_lobby_say(RejoinLobbyClient *client, const char *line, uint64_t *ticket);
 
-// Ends in `GAMES`. `rejoin_lobby_watch_games` keeps the list fresh.
+// Lists the lobby's games. Ends in `GAMES`. `rejoin_lobby_watch_games` keeps the list fresh.
 RejoinLobbyStatus rejoin_lobby_list_games(RejoinLobbyClient *client, uint64_t *ticket);
 
-// Ends in `HOSTING`. The latest report is repeated every 15 s. Needs the game's socket.
+// Lists a hosted game, which needs the game's socket. Ends in `HOSTING`. The latest report is
+// repeated every 15 s.
 RejoinLobbyStatus rejoin_lobby_host(RejoinLobbyClient *client,
                                     const RejoinLobbyGameReport *report,
                                     uint64_t *ticket);
 
-// Ends in `DONE`.
+// Unlists the hosted game. Ends in `DONE`.
 RejoinLobbyStatus rejoin_lobby_stop_hosting(RejoinLobbyClient *client, uint64_t *ticket);
 
-// Ends in `CONNECTED`. Needs the game's socket and the game's lobby. With `relay_only`,
-// neither side learns the other's address.
+// Finds a path to a game's host, which needs the game's socket and the game's lobby. Ends in
+// `CONNECTED`. With `relay_only`, neither side learns the other's address.
 RejoinLobbyStatus rejoin_lobby_join_game(RejoinLobbyClient *client,
                                          uint32_t game,
                                          bool relay_only,
                                          uint64_t *ticket);
 
-// Ends in `DONE`. Tells homies which game the player is in; 0 is none.
+// Tells homies which game the player is in, where 0 is none. Ends in `DONE`.
 RejoinLobbyStatus rejoin_lobby_set_presence(RejoinLobbyClient *client,
                                             uint32_t game,
                                             bool observing,
                                             uint64_t *ticket);
 
-// Ends in `HOMIES`.
+// Lists the player's homies. Ends in `HOMIES`.
 RejoinLobbyStatus rejoin_lobby_list_homies(RejoinLobbyClient *client, uint64_t *ticket);
 
-// Ends in `DONE`. Asks for their consent, if the title does. `HOMIE_STATUS` comes once they are a homie.
+// Adds a homie, and asks for their consent if the title does. Ends in `DONE`. `HOMIE_STATUS` comes
+// once they are a homie.
 RejoinLobbyStatus rejoin_lobby_add_homie(RejoinLobbyClient *client,
                                          uint32_t profile_id,
                                          uint64_t *ticket);
 
-// Ends in `DONE`. Also withdraws a request.
+// Removes a homie, or withdraws a request. Ends in `DONE`.
 RejoinLobbyStatus rejoin_lobby_remove_homie(RejoinLobbyClient *client,
                                             uint32_t profile_id,
                                             uint64_t *ticket);
 
-// Ends in `FOLLOWERS`.
+// Lists the player's followers and requests. Ends in `FOLLOWERS`.
 RejoinLobbyStatus rejoin_lobby_list_followers(RejoinLobbyClient *client, uint64_t *ticket);
 
-// Ends in `FOLLOWERS`. Accepts a homie request, so that its sender sees where the player is.
+// Accepts a homie request, so that its sender sees where the player is. Ends in `FOLLOWERS`.
 RejoinLobbyStatus rejoin_lobby_accept_follower(RejoinLobbyClient *client,
                                                uint32_t profile_id,
                                                uint64_t *ticket);
 
-// Ends in `FOLLOWERS`. Declines a homie request, or removes a follower. They may ask again.
+// Declines a homie request, or removes a follower. They may ask again. Ends in `FOLLOWERS`.
 RejoinLobbyStatus rejoin_lobby_remove_follower(RejoinLobbyClient *client,
                                                uint32_t profile_id,
                                                uint64_t *ticket);
 
-// Ends in `FOLLOWERS`. In every title, neither follows the other any more, or can ask to.
+// Blocks a profile: in every title, neither follows the other any more, or can ask to. Ends in
+// `FOLLOWERS`.
 RejoinLobbyStatus rejoin_lobby_block(RejoinLobbyClient *client,
                                      uint32_t profile_id,
                                      uint64_t *ticket);
 
-// Ends in `FOLLOWERS`.
+// Lifts a block. Ends in `FOLLOWERS`.
 RejoinLobbyStatus rejoin_lobby_unblock(RejoinLobbyClient *client,
                                        uint32_t profile_id,
                                        uint64_t *ticket);
 
-// Ends in `MATCH_STARTED`, with the id that the host passes to the other players.
+// Starts a ranked match. Ends in `MATCH_STARTED`, with the id that the host passes to the other
+// players.
 RejoinLobbyStatus rejoin_lobby_start_match(RejoinLobbyClient *client,
                                            const char *level,
                                            const char *mode,
                                            uint64_t *ticket);
 
-// Ends in `DONE`. Each player but the host confirms, before the results.
+// Confirms that the player is in a match. Ends in `DONE`. Each player but the host confirms,
+// before the results.
 RejoinLobbyStatus rejoin_lobby_confirm_match(RejoinLobbyClient *client,
                                              const char *match_id,
                                              uint64_t *ticket);
 
-// Ends in `VERDICT`.
+// Reports a match's results. Ends in `VERDICT`.
 RejoinLobbyStatus rejoin_lobby_report_results(RejoinLobbyClient *client,
                                               const char *match_id,
                                               bool cheats,
@@ -574,10 +581,10 @@ RejoinLobbyStatus rejoin_lobby_report_results(RejoinLobbyClient *client,
                                               size_t count,
                                               uint64_t *ticket);
 
-// Ends in `PROFILE_EXPORTED`.
+// Fetches all that the service stores about the profile. Ends in `PROFILE_EXPORTED`.
 RejoinLobbyStatus rejoin_lobby_export_profile(RejoinLobbyClient *client, uint64_t *ticket);
 
-// Ends in `STATS`.
+// Fetches the player's stats. Ends in `STATS`.
 RejoinLobbyStatus rejoin_lobby_get_stats(RejoinLobbyClient *client, uint64_t *ticket);
 
 // Writes Windows-1252 `text` to `out` as UTF-8, with a NUL. Each byte takes at most three.
