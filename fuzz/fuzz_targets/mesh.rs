@@ -22,7 +22,7 @@ libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
     let mut parts = parts(input);
     let egg = Egg::parse(parts.next().unwrap()).map_err(|error| error.to_string());
     let egg = egg.or_else(|_| Egg::parse(EGG)).unwrap();
-    assert!(egg.pods().iter().all(|&pod| egg.address_of(egg.host_at(pod).unwrap()) == Some(pod)));
+    assert!(egg.pods().iter().all(|&pod| egg.pods()[egg.host_at(pod).unwrap() as usize - 1] == pod));
 
     let ([mut pod_net, mut console_net], mut now) = <([Pretend; 2], Duration)>::default();
     let mut pod = Pod::open(&mut pod_net, pod::Config::at([127, 0, 0, 2].into())).unwrap();

@@ -174,12 +174,6 @@ impl Server {
         Ok(())
     }
 
-    /// Returns the clients whose arrival has been reported and whose departure has not, earliest
-    /// first.
-    pub fn clients(&self) -> impl Iterator<Item = ClientId> {
-        self.seats.keys().copied()
-    }
-
     /// Returns how many packets wait to be sent, to all clients together.
     pub fn queued_packets(&self) -> usize {
         self.seats.values().map(|seat| seat.connection.queued_packets()).sum()

@@ -170,14 +170,14 @@ impl Game {
         if !matches!(next, Next::Stay) {
             self.ui.forget_focus();
         }
-        if let Next::Back | Next::Replace(_) = next {
-            top.close(context);
-            self.screens.pop();
-        }
         match next {
-            Next::Open(screen) | Next::Replace(screen) => self.screens.push(screen),
+            Next::Open(screen) => self.screens.push(screen),
             Next::Quit => self.platform.quit(),
-            Next::Stay | Next::Back => {}
+            Next::Back => {
+                top.close(context);
+                self.screens.pop();
+            }
+            Next::Stay => {}
         }
     }
 

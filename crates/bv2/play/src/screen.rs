@@ -61,8 +61,6 @@ pub enum Next {
     Stay,
     /// Lays another screen on top. This one goes on ticking below it.
     Open(Box<dyn Screen>),
-    /// Closes this screen, and opens another in its place.
-    Replace(Box<dyn Screen>),
     /// Closes this screen, which uncovers the one below.
     Back,
     /// Closes every screen, and ends the game.
@@ -73,10 +71,5 @@ impl Next {
     /// Boxes a screen for [`Next::Open`].
     pub fn open(screen: impl Screen + 'static) -> Self {
         Self::Open(Box::new(screen))
-    }
-
-    /// Boxes a screen for [`Next::Replace`].
-    pub fn replace(screen: impl Screen + 'static) -> Self {
-        Self::Replace(Box::new(screen))
     }
 }

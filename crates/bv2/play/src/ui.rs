@@ -154,11 +154,6 @@ impl Ui {
         self.take_press(Button::ESCAPE) | self.take_press(Button::PAD_B)
     }
 
-    /// Returns the number of pixels in a unit.
-    pub fn scale(&self) -> f32 {
-        self.scale
-    }
-
     pub(crate) fn take_cue(&mut self) -> Option<Cue> {
         self.cue.take()
     }

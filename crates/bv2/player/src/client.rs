@@ -115,12 +115,6 @@ impl Client {
         self.babo.as_ref()
     }
 
-    /// Returns whether a spawn has been asked for and has not come. In Champion that can take a
-    /// round.
-    pub fn awaits_spawn(&self) -> bool {
-        self.awaits_spawn
-    }
-
     /// Returns the camera, which follows the own babo and stays where that died.
     pub fn camera(&self) -> &Camera {
         &self.camera
