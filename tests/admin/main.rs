@@ -9,6 +9,7 @@ mod durability;
 mod hostile_input;
 mod lobby;
 mod outages;
+mod pages;
 mod play;
 mod privacy;
 mod proxies;

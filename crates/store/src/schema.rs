@@ -1,8 +1,10 @@
-//! Migrations: one text for both databases, applied all or nothing.
+//! Migrations, each one text for both databases.
+//!
+//! sqlx's runner can neither read nor write our table `rejoin_schema`, by which a released rejoin
+//! refuses a newer database. It also commits each migration alone, where we apply all or none.
 
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-use crate::database::Engine;
 use crate::{Error, Result, Store};
 
 /// A schema's version is how many of these it has had. Append; never edit a released one.
@@ -16,9 +18,9 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0007_receipts_and_identities.sql"),
 ];
 
-const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;
+pub(crate) const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;
 
-/// Its presence is what marks a database as ours.
+/// This table marks a database as ours.
 pub(crate) const VERSION_TABLE: &str = "rejoin_schema";
 
 impl Store {
@@ -30,7 +32,12 @@ impl Store {
             .await?;
         let applied = usable_version(&mut transaction).await?;
         for version in applied + 1..=NEWEST_VERSION {
-            let migration = in_dialect(MIGRATIONS[version as usize - 1], self.engine);
+            let mut migration = MIGRATIONS[version as usize - 1].to_owned();
+            if self.is_sqlite() {
+                migration = migration
+                    .replace("BIGSERIAL PRIMARY KEY", "INTEGER PRIMARY KEY AUTOINCREMENT")
+                    .replace("BYTEA", "BLOB");
+            }
             sqlx::raw_sql(AssertSqlSafe(migration)).execute(&mut *transaction).await?;
             sqlx::query("INSERT INTO rejoin_schema (version) VALUES ($1)")
                 .bind(version)
@@ -41,7 +48,7 @@ impl Store {
     }
 }
 
-/// The schema's version, unless it is newer than this program.
+/// Returns the schema's version, and refuses one that is newer than this program.
 pub(crate) async fn usable_version(connection: &mut AnyConnection) -> Result<i64> {
     let newest = "SELECT COALESCE(MAX(version), 0) FROM rejoin_schema WHERE version > 0";
     let found = sqlx::query_scalar(newest).fetch_one(connection).await?;
@@ -49,13 +56,4 @@ pub(crate) async fn usable_version(connection: &mut AnyConnection) -> Result<i64
         return Err(Error::Newer { found, known: NEWEST_VERSION });
     }
     Ok(found)
-}
-
-fn in_dialect(migration: &str, engine: Engine) -> String {
-    match engine {
-        Engine::Postgres => migration.to_owned(),
-        Engine::Sqlite => migration
-            .replace("BIGSERIAL PRIMARY KEY", "INTEGER PRIMARY KEY AUTOINCREMENT")
-            .replace("BYTEA", "BLOB"),
-    }
 }

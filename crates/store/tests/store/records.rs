@@ -10,14 +10,14 @@ on_both!(
     the_audit_log_pages_backwards,
     matches_page_backwards_with_their_players,
     a_map_replaces_its_namesake,
-    nodes_that_race_agree_on_a_value,
+    a_value_replaces_the_one_before,
     odd_text_is_stored_and_oversized_input_refused,
     bans_and_addresses_expire,
     banned_profiles_page_backwards,
     nothing_gets_past_a_block,
 );
 
-/// Past 2038, where 32 bits would show.
+/// This time is past 2038, where 32 bits would show.
 const LATE: i64 = 5_000_000_000;
 
 fn ban(id: &str, subject: &str, expires_at: Option<i64>) -> Ban {
@@ -132,14 +132,11 @@ async fn a_map_replaces_its_namesake(database: Database) {
     assert_eq!(store.maps().await.unwrap(), maps[2..]);
 }
 
-async fn nodes_that_race_agree_on_a_value(database: Database) {
+async fn a_value_replaces_the_one_before(database: Database) {
     let store = database.open().await;
     assert_eq!(store.value("key").await.unwrap(), None);
 
-    let (a, b) =
-        tokio::join!(store.value_or_insert("key", b"a"), store.value_or_insert("key", b"b"));
-    assert_eq!(a.unwrap(), b.unwrap());
-
+    store.put_value("key", b"first").await.unwrap();
     store.put_value("key", b"").await.unwrap();
     assert_eq!(store.value("key").await.unwrap(), Some(vec![]));
 }
@@ -147,7 +144,7 @@ async fn nodes_that_race_agree_on_a_value(database: Database) {
 async fn odd_text_is_stored_and_oversized_input_refused(database: Database) {
     let store = database.open().await;
     store.put_session(&session("a\0'; --é")).await.unwrap();
-    assert_eq!(store.account_named("\0").await.unwrap(), None);
+    assert_eq!(store.account("\0").await.unwrap(), None);
 
     let long = StoredSession { setup: "a".repeat(store::MAX_TEXT_BYTES + 1), ..session("long") };
     assert!(matches!(store.put_session(&long).await, Err(Error::TooLarge { .. })));
