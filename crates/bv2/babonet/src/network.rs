@@ -5,24 +5,25 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::sync::{Arc, Weak};
 
 use crate::pipe::{Pipe, lock};
-use crate::server::Doorstep;
+use crate::server::WaitingClients;
 use crate::{Address, Client, Error, Peers, Server, Socket, Transport};
 
-/// The game keeps it for searching the local network.
+/// The port that the game keeps for searching the local network.
 pub(crate) const LAN_PORT: u16 = 11111;
 
 /// How many clients of this process may wait for one server's update.
 const MAX_WAITING: usize = 64;
 
-/// Where to begin. Its clients reach its own servers in memory, and all others by the transport.
+/// The starting point, which makes clients, servers and peers. Its clients reach its own servers in
+/// memory, and all others by the transport.
 #[derive(Debug)]
 pub struct Network {
     transport: Arc<dyn Transport>,
-    servers: BTreeMap<u16, Weak<Doorstep>>,
+    servers: BTreeMap<u16, Weak<WaitingClients>>,
 }
 
 impl Network {
-    /// Opens no socket yet.
+    /// Makes a network on `transport`, and opens no socket yet.
     pub fn new(transport: impl Transport + 'static) -> Self {
         Self { transport: Arc::new(transport), servers: BTreeMap::new() }
     }
@@ -37,8 +38,8 @@ impl Network {
         let host = if host.is_empty() && self.server(port).is_some() { "localhost" } else { host };
         let address = Address::parse(host, port)?;
         let hosted = self.server(address.port()).filter(|_| self.is_local(&address));
-        let Some(doorstep) = hosted else { return self.transport.open(&address) };
-        let mut waiting = lock(&doorstep);
+        let Some(arrivals) = hosted else { return self.transport.open(&address) };
+        let mut waiting = lock(&arrivals);
         if waiting.len() >= MAX_WAITING {
             return Err(Error::TooMany);
         }
@@ -47,7 +48,7 @@ impl Network {
         Ok(Box::new(near))
     }
 
-    fn server(&self, port: u16) -> Option<Arc<Doorstep>> {
+    fn server(&self, port: u16) -> Option<Arc<WaitingClients>> {
         self.servers.get(&port)?.upgrade()
     }
 
@@ -63,7 +64,7 @@ impl Network {
 
     /// Starts a server. Port 0 takes any free one: see [`Server::port`].
     pub fn host(&mut self, port: u16, max_clients: usize) -> Result<Server, Error> {
-        self.servers.retain(|_, doorstep| doorstep.strong_count() > 0);
+        self.servers.retain(|_, arrivals| arrivals.strong_count() > 0);
         let refusal = |reason: &str| Error::Port { port, reason: reason.into() };
         if port == LAN_PORT {
             return Err(refusal("it is kept for finding games on the local network"));
@@ -79,22 +80,22 @@ impl Network {
                 .find(|port| !self.servers.contains_key(port))
                 .ok_or(Error::TooMany)?,
         };
-        let doorstep = Arc::default();
-        self.servers.insert(port, Arc::downgrade(&doorstep));
-        Ok(Server::new(port, max_clients, doorstep, listener))
+        let arrivals = Arc::default();
+        self.servers.insert(port, Arc::downgrade(&arrivals));
+        Ok(Server::new(port, max_clients, arrivals, listener))
     }
 
-    /// Whether a server can be joined from outside this process.
+    /// Returns whether a server can be joined from outside this process.
     pub fn can_listen(&self) -> bool {
         self.transport.can_listen()
     }
 
-    /// A new peer layer, which at once listens for the local network's broadcasts if it can.
+    /// Makes a peer layer, which at once listens for the local network's broadcasts if it can.
     pub fn peers(&self) -> Peers {
         Peers::new(self.transport.clone())
     }
 
-    /// The address to tell others, or loopback if there is none.
+    /// Returns the address to tell others, or loopback if there is none.
     pub fn local_address(&self) -> Ipv4Addr {
         let mut addresses = self.transport.local_addresses().into_iter();
         addresses.find_map(ipv4).unwrap_or(Ipv4Addr::LOCALHOST)

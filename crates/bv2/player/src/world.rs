@@ -12,7 +12,7 @@ use bv2_game::variables::Assignment;
 use bv2_map::Map;
 use bv2_wire::{GameType, Gun, Motion, ProjectileKind, RoundState, ServerMessage, Slot, Text};
 
-pub use self::flags::Banner;
+pub use self::flags::TrackedFlag;
 use self::players::Roster;
 pub use self::players::{Player, Turret};
 pub use self::projectiles::Projectile;
@@ -23,27 +23,28 @@ const BUILT_IN_NUKE_DELAY: f32 = 12.0;
 /// All that the server has said, and what follows from it.
 #[derive(Debug, Clone)]
 pub struct World {
-    /// Those that the server has announced. The rest keep their defaults.
+    /// The variables that the server has announced. The rest keep their defaults.
     pub variables: Variables,
-    /// Of the game being played, which `sv_gameType` can be ahead of.
+    /// The type of the game being played, which `sv_gameType` can be ahead of.
     pub game_type: GameType,
     /// Whether play goes on, and if not, who won.
     pub state: RoundState,
-    /// From the last state dump, and counted on from there.
+    /// The teams' scores from the last state dump, and counted on from there.
     pub teams: TeamScores,
-    /// Blue, then red.
-    pub flags: [Banner; 2],
-    /// Oldest first.
+    /// The blue flag, and then the red one.
+    pub flags: [TrackedFlag; 2],
+    /// The projectiles, oldest first.
     pub projectiles: Vec<Projectile>,
-    /// As of the server's last word. It does not run down in between.
+    /// The time left in the game, as of the server's last word. It does not run down in between.
     pub game_seconds_left: f32,
-    /// The same for a Champion round.
+    /// The time left in a Champion round, as of the server's last word.
     pub round_seconds_left: f32,
     /// The latest lines, oldest first.
     pub chat: VecDeque<Text>,
-    /// `None` between votes, and for one that was called before this client joined.
+    /// The vote under way. There is none if it was called before this client joined.
     pub vote: Option<Vote>,
-    /// `sv_nukeReload`, unless the server type was announced after it.
+    /// The delay between nukes. It is `sv_nukeReload`, unless the server type was announced after
+    /// that.
     pub(crate) nuke_delay: f32,
     players: Roster,
     clock_frame: i32,
@@ -83,7 +84,7 @@ impl Default for World {
 }
 
 impl World {
-    /// False in the intermission.
+    /// Returns whether play goes on, which it does not in the intermission.
     pub fn is_playing(&self) -> bool {
         self.state == RoundState::Playing
     }
@@ -146,9 +147,12 @@ impl World {
             FlameSticks { index, carrier } => self.stick_flame(index.into(), carrier),
 
             FlagChanged { flag, state, by } => self.change_flag(flag, state, by),
-            FlagDropped { flag, position } => self.flags[flag.index()] = Banner::dropped(position),
+            FlagDropped { flag, position } => {
+                self.flags[flag.index()] = TrackedFlag::dropped(position)
+            }
             Flags { states, positions } => {
-                self.flags = [0, 1].map(|i| Banner { state: states[i], fell_at: positions[i] });
+                self.flags =
+                    [0, 1].map(|i| TrackedFlag { state: states[i], fell_at: positions[i] });
             }
 
             Chat { ref text, .. } => self.hear(text),
@@ -164,7 +168,7 @@ impl World {
         }
     }
 
-    /// A server may set its own variables, and none of the player's.
+    /// Applies a `set` line. A server may set its own variables, and none of the player's.
     fn set_variable(&mut self, line: &Text) {
         let mut words = line.as_bytes().splitn(3, |&byte| byte == b' ');
         let (Some(b"set"), Some(name), Some(value)) = (words.next(), words.next(), words.next())
@@ -198,7 +202,8 @@ impl World {
         self.chat.push_back(line.clone());
     }
 
-    /// Players stand still in the intermission, but what they threw flies on.
+    /// Advances the world by a tick. Players stand still in the intermission, but what they threw
+    /// flies on.
     pub(crate) fn tick(&mut self, map: &Map) {
         if self.is_playing() {
             self.players.iter_mut().for_each(|player| player.tick(&self.variables));

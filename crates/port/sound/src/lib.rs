@@ -17,16 +17,18 @@
 //! # Ok::<(), port_sound::Error>(())
 //! ```
 
+#[cfg(feature = "files")]
+mod decoder;
 mod error;
+#[cfg(feature = "files")]
+mod file;
+mod limits;
 mod mixer;
 mod playback;
 mod reader;
 mod sample;
 mod space;
 mod voice;
-#[cfg(feature = "ogg")]
-mod vorbis;
-mod wav;
 
 use std::ops::RangeInclusive;
 

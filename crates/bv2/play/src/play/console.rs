@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use glam::Vec2;
 use port_host::Button;
 
+use super::command::{PlayerCommand, has_secret};
 use super::input::take_press;
-use super::order::{Order, has_secret};
 use crate::settings::{Action, Bindings};
 use crate::ui::palette::*;
 use crate::ui::{Field, Rect, SCREEN, Style, Ui};
@@ -22,12 +22,12 @@ const PAGE_LINES: f32 = 12.0;
 #[derive(Debug, Default)]
 pub struct Console {
     is_open: bool,
-    /// Newest first, like the history.
+    /// The log's lines, newest first like the history.
     log: VecDeque<String>,
     history: VecDeque<String>,
     recalled: Option<usize>,
     line: String,
-    /// In lines, back from the newest.
+    /// How many lines the log is scrolled back from the newest.
     scroll: f32,
 }
 
@@ -59,12 +59,12 @@ impl Console {
     pub fn toggle(&mut self, ui: &mut Ui, bindings: &Bindings) {
         if take_press(ui, bindings, Action::Console) || self.is_open && ui.take_back() {
             self.is_open = !self.is_open;
-            // The key also types.
+            // The key that opens the console also types a character.
             ui.typed.clear();
         }
     }
 
-    pub fn frame(&mut self, ui: &mut Ui) -> Option<Order> {
+    pub fn frame(&mut self, ui: &mut Ui) -> Option<PlayerCommand> {
         if !self.is_open {
             return None;
         }
@@ -116,7 +116,7 @@ impl Console {
         self.line = self.recalled.map_or(String::new(), |at| self.history[at].clone());
     }
 
-    fn enter(&mut self) -> Option<Order> {
+    fn enter(&mut self) -> Option<PlayerCommand> {
         let line = std::mem::take(&mut self.line);
         (self.recalled, self.scroll) = (None, 0.0);
         let word = line.split_whitespace().next()?;
@@ -128,6 +128,6 @@ impl Console {
             self.history.push_front(line.clone());
             self.history.truncate(COMMANDS_KEPT);
         }
-        Order::parse(&line).inspect_err(|why| self.complain(why)).ok()
+        PlayerCommand::parse(&line).inspect_err(|why| self.complain(why)).ok()
     }
 }

@@ -9,7 +9,7 @@ const MOST_BYTES: usize = 64 << 10;
 /// In a damaged file, one setting may take up this many lines.
 const MOST_LINES: usize = 24;
 
-/// The settings in `bytes` over those of `usual`, and what saving them again would lose.
+/// Returns the settings in `bytes` over those of `usual`, and what saving them again would lose.
 pub(super) fn read(bytes: &[u8], usual: Settings) -> (Settings, Vec<String>) {
     let mut losses = Vec::new();
     if bytes.len() > MOST_BYTES {
@@ -46,26 +46,14 @@ pub(super) fn read(bytes: &[u8], usual: Settings) -> (Settings, Vec<String>) {
     (settings, losses)
 }
 
-/// UTF-8, or what Windows' editors save: UTF-16 with a mark, or Latin-1.
+/// Decodes the file as any editor may have saved it, and gives every line the same ending.
 pub(super) fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(rest.as_chunks().0.iter().copied().map(unit)))
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        _ => bytes.utf8_chunks().fold(String::new(), |mut text, chunk| {
-            text.push_str(chunk.valid());
-            text.extend(chunk.invalid().iter().copied().map(char::from));
-            text
-        }),
-    };
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    decode::text(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 type Leaf = (Vec<String>, Value);
 
-/// Settings are at the top, or one table down.
+/// Lists a table's settings. Settings are at the top, or one table down.
 fn leaves(table: Table) -> Vec<Leaf> {
     let below = |(key, value): (String, Value)| match value {
         Value::Table(inner) => {
@@ -109,7 +97,8 @@ pub(super) fn table_of(settings: &Settings) -> Table {
     Table::try_from(settings).unwrap_or_default()
 }
 
-/// `accepted` with one more setting, as a table and as settings, and whether it went in as it was.
+/// Returns `accepted` with one more setting, as a table and as settings, and whether it went in as
+/// it was.
 fn accept(accepted: &Table, path: &[String], value: &Value) -> Option<(Table, Settings, bool)> {
     let (unbound, blank) = (Value::Array(Vec::new()), Value::from(""));
     let usual = match path {
@@ -131,7 +120,7 @@ fn accept(accepted: &Table, path: &[String], value: &Value) -> Option<(Table, Se
     })
 }
 
-/// The nearest to `value` that has the form of `usual`.
+/// Returns the nearest to `value` that has the form of `usual`.
 fn reshape(value: &Value, usual: &Value, most: u16) -> Value {
     match (value, usual) {
         (Value::Integer(number), Value::Integer(_)) => (*number).clamp(0, most.into()).into(),

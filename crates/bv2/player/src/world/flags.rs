@@ -9,27 +9,27 @@ use super::World;
 
 /// One flag. [`World::flag_position`] says where it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Banner {
-    /// At home, on the floor or with a player.
+pub struct TrackedFlag {
+    /// Whether it is at home, on the floor or with a player.
     pub state: FlagState,
-    /// Meaningful while it lies on the floor.
+    /// Where the flag fell. It has a meaning only while the flag lies on the floor.
     pub fell_at: Vec3,
 }
 
-impl Banner {
+impl TrackedFlag {
     pub(super) fn dropped(fell_at: Vec3) -> Self {
         Self { state: FlagState::Dropped, fell_at }
     }
 }
 
 impl World {
-    /// `None` for a player who has neither.
+    /// Returns the flag that a player carries, if any.
     pub fn flag_carried_by(&self, slot: Slot) -> Option<Flag> {
         let carried = |flag: &Flag| self.flags[flag.index()].state == FlagState::Carried(slot);
         Flag::ALL.into_iter().find(carried)
     }
 
-    /// `None` while it is with a player who has not been placed yet.
+    /// Returns where a flag is, or `None` while it is with a player who has not been placed yet.
     pub fn flag_position(&self, flag: Flag, map: &Map) -> Option<Vec3> {
         let banner = self.flags[flag.index()];
         match banner.state {
@@ -57,7 +57,7 @@ impl World {
     pub(super) fn drop_flag(&mut self, carrier: Slot) {
         if let Some(flag) = self.flag_carried_by(carrier) {
             let pose = self.player(carrier).and_then(|player| player.pose).unwrap_or_default();
-            self.flags[flag.index()] = Banner::dropped(pose.position.with_z(0.0));
+            self.flags[flag.index()] = TrackedFlag::dropped(pose.position.with_z(0.0));
         }
     }
 }

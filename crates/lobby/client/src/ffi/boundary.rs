@@ -1,8 +1,7 @@
 //! Where raw pointers become Rust values, and errors and panics become numbers.
 
 use std::cell::BorrowMutError;
-use std::ffi::{CStr, c_char};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ffi::c_char;
 
 use super::Client;
 use crate::Error;
@@ -40,7 +39,7 @@ pub enum Status {
     NoPath = 15,
     Cancelled = 16,
     NoThread = 17,
-    /// A bug in the library. Close the client.
+    /// The library has a bug. Close the client.
     Panic = 18,
     /// The request has a password, and the URL is `http://` to a public address. Nothing was sent.
     PlainPassword = 19,
@@ -73,7 +72,7 @@ impl From<BorrowMutError> for Status {
 }
 
 pub fn catch_panic(body: impl FnOnce() -> Result<(), Status>) -> Status {
-    catch_unwind(AssertUnwindSafe(body)).unwrap_or(Err(Status::Panic)).err().unwrap_or(Status::Ok)
+    c_boundary::guard(Err(Status::Panic), body).err().unwrap_or(Status::Ok)
 }
 
 /// # Safety
@@ -82,50 +81,45 @@ pub unsafe fn with_client(
     client: *mut Client,
     body: impl FnOnce(&mut crate::Client) -> Result<(), Status>,
 ) -> Status {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     catch_panic(|| body(&mut *unsafe { borrow(client) }?.0.try_borrow_mut()?))
 }
 
 /// # Safety
 /// `pointer` is null or valid for `'a`.
 pub unsafe fn borrow<'a, T>(pointer: *const T) -> Result<&'a T, Status> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     unsafe { pointer.as_ref() }.ok_or(Status::NullPointer)
 }
 
 /// # Safety
 /// `items` is null, or holds `count` items for `'a`.
 pub unsafe fn slice<'a, T>(items: *const T, count: usize, limit: usize) -> Result<&'a [T], Status> {
-    match count {
-        0 => Ok(&[]),
-        _ if count > limit => Err(Status::Invalid),
-        _ if items.is_null() => Err(Status::NullPointer),
-        // SAFETY: as above.
-        _ => Ok(unsafe { std::slice::from_raw_parts(items, count) }),
+    if count > limit {
+        return Err(Status::Invalid);
     }
+    // SAFETY: the caller upholds the contract above.
+    unsafe { c_boundary::slice(items, count) }.ok_or(Status::NullPointer)
 }
 
 /// # Safety
 /// `text` is null, or ends in NUL and is valid for `'a`.
 pub unsafe fn bytes<'a>(text: *const c_char) -> Result<&'a [u8], Status> {
-    if text.is_null() {
-        return Err(Status::NullPointer);
-    }
-    // SAFETY: as above.
-    let bytes = unsafe { CStr::from_ptr(text) }.to_bytes();
+    // SAFETY: the caller upholds the contract above.
+    let bytes = unsafe { c_boundary::bytes(text) }.ok_or(Status::NullPointer)?;
     if bytes.len() > MAX_TEXT_BYTES { Err(Status::Invalid) } else { Ok(bytes) }
 }
 
 /// # Safety
 /// `text` is null or ends in NUL.
 pub unsafe fn text(text: *const c_char) -> Result<String, Status> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     str::from_utf8(unsafe { bytes(text) }?).map(str::to_owned).map_err(|_| Status::BadUtf8)
 }
 
 /// # Safety
 /// `pointer` is null or ends in NUL.
 pub unsafe fn optional_text(pointer: *const c_char) -> Result<Option<String>, Status> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     (!pointer.is_null()).then(|| unsafe { text(pointer) }).transpose()
 }

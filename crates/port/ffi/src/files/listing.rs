@@ -6,12 +6,12 @@ use std::io::{Error, ErrorKind, Result};
 use std::ptr::{null_mut, without_provenance_mut};
 use std::sync::Mutex;
 
+use c_boundary::{guard, lock, store};
 use port_files::{Entry, MAX_NAME_BYTES, Metadata};
 
 use super::failure::{on_path, set_errno};
 use super::folders::folder_at;
 use super::with;
-use crate::boundary::{guard, lock};
 
 const MOST_OPEN: usize = 1024;
 const MOST_NAME_OFFSET: usize = 512;
@@ -30,9 +30,9 @@ impl Record {
 struct Listing {
     entries: std::vec::IntoIter<Entry>,
     record: Box<Record>,
-    /// Empty for a search.
+    /// The folder that is listed. It is empty for a search.
     folder: String,
-    /// The folder's, once the game has asked for it or handed it over.
+    /// The folder's descriptor, once the game has asked for it or handed it over.
     #[cfg(unix)]
     descriptor: Option<std::os::fd::OwnedFd>,
 }
@@ -70,7 +70,7 @@ pub fn open(entries: Vec<Entry>, folder: String) -> Result<Handle> {
     Ok(without_provenance_mut(handle))
 }
 
-/// The outer `None` is for a stale handle.
+/// Takes a listing's next entry. The outer `None` is for a stale handle.
 pub fn next(handle: Handle) -> Option<Option<Entry>> {
     lock(&LISTINGS).open.get_mut(&handle.addr()).map(|listing| listing.entries.next())
 }
@@ -81,7 +81,7 @@ pub fn close(handle: Handle) -> bool {
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_listing_open(path: *const c_char) -> Handle {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe {
         on_path("list", path, null_mut(), |path| {
             let folder = with(|files| folder_at(files, path?))?;
@@ -108,10 +108,8 @@ pub unsafe extern "C" fn rejoin_listing_next(
         let Some(Entry { name, metadata }) = listing.entries.next() else { return null_mut() };
         *listing.record = Record::BLANK;
         listing.record.0[name_offset..][..name.len()].copy_from_slice(name.as_bytes());
-        if !is_folder.is_null() {
-            // SAFETY: the crate's contract.
-            unsafe { is_folder.write(metadata.is_folder.into()) };
-        }
+        // SAFETY: the caller upholds the crate's contract.
+        unsafe { store(is_folder, metadata.is_folder.into()) };
         listing.record.0.as_mut_ptr().cast()
     })
 }

@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
+use c_boundary::guard;
+
 use super::Game;
-use crate::boundary::guard;
 
 thread_local! {
     static RUNNING: Cell<Option<Game>> = const { Cell::new(None) };
@@ -14,7 +15,8 @@ pub(super) fn run(game: Game) {
     RUNNING.set(Some(game));
 }
 
-/// One frame of the game given to `rejoin_port_run`. Ends the guest once that has quit or panicked.
+/// Runs one frame of the game given to `rejoin_port_run`. Ends the guest once that has quit or
+/// panicked.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_port_step() {
     // SAFETY: the game's functions and context last for as long as it runs.

@@ -5,11 +5,12 @@
 
 use std::ffi::{c_int, c_schar};
 
+use c_boundary::store;
 use port_sound::{Space, Vec3};
 
 use super::channels::{get, set};
 use super::failure::require;
-use super::values::{give, read_vector, set_distances};
+use super::values::{read_vector, set_distances};
 use super::{act, report};
 
 fn set_factor(valid: bool, change: impl FnOnce(&mut Space)) {
@@ -43,10 +44,10 @@ pub unsafe extern "system" fn FSOUND_3D_GetMinMaxDistance(
     max: *mut f32,
 ) -> c_schar {
     get(channel, |playback| {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe {
-            give(min, playback.min_distance);
-            give(max, playback.max_distance);
+            store(min, playback.min_distance);
+            store(max, playback.max_distance);
         }
         1
     })
@@ -59,7 +60,7 @@ pub unsafe extern "system" fn FSOUND_3D_SetAttributes(
     velocity: *const f32,
 ) -> c_schar {
     set(channel, |playback| {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         let (position, velocity) = unsafe { (read_vector(position)?, read_vector(velocity)?) };
         playback.position = position.or(playback.position);
         playback.velocity = velocity.unwrap_or(playback.velocity);
@@ -74,10 +75,10 @@ pub unsafe extern "system" fn FSOUND_3D_GetAttributes(
     velocity: *mut f32,
 ) -> c_schar {
     get(channel, |playback| {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe {
-            give(position.cast(), playback.position.unwrap_or_default().to_array());
-            give(velocity.cast(), playback.velocity.to_array());
+            store(position.cast(), playback.position.unwrap_or_default().to_array());
+            store(velocity.cast(), playback.velocity.to_array());
         }
         1
     })
@@ -95,7 +96,7 @@ pub unsafe extern "system" fn FSOUND_3D_Listener_SetAttributes(
     top_z: f32,
 ) {
     report((), |state| {
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         let (position, velocity) = unsafe { (read_vector(position)?, read_vector(velocity)?) };
         let (forward, top) =
             (Vec3::new(forward_x, forward_y, forward_z), Vec3::new(top_x, top_y, top_z));
@@ -122,14 +123,14 @@ pub unsafe extern "system" fn FSOUND_3D_Listener_GetAttributes(
     report((), |state| {
         let listener = state.listener;
         let axes = listener.forward.to_array().into_iter().chain(listener.top.to_array());
-        // SAFETY: the crate's contract.
+        // SAFETY: the caller upholds the crate's contract.
         unsafe {
-            give(position.cast(), listener.position.to_array());
-            give(velocity.cast(), listener.velocity.to_array());
+            store(position.cast(), listener.position.to_array());
+            store(velocity.cast(), listener.velocity.to_array());
             for (out, value) in
                 [forward_x, forward_y, forward_z, top_x, top_y, top_z].into_iter().zip(axes)
             {
-                give(out, value);
+                store(out, value);
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bv2_wire::{ClientMessage, ServerMessage, SlotSet, Text};
 
 use super::format::{DemoError, Reader, Record};
-use super::idle::Laps;
+use super::idle::IdleSkipper;
 use super::{Checkpoint, Digest, Input, MOST_TICKS};
 use crate::session::player::Player;
 use crate::session::rounds::Game;
@@ -22,9 +22,9 @@ const MOST_EMPTY_TICKS: u32 = 1 << 26;
 /// What came of playing a demo back.
 #[derive(Debug)]
 pub struct Replay {
-    /// As the game ended, or as it stood when the demo did.
+    /// The scores as the game ended, or as it stood when the demo did.
     pub scoreboard: Scoreboard,
-    /// How many were played back or skipped.
+    /// How many ticks were played back or skipped.
     pub ticks: u64,
     /// The tick by which the output had stopped matching the recording's, if it did.
     pub diverged_by: Option<u64>,
@@ -64,13 +64,13 @@ pub fn replay(
                 return Err(DemoError::Damaged("it claims to last over three years".into()));
             }
             Record::Ticks(count) => {
-                let (mut left, mut laps) = (count, Laps::default());
+                let (mut left, mut skipper) = (count, IdleSkipper::default());
                 while left > 0 && !is_over {
                     session.tick();
                     drain(&mut session);
                     is_over = session.game.is_new;
                     left -= 1;
-                    left -= laps.skip(&mut session, left);
+                    left -= skipper.skip(&mut session, left);
                     empty_ticks += u32::from(session.is_empty());
                     if empty_ticks > MOST_EMPTY_TICKS {
                         return Err(DemoError::Damaged("it has no end of empty ticks".into()));
@@ -102,7 +102,8 @@ pub fn replay(
     Ok(Replay { scoreboard, ticks, diverged_by, cut_off: reader.cut_off })
 }
 
-/// The first edition noted a cleared password with nothing after its name, which is now refused.
+/// Puts empty quotes after a password variable that has no value. The first edition noted a cleared
+/// password with nothing after its name, which is now refused.
 fn with_quotes(message: ClientMessage) -> ClientMessage {
     let clears = |line: &Text| {
         let mut secrets = VARIABLES.iter().filter(|variable| variable.is_secret());

@@ -7,7 +7,7 @@ use md5::{Digest, Md5};
 use crate::settings::NAME_LENGTH;
 
 #[derive(Debug, PartialEq)]
-pub enum Order {
+pub enum PlayerCommand {
     Help,
     Clear,
     Options,
@@ -15,18 +15,18 @@ pub enum Order {
     Reconnect,
     Disconnect,
     Name(Text),
-    Game(GameOrder),
+    Game(GameCommand),
 }
 
-/// One that needs a connection.
+/// A command that needs a connection.
 #[derive(Debug, PartialEq)]
-pub enum GameOrder {
+pub enum GameCommand {
     Say {
         words: Text,
         to_team: bool,
     },
     Vote(Text),
-    /// Digests, or nothing to log out.
+    /// Logs in as an admin with these digests, or logs out if they are empty.
     LogIn {
         user: Secret,
         password: Secret,
@@ -65,7 +65,8 @@ pub fn help(is_host: bool) -> impl Iterator<Item = String> {
     all.map(|(usage, help)| format!("\x09{}\t\x07{help}", usage.trim_end()))
 }
 
-/// Such a line is neither shown again nor kept in the history.
+/// Returns whether a line may hold a password. Such a line is neither shown again nor kept in the
+/// history.
 pub fn has_secret(line: &str) -> bool {
     let line = line.to_ascii_lowercase();
     match line.trim_start_matches(['-', ' ']).split_whitespace().collect::<Vec<_>>()[..] {
@@ -80,10 +81,10 @@ fn digest(word: &str) -> Secret {
     format!("{:x}", Md5::digest(Text::from_markup(word).as_bytes())).as_str().into()
 }
 
-impl Order {
-    /// The error says how to put it right.
+impl PlayerCommand {
+    /// Reads a console line. The error says how to put it right.
     pub fn parse(line: &str) -> Result<Self, String> {
-        use GameOrder::*;
+        use GameCommand::*;
 
         let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         let (word, text) = (word.to_ascii_lowercase(), Text::from_markup(rest.trim()));
@@ -121,10 +122,14 @@ mod tests {
 
     #[test]
     fn connect_takes_the_originals_form_and_an_address_with_its_port() {
-        let expected = Order::Connect { address: "localhost:3334".into(), password: "open".into() };
-        assert_eq!(Order::parse("connect localhost 3334 open").as_ref(), Ok(&expected));
-        assert_eq!(Order::parse(" CONNECT localhost:3334 open"), Ok(expected));
-        assert_eq!(Order::parse("connect"), Err("use: connect <address> [port] [password]".into()));
+        let expected =
+            PlayerCommand::Connect { address: "localhost:3334".into(), password: "open".into() };
+        assert_eq!(PlayerCommand::parse("connect localhost 3334 open").as_ref(), Ok(&expected));
+        assert_eq!(PlayerCommand::parse(" CONNECT localhost:3334 open"), Ok(expected));
+        assert_eq!(
+            PlayerCommand::parse("connect"),
+            Err("use: connect <address> [port] [password]".into())
+        );
     }
 
     #[test]
