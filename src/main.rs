@@ -36,7 +36,7 @@ use crate::stored::Place;
 
 /// Brings old multiplayer games back online.
 #[derive(Debug, Parser)]
-#[command(version)]
+#[command(version, after_help = "Example:\n  rejoin serve")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -44,18 +44,21 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Host Babo Violent 2 games and their game list
-    #[command(after_help = "Flags beat REJOIN_* variables, which beat the configuration file.")]
+    /// Run the server: Babo Violent 2 games, the game list, the lobby and the admin page
+    #[command(after_help = "Flags beat REJOIN_* variables, which beat the configuration file.\n\n\
+        Example:\n  rejoin serve --script friday.cfg --public-address play.example.org")]
     Serve(Box<Options>),
     /// Tools for Babo Violent 2: bots, maps and demos
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  rejoin bv2 bots 127.0.0.1")]
     Bv2(bv2::Tool),
-    /// Simulator pods, peer to peer: a reference pod and the console
-    #[command(subcommand)]
+    /// Tools for simulator pods: a reference pod, and the console that starts a mission
+    #[command(subcommand, after_help = "Example:\n  rejoin mesh pod --address 127.0.0.2")]
     Mesh(mesh::Tool),
     /// Print a commented configuration file, or check one
+    #[command(after_help = "Example:\n  rejoin config rejoin.toml")]
     Config(config_command::Args),
     /// Save the SQLite database, uploaded maps and demos to one file, even while the server runs
+    #[command(after_help = "Example:\n  rejoin backup friday.tar.gz --data /var/lib/rejoin")]
     Backup {
         #[command(flatten)]
         args: backup::BackupArgs,
@@ -63,6 +66,7 @@ enum Command {
         place: Place,
     },
     /// Put a backup in place, while the server is stopped
+    #[command(after_help = "Example:\n  rejoin restore friday.tar.gz --data /var/lib/rejoin")]
     Restore {
         #[command(flatten)]
         args: backup::RestoreArgs,
@@ -70,8 +74,10 @@ enum Command {
         place: Place,
     },
     /// Move the SQLite database to PostgreSQL, while the server is stopped
+    #[command(after_help = "Example:\n  rejoin migrate --database postgres://localhost/rejoin")]
     Migrate(migrate::Args),
-    /// Print a one-time link at which an admin account's password can be chosen anew
+    /// Print a one-time link at which an operator can choose a new password
+    #[command(after_help = "Example:\n  rejoin reset-password Ada --data /var/lib/rejoin")]
     ResetPassword {
         /// The account's name
         name: String,
@@ -79,6 +85,7 @@ enum Command {
         place: Place,
     },
     /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  rejoin completions bash")]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -138,4 +145,29 @@ fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()
     // A name look-up that hangs must not hold up the exit.
     runtime.shutdown_background();
     outcome
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Checks the example of `command`, which is typed as `name`, and those of its subcommands.
+    fn check_examples(command: &clap::Command, name: &str) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let Some((_, example)) = help.split_once("Example:\n  ") else {
+            panic!("`{name} --help` shows no example");
+        };
+        assert!(example.starts_with(name), "`{example}` is no example of `{name}`");
+        if let Err(error) = Cli::try_parse_from(example.split(' ')) {
+            panic!("`{example}` does not parse: {error}");
+        }
+        for subcommand in command.get_subcommands() {
+            check_examples(subcommand, &format!("{name} {}", subcommand.get_name()));
+        }
+    }
+
+    #[test]
+    fn every_help_has_an_example_that_parses() {
+        check_examples(&Cli::command(), "rejoin");
+    }
 }

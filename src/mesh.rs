@@ -14,14 +14,16 @@ use crate::shutdown::Signals;
 #[derive(Debug, clap::Subcommand)]
 pub enum Tool {
     /// Run a reference pod, which exchanges numbered state with its peers and checks theirs
+    #[command(after_help = "Example:\n  rejoin mesh pod --address 127.0.0.2")]
     Pod(pod::Args),
     /// Run one mission on the pods that an egg lists
+    #[command(after_help = "Example:\n  rejoin mesh console two-pods.egg")]
     Console(console::Args),
 }
 
 #[derive(Debug, clap::Args)]
 struct PortArgs {
-    /// Where pods listen for the console
+    /// The port on which pods listen for the console; the same on all of them
     #[arg(long, value_name = "PORT", default_value_t = Ports::default().console, value_parser = port())]
     console_port: u16,
 }

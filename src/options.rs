@@ -22,7 +22,7 @@ pub struct Options {
     #[serde(skip)]
     pub config: Option<PathBuf>,
 
-    /// An original game folder, for its main/maps and main/bv2.cfg
+    /// An original game folder, for its maps, bv2.cfg and ban list
     #[arg(long, env = "REJOIN_CONTENT", value_name = "DIR")]
     pub content: Option<PathBuf>,
 
@@ -42,7 +42,7 @@ pub struct Options {
     #[arg(long, env = "REJOIN_GAME_PORT", value_name = "N", help_heading = "Network")]
     pub game_port: Option<u16>,
 
-    /// Port of the Game Browser's list [default: 10207]
+    /// Port of the game list, which the original calls the master server [default: 10207]
     #[arg(long, env = "REJOIN_MASTER_PORT", value_name = "N", help_heading = "Network")]
     pub master_port: Option<u16>,
 
@@ -50,15 +50,15 @@ pub struct Options {
     #[arg(long, env = "REJOIN_HTTP_PORT", value_name = "N", help_heading = "Network")]
     pub http_port: Option<u16>,
 
-    /// What game ports speak: both, babonet or websocket [default: both]
+    /// Which clients the game ports accept: both, babonet or websocket [default: both]
     #[arg(long, env = "REJOIN_GAME_FRAMING", value_name = "WHICH", help_heading = "Network")]
     pub game_framing: Option<Parsed<Framings>>,
 
-    /// What the master port speaks: both, babonet or websocket [default: both]
+    /// Which clients the master port accepts: both, babonet or websocket [default: both]
     #[arg(long, env = "REJOIN_MASTER_FRAMING", value_name = "WHICH", help_heading = "Network")]
     pub master_framing: Option<Parsed<Framings>>,
 
-    /// How long a silent newcomer waits to be greeted as an original client [default: 300]
+    /// How long to wait for a WebSocket request before greeting a newcomer as an original client [default: 300]
     #[arg(long, env = "REJOIN_SNIFF_WAIT_MS", value_name = "MS", help_heading = "Network")]
     pub sniff_wait_ms: Option<u16>,
 
@@ -66,7 +66,7 @@ pub struct Options {
     #[arg(long, env = "REJOIN_EFFECTS_WAIT_MS", value_name = "MS", help_heading = "Network")]
     pub effects_wait_ms: Option<u16>,
 
-    /// The most threads that tick sessions [default: one per core]
+    /// The most threads that run games [default: one per core]
     #[arg(long, env = "REJOIN_WORKERS", value_name = "N")]
     pub workers: Option<NonZeroUsize>,
 
@@ -100,7 +100,7 @@ pub struct Options {
     #[arg(long, env = "REJOIN_DATA", value_name = "DIR", help_heading = "Storage")]
     pub data: Option<PathBuf>,
 
-    /// A postgres:// URL [default: SQLite in the data folder]
+    /// A postgres:// URL; servers that share a database form a cluster [default: SQLite in the data folder]
     #[arg(long, env = "REJOIN_DATABASE", value_name = "URL", help_heading = "Storage")]
     #[arg(hide_env_values = true)]
     pub database: Option<String>,
@@ -161,11 +161,11 @@ pub struct Options {
     #[arg(long, env = "REJOIN_OIDC_ISSUER", value_name = "URL", help_heading = OPERATORS)]
     pub oidc_issuer: Option<String>,
 
-    /// This server's client id at that provider
+    /// This server's client id at the OpenID Connect provider
     #[arg(long, env = "REJOIN_OIDC_CLIENT_ID", value_name = "ID", help_heading = OPERATORS)]
     pub oidc_client_id: Option<String>,
 
-    /// Its client secret, if the provider gave one
+    /// This server's client secret, if the provider gave one
     #[arg(long, env = "REJOIN_OIDC_CLIENT_SECRET", value_name = "TEXT", help_heading = OPERATORS)]
     #[arg(hide_env_values = true)]
     pub oidc_client_secret: Option<String>,
@@ -181,11 +181,11 @@ pub struct Options {
     #[arg(hide_possible_values = true)]
     pub log_format: Option<LogFormat>,
 
-    /// A game's TOML file, served beside the built-in title; repeatable [env: REJOIN_TITLE]
+    /// A TOML file that adds a game to the lobby service; repeatable [env: REJOIN_TITLE]
     #[arg(long, value_name = "FILE", help_heading = "Lobby")]
     pub title: Vec<PathBuf>,
 
-    /// UDP port for NAT traversal [default: 5152]
+    /// UDP port that tells each game its public address, for NAT traversal [default: 5152]
     #[arg(long, env = "REJOIN_NAT_PORT", value_name = "N", help_heading = "Lobby")]
     pub nat_port: Option<u16>,
 

@@ -18,18 +18,18 @@ const ARRIVAL_GAP: Duration = Duration::from_millis(100);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// HOST[:PORT] for baboNet (port 3333 by default), or a ws:// URL
+    /// The game to join: HOST[:PORT] for baboNet (port 3333 by default), or a ws:// URL
     address: GameAddress,
     /// How many bots to send
     #[arg(long, short = 'n', default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=32))]
     count: u8,
-    /// easy, normal or hard
+    /// How well they play: easy, normal or hard
     #[arg(long, default_value_t = Skill::Normal)]
     skill: Skill,
     /// The game's password
     #[arg(long, env = "REJOIN_GAME_PASSWORD", hide_env_values = true)]
     password: Option<String>,
-    /// Leave after this long [default: stay until Ctrl-C]
+    /// Leave after this many seconds [default: stay until Ctrl-C]
     #[arg(long, value_name = "N")]
     seconds: Option<u32>,
 }

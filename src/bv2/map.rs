@@ -25,14 +25,17 @@ pub struct Args {
 #[derive(Debug, clap::Subcommand)]
 enum Action {
     /// Describe maps and report what is wrong with them
+    #[command(after_help = "Example:\n  rejoin bv2 map check DM-Kiln My-Kiln.map")]
     Check {
         /// A .bvm file, a .map file or the name of a built-in map
         #[arg(value_name = "MAP", required = true)]
         maps: Vec<PathBuf>,
     },
     /// Write a map as a .bvm or .map file
+    #[command(after_help = "Example:\n  rejoin bv2 map convert DM-Kiln My-Kiln.map")]
     Convert(Export),
     /// Draw a map as an .svg or .png picture
+    #[command(after_help = "Example:\n  rejoin bv2 map draw DM-Kiln kiln.png")]
     Draw(Export),
 }
 

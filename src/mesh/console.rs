@@ -18,7 +18,7 @@ const POLL: Duration = Duration::from_millis(100);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The mission and its pods
+    /// The file that describes the mission and lists its pods
     egg: PathBuf,
     /// End with one line of JSON in place of the table of links
     #[arg(long)]

@@ -20,7 +20,7 @@ pub struct Args {
     address: IpAddr,
     #[command(flatten)]
     ports: PortArgs,
-    /// Where pods listen for each other; the same on all of them
+    /// The port on which pods listen for each other; the same on all of them
     #[arg(long, value_name = "PORT", default_value_t = Ports::default().pods, value_parser = port())]
     pod_port: u16,
 }
