@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{c_char, c_int, c_void};
+use std::ptr;
 use std::sync::Mutex;
-use std::{ptr, slice};
 
+use c_boundary::{bytes, guard, lock, slice, text};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
-use rejoin_port::boundary::{bytes, guard, lock, text};
 
 const OK: c_int = 0;
 const URL_MALFORMAT: c_int = 3;
@@ -18,7 +18,7 @@ const MAX_REQUESTS: usize = 1024;
 const MAX_ESCAPE_BYTES: usize = 8_000_000;
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-/// Handles are numbers that are not reused, so a stale one is noticed.
+/// The open requests. Handles are numbers that are not reused, so a stale one is noticed.
 struct Requests {
     last_handle: usize,
     urls: BTreeMap<usize, Option<String>>,
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn rejoin_bv2_curl_set(
         let mut requests = lock(&REQUESTS);
         let Some(url) = requests.urls.get_mut(&request.addr()) else { return unknown_request() };
         if option == OPTION_URL {
-            // SAFETY: the crate's contract.
+            // SAFETY: the caller upholds the crate's contract.
             *url = unsafe { text(value) };
         }
         OK
@@ -91,7 +91,7 @@ pub unsafe extern "C" fn curl_easy_escape(
     plain: *const c_char,
     length: c_int,
 ) -> *mut c_char {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller upholds the crate's contract.
     unsafe { curl_escape(plain, length) }
 }
 
@@ -99,12 +99,11 @@ pub unsafe extern "C" fn curl_easy_escape(
 pub unsafe extern "C" fn curl_escape(plain: *const c_char, length: c_int) -> *mut c_char {
     guard(ptr::null_mut(), || {
         let plain = match usize::try_from(length) {
-            // SAFETY: the crate's contract; without a length, the text ends in NUL.
+            // SAFETY: the caller upholds the crate's contract. Without a length, the text ends in
+            // NUL.
             Ok(0) => unsafe { bytes(plain) },
-            // SAFETY: the crate's contract.
-            Ok(length) if !plain.is_null() => {
-                Some(unsafe { slice::from_raw_parts(plain.cast(), length) })
-            }
+            // SAFETY: the caller upholds the crate's contract.
+            Ok(length) => unsafe { slice(plain.cast(), length) },
             _ => None,
         };
         let Some(plain) = plain.filter(|plain| plain.len() <= MAX_ESCAPE_BYTES) else {

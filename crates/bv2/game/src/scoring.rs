@@ -2,7 +2,8 @@
 
 use bv2_wire::{Flag, GameType, Slot, Tally, Team};
 
-/// Rounding can leave a few hundred-millionths of a life, and that is a death too.
+/// Returns whether a hit has killed. Rounding can leave a few hundred-millionths of a life, and
+/// that is a death too.
 pub fn is_fatal(life_left: f32) -> bool {
     life_left <= f32::EPSILON
 }
@@ -12,26 +13,26 @@ pub fn is_fatal(life_left: f32) -> bool {
 pub struct TeamScores {
     /// Points from kills, or from captures in capture the flag.
     pub scores: [i16; 2],
-    /// Captures.
+    /// The number of captures.
     pub wins: [i16; 2],
 }
 
-/// Wherever players' tallies are kept.
-pub trait Books {
-    /// The side that this player is on now.
+/// A place where players' tallies are kept.
+pub trait Tallies {
+    /// Returns the side that this player is on now.
     fn team(&self, slot: Slot) -> Team;
-    /// Asked only for players who take part in a kill or a capture.
+    /// Returns a player's tally. It is asked only for those who take part in a kill or a capture.
     fn tally(&mut self, slot: Slot) -> &mut Tally;
 }
 
-/// Counters stop at the ends of their range on the wire.
+/// Adds to a counter. Counters stop at the ends of their range on the wire.
 pub fn add(counter: &mut i16, amount: i16) {
     *counter = counter.saturating_add(amount);
 }
 
-/// Whether two different players are on the same side of a team game.
-pub fn are_teammates(books: &impl Books, game_type: GameType, one: Slot, other: Slot) -> bool {
-    game_type.has_teams() && one != other && books.team(one) == books.team(other)
+/// Returns whether two different players are on the same side of a team game.
+pub fn are_teammates(tallies: &impl Tallies, game_type: GameType, one: Slot, other: Slot) -> bool {
+    game_type.has_teams() && one != other && tallies.team(one) == tallies.team(other)
 }
 
 impl TeamScores {
@@ -39,22 +40,22 @@ impl TeamScores {
     /// In capture the flag only the kills and deaths change.
     pub fn book_kill(
         &mut self,
-        books: &mut impl Books,
+        tallies: &mut impl Tallies,
         game_type: GameType,
         killer: Slot,
         victim: Slot,
     ) {
-        let blunder = killer == victim || are_teammates(books, game_type, killer, victim);
+        let blunder = killer == victim || are_teammates(tallies, game_type, killer, victim);
         let points = if blunder { -1 } else { 1 };
-        add(&mut books.tally(if blunder { killer } else { victim }).deaths, 1);
+        add(&mut tallies.tally(if blunder { killer } else { victim }).deaths, 1);
         if !blunder || !game_type.has_teams() {
-            add(&mut books.tally(killer).kills, points);
+            add(&mut tallies.tally(killer).kills, points);
         }
         if game_type == GameType::CaptureTheFlag {
             return;
         }
-        add(&mut books.tally(killer).score, points);
-        if let Some(side) = books.team(killer).flag()
+        add(&mut tallies.tally(killer).score, points);
+        if let Some(side) = tallies.team(killer).flag()
             && (!blunder || game_type.has_teams())
         {
             add(&mut self.scores[side.index()], points);
@@ -62,9 +63,9 @@ impl TeamScores {
     }
 
     /// Gives a point to the player `by`, and to the side that did not own `captured`.
-    pub fn book_capture(&mut self, books: &mut impl Books, captured: Flag, by: Slot) {
+    pub fn book_capture(&mut self, tallies: &mut impl Tallies, captured: Flag, by: Slot) {
         let side = captured.other().index();
-        add(&mut books.tally(by).score, 1);
+        add(&mut tallies.tally(by).score, 1);
         add(&mut self.scores[side], 1);
         add(&mut self.wins[side], 1);
     }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::Looping;
+#[cfg(feature = "files")]
+use crate::decoder::{Decoder, Stream};
 use crate::sample::{Audio, Pcm};
-#[cfg(feature = "ogg")]
-use crate::vorbis;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Frame {
@@ -16,16 +16,16 @@ pub struct Frame {
 #[derive(Debug)]
 pub enum Reader {
     Pcm(PcmReader),
-    #[cfg(feature = "ogg")]
-    Vorbis(Box<VorbisReader>),
+    #[cfg(feature = "files")]
+    Stream(Box<StreamReader>),
 }
 
 impl Reader {
     pub fn new(audio: &Audio) -> Self {
         match audio {
             Audio::Pcm(pcm) => Self::Pcm(PcmReader { pcm: Arc::clone(pcm), returning: false }),
-            #[cfg(feature = "ogg")]
-            Audio::Vorbis(file) => Self::Vorbis(Box::new(VorbisReader {
+            #[cfg(feature = "files")]
+            Audio::Stream(file) => Self::Stream(Box::new(StreamReader {
                 file: Arc::clone(file),
                 decoder: None,
                 decoded: 0,
@@ -33,23 +33,23 @@ impl Reader {
         }
     }
 
-    /// The frame at `index`, or the first in the direction of play.
+    /// Returns the frame at `index`, or the first in the direction of play.
     pub fn start(&mut self, index: Option<u64>, backwards: bool) -> Option<Frame> {
         match self {
             Self::Pcm(reader) => {
                 reader.at(index.map_or(if backwards { reader.last() } else { 0 }, |at| at as i64))
             }
-            #[cfg(feature = "ogg")]
-            Self::Vorbis(reader) => reader.start(index.unwrap_or(0)),
+            #[cfg(feature = "files")]
+            Self::Stream(reader) => reader.start(index.unwrap_or(0)),
         }
     }
 
-    /// `frame` is the last one that this gave.
+    /// Returns the frame that follows `frame`, which is the last one that this gave.
     pub fn after(&mut self, frame: Frame, looping: Looping, backwards: bool) -> Option<Frame> {
         match self {
             Self::Pcm(reader) => reader.after(frame.index as i64, looping, backwards),
-            #[cfg(feature = "ogg")]
-            Self::Vorbis(reader) => {
+            #[cfg(feature = "files")]
+            Self::Stream(reader) => {
                 reader.next().or_else(|| (looping != Looping::Off).then(|| reader.start(0))?)
             }
         }
@@ -59,7 +59,7 @@ impl Reader {
 #[derive(Debug)]
 pub struct PcmReader {
     pcm: Arc<Pcm>,
-    /// On the way back of a back-and-forth loop.
+    /// Whether it is on the way back of a back-and-forth loop.
     returning: bool,
 }
 
@@ -87,16 +87,16 @@ impl PcmReader {
     }
 }
 
-#[cfg(feature = "ogg")]
+#[cfg(feature = "files")]
 #[derive(Debug)]
-pub struct VorbisReader {
-    file: Arc<vorbis::File>,
-    decoder: Option<vorbis::Decoder>,
+pub struct StreamReader {
+    file: Arc<Stream>,
+    decoder: Option<Decoder>,
     decoded: u64,
 }
 
-#[cfg(feature = "ogg")]
-impl VorbisReader {
+#[cfg(feature = "files")]
+impl StreamReader {
     fn start(&mut self, index: u64) -> Option<Frame> {
         self.decoder = self.file.decoder().ok();
         self.decoded = 0;

@@ -12,16 +12,16 @@ use crate::{Error, Lookup};
 
 const MAX_THREADS: usize = 64;
 
-/// For a whole job: look-up, connection, TLS, and the upgrade or the greeting.
+/// The time allowed for a whole job: look-up, connection, TLS, and the upgrade or the greeting.
 pub const TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Debug, Default)]
 pub struct Background(Arc<AtomicUsize>);
 
-/// Gives its place back however the thread ends.
-struct Place(Background);
+/// One thread's share of the limit, which is given back however the thread ends.
+struct ThreadPermit(Background);
 
-impl Drop for Place {
+impl Drop for ThreadPermit {
     fn drop(&mut self) {
         self.0.0.fetch_sub(1, Ordering::Relaxed);
     }
@@ -34,7 +34,7 @@ impl Background {
     ) -> Job<T> {
         let (sender, result) = channel();
         let busy = self.0.fetch_add(1, Ordering::Relaxed);
-        let place = Place(self.clone());
+        let place = ThreadPermit(self.clone());
         // Without a thread the sender is dropped, which the job reports.
         if busy < MAX_THREADS {
             let _ = thread::Builder::new().name("babonet".into()).spawn(move || {

@@ -2,7 +2,7 @@
 
 use glam::vec2;
 
-use super::order::Order;
+use super::command::PlayerCommand;
 use super::{Failure, Link};
 use crate::Destination;
 use crate::settings::PASSWORD_LENGTH;
@@ -14,7 +14,8 @@ pub fn backdrop(ui: &mut Ui) {
     ui.shade(SCREEN, [top, top, bottom, bottom]);
 }
 
-/// True if the player gives up. `place` is the address, or the name of a hosted game.
+/// Shows the wait for a game, and returns true if the player gives up. `place` is the address, or
+/// the name of a hosted game.
 pub fn waiting(ui: &mut Ui, link: &Link, place: &str) -> bool {
     let (heading, detail) = match link.is_admitted() {
         true => {
@@ -34,21 +35,22 @@ pub fn waiting(ui: &mut Ui, link: &Link, place: &str) -> bool {
     ui.label(area.cut_top(40.0), heading, Style::HEADING.centred());
     ui.label(area.row(28.0), &detail, Style::BODY.centred().colour(MUTED));
     let cancel = Rect::around(area.centre(), 150.0, ROW);
-    // It is not focused at first, lest an early Enter that was meant for Join cancel.
-    // Between two maps, Escape was likewise meant for the menu.
+    // The button is not focused at first, so that an early Enter that was meant for Join does not
+    // cancel. Between two maps, Escape was likewise meant for the menu.
     ui.button(cancel, "Cancel") || link.client.maps_loaded() == 0 && ui.take_back()
 }
 
 #[derive(Debug)]
-pub struct Setback {
+pub struct FailureDialog {
     failure: Failure,
     gave_password: bool,
     password: String,
-    /// Keys that were meant for the game must not dismiss it unread.
+    /// How long the dialog has been up. Keys that were meant for the game must not dismiss it
+    /// unread.
     age_seconds: f32,
 }
 
-impl Setback {
+impl FailureDialog {
     pub fn new(failure: Failure, destination: &Destination) -> Self {
         let gave_password =
             matches!(destination, Destination::Server { password, .. } if !password.is_empty());
@@ -59,7 +61,7 @@ impl Setback {
         self.failure == Failure::WrongPassword
     }
 
-    pub fn frame(&mut self, ui: &mut Ui, destination: &Destination) -> Option<Order> {
+    pub fn frame(&mut self, ui: &mut Ui, destination: &Destination) -> Option<PlayerCommand> {
         const WIDTH: f32 = 500.0;
 
         let address = match destination {
@@ -80,20 +82,20 @@ impl Setback {
         ui.label(area.row(24.0), address, Style::NOTE);
 
         let [left, right] = area.cut_bottom(ROW).columns(10.0);
-        let order = if asks {
+        let command = if asks {
             let place = area.row(ROW);
             let field = Field { hint: "Password", limit: PASSWORD_LENGTH, is_secret: true };
             ui.prefer(place);
             let joins = ui.field(place, &mut self.password, field) | ui.main_button(right, "Join");
-            joins.then(|| Order::Connect {
+            joins.then(|| PlayerCommand::Connect {
                 address: address.to_owned(),
                 password: self.password.clone(),
             })
         } else {
-            ui.main_button(right, "Try again").then_some(Order::Reconnect)
+            ui.main_button(right, "Try again").then_some(PlayerCommand::Reconnect)
         };
         let leaves = ui.button(left, "Back") || ui.take_back();
         self.age_seconds += ui.frame_seconds;
-        order.or(leaves.then_some(Order::Disconnect)).filter(|_| self.age_seconds > 0.25)
+        command.or(leaves.then_some(PlayerCommand::Disconnect)).filter(|_| self.age_seconds > 0.25)
     }
 }

@@ -21,7 +21,7 @@ pub enum Event {
     ProfileCreated(u32),
     /// All that the service stores about the profile, as JSON for the player to keep.
     ProfileExported(*const c_char),
-    SignedIn(Session),
+    SignedIn(SignInDetails),
     Lobbies(List<Room>),
     /// Replaces the lobby's players: on joining, and after events were lost.
     Players(List<Player>),
@@ -36,17 +36,18 @@ pub enum Event {
     MatchStarted(*const c_char),
     Verdict(Verdict),
     Stats(Stats),
-    /// May name a player who is already listed.
+    /// Somebody is in the lobby. They may be listed already.
     PlayerJoined(Player),
     PlayerLeft(Who),
-    /// The player's own lines come back too.
+    /// Somebody has spoken. The player's own lines come back too.
     Chat(Chat),
     HomieStatus(Homie),
     /// Somebody is joining the hosted game. Their first game datagram shows the path they chose.
     Visitor(Who),
     /// The service refused the repeated report, so the hosted game is no longer listed.
     Unlisted(Failure),
-    /// The session ended without being asked to. Comes once; the game may sign in again.
+    /// The player was signed out without asking to be. This comes once, and the game may sign in
+    /// again.
     Lost(Failure),
     /// Replaces the followers and requests: on request, and after events were lost.
     Followers(Followers),
@@ -96,7 +97,7 @@ impl Arena {
             Reply::Done => Event::Done,
             Reply::ProfileCreated(id) => Event::ProfileCreated(id),
             Reply::ProfileExported(json) => Event::ProfileExported(self.text(&json)),
-            Reply::SignedIn { player_id, profile_id, motd } => Event::SignedIn(Session {
+            Reply::SignedIn { player_id, profile_id, motd } => Event::SignedIn(SignInDetails {
                 player_id,
                 profile_id: profile_id.unwrap_or(0),
                 motd: self.text(&motd),

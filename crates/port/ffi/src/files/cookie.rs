@@ -4,13 +4,13 @@ use std::ffi::{c_char, c_int, c_void};
 use std::io::{Cursor, Error, ErrorKind, Read, Result, Seek, SeekFrom, Write};
 use std::slice;
 
+use c_boundary::guard;
 use libc::FILE;
 use port_files::MAX_FILE_BYTES;
 
 use super::failure::{complain, invalid};
 use super::open::Mode;
 use super::with;
-use crate::boundary::guard;
 
 /// A store takes only whole values, so a file larger than this is saved at `fclose` alone.
 const SAVED_AT_FLUSH_BYTES: usize = 1 << 20;
@@ -36,7 +36,7 @@ struct Cookie {
     contents: Cursor<Vec<u8>>,
     appends: bool,
     unsaved: bool,
-    /// Lent to the stream.
+    /// The buffer that is lent to the stream.
     buffer: Vec<u8>,
 }
 
@@ -110,7 +110,7 @@ unsafe fn attempt<T>(
     cookie: *mut c_void,
     body: impl FnOnce(&mut Cookie) -> Result<T>,
 ) -> Option<T> {
-    // SAFETY: as above.
+    // SAFETY: the caller upholds the contract above.
     let cookie = unsafe { &mut *cookie.cast::<Cookie>() };
     guard(None, || body(cookie).inspect_err(|error| complain(verb, &cookie.path, error)).ok())
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
+use c_boundary::text;
 use port_sound::{Encoding, STREAM_PRIORITY, Sample};
 
 use super::failure::{Failure, Result, given, require};
 use super::values::{BITS_8, LOADMEMORY, LOADRAW, STEREO, UNSIGNED, apply_mode};
-use crate::boundary::text;
 use crate::files;
 
 const MOST_LOADED: usize = 65_536;
@@ -99,11 +99,11 @@ impl Source {
             require(
                 !self.name_or_data.is_null() && (1..=port_files::MAX_FILE_BYTES).contains(&length),
             )?;
-            // SAFETY: as above.
+            // SAFETY: the caller upholds the contract above.
             let bytes = unsafe { std::slice::from_raw_parts(self.name_or_data.cast(), length) };
             return self.decode("a sound in memory", bytes, streamed);
         }
-        // SAFETY: as above.
+        // SAFETY: the caller upholds the contract above.
         let path = given(unsafe { text(self.name_or_data) })?;
         let file = files::with(|files| files.read(&files::resolve(&path))).map_err(|error| {
             log::warn!("cannot load {path}: {error}");
