@@ -21,7 +21,7 @@ fn visit(map: &Map) {
     map.game_types();
     map.to_svg();
     let [pod, other_pod] = map.pods();
-    for &point in map.spawns().iter().take(4).chain(&map.objectives()).chain([&other_pod]) {
+    for &point in map.spawns().iter().take(4).chain(&map.places().objectives).chain([&other_pod]) {
         map.cast(point, pod);
         map.is_reachable(point, pod);
         let mut position = map.nearest_standing_spot(point);

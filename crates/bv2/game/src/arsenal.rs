@@ -10,6 +10,10 @@ pub const GRENADES_AT_SPAWN: u8 = 2;
 pub const MOST_GRENADES: u8 = 3;
 /// What a life pack heals, where a full life is 1.
 pub const LIFE_PACK: f32 = 0.5;
+/// How near a babo must be to an item. It is measured along the floor, and through walls.
+pub const PICKUP_REACH: f32 = 0.5;
+/// Clients take an explosion this large for a nuke.
+pub const NUKE_RADIUS: f32 = 4.0;
 
 /// What is fixed about a primary weapon.
 #[derive(Debug, Clone, Copy)]

@@ -9,7 +9,8 @@ use ipnet::{IpNet, Ipv4Net};
 use serde::{Deserialize, Serialize};
 
 /// A network card's address, as the client reports it. A modified client can report any.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, derive_more::Display)]
+#[display("{}", _0.map(|byte| format!("{byte:02x}")).join("-"))]
 pub struct Mac(pub [u8; 6]);
 
 impl FromStr for Mac {
@@ -21,12 +22,6 @@ impl FromStr for Mac {
         let bytes: Option<Vec<u8>> = text.split(['-', ':']).map(pair).collect();
         let bytes = bytes.and_then(|bytes| bytes.try_into().ok()).filter(|bytes| *bytes != [0; 6]);
         bytes.map(Self).ok_or_else(|| BadSubject(text.into()))
-    }
-}
-
-impl fmt::Display for Mac {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.map(|byte| format!("{byte:02x}")).join("-"))
     }
 }
 

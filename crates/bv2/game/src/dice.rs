@@ -5,8 +5,8 @@ use rand_pcg::rand_core::{RngCore, SeedableRng};
 
 /// Random numbers from a seed. The sampling is our own, because demos must replay the same way
 /// whatever a later `rand` does.
-#[derive(Debug, Clone)]
-pub struct Dice(Pcg32);
+#[derive(Debug, Clone, smart_default::SmartDefault)]
+pub struct Dice(#[default(Pcg32::seed_from_u64(0))] Pcg32);
 
 impl Dice {
     /// Makes dice from a seed. The same seed gives the same rolls on every platform.

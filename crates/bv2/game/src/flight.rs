@@ -64,6 +64,15 @@ impl Flight {
         }
     }
 
+    /// Moves a flame for one tick, and returns whether it has come to rest on a surface.
+    pub fn settle(&mut self, map: &Map) -> bool {
+        let before = self.position;
+        self.step(map);
+        let Some(hit) = map.cast(before, self.position) else { return false };
+        (self.position, self.velocity) = (hit.point + 0.1 * hit.normal, Vec3::ZERO);
+        true
+    }
+
     fn fall(&mut self) {
         self.position += self.velocity * DT;
         self.velocity.z -= GRAVITY * DT;

@@ -47,10 +47,10 @@ pub use dice::Dice;
 pub use session::demo;
 pub use session::{
     CommandError, Dismissal, Event, Issuer, Listing, Origin, Output, PlayerView, Refusal,
-    Scoreboard, Session, View, Violation,
+    Scoreboard, Session, TrackedFlag, View, Violation, login_digest,
 };
 pub use setup::{BotFill, Setup, SetupError, Skill, check_map};
-pub use time::{Countdown, DT, TICKS_PER_SECOND};
+pub use time::{Countdown, DT, TICKS_PER_SECOND, seconds};
 pub use variables::Variables;
 
 /// A babo is a ball of this radius, resting on the floor.

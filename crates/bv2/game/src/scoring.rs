@@ -2,6 +2,9 @@
 
 use bv2_wire::{Flag, GameType, Slot, Tally, Team};
 
+/// The life in the hits that end a Champion round.
+pub const ROUND_OVER: f32 = -100.0;
+
 /// Returns whether a hit has killed. Rounding can leave a few hundred-millionths of a life, and
 /// that is a death too.
 pub fn is_fatal(life_left: f32) -> bool {

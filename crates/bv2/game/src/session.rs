@@ -37,9 +37,11 @@ mod votes;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+pub use admin::digest as login_digest;
 use bv2_map::{Map, MapFile, MapLibrary, MapName};
 use bv2_wire::{ClientMessage, NetId, RoundState, ServerMessage, Slot, SlotSet, Team};
 pub use console::{CommandError, Issuer};
+pub use flags::TrackedFlag;
 pub use output::{Dismissal, Event, Output, Refusal, Violation};
 use serde::{Deserialize, Serialize};
 pub use view::{Listing, Origin, PlayerView, Scoreboard, View};
@@ -67,7 +69,8 @@ pub struct Session {
     households: households::Households,
     logins: admin::Logins,
     mutes: mutes::Mutes,
-    visitors: VecDeque<queries::RecentPlayer>,
+    /// The lines that `cachelist` prints, newest first.
+    visitors: VecDeque<String>,
     outputs: VecDeque<Output>,
 }
 

@@ -1,6 +1,5 @@
 //! All that it takes to start a session.
 
-use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -87,8 +86,9 @@ pub struct BotFill {
 }
 
 /// How well a bot plays. None knows more than another, or moves or fires faster.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Skill {
     /// Reacts in 0.67 s, and aims up to 14° off.
     Easy,
@@ -102,12 +102,6 @@ pub enum Skill {
 impl Skill {
     /// Every skill, weakest first.
     pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
-}
-
-impl fmt::Display for Skill {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["easy", "normal", "hard"][*self as usize])
-    }
 }
 
 impl FromStr for Skill {

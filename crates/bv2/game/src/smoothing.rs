@@ -1,6 +1,7 @@
 //! Turns a player's occasional reports into a position for every tick. The server does this exactly
 //! as a watching client would, so that hits land where players see each other.
 
+use bv2_wire::{Motion, NetId, Slot};
 use glam::Vec3;
 
 use crate::{BABO_RADIUS, DT};
@@ -19,6 +20,15 @@ pub struct Pose {
     pub velocity: Vec3,
     /// The point on the floor under the cursor.
     pub aim: Vec3,
+}
+
+impl Pose {
+    /// Returns the pose as a report carries it.
+    pub fn motion(self, slot: Slot, frame: i32, net_id: NetId) -> Motion {
+        let (position, velocity, aim) =
+            (self.position.into(), self.velocity.into(), self.aim.into());
+        Motion { slot, frame, position, velocity, aim, net_id }
+    }
 }
 
 /// One babo's path: a curve from where it was shown to where it last said it was.

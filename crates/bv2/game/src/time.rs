@@ -6,7 +6,8 @@ pub const TICKS_PER_SECOND: u32 = 30;
 /// The length of a tick in seconds.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
-pub(crate) const fn seconds(seconds: u32) -> u32 {
+/// Returns whole seconds as ticks.
+pub const fn seconds(seconds: u32) -> u32 {
     seconds * TICKS_PER_SECOND
 }
 

@@ -67,12 +67,6 @@ impl Variable {
     }
 }
 
-impl PartialEq for Variable {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
-
 impl Variables {
     /// Returns the variables for pro rules, with the weapon values that the game shipped with.
     pub fn pro() -> Self {

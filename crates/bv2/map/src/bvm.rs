@@ -9,8 +9,9 @@
 //!
 //! Clients load a download without checking anything, so the checks here protect them too.
 
-use bytes::Bytes;
+use bytes::{BufMut, Bytes};
 use glam::{Vec3, ivec2};
+use strum::VariantArray;
 
 use crate::grid::{Cell, Grid};
 use crate::map::Places;
@@ -48,7 +49,7 @@ pub enum BvmFault {
     CutShort(&'static str),
     #[error("this is not a .bvm map: version {0} is none of 10010, 10011, 20201 and 20202")]
     Version(u32),
-    #[error("theme {0} is not in the range 0 to {last}", last = Theme::ALL.len() - 1)]
+    #[error("theme {0} is not in the range 0 to {last}", last = Theme::VARIANTS.len() - 1)]
     Theme(i16),
     #[error("a side of {0} cells is not in the range {MIN_SIDE} to {MAX_SIDE}")]
     Side(i16),
@@ -89,22 +90,25 @@ impl Map {
 
     /// Writes the map as a `.bvm` file of version 20202.
     pub fn to_bvm(&self) -> Vec<u8> {
-        let mut file = Writer(WITH_SECTIONS.to_le_bytes().to_vec());
-        file.author(&self.author);
-        file.number(self.theme as i16);
-        file.number(self.weather as i16);
-        file.grid(&self.grid);
-        file.spawns(self.spawns());
-        file.number(DEATHMATCH);
-        file.number(TEAM_DEATHMATCH);
-        file.number(CAPTURE_THE_FLAG);
-        file.points(&self.pods());
-        file.number(BOMB);
-        file.points(&self.objectives());
-        for team in self.team_spawns() {
-            file.spawns(team);
+        let mut file = WITH_SECTIONS.to_le_bytes().to_vec();
+        file.put_slice(&self.author);
+        file.put_bytes(0, MAX_AUTHOR_BYTES + 1 - self.author.len());
+        file.put_i16_le(self.theme as i16);
+        file.put_i16_le(self.weather as i16);
+        file.put_i16_le(self.width() as i16);
+        file.put_i16_le(self.height() as i16);
+        file.put_slice(&self.grid.bytes);
+        put_spawns(&mut file, self.spawns());
+        file.put_i16_le(DEATHMATCH);
+        file.put_i16_le(TEAM_DEATHMATCH);
+        file.put_i16_le(CAPTURE_THE_FLAG);
+        put_points(&mut file, &self.pods());
+        file.put_i16_le(BOMB);
+        put_points(&mut file, &self.places.objectives);
+        for team in &self.places.team_spawns {
+            put_spawns(&mut file, team);
         }
-        file.0
+        file
     }
 }
 
@@ -146,9 +150,9 @@ impl Reader<'_> {
 
     fn scenery(&mut self) -> Result<(Theme, Weather), BvmError> {
         let number = self.number("the theme")?;
-        let theme = Theme::from_number(number).ok_or(self.error(BvmFault::Theme(number)))?;
+        let theme = Theme::from_repr(number).ok_or(self.error(BvmFault::Theme(number)))?;
         // Clients never look at the weather, so a strange one is no reason to refuse a map.
-        let weather = Weather::from_number(self.number("the weather")?).unwrap_or_default();
+        let weather = Weather::from_repr(self.number("the weather")?).unwrap_or_default();
         Ok((theme, weather))
     }
 
@@ -236,31 +240,11 @@ impl Reader<'_> {
     }
 }
 
-struct Writer(Vec<u8>);
+fn put_points(file: &mut Vec<u8>, points: &[Vec3]) {
+    file.extend(points.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes));
+}
 
-impl Writer {
-    fn number(&mut self, number: i16) {
-        self.0.extend(number.to_le_bytes());
-    }
-
-    fn author(&mut self, author: &[u8]) {
-        let mut field = [0; MAX_AUTHOR_BYTES + 1];
-        field[..author.len()].copy_from_slice(author);
-        self.0.extend(field);
-    }
-
-    fn grid(&mut self, grid: &Grid) {
-        self.number(grid.size.x as i16);
-        self.number(grid.size.y as i16);
-        self.0.extend_from_slice(&grid.bytes);
-    }
-
-    fn points(&mut self, points: &[Vec3]) {
-        self.0.extend(points.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes));
-    }
-
-    fn spawns(&mut self, spawns: &[Vec3]) {
-        self.number(spawns.len() as i16);
-        self.points(spawns);
-    }
+fn put_spawns(file: &mut Vec<u8>, spawns: &[Vec3]) {
+    file.put_i16_le(spawns.len() as i16);
+    put_points(file, spawns);
 }

@@ -54,7 +54,8 @@ pub enum Finding {
 }
 
 /// Whose pod a finding is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Flag {
     /// The first of [`Map::pods`].
     Blue,
@@ -63,7 +64,8 @@ pub enum Flag {
 }
 
 /// How much a finding matters. The worse compares greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Severity {
     /// Many good maps are like this.
     Note,
@@ -203,23 +205,4 @@ impl fmt::Display for Finding {
 fn xy(point: Vec3) -> String {
     let rounded = (point * 100.0).round() / 100.0;
     format!("({}, {})", rounded.x, rounded.y)
-}
-
-impl fmt::Display for Flag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Blue => "blue",
-            Self::Red => "red",
-        })
-    }
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Note => "note",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
 }

@@ -1,14 +1,13 @@
 //! A map as a server offers it.
 
-use std::fmt;
-
 use bytes::Bytes;
 
 use crate::{BvmError, Map, MapName, TextError};
 
 /// A named map together with the `.bvm` bytes that clients download. It takes little more memory
 /// than those bytes, which clones share.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, derive_more::Debug, PartialEq)]
+#[debug("{name} ({:?})", map.grid)]
 pub struct MapFile {
     name: MapName,
     map: Map,
@@ -41,12 +40,6 @@ impl MapFile {
     /// Returns the bytes that clients download.
     pub fn bvm(&self) -> &[u8] {
         &self.bvm
-    }
-}
-
-impl fmt::Debug for MapFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({:?})", self.name, self.map.grid)
     }
 }
 

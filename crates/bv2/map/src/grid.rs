@@ -6,17 +6,20 @@ use glam::{IVec2, Vec3, ivec2};
 /// The bit of a cell's first byte that makes it open. The others hold its height.
 const OPEN: u8 = 0x80;
 
+/// One square of a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Cell {
+pub struct Cell {
+    /// Whether it blocks babos.
     pub is_wall: bool,
     /// The wall's height. An open cell's has no effect on play, and is kept so that nothing is
     /// lost.
     pub height: u8,
+    /// The dirt at its bottom left corner.
     pub dirt: u8,
 }
 
 impl Cell {
-    pub const BYTES: usize = 2;
+    pub(crate) const BYTES: usize = 2;
 
     fn from_bytes([shape, dirt]: [u8; Self::BYTES]) -> Self {
         Self { is_wall: shape & OPEN == 0, height: shape & !OPEN, dirt }
@@ -28,7 +31,8 @@ impl Cell {
 }
 
 /// A rectangle of cells, row by row from y = 0.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, derive_more::Debug, PartialEq, Eq)]
+#[debug("{} x {} cells", size.x, size.y)]
 pub(crate) struct Grid {
     pub size: IVec2,
     /// The cells as a `.bvm` file has them, so that a map and its file can share one copy.
@@ -62,17 +66,12 @@ impl Grid {
     }
 }
 
-impl std::fmt::Debug for Grid {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} x {} cells", self.size.x, self.size.y)
-    }
-}
-
-pub(crate) fn cell_of(point: Vec3) -> IVec2 {
+/// Returns the cell under a point.
+pub fn cell_of(point: Vec3) -> IVec2 {
     point.truncate().floor().as_ivec2()
 }
 
 /// Returns the cells from `first` to `last`, both included, row by row.
-pub(crate) fn cells_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
+pub fn cells_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| ivec2(x, y)))
 }

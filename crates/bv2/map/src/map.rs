@@ -2,8 +2,8 @@
 
 use glam::{IVec2, Vec3, ivec2};
 
-use crate::grid::{Grid, cell_of, cells_between};
-use crate::{MAX_WALL_HEIGHT, Theme, Weather};
+use crate::grid::{Cell, Grid, cell_of, cells_between};
+use crate::{BvmError, MAX_AUTHOR_BYTES, MAX_WALL_HEIGHT, Theme, Weather};
 
 /// A validated map: its sides are within the limits and all its points lie on the grid.
 ///
@@ -19,14 +19,37 @@ pub struct Map {
 
 /// The marked points of a map. Pairs are blue, then red; an unset point is the origin.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Places {
+pub struct Places {
+    /// The spawn points of every game type.
     pub spawns: Vec<Vec3>,
+    /// The spawn points of the retired bomb mode.
     pub team_spawns: [Vec<Vec3>; 2],
+    /// Where the flags stand.
     pub pods: [Vec3; 2],
+    /// The targets of the retired bomb mode.
     pub objectives: [Vec3; 2],
 }
 
 impl Map {
+    /// Makes a map of `cells`, row by row from y = 0, and validates it as its `.bvm` file would be.
+    pub fn new(
+        author: &[u8],
+        theme: Theme,
+        weather: Weather,
+        size: IVec2,
+        cells: impl IntoIterator<Item = Cell>,
+        places: Places,
+    ) -> Result<Self, BvmError> {
+        let author = author.iter().copied().take(MAX_AUTHOR_BYTES).collect();
+        let draft = Self { author, theme, weather, grid: Grid::new(size, cells), places };
+        Self::from_bvm(&draft.to_bvm())
+    }
+
+    /// Returns every cell, row by row from y = 0.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.grid.cells()
+    }
+
     /// Returns the author in game text: Windows-1252, where the bytes 1 to 9 choose a colour.
     pub fn author(&self) -> &[u8] {
         &self.author
@@ -90,11 +113,6 @@ impl Map {
         &self.places.spawns
     }
 
-    /// Returns the blue and the red spawn points of the retired bomb mode.
-    pub fn team_spawns(&self) -> [&[Vec3]; 2] {
-        self.places.team_spawns.each_ref().map(Vec::as_slice)
-    }
-
     /// Returns the blue and the red flag pod. An unset one is at the origin.
     pub fn pods(&self) -> [Vec3; 2] {
         self.places.pods
@@ -105,8 +123,8 @@ impl Map {
         !self.places.pods.contains(&Vec3::ZERO)
     }
 
-    /// Returns the targets of the retired bomb mode.
-    pub fn objectives(&self) -> [Vec3; 2] {
-        self.places.objectives
+    /// Returns all of the marked points.
+    pub fn places(&self) -> &Places {
+        &self.places
     }
 }

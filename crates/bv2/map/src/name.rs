@@ -1,15 +1,13 @@
 //! Map names, which clients turn into file names.
 
 use std::cmp::Ordering;
-use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 /// A name that is safe to send to a client. It keeps its spelling, but compares without regard to
 /// ASCII case, like the Windows file names it began as.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, derive_more::Display)]
 #[serde(try_from = "String", into = "String")]
 pub struct MapName(Box<str>);
 
@@ -71,12 +69,6 @@ impl From<MapName> for String {
     }
 }
 
-impl fmt::Display for MapName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
-    }
-}
-
 impl PartialEq for MapName {
     fn eq(&self, other: &Self) -> bool {
         self.0.eq_ignore_ascii_case(&other.0)
@@ -94,12 +86,5 @@ impl Ord for MapName {
 impl PartialOrd for MapName {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
-    }
-}
-
-impl Hash for MapName {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_usize(self.0.len());
-        self.folded().for_each(|byte| state.write_u8(byte));
     }
 }

@@ -56,9 +56,9 @@ fn patched(offset: usize, bytes: &[u8]) -> Vec<u8> {
 }
 
 fn assert_has_the_places(map: &Map) {
-    assert_eq!((map.pods(), map.objectives()), (PODS, OBJECTIVES));
+    assert_eq!((map.pods(), map.places().objectives), (PODS, OBJECTIVES));
     assert_eq!(map.spawns(), [SPAWN]);
-    assert_eq!(map.team_spawns(), [&[IN_A_WALL][..], &[]]);
+    assert_eq!(map.places().team_spawns, [&[IN_A_WALL][..], &[]]);
 }
 
 #[test]
@@ -159,7 +159,10 @@ fn points_of_the_bomb_mode_off_the_grid_rule_out_nothing() {
     }
     let map = Map::from_bvm(&bvm).unwrap();
     assert_eq!(map.game_types().len(), 4);
-    assert_eq!((map.objectives()[0], map.team_spawns()[1].len()), (vec3(0.0, 0.0, 0.0), 0));
+    assert_eq!(
+        (map.places().objectives[0], map.places().team_spawns[1].len()),
+        (vec3(0.0, 0.0, 0.0), 0)
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Names, and finding maps by them.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use bv2_map::{MapFile, MapLibrary, MapName};
 
@@ -22,7 +22,7 @@ fn a_name_must_be_safe_as_a_file_name_on_a_client() {
 
 #[test]
 fn names_ignore_letter_case() {
-    assert!(HashSet::from([name("DM-Kiln")]).contains(&name("dm-KILN")));
+    assert!(BTreeSet::from([name("DM-Kiln")]).contains(&name("dm-KILN")));
     assert!(name("a") < name("B"));
 }
 

@@ -47,8 +47,8 @@ fn spawns_come_as_groups_then_stars_then_listed() {
 fn the_header_places_what_cannot_be_drawn() {
     let map = yard_with("blue spawn: 1 2 3\nred spawn: 0.5 0.5\nobjective: 2 2\nobjective: 3 1");
 
-    assert_eq!(map.team_spawns(), [[vec3(1.0, 2.0, 3.0)], [vec3(0.5, 0.5, 0.25)]]);
-    assert_eq!(map.objectives(), [vec3(2.0, 2.0, 0.0), vec3(3.0, 1.0, 0.0)]);
+    assert_eq!(map.places().team_spawns, [[vec3(1.0, 2.0, 3.0)], [vec3(0.5, 0.5, 0.25)]]);
+    assert_eq!(map.places().objectives, [vec3(2.0, 2.0, 0.0), vec3(3.0, 1.0, 0.0)]);
 }
 
 #[test]

@@ -13,7 +13,6 @@ use crate::menus::{Scenery, Title};
 use crate::play::Play;
 use crate::screen::{Context, Next, Screen};
 use crate::settings::Settings;
-use crate::sounds::Sounds;
 use crate::ui::{Rect, SCREEN, Style, Ui, palette};
 
 const WARNING_SECONDS: f32 = 8.0;
@@ -53,7 +52,7 @@ impl Game {
         if let Some(name) = &launch.name {
             settings.rename(name);
         }
-        let (sounds, pointer) = (Sounds::new(), Default::default());
+        let (sounds, pointer) = Default::default();
         let mut context = Context {
             launch,
             settings,
@@ -139,7 +138,7 @@ impl Game {
         for _ in 0..self.platform.ticks_due() {
             self.screens.iter_mut().for_each(|screen| screen.tick(&mut self.context));
             if let Some(scenery) = self.scenery.as_mut().filter(|_| shows_scenery) {
-                scenery.tick(&mut self.context);
+                scenery.tick();
             }
         }
         self.context.tick_fraction = self.platform.tick_fraction();

@@ -18,17 +18,18 @@
 //! ```
 
 mod demo;
-pub mod editor;
+mod editor;
 mod game;
 mod launch;
-pub mod menus;
+mod menus;
 pub mod play;
-pub mod screen;
+mod screen;
 pub mod settings;
-pub mod sounds;
-pub mod stage;
-pub mod ui;
+mod sounds;
+mod stage;
+mod ui;
 
 pub use demo::{DEMO_WINDOW, demo};
 pub use game::Game;
 pub use launch::{Destination, Launch};
+pub use ui::SCREEN;

@@ -29,7 +29,3 @@ fn back_button(ui: &mut Ui, footer: &mut Rect) -> bool {
     footer.cut_left(14.0);
     ui.button(area, "Back") | ui.take_back()
 }
-
-fn type_name(game_type: bv2_wire::GameType) -> &'static str {
-    ["Deathmatch", "Team deathmatch", "Capture the flag", "Champion"][game_type as usize]
-}

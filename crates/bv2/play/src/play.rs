@@ -65,7 +65,7 @@ impl Play {
 
     fn fail(&mut self, context: &mut Context, failure: Failure) {
         self.console.print(failure.to_string());
-        self.console.close();
+        self.console.is_open = false;
         self.close(context);
         self.state = State::Failed(FailureDialog::new(failure, &self.destination));
     }
@@ -75,7 +75,7 @@ impl Play {
         self.close(context);
         self.state = State::Failed(FailureDialog::new(Failure::Dropped, &self.destination));
         self.state = State::begin(context, &self.destination);
-        self.console.close();
+        self.console.is_open = false;
     }
 
     fn obey(&mut self, context: &mut Context, command: PlayerCommand) -> Next {
@@ -123,7 +123,7 @@ impl Screen for Play {
         if !is_typing {
             self.console.toggle(ui, &context.settings.bindings);
         }
-        let is_covered = self.console.is_open();
+        let is_covered = self.console.is_open;
         let command = match &mut self.state {
             State::Visiting(visit) => visit.frame(context, ui, is_covered),
             State::Failed(setback) => {

@@ -68,7 +68,6 @@ pub enum Next {
 }
 
 impl Next {
-    /// Boxes a screen for [`Next::Open`].
     pub fn open(screen: impl Screen + 'static) -> Self {
         Self::Open(Box::new(screen))
     }

@@ -7,6 +7,7 @@ mod salvage;
 
 use bv2_wire::{Look, Primary, Secondary, Text};
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 pub use self::bindings::{Action, Bindings, Device, button_label};
 pub use self::hosting::{Hosting, Variant};
@@ -27,28 +28,36 @@ pub const MESSAGE_LENGTH: usize = 80;
 pub const ADDRESS_LENGTH: usize = 255;
 
 /// The file's contents. A key that it lacks has its default.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, SmartDefault, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     /// The player's name, in which `^1` to `^9` are colours.
+    #[default("Babo".into())]
     pub name: String,
     /// The original's skins are numbered from 1 to 23. Each stands for a pattern of ours.
+    #[default(10)]
     pub skin: u8,
     /// The three colours that tint the skin, each as red, green and blue.
+    #[default([[255, 140, 40], [255, 236, 200], [70, 40, 30]])]
     pub colours: [[u8; 3]; 3],
     /// The primary weapon for the next spawn, by its number on the wire.
     pub primary: u8,
     /// The secondary weapon for the next spawn, by its number on the wire, which starts at 10.
+    #[default(10)]
     pub secondary: u8,
     /// The volume of the effects, from 0 to 1.
+    #[default(0.8)]
     pub volume: f32,
     /// The volume of the music, from 0 to 1. Music plays only outside a game.
+    #[default(0.5)]
     pub music_volume: f32,
     /// Explosions jolt the view.
+    #[default(true)]
     pub screen_shake: bool,
     /// The view leans north a little, so that walls show their sides.
     pub tilted_view: bool,
     /// The HUD marks babos with their players' names.
+    #[default(true)]
     pub show_names: bool,
     /// Frames a second are shown during play.
     pub show_frame_rate: bool,
@@ -61,6 +70,7 @@ pub struct Settings {
     /// What "Join by address" starts with.
     pub last_address: String,
     /// The chat lines on the keys 1 to 0. The last five go to the team.
+    #[default(QUICK_MESSAGES.map(String::from))]
     pub quick_messages: [String; 10],
     /// What "Host a game" starts with.
     pub hosting: Hosting,
@@ -74,44 +84,18 @@ pub struct Settings {
     pub spares_file: bool,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        let quick_messages = [
-            "Hello!",
-            "Nice shot!",
-            "Sorry!",
-            "Thanks!",
-            "Good game!",
-            "Defend the flag!",
-            "Attack!",
-            "Cover me!",
-            "I need help!",
-            "On my way!",
-        ];
-        Self {
-            name: "Babo".to_owned(),
-            skin: 10,
-            colours: [[255, 140, 40], [255, 236, 200], [70, 40, 30]],
-            primary: 0,
-            secondary: 10,
-            volume: 0.8,
-            music_volume: 0.5,
-            screen_shake: true,
-            tilted_view: false,
-            show_names: true,
-            show_frame_rate: false,
-            master: String::new(),
-            hide_empty_games: false,
-            hide_full_games: false,
-            last_address: String::new(),
-            quick_messages: quick_messages.map(str::to_owned),
-            hosting: Hosting::default(),
-            bindings: Bindings::default(),
-            notice: None,
-            spares_file: false,
-        }
-    }
-}
+const QUICK_MESSAGES: [&str; 10] = [
+    "Hello!",
+    "Nice shot!",
+    "Sorry!",
+    "Thanks!",
+    "Good game!",
+    "Defend the flag!",
+    "Attack!",
+    "Cover me!",
+    "I need help!",
+    "On my way!",
+];
 
 impl Settings {
     /// Returns the name as it is sent: in the game's characters, with colour bytes for `^1` to

@@ -34,11 +34,6 @@ pub struct Sounds {
 }
 
 impl Sounds {
-    /// Starts outside a game, where the music plays.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     /// Plays a sound of the interface, which has no place in the world.
     pub fn cue(&mut self, cue: Cue) {
         self.effects.play(match cue {

@@ -53,7 +53,7 @@ enum Source {
 }
 
 /// Draws what a client knows, and keeps what only the eye needs: particles, stains and shaking.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Stage {
     cast: Cast,
     effects: Effects,
@@ -71,17 +71,7 @@ pub struct Stage {
 impl Stage {
     /// Makes an empty stage. `seed` scatters the effects, and has no bearing on play.
     pub fn new(seed: u64) -> Self {
-        Self {
-            cast: Cast::default(),
-            effects: Effects::new(seed),
-            scene: Scene::default(),
-            terrain: None,
-            maps_loaded: 0,
-            ticks: 0,
-            shaking: 0.0,
-            jolts: [Vec2::ZERO; 2],
-            hears_own: false,
-        }
+        Self { effects: Effects::new(seed), ..Self::default() }
     }
 
     /// Advances the figures and effects. Call it after each of the client's ticks.

@@ -28,7 +28,7 @@ use self::paint::Mesh;
 pub use self::palette::Colour;
 pub use self::rect::Rect;
 use self::text::Captions;
-pub use self::text::{Align, Style};
+pub use self::text::{Style, capitalised};
 pub use self::widgets::{Cue, ROW};
 
 /// The whole layout, whatever the window's size in pixels.
@@ -39,7 +39,6 @@ pub const SCREEN: Rect = Rect::new(0.0, 0.0, 1066.0, 600.0);
 pub struct Ui {
     /// The pointer's place, in units.
     pub pointer: Vec2,
-    /// Whether the pointer has moved since the last frame.
     pub pointer_moved: bool,
     /// The wheel's notches since the last frame, positive away from the player.
     pub wheel: f32,
@@ -118,7 +117,6 @@ impl Ui {
         self.buttons[button.id()].is_down()
     }
 
-    /// Returns whether either Shift key is down.
     pub fn holds_shift(&self) -> bool {
         self.holds(&[Button::SHIFT_LEFT, Button::SHIFT_RIGHT])
     }

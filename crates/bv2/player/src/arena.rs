@@ -189,7 +189,7 @@ impl Arena {
             self.bots[slot.index()] = Some(Box::new(bot));
             self.bot_slots.insert(slot);
         }
-        self.bots.iter_mut().flatten().for_each(|bot| bot.set_skill(fill.skill));
+        self.bots.iter_mut().flatten().for_each(|bot| bot.skill = fill.skill);
     }
 
     /// Picks the bot to remove. It prefers a spectator, then one of the larger team, then a dead

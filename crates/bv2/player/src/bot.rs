@@ -13,7 +13,7 @@ mod route;
 mod senses;
 mod talent;
 
-use bv2_game::{Dice, Skill};
+use bv2_game::{Dice, Skill, seconds};
 use bv2_wire::{ClientMessage, Look, ServerMessage, TeamChoice, Text};
 
 use self::aim::Hand;
@@ -23,7 +23,7 @@ pub use self::names::{bot_name, visitor_name};
 use self::plans::Plans;
 use self::senses::Senses;
 use self::talent::Talent;
-use crate::{Client, Controls, Loadout, Profile, seconds};
+use crate::{Client, Controls, Loadout, Profile};
 
 const THINKING_INTERVAL: u32 = 5;
 /// This is longer than a bad link takes to answer, since asking twice could change the team.
@@ -33,9 +33,9 @@ const TEAM_REQUEST_INTERVAL: u32 = seconds(5);
 /// [`Controls`].
 #[derive(Debug)]
 pub struct Bot {
-    name: Text,
     client: Client,
-    skill: Skill,
+    /// How well it plays. A change counts from the next tick on, in the middle of a life too.
+    pub skill: Skill,
     taste: Taste,
     fixed_loadout: Option<Loadout>,
     /// What it is doing while alive. Nothing in it outlasts a life, and so nothing outlasts a map.
@@ -58,10 +58,8 @@ impl Bot {
     pub fn new(name: Text, skill: Skill, seed: u64) -> Self {
         let mut dice = Dice::new(seed);
         let decals = [(); 3].map(|()| [(); 3].map(|()| dice.below(256) as u8));
-        let profile =
-            Profile { look: Look::new(b"skin10", decals), ..Profile::named(name.clone()) };
+        let profile = Profile { look: Look::new(b"skin10", decals), ..Profile::named(name) };
         Self {
-            name,
             client: Client::new(profile, dice.seed()),
             skill,
             taste: Taste::new(&mut dice),
@@ -76,7 +74,7 @@ impl Bot {
 
     /// Gives the game's password, for a bot that joins as a person would.
     pub fn with_password(mut self, password: Text) -> Self {
-        self.client.set_password(password.into());
+        self.client.profile.password = password.into();
         self
     }
 
@@ -87,17 +85,7 @@ impl Bot {
 
     /// Returns the name that it introduces itself by.
     pub fn name(&self) -> &Text {
-        &self.name
-    }
-
-    /// Returns how well it plays just now.
-    pub fn skill(&self) -> Skill {
-        self.skill
-    }
-
-    /// Changes the skill from the next tick on, in the middle of a life too.
-    pub fn set_skill(&mut self, skill: Skill) {
-        self.skill = skill;
+        &self.client.profile.name
     }
 
     /// Returns its client, which holds all that it knows of the game.
@@ -141,8 +129,8 @@ impl Bot {
         }
         let target = combat.target(&senses);
         let movement = legs.keys(&senses, target, talent, dice);
-        let aim = hand.point(&senses, target, legs.heading(), talent, dice);
-        let buttons = combat.buttons(&senses, hand.is_on_target());
+        let aim = hand.point(&senses, target, legs.heading, talent, dice);
+        let buttons = combat.buttons(&senses, hand.is_on_target);
         Some(Controls { movement, aim, pick_up: plans.grabs(&senses, &self.taste), ..buttons })
     }
 

@@ -28,7 +28,7 @@ pub use self::weapons::Weapons;
 use crate::{Controls, Loadout, Player, World};
 
 /// What a player brings to a server.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Profile {
     /// The player's name. The wire carries its first 31 bytes.
     pub name: Text,
@@ -41,16 +41,16 @@ pub struct Profile {
 impl Profile {
     /// Makes a profile with the default look and no password.
     pub fn named(name: Text) -> Self {
-        Self { name, look: Look::default(), password: "".into() }
+        Self { name, ..Self::default() }
     }
 }
 
 /// One connection's worth of Babo Violent 2, without picture or sound.
 ///
 /// The server speaks first. Tick 30 times a second, and drain [`Client::poll_message`].
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Client {
-    profile: Profile,
+    pub(crate) profile: Profile,
     loadout: Loadout,
     slot: Option<Slot>,
     joining: Joining,
@@ -72,22 +72,7 @@ pub struct Client {
 impl Client {
     /// Makes a client that has yet to be seated. `seed` draws the weapons in random-weapon mode.
     pub fn new(profile: Profile, seed: u64) -> Self {
-        Self {
-            profile,
-            loadout: Loadout::default(),
-            slot: None,
-            joining: Joining::default(),
-            map: None,
-            world: World::default(),
-            babo: None,
-            camera: Camera::default(),
-            reports: Reports::default(),
-            awaits_spawn: false,
-            last_controls: Controls::default(),
-            trigger_is_stale: false,
-            dice: Dice::new(seed),
-            outbox: VecDeque::new(),
-        }
+        Self { profile, dice: Dice::new(seed), ..Self::default() }
     }
 
     /// Returns the client's slot, or `None` until the server has seated it.
@@ -141,7 +126,7 @@ impl Client {
             NewPlayer { slot, .. } | PlayerLeft { slot } if slot == me => {}
             PlayerState { ref state } if state.slot == me => {}
             NewPlayer { .. } => self.world.apply(message),
-            _ if !self.joining.is_attentive() => {}
+            _ if !self.joining.attentive => {}
 
             MapChange { ref map, .. } => self.request_map(map),
             Round { .. } if self.joining.is_downloading() => {}

@@ -39,16 +39,10 @@ impl Controls {
 }
 
 /// The weapons to spawn with.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Loadout {
     /// The gun.
     pub primary: Primary,
     /// What [`Controls::secondary`] uses.
     pub secondary: Secondary,
-}
-
-impl Default for Loadout {
-    fn default() -> Self {
-        Self { primary: Primary::Smg, secondary: Secondary::Knives }
-    }
 }

@@ -39,9 +39,4 @@ pub use arena::Arena;
 pub use bot::{Bot, bot_name, visitor_name};
 pub use client::{Babo, Camera, Client, JoinError, Profile, Weapons};
 pub use controls::{Controls, Loadout};
-pub use world::{Player, Projectile, TrackedFlag, Turret, Vote, World};
-
-/// Returns whole seconds as ticks.
-const fn seconds(seconds: u32) -> u32 {
-    seconds * bv2_game::TICKS_PER_SECOND
-}
+pub use world::{Player, Projectile, Turret, Vote, World};

@@ -4,24 +4,23 @@ mod flags;
 mod players;
 mod projectiles;
 
-use std::collections::VecDeque;
-
-use bv2_game::Variables;
 use bv2_game::scoring::TeamScores;
 use bv2_game::variables::Assignment;
+use bv2_game::{TrackedFlag, Variables};
 use bv2_map::Map;
-use bv2_wire::{GameType, Gun, Motion, ProjectileKind, RoundState, ServerMessage, Slot, Text};
+use bv2_wire::{
+    FlagState, GameType, Gun, Motion, ProjectileKind, RoundState, ServerMessage, Slot, Text,
+};
+use smart_default::SmartDefault;
 
-pub use self::flags::TrackedFlag;
 use self::players::Roster;
 pub use self::players::{Player, Turret};
 pub use self::projectiles::Projectile;
 
-const CHAT_LINES_KEPT: usize = 16;
 const BUILT_IN_NUKE_DELAY: f32 = 12.0;
 
 /// All that the server has said, and what follows from it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, SmartDefault)]
 pub struct World {
     /// The variables that the server has announced. The rest keep their defaults.
     pub variables: Variables,
@@ -39,14 +38,14 @@ pub struct World {
     pub game_seconds_left: f32,
     /// The time left in a Champion round, as of the server's last word.
     pub round_seconds_left: f32,
-    /// The latest lines, oldest first.
-    pub chat: VecDeque<Text>,
     /// The vote under way. There is none if it was called before this client joined.
     pub vote: Option<Vote>,
     /// The delay between nukes. It is `sv_nukeReload`, unless the server type was announced after
     /// that.
+    #[default(BUILT_IN_NUKE_DELAY)]
     pub(crate) nuke_delay: f32,
     players: Roster,
+    #[default(i32::MIN)]
     clock_frame: i32,
 }
 
@@ -61,26 +60,6 @@ pub struct Vote {
     pub yes: u8,
     /// Ballots against so far.
     pub no: u8,
-}
-
-impl Default for World {
-    fn default() -> Self {
-        Self {
-            variables: Variables::default(),
-            game_type: GameType::Deathmatch,
-            state: RoundState::Playing,
-            teams: TeamScores::default(),
-            flags: Default::default(),
-            projectiles: Vec::new(),
-            game_seconds_left: 0.0,
-            round_seconds_left: 0.0,
-            chat: VecDeque::new(),
-            vote: None,
-            nuke_delay: BUILT_IN_NUKE_DELAY,
-            players: Roster::default(),
-            clock_frame: i32::MIN,
-        }
-    }
 }
 
 impl World {
@@ -148,14 +127,14 @@ impl World {
 
             FlagChanged { flag, state, by } => self.change_flag(flag, state, by),
             FlagDropped { flag, position } => {
-                self.flags[flag.index()] = TrackedFlag::dropped(position)
+                self.flags[flag.index()] =
+                    TrackedFlag { state: FlagState::Dropped, fell_at: position };
             }
             Flags { states, positions } => {
                 self.flags =
                     [0, 1].map(|i| TrackedFlag { state: states[i], fell_at: positions[i] });
             }
 
-            Chat { ref text, .. } => self.hear(text),
             VoteCalled { ref command, slot } => {
                 self.vote = Some(Vote { caller: slot, command: command.clone(), yes: 0, no: 0 });
             }
@@ -193,13 +172,6 @@ impl World {
         self.game_seconds_left = self.variables.game_time_limit;
         self.round_seconds_left = self.variables.round_time_limit;
         self.players.iter_mut().for_each(Player::start_over);
-    }
-
-    fn hear(&mut self, line: &Text) {
-        if self.chat.len() == CHAT_LINES_KEPT {
-            self.chat.pop_front();
-        }
-        self.chat.push_back(line.clone());
     }
 
     /// Advances the world by a tick. Players stand still in the intermission, but what they threw

@@ -77,11 +77,13 @@ codes! {
     }
 
     /// The four modes, numbered as in `sv_gameType`.
-    GameType { Deathmatch = 0, TeamDeathmatch = 1, CaptureTheFlag = 2, Champion = 3 }
+    #[derive(Default)]
+    GameType { #[default] Deathmatch = 0, TeamDeathmatch = 1, CaptureTheFlag = 2, Champion = 3 }
 
     /// Whether a game is being played, or what its intermission shows.
+    #[derive(Default)]
     RoundState {
-        Playing = -1,
+        #[default] Playing = -1,
         BlueWins = 0,
         RedWins = 1,
         Draw = 2,
@@ -91,13 +93,15 @@ codes! {
     }
 
     /// The guns. Each has the code of the [`Weapon`] of its name.
+    #[derive(Default)]
     Primary {
-        Smg = 0, Shotgun = 1, Sniper = 2, DualMachineGun = 3,
+        #[default] Smg = 0, Shotgun = 1, Sniper = 2, DualMachineGun = 3,
         ChainGun = 4, Bazooka = 5, PhotonRifle = 6, FlameThrower = 7,
     }
 
     /// What a babo carries beside its gun. Each has the code of the [`Weapon`] of its name.
-    Secondary { Knives = 10, Nuke = 11, Shield = 12, Minibot = 13 }
+    #[derive(Default)]
+    Secondary { #[default] Knives = 10, Nuke = 11, Shield = 12, Minibot = 13 }
 
     /// Anything that a hit can be credited to.
     Weapon {
@@ -123,6 +127,15 @@ impl Team {
     /// Returns the team's own flag, which also indexes whatever is kept per side.
     pub fn flag(self) -> Option<Flag> {
         Flag::from_code(self.code())
+    }
+
+    /// Returns what a member's chat line starts with, and the tag of a line to the team alone.
+    pub fn chat_tags(self) -> (&'static [u8], &'static [u8]) {
+        match self {
+            Self::Blue => (b"{\x01 ", b"(team)\x01"),
+            Self::Red => (b"}\x04 ", b"(team)\x04"),
+            Self::Spectator => (b"\x08(spectator)", b"(team)\x08"),
+        }
     }
 
     /// Returns whether this team plays, which spectators do not.

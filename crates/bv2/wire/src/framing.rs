@@ -26,8 +26,6 @@ mod link;
 mod queue;
 mod websocket;
 
-use std::fmt;
-
 pub use batch_writer::{MAX_WRITE_BYTES, Pace};
 pub use frames::Frames;
 pub use greeting::{Greeting, batch_tag};
@@ -44,21 +42,13 @@ const BATCH_PREFIX_BYTES: usize = 9;
 const BATCH_MAGIC: [u8; 4] = *b"RND1";
 
 /// The two ways to carry packets over TCP. The payloads are the same in both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
 pub enum Framing {
     /// What the original game speaks.
+    #[strum(serialize = "baboNet")]
     BaboNet,
     /// What openbv speaks.
     WebSocket,
-}
-
-impl fmt::Display for Framing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::BaboNet => "baboNet",
-            Self::WebSocket => "WebSocket",
-        })
-    }
 }
 
 /// A message that has not been decoded yet.

@@ -195,8 +195,10 @@ macro_rules! messages {
             fn decode(kind: u16, payload: &[u8]) -> Result<Option<Self>, $crate::DecodeError> {
                 Ok(Some(match kind {
                     $($kind => {
-                        let message = stringify!($name);
-                        $crate::layout::require(message, payload, $size)?;
+                        let (message, found, needed) = (stringify!($name), payload.len(), $size);
+                        if found < needed {
+                            return Err($crate::DecodeError::Short { message, found, needed });
+                        }
                         Self::$name $({$(
                             $field: $crate::layout::Field::get(&payload[$place]).ok_or(
                                 $crate::DecodeError::Invalid { message, field: stringify!($field) },
@@ -215,15 +217,4 @@ macro_rules! messages {
             }
         }
     };
-}
-
-pub(crate) fn require(
-    message: &'static str,
-    payload: &[u8],
-    needed: usize,
-) -> Result<(), DecodeError> {
-    match payload.len() {
-        found if found < needed => Err(DecodeError::Short { message, found, needed }),
-        _ => Ok(()),
-    }
 }

@@ -3,11 +3,14 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
 
+use derive_more::Display;
+use serde::{Deserialize, Serialize};
+
 use crate::layout::Field;
 
 /// A player's place in a session: 0 to 31.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Display, Serialize, Deserialize,
 )]
 #[serde(try_from = "u8")]
 pub struct Slot(u8);
@@ -40,12 +43,6 @@ impl TryFrom<u8> for Slot {
     }
 }
 
-impl fmt::Display for Slot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
 impl Field for Slot {
     fn put(&self, bytes: &mut [u8]) {
         self.0.put(bytes);
@@ -57,7 +54,7 @@ impl Field for Slot {
 }
 
 /// A set of slots. It iterates in ascending order, which the rules rely on.
-#[derive(Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SlotSet(u32);
 
 impl SlotSet {

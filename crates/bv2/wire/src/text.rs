@@ -1,7 +1,8 @@
 //! Game text: single bytes in the game's own character set, with colour codes.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
+use derive_more::Debug;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::layout::Field;
@@ -15,7 +16,8 @@ const ACCENTS: [char; 32] = [
 /// A name, a chat line or any other text of the game. It never holds a NUL.
 ///
 /// Bytes 1 to 9 change the colour. `Display` leaves them out and never prints a control character.
-#[derive(Clone, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[debug("\"{}\"", _0.escape_ascii())]
 #[serde(from = "Vec<u8>")]
 pub struct Text(Box<[u8]>);
 
@@ -25,7 +27,7 @@ impl Text {
 
     /// Takes `bytes` up to the first NUL.
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        Self(until_nul(bytes).into())
+        Self(bytes.split(|&byte| byte == 0).next().unwrap_or_default().into())
     }
 
     /// Joins pieces of game text.
@@ -135,10 +137,6 @@ fn plain(character: char) -> char {
     }
 }
 
-fn until_nul(bytes: &[u8]) -> &[u8] {
-    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
-}
-
 fn is_colour(byte: u8) -> bool {
     matches!(byte, 1..=9)
 }
@@ -165,11 +163,8 @@ fn harmless(byte: u8) -> u8 {
 /// Characters that the game cannot show become `?`.
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
-        Self::simplify(text)
-            .chars()
-            .map(|character| Self::byte_for(character).unwrap_or(b'?'))
-            .collect::<Vec<_>>()
-            .into()
+        let byte = |character| Self::byte_for(character).unwrap_or(b'?');
+        Self::simplify(text).chars().map(byte).collect::<Vec<_>>().into()
     }
 }
 
@@ -183,14 +178,6 @@ impl fmt::Display for Text {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let visible = self.0.iter().filter(|&&byte| !is_colour(byte));
         f.pad(&visible.map(|&byte| glyph(byte)).collect::<String>())
-    }
-}
-
-impl fmt::Debug for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        write!(f, "{}", self.0.escape_ascii())?;
-        f.write_char('"')
     }
 }
 
@@ -209,7 +196,8 @@ impl Field for Text {
 }
 
 /// A password or its hash, on its way to the server. It travels verbatim and is never printed.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[debug("Secret(..)")]
 pub struct Secret(Text);
 
 impl Secret {
@@ -238,12 +226,6 @@ impl Secret {
 impl<T: Into<Text>> From<T> for Secret {
     fn from(text: T) -> Self {
         Self(text.into())
-    }
-}
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Secret(..)")
     }
 }
 

@@ -25,15 +25,10 @@ pub enum ParseError {
 }
 
 /// What is wrong with a command's arguments.
+#[derive(derive_more::From)]
 pub(super) enum Fault {
     Usage(String),
     Variable(VariableError),
-}
-
-impl From<VariableError> for Fault {
-    fn from(error: VariableError) -> Self {
-        Self::Variable(error)
-    }
 }
 
 impl Command {

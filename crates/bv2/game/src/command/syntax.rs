@@ -158,8 +158,8 @@ fn spawn(words: &mut Words) -> Result<Command, Fault> {
     Ok(Command::Spawn {
         target,
         at,
-        primary: primary.unwrap_or(Primary::Smg),
-        secondary: secondary.unwrap_or(Secondary::Knives),
+        primary: primary.unwrap_or_default(),
+        secondary: secondary.unwrap_or_default(),
     })
 }
 

@@ -17,7 +17,8 @@ pub struct Place {
 }
 
 /// Something amiss that does not stop the reading. It displays as `file:line: cause`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, derive_more::Display)]
+#[display("{}:{}: {cause}", place.file, place.line)]
 pub struct Warning {
     /// The line that it is about.
     pub place: Place,
@@ -30,12 +31,6 @@ impl Place {
     pub fn warn(&self, cause: impl fmt::Display) -> Warning {
         let cause = cause.to_string().chars().take(MAX_CAUSE_CHARACTERS).collect();
         Warning { place: self.clone(), cause }
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.place.file, self.place.line, self.cause)
     }
 }
 

@@ -59,7 +59,7 @@ fn is_hash_of(given: &Secret, own: &Text) -> bool {
 }
 
 /// Returns what a client sends in place of an admin's name or password.
-pub(crate) fn digest(text: &Text) -> String {
+pub fn digest(text: &Text) -> String {
     format!("{:x}", Md5::digest(text.as_bytes()))
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rotation::Rotation;
 use super::{Dismissal, Output, Session};
-use crate::bans::{Subject, Terms, household};
+use crate::bans::Terms;
 use crate::command::{HostCommand, ParseError, Target};
 use crate::setup::check_map;
 use crate::variables::Assignment;
@@ -260,8 +260,7 @@ impl Session {
         name: String,
         terms: &Terms,
     ) {
-        let subject = Subject::Range(household(address));
-        let ban = HostCommand::Ban { subject, name, terms: terms.clone() };
+        let ban = HostCommand::Ban { subject: address.into(), name, terms: terms.clone() };
         self.outputs.push_back(Output::Request { issuer, command: Box::new(ban) });
     }
 

@@ -80,7 +80,7 @@ impl Session {
             Some(carrier) => flight.position = self.players[carrier].body.position(),
             None => {
                 if !flame.landed {
-                    flame.landed = self.fall(&mut flight);
+                    flame.landed = flight.settle(self.map());
                 }
                 let spared = owner.filter(|_| flame.age <= THROWER_SPARED);
                 if free && let Some(carrier) = self.touching(flight.position, RADIUS, spared) {
@@ -96,15 +96,6 @@ impl Session {
         if let Some(owner) = owner.filter(|_| flame.age.is_multiple_of(BURN_INTERVAL)) {
             self.blast(owner, Weapon::Molotov, flight.position, RADIUS, DAMAGE);
         }
-    }
-
-    /// Lets a flame fall, and returns whether it has landed.
-    fn fall(&self, flight: &mut Flight) -> bool {
-        let before = flight.position;
-        flight.step(self.map());
-        let Some(hit) = self.map().cast(before, flight.position) else { return false };
-        (flight.position, flight.velocity) = (hit.point + 0.1 * hit.normal, Vec3::ZERO);
-        true
     }
 
     /// Tells clients who carries a flame. The message names the flame by its place in the list, and

@@ -11,11 +11,13 @@ const REACH: f32 = 0.25;
 /// A fallen blue flag is easier to pick up, by a quirk of the original that players know.
 const FALLEN_BLUE_REACH: f32 = 0.5;
 
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct TrackedFlag {
+/// One flag, as the session and each client keep it.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct TrackedFlag {
+    /// Whether it is at home, on the floor or with a player.
     pub state: FlagState,
     /// Where the flag fell. It has a meaning only while the flag lies on the floor.
-    fell_at: Vec3,
+    pub fell_at: Vec3,
 }
 
 impl Session {
@@ -93,13 +95,8 @@ impl Session {
     }
 
     pub(super) fn dump_flags(&mut self, to: Slot) {
-        let flags = self.game.flags;
-        self.send(
-            to,
-            ServerMessage::Flags {
-                states: flags.map(|f| f.state),
-                positions: flags.map(|f| f.fell_at),
-            },
-        );
+        let states = self.game.flags.map(|flag| flag.state);
+        let positions = self.game.flags.map(|flag| flag.fell_at);
+        self.send(to, ServerMessage::Flags { states, positions });
     }
 }

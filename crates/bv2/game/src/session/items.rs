@@ -5,11 +5,9 @@ use glam::{Quat, Vec3};
 
 use super::Session;
 use super::projectiles::Throw;
-use crate::arsenal::{LIFE_PACK, MOST_GRENADES};
+use crate::arsenal::{LIFE_PACK, MOST_GRENADES, PICKUP_REACH};
 use crate::flight::Flight;
 
-/// The reach is measured along the floor, at any height and through walls.
-const REACH: f32 = 0.5;
 const SCATTER_SPEED: f32 = 3.0;
 /// Each swap makes a new item for every client to draw, so requests queue up.
 const PICKUP_INTERVAL: u32 = 2;
@@ -43,7 +41,8 @@ impl Session {
     }
 
     fn reaches(&self, slot: Slot, item: Vec3) -> bool {
-        (self.players[slot].body.position() - item).truncate().length_squared() <= REACH * REACH
+        (self.players[slot].body.position() - item).truncate().length_squared()
+            <= PICKUP_REACH * PICKUP_REACH
     }
 
     /// Gives a life pack or a grenade to whoever is on it, even if they have no use for it.

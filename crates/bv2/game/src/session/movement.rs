@@ -158,16 +158,9 @@ impl Session {
             let player = &self.players[slot];
             let (net_id, pose) = (player.net_id, player.body.track.pose());
             let turret = player.body.turret.as_ref().and_then(|turret| turret.reported_pose());
-            let ticks = player.ping.round_trip().map_or(-1, |ticks| ticks as i16);
+            let ticks = player.ping.round_trip.map_or(-1, |ticks| ticks as i16);
             let frame = self.house.played as i32;
-            let motion = |pose: Pose| Motion {
-                slot,
-                frame,
-                position: pose.position.into(),
-                velocity: pose.velocity.into(),
-                aim: pose.aim.into(),
-                net_id,
-            };
+            let motion = |pose: Pose| pose.motion(slot, frame, net_id);
             if self.is_alive(slot) {
                 // A player's own position would overwrite their velocity.
                 self.send(to - slot, ServerMessage::Moved { motion: motion(pose) });

@@ -7,7 +7,7 @@ use bv2_map::MapName;
 use bv2_wire::{GameType, ServerMessage, Slot, SlotSet, Text, Weapon};
 
 use super::{CommandError, Issuer, Scoreboard, demo};
-use crate::command::{HostCommand, ParseError};
+use crate::command::HostCommand;
 
 /// One thing for the driver to do. Order matters: a slot can change hands after a `Close`.
 #[derive(Debug, Clone, PartialEq)]
@@ -187,12 +187,6 @@ pub enum Event {
     },
     /// A command of the setup or of a vote was refused, and there is nobody to tell.
     CommandFailed(CommandError),
-}
-
-impl From<ParseError> for Violation {
-    fn from(error: ParseError) -> Self {
-        Self::VoteRefused(error.to_string())
-    }
 }
 
 impl fmt::Display for Event {

@@ -18,7 +18,7 @@ const LAG_GRACE: u32 = seconds(5);
 pub(super) struct Ping {
     ticks_since_sent: u32,
     outstanding: bool,
-    round_trip: Option<u32>,
+    pub round_trip: Option<u32>,
     /// The highest round trips of this window and the one before.
     peaks: [u32; 2],
     window_age: u32,
@@ -29,10 +29,6 @@ impl Ping {
         if std::mem::take(&mut self.outstanding) {
             self.round_trip = Some(self.ticks_since_sent);
         }
-    }
-
-    pub fn round_trip(&self) -> Option<u32> {
-        self.round_trip
     }
 
     /// Returns the ping as clients show it.

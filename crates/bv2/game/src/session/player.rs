@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use bv2_wire::{Look, NetId, Primary, Secondary, Slot, SlotSet, Tally, Team, Text};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use super::cadence::{Cadence, ClientClock};
 use super::download::MapSync;
@@ -23,6 +24,7 @@ use crate::scoring::Tallies;
 use crate::smoothing::Track;
 
 pub(super) const UNNAMED: &str = "Unnamed Babo";
+const LONG_AGO: u32 = u32::MAX;
 
 /// A connection and the player on it. The fields that are not serialised either belong to one game
 /// or must stay out of demos.
@@ -94,25 +96,29 @@ pub(super) struct Record {
 }
 
 /// The babo, in this game. It keeps its last state while dead.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, SmartDefault)]
 pub(super) struct Body {
     pub life: f32,
     pub track: Track,
     pub camera_height: i32,
     /// The played ticks since the last death or team change.
+    #[default(LONG_AGO)]
     pub ticks_dead: u32,
     /// Whether a shot that was already on its way at the death still counts.
     pub fell_fighting: bool,
     /// The client has been told that it is dead although it is not, so it will ask to spawn.
     pub believed_dead: bool,
     /// The played ticks since a spawn was served to free it from a wall.
+    #[default(LONG_AGO)]
     pub ticks_since_rescue: u32,
     pub champion_group: Option<usize>,
 
+    #[default(Firearm::new(Primary::Smg))]
     pub firearm: Firearm,
     /// What it held before a swap, and for how many more ticks shots from that are honest.
     pub previous_firearm: Option<(Firearm, u32)>,
     /// The played ticks since the last shot or rocket, whatever the weapon.
+    #[default(LONG_AGO)]
     pub ticks_since_shot: u32,
     pub burst_seconds: f32,
     pub beam: Option<Beam>,
@@ -123,40 +129,10 @@ pub(super) struct Body {
     pub molotovs: u8,
     pub throw_cadence: Cadence,
     pub pickups_waiting: u8,
+    #[default(LONG_AGO)]
     pub ticks_since_pickup: u32,
     pub immunity: Countdown,
     pub shield: Countdown,
-}
-
-impl Default for Body {
-    fn default() -> Self {
-        const LONG_AGO: u32 = u32::MAX;
-        Self {
-            life: 0.0,
-            track: Track::default(),
-            camera_height: 0,
-            ticks_dead: LONG_AGO,
-            fell_fighting: false,
-            believed_dead: false,
-            ticks_since_rescue: LONG_AGO,
-            champion_group: None,
-            firearm: Firearm::new(Primary::Smg),
-            previous_firearm: None,
-            ticks_since_shot: LONG_AGO,
-            burst_seconds: 0.0,
-            beam: None,
-            secondary: Secondary::Knives,
-            secondary_cadence: Cadence::default(),
-            turret: None,
-            grenades: 0,
-            molotovs: 0,
-            throw_cadence: Cadence::default(),
-            pickups_waiting: 0,
-            ticks_since_pickup: LONG_AGO,
-            immunity: Countdown::default(),
-            shield: Countdown::default(),
-        }
-    }
 }
 
 impl Body {

@@ -63,6 +63,14 @@ pub(super) struct Throw {
     pub velocity: Velocity,
 }
 
+impl Throw {
+    fn message(self, id: i32, muzzle: u8) -> ServerMessage {
+        let Self { owner, kind, position, velocity, .. } = self;
+        let weapon = Some(self.weapon);
+        ServerMessage::Projectile { owner, weapon, muzzle, kind, position, velocity, id }
+    }
+}
+
 impl Session {
     pub(super) fn launch(
         &mut self,
@@ -151,16 +159,7 @@ impl Session {
             finished: false,
             known_to: self.players.admitted(),
         });
-        let weapon = Some(weapon);
-        self.broadcast(ServerMessage::Projectile {
-            owner,
-            weapon,
-            muzzle,
-            kind,
-            position,
-            velocity,
-            id,
-        });
+        self.broadcast(throw.message(id, muzzle));
     }
 
     /// Advances the projectiles, oldest first, including those that this very pass creates.
@@ -261,21 +260,9 @@ impl Session {
                 continue;
             }
             projectile.known_to.insert(to);
-            let (kind, position, velocity) =
-                (flight.kind, flight.position.into(), flight.sent_velocity());
-            let weapon = Some(weapon);
-            self.send(
-                to,
-                ServerMessage::Projectile {
-                    owner,
-                    weapon,
-                    muzzle: 0,
-                    kind,
-                    position,
-                    velocity,
-                    id,
-                },
-            );
+            let (position, velocity) = (flight.position.into(), flight.sent_velocity());
+            let throw = Throw { owner, kind: flight.kind, weapon, position, velocity };
+            self.send(to, throw.message(id, 0));
         }
     }
 

@@ -1,27 +1,17 @@
 //! The console commands that only print.
 
-use std::net::IpAddr;
-
 use bv2_map::MapName;
-use bv2_wire::{Slot, Team, Text};
+use bv2_wire::{Slot, Team};
 
+use super::player::Player;
 use super::{CommandError, Session};
-use crate::bans::Mac;
 use crate::command::{SYNTAX, Topic};
 use crate::variables::VARIABLES;
 
 const REMEMBERED_VISITORS: usize = 50;
 const MAPS_PER_LINE: usize = 6;
 
-/// Somebody who joined, remembered so that they can be banned after they have left.
-#[derive(Debug)]
-pub(super) struct RecentPlayer {
-    name: Text,
-    address: IpAddr,
-    mac: Option<Mac>,
-}
-
-fn describe(name: &Text, address: Option<IpAddr>, mac: Option<Mac>) -> String {
+fn describe(Player { name, address, mac, .. }: &Player) -> String {
     let address = address.map_or("bot".into(), |address| format!("IP:{address}"));
     format!("{name} - {address}{}", mac.map_or(String::new(), |mac| format!(" MAC:{mac}")))
 }
@@ -32,15 +22,12 @@ fn in_columns(names: &[MapName]) -> Vec<String> {
 }
 
 impl Session {
+    /// Remembers somebody who has joined, so that they can be banned after they have left.
     pub(super) fn note_visitor(&mut self, slot: Slot) {
         let player = &self.players[slot];
-        if let Some(address) = player.address {
+        if player.address.is_some() {
             self.visitors.truncate(REMEMBERED_VISITORS - 1);
-            self.visitors.push_front(RecentPlayer {
-                name: player.name.clone(),
-                address,
-                mac: player.mac,
-            });
+            self.visitors.push_front(describe(player));
         }
     }
 
@@ -77,7 +64,7 @@ impl Session {
                     map.height()
                 )]
             }
-            Topic::TeamSpawns(side) => map.team_spawns()[side.index()]
+            Topic::TeamSpawns(side) => map.places().team_spawns[side.index()]
                 .iter()
                 .map(|point| format!("{} {}", point.x, point.y))
                 .collect(),
@@ -88,11 +75,8 @@ impl Session {
                 self.find(target)?.iter().map(|slot| self.details(slot)).collect()
             }
             Topic::RecentPlayers { filter } => {
-                let all = self
-                    .visitors
-                    .iter()
-                    .map(|seen| describe(&seen.name, Some(seen.address), seen.mac));
-                all.filter(|line| line.to_lowercase().contains(filter)).collect()
+                let matches = |line: &&String| line.to_lowercase().contains(filter);
+                self.visitors.iter().filter(matches).cloned().collect()
             }
             Topic::Teams => {
                 let state =
@@ -104,8 +88,7 @@ impl Session {
     }
 
     fn list_entry(&self, slot: Slot) -> String {
-        let player = &self.players[slot];
-        format!("[{slot:02}] {}", describe(&player.name, player.address, player.mac))
+        format!("[{slot:02}] {}", describe(&self.players[slot]))
     }
 
     fn details(&self, slot: Slot) -> String {

@@ -12,14 +12,12 @@ use super::projectiles::Projectile;
 use super::rays::Ray;
 use super::results::Stint;
 use super::{Event, Session};
-use crate::scoring::TeamScores;
+use crate::scoring::{ROUND_OVER, TeamScores};
 use crate::setup::check_map;
 use crate::time::seconds;
 use crate::{Countdown, Dice, Variables};
 
 const INTERMISSION: u32 = seconds(10);
-/// The life in the hit that ends a Champion round.
-const ROUND_OVER: f32 = -100.0;
 
 /// One game on one map. A reset replaces all of it.
 #[derive(Debug)]

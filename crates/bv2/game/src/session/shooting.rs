@@ -25,7 +25,7 @@ const SCOPED_HEIGHT: i32 = 10;
 const BURST_GAP_TICKS: u32 = 4;
 
 /// A primary weapon in somebody's hands.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Firearm {
     pub weapon: Primary,
     spread: f32,
@@ -40,13 +40,7 @@ pub(super) struct Firearm {
 
 impl Firearm {
     pub fn new(weapon: Primary) -> Self {
-        Self {
-            weapon,
-            spread: gun(weapon).spread.0,
-            cadence: Cadence::default(),
-            redraw: None,
-            substituted: false,
-        }
+        Self { weapon, spread: gun(weapon).spread.0, ..Self::default() }
     }
 }
 

@@ -55,8 +55,8 @@ impl Session {
         let minibot_allowed = self.vars.enable_minibot;
         let secondary = secondary.filter(|&chosen| chosen != Secondary::Minibot || minibot_allowed);
         player.spawn_request = Some(SpawnRequest {
-            primary: primary.unwrap_or(Primary::Smg),
-            secondary: secondary.unwrap_or(Secondary::Knives),
+            primary: primary.unwrap_or_default(),
+            secondary: secondary.unwrap_or_default(),
             look,
             awaits_dump: false,
         });

@@ -1,7 +1,7 @@
 //! Who a chat line says it is from. The message has no sender: a client writes its own tags and
 //! name before the words, so the session checks those, and writes them again if they mislead.
 
-use bv2_wire::{Slot, Team, Text};
+use bv2_wire::{Slot, Text};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Session;
@@ -20,11 +20,7 @@ impl Session {
     /// name.
     pub(super) fn attributed(&self, from: Slot, to_team: bool, line: &Text) -> Text {
         let (player, line) = (&self.players[from], line.as_bytes());
-        let (mark, team_tag): (&[u8], &[u8]) = match player.team {
-            Team::Blue => (b"{\x01 ", b"(team)\x01"),
-            Team::Red => (b"}\x04 ", b"(team)\x04"),
-            Team::Spectator => (b"\x08(spectator)", b"(team)\x08"),
-        };
+        let (mark, team_tag) = player.team.chat_tags();
         let team_tag = if to_team { team_tag } else { b"" };
         // The client may not have heard of a death or a spawn yet, so it is believed on those.
         let is_true = |tags: &[u8]| {

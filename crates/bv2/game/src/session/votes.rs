@@ -40,28 +40,30 @@ struct Fugitive {
     address: Option<IpAddr>,
 }
 
+fn refusal(why: impl ToString) -> Violation {
+    Violation::VoteRefused(why.to_string())
+}
+
 impl Session {
     pub(super) fn call_vote(&mut self, slot: Slot, text: Text) -> Result<(), Violation> {
-        let refuse = |why: &str| Err(Violation::VoteRefused(why.into()));
         let caller = &self.players[slot];
         if !self.vars.enable_vote || caller.is_bot || caller.is_muted {
-            return refuse("voting is off for this player");
+            return Err(refusal("voting is off for this player"));
         }
         if self.house.vote.is_some() || self.house.frame < caller.next_vote {
-            return refuse("another is running, or the caller's last one has just failed");
+            return Err(refusal("another is running, or the caller's last one has just failed"));
         }
         if !self.house.votable.contains(&Command::vote_key(&text)) {
-            return refuse("its command is not on the voteon list");
+            return Err(refusal("its command is not on the voteon list"));
         }
         let caller = caller.net_id;
-        let mut command = Command::parse(&text)?;
+        let mut command = Command::parse(&text).map_err(refusal)?;
         if !command.suits_votes() {
-            return refuse("players may not vote on that command");
+            return Err(refusal("players may not vote on that command"));
         }
-        self.check(&command).map_err(|error| Violation::VoteRefused(error.to_string()))?;
+        self.check(&command).map_err(refusal)?;
         if let Some(target) = command.target_mut().filter(|target| **target != Target::Everyone) {
-            let slots =
-                self.find(target).map_err(|error| Violation::VoteRefused(error.to_string()))?;
+            let slots = self.find(target).map_err(refusal)?;
             *target =
                 Target::Connections(slots.iter().map(|slot| self.players[slot].net_id).collect());
         }

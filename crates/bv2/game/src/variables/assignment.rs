@@ -31,7 +31,8 @@ pub enum VariableError {
 }
 
 /// A variable with a value that it accepts, so applying it cannot fail.
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[derive(derive_more::Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[debug("{self}")]
 #[serde(try_from = "(String, Value)", into = "(String, Value)")]
 pub struct Assignment {
     variable: &'static Variable,
@@ -153,7 +154,7 @@ fn invalid(variable: &'static Variable, found: String) -> VariableError {
 
 impl PartialEq for Assignment {
     fn eq(&self, other: &Self) -> bool {
-        (self.variable, &self.value) == (other.variable, &other.value)
+        self.variable.name == other.variable.name && self.value == other.value
     }
 }
 
@@ -164,12 +165,6 @@ impl fmt::Display for Assignment {
             true => write!(f, "{} = (hidden)", self.variable.name),
             false => write!(f, "{} = {}", self.variable.name, self.value),
         }
-    }
-}
-
-impl fmt::Debug for Assignment {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }
 

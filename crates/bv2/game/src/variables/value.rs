@@ -19,7 +19,7 @@ pub enum Kind {
 }
 
 /// What a variable holds. Only an [`Assignment`](super::Assignment) has been checked against a range.
-#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, derive_more::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Value {
     /// The value of a [`Kind::Bool`].
@@ -28,7 +28,8 @@ pub enum Value {
     Int(i32),
     /// The value of a [`Kind::Float`].
     Float(f32),
-    /// The value of a [`Kind::Text`], without quotes.
+    /// The value of a [`Kind::Text`], which is shown as markup, without quotes.
+    #[display("{}", _0.to_markup())]
     Text(Text),
 }
 
@@ -99,18 +100,6 @@ impl Value {
         match self {
             Self::Text(text) => [b"\"", text.as_bytes(), b"\""].concat(),
             other => other.to_string().into_bytes(),
-        }
-    }
-}
-
-/// Text is shown as markup, without quotes.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bool(on) => on.fmt(f),
-            Self::Int(number) => number.fmt(f),
-            Self::Float(number) => number.fmt(f),
-            Self::Text(text) => text.to_markup().fmt(f),
         }
     }
 }

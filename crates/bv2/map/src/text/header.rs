@@ -1,6 +1,7 @@
 //! Reads the `key: value` lines above the grid.
 
 use glam::{Vec3, vec3};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::layout::Span;
 use super::picture::place_pod;
@@ -8,46 +9,25 @@ use super::{SPAWN_Z, TextError, TextFault};
 use crate::grid::Grid;
 use crate::{MAX_AUTHOR_BYTES, MAX_SPAWNS, Map, Theme, Weather};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Key {
     Author,
     Theme,
     Weather,
     Spawn,
+    #[strum(serialize = "blue flag")]
     BlueFlag,
+    #[strum(serialize = "red flag")]
     RedFlag,
+    #[strum(serialize = "blue spawn")]
     BlueSpawn,
+    #[strum(serialize = "red spawn")]
     RedSpawn,
     Objective,
 }
 
 impl Key {
-    const ALL: [Self; 9] = [
-        Self::Author,
-        Self::Theme,
-        Self::Weather,
-        Self::Spawn,
-        Self::BlueFlag,
-        Self::RedFlag,
-        Self::BlueSpawn,
-        Self::RedSpawn,
-        Self::Objective,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Author => "author",
-            Self::Theme => "theme",
-            Self::Weather => "weather",
-            Self::Spawn => "spawn",
-            Self::BlueFlag => "blue flag",
-            Self::RedFlag => "red flag",
-            Self::BlueSpawn => "blue spawn",
-            Self::RedSpawn => "red spawn",
-            Self::Objective => "objective",
-        }
-    }
-
     /// Returns the height of a point that gives none.
     pub fn usual_z(self) -> f32 {
         if self.is_spawn() { SPAWN_Z } else { 0.0 }
@@ -68,12 +48,12 @@ impl Key {
 
 /// Adds the header's settings to the map that the grid drew.
 pub(super) fn apply(lines: &[Span], map: &mut Map) -> Result<(), TextError> {
-    let mut uses = [0; Key::ALL.len()];
+    let mut uses = [0; Key::VARIANTS.len()];
     for &line in lines {
         let (key, value) = setting(line)?;
         let earlier = uses[key as usize];
         if earlier == key.most_uses() {
-            return Err(line.error(TextFault::Repeated(key.name())));
+            return Err(line.error(TextFault::Repeated(key.into())));
         }
         uses[key as usize] += 1;
 
@@ -81,11 +61,11 @@ pub(super) fn apply(lines: &[Span], map: &mut Map) -> Result<(), TextError> {
         let places = &mut map.places;
         match key {
             Key::Author => map.author = author(value)?,
-            Key::Theme => map.theme = value.choose("theme", Theme::ALL, Theme::name)?,
-            Key::Weather => map.weather = value.choose("weather", Weather::ALL, Weather::name)?,
+            Key::Theme => map.theme = value.choose("theme", Theme::VARIANTS)?,
+            Key::Weather => map.weather = value.choose("weather", Weather::VARIANTS)?,
             Key::Spawn => add_spawn(&mut places.spawns, point()?, line)?,
-            Key::BlueFlag => place_pod(&mut places.pods[0], point()?, key.name(), line)?,
-            Key::RedFlag => place_pod(&mut places.pods[1], point()?, key.name(), line)?,
+            Key::BlueFlag => place_pod(&mut places.pods[0], point()?, key.into(), line)?,
+            Key::RedFlag => place_pod(&mut places.pods[1], point()?, key.into(), line)?,
             Key::BlueSpawn => add_spawn(&mut places.team_spawns[0], point()?, line)?,
             Key::RedSpawn => add_spawn(&mut places.team_spawns[1], point()?, line)?,
             Key::Objective => places.objectives[earlier] = point()?,
@@ -98,7 +78,7 @@ fn setting(line: Span<'_>) -> Result<(Key, Span<'_>), TextError> {
     let separator = line.text.find([':', '=']).ok_or(line.error(TextFault::NotASetting))?;
     let (key, rest) = line.split_at(separator);
     let (_, value) = rest.split_at(1);
-    Ok((key.trim().choose("key", &Key::ALL, Key::name)?, value.trim()))
+    Ok((key.trim().choose("key", Key::VARIANTS)?, value.trim()))
 }
 
 fn add_spawn(list: &mut Vec<Vec3>, point: Vec3, line: Span) -> Result<(), TextError> {

@@ -1,5 +1,9 @@
 //! Cuts a text into header and blocks, and forgives what editors do to text.
 
+use std::fmt::Display;
+
+use strum::VariantArray;
+
 use super::{TextError, TextFault};
 
 /// A piece of one line that knows where it came from.
@@ -50,18 +54,18 @@ impl<'a> Span<'a> {
     }
 
     /// Finds the choice that this span names, whatever its letter case and word separators.
-    pub fn choose<T: Copy>(
+    pub fn choose<T: Copy + Display>(
         self,
         what: &'static str,
         choices: &[T],
-        name: impl Fn(T) -> &'static str,
     ) -> Result<T, TextError> {
         let fold = |text: &str| {
             text.to_lowercase().replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "")
         };
         let wanted = fold(self.text);
-        choices.iter().copied().find(|&choice| fold(name(choice)) == wanted).ok_or_else(|| {
-            let choices = choices.iter().map(|&choice| name(choice)).collect::<Vec<_>>().join(", ");
+        let found = choices.iter().find(|choice| fold(&choice.to_string()) == wanted);
+        found.copied().ok_or_else(|| {
+            let choices = choices.iter().map(T::to_string).collect::<Vec<_>>().join(", ");
             self.error(TextFault::Unknown { what, found: self.quote(), choices })
         })
     }
@@ -96,8 +100,13 @@ pub(super) struct Layout<'a> {
     pub dirt: Option<Block<'a>>,
 }
 
-const TITLES: [&str; 3] = ["[grid]", "[heights]", "[dirt]"];
-const GRID: usize = 0;
+#[derive(Clone, Copy, PartialEq, strum::Display, strum::IntoStaticStr, VariantArray)]
+#[strum(prefix = "[", serialize_all = "lowercase", suffix = "]")]
+enum Title {
+    Grid,
+    Heights,
+    Dirt,
+}
 
 impl<'a> Layout<'a> {
     pub fn of(text: &'a str) -> Result<Self, TextError> {
@@ -112,17 +121,18 @@ impl<'a> Layout<'a> {
                 return Err(line.error(TextFault::NotText));
             }
             let is_title = line.text.starts_with('[');
-            let line = line.without_comment(current == Some(GRID) && !is_title);
+            let line = line.without_comment(current == Some(Title::Grid) && !is_title);
             if line.text.is_empty() {
                 continue;
             }
             if is_title {
-                let index = line.choose("block", &[0, 1, 2], |index| TITLES[index])?;
-                if blocks[index].replace(Block { title: line, rows: Vec::new() }).is_some() {
-                    return Err(line.error(TextFault::Repeated(TITLES[index])));
+                let title = line.choose("block", Title::VARIANTS)?;
+                let block = Block { title: line, rows: Vec::new() };
+                if blocks[title as usize].replace(block).is_some() {
+                    return Err(line.error(TextFault::Repeated(title.into())));
                 }
-                current = Some(index);
-            } else if let Some(block) = current.and_then(|index| blocks[index].as_mut()) {
+                current = Some(title);
+            } else if let Some(block) = current.and_then(|title| blocks[title as usize].as_mut()) {
                 if line.text.starts_with(char::is_alphabetic) && line.text.contains([':', '=']) {
                     return Err(line.error(TextFault::LateSetting));
                 }

@@ -39,11 +39,11 @@ impl<'a> Text<'a> {
         if !text.draw_spawns(map.spawns()) {
             text.list(Key::Spawn, map.spawns());
         }
-        let [blue, red] = map.team_spawns();
+        let [blue, red] = &map.places.team_spawns;
         text.list(Key::BlueSpawn, blue);
         text.list(Key::RedSpawn, red);
-        if map.objectives() != [Vec3::ZERO; 2] {
-            text.list(Key::Objective, &map.objectives());
+        if map.places.objectives != [Vec3::ZERO; 2] {
+            text.list(Key::Objective, &map.places.objectives);
         }
         text
     }
@@ -78,14 +78,14 @@ impl<'a> Text<'a> {
 
     fn write_header(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if !self.map.author.is_empty() {
-            writeln!(f, "{}: {}", Key::Author.name(), escaped(&self.map.author))?;
+            writeln!(f, "{}: {}", Key::Author, escaped(&self.map.author))?;
         }
-        writeln!(f, "{}: {}", Key::Theme.name(), self.map.theme.name())?;
+        writeln!(f, "{}: {}", Key::Theme, self.map.theme)?;
         if self.map.weather != Weather::None {
-            writeln!(f, "{}: {}", Key::Weather.name(), self.map.weather.name())?;
+            writeln!(f, "{}: {}", Key::Weather, self.map.weather)?;
         }
         for (key, point) in &self.listed {
-            write!(f, "{}: {:?} {:?}", key.name(), point.x, point.y)?;
+            write!(f, "{key}: {:?} {:?}", point.x, point.y)?;
             if point.z != key.usual_z() {
                 write!(f, " {:?}", point.z)?;
             }

@@ -1,11 +1,11 @@
 //! What each tool does to a plan.
 
 use bv2_game::BABO_RADIUS;
-use bv2_map::MAX_SPAWNS;
+use bv2_map::{MAX_SPAWNS, cell_of, cells_between};
 use bv2_wire::Flag;
-use glam::{BVec2, IVec2, Vec2};
+use glam::{BVec2, IVec2, Vec2, Vec3};
 
-use super::plan::{Plan, cell_of, cells_between};
+use super::plan::Plan;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
@@ -17,29 +17,21 @@ pub enum Tool {
     Flag(Flag),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::VariantArray)]
 pub enum Mirror {
+    #[strum(serialize = "No mirror")]
     Off,
+    #[strum(serialize = "Left and right")]
     LeftRight,
+    #[strum(serialize = "Top and bottom")]
     TopBottom,
+    #[strum(serialize = "Four ways")]
     FourWays,
+    #[strum(serialize = "Half turn")]
     HalfTurn,
 }
 
 impl Mirror {
-    pub const ALL: [Self; 5] =
-        [Self::Off, Self::LeftRight, Self::TopBottom, Self::FourWays, Self::HalfTurn];
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Off => "No mirror",
-            Self::LeftRight => "Left and right",
-            Self::TopBottom => "Top and bottom",
-            Self::FourWays => "Four ways",
-            Self::HalfTurn => "Half turn",
-        }
-    }
-
     /// Returns the axes that each image is flipped along. The original is first, and its opposite
     /// last.
     fn flips(self) -> &'static [[bool; 2]] {
@@ -128,8 +120,9 @@ impl Brush {
             }
             if self.tool == Tool::Eraser || removes && !self.paints() {
                 let is_covered = |point| cell_of(point).clamp(first, last) == cell_of(point);
-                plan.spawns.retain(|&spawn| !is_covered(spawn));
-                plan.flags = plan.flags.map(|flag| flag.filter(|&at| !is_covered(at)));
+                plan.places.spawns.retain(|&spawn| !is_covered(spawn));
+                plan.places.pods =
+                    plan.places.pods.map(|at| if is_covered(at) { Vec3::ZERO } else { at });
             }
         }
     }
@@ -153,14 +146,14 @@ fn is_floor(plan: &Plan, at: IVec2) -> bool {
 }
 
 fn place_spawn(plan: &mut Plan, at: IVec2) {
-    let is_taken = plan.spawns.iter().any(|&spawn| cell_of(spawn) == at);
-    if is_floor(plan, at) && !is_taken && plan.spawns.len() < MAX_SPAWNS {
-        plan.spawns.push((at.as_vec2() + 0.5).extend(BABO_RADIUS));
+    let is_taken = plan.places.spawns.iter().any(|&spawn| cell_of(spawn) == at);
+    if is_floor(plan, at) && !is_taken && plan.places.spawns.len() < MAX_SPAWNS {
+        plan.places.spawns.push((at.as_vec2() + 0.5).extend(BABO_RADIUS));
     }
 }
 
 fn place_flag(plan: &mut Plan, flag: Flag, at: IVec2) {
-    if is_floor(plan, at) && plan.flags[flag.other().index()].map(cell_of) != Some(at) {
-        plan.flags[flag.index()] = Some((at.as_vec2() + 0.5).extend(0.0));
+    if is_floor(plan, at) && cell_of(plan.places.pods[flag.other().index()]) != at {
+        plan.places.pods[flag.index()] = (at.as_vec2() + 0.5).extend(0.0);
     }
 }

@@ -145,7 +145,7 @@ impl Canvas {
     }
 
     pub fn cell(&self) -> Option<IVec2> {
-        self.cursor.map(super::plan::cell_of)
+        self.cursor.map(bv2_map::cell_of)
     }
 
     pub fn draw(&self, ui: &mut Ui, brush: &Brush, plan: &Plan) {
@@ -167,14 +167,15 @@ impl Canvas {
         }
 
         let radius = (0.27 * cell).max(3.0);
-        let spawns = plan.spawns.iter().map(|spawn| on_floor(spawn.truncate()));
+        let spawns = plan.places.spawns.iter().map(|spawn| on_floor(spawn.truncate()));
         for at in spawns.filter(|&at| SCREEN.contains(at)) {
             ui.disc(at, radius + 1.5, SHADOW);
             ui.disc(at, radius, TEXT);
             ui.disc(at, radius * 0.45, GOOD);
         }
-        for (flag, colour) in plan.flags.into_iter().zip([BLUE, RED]) {
-            if let Some(at) = flag.map(|flag| on_floor(flag.truncate())) {
+        for (pod, colour) in plan.places.pods.into_iter().zip([BLUE, RED]) {
+            if pod != Vec3::ZERO {
+                let at = on_floor(pod.truncate());
                 ui.ring(at, 2.0 * radius + 1.0, 5.0, SHADOW);
                 ui.ring(at, 2.0 * radius, 3.0, colour);
             }

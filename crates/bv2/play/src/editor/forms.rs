@@ -3,12 +3,13 @@
 use bv2_map::{MAX_AUTHOR_BYTES, MAX_SIDE, MIN_SIDE, MapName, Theme};
 use bv2_wire::{GameType, Text};
 use glam::{IVec2, ivec2};
+use strum::VariantArray;
 
 use super::plan::Plan;
 use super::shelf;
 use super::trial::Trial;
 use crate::ui::palette::BAD;
-use crate::ui::{Field, List, ROW, Rect, Style, Ui};
+use crate::ui::{Field, List, ROW, Rect, Style, Ui, capitalised};
 
 #[derive(Debug)]
 pub struct Form {
@@ -52,7 +53,7 @@ impl Form {
         let area = row(ui, "Author");
         entered |= ui.field(area, &mut self.author, field("", MAX_AUTHOR_BYTES));
         let area = row(ui, "Theme");
-        ui.choice(area, "", &mut self.theme, Theme::ALL, |theme| capital(theme.name()));
+        ui.choice(area, "", &mut self.theme, Theme::VARIANTS, |it| capitalised(&it.to_string()));
         let areas = row(ui, "Width and height").columns::<2>(8.0);
         for (area, side) in areas.into_iter().zip(&mut self.sides) {
             entered |= ui.field(area, side, field("", 3));
@@ -140,13 +141,8 @@ pub fn choose_trial(ui: &mut Ui, trial: &mut Trial, has_flags: bool) -> Option<b
     let mut room = ui.dialog("Try with bots", 460.0, 252.0);
     let mut types = GameType::ALL.to_vec();
     types.retain(|&it| has_flags || it != GameType::CaptureTheFlag);
-    ui.choice(room.row(ROW), "Game", &mut trial.game_type, &types, |it| capital(it.label()));
+    ui.choice(room.row(ROW), "Game", &mut trial.game_type, &types, |it| capitalised(it.label()));
     ui.choice(room.row(ROW), "Bots", &mut trial.bots, &Vec::from_iter(0..16), u8::to_string);
     ui.paragraph(room, "Leave the game to come back here.", Style::NOTE);
     Some(buttons(ui, room, ["Cancel", "Play"], 0)? == 1)
-}
-
-pub fn capital(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().iter().flat_map(|first| first.to_uppercase()).chain(characters).collect()
 }

@@ -4,16 +4,17 @@ use bv2_map::{Finding, Severity};
 use bv2_wire::Flag;
 use glam::{Vec2, vec2};
 use port_host::Button;
+use strum::VariantArray;
 
 use super::Editor;
 use super::brush::{Mirror, Tool};
 use super::canvas::{Canvas, TALLEST_WALL};
 use super::dialogs::{Dialog, MapSwitch};
-use super::forms::{Form, capital};
+use super::forms::Form;
 use super::trial::Trial;
 use crate::screen::{Context, Next};
 use crate::ui::palette::*;
-use crate::ui::{ROW, Rect, SCREEN, Style, Ui};
+use crate::ui::{ROW, Rect, SCREEN, Style, Ui, capitalised};
 
 const BAR: Rect = Rect::new(0.0, 0.0, SCREEN.width, 50.0);
 const STATUS: Rect = Rect::new(0.0, 574.0, SCREEN.width, 26.0);
@@ -122,7 +123,7 @@ impl Editor {
             ui.label(inside.inset(10.0, 0.0), name, Style::LABEL);
         }
         room.cut_top(10.0);
-        ui.choice(room.row(ROW), "", &mut brush.mirror, &Mirror::ALL, |it| it.label().into());
+        ui.choice(room.row(ROW), "", &mut brush.mirror, Mirror::VARIANTS, Mirror::to_string);
         if brush.paints() {
             ui.toggle(room.row(ROW), "Rectangles", &mut brush.fills_rectangles);
         }
@@ -206,7 +207,7 @@ impl Editor {
         ui.label(room, keys, Style::NOTE);
         let cell = self.canvas.cell().filter(|&at| plan.cell(at).is_some());
         let cell = cell.map_or(String::new(), |at| format!("Cell {}, {}      ", at.x, at.y));
-        let (size, spawns) = (plan.size(), plan.spawns.len());
+        let (size, spawns) = (plan.size(), plan.places.spawns.len());
         let facts = format!("{cell}Size {} × {}      Spawn points {spawns}", size.x, size.y);
         ui.label(room, &facts, Style::NOTE.right());
     }
@@ -255,7 +256,7 @@ fn colour_of(severity: Option<Severity>) -> Colour {
 }
 
 fn sentence(finding: &Finding) -> String {
-    capital(&format!("{finding}."))
+    capitalised(&format!("{finding}."))
 }
 
 fn place_of(finding: &Finding) -> Option<Vec2> {

@@ -1,8 +1,6 @@
 //! A map in a form that can be changed, and that always makes a valid [`Map`].
 
-use std::fmt::Write;
-
-use bv2_map::{MAX_AUTHOR_BYTES, MAX_SIDE, MIN_SIDE, Map, Theme, Weather};
+use bv2_map::{MAX_SIDE, MIN_SIDE, Map, Places, Theme, Weather, cell_of, cells_between};
 use bv2_wire::Text;
 use glam::{IVec2, Vec3, ivec2};
 
@@ -19,50 +17,23 @@ pub struct Cell {
     pub dirt: u8,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Plan {
     pub name: String,
     pub author: Text,
     pub theme: Theme,
     pub weather: Weather,
-    pub spawns: Vec<Vec3>,
-    /// The blue flag, and then the red one.
-    pub flags: [Option<Vec3>; 2],
-    bomb_mode: BombMode,
+    /// The points of the retired bomb mode are kept, though no tool edits them.
+    pub places: Places,
     size: IVec2,
     cells: Vec<Cell>,
-}
-
-/// The points of the retired bomb mode, which are kept though no tool edits them.
-#[derive(Debug, Clone, Default, PartialEq)]
-struct BombMode {
-    /// The bomb targets. An unset one is at the origin.
-    objectives: [Vec3; 2],
-    team_spawns: [Vec<Vec3>; 2],
-}
-
-pub fn cell_of(point: Vec3) -> IVec2 {
-    point.truncate().floor().as_ivec2()
-}
-
-/// Returns the cells from `first` to `last`, both included, row by row.
-pub fn cells_between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
-    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| ivec2(x, y)))
-}
-
-/// Returns every cell's height, row by row. Only a map's file has those of the open ones.
-fn stored_heights(map: &Map) -> impl Iterator<Item = u8> {
-    /// The cells come after the version, the author, the theme, the weather and the two sides.
-    const GRID_OFFSET: usize = 4 + (MAX_AUTHOR_BYTES + 1) + 4 * 2;
-    map.to_bvm().into_iter().skip(GRID_OFFSET).step_by(2).map(|shape| shape & 0x7f)
 }
 
 impl Plan {
     /// Makes a bare floor with a wall around it.
     pub fn new(size: IVec2, theme: Theme) -> Self {
         let size = size.clamp(IVec2::splat(MIN_SIDE), IVec2::splat(MAX_SIDE));
-        let (name, author, weather, spawns, flags, bomb_mode, cells) = Default::default();
-        let mut plan = Self { name, author, theme, weather, spawns, flags, bomb_mode, size, cells };
+        let mut plan = Self { theme, size, ..Self::default() };
         let cell = |at| if plan.is_interior(at) { FLOOR } else { BORDER };
         plan.cells = cells_between(IVec2::ZERO, size - 1).map(cell).collect();
         plan
@@ -70,27 +41,18 @@ impl Plan {
 
     /// Makes a plan that holds all of the map, so that [`Plan::to_map`] gives it back.
     pub fn of(name: &str, map: &Map) -> Self {
-        let size = ivec2(map.width(), map.height());
-        let cell = |(IVec2 { x, y }, height)| match map.is_wall(x, y) {
-            true => Cell { wall: Some(height), dirt: map.dirt(x, y), ..FLOOR },
-            false => Cell { wall: None, floor_height: height, dirt: map.dirt(x, y) },
+        let cell = |bv2_map::Cell { is_wall, height, dirt }| match is_wall {
+            true => Cell { wall: Some(height), dirt, ..FLOOR },
+            false => Cell { wall: None, floor_height: height, dirt },
         };
         Self {
             name: name.to_owned(),
             author: Text::from_bytes(map.author()),
             theme: map.theme(),
             weather: map.weather(),
-            spawns: map.spawns().to_vec(),
-            flags: map.pods().map(|pod| (pod != Vec3::ZERO).then_some(pod)),
-            bomb_mode: BombMode {
-                objectives: map.objectives(),
-                team_spawns: map.team_spawns().map(<[_]>::to_vec),
-            },
-            size,
-            cells: cells_between(IVec2::ZERO, size - 1)
-                .zip(stored_heights(map))
-                .map(cell)
-                .collect(),
+            places: map.places().clone(),
+            size: ivec2(map.width(), map.height()),
+            cells: map.cells().map(cell).collect(),
         }
     }
 
@@ -130,57 +92,24 @@ impl Plan {
         let moved = |point: Vec3| {
             Some(point + shift.as_vec2().extend(0.0)).filter(|&to| bare.is_interior(cell_of(to)))
         };
-        let BombMode { objectives, team_spawns } = &mut self.bomb_mode;
-        for spawns in team_spawns.iter_mut().chain([&mut self.spawns]) {
+        let Places { spawns, team_spawns, pods, objectives } = &mut self.places;
+        for spawns in team_spawns.iter_mut().chain([spawns]) {
             *spawns = spawns.iter().copied().filter_map(moved).collect();
         }
-        for objective in objectives.iter_mut().filter(|at| **at != Vec3::ZERO) {
-            *objective = moved(*objective).unwrap_or(Vec3::ZERO);
+        for point in pods.iter_mut().chain(objectives).filter(|at| **at != Vec3::ZERO) {
+            *point = moved(*point).unwrap_or(Vec3::ZERO);
         }
-        self.flags = self.flags.map(|flag| flag.and_then(moved));
         (self.size, self.cells) = (bare.size, cells);
     }
 
-    /// Makes a map by way of the text format, which can hold any map.
     pub fn to_map(&self) -> Map {
-        let mut text = String::new();
-        self.write(&mut text).expect("a string takes any text");
-        Map::from_text(&text).expect("a plan keeps to the limits of a map")
-    }
-
-    fn write(&self, text: &mut String) -> std::fmt::Result {
-        writeln!(text, "theme: {}\nweather: {}", self.theme.name(), self.weather.name())?;
-        let author = self.author.as_bytes().iter().take(MAX_AUTHOR_BYTES);
-        writeln!(text, "author: {}", author.map(|it| format!("\\x{it:02x}")).collect::<String>())?;
-        let BombMode { objectives, team_spawns: [blue_spawns, red_spawns] } = &self.bomb_mode;
-        for (key, points) in [
-            ("blue flag", self.flags[0].as_slice()),
-            ("red flag", self.flags[1].as_slice()),
-            ("spawn", &self.spawns),
-            ("objective", objectives),
-            ("blue spawn", blue_spawns),
-            ("red spawn", red_spawns),
-        ] {
-            for Vec3 { x, y, z } in points {
-                writeln!(text, "{key}: {x:?} {y:?} {z:?}")?;
-            }
-        }
-        self.write_block(text, "grid", |cell| if cell.wall.is_some() { '#' } else { '.' })?;
-        self.write_block(text, "heights", |cell| cell.wall.unwrap_or(cell.floor_height))?;
-        self.write_block(text, "dirt", |cell| cell.dirt)
-    }
-
-    fn write_block<T: std::fmt::Display>(
-        &self,
-        text: &mut String,
-        title: &str,
-        entry: impl Fn(&Cell) -> T,
-    ) -> std::fmt::Result {
-        writeln!(text, "[{title}]")?;
-        for row in self.cells.chunks(self.size.x as usize).rev() {
-            row.iter().try_for_each(|cell| write!(text, "{} ", entry(cell)))?;
-            text.push('\n');
-        }
-        Ok(())
+        let cells = self.cells.iter().map(|&Cell { wall, floor_height, dirt }| bv2_map::Cell {
+            is_wall: wall.is_some(),
+            height: wall.unwrap_or(floor_height),
+            dirt,
+        });
+        let (author, places) = (self.author.as_bytes(), self.places.clone());
+        Map::new(author, self.theme, self.weather, self.size, cells, places)
+            .expect("a plan keeps to the limits of a map")
     }
 }

@@ -65,8 +65,8 @@ fn what_the_editor_does_not_edit_survives_opening_the_details_and_saving() {
 fn the_bomb_points_move_with_a_map_that_grows() {
     let mut plan = Plan::of("Old", &Map::from_text(BOMB_MAP).unwrap());
     plan.resize(ivec2(9, 5));
-    assert_eq!(plan.to_map().objectives(), [vec3(0.0, 0.0, 0.0), vec3(4.5, 2.5, 0.0)]);
-    assert_eq!(plan.to_map().team_spawns()[0], [vec3(3.5, 2.5, 0.25)]);
+    assert_eq!(plan.to_map().places().objectives, [vec3(0.0, 0.0, 0.0), vec3(4.5, 2.5, 0.0)]);
+    assert_eq!(plan.to_map().places().team_spawns[0], [vec3(3.5, 2.5, 0.25)]);
 }
 
 #[test]

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use bv2_game::{BotFill, Dice, Setup, Skill, Variables};
 use bv2_map::{MapFile, MapLibrary, MapName};
 use bv2_wire::{GameType, Text};
+use strum::VariantArray;
 
-use super::{BUTTON_WIDTH, back_button, footer, map_preview, type_name};
+use super::{BUTTON_WIDTH, back_button, footer, map_preview};
 use crate::Destination;
 use crate::play::Play;
 use crate::screen::{Context, Next, Screen};
 use crate::settings::{GAME_NAME_LENGTH, Hosting, PASSWORD_LENGTH, Variant};
 use crate::ui::palette::BAD;
-use crate::ui::{Field, ROW, Rect, Style, Ui};
+use crate::ui::{Field, ROW, Rect, Style, Ui, capitalised};
 
 /// Returns a deathmatch on any built-in map that was drawn for one.
 pub(super) fn quick_game(dice: &mut Dice) -> Destination {
@@ -82,7 +83,7 @@ impl Host {
             hosting.map = files[at].name().to_string();
         }
         let (map, rotate) = (files[at].map(), area.cut_bottom(ROW));
-        let size = format!("{} × {}, {}", map.width(), map.height(), map.theme().name());
+        let size = format!("{} × {}, {}", map.width(), map.height(), map.theme());
         ui.label(area.cut_bottom(30.0), &size, Style::NOTE.centred());
         map_preview::draw(ui, area, map, hosting.game_type == GameType::CaptureTheFlag);
         ui.toggle(rotate, "Then go on to other maps", &mut hosting.rotate_maps);
@@ -126,13 +127,13 @@ fn choose_rules(ui: &mut Ui, mut area: Rect, hosting: &mut Hosting, usual_name: 
     let place = ui.captioned(area.row(ROW), "Name");
     ui.game_field(place, &mut hosting.name, field);
     let Hosting { game_type, variant, bots, skill, minutes, map, .. } = hosting;
-    if ui.choice(area.row(ROW), "Type", game_type, &GameType::ALL, |&it| type_name(it).into()) {
+    if ui.choice(area.row(ROW), "Type", game_type, &GameType::ALL, |it| capitalised(it.label())) {
         map.clear();
     }
-    ui.choice(area.row(ROW), "Weapons", variant, &Variant::ALL, |it| it.label().into());
+    ui.choice(area.row(ROW), "Weapons", variant, Variant::VARIANTS, Variant::to_string);
     let counts = Vec::from_iter(0..=Hosting::MOST_BOTS);
     ui.choice(area.row(ROW), "Bots", bots, &counts, |&count| limit("")(&count.into()));
-    let skill_name = |&skill: &Skill| ["Easy", "Normal", "Hard"][skill as usize].to_owned();
+    let skill_name = |skill: &Skill| capitalised(&skill.to_string());
     ui.choice(area.row(ROW), "Bots' skill", skill, &Skill::ALL, skill_name);
     ui.choice(area.row(ROW), "Time limit", minutes, &[0, 3, 5, 10, 15, 20, 30, 60], limit(" min"));
     let (text, value, all): (_, _, &[u16]) = match game_type {

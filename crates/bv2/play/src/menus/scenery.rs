@@ -64,7 +64,7 @@ impl Scenery {
     }
 
     /// Plays one tick, and lets the camera drift towards the action.
-    pub fn tick(&mut self, _context: &mut Context) {
+    pub fn tick(&mut self) {
         self.play();
         let centre = self.centres[1];
         let pull = ((self.place_of_interest() - centre) * 0.01).clamp_length_max(0.03);

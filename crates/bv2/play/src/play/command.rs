@@ -2,7 +2,6 @@
 
 use bv2_game::command::SYNTAX;
 use bv2_wire::{Secret, Text};
-use md5::{Digest, Md5};
 
 use crate::settings::NAME_LENGTH;
 
@@ -78,7 +77,7 @@ pub fn has_secret(line: &str) -> bool {
 }
 
 fn digest(word: &str) -> Secret {
-    format!("{:x}", Md5::digest(Text::from_markup(word).as_bytes())).as_str().into()
+    bv2_game::login_digest(&Text::from_markup(word)).as_str().into()
 }
 
 impl PlayerCommand {

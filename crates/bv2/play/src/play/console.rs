@@ -21,7 +21,7 @@ const PAGE_LINES: f32 = 12.0;
 
 #[derive(Debug, Default)]
 pub struct Console {
-    is_open: bool,
+    pub is_open: bool,
     /// The log's lines, newest first like the history.
     log: VecDeque<String>,
     history: VecDeque<String>,
@@ -32,14 +32,6 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn is_open(&self) -> bool {
-        self.is_open
-    }
-
-    pub fn close(&mut self) {
-        self.is_open = false;
-    }
-
     pub fn print(&mut self, line: String) {
         self.log.push_front(line);
         self.log.truncate(LINES_KEPT);

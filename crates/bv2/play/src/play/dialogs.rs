@@ -19,8 +19,8 @@ pub fn backdrop(ui: &mut Ui) {
 pub fn waiting(ui: &mut Ui, link: &Link, place: &str) -> bool {
     let (heading, detail) = match link.is_admitted() {
         true => {
-            let kilobytes = link.map_bytes() / 1000;
-            ("Loading the map", format!("{}  ·  {kilobytes} kB", link.map_name()))
+            let kilobytes = link.map_bytes / 1000;
+            ("Loading the map", format!("{}  ·  {kilobytes} kB", link.map_name))
         }
         false => ("Connecting", place.to_owned()),
     };

@@ -30,8 +30,10 @@ pub struct Link {
     wire: bv2_babonet::Client,
     progress: Progress,
     silent_ticks: u32,
-    map_name: Text,
-    map_bytes: usize,
+    /// The map that the server last named. It is empty until the server has admitted us.
+    pub map_name: Text,
+    /// How much of the map has arrived. The server does not say how much is to come.
+    pub map_bytes: usize,
 }
 
 pub(super) fn packet(message: &impl Message) -> Packet {
@@ -109,16 +111,6 @@ impl Link {
     /// Returns whether the server has been silent for over two seconds.
     pub fn is_lagging(&self) -> bool {
         self.silent_ticks > LAGGING_TICKS
-    }
-
-    /// Returns the map that the server last named. It is empty until the server has admitted us.
-    pub fn map_name(&self) -> &Text {
-        &self.map_name
-    }
-
-    /// Returns how much of the map has arrived. The server does not say how much is to come.
-    pub fn map_bytes(&self) -> usize {
-        self.map_bytes
     }
 
     fn follow(&mut self, message: &ServerMessage) {

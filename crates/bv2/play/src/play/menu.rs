@@ -66,7 +66,7 @@ impl Menu {
         ui.panel(panel);
         let mut area = panel.inset(26.0, 20.0);
         ui.label(area.cut_top(36.0), &Ui::coloured(&world.variables.game_name), Style::HEADING);
-        let rules = names::rules(world, &link.map_name().to_string());
+        let rules = names::rules(world, &link.map_name.to_string());
         ui.label(area.row(24.0), &rules, Style::BODY.colour(MUTED));
         let mut side = area.cut_right(220.0);
         area.cut_right(24.0);

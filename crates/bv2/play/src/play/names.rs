@@ -3,17 +3,12 @@
 use bv2_player::{Player, World};
 use bv2_wire::{GameType, Team, Weapon};
 
-use crate::ui::Ui;
 use crate::ui::palette::*;
+use crate::ui::{Ui, capitalised};
 
 /// Returns the text with a capital and a full stop.
 pub fn sentence(text: &str) -> String {
     format!("{}.", capitalised(text.trim_end_matches('.')))
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 pub fn weapon(weapon: impl Into<Weapon>) -> &'static str {

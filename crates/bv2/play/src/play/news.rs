@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use bv2_game::DT;
-use bv2_game::scoring::is_fatal;
+use bv2_game::scoring::{ROUND_OVER, is_fatal};
 use bv2_player::{Client, Player};
 use bv2_wire::{Flag, FlagState, GameType, ServerMessage, Slot, Team, Weapon};
 use glam::Vec2;
@@ -12,9 +12,6 @@ use super::console::Console;
 use super::names;
 use crate::ui::Ui;
 use crate::ui::palette::*;
-
-/// The life in the hits that end a Champion round.
-const ROUND_OVER: f32 = -100.0;
 
 /// The latest few of something, newest first, each with its age in seconds.
 #[derive(Debug)]

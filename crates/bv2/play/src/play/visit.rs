@@ -49,9 +49,8 @@ pub struct Visit {
 }
 
 pub fn loadout(settings: &Settings, variables: &Variables) -> Loadout {
-    let usual = Loadout::default();
-    let primary = Primary::from_code(settings.primary as i8).unwrap_or(usual.primary);
-    let secondary = Secondary::from_code(settings.secondary as i8).unwrap_or(usual.secondary);
+    let primary = Primary::from_code(settings.primary as i8).unwrap_or_default();
+    let secondary = Secondary::from_code(settings.secondary as i8).unwrap_or_default();
     Loadout {
         primary: variables.usable_primary(primary),
         secondary: variables.usable_secondary(secondary),

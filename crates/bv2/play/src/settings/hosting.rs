@@ -3,11 +3,13 @@
 use bv2_game::Skill;
 use bv2_wire::GameType;
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+use strum::{Display, VariantArray};
 
 use super::{GAME_NAME_LENGTH, GAME_PORT, PASSWORD_LENGTH, fit_to_game};
 
 /// The form of "Host a game", which is kept for the next time.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, SmartDefault, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Hosting {
     /// The game's name. If it is empty, the game is named after the player.
@@ -20,69 +22,49 @@ pub struct Hosting {
     /// The map's name. If it is empty, the first that was drawn for the type is played.
     pub map: String,
     /// Whether other maps follow. If not, the chosen one repeats.
+    #[default(true)]
     pub rotate_maps: bool,
     /// The number of bots. Each guest takes the place of one.
+    #[default(5)]
     pub bots: u8,
     /// How well the bots play.
     pub skill: Skill,
     /// The length of a round, up to 999. 0 is no limit.
+    #[default(10)]
     pub minutes: u16,
     /// The score that wins a round, up to 999. 0 is no limit.
+    #[default(25)]
     pub score_limit: u16,
     /// The captures that win a round, up to 999. 0 is no limit.
+    #[default(5)]
     pub capture_limit: u16,
     /// Whether others may join.
     pub open: bool,
     /// The number of seats, from 2 to 32. The game gets more if the host and the bots need them.
+    #[default(16)]
     pub max_players: u8,
     /// The game's password, which is never saved. An empty one is none.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub password: String,
     /// Where an open game listens; see [`Hosting::can_use`].
+    #[default(GAME_PORT)]
     pub port: u16,
 }
 
 /// The ways to hand out weapons, in the order of `sv_subGameType`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Display, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Variant {
     /// Players choose their weapons.
+    #[default]
     Ordinary,
     /// One hit kills, except from a grenade, a molotov or knives.
     Instagib,
     /// Weapons are drawn by lot, which is left to each client.
+    #[strum(serialize = "Random")]
     RandomWeapon,
-}
-
-impl Variant {
-    /// Every variant, in the order in which the menu offers them.
-    pub const ALL: [Self; 3] = [Self::Ordinary, Self::Instagib, Self::RandomWeapon];
-
-    /// Returns what the menu calls it.
-    pub fn label(self) -> &'static str {
-        ["Ordinary", "Instagib", "Random"][self as usize]
-    }
-}
-
-impl Default for Hosting {
-    fn default() -> Self {
-        Self {
-            name: String::new(),
-            game_type: GameType::Deathmatch,
-            variant: Variant::Ordinary,
-            map: String::new(),
-            rotate_maps: true,
-            bots: 5,
-            skill: Skill::Normal,
-            minutes: 10,
-            score_limit: 25,
-            capture_limit: 5,
-            open: false,
-            max_players: 16,
-            password: String::new(),
-            port: GAME_PORT,
-        }
-    }
 }
 
 impl Hosting {

@@ -3,6 +3,7 @@
 use bv2_game::Dice;
 use glam::Vec3;
 use port_sound::{Channel, Listener, Mixer, Playback, Sample};
+use smart_default::SmartDefault;
 
 use super::recipes::{Effect, Rank};
 use super::synth::{RATE, peak};
@@ -44,31 +45,25 @@ impl Recording {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, SmartDefault)]
 pub struct Effects {
+    #[default(new_mixer())]
     pub mixer: Mixer,
     /// The samples, each of which is made when it is first played.
+    #[default(Effect::ALL.iter().map(|_| None).collect())]
     recordings: Vec<Option<Recording>>,
     playing: Vec<(Channel, Effect)>,
     /// The effects that were started since the last tick. A shotgun's five pellets are one bang.
     started: Vec<(Effect, Option<Vec3>)>,
+    #[default(1.0)]
     limiter: f32,
     dice: Dice,
 }
 
-impl Default for Effects {
-    fn default() -> Self {
-        let mut mixer = Mixer::new(MIX_RATE, CHANNELS);
-        mixer.space.rolloff = ROLLOFF;
-        Self {
-            mixer,
-            recordings: Effect::ALL.iter().map(|_| None).collect(),
-            playing: Vec::new(),
-            started: Vec::new(),
-            limiter: 1.0,
-            dice: Dice::new(0),
-        }
-    }
+fn new_mixer() -> Mixer {
+    let mut mixer = Mixer::new(MIX_RATE, CHANNELS);
+    mixer.space.rolloff = ROLLOFF;
+    mixer
 }
 
 impl Effects {

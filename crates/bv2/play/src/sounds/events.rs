@@ -1,5 +1,6 @@
 //! Which sounds a message calls for. The world is as it was before the message.
 
+use bv2_game::arsenal::NUKE_RADIUS;
 use bv2_game::scoring::is_fatal;
 use bv2_player::{Client, Player};
 use bv2_wire::{
@@ -11,11 +12,8 @@ use glam::Vec3;
 use super::effects::Effects;
 use super::recipes::Effect;
 
-/// An explosion this large is a nuke.
-const NUKE_RADIUS: f32 = 4.0;
-
 pub fn hear_own(effects: &mut Effects, message: &ClientMessage, client: &Client) {
-    let has_rocket_out = client.babo().is_some_and(|babo| babo.weapons.rocket().is_some());
+    let has_rocket_out = client.babo().is_some_and(|babo| babo.weapons.rocket.is_some());
     let effect = match *message {
         ClientMessage::Shoot { weapon, .. } => Some(of_gun(weapon)),
         // That is the remote trigger.

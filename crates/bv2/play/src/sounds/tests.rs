@@ -43,7 +43,7 @@ impl Fight {
         let mut arena = Arena::new(Session::new(&setup, maps, 3).unwrap(), 3);
         let slot = arena.connect(Ipv4Addr::LOCALHOST.into()).unwrap();
         let me = Bot::new(Text::from_markup("Ada"), Skill::Normal, 3);
-        Self { arena, slot, me, sounds: Sounds::new() }
+        Self { arena, slot, me, sounds: Sounds::default() }
     }
 
     fn joined() -> Self {
@@ -103,7 +103,7 @@ fn the_tune_loops_without_a_seam() {
 
 #[test]
 fn music_plays_in_the_menus_and_follows_the_volumes() {
-    let mut sounds = Sounds::new();
+    let mut sounds = Sounds::default();
     assert!((0.1..0.31).contains(&peak(&listen(&mut sounds, &loudest(), 120))));
     for silent in
         [Settings { volume: 0.0, ..loudest() }, Settings { music_volume: 0.0, ..loudest() }]
@@ -123,7 +123,7 @@ fn music_plays_in_the_menus_and_follows_the_volumes() {
 #[test]
 fn a_shot_is_heard_on_its_side_and_fainter_from_afar() {
     let sides = |place: Vec3| {
-        let mut sounds = Sounds::new();
+        let mut sounds = Sounds::default();
         sounds.effects.tick(&VIEW);
         sounds.effects.play_at(Effect::Sniper, place);
         let heard = listen(&mut sounds, &loudest(), 10);
@@ -190,7 +190,7 @@ fn sixteen_players_are_loud_and_never_clip() {
 
 #[test]
 fn a_ring_of_nukes_does_not_clip() {
-    let mut sounds = Sounds::new();
+    let mut sounds = Sounds::default();
     sounds.effects.tick(&VIEW);
     (0..200).for_each(|at| sounds.effects.play_at(Effect::Nuke, Vec3::Y * (at % 20) as f32));
     assert!((0.3..1.0).contains(&peak(&listen(&mut sounds, &loudest(), 60))));

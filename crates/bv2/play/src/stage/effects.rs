@@ -18,16 +18,20 @@ const PUFF: Form = Form::Billboard(Shape::Puff);
 /// Flames cover a little, or they would be white on a bright floor.
 const FLAME: [Vec4; 2] = [Vec4::new(1.0, 0.78, 0.26, 0.55), Vec4::new(0.85, 0.24, 0.03, 0.55)];
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Effects {
     pub particles: Particles,
     pub tracers: Tracers,
     dice: Dice,
 }
 
+fn flame(at: Vec3, seconds: f32, radii: [f32; 2]) -> Particle {
+    Particle { colours: FLAME, ..Particle::still(PUFF, at, seconds, radii, Vec4::ZERO) }
+}
+
 impl Effects {
     pub fn new(seed: u64) -> Self {
-        Self { particles: Particles::default(), tracers: Tracers::default(), dice: Dice::new(seed) }
+        Self { dice: Dice::new(seed), ..Self::default() }
     }
 
     pub fn tick(&mut self) {
@@ -128,14 +132,8 @@ impl Effects {
             // Each puff travels a third of the way, so that the jet ends where the ray does.
             let part = (step as f32 + self.dice.between(0.0, 1.0)) / count as f32;
             let radius = 0.07 + 0.045 * part * reach.length().min(5.0);
-            let puff = Particle::still(
-                PUFF,
-                from + reach * part * 0.7,
-                0.26,
-                [radius, radius + 0.18],
-                Vec4::ZERO,
-            );
-            self.spray(1, 0.5, Particle { velocity: reach * 1.1, colours: FLAME, ..puff });
+            let puff = flame(from + reach * part * 0.7, 0.26, [radius, radius + 0.18]);
+            self.spray(1, 0.5, Particle { velocity: reach * 1.1, ..puff });
         }
         self.light(from + reach * 0.6, 0.2, 1.2 + 0.4 * reach.length(), FIRE * 0.5);
     }
@@ -206,14 +204,8 @@ impl Effects {
         let smoke = Particle::still(PUFF, at, 1.3 * slow, [puff * 0.6, puff * 1.4], Vec4::ZERO);
         let colours = [paint(rgb(0x2e2624), 0.6), paint(rgb(0x57524f), 0.3)];
         self.spray(count, radius * 6.5, Particle { glide: 0.84, gravity: -0.8, colours, ..smoke });
-        let fire = Particle::still(
-            PUFF,
-            at + Vec3::Z * 0.1,
-            0.5 * slow,
-            [puff * 0.5, puff * 1.1],
-            Vec4::ZERO,
-        );
-        self.spray(count * 3 / 2, radius * 6.2, Particle { glide: 0.82, colours: FLAME, ..fire });
+        let fire = flame(at + Vec3::Z * 0.1, 0.5 * slow, [puff * 0.5, puff * 1.1]);
+        self.spray(count * 3 / 2, radius * 6.2, Particle { glide: 0.82, ..fire });
         let (position, colours) = (at + Vec3::Z * 0.5, [WHITE_HOT.extend(0.5), FLAME[0] * 0.7]);
         let core = Particle { position, colours, radii: [puff * 0.5, puff * 0.7], ..fire };
         self.spray(count / 2, radius * 3.2, Particle { glide: 0.82, ..core });
@@ -235,17 +227,17 @@ impl Effects {
 
     pub fn shatter(&mut self, at: Vec3) {
         self.sparks(10, at, Vec3::Z, 3.5, rgb(0x8fe8b0));
-        let fire = Particle::still(PUFF, at, 0.45, [0.15, 0.4], Vec4::ZERO);
-        self.spray(9, 2.5, Particle { glide: 0.85, colours: FLAME, ..fire });
+        let fire = flame(at, 0.45, [0.15, 0.4]);
+        self.spray(9, 2.5, Particle { glide: 0.85, ..fire });
         self.stain(Shape::Scorch, at, 0.7, paint(SOOT, 0.5));
     }
 
     /// Adds one tick of a fire.
     pub fn burn(&mut self, at: Vec3, radius: f32) {
         let at = at + (self.scatter() * radius * 0.9).extend(0.1);
-        let tongue = Particle::still(PUFF, at, 0.5, [radius, radius * 0.35], Vec4::ZERO);
+        let tongue = flame(at, 0.5, [radius, radius * 0.35]);
         let velocity = Vec3::new(0.1, 0.45, 1.2);
-        self.spray(1, 0.25, Particle { velocity, colours: FLAME, ..tongue });
+        self.spray(1, 0.25, Particle { velocity, ..tongue });
         if self.dice.below(8) == 0 {
             self.sparks(1, at, Vec3::Z * 2.5, 1.0, FIRE);
             self.smoke(at + Vec3::Z * 0.5, radius, 0.2);

@@ -120,18 +120,12 @@ impl Figures<'_> {
         if drawn > 0.0 {
             let spin = Mat4::from_rotation_z(ago(since.stab) * -14.0);
             self.prop(&PROPS.knives, Mat4::from_translation(at) * spin * scaled(0.3 + 0.8 * drawn));
-            self.sprites.billboard(
-                Shape::Ring,
-                at,
-                0.9 * drawn,
-                0.0,
-                glow(Vec3::ONE, 0.25 * drawn),
-            );
+            self.sprites.billboard(Shape::Ring, at, 0.9 * drawn, glow(Vec3::ONE, 0.25 * drawn));
         }
         if ago(since.charge) < 0.6 {
             let muzzle = stance.frame().transform_point3(muzzles(player.primary)[0]);
             let radius = 0.1 + 0.4 * ago(since.charge);
-            self.sprites.billboard(
+            self.sprites.turned(
                 Shape::Star,
                 muzzle,
                 radius,
@@ -153,14 +147,14 @@ impl Figures<'_> {
         // Lighting by the vertex would smear the highlight, so it is a sprite.
         let towards = (self.sprites.lens.eye - at).normalize_or(Vec3::Z);
         let shine = at + (towards + SUN).normalize_or(Vec3::Z) * radius + towards * radius * 0.3;
-        self.sprites.billboard(Shape::Glow, shine, radius * 0.6, 0.0, glow(Vec3::ONE, 0.4));
-        self.sprites.billboard(Shape::Disc, shine, radius * 0.14, 0.0, glow(Vec3::ONE, 0.75));
+        self.sprites.billboard(Shape::Glow, shine, radius * 0.6, glow(Vec3::ONE, 0.4));
+        self.sprites.billboard(Shape::Disc, shine, radius * 0.14, glow(Vec3::ONE, 0.75));
     }
 
     /// Adds a sprite just in front of a babo.
     fn halo(&mut self, shape: Shape, at: Vec3, radius: f32, colour: Vec4) {
         let front = at.move_towards(self.sprites.lens.eye, BABO_RADIUS * 1.2);
-        self.sprites.billboard(shape, front, radius, 0.0, colour);
+        self.sprites.billboard(shape, front, radius, colour);
     }
 
     fn turret(&mut self, owner: &Player, actor: &Actor, client: &Client) {

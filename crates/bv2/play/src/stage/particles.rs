@@ -13,16 +13,17 @@ pub const MOST_PARTICLES: usize = 1500;
 pub const MOST_STAINS: usize = 200;
 const STAIN_SECONDS: f32 = 30.0;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub enum Form {
     Billboard(Shape),
     /// A spark, which is drawn out along its way.
+    #[default]
     Spark,
     OnFloor(Shape),
     Light,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Particle {
     pub form: Form,
     pub position: Vec3,
@@ -40,18 +41,8 @@ pub struct Particle {
 
 impl Particle {
     pub fn still(form: Form, position: Vec3, seconds: f32, radii: [f32; 2], colour: Vec4) -> Self {
-        let (velocity, colours) = (Vec3::ZERO, [colour, colour * 0.5]);
-        Self {
-            form,
-            position,
-            velocity,
-            glide: 1.0,
-            gravity: 0.0,
-            seconds,
-            angle: 0.0,
-            radii,
-            colours,
-        }
+        let colours = [colour, colour * 0.5];
+        Self { form, position, glide: 1.0, seconds, radii, colours, ..Self::default() }
     }
 }
 
@@ -128,7 +119,7 @@ impl Particles {
                 colours[0].lerp(colours[1], (2.0 * part).min(1.0)) * (2.0 - 2.0 * part).min(1.0);
             match particle.form {
                 Form::Billboard(shape) => {
-                    sprites.billboard(shape, at, radius, angle + 0.5 * part, colour)
+                    sprites.turned(shape, at, radius, angle + 0.5 * part, colour)
                 }
                 Form::Spark => {
                     sprites.streak(Shape::Disc, [at - velocity * 0.025, at], radius, colour)

@@ -13,11 +13,8 @@ use super::{Stage, scene};
 /// What [`Stage::draw_portrait`] shows.
 #[derive(Debug, Clone, Copy)]
 pub enum Portrait {
-    /// A babo in that skin, holding that gun.
     Babo(Look, Primary),
-    /// A gun alone.
     Primary(Primary),
-    /// The knives, shield, nuke or minibot alone.
     Secondary(Secondary),
 }
 

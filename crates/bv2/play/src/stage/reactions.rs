@@ -3,6 +3,7 @@
 //! A server echoes the player's own shots and secondaries, and alone knows where a ray ends and whom
 //! it hurts. So only the muzzle flash and the knives can be shown early, and their echoes then skip them.
 
+use bv2_game::arsenal::NUKE_RADIUS;
 use bv2_game::scoring::is_fatal;
 use bv2_player::{Client, Player};
 use bv2_wire::{
@@ -17,8 +18,6 @@ use super::mesh::{glow, rgb};
 use super::props::TEAMS;
 use super::skins::colours;
 
-/// An explosion this large is a nuke.
-const NUKE_RADIUS: f32 = 4.0;
 const MOST_SHAKE: f32 = 2.5;
 
 impl Stage {

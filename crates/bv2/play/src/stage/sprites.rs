@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4, vec2};
 use port_gl1::{self as gl, Gl};
+use strum::VariantArray;
 
 use super::mesh::{Mesh, glow, paint, ramp, texel, upload};
 use super::noise::{clouds, hash};
@@ -14,7 +15,7 @@ const TILE: usize = 128;
 const COLUMNS: usize = 4;
 const ROWS: usize = 2;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, VariantArray)]
 pub enum Shape {
     Glow,
     Disc,
@@ -27,11 +28,6 @@ pub enum Shape {
 }
 
 impl Shape {
-    const ALL: [Self; COLUMNS * ROWS] = {
-        use Shape::*;
-        [Glow, Disc, Puff, Ring, Star, Splat, Scorch, Bubble]
-    };
-
     /// Returns the brightness and the opacity at a point, where the edges are at 1.
     fn at(self, point: Vec2) -> (f32, f32) {
         let radius = point.length();
@@ -81,7 +77,7 @@ pub fn upload_shapes(gl: &mut Gl) -> u32 {
     let shade = |at: usize| {
         let (x, y) = (at % width, at / width);
         let point = (vec2((x % TILE) as f32, (y % TILE) as f32) + 0.5) * 2.0 / TILE as f32 - 1.0;
-        let (brightness, opacity) = Shape::ALL[y / TILE * COLUMNS + x / TILE].at(point);
+        let (brightness, opacity) = Shape::VARIANTS[y / TILE * COLUMNS + x / TILE].at(point);
         texel(Vec3::splat(brightness * opacity), opacity)
     };
     let texels: Vec<_> = (0..width * ROWS * TILE).map(shade).collect();
@@ -110,7 +106,12 @@ pub struct Sprites<'a> {
 
 impl Sprites<'_> {
     /// Adds a sprite that faces the camera.
-    pub fn billboard(&mut self, shape: Shape, at: Vec3, radius: f32, angle: f32, colour: Vec4) {
+    pub fn billboard(&mut self, shape: Shape, at: Vec3, radius: f32, colour: Vec4) {
+        self.turned(shape, at, radius, 0.0, colour);
+    }
+
+    /// Adds a billboard that is turned by `angle`.
+    pub fn turned(&mut self, shape: Shape, at: Vec3, radius: f32, angle: f32, colour: Vec4) {
         if self.lens.sees(at, radius) {
             let towards = (self.lens.eye - at).normalize_or(Vec3::Z);
             let right = self.lens.up.cross(towards).normalize_or(Vec3::X) * radius;

@@ -81,7 +81,6 @@ impl Tracer {
                         Shape::Ring,
                         at,
                         0.26 - 0.14 * left,
-                        0.0,
                         glow(colour, 0.5 * power),
                     );
                     sprites.light(along(f32::from(step) + 0.5), 1.3, colour, 0.5 * power);

@@ -94,9 +94,7 @@ impl Lens {
 
     /// Returns whether a ball is in view. A point that is not finite is not.
     pub fn sees(&self, point: Vec3, radius: f32) -> bool {
-        point.x + radius > self.least.x
-            && point.x - radius < self.most.x
-            && point.y + radius > self.least.y
-            && point.y - radius < self.most.y
+        let point = point.truncate();
+        (point + radius).cmpgt(self.least).all() && (point - radius).cmplt(self.most).all()
     }
 }

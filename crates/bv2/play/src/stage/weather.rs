@@ -73,7 +73,6 @@ impl Sky {
                         Shape::Disc,
                         at,
                         0.014 + 0.014 * lot,
-                        0.0,
                         paint(Vec3::ONE, 0.9 * seen),
                     );
                 }
@@ -102,12 +101,12 @@ impl Sky {
                 }
                 Self::Embers => {
                     let colour = glow(rgb(0xff8a2b), seen * (0.8 + 0.2 * sway.x));
-                    sprites.billboard(Shape::Glow, at, 0.03 + 0.035 * lot, 0.0, colour);
+                    sprites.billboard(Shape::Glow, at, 0.03 + 0.035 * lot, colour);
                 }
                 Self::Motes => {
-                    sprites.billboard(Shape::Glow, at, 0.04, 0.0, glow(rgb(0xd9f5ff), 0.5 * seen))
+                    sprites.billboard(Shape::Glow, at, 0.04, glow(rgb(0xd9f5ff), 0.5 * seen))
                 }
-                Self::Mist => sprites.billboard(
+                Self::Mist => sprites.turned(
                     Shape::Puff,
                     at,
                     2.4,

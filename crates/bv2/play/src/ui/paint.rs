@@ -24,7 +24,6 @@ impl Mesh {
 }
 
 impl Ui {
-    /// Draws a rectangle with square corners.
     pub fn fill(&mut self, area: Rect, colour: Colour) {
         self.shade(area, [colour; 4]);
     }
@@ -35,7 +34,6 @@ impl Ui {
         self.stamp(self.in_pixels(area), Rect::between(solid, solid), colours);
     }
 
-    /// Draws a filled rectangle with rounded corners.
     pub fn round(&mut self, area: Rect, radius: f32, colour: Colour) {
         self.outline(area, radius, f32::MAX, colour);
     }

@@ -15,9 +15,7 @@ pub const ACCENT: Colour = [255, 196, 61, 255];
 pub const GOOD: Colour = [96, 220, 140, 255];
 /// Soft red, for errors and warnings.
 pub const BAD: Colour = [255, 104, 96, 255];
-/// The blue team's colour.
 pub const BLUE: Colour = [84, 156, 255, 255];
-/// The red team's colour.
 pub const RED: Colour = [255, 84, 84, 255];
 /// The nearly opaque ground of menus and dialogs.
 pub const PANEL: Colour = [16, 20, 30, 232];

@@ -5,9 +5,7 @@ use glam::{Vec2, vec2};
 /// An area of the screen, usually in the layout's units. Y grows downwards.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Rect {
-    /// The left edge.
     pub x: f32,
-    /// The top edge.
     pub y: f32,
     /// The width, which is negative if more was cut off than there was.
     pub width: f32,
@@ -16,12 +14,10 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// Makes a rectangle from its top left corner.
     pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
         Self { x, y, width, height }
     }
 
-    /// Makes a rectangle from its middle.
     pub fn around(centre: Vec2, width: f32, height: f32) -> Self {
         Self::new(centre.x - width / 2.0, centre.y - height / 2.0, width, height)
     }
@@ -42,7 +38,6 @@ impl Rect {
         vec2(self.x + self.width, self.y + self.height)
     }
 
-    /// Returns the point halfway between the corners.
     pub fn centre(self) -> Vec2 {
         (self.min() + self.max()) / 2.0
     }
@@ -63,7 +58,6 @@ impl Rect {
         Self::between(self.min() + vec2(across, down), self.max() - vec2(across, down))
     }
 
-    /// Returns a moved copy of the same size. Positive is right and down.
     pub fn moved(self, by: Vec2) -> Self {
         Self { x: self.x + by.x, y: self.y + by.y, ..self }
     }

@@ -16,11 +16,8 @@ const LINE_HEIGHT: f32 = 1.35;
 /// Which part of a line lies at the point that it is drawn at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Align {
-    /// The line starts at the point.
     Left,
-    /// The line reaches equally far to both sides.
     Centre,
-    /// The line ends at the point.
     Right,
 }
 
@@ -31,7 +28,6 @@ pub struct Style {
     pub size: f32,
     /// The colour until a colour code changes it. Its opacity holds for the whole line.
     pub colour: Colour,
-    /// Whether to use the font's bold face, which is wider.
     pub bold: bool,
     /// How the text is aligned to a point, or within an area.
     pub align: Align,
@@ -50,27 +46,22 @@ impl Style {
     /// Large and bold, for a dialog's title.
     pub const HEADING: Self = Self::LABEL.size(26.0);
 
-    /// Returns the style with an em of that many units.
     pub const fn size(self, size: f32) -> Self {
         Self { size, ..self }
     }
 
-    /// Returns the style in that colour, wherever no colour code says otherwise.
     pub const fn colour(self, colour: Colour) -> Self {
         Self { colour, ..self }
     }
 
-    /// Returns the style in the bold face.
     pub const fn bold(self) -> Self {
         Self { bold: true, ..self }
     }
 
-    /// Returns the style with [`Align::Centre`].
     pub const fn centred(self) -> Self {
         Self { align: Align::Centre, ..self }
     }
 
-    /// Returns the style with [`Align::Right`].
     pub const fn right(self) -> Self {
         Self { align: Align::Right, ..self }
     }
@@ -104,6 +95,11 @@ impl Captions {
         self.text.extend(line.chars().filter(|character| !character.is_control()));
         self.lines.push((start..self.text.len(), centre));
     }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 fn code(character: char) -> Option<Colour> {

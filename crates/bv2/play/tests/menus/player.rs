@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use bv2_babonet::{Network, Offline, Transport};
 use bv2_game::Dice;
+use bv2_play::SCREEN;
 use bv2_play::settings::Settings;
-use bv2_play::ui::SCREEN;
 use bv2_play::{Game, Launch};
 use glam::Vec2;
 use port_files::{Files, Memory, Store};

@@ -76,6 +76,7 @@ pub struct Player {
     pub server: Option<HostedGame>,
     /// Another player, with no screen.
     pub bob: Option<Link>,
+    pub said_to_bob: Vec<String>,
     game: Game,
 }
 
@@ -90,7 +91,7 @@ impl Player {
         let launch = Launch { name: Some("Ada".to_owned()), ..launch };
         let network = Network::new(wires.clone());
         let game = Game::open(Box::new(Window(desk.clone())), files, network, launch).unwrap();
-        Self { wires, desk, server: None, bob: None, game }
+        Self { wires, desk, server: None, bob: None, said_to_bob: Vec::new(), game }
     }
 
     pub fn hosting(setup: Setup, port: Option<u16>, wires: Wires) -> Self {
@@ -127,7 +128,12 @@ impl Player {
     fn advance(&mut self) {
         self.desk.borrow_mut().ticks += 1;
         self.server.iter_mut().for_each(HostedGame::tick);
-        self.bob.take_if(|bob| bob.tick(&Controls::default(), |_, _| {}).is_err());
+        let listen = |message: &ServerMessage, _: &_| {
+            if let ServerMessage::Chat { text, .. } = message {
+                self.said_to_bob.push(text.to_string());
+            }
+        };
+        self.bob.take_if(|bob| bob.tick(&Controls::default(), listen).is_err());
     }
 
     pub fn frame(&mut self) {

@@ -6,7 +6,7 @@ use port_host::{Button, Event};
 use crate::player::*;
 
 fn bob_heard(ada: &mut Player, words: &str) -> usize {
-    ada.bob().world().chat.iter().filter(|line| line.to_string().contains(words)).count()
+    ada.said_to_bob.iter().filter(|line| line.contains(words)).count()
 }
 
 #[test]

@@ -24,15 +24,11 @@ pub(super) struct Hand {
     /// The present error of the aim, in radians, and the one that it drifts towards.
     error: f32,
     drift: f32,
-    is_on_target: bool,
+    /// Whether the bot believes that it is on target. It does not know its own error.
+    pub is_on_target: bool,
 }
 
 impl Hand {
-    /// Returns whether the bot believes that it is on target. It does not know its own error.
-    pub fn is_on_target(&self) -> bool {
-        self.is_on_target
-    }
-
     /// Moves the cursor for one tick, and returns the point of the floor under it.
     pub fn point(
         &mut self,

@@ -127,7 +127,7 @@ impl Combat {
         self.ticks_until_reaction = self.ticks_until_reaction.saturating_sub(1);
         let weapons = &senses.babo.weapons;
         let target = self.target(senses).filter(|target| !target.is_immune);
-        let stabs = weapons.secondary() == Secondary::Knives
+        let stabs = weapons.secondary == Secondary::Knives
             && target.is_some_and(|target| senses.distance_to(target.position) < KNIFE_DISTANCE)
             && spares_teammates(senses, senses.position, 1.2);
 
@@ -157,7 +157,7 @@ impl Combat {
         });
         let has_shot = on_target && mark.is_some_and(|mark| senses.has_line_to(mark));
         match weapons.primary() {
-            Primary::Bazooka => match weapons.rocket() {
+            Primary::Bazooka => match weapons.rocket {
                 Some(id) => is_time_to_detonate(senses, id),
                 None => {
                     has_shot && weapons.is_ready() && mark.is_some_and(|m| suits_rocket(senses, m))
@@ -188,7 +188,7 @@ impl Combat {
 fn opening(senses: &Senses, target: Sighting, dice: &mut Dice) -> Option<Trick> {
     let (weapons, variables) = (&senses.babo.weapons, senses.variables);
     let (towards, distance) = (target.position - senses.position).normalize_and_length();
-    let secondary_helps = match weapons.secondary() {
+    let secondary_helps = match weapons.secondary {
         Secondary::Knives => false,
         Secondary::Minibot => distance < 6.0 && is_lane_free(senses, target.position),
         // It costs the use of the gun, so it is for running and for reloading.
@@ -210,11 +210,11 @@ fn opening(senses: &Senses, target: Sighting, dice: &mut Dice) -> Option<Trick> 
         has_passage(senses.map, senses.position, senses.position + length * towards, 0.28)
             && is_lane_free(senses, target.position)
     };
-    let grenade = weapons.grenades() > 0
+    let grenade = weapons.grenades > 0
         && GRENADE_DISTANCES.contains(&distance)
         && has_room(distance.max(6.0))
         && spares_teammates(senses, senses.position + GRENADE_THROW * towards, GRENADE_BLAST + 2.0);
-    let molotov = weapons.molotovs() > 0
+    let molotov = weapons.molotovs > 0
         && variables.enable_molotov
         && MOLOTOV_DISTANCES.contains(&distance)
         && has_room(distance)

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_4, TAU};
 
-use bv2_game::Dice;
+use bv2_game::{Dice, seconds};
 use glam::Vec2;
 
 use super::chance;
@@ -12,7 +12,6 @@ use super::route::{BABO_CLEARANCE, Route, has_passage};
 use super::senses::{Senses, Sighting};
 use super::talent::Talent;
 use crate::client::TOP_SPEED;
-use crate::seconds;
 
 /// Asking for a little more than the cap keeps the keys down at full speed.
 const FULL_SPEED: f32 = TOP_SPEED + 0.4;
@@ -31,7 +30,7 @@ pub(super) struct Legs {
     /// The route and the goal that it was found for, or `None` when the way is straight.
     route: Option<(Route, Vec2)>,
     /// The velocity that it is after.
-    heading: Vec2,
+    pub heading: Vec2,
     /// Whether it steps left, right or neither way, and for how many more ticks.
     strafe: (f32, u32),
     /// Where it was when it last made progress, and how many ticks ago.
@@ -41,10 +40,6 @@ pub(super) struct Legs {
 }
 
 impl Legs {
-    pub fn heading(&self) -> Vec2 {
-        self.heading
-    }
-
     /// Takes on a plan, and returns false if there is no way there.
     pub fn set_out(&mut self, plan: Plan, senses: &Senses, dice: &mut Dice) -> bool {
         self.plan = plan;

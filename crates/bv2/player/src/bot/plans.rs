@@ -1,7 +1,7 @@
 //! Where to go: out of danger first, then for a flag or loot, then after an enemy.
 
-use bv2_game::Dice;
 use bv2_game::arsenal::MOST_GRENADES;
+use bv2_game::{Dice, seconds};
 use bv2_wire::{Flag, FlagState, ProjectileKind};
 use glam::Vec2;
 
@@ -10,7 +10,7 @@ use super::combat::Taste;
 use super::route::{BABO_CLEARANCE, has_passage, open_spot_near};
 use super::senses::{Senses, Sighting};
 use super::talent::Talent;
-use crate::{Projectile, seconds};
+use crate::Projectile;
 
 const GRENADE_DANGER: f32 = 3.2;
 const FLAME_DANGER: f32 = 1.3;
@@ -103,7 +103,7 @@ impl Plans {
         let weapons = &senses.babo.weapons;
         match item.flight.kind {
             ProjectileKind::LifePack => senses.me.life < 0.8,
-            ProjectileKind::DroppedGrenade => weapons.grenades() < MOST_GRENADES,
+            ProjectileKind::DroppedGrenade => weapons.grenades < MOST_GRENADES,
             ProjectileKind::DroppedWeapon if self.ticks_until_grab == 0 => {
                 item.weapon.and_then(|weapon| weapon.primary()).is_some_and(|found| {
                     senses.variables.allows_primary(found)

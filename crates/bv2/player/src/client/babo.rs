@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 
 use bv2_game::arsenal::gun;
 use bv2_game::smoothing::Pose;
-use bv2_game::{BABO_RADIUS, DT, Variables};
+use bv2_game::{BABO_RADIUS, DT, Variables, seconds};
 use bv2_map::{Map, Theme};
 use bv2_wire::{ClientMessage, Gun, Primary, ProjectileKind, SoundCue, Weapon};
 use glam::{Vec2, Vec3};
 
 use super::weapons::{Action, THROWING_HAND, Weapons};
-use crate::{Controls, Player, World, seconds};
+use crate::{Controls, Player, World};
 
 pub(crate) const TOP_SPEED: f32 = 3.25;
 const ICE_DIRT: u8 = 128;

@@ -21,7 +21,7 @@ pub enum JoinError {
 pub(super) struct Joining {
     stage: Stage,
     /// Whether a state dump has ever come while a map was held. Until then little is heeded.
-    attentive: bool,
+    pub attentive: bool,
     maps_loaded: u32,
 }
 
@@ -35,10 +35,6 @@ enum Stage {
 }
 
 impl Joining {
-    pub fn is_attentive(&self) -> bool {
-        self.attentive
-    }
-
     pub fn is_downloading(&self) -> bool {
         matches!(self.stage, Stage::Downloading(_))
     }

@@ -1,7 +1,7 @@
 //! What a player does from the menu, the console and the chat line. Before the client is in the
 //! game, a request to the server is dropped.
 
-use bv2_wire::{Audience, ClientMessage, Look, Secret, Slot, Team, TeamChoice, Text};
+use bv2_wire::{Audience, ClientMessage, Look, Slot, TeamChoice, Text};
 
 use super::Client;
 use crate::Loadout;
@@ -37,11 +37,7 @@ impl Client {
     /// the line.
     pub fn say(&mut self, words: &Text, to_team: bool) {
         let Some(me) = self.me() else { return };
-        let (mark, team_tag): (&[u8], &[u8]) = match me.team {
-            Team::Blue => (b"{\x01 ", b"(team)\x01"),
-            Team::Red => (b"}\x04 ", b"(team)\x04"),
-            Team::Spectator => (b"\x08(spectator)", b"(team)\x08"),
-        };
+        let (mark, team_tag) = me.team.chat_tags();
         let dead: &[u8] = if me.team.plays() && !me.is_alive() { b"(dead)" } else { b"" };
         let (audience, tag) =
             if to_team { (me.team.into(), team_tag) } else { (Audience::Everyone, &[][..]) };
@@ -60,12 +56,8 @@ impl Client {
         self.request(|slot| ClientMessage::Ballot { slot, yes });
     }
 
-    pub(crate) fn set_password(&mut self, password: Secret) {
-        self.profile.password = password;
-    }
-
     fn request(&mut self, message: impl FnOnce(Slot) -> ClientMessage) {
-        if let Some(slot) = self.slot.filter(|_| self.joining.is_attentive()) {
+        if let Some(slot) = self.slot.filter(|_| self.joining.attentive) {
             self.send(message(slot));
         }
     }

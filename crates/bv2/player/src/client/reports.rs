@@ -1,7 +1,7 @@
 //! Telling the server where the babo is: about once per round trip.
 
 use bv2_game::Variables;
-use bv2_wire::{ClientMessage, Motion};
+use bv2_wire::ClientMessage;
 
 use super::{Babo, Camera};
 use crate::Player;
@@ -9,19 +9,14 @@ use crate::Player;
 /// With one sample every second frame, this makes four seconds.
 const PING_SAMPLES: usize = 60;
 
-#[derive(Debug)]
+#[derive(Debug, smart_default::SmartDefault)]
 pub(super) struct Reports {
     /// The played frames since joining. The server times this player's actions by it.
     frame: u32,
     frames_since_report: u32,
+    #[default([0; PING_SAMPLES])]
     pings: [u16; PING_SAMPLES],
     ping_sum: u32,
-}
-
-impl Default for Reports {
-    fn default() -> Self {
-        Self { frame: 0, frames_since_report: 0, pings: [0; PING_SAMPLES], ping_sum: 0 }
-    }
 }
 
 impl Reports {
@@ -48,15 +43,7 @@ impl Reports {
             return None;
         }
         self.frames_since_report = 0;
-        let pose = babo.pose();
-        let motion = Motion {
-            slot: me.slot,
-            frame: self.frame as i32,
-            position: pose.position.into(),
-            velocity: pose.velocity.into(),
-            aim: pose.aim.into(),
-            net_id: me.net_id,
-        };
+        let motion = babo.pose().motion(me.slot, self.frame as i32, me.net_id);
         Some(ClientMessage::Move { motion, camera_height: camera.height() as i32 })
     }
 }

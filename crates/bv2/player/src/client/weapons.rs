@@ -32,22 +32,25 @@ pub(super) enum Action {
 }
 
 /// All that a babo carries.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Weapons {
     firearm: Firearm,
-    secondary: Secondary,
+    /// The secondary that it spawned with, unless the server has since disabled it.
+    pub secondary: Secondary,
     secondary_delay: f32,
     secondary_wait: Countdown,
     throw_wait: Countdown,
-    grenades: u8,
-    molotovs: u8,
-    /// The own rocket, from its echo until it is gone.
-    pub(super) rocket: Option<i32>,
+    /// How many grenades are left, up to [`MOST_GRENADES`].
+    pub grenades: u8,
+    /// How many molotovs are left: one at the spawn, and none once it is thrown.
+    pub molotovs: u8,
+    /// The ID of the own rocket, from its echo until it is gone. Meanwhile the trigger sets it off.
+    pub rocket: Option<i32>,
     sound: Option<Sound>,
     charge_sound_wait: Countdown,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 struct Firearm {
     primary: Primary,
     recoil: f32,
@@ -76,12 +79,9 @@ impl Firearm {
             primary,
             recoil,
             wait: Countdown(DRAW_SECONDS),
-            muzzle: 0,
             shells: SHELLS,
-            just_reloaded: false,
             reserve: 1.0,
-            overheated: false,
-            charge_frames: 0,
+            ..Self::default()
         }
     }
 
@@ -129,39 +129,15 @@ impl Weapons {
             firearm: Firearm::new(loadout.primary, &world.variables),
             secondary: loadout.secondary,
             secondary_delay: secondary_delay(loadout.secondary, world),
-            secondary_wait: Countdown::default(),
-            throw_wait: Countdown::default(),
             grenades: GRENADES_AT_SPAWN,
             molotovs: 1,
-            rocket: None,
-            sound: None,
-            charge_sound_wait: Countdown::default(),
+            ..Self::default()
         }
     }
 
     /// Returns the gun in hand, which a pick-up or the server's rules can change during a life.
     pub fn primary(&self) -> Primary {
         self.firearm.primary
-    }
-
-    /// Returns the secondary that it spawned with, unless the server has since disabled it.
-    pub fn secondary(&self) -> Secondary {
-        self.secondary
-    }
-
-    /// Returns how many grenades are left, up to [`MOST_GRENADES`].
-    pub fn grenades(&self) -> u8 {
-        self.grenades
-    }
-
-    /// Returns how many molotovs are left: one at the spawn, and none once it is thrown.
-    pub fn molotovs(&self) -> u8 {
-        self.molotovs
-    }
-
-    /// Returns the ID of the own rocket in flight. Until it is gone, the trigger sets it off.
-    pub fn rocket(&self) -> Option<i32> {
-        self.rocket
     }
 
     /// Returns what a chain gun has left before it overheats, from 1 to 0.

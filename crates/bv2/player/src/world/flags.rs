@@ -1,26 +1,12 @@
 //! Flags. A take, a return and a capture are told apart by the state before.
 
+use bv2_game::TrackedFlag;
 use bv2_game::scoring::add;
 use bv2_map::Map;
 use bv2_wire::{Flag, FlagState, Slot};
 use glam::Vec3;
 
 use super::World;
-
-/// One flag. [`World::flag_position`] says where it is.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct TrackedFlag {
-    /// Whether it is at home, on the floor or with a player.
-    pub state: FlagState,
-    /// Where the flag fell. It has a meaning only while the flag lies on the floor.
-    pub fell_at: Vec3,
-}
-
-impl TrackedFlag {
-    pub(super) fn dropped(fell_at: Vec3) -> Self {
-        Self { state: FlagState::Dropped, fell_at }
-    }
-}
 
 impl World {
     /// Returns the flag that a player carries, if any.
@@ -57,7 +43,8 @@ impl World {
     pub(super) fn drop_flag(&mut self, carrier: Slot) {
         if let Some(flag) = self.flag_carried_by(carrier) {
             let pose = self.player(carrier).and_then(|player| player.pose).unwrap_or_default();
-            self.flags[flag.index()] = TrackedFlag::dropped(pose.position.with_z(0.0));
+            let fell_at = pose.position.with_z(0.0);
+            self.flags[flag.index()] = TrackedFlag { state: FlagState::Dropped, fell_at };
         }
     }
 }

@@ -1,25 +1,23 @@
 //! Who is in the game, where they are, and how they live and die.
 
-use bv2_game::arsenal::LIFE_PACK;
+use bv2_game::arsenal::{LIFE_PACK, NUKE_RADIUS};
 use bv2_game::scoring::{Tallies, are_teammates, is_fatal};
 use bv2_game::smoothing::{Pose, Track};
-use bv2_game::{BABO_RADIUS, Countdown, Variables};
+use bv2_game::{BABO_RADIUS, Countdown, Variables, seconds};
 use bv2_wire::{
     Item, Look, Motion, NetId, PlayerState, Primary, Secondary, Slot, SlotSet, Status, Tally, Team,
     Text,
 };
 use glam::Vec3;
+use smart_default::SmartDefault;
 
 use super::World;
-use crate::seconds;
 
 const MINIBOT_TICKS: u32 = seconds(5);
-/// An explosion this large is taken for a nuke.
-const NUKE_RADIUS: f32 = 4.0;
 const MINIMAP_SECONDS: f32 = 2.0;
 
 /// Anybody in the game as a client knows them, its own player included.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, SmartDefault)]
 pub struct Player {
     /// Their slot, which passes to somebody else once they leave.
     pub slot: Slot,
@@ -32,6 +30,7 @@ pub struct Player {
     /// Their team. A newcomer is a spectator.
     pub team: Team,
     /// Whether they are alive. No message tells of a death: it is worked out from hits.
+    #[default(Status::Loading)]
     pub status: Status,
     /// The life left, which has a meaning only while they are alive.
     pub life: f32,
@@ -40,6 +39,7 @@ pub struct Player {
     /// The damage done to others, in full lives.
     pub damage_dealt: f32,
     /// The round trip; -1 before the first.
+    #[default(-1)]
     pub ping_ticks: i16,
     /// The gun in hand, or the last one held.
     pub primary: Primary,
@@ -71,26 +71,7 @@ pub struct Turret {
 
 impl Player {
     pub(super) fn new(slot: Slot, net_id: NetId) -> Self {
-        Self {
-            slot,
-            net_id,
-            name: Text::default(),
-            look: Look::default(),
-            team: Team::Spectator,
-            status: Status::Loading,
-            life: 0.0,
-            tally: Tally::default(),
-            damage_dealt: 0.0,
-            ping_ticks: -1,
-            primary: Primary::Smg,
-            secondary: None,
-            turret: None,
-            pose: None,
-            ticks_alive: 0,
-            respawn_wait: Countdown::default(),
-            on_minimap: Countdown::default(),
-            track: None,
-        }
+        Self { slot, net_id, ..Self::default() }
     }
 
     pub(super) fn from_state(state: &PlayerState) -> Self {

@@ -28,19 +28,6 @@ pub struct Projectile {
     landed: bool,
 }
 
-impl Projectile {
-    fn fly(&mut self, map: &Map) {
-        let before = self.flight.position;
-        self.flight.step(map);
-        if self.flight.kind == ProjectileKind::Flame
-            && let Some(hit) = map.cast(before, self.flight.position)
-        {
-            self.flight.position = hit.point + 0.1 * hit.normal;
-            (self.flight.velocity, self.landed) = (Vec3::ZERO, true);
-        }
-    }
-}
-
 impl World {
     pub(super) fn launch(&mut self, id: i32, owner: Slot, weapon: Option<Weapon>, flight: Flight) {
         if self.player(owner).is_some() && self.projectiles.len() < MOST_PROJECTILES {
@@ -65,7 +52,10 @@ impl World {
                 // A flame stays where its carrier died.
                 Some(None) => (projectile.carrier, projectile.landed) = (None, true),
                 None if projectile.landed => {}
-                None => projectile.fly(map),
+                None if projectile.flight.kind == ProjectileKind::Flame => {
+                    projectile.landed = projectile.flight.settle(map);
+                }
+                None => projectile.flight.step(map),
             }
         }
         self.projectiles = projectiles;

@@ -99,7 +99,7 @@ impl<'a> Game<'a> {
         while let Some(message) = self.ada.poll_message() {
             if let ClientMessage::Launch { weapon: Weapon::Bazooka, .. } = message {
                 let weapons = &self.ada.client().babo().unwrap().weapons;
-                self.launches.push_back(weapons.rocket().is_none());
+                self.launches.push_back(weapons.rocket.is_none());
             }
             self.up.send(self.now, &message);
         }

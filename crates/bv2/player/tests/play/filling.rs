@@ -97,7 +97,7 @@ fn the_command_changes_their_number_and_skill() {
     join(&mut arena);
     run(arena.session_mut(), "bots 4 hard");
     wait(&mut arena, 1);
-    assert_eq!(Vec::from_iter(arena.bots().map(|bot| bot.skill())), [Skill::Hard; 3]);
+    assert_eq!(Vec::from_iter(arena.bots().map(|bot| bot.skill)), [Skill::Hard; 3]);
     assert_eq!(team_sizes(&arena), [2, 2]);
 
     run(arena.session_mut(), "bots 0");

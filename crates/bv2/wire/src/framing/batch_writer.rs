@@ -37,26 +37,14 @@ pub enum Pace {
 pub(super) struct BatchWriter {
     pace: Pace,
     /// The tags to send. A client has none until it is greeted, and its packets wait.
-    tags: Option<Tags>,
+    pub tags: Option<Tags>,
     /// Packets with their headers, back to back.
-    waiting: ByteQueue,
+    pub waiting: ByteQueue,
 }
 
 impl BatchWriter {
-    pub fn new(pace: Pace) -> Self {
-        Self { pace, tags: None, waiting: ByteQueue::default() }
-    }
-
-    pub fn start(&mut self, tags: Tags) {
-        self.tags = Some(tags);
-    }
-
-    pub fn push(&mut self, packet: &[u8]) {
-        self.waiting.push(packet);
-    }
-
-    pub fn waiting_bytes(&self) -> usize {
-        self.waiting.len()
+    pub fn new(pace: Pace, tags: Option<Tags>) -> Self {
+        Self { pace, tags, waiting: ByteQueue::default() }
     }
 
     /// Completes `write`, which is empty or holds the greeting, with batches of waiting packets.
@@ -72,16 +60,16 @@ impl BatchWriter {
         for _ in 0..max_batches {
             let room = max_bytes.saturating_sub(write.len() + BATCH_PREFIX_BYTES);
             let Some(batch) = Batch::take(&mut waiting, room) else { break };
-            write.push(&BATCH_MAGIC);
-            write.push(&tags.advance());
+            write.extend_from_slice(&BATCH_MAGIC);
+            write.extend_from_slice(&tags.advance());
             last_batch = Some((write.len(), batch.last_packet_bytes));
-            write.push(&[batch.count]);
-            write.push(batch.packets);
+            write.push(batch.count);
+            write.extend_from_slice(batch.packets);
         }
         let Some((count_offset, last_packet_bytes)) = last_batch else { return };
         if self.pace == Pace::PerTick && last_packet_bytes < FILLER.len() {
-            write.as_mut_slice()[count_offset] += 1;
-            write.push(&FILLER);
+            write[count_offset] += 1;
+            write.extend_from_slice(&FILLER);
         }
         self.waiting.consume(self.waiting.len() - waiting.len());
     }

@@ -8,8 +8,10 @@ use crate::Message;
 /// Encoding panics on a payload over [`MAX_PAYLOAD_BYTES`], which no message of the game has.
 #[derive(Debug, Default)]
 pub struct Frames {
-    babonet: Vec<u8>,
-    websocket: Vec<u8>,
+    /// The packet as it stands in a batch.
+    pub(super) babonet: Vec<u8>,
+    /// The whole frame that a server sends.
+    pub(super) websocket: Vec<u8>,
 }
 
 impl Frames {
@@ -38,16 +40,6 @@ impl Frames {
         self.websocket.extend_from_slice(&[kind_low, kind_high, unreliable.into(), 0]);
         self.websocket.extend_from_slice(&self.babonet[PACKET_HEADER_BYTES..]);
         self
-    }
-
-    /// Returns the packet as it stands in a batch.
-    pub(super) fn babonet(&self) -> &[u8] {
-        &self.babonet
-    }
-
-    /// Returns the whole frame that a server sends.
-    pub(super) fn websocket_frame(&self) -> &[u8] {
-        &self.websocket
     }
 
     /// Returns the frame's content, for a client to mask.

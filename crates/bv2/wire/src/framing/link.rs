@@ -30,17 +30,16 @@ enum Codec {
 impl Link {
     /// Makes a server's end of a baboNet link. Its first write opens with `greeting`.
     pub fn babonet_server(greeting: Greeting, pace: Pace) -> Self {
-        let mut writer = BatchWriter::new(pace);
-        writer.start(greeting.tags());
+        let writer = BatchWriter::new(pace, Some(greeting.tags()));
         let mut link = Self::new(Codec::BaboNet(BatchReader::greeted(greeting), writer));
-        link.output.push(&greeting.to_bytes());
+        link.output.extend_from_slice(&greeting.to_bytes());
         link
     }
 
     /// Makes a client's end of a baboNet link. It holds back what it is given to send until the
     /// server's greeting has arrived.
     pub fn babonet_client(pace: Pace) -> Self {
-        Self::new(Codec::BaboNet(BatchReader::default(), BatchWriter::new(pace)))
+        Self::new(Codec::BaboNet(BatchReader::default(), BatchWriter::new(pace, None)))
     }
 
     /// Makes a server's end of a WebSocket, which takes over after the HTTP upgrade.
@@ -75,7 +74,7 @@ impl Link {
         match &mut self.codec {
             Codec::BaboNet(reader, writer) => {
                 if let Some(greeting) = reader.read_greeting(input) {
-                    writer.start(greeting.tags());
+                    writer.tags = Some(greeting.tags());
                 }
                 reader.next_packet(input)
             }
@@ -86,7 +85,7 @@ impl Link {
     /// Queues a packet for [`Link::next_write`].
     pub fn send(&mut self, frames: &Frames) {
         match &mut self.codec {
-            Codec::BaboNet(_, writer) => writer.push(frames.babonet()),
+            Codec::BaboNet(_, writer) => writer.waiting.extend_from_slice(&frames.babonet),
             Codec::WebSocket(websocket) => websocket.send(frames, &mut self.output),
         }
     }
@@ -121,7 +120,7 @@ impl Link {
     pub fn queued_bytes(&self) -> usize {
         self.output.len()
             + match &self.codec {
-                Codec::BaboNet(_, writer) => writer.waiting_bytes(),
+                Codec::BaboNet(_, writer) => writer.waiting.len(),
                 Codec::WebSocket(_) => 0,
             }
     }

@@ -79,7 +79,7 @@ impl WebSocket {
             return;
         }
         match self.role {
-            Role::Server => output.push(frames.websocket_frame()),
+            Role::Server => output.extend_from_slice(&frames.websocket),
             // A client masks every frame afresh, so it cannot share them.
             Role::Client => {
                 let message = Message::Binary(Bytes::copy_from_slice(frames.websocket_message()));
@@ -121,8 +121,7 @@ impl Read for Pipe<'_, '_> {
 
 impl Write for Pipe<'_, '_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.output.push(bytes);
-        Ok(bytes.len())
+        self.output.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

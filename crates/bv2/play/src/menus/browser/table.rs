@@ -6,11 +6,10 @@ use bv2_wire::master::Access;
 use glam::{Vec2, vec2};
 
 use super::listing::Listed;
-use crate::menus::type_name;
 use crate::ui::palette::*;
-use crate::ui::{Rect, Style, Ui};
+use crate::ui::{Rect, Style, Ui, capitalised};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr)]
 enum Column {
     Name,
     Map,
@@ -57,9 +56,8 @@ impl Table {
             if ui.tile(place, false).clicked {
                 (self.sorted_by, self.is_reversed) = (column, is_sorted && !self.is_reversed);
             }
-            let text = ["Name", "Map", "Type", "Players", "Ping"][column as usize];
             let colour = if is_sorted { ACCENT } else { MUTED };
-            ui.label(place.inset(8.0, 0.0), text, Style::LABEL.size(13.0).colour(colour));
+            ui.label(place.inset(8.0, 0.0), column.into(), Style::LABEL.size(13.0).colour(colour));
             if is_sorted {
                 let at = vec2(place.max().x - 13.0, place.centre().y);
                 let rise = if self.is_reversed == (column == Column::Players) { 3.0 } else { -3.0 };
@@ -82,7 +80,7 @@ impl Table {
                     (Ui::coloured(&row.name), TEXT)
                 }
                 (Column::Map, _) => (row.map.to_string(), MUTED),
-                (Column::Type, _) => (type_name(row.game_type).into(), MUTED),
+                (Column::Type, _) => (capitalised(row.game_type.label()), MUTED),
                 (Column::Players, _) => {
                     let colour = match row.players {
                         0 => MUTED,

@@ -59,7 +59,7 @@ impl Hud<'_> {
             let track = area.cut_bottom(8.0).inset(0.0, 1.5);
             ui.label(
                 area,
-                names::weapon(weapons.secondary()),
+                names::weapon(weapons.secondary),
                 Style::LABEL.size(13.5).colour(colour),
             );
             bar(ui, track, 1.0, WELL);
@@ -69,10 +69,10 @@ impl Hud<'_> {
         let places = MOST_GRENADES + u8::from(variables.enable_molotov);
         let mut area = panel(ui, 24.0 + 20.0 * f32::from(places));
         for place in 0..MOST_GRENADES {
-            grenade(ui, area.cut_left(20.0).centre(), place < weapons.grenades());
+            grenade(ui, area.cut_left(20.0).centre(), place < weapons.grenades);
         }
         if variables.enable_molotov {
-            molotov(ui, area.centre() + vec2(2.0, 0.0), weapons.molotovs() > 0);
+            molotov(ui, area.centre() + vec2(2.0, 0.0), weapons.molotovs > 0);
         }
     }
 

@@ -1,5 +1,6 @@
 //! What the player can do next.
 
+use bv2_game::arsenal::PICKUP_REACH;
 use bv2_player::{Babo, Player};
 use bv2_wire::ProjectileKind;
 use glam::{Vec2, vec2};
@@ -10,9 +11,6 @@ use crate::play::respawn::Respawn;
 use crate::settings::Action;
 use crate::ui::palette::*;
 use crate::ui::{Rect, SCREEN, Style, Ui};
-
-/// How near the server wants a babo to be to what it picks up.
-const REACH: f32 = 0.5;
 
 fn level(y: f32) -> Vec2 {
     vec2(SCREEN.centre().x, y)
@@ -36,7 +34,7 @@ impl Hud<'_> {
     fn prompt_the_living(&self, ui: &mut Ui, babo: &Babo) {
         let within_reach = self.world.projectiles.iter().find(|item| {
             item.flight.kind == ProjectileKind::DroppedWeapon
-                && (item.flight.position - babo.position).truncate().length() <= REACH
+                && (item.flight.position - babo.position).truncate().length() <= PICKUP_REACH
         });
         if let Some(weapon) = within_reach.and_then(|item| item.weapon) {
             let text = format!("Pick up: {}", names::weapon(weapon));

@@ -6,7 +6,7 @@ use bv2_wire::GameType;
 use super::Choice;
 use crate::play::names;
 use crate::play::vote::Voting;
-use crate::ui::{List, ROW, Style, Ui};
+use crate::ui::{List, ROW, Style, Ui, capitalised};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Topic {
@@ -59,9 +59,7 @@ impl Motions {
                 [("The next map".into(), "changemap".into())].into_iter().chain(maps).collect()
             }
             Topic::GameType => (GameType::ALL.into_iter().filter(|&it| it != world.game_type))
-                .map(|it| {
-                    (names::capitalised(it.label()), format!("set sv_gameType {}", it.code()))
-                })
+                .map(|it| (capitalised(it.label()), format!("set sv_gameType {}", it.code())))
                 .collect(),
             Topic::Kick => (world.players().filter(|it| Some(it.slot) != client.slot()))
                 .map(|it| (names::player(it, world), format!("kickid {}", it.slot.index())))

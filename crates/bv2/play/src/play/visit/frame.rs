@@ -93,7 +93,7 @@ impl Visit {
         };
         hud.draw_marks(ui, is_aiming);
         if shows_scores {
-            scoreboard::draw(ui, client, &self.link.map_name().to_string());
+            scoreboard::draw(ui, client, &self.link.map_name.to_string());
         } else {
             hud.draw_panels(ui);
             hud.draw_prompt(ui, &self.respawn, self.camera.followed(client));
