@@ -64,7 +64,7 @@ fn a_crate_with_a_general_name_knows_no_game() {
 
 #[test]
 fn the_lobbys_rules_and_service_know_no_http() {
-    for package in ["lobby-core"] {
+    for package in ["lobby-core", "lobby-service"] {
         assert_uses_none(package, used_at_all_by(package), &HTTP);
     }
 }

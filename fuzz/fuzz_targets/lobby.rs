@@ -1,4 +1,4 @@
-//! A text as a title's file and as a hub's snapshot, and a visit to the hub that results.
+//! Reads a text as a title's file and as a hub's snapshot, and visits the hub that results.
 #![no_main]
 
 use std::time::Duration;
@@ -7,11 +7,12 @@ use lobby_core::hub::{Hub, Newcomer};
 use lobby_core::nat::Key;
 use lobby_core::title::Title;
 use rejoin_fuzz::sow;
-use serde_json::{Value, from_slice, from_value, json};
+use serde_json::{from_value, json};
 
 const EXAMPLE: &str = include_str!("../../crates/lobby/core/titles/example.toml");
-const THUG: &str = include_str!("../../crates/lobby/core/titles/thug.toml");
-static TITLE: std::sync::LazyLock<Title> = std::sync::LazyLock::new(|| EXAMPLE.parse().unwrap());
+const THUG: &str = include_str!("../../crates/lobby/thug/thug.toml");
+const VERSION_1: &str = include_str!("../../crates/lobby/service/src/journal/tests/snapshot-1.json");
+static TITLE: std::sync::LazyLock<Title> = std::sync::LazyLock::new(|| Title::parse(EXAMPLE, &[]).unwrap());
 
 libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
     let text = String::from_utf8_lossy(input);
@@ -19,7 +20,7 @@ libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
         assert!(key.to_string().eq_ignore_ascii_case(&text));
     }
     let mut hub = Hub::new(TITLE.clone());
-    if let Ok(title) = text.parse() {
+    if let Ok(title) = Title::parse(&text, &lobby_thug::MEASURES) {
         hub = Hub::new(title);
     } else if hub.restore(input).is_err() {
         return;
@@ -37,22 +38,22 @@ libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
 
 fn visit(hub: &mut Hub, number: u8) -> lobby_core::Result<()> {
     let now = Duration::from_secs(1);
-    for player in hub.players().map(|player| player.id).collect::<Vec<_>>() {
-        let _ = (hub.chat(player, "hi", now), hub.games_for(player), hub.homies(player));
+    for player in hub.players().map(|(id, _)| id).collect::<Vec<_>>() {
+        let _ = (hub.chat(player, None, "hi", now), hub.games_for(player), hub.homies(player));
     }
     let guest = Newcomer::guest(&format!("P{number}"), Key([number; 16]), Key([!number; 16]));
     let player = hub.sign_in(guest, now)?;
-    hub.join_lobby(player, hub.lobbies().first().map_or(1, |lobby| lobby.id))?;
-    hub.chat(player, "hello", now)?;
+    hub.enter_lobby(player, hub.lobbies().first().map_or(1, |lobby| lobby.id), 0, false)?;
+    hub.chat(player, None, "hello", now)?;
     let game = json!({"name": "A", "mode": "B", "level": "C", "max_players": 2});
     hub.report_game(player, from_value(game.clone()).unwrap(), now)?;
     hub.start_match(player, Key([number; 16]), from_value(game).unwrap())?;
-    from_slice::<Value>(hub.events(player)?.as_bytes()).unwrap();
+    assert!(hub.unread(player, 0)?.letters.len() > 0, "the visitor heard nothing");
     Ok(())
 }
 
-fn seeds() -> [Vec<u8>; 4] {
+fn seeds() -> [Vec<u8>; 5] {
     let mut hub = Hub::new(TITLE.clone());
     (1..=2).for_each(|number| visit(&mut hub, number).unwrap());
-    [EXAMPLE.into(), THUG.into(), hub.snapshot(), Key([7; 16]).to_string().into()]
+    [EXAMPLE.into(), THUG.into(), hub.snapshot(), VERSION_1.into(), Key([7; 16]).to_string().into()]
 }

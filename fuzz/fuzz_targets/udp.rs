@@ -35,8 +35,8 @@ libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
         assert!(!peer::is_ping(datagram) || peer::PONG.len() <= datagram.len());
         assert!(!peer::is_lan_query(datagram) || datagram.len() == 21);
         if let Some(packet) = nat::Packet::decode(datagram) {
-            assert_eq!(nat::Packet::decode(&packet.encode()), Some(packet));
-            assert!(!nat::passes_for_game_data(&packet.encode()));
+            assert_eq!(nat::Packet::decode(&lobby_thug::encode(packet)), Some(packet));
+            assert!(!lobby_thug::passes_for_game_data(&lobby_thug::encode(packet)));
         }
         assert_ne!(relay.route(from.into(), datagram, now), Some(from.into()));
 

@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use bench_rig::{Audience, Figures};
 
-use crate::crowd::Crowd;
+use crate::pollers::Pollers;
 use crate::server::Server;
 
 /// An allocator keeps what is freed, so only repetition tells that from a leak.
 const ROUNDS: usize = 5;
 
-/// Lets a server take in the last polls before it is measured.
+/// This pause lets a server take in the last polls before it is measured.
 const SETTLING: Duration = Duration::from_millis(500);
 
-/// Well short of a poll's own 25 s, so that only noticing the close can free it.
+/// This is well short of a poll's own 25 s, so that only noticing the close can free it.
 const RELEASE_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Debug)]
@@ -43,10 +43,10 @@ pub fn measure(server: &dyn Server, audience: Audience) -> Result<Figures> {
     let seats = server.seat(audience)?;
     let seated = Usage::of(server)?;
 
-    let mut crowd = Crowd::new(server, audience, seats)?;
+    let mut pollers = Pollers::new(server, audience, seats)?;
     let round = |_| {
-        let parked = park(server, &mut crowd, audience)?;
-        Ok(Round { parked, abandoned: abandon(server, &mut crowd, &idle)? })
+        let parked = park(server, &mut pollers, audience)?;
+        Ok(Round { parked, abandoned: abandon(server, &mut pollers, &idle)? })
     };
     let rounds = (0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?;
 
@@ -61,16 +61,16 @@ pub fn measure(server: &dyn Server, audience: Audience) -> Result<Figures> {
     Ok(figures)
 }
 
-fn park(server: &dyn Server, crowd: &mut Crowd, audience: Audience) -> Result<Usage> {
-    crowd.connect_players()?;
-    crowd.listen_until(Instant::now() + SETTLING)?;
+fn park(server: &dyn Server, pollers: &mut Pollers, audience: Audience) -> Result<Usage> {
+    pollers.connect_players()?;
+    pollers.listen_until(Instant::now() + SETTLING)?;
     let usage = Usage::of(server)?;
     ensure!(usage.open_files >= audience.players as u64, "the server does not hold every poll");
     Ok(usage)
 }
 
-fn abandon(server: &dyn Server, crowd: &mut Crowd, idle: &Usage) -> Result<Usage> {
-    crowd.abandon();
+fn abandon(server: &dyn Server, pollers: &mut Pollers, idle: &Usage) -> Result<Usage> {
+    pollers.abandon();
     let deadline = Instant::now() + RELEASE_TIME;
     while server.usage().open_files()? > idle.open_files && Instant::now() < deadline {
         sleep(Duration::from_millis(50));

@@ -56,9 +56,6 @@ impl Admin {
     /// Starts to sample the load for the overview. `public_pages` are told of each change.
     pub fn start(control: Arc<Control>, public_pages: Arc<Pages>, config: Config) -> Self {
         let Config { admin_token_digest, oidc, lobby } = config;
-        if let Some(lobby) = &lobby {
-            api::extend_bans(&control, Arc::clone(lobby));
-        }
         let operators = Operators::new(control.store().clone(), admin_token_digest);
         let (samples, watchers) = (Samples::start(&control), Default::default());
         Self(Arc::new(App { control, lobby, public_pages, operators, oidc, watchers, samples }))

@@ -361,7 +361,11 @@ unsafe fn game_report(report: &GameReport) -> Result<api::GameReport, Status> {
 }
 
 fn results(cheats: bool, scores: &[Score]) -> api::Results {
-    let score = |&Score { player_id, score, combo }| api::Score { player_id, score, combo };
+    let score = |&Score { player_id, score, combo }| {
+        let points =
+            lobby_thug::MEASURES.map(String::from).into_iter().zip([score.into(), combo.into()]);
+        api::Score { player_id, points: points.collect() }
+    };
     api::Results { cheats, players: scores.iter().map(score).collect() }
 }
 
