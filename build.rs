@@ -100,6 +100,10 @@ fn watch_sources(module: &Path) -> io::Result<()> {
     let mut files = BTreeSet::from(["Cargo.lock".into()]);
     for source in rule.trim_end().split(' ').skip(1) {
         let source = PathBuf::from(source.replace('\0', " "));
+        // A generated source is newer than the start of this script, which would then run again.
+        if source.starts_with(module_folder()) {
+            continue;
+        }
         let source = source.strip_prefix(&root).unwrap_or(&source);
         let manifests = source.ancestors().map(|folder| folder.join("Cargo.toml"));
         files.extend(manifests.filter(|manifest| manifest.is_file()).chain([source.into()]));

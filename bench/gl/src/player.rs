@@ -87,7 +87,7 @@ impl Player {
 
     /// Takes the thread from another player. The next frame would do it, but on the clock.
     pub fn wake(&self) {
-        assert!(self.context.make_current(), "EGL refused its own context");
+        self.context.make_current().expect("EGL takes its own context");
     }
 
     fn run<T>(&mut self, body: impl FnOnce(&Self) -> T) -> T {

@@ -75,7 +75,7 @@ pub struct Console {
     links_when_called_off: Option<Vec<LinkReport>>,
     problems: Vec<String>,
     events: VecDeque<Event>,
-    idle: bool,
+    pub(crate) is_idle: bool,
 }
 
 impl Console {
@@ -91,7 +91,7 @@ impl Console {
             links_when_called_off: None,
             problems: Vec::new(),
             events: VecDeque::new(),
-            idle: false,
+            is_idle: false,
         }
     }
 
@@ -150,10 +150,6 @@ impl Console {
         self.hosts.send(net, to, message, now)
     }
 
-    pub(crate) fn is_idle(&self) -> bool {
-        self.idle
-    }
-
     /// Returns the phase. It is [`Phase::Ended`] before the first mission too, and never
     /// [`Phase::Loaded`].
     pub fn phase(&self) -> Phase {
@@ -163,7 +159,7 @@ impl Console {
     pub(crate) fn deliver(&mut self, net: &mut impl Net, now: Duration) -> Option<Event> {
         while self.events.is_empty() {
             let (host, arrival) = self.hosts.next(net, now)?;
-            self.idle = false;
+            self.is_idle = false;
             match arrival {
                 Arrival::Game(packet) => return Some(Event::Packet(packet)),
                 _ if self.phase == Phase::Ended => {}
@@ -198,7 +194,7 @@ impl Console {
     pub(crate) fn advance(&mut self, net: &mut impl Net, now: Duration) {
         let stepped = self.hosts.step(net, now);
         let news = self.hosts.fill(net, now);
-        self.idle = !(self.hosts.drain_one(net) || stepped || news);
+        self.is_idle = !(self.hosts.drain_one(net) || stepped || news);
         self.hosts.beat(net, now);
         if self.phase == Phase::Running {
             self.hosts.pod_ids().for_each(|host| self.hosts.check_silence(host, self.since, now));
@@ -296,7 +292,7 @@ impl Console {
     }
 
     fn enter(&mut self, phase: Phase, now: Duration) {
-        (self.phase, self.since, self.idle) = (phase, now, false);
+        (self.phase, self.since, self.is_idle) = (phase, now, false);
         self.events.push_back(Event::Phase(phase));
     }
 

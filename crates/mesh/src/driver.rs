@@ -1,17 +1,20 @@
 //! A pod and a console on real sockets and the real clock. Neither starts a thread.
 
-use std::ops::Deref;
 use std::time::{Duration, SystemTime};
 
+use derive_more::{Deref, DerefMut};
+
 use crate::console::{self, Console};
-use crate::pod::{self, Mode, Pod};
+use crate::pod::{self, Pod};
 use crate::sockets::Sockets;
 use crate::wire::{GameId, HostId, MAX_DESTINATIONS, Message};
 use crate::{Egg, Error, Result};
 
-/// A pod on real sockets. [`Pod`]'s queries are reached through it.
-#[derive(Debug)]
+/// A pod on real sockets. What [`Pod`] does without a network is reached through it.
+#[derive(Debug, Deref, DerefMut)]
 pub struct SocketPod {
+    #[deref]
+    #[deref_mut]
     pod: Pod,
     net: Sockets,
 }
@@ -25,7 +28,8 @@ impl SocketPod {
 
     /// Runs one turn of [`Pod::pump`]. It never waits.
     pub fn pump(&mut self) -> Option<pod::Event> {
-        let event = self.deliver();
+        let now = self.net.now();
+        let event = self.pod.deliver(&mut self.net, now);
         if event.is_none() {
             self.advance(Duration::ZERO);
         }
@@ -48,8 +52,8 @@ impl SocketPod {
             }
             while self.background() {}
             let sleep =
-                if self.pod.is_idle() { deadline.saturating_sub(now) } else { Duration::ZERO };
-            if last_turn && self.pod.is_idle() {
+                if self.pod.is_idle { deadline.saturating_sub(now) } else { Duration::ZERO };
+            if last_turn && self.pod.is_idle {
                 return None;
             }
             now = self.advance(sleep);
@@ -80,11 +84,6 @@ impl SocketPod {
         sends.fold(Ok(()), Result::and)
     }
 
-    /// Chooses whether sends wait; see [`Pod::set_mode`].
-    pub fn set_mode(&mut self, mode: Mode) {
-        self.pod.set_mode(mode);
-    }
-
     /// Reports that the game has loaded; see [`Pod::loaded`].
     pub fn loaded(&mut self) -> Result<()> {
         let now = self.net.now();
@@ -95,16 +94,6 @@ impl SocketPod {
     pub fn leave(&mut self) {
         let now = self.net.now();
         self.pod.leave(&mut self.net, now);
-    }
-
-    /// Counts a damaged message; see [`Pod::note_damage`].
-    pub fn note_damage(&mut self) {
-        self.pod.note_damage();
-    }
-
-    fn deliver(&mut self) -> Option<pod::Event> {
-        let now = self.net.now();
-        self.pod.deliver(&mut self.net, now)
     }
 
     /// Polls the sockets for up to `sleep`, and returns the time.
@@ -123,17 +112,10 @@ impl SocketPod {
     }
 }
 
-impl Deref for SocketPod {
-    type Target = Pod;
-
-    fn deref(&self) -> &Pod {
-        &self.pod
-    }
-}
-
 /// A console on real sockets. [`Console`]'s queries are reached through it.
-#[derive(Debug)]
+#[derive(Debug, Deref)]
 pub struct SocketConsole {
+    #[deref]
     console: Console,
     net: Sockets,
     game: GameId,
@@ -176,18 +158,10 @@ impl SocketConsole {
             if event.is_some() || last_turn {
                 return event;
             }
-            let idle = self.console.is_idle();
+            let idle = self.console.is_idle;
             now = self.net.wait(if idle { deadline.saturating_sub(now) } else { Duration::ZERO });
             self.console.advance(&mut self.net, now);
             last_turn = now >= deadline;
         }
-    }
-}
-
-impl Deref for SocketConsole {
-    type Target = Console;
-
-    fn deref(&self) -> &Console {
-        &self.console
     }
 }

@@ -99,7 +99,7 @@ impl Nub {
 
     fn answer(&mut self, function: u32, request: &[u8]) -> Result<(NubStatus, Vec<u8>), NubStatus> {
         let done = |reply: &[u8]| (NubStatus::Ok, reply.to_vec());
-        Ok(match NubFunction::numbered(function).ok_or(NubStatus::BadFunction)? {
+        Ok(match NubFunction::from_repr(function as usize).ok_or(NubStatus::BadFunction)? {
             NubFunction::Open => done(self.dial(exactly(request)?)?.as_bytes()),
             NubFunction::Listen => done(self.listen(exactly(request)?)?.as_bytes()),
             NubFunction::Check => done(self.peer(exactly(request)?)?.as_bytes()),

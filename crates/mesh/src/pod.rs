@@ -79,7 +79,8 @@ pub struct Pod {
     events: VecDeque<Event>,
     /// Dials and callers take the pump's one step in turn.
     doors_turn: bool,
-    idle: bool,
+    /// Whether a driver may sleep until the network stirs, once nothing is left to deliver.
+    pub(crate) is_idle: bool,
 }
 
 impl Pod {
@@ -105,7 +106,7 @@ impl Pod {
             mode: Mode::Reliable,
             events: VecDeque::new(),
             doors_turn: false,
-            idle: false,
+            is_idle: false,
         })
     }
 
@@ -117,11 +118,6 @@ impl Pod {
             self.advance(net, now);
         }
         event
-    }
-
-    /// Returns whether a driver may sleep until the network stirs, once nothing is left to deliver.
-    pub(crate) fn is_idle(&self) -> bool {
-        self.idle
     }
 
     /// Returns the phase. It is [`Phase::Lobby`] between missions, and never [`Phase::Ended`].
@@ -163,7 +159,7 @@ impl Pod {
                 Arrival::Control(game, control) => self.obey(net, host, game, control, now),
                 Arrival::Lost(why) => self.lose(net, host, why, now),
             }
-            self.idle = false;
+            self.is_idle = false;
         }
         self.events.pop_front()
     }
@@ -175,7 +171,7 @@ impl Pod {
             || self.hosts.step(net, now)
             || !self.doors_turn && self.answer_door(net, now);
         let news = self.hosts.fill(net, now);
-        self.idle = !(stepped || news && self.hosts.is_brimming());
+        self.is_idle = !(stepped || news && self.hosts.is_brimming());
         self.beat(net, now);
         if self.hosts.is_silent(CONSOLE, Duration::ZERO, now) {
             // Should it wake, it must not blame the pod.

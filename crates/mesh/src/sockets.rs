@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use mio::event::Source;
 use mio::net::{TcpListener, TcpStream};
 use mio::{Events, Interest, Poll, Token};
+use slab::Slab;
 use socket2::{Domain, Type};
 
 use crate::net::{Handle, Net};
@@ -39,7 +40,7 @@ pub(crate) struct Sockets {
     address: Option<IpAddr>,
     poll: Poll,
     events: Events,
-    slots: Vec<Option<Slot>>,
+    slots: Slab<Slot>,
     started: Instant,
     polled_at: Duration,
 }
@@ -50,7 +51,7 @@ impl Sockets {
             address: address.map(|address| address.to_canonical()),
             poll: Poll::new().map_err(Error::Poll)?,
             events: Events::with_capacity(256),
-            slots: Vec::new(),
+            slots: Slab::new(),
             started: Instant::now(),
             polled_at: Duration::ZERO,
         })
@@ -84,7 +85,7 @@ impl Sockets {
         // A signal is the only way for it to fail, and is no worse than a timeout.
         let _ = self.poll.poll(&mut self.events, Some(limit.min(TICK)));
         for event in &self.events {
-            if let Some(Some(slot)) = self.slots.get_mut(event.token().0) {
+            if let Some(slot) = self.slots.get_mut(event.token().0) {
                 slot.closing |= event.is_read_closed() || event.is_error();
                 slot.readable |= event.is_readable() || slot.closing;
                 slot.writable |= event.is_writable() || slot.closing;
@@ -93,7 +94,7 @@ impl Sockets {
     }
 
     fn add(&mut self, mut socket: Socket) -> io::Result<Handle> {
-        let index = self.slots.iter().position(Option::is_none).unwrap_or(self.slots.len());
+        let token = Token(self.slots.vacant_key());
         let (source, interest): (&mut dyn Source, _) = match &mut socket {
             Socket::Listener(listener) => (listener, Interest::READABLE),
             Socket::Stream(stream) => {
@@ -101,15 +102,17 @@ impl Sockets {
                 (stream, Interest::READABLE | Interest::WRITABLE)
             }
         };
-        self.poll.registry().register(source, Token(index), interest)?;
-        self.slots.resize_with(self.slots.len().max(index + 1), || None);
-        self.slots[index] = Some(Slot { socket, readable: true, writable: true, closing: false });
-        Ok(Handle(index))
+        self.poll.registry().register(source, token, interest)?;
+        Ok(Handle(self.slots.insert(Slot {
+            socket,
+            readable: true,
+            writable: true,
+            closing: false,
+        })))
     }
 
     fn slot(&mut self, handle: Handle) -> io::Result<&mut Slot> {
-        let slot = self.slots.get_mut(handle.0).and_then(Option::as_mut);
-        slot.ok_or_else(|| ErrorKind::NotConnected.into())
+        self.slots.get_mut(handle.0).ok_or_else(|| ErrorKind::NotConnected.into())
     }
 }
 
@@ -181,9 +184,7 @@ impl Net for Sockets {
     }
 
     fn close(&mut self, handle: Handle) {
-        if let Some(slot) = self.slots.get_mut(handle.0) {
-            *slot = None;
-        }
+        self.slots.try_remove(handle.0);
     }
 }
 

@@ -117,7 +117,7 @@ impl Packet {
 }
 
 /// How far a mission has come, for a pod or for the console.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::FromRepr)]
 pub enum Phase {
     /// There is no egg yet.
     Lobby,
@@ -136,7 +136,7 @@ pub enum Phase {
 }
 
 /// One end's view of a link.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::FromRepr)]
 pub enum LinkState {
     /// It broke, or fell silent.
     Lost,
@@ -285,23 +285,20 @@ impl Status {
     }
 
     fn decode(body: &[u8]) -> Option<Self> {
-        use {LinkState::*, Phase::*};
-
         let (&phase, rest) = body.split_first()?;
         let (damaged, records) = U64::read_from_prefix(rest).ok()?;
         let link = |record: &LinkRecord| {
             let micros = record.round_trip_micros.get();
             Some(LinkStatus {
-                state: *[Lost, Dialling, Listening, Closed, Up].get(usize::from(record.state))?,
+                state: LinkState::from_repr(record.state.into())?,
                 round_trip: (micros > 0).then(|| Duration::from_micros(micros.into())),
                 sent: record.sent.get(),
                 delivered: record.delivered.get(),
             })
         };
-        let phases = [Lobby, Meshing, Loading, Loaded, Running, Ending, Ended];
         let records = <[LinkRecord]>::ref_from_bytes(records).ok()?;
         Some(Self {
-            phase: *phases.get(usize::from(phase))?,
+            phase: Phase::from_repr(phase.into())?,
             damaged: damaged.get(),
             links: records.iter().map(link).collect::<Option<_>>()?,
         })

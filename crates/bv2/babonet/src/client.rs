@@ -37,7 +37,7 @@ impl Client {
     /// its tick.
     pub fn update_only(&mut self, direction: Direction) -> Option<ClientEvent> {
         self.connection.pump(direction, &mut self.traffic);
-        match self.connection.state() {
+        match &self.connection.state {
             State::Connecting => None,
             State::Failed(error) => Some(ClientEvent::Failed(error.clone())),
             _ if !self.announced => {

@@ -38,8 +38,8 @@ pub enum Direction {
 pub(crate) struct Connection {
     /// The socket, which is released as soon as the connection ends.
     socket: Option<Box<dyn Socket>>,
-    state: State,
-    outbox: VecDeque<Vec<u8>>,
+    pub state: State,
+    pub outbox: VecDeque<Vec<u8>>,
     outbox_bytes: usize,
     pub inbox: VecDeque<Packet>,
     /// An update stops sending once it has sent this many bytes.
@@ -54,14 +54,6 @@ impl Connection {
         };
         let (outbox, inbox) = Default::default();
         Self { socket, state, outbox, outbox_bytes: 0, inbox, rate: usize::MAX }
-    }
-
-    pub fn state(&self) -> &State {
-        &self.state
-    }
-
-    pub fn queued_packets(&self) -> usize {
-        self.outbox.len()
     }
 
     /// Queues a packet. Once the connection has ended, the packet goes nowhere.

@@ -101,7 +101,7 @@ impl Server {
 
     fn see_off(&mut self) -> Option<ServerEvent> {
         let (client, reason) =
-            self.seats.iter().find_map(|(&client, seat)| match seat.connection.state() {
+            self.seats.iter().find_map(|(&client, seat)| match &seat.connection.state {
                 State::Closed(reason) | State::Failed(reason) => Some((client, reason.clone())),
                 State::Connecting | State::Open => None,
             })?;
@@ -176,7 +176,7 @@ impl Server {
 
     /// Returns how many packets wait to be sent, to all clients together.
     pub fn queued_packets(&self) -> usize {
-        self.seats.values().map(|seat| seat.connection.queued_packets()).sum()
+        self.seats.values().map(|seat| seat.connection.outbox.len()).sum()
     }
 
     /// Returns the traffic of all clients together, including those that have left.

@@ -78,6 +78,7 @@ impl Connection {
         }
         // SAFETY: the statement is prepared, and each text is copied before the next call.
         unsafe {
+            let copy = |text| c_boundary::bytes(text).map(Vec::from);
             let columns = 0..sqlite3_column_count(statement);
             let name = |column| copy(sqlite3_column_name(statement, column)).unwrap_or_default();
             let value = |column| copy(sqlite3_column_text(statement, column).cast());
@@ -146,13 +147,6 @@ impl Drop for Statement {
         // SAFETY: the handle is null or SQLite's, and is not used again.
         unsafe { sqlite3_finalize(self.0) };
     }
-}
-
-/// # Safety
-/// `text` is null or ends in NUL.
-unsafe fn copy(text: *const c_char) -> Option<Vec<u8>> {
-    // SAFETY: the caller upholds the contract above.
-    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_bytes().to_vec())
 }
 
 extern "C" fn stop(_: *mut c_void) -> c_int {

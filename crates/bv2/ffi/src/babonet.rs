@@ -153,6 +153,8 @@ fn mac() -> Mac {
 }
 
 exports! {
+    #[gnu("_Z7bb_initv", "_Z7bb_initv")]
+    #[msvc("?bb_init@@YAHXZ", "?bb_init@@YAHXZ")]
     fn bb_init() -> c_int {
         with(1, |library| {
             library.network();
@@ -160,6 +162,8 @@ exports! {
         })
     }
 
+    #[gnu("_Z11bb_shutdownv", "_Z11bb_shutdownv")]
+    #[msvc("?bb_shutdown@@YAXXZ", "?bb_shutdown@@YAXXZ")]
     fn bb_shutdown() {
         with((), |library| {
             while let Some(&id) = library.clients.keys().next() {
@@ -170,10 +174,14 @@ exports! {
         })
     }
 
+    #[gnu("_Z13bb_getVersionv", "_Z13bb_getVersionv")]
+    #[msvc("?bb_getVersion@@YAPADXZ", "?bb_getVersion@@YAPEADXZ")]
     fn bb_getVersion() -> *const c_char {
         c"4.0".as_ptr()
     }
 
+    #[gnu("_Z10bb_getMyIPv", "_Z10bb_getMyIPv")]
+    #[msvc("?bb_getMyIP@@YAPADXZ", "?bb_getMyIP@@YAPEADXZ")]
     fn bb_getMyIP() -> *const c_char {
         with(c"127.0.0.1".as_ptr(), |library| {
             let address = library.network().local_address().to_string();
@@ -181,15 +189,21 @@ exports! {
         })
     }
 
+    #[gnu("_Z11bb_getMyMACPh", "_Z11bb_getMyMACPh")]
+    #[msvc("?bb_getMyMAC@@YAXPAE@Z", "?bb_getMyMAC@@YAXPEAE@Z")]
     fn bb_getMyMAC(out: *mut [u8; 6]) {
         // SAFETY: the caller upholds the crate's contract.
         guard((), || unsafe { store(out, mac().0) })
     }
 
+    #[gnu("_Z9bb_enableh", "_Z9bb_enableh")]
+    #[msvc("?bb_enable@@YAXE@Z", "?bb_enable@@YAXE@Z")]
     fn bb_enable(flags: u8) {
         with((), |library| library.set_flags(flags, true))
     }
 
+    #[gnu("_Z10bb_disableh", "_Z10bb_disableh")]
+    #[msvc("?bb_disable@@YAXE@Z", "?bb_disable@@YAXE@Z")]
     fn bb_disable(flags: u8) {
         with((), |library| library.set_flags(flags, false))
     }

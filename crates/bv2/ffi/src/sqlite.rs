@@ -8,7 +8,7 @@ use std::ptr::{self, null_mut};
 use std::sync::Mutex;
 
 use bv2_db::{Answer, Database, Error};
-use c_boundary::{bytes, guard, lock, store, text};
+use c_boundary::{bytes, c_string, guard, lock, store, text};
 use rejoin_port::files;
 
 use crate::babonet::master;
@@ -95,22 +95,13 @@ fn run(handle: *mut c_void, sql: Option<&[u8]>) -> Result<Answer, Error> {
 /// # Safety
 /// `message` is null or valid for a write.
 unsafe fn conclude(result: Result<(), Error>, message: *mut *mut c_char) -> c_int {
-    unsafe extern "C" {
-        fn calloc(count: usize, size: usize) -> *mut c_char;
-    }
     // SAFETY: the caller upholds the contract above.
     unsafe { store(message, null_mut()) };
     let Err(Error { code, message: why }) = result else { return OK };
     log::warn!("database: {why}");
     if !message.is_null() {
-        // SAFETY: the copy has room for the text and a NUL.
-        unsafe {
-            let copy = calloc(why.len() + 1, 1);
-            if !copy.is_null() {
-                ptr::copy_nonoverlapping(why.as_ptr().cast(), copy, why.len());
-            }
-            store(message, copy);
-        }
+        // SAFETY: the caller upholds the contract above, and the text ends in NUL.
+        unsafe { store(message, libc::strdup(c_string(&why).as_ptr())) };
     }
     code
 }

@@ -179,7 +179,12 @@ fn a_game_that_has_opened_no_window_is_still_told_what_is_wrong() {
 #[test]
 #[ignore = "needs g++; scripts/test runs it"]
 fn the_stories_call_all_41_functions_by_names_that_both_tables_have() {
-    let table = include_str!("../src/babonet/names.rs");
+    let table = concat!(
+        include_str!("../src/babonet.rs"),
+        include_str!("../src/babonet/client.rs"),
+        include_str!("../src/babonet/peer.rs"),
+        include_str!("../src/babonet/server.rs"),
+    );
     for platform in ["-U_WIN32", "-D_WIN32"] {
         let object = compile("bv2-network.o", &["-c", platform]);
         let symbols = stdout(Command::new("nm").arg("-u").arg(object));

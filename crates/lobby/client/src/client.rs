@@ -1,7 +1,6 @@
 //! The handle that a game holds. It carries messages between the conductor, the workers and the
 //! game's socket.
 
-use std::fmt;
 use std::net::SocketAddr;
 use std::sync::mpsc::SyncSender;
 use std::time::Instant;
@@ -23,6 +22,8 @@ pub const DEFAULT_URL: &str = match option_env!("REJOIN_LOBBY_URL") {
 type SendDatagram = Box<dyn FnMut(SocketAddr, &[u8]) + Send>;
 
 /// One player's link to the service. Dropping it returns at once, and signs out in the background.
+#[derive(derive_more::Debug)]
+#[debug("Client")]
 pub struct Client {
     conductor: Conductor,
     service: Service,
@@ -141,11 +142,5 @@ impl Client {
         for (to, packet) in outbox {
             send(to, &packet.encode());
         }
-    }
-}
-
-impl fmt::Debug for Client {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Client").finish_non_exhaustive()
     }
 }

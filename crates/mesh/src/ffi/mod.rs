@@ -162,7 +162,7 @@ pub unsafe extern "C" fn rejoin_mesh_leave(pod: *mut Pod) -> Status {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_mesh_note_damage(pod: *mut Pod) -> Status {
     // SAFETY: the caller upholds the module's contract.
-    unsafe { act(pod, SocketPod::note_damage) }
+    unsafe { act(pod, |pod| pod.note_damage()) }
 }
 
 unsafe fn with_pod(

@@ -26,7 +26,7 @@ pub struct NubBlock {
 /// What a command does. Each says what its request holds, and what its answer. A handle is a
 /// `uint32_t`.
 #[repr(C)]
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::FromRepr)]
 pub enum NubFunction {
     /// Dials an endpoint. Answers a handle at once.
     Open = 1,
@@ -47,15 +47,6 @@ pub enum NubFunction {
     SetSwitches = 7,
     /// Closes a connection. Takes its handle.
     Close = 8,
-}
-
-impl NubFunction {
-    pub(super) fn numbered(number: u32) -> Option<Self> {
-        use NubFunction::*;
-
-        let all = [Open, Listen, Check, Send, MultipleSend, MultipleReceive, SetSwitches, Close];
-        all.into_iter().find(|&function| function as u32 == number)
-    }
 }
 
 /// How a command went. The status of a multiple send is the highest of its destinations'.

@@ -179,7 +179,7 @@ impl Pod {
         if let Some(mission) = &mut self.mission {
             (mission.phase, mission.since) = (phase, now);
         }
-        self.idle = false;
+        self.is_idle = false;
         self.report(net, now);
     }
 

@@ -59,7 +59,7 @@ impl Pod {
         }
         // Two pods may be waiting on each other, and the rest must not take this one for dead.
         self.hosts.fill(net, now);
-        self.idle = false;
+        self.is_idle = false;
         self.beat(net, now);
         while self.background(net) {}
         for &host in to {

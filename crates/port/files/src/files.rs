@@ -3,13 +3,14 @@
 mod changes;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::io::{ErrorKind, Result};
 use std::path::PathBuf;
 
 use crate::{Assets, Entry, MAX_NAME_BYTES, Metadata, ROOT, Store, key, name, path};
 
 /// One folder as a game sees it. Reading tries the store first, and writing goes only there.
+#[derive(derive_more::Debug)]
+#[debug("Files")]
 pub struct Files {
     assets: Box<dyn Assets>,
     store: Box<dyn Store>,
@@ -181,10 +182,4 @@ fn rest_of(path: &str, start: &[&str]) -> Option<Vec<String>> {
     let mut steps = path.split('/');
     let is_inside = start.iter().all(|name| steps.next().is_some_and(|it| name::same(it, name)));
     is_inside.then(|| steps.map(str::to_owned).collect())
-}
-
-impl fmt::Debug for Files {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Files").finish_non_exhaustive()
-    }
 }

@@ -3,8 +3,9 @@
 use std::fs::{self, File};
 use std::io::{Error, ErrorKind, Result, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::UNIX_EPOCH;
+
+use tempfile::Builder;
 
 use crate::{Assets, MAX_FILE_BYTES, Metadata, Store, explain, key, too_large};
 
@@ -59,21 +60,13 @@ impl FolderStore {
     }
 
     fn replace(&self, target: &Path, bytes: &[u8]) -> Result<()> {
-        static DRAFTS: AtomicU32 = AtomicU32::new(0);
-        // No key holds a tilde, so a draft that a crash leaves behind is never listed.
-        let (draft, mut file) = loop {
-            let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
-            let draft = self.0.join(format!("~{}-{number}", std::process::id()));
-            match File::create_new(&draft) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-                file => break (draft, file?),
-            }
-        };
-        let written = file.write_all(bytes).and_then(|()| file.sync_data());
-        drop(file);
-        written
-            .and_then(|()| fs::rename(&draft, target))
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
+        // No key holds a tilde, so a draft that a crash leaves behind is never listed. Making it
+        // with `create_new` gives it the usual permissions.
+        let mut draft =
+            Builder::new().prefix("~").make_in(&self.0, |path| File::create_new(path))?;
+        draft.as_file_mut().write_all(bytes)?;
+        draft.as_file().sync_data()?;
+        Ok(draft.into_temp_path().persist(target)?)
     }
 }
 

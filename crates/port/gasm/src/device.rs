@@ -6,16 +6,8 @@
 use std::collections::BTreeMap;
 
 use gasm::sys::*;
-use port_gl1::es::{COLOR_ATTACHMENT0, Es, FRAMEBUFFER};
-use port_gl1::{COLOR_BUFFER_BIT, RGBA, TEXTURE_2D, TRIANGLES, UNSIGNED_BYTE};
-
-const ARRAY_BUFFER: u32 = 0x8892;
-const STREAM_DRAW: u32 = 0x88E0;
-const RENDERBUFFER: u32 = 0x8D41;
-const RGBA8: i32 = 0x8058;
-const FRAGMENT_SHADER: u32 = 0x8B30;
-const VERTEX_SHADER: u32 = 0x8B31;
-const LINK_STATUS: u32 = 0x8B82;
+use port_gl1::es::Es;
+use port_gl1::*;
 
 /// Draws on the runner's GL. A [`Runner`](crate::Runner) makes its own; a headless host can be given one.
 #[derive(Debug, Default)]
@@ -143,7 +135,7 @@ impl Es for Device {
             gl_tex_image_2d(
                 TEXTURE_2D,
                 level,
-                RGBA8,
+                RGBA8 as i32,
                 width,
                 height,
                 0,

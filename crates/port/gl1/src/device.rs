@@ -4,7 +4,7 @@ use zerocopy::{Immutable, IntoBytes};
 
 use crate::Error;
 use crate::consts::*;
-use crate::es::{self, Es};
+use crate::es::Es;
 
 /// The names of our framebuffers, and of the renderbuffers that hold their colour.
 pub(crate) const BACK_BUFFER: u32 = 1;
@@ -159,18 +159,18 @@ impl Device {
         self.flush();
         self.size = [width, height];
         for (framebuffer, renderbuffer, format, attachment) in [
-            (FRONT_BUFFER, FRONT_BUFFER, RGBA8, es::COLOR_ATTACHMENT0),
-            (BACK_BUFFER, BACK_BUFFER, RGBA8, es::COLOR_ATTACHMENT0),
-            (BACK_BUFFER, DEPTH_RENDERBUFFER, es::DEPTH_COMPONENT24, es::DEPTH_ATTACHMENT),
+            (FRONT_BUFFER, FRONT_BUFFER, RGBA8, COLOR_ATTACHMENT0),
+            (BACK_BUFFER, BACK_BUFFER, RGBA8, COLOR_ATTACHMENT0),
+            (BACK_BUFFER, DEPTH_RENDERBUFFER, DEPTH_COMPONENT24, DEPTH_ATTACHMENT),
         ] {
-            self.es.bind_framebuffer(es::FRAMEBUFFER, framebuffer);
+            self.es.bind_framebuffer(FRAMEBUFFER, framebuffer);
             self.es.bind_renderbuffer(renderbuffer);
             self.es.renderbuffer_storage(format, width, height);
             self.es.framebuffer_renderbuffer(attachment, renderbuffer);
         }
         // This cannot be done sooner: WebGL refuses a framebuffer whose attachments differ in size.
         for framebuffer in [FRONT_BUFFER, BACK_BUFFER] {
-            self.es.bind_framebuffer(es::FRAMEBUFFER, framebuffer);
+            self.es.bind_framebuffer(FRAMEBUFFER, framebuffer);
             self.clear(COLOR_BUFFER_BIT | DEPTH_BUFFER_BIT, [0.0; 4], 1.0, [true; 4], None);
         }
     }
@@ -258,7 +258,7 @@ impl Device {
         let scaled = [to[2] - to[0], to[3] - to[1]] != self.size;
         self.set_scissor(None);
         self.applied = None;
-        self.es.bind_framebuffer(es::DRAW_FRAMEBUFFER, framebuffer);
+        self.es.bind_framebuffer(DRAW_FRAMEBUFFER, framebuffer);
         self.es.blit_framebuffer([0, 0, width, height], to, if scaled { LINEAR } else { NEAREST });
     }
 

@@ -3,7 +3,6 @@
 use crate::consts::*;
 use crate::device::{BACK_BUFFER, FRONT_BUFFER};
 use crate::error::{OUT_OF_RANGE, checked_size, one_of, require};
-use crate::es::{FRAMEBUFFER, READ_FRAMEBUFFER};
 use crate::{Error, Format, Gl, limits};
 
 const ONLY_ALPHA: [bool; 4] = [false, false, false, true];
@@ -35,7 +34,7 @@ impl Gl {
         device.flush();
         device.blit(FRONT_BUFFER, [0, 0, device.size[0], device.size[1]]);
         if !covered {
-            device.es.bind_framebuffer(crate::es::DRAW_FRAMEBUFFER, 0);
+            device.es.bind_framebuffer(DRAW_FRAMEBUFFER, 0);
             device.clear(COLOR_BUFFER_BIT, [0.0; 4], 1.0, [true; 4], None);
         }
         device.blit(0, [x, y, x + width, y + height]);

@@ -54,12 +54,6 @@ impl Gl {
         });
     }
 
-    /// Adds a vertex at z = 0.
-    #[inline]
-    pub fn vertex2(&mut self, x: f32, y: f32) {
-        self.vertex([x, y, 0.0, 1.0]);
-    }
-
     /// Adds a vertex with w = 1.
     #[inline]
     pub fn vertex3(&mut self, x: f32, y: f32, z: f32) {
@@ -99,12 +93,6 @@ impl Gl {
         });
     }
 
-    /// Sets texture coordinates with r = 0 and q = 1.
-    #[inline]
-    pub fn tex_coord2(&mut self, s: f32, t: f32) {
-        self.tex_coord([s, t, 0.0, 1.0]);
-    }
-
     /// Sets s, t, r and q for the vertices that follow. The division by q is done at each vertex.
     pub fn tex_coord(&mut self, coordinates: [f32; 4]) {
         self.command_anywhere("glTexCoord", move |gl| {
@@ -117,7 +105,7 @@ impl Gl {
     pub fn rect(&mut self, x1: f32, y1: f32, x2: f32, y2: f32) {
         self.begin(QUADS);
         for (x, y) in [(x1, y1), (x2, y1), (x2, y2), (x1, y2)] {
-            self.vertex2(x, y);
+            self.vertex3(x, y, 0.0);
         }
         self.end();
     }

@@ -46,16 +46,16 @@ mod settings;
 mod state;
 mod texture;
 
-use std::fmt;
-
 pub use arrays::{Array, Arrays, Component, Layout};
 pub use client::Pointer;
 pub use consts::*;
 pub use error::Error;
-pub use pixels::{Format, Transfer};
+pub use pixels::Format;
 pub use queries::Answer;
 
 /// An OpenGL 1.1 context, with a double-buffered RGBA framebuffer and 24 bits of depth.
+#[derive(derive_more::Debug)]
+#[debug("Gl({:?})", self.size())]
 pub struct Gl {
     device: device::Device,
     state: state::State,
@@ -92,11 +92,5 @@ impl Gl {
     /// Returns how many draw calls the device has been given since the context was made.
     pub fn draw_calls(&self) -> u64 {
         self.device.draw_calls
-    }
-}
-
-impl fmt::Debug for Gl {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Gl").field("size", &self.size()).finish_non_exhaustive()
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use crate::consts::*;
-use crate::error::{UNKNOWN_ENUM, one_of};
+use crate::error::{Outcome, UNKNOWN_ENUM, one_of};
 use crate::settings::Values;
 use crate::state::{FACES, sides};
 use crate::{Gl, limits};
@@ -59,6 +59,12 @@ pub(crate) struct Lighting {
     pub shade_model: u32,
 }
 
+impl Lighting {
+    pub fn light(&mut self, name: u32) -> Outcome<&mut Light> {
+        self.lights.get_mut(name.wrapping_sub(LIGHT0) as usize).ok_or(UNKNOWN_ENUM)
+    }
+}
+
 impl Default for Lighting {
     fn default() -> Self {
         let grey = |level| Vec3::splat(level).extend(1.0);
@@ -100,12 +106,7 @@ impl Gl {
     pub fn light(&mut self, light: u32, parameter: u32, values: &[f32]) {
         let values = Values::new(values);
         self.command("glLight", move |gl| {
-            let light = gl
-                .state
-                .lighting
-                .lights
-                .get_mut(light.wrapping_sub(LIGHT0) as usize)
-                .ok_or(UNKNOWN_ENUM)?;
+            let light = gl.state.lighting.light(light)?;
             let modelview = gl.matrices.modelview.top;
             match parameter {
                 AMBIENT => light.ambient = values.array()?.into(),

@@ -1,6 +1,6 @@
 //! The three matrix stacks. Matrices are 16 numbers in column order, as in GL.
 
-use glam::{DMat4, DVec4, Mat4, Vec3};
+use glam::{DMat4, Mat4, Vec3};
 
 use crate::attributes::{OVERFLOW, UNDERFLOW};
 use crate::consts::*;
@@ -108,18 +108,7 @@ impl Gl {
             left != right && bottom != top && near != far && near > 0.0 && far > 0.0,
             OUT_OF_RANGE,
         );
-        let (width, height, depth) = (right - left, top - bottom, far - near);
-        let matrix = DMat4::from_cols(
-            DVec4::X * (2.0 * near / width),
-            DVec4::Y * (2.0 * near / height),
-            DVec4::new(
-                (right + left) / width,
-                (top + bottom) / height,
-                -(far + near) / depth,
-                -1.0,
-            ),
-            DVec4::Z * (-2.0 * far * near / depth),
-        );
+        let matrix = DMat4::frustum_rh_gl(left, right, bottom, top, near, far);
         self.multiply("glFrustum", valid.map(|()| matrix.as_mat4()));
     }
 }

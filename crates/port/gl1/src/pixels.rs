@@ -21,15 +21,6 @@ impl From<u32> for Format {
     }
 }
 
-/// Which way an image travels.
-#[derive(Clone, Copy, Debug)]
-pub enum Transfer {
-    /// An upload, laid out by the `UNPACK_*` settings.
-    FromGame,
-    /// A read-back, laid out by the `PACK_*` settings.
-    ToGame,
-}
-
 /// What `glPixelStore` sets, for one direction.
 #[derive(Clone, Copy)]
 pub(crate) struct Packing {
@@ -147,19 +138,13 @@ pub(crate) fn byte(fraction: f32) -> u8 {
 }
 
 impl Gl {
-    /// Returns the bytes that an image takes under the present `pixel_store` settings, or 0 if it
-    /// is invalid.
-    pub fn image_bytes(
-        &self,
-        transfer: Transfer,
-        width: i32,
-        height: i32,
-        format: Format,
-    ) -> usize {
-        let packing = match transfer {
-            Transfer::FromGame => self.client.unpack,
-            Transfer::ToGame => self.client.pack,
-        };
-        packing.rows(width, height, format).map_or(0, |rows| rows.span)
+    /// Returns the bytes that an upload takes under the `UNPACK_*` settings, or 0 if it is invalid.
+    pub fn unpack_bytes(&self, [width, height]: [i32; 2], format: Format) -> usize {
+        self.client.unpack.rows(width, height, format).map_or(0, |rows| rows.span)
+    }
+
+    /// Returns the bytes that a read-back takes under the `PACK_*` settings, or 0 if it is invalid.
+    pub fn pack_bytes(&self, [width, height]: [i32; 2], format: Format) -> usize {
+        self.client.pack.rows(width, height, format).map_or(0, |rows| rows.span)
     }
 }

@@ -72,12 +72,7 @@ impl Gl {
     /// with a GL error.
     pub fn get_light(&mut self, light: u32, parameter: u32) -> Option<Answer> {
         self.at_once("glGetLight", |gl| {
-            let light = gl
-                .state
-                .lighting
-                .lights
-                .get(light.wrapping_sub(LIGHT0) as usize)
-                .ok_or(UNKNOWN_ENUM)?;
+            let light = gl.state.lighting.light(light)?;
             Ok(match parameter {
                 AMBIENT => fractions(light.ambient.to_array()),
                 DIFFUSE => fractions(light.diffuse.to_array()),

@@ -38,7 +38,6 @@ const CAPABILITIES: [(u32, u32); 29] = [
     (POLYGON_SMOOTH, POLYGON_BIT),
     (MULTISAMPLE, 0),
 ];
-const MULTISAMPLE: u32 = 0x809D;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Enabled(u32);

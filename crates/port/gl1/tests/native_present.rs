@@ -1,7 +1,7 @@
 //! Presenting, on Mesa's OpenGL ES and on its core profile.
 #![allow(unsafe_code)]
 
-use port_gl1::es::{Es, Hashed, Null, READ_FRAMEBUFFER};
+use port_gl1::es::{Es, Hashed, Null};
 use port_gl1::native::{Glow, Offscreen, Surfaceless};
 use port_gl1::*;
 

@@ -3,7 +3,6 @@
 mod events;
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::time::{Duration, Instant};
 
 use port_gl1::es::Es;
@@ -32,6 +31,8 @@ pub struct Window<'a> {
 }
 
 /// The host with a resizable window, the real clock, the first gamepad and the default sound device.
+#[derive(derive_more::Debug)]
+#[debug("Desktop({:?})", window.title())]
 pub struct Desktop {
     sdl: Sdl,
     _context: GLContext,
@@ -186,11 +187,5 @@ impl Host for Desktop {
     fn set_pointer(&mut self, style: PointerStyle) {
         self.sdl.mouse().show_cursor(!style.hidden);
         self.window.set_mouse_grab(style.confined);
-    }
-}
-
-impl fmt::Debug for Desktop {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Desktop").field("title", &self.window.title()).finish_non_exhaustive()
     }
 }

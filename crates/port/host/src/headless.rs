@@ -1,6 +1,5 @@
 //! A host with no window, whose runs repeat exactly.
 
-use std::fmt;
 use std::time::Duration;
 
 use port_gl1::es::{Digest, Es, Hashed};
@@ -9,6 +8,8 @@ use crate::{Error, Event, FrameClock, Hashes, Host, Script};
 
 /// A host that takes its input from a [`Script`], counts 60 frames as a second, and hashes what is
 /// drawn and played.
+#[derive(derive_more::Debug)]
+#[debug("Headless({clock:?})")]
 pub struct Headless {
     size: [u32; 2],
     device: Option<Box<dyn Es>>,
@@ -80,11 +81,5 @@ impl Host for Headless {
 
     fn hashes(&self) -> Option<Hashes> {
         Some(Hashes { video: self.video.value(), audio: self.audio })
-    }
-}
-
-impl fmt::Debug for Headless {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Headless").field("frame", &self.clock.frame()).finish_non_exhaustive()
     }
 }

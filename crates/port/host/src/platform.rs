@@ -1,6 +1,5 @@
 //! The frame: input in, ticks counted, then picture and sound out.
 
-use std::fmt;
 use std::time::Duration;
 
 use port_gl1::Gl;
@@ -38,6 +37,8 @@ impl Shape {
 }
 
 /// A host with the loop's state: sampled input, the tick timer and the picture's place in the window.
+#[derive(derive_more::Debug)]
+#[debug("Platform({shape:?})")]
 pub struct Platform {
     host: Box<dyn Host>,
     shape: Shape,
@@ -155,11 +156,5 @@ impl Platform {
             let [at, start, shown] = [at[axis], place[axis], place[axis + 2]].map(i64::from);
             ((at - start).clamp(0, shown - 1) * i64::from(size[axis]) / shown) as i32
         })
-    }
-}
-
-impl fmt::Debug for Platform {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Platform").field("shape", &self.shape).finish_non_exhaustive()
     }
 }

@@ -1,6 +1,5 @@
 //! Symphonia, which decodes WAV and Ogg Vorbis a packet at a time.
 
-use std::fmt;
 use std::io::{Cursor, ErrorKind};
 use std::sync::Arc;
 
@@ -17,6 +16,8 @@ use crate::Error;
 use crate::limits::{check_format, tame};
 
 /// An Ogg Vorbis file that is whole and starts with sound.
+#[derive(derive_more::Debug)]
+#[debug("{frames} frames of {channels} channels")]
 pub struct Stream {
     pub bytes: Arc<[u8]>,
     pub channels: usize,
@@ -29,6 +30,8 @@ impl Stream {
     }
 }
 
+#[derive(derive_more::Debug)]
+#[debug("Decoder")]
 pub struct Decoder {
     reader: Box<dyn FormatReader>,
     codec: Box<dyn AudioDecoder>,
@@ -109,17 +112,5 @@ impl From<DecodeError> for Error {
             }
             error => Self::Damaged(error.to_string()),
         }
-    }
-}
-
-impl fmt::Debug for Stream {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} frames of {} channels", self.frames, self.channels)
-    }
-}
-
-impl fmt::Debug for Decoder {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Decoder").finish_non_exhaustive()
     }
 }

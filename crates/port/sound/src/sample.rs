@@ -23,6 +23,8 @@ pub(crate) enum Audio {
     Stream(Arc<Stream>),
 }
 
+#[derive(derive_more::Debug)]
+#[debug("{} frames of {channels} channels", self.frames())]
 pub(crate) struct Pcm {
     values: Vec<f32>,
     channels: usize,
@@ -118,12 +120,6 @@ impl Pcm {
     pub fn frame(&self, index: usize) -> [f32; 2] {
         let left = index * self.channels;
         [self.values[left], self.values[left + self.channels - 1]]
-    }
-}
-
-impl std::fmt::Debug for Pcm {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{} frames of {} channels", self.frames(), self.channels)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::task::Poll;
 use std::thread;
@@ -15,17 +14,9 @@ const MAX_THREADS: usize = 64;
 /// The time allowed for a whole job: look-up, connection, TLS, and the upgrade or the greeting.
 pub const TIMEOUT: Duration = Duration::from_secs(15);
 
+/// Counts the threads at work. Each holds a weak reference, which goes however the thread ends.
 #[derive(Clone, Debug, Default)]
-pub struct Background(Arc<AtomicUsize>);
-
-/// One thread's share of the limit, which is given back however the thread ends.
-struct ThreadPermit(Background);
-
-impl Drop for ThreadPermit {
-    fn drop(&mut self) {
-        self.0.0.fetch_sub(1, Ordering::Relaxed);
-    }
-}
+pub struct Background(Arc<()>);
 
 impl Background {
     pub(super) fn start<T: Send + 'static>(
@@ -33,10 +24,9 @@ impl Background {
         work: impl FnOnce() -> Result<T, Error> + Send + 'static,
     ) -> Job<T> {
         let (sender, result) = channel();
-        let busy = self.0.fetch_add(1, Ordering::Relaxed);
-        let place = ThreadPermit(self.clone());
+        let place = Arc::downgrade(&self.0);
         // Without a thread the sender is dropped, which the job reports.
-        if busy < MAX_THREADS {
+        if Arc::weak_count(&self.0) <= MAX_THREADS {
             let _ = thread::Builder::new().name("babonet".into()).spawn(move || {
                 let _place = place;
                 let _ = sender.send(work());

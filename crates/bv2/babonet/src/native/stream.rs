@@ -1,7 +1,6 @@
 //! An open connection in either framing, on a socket that does not block.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::{Duration, Instant};
 
@@ -23,6 +22,8 @@ pub(super) trait Bytes: Read + Write + Send {}
 
 impl<T: Read + Write + Send> Bytes for T {}
 
+#[derive(derive_more::Debug)]
+#[debug("Stream({link:?})")]
 pub(super) struct Stream {
     bytes: Box<dyn Bytes>,
     link: Link,
@@ -31,12 +32,6 @@ pub(super) struct Stream {
     ended: Option<Error>,
     window_start: Instant,
     window_bytes: usize,
-}
-
-impl fmt::Debug for Stream {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Stream").field("link", &self.link).finish_non_exhaustive()
-    }
 }
 
 impl Stream {

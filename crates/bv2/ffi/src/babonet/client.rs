@@ -73,6 +73,8 @@ fn with_handle<T: Copy>(id: u32, unknown: T, body: impl FnOnce(&mut Handle) -> T
 }
 
 exports! {
+    #[gnu("_Z16bb_clientConnectPKct", "_Z16bb_clientConnectPKct")]
+    #[msvc("?bb_clientConnect@@YAKPBDG@Z", "?bb_clientConnect@@YAKPEBDG@Z")]
     fn bb_clientConnect(host: *const c_char, port: u16) -> u32 {
         // SAFETY: the caller upholds the crate's contract.
         let host = unsafe { text(host) };
@@ -81,10 +83,14 @@ exports! {
         with(u32::MAX, |library| library.connect(host.unwrap_or_default(), port))
     }
 
+    #[gnu("_Z15bb_clientUpdatejfi", "_Z15bb_clientUpdatemfi")]
+    #[msvc("?bb_clientUpdate@@YAHKMH@Z", "?bb_clientUpdate@@YAHKMH@Z")]
     fn bb_clientUpdate(id: u32, _elapsed: f32, mode: c_int) -> c_int {
         with_handle(id, 1, |handle| handle.update(mode))
     }
 
+    #[gnu("_Z13bb_clientSendjPciii", "_Z13bb_clientSendmPciii")]
+    #[msvc("?bb_clientSend@@YAHKPADHHH@Z", "?bb_clientSend@@YAHKPEADHHH@Z")]
     fn bb_clientSend(id: u32, data: *const c_char, size: c_int, kind: c_int, udp: c_int) -> c_int {
         with_handle(id, 1, |Handle { client, buffers, .. }| {
             // SAFETY: the caller upholds the crate's contract.
@@ -93,6 +99,8 @@ exports! {
         })
     }
 
+    #[gnu("_Z16bb_clientReceivejPi", "_Z16bb_clientReceivemPi")]
+    #[msvc("?bb_clientReceive@@YAPADKPAH@Z", "?bb_clientReceive@@YAPEADKPEAH@Z")]
     fn bb_clientReceive(id: u32, kind: *mut c_int) -> *const c_char {
         let (data, found) = with_handle(id, (null(), 0), |handle| {
             let Some(mut packet) = handle.client.receive() else { return (null(), 0) };
@@ -106,10 +114,14 @@ exports! {
         data
     }
 
+    #[gnu("_Z19bb_clientDisconnectj", "_Z19bb_clientDisconnectm")]
+    #[msvc("?bb_clientDisconnect@@YAHK@Z", "?bb_clientDisconnect@@YAHK@Z")]
     fn bb_clientDisconnect(id: u32) -> c_int {
         with(1, |library| (!library.close_client(id)).into())
     }
 
+    #[gnu("_Z16bb_clientSetRateji", "_Z16bb_clientSetRatemi")]
+    #[msvc("?bb_clientSetRate@@YAHKH@Z", "?bb_clientSetRate@@YAHKH@Z")]
     fn bb_clientSetRate(id: u32, bytes: c_int) -> c_int {
         with_handle(id, 1, |handle| {
             handle.client.set_rate(bytes.try_into().unwrap_or(0));
@@ -117,19 +129,27 @@ exports! {
         })
     }
 
+    #[gnu("_Z21bb_clientGetLastErrorj", "_Z21bb_clientGetLastErrorm")]
+    #[msvc("?bb_clientGetLastError@@YAPADK@Z", "?bb_clientGetLastError@@YAPEADK@Z")]
     fn bb_clientGetLastError(id: u32) -> *const c_char {
         let unknown = c"That connection does not exist.".as_ptr();
         with_handle(id, unknown, |handle| handle.buffers.error.pointer())
     }
 
+    #[gnu("_Z23bb_clientGetLastMessagej", "_Z23bb_clientGetLastMessagem")]
+    #[msvc("?bb_clientGetLastMessage@@YAPADK@Z", "?bb_clientGetLastMessage@@YAPEADK@Z")]
     fn bb_clientGetLastMessage(id: u32) -> *const c_char {
         with_handle(id, null(), |handle| handle.buffers.message.pointer())
     }
 
+    #[gnu("_Z21bb_clientGetBytesSentj", "_Z21bb_clientGetBytesSentm")]
+    #[msvc("?bb_clientGetBytesSent@@YAKK@Z", "?bb_clientGetBytesSent@@YAKK@Z")]
     fn bb_clientGetBytesSent(id: u32) -> u32 {
         with_handle(id, 0, |handle| handle.client.traffic().sent as u32)
     }
 
+    #[gnu("_Z25bb_clientGetBytesReceivedj", "_Z25bb_clientGetBytesReceivedm")]
+    #[msvc("?bb_clientGetBytesReceived@@YAKK@Z", "?bb_clientGetBytesReceived@@YAKK@Z")]
     fn bb_clientGetBytesReceived(id: u32) -> u32 {
         with_handle(id, 0, |handle| handle.client.traffic().received as u32)
     }

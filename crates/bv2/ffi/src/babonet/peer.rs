@@ -44,10 +44,14 @@ fn open(peers: &mut Peers, host: &str, port: u16, packet: &Packet) -> Result<c_i
 }
 
 exports! {
+    #[gnu("_Z15bb_peerBindPortt", "_Z15bb_peerBindPortt")]
+    #[msvc("?bb_peerBindPort@@YAHG@Z", "?bb_peerBindPort@@YAHG@Z")]
     fn bb_peerBindPort(port: u16) -> c_int {
         with_peers(1, |peers, buffers| buffers.status(peers.bind(port)))
     }
 
+    #[gnu("_Z13bb_peerUpdatefRb", "_Z13bb_peerUpdatefRb")]
+    #[msvc("?bb_peerUpdate@@YAHMAA_N@Z", "?bb_peerUpdate@@YAHMAEA_N@Z")]
     fn bb_peerUpdate(elapsed: f32, is_new: *mut bool) -> c_int {
         let (id, new) = with_peers((-1, false), |peers, buffers| {
             buffers.clear_texts();
@@ -64,6 +68,8 @@ exports! {
         id
     }
 
+    #[gnu("_Z11bb_peerSendiPciib", "_Z11bb_peerSendlPciib")]
+    #[msvc("?bb_peerSend@@YAHJPADHH_N@Z", "?bb_peerSend@@YAHJPEADHH_N@Z")]
     fn bb_peerSend(to: c_int, data: *const c_char, kind: c_int, size: c_int, reliable: bool) -> c_int {
         with_peers(1, |peers, buffers| {
             // SAFETY: the caller upholds the crate's contract.
@@ -72,6 +78,8 @@ exports! {
         })
     }
 
+    #[gnu("_Z11bb_peerSendPctS_iib", "_Z11bb_peerSendPctS_iib")]
+    #[msvc("?bb_peerSend@@YAHPADG0HH_N@Z", "?bb_peerSend@@YAHPEADG0HH_N@Z")]
     fn bb_peerSendTo(
         host: *const c_char,
         port: u16,
@@ -90,6 +98,8 @@ exports! {
         })
     }
 
+    #[gnu("_Z14bb_peerReceivePiS_", "_Z14bb_peerReceivePlPi")]
+    #[msvc("?bb_peerReceive@@YAPADPAJPAH@Z", "?bb_peerReceive@@YAPEADPEAJPEAH@Z")]
     fn bb_peerReceive(from: *mut c_int, kind: *mut c_int) -> *const c_char {
         with_peers(null(), |peers, buffers| {
             let Some((source, packet)) = peers.receive() else { return null() };
@@ -103,6 +113,8 @@ exports! {
         })
     }
 
+    #[gnu("_Z13bb_peerDeletejb", "_Z13bb_peerDeletemb")]
+    #[msvc("?bb_peerDelete@@YAHK_N@Z", "?bb_peerDelete@@YAHK_N@Z")]
     fn bb_peerDelete(id: u32, instant: bool) -> c_int {
         with_peers(1, |peers, _| {
             if instant { peers.forget(PeerId(id)) } else { peers.close(PeerId(id)) }
@@ -110,6 +122,8 @@ exports! {
         })
     }
 
+    #[gnu("_Z16bb_peerGetIPportjPcPt", "_Z16bb_peerGetIPportmPcPt")]
+    #[msvc("?bb_peerGetIPport@@YAHKPADPAG@Z", "?bb_peerGetIPport@@YAHKPEADPEAG@Z")]
     fn bb_peerGetIPport(id: u32, ip: *mut c_char, port: *mut u16) -> c_int {
         with_peers(1, |peers, buffers| {
             let address = peers.address(PeerId(id)).ok_or(Error::Unknown);
@@ -121,6 +135,8 @@ exports! {
         })
     }
 
+    #[gnu("_Z15bb_peerShutdownv", "_Z15bb_peerShutdownv")]
+    #[msvc("?bb_peerShutdown@@YAHXZ", "?bb_peerShutdown@@YAHXZ")]
     fn bb_peerShutdown() -> c_int {
         with(1, |library| {
             library.peers = None;
@@ -128,18 +144,26 @@ exports! {
         })
     }
 
+    #[gnu("_Z19bb_peerGetLastErrorv", "_Z19bb_peerGetLastErrorv")]
+    #[msvc("?bb_peerGetLastError@@YAPADXZ", "?bb_peerGetLastError@@YAPEADXZ")]
     fn bb_peerGetLastError() -> *const c_char {
         with(c"".as_ptr(), |library| library.peer_desk.error.pointer())
     }
 
+    #[gnu("_Z21bb_peerGetLastMessagev", "_Z21bb_peerGetLastMessagev")]
+    #[msvc("?bb_peerGetLastMessage@@YAPADXZ", "?bb_peerGetLastMessage@@YAPEADXZ")]
     fn bb_peerGetLastMessage() -> *const c_char {
         with(c"".as_ptr(), |library| library.peer_desk.message.pointer())
     }
 
+    #[gnu("_Z19bb_peerGetBytesSentv", "_Z19bb_peerGetBytesSentv")]
+    #[msvc("?bb_peerGetBytesSent@@YAKXZ", "?bb_peerGetBytesSent@@YAKXZ")]
     fn bb_peerGetBytesSent() -> u32 {
         with(0, |library| library.peers.as_ref().map_or(0, |peers| peers.traffic().sent as u32))
     }
 
+    #[gnu("_Z23bb_peerGetBytesReceivedv", "_Z23bb_peerGetBytesReceivedv")]
+    #[msvc("?bb_peerGetBytesReceived@@YAKXZ", "?bb_peerGetBytesReceived@@YAKXZ")]
     fn bb_peerGetBytesReceived() -> u32 {
         with(0, |library| library.peers.as_ref().map_or(0, |peers| peers.traffic().received as u32))
     }

@@ -7,6 +7,8 @@ use std::path::Path;
 use std::ptr::null_mut;
 
 use libc::FILE;
+#[cfg(target_os = "linux")]
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 use super::failure::{invalid, on_path};
 use super::open::{Mode, Source, source};
@@ -50,14 +52,9 @@ fn in_store(location: &Path, mode: Mode) -> Result<File> {
 
 /// Makes a file that has no name, and goes when it is closed.
 pub fn nameless(bytes: &[u8]) -> Result<File> {
-    // SAFETY: the name ends in NUL, and a new descriptor has no other owner.
     #[cfg(target_os = "linux")]
-    let mut file: File = match unsafe {
-        libc::memfd_create(c"rejoin".as_ptr(), libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING)
-    } {
-        -1 => return Err(Error::last_os_error()),
-        descriptor => unsafe { std::os::fd::FromRawFd::from_raw_fd(descriptor) },
-    };
+    let mut file =
+        File::from(memfd_create("rejoin", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
     #[cfg(not(target_os = "linux"))]
     let mut file = unwrapped(tempfile::tempfile)?;
     file.write_all(bytes)?;
@@ -69,15 +66,7 @@ pub fn nameless(bytes: &[u8]) -> Result<File> {
 /// lost.
 fn read_only(copy: File) -> Result<File> {
     #[cfg(target_os = "linux")]
-    {
-        let seals = libc::F_SEAL_WRITE | libc::F_SEAL_GROW | libc::F_SEAL_SHRINK;
-        // SAFETY: the descriptor is open.
-        if unsafe { libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(&copy), libc::F_ADD_SEALS, seals) }
-            < 0
-        {
-            return Err(Error::last_os_error());
-        }
-    }
+    fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
     Ok(copy)
 }
 

@@ -132,7 +132,7 @@ pub extern "system" fn gluErrorString(error: u32) -> *const u8 {
 
 exports! { gl;
     gluPerspective(fovy: f64, aspect: f64, z_near: f64, z_far: f64) => glu::perspective(gl, fovy, aspect, z_near, z_far);
-    gluOrtho2D(left: f64, right: f64, bottom: f64, top: f64) => glu::ortho_2d(gl, left, right, bottom, top);
+    gluOrtho2D(left: f64, right: f64, bottom: f64, top: f64) => gl.ortho(left, right, bottom, top, -1.0, 1.0);
     gluLookAt(x: f64, y: f64, z: f64, at_x: f64, at_y: f64, at_z: f64, up_x: f64, up_y: f64, up_z: f64) =>
         glu::look_at(gl, [x, y, z], [at_x, at_y, at_z], [up_x, up_y, up_z]);
     gluSphere(style: *mut GLUquadric, radius: f64, slices: i32, stacks: i32) =>

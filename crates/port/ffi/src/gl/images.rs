@@ -16,7 +16,7 @@ pub(super) unsafe fn source<'a>(
     format: Format,
     pixels: *const c_void,
 ) -> Option<&'a [u8]> {
-    let length = gl.image_bytes(Transfer::FromGame, size[0], size[1], format);
+    let length = gl.unpack_bytes(size, format);
     // SAFETY: the caller upholds the contract above.
     (!pixels.is_null()).then(|| unsafe { slice::from_raw_parts(pixels.cast(), length) })
 }
@@ -29,7 +29,7 @@ unsafe fn room<'a>(
     format: Format,
     pixels: *mut c_void,
 ) -> Option<&'a mut [u8]> {
-    let length = gl.image_bytes(Transfer::ToGame, size[0], size[1], format);
+    let length = gl.pack_bytes(size, format);
     // SAFETY: the caller upholds the contract above.
     (!pixels.is_null()).then(|| unsafe { slice::from_raw_parts_mut(pixels.cast(), length) })
 }

@@ -48,17 +48,13 @@ impl Library {
     }
 
     pub fn sample(&mut self, handle: Handle) -> Result<&mut Sample> {
-        Ok(&mut given(
-            self.loaded.get_mut(&handle.addr()).filter(|(kind, _)| *kind != Kind::Stream),
-        )?
-        .1)
+        let (kind, sample) = given(self.loaded.get_mut(&handle.addr()))?;
+        require(*kind != Kind::Stream).map(|()| sample)
     }
 
     pub fn stream(&mut self, handle: Handle) -> Result<&mut Sample> {
-        Ok(&mut given(
-            self.loaded.get_mut(&handle.addr()).filter(|(kind, _)| *kind == Kind::Stream),
-        )?
-        .1)
+        let (kind, stream) = given(self.loaded.get_mut(&handle.addr()))?;
+        require(*kind == Kind::Stream).map(|()| stream)
     }
 
     pub fn find(&self, wanted: impl Fn(Kind, &Sample) -> bool) -> Option<Handle> {

@@ -6,20 +6,9 @@
 
 mod hashed;
 
-pub use hashed::{Digest, Hashed};
+use zerocopy::IntoBytes;
 
-/// The target for both reading and drawing.
-pub const FRAMEBUFFER: u32 = 0x8D40;
-/// The target that blits, copies and `read_pixels` take from.
-pub const READ_FRAMEBUFFER: u32 = 0x8CA8;
-/// The target that draws, clears and blits go to.
-pub const DRAW_FRAMEBUFFER: u32 = 0x8CA9;
-/// A framebuffer's colour image. The layer uses no second one.
-pub const COLOR_ATTACHMENT0: u32 = 0x8CE0;
-/// A framebuffer's depth image.
-pub const DEPTH_ATTACHMENT: u32 = 0x8D00;
-/// The format of the layer's depth buffer.
-pub const DEPTH_COMPONENT24: u32 = 0x81A6;
+pub use hashed::{Digest, Hashed};
 
 /// Declares the calls that return nothing once, for the trait and for both devices.
 macro_rules! calls {
@@ -46,8 +35,8 @@ macro_rules! calls {
 
         impl Es for Hashed {
             fn use_program(&mut self, vertex: &str, fragment: &str) -> bool {
-                self.digest.add(vertex);
-                self.digest.add(fragment);
+                self.digest.add(vertex.as_bytes());
+                self.digest.add(fragment.as_bytes());
                 self.device.use_program(vertex, fragment)
             }
             // This is not hashed: taking a screenshot must not change a run's hash.
@@ -55,8 +44,8 @@ macro_rules! calls {
                 self.device.read_pixels(area, pixels);
             }
             $(fn $name(&mut self, $($argument: $kind),*) {
-                self.digest.add(stringify!($name));
-                $(self.digest.add($argument);)*
+                self.digest.add(stringify!($name).as_bytes());
+                $(self.digest.add($argument.as_bytes());)*
                 self.device.$name($($argument),*);
             })*
         }

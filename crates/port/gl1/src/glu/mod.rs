@@ -24,11 +24,6 @@ pub fn perspective(gl: &mut Gl, fovy: f64, aspect: f64, near: f64, far: f64) {
     }
 }
 
-/// Calls [`Gl::ortho`] with depths from -1 to 1.
-pub fn ortho_2d(gl: &mut Gl, left: f64, right: f64, bottom: f64, top: f64) {
-    gl.ortho(left, right, bottom, top, -1.0, 1.0);
-}
-
 /// Multiplies the current matrix by the view from `eye` towards `centre`.
 pub fn look_at(gl: &mut Gl, eye: [f64; 3], centre: [f64; 3], up: [f64; 3]) {
     let forward = (DVec3::from(centre) - DVec3::from(eye)).normalize_or_zero();
@@ -55,15 +50,6 @@ pub struct View {
 }
 
 impl View {
-    /// Returns the view that `gl` would draw with now.
-    pub fn of(gl: &Gl) -> Self {
-        Self {
-            modelview: gl.matrices.modelview.top.as_dmat4().to_cols_array(),
-            projection: gl.matrices.projection.top.as_dmat4().to_cols_array(),
-            viewport: gl.state.viewport,
-        }
-    }
-
     /// Returns a point's window x and y from the bottom left and its depth from 0 to 1, or `None`
     /// in the plane of the eye.
     pub fn project(&self, point: [f64; 3]) -> Option<[f64; 3]> {

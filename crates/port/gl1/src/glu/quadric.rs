@@ -139,9 +139,10 @@ impl Quadric {
             match (self.texture, shape) {
                 (false, _) => {}
                 (true, Shape::Disk) => {
-                    gl.tex_coord2(0.5 + spoke.x * ring.t / 2.0, 0.5 + spoke.y * ring.t / 2.0)
+                    let Vec2 { x: s, y: t } = 0.5 + spoke * ring.t / 2.0;
+                    gl.tex_coord([s, t, 0.0, 1.0])
                 }
-                (true, _) => gl.tex_coord2(1.0 - slice as f32 / slices as f32, ring.t),
+                (true, _) => gl.tex_coord([1.0 - slice as f32 / slices as f32, ring.t, 0.0, 1.0]),
             }
             gl.vertex3(spoke.x * ring.radius, spoke.y * ring.radius, ring.z);
         };

@@ -5,7 +5,6 @@
 
 use std::collections::HashMap;
 use std::ffi::{CStr, c_void};
-use std::fmt;
 
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
@@ -16,6 +15,8 @@ const CORE_LANGUAGE: &str = "#version 330 core";
 
 /// A device on an OpenGL ES 3 or an OpenGL 3.3 core context. `Owner` is what keeps that alive, if the
 /// host does not.
+#[derive(derive_more::Debug)]
+#[debug("Glow({:?})", gl.version())]
 pub struct Glow<Owner = ()> {
     gl: glow::Context,
     objects: Objects,
@@ -47,12 +48,6 @@ impl Glow {
 
     pub(super) fn owning<Owner>(self, owner: Owner) -> Glow<Owner> {
         Glow { gl: self.gl, objects: self.objects, _owner: owner }
-    }
-}
-
-impl<Owner> fmt::Debug for Glow<Owner> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Glow").field(self.gl.version()).finish()
     }
 }
 

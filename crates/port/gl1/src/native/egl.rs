@@ -1,82 +1,38 @@
 //! An EGL context without a window. EGL is loaded at run time, so building needs no package.
 
-use std::ffi::{CStr, c_char, c_void};
-use std::ptr::{null, null_mut};
-use std::sync::OnceLock;
+use std::ffi::{CStr, c_void};
+use std::ptr::null;
+use std::sync::LazyLock;
 
-use libloading::Library;
+use khronos_egl::{self as egl, Context, Display, OPENGL_API, OPENGL_BIT, Surface};
 
 use crate::Error;
 
-type Handle = *mut c_void;
+type Egl = egl::DynamicInstance<egl::EGL1_5>;
 
 const PLATFORM_SURFACELESS: u32 = 0x31DD;
-const OPENGL_ES_API: u32 = 0x30A0;
-const OPENGL_API: u32 = 0x30A2;
-const OPENGL_ES3_BIT: i32 = 0x40;
-const OPENGL_BIT: i32 = 0x8;
-const PBUFFER_BIT: i32 = 0x1;
-const ALPHA_SIZE: i32 = 0x3021;
-const BLUE_SIZE: i32 = 0x3022;
-const DEPTH_SIZE: i32 = 0x3025;
-const SURFACE_TYPE: i32 = 0x3033;
-const NONE: i32 = 0x3038;
-const RENDERABLE_TYPE: i32 = 0x3040;
-const HEIGHT: i32 = 0x3056;
-const WIDTH: i32 = 0x3057;
-const CONTEXT_MAJOR_VERSION: i32 = 0x3098;
-const CONTEXT_MINOR_VERSION: i32 = 0x30FB;
 
-macro_rules! functions {
-    ($($name:ident($($argument:ty),*) -> $result:ty;)*) => {
-        #[derive(Debug)]
-        #[allow(non_snake_case)]
-        struct Egl {
-            $($name: unsafe extern "system" fn($($argument),*) -> $result,)*
-            _library: Library,
-        }
-
-        impl Egl {
-            fn load() -> Result<Self, libloading::Error> {
-                // SAFETY: this is the system's EGL, and the types are those of its specification.
-                unsafe {
-                    let library = Library::new(if cfg!(windows) { "libEGL.dll" } else { "libEGL.so.1" })?;
-                    Ok(Self { $($name: *library.get(stringify!($name).as_bytes())?,)* _library: library })
-                }
-            }
-        }
-    };
-}
-
-functions! {
-    eglGetPlatformDisplay(u32, Handle, *const isize) -> Handle;
-    eglInitialize(Handle, *mut i32, *mut i32) -> u32;
-    eglBindAPI(u32) -> u32;
-    eglChooseConfig(Handle, *const i32, *mut Handle, i32, *mut i32) -> u32;
-    eglCreatePbufferSurface(Handle, Handle, *const i32) -> Handle;
-    eglCreateContext(Handle, Handle, Handle, *const i32) -> Handle;
-    eglMakeCurrent(Handle, Handle, Handle, Handle) -> u32;
-    eglGetCurrentContext() -> Handle;
-    eglDestroySurface(Handle, Handle) -> u32;
-    eglDestroyContext(Handle, Handle) -> u32;
-    eglGetProcAddress(*const c_char) -> *const c_void;
-    eglGetError() -> i32;
-}
+/// Drivers leave threads and exit handlers behind, so EGL is never unloaded.
+static EGL: LazyLock<Result<Egl, String>> = LazyLock::new(|| {
+    let library = if cfg!(windows) { "libEGL.dll" } else { "libEGL.so.1" };
+    // SAFETY: this is the system's EGL.
+    unsafe { Egl::load_required_from_filename(library) }.map_err(|cause| cause.to_string())
+});
 
 /// A context and the buffer that it draws into, current on the thread that made it.
 #[derive(Debug)]
 pub struct Offscreen {
     egl: &'static Egl,
-    display: Handle,
-    surface: Handle,
-    context: Handle,
+    display: Display,
+    surface: Surface,
+    context: Option<Context>,
 }
 
 impl Offscreen {
-    /// Makes a context of openGL ES 3 with an RGBA buffer and no depth, since the layer brings its
+    /// Makes a context of OpenGL ES 3 with an RGBA buffer and no depth, since the layer brings its
     /// own.
     pub fn es3(width: u32, height: u32) -> Result<Self, Error> {
-        Self::open([width, height], OPENGL_ES_API, [OPENGL_ES3_BIT, 0, 3, 0])
+        Self::open([width, height], egl::OPENGL_ES_API, [egl::OPENGL_ES3_BIT, 0, 3, 0])
     }
 
     /// Makes a context of OpenGL 3.3, for which EGL gives the core profile. It is what macOS has.
@@ -92,8 +48,7 @@ impl Offscreen {
     /// Returns the address of one of the driver's functions, never that of our export of the same
     /// name.
     pub fn function(&self, name: &CStr) -> *const c_void {
-        // SAFETY: the name ends in NUL.
-        unsafe { (self.egl.eglGetProcAddress)(name.as_ptr()) }
+        self.egl.get_proc_address(&name.to_string_lossy()).map_or(null(), |it| it as *const c_void)
     }
 
     fn open(
@@ -101,70 +56,69 @@ impl Offscreen {
         api: u32,
         [renderable, depth, major, minor]: [i32; 4],
     ) -> Result<Self, Error> {
-        // Drivers leave threads and exit handlers behind, so EGL is never unloaded.
-        static EGL: OnceLock<Result<Egl, libloading::Error>> = OnceLock::new();
         let [width, height] = crate::error::checked_size(size[0], size[1])?;
-        let egl =
-            EGL.get_or_init(Egl::load).as_ref().map_err(|cause| Error::Egl(cause.to_string()))?;
-        // SAFETY: attribute lists end in NONE, and EGL checks the handles that it is given.
-        unsafe {
-            let check = |succeeded: bool, step: &str| match succeeded {
-                true => Ok(()),
-                false => {
-                    Err(Error::Egl(format!("{step} failed with error {:#x}", (egl.eglGetError)())))
-                }
-            };
-            let display = (egl.eglGetPlatformDisplay)(PLATFORM_SURFACELESS, null_mut(), null());
-            check(
-                (egl.eglInitialize)(display, null_mut(), null_mut()) != 0,
-                "opening the surfaceless display",
-            )?;
-            check((egl.eglBindAPI)(api) != 0, "choosing the API")?;
-            let wanted = [
-                [SURFACE_TYPE, PBUFFER_BIT],
-                [RENDERABLE_TYPE, renderable],
-                [BLUE_SIZE, 8],
-                [ALPHA_SIZE, 8],
-                [DEPTH_SIZE, depth],
-                [NONE, NONE],
-            ];
-            let (mut config, mut found) = (null_mut(), 0);
-            (egl.eglChooseConfig)(display, wanted.as_ptr().cast(), &mut config, 1, &mut found);
-            check(found > 0, "finding an RGBA configuration")?;
+        let egl = EGL.as_ref().map_err(|cause| Error::Egl(cause.clone()))?;
 
-            let mut made = Self { egl, display, surface: null_mut(), context: null_mut() };
-            made.surface = (egl.eglCreatePbufferSurface)(
+        // SAFETY: the surfaceless platform takes no display of the system's.
+        let display = unsafe {
+            egl.get_platform_display(
+                PLATFORM_SURFACELESS,
+                egl::DEFAULT_DISPLAY,
+                &[egl::ATTRIB_NONE],
+            )
+        }
+        .and_then(|display| egl.initialize(display).map(|_| display))
+        .map_err(failed("opening the surfaceless display"))?;
+        egl.bind_api(api).map_err(failed("choosing the API"))?;
+
+        let wanted = [
+            [egl::SURFACE_TYPE, egl::PBUFFER_BIT],
+            [egl::RENDERABLE_TYPE, renderable],
+            [egl::BLUE_SIZE, 8],
+            [egl::ALPHA_SIZE, 8],
+            [egl::DEPTH_SIZE, depth],
+            [egl::NONE, egl::NONE],
+        ];
+        let config = egl
+            .choose_first_config(display, wanted.as_flattened())
+            .and_then(|found| found.ok_or(egl::Error::BadConfig))
+            .map_err(failed("finding an RGBA configuration"))?;
+        let surface = egl
+            .create_pbuffer_surface(
                 display,
                 config,
-                [WIDTH, width, HEIGHT, height, NONE].as_ptr(),
-            );
-            check(!made.surface.is_null(), "creating the buffer")?;
-            let version = [CONTEXT_MAJOR_VERSION, major, CONTEXT_MINOR_VERSION, minor, NONE];
-            made.context = (egl.eglCreateContext)(display, config, null_mut(), version.as_ptr());
-            check(!made.context.is_null(), "creating the context")?;
-            check(made.make_current(), "making the context current")?;
-            Ok(made)
-        }
+                &[egl::WIDTH, width, egl::HEIGHT, height, egl::NONE],
+            )
+            .map_err(failed("creating the buffer"))?;
+
+        let mut made = Self { egl, display, surface, context: None };
+        let version =
+            [egl::CONTEXT_MAJOR_VERSION, major, egl::CONTEXT_MINOR_VERSION, minor, egl::NONE];
+        let context = egl.create_context(display, config, None, &version);
+        made.context = Some(context.map_err(failed("creating the context"))?);
+        made.make_current()?;
+        Ok(made)
     }
 
-    /// Takes the thread back from another context. Returns false if EGL refuses.
-    pub fn make_current(&self) -> bool {
-        // SAFETY: the handles are ours, and alive.
-        unsafe {
-            (self.egl.eglMakeCurrent)(self.display, self.surface, self.surface, self.context) != 0
-        }
+    /// Takes the thread back from another context.
+    pub fn make_current(&self) -> Result<(), Error> {
+        self.egl
+            .make_current(self.display, Some(self.surface), Some(self.surface), self.context)
+            .map_err(failed("making the context current"))
     }
 }
 
+fn failed(step: &str) -> impl FnOnce(egl::Error) -> Error {
+    move |cause| Error::Egl(format!("{step} failed with error {:#x}", cause.native()))
+}
+
 impl Drop for Offscreen {
+    /// Frees the context and its buffer. The display is shared by the process, so it stays.
     fn drop(&mut self) {
-        // SAFETY: the handles are ours or null. The display is shared by the process, so it stays.
-        unsafe {
-            if (self.egl.eglGetCurrentContext)() == self.context {
-                (self.egl.eglMakeCurrent)(self.display, null_mut(), null_mut(), null_mut());
-            }
-            (self.egl.eglDestroyContext)(self.display, self.context);
-            (self.egl.eglDestroySurface)(self.display, self.surface);
+        if self.egl.get_current_context() == self.context {
+            let _ = self.egl.make_current(self.display, None, None, None);
         }
+        let _ = self.context.map(|context| self.egl.destroy_context(self.display, context));
+        let _ = self.egl.destroy_surface(self.display, self.surface);
     }
 }

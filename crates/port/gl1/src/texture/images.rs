@@ -4,7 +4,6 @@ use super::Level;
 use crate::consts::*;
 use crate::device::{BACK_BUFFER, TEXTURE_BUFFER};
 use crate::error::{Fault, OUT_OF_RANGE, Outcome, require};
-use crate::es::FRAMEBUFFER;
 use crate::pixels::Rgba;
 use crate::{Format, Gl, limits};
 
