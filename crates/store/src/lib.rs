@@ -62,7 +62,7 @@ pub use credentials::{Credential, CredentialKind};
 pub use database::Store;
 pub use error::{Error, Result};
 pub use folder::{FolderLock, off_thread};
-pub use journal::{Journal, Mark, Sequel};
+pub use journal::{Bookmark, Journal, JournalPage, PostgresJournal};
 pub use links::{Identity, WayIn};
 pub use maps::Map;
 pub use matches::{Match, MatchPlayer};

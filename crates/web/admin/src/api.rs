@@ -31,7 +31,6 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use web_site::{Problem, Visitor};
 
-pub(crate) use self::bans::extend_bans;
 use crate::app::{App, AppState};
 use crate::caller::Viewer;
 use crate::{cookies, forward};

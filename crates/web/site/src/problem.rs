@@ -144,9 +144,9 @@ impl From<identity::Error> for Problem {
 
 impl From<lobby_service::Error> for Problem {
     fn from(error: lobby_service::Error) -> Self {
-        match error.code() {
+        match error.0.code {
             "stale" => store::Error::Stale.into(),
-            _ => Self::new(error.status, error),
+            _ => Self::new(lobby_http::status(error.0.kind), error),
         }
     }
 }
