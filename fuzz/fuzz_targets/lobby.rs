@@ -11,8 +11,10 @@ use serde_json::{from_value, json};
 
 const EXAMPLE: &str = include_str!("../../crates/lobby/core/titles/example.toml");
 const THUG: &str = include_str!("../../crates/lobby/thug/thug.toml");
-const VERSION_1: &str = include_str!("../../crates/lobby/service/src/journal/tests/snapshot-1.json");
-static TITLE: std::sync::LazyLock<Title> = std::sync::LazyLock::new(|| Title::parse(EXAMPLE, &[]).unwrap());
+const VERSION_1: &str =
+    include_str!("../../crates/lobby/service/src/journal/tests/snapshot-1.json");
+static TITLE: std::sync::LazyLock<Title> =
+    std::sync::LazyLock::new(|| Title::parse(EXAMPLE, &[]).unwrap());
 
 libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
     let text = String::from_utf8_lossy(input);
