@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::num::NonZeroU32;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use parking_lot::Mutex;
 
 /// An allowance is used up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,7 +41,7 @@ impl<K: Hash + Eq + Clone> Limiter<K> {
 
     /// Counts one attempt against `key`.
     pub fn spend(&self, key: &K) -> Result<(), TooMany> {
-        let (mut allowances, now) = (self.allowances(), Instant::now());
+        let (mut allowances, now) = (self.allowances.lock(), Instant::now());
         // Before the table grows, it forgets the allowances that have had time to refill.
         if allowances.len() == allowances.capacity() {
             allowances.retain(|_, (_, used)| now - *used < self.quota.burst_size_replenished_in());
@@ -57,10 +57,6 @@ impl<K: Hash + Eq + Clone> Limiter<K> {
 
     /// Gives `key` its whole allowance back, as after the right password.
     pub fn forgive(&self, key: &K) {
-        self.allowances().remove(key);
-    }
-
-    fn allowances(&self) -> MutexGuard<'_, HashMap<K, (DefaultDirectRateLimiter, Instant)>> {
-        self.allowances.lock().unwrap_or_else(PoisonError::into_inner)
+        self.allowances.lock().remove(key);
     }
 }

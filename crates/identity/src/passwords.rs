@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 use argon2::password_hash::phc::{Output, ParamsString, PasswordHash, Salt};
 use argon2::{Algorithm, Argon2, Block, Params, Version};
+use parking_lot::Mutex;
 use store::off_thread;
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
@@ -98,7 +99,7 @@ impl Hashers {
     }
 
     fn join(&self, queue: Queue) -> Result<Arc<Semaphore>, Busy> {
-        let mut queues = self.queues.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut queues = self.queues.lock();
         queues.retain(|_, waiting| waiting.strong_count() > 0);
         let alike = queues.keys().filter(|other| other.is_known == queue.is_known).count();
         match queues.get(&queue).and_then(Weak::upgrade) {
@@ -159,8 +160,7 @@ mod tests {
         let order = Arc::new(Mutex::new(Vec::new()));
         let ask = |queue: Queue| {
             let order = Arc::clone(&order);
-            let mut turn =
-                Box::pin(hashers.in_turn(queue, move || order.lock().unwrap().push(queue)));
+            let mut turn = Box::pin(hashers.in_turn(queue, move || order.lock().push(queue)));
             (turn.as_mut().now_or_never(), turn)
         };
         let core = hashers.cores.acquire().await.unwrap();
@@ -171,7 +171,7 @@ mod tests {
         drop(core);
         futures_util::future::try_join_all(waiting).await.unwrap();
 
-        assert_eq!(order.lock().unwrap()[..3], [flood, victim, flood]);
+        assert_eq!(order.lock()[..3], [flood, victim, flood]);
     }
 
     #[tokio::test]

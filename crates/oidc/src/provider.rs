@@ -1,7 +1,7 @@
 //! The two halves of a sign-in.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use openidconnect::core::{
@@ -14,6 +14,7 @@ use openidconnect::{
     OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, RequestTokenError,
     Scope, TokenResponse,
 };
+use parking_lot::Mutex;
 
 use crate::error::{explain, one_line};
 use crate::http::Http;
@@ -165,7 +166,7 @@ impl Provider {
     }
 
     async fn client(&self) -> Result<Arc<Client>> {
-        let recent = (self.discovery().as_ref())
+        let recent = (self.discovery.lock().as_ref())
             .filter(|discovery| discovery.at.elapsed() < DISCOVERY_LIFETIME)
             .map(|discovery| discovery.client.clone());
         match recent {
@@ -186,12 +187,8 @@ impl Provider {
         let secret = self.config.client_secret.clone().map(ClientSecret::new);
         let client = CoreClient::from_provider_metadata(metadata, id, secret);
         let client = Arc::new(client.set_auth_type(auth_type));
-        *self.discovery() = Some(Discovery { client: client.clone(), at: Instant::now() });
+        *self.discovery.lock() = Some(Discovery { client: client.clone(), at: Instant::now() });
         Ok(client)
-    }
-
-    fn discovery(&self) -> MutexGuard<'_, Option<Discovery>> {
-        self.discovery.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

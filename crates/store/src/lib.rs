@@ -41,7 +41,6 @@ mod maps;
 mod matches;
 mod nodes;
 mod opening;
-pub mod passwords;
 mod pool;
 mod postgres;
 mod profiles;

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bv2_host::SessionId;
+use parking_lot::{Mutex, MutexGuard};
 
 #[derive(Debug, Default)]
 pub(crate) struct Watchers {
@@ -16,7 +16,7 @@ pub(crate) struct Watchers {
 impl Watchers {
     /// Returns how many streams each session has. Its bots play for as long as there is one.
     pub fn counts(&self) -> MutexGuard<'_, HashMap<SessionId, usize>> {
-        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
+        self.counts.lock()
     }
 
     pub fn note_change(&self) {
