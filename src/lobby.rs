@@ -87,7 +87,6 @@ pub async fn start(
         }
         other => anyhow!("cannot start the lobby: {other}"),
     })?;
-    control.spawn(Arc::clone(&service).run());
     let lobby = Arc::clone(&service);
     control.on_ban(move |ban| {
         let lobby = Arc::clone(&lobby);
@@ -96,7 +95,7 @@ pub async fn start(
     Ok(service)
 }
 
-/// The lobby shares the games' address bans. The link to them is weak, since they own the lobby's task.
+/// The lobby shares the games' address bans. The link to them is weak, since they hold the lobby to tell it of each ban.
 struct ThisNode {
     games: Weak<Control>,
     cluster: Arc<Cluster>,

@@ -1,4 +1,4 @@
-//! The `rejoin` program: command line, configuration, start and stop. The rules live in the crates.
+//! The `rejoin` program reads and checks the configuration, joins the crates, and starts and stops them.
 //!
 //! ```text
 //! rejoin serve --content ~/BaboViolent2 --script ctf.cfg

@@ -20,7 +20,7 @@ use tracing::{info, warn};
 use web_admin::Admin;
 
 use crate::banner::Banner;
-use crate::settings::{OidcSettings, Settings};
+use crate::settings::Settings;
 use crate::shutdown::Signals;
 use crate::{console, lobby, node, ports, web_module};
 
@@ -36,6 +36,14 @@ struct Plan<'a> {
     /// `None` for the default session.
     script: Option<&'a Path>,
     setup: Setup,
+}
+
+/// What runs beside the games, and stops in its own turn.
+#[derive(Default)]
+struct Tasks {
+    listeners: JoinSet<()>,
+    /// The lobby follows its journal until its last change is stored.
+    lobby: JoinSet<()>,
 }
 
 pub async fn run(settings: Settings) -> anyhow::Result<()> {
@@ -56,8 +64,8 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
     let host = Host::new(settings.host.clone(), edge, Arc::default());
     let control = Control::start(host, content, store, settings.keep_addresses_days).await?;
 
-    let mut listeners = JoinSet::new();
-    let started = start(&control, &settings, &mut listeners).await;
+    let mut tasks = Tasks::default();
+    let started = start(&control, &settings, &mut tasks).await;
     if let Ok(banner) = &started {
         // A closed standard output is no reason to stop serving.
         let _ = io::stdout().write_all(banner.to_string().as_bytes());
@@ -71,7 +79,7 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
     }
     let lobby = started.as_ref().ok().map(|banner| &banner.lobby);
     tokio::select! {
-        () = stop(&control, lobby, listeners) => {}
+        () = stop(&control, lobby, tasks) => {}
         () = signals.next() => warn!("stopping at once"),
     }
     control.report_losses();
@@ -81,19 +89,16 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
     started.map(drop)
 }
 
-async fn stop(
-    control: &Control,
-    lobby: Option<&Arc<lobby_service::Service>>,
-    mut listeners: JoinSet<()>,
-) {
+async fn stop(control: &Control, lobby: Option<&Arc<lobby_service::Service>>, mut tasks: Tasks) {
     if let Some(lobby) = lobby {
         let _ = timeout(TIME_TO_WITHDRAW, lobby.withdraw()).await;
     }
-    listeners.shutdown().await;
+    tasks.listeners.shutdown().await;
     let save_lobby = async {
         if let Some(lobby) = lobby {
             lobby.save().await;
         }
+        tasks.lobby.shutdown().await;
     };
     let finish = async {
         tokio::join!(control.stop(), save_lobby);
@@ -110,7 +115,7 @@ async fn stop(
 async fn start<'a>(
     control: &Arc<Control>,
     settings: &'a Settings,
-    listeners: &mut JoinSet<()>,
+    tasks: &mut Tasks,
 ) -> anyhow::Result<Banner<'a>> {
     let titles = lobby::read_titles(settings)?;
     let node_port = node::join(control, settings).await?;
@@ -135,6 +140,7 @@ async fn start<'a>(
         control.resume(id, settings.game_port);
     }
     let lobby = lobby::start(control, settings, titles).await?;
+    tasks.lobby.spawn(Arc::clone(&lobby).run());
     // HTTP starts last, so that whoever finds /healthz answering finds the games running.
     let web_module = web_module::load(settings.web_module.as_deref())?.map(Arc::new);
     let offers_play = web_module.is_some();
@@ -151,7 +157,7 @@ async fn start<'a>(
     let node = node_port.map(|port| {
         let (address, games) = (port.address().address, Arc::clone(control));
         let find_session = move |id: &str| games.host().entrance(id);
-        listeners.spawn(port.serve(
+        tasks.listeners.spawn(port.serve(
             edge.clone(),
             Arc::clone(cluster),
             site.router.clone(),
@@ -165,7 +171,7 @@ async fn start<'a>(
         .listen(settings.http_port)
         .map_err(|error| explain(&error, "HTTP", "with --http-port"))?;
     let http = listener.address();
-    listeners.spawn(edge.clone().serve_site(listener, site));
+    tasks.listeners.spawn(edge.clone().serve_site(listener, site));
 
     let sessions = control.sessions().into_iter().filter_map(|session| session.running).collect();
     let owner_link = admin.first_owner_link().await?;
@@ -191,10 +197,7 @@ fn web(
 }
 
 pub fn oidc_provider(settings: &Settings) -> anyhow::Result<Option<oidc::Provider>> {
-    let oidc = settings.oidc.clone().map(|OidcSettings { issuer, client_id, client_secret }| {
-        oidc::Provider::new(oidc::Config { issuer, client_id, client_secret })
-    });
-    oidc.transpose().context("cannot use --oidc-issuer")
+    settings.oidc.clone().map(oidc::Provider::new).transpose().context("cannot use --oidc-issuer")
 }
 
 /// Reads every script before any port opens, so that a mistake in one starts nothing.

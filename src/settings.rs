@@ -52,15 +52,8 @@ pub struct Settings {
     pub tls: Option<tls::Source>,
     pub log_format: LogFormat,
     pub public_metrics: bool,
-    pub oidc: Option<OidcSettings>,
+    pub oidc: Option<oidc::Config>,
     pub admin_token: Option<String>,
-}
-
-#[derive(Clone)]
-pub struct OidcSettings {
-    pub issuer: String,
-    pub client_id: String,
-    pub client_secret: Option<String>,
 }
 
 impl Settings {
@@ -200,12 +193,12 @@ fn tls(options: &Options) -> anyhow::Result<Option<tls::Source>> {
     })))
 }
 
-fn oidc(options: &Options) -> anyhow::Result<Option<OidcSettings>> {
+fn oidc(options: &Options) -> anyhow::Result<Option<oidc::Config>> {
     let client_secret = typed::text("--oidc-client-secret", &options.oidc_client_secret)?;
     let issuer = typed::text("--oidc-issuer", &options.oidc_issuer)?;
     match (issuer, typed::text("--oidc-client-id", &options.oidc_client_id)?) {
         (Some(issuer), Some(client_id)) => {
-            Ok(Some(OidcSettings { issuer, client_id, client_secret }))
+            Ok(Some(oidc::Config { issuer, client_id, client_secret }))
         }
         (Some(_), None) => bail!("--oidc-issuer needs --oidc-client-id"),
         (None, Some(_)) => bail!("--oidc-client-id needs --oidc-issuer"),
