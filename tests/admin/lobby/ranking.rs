@@ -173,6 +173,10 @@ fn a_title_s_own_measure_is_reported_rated_exported_and_described_by_its_name() 
     assert_eq!([host.rating(), rival.rating()], [20, 50]);
     assert_eq!(rival.get("/stats")["levels"], json!([{"level": "harbour", "laps": 8}]));
     assert_eq!(rival.get("/profile")["matches"][0]["laps"], 8);
+    let reviewed = server.root().get("/titles/karts/matches");
+    assert_eq!(reviewed["measures"], json!(["laps"]));
+    let scores = reviewed["matches"][0]["scores"].as_array().unwrap();
+    assert!(scores.iter().any(|it| it["name"] == "Rival" && it["laps"] == 8), "{scores:?}");
     let schemas = &server.nobody().page("/v1/openapi.json").json()["components"]["schemas"];
     for field in ["player_id", "score", "combo", "laps"] {
         assert!(schemas["Score"]["properties"][field].is_object(), "{field}");

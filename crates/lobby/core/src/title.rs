@@ -29,7 +29,7 @@ const DEFAULT_REVIEW_ABOVE: u32 = 1_000_000;
 /// Every report and every listed game has these fields already.
 const TAKEN_KEYS: &str = "id name mode level max_players ranked players local_address relay_only";
 /// These names stand beside the measures, in results, exports and the title's file.
-const TAKEN_MEASURES: &str = "player_id name level mode title played_at standing games";
+const TAKEN_MEASURES: &str = "player_id profile_id name level mode title played_at standing games";
 /// The program's own routes begin with these.
 const TAKEN_PATHS: [&str; 6] = ["v1", "admin", "assets", "maps", "bv2", "play"];
 

@@ -70,7 +70,7 @@ interface TitleNow { motd: string; lobbies: Lobby[]; players: LobbyPlayer[]; cha
 interface ProfileBan { profile_id: number; login: string; reason: string; expires_at: number | null }
 interface RankedMatch {
   id: number; level: string; mode: string; standing: "counted" | "held" | "void"; played_at: number;
-  scores: { profile_id: number; name: string; score: number; combo: number }[];
+  scores: { profile_id: number; name: string; [measure: string]: string | number }[];
 }
 
 interface ClusterNode {

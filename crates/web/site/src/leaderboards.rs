@@ -25,8 +25,9 @@ pub(crate) struct Holder {
 #[derive(Debug)]
 pub(crate) struct Record {
     pub level: String,
-    pub score: Holder,
-    pub combo: Option<Holder>,
+    /// Each of the title's measures has its own record.
+    pub first: Holder,
+    pub second: Option<Holder>,
 }
 
 impl Leaderboard {
@@ -40,8 +41,8 @@ impl Leaderboard {
         };
         let records =
             served.rules.ranking.levels.iter().enumerate().filter_map(|(position, level)| {
-                let score = holder(position, 0)?;
-                Some(Record { level: level.name.clone(), score, combo: holder(position, 1) })
+                let first = holder(position, 0)?;
+                Some(Record { level: level.name.clone(), first, second: holder(position, 1) })
             });
         let players = hub.ratings.top(List::Players).into_iter().take(PLAYERS_SHOWN);
         let board = Self {

@@ -9,6 +9,10 @@ const MOODS = { counted: "good", held: "warn", void: "" };
 
 /** @param {TitleVisit} visit @param {"held" | ""} only */
 export async function ranked({ url, me, signal }, only) {
+  /** @type {string[]} */
+  let measures = [];
+  /** @param {RankedMatch["scores"][number]} player */
+  const points = (player) => measures.map((measure, i) => `${i ? `${measure} ` : ""}${player[measure].toLocaleString()}`).join(", ");
   /** @param {RankedMatch} match */
   const row = (match) => {
     /** @param {string} label @param {RankedMatch["standing"]} standing */
@@ -22,13 +26,17 @@ export async function ranked({ url, me, signal }, only) {
     }, { "aria-label": `${label} match ${match.id}`, "data-key": `${label}-${match.id}` });
     return [
       dateAndTime(match.played_at), `${match.level}, ${match.mode}`,
-      h("div", {}, match.scores.map(({ name, profile_id, score, combo }) => h("div", {}, `${name} (profile ${profile_id}): ${score.toLocaleString()}, combo ${combo.toLocaleString()}`))),
+      h("div", {}, match.scores.map((player) => h("div", {}, `${player.name} (profile ${player.profile_id}): ${points(player)}`))),
       tag(match.standing, MOODS[match.standing]),
       isAtLeast(me, "moderator") && [ruling("Count", "counted"), " ", ruling("Void", "void")],
     ];
   };
   const list = history(
-    async (query) => /** @type {RankedMatch[]} */ ((await api("GET", `${url}/matches${query}${only && `&standing=${only}`}`)).matches),
+    async (query) => {
+      const page = await api("GET", `${url}/matches${query}${only && `&standing=${only}`}`);
+      measures = page.measures;
+      return /** @type {RankedMatch[]} */ (page.matches);
+    },
     (all) => {
       if (all.length) return records(["Played", "Level", "Scores", "Standing", "Actions"], all.map(row));
       return only ? empty("Nothing to review", "A record that is far above the last one waits here.") : empty("No ranked matches yet", "A match is ranked when two profiles confirm it.");

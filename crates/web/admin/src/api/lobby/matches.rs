@@ -1,5 +1,7 @@
 //! Reviewing and voiding ranked matches.
 
+use std::collections::BTreeMap;
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -16,6 +18,8 @@ use crate::extract::{Body, Path, Query};
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct RankedMatches {
+    /// The title's measures, in order.
+    measures: Vec<String>,
     matches: Vec<RankedMatch>,
 }
 
@@ -34,8 +38,9 @@ struct RankedMatch {
 struct RankedScore {
     profile_id: u32,
     name: String,
-    score: u32,
-    combo: u32,
+    /// Each of the title's measures is a field, such as `score` and `combo`.
+    #[serde(flatten)]
+    points: BTreeMap<String, u32>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -61,11 +66,10 @@ pub(crate) async fn list(
     let ranking = &service(&app)?.title(&title)?.rules.ranking;
     let only = filter.standing.as_deref().map(standing).transpose()?;
     let found = app.store().ranked_matches(&title, only, page.before, page.limit()).await?;
-    let score = |store::RankedScore { profile_id, name, points: [score, combo] }| RankedScore {
+    let score = |store::RankedScore { profile_id, name, points }| RankedScore {
         profile_id,
         name,
-        score,
-        combo,
+        points: ranking.by_name(points),
     };
     let matches = found.into_iter().map(|(id, played)| RankedMatch {
         id,
@@ -77,7 +81,7 @@ pub(crate) async fn list(
         played_at: played.played_at,
         scores: played.scores.into_iter().map(score).collect(),
     });
-    Ok(Json(RankedMatches { matches: matches.collect() }))
+    Ok(Json(RankedMatches { measures: ranking.measures.clone(), matches: matches.collect() }))
 }
 
 #[derive(Deserialize, ToSchema)]
