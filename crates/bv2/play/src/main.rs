@@ -18,6 +18,7 @@ use port_host::{Event, Headless, Host, Script};
 /// Plays Babo Violent 2, on rejoin's servers and the original's.
 #[derive(Debug, Parser)]
 #[command(name = "rejoin-play", version)]
+#[command(after_help = "Example:\n  rejoin-play play.example.org --name Ada")]
 struct Options {
     /// A game to join: HOST, HOST:PORT, or a ws:// or wss:// URL
     address: Option<String>,
