@@ -103,7 +103,7 @@ impl Request {
             Self::DeleteProfile(body) => Route::json(M::POST, "profile/delete", body),
             Self::SignIn(sign_in) => {
                 let (sign_in, device_key) = (sign_in.clone(), device_key.map(str::to_owned));
-                Route::json(M::POST, "sessions", &api::NewSession { sign_in, device_key })
+                Route::json(M::POST, "sessions", &api::SignInRequest { sign_in, device_key })
             }
             Self::SignOut => Route::bare(M::DELETE, "sessions"),
             Self::Lobbies => Route::bare(M::GET, "lobbies"),

@@ -87,7 +87,7 @@ json! {
     }
 
     /// The body of `POST /v1/sessions`.
-    pub struct NewSession {
+    pub struct SignInRequest {
         /// Who is signing in.
         #[serde(flatten)]
         pub sign_in: SignIn,

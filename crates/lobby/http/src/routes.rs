@@ -61,12 +61,12 @@ pub async fn delete_profile(
 }
 
 /// Starts a session. A profile's earlier session in the same title ends.
-#[utoipa::path(post, path = "/v1/sessions", security(()), request_body = NewSession, responses((status = OK, body = SignedIn)))]
+#[utoipa::path(post, path = "/v1/sessions", security(()), request_body = SignInRequest, responses((status = OK, body = SignedIn)))]
 pub async fn sign_in(
     service: State<Arc<Service>>,
     Extension(client): Extension<Client>,
     headers: HeaderMap,
-    Body(request): Body<NewSession>,
+    Body(request): Body<SignInRequest>,
 ) -> Reply<SignedIn> {
     let authority =
         headers.get(header::HOST).and_then(|it| Authority::try_from(it.as_bytes()).ok());

@@ -2,7 +2,7 @@
 //! policy is here, as typed calls. A wire, such as `lobby_http`, only translates a protocol into them.
 //!
 //! ```
-//! use lobby_core::api::{NewSession, SignIn};
+//! use lobby_core::api::{SignInRequest, SignIn};
 //! use lobby_core::event::Event;
 //! use lobby_service::{Config, Peer, Service};
 //!
@@ -23,7 +23,7 @@
 //!
 //! let sign_in = SignIn { title: "thug".into(), name: "Marlo".into(), login: None, password: None };
 //! let peer = Peer { address, neighbourhood: None, confidential: true };
-//! let request = NewSession { sign_in, device_key: None };
+//! let request = SignInRequest { sign_in, device_key: None };
 //! let (marlo, _) = service.sign_in(peer, "localhost", request).await?;
 //! let mut connection = marlo.hold().await?;
 //! marlo.enter_lobby(1, false).await?;

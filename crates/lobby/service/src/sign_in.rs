@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use identity::Device;
 use lobby_core::Kind;
-use lobby_core::api::{NewSession, SignIn, SignedIn};
+use lobby_core::api::{SignIn, SignInRequest, SignedIn};
 use lobby_core::hub::{Newcomer, Profile};
 use lobby_core::nat::Key;
 
@@ -27,7 +27,7 @@ impl Service {
         self: &Arc<Self>,
         peer: Peer,
         reached_as: &str,
-        NewSession { sign_in, device_key }: NewSession,
+        SignInRequest { sign_in, device_key }: SignInRequest,
     ) -> Result<(PlayerHandle, SignedIn)> {
         let SignIn { title, name, login, password } = sign_in;
         self.check_takes_newcomers()?;

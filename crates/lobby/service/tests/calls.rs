@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use lobby_core::Kind;
-use lobby_core::api::{Credentials, GameReport, NewSession, SignIn, SignedIn};
+use lobby_core::api::{Credentials, GameReport, SignIn, SignInRequest, SignedIn};
 use lobby_core::event::Event;
 use lobby_service::{
     Config, Connection, FollowerChange, Node, Peer, PlayerHandle, Result, Service,
@@ -63,7 +63,7 @@ impl Lobby {
             self.service.create_profile(PEER, Credentials { login, password }).await?;
         }
         let sign_in = SignIn { title: "thug".into(), name: name.into(), login, password };
-        self.service.sign_in(PEER, "localhost", NewSession { sign_in, device_key: None }).await
+        self.service.sign_in(PEER, "localhost", SignInRequest { sign_in, device_key: None }).await
     }
 }
 
