@@ -1,5 +1,6 @@
 //! A safe way to run statements on SQLite.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::{null, null_mut};
 
@@ -42,7 +43,11 @@ pub struct Answer {
     pub changed_rows: usize,
 }
 
-pub(crate) struct Connection(*mut sqlite3);
+pub(crate) struct Connection {
+    handle: *mut sqlite3,
+    /// Whether the authorizer has met an `insert`, `update` or `delete`.
+    is_changing: Cell<bool>,
+}
 
 /// Runs `body` on a connection to `files`, and returns the database's bytes afterwards.
 pub(crate) fn connect<T>(
@@ -50,15 +55,20 @@ pub(crate) fn connect<T>(
     body: impl FnOnce(&Connection) -> Result<T, Error>,
 ) -> Result<(T, Vec<u8>), Error> {
     let (result, database) = vfs::mount(files, || {
-        let mut connection = Connection(null_mut());
+        let mut connection = Connection { handle: null_mut(), is_changing: Cell::new(false) };
         let (name, flags) = (vfs::NAMES[0].as_ptr(), SQLITE_OPEN_READWRITE);
         // SAFETY: the name ends in NUL, and the handle is used only if it was opened.
         unsafe {
-            let code = sqlite3_open_v2(name, &mut connection.0, flags, null());
+            let code = sqlite3_open_v2(name, &mut connection.handle, flags, null());
             connection.check(code)?;
             // The game's own SQLite prints a real number with 15 digits.
-            sqlite3_db_config(connection.0, SQLITE_DBCONFIG_FP_DIGITS, 15, null_mut::<c_int>());
-            sqlite3_progress_handler(connection.0, MAX_INSTRUCTIONS, Some(stop), null_mut());
+            sqlite3_db_config(
+                connection.handle,
+                SQLITE_DBCONFIG_FP_DIGITS,
+                15,
+                null_mut::<c_int>(),
+            );
+            sqlite3_progress_handler(connection.handle, MAX_INSTRUCTIONS, Some(stop), null_mut());
         }
         body(&connection)
     });
@@ -86,7 +96,7 @@ impl Connection {
             while self.check(sqlite3_step(statement))? == SQLITE_ROW {
                 answer.rows.push(columns.clone().map(value).collect());
             }
-            answer.changed_rows = sqlite3_changes(self.0) as usize;
+            answer.changed_rows = sqlite3_changes(self.handle) as usize;
         }
         Ok(answer)
     }
@@ -97,16 +107,18 @@ impl Connection {
         Ok(String::from_utf8_lossy(&value.unwrap_or_default()).into())
     }
 
-    /// Refuses every later statement but `select`, `insert`, `update` and `delete`.
+    /// Refuses every later statement but `select`, `insert`, `update` and `delete`. The last three may
+    /// hold no function and no subquery.
     pub fn allow_only_rows(&self) {
-        // SAFETY: the connection is open.
-        unsafe { sqlite3_set_authorizer(self.0, Some(authorize), null_mut()) };
+        let is_changing = self.is_changing.as_ptr().cast();
+        // SAFETY: the connection is open, and stays in its place until it is closed.
+        unsafe { sqlite3_set_authorizer(self.handle, Some(authorize), is_changing) };
     }
 
     /// Tells whether a row has been inserted since the connection was opened.
     pub fn has_inserted(&self) -> bool {
         // SAFETY: the connection is open.
-        unsafe { sqlite3_last_insert_rowid(self.0) != 0 }
+        unsafe { sqlite3_last_insert_rowid(self.handle) != 0 }
     }
 
     /// Compiles the first statement in `sql`, and returns it with the text that follows it.
@@ -114,7 +126,7 @@ impl Connection {
         let (text, mut statement, mut rest) = ([sql, b"\0"].concat(), null_mut(), null());
         // SAFETY: the connection is open, and the text ends in NUL.
         self.check(unsafe {
-            sqlite3_prepare_v2(self.0, text.as_ptr().cast(), -1, &mut statement, &mut rest)
+            sqlite3_prepare_v2(self.handle, text.as_ptr().cast(), -1, &mut statement, &mut rest)
         })?;
         Ok((Statement(statement), &sql[rest.addr() - text.as_ptr().addr()..]))
     }
@@ -128,14 +140,17 @@ impl Connection {
             code => code,
         };
         // SAFETY: SQLite has a message even for a connection that failed to open.
-        Err(Error::new(code, unsafe { CStr::from_ptr(sqlite3_errmsg(self.0)) }.to_string_lossy()))
+        Err(Error::new(
+            code,
+            unsafe { CStr::from_ptr(sqlite3_errmsg(self.handle)) }.to_string_lossy(),
+        ))
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
         // SAFETY: the handle is null or SQLite's, and is not used again.
-        unsafe { sqlite3_close_v2(self.0) };
+        unsafe { sqlite3_close_v2(self.handle) };
     }
 }
 
@@ -155,10 +170,23 @@ extern "C" fn stop(_: *mut c_void) -> c_int {
 
 type Name = *const c_char;
 
-extern "C" fn authorize(_: *mut c_void, act: c_int, _: Name, _: Name, _: Name, _: Name) -> c_int {
+extern "C" fn authorize(
+    is_changing: *mut c_void,
+    act: c_int,
+    _: Name,
+    _: Name,
+    _: Name,
+    trigger: Name,
+) -> c_int {
+    // SAFETY: `allow_only_rows` has passed its connection's flag.
+    let is_changing = unsafe { &*is_changing.cast::<Cell<bool>>() };
     match act {
-        SQLITE_SELECT | SQLITE_READ | SQLITE_FUNCTION => SQLITE_OK,
-        SQLITE_INSERT | SQLITE_UPDATE | SQLITE_DELETE => SQLITE_OK,
+        SQLITE_INSERT | SQLITE_UPDATE | SQLITE_DELETE => {
+            is_changing.set(true);
+            SQLITE_OK
+        }
+        SQLITE_SELECT | SQLITE_FUNCTION if !is_changing.get() || !trigger.is_null() => SQLITE_OK,
+        SQLITE_READ => SQLITE_OK,
         _ => SQLITE_DENY,
     }
 }

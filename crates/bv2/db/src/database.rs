@@ -54,7 +54,8 @@ impl Database {
     /// Runs one `select`, `insert`, `update` or `delete`. If it fails, nothing has changed.
     ///
     /// The game pastes players' names into its statements unescaped. So that a name cannot add SQL
-    /// of its own, a call takes only one statement, and an insert only one row.
+    /// of its own, a call takes only one statement, a change only plain values, and an insert
+    /// only one row.
     pub fn run(&mut self, sql: &[u8]) -> Result<Answer, Error> {
         let read_only = self.read_only;
         self.change(|connection| {

@@ -160,7 +160,12 @@ fn the_shipped_hosts_reach_neither_the_game_nor_the_saved_file() {
 #[ignore = "needs python3; scripts/test runs it"]
 fn a_name_that_holds_sql_changes_nothing() {
     let mut database = Database::from_bytes(&crowd(1024, 3)).unwrap();
-    for name in ["x'); delete from BadChecksum; --", "x'),('a','b"] {
+    for name in [
+        "x'); delete from BadChecksum; --",
+        "x'),('a','b",
+        "'||hex(zeroblob(99999))||'",
+        "'||(select 1)||'",
+    ] {
         let sql = format!("Insert into BadChecksum(IP,Name) Values('192.0.2.1','{name}')");
         assert_eq!(database.run(sql.as_bytes()).unwrap_err().code, 1);
     }
@@ -187,8 +192,9 @@ fn a_statement_cannot_leave_the_file_outgrow_it_or_run_for_ever() {
         ("begin", 1),
         ("drop table BadChecksum", 1),
         ("select sum(1) from BadChecksum a, BadChecksum b, BadChecksum c, BadChecksum d", 1),
-        ("update BadChecksum set Name = zeroblob(20000)", 18),
-        ("update BadChecksum set Name = zeroblob(90000)", 18),
+        (&format!("update BadChecksum set Name = '{}'", "x".repeat(20_000)), 18),
+        ("select zeroblob(9000000)", 18),
+        ("update BadChecksum set Name = zeroblob(9)", 1),
         (&format!("select '{}'", "x".repeat(70_000)), 18),
     ] {
         assert_eq!(database.run(sql.as_bytes()).unwrap_err().code, code, "{sql:.80}");
