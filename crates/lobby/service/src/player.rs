@@ -55,10 +55,10 @@ impl PlayerHandle {
     /// Locks the hub, or says why the player is no longer in it.
     pub(crate) fn hub(&self) -> Result<MutexGuard<'_, Hub>> {
         let hub = self.title().hub();
-        // The id alone proves nothing, since a hub that starts anew gives it to somebody else.
+        // Token and id must agree, since a hub that starts anew or is repaired may give the id to another.
         match hub.authenticate(self.token).transpose()? {
-            Some(_) => Ok(hub),
-            None => Kind::SignedOut.refuse("signed_out", "the session has ended; sign in again"),
+            Some(id) if id == self.id => Ok(hub),
+            _ => Kind::SignedOut.refuse("signed_out", "the session has ended; sign in again"),
         }
     }
 

@@ -181,3 +181,23 @@ async fn a_handle_does_not_pass_to_the_player_who_gets_its_id_in_a_hub_that_bega
     tokio::task::yield_now().await;
     assert!(bob.lobbies().await.is_ok());
 }
+
+#[tokio::test]
+async fn a_handle_does_not_read_anothers_events_once_a_repair_has_changed_its_id() {
+    let lobby = Lobby::start().await;
+    let (ada, adas) = lobby.sign_in("Ada", None).await.unwrap();
+    let (_, bobs) = lobby.sign_in("Bob", None).await.unwrap();
+    let mut connection = ada.hold().await.unwrap();
+    {
+        let mut hub = lobby.service.titles()[0].hub();
+        hub.tell(adas.player_id, Event::Resync);
+        let players = json!(*hub)["players"].take();
+        let [hers, his] =
+            [adas, bobs].map(|it| players[it.player_id.to_string()]["token"].to_string());
+        let snapshot = String::from_utf8(hub.snapshot()).unwrap();
+        let swapped = snapshot.replace(&hers, "HIS").replace(&his, &hers).replace("HIS", &his);
+        hub.restore(swapped.as_bytes()).unwrap();
+    }
+
+    assert_eq!(refusal(next(&mut connection).await).0, Kind::SignedOut);
+}

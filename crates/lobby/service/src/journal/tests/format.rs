@@ -16,7 +16,8 @@ use crate::journal::replica::line;
 const ADVICE: &str = "The journal's format or meaning has changed, so nodes of two releases would \
     differ. If this version of the journal is released, raise journal::VERSION, record files for the \
     new version, and keep these as a test that they still open. If it is not, or if you have only added \
-    a command, put the new lines in the entries, and record the snapshot with REJOIN_RECORD=1.";
+    a command that takes no new id and posts no event, put the new lines in the entries, and record the \
+    snapshot with REJOIN_RECORD=1.";
 
 fn path(name: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src/journal/tests").join(name)
