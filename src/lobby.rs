@@ -10,12 +10,15 @@ use bv2_control::{BanEntry, Control, files, without_addresses};
 use cluster::Cluster;
 use edge::HostName;
 use lobby_core::title::{MAX_FILE_BYTES, Title};
+use lobby_http::Downloads;
 use lobby_service::{Config, Node, Service, StartError};
+use lobby_thug::lists;
 use tracing::warn;
 
 use crate::settings::Settings;
 
 const NAT_PORT: u16 = 5152;
+pub const TOP_LISTS: Downloads = Downloads { names: &lists::FILES, write: lists::file };
 
 /// Reads the operator's titles, and puts the built-in one first unless a file takes its id.
 pub fn read_titles(settings: &Settings) -> anyhow::Result<Vec<Title>> {

@@ -151,7 +151,7 @@ async fn start<'a>(
     };
     let (router, admin) = web(control, settings, public)?;
     let (edge, cluster) = (host.edge(), control.cluster());
-    let mut site = lobby_http::site(&lobby, Arc::clone(cluster));
+    let mut site = lobby_http::site(&lobby, Arc::clone(cluster), &[lobby::TOP_LISTS]);
     site.router = site.router.merge(router).merge(Arc::clone(cluster).health_router());
     site.websockets.push(host.websockets());
     let node = node_port.map(|port| {

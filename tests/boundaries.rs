@@ -70,6 +70,13 @@ fn the_lobbys_rules_and_service_know_no_http() {
 }
 
 #[test]
+fn only_the_program_plugs_a_titles_formats_into_the_lobby() {
+    for package in ["lobby-core", "lobby-service", "lobby-http"] {
+        assert!(!used_at_all_by(package).contains("lobby-thug"), "used by {package}");
+    }
+}
+
+#[test]
 fn babo_violents_server_leaves_http_to_the_edge() {
     assert!(used_at_all_by("bv2-host").contains("hyper"), "the edge has it");
     for package in ["bv2-host", "bv2-control"] {

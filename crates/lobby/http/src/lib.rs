@@ -11,7 +11,7 @@
 //! # let (titles, encode_packet) = (vec![lobby_thug::title()], lobby_thug::encode);
 //! # let config = Config { titles, bind, public_host: None, nat_port: 0, relay_ports: 0..=0, encode_packet };
 //! let service = Service::start(config, store, Box::new(())).await?;
-//! let site = lobby_http::site(&service, Default::default());
+//! let site = lobby_http::site(&service, Default::default(), &[]);
 //!
 //! let edge = edge::Edge::new(edge::Config { bind, ..Default::default() });
 //! let listener = edge.listen(0)?;
@@ -19,11 +19,13 @@
 //! # Ok(()) }
 //! ```
 
+mod downloads;
 mod error;
 mod extract;
 mod poll;
 mod router;
 mod routes;
 
+pub use downloads::Downloads;
 pub use error::status;
 pub use router::site;

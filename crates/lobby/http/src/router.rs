@@ -1,4 +1,4 @@
-//! Puts the routes together, with their OpenAPI description and each title's files.
+//! Puts the routes together, with their OpenAPI description.
 
 use std::sync::Arc;
 
@@ -12,14 +12,14 @@ use cluster::{Cluster, FromNode};
 use edge::{Client, Site};
 use lobby_core::Kind;
 use lobby_core::api::Problem;
-use lobby_service::{Service, this_month};
-use lobby_thug::lists;
+use lobby_service::Service;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::error::{Error, Result};
+use crate::downloads::Downloads;
+use crate::error::Error;
 use crate::extract::MAX_BODY_BYTES;
 use crate::poll::{self, FastPolls};
 use crate::routes as v1;
@@ -34,7 +34,7 @@ struct Description;
 
 /// Returns the lobby's routes and its fast path for polls. A draining node passes newcomers on to
 /// another node of the `cluster`.
-pub fn site(service: &Arc<Service>, cluster: Arc<Cluster>) -> Site {
+pub fn site(service: &Arc<Service>, cluster: Arc<Cluster>, downloads: &[Downloads]) -> Site {
     let pass_on = from_fn_with_state((Arc::clone(service), cluster), pass_on_newcomers);
     let (router, description) = OpenApiRouter::with_openapi(Description::openapi())
         .routes(routes!(v1::sign_in))
@@ -66,8 +66,10 @@ pub fn site(service: &Arc<Service>, cluster: Arc<Cluster>) -> Site {
     let description = complete(json!(description), service).to_string();
     let no_route = Kind::NotFound.because("no_such_route", "see /v1/openapi.json for the routes");
     let wrong_method = "this route takes another method";
-    let router = router
-        .merge(files(service))
+    let router = downloads
+        .iter()
+        .map(|it| it.router(service))
+        .fold(router, Router::merge)
         .route("/v1/openapi.json", get(([(header::CONTENT_TYPE, "application/json")], description)))
         .route("/v1/{*unknown}", any(async || Error::from(no_route)))
         .method_not_allowed_fallback(async || {
@@ -89,29 +91,6 @@ fn complete(mut description: Value, service: &Service) -> Value {
         }
     }
     description
-}
-
-fn files(service: &Service) -> Router<Arc<Service>> {
-    let mut router = Router::new();
-    for (position, title) in service.titles().iter().enumerate() {
-        for (folder, name) in title.rules.paths().flat_map(|it| lists::FILES.map(|name| (it, name)))
-        {
-            let download = async move |State(service)| download(service, position, name).await;
-            router = router.route(&format!("/{folder}/{name}"), get(download));
-        }
-    }
-    router
-}
-
-async fn download(service: Arc<Service>, title: usize, name: &str) -> Result<Response> {
-    service.check_in_touch()?;
-    let title = &service.titles()[title];
-    title.freshen().await;
-    let hub = title.hub();
-    let file = lists::file(name, &title.rules, &hub.ratings, &hub.motd, this_month());
-    let headers =
-        [(header::CONTENT_TYPE, "text/plain"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
-    Ok((headers, file.unwrap_or_default()).into_response())
 }
 
 /// Has another node answer a request that this one refuses because it is draining.
