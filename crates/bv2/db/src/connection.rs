@@ -45,8 +45,15 @@ pub struct Answer {
 
 pub(crate) struct Connection {
     handle: *mut sqlite3,
-    /// Whether the authorizer has met an `insert`, `update` or `delete`.
-    is_changing: Cell<bool>,
+    /// What the authorizer has met so far.
+    activity: Cell<Option<Activity>>,
+}
+
+/// A statement may do either of these, but not both.
+#[derive(Clone, Copy, PartialEq)]
+enum Activity {
+    Changing,
+    Computing,
 }
 
 /// Runs `body` on a connection to `files`, and returns the database's bytes afterwards.
@@ -55,7 +62,7 @@ pub(crate) fn connect<T>(
     body: impl FnOnce(&Connection) -> Result<T, Error>,
 ) -> Result<(T, Vec<u8>), Error> {
     let (result, database) = vfs::mount(files, || {
-        let mut connection = Connection { handle: null_mut(), is_changing: Cell::new(false) };
+        let mut connection = Connection { handle: null_mut(), activity: Cell::new(None) };
         let (name, flags) = (vfs::NAMES[0].as_ptr(), SQLITE_OPEN_READWRITE);
         // SAFETY: the name ends in NUL, and the handle is used only if it was opened.
         unsafe {
@@ -110,9 +117,9 @@ impl Connection {
     /// Refuses every later statement but `select`, `insert`, `update` and `delete`. The last three may
     /// hold no function and no subquery.
     pub fn allow_only_rows(&self) {
-        let is_changing = self.is_changing.as_ptr().cast();
+        let activity = self.activity.as_ptr().cast();
         // SAFETY: the connection is open, and stays in its place until it is closed.
-        unsafe { sqlite3_set_authorizer(self.handle, Some(authorize), is_changing) };
+        unsafe { sqlite3_set_authorizer(self.handle, Some(authorize), activity) };
     }
 
     /// Tells whether a row has been inserted since the connection was opened.
@@ -171,22 +178,24 @@ extern "C" fn stop(_: *mut c_void) -> c_int {
 type Name = *const c_char;
 
 extern "C" fn authorize(
-    is_changing: *mut c_void,
+    seen: *mut c_void,
     act: c_int,
     _: Name,
     _: Name,
     _: Name,
     trigger: Name,
 ) -> c_int {
-    // SAFETY: `allow_only_rows` has passed its connection's flag.
-    let is_changing = unsafe { &*is_changing.cast::<Cell<bool>>() };
-    match act {
-        SQLITE_INSERT | SQLITE_UPDATE | SQLITE_DELETE => {
-            is_changing.set(true);
-            SQLITE_OK
-        }
-        SQLITE_SELECT | SQLITE_FUNCTION if !is_changing.get() || !trigger.is_null() => SQLITE_OK,
-        SQLITE_READ => SQLITE_OK,
-        _ => SQLITE_DENY,
+    let activity = match act {
+        SQLITE_INSERT | SQLITE_UPDATE | SQLITE_DELETE => Activity::Changing,
+        SQLITE_SELECT | SQLITE_FUNCTION if trigger.is_null() => Activity::Computing,
+        SQLITE_SELECT | SQLITE_FUNCTION | SQLITE_READ => return SQLITE_OK,
+        _ => return SQLITE_DENY,
+    };
+    // SAFETY: `allow_only_rows` has passed its connection's cell.
+    let seen = unsafe { &*seen.cast::<Cell<Option<Activity>>>() };
+    if seen.replace(Some(activity)).is_none_or(|it| it == activity) {
+        SQLITE_OK
+    } else {
+        SQLITE_DENY
     }
 }
