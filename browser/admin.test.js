@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { launch, play, review, serve } from "./harness.js";
+import { launch, play, review, serve, sparePort } from "./harness.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 const MAP = readFileSync(new URL("../crates/bv2/map/maps/DM-Kiln.map", import.meta.url));
@@ -11,7 +11,7 @@ const MAP = readFileSync(new URL("../crates/bv2/map/maps/DM-Kiln.map", import.me
 test("an operator runs a server from the page, and finds it all again after a kill", { timeout: 240_000 }, async (t) => {
   const data = mkdtempSync(join(tmpdir(), "rejoin-"));
   const browser = await launch();
-  let server = await serve(data);
+  let server = await serve(data, await sparePort());
   t.after(async () => {
     await Promise.all([browser.close(), server.kill()]);
     rmSync(data, { recursive: true });

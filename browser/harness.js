@@ -3,12 +3,25 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
+import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const ADMIN_TOKEN = "a-token-for-the-tests";
 export const PROGRAM = process.env.REJOIN_PROGRAM ?? fileURLToPath(new URL("../target/debug/rejoin", import.meta.url));
+
+/** Finds a port for a server that restarts. It lies below those that the kernel gives out, so nothing takes it meanwhile. */
+export async function sparePort(port = 10_100) {
+  const probe = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(probe, "listening");
+  } catch {
+    return sparePort(port + 1);
+  }
+  await once(probe.close(), "close");
+  return port;
+}
 
 /** Starts a server on `data`. Port 0 picks a free one. */
 export async function serve(data, httpPort = 0, moreFlags = []) {

@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use crate::program::{Folder, held_port};
+use crate::program::Folder;
 use crate::server::*;
 
 /// Makes one of everything, kills the server at once, and finds it all again.
@@ -110,8 +110,7 @@ fn a_deleted_default_session_stays_deleted() {
 #[test]
 fn the_default_games_saved_port_outlasts_a_restart_until_the_option_changes() {
     let data = tempfile::tempdir().unwrap();
-    let ports = [held_port(), held_port(), held_port()].map(|(_, port)| port);
-    let [configured, saved, reconfigured] = ports;
+    let [configured, saved, reconfigured] = [(); 3].map(|()| spare_port::reserve());
     let start = |port| {
         Server::start_in(
             Folder::new(),

@@ -85,7 +85,8 @@ fn a_move_to_a_busy_port_drops_nobody() {
 
 #[test]
 fn a_scripted_session_goes_back_to_its_file() {
-    let script = format!("set sv_port {}\nset sv_winLimit 4\ndedicate DM-Kiln", held_port().1);
+    let script =
+        format!("set sv_port {}\nset sv_winLimit 4\ndedicate DM-Kiln", spare_port::reserve());
     let server = Server::start_in(Folder::new().with("game.cfg", script), "--script game.cfg");
     let root = server.root();
     assert_eq!(

@@ -16,7 +16,7 @@ const TOLERANT: &str = "ignore_startup_parameters = extra_float_digits";
 fn pgbouncer(folder: &Folder, settings: &str) -> (crate::Server, String) {
     let mut url = new_postgres_database().parse::<AnyConnectOptions>().unwrap().database_url;
     let (host, theirs) = (url.host_str().unwrap(), url.port().unwrap_or(5432));
-    let (ours, path) = (program::held_port().1, folder.0.path());
+    let (ours, path) = (spare_port::reserve(), folder.0.path());
     // It refuses to run as root.
     let user = if rustix::process::geteuid().is_root() { "user = nobody" } else { "" };
     let configuration = format!(

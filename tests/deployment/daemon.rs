@@ -6,7 +6,6 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use crate::link::eventually;
-use crate::program::held_port;
 
 pub struct Daemon(Child);
 
@@ -34,5 +33,5 @@ impl Drop for Daemon {
 
 /// For programs that cannot pick their own ports and tell us.
 pub fn free_addresses<const N: usize>() -> [SocketAddr; N] {
-    [(); N].map(|()| held_port()).map(|(_held, port)| (Ipv4Addr::LOCALHOST, port).into())
+    [(); N].map(|()| (Ipv4Addr::LOCALHOST, spare_port::reserve()).into())
 }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::process::{Command, Output};
 
-use crate::program::{Folder, held_port};
+use crate::program::Folder;
 
 fn rejoin(arguments: &[&str]) -> Output {
     Command::new(env!("CARGO_BIN_EXE_rejoin")).args(arguments).output().unwrap()
@@ -13,7 +13,7 @@ fn text(bytes: &[u8]) -> String {
 
 #[test]
 fn bots_play_over_either_transport_and_their_demo_replays() {
-    let port = held_port().1;
+    let port = spare_port::reserve();
     let script = format!(
         "set sv_port {port}\nset sv_password pw\nset sv_timeToSpawn 0\nrecord true\nbots 5\ndedicate DM-Kiln"
     );

@@ -57,7 +57,7 @@ fn a_busy_port_is_named_with_the_way_out() {
 
 #[test]
 fn a_clash_of_our_own_is_not_blamed_on_another_program() {
-    let port = held_port().1;
+    let port = spare_port::reserve();
     assert_eq!(
         Folder::new().serve(&format!("--http-port {port} --game-port {port}")).failure(),
         format!("error: http-port and game-port both use port {port}; give each its own port")

@@ -2,7 +2,7 @@
 
 use bv2_map::MapLibrary;
 
-use crate::program::{Folder, held_port};
+use crate::program::Folder;
 
 fn some_map() -> Vec<u8> {
     MapLibrary::built_in().iter().next().unwrap().bvm().to_vec()
@@ -14,7 +14,7 @@ fn script(port: u16, rest: &str) -> String {
 
 #[test]
 fn a_game_folder_from_windows_runs_its_script_and_skips_a_damaged_map() {
-    let (_, port) = held_port();
+    let port = spare_port::reserve();
     let mut program = Folder::new()
         .with("game/Main/MAPS/Attic.BVM", some_map())
         .with("game/Main/MAPS/Torn.bvm", &some_map()[..100])

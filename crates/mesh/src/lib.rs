@@ -30,9 +30,7 @@
 //!
 //! # // Elsewhere, 127.0.0.1 may be the only loopback address.
 //! # if !cfg!(target_os = "linux") { return Ok(()); }
-//! # let hold = || std::net::TcpListener::bind("127.0.0.1:0");
-//! # let held = [hold()?, hold()?];
-//! # let free_ports = [held[0].local_addr()?.port(), held[1].local_addr()?.port()];
+//! # let free_ports = [spare_port::reserve(), spare_port::reserve()];
 //! let ports = Ports { console: free_ports[0], pods: free_ports[1] };
 //! let egg = Egg::parse(b"[mission]\nseconds = 0.1\n[pods]\npod = 127.0.0.2\npod = 127.0.0.3")?;
 //! let mut pods = Vec::new();

@@ -36,7 +36,7 @@ fn game_socket(player: &Player) -> UdpSocket {
 
 #[test]
 fn the_relay_carries_datagrams_unchanged_until_its_ports_run_out() {
-    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let port = spare_port::reserve();
     let server = Server::start_in(Folder::new(), &format!("--relay-ports {port}"));
     let [joiner, host] = ["Bo", "Al"].map(|name| guest(&server, name));
     let [near, far] = [&joiner, &host].map(game_socket);

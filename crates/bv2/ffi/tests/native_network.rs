@@ -2,7 +2,6 @@
 #![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader};
-use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
@@ -71,7 +70,7 @@ impl Drop for Server {
 #[test]
 #[ignore = "needs g++ and the built libraries; scripts/test runs it"]
 fn a_game_hosts_errs_and_searches_the_local_network() {
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+    let port = spare_port::reserve().to_string();
     for story in [&["hosted", &port][..], &["mistakes"], &["lan"]] {
         assert_eq!(Installation::new().tell(story), "");
     }
