@@ -42,13 +42,13 @@ pub unsafe fn bytes<'a>(text: *const c_char) -> Option<&'a [u8]> {
     (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_bytes())
 }
 
-/// Copies a C string that is in UTF-8 or, as in old games, in Windows-1252.
+/// Copies a C string that is in UTF-8 or, as in old games, in Latin-1.
 ///
 /// # Safety
 /// `text` is null or ends in NUL.
 pub unsafe fn text(text: *const c_char) -> Option<String> {
     // SAFETY: the caller upholds the contract above.
-    Some(decode::text(unsafe { bytes(text) }?).0.into())
+    Some(decode::name(unsafe { bytes(text) }?).into())
 }
 
 /// Borrows a C array, or returns `None` if it is null but should have items.

@@ -49,7 +49,7 @@ impl Egg {
         if bytes.len() > Self::MAX_BYTES {
             return Err(EggError::TooLarge);
         }
-        let entries = entries(&decode::text(bytes).0)?;
+        let entries = entries(&decode::lines(bytes))?;
         Ok(Self {
             bytes: bytes.to_vec(),
             pods: pods(&entries)?,

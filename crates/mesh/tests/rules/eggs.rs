@@ -83,3 +83,12 @@ proptest! {
         prop_assert!(Egg::parse(text.as_bytes()).ok().is_none_or(|egg| !egg.pods().is_empty()));
     }
 }
+
+#[test]
+fn a_line_in_another_encoding_spoils_no_other() {
+    for mark in ["", "\u{feff}"] {
+        let start = format!("{mark}{EGG}[pilots]\npilot = Zoé\n");
+        let egg = Egg::parse(&[start.as_bytes(), b"pilot = Ren\xe9\n"].concat());
+        assert!(egg.unwrap().values("pilots", "pilot").eq(["Zoé", "René"]));
+    }
+}

@@ -48,7 +48,7 @@ pub(super) fn read(bytes: &[u8], usual: Settings) -> (Settings, Vec<String>) {
 
 /// Decodes the file as any editor may have saved it, and gives every line the same ending.
 pub(super) fn decode(bytes: &[u8]) -> String {
-    decode::text(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    decode::lines(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 type Leaf = (Vec<String>, Value);

@@ -131,3 +131,13 @@ fn a_file_that_is_cut_off_anywhere_keeps_its_whole_lines() {
         (0..200_000_u32).map(|at| (at.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
     assert!(notice(&Disk::with_settings(noise).settings()).contains("all but the first 64 KiB"));
 }
+
+#[test]
+fn a_line_in_another_encoding_spoils_no_other() {
+    for mark in ["", "\u{feff}"] {
+        for last_line in [&b"# caf\xe9"[..], b"# cut short in an \xc3"] {
+            let bytes = [mark.as_bytes(), SOUND.as_bytes(), b"\n", last_line].concat();
+            assert_eq!(Disk::with_settings(bytes).settings().name, "Zoé");
+        }
+    }
+}
