@@ -16,7 +16,7 @@ mod single_sign_on;
 mod summaries;
 mod tokens;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::StatusCode;
@@ -50,7 +50,7 @@ const MAX_JSON_BYTES: usize = 64 * 1024;
 )]
 struct Description;
 
-pub(crate) fn router(app: &Arc<App>) -> Router {
+fn described_routes() -> OpenApiRouter<Arc<App>> {
     let routes = OpenApiRouter::new()
         .routes(routes!(sign_in::ways, sign_in::sign_in))
         .routes(routes!(sign_in::redeem_link))
@@ -93,13 +93,16 @@ pub(crate) fn router(app: &Arc<App>) -> Router {
         .routes(routes!(history::matches))
         .routes(routes!(history::demo))
         .routes(routes!(history::audit_log));
-    let (router, description) = OpenApiRouter::with_openapi(Description::openapi())
-        .nest("/admin/api", routes)
-        .split_for_parts();
-    let description = Arc::new(complete(description));
+    OpenApiRouter::with_openapi(Description::openapi()).nest("/admin/api", routes)
+}
 
-    router
-        .route("/admin/api/openapi.json", get(async move || Json(description.as_ref().clone())))
+pub(crate) fn router(app: &Arc<App>) -> Router {
+    // The description takes most of a megabyte, and most servers are never asked for it.
+    static DESCRIPTION: LazyLock<utoipa::openapi::OpenApi> =
+        LazyLock::new(|| complete(described_routes().into_openapi()));
+
+    Router::from(described_routes())
+        .route("/admin/api/openapi.json", get(async || Json(&*DESCRIPTION)))
         .method_not_allowed_fallback(async || {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
         })
