@@ -12,9 +12,6 @@ use bench_rig::{Process, Signal, Usage};
 use nix::unistd::{User, geteuid};
 use tempfile::TempDir;
 
-/// Below those that Linux hands out, so that no connection takes the port during an outage.
-const PORTS: std::ops::Range<u16> = 12_000..32_000;
-
 /// Whether a commit waits for the disk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fsync {
@@ -55,16 +52,11 @@ impl Postgres {
             programs: programs().context("PostgreSQL's server is not installed")?,
             nobody: geteuid().is_root().then(nobody).transpose()?,
             password: format!("{:032x}", rand::random::<u128>()),
-            port: 0,
+            port: spare_port::reserve(),
             fsync,
         };
         postgres.initialise()?;
-        let mut attempt = || {
-            postgres.port = rand::random_range(PORTS);
-            postgres.start()
-        };
-        // The port may be another program's.
-        attempt().or_else(|_| attempt()).or_else(|_| attempt())?;
+        postgres.start()?;
         Ok(postgres)
     }
 

@@ -1,7 +1,7 @@
 //! nginx with Nchan, where a lobby is a channel. It has no sessions, and passes bytes on unread.
 
 use std::fs;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::process::Command;
 
@@ -23,7 +23,7 @@ pub struct Nchan {
 impl Nchan {
     pub fn start(nginx: &Path, module: &Path, workers: u16, audience: Audience) -> Result<Self> {
         // nginx cannot pick a port itself.
-        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
+        let address = SocketAddr::from((Ipv4Addr::LOCALHOST, spare_port::reserve()));
         // nginx closes idle connections once fewer than a sixteenth of its slots are free.
         let connections = audience.connections() * 9 / 8 + 256;
         let configuration = include_str!("nginx.conf")

@@ -14,8 +14,8 @@ use std::fs::File;
 use std::net::{Ipv4Addr, TcpListener, UdpSocket};
 use std::ops::Range;
 
-/// The cluster's benchmark and the conformance suite take their ports from 12000 up.
-const PORTS: Range<u16> = 10_100..12_000;
+/// The conformance suite takes its ports from 15000 up.
+const PORTS: Range<u16> = 10_100..15_000;
 
 /// Returns a port that is free for TCP and UDP. No test gets it again until this process ends.
 pub fn reserve() -> u16 {
