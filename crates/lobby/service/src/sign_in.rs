@@ -109,18 +109,18 @@ impl Service {
         device_key: Option<String>,
     ) -> Result<store::Profile> {
         check_login(login)?;
-        let guesser = if let Some(key) = device_key
+        let (guesser, profile) = if let Some(key) = device_key
             && let Some(profile) = self.store.profile_by_login(login).await?
             && let Some(device) = Device::recognize(&key, &profile.password_hash)
             // A profile that signs in without pause must not hold up its neighbours' known devices.
             && self.limits.known_sign_ins.spend(&profile.id).is_ok()
         {
-            Guesser::Device(device)
+            (Guesser::Device(device), Some(profile))
         } else {
             peer.neighbourhood.iter().try_for_each(|it| self.limits.stranger_sign_ins.spend(it))?;
-            Guesser::Stranger(peer.neighbourhood, login.to_ascii_lowercase())
+            let guesser = Guesser::Stranger(peer.neighbourhood, login.to_ascii_lowercase());
+            (guesser, self.store.profile_by_login(login).await?)
         };
-        let profile = self.store.profile_by_login(login).await?;
         let verified = self.verify(peer, guesser, profile, password).await?;
         verified.ok_or_else(|| wrong_password(Kind::SignedOut))
     }
