@@ -1,11 +1,22 @@
 import { api, keepFresh, Refusal } from "../api.js";
 import { drawer, h } from "../dom.js";
 import { BAN_LENGTHS, dateAndTime } from "../format.js";
-import { ask, button, empty, heading, input, records, rowButton, select } from "../widgets.js";
+import { ask, button, dialog, empty, heading, input, records, rowButton, select, toast } from "../widgets.js";
 
 const MOST_SHOWN = 200;
 
 export const banFields = () => [select("For how long", "seconds", BAN_LENGTHS, "86400"), input("Reason", "reason", { maxlength: 500 }, "The player is told it.")];
+
+/** A dialog about one player. `act` sends an action, closes the dialog, and says what was `done`.
+ * @param {string} url @param {{id: number, name: string}} player
+ * @param {(act: (done: string, action: object) => Promise<void>, close: () => void) => Child} content */
+export function playerDialog(url, player, content) {
+  dialog(player.name, (close) => content(async (done, action) => {
+    await api("POST", `${url}/players/${player.id}`, action);
+    close();
+    toast(`${done} ${player.name}.`);
+  }, close));
+}
 
 /** A box for a kick's reason, and the button that sends it. @param {(reason: string) => Promise<void>} kick */
 export function kickControls(kick) {

@@ -4,8 +4,8 @@ import { api, isAtLeast, watch } from "../api.js";
 import { arena } from "../arena.js";
 import { drawer, h } from "../dom.js";
 import { clock, hasTeams } from "../format.js";
-import { ask, button, dialog, empty, log, prompt, scoreboard, toast } from "../widgets.js";
-import { banFields, kickControls, readBan } from "./bans.js";
+import { ask, button, empty, log, prompt, scoreboard } from "../widgets.js";
+import { banFields, kickControls, playerDialog, readBan } from "./bans.js";
 
 const MESSAGE = { maxlength: 118 };
 /** @type {Record<string, string>} */
@@ -13,13 +13,7 @@ const ENDINGS = { blue_wins: "Blue wins", red_wins: "Red wins", draw: "A draw", 
 
 /** @param {string} url @param {Player} player */
 function manage(url, player) {
-  dialog(player.name, (close) => {
-    /** @param {string} done @param {object} action */
-    const act = async (done, action) => {
-      await api("POST", `${url}/players/${player.id}`, action);
-      close();
-      toast(`${done} ${player.name}.`);
-    };
+  playerDialog(url, player, (act, close) => {
     const ban = () => ask(`Ban ${player.name}?`, banFields(), "Ban", (values) => act("Banned", { action: "ban", ...readBan(values) }));
     const moves = Object.entries({ blue: "Blue", red: "Red", spectator: "Spectators" }).map(([team, label]) =>
       button(label, () => act("Moved", { action: "move", team }), { disabled: team === player.team }));

@@ -3,19 +3,13 @@
 import { api, isAtLeast, keepFresh } from "../api.js";
 import { drawer, h } from "../dom.js";
 import { dateAndTime, timeOfDay } from "../format.js";
-import { ask, button, dialog, empty, heading, history, input, records, rowButton, select, tag, toast } from "../widgets.js";
-import { banFields, kickControls, readBan } from "./bans.js";
+import { ask, button, empty, heading, history, input, records, rowButton, select, tag } from "../widgets.js";
+import { banFields, kickControls, playerDialog, readBan } from "./bans.js";
 import { ranked } from "./ranked.js";
 
 /** @param {string} url @param {LobbyPlayer} player */
 function manage(url, player) {
-  dialog(player.name, (close) => {
-    /** @param {string} done @param {object} action */
-    const act = async (done, action) => {
-      await api("POST", `${url}/players/${player.id}`, action);
-      close();
-      toast(`${done} ${player.name}.`);
-    };
+  playerDialog(url, player, (act) => {
     /** @param {string} verb @param {string} done @param {string} action */
     const forAWhile = (verb, done, action) => () => ask(`${verb} ${player.name}?`, banFields(), verb, (values) => act(done, { action, ...readBan(values) }));
     return [
