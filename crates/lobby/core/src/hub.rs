@@ -23,5 +23,5 @@ pub use self::joins::{Meeting, is_private};
 pub use self::matches::{Finish, Played, Report};
 pub use self::moderation::Counts;
 pub use self::players::{Newcomer, Profile};
-pub use self::state::{AddressGroup, ChatLine, Ending, Hub, ListedHost, NatPort, NodeId, Player};
+pub use self::state::{AddressGroup, ChatLine, Ending, Hub, NatPort, NodeId, Player};
 pub use crate::mailbox::{Ticket, Unread};

@@ -14,7 +14,7 @@ use lobby_core::api::{
     Results, StartMatch, Verdict,
 };
 use lobby_core::event::Event;
-use lobby_core::hub::{Ending, Finish, Hub, ListedHost, Meeting, NatPort, Newcomer, NodeId};
+use lobby_core::hub::{Ending, Finish, Hub, Meeting, NatPort, Newcomer, NodeId};
 use lobby_core::nat::Key;
 use lobby_core::ratings::Stale;
 use lobby_core::title::Title;
@@ -123,12 +123,6 @@ commands! {
 
     StopHosting { host: PlayerId } -> (),
     |hub, _| hub.stop_hosting(host);
-
-    ListGame { host: ListedHost, lobby: LobbyId, report: GameReport } -> GameId,
-    |hub, now| hub.list_game(host, lobby, report, now)?;
-
-    Unlist { game: GameId } -> (),
-    |hub, _| hub.unlist(game);
 
     Register { key: Key, seen: SocketAddr, local_port: u16 } -> bool,
     |hub, _| hub.register(key, seen, local_port);

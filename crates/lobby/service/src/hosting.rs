@@ -1,19 +1,17 @@
 //! Hosting and joining games, and registering their sockets.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
-use lobby_core::api::{Game, GameId, GameReport, Introduction, JoinGame, LobbyId};
-use lobby_core::hub::ListedHost;
+use lobby_core::api::{Game, GameId, GameReport, Introduction, JoinGame};
 use lobby_core::nat::Key;
 use tokio::task::JoinSet;
 
-use crate::commands::{Introduce, ListGame, PlanJoin, Register, ReportGame, StopHosting, Unlist};
+use crate::commands::{Introduce, PlanJoin, Register, ReportGame, StopHosting};
 use crate::error::Result;
 use crate::nat::{Registration, bracketed};
 use crate::player::{PlayerHandle, fingerprint};
 use crate::relay::Owner;
-use crate::service::{Peer, Service};
+use crate::service::Service;
 
 /// This many registrations may wait for the database. More are dropped, and the games ask again.
 const MAX_WAITING_REGISTRATIONS: usize = 1024;
@@ -40,34 +38,13 @@ impl PlayerHandle {
         let mut meeting = self.execute(PlanJoin { player: self.id, game, request }).await?;
         meeting.relay_host = self.service.nat_port.host.as_deref().map(bracketed);
         let (nonce, owner) =
-            (Key(rand::random()), Owner { token: self.token, group: meeting.group });
+            (Key(rand::random()), Owner { token: Some(self.token), group: meeting.group });
         let relay_port = self.service.relays.open(owner, nonce, meeting.seen_at.clone());
         self.execute_unpaid(Introduce { meeting, nonce, relay_port }).await
     }
 }
 
 impl Service {
-    /// Lists or updates the game at a `port` of `peer`'s, who is not signed in. The game stays listed
-    /// without more calls, so the wire calls this for a change only, and unlists a host that is gone.
-    pub async fn list_game(
-        &self,
-        title: &str,
-        peer: Peer,
-        port: u16,
-        lobby: LobbyId,
-        report: GameReport,
-    ) -> Result<GameId> {
-        self.admit_address(peer.address)?;
-        let address = SocketAddr::new(peer.address, port);
-        let host = ListedHost { address, neighbourhood: peer.neighbourhood, node: self.node_id };
-        self.title(title)?.execute(ListGame { host, lobby, report }).await
-    }
-
-    /// Takes a game off the list.
-    pub async fn unlist_game(&self, title: &str, game: GameId) -> Result<()> {
-        self.title(title)?.execute(Unlist { game }).await
-    }
-
     /// Serves the NAT port for ever. Only known keys get an answer, which is no longer than the
     /// question.
     pub(crate) async fn answer_nat(self: &Arc<Self>) {

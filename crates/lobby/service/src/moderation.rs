@@ -10,7 +10,7 @@ use lobby_core::hub::Ending;
 use store::Standing;
 use tracing::warn;
 
-use crate::commands::{Mute, Rerate, Say, SetMotd, SignOut, Unlist, Whom};
+use crate::commands::{Mute, Rerate, Say, SetMotd, SignOut, Whom};
 use crate::error::Result;
 use crate::sanctions::{because, outlasted};
 use crate::served::ServedTitle;
@@ -83,8 +83,8 @@ impl ServedTitle {
 }
 
 impl Service {
-    /// Signs out the guests, and unlists the hosts, whose addresses a new ban `covers`. Players with
-    /// profiles answer for themselves. It keeps trying while a cluster's database is away.
+    /// Signs out the guests whose addresses a new ban `covers`. Players with profiles answer for
+    /// themselves. It keeps trying while a cluster's database is away.
     pub async fn enforce_ban(&self, covers: impl Fn(IpAddr) -> bool) {
         while self.drop_banned(&covers).await.is_err() {
             tokio::time::sleep(RETRY_INTERVAL).await;
@@ -112,12 +112,11 @@ impl Service {
     async fn drop_banned(&self, covers: impl Fn(IpAddr) -> bool) -> Result<()> {
         for title in &self.titles {
             title.catch_up().await;
-            let (guests, hosts): (Vec<_>, Vec<_>) = {
+            let guests: Vec<_> = {
                 let hub = title.hub();
                 let guests =
                     hub.players().filter(|(_, it)| it.profile.is_none() && covers(it.address));
-                let hosts = hub.listed_hosts().filter(|(address, _)| covers(address.ip()));
-                (guests.map(|(id, it)| (it.address, id)).collect(), hosts.collect())
+                guests.map(|(id, it)| (it.address, id)).collect()
             };
             // The node is asked about each address, since the ban may have been lifted by now.
             let mut by_notice = BTreeMap::<_, Vec<_>>::new();
@@ -129,11 +128,6 @@ impl Service {
                 title
                     .execute(SignOut { whom: Whom::Players(guests), code: Ending::Banned, why })
                     .await?;
-            }
-            for (address, game) in hosts {
-                if self.node.ban_reason(address.ip()).is_some() {
-                    title.execute(Unlist { game }).await?;
-                }
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 //! cut off.
 
 use std::fmt;
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Instant;
@@ -48,6 +48,11 @@ pub struct Config {
 pub trait Node: Send + Sync {
     /// Returns the reason, which may be empty, if the address is banned.
     fn ban_reason(&self, _address: IpAddr) -> Option<String> {
+        None
+    }
+
+    /// Returns the node's public address, if it has been given one and that has an IPv4 address.
+    fn public_ipv4(&self) -> Option<Ipv4Addr> {
         None
     }
 
@@ -140,6 +145,11 @@ impl Service {
     /// Finds a title by its id, and not by an alias. The refusal lists the ids.
     pub fn title(&self, id: &str) -> Result<&ServedTitle> {
         Ok(&self.titles[self.position_of(id)?])
+    }
+
+    /// Returns the node that the service runs on, for a wire whose clients never sign in.
+    pub fn node(&self) -> &dyn Node {
+        &*self.node
     }
 
     /// Returns the address that the NAT port is bound to.

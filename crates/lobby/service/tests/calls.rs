@@ -4,13 +4,13 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use lobby_core::Kind;
-use lobby_core::api::{Credentials, GameReport, SignIn, SignInRequest, SignedIn};
+use lobby_core::api::{Credentials, SignIn, SignInRequest, SignedIn};
 use lobby_core::event::Event;
 use lobby_service::{
     Config, Connection, FollowerChange, Node, Peer, PlayerHandle, Result, Service,
 };
 use parking_lot::Mutex;
-use serde_json::{from_value, json};
+use serde_json::json;
 
 const PEER: Peer = Peer {
     address: IpAddr::V4(std::net::Ipv4Addr::LOCALHOST),
@@ -128,24 +128,18 @@ async fn a_private_message_reaches_one_player_and_yields_to_a_block_and_a_mute()
 }
 
 #[tokio::test]
-async fn an_address_ban_drops_guests_and_listed_hosts_and_spares_profiles() {
+async fn an_address_ban_drops_guests_and_spares_profiles() {
     let lobby = Lobby::start().await;
     let (ada, _) = lobby.sign_in("Ada", Some("ada")).await.unwrap();
     let (gus, _) = lobby.sign_in("Gus", None).await.unwrap();
-    let report = json!({"name": "Old", "mode": "m", "level": "l", "max_players": 4});
-    let report: GameReport = from_value(report).unwrap();
-    let list = |port| lobby.service.list_game("thug", PEER, port, 1, report.clone());
-    let (first, second) = (list(6500).await.unwrap(), list(6501).await.unwrap());
-    lobby.service.unlist_game("thug", first).await.unwrap();
     ada.enter_lobby(1, false).await.unwrap();
-    assert_eq!(Vec::from_iter(ada.games().await.unwrap().iter().map(|game| game.id)), [second]);
 
     *lobby.node.0.lock() = "banned";
     lobby.service.enforce_ban(|address| address == PEER.address).await;
 
     assert_eq!(ada.games().await.unwrap(), []);
     assert_eq!(refusal(gus.lobbies().await), (Kind::SignedOut, "banned"));
-    assert_eq!(refusal(list(6500).await), (Kind::Forbidden, "banned"));
+    assert_eq!(refusal(lobby.sign_in("Gus", None).await), (Kind::Forbidden, "banned"));
 }
 
 #[tokio::test]

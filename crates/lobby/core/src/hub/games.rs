@@ -1,18 +1,15 @@
-//! The list of games. A host is either a player, or is known only by an address.
+//! The games that players host.
 
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use super::joins::LocalAddress;
 use super::players::guests_have_their_share;
-use super::state::{AddressGroup, Game, Host, Hub, ListedHost, Lobby};
+use super::state::{Game, Hub, Lobby, Player};
 use crate::api::{self, GameId, GamePlayer, GameReport, LobbyId, PlayerId, ReportedPlayer};
 use crate::title::GameRules;
 use crate::{Kind, Result};
 
 const SILENCE: Duration = Duration::from_secs(45);
-/// A listed host outlasts its node by this long, which gives it time to report to another.
-pub(super) const LISTED_SILENCE: Duration = Duration::from_secs(130);
 /// One address's guests may host this many games in even the smallest lobby.
 const GUEST_GAMES: u32 = 2;
 
@@ -34,32 +31,12 @@ impl Hub {
         }
         let lobby = match player.hosting {
             Some(id) => self.game(id)?.lobby,
-            None => self.check_hosting(Host::Player(host), self.lobby_of(host, None)?)?,
+            None => self.check_hosting(player, self.lobby_of(host, None)?)?,
         };
         let id = player.hosting.unwrap_or_else(|| self.new_id());
-        self.insert_game(id, Game { host: Host::Player(host), lobby, report, reported_at: now });
+        self.insert_game(id, Game { host, lobby, report, reported_at: now });
         self.player_mut(host)?.hosting = Some(id);
         self.announce(host);
-        Ok(id)
-    }
-
-    /// Lists or updates the game of a host who is not signed in. It keeps the id and the lobby of its
-    /// first report, and stays listed without more reports for as long as its node is heard from.
-    pub fn list_game(
-        &mut self,
-        host: ListedHost,
-        lobby: LobbyId,
-        report: GameReport,
-        now: Duration,
-    ) -> Result<GameId> {
-        let (known, host) = (self.index.by_address.get(&host.address).copied(), Host::Listed(host));
-        let report = self.check_report(report)?;
-        let lobby = match known {
-            Some(id) => self.game(id)?.lobby,
-            None => self.check_hosting(host, self.lobby(lobby)?)?,
-        };
-        let id = known.unwrap_or_else(|| self.new_id());
-        self.insert_game(id, Game { host, lobby, report, reported_at: now });
         Ok(id)
     }
 
@@ -71,18 +48,13 @@ impl Hub {
     }
 
     /// Takes a game off the list, and tells the homies of those who were in it.
-    pub fn unlist(&mut self, id: GameId) {
+    pub(super) fn unlist(&mut self, id: GameId) {
         let Some(game) = self.games.remove(&id) else { return };
         self.lobbies.entry(game.lobby).and_modify(|lobby| _ = lobby.games.remove(&id));
         let present = self.index.attendance.range((id, PlayerId::MIN)..=(id, PlayerId::MAX));
         let mut present: Vec<_> = present.map(|&(_, player)| player).collect();
-        match game.host {
-            Host::Player(host) => {
-                self.players.entry(host).and_modify(|host| host.hosting = None);
-                present.push(host);
-            }
-            Host::Listed(host) => _ = self.index.by_address.remove(&host.address),
-        }
+        self.players.entry(game.host).and_modify(|host| host.hosting = None);
+        present.push(game.host);
         present.into_iter().for_each(|player| self.announce(player));
     }
 
@@ -96,11 +68,6 @@ impl Hub {
         self.lobby(lobby)?.games.iter().map(|&id| self.listing(id)).collect()
     }
 
-    /// Lists the addresses of the hosts who are not signed in, each with its game, in no order.
-    pub fn listed_hosts(&self) -> impl Iterator<Item = (SocketAddr, GameId)> {
-        self.index.by_address.iter().map(|(&address, &game)| (address, game))
-    }
-
     pub(super) fn game(&self, id: GameId) -> Result<&Game> {
         let missing = || Kind::NotFound.because("no_such_game", format!("game {id} is not listed"));
         self.games.get(&id).ok_or_else(missing)
@@ -108,19 +75,11 @@ impl Hub {
 
     pub(super) fn insert_game(&mut self, id: GameId, game: Game) {
         self.lobbies.entry(game.lobby).and_modify(|lobby| _ = lobby.games.insert(id));
-        if let Host::Listed(host) = game.host {
-            self.index.by_address.insert(host.address, id);
-        }
         self.games.insert(id, game);
     }
 
     pub(super) fn expire_games(&mut self, now: Duration) {
-        let silent = self.games.iter().filter(|(_, game)| match game.host {
-            Host::Player(_) => now >= game.reported_at + SILENCE,
-            Host::Listed(it) => {
-                now >= self.last_heard(game.reported_at, Some(it.node)) + LISTED_SILENCE
-            }
-        });
+        let silent = self.games.iter().filter(|(_, game)| now >= game.reported_at + SILENCE);
         for id in silent.map(|(&id, _)| id).collect::<Vec<_>>() {
             self.unlist(id);
         }
@@ -140,7 +99,7 @@ impl Hub {
             mode: report.mode.clone(),
             level: report.level.clone(),
             max_players: report.max_players,
-            ranked: self.profile_of_host(*host).is_some(),
+            ranked: self.player(*host)?.profile.is_some(),
             players: report.players.iter().map(player).collect(),
             keys: report.keys.clone(),
         })
@@ -176,8 +135,8 @@ impl Hub {
     }
 
     /// Returns the lobby's id, if the host may list one more game there.
-    fn check_hosting(&self, host: Host, Lobby { rules, games, .. }: &Lobby) -> Result<LobbyId> {
-        let (name, max_games, profile) = (&rules.name, rules.max_games, self.profile_of_host(host));
+    fn check_hosting(&self, host: &Player, Lobby { rules, games, .. }: &Lobby) -> Result<LobbyId> {
+        let (name, max_games, profile) = (&rules.name, rules.max_games, host.profile);
         if rules.hosts.as_ref().is_some_and(|hosts| profile.is_none_or(|it| !hosts.contains(&it))) {
             let why = format!("only chosen profiles may host in {name}");
             return Kind::Forbidden.refuse("official_lobby", why);
@@ -186,27 +145,12 @@ impl Hub {
             let why = format!("{name} has {max_games} games, which is its limit");
             return Kind::Conflict.refuse("too_many_games", why);
         }
-        let hosts = games.iter().map(|game| self.group_of_host(self.games.get(game)?.host));
-        if guests_have_their_share(self.group_of_host(host), hosts, max_games, GUEST_GAMES) {
+        let hosts = games.iter().map(|game| self.players.get(&self.games.get(game)?.host)?.group);
+        if guests_have_their_share(host.group, hosts, max_games, GUEST_GAMES) {
             let why =
                 format!("guests from your address host half of {name}'s games; use a profile");
             return Kind::Conflict.refuse("too_many_games", why);
         }
         Ok(rules.id)
-    }
-
-    fn profile_of_host(&self, host: Host) -> Option<api::ProfileId> {
-        let Host::Player(host) = host else { return None };
-        self.players.get(&host)?.profile
-    }
-
-    /// A host who is not signed in counts as a guest.
-    fn group_of_host(&self, host: Host) -> Option<AddressGroup> {
-        match host {
-            Host::Player(host) => self.players.get(&host)?.group,
-            Host::Listed(it) => {
-                Some(AddressGroup { neighbourhood: it.neighbourhood?, guests: true })
-            }
-        }
     }
 }

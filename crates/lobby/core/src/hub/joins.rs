@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::state::{AddressGroup, Host, Hub, Player, Registration};
+use super::state::{AddressGroup, Hub, Player, Registration};
 use crate::api::{GameId, Introduction, JoinGame, PlayerId};
 use crate::budget::Rate;
 use crate::event::Event;
@@ -75,10 +75,7 @@ impl Hub {
     ) -> Result<Meeting> {
         let own_local = LocalAddress::parse(request.local_address.as_deref())?;
         let (joiner, game) = (self.player(player)?, self.game(game)?);
-        let Host::Player(host_id) = game.host else {
-            return Kind::Conflict
-                .refuse("other_protocol", "that game's host takes no introductions");
-        };
+        let host_id = game.host;
         if host_id == player {
             return Kind::Conflict.refuse("own_game", "you are this game's host");
         }

@@ -53,7 +53,7 @@ impl Hub {
     pub fn counts(&self) -> Counts {
         let index = &self.index;
         let keys = index.by_token.len() + index.by_nat_key.len() + index.by_profile.len();
-        let groups = index.group_sizes.len() + index.watchers.len() + index.by_address.len();
+        let groups = index.group_sizes.len() + index.watchers.len();
         let members: usize =
             self.lobbies.values().map(|it| it.members.len() + it.games.len()).sum();
         let bookkeeping = keys + groups + members + self.matches.len() + self.farewells.len();

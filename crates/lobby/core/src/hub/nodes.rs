@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::games::LISTED_SILENCE;
+use super::players::SILENCE;
 use super::state::{Hub, NatPort, NodeId, OfferedPort};
 use crate::event::{Event, Letter};
 use crate::ratings::Stale;
@@ -11,7 +11,7 @@ use crate::ratings::Stale;
 const PORT_SILENCE: Duration = Duration::from_secs(10);
 
 impl Hub {
-    /// Notes that a node is alive, which keeps present the players and the games that it holds.
+    /// Notes that a node is alive, which keeps present the players that it holds.
     pub fn note_node(&mut self, node: NodeId, now: Duration) {
         self.nodes.insert(node, now);
     }
@@ -36,7 +36,7 @@ impl Hub {
     }
 
     pub(super) fn expire_nodes(&mut self, now: Duration) {
-        self.nodes.retain(|_, heard| now < *heard + LISTED_SILENCE);
+        self.nodes.retain(|_, heard| now < *heard + SILENCE);
         if self.ports.extract_if(.., |port| now >= port.offered_at + PORT_SILENCE).count() > 0 {
             // That port's node may have died between storing a match and saying so.
             self.stale_ratings.push(Stale::Everything);

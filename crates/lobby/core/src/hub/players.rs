@@ -13,7 +13,7 @@ use crate::mailbox::Mailbox;
 use crate::nat::Key;
 use crate::{Kind, Refusal, Result};
 
-const SILENCE: Duration = Duration::from_secs(60);
+pub(super) const SILENCE: Duration = Duration::from_secs(60);
 const MAX_PER_GROUP: usize = 512;
 const REQUESTS: Rate = Rate::new(120, 120);
 

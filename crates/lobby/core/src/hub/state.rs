@@ -58,8 +58,6 @@ pub(super) struct Index {
     pub attendance: BTreeSet<(GameId, PlayerId)>,
     /// For each profile, the signed-in players who have it as a homie.
     pub watchers: HashMap<ProfileId, BTreeSet<PlayerId>>,
-    /// The games whose hosts are not signed in.
-    pub by_address: HashMap<SocketAddr, GameId>,
 }
 
 /// Somebody who is signed in.
@@ -106,6 +104,13 @@ pub struct AddressGroup {
     pub(super) guests: bool,
 }
 
+impl AddressGroup {
+    /// Returns the group of those in a neighbourhood who have no profile.
+    pub fn guests_of(neighbourhood: IpAddr) -> Self {
+        Self { neighbourhood, guests: true }
+    }
+}
+
 /// Where a game's socket is, as the NAT port saw it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Registration {
@@ -143,28 +148,10 @@ pub(super) struct Lobby {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Game {
-    pub host: Host,
+    pub host: PlayerId,
     pub lobby: LobbyId,
     pub report: GameReport,
     pub reported_at: Duration,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-#[serde(untagged)]
-pub(super) enum Host {
-    Player(PlayerId),
-    Listed(ListedHost),
-}
-
-/// The host of a game who never signs in, and is known only by an address.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct ListedHost {
-    /// Where the game answers.
-    pub address: SocketAddr,
-    /// What limits per address count by. `None` is exempt from them.
-    pub neighbourhood: Option<IpAddr>,
-    /// The node that it reports to, which unlists it when it falls silent.
-    pub node: NodeId,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

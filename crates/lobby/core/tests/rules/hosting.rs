@@ -1,4 +1,4 @@
-use lobby_core::hub::{Counts, ListedHost};
+use lobby_core::hub::Counts;
 use lobby_core::ratings::MonthlyBest;
 
 use crate::world::*;
@@ -147,33 +147,4 @@ fn a_rating_is_listed_only_beside_its_owner_s_name() {
 
     let listed = &world.hub.games_for(host).unwrap()[0].players;
     assert_eq!([listed[0].rating, listed[1].rating], [10, 0]);
-}
-
-#[test]
-fn a_host_who_never_signs_in_is_listed_without_repeating_and_outlasts_its_node_for_a_while() {
-    let mut world = World::new();
-    let address = "198.51.100.7:6500".parse().unwrap();
-    let host = |node| ListedHost { address, neighbourhood: Some(address.ip()), node };
-    let report: GameReport =
-        parse(json!({"name": "Old", "mode": "m", "level": "l", "max_players": 4}));
-    assert_eq!(
-        code(world.hub.list_game(host(7), 695, report.clone(), world.now)),
-        "official_lobby"
-    );
-    let game = world.hub.list_game(host(7), 1, report.clone(), world.now).unwrap();
-    for _ in 0..20 {
-        world.wait(30);
-        world.hub.note_node(7, world.now);
-    }
-
-    let visitor = world.member("Al", None);
-    let listed = json!(world.hub.games_for(visitor).unwrap());
-    assert_eq!([&listed[0]["name"], &listed[0]["ranked"]], [&json!("Old"), &json!(false)]);
-    assert!(!listed.to_string().contains("198.51"), "{listed}");
-    assert_eq!(code(world.join(visitor, game, json!({}))), "other_protocol");
-
-    world.wait(129);
-    assert_eq!(world.hub.list_game(host(8), 1, report, world.now), Ok(game), "at another node");
-    world.wait(130);
-    assert_eq!(world.hub.counts(), Counts::default());
 }
