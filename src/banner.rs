@@ -8,6 +8,8 @@ use bv2_host::{Framings, SessionHandle};
 use bv2_wire::framing::Framing;
 use bv2_wire::master::DATABASE_PORT_OFFSET;
 use edge::HostName;
+use lobby_gamespy::GameSpy;
+use lobby_gamespy::wire::{LEGACY_LIST_PORT, LIST_PORT, NEGOTIATION_PORT, REPORTING_PORT};
 
 use crate::settings::Settings;
 
@@ -18,6 +20,7 @@ pub struct Banner<'a> {
     pub node: Option<SocketAddr>,
     pub game_list: SocketAddr,
     pub lobby: Arc<lobby_service::Service>,
+    pub gamespy: Option<Arc<GameSpy>>,
     pub sessions: Vec<SessionHandle>,
     pub offers_play: bool,
     /// The path that creates the owner, while there is none.
@@ -57,6 +60,18 @@ impl Banner<'_> {
         }
         writeln!(f, "  {}  game list", place(self.game_list))?;
         writeln!(f, "  {}  NAT traversal (UDP)", place(self.lobby.nat_address()))?;
+        if let Some(gamespy) = &self.settings.gamespy {
+            let ports = [
+                (Some(REPORTING_PORT), "reports (UDP)"),
+                (Some(NEGOTIATION_PORT), "NAT negotiation (UDP)"),
+                (Some(LEGACY_LIST_PORT), "legacy list"),
+                (Some(LIST_PORT), "list"),
+                (gamespy.dns_port, "DNS (UDP)"),
+            ];
+            for (port, duty) in ports.into_iter().filter_map(|(port, duty)| Some((port?, duty))) {
+                writeln!(f, "  {}  GameSpy {duty}", place((self.http.ip(), port).into()))?;
+            }
+        }
         if let Some(node) = self.node {
             writeln!(f, "  {node}  other nodes")?;
         }
@@ -88,6 +103,9 @@ impl Banner<'_> {
         }
         if self.settings.host.master_framings.accepts(Framing::WebSocket) {
             writeln!(f, "  openbv            launch it with master={sockets}/master")?;
+        }
+        if let Some(count) = self.gamespy.as_ref().map(|gamespy| gamespy.games().iter().len()) {
+            writeln!(f, "  GameSpy           for {count} games, see: rejoin gamespy hosts GAME")?;
         }
         let titles: Vec<_> =
             self.lobby.titles().iter().map(|title| title.rules.id.as_str()).collect();
@@ -147,6 +165,14 @@ impl Banner<'_> {
             relay.start(),
             relay.end()
         )?;
+        if self.gamespy.is_some() {
+            writeln!(
+                f,
+                "GameSpy games need TCP {LEGACY_LIST_PORT} and {LIST_PORT}, and UDP {REPORTING_PORT}, {NEGOTIATION_PORT} and {}-{}.",
+                relay.start(),
+                relay.end()
+            )?;
+        }
         if self.settings.edge.public_address.is_none() {
             writeln!(f, "Behind a router, also set --public-address.")?;
         }

@@ -25,6 +25,15 @@ const PREAMBLE: &str = "\
 # A line such as \"#http-port = 8080\" shows the default; remove the # to change it.
 ";
 
+const GAMESPY_GAME: &str = "
+# ---- GameSpy games ----
+
+# One such table adds a game, or changes a known one:
+# [[gamespy-game]]
+# name = \"mygame\"
+# key = \"aB3dE6\"
+";
+
 /// For the keys whose default cannot be written down, or is an empty list.
 const EXAMPLES: &[(&str, &str)] = &[
     ("content", r#""BaboViolent2""#),
@@ -52,11 +61,14 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("title", r#"["karts.toml"]"#),
     ("nat-port", "5152"),
     ("relay-ports", r#""50000-50099""#),
+    ("gamespy-list", r#"["gslist.cfg"]"#),
+    ("gamespy-second-address", r#""203.0.113.8""#),
+    ("gamespy-dns-port", "53"),
 ];
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Check this file, its scripts, titles and certificates, instead of printing an example
+    /// Check this file, its scripts, titles, lists and certificates, instead of printing an example
     file: Option<PathBuf>,
 
     /// Check FILE, or else rejoin.toml
@@ -89,7 +101,8 @@ fn check(path: &Path) -> anyhow::Result<()> {
     }
 
     serve::oidc_provider(&settings)?;
-    crate::lobby::read_titles(&settings)?;
+    let titles = crate::lobby::read_titles(&settings)?;
+    settings.gamespy.as_ref().map(|gamespy| gamespy.config(&titles)).transpose()?;
     crate::web_module::load(settings.web_module.as_deref())?;
     let content = Content::load(settings.content.as_deref())?;
     if let Some(file) = settings.data.ancestors().find(|path| path.is_file()) {
@@ -145,10 +158,10 @@ fn example() -> anyhow::Result<String> {
     for (heading, entries) in sections {
         text += &format!("\n# ---- {heading} ----\n{entries}");
     }
-    text += "\n# ---- Limits ----\n\n# Keep this table last: every key below it belongs to it.\n";
+    text += "\n# ---- Limits ----\n\n# Keep the tables last: every key below one belongs to it.\n";
     text += "[limits]\n";
     text.extend(toml::to_string(&Limits::default())?.lines().map(|line| format!("#{line}\n")));
-    Ok(text)
+    Ok(text + GAMESPY_GAME)
 }
 
 fn entry(option: &Arg) -> Option<String> {

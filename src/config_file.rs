@@ -137,7 +137,7 @@ fn in_plain_words(complaint: &str) -> String {
         let flags = Options::augment_args(clap::Command::new("serve"));
         let mut keys = flags.get_arguments().filter_map(clap::Arg::get_long);
         if keys.any(|known| known != "config" && known == key.trim_matches('`')) {
-            return format!("{what} in [limits]; move this line above that one");
+            return format!("{what} in a table; move this line above the first table");
         }
     }
     let plain = match EXPECTATIONS.iter().find(|(serdes, _)| *serdes == expected) {
@@ -163,7 +163,7 @@ mod tests {
             ("http-port = '80'", "expected a number from 0 to 65535, without quotes"),
             ("workers = 0", "expected a number from 1 up"),
             ("lan-discovery = 'no'", "expected true or false, without quotes"),
-            ("[limits]\nhttp-port = 1", "in [limits]; move this line above that one"),
+            ("[limits]\nhttp-port = 1", "in a table; move this line above the first table"),
             ("data = 1", "expected a path in quotes"),
             ("http-port\u{a0}= 1", "U+00A0 is not allowed here: type a plain space"),
             ("http-port =\u{3000}1", "U+3000 is not allowed here: type a plain space"),

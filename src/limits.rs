@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize};
 
-/// Bounds on what strangers can make us hold. `edge::Config` and `bv2_host::Config` describe them.
+/// Bounds on what strangers can make us hold. The crates that they go to describe them.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Limits {
@@ -20,11 +20,15 @@ pub struct Limits {
     pub registrations: usize,
     pub registrations_per_address: usize,
     pub demo_megabytes: NonZeroU32,
+    pub gamespy_hosts: NonZeroU32,
+    pub gamespy_hosts_per_game: NonZeroU32,
+    pub gamespy_hosts_per_address: NonZeroU32,
 }
 
 impl Default for Limits {
     fn default() -> Self {
         let (edge, host) = (edge::Config::default(), bv2_host::Config::default());
+        let gamespy = lobby_gamespy::master::Limits::default();
         let positive = |value| NonZeroU32::new(value).expect("no default is zero");
         Self {
             connections: edge.connections,
@@ -34,6 +38,9 @@ impl Default for Limits {
             registrations: host.registrations,
             registrations_per_address: host.registrations_per_address,
             demo_megabytes: positive(host.demo_megabytes),
+            gamespy_hosts: gamespy.hosts,
+            gamespy_hosts_per_game: gamespy.per_game,
+            gamespy_hosts_per_address: gamespy.per_address,
         }
     }
 }

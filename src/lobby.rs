@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::sync::{Arc, Weak};
 
 use anyhow::{Context, anyhow, bail};
@@ -112,6 +112,10 @@ impl Node for ThisNode {
         };
         let games = self.games.upgrade()?;
         games.host().is_banned(address).then(|| games.with_bans(reason))
+    }
+
+    fn public_ipv4(&self) -> Option<Ipv4Addr> {
+        self.games.upgrade()?.host().known_public_ipv4()
     }
 
     fn is_draining(&self) -> bool {

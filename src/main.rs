@@ -11,6 +11,7 @@ mod bv2;
 mod config_command;
 mod config_file;
 mod console;
+mod gamespy;
 mod limits;
 mod lobby;
 mod logging;
@@ -53,6 +54,9 @@ enum Command {
     /// Tools for Babo Violent 2: bots, maps and demos
     #[command(subcommand, after_help = "Example:\n  rejoin bv2 bots 127.0.0.1")]
     Bv2(bv2::Tool),
+    /// Tools for GameSpy games: the lines for a player's hosts file
+    #[command(subcommand, after_help = "Example:\n  rejoin gamespy hosts battlefield2")]
+    Gamespy(gamespy::Tool),
     /// Tools for simulator pods: a reference pod, and the console that starts a mission
     #[command(subcommand, after_help = "Example:\n  rejoin mesh pod --address 127.0.0.2")]
     Mesh(mesh::Tool),
@@ -118,6 +122,7 @@ fn run(command: Command) -> anyhow::Result<()> {
             block_on(serve::run(settings))
         }
         Command::Bv2(tool) => tool.run(),
+        Command::Gamespy(tool) => tool.run(),
         Command::Mesh(tool) => tool.run(),
         Command::Config(args) => config_command::run(args),
         Command::Backup { args, place } => {

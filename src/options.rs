@@ -1,8 +1,8 @@
 //! Every option, declared once for its flag, its `REJOIN_*` variable and its key in the file.
 
 use std::fmt::Display;
-use std::net::IpAddr;
-use std::num::NonZeroUsize;
+use std::net::{IpAddr, Ipv4Addr};
+use std::num::{NonZeroU16, NonZeroUsize};
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -10,6 +10,7 @@ use bv2_host::{Framings, MasterAddress};
 use clap::builder::BoolishValueParser;
 use edge::HostName;
 use ipnet::IpNet;
+use lobby_gamespy::master::RelayPolicy;
 use serde::{Deserialize, Deserializer};
 
 use crate::limits::Limits;
@@ -191,9 +192,34 @@ pub struct Options {
     #[arg(long, env = "REJOIN_NAT_PORT", value_name = "N", help_heading = "Lobby")]
     pub nat_port: Option<u16>,
 
-    /// UDP ports for the relay, one per join; 0 takes any free ones [default: 50000-50099]
+    /// UDP ports for the relay, one per join and two for a GameSpy game; 0 takes any free ones [default: 50000-50099]
     #[arg(long, env = "REJOIN_RELAY_PORTS", value_name = "A-B", help_heading = "Lobby")]
     pub relay_ports: Option<Parsed<PortRange>>,
+
+    /// Serve unpatched GameSpy games, on UDP 27900 and 27901 and TCP 28900 and 28910 [default: false]
+    #[arg(long, env = "REJOIN_GAMESPY", value_name = "BOOL", help_heading = GAMESPY)]
+    #[arg(num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    pub gamespy: Option<bool>,
+
+    /// A public list of games: gslist.cfg, or 333networks' JSON; repeatable [env: REJOIN_GAMESPY_LIST]
+    #[arg(long, value_name = "FILE", help_heading = GAMESPY)]
+    pub gamespy_list: Vec<PathBuf>,
+
+    /// When games are relayed: auto, always or never [default: auto]
+    #[arg(long, env = "REJOIN_GAMESPY_RELAY", value_name = "WHEN", help_heading = GAMESPY)]
+    pub gamespy_relay: Option<Parsed<RelayPolicy>>,
+
+    /// Another public address of this machine, with which a strict NAT is relayed at the first attempt
+    #[arg(long, env = "REJOIN_GAMESPY_SECOND_ADDRESS", value_name = "IPV4", help_heading = GAMESPY)]
+    pub gamespy_second_address: Option<Ipv4Addr>,
+
+    /// Answer DNS queries for GameSpy's names on this UDP port, which for consoles is 53
+    #[arg(long, env = "REJOIN_GAMESPY_DNS_PORT", value_name = "N", help_heading = GAMESPY)]
+    pub gamespy_dns_port: Option<NonZeroU16>,
+
+    #[arg(skip)]
+    pub gamespy_game: Vec<lobby_gamespy::games::Entry>,
 
     #[arg(skip)]
     pub limits: Option<Limits>,
@@ -201,6 +227,7 @@ pub struct Options {
 
 const CLUSTER: &str = "Cluster, on PostgreSQL";
 const TLS: &str = "TLS and proxies";
+const GAMESPY: &str = "GameSpy";
 const OPERATORS: &str = "Operators";
 
 impl Options {
@@ -216,6 +243,7 @@ impl Options {
             ("tls-key", self.tls_key.as_mut_slice()),
             ("acme-ca", self.acme_ca.as_mut_slice()),
             ("title", self.title.as_mut_slice()),
+            ("gamespy-list", self.gamespy_list.as_mut_slice()),
         ];
         lists.into_iter().flat_map(|(key, paths)| paths.iter_mut().map(move |path| (key, path)))
     }
@@ -265,6 +293,12 @@ impl Options {
             title: list(self.title, weaker.title),
             nat_port: self.nat_port.or(weaker.nat_port),
             relay_ports: self.relay_ports.or(weaker.relay_ports),
+            gamespy: self.gamespy.or(weaker.gamespy),
+            gamespy_list: list(self.gamespy_list, weaker.gamespy_list),
+            gamespy_relay: self.gamespy_relay.or(weaker.gamespy_relay),
+            gamespy_second_address: self.gamespy_second_address.or(weaker.gamespy_second_address),
+            gamespy_dns_port: self.gamespy_dns_port.or(weaker.gamespy_dns_port),
+            gamespy_game: list(self.gamespy_game, weaker.gamespy_game),
             limits: self.limits.or(weaker.limits),
         }
     }

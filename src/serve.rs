@@ -13,6 +13,7 @@ use bv2_game::Setup;
 use bv2_host::{Host, StartError};
 use bv2_wire::peer::LAN_PORT;
 use edge::{Edge, ListenError};
+use lobby_gamespy::GameSpy;
 use store::{FolderLock, Store, secrets};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
@@ -22,7 +23,7 @@ use web_admin::Admin;
 use crate::banner::Banner;
 use crate::settings::Settings;
 use crate::shutdown::Signals;
-use crate::{console, lobby, node, ports, web_module};
+use crate::{console, gamespy, lobby, node, ports, web_module};
 
 /// Listeners, workers, reports and files need descriptors too.
 const SPARE_DESCRIPTORS: u64 = 1024;
@@ -118,6 +119,7 @@ async fn start<'a>(
     tasks: &mut Tasks,
 ) -> anyhow::Result<Banner<'a>> {
     let titles = lobby::read_titles(settings)?;
+    let gamespy = settings.gamespy.as_ref().map(|gamespy| gamespy.config(&titles)).transpose()?;
     let node_port = node::join(control, settings).await?;
     let stored = control.load_sessions().await?;
     let plans = plan(settings, control).await?;
@@ -141,18 +143,22 @@ async fn start<'a>(
     }
     let lobby = lobby::start(control, settings, titles).await?;
     tasks.lobby.spawn(Arc::clone(&lobby).run());
+    let start_gamespy = |config| gamespy::start(config, control, &lobby, &mut tasks.listeners);
+    let gamespy = gamespy.map(start_gamespy).transpose()?;
     // HTTP starts last, so that whoever finds /healthz answering finds the games running.
     let web_module = web_module::load(settings.web_module.as_deref())?.map(Arc::new);
     let offers_play = web_module.is_some();
     let public = web_site::Config {
         master_port: game_list.port(),
         lobby: Some(Arc::clone(&lobby)),
+        gamespy: gamespy.clone(),
         web_module,
     };
     let (router, admin) = web(control, settings, public)?;
     let (edge, cluster) = (host.edge(), control.cluster());
     let mut site = lobby_http::site(&lobby, Arc::clone(cluster), &[lobby::TOP_LISTS]);
     site.router = site.router.merge(router).merge(Arc::clone(cluster).health_router());
+    site.router = site.router.merge(gamespy.as_ref().map(GameSpy::router).unwrap_or_default());
     site.websockets.push(host.websockets());
     let node = node_port.map(|port| {
         let (address, games) = (port.address().address, Arc::clone(control));
@@ -175,7 +181,17 @@ async fn start<'a>(
 
     let sessions = control.sessions().into_iter().filter_map(|session| session.running).collect();
     let owner_link = admin.first_owner_link().await?;
-    Ok(Banner { settings, http, node, game_list, lobby, sessions, offers_play, owner_link })
+    Ok(Banner {
+        settings,
+        http,
+        node,
+        game_list,
+        lobby,
+        gamespy,
+        sessions,
+        offers_play,
+        owner_link,
+    })
 }
 
 /// Joins the public pages, the admin page and the metrics.
@@ -184,11 +200,13 @@ fn web(
     settings: &Settings,
     public: web_site::Config,
 ) -> anyhow::Result<(Router, Admin)> {
-    let metrics = web_metrics::router(Arc::clone(control), public.lobby.clone());
+    let metrics =
+        web_metrics::router(Arc::clone(control), public.lobby.clone(), public.gamespy.clone());
     let config = web_admin::Config {
         admin_token_digest: settings.admin_token.as_deref().map(secrets::digest),
         oidc: oidc_provider(settings)?,
         lobby: public.lobby.clone(),
+        gamespy: public.gamespy.clone(),
     };
     let pages = web_site::Pages::new(Arc::clone(control), public);
     let admin = Admin::start(Arc::clone(control), Arc::clone(&pages), config);

@@ -11,7 +11,7 @@ use edge::HostName;
 
 use crate::logging::LogFormat;
 use crate::options::Options;
-use crate::{config_file, typed, variables};
+use crate::{config_file, gamespy, typed, variables};
 
 const DATA_FOLDER: &str = "rejoin-data";
 const HTTP_PORT: u16 = 8080;
@@ -42,6 +42,8 @@ pub struct Settings {
     /// `None` is the usual port, or a free one if that is taken.
     pub nat_port: Option<u16>,
     pub relay_ports: RangeInclusive<u16>,
+    /// `None` without `--gamespy`.
+    pub gamespy: Option<gamespy::Settings>,
     pub data: PathBuf,
     /// A PostgreSQL URL. `None` is SQLite in `data`.
     pub database: Option<String>,
@@ -60,9 +62,11 @@ impl Settings {
     /// `given` holds the flags, and the variables that clap has read.
     pub fn load(mut given: Options) -> anyhow::Result<Self> {
         // These are split as PATH is. clap would split the flag too, and a path may hold any character.
-        for (files, variable) in
-            [(&mut given.script, "REJOIN_SCRIPT"), (&mut given.title, "REJOIN_TITLE")]
-        {
+        for (files, variable) in [
+            (&mut given.script, "REJOIN_SCRIPT"),
+            (&mut given.title, "REJOIN_TITLE"),
+            (&mut given.gamespy_list, "REJOIN_GAMESPY_LIST"),
+        ] {
             if files.is_empty()
                 && let Some(paths) = variables::get(variable)?
             {
@@ -87,6 +91,7 @@ impl TryFrom<Options> for Settings {
 
     fn try_from(options: Options) -> anyhow::Result<Self> {
         let (tls, oidc, database) = (tls(&options)?, oidc(&options)?, database(&options)?);
+        let gamespy = gamespy::Settings::from_options(&options)?;
         let keep_addresses_days = options.keep_addresses_days.unwrap_or(KEEP_ADDRESSES_DAYS);
         ensure!(
             keep_addresses_days <= MAX_KEEP_ADDRESSES_DAYS,
@@ -151,6 +156,7 @@ impl TryFrom<Options> for Settings {
             titles: options.title,
             nat_port: options.nat_port,
             relay_ports: options.relay_ports.map_or(RELAY_PORTS, |range| range.0.0),
+            gamespy,
             data,
             database,
             keep_addresses_days,
@@ -287,6 +293,14 @@ mod tests {
             ("trusted-proxy = ['::ffff:10.0.0.0/8']", "expected an address or a range"),
             ("trusted-proxy = ['0.0.0.0']", "no proxy connects from 0.0.0.0"),
             ("public-address = '0.0.0.0'", "--public-address is what players dial"),
+            ("gamespy-dns-port = 53", "--gamespy-dns-port needs --gamespy"),
+            ("gamespy = true\nbind = '::1'", "GameSpy's protocols have no IPv6"),
+            ("gamespy = true\ngamespy-second-address = '0.0.0.0'", "one address of this machine"),
+            (
+                "gamespy = true\nbind = '192.0.2.1'\ngamespy-second-address = '192.0.2.1'",
+                "must differ",
+            ),
+            ("gamespy-relay = 'yes'", "expected auto, always or never"),
             ("relay-ports = '0-100'", "cannot start a range"),
             ("database = 'postgres://ada:${PASSWORD}@db'", "--database names a variable"),
             ("database = 'postgres://ada:a#b@db'", "percent-encoded"),

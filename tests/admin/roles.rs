@@ -56,6 +56,7 @@ const ROUTES: &[(&str, &str, &str, u16)] = &[
     ("GET", "/profile-bans", "moderator", 200),
     ("POST", "/profile-bans", "moderator", 400),
     ("DELETE", "/profile-bans/{id}", "moderator", 404),
+    ("GET", "/gamespy", "viewer", 200),
     ("GET", "/matches", "viewer", 200),
     ("GET", "/matches/{id}/demo", "viewer", 404),
     ("GET", "/audit", "moderator", 200),

@@ -18,6 +18,7 @@
 //! ```
 
 mod call;
+mod feed;
 mod health;
 mod id_file;
 mod lease;
@@ -28,6 +29,7 @@ mod roster;
 mod tunnel;
 
 pub use call::{FromNode, NodeAddress};
+pub use feed::offer_feed;
 pub use lease::{NodeConfig, Workload};
 pub use membership::Cluster;
 pub use port::NodePort;

@@ -15,7 +15,7 @@ use bv2_host::{SessionId, unix_time};
 use bv2_wire::NetId;
 use parking_lot::Mutex;
 use store::secrets;
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 use tracing::info;
 
@@ -62,6 +62,7 @@ type Enforcer = Box<dyn Fn(Ban) -> Pin<Box<dyn Future<Output = ()> + Send>> + Se
 pub(crate) struct Bans {
     entries: Mutex<Vec<BanEntry>>,
     beyond_games: OnceLock<Enforcer>,
+    watchers: Mutex<Vec<mpsc::UnboundedSender<Arc<[Ban]>>>>,
 }
 
 impl std::fmt::Debug for Bans {
@@ -130,6 +131,13 @@ impl Control {
         let _ = self.bans.beyond_games.set(Box::new(move |ban| Box::pin(enforce(ban))));
     }
 
+    /// Returns the bans that take hold on this node from now on, on whichever node they are made.
+    pub fn watch_bans(&self) -> mpsc::UnboundedReceiver<Arc<[Ban]>> {
+        let (watcher, bans) = mpsc::unbounded_channel();
+        self.bans.watchers.lock().push(watcher);
+        bans
+    }
+
     /// Bans `subject`, and drops every player that it matches. `name` is the player's, if one is
     /// meant. The ban replaces one on the same subject, unless that one would last longer.
     pub async fn ban(
@@ -186,6 +194,7 @@ impl Control {
     /// Drops whomever any of `bans` matches from this node's sessions, joined or not. The workers
     /// know the bans by now, so nobody can arrive unseen in between.
     async fn drop_players(&self, bans: Arc<[Ban]>, spared: Option<(&SessionId, NetId)>) {
+        self.bans.watchers.lock().retain(|watcher| watcher.send(Arc::clone(&bans)).is_ok());
         for handle in self.sessions().into_iter().filter_map(|session| session.running) {
             let spared = spared.filter(|(session, _)| *session == handle.id()).map(|(_, id)| id);
             let bans = Arc::clone(&bans);

@@ -6,6 +6,7 @@ import { accounts } from "./pages/accounts.js";
 import { audit } from "./pages/audit.js";
 import { bans } from "./pages/bans.js";
 import { choosePassword, signIn, waysOut } from "./pages/entrance.js";
+import { gamespy } from "./pages/gamespy.js";
 import { lobbyService } from "./pages/lobby.js";
 import { maps } from "./pages/maps.js";
 import { matches } from "./pages/matches.js";
@@ -23,6 +24,7 @@ const PAGES = {
   maps: { label: "Maps", role: "viewer", draw: maps },
   matches: { label: "Matches", role: "viewer", draw: matches },
   lobby: { label: "Lobby", role: "viewer", draw: lobbyService },
+  gamespy: { label: "GameSpy", role: "viewer", draw: gamespy },
   bans: { label: "Bans", role: "moderator", draw: bans },
   nodes: { label: "Nodes", role: "viewer", draw: nodes },
   audit: { label: "Audit log", role: "moderator", draw: audit },

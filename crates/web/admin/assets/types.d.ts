@@ -73,6 +73,19 @@ interface RankedMatch {
   scores: { profile_id: number; name: string; [measure: string]: string | number }[];
 }
 
+interface GameSpyHost {
+  game: string; title: string; name: string; map: string; mode: string; players: number; max_players: number;
+  address: string | null; reachable: boolean;
+}
+interface Negotiation {
+  began_at: number; game: string; joiner: string | null; host: string | null; route: "direct" | "lan" | "relay" | null;
+  outcome: "pending" | "connected" | "failed" | "no_partner" | "unreported";
+}
+interface GameSpyNow {
+  enabled: boolean; known_games: number; total_hosts: number; hosts: GameSpyHost[]; negotiations: Negotiation[];
+  unknown_games: { name: string; count: number; asked_at: number }[];
+}
+
 interface ClusterNode {
   id: string; name: string; public_address: string | null; version: string; started_at: number;
   is_this: boolean; draining: boolean; renewing: boolean; sessions: string[]; players: number;

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod bans;
+mod gamespy;
 mod history;
 mod live;
 mod lobby;
@@ -90,6 +91,7 @@ fn described_routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(lobby::players::lift))
         .routes(routes!(lobby::matches::list))
         .routes(routes!(lobby::matches::rule))
+        .routes(routes!(gamespy::show))
         .routes(routes!(history::matches))
         .routes(routes!(history::demo))
         .routes(routes!(history::audit_log));

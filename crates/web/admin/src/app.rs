@@ -19,12 +19,15 @@ pub struct Config {
     pub oidc: Option<oidc::Provider>,
     /// The lobby. Without one, the API's lobby routes answer 404.
     pub lobby: Option<Arc<lobby_service::Service>>,
+    /// GameSpy's services, if they are on.
+    pub gamespy: Option<Arc<lobby_gamespy::GameSpy>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct App {
     pub control: Arc<Control>,
     pub lobby: Option<Arc<lobby_service::Service>>,
+    pub gamespy: Option<Arc<lobby_gamespy::GameSpy>>,
     pub public_pages: Arc<Pages>,
     pub operators: Operators,
     pub oidc: Option<oidc::Provider>,

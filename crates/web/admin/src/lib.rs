@@ -55,10 +55,19 @@ pub struct Admin(Arc<App>);
 impl Admin {
     /// Starts to sample the load for the overview. `public_pages` are told of each change.
     pub fn start(control: Arc<Control>, public_pages: Arc<Pages>, config: Config) -> Self {
-        let Config { admin_token_digest, oidc, lobby } = config;
+        let Config { admin_token_digest, oidc, lobby, gamespy } = config;
         let operators = Operators::new(control.store().clone(), admin_token_digest);
         let (samples, watchers) = (Samples::start(&control), Default::default());
-        Self(Arc::new(App { control, lobby, public_pages, operators, oidc, watchers, samples }))
+        Self(Arc::new(App {
+            control,
+            lobby,
+            gamespy,
+            public_pages,
+            operators,
+            oidc,
+            watchers,
+            samples,
+        }))
     }
 
     /// Returns the routes of the page and the API, for [`web_site::router`].

@@ -8,9 +8,11 @@
 //! # let store = store::Store::open(folder.path(), None).await?;
 //! # let host = bv2_host::Host::new(Default::default(), edge::Edge::new(Default::default()), Default::default());
 //! let control = Control::start(host, Content::load(None)?, store, 30).await?;
-//! assert!(web_metrics::scrape(&control, None).contains("rejoin_bans 0"));
+//! assert!(web_metrics::scrape(&control, None, None).contains("rejoin_bans 0"));
 //! # Ok(()) }
 //! ```
+
+mod gamespy;
 
 use std::sync::Arc;
 
@@ -18,6 +20,7 @@ use axum::Router;
 use axum::http::header;
 use axum::routing::get;
 use bv2_control::Control;
+use lobby_gamespy::GameSpy;
 use lobby_service::Service;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::ConstCounter;
@@ -27,14 +30,21 @@ use prometheus_client::registry::Registry;
 use store::Unsaved;
 
 /// Returns the route `/metrics`. It asks for no token, which is for the caller to arrange.
-pub fn router(control: Arc<Control>, lobby: Option<Arc<Service>>) -> Router {
+pub fn router(
+    control: Arc<Control>,
+    lobby: Option<Arc<Service>>,
+    gamespy: Option<Arc<GameSpy>>,
+) -> Router {
     let kind =
         [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")];
-    Router::new().route("/metrics", get(async move || (kind, scrape(&control, lobby.as_deref()))))
+    Router::new().route(
+        "/metrics",
+        get(async move || (kind, scrape(&control, lobby.as_deref(), gamespy.as_deref()))),
+    )
 }
 
 /// Returns the figures of this node, in the OpenMetrics text format.
-pub fn scrape(control: &Control, lobby: Option<&Service>) -> String {
+pub fn scrape(control: &Control, lobby: Option<&Service>, gamespy: Option<&GameSpy>) -> String {
     let [players, running]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
     for session in control.sessions() {
         // Ids hold nothing that a label would have to escape.
@@ -77,6 +87,10 @@ pub fn scrape(control: &Control, lobby: Option<&Service>) -> String {
             "Open relay ports",
             ConstGauge::new(lobby.open_relays() as i64),
         );
+    }
+
+    if let Some(gamespy) = gamespy {
+        gamespy::register(registry.sub_registry_with_prefix("gamespy"), gamespy.figures());
     }
 
     let mut text = String::new();

@@ -7,9 +7,11 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Html;
+use lobby_gamespy::GameSpy;
 
 use crate::game_database::our_ipv4;
 use crate::games::Game;
+use crate::gamespy::Hosted;
 use crate::leaderboards::Leaderboard;
 use crate::pages::Pages;
 use crate::problem::{Problem, Result};
@@ -20,6 +22,8 @@ use crate::visitor::Visitor;
 struct FrontPage<'a> {
     games: &'a [Game],
     leaderboards: &'a [Leaderboard],
+    gamespy: Option<&'a GameSpy>,
+    hosted: &'a [Hosted],
     /// The server's name, without a port.
     host: String,
     /// The start of the server's WebSocket URLs.
@@ -38,6 +42,8 @@ pub(crate) async fn show(
     let page = FrontPage {
         games: &snapshot.games,
         leaderboards: &snapshot.leaderboards,
+        gamespy: pages.config.gamespy.as_deref(),
+        hosted: &snapshot.hosted,
         host: public_address.map_or_else(|| asked_for.host().into(), ToString::to_string),
         websocket: visitor.base_url("ws")?,
         ipv4: our_ipv4(&pages.control, &visitor).await,

@@ -1,5 +1,5 @@
 //! What anybody may see in a browser: the games and leaderboards at `/`, the game itself at `/play`,
-//! `/bv2.db`, and pictures of the maps.
+//! `/bv2.db`, a GameSpy game's lines for a hosts file, and pictures of the maps.
 //!
 //! The admin page builds on this crate. It has the same style sheet, security headers and 404 page,
 //! reads a request's [`Visitor`] in the same way, and refuses with the same [`Problem`].
@@ -25,6 +25,7 @@ pub mod assets;
 mod front_page;
 mod game_database;
 mod games;
+mod gamespy;
 mod headers;
 mod leaderboards;
 pub mod nodes;
@@ -48,6 +49,7 @@ pub fn router(pages: Arc<Pages>, others: Router) -> Router {
     Router::new()
         .route("/", get(front_page::show))
         .route("/bv2.db", get(game_database::download))
+        .route("/gamespy/hosts", get(gamespy::hosts_file))
         .with_state(Arc::clone(&pages))
         .merge(games::router(Arc::clone(&pages.control)))
         .merge(pictures::router(Arc::clone(&pages.control)))

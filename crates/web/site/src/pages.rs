@@ -7,6 +7,7 @@ use bv2_control::Control;
 use tokio::sync::Mutex;
 
 use crate::games::{self, Game};
+use crate::gamespy::Hosted;
 use crate::leaderboards::Leaderboard;
 use crate::play::WebModule;
 
@@ -20,6 +21,8 @@ pub struct Config {
     pub master_port: u16,
     /// The lobby, whose titles get leaderboards.
     pub lobby: Option<Arc<lobby_service::Service>>,
+    /// GameSpy's services, whose games are shown while they have hosts.
+    pub gamespy: Option<Arc<lobby_gamespy::GameSpy>>,
     /// The game for `/play`. Without one, that page says how to build it.
     pub web_module: Option<Arc<WebModule>>,
 }
@@ -37,6 +40,7 @@ pub struct Pages {
 pub(crate) struct Snapshot {
     pub games: Vec<Game>,
     pub leaderboards: Vec<Leaderboard>,
+    pub hosted: Vec<Hosted>,
     taken: Instant,
 }
 
@@ -58,7 +62,13 @@ impl Pages {
         }
         let titles = self.config.lobby.iter().flat_map(|lobby| lobby.titles());
         let leaderboards = titles.filter_map(Leaderboard::of).collect();
+        let hosted = self.config.gamespy.as_deref().map(Hosted::busiest).unwrap_or_default();
         let games = games::of_all_nodes(&self.control).await;
-        Arc::clone(latest.insert(Arc::new(Snapshot { games, leaderboards, taken: Instant::now() })))
+        Arc::clone(latest.insert(Arc::new(Snapshot {
+            games,
+            leaderboards,
+            hosted,
+            taken: Instant::now(),
+        })))
     }
 }

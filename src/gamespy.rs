@@ -1,0 +1,153 @@
+//! Starts GameSpy's services beside the lobby.
+
+mod hosts;
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use bv2_control::{Control, files};
+use edge::{HostName, ListenError};
+use lobby_core::title::Title;
+use lobby_gamespy::games::lists::{List, MAX_FILE_BYTES};
+use lobby_gamespy::games::{Entry, Games, Lobbies};
+use lobby_gamespy::master::{Limits, RelayPolicy};
+use lobby_gamespy::{Config, GameSpy};
+use lobby_service::Service;
+use tokio::task::JoinSet;
+use tracing::info;
+
+pub use self::hosts::Tool;
+use crate::options::Options;
+
+const SKIPPED_ROWS_NAMED: usize = 20;
+
+/// What the options say about GameSpy.
+#[derive(Debug)]
+pub struct Settings {
+    lists: Vec<PathBuf>,
+    entries: Vec<Entry>,
+    limits: Limits,
+    relay: RelayPolicy,
+    second_address: Option<Ipv4Addr>,
+    pub dns_port: Option<u16>,
+}
+
+impl Settings {
+    /// Returns `None` if GameSpy's services are off. With `gamespy = false` the other options may stay.
+    pub fn from_options(options: &Options) -> anyhow::Result<Option<Self>> {
+        let (second_address, limits) =
+            (options.gamespy_second_address, options.limits.unwrap_or_default());
+        let Some(is_on) = options.gamespy else {
+            let given = [
+                ("--gamespy-list", !options.gamespy_list.is_empty()),
+                ("--gamespy-second-address", second_address.is_some()),
+                ("--gamespy-dns-port", options.gamespy_dns_port.is_some()),
+                ("[[gamespy-game]]", !options.gamespy_game.is_empty()),
+            ];
+            return match given.into_iter().find(|&(_, is_given)| is_given) {
+                Some((option, _)) => {
+                    bail!("{option} needs --gamespy, or gamespy = true in the file")
+                }
+                None => Ok(None),
+            };
+        };
+        let bind = options.bind.map(|address| address.to_canonical());
+        ensure!(
+            !is_on || bind.is_none_or(|bind| bind.is_ipv4() || bind.is_unspecified()),
+            "GameSpy's protocols have no IPv6; give --bind an IPv4 address, or leave it out"
+        );
+        if let Some(second) = second_address.map(IpAddr::V4) {
+            ensure!(
+                !second.is_unspecified(),
+                "--gamespy-second-address names one address of this machine"
+            );
+            let public = options.public_address.as_ref().map(|host| &host.0);
+            ensure!(
+                bind != Some(second) && public != Some(&HostName::Address(second)),
+                "--gamespy-second-address must differ from --public-address and --bind"
+            );
+        }
+        Ok(is_on.then(|| Self {
+            lists: options.gamespy_list.clone(),
+            entries: options.gamespy_game.clone(),
+            limits: Limits {
+                hosts: limits.gamespy_hosts,
+                per_game: limits.gamespy_hosts_per_game,
+                per_address: limits.gamespy_hosts_per_address,
+            },
+            relay: options.gamespy_relay.as_ref().map(|relay| relay.0).unwrap_or_default(),
+            second_address,
+            dns_port: options.gamespy_dns_port.map(Into::into),
+        }))
+    }
+
+    /// Adds the lists to the built-in games, and then applies the operator's own tables.
+    fn read_games(&self) -> anyhow::Result<Games> {
+        let mut games = Games::built_in();
+        for path in &self.lists {
+            let read = || anyhow::Ok(List::parse(&files::read(path, MAX_FILE_BYTES)?)?);
+            let List { rows, skipped } =
+                read().with_context(|| format!("cannot use the list {}", path.display()))?;
+            if !skipped.is_empty() {
+                let named = skipped[..skipped.len().min(SKIPPED_ROWS_NAMED)].join(", ");
+                info!("{}: skipped {} garbled rows: {named}", path.display(), skipped.len());
+            }
+            games.add_listed(rows);
+        }
+        games.configure(self.entries.clone()).map_err(|why| anyhow!("cannot use {why}"))?;
+        Ok(games)
+    }
+
+    /// Reads the games, and checks them against the lobby's `titles`.
+    pub fn config(&self, titles: &[Title]) -> anyhow::Result<Config> {
+        let (games, ids) =
+            (self.read_games()?, Vec::from_iter(titles.iter().map(|title| &*title.id)));
+        for game in games.iter() {
+            if let Lobbies::OfTitle(id) = &game.lobbies {
+                let (name, known) = (&game.name, ids.join(", "));
+                ensure!(
+                    ids.contains(&&**id),
+                    "the game {name:?} has the lobbies of {id:?}, and the titles here are {known}"
+                );
+            }
+        }
+        let Self { limits, relay, second_address, dns_port, .. } = *self;
+        Ok(Config { games, limits, relay, second_address, dns_port })
+    }
+}
+
+pub fn start(
+    config: Config,
+    control: &Control,
+    lobby: &Arc<Service>,
+    tasks: &mut JoinSet<()>,
+) -> anyhow::Result<Arc<GameSpy>> {
+    let (dns_port, cluster) = (config.dns_port, Arc::clone(control.cluster()));
+    let started = GameSpy::start(config, control.host().edge(), Arc::clone(lobby), cluster, tasks);
+    let gamespy = started.map_err(|error| {
+        let way_out = match error {
+            ListenError::Busy("UDP", port) if Some(port) == dns_port => {
+                "If that is the system's own resolver, choose an address for rejoin with --bind"
+            }
+            ListenError::Busy(..) => {
+                "Games know no other port, so stop that one, or use another address with --bind"
+            }
+            ListenError::Forbidden(..) => "Give rejoin the capability CAP_NET_BIND_SERVICE",
+            ListenError::ForeignAddress(_) => {
+                "If a router or a cloud maps it to this machine, leave out --bind"
+            }
+            ListenError::Other(..) => "Check --bind",
+        };
+        anyhow!("cannot start GameSpy's services: {error}. {way_out}.")
+    })?;
+    let (enforcer, mut new_bans) = (Arc::clone(&gamespy), control.watch_bans());
+    tasks.spawn(async move {
+        while let Some(bans) = new_bans.recv().await {
+            enforcer
+                .enforce_ban(|address| bans.iter().any(|ban| ban.subject.matches(address, None)));
+        }
+    });
+    Ok(gamespy)
+}
