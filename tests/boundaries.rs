@@ -71,7 +71,7 @@ fn the_lobbys_rules_and_service_know_no_http() {
 
 #[test]
 fn only_the_program_plugs_a_titles_formats_into_the_lobby() {
-    for package in ["lobby-core", "lobby-service", "lobby-http"] {
+    for package in ["lobby-core", "lobby-service", "lobby-http", "lobby-gamespy"] {
         assert!(!used_at_all_by(package).contains("lobby-thug"), "used by {package}");
     }
 }
@@ -96,5 +96,17 @@ fn the_families_do_not_use_each_other() {
             _ => continue,
         };
         assert_uses_none(package, used_at_all_by(package), others);
+    }
+}
+
+#[test]
+fn the_container_s_build_is_given_every_member_of_the_workspace() {
+    let manifest: toml::Table = include_str!("../Cargo.toml").parse().unwrap();
+    let given = Vec::from_iter(
+        include_str!("../.dockerignore").lines().filter_map(|it| it.strip_prefix('!')),
+    );
+    for member in manifest["workspace"]["members"].as_array().unwrap() {
+        let member = std::path::Path::new(member.as_str().unwrap());
+        assert!(given.iter().any(|folder| member.starts_with(folder)), "{}", member.display());
     }
 }
