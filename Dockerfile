@@ -22,5 +22,6 @@ WORKDIR /data
 ENV REJOIN_DATA=/data
 VOLUME /data
 EXPOSE 8080/tcp 10207/tcp 3333/tcp 3333/udp 5152/udp 50000-50099/udp
+EXPOSE 27900-27901/udp 28900/tcp 28910/tcp
 ENTRYPOINT ["rejoin"]
 CMD ["serve"]

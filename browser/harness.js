@@ -24,8 +24,8 @@ export async function sparePort(port = 10_100) {
 }
 
 /** Starts a server on `data`. Port 0 picks a free one. */
-export async function serve(data, httpPort = 0, moreFlags = []) {
-  const flags = `serve --bind 127.0.0.1 --master-port 0 --nat-port 0 --game-port 0 --http-port ${httpPort} --data`;
+export async function serve(data, httpPort = 0, moreFlags = [], address = "127.0.0.1") {
+  const flags = `serve --bind ${address} --master-port 0 --nat-port 0 --game-port 0 --http-port ${httpPort} --data`;
   const env = { ...process.env, REJOIN_ADMIN_TOKEN: ADMIN_TOKEN };
   const child = spawn(PROGRAM, [...flags.split(" "), data, ...moreFlags], { env, stdio: ["ignore", "pipe", "ignore"] });
   const exited = once(child, "exit");
@@ -34,7 +34,7 @@ export async function serve(data, httpPort = 0, moreFlags = []) {
     banner += chunk;
     if (banner.includes("Ctrl-C")) break;
   }
-  const [link, origin, port] = banner.match(/(http:\/\/127\.0\.0\.1:(\d+))\/admin\S*/);
+  const [link, origin, port] = banner.match(/(http:\/\/127[.\d]+:(\d+))\/admin\S*/);
   const kill = async () => {
     child.kill("SIGKILL");
     await exited;

@@ -6,6 +6,9 @@ mod program;
 
 mod bans;
 mod durability;
+// Only Linux has a loopback address for each test, and games know no other ports.
+#[cfg(target_os = "linux")]
+mod gamespy;
 mod hostile_input;
 mod lobby;
 mod outages;

@@ -42,7 +42,9 @@ pub mod listing;
 pub mod master;
 pub mod names;
 pub mod relay;
+#[cfg(feature = "server")]
 mod server;
 pub mod wire;
 
+#[cfg(feature = "server")]
 pub use server::{Config, Figures, GameSpy, HostedGame};

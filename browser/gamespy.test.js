@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { launch, review, serve } from "./harness.js";
+
+const HOSTILE = "<img src=x onerror=alert(1)>";
+// Games know only the standard ports. Linux has a loopback address to spare for them.
+const [SERVER, HOME] = process.platform === "linux" ? [`127.78.${process.pid % 250}.1`, "127.0.0.11"] : ["127.0.0.1", "127.0.0.1"];
+
+/** Lists a host of Deus Ex, which gives no proof, and only has to echo. */
+async function host(status) {
+  const socket = createSocket("udp4").bind(0, HOME);
+  const ask = async (text) => {
+    socket.send(text, 27900, SERVER);
+    return String((await once(socket, "message"))[0]);
+  };
+  socket.send("\\heartbeat\\0\\gamename\\<b>karts", 27900, SERVER);
+  await ask(await ask("\\heartbeat\\0\\gamename\\deusex"));
+  await new Promise((sent) => socket.send(`${status}\\final\\`, 27900, SERVER, sent));
+  socket.close();
+}
+
+test("a player finds how to connect a GameSpy game, and an operator bans a host", { timeout: 120_000 }, async (t) => {
+  const data = mkdtempSync(join(tmpdir(), "rejoin-"));
+  const [browser, server] = await Promise.all([launch(), serve(data, 0, ["--gamespy"], SERVER)]);
+  t.after(async () => {
+    await Promise.all([browser.close(), server.kill()]);
+    rmSync(data, { recursive: true });
+  });
+  const page = await browser.newPage();
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error));
+  page.on("dialog", (dialog) => faults.push(dialog.message()));
+  const click = (role, name) => page.getByRole(role, { name, exact: true }).last().click();
+  const sees = (text) => page.getByText(text).first().waitFor();
+
+  await page.goto(server.origin);
+  await sees("Nobody is hosting right now");
+  await host("\\hostname\\Liberty Island\\mapname\\DXMP_Smuggler\\numplayers\\2\\maxplayers\\8\\player_0\\JC\\player_1\\Paul");
+  await host(`\\hostname\\${HOSTILE}\\mapname\\${"W".repeat(255)}\\password\\True`);
+  await sees(HOSTILE);
+  await page.getByText("Lines for your hosts file").click();
+  await sees(`${SERVER}  deusex.available.gamespy.com`);
+  await page.getByRole("button", { name: "Show its lines" }).scrollIntoViewIfNeeded();
+  await review(page, "gamespy-public");
+  await page.getByLabel("A game's title").fill("halo");
+  await click("button", "Show its lines");
+  await sees("halor.ms6.gamespy.com");
+
+  await page.goto(server.link);
+  await page.getByLabel("Name", { exact: true }).fill("Ada");
+  await page.getByLabel("Password", { exact: true }).fill("correct horse battery");
+  await page.keyboard.press("Enter");
+  await click("link", "GameSpy");
+  await sees(HOSTILE);
+  await review(page, "gamespy-hosts");
+  await click("link", "Unknown games");
+  await sees("<b>karts");
+  await review(page, "gamespy-unknown");
+  await click("link", "Negotiations");
+  await sees("No negotiation yet");
+
+  await click("link", "Hosts");
+  await page.getByLabel("Search hosts").fill("liberty");
+  await sees("These are 1 of 2 hosts.");
+  await click("button", `Ban ${HOME}`);
+  await click("button", "Ban");
+  await sees("No host found");
+  assert.deepEqual(faults, []);
+});
