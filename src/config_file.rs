@@ -7,6 +7,7 @@ use bv2_control::files;
 use clap::Args;
 use toml::de::{DeTable, DeValue};
 
+use crate::limits::Limits;
 use crate::options::Options;
 use crate::typed;
 
@@ -17,9 +18,11 @@ const BACKSLASHES: &str = "the backslashes are the cause: outside single quotes,
     escape such as \\n. Put the value in single quotes, or write a path with forward slashes";
 
 /// How serde ends a complaint, and what an operator would call that.
-const EXPECTATIONS: [(&str, &str); 7] = [
+const EXPECTATIONS: [(&str, &str); 9] = [
     ("a sequence", "a list in brackets, such as [\"one\", \"two\"]"),
     ("u16", "a number from 0 to 65535"),
+    ("a nonzero u16", "a number from 1 to 65535"),
+    ("a string", "text in quotes"),
     ("u32", "a number from 0 up"),
     ("usize", "a number from 0 up"),
     ("u64", "a number from 0 up"),
@@ -80,8 +83,16 @@ pub fn parse(path: &Path, text: &str) -> anyhow::Result<Options> {
     if let Some(value) = values.find(|it| it.get_ref().is_str() && is_mangled(&text[it.span()])) {
         return Err(mistake(value.span().start, BACKSLASHES));
     }
-    let mut options: Options = toml::from_str(text)
-        .map_err(|error| mistake(offset_of(&error), &in_plain_words(error.message().trim_end())))?;
+    let mut options: Options = toml::from_str(text).map_err(|error| {
+        let (offset, complaint) = (offset_of(&error), error.message().trim_end());
+        let heading = line_at(offset).1.trim().strip_prefix('[').and_then(|it| it.split_once(']'));
+        let complaint = match heading.filter(|_| complaint.starts_with("invalid type: map")) {
+            Some((key @ "gamespy-game", _)) => format!("write [[{key}]], with two brackets"),
+            Some((key, _)) => format!("{key} is no table; write it as a line, {key} = …"),
+            None => in_plain_words(complaint),
+        };
+        mistake(offset, &complaint)
+    })?;
 
     // A file means the same from whichever folder rejoin is started.
     let folder = path.parent().unwrap_or(Path::new(""));
@@ -130,8 +141,14 @@ fn in_plain_words(complaint: &str) -> String {
     // Variables and title files have underscores, so that is the likeliest slip.
     let meant = what.strip_prefix("unknown field ").map(|key| key.replace('_', "-").to_lowercase());
     if let Some(key) = meant {
-        if expected.contains(&key) {
+        if let Some(key) =
+            [key.clone(), key.replace("s`", "`")].iter().find(|key| expected.contains(*key))
+        {
             return format!("{what}; did you mean {key}?");
+        }
+        let limits = toml::Table::try_from(Limits::default()).unwrap_or_default();
+        if limits.contains_key(key.trim_matches('`')) {
+            return format!("{what}; move this line below [limits]");
         }
         // A line that is added at the end of the file lands in the last table.
         let flags = Options::augment_args(clap::Command::new("serve"));
@@ -164,6 +181,13 @@ mod tests {
             ("workers = 0", "expected a number from 1 up"),
             ("lan-discovery = 'no'", "expected true or false, without quotes"),
             ("[limits]\nhttp-port = 1", "in a table; move this line above the first table"),
+            ("connections = 1", "move this line below [limits]"),
+            ("[gamespy]", "gamespy is no table; write it as a line, gamespy = …"),
+            ("[gamespy-game]\nname = 'ut'", "write [[gamespy-game]], with two brackets"),
+            ("[[gamespy-games]]", "did you mean `gamespy-game`?"),
+            ("[[gamespy-game]]\nname = 'ut'\nkey = 123456", "expected text in quotes"),
+            ("gamespy-dns-port = 70000", "expected a number from 1 to 65535"),
+            ("gamespy-relay = true", "expected auto, always or never"),
             ("data = 1", "expected a path in quotes"),
             ("http-port\u{a0}= 1", "U+00A0 is not allowed here: type a plain space"),
             ("http-port =\u{3000}1", "U+3000 is not allowed here: type a plain space"),

@@ -13,6 +13,7 @@ use lobby_core::title::Title;
 use lobby_gamespy::games::lists::{List, MAX_FILE_BYTES};
 use lobby_gamespy::games::{Entry, Games, Lobbies};
 use lobby_gamespy::master::{Limits, RelayPolicy};
+use lobby_gamespy::wire::{NEGOTIATION_PORT, REPORTING_PORT};
 use lobby_gamespy::{Config, GameSpy};
 use lobby_service::Service;
 use tokio::task::JoinSet;
@@ -53,6 +54,12 @@ impl Settings {
                 None => Ok(None),
             };
         };
+        ensure!(
+            options
+                .gamespy_dns_port
+                .is_none_or(|port| ![REPORTING_PORT, NEGOTIATION_PORT].contains(&port.get())),
+            "--gamespy-dns-port is one of the games' own ports; consoles ask on port 53"
+        );
         let bind = options.bind.map(|address| address.to_canonical());
         ensure!(
             !is_on || bind.is_none_or(|bind| bind.is_ipv4() || bind.is_unspecified()),

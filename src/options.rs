@@ -321,7 +321,13 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
         let text = match toml::Value::deserialize(source)? {
             toml::Value::String(text) => text,
             toml::Value::Integer(number) => number.to_string(),
-            _ => return Err(serde::de::Error::custom("expected one value, in quotes")),
+            // The value's own complaint says more, if it has one.
+            other => {
+                let complaint = other.to_string().parse::<T>().err().filter(|_| other.is_bool());
+                let complaint =
+                    complaint.map_or("expected one value, in quotes".into(), |it| it.to_string());
+                return Err(serde::de::Error::custom(complaint));
+            }
         };
         text.parse().map_err(serde::de::Error::custom)
     }

@@ -300,6 +300,7 @@ mod tests {
                 "gamespy = true\nbind = '192.0.2.1'\ngamespy-second-address = '192.0.2.1'",
                 "must differ",
             ),
+            ("gamespy = true\ngamespy-dns-port = 27900", "one of the games' own ports"),
             ("gamespy-relay = 'yes'", "expected auto, always or never"),
             ("relay-ports = '0-100'", "cannot start a range"),
             ("database = 'postgres://ada:${PASSWORD}@db'", "--database names a variable"),

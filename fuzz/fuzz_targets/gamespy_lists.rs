@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
     let Some((_, qr2::FromHost::Heartbeat(heartbeat))) = qr2::decode(heartbeat) else { return };
     let host = Arc::new(Listing::new(HOST, &heartbeat.keys, heartbeat.rows()));
     host.summary();
-    if let Ok(Some((Request::List(request), _))) = decode(request) {
+    if let Ok(Request::List(request)) = decode(request) {
         browse(ListRequest { challenge: CHALLENGE, subject: Subject::Hosts, ..request }, &host);
     }
     if let Ok(Some(request)) = legacy::decode(request) {

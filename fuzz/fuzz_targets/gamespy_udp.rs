@@ -74,7 +74,7 @@ fn carry_out(output: Output, master: &mut Master, victims_credit: &mut usize, no
             let read: lobby_gamespy::master::News = serde_json::from_str(&line).unwrap();
             assert_eq!(serde_json::to_string(&read).unwrap(), line);
         }
-        Output::Push(..) | Output::Refused(..) => {}
+        Output::Push(..) | Output::Refused(..) | Output::OtherKey(..) => {}
     }
 }
 

@@ -67,12 +67,15 @@ impl Tool {
             Settings::load(Options { gamespy: Some(true), ..options })?;
         let gamespy = gamespy.expect("it has just been switched on");
         let games = gamespy.read_games()?;
-        let game = games.search(&game.join(" ")).map_err(|why| match gamespy.lists.is_empty() {
-            true => {
-                anyhow!("{why}\nTo know some 3,000 more, name a public list with --gamespy-list.")
-            }
-            false => anyhow!(why),
-        })?;
+        let found =
+            games.search(&game.join(" ")).map_err(|why| match gamespy.lists.is_empty() {
+                true => {
+                    anyhow!(
+                        "{why}\nTo know some 3,000 more, name a public list with --gamespy-list."
+                    )
+                }
+                false => anyhow!(why),
+            })?;
 
         let bound = edge.bind.filter(|address| !address.is_unspecified()).map(HostName::Address);
         let host = edge.public_address.or(bound).context(
@@ -80,8 +83,9 @@ impl Tool {
         )?;
         crate::block_on(async {
             let first = host.ipv4().await.map_err(|why| anyhow!("cannot use {host}: {why}"))?;
-            let lines = Addresses::new(first, gamespy.second_address).hosts_file(&games, game);
-            Ok(write!(io::stdout(), "{HOSTS_FILES}{lines}")?)
+            let lines =
+                Addresses::new(first, gamespy.second_address).hosts_file(&games, found.game);
+            Ok(write!(io::stdout(), "{HOSTS_FILES}{lines}{}", found.remarks())?)
         })
     }
 }

@@ -78,13 +78,15 @@ fn both_lists_serve_the_hosts_of_both_generations() {
     let (new, old) = (new.address().unwrap(), old.0.local_addr().unwrap());
     let text = legacy_list(address, "qstat", None, r"\list\\gamename\gmtest").unwrap();
     assert_eq!(text, format!(r"\ip\{new}\ip\{old}\final\").as_bytes());
-    let encrypted = legacy_list(
-        address,
-        "bfield1942",
-        Some("HpWx9z"),
-        r"\list\cmp\gamename\gmtest\where\hostname='park'",
-    );
-    assert_eq!(encrypted.unwrap(), [&packets::address(new)[..], br"\final\"].concat());
+    for (asking, key) in [("bfield1942", "HpWx9z"), ("mohaas", "2vPkJy"), ("mohaas", "h2P1c9")] {
+        let list = legacy_list(
+            address,
+            asking,
+            Some(key),
+            r"\list\cmp\gamename\gmtest\where\hostname='park'",
+        );
+        assert_eq!(list.unwrap(), [&packets::address(new)[..], br"\final\"].concat(), "{key}");
+    }
     assert_eq!(
         legacy_list(address, "karts", None, r"\list\cmp\gamename\karts").unwrap(),
         br"\final\"

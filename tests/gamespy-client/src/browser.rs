@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, SocketAddrV4, TcpStream};
 
 use anyhow::{Result, ensure};
 use lobby_gamespy::wire::enctype_2;
+use lobby_gamespy::wire::proof::{proof, proof_for_enctype_2};
 
 use crate::PATIENCE;
 use crate::list::Reply;
@@ -60,7 +61,10 @@ pub fn legacy_list(
         stream.read(&mut greeting)? == 21 && greeting.starts_with(br"\basic\\secure\"),
         "a bad greeting"
     );
-    let proof = lobby_gamespy::wire::proof::proof(crate::KEY.as_bytes(), &greeting[15..21]);
+    let proof = match key {
+        Some(key) => proof_for_enctype_2(key.as_bytes(), &greeting[15..21]),
+        None => proof(crate::KEY.as_bytes(), &greeting[15..21]),
+    };
     let enctype = if key.is_some() { r"\enctype\2" } else { "" };
     let hello = format!(
         r"\gamename\{asking}\gamever\2\location\0\validate\{proof}{enctype}\final\\queryid\1.1\"

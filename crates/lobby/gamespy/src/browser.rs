@@ -1,6 +1,6 @@
 //! One client of the list on port 28910: what it has asked for, and what it has been told.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::net::SocketAddrV4;
 use std::sync::Arc;
 
@@ -29,8 +29,9 @@ pub struct Browser {
     wants_all_values: bool,
     /// How many more hosts it may be told of.
     room: usize,
-    /// The hosts that it has been told of. Only a client that gets pushes needs this.
-    shown: Option<HashSet<SocketAddrV4>>,
+    /// The hosts that it has been told of, and by which addresses. Only a client that gets pushes
+    /// needs this.
+    shown: Option<HashMap<SocketAddrV4, SocketAddrV4>>,
 }
 
 impl Browser {
@@ -51,7 +52,7 @@ impl Browser {
                 .limit
                 .filter(|&limit| limit > 0)
                 .map_or(usize::MAX, |limit| limit as usize),
-            shown: request.wants_pushes.then(HashSet::new),
+            shown: request.wants_pushes.then(HashMap::new),
         }
     }
 
@@ -59,8 +60,10 @@ impl Browser {
     pub fn list_host(&mut self, host: &Listing) {
         if self.room > 0 && self.filter.matches(&host.keys) {
             self.room -= 1;
-            self.shown.iter_mut().for_each(|shown| _ = shown.insert(host.address));
             let whereabouts = self.whereabouts(host);
+            if let Some(shown) = &mut self.shown {
+                shown.insert(host.address, whereabouts.address);
+            }
             // Some games fail on values for a host that they can ask themselves.
             let needs_values = self.wants_all_values || !whereabouts.is_reachable;
             self.reply.list_host(whereabouts, needs_values.then_some(&host.keys));
@@ -80,19 +83,20 @@ impl Browser {
         let Some(shown) = &mut self.shown else { return };
         match change {
             Change::Listed(host) if self.filter.matches(&host.keys) => {
-                if self.room > 0 && shown.insert(host.address) {
-                    self.room -= 1;
-                }
-                if shown.contains(&host.address) {
+                if self.room > 0 || shown.contains_key(&host.address) {
+                    let is_new =
+                        shown.insert(host.address, host.address_for(self.vantage)).is_none();
+                    self.room -= usize::from(is_new);
                     self.reply.push_host(self.whereabouts(host), &host.keys);
                 }
             }
             Change::Listed(host) => self.push(&Change::Gone(host.address)),
-            Change::Gone(address) if shown.remove(address) => {
-                self.room += 1;
-                self.reply.push_departure(self.vantage.way_to(*address));
+            Change::Gone(address) => {
+                if let Some(known_as) = shown.remove(address) {
+                    self.room += 1;
+                    self.reply.push_departure(known_as);
+                }
             }
-            Change::Gone(_) => {}
         }
     }
 
@@ -110,7 +114,7 @@ impl Browser {
         match self.vantage.is_hidden(*address.ip()) {
             false => Whereabouts { address, private, is_reachable, negotiates },
             true => Whereabouts {
-                address: self.vantage.way_to(address),
+                address: host.address_for(self.vantage),
                 private: private.or(Some(address).filter(|it| !it.ip().is_loopback())),
                 is_reachable: !negotiates,
                 negotiates,

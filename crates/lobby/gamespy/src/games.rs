@@ -1,6 +1,7 @@
 //! The games that are known: those built in, those of public lists, and the operator's own.
 
 pub mod lists;
+mod search;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Index;
@@ -8,11 +9,13 @@ use std::ops::Index;
 use lobby_core::api::LobbyId;
 use serde::Deserialize;
 
+pub use self::search::Found;
+use crate::wire::proof::proof;
+
 const MAX_NAME_BYTES: usize = 63;
 const MAX_KEY_BYTES: usize = 63;
 const MAX_TITLE_BYTES: usize = 255;
 const MAX_LOBBIES: usize = 1000;
-const MAX_CANDIDATES_NAMED: usize = 20;
 
 /// A game's place in [`Games`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,6 +67,8 @@ pub struct Entry {
     name: String,
     title: Option<String>,
     key: Option<String>,
+    #[serde(default)]
+    other_keys: Vec<String>,
     query_token: Option<bool>,
     proof: Option<bool>,
     lobbies: Option<Vec<LobbyEntry>>,
@@ -107,9 +112,14 @@ impl Games {
     }
 
     /// Adds the games of a public list. A game that is known keeps its key, and accepts the list's too.
-    pub fn add_listed(&mut self, rows: Vec<lists::Row>) {
-        for lists::Row { name, title, key } in rows {
-            let game = self.entry(&name, Some(title));
+    pub fn add_listed(&mut self, mut rows: Vec<lists::Row>) {
+        for row in &rows {
+            self.entry(&row.name, Some(row.title.clone()));
+        }
+        // gslist repeats some names. The right key is the one that it calls so, or else the last.
+        rows.sort_by_key(|row| row.title.contains("correct gamekey"));
+        for lists::Row { name, key, .. } in rows.into_iter().rev() {
+            let game = self.entry(&name, None);
             game.keys.extend(key.filter(|key| !game.keys.contains(key)));
         }
     }
@@ -133,35 +143,6 @@ impl Games {
         self.by_name.get(&name.to_ascii_lowercase()).copied()
     }
 
-    /// Finds the one game that somebody means by a name, a title or some words of a title.
-    pub fn search(&self, typed: &str) -> Result<&Game, String> {
-        if let Some(id) = self.named(typed.trim().as_bytes()) {
-            return Ok(&self[id]);
-        }
-        check_text("a game's name or title", typed)?;
-        let wanted = words(typed);
-        let has_all = |game: &&Game| {
-            let known = words(&format!("{} {}", game.name, game.title));
-            !wanted.is_empty()
-                && wanted.iter().all(|word| known.iter().any(|it| it.starts_with(word)))
-        };
-        let mut found: Vec<_> = self.all.iter().filter(has_all).collect();
-        if found.iter().any(|game| words(&game.title) == wanted) {
-            found.retain(|game| words(&game.title) == wanted);
-        }
-        match found[..] {
-            [game] => Ok(game),
-            [] => Err(format!("none of the {} known games is called {typed:?}", self.all.len())),
-            _ => {
-                let lines =
-                    found.iter().map(|game| format!("\n  {:<18} {}", game.name, game.title));
-                let lines: String = lines.take(MAX_CANDIDATES_NAMED).collect();
-                let more = if found.len() > MAX_CANDIDATES_NAMED { "\n  and more" } else { "" };
-                Err(format!("{typed:?} fits {} games; give one's name:{lines}{more}", found.len()))
-            }
-        }
-    }
-
     /// Lists all games, in the order in which they were added.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Game> {
         self.all.iter()
@@ -171,6 +152,7 @@ impl Games {
         check_name(name)?;
         let (title, key) = (entry.title, entry.key.map(|key| key.trim().to_owned()));
         key.as_deref().map(check_key).transpose()?;
+        entry.other_keys.iter().try_for_each(|key| check_key(key))?;
         title.as_deref().map(|title| check_text("its title", title)).transpose()?;
         if key.is_none() && entry.proof != Some(false) && self.named(name.as_bytes()).is_none() {
             return Err(
@@ -185,9 +167,16 @@ impl Games {
         let game = self.entry(name, None);
         game.query_token = entry.query_token.unwrap_or(game.query_token);
         game.proof = entry.proof.unwrap_or(game.proof);
-        title.into_iter().for_each(|title| game.title = title);
-        key.into_iter().for_each(|key| game.keys = vec![key]);
-        lobbies.into_iter().for_each(|lobbies| game.lobbies = lobbies);
+        if let Some(title) = title {
+            game.title = title;
+        }
+        if let Some(key) = key {
+            game.keys = vec![key];
+        }
+        if let Some(lobbies) = lobbies {
+            game.lobbies = lobbies;
+        }
+        game.keys.extend(entry.other_keys);
         Ok(())
     }
 
@@ -229,10 +218,9 @@ impl Game {
         self.proof && !self.keys.is_empty()
     }
 
-    /// Tells whether `answer` is a right proof for `challenge`.
-    pub fn is_proven_by(&self, challenge: &[u8], answer: &[u8]) -> bool {
-        let proof = |key: &String| crate::wire::proof::proof(key.as_bytes(), challenge);
-        self.keys.iter().any(|key| proof(key).as_bytes() == answer)
+    /// Returns the key for which `answer` is the right proof of `challenge`.
+    pub fn key_proven_by(&self, challenge: &[u8], answer: &[u8]) -> Option<&String> {
+        self.keys.iter().find(|key| proof(key.as_bytes(), challenge).as_bytes() == answer)
     }
 }
 
@@ -291,11 +279,4 @@ fn check_text(what: &str, text: &str) -> Result<(), String> {
             Err(format!("{what} takes 1 to {MAX_TITLE_BYTES} bytes, without control characters"))
         }
     }
-}
-
-/// Splits a title into words, without the case and punctuation in which the lists differ.
-fn words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace(['\'', '\u{2019}', '.'], "");
-    let words = text.split(|character: char| !character.is_alphanumeric());
-    words.filter(|word| !word.is_empty()).map(String::from).collect()
 }

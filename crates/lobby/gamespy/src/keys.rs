@@ -1,11 +1,15 @@
 //! What a host says about itself: names and values, in no declared encoding.
 
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+
 use memchr::memchr;
 use serde::{Deserialize, Serialize};
 
-// Old clients copy names and values into buffers of these sizes.
+// Old clients copy names and values into fixed buffers. The SDK's for a value has 255 places, one of
+// which its NUL takes.
 const MAX_NAME_BYTES: usize = 64;
-const MAX_VALUE_BYTES: usize = 255;
+const MAX_VALUE_BYTES: usize = 254;
 const MAX_KEYS: usize = 254;
 /// The most that is kept of one host's report.
 pub const MAX_REPORT_BYTES: usize = 8192;
@@ -33,10 +37,12 @@ struct Slot {
 }
 
 /// The name of a key, ready to be looked up in many hosts. Letter case does not matter.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug)]
 pub struct Name<T> {
     text: T,
     hash: u16,
+    /// Where it was last found. All hosts of a game report their keys in the same order.
+    last_position: AtomicU8,
 }
 
 impl<T: AsRef<[u8]>> Name<T> {
@@ -44,7 +50,7 @@ impl<T: AsRef<[u8]>> Name<T> {
     pub fn new(text: T) -> Self {
         let mix =
             |hash: u16, byte: &u8| hash.wrapping_mul(31) ^ u16::from(byte.to_ascii_lowercase());
-        Self { hash: text.as_ref().iter().fold(0, mix), text }
+        Self { hash: text.as_ref().iter().fold(0, mix), text, last_position: 0.into() }
     }
 
     /// Returns the name as it was spelt.
@@ -114,9 +120,16 @@ impl Keys {
 }
 
 fn find<'a>(text: &'a [u8], index: &[Slot], name: &Name<impl AsRef<[u8]>>) -> Option<&'a [u8]> {
-    index.iter().filter(|slot| slot.hash == name.hash).find_map(|slot| {
+    let value_at = |position: usize| {
+        let slot = index.get(position).filter(|slot| slot.hash == name.hash)?;
         let (known, rest) = text[slot.start.into()..].split_at(slot.name_bytes.into());
-        known.eq_ignore_ascii_case(name.as_bytes()).then(|| &rest[1..][..slot.value_bytes.into()])
+        let is_it = known == name.as_bytes() || known.eq_ignore_ascii_case(name.as_bytes());
+        is_it.then(|| &rest[1..][..slot.value_bytes.into()])
+    };
+    value_at(name.last_position.load(Relaxed).into()).or_else(|| {
+        let (position, value) = (0..index.len()).find_map(|it| Some((it, value_at(it)?)))?;
+        name.last_position.store(position as u8, Relaxed);
+        Some(value)
     })
 }
 

@@ -5,11 +5,14 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::addresses::is_private;
+use crate::addresses::{Vantage, is_private};
 use crate::keys::{Keys, Pair};
 
 /// No game has this many players, and the bound keeps a liar from swamping a total.
 const MAX_PLAYERS: u32 = 1000;
+// These keep one host from filling a page.
+const MAX_CHARACTERS_SHOWN: usize = 64;
+const MAX_NAMES_SHOWN: usize = 64;
 
 /// One host of one game.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +21,8 @@ pub struct Listing {
     pub address: SocketAddrV4,
     /// Its address on its own network, if it is behind a NAT.
     pub private: Option<SocketAddrV4>,
+    /// The public address of the other node on whose own network it is, if it is on one.
+    pub gateway: Option<Ipv4Addr>,
     /// Whether it takes part in NAT negotiation.
     pub negotiates: bool,
     /// Whether strangers can reach it without negotiating.
@@ -76,7 +81,20 @@ impl Listing {
                 SocketAddrV4::new(ip, parse(keys.value("localport")).unwrap_or(address.port()))
             });
         let negotiates = keys.value("natneg") == b"1";
-        Self { address, private, negotiates, is_reachable: !negotiates, has_public_address, keys }
+        Self {
+            address,
+            private,
+            gateway: None,
+            negotiates,
+            is_reachable: !negotiates,
+            has_public_address,
+            keys,
+        }
+    }
+
+    /// Returns where a player may find it.
+    pub fn address_for(&self, vantage: Vantage) -> SocketAddrV4 {
+        Vantage { server: self.gateway.unwrap_or(vantage.server), ..vantage }.way_to(self.address)
     }
 
     /// Returns how many players it says that it has.
@@ -99,7 +117,7 @@ impl Listing {
             mode: readable(self.keys.value("gametype")),
             players: self.players(),
             max_players: self.count("maxplayers"),
-            player_names: names.map(|(_, name)| readable(name)).collect(),
+            player_names: names.take(MAX_NAMES_SHOWN).map(|(_, name)| readable(name)).collect(),
             has_password: password == b"1" || password.eq_ignore_ascii_case(b"true"),
         }
     }
@@ -114,7 +132,7 @@ pub(crate) fn parse<T: FromStr>(text: &[u8]) -> Option<T> {
     str::from_utf8(text).ok()?.trim().parse().ok()
 }
 
-/// Decodes a game's text, and leaves out the control characters with which games colour it.
+/// Decodes the start of a game's text, and leaves out the control characters with which games colour it.
 pub(crate) fn readable(text: &[u8]) -> String {
-    decode::text(text).0.replace(char::is_control, "")
+    decode::text(text).0.chars().filter(|it| !it.is_control()).take(MAX_CHARACTERS_SHOWN).collect()
 }

@@ -122,7 +122,7 @@ impl Master {
 
     /// Answers an [`Output::OpenRelay`] with the two ports, or with `None` if there are none.
     pub fn relay_opened(&mut self, cookie: u32, ports: Option<[u16; 2]>, now: Duration) {
-        self.negotiations.relay_opened(cookie, ports, now, &mut self.outbox);
+        self.negotiations.choose_way(cookie, ports, now, &mut self.outbox);
     }
 
     /// Takes the news of another node.
@@ -132,8 +132,9 @@ impl Master {
             News::Host(host) => self.registry.mirror(host, now, out),
             News::Gone { game, address } => self.registry.forget(&game, address, out),
             News::Message { game, host, payload } => {
-                let game = self.games.named(game.as_bytes());
-                game.into_iter().for_each(|game| self.deliver(game, host, &payload, now));
+                if let Some(game) = self.games.named(game.as_bytes()) {
+                    self.deliver(game, host, &payload, now);
+                }
             }
             News::Negotiation(step) => self.negotiations.take_step(step, None, now, out),
             News::UnknownGame(name) => self.unknown.note(name, now),
@@ -164,9 +165,10 @@ impl Master {
         self.outbox.take()
     }
 
-    /// Sets the address at which outsiders find our relays.
+    /// Sets the address at which outsiders find this node.
     pub fn set_public_address(&mut self, address: Option<Ipv4Addr>) {
-        self.negotiations.public_address = address;
+        (self.negotiations.public_address, self.registry.herald.public_address) =
+            (address, address);
     }
 
     /// Unlists the hosts whose addresses a ban `covers`.
@@ -189,7 +191,7 @@ impl Master {
         let game = self.games.named(name);
         if game.is_none() {
             let name = unknown::printable(name);
-            self.outbox.tell_of_stranger(News::UnknownGame(name.clone()), now);
+            self.outbox.tell_of_unknown_game(name.clone(), now);
             self.unknown.note(name, now);
         }
         game
@@ -207,10 +209,7 @@ impl Master {
         known_as: SocketAddrV4,
         vantage: Vantage,
     ) -> Option<&Arc<Listing>> {
-        let is_meant = |host: &&Arc<Listing>| vantage.way_to(host.address) == known_as;
-        let hidden = || self.hosts(game).find(is_meant);
-        let exact = self.registry.get(game, known_as).map(|host| &host.listing);
-        exact.or_else(|| (*known_as.ip() == vantage.server).then(hidden)?)
+        self.registry.find(game, known_as, vantage)
     }
 
     /// Lists the games that have hosts, each with their number.

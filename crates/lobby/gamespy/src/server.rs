@@ -6,6 +6,7 @@ mod list;
 mod ports;
 mod relay;
 mod status;
+mod tcp;
 mod udp;
 
 use std::collections::HashMap;
@@ -187,11 +188,20 @@ impl GameSpy {
         match output {
             Output::Send(datagram) => self.ports.send(datagram.link, &datagram.bytes),
             Output::Push(game, change) => {
-                state.browsers.get_mut(&game).into_iter().for_each(|it| it.tell(&change))
+                if let Some(browsers) = state.browsers.get_mut(&game) {
+                    browsers.tell(&change);
+                }
             }
             Output::Tell(news) => state.nodes.tell(&news),
             Output::OpenRelay(request) => {
                 state.master.relay_opened(request.cookie, self.open_relay(request), now)
+            }
+            Output::OtherKey(host, game, key) => {
+                let name = &self.games[game].name;
+                let advice = format_args!(
+                    "a host of {name} has another key than its list; if players see no hosts, set key = {key:?}"
+                );
+                self.note(host.into(), advice);
             }
             Output::Refused(host, game, why) => {
                 *state.refusals.entry(why).or_default() += 1;

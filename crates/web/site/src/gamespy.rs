@@ -55,11 +55,11 @@ pub(crate) async fn hosts_file(
         .gamespy
         .as_ref()
         .ok_or_else(|| not_found("this server has no GameSpy games".into()))?;
-    let game = gamespy.games().search(&wanted.game).map_err(not_found)?;
+    let found = gamespy.games().search(&wanted.game).map_err(not_found)?;
     let address = our_ipv4(&pages.control, &visitor).await.ok_or_else(|| {
         let why =
             "this server does not know its IPv4 address; its operator can set --public-address\n";
         (StatusCode::CONFLICT, why.into())
     })?;
-    Ok(gamespy.addresses(address).hosts_file(gamespy.games(), game))
+    Ok(gamespy.addresses(address).hosts_file(gamespy.games(), found.game) + &found.remarks())
 }

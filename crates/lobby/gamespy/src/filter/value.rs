@@ -27,11 +27,17 @@ pub(super) enum Arithmetic {
     Remainder,
 }
 
+/// Fewer digits than this cannot overflow. Nearly every number is such, and is read the quick way.
+const MOST_DIGITS: usize = 19;
 const ZERO: Number = Number::Whole(0);
 
 impl Number {
     pub fn parse(text: &[u8]) -> Option<Self> {
         let text = text.trim_ascii();
+        if (1..MOST_DIGITS).contains(&text.len()) && text.iter().all(u8::is_ascii_digit) {
+            let add_digit = |number: i64, digit: &u8| number * 10 + i64::from(digit - b'0');
+            return Some(Self::Whole(text.iter().fold(0, add_digit)));
+        }
         // Rust would also take `inf` and `1e5`, which are names here.
         text.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+')).then_some(())?;
         let text = str::from_utf8(text).ok()?;

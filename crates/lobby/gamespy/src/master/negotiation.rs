@@ -21,7 +21,7 @@ use self::history::History;
 pub use self::history::{Attempt, Outcome};
 use self::route::{Failures, Way};
 pub use self::route::{RelayPolicy, Route};
-use self::side::Side;
+use self::side::{Side, Sockets, Stage};
 use super::allowance::Allowances;
 use super::output::{News, Outbox, Output};
 use super::unknown;
@@ -31,11 +31,12 @@ use crate::wire::natneg::{self, FromGame, Header, Init, NoPartner};
 const MAX_NEGOTIATIONS: usize = 16_384;
 /// A full table drops the oldest that nobody has proven to be in, among this many of its oldest.
 const SPARED: usize = 256;
-/// The sides that one address may begin. With their lifetime, this caps what it holds at 500.
-const NEW_SIDES: Rate = Rate::new(250, 250);
+/// The negotiations that one address may begin. With their lifetime, this caps what it holds at 500.
+/// Joining one is free, or a player could use up a host's allowance by inviting it again and again.
+const BEGINNINGS: Rate = Rate::new(250, 250);
 const TIME_FOR_PARTNER: Duration = Duration::from_secs(30);
 const LIFETIME: Duration = Duration::from_secs(60);
-/// An Init this long after the Connects is no repeat, but a new attempt with the same cookie.
+/// By this long after its Connect, a game has stopped repeating its Inits.
 const REUSE_AFTER: Duration = Duration::from_secs(3);
 
 /// Something that has happened in a negotiation.
@@ -47,10 +48,24 @@ pub struct Step {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 enum Event {
-    Init { version: u8, init: Init, source: SocketAddrV4, game: String },
-    Proven { side: u8 },
+    Init {
+        version: u8,
+        init: Init,
+        source: SocketAddrV4,
+        game: String,
+    },
+    /// This says all that the side's Inits did, since a flood may have crowded those out of the news.
+    Proven {
+        side: u8,
+        sockets: Sockets,
+        game: String,
+    },
     Chosen(Way),
-    Reported { side: u8, source: Ipv4Addr, has_connected: bool },
+    Reported {
+        side: u8,
+        source: Ipv4Addr,
+        has_connected: bool,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -69,7 +84,7 @@ pub(super) struct Negotiations {
     policy: RelayPolicy,
     random: StdRng,
     open: LinkedHashMap<u32, Negotiation>,
-    new_sides: Allowances,
+    beginnings: Allowances,
     failures: Failures,
     history: History,
 }
@@ -77,31 +92,41 @@ pub(super) struct Negotiations {
 impl Negotiations {
     pub fn new(policy: RelayPolicy, random: &mut impl Rng) -> Self {
         let (public_address, open, failures, history) = Default::default();
-        let (new_sides, random) = (Allowances::new(NEW_SIDES, random), StdRng::from_rng(random));
-        Self { public_address, policy, random, open, new_sides, failures, history }
+        let (beginnings, random) = (Allowances::new(BEGINNINGS, random), StdRng::from_rng(random));
+        Self { public_address, policy, random, open, beginnings, failures, history }
     }
 
     pub fn receive(&mut self, link: Link, datagram: &[u8], now: Duration, out: &mut Outbox) {
         let Some((Header { version, cookie }, message)) = natneg::decode(datagram) else { return };
-        let source = link.remote;
-        natneg::acknowledgement(datagram, source).into_iter().for_each(|it| out.send(link, it));
-        let event = match message {
-            FromGame::Init(init, game) => {
+        let (source, ip) = (link.remote, *link.remote.ip());
+        // Without an acknowledgement the game asks again, and by then its partner may have begun.
+        if matches!(message, FromGame::Init(..))
+            && self.open.get(&cookie).is_none_or(|it| it.is_over(now))
+            && !self.beginnings.allows_address(ip, now)
+        {
+            return;
+        }
+        if let Some(acknowledgement) = natneg::acknowledgement(datagram, source) {
+            out.send(link, acknowledgement);
+        }
+        let event = match (message, self.open.get_mut(&cookie)) {
+            (FromGame::Init(init, game), _) => {
                 Event::Init { version, init, source, game: unknown::printable(game) }
             }
-            FromGame::Tested { side, secret }
-                if self.side(cookie, side).is_some_and(|it| it.passes(source, secret)) =>
-            {
-                Event::Proven { side }
+            (FromGame::Tested { side, secret }, Some(negotiation)) => {
+                let game = negotiation.game.clone();
+                match negotiation.side_of(side, ip) {
+                    Some(it) if it.stage == Stage::Tested(secret) => {
+                        Event::Proven { side, sockets: it.sockets, game }
+                    }
+                    _ => return,
+                }
             }
-            FromGame::Connecting { side } => {
-                return self
-                    .side(cookie, side)
-                    .into_iter()
-                    .for_each(|it| it.stop_repeating(source));
+            (FromGame::Connecting { side }, Some(negotiation)) => {
+                return negotiation.side_of(side, ip).map_or((), Side::stop_repeating);
             }
-            FromGame::Report { side, has_connected } => {
-                Event::Reported { side, source: *source.ip(), has_connected }
+            (FromGame::Report { side, has_connected }, _) => {
+                Event::Reported { side, source: ip, has_connected }
             }
             _ => return,
         };
@@ -111,31 +136,49 @@ impl Negotiations {
     /// `link` is the way by which the step has come, if it has happened on this node.
     pub fn take_step(&mut self, step: Step, link: Option<Link>, now: Duration, out: &mut Outbox) {
         let cookie = step.cookie;
-        if self.apply(step.clone(), link, now, out).is_none() {
-            return;
-        }
-        match (link, &step.event) {
-            (None, _) => {}
-            (_, Event::Init { .. }) => out.tell_of_stranger(News::Negotiation(step), now),
+        let is_news = match step.event.clone() {
+            Event::Init { version, init, source, game } => {
+                let side = self.enter(
+                    cookie,
+                    init.side,
+                    Sockets::unseen(*source.ip(), version),
+                    game,
+                    now,
+                );
+                side.is_some_and(|side| side.add(init, source.port(), link))
+            }
+            Event::Proven { side, sockets, game } => self
+                .enter(cookie, side, sockets, game, now)
+                .map(|side| side.prove(sockets))
+                .is_some(),
+            Event::Chosen(way) => return self.announce(cookie, way, now, out),
+            Event::Reported { side, source, has_connected } => {
+                self.take_report(cookie, side, source, has_connected, now)
+            }
+        };
+        match step.event {
+            _ if !is_news => return,
+            _ if link.is_none() => {}
+            Event::Init { .. } => out.tell_of_init(step, now),
             _ => out.tell(News::Negotiation(step)),
         }
         self.advance(cookie, now, out);
     }
 
-    pub fn relay_opened(
+    /// Sends the sides to these ports of the `relay`, or if there are none, to each other.
+    pub fn choose_way(
         &mut self,
         cookie: u32,
-        ports: Option<[u16; 2]>,
+        relay: Option<[u16; 2]>,
         now: Duration,
         out: &mut Outbox,
     ) {
         let Some(sides) = self.open.get(&cookie).and_then(Negotiation::proven_sides) else {
             return;
         };
-        let step =
-            Step { cookie, event: Event::Chosen(route::choose(sides, ports, self.public_address)) };
-        out.tell(News::Negotiation(step.clone()));
-        self.apply(step, None, now, out);
+        let way = route::choose(sides, relay, self.public_address);
+        out.tell(News::Negotiation(Step { cookie, event: Event::Chosen(way) }));
+        self.announce(cookie, way, now, out);
     }
 
     pub fn tick(&mut self, now: Duration, out: &mut Outbox) {
@@ -145,11 +188,11 @@ impl Negotiations {
                 self.history.add(negotiation, Outcome::NoPartner);
             }
             negotiation.sides.iter_mut().flatten().for_each(|side| side.tick(now, out));
-            let is_over = now >= negotiation.began_at + LIFETIME;
-            if is_over {
+            let is_forgotten = now >= negotiation.began_at + LIFETIME;
+            if is_forgotten {
                 self.history.add(negotiation, Outcome::Unreported);
             }
-            !is_over
+            !is_forgotten
         });
     }
 
@@ -161,70 +204,16 @@ impl Negotiations {
         self.history.counts()
     }
 
-    fn side(&mut self, cookie: u32, side: u8) -> Option<&mut Side> {
-        self.open.get_mut(&cookie)?.sides.get_mut(usize::from(side))?.as_mut()
-    }
-
-    /// Returns `None` if the step changes nothing.
-    fn apply(
-        &mut self,
-        Step { cookie, event }: Step,
-        link: Option<Link>,
-        now: Duration,
-        out: &mut Outbox,
-    ) -> Option<()> {
-        match event {
-            Event::Init { version, init, source, game } => {
-                let negotiation = self.enter(cookie, init.side, *source.ip(), now)?;
-                if negotiation.game.is_empty() {
-                    negotiation.game = game;
-                }
-                let side = negotiation.sides.get_mut(usize::from(init.side))?;
-                side.get_or_insert_with(|| Side::new(*source.ip(), version)).add(init, source, link)
-            }
-            Event::Proven { side } => self.side(cookie, side)?.prove(),
-            Event::Chosen(way) => {
-                let negotiation = self.open.get_mut(&cookie).filter(|it| it.verdict.is_none())?;
-                negotiation.announce(cookie, Ok(way), now, out);
-                self.failures.note_attempt(negotiation.both_sides()?, now);
-                Some(())
-            }
-            Event::Reported { side, source, has_connected } => {
-                let negotiation = self
-                    .open
-                    .get_mut(&cookie)
-                    .filter(|it| matches!(it.verdict, Some((Ok(_), _))))?;
-                negotiation.sides.get_mut(usize::from(side))?.as_mut()?.report(source)?;
-                self.history.add(
-                    negotiation,
-                    if has_connected { Outcome::Connected } else { Outcome::Failed },
-                );
-                if !has_connected {
-                    self.failures.note_failure(negotiation.both_sides()?, now);
-                }
-                Some(())
-            }
-        }
-    }
-
-    /// Returns the negotiation that an Init belongs to, unless its side is somebody else's.
+    /// Returns the side that a step is about, unless it is somebody else's or has had its answer.
     fn enter(
         &mut self,
         cookie: u32,
         side: u8,
-        source: Ipv4Addr,
+        sockets: Sockets,
+        game: String,
         now: Duration,
-    ) -> Option<&mut Negotiation> {
-        let owner = self.side(cookie, side).map(|side| side.ip);
-        let told_at = self.open.get(&cookie).and_then(|it| it.verdict).map(|(_, at)| at);
-        let is_new_attempt = told_at.is_some_and(|at| now >= at + REUSE_AFTER);
-        if owner.is_some_and(|owner| owner != source) || (told_at.is_some() && !is_new_attempt) {
-            return None;
-        }
-        if (owner.is_none() || is_new_attempt) && !self.new_sides.allows_address(source, now) {
-            return None;
-        }
-        if is_new_attempt {
+    ) -> Option<&mut Side> {
+        if self.open.get(&cookie).is_some_and(|it| it.is_over(now)) {
             self.forget(cookie);
         }
         if !self.open.contains_key(&cookie) {
@@ -232,9 +221,48 @@ impl Negotiations {
                 let forged = self.open.iter().take(SPARED).find(|(_, it)| !it.is_real());
                 self.forget(*forged.or(self.open.front())?.0);
             }
-            self.open.insert(cookie, Negotiation { began_at: now, ..Negotiation::default() });
+            self.open.insert(cookie, Negotiation { game, began_at: now, ..Negotiation::default() });
         }
-        self.open.get_mut(&cookie)
+        let negotiation = self.open.get_mut(&cookie).filter(|it| it.verdict.is_none())?;
+        negotiation.sides.get_mut(usize::from(side))?.get_or_insert_with(|| Side::new(sockets));
+        negotiation.side_of(side, sockets.ip)
+    }
+
+    fn announce(&mut self, cookie: u32, way: Way, now: Duration, out: &mut Outbox) {
+        let Some(negotiation) = self.open.get_mut(&cookie).filter(|it| it.verdict.is_none()) else {
+            return;
+        };
+        negotiation.announce(cookie, Ok(way), now, out);
+        if let Some(sides) = negotiation.proven_sides() {
+            self.failures.note_attempt(sides, now);
+        }
+    }
+
+    /// Returns whether the Report counts: it is a side's first, and from that side's address.
+    fn take_report(
+        &mut self,
+        cookie: u32,
+        side: u8,
+        source: Ipv4Addr,
+        has_connected: bool,
+        now: Duration,
+    ) -> bool {
+        let Some(negotiation) =
+            self.open.get_mut(&cookie).filter(|it| matches!(it.verdict, Some((Ok(_), _))))
+        else {
+            return false;
+        };
+        let Some(side) = negotiation.side_of(side, source).filter(|it| it.stage == Stage::Proven)
+        else {
+            return false;
+        };
+        side.stage = Stage::Reported;
+        self.history
+            .add(negotiation, if has_connected { Outcome::Connected } else { Outcome::Failed });
+        if let Some(sides) = negotiation.proven_sides().filter(|_| !has_connected) {
+            self.failures.note_failure(sides, now);
+        }
+        true
     }
 
     fn forget(&mut self, cookie: u32) {
@@ -249,7 +277,9 @@ impl Negotiations {
             return;
         };
         for (number, side) in (0..).zip(&mut negotiation.sides) {
-            side.iter_mut().for_each(|side| side.test(cookie, number, &mut self.random, now, out));
+            if let Some(side) = side {
+                side.test(cookie, number, &mut self.random, now, out);
+            }
         }
         let Some(sides) = negotiation.proven_sides().filter(|[_, host]| host.link.is_some()) else {
             return;
@@ -257,23 +287,31 @@ impl Negotiations {
         let needs_relay = route::needs_relay(sides, self.policy, self.failures.holds(sides, now));
         match route::relay_request(cookie, sides, self.public_address).filter(|_| needs_relay) {
             Some(request) => out.add(Output::OpenRelay(request)),
-            None => self.relay_opened(cookie, None, now, out),
+            None => self.choose_way(cookie, None, now, out),
         }
     }
 }
 
 impl Negotiation {
-    fn both_sides(&self) -> Option<[&Side; 2]> {
-        Some([self.sides[0].as_ref()?, self.sides[1].as_ref()?])
+    /// Returns a side, if it belongs to that address.
+    fn side_of(&mut self, side: u8, ip: Ipv4Addr) -> Option<&mut Side> {
+        self.sides.get_mut(usize::from(side))?.as_mut().filter(|side| side.sockets.ip == ip)
     }
 
     fn proven_sides(&self) -> Option<[&Side; 2]> {
-        self.both_sides().filter(|sides| sides.iter().all(|side| side.is_ready()))
+        let [joiner, host] =
+            self.sides.each_ref().map(|side| side.as_ref().filter(|it| it.is_proven()));
+        Some([joiner?, host?])
+    }
+
+    /// Tells whether an Init would now be a new attempt with the same cookie, and no repeat.
+    fn is_over(&self, now: Duration) -> bool {
+        self.verdict.is_some_and(|(route, told_at)| route.is_err() || now >= told_at + REUSE_AFTER)
     }
 
     /// Tells whether somebody has proven to be in it. Anything less may be forged.
     fn is_real(&self) -> bool {
-        self.sides.iter().flatten().any(Side::is_ready)
+        self.sides.iter().flatten().any(Side::is_proven)
     }
 
     fn announce(
@@ -285,8 +323,9 @@ impl Negotiation {
     ) {
         self.verdict = Some((way.map(|way| way.route), now));
         for (number, side) in self.sides.iter_mut().enumerate() {
-            side.iter_mut()
-                .for_each(|side| side.connect(cookie, way.map(|way| way.peers[number]), now, out));
+            if let Some(side) = side {
+                side.connect(cookie, way.map(|way| way.peers[number]), now, out);
+            }
         }
     }
 }

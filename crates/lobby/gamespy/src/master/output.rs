@@ -12,8 +12,9 @@ use crate::addresses::Link;
 use crate::browser::Change;
 use crate::games::GameId;
 
-/// Forged datagrams cause no more news than this, so that a flood does not spread to other nodes.
-const NEWS_OF_STRANGERS: Rate = Rate::new(4000, 120_000);
+// Forged datagrams cause no more news than this, so that a flood does not spread to other nodes.
+const NEWS_OF_INITS: Rate = Rate::new(4000, 120_000);
+const NEWS_OF_UNKNOWN_GAMES: Rate = Rate::new(100, 600);
 
 /// Something for the master's driver to do.
 #[derive(Debug)]
@@ -28,6 +29,8 @@ pub enum Output {
     OpenRelay(RelayRequest),
     /// Tell the operator that the host of a game with this name is not listed.
     Refused(SocketAddrV4, String, Refusal),
+    /// Tell the operator that this host has proven a key other than the one that its game's list is in.
+    OtherKey(SocketAddrV4, GameId, String),
 }
 
 /// A datagram to send.
@@ -93,7 +96,8 @@ pub enum Refusal {
 #[derive(Debug, Default)]
 pub(super) struct Outbox {
     outputs: Vec<Output>,
-    news_of_strangers: Budget,
+    news_of_inits: Budget,
+    news_of_unknown_games: Budget,
 }
 
 impl Outbox {
@@ -109,9 +113,15 @@ impl Outbox {
         self.add(Output::Tell(news));
     }
 
-    pub fn tell_of_stranger(&mut self, news: News, now: Duration) {
-        if self.news_of_strangers.take(1, NEWS_OF_STRANGERS, now).is_ok() {
-            self.tell(news);
+    pub fn tell_of_init(&mut self, step: Step, now: Duration) {
+        if self.news_of_inits.take(1, NEWS_OF_INITS, now).is_ok() {
+            self.tell(News::Negotiation(step));
+        }
+    }
+
+    pub fn tell_of_unknown_game(&mut self, name: String, now: Duration) {
+        if self.news_of_unknown_games.take(1, NEWS_OF_UNKNOWN_GAMES, now).is_ok() {
+            self.tell(News::UnknownGame(name));
         }
     }
 

@@ -36,7 +36,7 @@ struct Challenge {
     game: GameId,
     letters: [u8; 6],
     repeats: Repeats,
-    /// The heartbeat's other port, of which only one is listed.
+    /// The heartbeat's other port. A host is listed at only one.
     rival: Option<SocketAddrV4>,
     counts_from: Duration,
     is_passed: bool,
@@ -48,6 +48,8 @@ pub(super) struct Query {
     game: GameId,
     repeats: Repeats,
     status: Status,
+    /// The heartbeat's other port, at which the same host may be listed already.
+    rival: Option<SocketAddrV4>,
     /// Only a host that still sends heartbeats wants to be listed.
     follows_heartbeat: bool,
     /// A heartbeat that tells of a change may be the host's last. Some games write both alike.
@@ -120,6 +122,7 @@ impl Master {
                 game,
                 repeats,
                 status: Status::default(),
+                rival: None,
                 follows_heartbeat: false,
                 may_be_leaving: false,
             };
@@ -128,7 +131,8 @@ impl Master {
         &mut self.qr1.queries[&link.remote]
     }
 
-    /// `links` lead to the query port and then to the heartbeat's own.
+    /// `links` lead to the query port and then to the heartbeat's own. Hosts behind one NAT may all
+    /// name the same query port, so their own is tried even if that one is listed.
     fn answer_heartbeat(
         &mut self,
         game: GameId,
@@ -137,27 +141,20 @@ impl Master {
         credit: usize,
         now: Duration,
     ) {
-        let listed =
-            links.iter().find_map(|&it| Some((it, self.registry.get(game, it.remote)?.generation)));
-        match listed {
-            Some((link, Generation::First)) => {
-                let query = self.ask_for_status(game, link, now);
-                (query.follows_heartbeat, query.may_be_leaving) =
-                    (true, query.may_be_leaving || has_changed);
-            }
-            // A host that speaks both generations is listed by the second, which says more.
-            Some(_) => {}
-            None => {
-                for (rank, &link) in (0..).zip(links) {
-                    let rival = links.iter().map(|it| it.remote).find(|&it| it != link.remote);
-                    self.put_to_test(
-                        game,
-                        link,
-                        rival,
-                        now + HEAD_START * rank,
-                        credit / links.len(),
-                        now,
-                    );
+        for (rank, &link) in links.iter().enumerate().rev() {
+            let rival = links.iter().map(|it| it.remote).find(|&it| it != link.remote);
+            match self.registry.get(game, link.remote).map(|host| host.generation) {
+                Some(Generation::First) => {
+                    let query = self.ask_for_status(game, link, now);
+                    query.follows_heartbeat = true;
+                    query.may_be_leaving |= has_changed;
+                    return;
+                }
+                // A host that speaks both generations is listed by the second, which says more.
+                Some(_) => return,
+                None => {
+                    let counts_from = now + HEAD_START * rank as u32;
+                    self.put_to_test(game, link, rival, counts_from, credit / links.len(), now);
                 }
             }
         }
@@ -202,7 +199,7 @@ impl Master {
         let Some(challenge) = self.qr1.challenges.get_mut(&address) else { return };
         let game = &self.games[challenge.game];
         challenge.is_passed |= match game.is_provable() {
-            true => is_proof && game.is_proven_by(&challenge.letters, answer),
+            true => is_proof && game.key_proven_by(&challenge.letters, answer).is_some(),
             false => answer == challenge.letters,
         };
         match challenge.is_passed {
@@ -218,8 +215,11 @@ impl Master {
             && let Some(Challenge { game, rival, repeats, .. }) =
                 self.qr1.challenges.remove(&address)
         {
-            rival.and_then(|rival| self.qr1.challenges.remove(&rival));
-            self.ask_for_status(game, repeats.link(), now).follows_heartbeat = true;
+            if let Some(rival) = rival {
+                self.qr1.challenges.remove(&rival);
+            }
+            let query = self.ask_for_status(game, repeats.link(), now);
+            (query.follows_heartbeat, query.rival) = (true, rival);
         }
     }
 
@@ -236,6 +236,12 @@ impl Master {
         // There are no messages to such a host, so there is no way in but the front door.
         let listing =
             Listing { negotiates: false, is_reachable: true, ..Listing::new(address, &keys, rows) };
+        let rival = query.rival.and_then(|rival| self.registry.get(game, rival));
+        if rival
+            .is_some_and(|it| it.listing.keys.value("hostname") == listing.keys.value("hostname"))
+        {
+            return;
+        }
         let (link, out) = (query.repeats.link(), &mut self.outbox);
         if !query.follows_heartbeat {
             self.registry.update(game, listing, now, out);

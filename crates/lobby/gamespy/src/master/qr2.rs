@@ -98,18 +98,17 @@ impl Master {
         let listed = self.games.named(heartbeat.game).filter(is_listed);
         if heartbeat.occasion == Occasion::Leaving {
             self.qr2.open.remove(&sender.key());
-            return listed
-                .into_iter()
-                .for_each(|game| self.registry.unlist(game, address, &mut self.outbox));
+            if let Some(game) = listed {
+                self.registry.unlist(game, address, &mut self.outbox);
+            }
+            return;
         }
         if let Some(game) = listed {
             self.list_heartbeat(sender, game, heartbeat, now);
             // A proof that is still to come must not bring an older heartbeat back.
-            self.qr2
-                .open
-                .get_mut(&sender.key())
-                .into_iter()
-                .for_each(|it| it.heartbeat = datagram.into());
+            if let Some(challenge) = self.qr2.open.get_mut(&sender.key()) {
+                challenge.heartbeat = datagram.into();
+            }
         }
         let needs_challenge = listed.is_none() || heartbeat.occasion == Occasion::Unanswered;
         if needs_challenge && self.admits_stranger(*address.ip(), now) {
@@ -151,27 +150,35 @@ impl Master {
     }
 
     fn take_proof(&mut self, sender: Sender, proof: &[u8], now: Duration) {
+        if self.qr2.open.get(&sender.key()).is_none_or(|it| !self.games[it.game].is_provable()) {
+            return;
+        }
         let Some(challenge) = self.qr2.open.remove(&sender.key()) else { return };
         let game = &self.games[challenge.game];
-        match game.is_proven_by(&challenge.text, proof) {
-            true => self.pass(sender, challenge, now),
-            false => self.refuse(sender, game.name.clone(), Refusal::WrongKey),
+        let Some(key) = game.key_proven_by(&challenge.text, proof) else {
+            return self.refuse(sender, game.name.clone(), Refusal::WrongKey);
+        };
+        if *key != game.keys[0] {
+            self.outbox.add(Output::OtherKey(sender.link.remote, challenge.game, key.clone()));
         }
+        self.pass(sender, challenge, now);
     }
 
     fn take_echo(&mut self, sender: Sender, bytes: &[u8], listed: Option<GameId>, now: Duration) {
         let is_probe =
             self.qr2.probes.get(&sender.key()).is_some_and(|(secret, _)| secret == bytes);
         let is_answer = |it: &Challenge| it.text == bytes && !self.games[it.game].is_provable();
-        if let Some(game) = listed.filter(|_| is_probe) {
-            let host = self.registry.get(game, sender.link.remote).map(|host| &*host.listing);
-            let reachable = host.map(|host| Listing { is_reachable: true, ..host.clone() });
-            reachable
-                .into_iter()
-                .for_each(|it| self.registry.update(game, it, now, &mut self.outbox));
+        if let Some(game) = listed.filter(|_| is_probe)
+            && let Some(host) = self.registry.get(game, sender.link.remote)
+        {
+            let reachable = Listing { is_reachable: true, ..Listing::clone(&host.listing) };
+            self.registry.update(game, reachable, now, &mut self.outbox);
         } else if self.qr2.open.get(&sender.key()).is_some_and(is_answer)
             && let Some(challenge) = self.qr2.open.remove(&sender.key())
         {
+            // Only a challenge tells a host its public address, and whether to demand tokens.
+            self.outbox
+                .send(sender.link, ToHost::Challenge(&challenge.text).encode(sender.instance));
             self.pass(sender, challenge, now);
         }
     }

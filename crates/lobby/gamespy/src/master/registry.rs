@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::allowance::Allowances;
 use super::output::{News, Outbox, Output, Refusal};
-use crate::addresses::Link;
+use crate::addresses::{Link, Vantage, is_local};
 use crate::browser::Change;
 use crate::games::{GameId, Games};
 use crate::listing::Listing;
@@ -23,6 +23,8 @@ use crate::wire::qr2::Instance;
 
 /// Other nodes hear of a host that has not changed this seldom.
 const RETELL_AFTER: Duration = Duration::from_secs(30);
+/// News may be this late without counting as stale.
+const LONGEST_DELAY: Duration = Duration::from_secs(5);
 /// Without this, a filter would see a first-generation host's values of five minutes ago.
 const STATUS_INTERVAL: Duration = Duration::from_secs(60);
 /// Changes beyond this wait for the next sweep, so that one host cannot swamp those who watch the list.
@@ -69,6 +71,8 @@ pub struct HostNews {
     generation: Generation,
     listing: Arc<Listing>,
     lasts: Duration,
+    /// Where outsiders find the node, in case the host is on that node's own network.
+    gateway: Option<Ipv4Addr>,
 }
 
 #[derive(Debug)]
@@ -84,12 +88,21 @@ pub(super) struct Host {
     is_unannounced: bool,
 }
 
+/// What it takes to tell other nodes of a host.
+#[derive(Debug)]
+pub(super) struct Herald {
+    games: Arc<Games>,
+    pub public_address: Option<Ipv4Addr>,
+}
+
 #[derive(Debug)]
 pub(super) struct Registry {
-    games: Arc<Games>,
+    pub herald: Herald,
     limits: Limits,
     hosts: BTreeMap<(GameId, SocketAddrV4), Host>,
     by_address: BTreeSet<(SocketAddrV4, GameId)>,
+    /// Outsiders know the hosts on a node's own network by their ports alone.
+    local_by_port: BTreeSet<(GameId, u16, SocketAddrV4)>,
     counts: BTreeMap<GameId, usize>,
     arrivals: Allowances,
 }
@@ -98,8 +111,9 @@ impl Registry {
     pub fn new(games: Arc<Games>, limits: Limits, random: &mut impl Rng) -> Self {
         let arrivals = limits.per_address.get().saturating_mul(4);
         let arrivals = Allowances::new(Rate::new(arrivals, arrivals), random);
-        let (hosts, by_address, counts) = Default::default();
-        Self { games, limits, hosts, by_address, counts, arrivals }
+        let (hosts, by_address, local_by_port, counts) = Default::default();
+        let herald = Herald { games, public_address: None };
+        Self { herald, limits, hosts, by_address, local_by_port, counts, arrivals }
     }
 
     pub fn get(&self, game: GameId, address: SocketAddrV4) -> Option<&Host> {
@@ -108,6 +122,21 @@ impl Registry {
 
     pub fn of_game(&self, game: GameId) -> impl Iterator<Item = &Arc<Listing>> {
         self.hosts.range((game, FIRST)..=(game, LAST)).map(|(_, host)| &host.listing)
+    }
+
+    /// Finds the host that a player knows by this address.
+    pub fn find(
+        &self,
+        game: GameId,
+        known_as: SocketAddrV4,
+        vantage: Vantage,
+    ) -> Option<&Arc<Listing>> {
+        let local = self
+            .local_by_port
+            .range((game, known_as.port(), FIRST)..=(game, known_as.port(), LAST));
+        let addresses = [known_as].into_iter().chain(local.map(|&(.., address)| address));
+        let mut hosts = addresses.filter_map(|address| Some(&self.get(game, address)?.listing));
+        hosts.find(|host| host.address_for(vantage) == known_as)
     }
 
     /// Finds the game of the host that has both this address and this instance.
@@ -149,7 +178,7 @@ impl Registry {
     pub fn update(&mut self, game: GameId, listing: Listing, now: Duration, out: &mut Outbox) {
         let Some(host) = self.hosts.get_mut(&(game, listing.address)) else { return };
         host.replace(listing.into());
-        host.announce(game, &self.games, now, out);
+        host.announce(game, &self.herald, now, out);
     }
 
     /// Notes a sign of life. If the host was another node's, it is ours from now on.
@@ -159,14 +188,14 @@ impl Registry {
         host.is_unannounced |= host.reports_to.replace(link.local).is_none();
         if !host.is_unannounced && now >= host.told_at + RETELL_AFTER {
             host.told_at = now;
-            out.tell(host.news(game, &self.games, now));
+            out.tell(host.news(game, &self.herald, now));
         }
-        host.announce(game, &self.games, now, out);
+        host.announce(game, &self.herald, now, out);
     }
 
     pub fn unlist(&mut self, game: GameId, address: SocketAddrV4, out: &mut Outbox) {
         self.remove(game, address, out);
-        out.tell(News::Gone { game: self.games[game].name.clone(), address });
+        out.tell(News::Gone { game: self.herald.games[game].name.clone(), address });
     }
 
     pub fn unlist_all(&mut self, covers: impl Fn(Ipv4Addr) -> bool, out: &mut Outbox) {
@@ -178,10 +207,22 @@ impl Registry {
 
     /// Takes in a host of another node.
     pub fn mirror(&mut self, news: HostNews, now: Duration, out: &mut Outbox) {
-        let HostNews { game, generation, listing, lasts } = news;
-        let Some(game) = self.games.named(game.as_bytes()) else { return };
+        let HostNews { game, generation, mut listing, lasts, gateway } = news;
+        let Some(game) = self.herald.games.named(game.as_bytes()) else { return };
+        let expires_at = now.saturating_add(lasts);
+        // A node that was cut off still tells of hosts that have moved on meanwhile.
+        let is_fresher = |known: &Host| {
+            let margin = known.reports_to.map_or(Duration::ZERO, |_| RETELL_AFTER);
+            known.generation == generation
+                && known.expires_at + margin > expires_at.saturating_add(LONGEST_DELAY)
+        };
+        if self.get(game, listing.address).is_some_and(is_fresher) {
+            return;
+        }
+        let gateway = gateway.filter(|_| is_local(*listing.address.ip()));
+        Arc::make_mut(&mut listing).gateway = gateway;
         let host = self.put(game, generation, listing, now);
-        (host.reports_to, host.expires_at) = (None, now.saturating_add(lasts));
+        (host.reports_to, host.expires_at) = (None, expires_at);
         if std::mem::take(&mut host.is_unannounced) {
             out.add(Output::Push(game, Change::Listed(Arc::clone(&host.listing))));
         }
@@ -189,14 +230,14 @@ impl Registry {
 
     /// Drops a host that another node has unlisted.
     pub fn forget(&mut self, game: &str, address: SocketAddrV4, out: &mut Outbox) {
-        if let Some(game) = self.games.named(game.as_bytes()) {
+        if let Some(game) = self.herald.games.named(game.as_bytes()) {
             self.remove(game, address, out);
         }
     }
 
     pub fn own_news(&self, now: Duration) -> impl Iterator<Item = News> {
         let own = self.hosts.iter().filter(|(_, host)| host.reports_to.is_some());
-        own.map(move |(&(game, _), host)| host.news(game, &self.games, now))
+        own.map(move |(&(game, _), host)| host.news(game, &self.herald, now))
     }
 
     /// Drops the silent hosts, and returns those of the first generation that should be asked again.
@@ -204,21 +245,17 @@ impl Registry {
         let (mut silent, mut due) = (Vec::new(), Vec::new());
         for (&(game, remote), host) in &mut self.hosts {
             if now >= host.expires_at {
-                silent.push((game, remote, host.reports_to.is_some()));
+                silent.push((game, remote));
             } else if let Some(local) = host.reports_to {
-                host.announce(game, &self.games, now, out);
+                host.announce(game, &self.herald, now, out);
                 if host.generation == Generation::First && now >= host.asked_at + STATUS_INTERVAL {
                     host.asked_at = now;
                     due.push((game, Link { remote, local }));
                 }
             }
         }
-        for (game, address, is_ours) in silent {
-            match is_ours {
-                true => self.unlist(game, address, out),
-                false => self.remove(game, address, out),
-            }
-        }
+        // The other nodes are not told, since one of them may have heard from the host.
+        silent.into_iter().for_each(|(game, address)| self.remove(game, address, out));
         due
     }
 
@@ -251,6 +288,8 @@ impl Registry {
     ) -> &mut Host {
         if self.by_address.insert((listing.address, game)) {
             *self.counts.entry(game).or_default() += 1;
+            let local = Some(listing.address).filter(|address| is_local(*address.ip()));
+            self.local_by_port.extend(local.map(|address| (game, address.port(), address)));
         }
         let host = self.hosts.entry((game, listing.address)).or_insert_with(|| Host {
             listing: Arc::clone(&listing),
@@ -271,6 +310,7 @@ impl Registry {
     fn remove(&mut self, game: GameId, address: SocketAddrV4, out: &mut Outbox) {
         if self.hosts.remove(&(game, address)).is_some() {
             self.by_address.remove(&(address, game));
+            self.local_by_port.remove(&(game, address.port(), address));
             let left = self.counts.remove(&game).unwrap_or(1) - 1;
             self.counts.extend((left > 0).then_some((game, left)));
             out.add(Output::Push(game, Change::Gone(address)));
@@ -285,21 +325,22 @@ impl Host {
         }
     }
 
-    fn announce(&mut self, game: GameId, games: &Games, now: Duration, out: &mut Outbox) {
+    fn announce(&mut self, game: GameId, herald: &Herald, now: Duration, out: &mut Outbox) {
         if self.is_unannounced
             && self.reports_to.is_some()
             && self.changes.take(1, CHANGES, now).is_ok()
         {
             (self.is_unannounced, self.told_at) = (false, now);
             out.add(Output::Push(game, Change::Listed(Arc::clone(&self.listing))));
-            out.tell(self.news(game, games, now));
+            out.tell(self.news(game, herald, now));
         }
     }
 
     /// The mirrors last longer than the host, since they miss the signs of life until the next news.
-    fn news(&self, game: GameId, games: &Games, now: Duration) -> News {
+    fn news(&self, game: GameId, herald: &Herald, now: Duration) -> News {
         News::Host(HostNews {
-            game: games[game].name.clone(),
+            game: herald.games[game].name.clone(),
+            gateway: herald.public_address.or(self.reports_to.map(|socket| *socket.ip())),
             generation: self.generation,
             listing: Arc::clone(&self.listing),
             lasts: self.expires_at.saturating_sub(now) + RETELL_AFTER,

@@ -5,14 +5,18 @@ use std::sync::Arc;
 use edge::{Edge, Peer, Rejection};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, copy, sink};
 use tokio::net::TcpStream;
+use tokio::task::yield_now;
 use tokio::time::timeout;
 
-use super::GameSpy;
-use super::list::TIME_TO_WRITE;
+use super::list::HOSTS_PER_TURN;
+use super::{GameSpy, tcp};
 use crate::addresses::Vantage;
+use crate::filter::Filter;
+use crate::games::GameId;
 use crate::master::random_letters;
 use crate::wire::enctype_2;
 use crate::wire::legacy::{self, Form, Request};
+use crate::wire::proof::proof_for_enctype_2;
 
 impl GameSpy {
     pub(super) async fn serve_legacy(
@@ -25,13 +29,13 @@ impl GameSpy {
         if self.ban_reason(vantage.player).is_some() {
             return Err(Rejection::because("its address is banned"));
         }
-        let greeting = legacy::greeting(random_letters(&mut rand::rng()));
+        let challenge = random_letters(&mut rand::rng());
         let ask = async {
-            stream.write_all(&greeting).await?;
+            stream.write_all(&legacy::greeting(challenge)).await?;
             let mut unread = Vec::with_capacity(legacy::MAX_REQUEST_BYTES);
             loop {
                 if let Some(request) = legacy::decode(&unread).map_err(Rejection::because)? {
-                    return self.legacy_list(&request, vantage, &peer);
+                    return self.answer_legacy(&request, challenge, vantage, &peer).await;
                 }
                 if stream.read_buf(&mut unread).await? == 0 {
                     return Err(Rejection::Left);
@@ -39,7 +43,8 @@ impl GameSpy {
             }
         };
         let reply = timeout(edge.config().handshake_time, ask).await??;
-        timeout(TIME_TO_WRITE, stream.write_all(&reply)).await??;
+        tcp::limit_send_buffer(&stream);
+        tcp::write(&mut stream, &reply).await??;
         stream.shutdown().await?;
         // Closing with a late `\queryid\` unread would reset the connection, and cut the list short.
         let mut rest = stream.take(legacy::MAX_REQUEST_BYTES as u64);
@@ -47,10 +52,10 @@ impl GameSpy {
         Ok(())
     }
 
-    /// This protocol has no errors, so an unknown game has an empty list.
-    fn legacy_list(
+    async fn answer_legacy(
         &self,
         request: &Request<'_>,
+        challenge: [u8; 6],
         vantage: Vantage,
         peer: &Peer,
     ) -> Result<Vec<u8>, Rejection> {
@@ -60,25 +65,43 @@ impl GameSpy {
             .admit_list(vantage, [asking, request.listed_game])
             .ok_or_else(|| Rejection::because("its address asks for too many lists"))?;
         let filter = self.read_filter(request.filter, peer.address);
-        let list = if request.form == Form::Groups {
-            let groups = listed.map(|game| self.groups(game)).unwrap_or_default();
-            legacy::groups(
-                groups.iter().map(|group| &group.keys).filter(|keys| filter.matches(keys)),
-            )
-        } else {
-            let hosts = listed.map(|game| self.hosts(game)).unwrap_or_default();
-            let wanted = hosts.iter().filter(|host| filter.matches(&host.keys));
-            legacy::hosts(
-                request.form,
-                wanted.map(|host| (vantage.way_to(host.address), &host.keys)),
-            )
+        let list = self.legacy_list(listed, request.form, &filter, vantage).await;
+        if !request.is_encrypted {
+            return Ok(list);
+        }
+        // Where the lists disagree on a game's key, the proof shows which one this client has.
+        let keys = asking.map_or(&[][..], |game| &self.games[game].keys);
+        let is_clients = |key: &&String| {
+            proof_for_enctype_2(key.as_bytes(), &challenge).as_bytes() == request.proof
         };
-        match asking.and_then(|game| self.games[game].keys.first()) {
-            _ if !request.is_encrypted => Ok(list),
+        match keys.iter().find(is_clients).or(keys.first()) {
             Some(key) => Ok(enctype_2::encrypt(key.as_bytes(), rand::random(), &list)),
             None => {
                 Err(Rejection::because("it wants enctype 2, for a game whose key is not known"))
             }
         }
+    }
+
+    /// This protocol has no errors, so an unknown game has an empty list.
+    async fn legacy_list(
+        &self,
+        game: Option<GameId>,
+        form: Form,
+        filter: &Filter,
+        vantage: Vantage,
+    ) -> Vec<u8> {
+        if form == Form::Groups {
+            let groups = game.map(|game| self.groups(game)).unwrap_or_default();
+            return legacy::groups(
+                groups.iter().map(|group| &group.keys).filter(|keys| filter.matches(keys)),
+            );
+        }
+        let (hosts, mut wanted) =
+            (game.map(|game| self.hosts(game)).unwrap_or_default(), Vec::new());
+        for turn in hosts.chunks(HOSTS_PER_TURN) {
+            wanted.extend(turn.iter().filter(|host| filter.matches(&host.keys)));
+            yield_now().await;
+        }
+        legacy::hosts(form, wanted.iter().map(|host| (host.address_for(vantage), &host.keys)))
     }
 }

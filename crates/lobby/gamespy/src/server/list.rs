@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use edge::{Edge, Peer, Rejection};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 use tokio::sync::mpsc::Receiver;
 use tokio::task::yield_now;
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::GameSpy;
+use super::{GameSpy, tcp};
 use crate::addresses::Vantage;
 use crate::browser::{Browser, Change};
 use crate::games::GameId;
@@ -20,13 +20,12 @@ use crate::wire::list::{self, ListRequest, Reply, Request, Salt, Subject};
 
 const KEEP_ALIVE_INTERVAL: Duration = Duration::from_secs(60);
 const LONGEST_SILENCE: Duration = Duration::from_secs(180);
-pub(super) const TIME_TO_WRITE: Duration = Duration::from_secs(60);
 /// A client that falls this far behind loses its connection.
 const MAX_UNSENT_PUSHES: usize = 4096;
 /// A long list is written in pieces of about this size, so that it takes little memory.
 const PIECE_BYTES: usize = 64 << 10;
 /// Other tasks get a turn after a filter has looked at this many hosts.
-const HOSTS_PER_TURN: usize = 1024;
+pub(super) const HOSTS_PER_TURN: usize = 1024;
 
 struct Connection {
     server: Arc<GameSpy>,
@@ -53,16 +52,14 @@ impl GameSpy {
         peer: Peer,
     ) -> Result<(), Rejection> {
         let vantage = self.vantage_of(&peer)?;
+        tcp::limit_send_buffer(&stream);
         let mut connection =
             Connection { server: self, stream, vantage, unread: Vec::new(), is_writable: true };
-        timeout(edge.config().handshake_time, connection.read_request()).await??;
-        let (request, length) =
-            list::decode(&connection.unread).map_err(Rejection::because)?.ok_or(Rejection::Left)?;
-        let Request::List(request) = request else {
+        let request = timeout(edge.config().handshake_time, connection.read_request()).await??;
+        let Request::List(request) = list::decode(&request).map_err(Rejection::because)? else {
             return Err(Rejection::because("its first request was not for a list"));
         };
         let accepted = connection.server.accept(&request, vantage, &peer);
-        connection.unread.drain(..length);
         let banned = connection.server.until_banned([vantage.player]);
         match accepted {
             Ok(accepted) => tokio::select! {
@@ -158,7 +155,7 @@ impl Connection {
             tokio::select! {
                 read = self.read_request() => {
                     match read {
-                        Ok(()) => self.answer(game, &mut browser)?,
+                        Ok(request) => self.answer(&request, game, &mut browser)?,
                         // Closing is the client's part, and most do not wait for what is on its way.
                         Err(Rejection::Left | Rejection::Io(_)) => return Ok(()),
                         Err(other) => return Err(other),
@@ -197,12 +194,10 @@ impl Connection {
         Ok(())
     }
 
-    /// Acts on the request that has been read. Only the registry is asked, never an address that a
+    /// Acts on a request. Only the registry is asked, never an address that a
     /// client names.
-    fn answer(&mut self, game: GameId, browser: &mut Browser) -> Result<(), Rejection> {
-        let (request, length) =
-            list::decode(&self.unread).map_err(Rejection::because)?.ok_or(Rejection::Left)?;
-        match request {
+    fn answer(&self, request: &[u8], game: GameId, browser: &mut Browser) -> Result<(), Rejection> {
+        match list::decode(request).map_err(Rejection::because)? {
             Request::Details(address) => {
                 let host = self
                     .server
@@ -217,26 +212,27 @@ impl Connection {
             // The SDK asks for one list on each connection.
             Request::List(_) | Request::Other => {}
         }
-        self.unread.drain(..length);
         Ok(())
     }
 
     /// Reads until a whole request is there. Nothing is lost if the future is dropped.
-    async fn read_request(&mut self) -> Result<(), Rejection> {
-        while list::decode(&self.unread).map_err(Rejection::because)?.is_none() {
+    async fn read_request(&mut self) -> Result<Vec<u8>, Rejection> {
+        loop {
+            if let Some(request) =
+                list::take_request(&mut self.unread).map_err(Rejection::because)?
+            {
+                return Ok(request);
+            }
             self.unread.reserve(list::MAX_REQUEST_BYTES / 4);
             if self.stream.read_buf(&mut self.unread).await? == 0 {
                 return Err(Rejection::Left);
             }
         }
-        Ok(())
     }
 
     async fn write(&mut self, bytes: &[u8]) -> Result<(), Rejection> {
         if self.is_writable && !bytes.is_empty() {
-            let written = timeout(TIME_TO_WRITE, self.stream.write_all(bytes)).await;
-            self.is_writable =
-                written.map_err(|_| Rejection::because("it has stopped reading"))?.is_ok();
+            self.is_writable = tcp::write(&mut self.stream, bytes).await?.is_ok();
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr};
 
 use edge::ListenError;
+use tracing::warn;
 
 use super::udp::Socket;
 use crate::addresses::Link;
@@ -50,6 +51,11 @@ impl Ports {
             Some(socket) => (Probe::OtherAddress(socket.address), socket),
             None => Socket::open(first, 0).map(|it| (Probe::OtherPort(it.address.port()), it))?,
         };
+        if let (Some(second), Probe::OtherPort(_)) = (second, probe) {
+            warn!(
+                "{second} is not an address of this machine. Unless a router or a cloud maps it here, every NAT negotiation will fail"
+            );
+        }
         all.push((Duty::Reports, socket));
         Ok(Self { all, probe })
     }

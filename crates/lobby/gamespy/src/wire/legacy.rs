@@ -29,14 +29,16 @@ const HOST_FIELDS: [&str; 10] = [
 const GROUP_FIELDS: [&str; 7] =
     ["groupid", "hostname", "numplayers", "maxwaiting", "numwaiting", "numservers", "password"];
 
-/// What a client wants listed. Its proof is not looked at: TCP has proven its address, keys are
-/// public, and several games give no valid one.
+/// What a client wants listed.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Request<'a> {
     /// The name of the game whose key it has.
     pub asking_game: &'a [u8],
     /// The name of the game whose hosts it wants.
     pub listed_game: &'a [u8],
+    /// Its answer to the greeting, which need not be right: TCP has proven its address, keys are
+    /// public, and several games give no valid one.
+    pub proof: &'a [u8],
     /// Whether it wants enctype 2.
     pub is_encrypted: bool,
     /// How it wants them.
@@ -101,7 +103,14 @@ pub fn decode(stream: &[u8]) -> Result<Option<Request<'_>>, BadRequest> {
     };
     let asking_game = value(hello, "gamename");
     let listed_game = pairs::find(wish, "gamename").unwrap_or(asking_game);
-    Ok(Some(Request { asking_game, listed_game, is_encrypted, form, filter: value(wish, "where") }))
+    Ok(Some(Request {
+        asking_game,
+        listed_game,
+        proof: value(hello, "validate"),
+        is_encrypted,
+        form,
+        filter: value(wish, "where"),
+    }))
 }
 
 /// Writes the list of hosts, as far as it fits the longest reply that enctype 2 can carry.

@@ -76,14 +76,22 @@ pub enum BadRequest {
     Short(u8),
 }
 
-/// Reads the first request of `stream`, and returns it with its length, or `None` until it is whole.
-pub fn decode(stream: &[u8]) -> Result<Option<(Request<'_>, usize)>, BadRequest> {
-    let Some(&length) = stream.first_chunk() else { return Ok(None) };
-    let length = usize::from(u16::from_be_bytes(length));
-    if !(3..=MAX_REQUEST_BYTES).contains(&length) {
-        return Err(BadRequest::Length(length));
+/// Takes the first request off the bytes that have been received, or returns `None` until it is whole.
+pub fn take_request(unread: &mut Vec<u8>) -> Result<Option<Vec<u8>>, BadRequest> {
+    let Some(&length) = unread.first_chunk() else { return Ok(None) };
+    match usize::from(u16::from_be_bytes(length)) {
+        length @ 3..=MAX_REQUEST_BYTES => {
+            Ok((length <= unread.len()).then(|| unread.drain(..length).collect()))
+        }
+        length => Err(BadRequest::Length(length)),
     }
-    let Some(&[_, _, kind, ref body @ ..]) = stream.get(..length) else { return Ok(None) };
+}
+
+/// Reads a whole request.
+pub fn decode(request: &[u8]) -> Result<Request<'_>, BadRequest> {
+    let &[_, _, kind, ref body @ ..] = request else {
+        return Err(BadRequest::Length(request.len()));
+    };
     let mut body = Reader(body);
     let request = match kind {
         0 => ListRequest::read(body).map(Request::List),
@@ -91,7 +99,7 @@ pub fn decode(stream: &[u8]) -> Result<Option<(Request<'_>, usize)>, BadRequest>
         2 => body.address().map(|host| Request::Message(host, body.0)),
         _ => Some(Request::Other),
     };
-    Ok(Some((request.ok_or(BadRequest::Short(kind))?, length)))
+    request.ok_or(BadRequest::Short(kind))
 }
 
 impl<'a> ListRequest<'a> {

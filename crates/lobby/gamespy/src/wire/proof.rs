@@ -6,19 +6,37 @@ use super::Deck;
 
 /// Returns the right answer to a challenge.
 pub fn proof(key: &[u8], challenge: &[u8]) -> String {
+    encode(scramble(key, challenge))
+}
+
+/// Returns the answer of a client that asks the legacy list for enctype 2.
+pub fn proof_for_enctype_2(key: &[u8], challenge: &[u8]) -> String {
+    encode(
+        scramble(key, challenge)
+            .iter()
+            .zip(key.iter().cycle())
+            .map(|(byte, key)| byte ^ key)
+            .collect(),
+    )
+}
+
+fn scramble(key: &[u8], challenge: &[u8]) -> Vec<u8> {
     let (mut deck, mut other) = (Deck::in_order(), 0u8);
     for (position, &salt) in (0..=u8::MAX).zip(key.iter().cycle()) {
         other = other.wrapping_add(deck[position]).wrapping_add(salt);
         deck.swap(position, other);
     }
     let (mut a, mut b) = (0u8, 0u8);
-    let scramble = |&byte: &u8| {
+    let next = |&byte: &u8| {
         a = a.wrapping_add(byte).wrapping_add(1);
         b = b.wrapping_add(deck[a]);
         deck.swap(a, b);
         byte ^ deck[deck[a].wrapping_add(deck[b])]
     };
-    let mut scrambled: Vec<_> = challenge.iter().map(scramble).collect();
+    challenge.iter().map(next).collect()
+}
+
+fn encode(mut scrambled: Vec<u8>) -> String {
     scrambled.resize(scrambled.len().next_multiple_of(3), 0);
     BASE64_STANDARD.encode(scrambled)
 }

@@ -11,6 +11,7 @@ use crate::listing::parse;
 /// Asks a host for all its keys.
 pub const STATUS_QUERY: &[u8] = br"\status\";
 const QUERY_ID: &[u8] = br"\queryid\";
+const MAX_ID_BYTES: usize = 24;
 const MAX_PARTS: u8 = 64;
 
 /// A datagram from a game.
@@ -82,7 +83,7 @@ impl<'a> Part<'a> {
         let split = memmem::rfind(text, QUERY_ID).and_then(|at| {
             let id = &text[at + QUERY_ID.len()..];
             let id = id.strip_suffix(br"\").unwrap_or(id);
-            (!id.contains(&b'\\')).then_some((&text[..at], id))
+            (id.len() <= MAX_ID_BYTES && !id.contains(&b'\\')).then_some((&text[..at], id))
         });
         let Some((text, id)) = split else {
             return Self { text, query: b"", number: None, is_last };

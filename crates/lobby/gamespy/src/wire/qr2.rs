@@ -104,10 +104,13 @@ fn read_table<'a>(reader: &mut Reader<'a>) -> Vec<(Vec<u8>, &'a [u8])> {
     let columns: Vec<_> =
         std::iter::from_fn(|| reader.string().filter(|name| !name.is_empty())).collect();
     let cells = (0..usize::from(rows) * columns.len()).map_while(|cell| {
-        let (row, column) = (cell / columns.len(), columns[cell % columns.len()]);
-        Some(([column, row.to_string().as_bytes()].concat(), reader.string()?))
+        Some((columns[cell % columns.len()], cell / columns.len(), reader.string()?))
     });
-    cells.collect()
+    // With any other name, a row could pass for one of the host's own keys, such as `localip0`.
+    let cells = cells.filter(|(column, ..)| column.ends_with(b"_") || column.ends_with(b"_t"));
+    cells
+        .map(|(column, row, value)| ([column, row.to_string().as_bytes()].concat(), value))
+        .collect()
 }
 
 /// Writes what a host must prove its key on. It reads its options and its public address from it.

@@ -36,7 +36,7 @@ pub fn browse(
     later: impl FnOnce(&mut Browser),
 ) -> Read<std::io::Cursor<Vec<u8>>> {
     let request = wish.encode();
-    let Ok(Some((Request::List(request), _))) = list::decode(&request) else { panic!() };
+    let Ok(Request::List(request)) = list::decode(&request) else { panic!() };
     let reply = Reply::new(KEY.as_bytes(), &request, Salt([1; 8], [2; 25]), false, vantage.player);
     let mut browser =
         Browser::new(reply, &request, Filter::parse(request.filter).unwrap(), vantage);
@@ -167,17 +167,15 @@ fn a_host_on_the_servers_own_network_has_the_servers_address_for_outsiders() {
 #[test]
 fn a_request_is_read_once_it_is_whole_and_a_bad_one_names_its_fault() {
     let request = Wish::ALL.encode();
-    assert!((0..request.len()).all(|length| list::decode(&request[..length]) == Ok(None)));
-    assert_eq!(list::decode(b"\0\x04\x04x"), Ok(Some((Request::Other, 4))));
-    assert_eq!(list::decode(b"\0\0"), Err(BadRequest::Length(0)));
-    assert_eq!(list::decode(b"\x04\x01"), Err(BadRequest::Length(1025)));
+    let take = |bytes: &[u8]| list::take_request(&mut bytes.to_vec());
+    assert!((0..request.len()).all(|length| take(&request[..length]) == Ok(None)));
+    assert_eq!([take(b"\0\0"), take(b"\x04\x01")], [0, 1025].map(|it| Err(BadRequest::Length(it))));
+    assert_eq!(list::decode(b"\0\x04\x04x"), Ok(Request::Other));
     assert_eq!(list::decode(b"\0\x05\x01ab"), Err(BadRequest::Short(1)));
 
     let with_source = [&request[3..request.len() - 1], b"\x88sour\x05\0\0\0"].concat();
     let with_source = packets::request(0, &with_source);
-    assert!(
-        matches!(list::decode(&with_source), Ok(Some((Request::List(it), _))) if it.limit == Some(5))
-    );
+    assert!(matches!(list::decode(&with_source), Ok(Request::List(it)) if it.limit == Some(5)));
     assert!(list::refusal_in_clear(&"x".repeat(400)).len() < 190);
 }
 

@@ -105,7 +105,10 @@ fn a_list_of_thousands_makes_every_game_known_and_keeps_the_built_in_keys_first(
     assert!(!game(&games, "dnf").is_provable());
     let gmtest = game(&games, "gmtest");
     assert_eq!(gmtest.keys, ["HA6zkS", "other"]);
-    assert!(gmtest.is_proven_by(b"ABCDEF", proof(b"other", b"ABCDEF").as_bytes()));
+    assert_eq!(
+        gmtest.key_proven_by(b"ABCDEF", proof(b"other", b"ABCDEF").as_bytes()).unwrap(),
+        "other"
+    );
 }
 
 #[test]
@@ -157,7 +160,7 @@ fn a_mistake_in_a_games_table_is_named() {
 #[test]
 fn a_game_is_found_by_its_name_its_title_or_words_of_it() {
     let games = Games::built_in();
-    let find = |typed| games.search(typed).map(|game| game.name.clone());
+    let find = |typed| games.search(typed).map(|found| found.game.name.clone());
     for (typed, name) in [
         (" GMTest", "gmtest"),
         ("unreal tournament", "ut"),
@@ -165,6 +168,7 @@ fn a_game_is_found_by_its_name_its_title_or_words_of_it() {
         ("medal of honor allied assault", "mohaa"),
         ("tony hawks underground (ps2)", "thps5ps2"),
         ("halo", "halor"),
+        ("hidden and dangerous II", "hd2"),
     ] {
         assert_eq!(find(typed).as_deref(), Ok(name));
     }
@@ -176,6 +180,48 @@ fn a_game_is_found_by_its_name_its_title_or_words_of_it() {
     assert!(
         find("pong").unwrap_err().contains("is called \"pong\"")
             && find("!").is_err()
+            && find("a b").is_err()
             && find("").is_err()
     );
+}
+
+fn listed(rows: &[[&str; 3]]) -> Games {
+    let (mut games, text) = (
+        Games::built_in(),
+        String::from_iter(rows.iter().map(|[title, name, key]| line(title, name, key))),
+    );
+    games.add_listed(List::parse(text.as_bytes()).unwrap().rows);
+    games
+}
+
+#[test]
+fn of_a_repeated_name_the_key_is_the_one_called_correct_or_else_the_last() {
+    let games = listed(&[
+        ["A", "a", "first"],
+        ["A", "a", "last"],
+        ["B", "b", "first"],
+        ["B (correct gamekey)", "b", "right"],
+        ["B", "b", "last"],
+    ]);
+    assert_eq!(
+        [&game(&games, "a").keys[..], &game(&games, "b").keys],
+        [&["last", "first"][..], &["right", "last", "first"]]
+    );
+    assert_eq!(game(&games, "b").title, "B");
+}
+
+#[test]
+fn a_search_names_the_other_editions_and_prefers_one_that_has_a_key() {
+    let games = listed(&[
+        ["Halo Beta", "halo", "key"],
+        ["Karts 2", "karts2", ""],
+        ["Karts 2 (PC)", "karts2pc", "key"],
+    ]);
+    let remarks = games.search("halo").unwrap().remarks();
+    assert!(
+        remarks.ends_with("by its name:\n#  halor              Halo: Combat Evolved\n"),
+        "{remarks}"
+    );
+    assert!(games.search("karts 2").unwrap_err().contains("name:\n  karts2pc "));
+    assert!(games.search("karts2").unwrap().remarks().starts_with("# This server has no key"));
 }

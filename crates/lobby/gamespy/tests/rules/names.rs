@@ -36,14 +36,17 @@ fn a_hosts_file_has_every_name_of_a_game_and_natneg2_on_the_second_address() {
         203.0.113.7  battlefield2.natneg1.gamespy.com battlefield2.natneg3.gamespy.com natneg1.gamespy.com\n\
         203.0.113.7  natneg3.gamespy.com master.gamespy.com master0.gamespy.com\n\
         203.0.113.8  battlefield2.natneg2.gamespy.com natneg2.gamespy.com\n";
-    assert_eq!(addresses().hosts_file(&games, games.search("battlefield2").unwrap()), expected);
+    assert_eq!(
+        addresses().hosts_file(&games, games.search("battlefield2").unwrap().game),
+        expected
+    );
 }
 
 #[test]
 fn a_games_automatch_gets_lines_of_its_own() {
     let mut games = Games::built_in();
     games.configure(vec![toml::from_str("name = 'gmtestam'\nkey = 'a'").unwrap()]).unwrap();
-    let lines = addresses().hosts_file(&games, games.search("gmtest").unwrap());
+    let lines = addresses().hosts_file(&games, games.search("gmtest").unwrap().game);
     assert!(lines.contains("gmtest.ms8.") && lines.contains("gmtestam.master."), "{lines}");
 }
 

@@ -263,8 +263,23 @@ fn a_flood_of_inits_leaves_a_real_negotiation_and_the_history_alone() {
 fn one_address_begins_only_so_many_negotiations() {
     let mut world = World::new();
     (0..250).for_each(|cookie| drop(JOINER.init(&mut world, cookie, 0, 1)));
-    assert_eq!(JOINER.begin(&mut world, 250, 0), None);
-    assert!(JOINER.begin(&mut world, 249, 0).is_some());
+    assert_eq!(JOINER.init(&mut world, 250, 1, 1), NOTHING);
+
+    HOST.enter(&mut world, 250, 0);
+    assert_eq!(JOINER.enter(&mut world, 250, 1).len(), 1, "one that another has begun is free");
+}
+
+#[test]
+fn a_game_that_begins_again_with_a_new_socket_and_the_same_cookie_is_served() {
+    for seconds in [1.0, 30.1] {
+        let mut world = World::new();
+        JOINER.enter(&mut world, 7, 0);
+        world.wait(seconds);
+        assert_eq!(
+            meet(&mut world, 7, Game { port: 2100, ..JOINER }, HOST),
+            [direct()[0], at("198.51.100.2:2100")]
+        );
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Several nodes, which pass each other their news.
 
 use lobby_gamespy::games::Games;
-use lobby_gamespy::master::{Master, Outcome, Route, Rules};
+use lobby_gamespy::master::{Master, Outcome, Output, Route, Rules};
 
 use crate::negotiation::{Game, HOST, JOINER, outcomes};
 use crate::world::*;
@@ -40,7 +40,7 @@ fn keep_alives_hold_a_host_on_every_node_at_little_cost() {
         world.keep_alive(ADA);
     }
     assert_eq!((names_on(&world, 1), world.news, world.pushes.len()), (vec!["Park".into()], 16, 3));
-    world.wait(131.0);
+    world.wait(161.0);
     assert!(names_on(&world, 1).is_empty());
 }
 
@@ -98,4 +98,46 @@ fn two_sides_meet_whichever_nodes_their_sockets_reach() {
     strict.report(&mut world, 7, 0, true);
     world.node = 2;
     assert_eq!(outcomes(&mut world), [(Some(Route::Relay), Outcome::Connected)]);
+}
+
+#[test]
+fn a_node_that_was_cut_off_does_not_take_back_a_host_that_has_moved() {
+    let mut world = cluster();
+    world.list(ADA, &park());
+    let mut cut_off = world.nodes[0].take().unwrap();
+    world.wait(20.0);
+    world.node = 1;
+    world.report(ADA, &park().with("hostname", "Moved"));
+
+    let (stale, now) = (cut_off.news_so_far(world.now).remove(0), world.now);
+    world.nodes.iter_mut().flatten().for_each(|node| node.hear(stale.clone(), now));
+    assert_eq!([names_on(&world, 1), names_on(&world, 2)], [["Moved"]; 2]);
+    assert_eq!(world.master().news_so_far(now).len(), 1);
+    cut_off.tick(now * 100);
+    assert!(!cut_off.take_outputs().iter().any(|output| matches!(output, Output::Tell(_))));
+}
+
+#[test]
+fn a_host_on_one_nodes_network_has_that_nodes_address_on_every_node() {
+    let mut world = cluster();
+    world.master().set_public_address(Some([192, 0, 2, 200].into()));
+    world.list("10.0.0.5:6500", &park());
+    world.node = 1;
+    let (game, outsider, known_as) =
+        (world.gmtest(), world.vantage("198.51.100.2"), at("192.0.2.200:6500"));
+    assert_eq!(
+        world.master().host(game, known_as, outsider).unwrap().address_for(outsider),
+        known_as
+    );
+}
+
+#[test]
+fn a_side_whose_inits_another_node_has_missed_still_meets_its_partner() {
+    let mut world = cluster();
+    let deaf = world.nodes[1].take();
+    let test = JOINER.begin(&mut world, 7, 0).unwrap();
+    world.nodes[1] = deaf;
+    world.send_to(27901, &JOINER.socket(1), &packets::test_ack(&test));
+    world.node = 1;
+    assert_eq!(packets::peer_of(&HOST.enter(&mut world, 7, 1)[0]), Some(at(&JOINER.socket(0))));
 }

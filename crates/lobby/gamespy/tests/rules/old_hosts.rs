@@ -46,6 +46,18 @@ fn the_query_port_is_listed_if_it_answers_within_a_second_and_else_the_source() 
 }
 
 #[test]
+fn a_neighbour_with_the_same_query_port_is_listed_too_but_no_host_twice() {
+    for (name, expected) in [("Park", &["Park"][..]), ("Neighbour", &["Neighbour", "Park"])] {
+        let mut world = listed();
+        let challenge = world.send(SOURCE, HEARTBEAT).remove(0);
+        world.send(SOURCE, &packets::old_answer(KEY, &challenge));
+        world.wait(1.0);
+        answer_status(&mut world, SOURCE, &park().with("hostname", name));
+        assert_eq!(world.names(), expected);
+    }
+}
+
+#[test]
 fn a_heartbeat_cannot_aim_the_server_at_a_service_and_gets_only_challenges() {
     let mut world = World::new();
     for heartbeat in [br"\heartbeat\53\gamename\gmtest", br"\heartbeat\00\gamename\gmtest"] {
@@ -80,7 +92,7 @@ fn a_status_counts_only_just_after_a_query() {
     answer_status(&mut world, QUERY, &park().with("hostname", "Forged"));
     assert_eq!(world.names(), ["Park"]);
 
-    assert_eq!(world.send(SOURCE, HEARTBEAT), NOTHING);
+    world.send(SOURCE, HEARTBEAT);
     assert_eq!(world.inbox(QUERY), [STATUS]);
     answer_status(&mut world, QUERY, &park().with("hostname", "Harbour"));
     assert_eq!(world.names(), ["Harbour"]);

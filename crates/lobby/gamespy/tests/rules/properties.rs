@@ -148,9 +148,21 @@ proptest! {
     }
 
     #[test]
-    fn a_request_means_the_same_whatever_follows_it(request in damaged(vec![Wish::ALL.encode(), packets::request(2, b"address")]), more in any::<Vec<u8>>()) {
-        let longer = [&request[..], &more].concat();
-        prop_assert!(list::decode(&request) == Ok(None) || list::decode(&request) == list::decode(&longer));
+    fn requests_are_the_same_however_the_stream_is_cut(
+        requests in vec(damaged(vec![Wish::ALL.encode(), packets::request(2, b"address")]), 1..4),
+        piece in 1..40usize,
+    ) {
+        let read = |piece| {
+            let (stream, mut unread, mut requests) = (requests.concat(), Vec::new(), Vec::new());
+            for bytes in stream.chunks(piece) {
+                unread.extend(bytes);
+                while let Ok(Some(request)) = list::take_request(&mut unread) {
+                    requests.push(format!("{:?}", list::decode(&request)));
+                }
+            }
+            requests
+        };
+        prop_assert_eq!(read(piece), read(usize::MAX));
     }
 
     #[test]

@@ -64,6 +64,14 @@ fn a_wrong_key_and_an_unknown_game_are_refused_with_the_reason() {
 }
 
 #[test]
+fn a_host_may_prove_another_lists_key_and_the_operator_hears_of_it() {
+    let mut world = World::new();
+    let challenge = world.report(ADA, &Report::of("hd2")).remove(0);
+    assert_eq!(world.send(ADA, &packets::answer("sT3p2k", &challenge)), [LISTED]);
+    assert_eq!(world.other_keys, ["sT3p2k"]);
+}
+
+#[test]
 fn a_challenge_is_repeated_twice_and_forgotten_after_ten_seconds() {
     let mut world = World::new();
     let challenge = world.report(ADA, &park()).remove(0);
@@ -88,7 +96,9 @@ fn a_game_without_a_key_proves_its_address_by_an_echo() {
     let mut world = World::new();
     let echo = world.report(ADA, &Report::of("undying")).remove(0);
     assert_eq!(world.send(ADA, b"\x05INSTguess"), NOTHING);
-    assert_eq!(world.send(ADA, &[b"\x05", &echo[3..]].concat()), [LISTED]);
+    let challenge = [b"\xFE\xFD\x01", &echo[3..], b"\0"].concat();
+    assert_eq!(world.send(ADA, &[b"\x05", &echo[3..]].concat()), [&challenge[..], LISTED]);
+    assert_eq!(world.send(ADA, &packets::answer("any", &challenge)), NOTHING);
     assert_eq!(world.hosts_of("undying").len(), 1);
 
     let challenge = world.report("203.0.113.8:6500", &park()).remove(0);
@@ -161,7 +171,7 @@ fn a_heartbeat_is_read_leniently() {
     world.send(ADA, &packets::answer(KEY, &challenge));
 
     let pairs: [(&[u8], &[u8]); 3] =
-        [(b"gamename", b"gmtest"), (b"empty", b""), (b"hostname", &long.as_bytes()[..255])];
+        [(b"gamename", b"gmtest"), (b"empty", b""), (b"hostname", &long.as_bytes()[..254])];
     assert_eq!(Vec::from_iter(world.hosts()[0].keys.pairs()), pairs);
 }
 
@@ -207,6 +217,14 @@ fn a_host_cannot_name_somebody_elses_address() {
         (host.private, host.keys.value("publicip")),
         (Some(at("192.168.1.20:6501")), &b"124846283"[..])
     );
+}
+
+#[test]
+fn a_row_cannot_pass_for_a_hosts_own_key() {
+    let mut world = World::new();
+    world.list(ADA, &park());
+    world.send(ADA, b"\x03INSTgamename\0gmtest\0\0\0\x01localip\0player_\0\x00198.51.100.9\0Al\0");
+    assert_eq!(Vec::from_iter(world.hosts()[0].keys.rows()), [(&b"player_0"[..], &b"Al"[..])]);
 }
 
 #[test]

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use gamespy_client::packets::Wish;
 use lobby_gamespy::keys::Keys;
 use lobby_gamespy::names::list_server_number;
+use lobby_gamespy::wire::enctype_2;
 use lobby_gamespy::wire::enctype_x::{Cipher, mix_key};
 use lobby_gamespy::wire::list::{self, Reply, Request, Salt, Whereabouts};
-use lobby_gamespy::wire::{enctype_2, proof::proof};
+use lobby_gamespy::wire::proof::{proof, proof_for_enctype_2};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -42,6 +43,9 @@ fn a_proof_is_the_sdks() {
     for case in cases("proof") {
         assert_eq!(proof(text(case, "key"), text(case, "challenge")), case["proof"]);
     }
+    for case in cases("proof_enctype2") {
+        assert_eq!(proof_for_enctype_2(text(case, "key"), text(case, "challenge")), case["proof"]);
+    }
 }
 
 #[test]
@@ -65,7 +69,7 @@ fn enctype_x_is_the_sdks_however_the_stream_is_cut() {
 #[test]
 fn a_whole_reply_is_the_one_that_the_sdk_has_read() {
     let (case, request) = (&cases("enctypex")[0], Wish::ALL.encode());
-    let Ok(Some((Request::List(request), _))) = list::decode(&request) else { panic!() };
+    let Ok(Request::List(request)) = list::decode(&request) else { panic!() };
     let salt = Salt([9; 8], bytes(case, "salt_hex").try_into().unwrap());
     let host = Whereabouts {
         address: at("203.0.113.7:6501"),

@@ -34,6 +34,7 @@ pub struct World {
     pub sent: Vec<Datagram>,
     pub pushes: Vec<(usize, Change)>,
     pub refusals: Vec<Refusal>,
+    pub other_keys: Vec<String>,
     pub news: usize,
     pub has_relay_ports: bool,
 }
@@ -48,8 +49,19 @@ impl World {
         let nodes = (0..nodes)
             .map(|seed| Some(Master::new(games.clone(), Rules { probe, ..rules }, [seed; 32])))
             .collect();
-        let (node, now, sent, pushes, refusals, news) = Default::default();
-        Self { nodes, node, now, games, sent, pushes, refusals, news, has_relay_ports: true }
+        let (node, now, sent, pushes, refusals, other_keys, news) = Default::default();
+        Self {
+            nodes,
+            node,
+            now,
+            games,
+            sent,
+            pushes,
+            refusals,
+            other_keys,
+            news,
+            has_relay_ports: true,
+        }
     }
 
     pub fn master(&mut self) -> &mut Master {
@@ -140,6 +152,7 @@ impl World {
             Output::Send(datagram) => self.sent.push(datagram),
             Output::Push(_, change) => self.pushes.push((node, change)),
             Output::Refused(.., why) => self.refusals.push(why),
+            Output::OtherKey(.., key) => self.other_keys.push(key),
             Output::OpenRelay(request) => {
                 let ports = self.has_relay_ports.then_some(RELAY_PORTS);
                 self.nodes[node].as_mut().unwrap().relay_opened(request.cookie, ports, self.now);

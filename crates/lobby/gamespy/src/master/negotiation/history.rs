@@ -71,7 +71,7 @@ fn describe(negotiation: &Negotiation, outcome: Outcome) -> Option<Attempt> {
     (negotiation.is_real() && !negotiation.is_in_history).then(|| Attempt {
         began_at: negotiation.began_at,
         game: negotiation.game.clone(),
-        players: negotiation.sides.each_ref().map(|side| side.as_ref().map(|side| side.ip)),
+        players: negotiation.sides.each_ref().map(|side| side.as_ref().map(|side| side.sockets.ip)),
         route: negotiation.verdict.and_then(|(route, _)| route.ok()),
         outcome,
     })

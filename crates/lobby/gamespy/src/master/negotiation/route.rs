@@ -62,9 +62,10 @@ pub(super) struct Way {
 }
 
 pub(super) fn needs_relay(sides: [&Side; 2], policy: RelayPolicy, has_failed: bool) -> bool {
-    let is_hidden =
-        |(from, to): (&Side, &Side)| Vantage::new(from.ip, from.ip, None).is_hidden(to.ip);
-    let cannot_punch = sides.iter().any(|side| side.is_symmetric())
+    let is_hidden = |(from, to): (&Side, &Side)| {
+        Vantage::new(from.sockets.ip, from.sockets.ip, None).is_hidden(to.sockets.ip)
+    };
+    let cannot_punch = sides.iter().any(|side| side.sockets.is_symmetric())
         || [(sides[0], sides[1]), (sides[1], sides[0])].into_iter().any(is_hidden);
     match policy {
         RelayPolicy::Auto => has_failed || (cannot_punch && on_one_lan(sides).is_none()),
@@ -81,7 +82,7 @@ pub(super) fn relay_request(
 ) -> Option<RelayRequest> {
     let is_reachable = |it: &Vantage| is_local(it.player) || !is_local(it.server);
     let request =
-        RelayRequest { cookie, players: sides.map(|side| side.ip), local: reached(sides) };
+        RelayRequest { cookie, players: sides.map(|side| side.sockets.ip), local: reached(sides) };
     vantages(sides, public).iter().all(is_reachable).then_some(request)
 }
 
@@ -94,14 +95,14 @@ pub(super) fn choose(sides: [&Side; 2], relay: Option<[u16; 2]>, public: Option<
         }
         (None, Some([first, second])) => (Route::Lan, [second, first]),
         (None, None) => {
-            (Route::Direct, [0, 1].map(|it| vantages[it].way_to(sides[1 - it].public())))
+            (Route::Direct, [0, 1].map(|it| vantages[it].way_to(sides[1 - it].sockets.public())))
         }
     };
     Way { route, peers }
 }
 
 fn on_one_lan([one, other]: [&Side; 2]) -> Option<[SocketAddrV4; 2]> {
-    (one.ip == other.ip).then_some([one.private()?, other.private()?])
+    (one.sockets.ip == other.sockets.ip).then_some([one.sockets.private?, other.sockets.private?])
 }
 
 /// A side that talks to another node is taken to reach us where its partner does.
@@ -110,7 +111,7 @@ fn reached(sides: [&Side; 2]) -> [Ipv4Addr; 2] {
 }
 
 fn vantages(sides: [&Side; 2], public: Option<Ipv4Addr>) -> [Vantage; 2] {
-    [0, 1].map(|it| Vantage::new(sides[it].ip, reached(sides)[it], public))
+    [0, 1].map(|it| Vantage::new(sides[it].sockets.ip, reached(sides)[it], public))
 }
 
 /// The pairs of machines that have lately failed to reach each other, each with when that is forgotten.
@@ -123,7 +124,7 @@ impl Failures {
     }
 
     pub fn note_attempt(&mut self, sides: [&Side; 2], now: Duration) {
-        if !sides.iter().all(|side| side.sends_reports()) {
+        if !sides.iter().all(|side| side.sockets.sends_reports()) {
             self.remember(
                 sides,
                 now + if self.holds(sides, now) { FAILURE_MEMORY } else { RETRY_WITHIN },
@@ -145,7 +146,8 @@ impl Failures {
     /// Behind one NAT the private addresses count too, or one pair would stand for a whole LAN party.
     fn key(sides: [&Side; 2]) -> [(Ipv4Addr, Option<Ipv4Addr>); 2] {
         let private = on_one_lan(sides);
-        let mut key = [0, 1].map(|it| (sides[it].ip, private.map(|private| *private[it].ip())));
+        let mut key =
+            [0, 1].map(|it| (sides[it].sockets.ip, private.map(|private| *private[it].ip())));
         key.sort_unstable();
         key
     }
