@@ -42,7 +42,7 @@ fn browse(request: ListRequest<'_>, host: &Arc<Listing>) {
     let reply = Reply::new(KEY.as_bytes(), &request, Salt([0; 8], [0; 25]), false, vantage.player);
     let mut browser =
         Browser::new(reply, &request, Filter::parse(request.filter).unwrap_or_default(), vantage);
-    browser.list_host(host);
+    browser.list_hosts(std::slice::from_ref(host));
     browser.reply.add(&END_OF_LIST);
     browser.push(&Change::Listed(Arc::clone(host)));
     browser.give_details(HOST, Some(host));

@@ -25,15 +25,29 @@ use crate::hosts::{GAME, HOSTS, OF_GAME};
 
 const LISTS: u32 = 500;
 const RIVAL_ADDRESS: Ipv4Addr = Ipv4Addr::new(127, 0, 1, 1);
-/// It matches every other host, and has to look at four of each one's keys.
-const WISH: Wish<'_> = Wish {
-    game: GAME,
-    asking: (GAME, KEY),
-    filter: "gamever = '1.41' and password = 0 and hostname like '%night%' and numplayers < maxplayers",
-    fields: r"\hostname\mapname\gametype\numplayers\maxplayers\password\gamever\hostport",
-    ..Wish::ALL
-};
-const LIST: &str = "CPU for a filtered list of 1,000 from 2,000, ms";
+/// Each of these matches every other host, which only its last test shows.
+const WISHES: [(&str, Wish<'_>); 2] = [
+    (
+        "two tests and five fields",
+        Wish {
+            game: GAME,
+            asking: (GAME, KEY),
+            filter: "password = 0 and numplayers < maxplayers",
+            fields: r"\hostname\mapname\gametype\numplayers\maxplayers",
+            ..Wish::ALL
+        },
+    ),
+    (
+        "four tests and eight fields",
+        Wish {
+            game: GAME,
+            asking: (GAME, KEY),
+            filter: "gamever = '1.41' and password = 0 and hostname like '%night%' and numplayers < maxplayers",
+            fields: r"\hostname\mapname\gametype\numplayers\maxplayers\password\gamever\hostport",
+            ..Wish::ALL
+        },
+    ),
+];
 
 /// Measures GameSpy's hosts and lists. Starts every server itself, on loopback.
 #[derive(Debug, Parser)]
@@ -68,27 +82,39 @@ fn main() -> Result<()> {
     let list_host =
         |number| Host::list(hosts::address(number), server, KEY, &hosts::report(number)).map(drop);
     let filtered = || {
-        let count = Browser::open(server, &WISH)?.reply.entries.len();
-        ensure!(count == OF_GAME as usize / 2, "the list has {count} hosts");
-        Ok(())
+        each_list(|wish| {
+            cpu_ms(usage, LISTS, || {
+                let count = Browser::open(server, wish)?.reply.entries.len();
+                ensure!(count == OF_GAME as usize / 2, "the list has {count} hosts");
+                Ok(())
+            })
+        })
     };
-    let (mut few, mut all) = (Figures::default(), Figures::default());
-    let mut ours = fill(usage, server, list_host, || {
-        cpu_ms(usage, LISTS, filtered).map(|ms| few.add(LIST, 3, ms))
-    })?;
-    let with_all = cpu_ms(usage, LISTS, filtered)?;
-    all.add(LIST, 3, with_all);
+    let mut with_few = Figures::default();
+    let mut ours = fill(usage, server, list_host, || filtered().map(|it| with_few = it))?;
     ours.add("Of that memory, their heartbeats, KiB", 2, hosts::heartbeat_kib());
-
-    let (mut floor, mut filtered_list) = (Figures::default(), Figures::default());
-    floor.add(LIST, 3, floor::measure(server, &WISH.encode(), LISTS)?);
-    filtered_list.add(LIST, 3, with_all);
-    println!("{}", markdown(&[("Sockets alone", floor), ("rejoin", filtered_list)]));
-    println!("{}", markdown(&[("4,800 other hosts", few), ("48,000 other hosts", all)]));
+    let with_all = filtered()?;
+    let floor = each_list(|wish| floor::measure(server, &wish.encode(), LISTS))?;
+    println!(
+        "{}",
+        markdown(&[
+            ("4,800 other hosts", with_few),
+            ("48,000", with_all),
+            ("Sockets alone", floor)
+        ])
+    );
     drop(node);
     let rival = options.rival.map(measure_rival).transpose()?.map(|figures| ("The rival", figures));
     println!("{}", markdown(&rival.into_iter().chain([("rejoin", ours)]).collect::<Vec<_>>()));
     Ok(())
+}
+
+fn each_list(cpu_ms: impl Fn(&Wish<'_>) -> Result<f64>) -> Result<Figures> {
+    let mut figures = Figures::default();
+    for (name, wish) in &WISHES {
+        figures.add(format!("CPU for 1,000 of 2,000 hosts, with {name}, ms"), 3, cpu_ms(wish)?);
+    }
+    Ok(figures)
 }
 
 /// Lists all hosts, with a pause for `meanwhile` at a tenth of the other games' hosts.

@@ -56,8 +56,13 @@ impl Browser {
         }
     }
 
-    /// Adds a host to the list, if the client wants it.
-    pub fn list_host(&mut self, host: &Listing) {
+    /// Adds to the list those of a few dozen hosts that the client wants.
+    pub fn list_hosts(&mut self, hosts: &[Arc<Listing>]) {
+        hosts.iter().for_each(|host| host.keys.warm_up());
+        hosts.iter().for_each(|host| self.list_host(host));
+    }
+
+    fn list_host(&mut self, host: &Listing) {
         if self.room > 0 && self.filter.matches(&host.keys) {
             self.room -= 1;
             let whereabouts = self.whereabouts(host);

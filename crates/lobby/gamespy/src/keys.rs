@@ -1,5 +1,6 @@
 //! What a host says about itself: names and values, in no declared encoding.
 
+use std::hint::black_box;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -90,6 +91,17 @@ impl Keys {
     /// Does the same as [`Keys::get`], for a name that is looked up only once.
     pub fn value(&self, name: &str) -> &[u8] {
         self.get(&Name::new(name))
+    }
+
+    /// Brings the host's own keys into the processor's cache. Done for many hosts in a row, their
+    /// waits for memory overlap, which those of one look-up after another cannot.
+    pub fn warm_up(&self) {
+        const CACHE_LINE_BYTES: usize = 64;
+        const USUAL_BYTES: usize = 512;
+
+        let text = self.text.iter().take(USUAL_BYTES).step_by(CACHE_LINE_BYTES);
+        let index = self.index.iter().step_by(CACHE_LINE_BYTES / size_of::<Slot>());
+        black_box(text.chain(index.map(|slot| &slot.name_bytes)).fold(0, |all, byte| all ^ byte));
     }
 
     /// Lists the host's own keys, and then the rows.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use edge::{Edge, Peer, Rejection};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, copy, sink};
 use tokio::net::TcpStream;
-use tokio::task::yield_now;
+use tokio::task::coop::consume_budget;
 use tokio::time::timeout;
 
-use super::list::HOSTS_PER_TURN;
+use super::list::HOSTS_PER_BATCH;
 use super::{GameSpy, tcp};
 use crate::addresses::Vantage;
 use crate::filter::Filter;
@@ -98,9 +98,9 @@ impl GameSpy {
         }
         let (hosts, mut wanted) =
             (game.map(|game| self.hosts(game)).unwrap_or_default(), Vec::new());
-        for turn in hosts.chunks(HOSTS_PER_TURN) {
-            wanted.extend(turn.iter().filter(|host| filter.matches(&host.keys)));
-            yield_now().await;
+        for batch in hosts.chunks(HOSTS_PER_BATCH) {
+            wanted.extend(batch.iter().filter(|host| filter.matches(&host.keys)));
+            consume_budget().await;
         }
         legacy::hosts(form, wanted.iter().map(|host| (host.address_for(vantage), &host.keys)))
     }

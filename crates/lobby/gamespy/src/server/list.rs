@@ -8,7 +8,7 @@ use edge::{Edge, Peer, Rejection};
 use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 use tokio::sync::mpsc::Receiver;
-use tokio::task::yield_now;
+use tokio::task::coop::consume_budget;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::{GameSpy, tcp};
@@ -24,8 +24,8 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(180);
 const MAX_UNSENT_PUSHES: usize = 4096;
 /// A long list is written in pieces of about this size, so that it takes little memory.
 const PIECE_BYTES: usize = 64 << 10;
-/// Other tasks get a turn after a filter has looked at this many hosts.
-pub(super) const HOSTS_PER_TURN: usize = 1024;
+/// A filter looks at this many hosts at a time, and other tasks may get a turn in between.
+pub(super) const HOSTS_PER_BATCH: usize = 32;
 
 struct Connection {
     server: Arc<GameSpy>,
@@ -181,14 +181,12 @@ impl Connection {
         browser: &mut Browser,
         hosts: Vec<Arc<Listing>>,
     ) -> Result<(), Rejection> {
-        for (count, host) in (1..).zip(hosts) {
-            browser.list_host(&host);
+        for batch in hosts.chunks(HOSTS_PER_BATCH) {
+            browser.list_hosts(batch);
             if browser.reply.unsent_bytes() >= PIECE_BYTES {
                 self.write(&browser.reply.take()).await?;
             }
-            if count % HOSTS_PER_TURN == 0 {
-                yield_now().await;
-            }
+            consume_budget().await;
         }
         browser.reply.add(&list::END_OF_LIST);
         Ok(())

@@ -40,7 +40,7 @@ pub fn browse(
     let reply = Reply::new(KEY.as_bytes(), &request, Salt([1; 8], [2; 25]), false, vantage.player);
     let mut browser =
         Browser::new(reply, &request, Filter::parse(request.filter).unwrap(), vantage);
-    hosts.iter().for_each(|host| browser.list_host(host));
+    browser.list_hosts(hosts);
     browser.reply.add(&list::END_OF_LIST);
     let first = browser.reply.take();
     later(&mut browser);
