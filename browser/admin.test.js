@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { launch, play, review, serve, sparePort } from "./harness.js";
+import { launch, play, review, serve, sparePort, watchedPage } from "./harness.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 const MAP = readFileSync(new URL("../crates/bv2/map/maps/DM-Kiln.map", import.meta.url));
@@ -17,14 +17,8 @@ test("an operator runs a server from the page, and finds it all again after a ki
     rmSync(data, { recursive: true });
   });
 
-  const page = await browser.newPage();
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error));
-  page.on("dialog", (dialog) => faults.push(dialog.message()));
-  page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+  const { page, faults, click, sees } = await watchedPage(browser);
   const label = (text) => page.getByLabel(text, { exact: true });
-  const click = (role, name) => page.getByRole(role, { name, exact: true }).last().click();
-  const sees = (text) => page.getByText(text).first().waitFor();
   // Each step builds on the last, so the first failure ends the story.
   const step = async (name, run) => {
     let passed = false;

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { launch, review, serve } from "./harness.js";
+import { launch, review, serve, watchedPage } from "./harness.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 // Games know only the standard ports. Linux has a loopback address to spare for them.
@@ -31,12 +31,7 @@ test("a player finds how to connect a GameSpy game, and an operator bans a host"
     await Promise.all([browser.close(), server.kill()]);
     rmSync(data, { recursive: true });
   });
-  const page = await browser.newPage();
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error));
-  page.on("dialog", (dialog) => faults.push(dialog.message()));
-  const click = (role, name) => page.getByRole(role, { name, exact: true }).last().click();
-  const sees = (text) => page.getByText(text).first().waitFor();
+  const { page, faults, click, sees } = await watchedPage(browser);
 
   await page.goto(server.origin);
   await sees("Nobody is hosting right now");

@@ -49,6 +49,17 @@ export function launch(flags = ["--disable-gpu"]) {
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? places.find(existsSync), args: [...flags, "--disable-quic"] });
 }
 
+/** Opens a page. `faults` collects its errors, and any sign that somebody's text has run as code. */
+export async function watchedPage(browser) {
+  const [page, faults] = [await browser.newPage(), []];
+  page.on("pageerror", (error) => faults.push(error));
+  page.on("dialog", (dialog) => faults.push(dialog.message()));
+  page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+  const click = (role, name) => page.getByRole(role, { name, exact: true }).last().click();
+  const sees = (text) => page.getByText(text).first().waitFor();
+  return { page, faults, click, sees };
+}
+
 /** Joins as a real client would, from a page of its own. `closed` settles when the server hangs up. */
 export async function play(browser, origin, session, name, line) {
   const page = await browser.newPage();
