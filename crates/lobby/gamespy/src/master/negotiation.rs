@@ -213,7 +213,12 @@ impl Negotiations {
         game: String,
         now: Duration,
     ) -> Option<&mut Side> {
-        if self.open.get(&cookie).is_some_and(|it| it.is_over(now)) {
+        // A stranger must not end it, or a failure that is still to be reported would be lost.
+        let may_begin_again = |it: &mut Negotiation| {
+            it.is_over(now)
+                && (it.proven_sides().is_none() || it.side_of(side, sockets.ip).is_some())
+        };
+        if self.open.get_mut(&cookie).is_some_and(may_begin_again) {
             self.forget(cookie);
         }
         if !self.open.contains_key(&cookie) {

@@ -233,7 +233,7 @@ impl Master {
         if self.registry.get(game, address).is_some_and(|it| it.generation != Generation::First) {
             return;
         }
-        // There are no messages to such a host, so there is no way in but the front door.
+        // There are no messages to such a host, so players can only reach it directly.
         let listing =
             Listing { negotiates: false, is_reachable: true, ..Listing::new(address, &keys, rows) };
         let rival = query.rival.and_then(|rival| self.registry.get(game, rival));

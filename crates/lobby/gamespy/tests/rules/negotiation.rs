@@ -175,6 +175,7 @@ fn after_a_failure_the_pair_is_relayed_for_ten_minutes_even_with_the_same_cookie
     assert_eq!(meet(&mut world, 8, JOINER, HOST), direct(), "a stranger's Report does not count");
 
     world.wait(6.3);
+    Game { ip: "198.51.100.66", ..JOINER }.init(&mut world, 7, 0, 1);
     JOINER.report(&mut world, 7, 0, false);
     assert_eq!(meet(&mut world, 7, Game { port: 2100, ..JOINER }, HOST), relayed());
     assert_eq!(outcomes(&mut world).last(), Some(&(Some(Route::Direct), Outcome::Failed)));
