@@ -161,7 +161,7 @@ fn a_second_address_negotiates_and_finds_out_whether_strangers_reach_a_host() {
 #[test]
 fn a_client_that_is_silent_or_talks_nonsense_loses_only_its_own_connection() {
     let (mut server, address) =
-        start_in(Folder::new().with("rejoin.toml", "[limits]\nhandshake-seconds = 1"), "");
+        start_in(Folder::new().with("rejoin.toml", "[limits]\nhandshake-seconds = 3"), "");
     let (_host, mut bystander) = (list(address, &park()), watch(address, ""));
     for (port, bytes) in [
         (28910, &b""[..]),

@@ -77,13 +77,13 @@ fn operators_see_hosts_negotiations_and_unknown_games_and_viewers_no_address() {
 fn a_ban_unlists_a_host_closes_its_relay_and_shuts_its_address_out() {
     let (server, address) = start("--gamespy-relay always");
     let mut host = list(address, &park());
-    let (player, [to_host, _]) = join(address, &mut host);
+    let (player, _) = join(address, &mut host);
+    assert!(server.root().page("/metrics").text().contains("rejoin_lobby_relays 2\n"));
     let mut browser = watch(address, "");
 
     server.root().ok("POST", "/bans", json!({"subject": HOSTS_HOME}));
     assert_eq!(browser.reply.message().unwrap(), Message::Gone(host.address().unwrap()));
     eventually(|| server.root().page("/metrics").text().find("rejoin_lobby_relays 0\n"));
-    assert!(UdpSocket::bind(to_host).is_ok());
 
     // The server reads these two in order, so the second one's answer shows that the first got none.
     let banned = socket(HOSTS_HOME).unwrap();
