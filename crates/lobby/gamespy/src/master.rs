@@ -10,6 +10,7 @@ mod qr2;
 mod registry;
 mod unknown;
 
+use std::hash::Hash;
 use std::net::{Ipv4Addr, SocketAddrV4};
 use std::sync::Arc;
 use std::time::Duration;
@@ -244,9 +245,14 @@ pub fn random_letters(random: &mut impl Rng) -> [u8; 6] {
 
 /// Adds a host that is not listed yet. In a full table it takes the place of the oldest, since an
 /// honest host answers long before its turn comes.
-fn add_waiting<K: Eq + std::hash::Hash, V>(table: &mut LinkedHashMap<K, V>, key: K, host: V) {
-    table.insert(key, host);
-    if table.len() > MAX_WAITING_HOSTS {
+fn add_waiting<K: Eq + Hash, V>(table: &mut LinkedHashMap<K, V>, key: K, host: V) {
+    insert_newest(table, MAX_WAITING_HOSTS, key, host);
+}
+
+/// Makes an entry the newest of a table that keeps only so many.
+fn insert_newest<K: Eq + Hash, V>(table: &mut LinkedHashMap<K, V>, limit: usize, key: K, value: V) {
+    table.insert(key, value);
+    if table.len() > limit {
         table.pop_front();
     }
 }

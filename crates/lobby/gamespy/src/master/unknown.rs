@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use hashlink::LinkedHashMap;
 
+use super::insert_newest;
+
 const MAX_NAMES: usize = 200;
 const MAX_NAME_BYTES: usize = 63;
 
@@ -23,11 +25,8 @@ pub(super) struct UnknownNames(LinkedHashMap<String, (u64, Duration)>);
 
 impl UnknownNames {
     pub fn note(&mut self, name: String, now: Duration) {
-        let count = self.0.remove(&name).map_or(0, |(count, _)| count);
-        self.0.insert(name, (count + 1, now));
-        if self.0.len() > MAX_NAMES {
-            self.0.pop_front();
-        }
+        let count = self.0.get(&name).map_or(0, |&(count, _)| count);
+        insert_newest(&mut self.0, MAX_NAMES, name, (count + 1, now));
     }
 
     pub fn all(&self) -> Vec<UnknownName> {

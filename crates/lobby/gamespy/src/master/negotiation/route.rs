@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::side::Side;
 use crate::addresses::{Vantage, is_local};
+use crate::master::insert_newest;
 use crate::master::output::RelayRequest;
 
 const FAILURE_MEMORY: Duration = Duration::from_secs(600);
@@ -137,10 +138,7 @@ impl Failures {
     }
 
     fn remember(&mut self, sides: [&Side; 2], until: Duration) {
-        self.0.insert(Self::key(sides), until);
-        if self.0.len() > MAX_FAILURES {
-            self.0.pop_front();
-        }
+        insert_newest(&mut self.0, MAX_FAILURES, Self::key(sides), until);
     }
 
     /// Behind one NAT the private addresses count too, or one pair would stand for a whole LAN party.
