@@ -9,7 +9,7 @@ use bv2_wire::framing::Framing;
 use bv2_wire::master::DATABASE_PORT_OFFSET;
 use edge::HostName;
 use lobby_gamespy::GameSpy;
-use lobby_gamespy::wire::{LEGACY_LIST_PORT, LIST_PORT, NEGOTIATION_PORT, REPORTING_PORT};
+use lobby_gamespy::wire;
 
 use crate::settings::Settings;
 
@@ -21,6 +21,8 @@ pub struct Banner<'a> {
     pub game_list: SocketAddr,
     pub lobby: Arc<lobby_service::Service>,
     pub gamespy: Option<Arc<GameSpy>>,
+    /// The games' own HTTP port, if they have one beside the server's.
+    pub games_http: Option<SocketAddr>,
     pub sessions: Vec<SessionHandle>,
     pub offers_play: bool,
     /// The path that creates the owner, while there is none.
@@ -62,10 +64,16 @@ impl Banner<'_> {
         writeln!(f, "  {}  NAT traversal (UDP)", place(self.lobby.nat_address()))?;
         if let Some(gamespy) = &self.settings.gamespy {
             let ports = [
-                (Some(REPORTING_PORT), "reports (UDP)"),
-                (Some(NEGOTIATION_PORT), "NAT negotiation (UDP)"),
-                (Some(LEGACY_LIST_PORT), "legacy list"),
-                (Some(LIST_PORT), "list"),
+                (Some(wire::REPORTING_PORT), "reports (UDP)"),
+                (Some(wire::NEGOTIATION_PORT), "NAT negotiation (UDP)"),
+                (Some(wire::LEGACY_LIST_PORT), "legacy list"),
+                (Some(wire::LIST_PORT), "list"),
+                (Some(wire::PRESENCE_PORT), "logins and buddies"),
+                (Some(wire::SEARCH_PORT), "profile search"),
+                (Some(wire::CHAT_PORT), "chat"),
+                (Some(wire::STATS_PORT), "stats"),
+                (Some(wire::CD_KEY_PORT), "CD keys (UDP)"),
+                (self.games_http.map(|it| it.port()), "message of the day"),
                 (gamespy.dns_port, "DNS (UDP)"),
             ];
             for (port, duty) in ports.into_iter().filter_map(|(port, duty)| Some((port?, duty))) {
@@ -166,9 +174,12 @@ impl Banner<'_> {
             relay.end()
         )?;
         if self.gamespy.is_some() {
+            let list = |ports: &[u16]| Vec::from_iter(ports.iter().map(u16::to_string)).join(", ");
+            let (tcp, udp) = (list(&wire::TCP_PORTS), list(&wire::UDP_PORTS));
             writeln!(
                 f,
-                "GameSpy games need TCP {LEGACY_LIST_PORT} and {LIST_PORT}, and UDP {REPORTING_PORT}, {NEGOTIATION_PORT} and {}-{}.",
+                "GameSpy games need TCP {}, {tcp}, and UDP {udp} and {}-{}.",
+                wire::WEB_PORT,
                 relay.start(),
                 relay.end()
             )?;

@@ -64,6 +64,8 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("gamespy-list", r#"["gslist.cfg"]"#),
     ("gamespy-second-address", r#""203.0.113.8""#),
     ("gamespy-dns-port", "53"),
+    ("gamespy-web-port", "8081"),
+    ("gamespy-key-file", r#""/etc/rejoin/game-passwords.key""#),
 ];
 
 #[derive(Debug, clap::Args)]
@@ -102,7 +104,7 @@ fn check(path: &Path) -> anyhow::Result<()> {
 
     serve::oidc_provider(&settings)?;
     let titles = crate::lobby::read_titles(&settings)?;
-    settings.gamespy.as_ref().map(|gamespy| gamespy.config(&titles)).transpose()?;
+    settings.gamespy.as_ref().map(|gamespy| gamespy.config(&titles, &settings.data)).transpose()?;
     crate::web_module::load(settings.web_module.as_deref())?;
     let content = Content::load(settings.content.as_deref())?;
     if let Some(file) = settings.data.ancestors().find(|path| path.is_file()) {

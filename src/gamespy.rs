@@ -1,23 +1,27 @@
 //! Starts GameSpy's services beside the lobby.
 
 mod hosts;
+mod keys;
 
 use std::net::{IpAddr, Ipv4Addr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use bv2_control::{Control, files};
-use edge::{HostName, ListenError};
+use edge::{Edge, HostName, ListenError, Listener};
+use lobby_core::dialect::{Dialect, Plain};
 use lobby_core::title::Title;
 use lobby_gamespy::games::lists::{List, MAX_FILE_BYTES};
 use lobby_gamespy::games::{Entry, Games, Lobbies};
 use lobby_gamespy::master::{Limits, RelayPolicy};
-use lobby_gamespy::wire::{NEGOTIATION_PORT, REPORTING_PORT};
+use lobby_gamespy::venues::SHARED_TITLE;
+use lobby_gamespy::wire::{UDP_PORTS, WEB_PORT};
 use lobby_gamespy::{Config, GameSpy};
 use lobby_service::Service;
+use lobby_thug::{LIKE_UNDERGROUND, Underground};
 use tokio::task::JoinSet;
-use tracing::info;
+use tracing::{info, warn};
 
 pub use self::hosts::Tool;
 use crate::options::Options;
@@ -33,6 +37,9 @@ pub struct Settings {
     relay: RelayPolicy,
     second_address: Option<Ipv4Addr>,
     pub dns_port: Option<u16>,
+    pub web_port: Option<u16>,
+    key_file: Option<PathBuf>,
+    shows_addresses: bool,
 }
 
 impl Settings {
@@ -45,6 +52,9 @@ impl Settings {
                 ("--gamespy-list", !options.gamespy_list.is_empty()),
                 ("--gamespy-second-address", second_address.is_some()),
                 ("--gamespy-dns-port", options.gamespy_dns_port.is_some()),
+                ("--gamespy-web-port", options.gamespy_web_port.is_some()),
+                ("--gamespy-key-file", options.gamespy_key_file.is_some()),
+                ("--gamespy-join-homies", options.gamespy_join_homies == Some(true)),
                 ("[[gamespy-game]]", !options.gamespy_game.is_empty()),
             ];
             return match given.into_iter().find(|&(_, is_given)| is_given) {
@@ -55,9 +65,7 @@ impl Settings {
             };
         };
         ensure!(
-            options
-                .gamespy_dns_port
-                .is_none_or(|port| ![REPORTING_PORT, NEGOTIATION_PORT].contains(&port.get())),
+            options.gamespy_dns_port.is_none_or(|port| !UDP_PORTS.contains(&port.get())),
             "--gamespy-dns-port is one of the games' own ports; consoles ask on port 53"
         );
         let bind = options.bind.map(|address| address.to_canonical());
@@ -87,6 +95,9 @@ impl Settings {
             relay: options.gamespy_relay.as_ref().map(|relay| relay.0).unwrap_or_default(),
             second_address,
             dns_port: options.gamespy_dns_port.map(Into::into),
+            web_port: options.gamespy_web_port,
+            key_file: options.gamespy_key_file.clone(),
+            shows_addresses: options.gamespy_join_homies.unwrap_or_default(),
         }))
     }
 
@@ -107,10 +118,11 @@ impl Settings {
         Ok(games)
     }
 
-    /// Reads the games, and checks them against the lobby's `titles`.
-    pub fn config(&self, titles: &[Title]) -> anyhow::Result<Config> {
-        let (games, ids) =
-            (self.read_games()?, Vec::from_iter(titles.iter().map(|title| &*title.id)));
+    /// Reads the games and the keys, and checks the games against the lobby's `titles`.
+    pub fn config(&self, titles: &[Title], data: &Path) -> anyhow::Result<Config> {
+        let with_lobbies =
+            titles.iter().filter(|it| !it.lobbies.is_empty() && it.id != SHARED_TITLE);
+        let (games, ids) = (self.read_games()?, Vec::from_iter(with_lobbies.map(|it| &*it.id)));
         for game in games.iter() {
             if let Lobbies::OfTitle(id) = &game.lobbies {
                 let (name, known) = (&game.name, ids.join(", "));
@@ -120,17 +132,51 @@ impl Settings {
                 );
             }
         }
-        let Self { limits, relay, second_address, dns_port, .. } = *self;
-        Ok(Config { games, limits, relay, second_address, dns_port })
+        let (keys, shares_keys) =
+            (keys::read(self.key_file.as_deref(), data)?, self.key_file.is_none());
+        let Self { limits, relay, second_address, dns_port, shows_addresses, .. } = *self;
+        Ok(Config {
+            games,
+            limits,
+            relay,
+            second_address,
+            dns_port,
+            keys,
+            shares_keys,
+            shows_addresses,
+            dialect_of,
+        })
+    }
+
+    /// Opens the games' own HTTP port, unless the server's is that port. A web server in front may
+    /// rightly have port 80, so only one that the operator has chosen must open.
+    pub fn open_web_port(&self, edge: &Edge, http_port: u16) -> anyhow::Result<Option<Listener>> {
+        let port = self.web_port.unwrap_or(WEB_PORT);
+        match (port == 0 || port != http_port).then(|| edge.listen(port)).transpose() {
+            Err(why) if self.web_port.is_none() => {
+                warn!(
+                    "{why}, so Tony Hawk's Underground for the PS2 cannot go online; let rejoin have that port, or pass it on to the HTTP port"
+                );
+                Ok(None)
+            }
+            opened => opened.map_err(|why| {
+                anyhow!("cannot start GameSpy's services: {why}. Check --gamespy-web-port.")
+            }),
+        }
     }
 }
 
-pub fn start(
+fn dialect_of(title: &str) -> &'static dyn Dialect {
+    if LIKE_UNDERGROUND.contains(&title) { &Underground } else { &Plain }
+}
+
+pub async fn start(
     config: Config,
     control: &Control,
     lobby: &Arc<Service>,
     tasks: &mut JoinSet<()>,
 ) -> anyhow::Result<Arc<GameSpy>> {
+    keys::check(&config.keys, control.store()).await?;
     let (dns_port, cluster) = (config.dns_port, Arc::clone(control.cluster()));
     let started = GameSpy::start(config, control.host().edge(), Arc::clone(lobby), cluster, tasks);
     let gamespy = started.map_err(|error| {

@@ -10,6 +10,7 @@ use bv2_control::{BanEntry, Control, files, without_addresses};
 use cluster::Cluster;
 use edge::HostName;
 use lobby_core::title::{MAX_FILE_BYTES, Title};
+use lobby_gamespy::venues::shared_title;
 use lobby_http::Downloads;
 use lobby_service::{Config, Node, Service, StartError};
 use lobby_thug::lists;
@@ -18,9 +19,10 @@ use tracing::warn;
 use crate::settings::Settings;
 
 const NAT_PORT: u16 = 5152;
-pub const TOP_LISTS: Downloads = Downloads { names: &lists::FILES, write: lists::file };
+pub const TOP_LISTS: Downloads =
+    Downloads { names: &lists::FILES, write: lists::file, by_host: &lists::BY_HOST };
 
-/// Reads the operator's titles, and puts the built-in one first unless a file takes its id.
+/// Reads the operator's titles, and adds each built-in one unless a file takes its id.
 pub fn read_titles(settings: &Settings) -> anyhow::Result<Vec<Title>> {
     let mut titles = Vec::new();
     for path in &settings.titles {
@@ -33,9 +35,16 @@ pub fn read_titles(settings: &Settings) -> anyhow::Result<Vec<Title>> {
         let title = read().with_context(|| format!("cannot use the title {}", path.display()))?;
         titles.push((path.display().to_string(), title));
     }
-    let built_in = lobby_thug::title();
-    if titles.iter().all(|(_, title)| title.id != built_in.id) {
-        titles.insert(0, ("the built-in title".into(), built_in));
+    let mut built_in = vec![lobby_thug::title()];
+    if settings.gamespy.is_some() {
+        built_in.extend(lobby_thug::other_titles().into_iter().chain([shared_title()]));
+    }
+    for (position, title) in built_in.into_iter().enumerate() {
+        if titles.iter().all(|(_, own)| own.id != title.id) {
+            // The first title is the one that the pages open with.
+            let place = if position == 0 { 0 } else { titles.len() };
+            titles.insert(place, ("the built-in title".into(), title));
+        }
     }
     let mut owners = HashMap::new();
     for (source, title) in &titles {

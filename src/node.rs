@@ -57,8 +57,8 @@ pub async fn drained(control: &Control, lobby: &lobby_service::Service) {
 
     until(|| cluster.is_draining()).await;
     lobby.withdraw().await;
-    let is_idle =
-        || control.sessions().is_empty() && cluster.open_tunnels() == 0 && lobby.open_relays() == 0;
+    let carried = || cluster.open_tunnels() + lobby.open_relays() + lobby.open_connections();
+    let is_idle = || control.sessions().is_empty() && carried() == 0;
     if timeout(LONGEST_DRAIN, until(is_idle)).await.is_err() {
         warn!("games are still going on after an hour of draining");
     }

@@ -196,7 +196,7 @@ pub struct Options {
     #[arg(long, env = "REJOIN_RELAY_PORTS", value_name = "A-B", help_heading = "Lobby")]
     pub relay_ports: Option<Parsed<PortRange>>,
 
-    /// Serve unpatched GameSpy games, on UDP 27900 and 27901 and TCP 28900 and 28910 [default: false]
+    /// Serve unpatched GameSpy games, on the ports that they know [default: false]
     #[arg(long, env = "REJOIN_GAMESPY", value_name = "BOOL", help_heading = GAMESPY)]
     #[arg(num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
     #[arg(value_parser = BoolishValueParser::new())]
@@ -217,6 +217,20 @@ pub struct Options {
     /// Answer DNS queries for GameSpy's names on this UDP port, which for consoles is 53
     #[arg(long, env = "REJOIN_GAMESPY_DNS_PORT", value_name = "N", help_heading = GAMESPY)]
     pub gamespy_dns_port: Option<NonZeroU16>,
+
+    /// The HTTP port for the games' messages of the day; they ask only on 80 [default: 80, if it is free]
+    #[arg(long, env = "REJOIN_GAMESPY_WEB_PORT", value_name = "N", help_heading = GAMESPY)]
+    pub gamespy_web_port: Option<u16>,
+
+    /// The key of the game passwords, which then stays out of backups [default: one in the data folder]
+    #[arg(long, env = "REJOIN_GAMESPY_KEY_FILE", value_name = "FILE", help_heading = GAMESPY)]
+    pub gamespy_key_file: Option<PathBuf>,
+
+    /// Let Tony Hawk players join a homie directly, which shows them the game's address [default: false]
+    #[arg(long, env = "REJOIN_GAMESPY_JOIN_HOMIES", value_name = "BOOL", help_heading = GAMESPY)]
+    #[arg(num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    pub gamespy_join_homies: Option<bool>,
 
     #[arg(skip)]
     pub gamespy_game: Vec<lobby_gamespy::games::Entry>,
@@ -244,6 +258,7 @@ impl Options {
             ("acme-ca", self.acme_ca.as_mut_slice()),
             ("title", self.title.as_mut_slice()),
             ("gamespy-list", self.gamespy_list.as_mut_slice()),
+            ("gamespy-key-file", self.gamespy_key_file.as_mut_slice()),
         ];
         lists.into_iter().flat_map(|(key, paths)| paths.iter_mut().map(move |path| (key, path)))
     }
@@ -298,6 +313,9 @@ impl Options {
             gamespy_relay: self.gamespy_relay.or(weaker.gamespy_relay),
             gamespy_second_address: self.gamespy_second_address.or(weaker.gamespy_second_address),
             gamespy_dns_port: self.gamespy_dns_port.or(weaker.gamespy_dns_port),
+            gamespy_web_port: self.gamespy_web_port.or(weaker.gamespy_web_port),
+            gamespy_key_file: self.gamespy_key_file.or(weaker.gamespy_key_file),
+            gamespy_join_homies: self.gamespy_join_homies.or(weaker.gamespy_join_homies),
             gamespy_game: list(self.gamespy_game, weaker.gamespy_game),
             limits: self.limits.or(weaker.limits),
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::bail;
-use lobby_gamespy::wire::{LEGACY_LIST_PORT, LIST_PORT};
+use lobby_gamespy::wire::TCP_PORTS;
 
 use crate::settings::Settings;
 
@@ -17,8 +17,11 @@ pub fn check<'a>(
     let mut uses =
         vec![option("http-port", settings.http_port), option("master-port", settings.master_port)];
     uses.extend(settings.database.as_ref().map(|_| option("node-port", settings.node_port)));
-    let lists = [LIST_PORT, LEGACY_LIST_PORT].map(|port| option("gamespy", port));
-    uses.extend(settings.gamespy.iter().flat_map(|_| lists.clone()));
+    if let Some(gamespy) = &settings.gamespy {
+        uses.extend(TCP_PORTS.map(|port| option("gamespy", port)));
+        let web_port = gamespy.web_port.filter(|&port| port != settings.http_port);
+        uses.extend(web_port.map(|port| option("gamespy-web-port", port)));
+    }
     uses.extend(sessions.into_iter().map(|(script, port)| match script {
         Some(script) => (script.display().to_string(), "sv_port", port),
         None => option("game-port", port),

@@ -13,7 +13,6 @@ use bv2_game::Setup;
 use bv2_host::{Host, StartError};
 use bv2_wire::peer::LAN_PORT;
 use edge::{Edge, ListenError};
-use lobby_gamespy::GameSpy;
 use store::{FolderLock, Store, secrets};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
@@ -119,7 +118,11 @@ async fn start<'a>(
     tasks: &mut Tasks,
 ) -> anyhow::Result<Banner<'a>> {
     let titles = lobby::read_titles(settings)?;
-    let gamespy = settings.gamespy.as_ref().map(|gamespy| gamespy.config(&titles)).transpose()?;
+    let gamespy = settings
+        .gamespy
+        .as_ref()
+        .map(|gamespy| gamespy.config(&titles, &settings.data))
+        .transpose()?;
     let node_port = node::join(control, settings).await?;
     let stored = control.load_sessions().await?;
     let plans = plan(settings, control).await?;
@@ -143,8 +146,10 @@ async fn start<'a>(
     }
     let lobby = lobby::start(control, settings, titles).await?;
     tasks.lobby.spawn(Arc::clone(&lobby).run());
-    let start_gamespy = |config| gamespy::start(config, control, &lobby, &mut tasks.listeners);
-    let gamespy = gamespy.map(start_gamespy).transpose()?;
+    let gamespy = match gamespy {
+        Some(config) => Some(gamespy::start(config, control, &lobby, &mut tasks.listeners).await?),
+        None => None,
+    };
     // HTTP starts last, so that whoever finds /healthz answering finds the games running.
     let web_module = web_module::load(settings.web_module.as_deref())?.map(Arc::new);
     let offers_play = web_module.is_some();
@@ -158,7 +163,16 @@ async fn start<'a>(
     let (edge, cluster) = (host.edge(), control.cluster());
     let mut site = lobby_http::site(&lobby, Arc::clone(cluster), &[lobby::TOP_LISTS]);
     site.router = site.router.merge(router).merge(Arc::clone(cluster).health_router());
-    site.router = site.router.merge(gamespy.as_ref().map(GameSpy::router).unwrap_or_default());
+    let mut games_http = None;
+    if let Some((gamespy, options)) = gamespy.as_ref().zip(settings.gamespy.as_ref()) {
+        site.router = site.router.merge(gamespy.router()).merge(gamespy.web_router());
+        site.title_case_headers = true;
+        if let Some(listener) = options.open_web_port(edge, settings.http_port)? {
+            games_http = Some(listener.address());
+            let games_site = gamespy.web_site(lobby::TOP_LISTS.router(&lobby));
+            tasks.listeners.spawn(edge.clone().serve_site(listener, games_site));
+        }
+    }
     site.websockets.push(host.websockets());
     let node = node_port.map(|port| {
         let (address, games) = (port.address().address, Arc::clone(control));
@@ -188,6 +202,7 @@ async fn start<'a>(
         game_list,
         lobby,
         gamespy,
+        games_http,
         sessions,
         offers_play,
         owner_link,

@@ -41,12 +41,12 @@ libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
 fn visit(hub: &mut Hub, number: u8) -> lobby_core::Result<()> {
     let now = Duration::from_secs(1);
     for player in hub.players().map(|(id, _)| id).collect::<Vec<_>>() {
-        let _ = (hub.chat(player, None, "hi", now), hub.games_for(player), hub.homies(player));
+        let _ = (hub.chat(player, "hi", now), hub.games_for(player), hub.homies(player));
     }
     let guest = Newcomer::guest(&format!("P{number}"), Key([number; 16]), Key([!number; 16]));
     let player = hub.sign_in(guest, now)?;
-    hub.enter_lobby(player, hub.lobbies().first().map_or(1, |lobby| lobby.id), 0, false)?;
-    hub.chat(player, None, "hello", now)?;
+    hub.enter_lobby(player, hub.lobbies().first().map_or(1, |lobby| lobby.id), 0)?;
+    hub.chat(player, "hello", now)?;
     let game = json!({"name": "A", "mode": "B", "level": "C", "max_players": 2});
     hub.report_game(player, from_value(game.clone()).unwrap(), now)?;
     hub.start_match(player, Key([number; 16]), from_value(game).unwrap())?;

@@ -90,6 +90,7 @@ pub(crate) async fn serve(
             .timer(TokioTimer::new())
             .header_read_timeout(idle_time)
             .max_buf_size(MAX_HEAD_BYTES)
+            .title_case_headers(site.title_case_headers)
             .serve_connection(TokioIo::new(socket), service_fn(|request| talk.answer(request)))
             .with_upgrades(),
     );

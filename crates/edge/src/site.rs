@@ -20,6 +20,8 @@ pub struct Site {
     pub websockets: Vec<Arc<dyn WebSockets>>,
     /// Gets the rest, with a [`Client`](crate::Client) in each request's extensions.
     pub router: Router,
+    /// Whether headers are written as in `Content-Length`, which is the only spelling that old games know.
+    pub title_case_headers: bool,
 }
 
 impl Site {

@@ -1,4 +1,5 @@
-//! A SQLite installation in one file: a `.tar.gz` of `rejoin.db` and `demos/`.
+//! A SQLite installation in one file: a `.tar.gz` of `rejoin.db`, the key of its game passwords,
+//! and `demos/`.
 
 mod entries;
 mod pack;
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use swap::finish_restore;
 
 use crate::error::{AtPath, reason};
-use crate::folder::{self, DATABASE, DEMOS, FolderLock, off_thread, sync_folder};
+use crate::folder::{self, DATABASE, FolderLock, off_thread, sync_folder};
 use crate::sqlite::damage;
 use crate::{Error, Result, sqlite};
 
@@ -39,7 +40,7 @@ pub async fn back_up(data_folder: &Path, archive: &Path) -> Result<usize> {
 
     // The draft is made beside the archive, because a rename does not cross file systems.
     let destination = destination_folder(data_folder, archive)?;
-    let (demos, archive) = (data_folder.join(DEMOS), archive.to_owned());
+    let (data_folder, archive) = (data_folder.to_owned(), archive.to_owned());
     let archive = off_thread(move || check_replaceable(&archive).map(|()| archive)).await?;
     let mut naming = tempfile::Builder::new();
     let scratch = folder::new_private_scratch(&destination, naming.prefix(".rejoin-backup-"))?;
@@ -50,7 +51,7 @@ pub async fn back_up(data_folder: &Path, archive: &Path) -> Result<usize> {
 
     off_thread(move || {
         let draft = scratch.path().join("draft");
-        let count = pack::pack(&snapshot, &demos, &draft)?;
+        let count = pack::pack(&snapshot, &data_folder, &draft)?;
         fs::rename(&draft, &archive).at(&archive)?;
         sync_folder(&destination)?;
         Ok(count)

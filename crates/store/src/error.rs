@@ -90,6 +90,11 @@ pub enum Error {
         .0.display()
     )]
     NotABackup(PathBuf),
+    #[error(
+        "{}: line {line} is no key; each line has 64 hex digits, as `openssl rand -hex 32` prints them",
+        path.display()
+    )]
+    BadKey { path: PathBuf, line: usize },
     #[error("not a usable rejoin backup: {0}; use another file made by `rejoin backup`")]
     BadArchive(String),
 }

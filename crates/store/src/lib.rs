@@ -35,6 +35,7 @@ mod error;
 mod expiry;
 mod folder;
 mod journal;
+mod keyring;
 mod line;
 mod links;
 mod maps;
@@ -62,11 +63,15 @@ pub use database::Store;
 pub use error::{Error, Result};
 pub use folder::{FolderLock, off_thread};
 pub use journal::{Bookmark, Journal, JournalPage, PostgresJournal};
+pub use keyring::{KEY_FILE, Keyring};
 pub use links::{Identity, WayIn};
 pub use maps::Map;
 pub use matches::{Match, MatchPlayer};
 pub use nodes::{Node, Registrar, Survey};
-pub use profiles::{FOR_EVER, Profile};
+pub use profiles::{
+    Directory, FOR_EVER, GameLookup, GameOwner, GameProfile, GameRecord, Message, Profile,
+    RecordKey,
+};
 pub use ranked::{RankedBest, RankedMatch, RankedScore, Standing};
 pub use sessions::StoredSession;
 pub use sql::{MAX_BLOB_BYTES, MAX_PAGE_ROWS, MAX_TEXT_BYTES};

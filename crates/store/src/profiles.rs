@@ -1,12 +1,21 @@
 //! The lobby's players: their logins, the names they play under, and their mutes and bans.
 
+mod games;
 mod homies;
+mod messages;
+mod records;
 
-use sqlx::Row;
-use sqlx::any::AnyRow;
+use sqlx::any::{AnyArguments, AnyRow};
+use sqlx::query::Query;
+use sqlx::{Any, Row};
 
+pub use self::games::{Directory, GameLookup, GameOwner, GameProfile};
+pub use self::messages::Message;
+pub use self::records::{GameRecord, RecordKey};
 use crate::sql::{found, key, number, page_rows, text};
 use crate::{Error, Result, Store};
+
+type Statement = Query<'static, Any, AnyArguments>;
 
 /// The end of a mute or a ban that has none: the last second of the year 9999.
 pub const FOR_EVER: i64 = 253_402_300_799;
@@ -18,7 +27,7 @@ pub struct Profile {
     pub id: u32,
     /// The login, which is unique, ignoring ASCII case. Other players never see it.
     pub login: String,
-    /// The password's Argon2id hash.
+    /// The password's Argon2id hash. It is empty for the profile of an unpatched game.
     pub password_hash: String,
     /// When the profile was made, in Unix seconds.
     pub created_at: i64,
@@ -61,6 +70,19 @@ impl Store {
         query.fetch_optional(&self.pool).await?.as_ref().map(profile).transpose()
     }
 
+    /// Lists the profiles that have this number, this login or this e-mail address in a game.
+    pub async fn profiles_known_as(&self, known_as: &str) -> Result<Vec<Profile>> {
+        let query = sqlx::query(
+            "SELECT * FROM profiles WHERE id IN (
+                 SELECT id FROM profiles WHERE id = $1 OR login_key = $2
+                 UNION SELECT g.profile_id FROM game_profiles g
+                 JOIN game_accounts a ON a.id = g.account_id WHERE a.email = $2
+             ) ORDER BY id LIMIT $3",
+        );
+        let query = query.bind(known_as.parse().unwrap_or(0_i64)).bind(key(known_as)?);
+        query.bind(page_rows(u32::MAX)).fetch_all(&self.pool).await?.iter().map(profile).collect()
+    }
+
     /// Lists a page of the profiles that are banned at `now`, newest first, from below the id `before`.
     pub async fn banned_profiles(
         &self,
@@ -101,10 +123,20 @@ impl Store {
         Ok(query.execute(&self.pool).await?.rows_affected() > 0)
     }
 
-    /// Deletes a profile with its names and scores, and every homie, request and block that names it.
+    /// Deletes a profile with all that names it. A game account goes with its last profile.
     pub async fn delete_profile(&self, id: u32) -> Result<()> {
-        let query = sqlx::query("DELETE FROM profiles WHERE id = $1").bind(i64::from(id));
-        found(query.execute(&self.pool).await?)
+        self.alone(async |database| {
+            let account = "SELECT account_id FROM game_profiles WHERE profile_id = $1";
+            let account = sqlx::query_scalar(account).bind(i64::from(id));
+            let account: Option<i64> = account.fetch_optional(&mut *database).await?;
+            let query = sqlx::query("DELETE FROM profiles WHERE id = $1").bind(i64::from(id));
+            found(query.execute(&mut *database).await?)?;
+            let orphan = "DELETE FROM game_accounts WHERE id = $1
+                AND NOT EXISTS (SELECT 1 FROM game_profiles WHERE account_id = $1)";
+            sqlx::query(orphan).bind(account.unwrap_or(0)).execute(database).await?;
+            Ok(())
+        })
+        .await
     }
 
     /// Notes the name that the profile now plays under in `title`.

@@ -1,5 +1,7 @@
 //! Conversions that let one query mean the same on both databases.
 
+use std::num::TryFromIntError;
+
 use sqlx::Row;
 use sqlx::any::{AnyQueryResult, AnyRow};
 
@@ -45,8 +47,11 @@ pub(crate) fn found(outcome: AnyQueryResult) -> Result<()> {
     if outcome.rows_affected() == 0 { Err(Error::NotFound) } else { Ok(()) }
 }
 
-/// Reads a column that was stored from a `u32`.
-pub(crate) fn number(row: &AnyRow, column: &str) -> Result<u32> {
+/// Reads a column that was stored from an integer of 32 bits.
+pub(crate) fn number<T: TryFrom<i64, Error = TryFromIntError>>(
+    row: &AnyRow,
+    column: &str,
+) -> Result<T> {
     let stored: i64 = row.try_get(column)?;
     stored.try_into().map_err(|cause| sqlx::Error::Decode(Box::new(cause)).into())
 }

@@ -66,3 +66,92 @@ fn heartbeats_need_no_write_to_the_database_on_postgres() {
     host.report(&park().with("statechanged", 2)).unwrap();
     until_listed(second_address, &[]);
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn players_on_different_nodes_are_buddies_chat_and_rank_on_postgres() {
+    let flags = format!("--database {}", new_postgres_database());
+    let [(first, here), (second, there)] = [(); 2].map(|()| start(&flags));
+    let [tony, bob] = ["Tony", "Bob"].map(Account::skater);
+    let mut host = Presence::register(here, &tony).unwrap();
+    // The key that the first password has made reaches the other node by itself.
+    let mut homie = eventually(|| Presence::register(there, &bob).ok());
+    host.exchange(&format!(r"\addbuddy\\newprofileid\{}", homie.profile)).unwrap();
+    homie
+        .exchange(&format!(
+            r"\status\4\statstring\Chatting\final\\bm\1\t\{}\msg\hello",
+            host.profile
+        ))
+        .unwrap();
+    host.until(r"\msg\hello").unwrap();
+
+    let mut hosts_chat = chatter(there, THUG, "a1_Tony", host.profile);
+    let mut homies_chat = chatter(here, THUG, "a2_Bob", homie.profile);
+    [&mut hosts_chat, &mut homies_chat].into_iter().for_each(|it| drop(it.join("#GPG!1").unwrap()));
+    hosts_chat.send("PRIVMSG #GPG!1 :ready?").unwrap();
+    assert!(
+        homies_chat
+            .until(":ready?")
+            .unwrap()
+            .starts_with(&format!(":a1_Tony!X1lsaFvqsX|{}@", host.profile))
+    );
+    let mut namesake = Chat::encrypted(here, THUG).unwrap();
+    namesake.introduce("A1_TONY", 0).unwrap();
+    namesake.until(" 433 ").unwrap();
+
+    let mut stats = Stats::open(here, THUG).unwrap();
+    let row = |row, id, account: &Account| {
+        format!(
+            r"\pid_{row}\{id}\auth_{row}\{}\score_{row}\{row}",
+            stats.response(&account.password)
+        )
+    };
+    let snapshot = format!(
+        r"\mapcrc\-154656044{}{}",
+        row(1, host.profile, &tony),
+        row(0, homie.profile, &bob)
+    );
+    stats.report(1, &snapshot).unwrap();
+    assert_eq!(
+        Stats::open(there, THUG).unwrap().read([host.profile, 2, 0], &["Rating"]).unwrap().unwrap(),
+        r"\Rating\110"
+    );
+
+    moderate(&second, "thug", "Tony", json!({"action": "kick"}));
+    assert!(
+        host.until("fatal").is_ok()
+            && hosts_chat.until("ERROR").is_ok()
+            && homies_chat.until(" QUIT ").is_ok()
+    );
+    drop(first);
+    let mut again = Presence::log_in(there, &tony).unwrap();
+    assert!(again.until(r"\bm\100\").unwrap().contains("|s|4|"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_key_file_of_the_operators_own_stays_on_its_node_on_postgres() {
+    let flags = format!("--database {}", new_postgres_database());
+    let with_key = || {
+        start_in(
+            Folder::new().with("own.key", "0a".repeat(32)),
+            &format!("{flags} --gamespy-key-file own.key"),
+        )
+    };
+    let [(_first, here), (_second, there)] = [(); 2].map(|()| with_key());
+    register(here, "Ada");
+    assert!(Presence::log_in(there, &Account::of("Ada")).is_ok());
+
+    let (third, without) = start(&flags);
+    let _host = list(here, &park());
+    until_listed(without, &["Park"]);
+    for account in ["Ada", "Bob"].map(Account::of) {
+        assert!(
+            Presence::register(without, &account)
+                .unwrap_err()
+                .to_string()
+                .contains("lacks the key")
+        );
+    }
+    assert!(!third.program.path("data/game-passwords.key").exists());
+}

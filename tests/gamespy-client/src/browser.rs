@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use lobby_gamespy::wire::enctype_2;
 use lobby_gamespy::wire::proof::{proof, proof_for_enctype_2};
 
-use crate::PATIENCE;
+use crate::Way;
 use crate::list::Reply;
 use crate::packets::{self, Wish};
 
@@ -19,16 +19,10 @@ pub struct Browser {
     stream: TcpStream,
 }
 
-fn connect(server: Ipv4Addr, port: u16) -> Result<TcpStream> {
-    let stream = TcpStream::connect((server, port))?;
-    stream.set_read_timeout(Some(PATIENCE))?;
-    Ok(stream)
-}
-
 impl Browser {
     /// Asks for a list, and reads it.
     pub fn open(server: Ipv4Addr, wish: &Wish<'_>) -> Result<Self> {
-        let mut stream = connect(server, 28910)?;
+        let mut stream = Way::from(server).connect(28910)?;
         stream.write_all(&wish.encode())?;
         Ok(Self { reply: Reply::read(stream.try_clone()?, wish)?, stream })
     }
@@ -40,7 +34,7 @@ impl Browser {
 
     /// Sends a host a message as the SDK may: on a connection of its own, in pieces, and closing at once.
     pub fn tell(server: Ipv4Addr, host: SocketAddrV4, payload: &[u8]) -> Result<()> {
-        let mut stream = connect(server, 28910)?;
+        let mut stream = Way::from(server).connect(28910)?;
         stream.set_nodelay(true)?;
         let message = packets::request(2, &[&packets::address(host), payload].concat());
         let pieces =
@@ -56,7 +50,8 @@ pub fn legacy_list(
     key: Option<&str>,
     wish: &str,
 ) -> Result<Vec<u8>> {
-    let (mut stream, mut greeting, mut reply) = (connect(server, 28900)?, [0; 64], Vec::new());
+    let (mut stream, mut greeting, mut reply) =
+        (Way::from(server).connect(28900)?, [0; 64], Vec::new());
     ensure!(
         stream.read(&mut greeting)? == 21 && greeting.starts_with(br"\basic\\secure\"),
         "a bad greeting"

@@ -9,23 +9,80 @@
 //! ```
 
 mod browser;
+pub mod chat;
 mod host;
 pub mod list;
 mod negotiation;
 pub mod packets;
+pub mod presence;
+pub mod rehearsal;
+mod stats;
 
-use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4, UdpSocket};
+use std::io::Read;
+use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4, TcpStream, UdpSocket};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 pub use browser::{Browser, legacy_list};
+pub use chat::Chat;
 pub use host::{Host, OldHost};
 pub use negotiation::negotiate;
+pub use presence::{Account, Presence};
+use socket2::{Domain, Socket, Type};
+pub use stats::Stats;
 
 /// The key of `gmtest`, GameSpy's own game for tests.
 pub const KEY: &str = "HA6zkS";
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(20);
+
+/// Where a game is, and where it finds the server.
+#[derive(Debug, Clone, Copy)]
+pub struct Way {
+    /// The game's own address, which may be unspecified.
+    pub from: Ipv4Addr,
+    /// The server's address.
+    pub to: Ipv4Addr,
+}
+
+impl From<Ipv4Addr> for Way {
+    fn from(to: Ipv4Addr) -> Self {
+        Self { from: Ipv4Addr::UNSPECIFIED, to }
+    }
+}
+
+impl Way {
+    /// Opens a connection, whose reads give up in the end.
+    pub fn connect(self, port: u16) -> Result<TcpStream> {
+        let socket = Socket::new(Domain::IPV4, Type::STREAM, None)?;
+        if !self.from.is_unspecified() {
+            socket.bind(&SocketAddrV4::new(self.from, 0).into())?;
+        }
+        socket.connect(&SocketAddrV4::new(self.to, port).into())?;
+        socket.set_read_timeout(Some(PATIENCE))?;
+        socket.set_tcp_nodelay(true)?;
+        Ok(socket.into())
+    }
+}
+
+/// Returns what one read gives. It fails once the server has closed the connection.
+fn read_some(mut stream: &TcpStream) -> Result<Vec<u8>> {
+    let mut buffer = [0; 8192];
+    let length = stream.read(&mut buffer)?;
+    ensure!(length > 0, "the connection is closed");
+    Ok(buffer[..length].into())
+}
+
+/// Takes all that comes before the first `end`, as the SDK does.
+fn cut_at(unread: &mut Vec<u8>, end: &[u8]) -> Option<Vec<u8>> {
+    let length = unread.windows(end.len()).position(|it| it == end)?;
+    Some(unread.drain(..length + end.len()).take(length).collect())
+}
+
+/// Finds a value as the SDK does: by searching the text for its name between two `mark`s.
+pub fn value<'a>(message: &'a str, mark: char, name: &str) -> Option<&'a str> {
+    message.split_once(&format!("{mark}{name}{mark}"))?.1.split(mark).next()
+}
 
 /// What a host says about itself.
 #[derive(Debug, Clone, Default)]

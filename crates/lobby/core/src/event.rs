@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Contact, Homie, Introduction, LobbyId, Player, PlayerId, ProfileId};
+use crate::api::{Contact, Homie, Introduction, Player, PlayerId, ProfileId};
+use crate::room::{Act, Handle};
 
 /// How many wires can each keep their own encoding of an event.
 pub const WIRES: usize = 2;
@@ -14,14 +15,14 @@ pub const WIRES: usize = 2;
 #[serde(tag = "type", rename_all = "snake_case")]
 #[allow(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Event {
-    /// Somebody has entered a lobby that the player is in.
-    PlayerJoined { lobby: LobbyId, player: Player },
-    /// Somebody has left a lobby that the player is in.
-    PlayerLeft { lobby: LobbyId, id: PlayerId, name: String },
-    /// Somebody has spoken in a lobby. A moderator has the `player_id` 0.
-    Chat { lobby: LobbyId, player_id: PlayerId, name: String, text: String },
-    /// Somebody has said something to this player alone.
-    PrivateMessage { player_id: PlayerId, name: String, text: String },
+    /// Somebody has entered the player's lobby.
+    PlayerJoined { player: Player },
+    /// Somebody has left the player's lobby.
+    PlayerLeft { id: PlayerId, name: String },
+    /// Somebody has spoken in the player's lobby. A moderator has the `player_id` 0.
+    Chat { player_id: PlayerId, name: String, text: String },
+    /// Somebody has done something in chat. A chatter gets this in place of the three above.
+    Acted { by: Handle, act: Act },
     /// A homie was added, or is somewhere else now.
     HomieStatus(Homie),
     /// A homie has left the list without the player removing them.
@@ -30,12 +31,25 @@ pub enum Event {
     HomieRequest(Contact),
     /// Somebody has the player as a homie, without the player having answered a request.
     NewFollower(Contact),
+    /// The store has messages for the player.
+    MessagesWaiting,
+    /// A homie's or a follower's game has sent something to the player's game.
+    Signalled { from: ProfileId, signal: Signal },
     /// Somebody is joining the game that the player hosts.
     NatRequest { player_id: PlayerId, name: String, introduction: Introduction },
     /// The player's NAT port is gone, and this one takes its place.
     NatMoved { nat_host: String, nat_port: u16 },
     /// What the player knows of their lobbies is out of date.
     Resync,
+}
+
+/// What passes between two friends' games while both are signed in. The hub does not read it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Signal {
+    /// What the wire calls this sort of message.
+    pub kind: u8,
+    /// The message.
+    pub text: String,
 }
 
 /// One event, shared by all the players who get it.

@@ -6,6 +6,8 @@
 //! change does must depend neither on a hash map's order nor on the ratings or on what players have
 //! read, which each node has to itself.
 
+mod buddies;
+mod chatters;
 mod delivery;
 mod games;
 mod homies;
@@ -15,13 +17,17 @@ mod matches;
 mod moderation;
 mod nodes;
 mod players;
+mod rooms;
 mod snapshot;
 mod state;
 mod version_1;
 
+pub use self::buddies::not_a_homie;
 pub use self::joins::{Meeting, is_private};
 pub use self::matches::{Finish, Played, Report};
 pub use self::moderation::Counts;
 pub use self::players::{Newcomer, Profile};
-pub use self::state::{AddressGroup, ChatLine, Ending, Hub, NatPort, NodeId, Player};
-pub use crate::mailbox::{Ticket, Unread};
+pub use self::state::{
+    Activity, AddressGroup, ChatLine, Chatter, Ending, Guise, Hub, Lobby, NatPort, NodeId, Player,
+};
+pub use crate::mailbox::{Mail, Ticket, Unread};

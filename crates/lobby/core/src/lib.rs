@@ -15,8 +15,8 @@
 //! let mut hub = Hub::new(Title::parse(include_str!("../titles/example.toml"), &[])?);
 //! let (now, paddock, rating) = (Duration::ZERO, 1, 0);
 //! let marlo = hub.sign_in(Newcomer::guest("Marlo", Key([1; 16]), Key([2; 16])), now)?;
-//! hub.enter_lobby(marlo, paddock, rating, false)?;
-//! hub.chat(marlo, Some(paddock), "anyone for a race?", now)?;
+//! hub.enter_lobby(marlo, paddock, rating)?;
+//! hub.chat(marlo, "anyone for a race?", now)?;
 //!
 //! let heard = &hub.unread(marlo, 0)?.letters.next().unwrap().event;
 //! assert!(matches!(heard, Event::Chat { text, .. } if text == "anyone for a race?"));
@@ -25,6 +25,7 @@
 
 pub mod api;
 pub mod budget;
+pub mod dialect;
 pub mod event;
 pub mod hub;
 mod mailbox;
@@ -32,6 +33,7 @@ pub mod nat;
 pub mod ratings;
 mod refusal;
 pub mod relay;
+pub mod room;
 pub mod text;
 pub mod title;
 

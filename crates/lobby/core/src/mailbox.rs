@@ -13,6 +13,8 @@ use crate::event::Letter;
 
 /// With a `resync` in front, a reader gets 256 events at most.
 const MAX_QUEUED: usize = 255;
+/// A connection that has missed an event cannot recover, so nobody's burst may fill its mailbox.
+const MAX_QUEUED_FOR_CONNECTION: usize = 4096;
 
 /// Names one wait for a player's events. A newer wait displaces it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -29,6 +31,9 @@ pub struct Unread<'a> {
     pub next: u64,
 }
 
+/// The events that a connection has taken out of its mailbox.
+pub type Mail = VecDeque<Arc<Letter>>;
+
 /// Only `posted` is the same on every node. The rest depends on where the player reads.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mailbox {
@@ -41,12 +46,15 @@ pub(crate) struct Mailbox {
     #[serde(skip)]
     pub ticket: Ticket,
     #[serde(skip)]
+    pub is_connected: bool,
+    #[serde(skip)]
     pub waker: Option<Waker>,
 }
 
 impl Mailbox {
     pub fn post(&mut self, letter: &Arc<Letter>) {
-        if self.queue.len() >= MAX_QUEUED {
+        let limit = if self.is_connected { MAX_QUEUED_FOR_CONNECTION } else { MAX_QUEUED };
+        if self.queue.len() >= limit {
             self.queue.pop_front();
         }
         self.queue.push_back(Arc::clone(letter));
@@ -67,6 +75,15 @@ impl Mailbox {
             letters: self.queue.range(self.passed_by(from)..),
             next: self.posted.max(from),
         }
+    }
+
+    /// Takes out the events that follow the `cursor`, and moves it past them. There are none if some
+    /// were dropped.
+    pub fn take(&mut self, cursor: &mut u64) -> Option<Mail> {
+        self.forget_until(*cursor);
+        let is_whole = self.read + self.queue.len() as u64 >= self.posted;
+        (self.read, *cursor) = (self.posted, self.posted);
+        is_whole.then(|| std::mem::take(&mut self.queue))
     }
 
     /// Counts the queued events that the cursor `after` has passed.

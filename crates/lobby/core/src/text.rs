@@ -4,7 +4,7 @@ mod looks;
 
 use std::borrow::Cow;
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -13,9 +13,11 @@ use crate::{Kind, Result};
 
 /// The name on moderators' chat lines, which no player may take.
 pub(crate) const MODERATOR: &str = "Moderator";
+/// The name of a player whose own is past mending.
+const ANYBODY: &str = "Player";
 
 /// How the game keeps its text. The API is UTF-8 either way.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Encoding {
     /// UTF-8 has every character.
     #[default]
@@ -24,6 +26,10 @@ pub enum Encoding {
     /// Windows-1252 has a byte for each character. The characters that it lacks are forbidden.
     #[serde(rename = "windows-1252")]
     Windows1252,
+    /// The encoding is not known, so every byte but a control passes as it is. Pages show it as
+    /// Windows-1252.
+    #[serde(rename = "bytes")]
+    Bytes,
 }
 
 /// What a title allows in names and in chat. Each limit is in bytes.
@@ -69,10 +75,37 @@ impl Default for TextRules {
 impl TextRules {
     /// Encodes text that has passed these rules.
     pub fn encode<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
-        match self.encoding {
-            Encoding::Utf8 => text.as_bytes().into(),
-            Encoding::Windows1252 => WINDOWS_1252.encode(text).0,
-        }
+        self.code_page().encode(text).0
+    }
+
+    /// Decodes what an unpatched game has sent.
+    pub fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
+        self.code_page().decode_without_bom_handling(bytes).0
+    }
+
+    /// Cuts a line to the length of chat, for a game that cannot be asked to shorten it.
+    pub fn cut_line<'a>(&self, text: &'a str) -> &'a str {
+        self.cut(text, self.chat.into())
+    }
+
+    /// Replaces each character that the game takes as a command by `?`.
+    pub fn defuse(&self, text: &str) -> String {
+        text.replace(
+            |glyph| self.forbidden.contains(glyph) || self.forbidden_in_names.contains(glyph),
+            "?",
+        )
+    }
+
+    /// Returns the nearest to `typed` that is allowed as a label, or else `?`.
+    pub fn mend_label(&self, typed: &str) -> String {
+        Some(self.mend(typed, self.label)).filter(|it| !it.is_empty()).unwrap_or_else(|| "?".into())
+    }
+
+    /// Returns the nearest to `typed` that [`TextRules::player_name`] allows, for a game that would
+    /// only try a refused name again.
+    pub fn mend_name(&self, typed: &str) -> String {
+        let mended = self.player_name(&self.mend(typed, self.player_name));
+        mended.unwrap_or_else(|_| self.cut(ANYBODY, self.player_name.into()).to_owned())
     }
 
     /// Refuses a name that is blank, too long or has a forbidden character. `what` starts the message.
@@ -91,15 +124,21 @@ impl TextRules {
         text.nfc().map(fit).collect()
     }
 
+    /// Tells whether a name would pass for a moderator's.
+    pub fn is_reserved(name: &str) -> bool {
+        looks_like(name, MODERATOR)
+    }
+
     /// Returns the name as others get it. It may neither hide a character nor pass for a moderator's.
     pub fn player_name(&self, typed: &str) -> Result<String> {
         let name = self.fit(typed).trim_matches(is_space).to_owned();
         self.check_name("the name", &name, self.player_name)?;
-        if looks_like(&name, MODERATOR) {
+        if Self::is_reserved(&name) {
             return Kind::Invalid.refuse("bad_text", "that name is kept for the moderators");
         }
         let mut pairs = " ".chars().chain(name.chars()).zip(name.chars());
-        match pairs.find(|&(before, glyph)| is_invisible(glyph) && !shapes_text(before, glyph)) {
+        match pairs.find(|&(before, glyph)| self.is_invisible(glyph) && !shapes_text(before, glyph))
+        {
             Some((_, glyph)) => {
                 let why =
                     format!("the name has the invisible U+{:04X}; remove it", u32::from(glyph));
@@ -114,7 +153,7 @@ impl TextRules {
         let mut seen = String::new();
         for glyph in text.chars() {
             let before = seen.chars().next_back().unwrap_or(' ');
-            if !is_invisible(glyph) || (self.shows(glyph) && shapes_text(before, glyph)) {
+            if !self.is_invisible(glyph) || (self.shows(glyph) && shapes_text(before, glyph)) {
                 seen.push(glyph);
             }
         }
@@ -126,7 +165,7 @@ impl TextRules {
     pub fn reported_name(&self, reported: &str) -> Result<String> {
         let name = self.tidy(reported);
         self.check_name("a player's name", &name, self.player_name)?;
-        Ok(if looks_like(&name, MODERATOR) { "?".into() } else { name })
+        Ok(if Self::is_reserved(&name) { "?".into() } else { name })
     }
 
     /// Checks a message of the day, which may have the characters that only names may not.
@@ -140,7 +179,7 @@ impl TextRules {
     pub fn chat_line(&self, text: &str) -> Result<String> {
         let (mut line, mut before) = (String::new(), ' ');
         for glyph in self.fit(text).chars() {
-            if !is_invisible(glyph) {
+            if !self.is_invisible(glyph) {
                 line.push(if self.shows(glyph) { glyph } else { '?' });
             } else if self.shows(glyph) && shapes_text(before, glyph) {
                 line.push(glyph);
@@ -151,15 +190,40 @@ impl TextRules {
         Ok(line)
     }
 
+    fn code_page(&self) -> &'static encoding_rs::Encoding {
+        match self.encoding {
+            Encoding::Utf8 => UTF_8,
+            Encoding::Windows1252 | Encoding::Bytes => WINDOWS_1252,
+        }
+    }
+
+    fn cut<'a>(&self, text: &'a str, max_bytes: usize) -> &'a str {
+        &text[..match self.encoding {
+            Encoding::Utf8 => text.floor_char_boundary(max_bytes),
+            _ => text.char_indices().nth(max_bytes).map_or(text.len(), |(at, _)| at),
+        }]
+    }
+
+    fn mend(&self, typed: &str, max_bytes: u8) -> String {
+        let is_bad = |glyph| !self.shows(glyph) || self.forbidden_in_names.contains(glyph);
+        self.cut(&self.tidy(typed).replace(is_bad, "_"), max_bytes.into()).to_owned()
+    }
+
+    fn is_invisible(&self, glyph: char) -> bool {
+        is_invisible(glyph) && self.encoding != Encoding::Bytes
+    }
+
     fn shows(&self, glyph: char) -> bool {
         let in_font = match self.encoding {
             Encoding::Utf8 => true,
-            Encoding::Windows1252 => {
+            Encoding::Windows1252 | Encoding::Bytes => {
                 glyph.is_ascii() || !WINDOWS_1252.encode(glyph.encode_utf8(&mut [0; 4])).2
             }
         };
         let breaks_line = matches!(glyph, '\u{2028}' | '\u{2029}');
-        in_font && !glyph.is_control() && !breaks_line && !self.forbidden.contains(glyph)
+        let is_control =
+            glyph.is_control() && (glyph.is_ascii() || self.encoding != Encoding::Bytes);
+        in_font && !is_control && !breaks_line && !self.forbidden.contains(glyph)
     }
 
     fn check_glyphs(&self, what: &str, text: &str, also_forbidden: &str) -> Result<()> {

@@ -53,6 +53,9 @@ pub struct Title {
     /// Whether a homie must consent. In a game with no screen for that, they are told afterwards.
     #[serde(default = "yes")]
     pub ask_homies: bool,
+    /// Whether ported games may sign in. A title that only unpatched ones use needs no lobby.
+    #[serde(default = "yes", skip_serializing_if = "Clone::clone")]
+    pub ported: bool,
     /// The most players who are signed in at once, on all nodes together.
     #[serde(default = "fifty_thousand")]
     pub max_sessions: u32,
@@ -68,7 +71,7 @@ pub struct Title {
     /// Which matches count. By default no level is ranked.
     #[serde(default)]
     pub ranking: Ranking,
-    /// The lobbies, sorted by id. There is at least one.
+    /// The lobbies, sorted by id. A title for ported games has at least one.
     pub lobbies: Vec<LobbyRules>,
 }
 
@@ -405,7 +408,10 @@ impl Title {
         }
         all_differ("levels", ranking.levels.iter().map(|level| level.id.to_ascii_lowercase()))?;
 
-        require(!lobbies.is_empty(), "a title needs a lobby; add one to `lobbies`".to_owned())?;
+        require(
+            !self.ported || !lobbies.is_empty(),
+            "a title needs a lobby; add one to `lobbies`".to_owned(),
+        )?;
         for LobbyRules { id, name, min_rating, max_rating, .. } in lobbies {
             require(
                 (1..=MAX_NUMBER).contains(id),

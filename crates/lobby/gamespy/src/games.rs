@@ -36,6 +36,8 @@ pub struct Game {
     pub proof: bool,
     /// Its lobbies, of which there is at least one.
     pub lobbies: Lobbies,
+    /// The DNS names outside GameSpy's domain that it needs, in lower case.
+    pub other_names: Vec<String>,
 }
 
 /// Where a game's lobbies come from.
@@ -73,6 +75,10 @@ pub struct Entry {
     proof: Option<bool>,
     lobbies: Option<Vec<LobbyEntry>>,
     lobbies_of: Option<String>,
+    #[serde(default)]
+    products: Vec<i32>,
+    #[serde(default)]
+    other_names: Vec<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -97,6 +103,7 @@ struct BuiltIn {
 pub struct Games {
     all: Vec<Game>,
     by_name: HashMap<Vec<u8>, GameId>,
+    by_product: HashMap<i32, GameId>,
     /// No public list says which games demand a token, so these names are built in.
     token_names: HashSet<String>,
 }
@@ -106,7 +113,8 @@ impl Games {
     pub fn built_in() -> Self {
         let BuiltIn { query_token, games: entries } =
             toml::from_str(include_str!("games/built_in.toml")).expect("a test reads this file");
-        let mut games = Self { all: Vec::new(), by_name: HashMap::new(), token_names: query_token };
+        let (all, by_name, by_product) = Default::default();
+        let mut games = Self { all, by_name, by_product, token_names: query_token };
         games.configure(entries).expect("a test reads this file");
         games
     }
@@ -143,6 +151,11 @@ impl Games {
         self.by_name.get(&name.to_ascii_lowercase()).copied()
     }
 
+    /// Finds a game by the number that it logs in with.
+    pub fn of_product(&self, product: i32) -> Option<GameId> {
+        self.by_product.get(&product).copied()
+    }
+
     /// Lists all games, in the order in which they were added.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Game> {
         self.all.iter()
@@ -153,6 +166,8 @@ impl Games {
         let (title, key) = (entry.title, entry.key.map(|key| key.trim().to_owned()));
         key.as_deref().map(check_key).transpose()?;
         entry.other_keys.iter().try_for_each(|key| check_key(key))?;
+        let other_names =
+            entry.other_names.iter().map(|it| host_name(it)).collect::<Result<Vec<_>, _>>()?;
         title.as_deref().map(|title| check_text("its title", title)).transpose()?;
         if key.is_none() && entry.proof != Some(false) && self.named(name.as_bytes()).is_none() {
             return Err(
@@ -177,6 +192,9 @@ impl Games {
             game.lobbies = lobbies;
         }
         game.keys.extend(entry.other_keys);
+        game.other_names.extend(other_names);
+        let id = self.by_name[name.to_ascii_lowercase().as_bytes()];
+        self.by_product.extend(entry.products.into_iter().map(|product| (product, id)));
         Ok(())
     }
 
@@ -198,6 +216,7 @@ impl Games {
                 query_token,
                 proof: true,
                 lobbies,
+                other_names: Vec::new(),
             });
         }
         &mut self.all[id.0 as usize]
@@ -255,6 +274,15 @@ fn check_name(name: &str) -> Result<(), String> {
     match name.chars().find(|&character| "\"#".contains(character)) {
         Some(character) => Err(format!("its name cannot hold {character}")),
         None => Ok(()),
+    }
+}
+
+fn host_name(typed: &str) -> Result<String, String> {
+    let name = typed.trim().trim_end_matches('.').to_ascii_lowercase();
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte));
+    match is_plain && (1..=MAX_TITLE_BYTES).contains(&name.len()) {
+        true => Ok(name),
+        false => Err(format!("{typed:?} is no DNS name; write one such as www.example.com")),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::keys::Keys;
 use crate::listing::{Listing, parse};
 
 /// Games show a lobby as full when it has this many people, so a game's own lobbies name a high number.
-const ROOM_FOR: u32 = 200;
+pub(crate) const ROOM_FOR: u32 = 200;
 
 /// One lobby.
 #[derive(Debug)]
@@ -37,9 +37,9 @@ impl Census {
         Self(counts)
     }
 
-    /// Describes one of the game's own lobbies.
-    pub fn own_group(&self, Lobby { id, name, keys }: &Lobby) -> Group {
-        let usual = [("numwaiting", 0), ("maxwaiting", ROOM_FOR), ("maxplayers", ROOM_FOR)];
+    /// Describes one of the game's own lobbies, in whose room so many are `waiting`.
+    pub fn own_group(&self, Lobby { id, name, keys }: &Lobby, waiting: u32) -> Group {
+        let usual = [("numwaiting", waiting), ("maxwaiting", ROOM_FOR), ("maxplayers", ROOM_FOR)];
         self.group(*id, name, keys.iter().map(|(name, value)| (&**name, value.clone())), &usual)
     }
 

@@ -1,8 +1,7 @@
-//! GameSpy's protocols, by which unpatched games find and reach each other: hosts report, players
-//! browse, and two games negotiate their way through NATs. Bans, relay ports and a title's lobbies
-//! are the lobby service's.
+//! GameSpy's protocols for unpatched games. Hosts report, players browse, and two games negotiate
+//! their way through NATs. Logins, buddies, chat and matches are more wires onto the lobby service.
 //!
-//! Only [`GameSpy`] has sockets and a clock. Its rules are a [`Master`](master::Master):
+//! Only [`GameSpy`] has sockets and a clock. The rules for hosts are a [`Master`](master::Master):
 //!
 //! ```
 //! use std::{sync::Arc, time::Duration};
@@ -31,9 +30,12 @@
 //! | [`master`] | Who is listed, and who is introduced to whom |
 //! | [`browser`], [`filter`], [`groups`] | What one client of the list is told |
 //! | [`relay`] | Who may use a relay |
+//! | [`venues`] | In which of the lobby's titles a game's players meet |
+//! | [`presence`], [`chat`], [`stats`] | How those services' messages become the lobby's calls, and back |
 
 pub mod addresses;
 pub mod browser;
+pub mod chat;
 pub mod filter;
 pub mod games;
 pub mod groups;
@@ -41,9 +43,12 @@ pub mod keys;
 pub mod listing;
 pub mod master;
 pub mod names;
+pub mod presence;
 pub mod relay;
 #[cfg(feature = "server")]
 mod server;
+pub mod stats;
+pub mod venues;
 pub mod wire;
 
 #[cfg(feature = "server")]

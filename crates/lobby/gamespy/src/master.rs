@@ -191,11 +191,16 @@ impl Master {
     pub fn game_named(&mut self, name: &[u8], now: Duration) -> Option<GameId> {
         let game = self.games.named(name);
         if game.is_none() {
-            let name = unknown::printable(name);
-            self.outbox.tell_of_unknown_game(name.clone(), now);
-            self.unknown.note(name, now);
+            self.note_unknown(name, now);
         }
         game
+    }
+
+    /// Notes something that a game has asked for in vain, for the operator to see on every node.
+    pub fn note_unknown(&mut self, name: &[u8], now: Duration) {
+        let name = unknown::printable(name);
+        self.outbox.tell_of_unknown_game(name.clone(), now);
+        self.unknown.note(name, now);
     }
 
     /// Lists a game's hosts, on all nodes, in the order of their addresses.
@@ -239,7 +244,7 @@ impl Master {
 }
 
 /// Returns a challenge. Early games cut a longer one short.
-pub fn random_letters(random: &mut impl Rng) -> [u8; 6] {
+pub fn random_letters<const N: usize>(random: &mut impl Rng) -> [u8; N] {
     std::array::from_fn(|_| random.random_range(b'A'..=b'Z'))
 }
 

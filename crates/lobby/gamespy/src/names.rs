@@ -5,6 +5,7 @@ use std::net::Ipv4Addr;
 
 use crate::addresses::is_local;
 use crate::games::{Game, Games};
+use crate::wire::name_hash;
 
 const DOMAIN: &str = ".gamespy.com";
 /// Windows ignores the tenth name of a line. This many also keep a line readable.
@@ -25,12 +26,17 @@ impl Addresses {
         Self { first, second: second.filter(|&second| is_local(second) == is_local(first)) }
     }
 
-    /// Returns the address for a name, or `None` if the name is not GameSpy's.
-    pub fn of(self, name: &str) -> Option<Ipv4Addr> {
-        let name = name.to_ascii_lowercase();
-        let service =
-            name.strip_suffix('.').unwrap_or(&name).strip_suffix(DOMAIN)?.rsplit('.').next();
-        Some(self.second.filter(|_| service == Some("natneg2")).unwrap_or(self.first))
+    /// Returns the address for a name, or `None` if it is neither GameSpy's nor one that a game needs.
+    pub fn of(self, games: &Games, name: &str) -> Option<Ipv4Addr> {
+        let name = name.strip_suffix('.').unwrap_or(name).to_ascii_lowercase();
+        let is_ours =
+            name.ends_with(DOMAIN) || games.iter().any(|game| game.other_names.contains(&name));
+        is_ours.then(|| self.of_known(&name))
+    }
+
+    fn of_known(self, name: &str) -> Ipv4Addr {
+        let service = name.strip_suffix(DOMAIN).and_then(|rest| rest.rsplit('.').next());
+        self.second.filter(|_| service == Some("natneg2")).unwrap_or(self.first)
     }
 
     /// Writes the lines of a hosts file for a game, and for its automatch if it has one.
@@ -43,14 +49,16 @@ impl Addresses {
             services.extend(own.map(|service| format!("{name}.{service}")));
         }
         services.extend(["natneg1", "natneg2", "natneg3", "master", "master0"].map(String::from));
-        let mut names: Vec<_> = services.into_iter().map(|service| service + DOMAIN).collect();
-        names.sort_by_key(|name| self.of(name) != Some(self.first));
+        services.push(format!("{}.gamestats", game.name.to_ascii_lowercase()));
+        services.extend(["gamestats", "gpcm", "gpsp", "peerchat", "key", "motd"].map(String::from));
+        let names = services.into_iter().map(|service| service + DOMAIN);
+        let mut names: Vec<_> = names.chain(game.other_names.iter().cloned()).collect();
+        names.sort_by_key(|name| self.of_known(name) != self.first);
 
         let mut text = format!("# {}\n", game.title);
-        let groups = names.chunk_by(|one, other| self.of(one) == self.of(other));
+        let groups = names.chunk_by(|one, other| self.of_known(one) == self.of_known(other));
         for line in groups.flat_map(|group| group.chunks(NAMES_PER_LINE)) {
-            let _ =
-                writeln!(text, "{}  {}", self.of(&line[0]).unwrap_or(self.first), line.join(" "));
+            let _ = writeln!(text, "{}  {}", self.of_known(&line[0]), line.join(" "));
         }
         text
     }
@@ -58,8 +66,5 @@ impl Addresses {
 
 /// Returns the `N` of `<game>.ms<N>.gamespy.com`, where a game's list is.
 pub fn list_server_number(game: &str) -> u32 {
-    let mix = |hash: u32, byte: u8| {
-        hash.wrapping_mul(0x9CCF_9319).wrapping_add(byte.to_ascii_lowercase().into())
-    };
-    game.bytes().fold(0, mix) % 20
+    name_hash(game.to_ascii_lowercase().as_bytes()) % 20
 }

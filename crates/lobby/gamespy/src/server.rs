@@ -1,13 +1,20 @@
-//! The [`Master`] and the lists, given sockets, a clock, the lobby service and the other nodes.
+//! The [`Master`], the lists and the players' wires, given sockets, a clock, the lobby service and the other nodes.
 
 mod audience;
+mod chat;
+mod duplex;
+mod keys;
 mod legacy;
 mod list;
 mod ports;
+mod presence;
 mod relay;
+mod search;
+mod stats;
 mod status;
 mod tcp;
 mod udp;
+mod web;
 
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -19,8 +26,12 @@ use axum::Router;
 use cluster::Cluster;
 use edge::{Edge, ListenError, LogThrottle, Peer, Rejection};
 use futures_util::{StreamExt, stream};
-use lobby_service::Service;
+use lobby_core::Kind;
+use lobby_core::api::ProfileId;
+use lobby_core::dialect::Dialect;
+use lobby_service::{GameAccounts, Keyring, Service};
 use parking_lot::Mutex;
+use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval};
@@ -31,12 +42,14 @@ use self::ports::{Duty, Ports};
 pub use self::status::{Figures, HostedGame};
 use crate::addresses::{Link, Vantage};
 use crate::browser::Change;
+use crate::chat::group;
 use crate::filter::Filter;
 use crate::games::{GameId, Games, Lobbies};
 use crate::groups::{Census, Group};
 use crate::master::{Limits, Master, News, Output, Refusal, RelayPolicy, Rules, TICK};
 use crate::names::Addresses;
-use crate::wire::dns;
+use crate::venues::Venues;
+use crate::wire::{self, cd_key, dns};
 
 const FEED_PATH: &str = "/gamespy/feed";
 /// A node that falls this far behind is cut off, and starts over.
@@ -55,6 +68,14 @@ pub struct Config {
     pub second_address: Option<Ipv4Addr>,
     /// The UDP port on which to answer DNS queries for GameSpy's names.
     pub dns_port: Option<u16>,
+    /// The keys under which game passwords are stored.
+    pub keys: Keyring,
+    /// Whether those keys pass between the nodes of a cluster.
+    pub shares_keys: bool,
+    /// Whether a buddy's location may give away the address of their game, so that others can join it.
+    pub shows_addresses: bool,
+    /// Returns the conventions of the games of the title with this id.
+    pub dialect_of: fn(&str) -> &'static dyn Dialect,
 }
 
 /// GameSpy's services on one node.
@@ -63,6 +84,11 @@ pub struct GameSpy {
     games: Arc<Games>,
     second_address: Option<Ipv4Addr>,
     lobby: Arc<Service>,
+    venues: Venues,
+    accounts: GameAccounts,
+    shared_keys: Option<Arc<Keyring>>,
+    shows_addresses: bool,
+    handshake_time: Duration,
     ports: Ports,
     state: Mutex<State>,
     started: Instant,
@@ -90,11 +116,11 @@ impl GameSpy {
         cluster: Arc<Cluster>,
         tasks: &mut JoinSet<()>,
     ) -> Result<Arc<Self>, ListenError> {
-        let Config { games, limits, relay, second_address, dns_port } = config;
-        let [lists, legacy] =
-            [crate::wire::LIST_PORT, crate::wire::LEGACY_LIST_PORT].map(|port| edge.listen(port));
-        let (lists, legacy, games) = (lists?, legacy?, Arc::new(games));
+        let Config { games, limits, relay, second_address, dns_port, .. } = config;
+        let (games, keys) = (Arc::new(games), Arc::new(config.keys));
         let ports = Ports::open(edge.config().bind, second_address, dns_port)?;
+        let titles =
+            lobby.titles().iter().map(|it| (it.rules.clone(), (config.dialect_of)(&it.rules.id)));
         let master = Master::new(
             Arc::clone(&games),
             Rules { limits, relay, probe: Some(ports.probe) },
@@ -102,6 +128,11 @@ impl GameSpy {
         );
         let (browsers, nodes, lists_served, refusals) = Default::default();
         let this = Arc::new(Self {
+            venues: Venues::new(Arc::clone(&games), titles),
+            accounts: GameAccounts::new(Arc::clone(&lobby), Arc::clone(&keys)),
+            shared_keys: config.shares_keys.then_some(keys),
+            shows_addresses: config.shows_addresses,
+            handshake_time: edge.config().handshake_time,
             games,
             second_address,
             lobby,
@@ -112,13 +143,16 @@ impl GameSpy {
             log: LogThrottle::new(20, Duration::from_secs(5)),
         });
 
-        let [for_lists, for_legacy, for_news] = [(); 3].map(|()| Arc::clone(&this));
-        tasks.spawn(edge.clone().serve(lists, move |edge, stream, peer| {
-            Arc::clone(&for_lists).serve_list(edge, stream, peer)
-        }));
-        tasks.spawn(edge.clone().serve(legacy, move |edge, stream, peer| {
-            Arc::clone(&for_legacy).serve_legacy(edge, stream, peer)
-        }));
+        tasks.spawn(this.listen(edge, wire::LIST_PORT, Self::serve_list)?);
+        tasks.spawn(this.listen(edge, wire::LEGACY_LIST_PORT, Self::serve_legacy)?);
+        tasks.spawn(this.listen(edge, wire::PRESENCE_PORT, Self::serve_presence)?);
+        tasks.spawn(this.listen(edge, wire::SEARCH_PORT, Self::serve_search)?);
+        tasks.spawn(this.listen(edge, wire::CHAT_PORT, Self::serve_chat)?);
+        tasks.spawn(this.listen(edge, wire::STATS_PORT, Self::serve_stats)?);
+        if let Some(keys) = this.shared_keys.clone() {
+            tasks.spawn(keys::follow(keys, Arc::clone(&cluster)));
+        }
+        let for_news = Arc::clone(&this);
         let hear = move |news| for_news.with_master(|master, now| master.hear(news, now));
         tasks.spawn(async move { cluster.follow_feeds(FEED_PATH, hear).await });
         for port in 0..this.ports.all.len() {
@@ -128,15 +162,30 @@ impl GameSpy {
         Ok(this)
     }
 
-    /// Returns the route at which other nodes follow this one.
+    /// Returns the routes at which other nodes follow this one.
     pub fn router(self: &Arc<Self>) -> Router {
         let this = Arc::clone(self);
-        cluster::offer_feed(FEED_PATH, move || {
+        let hosts = cluster::offer_feed(FEED_PATH, move || {
             let mut state = this.state.lock();
             let (so_far, mut later) =
                 (state.master.news_so_far(this.now()), state.nodes.join(MAX_UNSENT_NEWS));
             stream::iter(so_far).chain(stream::poll_fn(move |context| later.poll_recv(context)))
-        })
+        });
+        hosts.merge(self.shared_keys.clone().map(keys::offer).unwrap_or_default())
+    }
+
+    /// Sets a profile's game password, at an operator's word.
+    pub async fn set_password(
+        &self,
+        profile: ProfileId,
+        password: &str,
+    ) -> lobby_service::Result<()> {
+        let bytes = wire::presence::encode(password);
+        if wire::presence::decode(&bytes) != password {
+            return Kind::Invalid
+                .refuse("bad_password", "the password has a character that no game can type");
+        }
+        self.accounts.set_password(profile, &bytes, None).await
     }
 
     /// Drops the hosts, connections and relays whose addresses a new ban `covers`.
@@ -161,6 +210,19 @@ impl GameSpy {
             .all
             .iter()
             .any(|(duty, socket)| matches!(duty, Duty::Dns) && socket.address.port() == 53)
+    }
+
+    /// Opens a TCP port, and returns the future that gives each of its connections to `serve`.
+    fn listen<F: Future<Output = Result<(), Rejection>> + Send + 'static>(
+        self: &Arc<Self>,
+        edge: &Edge,
+        port: u16,
+        serve: fn(Arc<Self>, TcpStream, Peer) -> F,
+    ) -> Result<impl Future<Output = ()> + use<F>, ListenError> {
+        let (this, listener) = (Arc::clone(self), edge.listen(port)?);
+        Ok(edge
+            .clone()
+            .serve(listener, move |_, stream, peer| serve(Arc::clone(&this), stream, peer)))
     }
 
     fn now(&self) -> Duration {
@@ -231,16 +293,18 @@ impl GameSpy {
             Duty::Negotiation => {
                 self.with_master(|it, now| it.receive_negotiation(link, datagram, now))
             }
-            Duty::Dns => self.answer_dns(link, datagram),
+            Duty::CdKeys => self.answer_stranger(link, || cd_key::answer(datagram)),
+            Duty::Dns => self.answer_stranger(link, || {
+                let ours = self.vantage(*link.remote.ip(), *link.local.ip()).server;
+                dns::answer(datagram, &self.games, self.addresses(ours))
+            }),
         };
         socket.receive_for_ever(receive).await;
     }
 
-    fn answer_dns(&self, link: Link, datagram: &[u8]) {
-        let (player, reached) = (*link.remote.ip(), *link.local.ip());
-        if self.with_master(|master, now| master.admits_stranger(player, now))
-            && let Some(answer) =
-                dns::answer(datagram, self.addresses(self.vantage(player, reached).server))
+    fn answer_stranger(&self, link: Link, answer: impl FnOnce() -> Option<Vec<u8>>) {
+        if self.with_master(|master, now| master.admits_stranger(*link.remote.ip(), now))
+            && let Some(answer) = answer()
         {
             self.ports.send(link, &answer);
         }
@@ -284,12 +348,17 @@ impl GameSpy {
 
     fn groups(&self, game: GameId) -> Vec<Group> {
         let census = Census::of(&self.hosts(game));
+        let venue = self.venues.of_game(game);
+        let Ok(hub) = self.lobby.title(&venue.title.id).map(|it| it.hub()) else {
+            return Vec::new();
+        };
+        let waiting =
+            |id| hub.room(&venue.scope, &group(id, &venue)).map_or(0, |it| it.members.len() as u32);
         match &self.games[game].lobbies {
-            Lobbies::Own(lobbies) => lobbies.iter().map(|lobby| census.own_group(lobby)).collect(),
-            Lobbies::OfTitle(id) => {
-                let lobbies = self.lobby.title(id).map(|title| title.hub().lobbies());
-                lobbies.iter().flatten().map(|lobby| census.title_group(lobby)).collect()
+            Lobbies::Own(lobbies) => {
+                lobbies.iter().map(|it| census.own_group(it, waiting(it.id))).collect()
             }
+            Lobbies::OfTitle(_) => hub.lobbies().iter().map(|it| census.title_group(it)).collect(),
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::header;
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use lobby_core::ratings::{Month, Ratings};
@@ -22,10 +22,14 @@ pub struct Downloads {
     pub names: &'static [&'static str],
     /// Writes the file of that name.
     pub write: Writer,
+    /// The files that a game fetches from its publisher's own host, each as that host's name, the
+    /// title's id and the file's name.
+    pub by_host: &'static [[&'static str; 3]],
 }
 
 impl Downloads {
-    pub(crate) fn router(self, service: &Service) -> Router<Arc<Service>> {
+    /// Returns the routes of every title's files.
+    pub fn router(self, service: &Arc<Service>) -> Router {
         let mut router = Router::new();
         for (position, title) in service.titles().iter().enumerate() {
             for folder in title.rules.paths() {
@@ -34,8 +38,20 @@ impl Downloads {
                     router = router.route(&format!("/{folder}/{name}"), get(download));
                 }
             }
+            for &[host, _, name] in self.by_host.iter().filter(|[_, id, _]| *id == title.rules.id) {
+                let download = async move |State(it), headers: HeaderMap| {
+                    let asked = headers
+                        .get(header::HOST)
+                        .and_then(|it| it.to_str().ok()?.split(':').next());
+                    match asked.is_some_and(|asked| asked.eq_ignore_ascii_case(host)) {
+                        true => self.download(it, position, name).await,
+                        false => Ok(StatusCode::NOT_FOUND.into_response()),
+                    }
+                };
+                router = router.route(&format!("/{name}"), get(download));
+            }
         }
-        router
+        router.with_state(Arc::clone(service))
     }
 
     async fn download(self, service: Arc<Service>, title: usize, name: &str) -> Result<Response> {

@@ -86,13 +86,12 @@ fn answer(Unread { has_gap, letters, next }: Unread) -> String {
     String::from_utf8(json).expect("JSON is UTF-8")
 }
 
-/// Returns an event's JSON, or nothing if `/v1` has no form for it. A player here is in one lobby, so
-/// the lobby goes unsaid.
+/// Returns an event's JSON, or nothing if `/v1` has no form for it.
 fn encode(event: &Event) -> Vec<u8> {
     let event = match event.clone() {
-        Event::PlayerJoined { player, .. } => api::Event::PlayerJoined(player),
-        Event::PlayerLeft { id, name, .. } => api::Event::PlayerLeft { id, name },
-        Event::Chat { player_id, name, text, .. } => api::Event::Chat { player_id, name, text },
+        Event::PlayerJoined { player } => api::Event::PlayerJoined(player),
+        Event::PlayerLeft { id, name } => api::Event::PlayerLeft { id, name },
+        Event::Chat { player_id, name, text } => api::Event::Chat { player_id, name, text },
         Event::HomieStatus(homie) => api::Event::HomieStatus(homie),
         Event::HomieRemoved { profile_id } => api::Event::HomieRemoved { profile_id },
         Event::HomieRequest(contact) => api::Event::HomieRequest(contact),
@@ -103,7 +102,9 @@ fn encode(event: &Event) -> Vec<u8> {
         }
         Event::NatMoved { nat_host, nat_port } => api::Event::NatMoved { nat_host, nat_port },
         Event::Resync => api::Event::Resync,
-        Event::PrivateMessage { .. } => return Vec::new(),
+        Event::Acted { .. } | Event::MessagesWaiting | Event::Signalled { .. } => {
+            return Vec::new();
+        }
     };
     serde_json::to_vec(&event).expect("an event is plain data")
 }

@@ -68,7 +68,7 @@ pub fn site(service: &Arc<Service>, cluster: Arc<Cluster>, downloads: &[Download
     let wrong_method = "this route takes another method";
     let router = downloads
         .iter()
-        .map(|it| it.router(service))
+        .map(|it| it.router(service).with_state(()))
         .fold(router, Router::merge)
         .route("/v1/openapi.json", get(([(header::CONTENT_TYPE, "application/json")], description)))
         .route("/v1/{*unknown}", any(async || Error::from(no_route)))

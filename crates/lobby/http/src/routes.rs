@@ -91,19 +91,19 @@ pub async fn list_lobbies(Caller(me): Caller) -> Reply<Lobbies> {
 /// Enters a lobby, leaving any other.
 #[utoipa::path(post, path = "/v1/lobby/join", request_body = JoinLobby, responses((status = OK, body = Players)))]
 pub async fn join_lobby(Caller(me): Caller, Body(join): Body<JoinLobby>) -> Reply<Players> {
-    Ok(Json(Players { players: me.enter_lobby(join.lobby, false).await? }))
+    Ok(Json(Players { players: me.enter_lobby(join.lobby).await? }))
 }
 
 /// Leaves the lobby. A hosted game stays listed there.
 #[utoipa::path(post, path = "/v1/lobby/leave", responses((status = OK, body = Done)))]
 pub async fn leave_lobby(Caller(me): Caller) -> Reply<Done> {
-    done(me.leave_lobby(None).await)
+    done(me.leave_lobby().await)
 }
 
 /// Says a line to the lobby, the sender included.
 #[utoipa::path(post, path = "/v1/lobby/chat", request_body = Chat, responses((status = OK, body = Done)))]
 pub async fn chat(Caller(me): Caller, Body(chat): Body<Chat>) -> Reply<Done> {
-    done(me.chat(None, chat.text).await)
+    done(me.chat(chat.text).await)
 }
 
 /// Lists the games of the caller's lobby.
@@ -146,7 +146,7 @@ pub async fn list_homies(Caller(me): Caller) -> Reply<Homies> {
 /// they join it at once and are told.
 #[utoipa::path(put, path = "/v1/homies/{profile_id}", params(("profile_id" = u32, Path)), responses((status = OK, body = Homies)))]
 pub async fn add_homie(caller: Caller, Path(homie): Path<ProfileId>) -> Reply<Homies> {
-    caller.0.add_homie(homie).await?;
+    caller.0.add_homie(homie, "").await?;
     list_homies(caller).await
 }
 

@@ -13,10 +13,11 @@ use lobby_core::api::{
     GameId, GameReport, Introduction, JoinGame, LobbyId, Player, PlayerId, Presence, ProfileId,
     Results, StartMatch, Verdict,
 };
-use lobby_core::event::Event;
-use lobby_core::hub::{Ending, Finish, Hub, Meeting, NatPort, Newcomer, NodeId};
+use lobby_core::event::{Event, Signal};
+use lobby_core::hub::{Activity, Ending, Finish, Hub, Meeting, NatPort, Newcomer, NodeId};
 use lobby_core::nat::Key;
 use lobby_core::ratings::Stale;
+use lobby_core::room::Act;
 use lobby_core::title::Title;
 use serde::{Deserialize, Serialize};
 
@@ -98,18 +99,30 @@ commands! {
         whom.players(hub).into_iter().for_each(|player| hub.mute(player, until))
     };
 
-    EnterLobby { player: PlayerId, lobby: LobbyId, rating: u32, #[serde(default)] keep_others: bool }
-        -> Vec<Player>,
-    |hub, now| hub.charge(player, now)?.enter_lobby(player, lobby, rating, keep_others)?;
+        EnterLobby { player: PlayerId, lobby: LobbyId, rating: u32 } -> Vec<Player>,
+    |hub, now| hub.charge(player, now)?.enter_lobby(player, lobby, rating)?;
 
-    LeaveLobby { player: PlayerId, lobby: Option<LobbyId> } -> (),
-    |hub, _| hub.leave_lobby(player, lobby);
+    LeaveLobby { player: PlayerId } -> (),
+    |hub, _| hub.leave_lobby(player);
 
-    Chat { player: PlayerId, lobby: Option<LobbyId>, text: String } -> (),
-    |hub, now| hub.chat(player, lobby, &text, now)?;
+    Chat { player: PlayerId, text: String } -> (),
+    |hub, now| hub.chat(player, &text, now)?;
 
-    Whisper { from: PlayerId, to: PlayerId, text: String } -> (),
-    |hub, now| hub.whisper(from, to, &text, now)?;
+    ActInChat { player: PlayerId, act: Act, rating: u32 } -> (),
+    |hub, now| hub.act(player, act, rating, now)?;
+
+    /// Counts a message that goes through the store as a line of chat.
+    AllowLine { player: PlayerId } -> (),
+    |hub, now| hub.allow_line(player, now)?;
+
+    SetActivity { player: PlayerId, activity: Activity } -> (),
+    |hub, _| hub.set_activity(player, activity)?;
+
+    SendSignal { player: PlayerId, to: ProfileId, signal: Signal } -> (),
+    |hub, _| hub.signal(player, to, signal)?;
+
+    Rename { profile: ProfileId, name: String } -> (),
+    |hub, _| hub.rename_profile(profile, &name);
 
     /// Says a line as the moderator.
     Say { lobby: LobbyId, text: String } -> (),
@@ -220,7 +233,7 @@ impl Whom {
     fn players(self, hub: &Hub) -> Vec<PlayerId> {
         match self {
             Self::Players(players) => players,
-            Self::Profile(profile) => Vec::from_iter(hub.player_of(profile)),
+            Self::Profile(profile) => hub.players_of(profile),
         }
     }
 }

@@ -5,9 +5,11 @@
 //! as long as that lives.
 
 use std::future::poll_fn;
+use std::sync::atomic::Ordering::Relaxed;
+use std::task::Waker;
 use std::time::Duration;
 
-use lobby_core::hub::{Ticket, Unread};
+use lobby_core::hub::{Hub, Mail, Ticket, Unread};
 use tokio::runtime::Handle;
 use tokio::time::{sleep, timeout};
 
@@ -20,24 +22,27 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// Keeps a player signed in, however long they are silent. Dropping it signs them out.
 #[derive(Debug)]
 pub struct Connection {
-    player: PlayerHandle,
+    /// Makes the player's calls.
+    pub player: PlayerHandle,
     cursor: u64,
     runtime: Handle,
 }
 
 impl Connection {
-    /// Waits for events, and hands them to `read`. It fails with the reason once the player is signed
-    /// out. Cancelling it loses nothing.
-    pub async fn next_events<T>(&mut self, mut read: impl FnMut(Unread) -> T) -> Result<T> {
-        loop {
-            let take = |new: Unread| (new.letters.len() > 0).then(|| (new.next, read(new)));
-            if let Some((next, output)) =
-                self.player.read_events(self.cursor, Duration::MAX, take).await?
-            {
-                self.cursor = next;
-                return Ok(output);
-            }
+    /// Hands `read` the player's new events, and the hub as it is after them. `waker` is woken at the
+    /// next event. It fails with the reason once the player is signed out, or has fallen too far behind.
+    pub fn read<T>(
+        &mut self,
+        waker: Option<&Waker>,
+        read: impl FnOnce(Mail, &Hub) -> T,
+    ) -> Result<T> {
+        let Self { player, cursor, .. } = self;
+        let mut hub = player.title().hub();
+        let mail = hub.collect_mail(player.id, player.token, cursor, waker)?;
+        if let Some(replica) = player.title().replica.as_ref().filter(|_| !mail.is_empty()) {
+            replica.note_reading(&hub, player.id, *cursor);
         }
+        Ok(read(mail, &hub))
     }
 }
 
@@ -49,6 +54,7 @@ impl Drop for Connection {
             while player.sign_out().await.is_err() && player.hub().is_ok() {
                 sleep(RETRY_INTERVAL).await;
             }
+            player.service.connections.fetch_sub(1, Relaxed);
         });
     }
 }
@@ -64,7 +70,8 @@ impl Drop for Waiting<'_> {
 
 impl PlayerHandle {
     /// Ties the player to a connection that this node holds.
-    pub async fn hold(&self) -> Result<Connection> {
+    pub(crate) async fn hold(&self) -> Result<Connection> {
+        self.service.connections.fetch_add(1, Relaxed);
         // This is made first, so that the player is signed out if the command fails or is cancelled.
         let connection = Connection { player: self.clone(), cursor: 0, runtime: Handle::current() };
         self.execute(Hold { player: self.id, node: self.service.node_id }).await?;

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use lobby_core::api::ProfileId;
 use serde::Serialize;
-use store::{Profile, RankedMatch, RankedScore};
+use store::{Directory, GameLookup, GameProfile, Message, Profile, RankedMatch, RankedScore};
 use utoipa::ToSchema;
 
 use crate::error::Result;
 use crate::player::PlayerHandle;
+use crate::service::Service;
 
 /// All that is stored about a profile. Its times are in seconds since 1970.
 #[derive(Debug, Serialize, ToSchema)]
@@ -21,6 +22,33 @@ pub struct Export {
     followers: Vec<ExportedFollowers>,
     blocked: Vec<ProfileId>,
     matches: Vec<ExportedMatch>,
+    /// Only the profile of an unpatched game has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<ExportedGameProfile>,
+}
+
+/// All of it but the game password.
+#[derive(Debug, Serialize, ToSchema)]
+struct ExportedGameProfile {
+    partner: i32,
+    nick: String,
+    /// By namespace.
+    unique_nicks: BTreeMap<i64, String>,
+    details: BTreeMap<String, String>,
+    /// The unanswered requests that it has made or received, with their reasons.
+    requests: Vec<Message>,
+    /// The messages from it or to it that have not been delivered.
+    messages: Vec<Message>,
+    records: Vec<ExportedRecord>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+struct ExportedRecord {
+    game: String,
+    is_public: bool,
+    index: i32,
+    changed_at: i64,
+    hex: String,
 }
 
 /// The lists of `GET /v1/followers`, for one title.
@@ -55,9 +83,15 @@ struct ExportedMatch {
 impl PlayerHandle {
     /// Collects all that is stored about the player's profile.
     pub async fn export(&self) -> Result<Export> {
-        let (service, store) = (&self.service, &self.service.store);
-        let Profile { id, login, created_at, muted_until, .. } =
-            service.profile(self.charge_profile().await?).await?;
+        self.service.export(self.charge_profile().await?).await
+    }
+}
+
+impl Service {
+    /// Collects all that is stored about a profile.
+    pub async fn export(&self, profile: ProfileId) -> Result<Export> {
+        let store = &self.store;
+        let Profile { id, login, created_at, muted_until, .. } = self.profile(profile).await?;
         let ids = |named: Vec<(ProfileId, _)>| named.into_iter().map(|(id, _)| id).collect();
         let (mut titles, mut followers, mut matches) = (Vec::new(), Vec::new(), Vec::new());
         for (title, name) in store.profile_names(id).await? {
@@ -78,7 +112,7 @@ impl PlayerHandle {
         for (_, played) in store.ranked_matches_of(id).await? {
             let RankedMatch { title, level, mode, played_at, standing, mut scores, .. } = played;
             let Some(RankedScore { name, points, .. }) = scores.pop() else { continue };
-            let points = match service.title(&title) {
+            let points = match self.title(&title) {
                 Ok(served) => served.rules.ranking.by_name(points),
                 // Nothing names the measures of a title that is no longer served, but their columns.
                 Err(_) => RankedScore::COLUMNS.map(String::from).into_iter().zip(points).collect(),
@@ -86,7 +120,7 @@ impl PlayerHandle {
             let standing = standing.key();
             matches.push(ExportedMatch { title, level, mode, played_at, standing, name, points });
         }
-        let blocked = ids(store.blocked_profiles(id, &self.title().rules.id).await?);
+        let blocked = ids(store.blocked_profiles(id, "").await?);
         Ok(Export {
             profile_id: id,
             login,
@@ -96,6 +130,30 @@ impl PlayerHandle {
             followers,
             blocked,
             matches,
+            game: self.export_game_profile(id).await?,
         })
+    }
+
+    async fn export_game_profile(&self, id: ProfileId) -> Result<Option<ExportedGameProfile>> {
+        let store = &self.store;
+        let found = store.game_profiles(Directory::default(), GameLookup::Id(id), 1).await?.pop();
+        let Some(GameProfile { partner, nick, .. }) = found else { return Ok(None) };
+        let records =
+            store.game_records(id).await?.into_iter().map(|(key, record)| ExportedRecord {
+                game: key.game,
+                is_public: key.is_public,
+                index: key.slot,
+                changed_at: record.changed_at,
+                hex: hex::encode(record.data),
+            });
+        Ok(Some(ExportedGameProfile {
+            partner,
+            nick,
+            records: records.collect(),
+            unique_nicks: store.unique_nicks(id).await?.into_iter().collect(),
+            details: store.profile_details(id).await?.into_iter().collect(),
+            requests: store.homie_requests_of(id).await?,
+            messages: store.messages_of(id).await?,
+        }))
     }
 }

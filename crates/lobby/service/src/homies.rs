@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use lobby_core::Kind;
 use lobby_core::api::{Contact, Followers, Homie, PlayerId, Presence, ProfileId};
 use lobby_core::event::Event;
+use store::Message;
 
 use crate::commands::{AddHomie, RemoveHomie, SetHomies, SetPresence, Tell};
 use crate::error::Result;
@@ -38,11 +39,14 @@ impl PlayerHandle {
         Ok(self.fresh_hub().await?.homies(self.id)?)
     }
 
-    /// Asks a profile to be the player's homie. In a title that does not ask, they are one at once.
-    pub async fn add_homie(&self, homie: ProfileId) -> Result<()> {
+    /// Asks a profile to be the player's homie, for a `reason` that only unpatched games show. In a
+    /// title that does not ask, they are one at once.
+    pub async fn add_homie(&self, homie: ProfileId, reason: &str) -> Result<()> {
         let me = self.charge_profile().await?;
+        let is_muted = self.hub()?.player(self.id)?.muted_until > self.title().now();
+        let request = self.message(me, homie, if is_muted { "" } else { reason });
         self.see_through(
-            |player| async move { player.title().ask_homie(player.id, me, homie).await },
+            |player| async move { player.title().ask_homie(player.id, &request).await },
         )
         .await
     }
@@ -67,6 +71,12 @@ impl PlayerHandle {
     /// Lists who follows the player, who has asked to, whom the player has asked, and who is blocked.
     pub async fn followers(&self) -> Result<Followers> {
         self.title().followers(self.charge_profile().await?).await
+    }
+
+    /// Lists those whom the player has blocked.
+    pub async fn blocked(&self) -> Result<Vec<Contact>> {
+        let title = self.title();
+        Ok(contacts(title.store.blocked_profiles(self.profile()?, &title.rules.id).await?))
     }
 
     /// Accepts, removes, blocks or unblocks another profile, and returns the lists as they are then.
@@ -108,8 +118,9 @@ impl PlayerHandle {
 }
 
 impl ServedTitle {
-    /// Makes `homie` a homie of `me`, who is signed in as `player`, or asks for their consent.
-    async fn ask_homie(&self, player: PlayerId, me: ProfileId, homie: ProfileId) -> Result<()> {
+    /// Gives the sender, who is signed in as `player`, the recipient as a homie, or asks for consent.
+    async fn ask_homie(&self, player: PlayerId, request: &Message) -> Result<()> {
+        let Message { from: me, to: homie, .. } = *request;
         let _saving = self.saving.lock().await;
         let (store, title) = (&self.store, &self.rules.id);
         let mut homies = self.stored_homies(me).await?;
@@ -123,7 +134,7 @@ impl ServedTitle {
             // Two who have asked each other have both agreed.
             let is_mutual = store.grant_homie_request(homie, title, me).await?;
             if self.rules.ask_homies && !is_mutual {
-                let is_news = store.request_homie(me, title, homie).await?;
+                let is_news = store.request_homie(request).await?;
                 return self.announce_requests(homie, |asker| is_news && asker == me).await;
             }
             store.add_homie(me, title, homie).await?;
@@ -212,7 +223,7 @@ impl ServedTitle {
         self.tell(to, notices(new, chosen, Event::NewFollower)).await
     }
 
-    async fn tell(&self, profile: ProfileId, events: Vec<Event>) -> Result<()> {
+    pub(crate) async fn tell(&self, profile: ProfileId, events: Vec<Event>) -> Result<()> {
         if events.is_empty() { Ok(()) } else { self.execute(Tell { profile, events }).await }
     }
 }

@@ -3,7 +3,7 @@
 //!
 //! ```
 //! use lobby_core::api::{SignInRequest, SignIn};
-//! use lobby_core::event::Event;
+//! use lobby_core::{event::Event, hub::Unread};
 //! use lobby_service::{Config, Peer, Service};
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -25,26 +25,28 @@
 //! let peer = Peer { address, neighbourhood: None, confidential: true };
 //! let request = SignInRequest { sign_in, device_key: None };
 //! let (marlo, _) = service.sign_in(peer, "localhost", request).await?;
-//! let mut connection = marlo.hold().await?;
-//! marlo.enter_lobby(1, false).await?;
-//! marlo.chat(None, "anyone for graffiti?".into()).await?;
+//! marlo.enter_lobby(1).await?;
+//! marlo.chat("anyone for graffiti?".into()).await?;
 //!
-//! let heard = connection.next_events(|mut it| it.letters.next().unwrap().event.clone()).await?;
+//! let first = |mut new: Unread| new.letters.next().unwrap().event.clone();
+//! let heard = marlo.read_events(0, Default::default(), first).await?;
 //! assert!(matches!(heard, Event::Chat { text, .. } if text == "anyone for graffiti?"));
 //! # Ok(()) }
 //! ```
 //!
 //! [`Service`] has the calls of those who are not signed in, [`PlayerHandle`] those of a player, and
-//! [`ServedTitle`] what moderators and pages read.
+//! [`ServedTitle`] what moderators and pages read. Unpatched games come in through [`GameAccounts`].
 //!
 //! Each change to a hub is a command (`commands.rs`). On PostgreSQL it goes through the title's journal
 //! (`journal.rs`), so that every node has the same hub and any node can answer anybody.
 
 mod backlog;
+mod buddies;
 mod commands;
 mod error;
 mod events;
 mod export;
+mod game_accounts;
 mod homies;
 mod hosting;
 mod housekeeping;
@@ -66,8 +68,12 @@ mod time;
 pub use error::{Error, JournalError, Result, StartError};
 pub use events::Connection;
 pub use export::Export;
+pub use game_accounts::{
+    GameAccounts, GameLogin, MAX_RECORD_BYTES, Proven, ProvenScore, Registered,
+};
 pub use homies::FollowerChange;
 pub use player::PlayerHandle;
 pub use served::ServedTitle;
 pub use service::{Config, Node, Peer, Service};
-pub use time::this_month;
+pub use store::{Directory, GameLookup, GameProfile, GameRecord, Keyring, Message, RecordKey};
+pub use time::{this_month, unix_time};

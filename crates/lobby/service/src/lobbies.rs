@@ -1,9 +1,10 @@
-//! Lobbies, chat and private messages.
+//! Lobbies, rooms and chat.
 
 use lobby_core::Kind;
-use lobby_core::api::{Lobby, LobbyId, Player, PlayerId};
+use lobby_core::api::{Lobby, LobbyId, Player};
+use lobby_core::room::{Act, Audience};
 
-use crate::commands::{Chat, EnterLobby, LeaveLobby, Whisper};
+use crate::commands::{ActInChat, Chat, EnterLobby, LeaveLobby};
 use crate::error::Result;
 use crate::player::PlayerHandle;
 
@@ -13,43 +14,56 @@ impl PlayerHandle {
         Ok(self.fresh_hub().await?.lobbies())
     }
 
-    /// Enters a lobby, and returns everybody who is there. Unless they `keep_others`, the player leaves
-    /// their other lobbies.
-    pub async fn enter_lobby(&self, lobby: LobbyId, keep_others: bool) -> Result<Vec<Player>> {
-        let rating = {
-            let hub = self.fresh_hub().await?;
-            hub.ratings.rating(hub.player(self.id)?.profile)
-        };
-        self.execute(EnterLobby { player: self.id, lobby, rating, keep_others }).await
+    /// Moves to a lobby, and returns everybody who is there.
+    pub async fn enter_lobby(&self, lobby: LobbyId) -> Result<Vec<Player>> {
+        let rating = self.stats().await?.rating;
+        self.execute(EnterLobby { player: self.id, lobby, rating }).await
     }
 
-    /// Leaves one lobby, or with `None` all of them. A hosted game stays listed there.
-    pub async fn leave_lobby(&self, lobby: Option<LobbyId>) -> Result<()> {
-        self.execute(LeaveLobby { player: self.id, lobby }).await
+    /// Leaves the player's lobby. A hosted game stays listed there.
+    pub async fn leave_lobby(&self) -> Result<()> {
+        self.execute(LeaveLobby { player: self.id }).await
     }
 
-    /// Says a line to a lobby, the sender included. `None` is the lobby that the player entered last.
-    pub async fn chat(&self, lobby: Option<LobbyId>, text: String) -> Result<()> {
+    /// Says a line to the player's lobby, the sender included.
+    pub async fn chat(&self, text: String) -> Result<()> {
         let limits = self.title().replica.as_ref().map(|_| &self.service.limits);
         limits.map(|limits| limits.check_command(self.token)).transpose()?;
-        let said = self.execute_unpaid(Chat { player: self.id, lobby, text }).await;
+        let said = self.execute_unpaid(Chat { player: self.id, text }).await;
         // The title sets the pace of chat, so only a refused line counts against the node's limit.
         said.inspect_err(|_| _ = limits.map(|limits| limits.spend_command(self.token)))
     }
 
-    /// Says a line to one player of the same title, unless either has blocked the other.
-    pub async fn whisper(&self, to: PlayerId, text: String) -> Result<()> {
+    /// Carries out what a chatter does. Nothing passes privately between two profiles of which one has
+    /// blocked the other.
+    pub async fn act(&self, act: Act) -> Result<()> {
+        let (mut rating, is_renaming) = (0, matches!(act, Act::Rename { .. }));
+        match &act {
+            Act::Enter { .. } => rating = self.stats().await?.rating,
+            Act::Say { to: Audience::Player(nick), .. } | Act::Invite { nick, .. } => {
+                self.check_blocks(nick).await?;
+            }
+            _ => {}
+        }
+        self.execute(ActInChat { player: self.id, act, rating }).await?;
+        if is_renaming { self.store_name().await } else { Ok(()) }
+    }
+
+    async fn check_blocks(&self, nick: &str) -> Result<()> {
         let profiles = {
             let hub = self.fresh_hub().await?;
-            [self.id, to].map(|player| hub.player(player).ok()?.profile)
+            hub.player(self.id)?.profile.zip(hub.find_nick(self.id, nick)?.profile)
         };
-        if let [Some(me), Some(other)] = profiles {
-            self.charge_profile().await?;
-            let store = &self.service.store;
-            if store.has_blocked(me, other).await? || store.has_blocked(other, me).await? {
-                return Kind::Forbidden.refuse("blocked", "one of you has blocked the other");
-            }
+        let (Some((me, other)), store) = (profiles, &self.service.store) else { return Ok(()) };
+        if store.has_blocked(me, other).await? || store.has_blocked(other, me).await? {
+            return Kind::Forbidden.refuse("blocked", "one of you has blocked the other");
         }
-        self.execute(Whisper { from: self.id, to, text }).await
+        Ok(())
+    }
+
+    async fn store_name(&self) -> Result<()> {
+        let named = self.hub()?.player(self.id).map(|it| (it.profile, it.name.clone()))?;
+        let (Some(profile), name) = named else { return Ok(()) };
+        Ok(self.service.store.put_profile_name(profile, &self.title().rules.id, &name).await?)
     }
 }

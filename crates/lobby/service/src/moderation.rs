@@ -31,7 +31,9 @@ impl ServedTitle {
 
     /// Signs a player out and closes their relays. They are told `why`, and may sign in again.
     pub async fn kick(&self, player: PlayerId, why: &str) -> Result<()> {
-        self.execute(SignOut::of(player, Ending::Kicked, why)).await
+        let profile = self.hub().player(player).ok().and_then(|it| it.profile);
+        let whom = profile.map_or(Whom::Players(vec![player]), Whom::Profile);
+        self.execute(SignOut { whom, code: Ending::Kicked, why: why.to_owned() }).await
     }
 
     /// Mutes a guest, and the guests who sign in from their address meanwhile. 0 lifts the mute, and

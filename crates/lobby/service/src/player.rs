@@ -39,6 +39,11 @@ impl Service {
 }
 
 impl PlayerHandle {
+    /// Returns the id by which the hub knows the player.
+    pub fn id(&self) -> PlayerId {
+        self.id
+    }
+
     /// Signs the player out, and unlists their game.
     pub async fn sign_out(&self) -> Result<()> {
         self.execute(self.farewell()).await
@@ -48,7 +53,8 @@ impl PlayerHandle {
         SignOut::of(self.id, Ending::SignedOut, "the session has signed out")
     }
 
-    pub(crate) fn title(&self) -> &ServedTitle {
+    /// Returns the player's title.
+    pub fn title(&self) -> &ServedTitle {
         &self.service.titles[self.title]
     }
 
@@ -84,21 +90,31 @@ impl PlayerHandle {
     /// Spends one of the player's requests that reach the store, and returns their profile.
     pub(crate) async fn charge_profile(&self) -> Result<ProfileId> {
         self.execute(Charge { player: self.id }).await?;
+        self.profile()
+    }
+
+    pub(crate) fn profile(&self) -> Result<ProfileId> {
         match self.hub()?.player(self.id)?.profile {
             Some(profile) => Ok(profile),
             None => Kind::Forbidden.refuse("guest", "this needs a profile, and you are a guest"),
         }
     }
 
-    /// Finishes a change even if its caller hangs up, which could leave the store and a hub at odds.
     pub(crate) async fn see_through<T, F>(&self, change: impl FnOnce(Self) -> F) -> Result<T>
     where
         T: Send + 'static,
         F: Future<Output = Result<T>> + Send + 'static,
     {
-        let bug = |_| Kind::Bug.refuse("bug", "the service hit a bug; its log has it");
-        tokio::spawn(change(self.clone())).await.unwrap_or_else(bug)
+        see_through(change(self.clone())).await
     }
+}
+
+/// Finishes a change even if its caller hangs up, which could leave the store and a hub at odds.
+pub(crate) async fn see_through<T: Send + 'static>(
+    change: impl Future<Output = Result<T>> + Send + 'static,
+) -> Result<T> {
+    let bug = |_| Kind::Bug.refuse("bug", "the service hit a bug; its log has it");
+    tokio::spawn(change).await.unwrap_or_else(bug)
 }
 
 /// Returns what a hub knows a token or a NAT key by, so that a cluster's database holds neither.

@@ -1,5 +1,7 @@
 //! Profiles and their passwords: making one, changing its password, and deleting it.
 
+use std::sync::Arc;
+
 use identity::{Device, Queue};
 use lobby_core::Kind;
 use lobby_core::api::{Credentials, PasswordChange, ProfileId};
@@ -9,7 +11,7 @@ use store::Profile;
 use crate::commands::Forget;
 use crate::error::{Error, Result};
 use crate::limits::Guesser;
-use crate::player::PlayerHandle;
+use crate::player::{PlayerHandle, see_through};
 use crate::service::{Peer, Service};
 use crate::time::unix_time;
 
@@ -46,6 +48,23 @@ impl Service {
             }
             created => Ok(created?),
         }
+    }
+
+    /// Deletes a profile with all that [`Service::export`] lists, and signs it out.
+    pub async fn delete_profile(self: &Arc<Self>, profile: ProfileId) -> Result<()> {
+        let service = Arc::clone(self);
+        see_through(async move {
+            service.store.delete_profile(profile).await?;
+            for title in &service.titles {
+                title.sign_out_profile(profile, Ending::Deleted, "the profile was deleted").await?;
+            }
+            for title in &service.titles {
+                title.execute(Forget { profile }).await?;
+                title.refresh_ratings().await?;
+            }
+            Ok(())
+        })
+        .await
     }
 
     /// Returns the profile, if there is one and this is its password.
@@ -89,22 +108,11 @@ impl PlayerHandle {
         .await
     }
 
-    /// Deletes the profile with its names, homies, followers, blocks and scores, and signs it out.
+    /// Deletes the player's profile, as [`Service::delete_profile`] does.
     pub async fn delete_profile(&self, peer: Peer, password: String) -> Result<()> {
         peer.check_confidential()?;
         let profile = self.reverify(peer, password).await?;
-        self.see_through(|Self { service, .. }| async move {
-            service.store.delete_profile(profile).await?;
-            for title in &service.titles {
-                title.sign_out_profile(profile, Ending::Deleted, "the profile was deleted").await?;
-            }
-            for title in &service.titles {
-                title.execute(Forget { profile }).await?;
-                title.refresh_ratings().await?;
-            }
-            Ok(())
-        })
-        .await
+        self.service.delete_profile(profile).await
     }
 
     /// Checks the player's password again. A mistake does not count as being signed out.

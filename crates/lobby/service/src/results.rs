@@ -58,7 +58,12 @@ impl PlayerHandle {
 }
 
 impl Service {
-    async fn rate(&self, title: &ServedTitle, id: Key, report: Report) -> Result<Verdict> {
+    pub(crate) async fn rate(
+        &self,
+        title: &ServedTitle,
+        id: Key,
+        report: Report,
+    ) -> Result<Verdict> {
         let reported = self.queue_match(title, id, report)?;
         if !title.is_journal_down() {
             self.save().await;

@@ -115,7 +115,15 @@ impl Service {
     }
 }
 
-pub(crate) fn ban_notice(until: i64, reason: &str) -> String {
+pub(crate) fn check_not_banned(profile: &Profile) -> Result<()> {
+    if profile.banned_until > unix_time() {
+        let notice = ban_notice(profile.banned_until, &profile.ban_reason);
+        return Kind::Forbidden.refuse("banned", notice);
+    }
+    Ok(())
+}
+
+fn ban_notice(until: i64, reason: &str) -> String {
     let end = date(until).map(|end| format!(" (until {end})")).unwrap_or_default();
     format!("this profile is banned{}{end}", because(reason))
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use identity::Hashers;
@@ -91,6 +92,8 @@ pub struct Service {
     pub(crate) sanctioning: tokio::sync::Mutex<()>,
     /// When guests have lately signed in through this node, and from where.
     pub(crate) arrivals: Mutex<Vec<(Instant, IpAddr)>>,
+    /// How many players this node holds by a [`Connection`](crate::Connection).
+    pub(crate) connections: AtomicUsize,
     pub(crate) limits: Limits,
     pub(crate) hashers: Hashers,
     pub(crate) nat: NatSocket,
@@ -126,6 +129,7 @@ impl Service {
             backlog: Backlog::new("the lobby's changes"),
             sanctioning: Default::default(),
             arrivals: Mutex::default(),
+            connections: AtomicUsize::new(0),
             limits: Limits::new(),
             hashers: Hashers::new(HASHING_CORES),
             nat,
@@ -165,6 +169,11 @@ impl Service {
     /// Counts the relay ports that this node has open.
     pub fn open_relays(&self) -> usize {
         self.relays.count()
+    }
+
+    /// Counts the connections of unpatched games to this node. They cannot move to another.
+    pub fn open_connections(&self) -> usize {
+        self.connections.load(Relaxed)
     }
 
     /// Refuses on a node that is cut off. A player there would hear nothing, while the other nodes

@@ -1,24 +1,33 @@
 //! Signing in, as a guest or with a profile.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
 use identity::Device;
 use lobby_core::Kind;
-use lobby_core::api::{SignIn, SignInRequest, SignedIn};
-use lobby_core::hub::{Newcomer, Profile};
+use lobby_core::api::{ProfileId, SignIn, SignInRequest, SignedIn};
+use lobby_core::hub::{Guise, Newcomer, Profile};
 use lobby_core::nat::Key;
 
 use crate::commands::{self, Mute, Whom};
 use crate::error::Result;
+use crate::events::Connection;
 use crate::limits::Guesser;
 use crate::nat::bracketed;
 use crate::player::{PlayerHandle, fingerprint};
 use crate::profiles::{check_login, wrong_password};
-use crate::sanctions::ban_notice;
+use crate::sanctions::check_not_banned;
 use crate::served::ServedTitle;
 use crate::service::{Peer, Service};
-use crate::time::{time_until, unix_time};
+use crate::time::time_until;
+
+impl Peer {
+    fn newcomer(self, name: &str, token: Key, nat_key: Key) -> Newcomer {
+        let Self { address, neighbourhood, .. } = self;
+        Newcomer { address, neighbourhood, ..Newcomer::guest(name, token, nat_key) }
+    }
+}
 
 impl Service {
     /// Signs a player in, and signs out whoever had the profile in that title. `reached_as` is the name
@@ -36,6 +45,9 @@ impl Service {
         }
         let position = self.position_of(&title)?;
         let title = &self.titles[position];
+        if !title.rules.ported {
+            return Kind::Forbidden.refuse("no_such_title", "only unpatched games use this title");
+        }
         let name = title.rules.text.player_name(&name)?;
         let verified = match (login, password) {
             (None, None) => self.admit_guest(peer).map(|()| None)?,
@@ -47,40 +59,16 @@ impl Service {
                 return Kind::Invalid.refuse("bad_body", why);
             }
         };
-        let profile = match &verified {
-            Some(verified) => Some(self.load(title, verified, &name).await?),
-            None => None,
-        };
-
         let (token, nat_key) = (Key(rand::random()), Key(rand::random()));
         let nat_host = self.nat_port.host.as_deref().unwrap_or(reached_as).to_owned();
         let newcomer = Newcomer {
-            name,
-            token: fingerprint(token),
-            nat_key: fingerprint(nat_key),
-            profile,
-            address: peer.address,
-            neighbourhood: peer.neighbourhood,
             service_host: bracketed(&nat_host),
             nat_port: title.replica.as_ref().map(|_| self.nat_port.clone()),
+            ..peer.newcomer(&name, fingerprint(token), fingerprint(nat_key))
         };
-        let id = title.execute(commands::SignIn { newcomer }).await?;
-        let player = PlayerHandle {
-            service: Arc::clone(self),
-            title: position,
-            id,
-            token: fingerprint(token),
-        };
-        // A ban or a new password that came just before the sign-in found nobody to sign out.
-        let settled = match &verified {
-            Some(verified) => self.settle(title, verified).await,
-            None => self.admit_address(peer.address),
-        };
-        if let Err(refusal) = settled {
-            return title.execute(player.farewell()).await.and(Err(refusal));
-        }
+        let player = self.admit(position, newcomer, verified.as_ref()).await?;
         let signed_in = SignedIn {
-            player_id: id,
+            player_id: player.id,
             token: token.to_string(),
             profile_id: verified.as_ref().map(|profile| profile.id),
             device_key: verified.map(|profile| Device::new_key(&profile.password_hash)),
@@ -90,6 +78,52 @@ impl Service {
             motd: title.hub().motd.clone(),
         };
         Ok((player, signed_in))
+    }
+
+    /// Signs in the connection of an unpatched game, whose wire has made sure of the `profile`.
+    pub(crate) async fn connect(
+        self: &Arc<Self>,
+        peer: Peer,
+        title: usize,
+        name: &str,
+        profile: Option<ProfileId>,
+        guise: Guise,
+    ) -> Result<Connection> {
+        self.check_takes_newcomers()?;
+        let verified = match profile {
+            Some(profile) => Some(self.store.profile(profile).await?),
+            None => self.admit_guest(peer).map(|()| None)?,
+        };
+        let [token, nat_key] = [(); 2].map(|()| Key(rand::random()));
+        let newcomer = Newcomer { guise: Some(guise), ..peer.newcomer(name, token, nat_key) };
+        self.admit(title, newcomer, verified.as_ref()).await?.hold().await
+    }
+
+    async fn admit(
+        self: &Arc<Self>,
+        position: usize,
+        mut newcomer: Newcomer,
+        verified: Option<&store::Profile>,
+    ) -> Result<PlayerHandle> {
+        let (title, token, address) = (&self.titles[position], newcomer.token, newcomer.address);
+        let has_homies = !matches!(newcomer.guise, Some(Guise::Chatter(_)));
+        if let Some(verified) = verified {
+            newcomer.profile = Some(self.load(title, verified, has_homies).await?);
+        }
+        // A buddy's name is a stand-in until chat or a match gives the one that they play under.
+        let is_named = !matches!(newcomer.guise, Some(Guise::Buddy(_)));
+        let name = newcomer.name.clone();
+        let id = title.execute(commands::SignIn { newcomer }).await?;
+        let player = PlayerHandle { service: Arc::clone(self), title: position, id, token };
+        // A ban or a new password that came just before the sign-in found nobody to sign out.
+        let settled = match verified {
+            Some(it) => self.settle(title, it, is_named.then_some(&name), has_homies).await,
+            None => self.admit_address(address),
+        };
+        match settled {
+            Ok(()) => Ok(player),
+            Err(refusal) => title.execute(player.farewell()).await.and(Err(refusal)),
+        }
     }
 
     fn admit_guest(&self, peer: Peer) -> Result<()> {
@@ -129,11 +163,11 @@ impl Service {
         &self,
         title: &ServedTitle,
         verified: &store::Profile,
-        name: &str,
+        has_homies: bool,
     ) -> Result<Profile> {
         let muted_for = time_until(self.admit_profile(verified).await?.muted_until);
-        self.store.put_profile_name(verified.id, &title.rules.id, name).await?;
-        let homies = title.stored_homies(verified.id).await?;
+        let homies =
+            if has_homies { title.stored_homies(verified.id).await? } else { BTreeMap::new() };
         let muted_until = if muted_for.is_zero() { muted_for } else { title.now() + muted_for };
         Ok(Profile { id: verified.id, homies, muted_until })
     }
@@ -145,18 +179,26 @@ impl Service {
         if current.password_hash != verified.password_hash {
             return Err(wrong_password(Kind::SignedOut));
         }
-        if current.banned_until > unix_time() {
-            let notice = ban_notice(current.banned_until, &current.ban_reason);
-            return Kind::Forbidden.refuse("banned", notice);
-        }
-        Ok(current)
+        check_not_banned(&current).map(|()| current)
     }
 
     /// Brings a player up to date with what happened during the sign-in, and while they were away.
-    async fn settle(&self, title: &ServedTitle, verified: &store::Profile) -> Result<()> {
+    async fn settle(
+        &self,
+        title: &ServedTitle,
+        verified: &store::Profile,
+        name: Option<&str>,
+        has_homies: bool,
+    ) -> Result<()> {
         let store::Profile { id, muted_until, .. } = self.admit_profile(verified).await?;
+        if let Some(name) = name {
+            self.store.put_profile_name(id, &title.rules.id, name).await?;
+        }
         if muted_until != verified.muted_until {
             title.execute(Mute { whom: Whom::Profile(id), time: time_until(muted_until) }).await?;
+        }
+        if !has_homies {
+            return Ok(());
         }
         title.align_homies(id).await?;
         title.announce_requests(id, |_| true).await?;

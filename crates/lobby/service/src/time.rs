@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use jiff::tz::Offset;
 use lobby_core::ratings::Month;
 
-pub(crate) fn unix_time() -> i64 {
+/// Returns the seconds since 1970.
+pub fn unix_time() -> i64 {
     Timestamp::now().as_second()
 }
 

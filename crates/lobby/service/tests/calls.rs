@@ -1,13 +1,18 @@
 //! What the service offers to a wire that holds connections.
 
+use std::future::poll_fn;
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::task::Poll;
 
 use lobby_core::Kind;
 use lobby_core::api::{Credentials, SignIn, SignInRequest, SignedIn};
 use lobby_core::event::Event;
+use lobby_core::hub::{Chatter, Mail};
+use lobby_core::room::{Act, Audience, Charter, Handle, Manner, Place};
 use lobby_service::{
-    Config, Connection, FollowerChange, Node, Peer, PlayerHandle, Result, Service,
+    Config, Connection, Directory, FollowerChange, GameAccounts, GameLogin, Keyring, Node, Peer,
+    PlayerHandle, Proven, Result, Service,
 };
 use parking_lot::Mutex;
 use serde_json::json;
@@ -37,6 +42,7 @@ impl Node for Switches {
 
 struct Lobby {
     service: Arc<Service>,
+    accounts: GameAccounts,
     node: Switches,
     _folder: tempfile::TempDir,
 }
@@ -54,7 +60,20 @@ impl Lobby {
         };
         let store = store::Store::open(folder.path(), None).await.unwrap();
         let service = Service::start(config, store, Box::new(node.clone())).await.unwrap();
-        Self { service, node, _folder: folder }
+        let keys = Keyring::open(&folder.path().join("keys")).unwrap();
+        let accounts = GameAccounts::new(Arc::clone(&service), keys.into());
+        Self { service, accounts, node, _folder: folder }
+    }
+
+    async fn register(&self, name: &str) -> Proven {
+        let (directory, email) = (Directory::default(), format!("{name}@example.org"));
+        self.accounts.register(PEER, directory, [&email, name, ""], b"secret").await.unwrap();
+        self.accounts.prove(PEER, directory, GameLogin::Email(&email), |_| true).await.unwrap()
+    }
+
+    async fn chatter(&self, nick: &str, proven: Option<&Proven>) -> Connection {
+        let chatter = Chatter { nick: nick.into(), ..Chatter::default() };
+        self.accounts.sign_in_chatter(PEER, "thug", (nick, chatter), proven, 0).await.unwrap()
     }
 
     async fn sign_in(&self, name: &str, login: Option<&str>) -> Result<(PlayerHandle, SignedIn)> {
@@ -68,7 +87,20 @@ impl Lobby {
 }
 
 async fn next(connection: &mut Connection) -> Result<Vec<Event>> {
-    connection.next_events(|new| new.letters.map(|it| it.event.clone()).collect()).await
+    let events = |mail: Mail, _: &_| Vec::from_iter(mail.iter().map(|it| it.event.clone()));
+    poll_fn(|task| match connection.read(Some(task.waker()), events) {
+        Ok(events) if events.is_empty() => Poll::Pending,
+        read => Poll::Ready(read),
+    })
+    .await
+}
+
+fn entry(lobby: u32) -> Act {
+    Act::Enter { place: Place::Lobby(lobby), password: String::new(), charter: Charter::default() }
+}
+
+fn speech(to: Audience, text: &str) -> Act {
+    Act::Say { to, manner: Manner::Speech, text: text.into() }
 }
 
 #[track_caller]
@@ -80,24 +112,24 @@ fn refusal<T: std::fmt::Debug>(outcome: Result<T>) -> (Kind, &'static str) {
 #[tokio::test]
 async fn a_connection_is_pushed_each_event_once_and_its_end_signs_the_player_out() {
     let lobby = Lobby::start().await;
-    let (ada, _) = lobby.sign_in("Ada", None).await.unwrap();
-    let (bob, SignedIn { player_id: id, .. }) = lobby.sign_in("Bob", None).await.unwrap();
-    let (mut adas, bobs) = (ada.hold().await.unwrap(), bob.hold().await.unwrap());
-    bob.enter_lobby(439, true).await.unwrap();
-    for room in [439, 1] {
-        ada.enter_lobby(room, true).await.unwrap();
-    }
+    let (mut adas, bobs) = (lobby.chatter("Ada", None).await, lobby.chatter("Bob", None).await);
+    bobs.player.act(entry(439)).await.unwrap();
+    adas.player.act(entry(439)).await.unwrap();
+    next(&mut adas).await.unwrap();
 
-    let (heard, said) = tokio::join!(biased; next(&mut adas), bob.chat(Some(439), "hi".into()));
+    let by = Handle { id: bobs.player.id(), nick: "Bob".into(), profile: None };
+    let act = speech(Audience::Room(Place::Lobby(439)), "hi");
+    let (heard, said) = tokio::join!(biased; next(&mut adas), bobs.player.act(act.clone()));
     said.unwrap();
-    let line = Event::Chat { lobby: 439, player_id: id, name: "Bob".into(), text: "hi".into() };
-    assert_eq!(heard.unwrap(), [line]);
+    assert_eq!(heard.unwrap(), [Event::Acted { by: by.clone(), act }]);
+    assert_eq!(lobby.service.open_connections(), 2);
 
     drop(bobs);
     assert_eq!(
         next(&mut adas).await.unwrap(),
-        [Event::PlayerLeft { lobby: 439, id, name: "Bob".into() }]
+        [Event::Acted { by, act: Act::Quit { why: String::new() } }]
     );
+    assert_eq!(lobby.service.open_connections(), 1);
 
     let kick = lobby.service.titles()[0].kick(1, "enough");
     let (heard, _) = tokio::join!(biased; next(&mut adas), kick);
@@ -107,24 +139,51 @@ async fn a_connection_is_pushed_each_event_once_and_its_end_signs_the_player_out
 #[tokio::test]
 async fn a_private_message_reaches_one_player_and_yields_to_a_block_and_a_mute() {
     let lobby = Lobby::start().await;
-    let (ada, adas) = lobby.sign_in("Ada", Some("ada")).await.unwrap();
-    let (bob, bobs) = lobby.sign_in("Bob", Some("bob")).await.unwrap();
-    let (gus, _) = lobby.sign_in("Gus", None).await.unwrap();
-    let mut connection = bob.hold().await.unwrap();
-    let title = &lobby.service.titles()[0];
+    let (adas_profile, bobs_profile) = (lobby.register("Ada").await, lobby.register("Bob").await);
+    let ada = lobby.chatter("Ada", Some(&adas_profile)).await;
+    let mut bob = lobby.chatter("Bob", Some(&bobs_profile)).await;
+    let (mut gus, title) = (lobby.chatter("Gus", None).await, &lobby.service.titles()[0]);
+    let whisper = |to: &str, text| speech(Audience::Player(to.into()), text);
 
-    ada.whisper(bobs.player_id, "psst \\".into()).await.unwrap();
-    let (name, text) = ("Ada".into(), "psst ?".into());
-    let message = Event::PrivateMessage { player_id: adas.player_id, name, text };
-    assert_eq!(next(&mut connection).await.unwrap(), [message]);
-    assert_eq!(gus.read_events(0, Default::default(), |new| new.next).await.unwrap(), 0);
+    ada.player.act(whisper("BOB", "psst \\")).await.unwrap();
+    let by = title.hub().handle(ada.player.id()).unwrap();
+    assert_eq!(next(&mut bob).await.unwrap(), [Event::Acted { by, act: whisper("Bob", "psst ?") }]);
+    assert_eq!(gus.read(None, |mail, _| mail.len()).unwrap(), 0);
     assert_eq!(title.hub().recent_chat().count(), 0);
 
-    assert_eq!(refusal(ada.whisper(99, "psst".into()).await).1, "no_such_player");
-    bob.change_follower(adas.profile_id.unwrap(), FollowerChange::Block).await.unwrap();
-    assert_eq!(refusal(ada.whisper(bobs.player_id, "psst".into()).await).1, "blocked");
-    title.mute(3, store::FOR_EVER).await.unwrap();
-    assert_eq!(refusal(gus.whisper(bobs.player_id, "psst".into()).await).1, "muted");
+    assert_eq!(refusal(ada.player.act(whisper("Nobody", "psst")).await).1, "no_such_player");
+    bob.player.change_follower(adas_profile.profile.id, FollowerChange::Block).await.unwrap();
+    assert_eq!(refusal(ada.player.act(whisper("Bob", "psst")).await).1, "blocked");
+    title.mute(gus.player.id(), store::FOR_EVER).await.unwrap();
+    assert_eq!(refusal(gus.player.act(whisper("Bob", "psst")).await).1, "muted");
+}
+
+#[tokio::test]
+async fn guesses_lock_out_their_address_but_neither_the_owner_nor_the_neighbours() {
+    let lobby = Lobby::start().await;
+    let [ada, bob] =
+        [lobby.register("Ada").await, lobby.register("Bob").await].map(|it| it.profile.id);
+    let attempt = async |from: u8, profile, is_right| {
+        let address = [203, 0, 113, from].into();
+        let peer = Peer { address, neighbourhood: Some(address), confidential: false };
+        let proven =
+            lobby.accounts.prove(peer, Directory::default(), GameLogin::Id(profile), |_| is_right);
+        proven.await.map_or_else(|error| error.0.code, |_| "ok")
+    };
+    assert_eq!(attempt(200, ada, true).await, "ok");
+
+    for _ in 0..10 {
+        assert_eq!(attempt(1, ada, false).await, "wrong_password");
+    }
+    assert_eq!(attempt(1, ada, true).await, "rate_limited");
+    assert_eq!(attempt(1, bob, true).await, "ok");
+
+    let mut judged = 10;
+    for from in (2..40).flat_map(|from| [from; 5]) {
+        judged += usize::from(attempt(from, ada, false).await == "wrong_password");
+    }
+    assert!((100..110).contains(&judged), "{judged} guesses from many addresses were judged");
+    assert_eq!(attempt(200, ada, true).await, "ok");
 }
 
 #[tokio::test]
@@ -132,7 +191,7 @@ async fn an_address_ban_drops_guests_and_spares_profiles() {
     let lobby = Lobby::start().await;
     let (ada, _) = lobby.sign_in("Ada", Some("ada")).await.unwrap();
     let (gus, _) = lobby.sign_in("Gus", None).await.unwrap();
-    ada.enter_lobby(1, false).await.unwrap();
+    ada.enter_lobby(1).await.unwrap();
 
     *lobby.node.0.lock() = "banned";
     lobby.service.enforce_ban(|address| address == PEER.address).await;
@@ -149,7 +208,7 @@ async fn a_draining_node_takes_no_newcomers_and_one_that_is_cut_off_takes_nobody
 
     *lobby.node.0.lock() = "draining";
     let ada = lobby.service.authenticate(&token).await.unwrap();
-    ada.enter_lobby(1, false).await.unwrap();
+    ada.enter_lobby(1).await.unwrap();
     assert_eq!(refusal(ada.join_game(1, Default::default()).await).0, Kind::Draining);
     assert_eq!(refusal(lobby.sign_in("Bob", None).await).0, Kind::Draining);
 
@@ -161,16 +220,16 @@ async fn a_draining_node_takes_no_newcomers_and_one_that_is_cut_off_takes_nobody
 #[tokio::test]
 async fn a_handle_does_not_pass_to_the_player_who_gets_its_id_in_a_hub_that_began_anew() {
     let lobby = Lobby::start().await;
-    let (ada, adas) = lobby.sign_in("Ada", None).await.unwrap();
-    let mut connection = ada.hold().await.unwrap();
+    let mut connection = lobby.chatter("Ada", None).await;
+    let ada = connection.player.clone();
     lobby.service.titles()[0].hub().restore(&[]).unwrap();
     let (bob, bobs) = lobby.sign_in("Bob", None).await.unwrap();
-    bob.enter_lobby(1, false).await.unwrap();
-    bob.chat(None, "private".into()).await.unwrap();
-    assert_eq!(adas.player_id, bobs.player_id);
+    bob.enter_lobby(1).await.unwrap();
+    bob.chat("private".into()).await.unwrap();
+    assert_eq!(ada.id(), bobs.player_id);
 
     assert_eq!(refusal(next(&mut connection).await).0, Kind::SignedOut);
-    assert_eq!(refusal(ada.chat(None, "I am Bob".into()).await).0, Kind::SignedOut);
+    assert_eq!(refusal(ada.chat("I am Bob".into()).await).0, Kind::SignedOut);
     drop(connection);
     tokio::task::yield_now().await;
     assert!(bob.lobbies().await.is_ok());
@@ -179,15 +238,13 @@ async fn a_handle_does_not_pass_to_the_player_who_gets_its_id_in_a_hub_that_bega
 #[tokio::test]
 async fn a_handle_does_not_read_anothers_events_once_a_repair_has_changed_its_id() {
     let lobby = Lobby::start().await;
-    let (ada, adas) = lobby.sign_in("Ada", None).await.unwrap();
-    let (_, bobs) = lobby.sign_in("Bob", None).await.unwrap();
-    let mut connection = ada.hold().await.unwrap();
+    let mut connection = lobby.chatter("Ada", None).await;
+    let ids = [connection.player.id(), lobby.sign_in("Bob", None).await.unwrap().1.player_id];
     {
         let mut hub = lobby.service.titles()[0].hub();
-        hub.tell(adas.player_id, Event::Resync);
+        hub.tell(ids[0], Event::Resync);
         let players = json!(*hub)["players"].take();
-        let [hers, his] =
-            [adas, bobs].map(|it| players[it.player_id.to_string()]["token"].to_string());
+        let [hers, his] = ids.map(|it| players[it.to_string()]["token"].to_string());
         let snapshot = String::from_utf8(hub.snapshot()).unwrap();
         let swapped = snapshot.replace(&hers, "HIS").replace(&his, &hers).replace("HIS", &his);
         hub.restore(swapped.as_bytes()).unwrap();

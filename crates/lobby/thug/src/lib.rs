@@ -1,5 +1,6 @@
-//! What only Tony Hawk's games need of the lobby: the built-in title, their score and combo, the
-//! top-list files that they download, and the checksum by which they know their own packets.
+//! What only Tony Hawk's games need of the lobby: their titles, their score and combo, the top-list
+//! files that they download, the checksum by which they know their own packets, and the dialect in
+//! which they use GameSpy's services.
 //!
 //! ```
 //! use lobby_core::ratings::Ratings;
@@ -10,17 +11,33 @@
 //! assert_eq!(motd.unwrap(), b"-1353536432 0 Welcome back.\n");
 //! ```
 
+mod dialect;
 pub mod lists;
 
 use lobby_core::nat::{PACKET_BYTES, Packet};
 use lobby_core::title::Title;
 
+pub use self::dialect::Underground;
+
 /// The points of a whole match, and those of its best combo. A title that names no measures has these.
 pub const MEASURES: [&str; 2] = ["score", "combo"];
 
+/// The ids of the titles whose games have the dialect of [`Underground`].
+pub const LIKE_UNDERGROUND: [&str; 3] = ["thps4", "thug", "thug2"];
+
 /// Returns the rules of Tony Hawk's Underground.
 pub fn title() -> Title {
-    Title::parse(include_str!("../thug.toml"), &MEASURES).expect("the built-in title is valid")
+    parse(include_str!("../thug.toml"))
+}
+
+/// Returns the rules of Pro Skater 3, Pro Skater 4 and Underground 2.
+pub fn other_titles() -> [Title; 3] {
+    [include_str!("../thps3.toml"), include_str!("../thps4.toml"), include_str!("../thug2.toml")]
+        .map(parse)
+}
+
+fn parse(text: &str) -> Title {
+    Title::parse(text, &MEASURES).expect("a built-in title is valid")
 }
 
 /// Writes a NAT packet, with a spare byte that keeps the games from taking it for one of their own.

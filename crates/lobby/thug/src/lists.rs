@@ -15,6 +15,9 @@ const COMBO: usize = 1;
 pub const FILES: [&str; 6] =
     ["hs_at.txt", "bc_at.txt", "hs_mo.txt", "bc_mo.txt", "ratings.txt", "motd.txt"];
 
+/// Underground for the PS2 does not go online without this file from this host.
+pub const BY_HOST: [[&str; 3]; 1] = [["www.thugonline.com", "thug", "motd.txt"]];
+
 /// Returns the games' checksum: CRC-32 without the final inversion, ignoring case and slashes'
 /// direction.
 pub fn checksum(bytes: &[u8]) -> i32 {

@@ -10,7 +10,7 @@ use flate2::read::GzDecoder;
 
 use super::swap::is_housekeeping;
 use crate::folder::{DATABASE, DEMOS};
-use crate::{Error, Result};
+use crate::{Error, KEY_FILE, Result};
 
 /// The most entries that an archive may have.
 const MAX_FILES: usize = 1_000_000;
@@ -22,10 +22,18 @@ const MAX_PADDING_BYTES: u64 = 16 << 20;
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 
+/// What a file of a backup is.
+#[derive(PartialEq)]
+pub(super) enum Part {
+    Database,
+    Keys,
+    /// This has its name within `demos/`.
+    Demo(PathBuf),
+}
+
 /// A file of a backup.
 pub(super) struct Entry<'a> {
-    /// Its name within `demos/`, or `None` for the database.
-    pub demo: Option<PathBuf>,
+    pub part: Part,
     pub modified: Option<SystemTime>,
     pub content: &'a mut dyn Read,
 }
@@ -39,7 +47,7 @@ pub(super) fn survey(archive: &File) -> Result<()> {
             .take(SQLITE_MAGIC.len() as u64)
             .read_to_end(&mut start)
             .map_err(unreadable)?;
-        if entry.demo.is_none() && start != SQLITE_MAGIC {
+        if entry.part == Part::Database && start != SQLITE_MAGIC {
             return Err(Error::BadArchive(format!("its {DATABASE} is not rejoin's")));
         }
         Ok(())
@@ -58,12 +66,12 @@ pub(super) fn for_each(archive: &File, mut visit: impl FnMut(Entry) -> Result<()
             return Err(Error::BadArchive("it holds over a million files or 1 TiB".into()));
         }
         if !entry.header().entry_type().is_dir() {
-            let demo = place_of(&mut entry)?;
-            has_database |= demo.is_none();
+            let part = part_of(&mut entry)?;
+            has_database |= part == Part::Database;
             let seconds = entry.header().mtime().map_err(unreadable)?;
             let modified = UNIX_EPOCH.checked_add(Duration::from_secs(seconds));
             ration.set(u64::MAX);
-            visit(Entry { demo, modified, content: &mut entry })?;
+            visit(Entry { part, modified, content: &mut entry })?;
             io::copy(&mut entry, &mut io::sink()).map_err(unreadable)?;
         }
         ration.set(MAX_HEADER_BYTES);
@@ -74,8 +82,8 @@ pub(super) fn for_each(archive: &File, mut visit: impl FnMut(Entry) -> Result<()
     if has_database { Ok(()) } else { Err(Error::BadArchive(format!("it holds no {DATABASE}"))) }
 }
 
-/// Returns the value for [`Entry::demo`], if this is a plain file that belongs in a backup.
-fn place_of(entry: &mut tar::Entry<'_, impl Read>) -> Result<Option<PathBuf>> {
+/// Refuses whatever is not a plain file that belongs in a backup.
+fn part_of(entry: &mut tar::Entry<'_, impl Read>) -> Result<Part> {
     let mut records = entry.pax_extensions().map_err(unreadable)?.into_iter().flatten().flatten();
     let has_holes = records.any(|record| record.key_bytes().starts_with(b"GNU.sparse."));
     let is_plain = entry.header().entry_type().is_file() && !has_holes;
@@ -84,11 +92,12 @@ fn place_of(entry: &mut tar::Entry<'_, impl Read>) -> Result<Option<PathBuf>> {
     let parts: Vec<_> = name.components().filter(|part| *part != Component::CurDir).collect();
     let is_demo = |part: &_| matches!(part, Component::Normal(name) if !is_housekeeping(name));
     match parts.split_first().filter(|_| is_plain) {
-        Some((file, [])) if file.as_os_str() == DATABASE => Ok(None),
+        Some((file, [])) if file.as_os_str() == DATABASE => Ok(Part::Database),
+        Some((file, [])) if file.as_os_str() == KEY_FILE => Ok(Part::Keys),
         Some((folder, rest @ [_, ..]))
             if folder.as_os_str() == DEMOS && rest.iter().all(is_demo) =>
         {
-            Ok(Some(rest.iter().collect()))
+            Ok(Part::Demo(rest.iter().collect()))
         }
         _ => Err(Error::BadArchive(format!("{} does not belong in one", quoted(&name)))),
     }

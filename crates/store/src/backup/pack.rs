@@ -8,19 +8,22 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::swap::is_housekeeping;
-use crate::Result;
 use crate::error::AtPath;
 use crate::folder::{DATABASE, DEMOS, private_file};
+use crate::{KEY_FILE, Result};
 
 type Archive = tar::Builder<GzEncoder<File>>;
 
 /// Writes the archive `output`, and returns the number of demos.
-pub(super) fn pack(database: &Path, demos: &Path, output: &Path) -> Result<usize> {
+pub(super) fn pack(database: &Path, data_folder: &Path, output: &Path) -> Result<usize> {
     let file = private_file().create_new(true).open(output).at(output)?;
     let mut archive = Archive::new(GzEncoder::new(file, Compression::fast()));
     append(&mut archive, File::open(database).at(database)?, Path::new(DATABASE)).at(output)?;
-    let mut count = 0;
-    for name in files_under(demos)? {
+    let (keys, demos, mut count) = (data_folder.join(KEY_FILE), data_folder.join(DEMOS), 0);
+    if let Some(file) = unless_gone(File::open(&keys)).at(&keys)? {
+        append(&mut archive, file, Path::new(KEY_FILE)).at(output)?;
+    }
+    for name in files_under(&demos)? {
         let path = demos.join(&name);
         if let Some(demo) = unless_gone(File::open(&path)).at(&path)? {
             append(&mut archive, demo, &Path::new(DEMOS).join(name)).at(output)?;

@@ -13,11 +13,11 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::Result;
 use crate::error::AtPath;
 use crate::folder::{
     DATABASE, DEMOS, create_private_folder, private_file, remove_folder, rename, sync_folder,
 };
+use crate::{KEY_FILE, Result};
 
 const UNPACKING: &str = ".restore-unpacking";
 const DECIDED: &str = ".restore-decided";
@@ -27,8 +27,9 @@ const REPLACED: &str = "replaced";
 const COPIED: &str = ".restore-copied";
 
 /// What a backup holds, each with what it displaces. An old log would corrupt a new database.
-const EXCHANGES: [(&str, &[&str]); 2] = [
+const EXCHANGES: [(&str, &[&str]); 3] = [
     (DEMOS, &[DEMOS]),
+    (KEY_FILE, &[KEY_FILE]),
     (DATABASE, &["rejoin.db-wal", "rejoin.db-shm", "rejoin.db-journal", DATABASE]),
 ];
 

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{Seek, Write};
 use std::path::Path;
 
-use super::entries::{self, Entry, quoted, unreadable};
+use super::entries::{self, Entry, Part, quoted, unreadable};
 use crate::error::AtPath;
 use crate::folder::{create_private_folder, private_file, sync_folder};
-use crate::{Error, Result};
+use crate::{Error, KEY_FILE, Result};
 
-/// Unpacks to the new file `database` and the empty folder `demos`. Returns the number of demos.
+/// Unpacks to the new file `database`, the key file beside it, and the empty folder `demos`. Returns
+/// the number of demos.
 pub(super) fn unpack(mut archive: &File, database: &Path, demos: &Path) -> Result<usize> {
     // A first pass refuses a bad archive before it fills the disk. A pipe can be read only once.
     if archive.rewind().is_ok() {
@@ -18,8 +19,11 @@ pub(super) fn unpack(mut archive: &File, database: &Path, demos: &Path) -> Resul
     }
     let (mut count, mut filling) = (0, demos.to_owned());
     entries::for_each(archive, |entry| {
-        let Some(name) = &entry.demo else { return extract(entry, database) };
-        let path = demos.join(name);
+        let path = match &entry.part {
+            Part::Database => return extract(entry, database),
+            Part::Keys => return extract(entry, &database.with_file_name(KEY_FILE)),
+            Part::Demo(name) => demos.join(name),
+        };
         if let Some(folder) = path.parent().filter(|folder| *folder != filling) {
             create_private_folder(folder)?;
             sync_folder(&std::mem::replace(&mut filling, folder.to_owned()))?;

@@ -2,12 +2,11 @@
 //!
 //! Each list is by profile id, with the name last used in the title. One who has not played it has none.
 
-use sqlx::any::AnyArguments;
-use sqlx::query::Query;
-use sqlx::{Any, Row};
+use sqlx::Row;
 
+use super::Statement;
 use crate::sql::{number, text};
-use crate::{Result, Store};
+use crate::{Message, Result, Store};
 
 type Named = Vec<(u32, Option<String>)>;
 
@@ -31,9 +30,10 @@ macro_rules! named {
 }
 
 macro_rules! insert_unless_blocked {
-    ($table:literal) => {
+    ($table:literal, $more_columns:literal, $more_values:literal) => {
         concat!(
-            "INSERT INTO ", $table, " (profile_id, title, homie_id) SELECT $1, $2, $3
+            "INSERT INTO ", $table, " (profile_id, title, homie_id", $more_columns, ")
+             SELECT $1, $2, $3", $more_values, "
              WHERE NOT EXISTS (SELECT 1 FROM profile_blocks WHERE profile_id = $1 AND blocked_id = $3)
              AND NOT EXISTS (SELECT 1 FROM profile_blocks WHERE profile_id = $3 AND blocked_id = $1)
              ON CONFLICT DO NOTHING"
@@ -101,13 +101,15 @@ impl Store {
     /// Lets `id` follow `homie`, unless either has blocked the other.
     /// It fails with [`Error::NotFound`](crate::Error::NotFound) if either profile does not exist.
     pub async fn add_homie(&self, id: u32, title: &str, homie: u32) -> Result<()> {
-        let steps = [DROP_REQUEST, insert_unless_blocked!("homies")];
+        let steps = [DROP_REQUEST, insert_unless_blocked!("homies", "", "")];
         self.change_tie(&steps, id, title, homie).await.map(drop)
     }
 
     /// Stores a request. Returns false if it was there already, or either has blocked the other.
-    pub async fn request_homie(&self, id: u32, title: &str, homie: u32) -> Result<bool> {
-        self.change_tie(&[insert_unless_blocked!("homie_requests")], id, title, homie).await
+    pub async fn request_homie(&self, request: &Message) -> Result<bool> {
+        let sql = insert_unless_blocked!("homie_requests", ", reason, asked_at", ", $4, $5");
+        let step = tie(sql, request.from, &request.title, request.to)?;
+        self.change_in_turn(vec![step.bind(text(&request.text)?).bind(request.sent_at)]).await
     }
 
     /// Grants the request of `id` to follow `homie`. Returns false if there is none.
@@ -131,12 +133,13 @@ impl Store {
         Ok(())
     }
 
-    /// Blocks a profile, and ends every following and request between the two in every title.
+    /// Blocks a profile, and ends every following, request and message between the two in every title.
     pub async fn block_profile(&self, id: u32, other: u32) -> Result<()> {
         let steps = [
             "INSERT INTO profile_blocks (profile_id, blocked_id) VALUES ($1, $2) ON CONFLICT DO NOTHING",
             "DELETE FROM homies WHERE profile_id IN ($1, $2) AND homie_id IN ($1, $2)",
             "DELETE FROM homie_requests WHERE profile_id IN ($1, $2) AND homie_id IN ($1, $2)",
+            "DELETE FROM homie_messages WHERE profile_id IN ($1, $2) AND sender_id IN ($1, $2)",
         ];
         let steps = steps.map(|sql| sqlx::query(sql).bind(i64::from(id)).bind(i64::from(other)));
         self.change_in_turn(steps.into()).await.map(drop)
@@ -181,8 +184,6 @@ impl Store {
         self.pool.in_time(work).await
     }
 }
-
-type Statement = Query<'static, Any, AnyArguments>;
 
 fn tie(sql: &'static str, id: u32, title: &str, homie: u32) -> Result<Statement> {
     Ok(sqlx::query(sql).bind(i64::from(id)).bind(text(title)?).bind(i64::from(homie)))

@@ -6,6 +6,8 @@ use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use store::{Store, StoredSession};
 use tempfile::TempDir;
 
+pub const AWKWARD: &str = "Zoë 🛹 \"a\"\t'b'\\N\r\n\\.\n\u{fffd}";
+
 /// An empty database of one test's own.
 pub struct Database {
     scratch: TempDir,
@@ -76,4 +78,8 @@ pub fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
         }
     }
     files
+}
+
+pub fn message(from: u32, to: u32) -> store::Message {
+    store::Message { title: "karts".into(), from, to, text: AWKWARD.into(), sent_at: 7 }
 }

@@ -21,6 +21,7 @@ macro_rules! on_both {
 
 mod backups;
 mod fixtures;
+mod game_profiles;
 mod opening;
 mod operators;
 mod records;

@@ -2,7 +2,7 @@
 
 use store::{AuditEntry, Ban, Error, Map, Match, MatchPlayer, StoredSession};
 
-use crate::fixtures::{Database, contents, session};
+use crate::fixtures::{Database, contents, message, session};
 
 on_both!(
     sessions_keep_their_order_through_changes_and_a_restart,
@@ -198,15 +198,16 @@ async fn nothing_gets_past_a_block(database: Database) {
     for login in ["a", "b"] {
         store.create_profile(login, "hash", 1).await.unwrap();
     }
+    let request = message(2, 1);
     let (added, asked, blocked) = tokio::join!(
         store.add_homie(1, "thug", 2),
-        store.request_homie(2, "karts", 1),
+        store.request_homie(&request),
         store.block_profile(2, 1),
     );
     added.and(asked).and(blocked).unwrap();
     store.add_homie(2, "thug", 1).await.unwrap();
 
-    assert!(!store.request_homie(1, "karts", 2).await.unwrap());
+    assert!(!store.request_homie(&message(1, 2)).await.unwrap());
     for profile in [1, 2] {
         assert_eq!(store.titles_with_followers(profile).await.unwrap(), [""; 0]);
     }

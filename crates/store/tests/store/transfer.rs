@@ -5,9 +5,8 @@ use std::fs;
 use store::transfer::{self, Error, Moved};
 use store::*;
 
-use crate::fixtures::{Database, contents, session, write};
+use crate::fixtures::{AWKWARD, Database, contents, message, session, write};
 
-const AWKWARD: &str = "Zoë 🛹 \"a\"\t'b'\\N\r\n\\.\n\u{fffd}";
 /// Nothing can listen on port 0.
 const NOWHERE: &str = "postgres://127.0.0.1:0/rejoin";
 
@@ -85,8 +84,8 @@ async fn filled() -> Database {
     }
     store.add_homie(1, "thug", 2).await.unwrap();
     store.note_follower_announced(1, "thug", 2).await.unwrap();
-    store.request_homie(2, "karts", 1).await.unwrap();
-    store.request_homie(3, "karts", 1).await.unwrap();
+    store.request_homie(&message(2, 1)).await.unwrap();
+    store.request_homie(&message(3, 1)).await.unwrap();
     store.block_profile(3, 2).await.unwrap();
     // Together, these fill several batches.
     for name in [AWKWARD, "second", "third"] {
@@ -158,6 +157,35 @@ async fn everything_arrives_on_postgres_and_the_file_is_unchanged() {
         }
     }
     assert!(moved.left_behind.is_empty());
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL; scripts/test starts one"]
+async fn a_game_profile_arrives_on_postgres_with_its_password_and_its_records() {
+    let (source, target) = (Database::sqlite(), Database::postgres().await);
+    let (store, directory) = (source.open().await, Directory::default());
+    let id = store
+        .create_game_profile(directory, GameOwner::New(b"\0\xff"), ["a@b", "A", "a"], 1)
+        .await
+        .unwrap();
+    let key = RecordKey { profile: id, game: "gmtest".into(), is_public: false, slot: 0 };
+    store.change_game_record(&key, 1, |_, _| Ok::<_, store::Error>(vec![0, 255])).await.unwrap();
+    store.close().await.unwrap();
+
+    move_to(&source, &target).await.unwrap();
+
+    let store = target.open().await;
+    let found = store.game_profiles(directory, GameLookup::UniqueNick("a"), 1).await.unwrap();
+    assert_eq!(
+        (&*found[0].sealed_password, store.game_record(&key).await.unwrap().data),
+        (&b"\0\xff"[..], vec![0, 255])
+    );
+    assert!(
+        store
+            .create_game_profile(directory, GameOwner::New(b""), ["b@b", "B", ""], 1)
+            .await
+            .is_ok()
+    );
 }
 
 #[tokio::test]

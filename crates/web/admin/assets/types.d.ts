@@ -63,10 +63,12 @@ interface Lobby {
 }
 interface LobbyPlayer {
   id: number; name: string; profile_id: number | null; rating: number; lobby: number | null;
-  is_hosting: boolean; is_muted: boolean; address: string | null;
+  is_unpatched: boolean; is_hosting: boolean; is_muted: boolean; address: string | null;
 }
-interface LobbyLine { at: number; lobby: number; name: string; text: string }
-interface TitleNow { motd: string; lobbies: Lobby[]; players: LobbyPlayer[]; chat: LobbyLine[] }
+interface LobbyLine { at: number; lobby: number; room: string | null; name: string; text: string }
+interface Room { id: number; name: string; topic: string; players: number }
+interface TitleNow { motd: string; lobbies: Lobby[]; rooms: Room[]; players: LobbyPlayer[]; chat: LobbyLine[] }
+interface FoundProfile { id: number; login: string; created_at: number; is_unpatched: boolean; names: string[] }
 interface ProfileBan { profile_id: number; login: string; reason: string; expires_at: number | null }
 interface RankedMatch {
   id: number; level: string; mode: string; standing: "counted" | "held" | "void"; played_at: number;

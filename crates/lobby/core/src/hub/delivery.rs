@@ -1,12 +1,16 @@
 //! Posting events to players, and handing them to whichever wire reads for a player.
 
+use std::collections::{BTreeSet, HashMap};
 use std::task::{Poll, Waker};
 use std::time::Duration;
 
-use super::state::{Hub, Player};
+use super::players::ended;
+use super::state::{Hub, Lobby, Player};
 use crate::api::{LobbyId, PlayerId, ProfileId};
 use crate::event::{Event, Letter};
-use crate::mailbox::{Ticket, Unread};
+use crate::mailbox::{Mail, Ticket, Unread};
+use crate::nat::Key;
+use crate::room::{Act, Handle};
 use crate::{Kind, Result};
 
 impl Hub {
@@ -15,13 +19,49 @@ impl Hub {
         self.players.entry(player).and_modify(|player| player.mailbox.post(&Letter::new(event)));
     }
 
+    /// Posts an event to those in a lobby whose games are ported.
     pub(super) fn tell_lobby(&mut self, lobby: LobbyId, event: Event) {
-        let letter = Letter::new(event);
-        for member in self.lobbies.get(&lobby).into_iter().flat_map(|lobby| &lobby.members) {
-            if let Some(player) = self.players.get_mut(member) {
-                player.mailbox.post(&letter);
-            }
+        let Some(Lobby { members, room, .. }) = self.lobbies.get(&lobby) else { return };
+        if members.len() > room.seats.len() {
+            let ported = members.iter().filter(|member| !room.seats.contains_key(member));
+            post(&mut self.players, ported.copied(), event);
         }
+    }
+
+    /// Tells the chatters in a lobby what somebody has done. A speaker's game shows its own lines.
+    pub(super) fn tell_room(&mut self, lobby: LobbyId, by: Handle, act: Act) {
+        let Some(Lobby { room, .. }) = self.lobbies.get(&lobby) else { return };
+        let speaker = matches!(act, Act::Say { .. }).then_some(by.id);
+        let listeners = room.seats.keys().copied().filter(|&id| Some(id) != speaker);
+        post(&mut self.players, listeners, Event::Acted { by, act });
+    }
+
+    /// Tells a chatter's act to them, and once to each who shares a room with them.
+    pub(super) fn tell_company(&mut self, by: Handle, act: Act) {
+        let seated = self.rooms_of(by.id).flat_map(|it| it.room.seats.keys());
+        let company: BTreeSet<_> = seated.copied().chain([by.id]).collect();
+        post(&mut self.players, company, Event::Acted { by, act });
+    }
+
+    /// Hands a connection the events that follow its `cursor`, and has `waker` woken at the next.
+    /// It fails if the token is no longer this player's, or events were dropped.
+    pub fn collect_mail(
+        &mut self,
+        player: PlayerId,
+        token: Key,
+        cursor: &mut u64,
+        waker: Option<&Waker>,
+    ) -> Result<Mail> {
+        let Some(Player { mailbox, .. }) =
+            self.players.get_mut(&player).filter(|it| it.token == token)
+        else {
+            return Err(self.authenticate(token).and_then(Result::err).unwrap_or_else(ended));
+        };
+        if let Some(waker) = waker {
+            mailbox.waker = Some(waker.clone());
+        }
+        let behind = || Kind::SignedOut.because("too_slow", "your connection has fallen behind");
+        mailbox.take(cursor).ok_or_else(behind)
     }
 
     /// Returns the events that follow the cursor `after`. They stay queued until a cursor passes them.
@@ -81,5 +121,18 @@ impl Hub {
             _ => None,
         })
         .collect()
+    }
+}
+
+fn post(
+    players: &mut HashMap<PlayerId, Player>,
+    to: impl IntoIterator<Item = PlayerId>,
+    event: Event,
+) {
+    let letter = Letter::new(event);
+    for id in to {
+        if let Some(player) = players.get_mut(&id) {
+            player.mailbox.post(&letter);
+        }
     }
 }

@@ -31,7 +31,7 @@ impl Hub {
         }
         let lobby = match player.hosting {
             Some(id) => self.game(id)?.lobby,
-            None => self.check_hosting(player, self.lobby_of(host, None)?)?,
+            None => self.check_hosting(player, self.lobby_of(host)?)?,
         };
         let id = player.hosting.unwrap_or_else(|| self.new_id());
         self.insert_game(id, Game { host, lobby, report, reported_at: now });
@@ -58,9 +58,9 @@ impl Hub {
         present.into_iter().for_each(|player| self.announce(player));
     }
 
-    /// Lists the games of the lobby that the player entered last.
+    /// Lists the games of the player's lobby.
     pub fn games_for(&self, player: PlayerId) -> Result<Vec<api::Game>> {
-        self.games_in(self.lobby_of(player, None)?.rules.id)
+        self.games_in(self.lobby_of(player)?.rules.id)
     }
 
     /// Lists the games of any lobby, by id.

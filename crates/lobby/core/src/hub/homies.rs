@@ -91,12 +91,25 @@ impl Hub {
 
     /// Tells the player's watchers where the player is, if that has changed.
     pub(super) fn announce(&mut self, id: PlayerId) {
-        let Some(player) = self.players.get(&id) else { return };
-        let Some(profile) = player.profile else { return };
+        let Some(profile) = self.players.get(&id).and_then(|it| it.profile) else { return };
+        let Some((&id, player)) =
+            self.player_of(profile).and_then(|id| self.players.get_key_value(&id))
+        else {
+            return;
+        };
         let status = self.homie(profile, &player.name);
         if player.announced.as_deref() != Some(&status) {
             self.tell_watchers(&status);
             self.players.entry(id).and_modify(|player| player.announced = Some(status.into()));
+        }
+    }
+
+    /// Gives a profile the name that it has just taken, in the top lists and on its followers' lists.
+    pub fn rename_profile(&mut self, profile: ProfileId, name: &str) {
+        self.ratings.rename(profile, name);
+        if let Some(id) = self.player_of(profile) {
+            self.players.entry(id).and_modify(|player| name.clone_into(&mut player.name));
+            self.announce(id);
         }
     }
 
@@ -124,7 +137,9 @@ impl Hub {
     ) -> Homie {
         let game =
             player.and_then(|it| self.games.get_key_value(&it.hosting.or(it.presence.game)?));
-        let lobby = game.map(|(_, game)| game.lobby).or(player.and_then(Player::lobby));
+        let lobby = game
+            .map(|(_, game)| game.lobby)
+            .or_else(|| player?.lobby().or_else(|| self.lobby_of_chatters(profile_id)));
         let status = match player {
             None => Status::Offline,
             Some(player) if player.hosting.is_some() => Status::Hosting,

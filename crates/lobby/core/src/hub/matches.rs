@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::state::{Confirmation, Hub, Match};
+use super::state::{Confirmation, Hub, Match, Player};
 use crate::api::{PlayerId, ProfileId, Results, Score, StartMatch, Verdict};
 use crate::nat::Key;
 use crate::title::{Measure, Points};
@@ -61,6 +61,12 @@ impl Report {
     }
 }
 
+impl Player {
+    fn confirmation(&self) -> Option<Confirmation> {
+        self.profile.map(|profile| Confirmation { profile, name: self.name.clone() })
+    }
+}
+
 impl Hub {
     /// Opens a match in the host's game. That counts as the host's own confirmation.
     pub fn start_match(&mut self, host: PlayerId, id: Key, mut start: StartMatch) -> Result<()> {
@@ -85,9 +91,7 @@ impl Hub {
 
     /// Notes that the player takes part. A guest's confirmation is accepted, and has no effect.
     pub fn confirm_match(&mut self, player: PlayerId, id: Key) -> Result<()> {
-        let it = self.player(player)?;
-        let confirmation =
-            it.profile.map(|profile| Confirmation { profile, name: it.name.clone() });
+        let confirmation = self.player(player)?.confirmation();
         let open = self.matches.get_mut(&id).ok_or_else(no_such_match)?;
         if open.verdict.is_some() {
             let why = "the results are in, so it is too late to confirm";
@@ -111,38 +115,55 @@ impl Hub {
 
     /// Returns what [`Hub::finish_match`] would answer, and changes nothing.
     pub fn judge_match(&self, host: PlayerId, id: Key, results: &Results) -> Result<Finish> {
-        let (ranking, measures) =
-            (&self.title.ranking, self.title.ranking.measures().unwrap_or_default());
-        let points = results.players.iter().map(|score| points(score, &measures));
-        let points = points.collect::<Result<Vec<_>>>()?;
+        let points = self.points(results)?;
         let open = self.matches.get(&id).ok_or_else(no_such_match)?;
         if open.host != host {
             return Kind::Forbidden
                 .refuse("not_the_host", "only a match's host reports its results");
         }
-        if let Some(verdict) = &open.verdict {
-            return Ok(Finish::Decided(verdict.clone()));
+        match &open.verdict {
+            Some(verdict) => Ok(Finish::Decided(verdict.clone())),
+            None => self.judge(&open.start, results, points, |id| open.confirmed.get(&id).cloned()),
         }
+    }
+
+    /// Judges a match that was never opened here, because each of its players gave their proof to
+    /// the host. The caller has checked those.
+    pub fn judge_proven(&self, start: &StartMatch, results: &Results) -> Result<Finish> {
+        self.judge(start, results, self.points(results)?, |id| self.player(id).ok()?.confirmation())
+    }
+
+    fn points(&self, results: &Results) -> Result<Vec<Points>> {
+        let measures = self.title.ranking.measures().unwrap_or_default();
+        results.players.iter().map(|score| points(score, &measures)).collect()
+    }
+
+    fn judge(
+        &self,
+        start: &StartMatch,
+        results: &Results,
+        points: Vec<Points>,
+        confirmation: impl Fn(PlayerId) -> Option<Confirmation>,
+    ) -> Result<Finish> {
         if results.players.len() > MAX_PLAYERS {
             return Err(too_many_players());
         }
-        let mut players: Vec<Played> = Vec::new();
+        let (ranking, mut players) = (&self.title.ranking, Vec::<Played>::new());
         for (score, points) in results.players.iter().zip(points) {
-            if let Some(Confirmation { profile, name }) =
-                open.confirmed.get(&score.player_id).cloned()
+            if let Some(Confirmation { profile, name }) = confirmation(score.player_id)
                 && players.iter().all(|earlier| earlier.profile != profile)
             {
                 players.push(Played { profile, name, points });
             }
         }
-        let verdict = Verdict::unranked(match ranking.position(&open.start.level) {
+        let verdict = Verdict::unranked(match ranking.position(&start.level) {
             _ if results.cheats => "cheats were on",
             None => "the level is not ranked",
             Some(_) if players.len() < 2 => {
                 "fewer than two of the reported players confirmed the match with a profile"
             }
             Some(level) => {
-                let (level, mode) = (ranking.levels[level].id.clone(), open.start.mode.clone());
+                let (level, mode) = (ranking.levels[level].id.clone(), start.mode.clone());
                 return Ok(Finish::Eligible(Report { level, mode, players }));
             }
         });

@@ -6,6 +6,7 @@ use super::state::{ChatLine, Hub};
 use crate::Result;
 use crate::api::{LobbyId, PlayerId};
 use crate::event::Event;
+use crate::room::{Act, Audience, Handle, Manner};
 use crate::text::MODERATOR;
 
 const REMEMBERED_LINES: usize = 200;
@@ -15,7 +16,7 @@ const REMEMBERED_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 /// The sizes of a hub's tables.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    /// The players who are signed in.
+    /// The people who are signed in.
     pub players: usize,
     /// The games that are listed, in all lobbies.
     pub games: usize,
@@ -44,20 +45,20 @@ impl Hub {
 
     /// Says a line as the moderator, whose player id is 0.
     pub fn say(&mut self, lobby: LobbyId, text: &str, now: Duration) -> Result<()> {
-        self.lobby(lobby)?;
-        self.publish(lobby, 0, MODERATOR.to_owned(), self.title.text.chat_line(text)?, now);
-        Ok(())
+        self.publish(lobby, 0, Manner::Speech, self.title.text.chat_line(text)?, now)
     }
 
     /// Counts what the hub holds, for metrics and for tests that look for leaks.
     pub fn counts(&self) -> Counts {
         let index = &self.index;
         let keys = index.by_token.len() + index.by_nat_key.len() + index.by_profile.len();
+        let chat = index.chatters.len() + index.by_nick.len() + index.rooms.len();
         let groups = index.group_sizes.len() + index.watchers.len();
         let members: usize =
             self.lobbies.values().map(|it| it.members.len() + it.games.len()).sum();
-        let bookkeeping = keys + groups + members + self.matches.len() + self.farewells.len();
-        Counts { players: self.players.len(), games: self.games.len(), bookkeeping }
+        let bookkeeping =
+            keys + chat + groups + members + self.matches.len() + self.farewells.len();
+        Counts { players: self.people().count(), games: self.games.len(), bookkeeping }
     }
 
     pub(super) fn expire_moderation(&mut self, now: Duration) {
@@ -65,19 +66,35 @@ impl Hub {
         self.guest_mutes.retain(|_, until| now < *until);
     }
 
+    /// Gives a spoken line to a lobby's members and to the moderators.
     pub(super) fn publish(
         &mut self,
         lobby: LobbyId,
         player: PlayerId,
-        name: String,
+        manner: Manner,
         text: String,
         now: Duration,
-    ) {
-        let line = ChatLine { at: now, lobby, player, name: name.clone(), text: text.clone() };
+    ) -> Result<()> {
+        let heard_in = self.lobby(lobby)?;
+        let (to, has_chatters) =
+            (Audience::Room(heard_in.place()), !heard_in.room.seats.is_empty());
+        let room = heard_in.is_room().then(|| heard_in.rules.name.clone());
+        let name = self.players.get(&player).map_or(MODERATOR, |it| &it.name).to_owned();
+        let plain = match manner {
+            Manner::Action => self.title.text.cut_line(&format!("* {text}")).to_owned(),
+            _ => text.clone(),
+        };
+        if has_chatters {
+            let by = self.handle(player).unwrap_or_else(|_| Handle::moderator());
+            self.tell_room(lobby, by, Act::Say { to, manner, text });
+        }
         if self.recent_chat.len() == REMEMBERED_LINES {
             self.recent_chat.pop_front();
         }
+        let line =
+            ChatLine { at: now, lobby, room, player, name: name.clone(), text: plain.clone() };
         self.recent_chat.push_back(line);
-        self.tell_lobby(lobby, Event::Chat { lobby, player_id: player, name, text });
+        self.tell_lobby(lobby, Event::Chat { player_id: player, name, text: plain });
+        Ok(())
     }
 }

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::state::{AddressGroup, Ending, Farewell, Hub, NatPort, NodeId, Player};
+use super::state::{
+    AddressGroup, Ending, Farewell, Guise, Hub, NatPort, NodeId, Player, ScopedName,
+};
 use crate::api::{LobbyId, PlayerId, Presence, ProfileId};
 use crate::budget::{Budget, Rate};
 use crate::mailbox::Mailbox;
@@ -36,12 +38,15 @@ pub struct Newcomer {
     pub service_host: String,
     /// The NAT port that this player is told, in a cluster.
     pub nat_port: Option<NatPort>,
+    /// What they sign in for, if their game is unpatched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guise: Option<Guise>,
 }
 
 /// What the store knows of a player who signs in.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Profile {
-    /// The profile's id. A profile is signed in to a hub once at most.
+    /// The profile's id. Apart from its chatters, a profile is signed in to a hub once at most.
     pub id: ProfileId,
     /// Their homies, with the name that each last played under.
     pub homies: BTreeMap<ProfileId, String>,
@@ -62,6 +67,7 @@ impl Newcomer {
             neighbourhood: None,
             service_host: address.to_string(),
             nat_port: None,
+            guise: None,
         }
     }
 }
@@ -104,7 +110,10 @@ impl Hub {
         let guests = profile.is_none();
         let group =
             newcomer.neighbourhood.map(|neighbourhood| AddressGroup { neighbourhood, guests });
-        if let Some(earlier) = profile.and_then(|profile| self.player_of(profile)) {
+        if let Some(Guise::Chatter(chatter)) = &newcomer.guise {
+            self.check_nick(&chatter.scope, &chatter.nick, None)?;
+            self.check_room(group)?;
+        } else if let Some(earlier) = profile.and_then(|profile| self.player_of(profile)) {
             let why = "this profile has signed in somewhere else";
             self.sign_out(earlier, Ending::Replaced, why, now);
         } else {
@@ -113,7 +122,7 @@ impl Hub {
 
         let id = self.new_id();
         if let Some(profile) = profile {
-            self.ratings.rename(profile, &name);
+            self.rename_profile(profile, &name);
         }
         let Profile { homies, muted_until, .. } = newcomer.profile.unwrap_or_default();
         let mut player = Player {
@@ -124,6 +133,7 @@ impl Hub {
             hosting: None,
             muted_until,
             last_seen: now,
+            guise: newcomer.guise.map(Box::new),
             held_by: None,
             token: newcomer.token,
             nat_key: newcomer.nat_key,
@@ -149,11 +159,19 @@ impl Hub {
     }
 
     /// Adds a player, and enters them in every index.
-    pub(super) fn insert_player(&mut self, id: PlayerId, player: Player) {
+    pub(super) fn insert_player(&mut self, id: PlayerId, mut player: Player) {
+        player.mailbox.is_connected = player.guise.is_some();
         let index = &mut self.index;
         index.by_token.insert(player.token, id);
         index.by_nat_key.insert(player.nat_key, id);
-        index.by_profile.extend(player.profile.map(|profile| (profile, id)));
+        let with_profile = player.profile.map(|profile| (profile, id));
+        match player.chatter() {
+            Some(chatter) => {
+                index.by_nick.insert(ScopedName::new(&chatter.scope, &chatter.nick), id);
+                index.chatters.extend(with_profile);
+            }
+            None => index.by_profile.extend(with_profile),
+        }
         index.attendance.extend(player.presence.game.map(|game| (game, id)));
         if let Some(group) = player.group {
             *index.group_sizes.entry(group).or_default() += 1;
@@ -196,7 +214,19 @@ impl Hub {
         self.players.iter().map(|(&id, player)| (id, player))
     }
 
-    /// Returns the player who is signed in with the profile.
+    /// Lists the same, but leaves out a buddy who is there as a chatter too.
+    pub fn people(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
+        let chats = |profile| self.chatters_of(profile).next().is_some();
+        self.players()
+            .filter(move |(_, it)| it.chatter().is_some() || !it.profile.is_some_and(chats))
+    }
+
+    /// Lists all who are signed in with the profile, its chatters included.
+    pub fn players_of(&self, profile: ProfileId) -> Vec<PlayerId> {
+        self.player_of(profile).into_iter().chain(self.chatters_of(profile)).collect()
+    }
+
+    /// Returns the player who is signed in with the profile, and is no chatter.
     pub fn player_of(&self, profile: ProfileId) -> Option<PlayerId> {
         self.index.by_profile.get(&profile).copied()
     }
@@ -208,9 +238,10 @@ impl Hub {
 
     /// Removes a player. For a while, requests with their token are answered with `code` and `why`.
     pub fn sign_out(&mut self, id: PlayerId, code: Ending, why: &str, now: Duration) {
+        self.dismiss_chatter(id);
         // The profile goes first, so that homies hear of the end and not of each step towards it.
         let profile = self.players.get_mut(&id).and_then(|player| player.profile.take());
-        self.leave_lobby(id, None);
+        self.leave_lobby(id);
         self.stop_hosting(id);
         let Some(mut player) = self.players.remove(&id) else { return };
         player.mailbox.wake();
@@ -275,6 +306,6 @@ pub(super) fn guests_have_their_share(
         && holders.filter(|&holder| holder == group).count() >= always.max(places / 2) as usize
 }
 
-fn ended() -> Refusal {
+pub(super) fn ended() -> Refusal {
     Kind::SignedOut.because("signed_out", "the session has ended; sign in again")
 }

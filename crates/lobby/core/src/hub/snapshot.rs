@@ -78,6 +78,7 @@ impl Hub {
             hub.insert_player(id, player);
         }
         take(&mut hub.games).into_iter().for_each(|(id, game)| hub.insert_game(id, game));
+        take(&mut hub.lobbies).into_values().for_each(|lobby| hub.insert_lobby(lobby));
         hub
     }
 }

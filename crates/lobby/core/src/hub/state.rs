@@ -13,6 +13,7 @@ use crate::budget::Budget;
 use crate::mailbox::Mailbox;
 use crate::nat::Key;
 use crate::ratings::{Ratings, Stale};
+use crate::room::{Keys, Room};
 use crate::title::{LobbyRules, MAX_NUMBER, Title};
 
 /// One title's players, lobbies, games and matches. Its times count from a moment of the caller's
@@ -52,12 +53,26 @@ pub struct Hub {
 pub(super) struct Index {
     pub by_token: HashMap<Key, PlayerId>,
     pub by_nat_key: HashMap<Key, PlayerId>,
+    /// Chatters are not in this table.
     pub by_profile: HashMap<ProfileId, PlayerId>,
+    pub chatters: BTreeSet<(ProfileId, PlayerId)>,
+    pub by_nick: HashMap<ScopedName, PlayerId>,
+    pub rooms: HashMap<ScopedName, LobbyId>,
     pub group_sizes: HashMap<AddressGroup, usize>,
     /// Who says that they are in which game.
     pub attendance: BTreeSet<(GameId, PlayerId)>,
     /// For each profile, the signed-in players who have it as a homie.
     pub watchers: HashMap<ProfileId, BTreeSet<PlayerId>>,
+}
+
+/// The form in which nicks and the names of rooms are compared.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct ScopedName(String);
+
+impl ScopedName {
+    pub fn new(scope: &str, name: &str) -> Self {
+        Self(format!("{scope} {}", name.to_ascii_lowercase()))
+    }
 }
 
 /// Somebody who is signed in.
@@ -77,6 +92,9 @@ pub struct Player {
     pub muted_until: Duration,
     /// When they last gave a sign of life, by the hub's clock.
     pub last_seen: Duration,
+    /// What they are signed in for, if their game is unpatched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guise: Option<Box<Guise>>,
     /// The node that holds their connection, whose signs of life count as theirs.
     pub(super) held_by: Option<NodeId>,
     pub(super) token: Key,
@@ -94,6 +112,40 @@ pub struct Player {
     pub(super) chat: Budget,
     pub(super) joins: Budget,
     pub(super) requests: Budget,
+}
+
+/// An unpatched game has one connection for friends and another for chat, perhaps to different nodes.
+/// Each is signed in as a player of its own.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Guise {
+    /// The player has homies, and enters no room.
+    Buddy(Activity),
+    /// The player enters rooms, and has no homies. A profile may have several of these at once.
+    Chatter(Chatter),
+}
+
+/// What a buddy is doing, in the words of their game.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Activity {
+    /// Which game it is, in a title that holds many.
+    pub scope: String,
+    /// The game's number for it.
+    pub code: u8,
+    /// What it is called.
+    pub text: String,
+    /// Where it happens.
+    pub location: String,
+}
+
+/// Who a player is in chat.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Chatter {
+    /// Which game they play, in a title that holds many. They meet nobody of another.
+    pub scope: String,
+    /// Their nick, which is unique in the scope.
+    pub nick: String,
+    /// Their own keys.
+    pub keys: Keys,
 }
 
 /// Those who share a limit: an address's guests, or its players with profiles. Guests cost nothing
@@ -139,11 +191,17 @@ pub(super) struct Farewell {
     pub at: Duration,
 }
 
+/// One of the title's lobbies, or a room that a player has opened.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Lobby {
+pub struct Lobby {
+    /// Its id, its limits, and the name that moderators see.
     pub rules: LobbyRules,
+    /// Everybody who is in it.
     pub members: BTreeSet<PlayerId>,
-    pub games: BTreeSet<GameId>,
+    pub(super) games: BTreeSet<GameId>,
+    /// What it has for chatters.
+    #[serde(default, skip_serializing_if = "Room::is_unused")]
+    pub room: Room,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -175,6 +233,9 @@ pub struct ChatLine {
     pub at: Duration,
     /// Where it was said.
     pub lobby: LobbyId,
+    /// The name of that place, if it is a room, which may be gone by now.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub room: Option<String>,
     /// Who said it. A moderator is 0.
     pub player: PlayerId,
     /// The speaker's name at that time.

@@ -40,11 +40,10 @@ pub(super) fn upgrade(snapshot: &[u8]) -> Result<Value> {
     Ok(json!({"hub": hub, "events": events, "mailboxes": mailboxes}))
 }
 
-/// Version 1 kept an event as `/v1` sends it, which names no lobby and nests nothing.
+/// Version 1 kept an event as `/v1` sends it, which nests nothing.
 fn upgrade_event(event: &str) -> Result<Object> {
     let mut event: Object = from_str(event)?;
     let flat = json!(event);
     event.extend([("player".into(), flat.clone()), ("introduction".into(), flat)]);
-    event.entry("lobby").or_insert(json!(0));
     Ok(event)
 }

@@ -31,7 +31,7 @@ fn act(world: &mut World, (kind, who, what): (u8, u32, u32)) -> String {
             format!("{:?}", player.and_then(|player| world.enter(player, 1)))
         }
         4 | 5 => format!("{:?}", hub.add_homie(player, what + 1, "homie".into())),
-        6 => format!("{:?}", hub.chat(player, None, "hello", now)),
+        6 => format!("{:?}", hub.chat(player, "hello", now)),
         7 | 8 => format!("{:?}", world.host(player, json!({}))),
         9 => format!("{:?}", hub.set_presence(player, Presence { game, observing: false })),
         10 => format!("{:?}", hub.stop_hosting(player)),
@@ -90,7 +90,7 @@ fn a_cursor_is_good_on_a_node_that_has_seen_none_of_the_polls() {
         }
     }
 
-    let last = Event::Chat { lobby: 1, player_id: 0, name: "Moderator".into(), text: "999".into() };
+    let last = Event::Chat { player_id: 0, name: "Moderator".into(), text: "999".into() };
     assert_eq!(read(&mut other, player, 999), (vec![last], 1000));
 }
 
@@ -143,7 +143,7 @@ fn a_copy_mutes_a_guest_s_next_sessions_until_the_mute_ends() {
 
     world.wait(99);
     let gus = world.member("Gus", None);
-    assert_eq!(code(world.hub.chat(gus, None, "boo", world.now)), "muted");
+    assert_eq!(code(world.hub.chat(gus, "boo", world.now)), "muted");
     world.wait(1);
-    assert_eq!(world.hub.chat(gus, None, "sorry", world.now), Ok(()));
+    assert_eq!(world.hub.chat(gus, "sorry", world.now), Ok(()));
 }

@@ -35,7 +35,7 @@ fn a_killed_host_s_game_expires_and_its_name_is_free() {
     let mut world = World::new();
     let [host, next] = ["Al", "Bo"].map(|name| world.member(name, None));
     let id = world.host(host, json!({})).unwrap();
-    world.hub.leave_lobby(host, None);
+    world.hub.leave_lobby(host);
     world.wait(10);
     assert_eq!(world.host(host, json!({})), Ok(id), "a host need not stay in the chat");
 
@@ -95,7 +95,7 @@ fn private_addresses_go_only_to_those_behind_the_same_router() {
         ])
     );
     assert_eq!((0..20).filter(|_| world.join(stranger, game, json!({})).is_ok()).count(), 4);
-    world.hub.leave_lobby(flatmate, None);
+    world.hub.leave_lobby(flatmate);
     assert_eq!(code(world.join(flatmate, game, json!({}))), "not_in_lobby");
 }
 

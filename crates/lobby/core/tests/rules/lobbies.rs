@@ -51,27 +51,26 @@ fn names_that_would_break_the_game_are_refused_and_chat_is_made_harmless() {
     assert_eq!(code(world.sign_in("sixteen letters!", None)), "too_long");
     let player = world.member(&"œ".repeat(15), None);
 
-    world.hub.chat(player, None, "50% \\c4é\nПётр <b>", world.now).unwrap();
+    world.hub.chat(player, "50% \\c4é\nПётр <b>", world.now).unwrap();
     assert_eq!(said(world.poll(player)), ["50% ?c4é????? <b>"]);
-    assert!(world.hub.chat(player, None, &"é".repeat(500), world.now).is_ok());
-    assert_eq!(code(world.hub.chat(player, None, &"é".repeat(501), world.now)), "too_long");
+    assert!(world.hub.chat(player, &"é".repeat(500), world.now).is_ok());
+    assert_eq!(code(world.hub.chat(player, &"é".repeat(501), world.now)), "too_long");
 }
 
 #[test]
 fn one_flooder_does_not_silence_others_at_the_same_address() {
     let mut world = World::new();
     let [flooder, neighbour] = ["Flo", "Ned"].map(|name| world.member(name, None));
-    let accepted =
-        (0..100).filter(|_| world.hub.chat(flooder, None, "spam", world.now).is_ok()).count();
+    let accepted = (0..100).filter(|_| world.hub.chat(flooder, "spam", world.now).is_ok()).count();
 
     assert_eq!(accepted, 10);
     assert!(matches!(
-        world.hub.chat(flooder, None, "spam", world.now).unwrap_err().kind,
+        world.hub.chat(flooder, "spam", world.now).unwrap_err().kind,
         Kind::TooFast(_)
     ));
-    assert!(world.hub.chat(neighbour, None, "hello", world.now).is_ok());
+    assert!(world.hub.chat(neighbour, "hello", world.now).is_ok());
     world.wait(1);
-    assert!(world.hub.chat(flooder, None, "sorry", world.now).is_ok());
+    assert!(world.hub.chat(flooder, "sorry", world.now).is_ok());
 }
 
 #[test]
@@ -96,9 +95,9 @@ fn a_poller_that_stops_reading_gets_resync_and_the_others_lose_nothing() {
 fn a_lost_reply_loses_nothing() {
     let mut world = World::new();
     let player = world.member("Marlo", None);
-    world.hub.chat(player, None, "one", world.now).unwrap();
+    world.hub.chat(player, "one", world.now).unwrap();
     read(&mut world.hub, player, 0);
-    world.hub.chat(player, None, "two", world.now).unwrap();
+    world.hub.chat(player, "two", world.now).unwrap();
 
     assert_eq!(said(world.poll(player)), ["one", "two"]);
     assert_eq!(code(world.hub.begin_wait(player, 3)), "bad_cursor");
@@ -221,46 +220,6 @@ fn moderators_see_no_chat_from_more_than_a_day_ago() {
     world.hub.say(1, "new", world.now).unwrap();
     world.wait(1);
     assert_eq!(Vec::from_iter(world.hub.recent_chat().map(|line| &line.text)), ["new"]);
-}
-
-#[test]
-fn a_player_in_two_lobbies_hears_each_by_its_id_and_leaves_them_one_by_one() {
-    let mut world = World::new();
-    let [both, main, newbie] = ["Both", "Main", "Newbie"].map(|name| world.member(name, None));
-    world.enter(newbie, 439).unwrap();
-    world.hub.enter_lobby(both, 439, 0, true).unwrap();
-    for player in [both, main, newbie] {
-        world.poll(player);
-    }
-    let heard = |world: &mut World, player| {
-        let lobby = |event| match event {
-            Event::Chat { lobby, text, .. } => format!("{lobby} {text}"),
-            Event::PlayerLeft { lobby, name, .. } => format!("{lobby} left {name}"),
-            other => panic!("{other:?}"),
-        };
-        Vec::from_iter(world.poll(player).into_iter().map(lobby))
-    };
-
-    world.hub.chat(main, None, "a", world.now).unwrap();
-    world.hub.chat(newbie, None, "b", world.now).unwrap();
-    world.hub.chat(both, Some(1), "c", world.now).unwrap();
-    assert_eq!(code(world.hub.chat(main, Some(439), "d", world.now)), "not_in_lobby");
-    world.hub.leave_lobby(both, Some(1));
-    world.hub.chat(main, None, "e", world.now).unwrap();
-
-    assert_eq!(heard(&mut world, both), ["1 a", "439 b", "1 c"]);
-    assert_eq!(heard(&mut world, main), ["1 a", "1 c", "1 left Both", "1 e"]);
-    world.hub.sign_out(both, Ending::SignedOut, "", world.now);
-    assert_eq!(heard(&mut world, newbie), ["439 b", "439 left Both"]);
-}
-
-#[test]
-fn a_player_is_in_ten_lobbies_at_most() {
-    let mut world = World::new();
-    let player = world.member("Marlo", None);
-    let lobbies = world.hub.lobbies();
-    let entered = lobbies.iter().filter(|it| world.hub.enter_lobby(player, it.id, 0, true).is_ok());
-    assert_eq!(entered.count(), 10);
 }
 
 #[test]

@@ -88,7 +88,7 @@ impl Run {
     }
 
     fn say(&mut self, player: PlayerId) -> bool {
-        let said = self.world.hub.chat(player, None, &(self.lines + 1).to_string(), self.world.now);
+        let said = self.world.hub.chat(player, &(self.lines + 1).to_string(), self.world.now);
         self.lines += u32::from(said.is_ok());
         said.is_ok()
     }
@@ -136,8 +136,8 @@ impl Run {
                 drop(hub.begin_wait(liar, after).map(|_| hub.note_reading(liar, after, now)));
             }
             2 => {
-                hub.leave_lobby(liar, None);
-                let _ = hub.enter_lobby(liar, 1, 0, false);
+                hub.leave_lobby(liar);
+                let _ = hub.enter_lobby(liar, 1, 0);
             }
             3 => drop(hub.set_presence(liar, Presence { game: Some(number), observing: true })),
             4 => drop(hub.add_homie(liar, number % 110, "Homie".into())),

@@ -83,7 +83,7 @@ impl World {
     /// Enters a lobby with the player's own rating, and leaves any other.
     pub fn enter(&mut self, player: PlayerId, lobby: LobbyId) -> lobby_core::Result<Vec<Player>> {
         let rating = self.hub.ratings.rating(self.hub.player(player)?.profile);
-        self.hub.enter_lobby(player, lobby, rating, false)
+        self.hub.enter_lobby(player, lobby, rating)
     }
 
     pub fn host(&mut self, host: PlayerId, changes: Value) -> lobby_core::Result<GameId> {

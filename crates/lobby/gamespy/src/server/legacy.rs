@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use edge::{Edge, Peer, Rejection};
+use edge::{Peer, Rejection};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, copy, sink};
 use tokio::net::TcpStream;
 use tokio::task::coop::consume_budget;
@@ -21,7 +21,6 @@ use crate::wire::proof::proof_for_enctype_2;
 impl GameSpy {
     pub(super) async fn serve_legacy(
         self: Arc<Self>,
-        edge: Edge,
         mut stream: TcpStream,
         peer: Peer,
     ) -> Result<(), Rejection> {
@@ -42,13 +41,13 @@ impl GameSpy {
                 }
             }
         };
-        let reply = timeout(edge.config().handshake_time, ask).await??;
+        let reply = timeout(self.handshake_time, ask).await??;
         tcp::limit_send_buffer(&stream);
         tcp::write(&mut stream, &reply).await??;
         stream.shutdown().await?;
         // Closing with a late `\queryid\` unread would reset the connection, and cut the list short.
         let mut rest = stream.take(legacy::MAX_REQUEST_BYTES as u64);
-        let _ = timeout(edge.config().handshake_time, copy(&mut rest, &mut sink())).await;
+        let _ = timeout(self.handshake_time, copy(&mut rest, &mut sink())).await;
         Ok(())
     }
 

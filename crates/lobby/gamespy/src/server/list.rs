@@ -4,7 +4,7 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
-use edge::{Edge, Peer, Rejection};
+use edge::{Peer, Rejection};
 use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 use tokio::sync::mpsc::Receiver;
@@ -47,7 +47,6 @@ struct Accepted {
 impl GameSpy {
     pub(super) async fn serve_list(
         self: Arc<Self>,
-        edge: Edge,
         stream: TcpStream,
         peer: Peer,
     ) -> Result<(), Rejection> {
@@ -55,7 +54,8 @@ impl GameSpy {
         tcp::limit_send_buffer(&stream);
         let mut connection =
             Connection { server: self, stream, vantage, unread: Vec::new(), is_writable: true };
-        let request = timeout(edge.config().handshake_time, connection.read_request()).await??;
+        let request =
+            timeout(connection.server.handshake_time, connection.read_request()).await??;
         let Request::List(request) = list::decode(&request).map_err(Rejection::because)? else {
             return Err(Rejection::because("its first request was not for a list"));
         };

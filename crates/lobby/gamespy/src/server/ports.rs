@@ -8,12 +8,13 @@ use tracing::warn;
 use super::udp::Socket;
 use crate::addresses::Link;
 use crate::master::Probe;
-use crate::wire::{NEGOTIATION_PORT, REPORTING_PORT};
+use crate::wire::{CD_KEY_PORT, NEGOTIATION_PORT, REPORTING_PORT};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Duty {
     Reports,
     Negotiation,
+    CdKeys,
     Dns,
 }
 
@@ -36,6 +37,7 @@ impl Ports {
         let mut wanted = vec![
             (Duty::Reports, first, REPORTING_PORT),
             (Duty::Negotiation, first, NEGOTIATION_PORT),
+            (Duty::CdKeys, first, CD_KEY_PORT),
         ];
         wanted.extend(
             second

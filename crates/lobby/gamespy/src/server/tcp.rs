@@ -1,4 +1,4 @@
-//! Writing to a client of either list.
+//! Writing to a client that may have stopped reading.
 
 use std::io;
 use std::time::Duration;

@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::Deck;
+use super::{Deck, masked};
 
 /// Returns the right answer to a challenge.
 pub fn proof(key: &[u8], challenge: &[u8]) -> String {
@@ -11,21 +11,11 @@ pub fn proof(key: &[u8], challenge: &[u8]) -> String {
 
 /// Returns the answer of a client that asks the legacy list for enctype 2.
 pub fn proof_for_enctype_2(key: &[u8], challenge: &[u8]) -> String {
-    encode(
-        scramble(key, challenge)
-            .iter()
-            .zip(key.iter().cycle())
-            .map(|(byte, key)| byte ^ key)
-            .collect(),
-    )
+    encode(masked(&scramble(key, challenge), key))
 }
 
 fn scramble(key: &[u8], challenge: &[u8]) -> Vec<u8> {
-    let (mut deck, mut other) = (Deck::in_order(), 0u8);
-    for (position, &salt) in (0..=u8::MAX).zip(key.iter().cycle()) {
-        other = other.wrapping_add(deck[position]).wrapping_add(salt);
-        deck.swap(position, other);
-    }
+    let mut deck = Deck::in_order().shuffled(key);
     let (mut a, mut b) = (0u8, 0u8);
     let next = |&byte: &u8| {
         a = a.wrapping_add(byte).wrapping_add(1);

@@ -239,7 +239,7 @@ fn a_lobby_counts_the_hosts_and_players_that_name_it() {
         name: "Caf\u{e9}".into(),
         keys: [("maxwaiting".into(), "50".into()), ("mod".into(), "x".into())].into(),
     };
-    let group = Census::of(&hosts).own_group(&lobby);
+    let group = Census::of(&hosts).own_group(&lobby, 0);
 
     let expected = b"\\fieldcount\\8\\groupid\\hostname\\numplayers\\maxwaiting\\numwaiting\\numservers\\password\\other\
         \\7\\Caf\xe9\\5\\50\\0\\2\\0\\\x01mod\x01x\x01maxplayers\x01200\\final\\";

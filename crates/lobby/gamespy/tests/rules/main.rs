@@ -1,6 +1,8 @@
 //! GameSpy's formats and rules, on a pretend clock.
 
 mod browsing;
+mod buddies;
+mod chat;
 mod filters;
 mod games;
 mod names;
@@ -8,6 +10,8 @@ mod negotiation;
 mod nodes;
 mod old_hosts;
 mod properties;
+mod relayed;
 mod reporting;
+mod stats;
 mod vectors;
 mod world;

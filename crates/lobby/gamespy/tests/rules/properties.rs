@@ -5,6 +5,7 @@ use gamespy_client::packets::Wish;
 use hickory_proto::rr::RecordType;
 use lobby_gamespy::browser::Change;
 use lobby_gamespy::filter::Filter;
+use lobby_gamespy::games::Games;
 use lobby_gamespy::games::lists::List;
 use lobby_gamespy::keys::Keys;
 use lobby_gamespy::names::Addresses;
@@ -198,9 +199,9 @@ proptest! {
 
     #[test]
     fn a_dns_answer_is_barely_longer_than_its_query_and_gets_no_answer_itself(query in damaged(vec![crate::names::query("a.gamespy.com.", RecordType::A)])) {
-        let addresses = Addresses::new([192, 0, 2, 1].into(), None);
-        if let Some(answer) = dns::answer(&query, addresses) {
-            prop_assert!(answer.len() <= query.len() + 16 && dns::answer(&answer, addresses).is_none());
+        let (addresses, games) = (Addresses::new([192, 0, 2, 1].into(), None), Games::built_in());
+        if let Some(answer) = dns::answer(&query, &games, addresses) {
+            prop_assert!(answer.len() <= query.len() + 16 && dns::answer(&answer, &games, addresses).is_none());
         }
     }
 

@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use lobby_core::event::Event;
 use lobby_core::hub::{Hub, Newcomer};
 use lobby_core::nat::Key;
 
@@ -11,7 +12,7 @@ fn two_in_a_lobby() -> Hub {
     let mut hub = Hub::new(lobby_thug::title());
     for (number, name) in [(1, "Ada"), (2, "Bob")] {
         let player = hub.sign_in(Newcomer::guest(name, Key([number; 16]), Key([number; 16])), NOW);
-        hub.enter_lobby(player.unwrap(), 1, 0, false).unwrap();
+        hub.enter_lobby(player.unwrap(), 1, 0).unwrap();
     }
     hub
 }
@@ -19,12 +20,12 @@ fn two_in_a_lobby() -> Hub {
 #[test]
 fn an_event_without_a_form_is_passed_over_and_the_cursor_moves_on() {
     let mut hub = two_in_a_lobby();
-    hub.whisper(1, 2, "secret", NOW).unwrap();
+    hub.tell(2, Event::MessagesWaiting);
     assert_eq!(answer(hub.unread(2, 0).unwrap()), r#"{"events":[],"next":1}"#);
 
-    hub.chat(1, None, "hi", NOW).unwrap();
-    hub.whisper(1, 2, "secret", NOW).unwrap();
-    hub.leave_lobby(1, None);
+    hub.chat(1, "hi", NOW).unwrap();
+    hub.tell(2, Event::MessagesWaiting);
+    hub.leave_lobby(1);
 
     assert_eq!(
         answer(hub.unread(2, 0).unwrap()),

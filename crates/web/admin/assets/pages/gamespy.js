@@ -46,7 +46,7 @@ const TABS = {
   unknown: {
     label: "Unknown games",
     draw: ({ unknown_games }) => unknown_games.length
-      ? [h("p", { class: "muted" }, "To serve one of these, load a public list with --gamespy-list, or add the game to the configuration."),
+      ? [h("p", { class: "muted" }, "To serve a game, load a public list with --gamespy-list, or add the game to the configuration. A product is served already; list it under its game's products to give it that game's title."),
         records(["Name", "Times asked for", "Last"], unknown_games.map((it) => [h("code", {}, it.name), String(it.count), dateAndTime(it.asked_at)]))]
       : empty("Nothing unknown", "Every game that has been asked for is known."),
   },

@@ -5,6 +5,7 @@ import { drawer, h } from "../dom.js";
 import { dateAndTime, timeOfDay } from "../format.js";
 import { ask, button, empty, heading, history, input, records, rowButton, select, tag } from "../widgets.js";
 import { banFields, kickControls, playerDialog, readBan } from "./bans.js";
+import { profiles } from "./profiles.js";
 import { ranked } from "./ranked.js";
 
 /** @param {string} url @param {LobbyPlayer} player */
@@ -25,7 +26,8 @@ function manage(url, player) {
 /** @param {TitleVisit} visit */
 async function live({ url, me, signal }) {
   const moderates = isAtLeast(me, "moderator");
-  const [motd, lobbies, players] = [h("div", { class: "card row between" }), h("div", { class: "stack" }), h("div", { class: "stack" })];
+  const motd = h("div", { class: "card row between" });
+  const [lobbies, rooms, players] = [0, 1, 2].map(() => h("div", { class: "stack" }));
   const chat = h("div", { class: "log", role: "log", "aria-label": "Chat", tabindex: 0, "data-empty": "Nobody has said anything yet." });
   const search = h("input", { type: "search", "aria-label": "Search players", placeholder: "Search players", oninput: () => refresh() });
   /** @type {Record<string, string>} */
@@ -35,29 +37,32 @@ async function live({ url, me, signal }) {
     const edit = () => ask("Message of the day", input("Message", "text", { value: text, required: true }), "Save", (values) => api("PUT", `${url}/motd`, values).then(refresh));
     return [h("p", {}, h("span", { class: "muted" }, "Message of the day: "), text), isAtLeast(me, "owner") && button("Change", edit, { class: "small" })];
   });
-  const showLobbies = drawer(lobbies, (/** @type {Lobby[]} */ all) => records(["Lobby", "Players", "Games", "Ratings", "Hosted"], all.map((lobby) => [
+  const showLobbies = drawer(lobbies, (/** @type {Lobby[]} */ all) => all.length > 0 && records(["Lobby", "Players", "Games", "Ratings", "Hosted"], all.map((lobby) => [
     [lobby.name, " ", lobby.official && tag("official")],
     `${lobby.players} of ${lobby.max_players}`, `${lobby.games} of ${lobby.max_games}`, `${lobby.min_rating} to ${lobby.max_rating}`,
     lobby.hosted.map((game) => `${game.name} (${game.players.length} of ${game.max_players})`).join(", "),
   ])));
+  const showRooms = drawer(rooms, (/** @type {Room[]} */ all) =>
+    all.length > 0 && records(["Room", "Topic", "Players"], all.map((room) => [room.name, h("bdi", {}, room.topic), String(room.players)])));
   /** @param {LobbyPlayer} player */
   const row = (player) => [
-    [player.name, " ", !player.profile_id && tag("guest"), player.is_hosting && tag("hosting", "good"), player.is_muted && tag("muted", "warn")],
+    [player.name, " ", !player.profile_id && tag("guest"), player.is_unpatched && tag("GameSpy"), player.is_hosting && tag("hosting", "good"), player.is_muted && tag("muted", "warn")],
     String(player.rating), names[player.lobby ?? 0] ?? "",
     moderates && button("⋯", () => manage(url, player), { class: "small", "aria-label": `Manage ${player.name}`, "data-key": player.id }),
   ];
   const showPlayers = drawer(players, (/** @type {LobbyPlayer[]} */ found) =>
     found.length ? records(["Player", "Rating", "Lobby", "Actions"], found.map(row)) : empty("Nobody found", "Players appear here while they are signed in."));
   const showChat = drawer(chat, (/** @type {LobbyLine[]} */ lines) =>
-    lines.map(({ at, lobby: id, name, text }) => h("div", { class: "chat" }, h("time", {}, timeOfDay(at)), `${names[id]} · `, h("strong", {}, name), `: ${text}`)));
+    lines.map(({ at, lobby: id, room, name, text }) => h("div", { class: "chat" }, h("time", {}, timeOfDay(at)), `${room ?? names[id]} · `, h("strong", {}, name), `: ${text}`)));
 
   async function refresh() {
     /** @type {TitleNow} */
     const now = await api("GET", `${url}?name=${encodeURIComponent(search.value.trim())}`);
     const follows = chat.scrollHeight - chat.scrollTop - chat.clientHeight < 30;
-    names = Object.fromEntries(now.lobbies.map(({ id, name }) => [id, name]));
+    names = Object.fromEntries([...now.lobbies, ...now.rooms].map(({ id, name }) => [id, name]));
     showMotd(now.motd);
     showLobbies(now.lobbies);
+    showRooms(now.rooms);
     showPlayers(now.players);
     showChat(now.chat);
     if (follows) chat.scrollTop = chat.scrollHeight;
@@ -65,7 +70,7 @@ async function live({ url, me, signal }) {
   const say = () => ask("Speak as the moderator", [select("Lobby", "lobby", names, ""), input("Message", "text", { required: true })], "Send",
     (values) => api("POST", `${url}/chat`, { lobby: Number(values.lobby), text: values.text }).then(refresh));
   await keepFresh(signal, refresh);
-  return [motd, h("div", { class: "card stack" }, chat, moderates && h("div", { class: "row end" }, button("Speak", say))), search, players, lobbies];
+  return [motd, h("div", { class: "card stack" }, chat, moderates && h("div", { class: "row end" }, button("Speak", say))), search, players, rooms, lobbies];
 }
 
 /** @param {TitleVisit} visit */
@@ -93,6 +98,7 @@ const TABS = {
   held: { label: "Held matches", role: "viewer", draw: (visit) => ranked(visit, "held") },
   matches: { label: "Ranked matches", role: "viewer", draw: (visit) => ranked(visit, "") },
   bans: { label: "Banned profiles", role: "moderator", draw: bannedProfiles },
+  profiles: { label: "Profiles", role: "owner", draw: profiles },
 };
 
 /** @param {Visit} visit */

@@ -27,7 +27,7 @@ pub(super) struct GameSpyNow {
     hosts: Vec<GameSpyHost>,
     /// Those that are going on, and then the last 200.
     negotiations: Vec<Negotiation>,
-    /// The last 200 names of unknown games, the latest first.
+    /// The last 200 unknown games, product ids and web addresses, the latest first.
     unknown_games: Vec<UnknownGame>,
 }
 

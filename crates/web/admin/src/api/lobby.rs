@@ -2,8 +2,10 @@
 
 pub(super) mod matches;
 pub(super) mod players;
+pub(super) mod profiles;
 
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Json;
@@ -21,9 +23,10 @@ use crate::caller::{Moderator, Owner, Viewer};
 use crate::extract::{Body, Path, Query};
 
 const MOST_PLAYERS_SHOWN: usize = 200;
+const MOST_ROOMS_SHOWN: usize = 200;
 
-fn service(app: &App) -> Result<&Service> {
-    app.lobby.as_deref().ok_or_else(|| Problem::not_found("this server has no lobby service"))
+fn service(app: &App) -> Result<&Arc<Service>> {
+    app.lobby.as_ref().ok_or_else(|| Problem::not_found("this server has no lobby service"))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -58,6 +61,8 @@ pub(super) async fn titles(_: Viewer, State(app): AppState) -> Result<Json<Title
 pub(super) struct TitleNow {
     motd: String,
     lobbies: Vec<LobbyNow>,
+    /// The 200 fullest rooms that the players of unpatched games have opened.
+    rooms: Vec<RoomNow>,
     /// The newest 200 that match the search.
     players: Vec<LobbyPlayer>,
     /// The last 200 lines of all lobbies, oldest first.
@@ -73,12 +78,24 @@ struct LobbyNow {
 }
 
 #[derive(Serialize, ToSchema)]
+struct RoomNow {
+    /// A moderator speaks there by this id, as in a lobby.
+    id: u32,
+    /// A staging room's own name holds its host's address, so it has a number here.
+    name: String,
+    topic: String,
+    players: usize,
+}
+
+#[derive(Serialize, ToSchema)]
 struct LobbyPlayer {
     id: u32,
     name: String,
     profile_id: Option<u32>,
     rating: u32,
     lobby: Option<u32>,
+    /// Whether they came by GameSpy's protocols.
+    is_unpatched: bool,
     is_hosting: bool,
     is_muted: bool,
     /// For moderators only.
@@ -90,6 +107,8 @@ struct LobbyPlayer {
 struct LobbyLine {
     at: i64,
     lobby: u32,
+    /// The name of that place, if it is a room and not one of the title's lobbies.
+    room: Option<String>,
     /// 0 for a moderator.
     player_id: u32,
     name: String,
@@ -116,7 +135,7 @@ pub(super) async fn show(
     let (now, hub) = (served.now(), served.hub());
     let wanted = search.name.unwrap_or_default().to_lowercase();
     let mut found: Vec<_> = hub
-        .players()
+        .people()
         .filter(|(_, it)| wanted.is_empty() || it.name.to_lowercase().contains(&wanted))
         .collect();
     found.sort_unstable_by_key(|&(id, _)| std::cmp::Reverse(id));
@@ -126,6 +145,7 @@ pub(super) async fn show(
         profile_id: player.profile,
         rating: hub.ratings.rating(player.profile),
         lobby: player.lobby(),
+        is_unpatched: player.guise.is_some(),
         is_hosting: player.hosting.is_some(),
         is_muted: player.muted_until > now,
         address: caller.may_see(Some(player.address)),
@@ -134,6 +154,7 @@ pub(super) async fn show(
     let chat = hub.recent_chat().cloned().map(|line| LobbyLine {
         at: bv2_control::now() - ago(line.at),
         lobby: line.lobby,
+        room: line.room,
         player_id: line.player,
         name: line.name,
         text: line.text,
@@ -142,7 +163,16 @@ pub(super) async fn show(
         .lobbies()
         .into_iter()
         .map(|lobby| Ok(LobbyNow { hosted: hub.games_in(lobby.id)?, lobby }));
+    let mut rooms: Vec<_> = hub.rooms().filter(|it| it.is_room()).collect();
+    rooms.sort_by_key(|it| std::cmp::Reverse(it.members.len()));
+    let rooms = rooms.into_iter().take(MOST_ROOMS_SHOWN).map(|it| RoomNow {
+        id: it.rules.id,
+        name: it.rules.name.clone(),
+        topic: it.room.topic.clone(),
+        players: it.members.len(),
+    });
     Ok(Json(TitleNow {
+        rooms: rooms.collect(),
         motd: hub.motd.clone(),
         lobbies: lobbies.collect::<Result<_>>()?,
         players: found.into_iter().take(MOST_PLAYERS_SHOWN).map(describe).collect(),

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use lobby_core::api::PlayerId;
-use lobby_core::hub::{Ending, Hub, NatPort, Newcomer, Profile};
+use lobby_core::hub::{Activity, Chatter, Ending, Guise, Hub, NatPort, Newcomer, Profile};
 use lobby_core::nat::Key;
+use lobby_core::room::{Act, Audience, Charter, Manner, Place};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -112,11 +113,31 @@ impl Cluster {
                 let profile = (id > 0).then(|| Profile { id, ..Profile::default() });
                 let guest = Newcomer::guest("P", Key(rng.random()), Key(rng.random()));
                 let nat_port = node.replica.work.lock().port.clone();
-                node.send(SignIn { newcomer: Newcomer { profile, nat_port, ..guest } })
+                let chatter =
+                    Chatter { nick: format!("n{}", rng.random::<u8>()), ..Chatter::default() };
+                let guises =
+                    [None, Some(Guise::Chatter(chatter)), Some(Guise::Buddy(Activity::default()))];
+                let guise = guises.choose(rng).unwrap().clone();
+                node.send(SignIn { newcomer: Newcomer { profile, nat_port, guise, ..guest } })
             }
-            2 | 3 => node.send(EnterLobby { player, lobby, rating: 0, keep_others: rng.random() }),
-            4 => node.send(Chat { player, lobby: None, text }),
-            5 => node.send(Whisper { from: player, to: other, text }),
+            2 | 3 if hub.player(player).is_ok_and(|it| it.chatter().is_some()) => {
+                let place =
+                    [Place::Lobby(lobby), Place::Room("#room".into())].choose(rng).unwrap().clone();
+                let charter = Charter { is_ruled: true, is_secret: false, max_players: 8 };
+                node.send(ActInChat {
+                    player,
+                    act: Act::Enter { place, password: text, charter },
+                    rating: 0,
+                })
+            }
+            2 | 3 => node.send(EnterLobby { player, lobby, rating: 0 }),
+            4 => node.send(Chat { player, text }),
+            5 => {
+                let place =
+                    hub.rooms_of(player).next().map_or(Place::Lobby(lobby), |it| it.place());
+                let act = Act::Say { to: Audience::Room(place), manner: Manner::Speech, text };
+                node.send(ActInChat { player, act, rating: 0 })
+            }
             6 => node.send(AddHomie { player, homie: other % 12, name: text }),
             7 => {
                 let report = json!({"name": "G", "mode": "m", "level": "l", "max_players": 4});
