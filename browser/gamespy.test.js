@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -24,14 +25,34 @@ async function host(status) {
   socket.close();
 }
 
-test("a player finds how to connect a GameSpy game, and an operator bans a host", { timeout: 120_000 }, async (t) => {
+/** Sends text to one of the server's TCP ports, and returns the socket once the answer has `wanted` in it. */
+async function tell(port, text, wanted) {
+  const socket = connect({ host: SERVER, port, localAddress: HOME });
+  socket.heard = "";
+  socket.on("data", (bytes) => (socket.heard += bytes)).write(text);
+  while (!socket.heard.includes(wanted)) await once(socket, "data");
+  return socket;
+}
+
+async function start(t) {
   const data = mkdtempSync(join(tmpdir(), "rejoin-"));
   const [browser, server] = await Promise.all([launch(), serve(data, 0, ["--gamespy"], SERVER)]);
   t.after(async () => {
     await Promise.all([browser.close(), server.kill()]);
     rmSync(data, { recursive: true });
   });
-  const { page, faults, click, sees } = await watchedPage(browser);
+  return { server, ...(await watchedPage(browser)) };
+}
+
+async function becomeOwner(page, server) {
+  await page.goto(server.link);
+  await page.getByLabel("Name", { exact: true }).fill("Ada");
+  await page.getByLabel("Password", { exact: true }).fill("correct horse battery");
+  await page.keyboard.press("Enter");
+}
+
+test("a player finds how to connect a GameSpy game, and an operator bans a host", { timeout: 120_000 }, async (t) => {
+  const { server, page, faults, click, sees } = await start(t);
 
   await page.goto(server.origin);
   await sees("Nobody is hosting right now");
@@ -46,10 +67,7 @@ test("a player finds how to connect a GameSpy game, and an operator bans a host"
   await click("button", "Show its lines");
   await sees("halor.ms6.gamespy.com");
 
-  await page.goto(server.link);
-  await page.getByLabel("Name", { exact: true }).fill("Ada");
-  await page.getByLabel("Password", { exact: true }).fill("correct horse battery");
-  await page.keyboard.press("Enter");
+  await becomeOwner(page, server);
   await click("link", "GameSpy");
   await sees(HOSTILE);
   await review(page, "gamespy-hosts");
@@ -65,5 +83,36 @@ test("a player finds how to connect a GameSpy game, and an operator bans a host"
   await click("button", `Ban ${HOME}`);
   await click("button", "Ban");
   await sees("No host found");
+  assert.deepEqual(faults, []);
+});
+
+test("an owner reads an unpatched player's room, kicks them, and deletes a profile", { timeout: 120_000 }, async (t) => {
+  const { server, page, faults, click, sees } = await start(t);
+  const login = await tell(29900, "\\newuser\\\\email\\tony@example.org\\nick\\proskater\\password\\900\\productid\\10160\\id\\1\\final\\", "\\nur\\");
+  login.destroy();
+  const lines = ["PASS thug", "USER x 0 * :x", "NICK Tony", "JOIN #ramp", `TOPIC #ramp :${HOSTILE}`, "PRIVMSG #ramp :Anybody here?", "PING done", ""];
+  const chat = await tell(6667, lines.join("\r\n"), "PONG");
+  const closed = once(chat, "close");
+
+  await becomeOwner(page, server);
+  await click("link", "Lobby");
+  await sees("Anybody here?");
+  await sees(HOSTILE);
+  await review(page, "gamespy-rooms");
+  await click("button", "Manage Tony");
+  await click("button", "Kick");
+  await closed;
+  assert.match(chat.heard, /ERROR :/);
+
+  await click("link", "Profiles");
+  await page.getByLabel("Find a profile").fill("tony@example.org");
+  await click("button", "Game password");
+  await page.getByLabel("New game password").fill("ollie");
+  await click("button", "Save");
+  await sees("Saved");
+  await review(page, "gamespy-profiles");
+  await click("button", "Delete");
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await sees("No profile found");
   assert.deepEqual(faults, []);
 });

@@ -1,6 +1,6 @@
 //! Measures what GameSpy's players cost on presence and chat, beside ngIRCd and InspIRCd. Linux only.
 //!
-//! It starts every server itself, on loopback. A line that is lost or out of order fails the run.
+//! It starts every server itself, on loopback. A line that is lost or repeated fails the run.
 //!
 //! ```text
 //! chat-bench --rejoin target/release/rejoin
@@ -47,7 +47,7 @@ fn main() -> Result<()> {
     // The servers take turns, since one process may not hold all their connections at once.
     for rival in &options.rivals {
         let server = rival.start()?;
-        let connect = |_| Ok((Chat::connect(rivals::ADDRESS, server.port)?, None));
+        let connect = |_| Ok((server.connect()?, None));
         columns.push((format!("{rival:?}"), measure(&options, server.process.usage(), connect)?));
     }
     columns.push(("rejoin".into(), measure_rejoin(&options, &options.rejoin)?));

@@ -6,9 +6,10 @@ use std::process::Command;
 
 use anyhow::Result;
 use bench_rig::Process;
+use gamespy_client::Chat;
 use tempfile::TempDir;
 
-pub const ADDRESS: Ipv4Addr = Ipv4Addr::LOCALHOST;
+const ADDRESS: Ipv4Addr = Ipv4Addr::LOCALHOST;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 pub enum Rival {
@@ -18,7 +19,8 @@ pub enum Rival {
 
 pub struct Server {
     pub process: Process,
-    pub port: u16,
+    rival: Rival,
+    port: u16,
     _folder: TempDir,
 }
 
@@ -37,6 +39,18 @@ impl Rival {
         command.current_dir(&folder).args(flags.split(' ')).arg("--config").arg(&file);
         let mut process = Process::spawn(program, &mut command)?;
         process.wait_until(|_| TcpStream::connect((ADDRESS, port)).ok())?;
-        Ok(Server { process, port, _folder: folder })
+        Ok(Server { process, rival: self, port, _folder: folder })
+    }
+}
+
+impl Server {
+    pub fn connect(&self) -> Result<Chat> {
+        let mut chat = Chat::connect(ADDRESS, self.port)?;
+        // ngIRCd lets only ten connections wait, so each is answered before the next comes.
+        if let Rival::Ngircd = self.rival {
+            chat.send("WHOIS nobody")?;
+            chat.until(" 451 ")?;
+        }
+        Ok(chat)
     }
 }

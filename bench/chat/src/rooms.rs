@@ -1,4 +1,4 @@
-//! The players on one server. They take turns to speak, and each checks every line that it hears.
+//! The players on one server. Each checks every line that it hears.
 
 use std::io::ErrorKind;
 use std::os::fd::AsRawFd;
@@ -9,15 +9,21 @@ use bench_rig::{Audience, LOBBY_SIZE, PATIENCE, line};
 use gamespy_client::Chat;
 use mio::unix::SourceFd;
 use mio::{Events, Interest, Poll, Token};
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
 
 /// An IRC server completes sign-ons once a second, so this many wait for that together.
 const ARRIVALS: usize = 250;
 
 struct Player {
     chat: Chat,
-    /// The number of the next line that is due.
-    heard: usize,
     is_seated: bool,
+}
+
+struct Line {
+    said_at: Instant,
+    /// Which of the room's seats have yet to hear it. Two speakers' lines may overtake each other.
+    is_due: Vec<bool>,
 }
 
 pub struct Rooms {
@@ -25,8 +31,8 @@ pub struct Rooms {
     poll: Poll,
     events: Events,
     players: Vec<Player>,
-    /// When each line of each room was said.
-    said: Vec<Vec<Instant>>,
+    /// The lines of each room.
+    said: Vec<Vec<Line>>,
     /// How many deliveries and seats are still to come.
     owed: usize,
     latencies: Vec<Duration>,
@@ -38,8 +44,11 @@ impl Rooms {
         audience: Audience,
         mut connect: impl FnMut(usize) -> Result<(Chat, Option<u32>)>,
     ) -> Result<Self> {
-        let (poll, events, said) =
-            (Poll::new()?, Events::with_capacity(1024), vec![Vec::new(); audience.lobbies()]);
+        let (poll, events, said) = (
+            Poll::new()?,
+            Events::with_capacity(1024),
+            (0..audience.lobbies()).map(|_| Vec::new()).collect(),
+        );
         let mut rooms = Self {
             audience,
             poll,
@@ -63,7 +72,7 @@ impl Rooms {
                 Token(number),
                 Interest::READABLE,
             )?;
-            rooms.players.push(Player { chat, heard: 0, is_seated: false });
+            rooms.players.push(Player { chat, is_seated: false });
             rooms.owed += 1;
             if rooms.owed == ARRIVALS {
                 rooms.hear_out()?;
@@ -74,14 +83,15 @@ impl Rooms {
         Ok(rooms)
     }
 
-    /// Has the rooms get `rate` lines a second, evenly spaced, one room after another. Returns the time
-    /// of each delivery.
+    /// Has the rooms get `rate` lines a second, each in a room that is drawn by lot, alike for every
+    /// server. Returns the time of each delivery.
     pub fn chat(&mut self, rate: u32, seconds: u32) -> Result<Vec<Duration>> {
-        let start = Instant::now();
+        let (start, mut lot) = (Instant::now(), StdRng::seed_from_u64(rate.into()));
         for turn in 0..rate * seconds {
-            let room = turn as usize % self.said.len();
+            let room = lot.random_range(..self.said.len());
             let (number, size) = (self.said[room].len(), self.audience.players_in(room));
-            self.said[room].push(Instant::now());
+            let is_due = (0..size).map(|seat| seat != number % size).collect();
+            self.said[room].push(Line { said_at: Instant::now(), is_due });
             self.owed += size - 1;
             let speaker = &mut self.players[room * LOBBY_SIZE + number % size];
             speaker.chat.send(&format!(
@@ -127,7 +137,7 @@ impl Rooms {
         let is_drained = |it: &anyhow::Error| {
             it.downcast_ref().is_some_and(|it: &std::io::Error| it.kind() == ErrorKind::WouldBlock)
         };
-        let (now, size) = (Instant::now(), self.audience.players_in(room));
+        let now = Instant::now();
         while let Some(text) = player.chat.take_line() {
             if text.contains(" 001 ") {
                 player.chat.send(&format!("JOIN {}", channel(room)))?;
@@ -136,12 +146,13 @@ impl Rooms {
             } else if let Some(token) = text.strip_prefix("PING") {
                 player.chat.send(&format!("PONG{token}"))?;
             } else if let Some((_, said)) = text.split_once(" PRIVMSG ") {
-                // Nobody is sent their own line.
-                player.heard += usize::from(player.heard % size == number % LOBBY_SIZE);
-                let line = line::all_in(said).next().context("a line without its number")??;
-                ensure!(line == (room, player.heard), "player {number} heard {line:?} out of turn");
-                self.latencies.push(now - self.said[room][player.heard]);
-                (player.heard, self.owed) = (player.heard + 1, self.owed - 1);
+                let (from, turn) =
+                    line::all_in(said).next().context("a line without its number")??;
+                let line = &mut self.said[from][turn];
+                let is_due = from == room && std::mem::take(&mut line.is_due[number % LOBBY_SIZE]);
+                ensure!(is_due, "player {number} was not due to hear {said}");
+                self.latencies.push(now - line.said_at);
+                self.owed -= 1;
             }
             ensure!(!text.starts_with("ERROR"), "player {number} was told {text}");
         }

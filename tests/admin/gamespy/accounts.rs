@@ -205,8 +205,12 @@ fn a_player_changes_their_game_password_and_an_owner_sets_a_forgotten_one() {
     let mut other =
         Presence::register(address, &Account { nick: "Other".into(), ..ada.clone() }).unwrap();
 
+    let mut stats = Stats::open(address, GMTEST).unwrap();
+    stats.prove(session.profile, "Ada-900").unwrap();
+
     assert_eq!(error_of(session.exchange(r"\updateui\\password\new\email\eve@example.org")), 769);
     other.until("the game password was changed").unwrap();
+    assert!(stats.write([session.profile, 3, 0], false, "x").unwrap().starts_with(r"\setpdr\0\"));
     assert_eq!(error_of(Presence::log_in(address, &ada)), 260);
     let mut session = Presence::log_in(address, &with_password(&ada, "new")).unwrap();
 

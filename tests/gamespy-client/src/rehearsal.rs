@@ -3,6 +3,9 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::task::{Wake, Waker};
 use std::time::Duration;
 
 use lobby_core::api::PlayerId;
@@ -41,6 +44,15 @@ struct Client {
     unsent: Vec<u8>,
     is_quiet: bool,
     list: BuddyList,
+}
+
+#[derive(Default)]
+struct Alarm(AtomicBool);
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        self.0.store(true, Relaxed);
+    }
 }
 
 impl Rehearsal {
@@ -113,6 +125,18 @@ impl Rehearsal {
         self.take(me, b"\r\n", |_| Ok(()));
     }
 
+    /// Lets a client's connection wait. The result tells whether the hub has woken it since.
+    pub fn doze(&mut self, me: PlayerId) -> impl Fn() -> bool + use<> {
+        let (client, alarm) = (&self.clients[&me], Arc::new(Alarm::default()));
+        let (token, waker) = (Key(client.token.to_be_bytes()), Waker::from(Arc::clone(&alarm)));
+        let client = self.clients.entry(me).or_default();
+        let mail = self.hub.collect_mail(me, token, &mut client.cursor, Some(&waker));
+        let mut lines = Lines { unsent: &mut client.unsent, venue: &self.venue, nick: "*" };
+        let view = View { hub: &self.hub, me };
+        mail.iter().flatten().for_each(|letter| lines.hear(letter, view, client.is_quiet));
+        move || alarm.0.load(Relaxed)
+    }
+
     /// Takes a buddy's bytes, and returns the messages that they have been sent since they last looked.
     /// A message or a request goes straight to its recipient, as if it had come out of the store.
     pub fn presence(&mut self, me: PlayerId, bytes: impl AsRef<[u8]>) -> Vec<String> {
@@ -145,10 +169,11 @@ impl Rehearsal {
                     }
                 }
             }
-            Request::Nick(wanted) => match Nick::new(wanted, &self.venue) {
-                Some(Nick { nick, name }) => self.act(me, Act::Rename { nick, name }),
-                None => self.tell(me, |lines, _| lines.refuse_nick(wanted)),
-            },
+            Request::Nick(wanted) => {
+                let mut act = None;
+                self.tell(me, |lines, _| act = lines.renaming(wanted));
+                act.into_iter().for_each(|act| self.act(me, act));
+            }
             Request::Ask(query) => self.tell(me, |lines, view| lines.reply(&query, view)),
             Request::Quiet(is_quiet) => {
                 self.tell(me, |lines, view| {
@@ -192,10 +217,14 @@ impl Rehearsal {
                 (profile, BuddyList::request(from, 1, &reason, &self.venue))
             }
             buddies::Request::Status { code, text, location } => {
-                return drop(self.hub.set_activity(me, Activity { scope, code, text, location }));
+                return drop(self.hub.set_activity(
+                    me,
+                    Activity { scope, code, text, location },
+                    self.now,
+                ));
             }
             buddies::Request::Signal { to, signal } => {
-                return drop(self.hub.signal(me, to, signal));
+                return drop(self.hub.signal(me, to, signal, self.now));
             }
             buddies::Request::Quiet(bits) => {
                 return self

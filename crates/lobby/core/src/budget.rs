@@ -51,10 +51,20 @@ impl Budget {
 
     /// Spends one, or refuses with "too many `what`".
     pub fn spend(&mut self, what: &str, rate: Rate, now: Duration) -> Result<()> {
-        self.take(1, rate, now).map_err(|wait| {
+        self.spend_many(1, what, rate, now)
+    }
+
+    /// Does the same for an `amount`.
+    pub fn spend_many(&mut self, amount: u32, what: &str, rate: Rate, now: Duration) -> Result<()> {
+        self.take(amount, rate, now).map_err(|wait| {
             let message = format!("too many {what}; try again in {} s", wait.as_secs() + 1);
             Kind::TooFast(wait).because("rate_limited", message)
         })
+    }
+
+    /// Tells whether nothing was ever spent.
+    pub fn is_unused(&self) -> bool {
+        self.full_at.is_zero()
     }
 
     /// Tells whether the budget is as good as new, so that it can be forgotten.

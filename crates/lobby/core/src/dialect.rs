@@ -12,14 +12,20 @@ pub trait Dialect: Debug + Send + Sync {
         nick
     }
 
+    /// Tells whether the game follows a player who takes another nick in a room.
+    fn follows_renaming(&self) -> bool {
+        true
+    }
+
     /// Returns the key under which players tell a room their rating, if they do.
     fn rating_key(&self) -> Option<RatingKey> {
         None
     }
 
     /// Reads the location of a player who says that they are playing.
-    fn location<'a>(&self, _location: &'a str) -> Location<'a> {
-        Location::Opaque
+    fn location<'a>(&self, location: &'a str) -> Location<'a> {
+        // A game whose product is unknown has no dialect, and may be one of those that write this.
+        Location::addressed(location).unwrap_or(Location::Opaque)
     }
 
     /// Returns the numbers that the game reads from the record at `index`, if the service is to work
@@ -64,4 +70,13 @@ pub enum Location<'a> {
     Addressed(&'a str),
     /// It would crash the game that reads it.
     Malformed,
+}
+
+impl<'a> Location<'a> {
+    /// Reads `public address:private address:port:names`, whose addresses are whole numbers.
+    pub fn addressed(location: &'a str) -> Option<Self> {
+        let mut parts = location.splitn(4, ':');
+        let has_numbers = parts.by_ref().take(3).all(|it| it.parse::<i64>().is_ok());
+        parts.next().filter(|_| has_numbers).map(Self::Addressed)
+    }
 }

@@ -53,13 +53,18 @@ pub(crate) struct Mailbox {
 
 impl Mailbox {
     pub fn post(&mut self, letter: &Arc<Letter>) {
+        self.leave(letter);
+        self.wake();
+    }
+
+    /// Queues a letter for whenever the reader looks next.
+    pub fn leave(&mut self, letter: &Arc<Letter>) {
         let limit = if self.is_connected { MAX_QUEUED_FOR_CONNECTION } else { MAX_QUEUED };
         if self.queue.len() >= limit {
             self.queue.pop_front();
         }
         self.queue.push_back(Arc::clone(letter));
         self.posted += 1;
-        self.wake();
     }
 
     pub fn wake(&mut self) {

@@ -159,6 +159,7 @@ impl GameSpy {
             tasks.spawn(Arc::clone(&this).serve_udp(port));
         }
         tasks.spawn(Arc::clone(&this).keep_time());
+        tasks.spawn(Arc::clone(&this).keep_beat());
         Ok(this)
     }
 

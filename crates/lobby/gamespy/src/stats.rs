@@ -21,7 +21,8 @@ pub struct Snapshot {
     pub start: StartMatch,
     /// Whether cheats were on.
     pub cheats: bool,
-    /// Those who had a profile, a proof and a result, each profile once.
+    /// Those who had a profile, a proof and a result. Two may claim one profile, and only
+    /// their proofs tell whose it is.
     pub players: Vec<Claim>,
 }
 
@@ -56,11 +57,9 @@ impl Snapshot {
             let profile = parse(field(&own("pid"))).unwrap_or(0);
             let measures = &title.ranking.measures;
             let points = Vec::from_iter(measures.iter().map(|it| parse::<f64>(field(&own(it)))));
-            let (response, is_new) =
-                (field(&own("auth")), players.iter().all(|it| it.profile != profile));
+            let response = field(&own("auth"));
             // One who left before the end has no result.
-            if profile != 0 && is_new && !response.is_empty() && points.iter().any(Option::is_some)
-            {
+            if profile != 0 && !response.is_empty() && points.iter().any(Option::is_some) {
                 let points = points.into_iter().map(|it| Value::from(it.unwrap_or(0.0) as i64));
                 let points = measures.iter().cloned().zip(points).collect();
                 players.push(Claim {

@@ -99,7 +99,7 @@ commands! {
         whom.players(hub).into_iter().for_each(|player| hub.mute(player, until))
     };
 
-        EnterLobby { player: PlayerId, lobby: LobbyId, rating: u32 } -> Vec<Player>,
+    EnterLobby { player: PlayerId, lobby: LobbyId, rating: u32 } -> Vec<Player>,
     |hub, now| hub.charge(player, now)?.enter_lobby(player, lobby, rating)?;
 
     LeaveLobby { player: PlayerId } -> (),
@@ -116,10 +116,10 @@ commands! {
     |hub, now| hub.allow_line(player, now)?;
 
     SetActivity { player: PlayerId, activity: Activity } -> (),
-    |hub, _| hub.set_activity(player, activity)?;
+    |hub, now| hub.set_activity(player, activity, now)?;
 
     SendSignal { player: PlayerId, to: ProfileId, signal: Signal } -> (),
-    |hub, _| hub.signal(player, to, signal)?;
+    |hub, now| hub.signal(player, to, signal, now)?;
 
     Rename { profile: ProfileId, name: String } -> (),
     |hub, _| hub.rename_profile(profile, &name);

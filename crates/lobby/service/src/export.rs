@@ -94,12 +94,13 @@ impl Service {
         let Profile { id, login, created_at, muted_until, .. } = self.profile(profile).await?;
         let ids = |named: Vec<(ProfileId, _)>| named.into_iter().map(|(id, _)| id).collect();
         let (mut titles, mut followers, mut matches) = (Vec::new(), Vec::new(), Vec::new());
-        for (title, name) in store.profile_names(id).await? {
-            titles.push(ExportedTitle {
-                homies: ids(store.homies(id, &title).await?),
-                title,
-                name,
-            });
+        // A game that never chats has homies in a title, but no name there.
+        let served = self.titles.iter().map(|it| (it.rules.id.clone(), String::new()));
+        for (title, name) in BTreeMap::from_iter(served.chain(store.profile_names(id).await?)) {
+            let homies: Vec<_> = ids(store.homies(id, &title).await?);
+            if !name.is_empty() || !homies.is_empty() {
+                titles.push(ExportedTitle { title, name, homies });
+            }
         }
         for title in store.titles_with_followers(id).await? {
             followers.push(ExportedFollowers {

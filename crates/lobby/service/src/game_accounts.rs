@@ -82,8 +82,21 @@ impl GameAccounts {
         if !self.guesses.judge(peer, profile.account, || is_right(&password))? {
             return Err(wrong_password(Kind::SignedOut));
         }
+        // A proof by id comes from whoever hosts the player's match.
+        if !matches!(login, GameLogin::Id(_)) {
+            self.guesses.note_home(peer, profile.account);
+        }
         check_not_banned(&self.service.profile(profile.id).await?)?;
         Ok(Proven { profile, directory })
+    }
+
+    /// Refuses a proof whose profile has since been banned or deleted, or has a new password.
+    pub async fn check_still_proven(&self, Proven { profile, directory }: &Proven) -> Result<()> {
+        let current = self.find(*directory, GameLogin::Id(profile.id)).await?;
+        if current.sealed_password != profile.sealed_password {
+            return Err(wrong_password(Kind::SignedOut));
+        }
+        check_not_banned(&self.service.profile(profile.id).await?)
     }
 
     /// Tells whether an account has this e-mail address.

@@ -110,8 +110,11 @@ impl Service {
         if let Some(verified) = verified {
             newcomer.profile = Some(self.load(title, verified, has_homies).await?);
         }
-        // A buddy's name is a stand-in until chat or a match gives the one that they play under.
-        let is_named = !matches!(newcomer.guise, Some(Guise::Buddy(_)));
+        // A buddy's name is a stand-in until their first chatter or a match gives the true one.
+        let is_named = match (&newcomer.guise, verified) {
+            (Some(Guise::Chatter(_)), Some(it)) => title.hub().chatters_of(it.id).next().is_none(),
+            (guise, _) => guise.is_none(),
+        };
         let name = newcomer.name.clone();
         let id = title.execute(commands::SignIn { newcomer }).await?;
         let player = PlayerHandle { service: Arc::clone(self), title: position, id, token };
@@ -172,8 +175,7 @@ impl Service {
         Ok(Profile { id: verified.id, homies, muted_until })
     }
 
-    /// Returns the profile as it is now, since it may have changed while its password was being
-    /// checked.
+    /// Returns the profile as it is now, since it may have changed during the sign-in.
     async fn admit_profile(&self, verified: &store::Profile) -> Result<store::Profile> {
         let current = self.profile(verified.id).await?;
         if current.password_hash != verified.password_hash {

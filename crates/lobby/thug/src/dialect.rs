@@ -23,20 +23,18 @@ impl Dialect for Underground {
         nick.split_once('_').map_or(nick, |(_, name)| name)
     }
 
+    /// The game would list the old name until it leaves the lobby itself.
+    fn follows_renaming(&self) -> bool {
+        false
+    }
+
     fn rating_key(&self) -> Option<RatingKey> {
         Some(RatingKey { name: "b_rating", max: MAX_RATING })
     }
 
-    /// A location is `public address:private address:port:names`, and the game checks none of that.
+    /// The game checks nothing about a location's layout.
     fn location<'a>(&self, location: &'a str) -> Location<'a> {
-        match location.splitn(4, ':').collect::<Vec<_>>()[..] {
-            [ref numbers @ .., names]
-                if numbers.len() == 3 && numbers.iter().all(|it| it.parse::<i64>().is_ok()) =>
-            {
-                Location::Addressed(names)
-            }
-            _ => Location::Malformed,
-        }
+        Location::addressed(location).unwrap_or(Location::Malformed)
     }
 
     /// The first record has the rating, and each further one a level's bests.

@@ -25,8 +25,8 @@ pub struct Message {
 }
 
 impl Store {
-    /// Stores a message. Returns false, with nothing stored, if `limit` wait for its recipient or
-    /// `sender_limit` of them are its sender's.
+    /// Stores a message. Returns false, with nothing stored, if `limit` wait for its recipient in its
+    /// title, or `sender_limit` of them are its sender's.
     pub async fn add_message(
         &self,
         message: &Message,
@@ -36,8 +36,8 @@ impl Store {
         let query = sqlx::query(
             "INSERT INTO homie_messages (profile_id, title, sender_id, text, sent_at)
              SELECT $1, $2, $3, $4, $5
-             WHERE (SELECT COUNT(*) FROM homie_messages WHERE profile_id = $1) < $6
-             AND (SELECT COUNT(*) FROM homie_messages WHERE profile_id = $1 AND sender_id = $3) < $7",
+             WHERE (SELECT COUNT(*) FROM homie_messages WHERE profile_id = $1 AND title = $2) < $6
+             AND (SELECT COUNT(*) FROM homie_messages WHERE profile_id = $1 AND title = $2 AND sender_id = $3) < $7",
         );
         let query = query.bind(i64::from(message.to)).bind(text(&message.title)?);
         let query =

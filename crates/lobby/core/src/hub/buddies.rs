@@ -1,5 +1,7 @@
 //! What the friends of an unpatched game's player learn, beyond what every homie does.
 
+use std::time::Duration;
+
 use super::state::{Activity, Guise, Hub, Player};
 use crate::api::{PlayerId, ProfileId};
 use crate::event::{Event, Signal};
@@ -33,9 +35,23 @@ impl Hub {
         player.activity().map(|_| (id, player))
     }
 
-    /// Notes what a buddy is doing, and tells those who have them as a homie.
-    pub fn set_activity(&mut self, id: PlayerId, activity: Activity) -> Result<()> {
+    /// Notes what a buddy is doing, and tells those who have them as a homie. One who is muted gets
+    /// no words into it.
+    pub fn set_activity(
+        &mut self,
+        id: PlayerId,
+        mut activity: Activity,
+        now: Duration,
+    ) -> Result<()> {
+        self.allow_signal(id, &[&*activity.text, &activity.location].concat(), now)?;
         let player = self.player_mut(id)?;
+        if player.check_unmuted(now).is_err() {
+            activity = Activity {
+                scope: activity.scope,
+                code: activity.code.min(1),
+                ..Activity::default()
+            };
+        }
         if let Some(Guise::Buddy(before)) = player.guise.as_deref_mut()
             && *before != activity
         {
@@ -46,7 +62,16 @@ impl Hub {
     }
 
     /// Passes a signal to a buddy, if either of the two has the other as a homie.
-    pub fn signal(&mut self, id: PlayerId, to: ProfileId, signal: Signal) -> Result<()> {
+    pub fn signal(
+        &mut self,
+        id: PlayerId,
+        to: ProfileId,
+        signal: Signal,
+        now: Duration,
+    ) -> Result<()> {
+        // An invitation is a signal too, and shows its text.
+        self.player(id)?.check_unmuted(now)?;
+        self.allow_signal(id, &signal.text, now)?;
         let (sender, recipient) = (self.player(id)?, self.buddy(to));
         let from = sender.profile.ok_or_else(not_a_homie)?;
         match (sender.has_homie(to), recipient) {

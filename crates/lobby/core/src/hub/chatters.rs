@@ -3,10 +3,15 @@
 use std::time::Duration;
 
 use super::state::{Chatter, Guise, Hub, Player, ScopedName};
-use crate::api::{LobbyId, PlayerId, ProfileId};
+use crate::api::{self, LobbyId, PlayerId, ProfileId};
+use crate::budget::Rate;
 use crate::event::Event;
-use crate::room::{Act, Audience, Handle, Manner, Room};
+use crate::room::{Act, Audience, Handle, Keys, Manner, Room};
 use crate::{Kind, Refusal, Result};
+
+/// What one player may send to others' games, in units. A flood would cut off whoever reads slowly.
+const SIGNALS: Rate = Rate::new(400, 600);
+const SIGNAL_BYTES_PER_UNIT: usize = 128;
 
 impl Player {
     /// Returns who the player is in chat, if they are a chatter.
@@ -14,6 +19,13 @@ impl Player {
         match self.guise.as_deref()? {
             Guise::Chatter(chatter) => Some(chatter),
             Guise::Buddy(_) => None,
+        }
+    }
+
+    pub(super) fn check_unmuted(&self, now: Duration) -> Result<()> {
+        match now < self.muted_until {
+            true => Kind::Forbidden.refuse("muted", "a moderator has muted you"),
+            false => Ok(()),
         }
     }
 
@@ -30,7 +42,7 @@ impl Hub {
         self.chatter_mut(id)?;
         match act {
             Act::Say { to, manner, text } => self.speak(id, to, manner, text, now),
-            Act::Rename { nick, name } => self.charge(id, now)?.rename(id, nick, &name),
+            Act::Rename { nick, name } => self.charge(id, now)?.rename(id, nick, &name, rating),
             Act::Quit { why } => self.quit(id, self.remark(id, &why, now)),
             Act::Enter { place, password, charter } => {
                 self.charge(id, now)?.enter_room(id, place, &password, charter, rating)
@@ -44,7 +56,12 @@ impl Hub {
                 self.kick(id, &place, &nick, self.remark(id, &why, now))
             }
             Act::Invite { place, nick } => self.invite(id, &place, &nick, now),
-            Act::SetKeys { owner, pairs } => self.set_keys(id, owner, pairs),
+            Act::SetKeys { owner, pairs } => {
+                let broadcast = pairs.iter().filter(|(name, _)| Keys::is_broadcast(name));
+                let text = String::from_iter(broadcast.flat_map(|(name, value)| [&**name, value]));
+                self.allow_signal(id, &text, now)?;
+                self.set_keys(id, owner, pairs)
+            }
         }
     }
 
@@ -80,7 +97,8 @@ impl Hub {
         Ok(())
     }
 
-    pub(super) fn chatters_of(&self, profile: ProfileId) -> impl Iterator<Item = PlayerId> {
+    /// Lists those who are in chat with the profile.
+    pub fn chatters_of(&self, profile: ProfileId) -> impl Iterator<Item = PlayerId> {
         let own = self.index.chatters.range((profile, PlayerId::MIN)..=(profile, PlayerId::MAX));
         own.map(|&(_, id)| id)
     }
@@ -109,10 +127,16 @@ impl Hub {
         }
     }
 
+    /// Counts text that goes to other players' games.
+    pub(super) fn allow_signal(&mut self, id: PlayerId, text: &str, now: Duration) -> Result<()> {
+        let units = 1 + (text.len() / SIGNAL_BYTES_PER_UNIT) as u32;
+        self.player_mut(id)?.signals.spend_many(units, "signals", SIGNALS, now)
+    }
+
     /// Returns a reason as others get it, which is empty from a player who is muted.
     pub(super) fn remark(&self, id: PlayerId, text: &str, now: Duration) -> String {
         let (rules, may_speak) =
-            (&self.title.text, self.player(id).is_ok_and(|it| now >= it.muted_until));
+            (&self.title.text, self.player(id).is_ok_and(|it| it.check_unmuted(now).is_ok()));
         rules.chat_line(rules.cut_line(text)).ok().filter(|_| may_speak).unwrap_or_default()
     }
 
@@ -127,6 +151,14 @@ impl Hub {
         let by = self.handle(id)?;
         if manner.is_spoken() {
             text = self.title.text.chat_line(self.title.text.cut_line(&text))?;
+        } else {
+            self.allow_signal(id, &text, now)?;
+        }
+        // IRC clients show these as chat. Only a launch needs them, and staging rooms are secret.
+        let is_in_staging = matches!(&to, Audience::Room(place)
+            if self.seat(id, place).is_ok_and(|(lobby, _)| lobby.room.charter.is_secret));
+        if manner == Manner::OldSignal && !is_in_staging {
+            self.player(id)?.check_unmuted(now)?;
         }
         match to {
             Audience::Room(place) => {
@@ -166,7 +198,7 @@ impl Hub {
         }
     }
 
-    fn rename(&mut self, id: PlayerId, nick: String, name: &str) -> Result<()> {
+    fn rename(&mut self, id: PlayerId, nick: String, name: &str, rating: u32) -> Result<()> {
         let (by, name) = (self.handle(id)?, self.title.text.player_name(name)?);
         let Player { name: old_name, lobbies, profile, .. } = self.player(id)?;
         let (old_name, lobbies, profile) = (old_name.clone(), lobbies.clone(), *profile);
@@ -180,7 +212,8 @@ impl Hub {
         // Ported games know of no renaming, so they see one player leave and another come.
         for lobby in lobbies {
             self.tell_lobby(lobby, Event::PlayerLeft { id, name: old_name.clone() });
-            self.tell_lobby(lobby, Event::PlayerJoined { player: self.describe(id)? });
+            let player = api::Player { rating, ..self.describe(id)? };
+            self.tell_lobby(lobby, Event::PlayerJoined { player });
         }
         self.tell_company(by, Act::Rename { nick, name });
         Ok(())

@@ -1,19 +1,26 @@
 //! Posting events to players, and handing them to whichever wire reads for a player.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 use std::task::{Poll, Waker};
 use std::time::Duration;
 
 use super::players::ended;
-use super::state::{Hub, Lobby, Player};
+use super::state::{Hub, Lobby, Player, Talk};
 use crate::api::{LobbyId, PlayerId, ProfileId};
 use crate::event::{Event, Letter};
-use crate::mailbox::{Mail, Ticket, Unread};
+use crate::mailbox::{Mail, Mailbox, Ticket, Unread};
 use crate::nat::Key;
 use crate::room::{Act, Handle};
 use crate::{Kind, Result};
 
+/// In a room with more chatters than this, lines that follow each other closely go out together.
+const CROWD: usize = 16;
+
 impl Hub {
+    /// How often to call [`Hub::beat`], and so the longest that a line waits.
+    pub const BEAT: Duration = Duration::from_millis(300);
+
     /// Posts an event to one player, if they are signed in.
     pub fn tell(&mut self, player: PlayerId, event: Event) {
         self.players.entry(player).and_modify(|player| player.mailbox.post(&Letter::new(event)));
@@ -24,23 +31,46 @@ impl Hub {
         let Some(Lobby { members, room, .. }) = self.lobbies.get(&lobby) else { return };
         if members.len() > room.seats.len() {
             let ported = members.iter().filter(|member| !room.seats.contains_key(member));
-            post(&mut self.players, ported.copied(), event);
+            post(&mut self.players, ported.copied(), event, Mailbox::post);
         }
     }
 
     /// Tells the chatters in a lobby what somebody has done. A speaker's game shows its own lines.
     pub(super) fn tell_room(&mut self, lobby: LobbyId, by: Handle, act: Act) {
-        let Some(Lobby { room, .. }) = self.lobbies.get(&lobby) else { return };
-        let speaker = matches!(act, Act::Say { .. }).then_some(by.id);
+        let Some(Lobby { room, talk, .. }) = self.lobbies.get_mut(&lobby) else { return };
+        let (speaker, may_wait) = match act {
+            Act::Say { manner, .. } => {
+                (Some(by.id), manner.is_spoken() && room.seats.len() > CROWD)
+            }
+            _ => (None, false),
+        };
+        let waits = may_wait && *talk != Talk::Quiet;
+        if may_wait {
+            *talk = if waits { Talk::Waiting } else { Talk::Lively };
+        }
         let listeners = room.seats.keys().copied().filter(|&id| Some(id) != speaker);
-        post(&mut self.players, listeners, Event::Acted { by, act });
+        let how = if waits { Mailbox::leave } else { Mailbox::post };
+        post(&mut self.players, listeners, Event::Acted { by, act }, how);
+    }
+
+    /// Wakes the listeners for whom lines wait. Nearly all that chat costs is the write to each
+    /// listener, which those lines then share.
+    pub fn beat(&mut self) {
+        for Lobby { room, talk, .. } in self.lobbies.values_mut() {
+            if std::mem::take(talk) == Talk::Waiting {
+                *talk = Talk::Lively;
+                for &id in room.seats.keys() {
+                    self.players.entry(id).and_modify(|listener| listener.mailbox.wake());
+                }
+            }
+        }
     }
 
     /// Tells a chatter's act to them, and once to each who shares a room with them.
     pub(super) fn tell_company(&mut self, by: Handle, act: Act) {
         let seated = self.rooms_of(by.id).flat_map(|it| it.room.seats.keys());
         let company: BTreeSet<_> = seated.copied().chain([by.id]).collect();
-        post(&mut self.players, company, Event::Acted { by, act });
+        post(&mut self.players, company, Event::Acted { by, act }, Mailbox::post);
     }
 
     /// Hands a connection the events that follow its `cursor`, and has `waker` woken at the next.
@@ -128,11 +158,12 @@ fn post(
     players: &mut HashMap<PlayerId, Player>,
     to: impl IntoIterator<Item = PlayerId>,
     event: Event,
+    how: fn(&mut Mailbox, &Arc<Letter>),
 ) {
     let letter = Letter::new(event);
     for id in to {
         if let Some(player) = players.get_mut(&id) {
-            player.mailbox.post(&letter);
+            how(&mut player.mailbox, &letter);
         }
     }
 }

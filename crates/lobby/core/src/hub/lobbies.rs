@@ -57,9 +57,9 @@ impl Hub {
         }
         for rules in title.lobbies.iter().cloned() {
             let old = self.lobbies.remove(&rules.id);
-            let (members, games, room) =
-                old.map(|old| (old.members, old.games, old.room)).unwrap_or_default();
-            self.insert_lobby(Lobby { rules, members, games, room });
+            let (members, games, room, talk) =
+                old.map(|old| (old.members, old.games, old.room, old.talk)).unwrap_or_default();
+            self.insert_lobby(Lobby { rules, members, games, room, talk });
         }
         self.title = title;
     }
@@ -109,9 +109,7 @@ impl Hub {
     pub fn allow_line(&mut self, id: PlayerId, now: Duration) -> Result<()> {
         let rate = self.title.chat;
         let player = self.player_mut(id)?;
-        if now < player.muted_until {
-            return Kind::Forbidden.refuse("muted", "a moderator has muted you");
-        }
+        player.check_unmuted(now)?;
         player.chat.spend("chat lines", rate, now)
     }
 

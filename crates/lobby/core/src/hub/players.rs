@@ -17,6 +17,7 @@ use crate::{Kind, Refusal, Result};
 
 pub(super) const SILENCE: Duration = Duration::from_secs(60);
 const MAX_PER_GROUP: usize = 512;
+const MAX_CHATTERS_PER_PROFILE: usize = 4;
 const REQUESTS: Rate = Rate::new(120, 120);
 
 /// Somebody who is signing in, whose password and bans the caller has checked.
@@ -110,7 +111,13 @@ impl Hub {
         let guests = profile.is_none();
         let group =
             newcomer.neighbourhood.map(|neighbourhood| AddressGroup { neighbourhood, guests });
+        let chatters = profile.map_or(0, |profile| self.chatters_of(profile).count());
+        let is_chatter = matches!(newcomer.guise, Some(Guise::Chatter(_)));
         if let Some(Guise::Chatter(chatter)) = &newcomer.guise {
+            if chatters >= MAX_CHATTERS_PER_PROFILE {
+                let why = format!("this profile is in chat {chatters} times, which is the limit");
+                return Kind::Conflict.refuse("too_many_sessions", why);
+            }
             self.check_nick(&chatter.scope, &chatter.nick, None)?;
             self.check_room(group)?;
         } else if let Some(earlier) = profile.and_then(|profile| self.player_of(profile)) {
@@ -121,7 +128,8 @@ impl Hub {
         }
 
         let id = self.new_id();
-        if let Some(profile) = profile {
+        // A neighbour can claim a profile in chat, but must not rename a player who is there.
+        if let Some(profile) = profile.filter(|_| !is_chatter || chatters == 0) {
             self.rename_profile(profile, &name);
         }
         let Profile { homies, muted_until, .. } = newcomer.profile.unwrap_or_default();
@@ -149,6 +157,7 @@ impl Hub {
             chat: Budget::default(),
             joins: Budget::default(),
             requests: Budget::default(),
+            signals: Budget::default(),
         };
         if let Some(&until) = player.guest_home().and_then(|home| self.guest_mutes.get(&home)) {
             player.muted_until = until;

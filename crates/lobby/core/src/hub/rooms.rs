@@ -211,6 +211,7 @@ impl Hub {
             members: Default::default(),
             games: Default::default(),
             room,
+            talk: Default::default(),
         });
         id
     }

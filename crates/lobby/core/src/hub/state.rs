@@ -112,6 +112,8 @@ pub struct Player {
     pub(super) chat: Budget,
     pub(super) joins: Budget,
     pub(super) requests: Budget,
+    #[serde(default, skip_serializing_if = "Budget::is_unused")]
+    pub(super) signals: Budget,
 }
 
 /// An unpatched game has one connection for friends and another for chat, perhaps to different nodes.
@@ -129,7 +131,7 @@ pub enum Guise {
 pub struct Activity {
     /// Which game it is, in a title that holds many.
     pub scope: String,
-    /// The game's number for it.
+    /// The game's number for it, where 0 is offline and 1 is no more than online.
     pub code: u8,
     /// What it is called.
     pub text: String,
@@ -202,6 +204,20 @@ pub struct Lobby {
     /// What it has for chatters.
     #[serde(default, skip_serializing_if = "Room::is_unused")]
     pub room: Room,
+    #[serde(skip)]
+    pub(super) talk: Talk,
+}
+
+/// What has been said in a crowded room since the last beat.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Talk {
+    /// The room is quiet, so its next line goes out at once.
+    #[default]
+    Quiet,
+    /// Lines have gone out lately, so the next waits for the beat.
+    Lively,
+    /// Lines wait for the beat.
+    Waiting,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -13,6 +13,8 @@ use super::requests::Query;
 
 /// IRC clients take lines of 512 bytes.
 const NAMES_BYTES_PER_LINE: usize = 300;
+const MAX_PATTERN_BYTES: usize = 64;
+const MAX_ROOMS_SEARCHED: usize = 2000;
 const MAX_KEYS_ASKED: usize = 128;
 /// One owner's keys fit in half of this, so only a key that is asked for again and again passes it.
 const MAX_VALUES_BYTES: usize = 8 << 10;
@@ -125,8 +127,10 @@ impl Lines<'_> {
 
     fn list(&mut self, pattern: &str, view: View<'_>) {
         self.answer(321, "Channel :players and topic");
+        let most = if pattern.len() > MAX_PATTERN_BYTES { 0 } else { MAX_ROOMS_SEARCHED };
         let (pattern, scope) = (WildMatch::new_case_insensitive(pattern), &self.venue.scope);
-        for lobby in view.hub.rooms().filter(|it| it.room.scope == *scope && it.room.is_listed()) {
+        let listed = view.hub.rooms().filter(|it| it.room.scope == *scope && it.room.is_listed());
+        for lobby in listed.take(most) {
             let channel = channel_name(&lobby.place()).into_owned();
             if pattern.matches(&channel) && self.unsent.len() < MAX_ANSWER_BYTES {
                 let topic = if lobby.is_room() { &lobby.room.topic } else { &lobby.rules.name };

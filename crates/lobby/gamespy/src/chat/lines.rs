@@ -5,9 +5,10 @@ use std::net::Ipv4Addr;
 
 use lobby_core::api::{PlayerId, ProfileId};
 use lobby_core::hub::Hub;
-use lobby_core::room::Handle;
+use lobby_core::room::{Act, Handle};
 
 use super::channels::channel_name;
+use super::nicks::Nick;
 use super::requests::Request;
 use crate::venues::Venue;
 use crate::wire::chat::user_name;
@@ -76,6 +77,21 @@ impl Lines<'_> {
             Request::Courtesy(number, parameters) => self.answer(number, parameters),
             _ => {}
         }
+    }
+
+    /// Returns the act of taking another nick after the sign-on, or refuses that nick.
+    pub fn renaming(&mut self, wanted: &str) -> Option<Act> {
+        match Nick::new(wanted, self.venue) {
+            _ if !self.venue.dialect.follows_renaming() => {
+                self.answer(
+                    447,
+                    ":this game's players keep their nick; connect again to change it",
+                );
+            }
+            Some(Nick { nick, name }) => return Some(Act::Rename { nick, name }),
+            None => self.refuse_nick(wanted),
+        }
+        None
     }
 
     /// Refuses a nick that the client can repair.

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use edge::Rejection;
 use lobby_core::Kind;
+use lobby_core::hub::Hub;
 use lobby_core::room::Act;
 use lobby_service::Connection;
 use tokio::net::TcpStream;
@@ -18,14 +19,16 @@ use tokio::time::{Instant, Sleep, sleep};
 
 use self::arrival::Arrival;
 use super::GameSpy;
-use super::duplex::{DEAR, Duplex, Ending};
-use crate::chat::{Lines, Nick, Request, View, home_of};
+use super::duplex::{DEAR, Duplex, Parting};
+use crate::chat::{Lines, Nick, Query, Request, View, home_of};
 use crate::venues::Venue;
 use crate::wire::chat::take_line;
 
 const PING_INTERVAL: Duration = Duration::from_secs(150);
 /// A game that is loading a level answers late, so it gets five minutes from the first ping.
 const MAX_UNANSWERED_PINGS: u8 = 2;
+/// A list looks at every room, with the hub locked.
+const COST_OF_LIST: u32 = 20 * DEAR;
 
 /// A connection, from its first byte on.
 struct Client {
@@ -35,7 +38,7 @@ struct Client {
 }
 
 /// A client that has signed on.
-struct Chatter<'a> {
+struct SignedOn<'a> {
     client: &'a mut Client,
     connection: Connection,
     /// A client that has named no game keeps this, to sign on again where its first channel belongs.
@@ -45,6 +48,13 @@ struct Chatter<'a> {
 }
 
 impl GameSpy {
+    pub(super) async fn keep_beat(self: Arc<Self>) {
+        loop {
+            sleep(Hub::BEAT).await;
+            self.lobby.titles().iter().for_each(|title| title.hub().beat());
+        }
+    }
+
     pub(super) async fn serve_chat(
         self: Arc<Self>,
         stream: TcpStream,
@@ -52,11 +62,11 @@ impl GameSpy {
     ) -> Result<(), Rejection> {
         let (socket, venue) = (Duplex::new(&self, stream, peer)?, self.venues.of_nobody());
         let mut client = Client { server: self, socket, venue };
-        let Err(ending) = client.converse().await;
-        match ending {
-            Ending::Broken(rejection) => return Err(rejection),
-            Ending::Refused(why) => client.lines().add(format_args!("ERROR :{why}")),
-            Ending::Done => client.lines().add("ERROR :goodbye"),
+        let Err(parting) = client.converse().await;
+        match parting {
+            Parting::Broken(rejection) => return Err(rejection),
+            Parting::Refused(why) => client.lines().add(format_args!("ERROR :{why}")),
+            Parting::Done => client.lines().add("ERROR :goodbye"),
         }
         Box::pin(client.socket.close()).await
     }
@@ -64,10 +74,10 @@ impl GameSpy {
 
 impl Client {
     /// The boxes keep an idle connection's task small.
-    async fn converse(&mut self) -> Result<Infallible, Ending> {
+    async fn converse(&mut self) -> Result<Infallible, Parting> {
         let (connection, undecided) = Box::pin(self.sign_on()).await?;
         let mut chatter =
-            Chatter { client: self, connection, undecided, is_quiet: false, silent_intervals: 0 };
+            SignedOn { client: self, connection, undecided, is_quiet: false, silent_intervals: 0 };
         chatter.tell(|lines, view| lines.welcome(view.hub))?;
         let mut timer = pin!(sleep(PING_INTERVAL));
         loop {
@@ -84,14 +94,14 @@ impl Client {
     }
 }
 
-impl Chatter<'_> {
+impl SignedOn<'_> {
     /// Passes events on, until the client has sent something or is slow to take them. A line of chat
     /// costs each listener one turn of this, with one lock and one write.
     fn poll_idle(
         &mut self,
         context: &mut Context<'_>,
         mut timer: Pin<&mut Sleep>,
-    ) -> Poll<Result<(), Ending>> {
+    ) -> Poll<Result<(), Parting>> {
         self.hear(Some(context.waker()), |_, _| {})?;
         if !self.client.socket.try_flush()? {
             return Poll::Ready(Ok(()));
@@ -113,27 +123,30 @@ impl Chatter<'_> {
     }
 
     /// Passes on the events so far, and then lets `more` add lines about the hub as it is after them.
-    fn hear(
+    fn hear<T>(
         &mut self,
         waker: Option<&Waker>,
-        more: impl FnOnce(Lines<'_>, View<'_>),
-    ) -> Result<(), Ending> {
+        more: impl FnOnce(Lines<'_>, View<'_>) -> T,
+    ) -> Result<T, Parting> {
         let (me, mut lines) = (self.connection.player.id(), self.client.lines());
         Ok(self.connection.read(waker, |mail, hub| {
             let view = View { hub, me };
             mail.iter().for_each(|letter| lines.hear(letter, view, self.is_quiet));
-            more(lines, view);
+            more(lines, view)
         })?)
     }
 
-    fn tell(&mut self, answer: impl FnOnce(&mut Lines<'_>, View<'_>)) -> Result<(), Ending> {
+    fn tell<T>(
+        &mut self,
+        answer: impl FnOnce(&mut Lines<'_>, View<'_>) -> T,
+    ) -> Result<T, Parting> {
         self.hear(None, |lines, view| {
             let nick = view.hub.handle(view.me).map(|me| me.nick).unwrap_or_default();
-            answer(&mut Lines { nick: &nick, ..lines }, view);
+            answer(&mut Lines { nick: &nick, ..lines }, view)
         })
     }
 
-    async fn answer(&mut self, line: Vec<u8>) -> Result<(), Ending> {
+    async fn answer(&mut self, line: Vec<u8>) -> Result<(), Parting> {
         let line = self.client.venue.title.text.decode(&line);
         match Request::read(&line, &self.client.venue) {
             Request::Act(acts) => {
@@ -146,11 +159,17 @@ impl Chatter<'_> {
                     self.join(channel, password).await?;
                 }
             }
-            Request::Nick(wanted) => match Nick::new(wanted, &self.client.venue) {
-                Some(Nick { nick, name }) => self.act(Act::Rename { nick, name }).await?,
-                None => self.tell(|lines, _| lines.refuse_nick(wanted))?,
-            },
-            Request::Ask(query) => self.tell(|lines, view| lines.reply(&query, view))?,
+            Request::Nick(wanted) => {
+                if let Some(act) = self.tell(|lines, _| lines.renaming(wanted))? {
+                    self.act(act).await?;
+                }
+            }
+            Request::Ask(query) => {
+                if let Query::List(_) = query {
+                    self.client.socket.keep_pace(COST_OF_LIST, &self.client.server).await;
+                }
+                self.tell(|lines, view| lines.reply(&query, view))?;
+            }
             Request::Quiet(is_quiet) => {
                 self.tell(|lines, view| {
                     if !is_quiet {
@@ -167,16 +186,16 @@ impl Chatter<'_> {
         Ok(self.client.socket.finish_request(1, &self.client.server).await?)
     }
 
-    async fn act(&mut self, act: Act) -> Result<(), Ending> {
+    async fn act(&mut self, act: Act) -> Result<(), Parting> {
         self.client.socket.keep_pace(DEAR - 1, &self.client.server).await;
         let outcome = self.connection.player.act(act.clone()).await.map_err(|error| error.0);
         if let Act::Quit { .. } = act {
-            return Err(Ending::Done);
+            return Err(Parting::Done);
         }
         self.tell(|lines, view| lines.acted(&act, outcome, view))
     }
 
-    async fn join(&mut self, channel: &str, password: &str) -> Result<(), Ending> {
+    async fn join(&mut self, channel: &str, password: &str) -> Result<(), Parting> {
         let server = Arc::clone(&self.client.server);
         if let Some(home) = self.undecided.as_ref().and_then(|_| home_of(channel, &server.venues)) {
             self.move_to(home).await?;
@@ -188,11 +207,11 @@ impl Chatter<'_> {
     }
 
     /// Signs on again in another venue. The client sees itself leave its rooms, and perhaps be renamed.
-    async fn move_to(&mut self, venue: Venue) -> Result<(), Ending> {
+    async fn move_to(&mut self, venue: Venue) -> Result<(), Parting> {
         let Some(arrival) = self.undecided.take() else { return Ok(()) };
-        let mut before = None;
-        self.tell(|lines, view| before = lines.leave_all_rooms(view))?;
-        let Some(before) = before else { return Ok(()) };
+        let Some(before) = self.tell(|lines, view| lines.leave_all_rooms(view))? else {
+            return Ok(());
+        };
         self.client.venue = venue;
         let nick = Nick::mended(&before.nick, &self.client.venue);
         self.connection = self.client.sign_in_anyhow(&arrival, nick).await?;

@@ -100,7 +100,7 @@ impl Duplex {
     }
 
     /// Reads until `take` finds a whole message. Nothing is lost if the future is dropped.
-    pub async fn receive<T>(&mut self, take: Take<T>) -> Result<T, Ending> {
+    pub async fn receive<T>(&mut self, take: Take<T>) -> Result<T, Parting> {
         loop {
             if let Some(message) = take(&mut self.unread)? {
                 return Ok(message);
@@ -111,7 +111,7 @@ impl Duplex {
 
     /// Does the same for a client that has yet to sign in, which must not outstay a `deadline` by
     /// talking either.
-    pub async fn receive_by<T>(&mut self, deadline: Instant, take: Take<T>) -> Result<T, Ending> {
+    pub async fn receive_by<T>(&mut self, deadline: Instant, take: Take<T>) -> Result<T, Parting> {
         match timeout_at(deadline, self.receive(take)).await {
             Ok(message) if Instant::now() < deadline => message,
             _ => Kind::Invalid.refuse("too_slow", "you took too long to sign in"),
@@ -176,7 +176,7 @@ impl Duplex {
 
 /// Why a conversation is over.
 #[derive(Debug, derive_more::From)]
-pub(super) enum Ending {
+pub(super) enum Parting {
     /// The client is told this, and then the connection is closed.
     Refused(Refusal),
     /// The connection is of no more use.
@@ -185,13 +185,13 @@ pub(super) enum Ending {
     Done,
 }
 
-impl From<lobby_service::Error> for Ending {
+impl From<lobby_service::Error> for Parting {
     fn from(error: lobby_service::Error) -> Self {
         Self::Refused(error.0)
     }
 }
 
-impl From<TooLong> for Ending {
+impl From<TooLong> for Parting {
     fn from(error: TooLong) -> Self {
         Self::Refused(Kind::Invalid.because("unreadable", error))
     }

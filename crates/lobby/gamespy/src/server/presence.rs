@@ -17,7 +17,7 @@ use tokio::time::{Instant, Sleep, sleep};
 
 pub(super) use self::login::directory;
 use super::GameSpy;
-use super::duplex::{DEAR, Duplex, Ending};
+use super::duplex::{DEAR, Duplex, Parting};
 use crate::presence::{BuddyList, Request, Sight, error_code};
 use crate::venues::Venue;
 use crate::wire::presence::{Fields, Reply};
@@ -42,20 +42,20 @@ impl GameSpy {
         peer: edge::Peer,
     ) -> Result<(), Rejection> {
         let mut socket = Duplex::new(&self, stream, peer)?;
-        let Err(ending) = self.converse_with_buddy(&mut socket).await;
-        match ending {
-            Ending::Broken(rejection) => return Err(rejection),
-            Ending::Refused(why) => {
+        let Err(parting) = self.converse_with_buddy(&mut socket).await;
+        match parting {
+            Parting::Broken(rejection) => return Err(rejection),
+            Parting::Refused(why) => {
                 Reply::error(error_code(b"", why.code), true, None, &why.message)
                     .send(&mut socket.unsent)
             }
-            Ending::Done => {}
+            Parting::Done => {}
         }
         Box::pin(socket.close()).await
     }
 
     /// The boxes keep an idle connection's task small.
-    async fn converse_with_buddy(&self, socket: &mut Duplex) -> Result<Infallible, Ending> {
+    async fn converse_with_buddy(&self, socket: &mut Duplex) -> Result<Infallible, Parting> {
         let mut buddy = Box::pin(Buddy::log_in(self, socket)).await?;
         let mut timer = pin!(sleep(KEEP_ALIVE_INTERVAL));
         loop {
@@ -77,7 +77,7 @@ impl Buddy<'_> {
         &mut self,
         context: &mut Context<'_>,
         mut timer: Pin<&mut Sleep>,
-    ) -> Poll<Result<(), Ending>> {
+    ) -> Poll<Result<(), Parting>> {
         self.hear(Some(context.waker()), |_, _, _| {})?;
         if timer.as_mut().poll(context).is_ready() {
             timer.reset(Instant::now() + KEEP_ALIVE_INTERVAL);
@@ -86,7 +86,7 @@ impl Buddy<'_> {
         if !self.socket.unsent.is_empty() || self.list.has_errands() {
             return Poll::Ready(Ok(()));
         }
-        self.socket.poll_receive(context).map_err(Ending::Broken)
+        self.socket.poll_receive(context).map_err(Parting::Broken)
     }
 
     /// Passes on the events so far, and then lets `more` work with the hub as it is after them.
@@ -94,7 +94,7 @@ impl Buddy<'_> {
         &mut self,
         waker: Option<&Waker>,
         more: impl FnOnce(&mut BuddyList, Sight<'_>, &mut Vec<u8>),
-    ) -> Result<(), Ending> {
+    ) -> Result<(), Parting> {
         let Self { server, socket, venue, connection, list, .. } = self;
         let me = connection.player.id();
         Ok(connection.read(waker, |mail, hub| {
@@ -105,7 +105,7 @@ impl Buddy<'_> {
     }
 
     /// Sends the requests and messages that wait in the store. If that fails, they wait for the next login.
-    async fn run_errands(&mut self) -> Result<(), Ending> {
+    async fn run_errands(&mut self) -> Result<(), Parting> {
         let ((askers, has_messages), player) = (self.list.take_errands(), &self.connection.player);
         if !askers.is_empty() {
             for it in player.requests_of(&askers).await.unwrap_or_default() {
@@ -126,7 +126,7 @@ impl Buddy<'_> {
         Ok(())
     }
 
-    async fn answer(&mut self, fields: Fields) -> Result<(), Ending> {
+    async fn answer(&mut self, fields: Fields) -> Result<(), Parting> {
         self.hear(None, |_, _, _| {})?;
         let id = fields.get("id").map(|_| fields.number("id"));
         let outcome = match Request::read(&fields) {
@@ -134,7 +134,7 @@ impl Buddy<'_> {
             Err(refusal) => Err(refusal.into()),
         };
         match outcome {
-            Err(Ending::Refused(why)) => {
+            Err(Parting::Refused(why)) => {
                 let code = error_code(fields.command(), why.code);
                 Reply::error(code, false, id, &why.message).send(&mut self.socket.unsent);
             }

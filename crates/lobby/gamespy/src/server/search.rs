@@ -11,7 +11,7 @@ use tokio::net::TcpStream;
 use tokio::time::Instant;
 
 use super::GameSpy;
-use super::duplex::{Duplex, Ending, TIME_TO_SIGN_IN};
+use super::duplex::{Duplex, Parting, TIME_TO_SIGN_IN};
 use super::presence::directory;
 use crate::presence::{Registration, Search, error_code};
 use crate::wire::presence::{Fields, MAX_NICK_BYTES, Reply, cut};
@@ -32,12 +32,12 @@ impl GameSpy {
         };
         match answer.await {
             Ok(reply) => reply.send(&mut socket.unsent),
-            Err(Ending::Refused(why)) => {
+            Err(Parting::Refused(why)) => {
                 Reply::error(error_code(b"", why.code), true, None, &why.message)
                     .send(&mut socket.unsent)
             }
-            Err(Ending::Broken(rejection)) => return Err(rejection),
-            Err(Ending::Done) => {}
+            Err(Parting::Broken(rejection)) => return Err(rejection),
+            Err(Parting::Done) => {}
         }
         socket.close().await
     }

@@ -13,7 +13,7 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::GameSpy;
-use super::duplex::{DEAR, Duplex, Ending, TIME_TO_SIGN_IN};
+use super::duplex::{DEAR, Duplex, Parting, TIME_TO_SIGN_IN};
 use crate::master::random_letters;
 use crate::stats::{Claim, Snapshot, merge, record_of, select};
 use crate::venues::Venue;
@@ -38,7 +38,7 @@ struct Reporter<'a> {
     id: u32,
     /// With a match's own number, this names the match in the store.
     secret: u128,
-    proven: Vec<ProfileId>,
+    proven: Vec<Proven>,
 }
 
 impl GameSpy {
@@ -48,18 +48,18 @@ impl GameSpy {
         peer: edge::Peer,
     ) -> Result<(), Rejection> {
         let mut socket = Duplex::new(&self, stream, peer)?;
-        let Err(ending) = self.converse_with_reporter(&mut socket).await;
-        match ending {
-            Ending::Broken(rejection) => return Err(rejection),
-            Ending::Refused(why) => {
+        let Err(parting) = self.converse_with_reporter(&mut socket).await;
+        match parting {
+            Parting::Broken(rejection) => return Err(rejection),
+            Parting::Refused(why) => {
                 socket.unsent.extend(frame(format!(r"\error\\err\0\errmsg\{why}").as_bytes()))
             }
-            Ending::Done => {}
+            Parting::Done => {}
         }
         Box::pin(socket.close()).await
     }
 
-    async fn converse_with_reporter(&self, socket: &mut Duplex) -> Result<Infallible, Ending> {
+    async fn converse_with_reporter(&self, socket: &mut Duplex) -> Result<Infallible, Parting> {
         let mut reporter = Box::pin(Reporter::greet(self, socket)).await?;
         loop {
             reporter.socket.finish_request(DEAR, self).await?;
@@ -70,7 +70,7 @@ impl GameSpy {
 }
 
 impl<'a> Reporter<'a> {
-    async fn greet(server: &'a GameSpy, socket: &'a mut Duplex) -> Result<Self, Ending> {
+    async fn greet(server: &'a GameSpy, socket: &'a mut Duplex) -> Result<Self, Parting> {
         let challenge = random_letters(&mut rand::rng());
         socket.unsent.extend(stats::greeting(challenge));
         socket.flush().await?;
@@ -95,7 +95,7 @@ impl<'a> Reporter<'a> {
     }
 
     /// Answers a request, and those that its game sends right after it and must get answered at once.
-    async fn answer_row(&mut self, mut message: Vec<u8>) -> Result<(), Ending> {
+    async fn answer_row(&mut self, mut message: Vec<u8>) -> Result<(), Parting> {
         let row = self.venue.dialect.statistics_in_a_row();
         for _ in 0..row {
             let is_in_row =
@@ -117,8 +117,8 @@ impl<'a> Reporter<'a> {
         let answer = match stats::decode(message) {
             Request::Prove { label, profile, response } => {
                 match self.prove(profile, response).await {
-                    Ok(_) => {
-                        self.proven.insert(0, profile);
+                    Ok(proven) => {
+                        self.proven.insert(0, proven);
                         self.proven.truncate(MAX_PROVEN);
                         frame(format!(r"\pauthr\{profile}\lid\{label}").as_bytes())
                     }
@@ -161,7 +161,7 @@ impl<'a> Reporter<'a> {
     /// Returns when the record was changed, and its data.
     async fn read(&self, at: Address, keys: &[&[u8]]) -> Result<(i64, Vec<u8>), Error> {
         if !at.is_public {
-            self.check_proven(at)?;
+            self.check_proven(at).await?;
         }
         if at.is_writable {
             let record = self.server.accounts.record(&self.key(at)).await?;
@@ -180,7 +180,7 @@ impl<'a> Reporter<'a> {
     }
 
     async fn write(&self, at: Address, is_merge: bool, data: &[u8]) -> Result<i64, Error> {
-        self.check_proven(at)?;
+        self.check_proven(at).await?;
         if !at.is_writable {
             return Kind::Forbidden.refuse("read_only", "only the service writes that record");
         }
@@ -233,10 +233,10 @@ impl<'a> Reporter<'a> {
             .reason)
     }
 
-    fn check_proven(&self, at: Address) -> Result<(), Error> {
-        match self.proven.contains(&at.profile) {
-            true => Ok(()),
-            false => Kind::Forbidden
+    async fn check_proven(&self, at: Address) -> Result<(), Error> {
+        match self.proven.iter().find(|it| it.profile.id == at.profile) {
+            Some(proven) => self.server.accounts.check_still_proven(proven).await,
+            None => Kind::Forbidden
                 .refuse("not_proven", "that player has not proved their password here"),
         }
     }

@@ -150,3 +150,20 @@ fn a_birthday_that_the_sdk_could_not_read_again_is_refused() {
             .any(is_taken)
     );
 }
+
+#[test]
+fn a_muted_buddy_gets_no_words_into_a_status_or_an_invitation() {
+    let (mut lobby, ada, bob) = friends("gmtest");
+    lobby.presence(bob, r"\status\2\statstring\Racing\locstring\here");
+    lobby.presence(ada, "");
+    lobby.hub.mute(bob, std::time::Duration::MAX);
+    lobby.presence(bob, r"\status\2\statstring\rude\locstring\rude\final\\bm\5\t\1\msg\rude");
+    assert_eq!(lobby.presence(ada, ""), status(1, "", ""));
+}
+
+#[test]
+fn an_address_in_undergrounds_form_is_hidden_in_a_game_that_is_not_known_too() {
+    let (mut lobby, ada, bob) = friends("gmtest");
+    lobby.presence(bob, r"\status\2\statstring\Hosting\locstring\-1:2:5150:Park");
+    assert_eq!(lobby.presence(ada, ""), status(1, "Hosting", "Park"));
+}

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use gamespy_client::rehearsal::Rehearsal;
+use lobby_core::dialect::Plain;
 use lobby_core::event::Event;
 use lobby_core::hub::Ending;
 use lobby_core::ratings::MonthlyBest;
@@ -287,7 +288,10 @@ fn a_ported_and_an_unpatched_player_see_each_other_and_chat() {
             r"702 a1_Tony #GPG!439 p2_Pixie_Dust 001 :\X1lsaFvqsX|9\210"
         ]
     );
-    room.chat(tony, b"PRIVMSG #GPG!439 :\xe7a \\c4va\nPRIVMSG #GPG!439 :\x01ACTION waves\x01\nUTM #GPG!439 :PNG\nNICK a1_Hawk");
+    room.chat(tony, b"PRIVMSG #GPG!439 :\xe7a \\c4va\nPRIVMSG #GPG!439 :\x01ACTION waves\x01\nUTM #GPG!439 :PNG");
+    assert!(room.say(tony, "NICK a1_Hawk")[0].starts_with("447 a1_Tony "));
+    room.venue.dialect = &Plain;
+    room.say(tony, "NICK Hawk");
     room.hub.leave_lobby(ported);
 
     let gist = |event: &Event| match event {
@@ -341,4 +345,59 @@ fn a_burst_that_a_poll_would_lose_reaches_a_connection_whole() {
     let (mut room, [host, other]) = gathering("gmtest", STAGING, ["Host", "Other"]);
     (0..1000).for_each(|_| drop(room.say(host, "UTM # :PNG")));
     assert_eq!(room.say(other, "").len(), 1000);
+}
+
+#[test]
+fn a_mute_stops_signals_that_look_like_chat_but_not_a_launch() {
+    let (mut room, [ada, bob]) = gathering("gmtest", &format!("{STAGING},#GPG!1"), ["Ada", "Bob"]);
+    room.hub.mute(ada, Duration::MAX);
+    room.say(ada, "PRIVMSG #GPG!1 :@@@rude\nPRIVMSG Bob :@@@rude\nPRIVMSG # :@@@GML go");
+    assert_eq!(room.say(bob, ""), ["Ada PRIVMSG # :@@@GML go"]);
+}
+
+#[test]
+fn one_players_signals_and_keys_cannot_flood_another() {
+    for command in ["UTM Bob :", "UTM # :", r"SETCKEY # Ada :\b_a\"] {
+        let (mut room, [ada, bob]) = gathering("gmtest", STAGING, ["Ada", "Bob"]);
+        let line = format!("{command}{}\n", "x".repeat(900));
+        room.say(ada, &line.repeat(200));
+        assert_eq!(room.say(bob, "").len(), 50, "{command}");
+
+        room.now += Duration::from_secs(1);
+        room.say(ada, &line.repeat(200));
+        assert_eq!(room.say(bob, "").len(), 1, "{command}");
+    }
+}
+
+#[test]
+fn a_profile_is_in_chat_four_times_at_most_and_only_the_first_names_it() {
+    let mut room = Rehearsal::of("thug");
+    let buddy = room.buddy(1, &[]);
+    let admitted = ["Ada", "B", "C", "D", "E"].map(|nick| room.chatter(nick, 1).is_some());
+    assert_eq!(admitted, [true, true, true, true, false]);
+    assert_eq!(room.hub.player(buddy).unwrap().name, "Ada");
+}
+
+#[test]
+fn in_a_crowd_the_first_line_goes_at_once_and_those_close_behind_wait_for_the_beat() {
+    let nicks = std::array::from_fn::<_, 17, _>(|number| format!("n{number}"));
+    let (mut room, [ada, bob, listener, others @ ..]) =
+        gathering("gmtest", STAGING, nicks.each_ref().map(String::as_str));
+    let wakes = |room: &mut Rehearsal, deed: &dyn Fn(&mut Rehearsal)| {
+        let is_woken = room.doze(listener);
+        deed(room);
+        is_woken()
+    };
+    let say = |who, line| move |room: &mut Rehearsal| drop(room.say(who, line));
+
+    assert!(wakes(&mut room, &say(ada, "PRIVMSG # :one")));
+    assert!(wakes(&mut room, &say(ada, "UTM # :GML")));
+    assert!(!wakes(&mut room, &say(bob, "PRIVMSG # :two")));
+    assert!(wakes(&mut room, &|room| room.hub.beat()));
+    assert!(!wakes(&mut room, &|room| room.hub.beat()));
+    assert!(wakes(&mut room, &say(bob, "PRIVMSG # :three")));
+
+    room.say(others[0], "PART #");
+    assert!(wakes(&mut room, &say(ada, "PRIVMSG # :four")));
+    assert_eq!(room.say(listener, "").iter().filter(|it| it.contains("PRIVMSG")).count(), 4);
 }

@@ -71,7 +71,8 @@ proptest! {
             room.chat_unchecked(sender, &line);
             for heard in room.chat(watcher, "").into_iter().filter(|_| game == "thug") {
                 let is_speech = heard.contains(" PRIVMSG ") && !heard.contains(":@@@");
-                prop_assert!(!(is_speech && heard.contains('\\')) && !heard.split('!').next().unwrap().contains('%'), "{}", heard);
+                prop_assert!(!(is_speech && heard.contains('\\')), "{}", heard);
+                prop_assert!(!heard.split('!').next().unwrap().contains('%'), "{}", heard);
             }
         }
         prop_assert!(room.chat(watcher, "NAMES #GPG!1")[0].contains("Watcher"));

@@ -55,7 +55,7 @@ fn an_underground_snapshot_gives_its_level_and_those_with_a_profile_a_proof_and_
     let players = played.players.iter().map(|it| {
         format!("{} {} {} {}", it.profile, it.name, it.points["score"], it.points["combo"])
     });
-    assert_eq!(Vec::from_iter(players), ["7 Tony 900 50", "8  -4 0"]);
+    assert_eq!(Vec::from_iter(players), ["7 Tony 900 50", "8  -4 0", "7  1 0"]);
 
     let park = snapshot("thug", r"\mapcrc\1\mapname\load_nj\highscore\1");
     assert_eq!((&*park.start.level, park.cheats), ("", true));

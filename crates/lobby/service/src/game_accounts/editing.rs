@@ -7,6 +7,7 @@ use lobby_core::text::TextRules;
 use store::{Directory, GameLookup, GameOwner, GameProfile};
 
 use super::{GameAccounts, GameLogin, MAX_PROFILES_PER_ACCOUNT, Proven};
+use crate::commands::{SignOut, Whom};
 use crate::error::{Error, Result};
 use crate::player::PlayerHandle;
 use crate::service::Peer;
@@ -148,7 +149,7 @@ impl GameAccounts {
     }
 
     /// Sets the password of a profile's account, and signs all of the account's profiles out, apart
-    /// from the session that has asked `by` itself.
+    /// from the connections of the game that has asked `by` itself.
     pub async fn set_password(
         &self,
         profile: ProfileId,
@@ -158,13 +159,24 @@ impl GameAccounts {
         let profile = self.find(Directory::default(), GameLogin::Id(profile)).await?;
         let sealed = self.seal(password, profile.partner, &profile.email).await?;
         self.service.store.set_game_password(profile.account, &sealed).await?;
-        let spared = by.map(|player| (player.title, profile.id));
-        for sibling in self.siblings(&Proven { profile, directory: Directory::default() }).await? {
+        let asker =
+            by.and_then(|it| Some((it.title, it.title().hub().player(it.id).ok()?.address)));
+        for sibling in self
+            .siblings(&Proven { profile: profile.clone(), directory: Directory::default() })
+            .await?
+        {
             for (position, title) in self.service.titles.iter().enumerate() {
-                if spared != Some((position, sibling.id)) {
-                    let why = "the game password was changed";
-                    title.sign_out_profile(sibling.id, Ending::PasswordChanged, why).await?;
-                }
+                let whom = match asker.filter(|it| (it.0, profile.id) == (position, sibling.id)) {
+                    Some((_, address)) => {
+                        let hub = title.hub();
+                        let is_elsewhere =
+                            |id: &_| hub.player(*id).is_ok_and(|it| it.address != address);
+                        Whom::Players(hub.chatters_of(sibling.id).filter(is_elsewhere).collect())
+                    }
+                    None => Whom::Profile(sibling.id),
+                };
+                let why = "the game password was changed".into();
+                title.execute(SignOut { whom, code: Ending::PasswordChanged, why }).await?;
             }
         }
         Ok(())

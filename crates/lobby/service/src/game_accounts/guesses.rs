@@ -37,10 +37,15 @@ impl Default for Guesses {
 }
 
 impl Guesses {
+    /// Notes where an account's own player has given the right password.
+    pub fn note_home(&self, peer: Peer, account: u32) {
+        self.state.lock().homes.insert(account, place_of(peer));
+    }
+
     /// Returns what `is_right` says, unless there have been too many wrong passwords to ask it.
     pub fn judge(&self, peer: Peer, account: u32, is_right: impl FnOnce() -> bool) -> Result<bool> {
         let (now, state) = (self.started.elapsed(), &mut *self.state.lock());
-        let place = peer.neighbourhood.unwrap_or(peer.address);
+        let place = place_of(peer);
         let is_home = state.homes.get(&account) == Some(&place);
         let limits = [
             Some(((Some(place), Some(account)), AT_ONE_ACCOUNT_FROM_ONE_ADDRESS)),
@@ -54,7 +59,6 @@ impl Guesses {
             if_wrong.push((guesser, budget));
         }
         if is_right() {
-            state.homes.insert(account, place);
             return Ok(true);
         }
         if state.budgets.len() + if_wrong.len() > state.budgets.capacity() {
@@ -63,4 +67,8 @@ impl Guesses {
         state.budgets.extend(if_wrong);
         Ok(false)
     }
+}
+
+fn place_of(peer: Peer) -> IpAddr {
+    peer.neighbourhood.unwrap_or(peer.address)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use lobby_core::Kind;
 use lobby_core::api::{ProfileId, Results, Score, StartMatch, Verdict};
-use lobby_core::hub::{Activity, Chatter, Finish, Guise};
+use lobby_core::hub::{Activity, Chatter, Finish, Guise, Hub};
 use lobby_core::nat::Key;
 use serde_json::Value;
 use store::{GameRecord, RecordKey};
@@ -13,7 +13,6 @@ use super::{GameAccounts, Proven};
 use crate::commands::Rename;
 use crate::error::{Error, Result};
 use crate::events::Connection;
-use crate::sanctions::check_not_banned;
 use crate::service::Peer;
 use crate::time::unix_time;
 
@@ -21,7 +20,7 @@ use crate::time::unix_time;
 pub const MAX_RECORD_BYTES: usize = 16 << 10;
 const MAX_RECORDS_PER_GAME: u32 = 64;
 /// A server may know thousands of games, and a game's name is only a claim.
-const MAX_RECORDS: u32 = 512;
+const MAX_RECORDS: u32 = 128;
 
 /// One player's part in a match, whose proof of their password the host has passed on.
 #[derive(Debug)]
@@ -63,10 +62,14 @@ impl GameAccounts {
         claimed: ProfileId,
     ) -> Result<Connection> {
         let position = self.service.position_of(title)?;
-        let title = &self.service.titles[position];
-        title.freshen().await;
-        let is_here = title.hub().buddy(claimed).is_some_and(|(_, it)| it.address == peer.address);
-        let profile = proven.map(|it| it.profile.id).or(is_here.then_some(claimed));
+        // A game whose product is unknown has its buddies in the shared title, and its chat in its own.
+        let is_here =
+            |hub: &Hub| hub.buddy(claimed).filter(|(_, it)| it.address == peer.address).map(drop);
+        let profile = match proven {
+            Some(proven) => Some(proven.profile.id),
+            None if claimed == 0 => None,
+            None => self.service.find(is_here).await?.map(|_| claimed),
+        };
         self.service.connect(peer, position, name, profile, Guise::Chatter(chatter)).await
     }
 
@@ -111,7 +114,6 @@ impl GameAccounts {
         key: &RecordKey,
         change: impl FnOnce(Vec<u8>) -> Vec<u8>,
     ) -> Result<i64> {
-        check_not_banned(&self.service.profile(key.profile).await?)?;
         let within_limits = |before, [in_game, in_all]: [u32; 2]| {
             let data = change(before);
             let why = if data.len() > MAX_RECORD_BYTES {

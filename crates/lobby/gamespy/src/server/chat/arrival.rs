@@ -11,7 +11,7 @@ use super::Client;
 use crate::chat::{Login, Nick, Request};
 use crate::master::random_letters;
 use crate::presence::split_login;
-use crate::server::duplex::{DEAR, Ending, TIME_TO_SIGN_IN};
+use crate::server::duplex::{DEAR, Parting, TIME_TO_SIGN_IN};
 use crate::wire::chat::{Cipher, take_line};
 use crate::wire::{is_same_digest, md5};
 
@@ -29,7 +29,7 @@ pub(super) struct Arrival {
 
 impl Client {
     /// Also returns the arrival of a client that has named no game.
-    pub(super) async fn sign_on(&mut self) -> Result<(Connection, Option<Box<Arrival>>), Ending> {
+    pub(super) async fn sign_on(&mut self) -> Result<(Connection, Option<Box<Arrival>>), Parting> {
         let (mut arrival, deadline) = (Box::<Arrival>::default(), Instant::now() + TIME_TO_SIGN_IN);
         loop {
             let line = self.socket.receive_by(deadline, take_line).await?;
@@ -60,7 +60,7 @@ impl Client {
         outcome
     }
 
-    async fn note(&mut self, request: Request<'_>, arrival: &mut Arrival) -> Result<(), Ending> {
+    async fn note(&mut self, request: Request<'_>, arrival: &mut Arrival) -> Result<(), Parting> {
         match request {
             Request::Encrypt { game } if !arrival.has_named_game => {
                 self.encrypt(game)?;
@@ -90,7 +90,7 @@ impl Client {
             Request::Introduce { claimed } => arrival.claimed = Some(claimed),
             Request::Nick(nick) => arrival.nick = Some(nick.into()),
             Request::Act(acts) if matches!(acts[..], [Act::Quit { .. }]) => {
-                return Err(Ending::Done);
+                return Err(Parting::Done);
             }
             Request::Act(_) | Request::Ask(_) | Request::Join(_) => {
                 self.lines().answer(451, ":sign on first")
@@ -103,7 +103,7 @@ impl Client {
         Ok(())
     }
 
-    fn encrypt(&mut self, name: &str) -> Result<(), Ending> {
+    fn encrypt(&mut self, name: &str) -> Result<(), Parting> {
         let server = &self.server;
         let game = server.with_master(|master, now| master.game_named(name.as_bytes(), now));
         let Some((game, key)) =
@@ -149,7 +149,7 @@ impl Client {
         &mut self,
         arrival: &Arrival,
         wanted: &str,
-    ) -> Result<Option<Connection>, Ending> {
+    ) -> Result<Option<Connection>, Parting> {
         if let (Some(Proven { profile, .. }), "*") = (&arrival.proven, wanted) {
             let own =
                 if profile.unique_nick.is_empty() { &profile.nick } else { &profile.unique_nick };

@@ -11,7 +11,7 @@ use crate::presence::{
     BuddyList, Client, Login, Name, Registration, Request, Sight, error_code, split_login, status,
 };
 use crate::server::GameSpy;
-use crate::server::duplex::{DEAR, Duplex, Ending, TIME_TO_SIGN_IN};
+use crate::server::duplex::{DEAR, Duplex, Parting, TIME_TO_SIGN_IN};
 use crate::wire::is_same_digest;
 use crate::wire::presence::{Fields, Reply};
 
@@ -23,7 +23,7 @@ impl<'a> Buddy<'a> {
     pub(super) async fn log_in(
         server: &'a GameSpy,
         socket: &'a mut Duplex,
-    ) -> Result<Self, Ending> {
+    ) -> Result<Self, Parting> {
         let (challenge, deadline) =
             (random_letters::<10>(&mut rand::rng()), Instant::now() + TIME_TO_SIGN_IN);
         Reply::new("lc", 1)
@@ -33,7 +33,7 @@ impl<'a> Buddy<'a> {
         loop {
             socket.finish_request(DEAR, server).await?;
             let fields = socket.receive_by(deadline, Fields::take).await;
-            let fields = fields.map_err(|ending| refuse(b"login", ending, socket))?;
+            let fields = fields.map_err(|parting| refuse(b"login", parting, socket))?;
             let outcome = match Request::read(&fields) {
                 Ok(Request::LogIn(login)) => {
                     return Self::enter(server, socket, &login, &challenge).await;
@@ -44,7 +44,7 @@ impl<'a> Buddy<'a> {
                 Ok(_) => Kind::SignedOut.refuse("not_logged_in", "log in first"),
                 Err(refusal) => Err(refusal.into()),
             };
-            outcome.map_err(|ending| refuse(fields.command(), ending, socket))?;
+            outcome.map_err(|parting| refuse(fields.command(), parting, socket))?;
         }
     }
 
@@ -53,7 +53,7 @@ impl<'a> Buddy<'a> {
         socket: &'a mut Duplex,
         login: &Login,
         challenge: &[u8],
-    ) -> Result<Self, Ending> {
+    ) -> Result<Self, Parting> {
         let (peer, client, mut proof) = (socket.peer(), &login.client, String::new());
         let venue = server.venues.of_login(client.product, &client.game);
         let sign_in = async {
@@ -80,7 +80,7 @@ impl<'a> Buddy<'a> {
             Ok((connection.player.blocked().await?, proven, connection))
         };
         let (blocked, proven, mut connection) =
-            sign_in.await.map_err(|ending| refuse(b"login", ending, socket))?;
+            sign_in.await.map_err(|parting| refuse(b"login", parting, socket))?;
         server.note_product(client);
 
         let (me, profile, unsent) = (connection.player.id(), &proven.profile, &mut socket.unsent);
@@ -126,7 +126,7 @@ async fn register(
     server: &GameSpy,
     socket: &mut Duplex,
     registration: Registration,
-) -> Result<(), Ending> {
+) -> Result<(), Parting> {
     match server.register(socket.peer(), &registration).await? {
         Registered::New(profile) => {
             let reply =
@@ -139,14 +139,14 @@ async fn register(
             Reply::error(code, true, Some(LOGIN_ID), why)
                 .with("pid", profile.id)
                 .send(&mut socket.unsent);
-            Err(Ending::Done)
+            Err(Parting::Done)
         }
     }
 }
 
-fn refuse(command: &[u8], ending: Ending, socket: &mut Duplex) -> Ending {
-    let Ending::Refused(why) = ending else { return ending };
+fn refuse(command: &[u8], parting: Parting, socket: &mut Duplex) -> Parting {
+    let Parting::Refused(why) = parting else { return parting };
     Reply::error(error_code(command, why.code), true, Some(LOGIN_ID), &why.message)
         .send(&mut socket.unsent);
-    Ending::Done
+    Parting::Done
 }

@@ -7,12 +7,12 @@ use lobby_service::FollowerChange;
 
 use super::Buddy;
 use crate::presence::{Request, SIGNATURE};
-use crate::server::duplex::Ending;
+use crate::server::duplex::Parting;
 use crate::wire::presence::{MAX_NICK_BYTES, Reply, cut};
 
 impl Buddy<'_> {
     /// Carries out a request, and answers it under its `id` if it has an answer.
-    pub(super) async fn carry_out(&mut self, request: Request, id: i32) -> Result<(), Ending> {
+    pub(super) async fn carry_out(&mut self, request: Request, id: i32) -> Result<(), Parting> {
         let (accounts, proven, player) =
             (&self.server.accounts, &self.proven, &self.connection.player);
         let answer = |command, value| Some(Reply::new(command, value).with("id", id));
@@ -108,9 +108,9 @@ impl Buddy<'_> {
             Request::DeleteProfile => {
                 self.server.lobby.delete_profile(proven.profile.id).await?;
                 Reply::new("dpr", 1).with("id", id).send(&mut self.socket.unsent);
-                return Err(Ending::Done);
+                return Err(Parting::Done);
             }
-            Request::LogOut => return Err(Ending::Done),
+            Request::LogOut => return Err(Parting::Done),
             Request::LogIn(_) | Request::Register(_) => {
                 return Kind::Conflict.refuse("unreadable", "you are logged in already");
             }
@@ -121,7 +121,7 @@ impl Buddy<'_> {
     }
 
     /// Other players learn only the nicks.
-    async fn describe(&self, profile: ProfileId, id: i32) -> Result<Reply, Ending> {
+    async fn describe(&self, profile: ProfileId, id: i32) -> Result<Reply, Parting> {
         let (accounts, title) = (&self.server.accounts, &self.venue.title);
         let (nicks, more) = if profile == self.proven.profile.id {
             let (own, mut details) = accounts.own_profile(&self.proven).await?;
@@ -143,6 +143,6 @@ fn has(contacts: &[Contact], profile: ProfileId) -> bool {
     contacts.iter().any(|it| it.profile_id == profile)
 }
 
-fn require(holds: bool, code: &'static str, otherwise: &str) -> Result<(), Ending> {
+fn require(holds: bool, code: &'static str, otherwise: &str) -> Result<(), Parting> {
     if holds { Ok(()) } else { Kind::Conflict.refuse(code, otherwise) }
 }
