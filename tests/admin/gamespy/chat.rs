@@ -174,12 +174,12 @@ fn a_client_that_stops_reading_is_dropped_and_costs_the_room_nothing() {
     socket2::SockRef::from(&deaf.stream).set_recv_buffer_size(4096).unwrap();
 
     // Each speaker stays within its own burst, and together they say more than a mailbox holds.
-    let burst = format!("UTM #GSP!gmtest :{}\r\n", "x".repeat(900)).repeat(200);
-    for number in 0..25 {
+    let burst = format!("UTM #GSP!gmtest :{}\r\n", "x".repeat(900)).repeat(50);
+    for number in 0..100 {
         let mut speaker = irc(address, &format!("Speaker{number}"));
         speaker.join("#GSP!gmtest").unwrap();
         speaker.stream.write_all(burst.as_bytes()).unwrap();
-        (0..200).for_each(|_| drop(reader.until(" UTM ").unwrap()));
+        (0..50).for_each(|_| drop(reader.until(" UTM ").unwrap()));
     }
 
     socket2::SockRef::from(&deaf.stream).set_recv_buffer_size(1 << 20).unwrap();

@@ -161,16 +161,17 @@ async fn a_private_message_reaches_one_player_and_yields_to_a_block_and_a_mute()
 #[tokio::test]
 async fn guesses_lock_out_their_address_but_neither_the_owner_nor_the_neighbours() {
     let lobby = Lobby::start().await;
-    let [ada, bob] =
-        [lobby.register("Ada").await, lobby.register("Bob").await].map(|it| it.profile.id);
-    let attempt = async |from: u8, profile, is_right| {
+    let profiles = [lobby.register("Ada").await, lobby.register("Bob").await].map(|it| it.profile);
+    let [ada, bob] = profiles.each_ref().map(|it| GameLogin::Email(&it.email));
+    let attempt = async |from: u8, login, is_right| {
         let address = [203, 0, 113, from].into();
         let peer = Peer { address, neighbourhood: Some(address), confidential: false };
-        let proven =
-            lobby.accounts.prove(peer, Directory::default(), GameLogin::Id(profile), |_| is_right);
+        let proven = lobby.accounts.prove(peer, Directory::default(), login, |_| is_right);
         proven.await.map_or_else(|error| error.0.code, |_| "ok")
     };
     assert_eq!(attempt(200, ada, true).await, "ok");
+    let from_a_host = GameLogin::Id(profiles[0].id);
+    assert_eq!(attempt(201, from_a_host, true).await, "ok");
 
     for _ in 0..10 {
         assert_eq!(attempt(1, ada, false).await, "wrong_password");

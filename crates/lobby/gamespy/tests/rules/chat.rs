@@ -343,7 +343,10 @@ fn another_node_goes_on_with_the_rooms_of_a_snapshot() {
 #[test]
 fn a_burst_that_a_poll_would_lose_reaches_a_connection_whole() {
     let (mut room, [host, other]) = gathering("gmtest", STAGING, ["Host", "Other"]);
-    (0..1000).for_each(|_| drop(room.say(host, "UTM # :PNG")));
+    for _ in 0..1000 {
+        room.say(host, "UTM # :PNG");
+        room.now += Duration::from_millis(100);
+    }
     assert_eq!(room.say(other, "").len(), 1000);
 }
 
