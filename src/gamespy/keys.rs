@@ -7,11 +7,18 @@ use store::{KEY_FILE, Keyring, Store};
 
 /// Reads the operator's `own` file, or else the data folder's, which need not exist yet.
 pub fn read(own: Option<&Path>, data: &Path) -> anyhow::Result<Keyring> {
-    let keys = Keyring::open(own.unwrap_or(&data.join(KEY_FILE)));
+    let usual = data.join(KEY_FILE);
+    let keys = Keyring::open(own.unwrap_or(&usual));
     let keys = keys.context("cannot read the key of the game passwords")?;
     ensure!(
         own.is_none() || !keys.lines().is_empty(),
         "{} is missing or empty; make a key with: openssl rand -hex 32 > FILE",
+        keys.path().display()
+    );
+    ensure!(
+        !usual.exists() || usual.canonicalize()? == keys.path().canonicalize()?,
+        "{} would still go into backups. Add its lines to the end of {}, and then delete it",
+        usual.display(),
         keys.path().display()
     );
     Ok(keys)

@@ -9,7 +9,9 @@ const STAGING: &str = "#GSP!gmtest!MlNK4q4l1M";
 fn irc(address: Ipv4Addr, nick: &str) -> Chat {
     let mut client = Chat::connect(address, 6667).unwrap();
     assert_eq!(client.exchange("CAP LS 302").unwrap(), [":s CAP * LS :"]);
-    client.sign_on(nick, 0).unwrap()
+    client.send(&format!("NICK {nick}\r\nUSER {nick} 0 * :Real Name")).unwrap();
+    client.until(" 376 ").unwrap();
+    client
 }
 
 #[test]
@@ -185,4 +187,19 @@ fn a_client_that_stops_reading_is_dropped_and_costs_the_room_nothing() {
     socket2::SockRef::from(&deaf.stream).set_recv_buffer_size(1 << 20).unwrap();
     assert_eq!(deaf.until("ERROR").unwrap(), "ERROR :your connection has fallen behind");
     reader.until(":Deaf!").unwrap();
+}
+
+#[test]
+fn an_irc_client_is_spared_the_signals_that_it_would_show_as_chat() {
+    let (_server, address) = start("");
+    let [mut host, mut guest] = ["Host", "Guest"].map(|nick| chatter(address, GMTEST, nick, 0));
+    let mut person = irc(address, "Person");
+    [&mut host, &mut guest, &mut person]
+        .into_iter()
+        .for_each(|it| drop(it.join("#GSP!gmtest").unwrap()));
+
+    host.send("PRIVMSG #GSP!gmtest :@@@NFO x\r\nPRIVMSG #GSP!gmtest :hello").unwrap();
+
+    assert!(guest.until(" PRIVMSG ").unwrap().ends_with(":@@@NFO x"));
+    assert!(person.until(" PRIVMSG ").unwrap().ends_with(":hello"));
 }

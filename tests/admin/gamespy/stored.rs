@@ -181,7 +181,7 @@ fn a_lost_key_stops_the_start_and_a_wrong_one_spoils_no_password() {
     drop(server);
     fs::rename(&own, &moved).unwrap();
 
-    let failure = |flags| {
+    let failure = |flags: &str| {
         Folder::new()
             .serve(&format!("--gamespy --bind {address} --data {} {flags}", data.path().display()))
             .failure()
@@ -201,7 +201,9 @@ fn a_lost_key_stops_the_start_and_a_wrong_one_spoils_no_password() {
     server.program.logged("game-passwords.key lacks the key");
     drop(server);
 
-    let (_server, address) =
-        start_on(data.path(), &format!("--gamespy-key-file {}", moved.display()));
+    let flag = format!("--gamespy-key-file {}", moved.display());
+    assert!(failure(&flag).contains("game-passwords.key would still go into backups"));
+    fs::remove_file(&own).unwrap();
+    let (_server, address) = start_on(data.path(), &flag);
     assert!(Presence::log_in(address, &Account::of("Ada")).is_ok());
 }

@@ -13,7 +13,7 @@ use lobby_core::dialect::{Dialect, Plain};
 use lobby_core::hub::{Activity, Chatter, Guise, Hub, Mail, Newcomer, Profile};
 use lobby_core::nat::Key;
 use lobby_core::room::Act;
-use lobby_gamespy::chat::{Lines, Nick, Request, View};
+use lobby_gamespy::chat::{Lines, Listener, Nick, Request, View};
 use lobby_gamespy::games::Games;
 use lobby_gamespy::presence::{self as buddies, BuddyList, Sight};
 use lobby_gamespy::venues::{Venue, Venues, shared_title};
@@ -42,7 +42,7 @@ struct Client {
     token: u128,
     cursor: u64,
     unsent: Vec<u8>,
-    is_quiet: bool,
+    listener: Listener,
     list: BuddyList,
 }
 
@@ -133,7 +133,7 @@ impl Rehearsal {
         let mail = self.hub.collect_mail(me, token, &mut client.cursor, Some(&waker));
         let mut lines = Lines { unsent: &mut client.unsent, venue: &self.venue, nick: "*" };
         let view = View { hub: &self.hub, me };
-        mail.iter().flatten().for_each(|letter| lines.hear(letter, view, client.is_quiet));
+        mail.iter().flatten().for_each(|letter| lines.hear(letter, view, client.listener));
         move || alarm.0.load(Relaxed)
     }
 
@@ -181,7 +181,7 @@ impl Rehearsal {
                         lines.names_of_all_rooms(view)
                     }
                 });
-                self.clients.entry(me).or_default().is_quiet = is_quiet;
+                self.clients.entry(me).or_default().listener.is_quiet = is_quiet;
             }
             other => {
                 self.tell(me, |lines, _| lines.answer_anybody(&other, [203, 0, 113, 7].into()))
@@ -200,7 +200,7 @@ impl Rehearsal {
         let (client, view) = (self.clients.entry(me).or_default(), View { hub: &self.hub, me });
         let mut lines =
             Lines { unsent: &mut client.unsent, venue: &self.venue, nick: &handle.nick };
-        mail.iter().for_each(|letter| lines.hear(letter, view, client.is_quiet));
+        mail.iter().for_each(|letter| lines.hear(letter, view, client.listener));
         answer(&mut lines, view);
     }
 

@@ -10,5 +10,6 @@ mod requests;
 
 pub use self::channels::{channel_name, group, home_of};
 pub use self::lines::{Lines, View};
+pub use self::news::Listener;
 pub use self::nicks::Nick;
 pub use self::requests::{Login, Query, Request};

@@ -40,6 +40,9 @@ impl Hub {
     /// nodes decide alike.
     pub fn act(&mut self, id: PlayerId, act: Act, rating: u32, now: Duration) -> Result<()> {
         self.chatter_mut(id)?;
+        if let Act::Rename { .. } | Act::SetTopic { .. } = act {
+            self.player(id)?.check_unmuted(now)?;
+        }
         match act {
             Act::Say { to, manner, text } => self.speak(id, to, manner, text, now),
             Act::Rename { nick, name } => self.charge(id, now)?.rename(id, nick, &name, rating),
@@ -154,7 +157,7 @@ impl Hub {
         } else {
             self.allow_signal(id, &text, now)?;
         }
-        // IRC clients show these as chat. Only a launch needs them, and staging rooms are secret.
+        // A game without the Peer SDK shows these as chat. Only a launch needs them, and staging rooms are secret.
         let is_in_staging = matches!(&to, Audience::Room(place)
             if self.seat(id, place).is_ok_and(|(lobby, _)| lobby.room.charter.is_secret));
         if manner == Manner::OldSignal && !is_in_staging {

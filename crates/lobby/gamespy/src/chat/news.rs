@@ -14,16 +14,28 @@ use super::requests::Query;
 /// This wire's number among the encodings of an event.
 const WIRE: usize = 1;
 
+/// Which events a client gets.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Listener {
+    /// It has emptied its lists, and wants only what is about itself.
+    pub is_quiet: bool,
+    /// It is an IRC client, which would show the games' signals as chat that no moderator sees.
+    pub is_person: bool,
+}
+
 impl Lines<'_> {
-    /// Adds an event. A client that `is_quiet` has emptied its lists, and wants only what is about itself.
-    pub fn hear(&mut self, letter: &Letter, View { hub, me }: View<'_>, is_quiet: bool) {
+    /// Adds an event.
+    pub fn hear(&mut self, letter: &Letter, View { hub, me }: View<'_>, listener: Listener) {
         let Event::Acted { by, act } = &letter.event else { return };
         let is_chatter = matches!(act, Act::Say { to: Audience::Room(_), .. });
         let is_traffic = matches!(
             act,
             Act::Enter { .. } | Act::Leave { .. } | Act::Quit { .. } | Act::Rename { .. }
         );
-        if is_quiet && (is_chatter || is_traffic && by.id != me) {
+        let is_old_signal = matches!(act, Act::Say { manner: Manner::OldSignal, .. });
+        if listener.is_quiet && (is_chatter || is_traffic && by.id != me)
+            || listener.is_person && is_old_signal
+        {
             return;
         }
         self.unsent.extend_from_slice(letter.encoded(WIRE, |_| {

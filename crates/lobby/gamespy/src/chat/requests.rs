@@ -23,8 +23,8 @@ pub enum Request<'a> {
     Choose { game: &'a str },
     /// The client proves a profile, by the MD5 of its password.
     LogIn { namespace: i32, login: Option<Login<'a>>, digest: &'a str },
-    /// The client gives its user name, which claims a profile or 0.
-    Introduce { claimed: ProfileId },
+    /// The client gives its user name. In the Peer SDK's form, that claims a profile or 0.
+    Introduce { claimed: Option<ProfileId> },
     /// The client wants this nick, or with `*` its profile's.
     Nick(&'a str),
     /// The client wants to know its own address.

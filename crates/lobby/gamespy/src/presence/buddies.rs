@@ -177,8 +177,8 @@ impl Sight<'_> {
             (status::OFFLINE, _) => (status::OFFLINE, text, ""),
             _ if *scope != self.venue.scope => (status::ONLINE, text, ""),
             (status::PLAYING, Location::Malformed) => (status::ONLINE, text, ""),
-            (status::PLAYING, Location::Addressed(names)) if !self.shows_addresses => {
-                (status::ONLINE, text, names)
+            (code, Location::Addressed(names)) if !self.shows_addresses => {
+                (if code == status::PLAYING { status::ONLINE } else { code }, text, names)
             }
             (code, _) => (code, text, location),
         }

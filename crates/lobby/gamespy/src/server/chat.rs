@@ -20,7 +20,7 @@ use tokio::time::{Instant, Sleep, sleep};
 use self::arrival::Arrival;
 use super::GameSpy;
 use super::duplex::{DEAR, Duplex, Parting};
-use crate::chat::{Lines, Nick, Query, Request, View, home_of};
+use crate::chat::{Lines, Listener, Nick, Query, Request, View, home_of};
 use crate::venues::Venue;
 use crate::wire::chat::take_line;
 
@@ -35,6 +35,7 @@ struct Client {
     server: Arc<GameSpy>,
     socket: Duplex,
     venue: Venue,
+    listener: Listener,
 }
 
 /// A client that has signed on.
@@ -43,7 +44,6 @@ struct SignedOn<'a> {
     connection: Connection,
     /// A client that has named no game keeps this, to sign on again where its first channel belongs.
     undecided: Option<Box<Arrival>>,
-    is_quiet: bool,
     silent_intervals: u8,
 }
 
@@ -61,7 +61,8 @@ impl GameSpy {
         peer: edge::Peer,
     ) -> Result<(), Rejection> {
         let (socket, venue) = (Duplex::new(&self, stream, peer)?, self.venues.of_nobody());
-        let mut client = Client { server: self, socket, venue };
+        let listener = Listener { is_quiet: false, is_person: true };
+        let mut client = Client { server: self, socket, venue, listener };
         let Err(parting) = client.converse().await;
         match parting {
             Parting::Broken(rejection) => return Err(rejection),
@@ -76,8 +77,7 @@ impl Client {
     /// The boxes keep an idle connection's task small.
     async fn converse(&mut self) -> Result<Infallible, Parting> {
         let (connection, undecided) = Box::pin(self.sign_on()).await?;
-        let mut chatter =
-            SignedOn { client: self, connection, undecided, is_quiet: false, silent_intervals: 0 };
+        let mut chatter = SignedOn { client: self, connection, undecided, silent_intervals: 0 };
         chatter.tell(|lines, view| lines.welcome(view.hub))?;
         let mut timer = pin!(sleep(PING_INTERVAL));
         loop {
@@ -128,10 +128,11 @@ impl SignedOn<'_> {
         waker: Option<&Waker>,
         more: impl FnOnce(Lines<'_>, View<'_>) -> T,
     ) -> Result<T, Parting> {
-        let (me, mut lines) = (self.connection.player.id(), self.client.lines());
+        let (me, listener) = (self.connection.player.id(), self.client.listener);
+        let mut lines = self.client.lines();
         Ok(self.connection.read(waker, |mail, hub| {
             let view = View { hub, me };
-            mail.iter().for_each(|letter| lines.hear(letter, view, self.is_quiet));
+            mail.iter().for_each(|letter| lines.hear(letter, view, listener));
             more(lines, view)
         })?)
     }
@@ -176,7 +177,7 @@ impl SignedOn<'_> {
                         lines.names_of_all_rooms(view)
                     }
                 })?;
-                self.is_quiet = is_quiet;
+                self.client.listener.is_quiet = is_quiet;
             }
             other => {
                 let address = self.client.socket.address;

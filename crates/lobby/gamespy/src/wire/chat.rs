@@ -74,7 +74,7 @@ pub fn user_name(address: Ipv4Addr, profile: ProfileId) -> String {
     format!("X{}X|{profile}", String::from_iter(digits))
 }
 
-/// Returns the profile that a user name claims, or 0.
-pub fn claimed_profile(user_name: &str) -> ProfileId {
-    user_name.split_once("X|").and_then(|(_, id)| id.parse().ok()).unwrap_or(0)
+/// Returns the profile, or 0, in a user name of the Peer SDK's form.
+pub fn claimed_profile(user_name: &str) -> Option<ProfileId> {
+    user_name.split_once("X|")?.1.parse().ok()
 }

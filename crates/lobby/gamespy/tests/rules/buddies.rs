@@ -166,4 +166,6 @@ fn an_address_in_undergrounds_form_is_hidden_in_a_game_that_is_not_known_too() {
     let (mut lobby, ada, bob) = friends("gmtest");
     lobby.presence(bob, r"\status\2\statstring\Hosting\locstring\-1:2:5150:Park");
     assert_eq!(lobby.presence(ada, ""), status(1, "Hosting", "Park"));
+    lobby.presence(bob, r"\status\4\statstring\Chatting\locstring\-1:2:5150:Park");
+    assert_eq!(lobby.presence(ada, ""), status(4, "Chatting", "Park"));
 }

@@ -229,7 +229,7 @@ fn a_mute_stops_every_word_for_people_and_no_signal() {
     let own = room.say(host, "PRIVMSG # :boo\nNOTICE Other :boo\nPRIVMSG # :@@@ boo\nINVITE Other #\nTOPIC # :boo\nUTM # :GML\nPART # :boo");
 
     assert_eq!(own[0], "p0_Moderator NOTICE # :a moderator has muted you");
-    assert_eq!(room.say(other, ""), ["Host TOPIC # :", "Host UTM # :GML", "Host PART # :"]);
+    assert_eq!(room.say(other, ""), ["Host UTM # :GML", "Host PART # :"]);
 }
 
 #[test]
@@ -351,10 +351,10 @@ fn a_burst_that_a_poll_would_lose_reaches_a_connection_whole() {
 }
 
 #[test]
-fn a_mute_stops_signals_that_look_like_chat_but_not_a_launch() {
+fn a_mute_stops_nicks_topics_and_signals_that_look_like_chat_but_not_a_launch() {
     let (mut room, [ada, bob]) = gathering("gmtest", &format!("{STAGING},#GPG!1"), ["Ada", "Bob"]);
     room.hub.mute(ada, Duration::MAX);
-    room.say(ada, "PRIVMSG #GPG!1 :@@@rude\nPRIVMSG Bob :@@@rude\nPRIVMSG # :@@@GML go");
+    room.say(ada, "NICK Rude\nTOPIC # :rude\nPRIVMSG #GPG!1 :@@@rude\nPRIVMSG Bob :@@@rude\nPRIVMSG # :@@@GML go");
     assert_eq!(room.say(bob, ""), ["Ada PRIVMSG # :@@@GML go"]);
 }
 

@@ -145,7 +145,7 @@ fn a_user_name_holds_an_address_and_a_profile_as_the_sdks_does() {
         let (address, profile) =
             (case["address"].as_str().unwrap(), case["profile_id"].as_u64().unwrap());
         assert_eq!(chat::user_name(address.parse().unwrap(), profile as u32), case["user"]);
-        assert_eq!(chat::claimed_profile(case["user"].as_str().unwrap()), profile as u32);
+        assert_eq!(chat::claimed_profile(case["user"].as_str().unwrap()), Some(profile as u32));
     }
 }
 

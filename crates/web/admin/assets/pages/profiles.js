@@ -24,7 +24,7 @@ export async function profiles() {
   const search = h("input", { type: "search", "aria-label": "Find a profile", placeholder: "A profile's number, login or e-mail address", oninput: () => refresh() });
   const show = drawer(list, (/** @type {FoundProfile[]} */ found) => found.length
     ? records(["Profile", "Login", "Names", "Created", "Actions"], found.map((it) => [
-      String(it.id), [it.login, " ", it.is_unpatched && tag("GameSpy")], h("bdi", {}, it.names.join(", ")), dateAndTime(it.created_at), actions(it, refresh),
+      String(it.id), h("span", {}, it.login, " ", it.is_unpatched && tag("GameSpy")), h("bdi", {}, it.names.join(", ")), dateAndTime(it.created_at), actions(it, refresh),
     ]))
     : empty("No profile found", "Type the whole of it. Nobody has checked that an e-mail address is its player's own."));
   async function refresh() {

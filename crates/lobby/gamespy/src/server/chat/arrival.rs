@@ -87,7 +87,10 @@ impl Client {
                     }
                 };
             }
-            Request::Introduce { claimed } => arrival.claimed = Some(claimed),
+            Request::Introduce { claimed } => {
+                self.listener.is_person &= claimed.is_none();
+                arrival.claimed = Some(claimed.unwrap_or(0));
+            }
             Request::Nick(nick) => arrival.nick = Some(nick.into()),
             Request::Act(acts) if matches!(acts[..], [Act::Quit { .. }]) => {
                 return Err(Parting::Done);
@@ -117,6 +120,7 @@ impl Client {
         let [incoming, outgoing] = challenges.each_ref().map(|it| it.escape_ascii());
         self.lines().answer(705, format_args!("{incoming} {outgoing}"));
         self.socket.start_ciphers(ciphers);
+        self.listener.is_person = false;
         Ok(())
     }
 
