@@ -42,7 +42,7 @@ libfuzzer_sys::fuzz_target!(init: sow(seeds()), |input: &[u8]| {
 
         let relayed_to = relay.route(sender % 2, remote.into(), datagram, now);
         assert!(relayed_to.is_none_or(|to| to.ip() != Ipv4Addr::from(SENDERS[0]) && sender != 0));
-        let answer = dns::answer(datagram, Addresses::new(SERVER, None));
+        let answer = dns::answer(datagram, &GAMES, Addresses::new(SERVER, None));
         assert!(answer.is_none_or(|answer| answer.len() <= datagram.len() + 16));
     }
 });
