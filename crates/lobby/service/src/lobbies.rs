@@ -39,7 +39,7 @@ impl PlayerHandle {
     pub async fn act(&self, act: Act) -> Result<()> {
         let (mut rating, is_renaming) = (0, matches!(act, Act::Rename { .. }));
         match &act {
-            Act::Enter { .. } => rating = self.stats().await?.rating,
+            Act::Enter { .. } | Act::Rename { .. } => rating = self.stats().await?.rating,
             Act::Say { to: Audience::Player(nick), .. } | Act::Invite { nick, .. } => {
                 self.check_blocks(nick).await?;
             }

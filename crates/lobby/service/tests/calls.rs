@@ -4,11 +4,13 @@ use std::future::poll_fn;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::task::Poll;
+use std::time::Duration;
 
 use lobby_core::Kind;
 use lobby_core::api::{Credentials, SignIn, SignInRequest, SignedIn};
 use lobby_core::event::Event;
 use lobby_core::hub::{Chatter, Mail};
+use lobby_core::ratings::MonthlyBest;
 use lobby_core::room::{Act, Audience, Charter, Handle, Manner, Place};
 use lobby_service::{
     Config, Connection, Directory, FollowerChange, GameAccounts, GameLogin, Keyring, Node, Peer,
@@ -134,6 +136,25 @@ async fn a_connection_is_pushed_each_event_once_and_its_end_signs_the_player_out
     let kick = lobby.service.titles()[0].kick(1, "enough");
     let (heard, _) = tokio::join!(biased; next(&mut adas), kick);
     assert_eq!(refusal(heard), (Kind::SignedOut, "kicked"));
+}
+
+#[tokio::test]
+async fn a_ported_player_sees_a_renamed_chatter_come_back_with_their_rating() {
+    let lobby = Lobby::start().await;
+    let proven = lobby.register("Ada").await;
+    let ada = lobby.chatter("Ada", Some(&proven)).await;
+    let (bob, _) = lobby.sign_in("Bob", None).await.unwrap();
+    ada.player.act(entry(439)).await.unwrap();
+    bob.enter_lobby(439).await.unwrap();
+    let (profile, name, level) = (proven.profile.id, "Ada".into(), "load_nj".into());
+    let best = MonthlyBest { profile, name, level, month: 0, games: 1, points: [100, 100] };
+    lobby.service.titles()[0].hub().ratings.add(best);
+
+    ada.player.act(Act::Rename { nick: "Ace".into(), name: "Ace".into() }).await.unwrap();
+
+    let last = bob.read_events(0, Duration::ZERO, |it| it.letters.last().unwrap().event.clone());
+    let Event::PlayerJoined { player } = last.await.unwrap() else { panic!("nobody has come") };
+    assert_eq!((&*player.name, player.rating), ("Ace", 210));
 }
 
 #[tokio::test]
