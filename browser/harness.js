@@ -1,4 +1,4 @@
-// The real program, a real Chromium, and a player.
+// The real program, a real browser, and a player.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -6,8 +6,11 @@ import { existsSync, mkdirSync } from "node:fs";
 import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import axe from "axe-core";
+import { chromium, firefox } from "playwright-core";
 
+/** `chromium` or `firefox`. */
+export const BROWSER = process.env.REJOIN_BROWSER ?? "chromium";
 export const ADMIN_TOKEN = "a-token-for-the-tests";
 export const PROGRAM = process.env.REJOIN_PROGRAM ?? fileURLToPath(new URL("../target/debug/rejoin", import.meta.url));
 
@@ -42,11 +45,26 @@ export async function serve(data, httpPort = 0, moreFlags = [], address = "127.0
   return { link, origin, port, kill };
 }
 
-/** `CHROMIUM` names the browser, if it is not on the PATH. */
-export function launch(flags = ["--disable-gpu"]) {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? places.find(existsSync), args: [...flags, "--disable-quic"] });
+function onPath(...names) {
+  return process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name))).find(existsSync);
+}
+
+/** `CHROMIUM` or `FIREFOX` names the browser, if it is not on the PATH. `flags` are for Chromium, and `preferences` for Firefox. */
+export function launch({ flags = ["--disable-gpu"], preferences = {} } = {}) {
+  if (BROWSER === "chromium") {
+    const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
+    return chromium.launch({ executablePath, args: [...flags, "--disable-quic"] });
+  }
+  if (BROWSER !== "firefox") throw new Error(`REJOIN_BROWSER is ${BROWSER}, and not chromium or firefox`);
+  // A proxy that is not there keeps Firefox's own requests on this machine. Loopback goes around it.
+  const nowhere = { "network.proxy.type": 1, "network.proxy.socks": "127.0.0.1", "network.proxy.socks_port": 9, "network.proxy.failover_direct": false };
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
+    // It has WebGL only on a display.
+    headless: !process.env.DISPLAY,
+    firefoxUserPrefs: { ...nowhere, "webgl.force-enabled": true, ...preferences },
+  });
 }
 
 /** Opens a page. `faults` collects its errors, and any sign that somebody's text has run as code. */
@@ -88,16 +106,31 @@ export async function play(browser, origin, session, name, line) {
   return { closed };
 }
 
-/** Checks that the page fits a phone. With `REJOIN_SCREENSHOTS` set to a folder, saves it at both widths. */
-export async function review(page, name) {
+/** Fails on what axe-core counts as a serious or critical fault of accessibility. */
+export async function checkAccess(page, name) {
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const faults = violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+  if (faults.length > 0) throw new Error(`${name} is not accessible:\n${faults.join("\n")}`);
+}
+
+/** With `REJOIN_SCREENSHOTS` set to a folder, saves the page there. */
+export async function screenshot(page, name) {
   const folder = process.env.REJOIN_SCREENSHOTS;
+  if (!folder) return;
+  mkdirSync(folder, { recursive: true });
+  await page.screenshot({ path: join(folder, `${name}.png`) });
+}
+
+/** Checks that the page fits and is accessible, on a phone in light colours and on a desktop in dark ones. */
+export async function review(page, name) {
   for (const [device, width, height, colorScheme] of [["phone", 390, 800, "light"], ["desktop", 1280, 800, "dark"]]) {
     await page.setViewportSize({ width, height });
     await page.emulateMedia({ colorScheme });
+    await screenshot(page, `${name}-${device}`);
     const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
     if (overflow > 0) throw new Error(`${name} is ${overflow} pixels too wide for a ${device}`);
-    if (!folder) continue;
-    mkdirSync(folder, { recursive: true });
-    await page.screenshot({ path: join(folder, `${name}-${device}.png`) });
+    await checkAccess(page, `${name} on a ${device}`);
   }
 }

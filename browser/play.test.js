@@ -21,7 +21,7 @@ let data, server, browser;
 before(async () => {
   data = mkdtempSync(join(tmpdir(), "rejoin-"));
   server = await serve(data);
-  browser = await launch(["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]);
+  browser = await launch({ flags: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
   assert.ok((await fetch(`${server.origin}/play`)).ok, "the server was built without the game; its /play page says what to run");
 });
 
@@ -289,7 +289,7 @@ test("a fault in a frame says so", LIMIT, async (t) => {
 });
 
 test("a browser without WebGL 2 is told so", LIMIT, async (t) => {
-  const limited = await launch(["--disable-webgl2"]);
+  const limited = await launch({ flags: ["--disable-webgl2"], preferences: { "webgl.enable-webgl2": false } });
   t.after(() => limited.close());
   const page = await limited.newPage({ viewport: VIEWPORT });
   await page.goto(`${server.origin}/play?game=default`);
