@@ -135,6 +135,10 @@ impl Host for Desktop {
         self.window.drawable_size().into()
     }
 
+    fn density(&self) -> f32 {
+        self.window_size()[0] as f32 / self.window.size().0.max(1) as f32
+    }
+
     fn now(&self) -> Duration {
         self.started.elapsed() + Duration::from_secs(1)
     }
@@ -143,7 +147,7 @@ impl Host for Desktop {
         std::thread::sleep(self.next_frame.saturating_duration_since(Instant::now()));
         self.next_frame = (self.next_frame + self.frame_length).max(Instant::now());
         // The pointer is reported in points, of which a dense display has fewer than pixels.
-        let density = self.window_size()[0] as f32 / self.window.size().0.max(1) as f32;
+        let density = self.density();
         while let Some(event) = self.pump.poll_event() {
             if events::is_alt_enter(&event) {
                 self.toggle_fullscreen();
@@ -187,5 +191,9 @@ impl Host for Desktop {
     fn set_pointer(&mut self, style: PointerStyle) {
         self.sdl.mouse().show_cursor(!style.hidden);
         self.window.set_mouse_grab(style.confined);
+    }
+
+    fn copy(&mut self, text: &str) -> bool {
+        self.window.subsystem().clipboard().set_clipboard_text(text).is_ok()
     }
 }

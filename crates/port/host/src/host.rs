@@ -15,6 +15,11 @@ pub trait Host {
     /// Returns the window's size in pixels.
     fn window_size(&self) -> [u32; 2];
 
+    /// Returns how many of those pixels make a point, which looks about as large on any display.
+    fn density(&self) -> f32 {
+        1.0
+    }
+
     /// Returns the time since some start. It must not go back, nor read 0.
     fn now(&self) -> Duration;
 
@@ -36,6 +41,21 @@ pub trait Host {
     /// Changes the pointer's style. It is called only when that changes, and a host may ignore what
     /// it cannot do.
     fn set_pointer(&mut self, _style: PointerStyle) {}
+
+    /// Offers the device's own keyboard for a text, or with `None` takes it away. It is called at
+    /// every frame. What the player makes of the text comes back as [`Event::Text`].
+    fn offer_keyboard(&mut self, _entry: Option<&TextEntry>) {}
+
+    /// Puts text on the clipboard, and returns whether that worked.
+    fn copy(&mut self, _text: &str) -> bool {
+        false
+    }
+
+    /// Asks the player for a file, which comes as [`Event::File`]. It returns false where a file can
+    /// only be dropped on the window.
+    fn choose_file(&mut self, _extension: &str) -> bool {
+        false
+    }
 
     /// Returns the run's hashes. Only a host whose runs repeat has them.
     fn hashes(&self) -> Option<Hashes> {
@@ -60,6 +80,19 @@ pub enum Event {
         /// How far it has moved since the last such event.
         moved: [i32; 2],
     },
+    /// A finger touched the screen, moved on it or left it.
+    Touch {
+        /// Its number, which is its own until it lifts.
+        finger: u32,
+        /// Where it is, measured as the pointer is.
+        at: [i32; 2],
+        /// Whether it is still on the screen.
+        is_down: bool,
+    },
+    /// The whole text of the [`TextEntry`] is now this.
+    Text(String),
+    /// A file was chosen, or dropped on the window.
+    File(File),
     /// The wheel turned, by 120 a notch, positive away from the user.
     Wheel(i32),
     /// A gamepad's axis moved: X, Y, Z, Rx, Ry or Rz, from -1 to 1. Down is positive.
@@ -70,6 +103,31 @@ pub enum Event {
     Screenshot(String),
     /// The window was closed, or the script has ended the run.
     Quit,
+}
+
+/// A text that is being typed on the device's own keyboard.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct TextEntry {
+    /// The text as the game has it, which may be less than was typed.
+    pub text: String,
+    /// What it is for.
+    pub label: String,
+    /// Whether it is a password.
+    pub is_secret: bool,
+}
+
+/// A file from outside the game's own.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    /// Its name, without the folder.
+    pub name: String,
+    /// Its first [`File::MOST_BYTES`], or why it cannot be read.
+    pub bytes: Result<Vec<u8>, String>,
+}
+
+impl File {
+    /// A host reads no more of a file than this.
+    pub const MOST_BYTES: usize = 16 << 20;
 }
 
 /// What the game wants of the system's pointer. The default is visible and free.

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use crate::{Button, Event};
+use crate::{Button, Event, File};
 
 const MAX_TYPED: usize = 1024;
+const MAX_FINGERS: usize = 10;
 
 /// A button over the last two samples. The numbers are those of `rejoin_port.h`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -26,6 +27,16 @@ impl State {
     pub fn is_down(self) -> bool {
         matches!(self, Self::Pressed | Self::Held)
     }
+
+    /// Returns the state after one more sample.
+    pub fn then(self, is_down: bool) -> Self {
+        match (self.is_down(), is_down) {
+            (false, false) => Self::Idle,
+            (false, true) => Self::Pressed,
+            (true, true) => Self::Held,
+            (true, false) => Self::Released,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -35,6 +46,30 @@ struct Switch {
     /// game wants that.
     tapped: bool,
     sampled: State,
+}
+
+impl Switch {
+    fn sample(&mut self) {
+        self.sampled = self.sampled.then(mem::take(&mut self.tapped) || self.down);
+    }
+}
+
+/// A finger on the screen, from the sample that finds it pressed to the one that finds it released.
+#[derive(Debug, Clone, Copy)]
+pub struct Finger {
+    /// Where it is now, in the game's pixels from the top left. That may be outside the picture.
+    pub at: [i32; 2],
+    /// A number that no other touch has had, although a host's own numbers may come again.
+    pub touch: u64,
+    number: u32,
+    switch: Switch,
+}
+
+impl Finger {
+    /// Returns its state at the last sample.
+    pub fn state(&self) -> State {
+        self.switch.sampled
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -52,12 +87,18 @@ pub struct Input {
     sampled: Motion,
     axes: [f32; 6],
     typed: VecDeque<char>,
+    fingers: Vec<Finger>,
+    touches: u64,
+    text: Option<String>,
+    file: Option<File>,
 }
 
 impl Default for Input {
     fn default() -> Self {
         let (pointer, gathering, sampled, axes, typed) = Default::default();
-        Self { switches: [Switch::default(); _], pointer, gathering, sampled, axes, typed }
+        let (switches, (fingers, touches, text, file)) =
+            ([Switch::default(); _], Default::default());
+        Self { switches, pointer, gathering, sampled, axes, typed, fingers, touches, text, file }
     }
 }
 
@@ -66,6 +107,9 @@ impl Input {
     /// sense.
     pub fn take(&mut self, event: &Event) {
         match *event {
+            Event::Touch { finger, at, is_down } => self.touch(finger, at, is_down),
+            Event::Text(ref text) => self.text = Some(text.chars().take(MAX_TYPED).collect()),
+            Event::File(ref file) => self.file = Some(file.clone()),
             Event::Down(button) => {
                 let switch = &mut self.switches[button.id()];
                 (switch.down, switch.tapped) = (true, true);
@@ -84,24 +128,32 @@ impl Input {
             }
             Event::Blur => {
                 self.switches.iter_mut().for_each(|switch| switch.down = false);
+                self.fingers.iter_mut().for_each(|finger| finger.switch.down = false);
                 self.axes = Default::default();
             }
             _ => {}
         }
     }
 
+    fn touch(&mut self, number: u32, at: [i32; 2], is_down: bool) {
+        let has_room = self.fingers.len() < MAX_FINGERS;
+        match self.fingers.iter_mut().find(|it| it.number == number && it.switch.down) {
+            Some(finger) => (finger.at, finger.switch.down) = (at, is_down),
+            None if is_down && has_room => {
+                let switch = Switch { down: true, tapped: true, sampled: State::Idle };
+                self.touches += 1;
+                self.fingers.push(Finger { at, touch: self.touches, number, switch });
+            }
+            None => {}
+        }
+    }
+
     /// Advances every button's [`State`], and closes the sums of motion and wheel. Call it once an
     /// update.
     pub fn sample(&mut self) {
-        for switch in &mut self.switches {
-            switch.sampled =
-                match (switch.sampled.is_down(), mem::take(&mut switch.tapped) || switch.down) {
-                    (false, false) => State::Idle,
-                    (false, true) => State::Pressed,
-                    (true, true) => State::Held,
-                    (true, false) => State::Released,
-                };
-        }
+        self.switches.iter_mut().for_each(Switch::sample);
+        self.fingers.iter_mut().for_each(|finger| finger.switch.sample());
+        self.fingers.retain(|finger| finger.state() != State::Idle);
         self.sampled = mem::take(&mut self.gathering);
     }
 
@@ -134,6 +186,21 @@ impl Input {
     /// Returns the gamepad's X, Y, Z, Rx, Ry and Rz, from -1 to 1.
     pub fn axes(&self) -> [f32; 6] {
         self.axes
+    }
+
+    /// Returns up to ten fingers, in the order in which they came down.
+    pub fn fingers(&self) -> &[Finger] {
+        &self.fingers
+    }
+
+    /// Takes the latest text from the device's own keyboard.
+    pub fn take_text(&mut self) -> Option<String> {
+        self.text.take()
+    }
+
+    /// Takes the latest file that was chosen or dropped.
+    pub fn take_file(&mut self) -> Option<File> {
+        self.file.take()
     }
 
     /// Takes the oldest character that was typed. It does not wait for a sample.

@@ -43,8 +43,8 @@ pub use clock::FrameClock;
 #[cfg(feature = "desktop")]
 pub use desktop::{Desktop, Window};
 pub use headless::Headless;
-pub use host::{Event, Hashes, Host, PointerStyle};
-pub use input::{Input, State};
+pub use host::{Event, File, Hashes, Host, PointerStyle, TextEntry};
+pub use input::{Finger, Input, State};
 pub use logging::log_to;
 pub use platform::{Platform, Shape};
 #[cfg(not(target_family = "wasm"))]

@@ -14,6 +14,8 @@ const TICKS_PER_SECOND: u32 = 30;
 pub enum Shape {
     /// The largest 16:9 that fits, in the window's own pixels.
     Wide,
+    /// The same, but it widens with the window up to 7:3, which fills a phone.
+    Panoramic,
     /// Always this size, scaled to fit.
     Fixed([u32; 2]),
 }
@@ -22,7 +24,9 @@ impl Shape {
     /// Returns the picture's size, and its x, y, width and height in a window.
     pub fn fit(self, window: [u32; 2]) -> ([u32; 2], [i32; 4]) {
         let ratio = match self {
-            Self::Wide => [16, 9],
+            Self::Panoramic if u64::from(window[0]) * 3 > u64::from(window[1]) * 7 => [7, 3],
+            Self::Panoramic if u64::from(window[0]) * 9 > u64::from(window[1]) * 16 => window,
+            Self::Wide | Self::Panoramic => [16, 9],
             Self::Fixed(size) => size,
         };
         let ([across, down], [width, height]) =
@@ -31,7 +35,7 @@ impl Shape {
             .map(|it| it.max(1));
         let margin = |whole: u64, part: u64| whole.saturating_sub(part) / 2;
         let place = [margin(width, shown[0]), margin(height, shown[1]), shown[0], shown[1]];
-        let size = if self == Self::Wide { shown.map(|it| it as u32) } else { ratio };
+        let size = if let Self::Fixed(size) = self { size } else { shown.map(|it| it as u32) };
         (size, place.map(|it| it as i32))
     }
 }
@@ -79,7 +83,14 @@ impl Platform {
                 Event::Quit => self.quitting = true,
                 Event::Screenshot(path) => self.screenshots.push(path),
                 Event::Pointer { at, moved } => {
-                    self.input.take(&Event::Pointer { at: self.in_picture(at), moved });
+                    self.input.take(&Event::Pointer { at: self.in_picture(at, true), moved });
+                }
+                Event::Touch { finger, at, is_down } => {
+                    self.input.take(&Event::Touch {
+                        finger,
+                        at: self.in_picture(at, false),
+                        is_down,
+                    });
                 }
                 other => self.input.take(&other),
             }
@@ -120,6 +131,18 @@ impl Platform {
         self.host.present();
     }
 
+    /// Changes the picture's shape from the next frame on, unless that is fixed.
+    pub fn reshape(&mut self, shape: Shape) {
+        if !matches!(self.shape, Shape::Fixed(_)) {
+            self.shape = shape;
+        }
+    }
+
+    /// Returns the host, for what it offers besides the frame.
+    pub fn host(&mut self) -> &mut dyn Host {
+        self.host.as_mut()
+    }
+
     /// Makes the next [`Platform::begin_frame`] false.
     pub fn quit(&mut self) {
         self.quitting = true;
@@ -148,13 +171,14 @@ impl Platform {
         self.host.hashes()
     }
 
-    /// Converts a point of the window to the picture's pixels. A point on the bars counts as the
-    /// picture's edge.
-    fn in_picture(&self, at: [i32; 2]) -> [i32; 2] {
+    /// Converts a point of the window to the picture's pixels. If it `is_confined`, a point on the
+    /// bars counts as the picture's edge.
+    fn in_picture(&self, at: [i32; 2], is_confined: bool) -> [i32; 2] {
         let (size, place) = self.shape.fit(self.host.window_size());
         [0, 1].map(|axis| {
             let [at, start, shown] = [at[axis], place[axis], place[axis + 2]].map(i64::from);
-            ((at - start).clamp(0, shown - 1) * i64::from(size[axis]) / shown) as i32
+            let offset = if is_confined { (at - start).clamp(0, shown - 1) } else { at - start };
+            (offset * i64::from(size[axis]) / shown) as i32
         })
     }
 }

@@ -49,6 +49,9 @@ fn the_picture_is_the_largest_of_its_shape_that_fits() {
         (Shape::Wide, [1920, 1080], [1920, 1080], [0, 0, 1920, 1080]),
         (Shape::Wide, [800, 600], [800, 450], [0, 75, 800, 450]),
         (Shape::Wide, [3440, 1440], [2560, 1440], [440, 0, 2560, 1440]),
+        (Shape::Panoramic, [844, 390], [844, 390], [0, 0, 844, 390]),
+        (Shape::Panoramic, [900, 300], [700, 300], [100, 0, 700, 300]),
+        (Shape::Panoramic, [800, 600], [800, 450], [0, 75, 800, 450]),
         (Shape::Wide, [0, 0], [1, 1], [0, 0, 1, 1]),
         (Shape::Fixed([800, 600]), [1920, 1080], [800, 600], [240, 0, 1440, 1080]),
     ] {
@@ -145,4 +148,19 @@ fn a_second_of_frames_asks_for_exactly_a_second_of_sound() {
         host.sound_wanted(22_050) + host.sound_wanted(22_050)
     });
     assert_eq!(wanted.sum::<usize>(), 22_050);
+}
+
+#[test]
+fn two_taps_between_samples_are_two_fingers_although_they_have_one_number() {
+    let mut input = Input::default();
+    for (x, is_down) in [(1, true), (1, false), (2, true)] {
+        input.take(&Event::Touch { finger: 0, at: [x, 0], is_down });
+    }
+    let mut sample = || {
+        input.sample();
+        input.fingers().iter().map(|it| (it.at[0], it.state())).collect::<Vec<_>>()
+    };
+    assert_eq!(sample(), [(1, Pressed), (2, Pressed)]);
+    assert_eq!(sample(), [(1, Released), (2, Held)]);
+    assert_eq!(sample(), [(2, Held)]);
 }

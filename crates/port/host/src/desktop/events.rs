@@ -1,13 +1,15 @@
 //! SDL's events as ours.
 
 use std::collections::VecDeque;
+use std::io::Read;
+use std::path::Path;
 
 use sdl2::controller::{Axis, Button as PadButton, GameController};
 use sdl2::event::{Event as Sdl, WindowEvent};
 use sdl2::keyboard::{Mod, Scancode};
 use sdl2::mouse::MouseButton;
 
-use crate::{Button, Event};
+use crate::{Button, Event, File};
 
 /// The first gamepad that is plugged in.
 pub(super) struct Pad {
@@ -60,6 +62,7 @@ pub(super) fn translate(event: Sdl, density: f32, pad: &mut Pad, events: &mut Ve
         }
         Sdl::KeyUp { scancode, .. } => events.extend(key(scancode).map(Event::Up)),
         Sdl::TextInput { text, .. } => events.extend(text.chars().map(Event::Character)),
+        Sdl::DropFile { filename, .. } => events.push_back(Event::File(read(Path::new(&filename)))),
         Sdl::MouseMotion { x, y, xrel, yrel, .. } => {
             events.push_back(Event::Pointer { at: pixels([x, y]), moved: [xrel, yrel] });
         }
@@ -84,6 +87,14 @@ pub(super) fn translate(event: Sdl, density: f32, pad: &mut Pad, events: &mut Ve
         }
         _ => {}
     }
+}
+
+fn read(path: &Path) -> File {
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path)
+        .and_then(|file| file.take(File::MOST_BYTES as u64).read_to_end(&mut bytes));
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    File { name, bytes: read.map(|_| bytes).map_err(|why| why.to_string()) }
 }
 
 fn mouse(button: MouseButton) -> Option<Button> {
