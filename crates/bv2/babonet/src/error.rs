@@ -16,6 +16,8 @@ pub enum Error {
     UnknownHost(String),
     #[error("No server is running at that address.")]
     Refused,
+    #[error("The server has no such game. It may have been stopped or deleted.")]
+    NoSuchGame,
     #[error("The server did not answer in time.")]
     TimedOut,
     #[error("A secure connection could not be made: {0}.")]
@@ -40,4 +42,16 @@ pub enum Error {
     AlreadyOpen(PeerId),
     #[error("Too many connections are open.")]
     TooMany,
+}
+
+impl Error {
+    /// Returns what it means that a request for a WebSocket got this HTTP status.
+    pub fn for_status(status: u16) -> Self {
+        match status {
+            404 => Self::NoSuchGame,
+            429 => Self::Rejected("too many connections come from your address".into()),
+            502..=504 => Self::Rejected("it is not ready for players".into()),
+            _ => Self::Rejected(format!("it answered with HTTP status {status}")),
+        }
+    }
 }

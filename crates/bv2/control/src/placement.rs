@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bv2_host::{SessionHandle, SessionId, StartError};
+use bv2_wire::Cause;
 use cluster::{Roster, RunningSession, Workload};
 use edge::ListenError;
 use tracing::{error, info, warn};
@@ -44,11 +45,11 @@ impl Workload for Control {
             || self.sessions().into_iter().filter(|it| !matches!(it.source, Source::Script(_)));
         // They stop first, since a change that waits for the database may hold the lock for a while.
         for session in stored() {
-            self.host.stop_session(&session.id).await;
+            self.host.stop_session(&session.id, Cause::Restarting).await;
         }
         let _changing = self.changing.lock().await;
         for session in stored() {
-            self.drop_session(&session.id).await;
+            self.drop_session(&session.id, Cause::Restarting).await;
         }
     }
 }
@@ -196,7 +197,7 @@ impl Control {
     async fn hold_again(&self, node: &str, id: &SessionId) -> Result<(), Error> {
         if !self.store.hold_new_session(node, id.as_str()).await? {
             warn!(session = %id, "stopping: another node has a session of this name by now");
-            self.drop_session(id).await;
+            self.drop_session(id, Cause::Stopped).await;
         }
         Ok(())
     }
@@ -213,7 +214,7 @@ impl Control {
         }
         self.commit(session).await;
         self.save_all().await.map_err(Error::Backlog)?;
-        self.drop_session(&id).await;
+        self.drop_session(&id, Cause::Restarting).await;
         info!(session = %id, "handed on");
         Ok(self.store.release_session(node, id.as_str()).await?)
     }

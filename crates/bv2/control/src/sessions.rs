@@ -9,6 +9,7 @@ use std::sync::Arc;
 use bv2_game::Setup;
 use bv2_host::{SessionHandle, SessionId, StartError};
 use bv2_map::MapName;
+use bv2_wire::Cause;
 use tracing::error;
 
 pub(crate) use self::storing::{Settings, read_settings};
@@ -183,7 +184,7 @@ impl Control {
         self.launch(&mut session)?;
         session.note_live_setup().await;
         if let Err(error) = self.save(&session).await {
-            self.host.stop_session(&session.id).await;
+            self.host.stop_session(&session.id, Cause::Stopped).await;
             return Err(error.into());
         }
         Ok(self.publish(session))
@@ -205,13 +206,13 @@ impl Control {
             Some(node) => self.store.delete_held_session(&node, session.id.as_str()).await?,
             None => self.store.delete_session(session.id.as_str()).await?,
         }
-        self.drop_session(&session.id).await;
+        self.drop_session(&session.id, Cause::Stopped).await;
         Ok(())
     }
 
     /// Stops a session and takes it off this node. The store is left as it is.
-    pub(crate) async fn drop_session(&self, id: &SessionId) {
-        self.host.stop_session(id).await;
+    pub(crate) async fn drop_session(&self, id: &SessionId, cause: Cause) {
+        self.host.stop_session(id, cause).await;
         self.sessions.lock().retain(|other| other.id != *id);
     }
 
@@ -219,7 +220,7 @@ impl Control {
     pub async fn stop_session(&self, id: &str) -> Result<ManagedSession, Error> {
         let _changing = self.changing.lock().await;
         let mut session = self.session(id)?;
-        self.halt(&mut session).await;
+        self.halt(&mut session, Cause::Stopped).await;
         Ok(self.commit(session).await)
     }
 
@@ -253,7 +254,7 @@ impl Control {
         if running_on.is_some_and(|port| port != wanted) {
             self.check_port(&session, wanted).and_then(|()| self.host.check_game_port(wanted))?;
         }
-        self.halt(&mut session).await;
+        self.halt(&mut session, Cause::Restarting).await;
         let mut before = std::mem::replace(&mut session.setup, Arc::new(setup));
         let Err(error) = self.launch(&mut session) else { return Ok(self.commit(session).await) };
         if let Some(port) = running_on {
@@ -325,9 +326,9 @@ impl Control {
         }
     }
 
-    async fn halt(&self, session: &mut ManagedSession) {
+    async fn halt(&self, session: &mut ManagedSession, cause: Cause) {
         session.note_live_setup().await;
         (session.running, session.problem) = (None, None);
-        self.host.stop_session(&session.id).await;
+        self.host.stop_session(&session.id, cause).await;
     }
 }

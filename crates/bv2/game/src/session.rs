@@ -86,6 +86,9 @@ struct HouseRules {
     votable: Vec<String>,
     vote: Option<votes::Vote>,
     closed_teams: Vec<Team>,
+    /// The households that have just left play, each with the frame at which its wait to spawn ends.
+    #[serde(default)]
+    leavers: Vec<(households::Home, u64)>,
     bots: BotFill,
     record: bool,
     /// The ticks since the start. Clients rely on it never going back.
@@ -191,6 +194,7 @@ impl Session {
             Introduce { name, mac, .. } => self.introduce(from, name, &mac)?,
             Ready { password, .. } => self.ready(from, &password)?,
             HashReply { .. } => self.players[from].hash_wait = None,
+            Hello => self.players[from].has_our_client = true,
             _ if !self.players.admitted().contains(from) => return Err(Violation::NotAdmitted),
 
             RequestMap { name } => self.start_download(from, &name)?,

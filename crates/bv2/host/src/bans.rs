@@ -7,8 +7,11 @@ use bv2_game::bans::{Ban, Mac, Subject};
 use parking_lot::RwLock;
 
 #[derive(Debug, thiserror::Error)]
-#[error("{0} is banned")]
-pub(crate) struct Banned(Subject);
+#[error("{subject} is banned")]
+pub(crate) struct Banned {
+    subject: Subject,
+    pub reason: String,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Bans(RwLock<Vec<Ban>>);
@@ -21,7 +24,7 @@ impl Bans {
     pub fn check(&self, address: IpAddr, mac: Option<Mac>) -> Result<(), Banned> {
         let (bans, now) = (self.0.read(), unix_time());
         let found = bans.iter().find(|ban| ban.subject.matches(address, mac) && ban.holds_at(now));
-        found.map_or(Ok(()), |ban| Err(Banned(ban.subject)))
+        found.map_or(Ok(()), |ban| Err(Banned { subject: ban.subject, reason: ban.reason.clone() }))
     }
 }
 

@@ -3,15 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bv2_wire::framing::Framing;
+use bv2_wire::framing::{Framing, Pace};
+use bv2_wire::{Cause, ServerMessage};
 use cluster::{Cluster, Tunnel};
 use edge::{
     Arrival, BoxFuture, Edge, Listener, Protocol, Rejection, Route, Site, Socket, WebSockets,
 };
 
 use crate::config::Framings;
-use crate::framing::sniff;
+use crate::framing::{server_link, sniff};
 use crate::list::{GameList, Via};
+use crate::remote::Channel;
 use crate::sessions::SessionHandle;
 
 #[derive(Clone, Debug)]
@@ -56,6 +58,12 @@ impl Destination {
     async fn receive(self, arrival: Arrival, framing: Framing) -> Result<(), Rejection> {
         match self {
             Self::Session(_, cluster) if cluster.is_draining() => {
+                let Arrival { socket, peer, early_bytes } = arrival;
+                let link = server_link(framing, &peer, Pace::AtOnce);
+                let (mut channel, (game, reason)) =
+                    (Channel::new(socket, link, early_bytes), Default::default());
+                channel.send(&ServerMessage::Farewell { cause: Cause::Restarting, game, reason });
+                channel.close().await;
                 return Err(Rejection::because("this node is being drained"));
             }
             Self::Session(session, _) => session.table.seat(arrival.into_polled()?, framing),

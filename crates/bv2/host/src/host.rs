@@ -10,6 +10,7 @@ use std::time::Duration;
 use bv2_game::bans::Ban;
 use bv2_game::{Setup, SetupError};
 use bv2_map::MapLibrary;
+use bv2_wire::Cause;
 use cluster::Cluster;
 use edge::{Edge, ListenError, Listener, Protocol, WebSockets, open_udp};
 use parking_lot::Mutex;
@@ -185,10 +186,11 @@ impl Host {
         }
     }
 
-    /// Drops a session's players and closes its port, which is free again when this returns.
-    pub async fn stop_session(&self, id: &SessionId) {
+    /// Drops a session's players, who are told the cause, and closes its port, which is free again
+    /// when this returns.
+    pub async fn stop_session(&self, id: &SessionId, cause: Cause) {
         let Some((session, mut ports)) = self.running.lock().ports.remove(id) else { return };
-        self.running.lock().workers.close(&session.table);
+        self.running.lock().workers.close(&session.table, cause);
         ports.shutdown().await;
         session.stopped().await;
     }

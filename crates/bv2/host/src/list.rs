@@ -21,7 +21,7 @@ pub(crate) use self::address::PublicAddress;
 use self::registry::Registry;
 pub(crate) use self::report::report;
 use self::rows::Browser;
-pub(crate) use self::rows::{Via, row};
+pub(crate) use self::rows::Via;
 use crate::config::{Config, Framings};
 use crate::framing::server_link;
 use crate::remote::Channel;

@@ -11,7 +11,6 @@ use edge::{is_local, own_address_towards};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use tokio::net::UdpSocket;
 
-use crate::list::row;
 use crate::sessions::Directory;
 
 const PINGS: Quota = Quota::per_second(NonZeroU32::new(1000).unwrap());
@@ -56,7 +55,7 @@ pub(crate) async fn answer_lan_queries(socket: UdpSocket, sessions: Arc<Director
         let Some(IpAddr::V4(ours)) = bound.or_else(|| own_address_towards(asker)) else { continue };
         for session in sessions.all() {
             let row =
-                Row { host: RowHost::At(ours), ..row(session.listing(), session.address().port()) };
+                Row { host: RowHost::At(ours), ..session.listing().row(session.address().port()) };
             let _ = socket.send_to(&peer::lan_answer(row), asker).await;
         }
     }

@@ -18,6 +18,7 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::sync::{Arc, mpsc};
 
+use bv2_wire::Cause;
 use bv2_wire::framing::Framing;
 use edge::{Arrival, PolledSocket};
 use tokio::sync::oneshot;
@@ -96,10 +97,10 @@ impl Pool {
     }
 
     /// Ends one session.
-    pub fn close(&mut self, table: &TableHandle) {
+    pub fn close(&mut self, table: &TableHandle, cause: Cause) {
         if let Some(worker) = self.workers.get_mut(table.worker) {
             worker.sessions -= 1;
-            let _ = worker.commands.send(Command::Close(table.id));
+            let _ = worker.commands.send(Command::Close(table.id, cause));
         }
     }
 

@@ -54,6 +54,8 @@ messages! {
         209 => RequestMap[20] { name: Text = 0..16 },
         212 => ChangeLook[17] { slot: Slot = 0..1, look: Look = 1..17 },
         405 => HashReply[8] { words: [i16; 4] = 0..8 },
+        /// Says that this is rejoin's client, which understands the messages from 3001 up.
+        3000 => Hello[4],
     }
     any_length {
         /// A console command from an admin.
@@ -86,6 +88,7 @@ impl ClientMessage {
             | Self::Chat { .. }
             | Self::RequestMap { .. }
             | Self::HashReply { .. }
+            | Self::Hello
             | Self::Console { .. } => None,
         }
     }

@@ -55,6 +55,13 @@ codes! {
     #[derive(Default)]
     Team { #[default] Spectator = -1, Blue = 0, Red = 1 }
 
+    /// Why a server hangs up. A game that is `Restarting` is expected back, and a player who is
+    /// `Dropped` broke a rule that the reason names.
+    Cause {
+        Dropped = 0, Restarting = 1, Stopped = 2, Full = 3, Kicked = 4, Banned = 5,
+        WrongPassword = 6, TooManyGuesses = 7,
+    }
+
     /// What a player may ask to join. `Automatic` leaves it to the server.
     TeamChoice { Spectator = -1, Blue = 0, Red = 1, Automatic = 2 }
 

@@ -93,6 +93,19 @@ impl Field for Vec3 {
     }
 }
 
+/// UTF-8 up to a NUL. It is cut between characters, and control characters are read as spaces.
+impl Field for String {
+    fn put(&self, bytes: &mut [u8]) {
+        let length = self.floor_char_boundary(bytes.len());
+        bytes[..length].copy_from_slice(&self.as_bytes()[..length]);
+    }
+
+    fn get(bytes: &[u8]) -> Option<Self> {
+        let text = str::from_utf8(bytes.split(|&byte| byte == 0).next()?).ok()?;
+        Some(text.replace(char::is_control, " "))
+    }
+}
+
 /// `None` is written as -1, and stands for anything out of range when read.
 impl<T: Field> Field for Option<T> {
     fn put(&self, bytes: &mut [u8]) {

@@ -35,11 +35,11 @@ mod vector;
 
 pub use client::ClientMessage;
 pub use codes::{
-    Audience, Flag, FlagState, GameType, Gun, Item, Primary, ProjectileKind, RoundState, Secondary,
-    Sound, Status, Team, TeamChoice, Weapon,
+    Audience, Cause, Flag, FlagState, GameType, Gun, Item, Primary, ProjectileKind, RoundState,
+    Secondary, Sound, Status, Team, TeamChoice, Weapon,
 };
 pub use layout::{DecodeError, Message};
-pub use parts::{Look, MapChunk, Motion, NetId, PlayerState, SoundCue, Tally};
+pub use parts::{Look, MapChunk, Motion, NetId, PlayerState, SoundCue, Tally, Votable};
 pub use server::ServerMessage;
 pub use slot::{Slot, SlotSet};
 pub use text::{Secret, Text};

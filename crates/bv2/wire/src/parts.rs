@@ -160,3 +160,18 @@ impl Field for MapChunk {
         bytes[2..].get(..used.into()).map(Self::first_of)
     }
 }
+
+record! {
+    /// Which of the usual votes a game allows.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Votable {
+        /// `changemap`.
+        map: bool = 0..1,
+        /// `set sv_gameType`.
+        game_type: bool = 1..2,
+        /// `kickid`.
+        kick_by_slot: bool = 2..3,
+        /// `kick`.
+        kick_by_name: bool = 3..4,
+    }
+}

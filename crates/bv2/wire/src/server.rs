@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use crate::{
-    Audience, Flag, FlagState, GameType, Gun, Hundredths, Item, Look, MapChunk, Motion, NetId,
-    Normal, PlayerState, Primary, ProjectileKind, RoundState, Secondary, Slot, SoundCue, Tally,
-    Team, Tenths, Text, Velocity, Weapon,
+    Audience, Cause, Flag, FlagState, GameType, Gun, Hundredths, Item, Look, MapChunk, Motion,
+    NetId, Normal, PlayerState, Primary, ProjectileKind, RoundState, Secondary, Slot, SoundCue,
+    Tally, Team, Tenths, Text, Velocity, Votable, Weapon,
 };
 
 messages! {
@@ -109,6 +109,15 @@ messages! {
         /// Places a minibot or a nuke bot.
         1001 => TurretPlaced[14] { owner: Slot = 0..1, position: Tenths = 2..8, aim: Tenths = 8..14 },
         1002 => TurretMoved[28] { motion: Motion = 0..28 },
+
+        // The rest are rejoin's own. Other clients pass over a type that they do not know.
+        /// Says why the connection is about to close. `game` is empty if its name is private, and
+        /// `reason` is UTF-8.
+        3001 => Farewell[1000] { cause: Cause = 0..1, game: Text = 1..65, reason: String = 65..1000 },
+        /// Says which of the usual votes may be called.
+        3002 => Votable[4] { motions: Votable = 0..4 },
+        /// Gives the ID that the game has in links.
+        3003 => GameId[64] { id: Text = 0..64 },
     }
     any_length {
         /// A line of console output, for an admin.

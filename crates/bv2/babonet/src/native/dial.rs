@@ -201,7 +201,7 @@ impl Handshake<'_> {
         match response.code.filter(|_| complete) {
             Some(101) if agreed => Ok(Link::websocket_client()),
             None | Some(101) => Err(Error::Rejected("it does not speak WebSocket".into())),
-            Some(code) => Err(Error::Rejected(format!("it answered with HTTP status {code}"))),
+            Some(code) => Err(Error::for_status(code)),
         }
     }
 }

@@ -110,7 +110,9 @@ fn a_wrong_kind_of_server_gets_a_plain_message() {
     let greeting = Greeting::new(1, 1).to_bytes();
 
     let missing = says("HTTP/1.1 404 Not Found\r\n\r\n");
-    assert_eq!(end(Framing::WebSocket, missing), rejected("it answered with HTTP status 404"));
+    assert_eq!(end(Framing::WebSocket, missing), ClientEvent::Failed(Error::NoSuchGame));
+    let forbidden = says("HTTP/1.1 403 Forbidden\r\n\r\n");
+    assert_eq!(end(Framing::WebSocket, forbidden), rejected("it answered with HTTP status 403"));
     assert_eq!(end(Framing::WebSocket, says(greeting)), rejected("it does not speak WebSocket"));
     let garbled = end(Framing::BaboNet, says([&greeting[..], b"not a batch"].concat()));
     assert!(matches!(garbled, ClientEvent::Closed(Error::Garbled(_))), "{garbled:?}");

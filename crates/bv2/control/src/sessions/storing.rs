@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bv2_game::Setup;
 use bv2_host::SessionId;
+use bv2_wire::Cause;
 use serde::{Deserialize, Serialize};
 use tracing::warn;
 
@@ -52,7 +53,7 @@ impl Control {
         match self.save(&session).await {
             Err(store::Error::NotFound) => {
                 warn!(session = %id, "stopping: it was deleted, or has passed to another node");
-                self.drop_session(id).await;
+                self.drop_session(id, Cause::Restarting).await;
                 Ok(())
             }
             saved => saved,

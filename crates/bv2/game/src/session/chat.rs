@@ -6,6 +6,20 @@ use super::{Event, Session, Violation};
 use crate::time::seconds;
 
 const GREETING_DELAY: u64 = seconds(1) as u64;
+/// The bytes that a chat message holds after `Server: `.
+const NOTICE_LINE_BYTES: usize = 120;
+const NOTICE_LINES: usize = 5;
+
+fn from_the_server(line: &[u8]) -> ServerMessage {
+    let text = Text::concat(&[b"\x08Server: ", line]);
+    ServerMessage::Chat { audience: Audience::Private, text }
+}
+
+/// Returns the private lines from the server that it takes to say `words`.
+pub(super) fn notice(words: &str) -> Vec<ServerMessage> {
+    let text = Text::from(words);
+    text.as_bytes().chunks(NOTICE_LINE_BYTES).take(NOTICE_LINES).map(from_the_server).collect()
+}
 
 impl Session {
     pub(super) fn chat(
@@ -36,8 +50,7 @@ impl Session {
 
     /// Sends a private line from the server.
     pub(super) fn tell(&mut self, to: impl Into<SlotSet>, line: &[u8]) {
-        let text = Text::concat(&[b"\x08Server: ", line]);
-        self.send(to, ServerMessage::Chat { audience: Audience::Private, text });
+        self.send(to, from_the_server(line));
     }
 
     pub(super) fn announce(&mut self, line: &[u8]) {

@@ -151,8 +151,14 @@ impl Session {
                 self.return_flag(flag, by);
             }
             Command::AllowVote(key) if self.house.votable.contains(&key) => {}
-            Command::AllowVote(key) => self.house.votable.push(key),
-            Command::ForbidVotes => self.house.votable.clear(),
+            Command::AllowVote(key) => {
+                self.house.votable.push(key);
+                self.list_votes(self.players.admitted());
+            }
+            Command::ForbidVotes => {
+                self.house.votable.clear();
+                self.list_votes(self.players.admitted());
+            }
             Command::OpenTeams(team) => {
                 self.house.closed_teams.retain(|&closed| team.is_some_and(|team| team != closed));
             }

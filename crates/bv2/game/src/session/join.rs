@@ -3,9 +3,11 @@
 use std::net::IpAddr;
 
 use bv2_wire::{
-    GAME_VERSION, GameType, NetId, PlayerState, Primary, Secret, ServerMessage, Slot, Status, Text,
+    Cause, GAME_VERSION, GameType, NetId, PlayerState, Primary, Secret, ServerMessage, Slot,
+    Status, Text,
 };
 
+use super::chat::notice;
 use super::demo::Input;
 use super::player::{Player, UNNAMED};
 use super::{Dismissal, Event, Output, Refusal, Session, Violation};
@@ -14,9 +16,6 @@ use crate::variables::Assignment;
 
 const JOIN_TIMEOUT: u64 = seconds(30) as u64;
 const HASH_TIMEOUT: u32 = seconds(10);
-/// The bytes that a chat message holds after `Server: `.
-const NOTICE_LINE_BYTES: usize = 120;
-const NOTICE_LINES: usize = 5;
 
 impl Session {
     /// Gives a new connection the lowest free slot, and greets it.
@@ -144,6 +143,7 @@ impl Session {
         if game_type == GameType::CaptureTheFlag {
             self.dump_flags(to);
         }
+        self.list_votes(to.into());
         // A client that is downloading hears of arrivals but not of departures.
         for slot in std::mem::take(&mut self.players[to].announced) - self.players.admitted() {
             self.send(to, ServerMessage::PlayerLeft { slot });
@@ -193,21 +193,34 @@ impl Session {
         }
     }
 
+    /// Returns the message that tells rejoin's client why it is hung up on. It may go to somebody
+    /// who has not given the password, so a private game is not named.
+    pub fn farewell(&self, cause: Cause, reason: &str) -> ServerMessage {
+        let game = if self.vars.public { self.vars.game_name.clone() } else { Text::default() };
+        ServerMessage::Farewell { cause, game, reason: reason.into() }
+    }
+
     /// Tells a player that they are kicked or banned, and drops them.
     pub(super) fn expel(&mut self, slot: Slot, why: Dismissal, reason: &str) {
         if !self.is_first_edition() {
             let colon = if reason.is_empty() { "" } else { ": " };
-            let notice = Text::from(&*format!("You were {why}{colon}{reason}"));
-            for line in notice.as_bytes().chunks(NOTICE_LINE_BYTES).take(NOTICE_LINES) {
-                self.tell(slot, line);
+            for line in notice(&format!("You were {why}{colon}{reason}")) {
+                self.send(slot, line);
             }
         }
-        self.dismiss(slot, why);
+        self.see_off(slot, why, reason);
     }
 
-    pub(super) fn dismiss(&mut self, slot: Slot, reason: Dismissal) {
-        self.outputs.push_back(Output::Close { slot, reason });
-        self.remove(slot, Some(reason));
+    pub(super) fn dismiss(&mut self, slot: Slot, why: Dismissal) {
+        self.see_off(slot, why, &why.to_string());
+    }
+
+    fn see_off(&mut self, slot: Slot, why: Dismissal, reason: &str) {
+        if self.players[slot].has_our_client {
+            self.send(slot, self.farewell(why.cause(), reason));
+        }
+        self.outputs.push_back(Output::Close { slot, reason: why });
+        self.remove(slot, Some(why));
     }
 
     fn remove(&mut self, slot: Slot, reason: Option<Dismissal>) {
@@ -224,6 +237,7 @@ impl Session {
         self.broadcast(ServerMessage::PlayerLeft { slot });
         self.report(Event::Left { slot, name, reason });
         self.settle_vote_against(&player);
+        self.note_leaver(&player);
         self.note_departure();
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::IpAddr;
 
 use bv2_map::MapName;
-use bv2_wire::{GameType, ServerMessage, Slot, SlotSet, Text, Weapon};
+use bv2_wire::{Cause, GameType, ServerMessage, Slot, SlotSet, Text, Weapon};
 
 use super::{CommandError, Issuer, Scoreboard, demo};
 use crate::command::HostCommand;
@@ -69,6 +69,17 @@ pub enum Dismissal {
     Kicked,
     #[error("banned")]
     Banned,
+}
+
+impl Dismissal {
+    pub(super) fn cause(self) -> Cause {
+        match self {
+            Self::WrongPassword => Cause::WrongPassword,
+            Self::Kicked => Cause::Kicked,
+            Self::Banned => Cause::Banned,
+            _ => Cause::Dropped,
+        }
+    }
 }
 
 /// Why a message was dropped.

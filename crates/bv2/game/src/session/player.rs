@@ -24,7 +24,7 @@ use crate::scoring::Tallies;
 use crate::smoothing::Track;
 
 pub(super) const UNNAMED: &str = "Unnamed Babo";
-const LONG_AGO: u32 = u32::MAX;
+pub(super) const LONG_AGO: u32 = u32::MAX;
 
 /// A connection and the player on it. The fields that are not serialised either belong to one game
 /// or must stay out of demos.
@@ -44,6 +44,9 @@ pub(super) struct Player {
     /// The frame of the connection, and then of the admission.
     pub arrived: u64,
     pub introduced: bool,
+    /// Whether the client understands rejoin's own messages.
+    #[serde(default)]
+    pub has_our_client: bool,
     /// The ticks spent waiting for the answer to the client check.
     pub hash_wait: Option<u32>,
     pub sync: MapSync,

@@ -4,13 +4,14 @@ use bv2_wire::{Audience, GameType, Look, Primary, Secondary, ServerMessage, Slot
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::player::Body;
+use super::player::{Body, LONG_AGO, Player};
 use super::shooting::Firearm;
 use super::{Dismissal, Session, Violation};
 use crate::arsenal::GRENADES_AT_SPAWN;
 use crate::scoring::are_teammates;
 use crate::smoothing::Track;
 use crate::time::seconds;
+use crate::variables::{Assignment, Value};
 use crate::{BABO_RADIUS, Countdown, DT};
 
 /// The client's wait starts a little later than ours, but its clock is not ours.
@@ -64,6 +65,40 @@ impl Session {
             self.serve_spawn(slot);
         }
         Ok(())
+    }
+
+    /// Returns whether a player may spawn as soon as they are on a team. A newcomer may, unless a
+    /// script asks for the original's ways, or reconnecting would be a way round the wait.
+    pub(super) fn is_spared_the_wait(&self, slot: Slot) -> bool {
+        let (player, house) = (&self.players[slot], &self.house);
+        let has_just_left = |&(home, until)| home == player.home && house.frame < until;
+        !(self.is_first_edition() || house.scripted || player.has_been_on_team)
+            && self.vars.time_to_spawn > 0.0
+            && !house.leavers.iter().any(has_just_left)
+    }
+
+    pub(super) fn note_leaver(&mut self, leaver: &Player) {
+        let (house, wait) = (&mut self.house, (self.vars.time_to_spawn / DT) as u64);
+        if leaver.has_been_on_team && !leaver.is_bot {
+            house.leavers.retain(|&(home, until)| home != leaver.home && house.frame < until);
+            house.leavers.push((leaver.home, house.frame + wait));
+        }
+    }
+
+    /// Runs a change of team that starts no wait. Clients count the wait themselves, from their copy
+    /// of the variable, so this one's copy is 0 while it hears of the change.
+    pub(super) fn without_wait(&mut self, slot: Slot, change_team: impl FnOnce(&mut Self)) {
+        self.tell_wait(slot, 0.0);
+        change_team(self);
+        self.tell_wait(slot, self.vars.time_to_spawn);
+        self.players[slot].body.ticks_dead = LONG_AGO;
+    }
+
+    fn tell_wait(&mut self, slot: Slot, seconds: f32) {
+        let assignment = Assignment::new("sv_timeToSpawn", Value::Float(seconds));
+        if let Some(line) = assignment.ok().and_then(|it| it.announcement()) {
+            self.send(slot, ServerMessage::Variable { line });
+        }
     }
 
     /// Serves the player's request if it has become legal.

@@ -32,7 +32,11 @@ impl Session {
         if starts_over {
             self.put_line_by(slot);
         }
-        self.move_to(slot, team);
+        if self.is_spared_the_wait(slot) {
+            self.without_wait(slot, |session| session.move_to(slot, team));
+        } else {
+            self.move_to(slot, team);
+        }
         if starts_over {
             self.players[slot].record = Record::default();
             // Clients would keep the old figures, and disagree about who is winning.

@@ -6,6 +6,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use bv2_map::{MapFile, MapLibrary, MapName};
+use bv2_wire::master::{Access, DATABASE_VERSION, Row, RowHost, VERSION};
 use bv2_wire::{
     Flag, FlagState, GameType, NetId, ProjectileKind, RoundState, Slot, Tally, Team, Text,
 };
@@ -35,6 +36,24 @@ pub struct Listing {
     pub has_password: bool,
     /// Whether `sv_gamePublic` is set. If not, only a search of the local network shows the row.
     pub public: bool,
+}
+
+impl Listing {
+    /// Returns the game list's row for it, which names no host.
+    pub fn row(self, port: u16) -> Row {
+        Row {
+            map: self.map,
+            name: self.name,
+            access: if self.has_password { Access::Password } else { Access::Open },
+            host: RowHost::Unstated,
+            port,
+            players: self.players,
+            max_players: self.max_players,
+            game_type: self.game_type,
+            version: VERSION.into(),
+            database_version: DATABASE_VERSION,
+        }
+    }
 }
 
 /// How a game stands, or how it ended.

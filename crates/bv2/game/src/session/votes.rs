@@ -2,15 +2,16 @@
 
 use std::net::IpAddr;
 
-use bv2_wire::{NetId, ServerMessage, Slot, Text};
+use bv2_wire::{NetId, ServerMessage, Slot, SlotSet, Text, Votable};
 use serde::{Deserialize, Serialize};
 
+use super::chat::notice;
 use super::households::Home;
 use super::player::Player;
-use super::{CommandError, Event, Issuer, Session, Violation};
-use crate::Command;
+use super::{CommandError, Event, Issuer, Output, Session, Violation};
 use crate::command::Target;
 use crate::time::seconds;
+use crate::{Command, TICKS_PER_SECOND};
 
 const DURATION: u64 = seconds(30) as u64;
 const WAIT_AFTER_FAILURE: u64 = seconds(30) as u64;
@@ -40,34 +41,34 @@ struct Fugitive {
     address: Option<IpAddr>,
 }
 
-fn refusal(why: impl ToString) -> Violation {
-    Violation::VoteRefused(why.to_string())
-}
-
 impl Session {
-    pub(super) fn call_vote(&mut self, slot: Slot, text: Text) -> Result<(), Violation> {
-        let caller = &self.players[slot];
-        if !self.vars.enable_vote || caller.is_bot || caller.is_muted {
-            return Err(refusal("voting is off for this player"));
-        }
-        if self.house.vote.is_some() || self.house.frame < caller.next_vote {
-            return Err(refusal("another is running, or the caller's last one has just failed"));
-        }
-        if !self.house.votable.contains(&Command::vote_key(&text)) {
-            return Err(refusal("its command is not on the voteon list"));
-        }
-        let caller = caller.net_id;
-        let mut command = Command::parse(&text).map_err(refusal)?;
-        if !command.suits_votes() {
-            return Err(refusal("players may not vote on that command"));
-        }
-        self.check(&command).map_err(refusal)?;
-        if let Some(target) = command.target_mut().filter(|target| **target != Target::Everyone) {
-            let slots = self.find(target).map_err(refusal)?;
-            *target =
-                Target::Connections(slots.iter().map(|slot| self.players[slot].net_id).collect());
-        }
+    /// Tells those who have rejoin's client which votes its menu may offer.
+    pub(super) fn list_votes(&mut self, to: SlotSet) {
+        let allows = |key: &str| self.house.votable.iter().any(|it| it == key);
+        let [map, game_type, kick_by_slot, kick_by_name] =
+            ["changemap", "sv_gametype", "kickid", "kick"].map(allows);
+        let motions = Votable { map, game_type, kick_by_slot, kick_by_name };
+        let to = to.filter(|slot| self.players[slot].has_our_client);
+        self.send(to, ServerMessage::Votable { motions });
+    }
 
+    /// Returns those among `players` who are told why a vote came to nothing. The original says
+    /// nothing, and in a scripted game its clients hear no more than they would from it.
+    fn owed_a_reason(&self, players: SlotSet) -> SlotSet {
+        let tells_all = !self.house.scripted && !self.is_first_edition();
+        players.filter(|slot| tells_all || self.players[slot].has_our_client)
+    }
+
+    pub(super) fn call_vote(&mut self, slot: Slot, text: Text) -> Result<(), Violation> {
+        let command = self.motion(slot, &text).map_err(|why| {
+            // A refused call stays out of the demo, so its answer must stay out of the digest.
+            for to in self.owed_a_reason(slot.into()) {
+                let lines = notice(&format!("No vote: {why}")).into_iter();
+                self.outputs.extend(lines.map(|message| Output::Send { to: to.into(), message }));
+            }
+            Violation::VoteRefused(why)
+        })?;
+        let caller = self.players[slot].net_id;
         let people = self.players.matching(|player| player.team.plays() && !player.is_bot);
         self.house.vote = Some(Vote {
             text: text.clone(),
@@ -82,6 +83,34 @@ impl Session {
         });
         self.broadcast(ServerMessage::VoteCalled { command: text, slot });
         Ok(())
+    }
+
+    /// Returns the command that a call is for, or why there will be no vote on it.
+    fn motion(&mut self, slot: Slot, text: &Text) -> Result<Command, String> {
+        let (caller, house) = (&self.players[slot], &self.house);
+        if !self.vars.enable_vote || caller.is_bot || house.votable.is_empty() {
+            return Err("this game has no votes".into());
+        } else if caller.is_muted {
+            return Err("you are muted".into());
+        } else if house.vote.is_some() {
+            return Err("another vote is running".into());
+        } else if house.frame < caller.next_vote {
+            let seconds = (caller.next_vote - house.frame).div_ceil(TICKS_PER_SECOND.into());
+            return Err(format!("your last vote failed, so wait {seconds} s"));
+        } else if !house.votable.contains(&Command::vote_key(text)) {
+            return Err(format!("this game allows votes only on {}", house.votable.join(", ")));
+        }
+        let mut command = Command::parse(text).map_err(|why| why.to_string())?;
+        if !command.suits_votes() {
+            return Err("players may not vote on that command".into());
+        }
+        self.check(&command).map_err(|why| why.to_string())?;
+        if let Some(target) = command.target_mut().filter(|target| **target != Target::Everyone) {
+            let slots = self.find(target).map_err(|why| why.to_string())?;
+            *target =
+                Target::Connections(slots.iter().map(|slot| self.players[slot].net_id).collect());
+        }
+        Ok(command)
     }
 
     pub(super) fn cast_ballot(&mut self, slot: Slot, in_favour: bool) {
@@ -99,11 +128,16 @@ impl Session {
     /// Ends the vote once it is decided or out of time. Those who did not vote count as no.
     pub(super) fn run_vote(&mut self) {
         let Some(Vote { voters, yes, no, ends_at, .. }) = self.house.vote else { return };
-        if yes.max(no) > voters / 2
-            || yes.saturating_add(no) >= voters
-            || self.house.frame > ends_at
-        {
-            self.end_vote(yes > voters / 2);
+        let (needed, is_late) = (voters / 2 + 1, self.house.frame > ends_at);
+        if yes >= needed {
+            self.end_vote(Ok(()));
+        } else if voters == 0 {
+            self.end_vote(Err("only those on a team can vote, and nobody is"));
+        } else if no >= needed || yes.saturating_add(no) >= voters || is_late {
+            let late = if is_late { "time ran out at " } else { "" };
+            self.end_vote(Err(&format!(
+                "{late}{yes} for and {no} against, and it needed {needed} for"
+            )));
         }
     }
 
@@ -120,7 +154,7 @@ impl Session {
             Command::Ban { .. } | Command::Mute { muted: true, .. } if may_pursue => {
                 vote.fugitives.push(Fugitive { net_id, name: leaver.name.clone(), home, address });
             }
-            _ => self.end_vote(false),
+            _ => self.end_vote(Err("the player has left")),
         }
     }
 
@@ -141,12 +175,20 @@ impl Session {
         }
     }
 
-    fn end_vote(&mut self, passed: bool) {
+    fn explain_vote(&mut self, words: &str) {
+        let to = self.owed_a_reason(self.players.admitted());
+        notice(words).into_iter().for_each(|line| self.send(to, line));
+    }
+
+    /// Ends the vote, which has passed unless there is a reason why not.
+    fn end_vote(&mut self, outcome: Result<(), &str>) {
         let Some(vote) = self.house.vote.take() else { return };
+        let passed = outcome.is_ok();
         self.broadcast(ServerMessage::VoteResult { passed });
         let command = self.with_names(&vote.text.to_string(), &vote.command).as_str().into();
         self.report(Event::VoteEnded { command, passed });
-        if !passed {
+        if let Err(why) = outcome {
+            self.explain_vote(&format!("The vote failed: {why}"));
             for slot in self.players.matching(|player| player.net_id == vote.caller) {
                 self.players[slot].next_vote = self.house.frame + WAIT_AFTER_FAILURE;
             }
@@ -157,7 +199,10 @@ impl Session {
         }
         match self.obey(Issuer::Vote, vote.command) {
             Err(CommandError::NoSuchPlayer) if !vote.fugitives.is_empty() => {}
-            Err(error) => self.report(Event::CommandFailed(error)),
+            Err(error) => {
+                self.explain_vote(&format!("The vote passed, but cannot be carried out: {error}"));
+                self.report(Event::CommandFailed(error));
+            }
             Ok(_) => {}
         }
     }

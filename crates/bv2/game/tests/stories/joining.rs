@@ -154,3 +154,25 @@ fn the_next_player_in_a_slot_is_not_blamed_for_a_missing_hash_reply() {
     table.wait(60);
     assert!(table.closed.is_empty());
 }
+
+#[test]
+fn only_our_client_gets_our_messages_and_a_private_game_is_not_named_in_them() {
+    for (is_public, name) in [(true, "Den"), (false, "")] {
+        let mut table =
+            Table::new(&["set sv_gameName Den", &format!("set sv_gamePublic {is_public}")]);
+        let (original, ours) = (table.join("Ann"), table.join("Ann"));
+        table.send(ours, C::Hello);
+        table.run("voteon changemap").unwrap();
+        table.run("kick Ann").unwrap();
+
+        assert!(table.inbox[original.index()].iter().all(|message| message.kind() < 3000));
+        assert_eq!(
+            heard!(table, ours, S::Votable { motions } => motions),
+            [Votable { map: true, ..Votable::default() }]
+        );
+        assert_eq!(
+            heard!(table, ours, S::Farewell { cause, game, .. } => (cause, game)),
+            [(Cause::Kicked, name.into())]
+        );
+    }
+}

@@ -16,4 +16,5 @@ mod passwords;
 mod results;
 mod rotation;
 mod spawning;
+mod votes;
 mod weapons;

@@ -9,6 +9,8 @@ fn ask(table: &mut Table, slot: Slot) {
 fn an_early_request_is_postponed_not_lost() {
     let mut table = Table::new(&["set sv_timeToSpawn 5"]);
     let ann = table.join("Ann");
+    // Only a first team comes without a wait.
+    table.choose(ann, TeamChoice::Blue);
     table.choose(ann, TeamChoice::Red);
     ask(&mut table, ann);
     table.wait(140);
@@ -136,4 +138,34 @@ fn a_champion_round_kills_on_the_server_too_and_zero_means_no_rounds() {
         );
         assert!(heard!(table, ann, S::Projectile { id, .. } => id).is_empty());
     }
+}
+
+/// Joins a team and asks to spawn. Returns whether that was served at once, and the waits that the
+/// client was told of.
+fn first_spawn(table: &mut Table, address: &str) -> (Slot, bool, Vec<String>) {
+    let slot = table.join_from(address, "Ann");
+    table.forget();
+    table.send(slot, C::ChooseTeam { slot, team: Some(TeamChoice::Blue) });
+    table.ask_to_spawn(slot, Primary::Smg, Secondary::Knives);
+    let has_spawned = !heard!(table, slot, S::Spawned { .. } => ()).is_empty();
+    (slot, has_spawned, heard!(table, slot, S::Variable { line } => line.to_string()))
+}
+
+#[test]
+fn a_newcomer_spawns_at_once_but_not_one_who_reconnects_to_dodge_the_wait() {
+    let mut table = Table::new(&["record true", "set sv_timeToSpawn 5"]);
+    let (ann, has_spawned, told) = first_spawn(&mut table, "203.0.113.1");
+    assert!(has_spawned);
+    assert_eq!(told, ["set sv_timeToSpawn 0", "set sv_timeToSpawn 5"]);
+
+    table.session.disconnect(ann);
+    table.drain();
+    assert!(!first_spawn(&mut table, "203.0.113.1").1 && first_spawn(&mut table, "203.0.113.2").1);
+    table.wait(150);
+    assert!(first_spawn(&mut table, "203.0.113.1").1);
+    crate::demos::assert_replays(table);
+
+    let (_, has_spawned, told) =
+        first_spawn(&mut Table::scripted(&["set sv_timeToSpawn 5"]), "203.0.113.1");
+    assert!(!has_spawned && told.is_empty());
 }

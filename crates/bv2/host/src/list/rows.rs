@@ -4,27 +4,12 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use bv2_game::Listing;
 use bv2_wire::framing::Framing;
-use bv2_wire::master::{Access, DATABASE_VERSION, Row, RowHost, VERSION};
+use bv2_wire::master::{Row, RowHost};
 use edge::is_local;
 
 /// The row of one of our sessions, if it is public.
 pub(super) fn describe(listing: Listing, port: u16) -> Option<Row> {
-    listing.public.then(|| row(listing, port))
-}
-
-pub(crate) fn row(listing: Listing, port: u16) -> Row {
-    Row {
-        map: listing.map,
-        name: listing.name,
-        access: if listing.has_password { Access::Password } else { Access::Open },
-        host: RowHost::Unstated,
-        port,
-        players: listing.players,
-        max_players: listing.max_players,
-        game_type: listing.game_type,
-        version: VERSION.into(),
-        database_version: DATABASE_VERSION,
-    }
+    listing.public.then(|| listing.row(port))
 }
 
 /// How a client came to the list.

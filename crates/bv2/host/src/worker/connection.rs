@@ -3,6 +3,7 @@
 use std::io;
 use std::time::Duration;
 
+use bv2_wire::Cause;
 use bv2_wire::framing::{Framing, FramingError, Link, Pace};
 use edge::{Arrival, LogThrottle, Peer, PolledSocket};
 use mio::event::Event;
@@ -32,6 +33,17 @@ pub(super) enum Lost {
     Io(#[from] io::Error),
 }
 
+impl Lost {
+    /// Returns what the player is told, where the link can still carry it.
+    pub fn farewell(&self) -> Option<(Cause, &str)> {
+        match self {
+            Self::Guessing => Some((Cause::TooManyGuesses, "")),
+            Self::Banned(banned) => Some((Cause::Banned, &banned.reason)),
+            _ => None,
+        }
+    }
+}
+
 impl From<FramingError> for Lost {
     fn from(error: FramingError) -> Self {
         match error {
@@ -53,6 +65,8 @@ pub(super) struct Connection {
     pub machine: Option<Machine>,
     /// Whether it is past the password.
     pub has_joined: bool,
+    /// Whether it understands rejoin's own messages.
+    pub is_our_client: bool,
     readiness: Readiness,
 }
 
@@ -75,6 +89,7 @@ impl Connection {
             deadline: Deadline::default(),
             machine: None,
             has_joined: false,
+            is_our_client: false,
             // No event announces what TLS has already taken from the socket.
             readiness: if socket.has_tls() { Readiness::Readable } else { Readiness::Drained },
             socket,

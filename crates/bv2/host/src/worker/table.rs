@@ -7,7 +7,7 @@ use std::time::Instant;
 use bv2_game::command::Target;
 use bv2_game::{Dismissal, Output, SetupError};
 use bv2_wire::framing::{Frames, Framing};
-use bv2_wire::{ClientMessage, Message, Slot, SlotSet};
+use bv2_wire::{Cause, ClientMessage, Message, ServerMessage, Slot, SlotSet};
 use edge::{Arrival, PolledSocket};
 use mio::event::Event;
 use mio::{Registry, Token};
@@ -110,13 +110,18 @@ impl Table {
         }
         let (mut connection, early_bytes) = Connection::new(arrival, framing);
         let from = connection.peer.address;
-        let admitted = cx.shared.bans.check(from.ip(), None).map_err(|banned| banned.to_string());
-        let seated = admitted
-            .and_then(|()| self.game.arena.connect(from.ip()).map_err(|full| full.to_string()));
+        let seated = match cx.shared.bans.check(from.ip(), None) {
+            Ok(()) => (self.game.arena.connect(from.ip()))
+                .map_err(|full| (full.to_string(), Cause::Full, String::new())),
+            Err(banned) => Err((banned.to_string(), Cause::Banned, banned.reason)),
+        };
         let slot = match seated {
             Ok(slot) => slot,
-            Err(refusal) => {
+            Err((refusal, cause, reason)) => {
                 info!(session = %self.session, %from, "refused a connection: {refusal}");
+                // It has not said yet which client it is, and any other passes over this.
+                let farewell = self.game.arena.session().farewell(cause, &reason);
+                connection.link.send(cx.frames.of(&farewell));
                 cx.parting.push(Parting::new(connection, cx.now));
                 return;
             }
@@ -145,22 +150,23 @@ impl Table {
         self.game.publish_listing();
     }
 
-    pub fn close(&mut self, why: &str, cx: &mut Context) {
+    pub fn close(&mut self, cause: Cause, why: &str, cx: &mut Context) {
         self.game.arena.session_mut().wind_up();
         self.deliver(cx);
-        self.clear(why, cx);
+        self.clear(cause, why, cx);
     }
 
     /// Sees everyone off without telling the game, which is about to go.
-    fn clear(&mut self, why: &str, cx: &mut Context) {
+    fn clear(&mut self, cause: Cause, why: &str, cx: &mut Context) {
         self.recording = Recording::default();
         for slot in self.taken {
+            self.tell_our_client(slot, &self.game.arena.session().farewell(cause, ""), cx);
             self.unseat(slot, &why, cx);
         }
     }
 
     pub fn restart(&mut self, cx: &mut Context) -> Result<(), SetupError> {
-        self.clear("the session is restarting", cx);
+        self.clear(Cause::Restarting, "the session is restarting", cx);
         self.ticked = cx.now;
         self.game.restart()
     }
@@ -223,6 +229,10 @@ impl Table {
                 connection.machine.get_or_insert(machine);
                 Ok(cx.shared.bans.check(connection.peer.address.ip(), mac)?)
             }
+            ClientMessage::Hello => {
+                connection.is_our_client = true;
+                Ok(())
+            }
             ClientMessage::Ready { .. }
                 if !connection.has_joined
                     && !self.guesses.allows(connection.guesser(), Instant::now())
@@ -234,7 +244,14 @@ impl Table {
         }
     }
 
-    fn welcome(&mut self, slot: Slot, cx: &Context) {
+    fn tell_our_client(&mut self, slot: Slot, message: &ServerMessage, cx: &mut Context) {
+        if let Some(connection) = self.seats[slot.index()].as_mut().filter(|it| it.is_our_client) {
+            connection.link.send(cx.frames.of(message));
+        }
+    }
+
+    fn welcome(&mut self, slot: Slot, cx: &mut Context) {
+        self.tell_our_client(slot, &ServerMessage::GameId { id: self.session.as_str().into() }, cx);
         let Some(connection) = &mut self.seats[slot.index()] else { return };
         connection.has_joined = true;
         let session = self.game.arena.session();
@@ -307,6 +324,9 @@ impl Table {
     }
 
     fn lose(&mut self, slot: Slot, why: &Lost, cx: &mut Context) {
+        if let Some((cause, reason)) = why.farewell() {
+            self.tell_our_client(slot, &self.game.arena.session().farewell(cause, reason), cx);
+        }
         self.unseat(slot, why, cx);
         self.game.arena.disconnect(slot);
         self.deliver(cx);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use bv2_wire::Slot;
 use bv2_wire::framing::{Frames, Framing};
+use bv2_wire::{Cause, Slot};
 use edge::{Arrival, PolledSocket};
 use mio::{Events, Poll};
 use tracing::{error, warn};
@@ -27,7 +27,7 @@ pub(super) enum Command {
     Open(TableId, SessionId, Box<Game>),
     Seat(TableId, Arrival<PolledSocket>, Framing),
     Visit(TableId, Visit),
-    Close(TableId),
+    Close(TableId, Cause),
     Stop,
 }
 
@@ -116,14 +116,15 @@ impl Worker {
                 self.work_on(id, |table, cx| table.seat(arrival, framing, cx))
             }
             Command::Visit(id, work) => self.work_on(id, |table, cx| table.visit(work, cx)),
-            Command::Close(id) => {
-                self.work_on(id, |table, cx| table.close("the session is stopping", cx));
+            Command::Close(id, cause) => {
+                self.work_on(id, |table, cx| table.close(cause, "the session is stopping", cx));
                 self.tables.remove(&id);
             }
             Command::Stop => {
                 self.stopping = true;
                 for mut table in std::mem::take(&mut self.tables).into_values() {
-                    table.close("the server is stopping", &mut self.cx);
+                    // Most stops are an update or a reboot, so players are told to try again.
+                    table.close(Cause::Restarting, "the server is stopping", &mut self.cx);
                 }
             }
         }

@@ -1,12 +1,12 @@
 use bv2_game::bans::{Ban, Terms};
 use bv2_host::unix_time;
-use bv2_wire::{ClientMessage, ServerMessage};
+use bv2_wire::{Cause, ClientMessage, ServerMessage};
 
 use crate::client::{Client, FRAMINGS};
 use crate::server::Server;
 
 fn ban(subject: &str, began_ago: u64) -> Vec<Ban> {
-    let terms = Terms { seconds: Some(60), ..Terms::default() };
+    let terms = Terms { seconds: Some(60), reason: "żółć".into(), ..Terms::default() };
     vec![Ban::new(subject.parse().unwrap(), String::new(), terms, unix_time() - began_ago)]
 }
 
@@ -16,7 +16,13 @@ fn a_banned_range_gets_no_slot_until_the_ban_expires() {
     let address = server.session("game").address();
     for framing in FRAMINGS {
         server.host.set_bans(ban("127.9.9.9/8", 0));
-        assert_eq!(Client::open(address, framing).receive::<ServerMessage>(), None);
+        let mut client = Client::open(address, framing);
+        let farewell = ServerMessage::Farewell {
+            cause: Cause::Banned,
+            game: "game".into(),
+            reason: "żółć".into(),
+        };
+        assert_eq!([client.receive(), client.receive()], [Some(farewell), None]);
 
         server.host.set_bans(ban("127.0.0.0/8", 60));
         assert!(!Client::open(address, framing).join().1.is_empty());

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use bv2_map::MapLibrary;
 use bv2_wire::framing::{Frames, Framing, Link, Packet};
-use bv2_wire::{ClientMessage, ServerMessage, Slot};
+use bv2_wire::{Cause, ClientMessage, Message, ServerMessage, Slot};
 
 use crate::client::{Client, FRAMINGS, connect, upgrade_request};
 use crate::server::{Server, eventually};
@@ -122,7 +122,13 @@ fn a_full_session_turns_the_next_player_away_until_a_seat_is_free() {
     eventually(|| session.listing().players == 1);
 
     for framing in FRAMINGS {
-        assert_eq!(Client::open(session.address(), framing).receive::<ServerMessage>(), None);
+        let mut client = Client::open(session.address(), framing);
+        let farewell = ServerMessage::Farewell {
+            cause: Cause::Full,
+            game: "duel".into(),
+            reason: String::new(),
+        };
+        assert_eq!([client.receive(), client.receive()], [Some(farewell), None]);
     }
     drop(ada);
     eventually(|| session.listing().players == 0);
@@ -175,4 +181,28 @@ fn flushing_waits_for_the_reader_of_notices() {
         drop(marker);
         flush.await;
     });
+}
+
+#[test]
+fn our_client_is_told_the_games_id_and_why_it_ends_and_another_neither() {
+    for cause in [Cause::Stopped, Cause::Restarting] {
+        let mut server = Server::start();
+        let session = server.session("Friday flags");
+        let [mut ours, mut other] =
+            FRAMINGS.map(|framing| Client::open(session.address(), framing));
+        ours.send(&ClientMessage::Hello);
+        let slot = ours.slot();
+        ours.send(&ClientMessage::Ready { slot, password: "".into() });
+        let id =
+            ours.until(|it| if let ServerMessage::GameId { id } = it { Some(id) } else { None });
+        assert_eq!(id, Some("friday-flags".into()));
+        other.join();
+
+        server.runtime.block_on(server.host.stop_session(session.id(), cause));
+        let told = ours.until(|it| {
+            if let ServerMessage::Farewell { cause, .. } = it { Some(cause) } else { None }
+        });
+        assert_eq!(told, Some(cause));
+        assert_eq!(other.until(|it| (it.kind() >= 3000).then_some(it)), None);
+    }
 }
