@@ -13,7 +13,7 @@
 #![allow(unsafe_code, missing_docs)]
 
 use bv2_babonet::{Gasm, Network, Offline};
-use bv2_play::{DEMO_WINDOW, Destination, Game, Launch, demo};
+use bv2_play::{DEMO_WINDOW, Destination, Exit, Game, Launch, demo};
 use gasm::param;
 use port_files::{Files, Memory};
 use port_gasm::{Device, Runner};
@@ -44,7 +44,8 @@ impl gasm::Game for Guest {
                     .map(|address| Destination::Server { address, password }),
                 master: param("master"),
                 name: param("name"),
-                can_quit: true,
+                asks_for_name: true,
+                exit: Some(Exit::Desktop),
             };
             Game::open(
                 Box::new(Runner::new("rejoin")),

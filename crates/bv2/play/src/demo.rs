@@ -6,7 +6,7 @@ use bv2_game::{Dice, Setup, Variables};
 use bv2_map::MapLibrary;
 use port_host::{Button, Event, Script};
 
-use crate::{Destination, Launch};
+use crate::{Destination, Exit, Launch};
 
 /// The window that a demo's hashes are for.
 pub const DEMO_WINDOW: [u32; 2] = [1280, 720];
@@ -47,5 +47,5 @@ pub fn demo(seed: u64, frames: u64) -> (Launch, Script) {
         );
     }
     script.add(frames + 1, Event::Quit);
-    (Launch { seed, destination, can_quit: true, ..Launch::default() }, script)
+    (Launch { seed, destination, exit: Some(Exit::Desktop), ..Launch::default() }, script)
 }

@@ -34,7 +34,7 @@ use crate::ui::{Colour, Ui, palette};
 const FIRST_SIZE: IVec2 = IVec2::new(25, 19);
 /// A page can vanish without warning, so the draft is also kept this often.
 const DRAFT_TICKS: u32 = 5 * bv2_game::TICKS_PER_SECOND;
-const NOTICE_TICKS: u32 = 5 * bv2_game::TICKS_PER_SECOND;
+const NOTICE_TICKS: u32 = 8 * bv2_game::TICKS_PER_SECOND;
 
 /// The screen on which a map is drawn, checked, tried and saved.
 #[derive(Debug)]
@@ -136,6 +136,9 @@ impl Screen for Editor {
     }
 
     fn frame(&mut self, context: &mut Context, ui: &mut Ui) -> Next {
+        if let Some(file) = ui.file.take() {
+            self.receive(context, file);
+        }
         if self.dialog.is_none() {
             let is_free = !self.is_over_a_panel(ui.pointer);
             self.canvas.work(ui, is_free, &self.brush, &mut self.document);
@@ -159,6 +162,10 @@ impl Screen for Editor {
 
     fn is_opaque(&self) -> bool {
         true
+    }
+
+    fn can_be_compact(&self) -> bool {
+        false
     }
 
     fn close(&mut self, context: &mut Context) {

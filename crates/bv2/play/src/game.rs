@@ -10,12 +10,15 @@ use port_host::{Error, Hashes, Host, Platform, Shape};
 
 use crate::Launch;
 use crate::menus::{Scenery, Title};
-use crate::play::Play;
+use crate::play::{Place, Play};
 use crate::screen::{Context, Next, Screen};
 use crate::settings::Settings;
-use crate::ui::{Rect, SCREEN, Style, Ui, palette};
+use crate::ui::{Colour, Errand, Rect, Style, Ui, palette};
 
 const WARNING_SECONDS: f32 = 8.0;
+const REMARK_SECONDS: f32 = 3.0;
+/// In a picture of fewer points from top to bottom, the usual layout's text is too small to read.
+const COMPACT_BELOW: f32 = 480.0;
 
 /// The whole client. A host opens one, and calls [`Game::frame`] until that is false.
 #[derive(Debug)]
@@ -30,8 +33,9 @@ pub struct Game {
     saved: Settings,
     /// The settings as they were when saving was last tried.
     tried: Option<Settings>,
-    /// Why that failed, and when on the `ui`'s clock.
-    save_failure: Option<(String, f32)>,
+    has_failed_to_save: bool,
+    /// A line along the top of any screen, and when it goes, on the `ui`'s clock.
+    banner: Option<(String, Colour, f32)>,
     last_frame: Duration,
     /// This field comes last, so that the window outlives what draws in it.
     platform: Platform,
@@ -77,7 +81,8 @@ impl Game {
             scenery: None,
             saved,
             tried: None,
-            save_failure: None,
+            has_failed_to_save: false,
+            banner: None,
             last_frame,
             platform,
         })
@@ -85,6 +90,8 @@ impl Game {
 
     /// Runs a frame, and returns false once the game has ended.
     pub fn frame(&mut self) -> bool {
+        let is_compact = self.is_compact();
+        self.platform.reshape(if is_compact { Shape::Panoramic } else { Shape::Wide });
         if !self.platform.begin_frame(&mut self.context.gl) || self.screens.is_empty() {
             self.close();
             return false;
@@ -93,9 +100,10 @@ impl Game {
         let seconds =
             now.saturating_sub(std::mem::replace(&mut self.last_frame, now)).as_secs_f32();
         self.platform.input.sample();
-        self.ui.begin(&mut self.platform.input, self.context.gl.size(), seconds);
+        self.ui.begin(&mut self.platform.input, self.context.gl.size(), is_compact, seconds);
         self.tick();
         self.draw();
+        self.run_errand();
 
         // Saving waits for the end of a drag, which would otherwise write the file at every frame.
         if !self.ui.is_dragging() && self.tried.as_ref() != Some(&self.context.settings) {
@@ -118,7 +126,7 @@ impl Game {
         while let Some(mut screen) = self.screens.pop() {
             screen.close(&mut self.context);
         }
-        if self.tried.as_ref() != Some(&self.context.settings) || self.save_failure.is_some() {
+        if self.tried.as_ref() != Some(&self.context.settings) || self.has_failed_to_save {
             self.save_settings();
         }
     }
@@ -131,6 +139,38 @@ impl Game {
     /// Returns each line of text in the last frame, and where its middle is in the layout.
     pub fn captions(&self) -> impl Iterator<Item = (&str, glam::Vec2)> {
         self.ui.captions()
+    }
+
+    /// Returns the game that the player is in, or is trying to get into.
+    pub fn place(&self) -> Option<&Place> {
+        self.screens.iter().find_map(|screen| screen.place())
+    }
+
+    fn is_compact(&mut self) -> bool {
+        let host = self.platform.host();
+        let ([_, height], _) = Shape::Wide.fit(host.window_size());
+        height as f32 / host.density() < COMPACT_BELOW
+            && self.screens.last().is_some_and(|top| top.can_be_compact())
+    }
+
+    fn run_errand(&mut self) {
+        let host = self.platform.host();
+        host.offer_keyboard(self.ui.entry.as_ref());
+        let (text, colour, seconds) = match self.ui.errand.take() {
+            Some(Errand::Copy(text)) if host.copy(&text) => {
+                (format!("Copied {text}"), palette::GOOD, REMARK_SECONDS)
+            }
+            Some(Errand::Copy(text)) => {
+                (format!("This cannot be copied here: {text}"), palette::BAD, WARNING_SECONDS)
+            }
+            Some(Errand::ChooseFile(extension)) if !host.choose_file(extension) => (
+                format!("Drop a .{extension} file on this window"),
+                palette::ACCENT,
+                WARNING_SECONDS,
+            ),
+            Some(Errand::ChooseFile(_)) | None => return,
+        };
+        self.banner = Some((text, colour, self.ui.seconds + seconds));
     }
 
     fn tick(&mut self) {
@@ -156,10 +196,9 @@ impl Game {
         }
         let next = top.frame(context, &mut self.ui);
         self.ui.draw_keyboard();
-        if let Some((why, since)) = &self.save_failure
-            && self.ui.seconds - since < WARNING_SECONDS
-        {
-            warn(&mut self.ui, &format!("Your settings could not be saved: {why}"));
+        self.banner.take_if(|(.., until)| *until < self.ui.seconds);
+        if let Some((text, colour, _)) = &self.banner {
+            draw_banner(&mut self.ui, text, *colour);
         }
         self.ui.flush(&mut context.gl);
         if let Some(cue) = self.ui.take_cue() {
@@ -183,21 +222,25 @@ impl Game {
     fn save_settings(&mut self) {
         let Context { settings, files, .. } = &mut self.context;
         self.tried = Some(settings.clone());
-        self.save_failure = settings.save(&self.saved, files).err().map(|why| {
-            log::warn!("cannot save the settings: {why}");
-            (why.to_string(), self.ui.seconds)
-        });
-        if self.save_failure.is_none() {
-            self.saved = settings.clone();
+        let outcome = settings.save(&self.saved, files);
+        self.has_failed_to_save = outcome.is_err();
+        self.banner.take_if(|(_, colour, _)| *colour == palette::BAD);
+        match outcome {
+            Ok(()) => self.saved = settings.clone(),
+            Err(why) => {
+                log::warn!("cannot save the settings: {why}");
+                let text = format!("Your settings could not be saved: {why}");
+                self.banner = Some((text, palette::BAD, self.ui.seconds + WARNING_SECONDS));
+            }
         }
     }
 }
 
-/// Shows a warning along the top of any screen. It takes no input, since a fight may be on.
-fn warn(ui: &mut Ui, text: &str) {
-    let style = Style::NOTE.bold().centred().colour(palette::BAD);
-    let lines = ui.wrap(text, SCREEN.width - 24.0, style).len();
-    let strip = Rect { height: lines as f32 * style.line_height() + 8.0, ..SCREEN };
-    ui.fill(strip, palette::PANEL);
+/// The banner takes no input, since a fight may be on.
+fn draw_banner(ui: &mut Ui, text: &str, colour: Colour) {
+    let style = Style::NOTE.bold().centred().colour(colour);
+    let lines = ui.wrap(text, ui.screen.width - 24.0, style).len();
+    let strip = Rect { height: lines as f32 * style.line_height() + 8.0, ..ui.screen };
+    ui.fill(strip, [10, 13, 20, 255]);
     ui.paragraph(strip.inset(12.0, 4.0), text, style);
 }

@@ -16,8 +16,28 @@ pub struct Launch {
     pub master: Option<String>,
     /// A name that takes the place of the saved one.
     pub name: Option<String>,
-    /// Whether the menu offers to quit. A page cannot be quit.
-    pub can_quit: bool,
+    /// Whether a player who has never chosen a name is asked for one before joining a server.
+    pub asks_for_name: bool,
+    /// Where the game's end leads, if the menus are to offer that.
+    pub exit: Option<Exit>,
+}
+
+/// What a player finds after the game's end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    /// Whatever the game was started from.
+    Desktop,
+    /// The public page of the server that the game came from.
+    PublicPage,
+}
+
+impl Exit {
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::Desktop => "Quit",
+            Self::PublicPage => "All games",
+        }
+    }
 }
 
 /// A game to play.

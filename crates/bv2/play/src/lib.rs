@@ -31,5 +31,5 @@ mod ui;
 
 pub use demo::{DEMO_WINDOW, demo};
 pub use game::Game;
-pub use launch::{Destination, Launch};
+pub use launch::{Destination, Exit, Launch};
 pub use ui::SCREEN;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use bv2_babonet::{Framing, Native, Network, Offline};
-use bv2_play::{DEMO_WINDOW, Destination, Game, Launch, demo};
+use bv2_play::{DEMO_WINDOW, Destination, Exit, Game, Launch, demo};
 use clap::{Parser, value_parser};
 use port_files::{Files, FolderStore, Memory, Store, explain};
 use port_gl1::es::{Es, Null};
@@ -67,7 +67,8 @@ impl Options {
         let destination =
             self.address.clone().map(|address| Destination::Server { address, password });
         let (master, name) = (self.master.clone(), self.name.clone());
-        Launch { seed, destination, master, name, can_quit: true }
+        let (asks_for_name, exit) = (!self.headless, Some(Exit::Desktop));
+        Launch { seed, destination, master, name, asks_for_name, exit }
     }
 
     /// Makes the network. The original's framing is the one that every server speaks. A URL asks

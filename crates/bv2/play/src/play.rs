@@ -6,6 +6,7 @@
 
 mod camera;
 mod chat;
+mod comeback;
 mod command;
 mod console;
 mod dialogs;
@@ -16,91 +17,141 @@ mod input;
 mod link;
 mod menu;
 mod names;
+mod naming;
 mod news;
+mod place;
 mod respawn;
 mod scoreboard;
+mod thumbs;
 mod visit;
 mod vote;
 
+use self::comeback::Comeback;
 use self::command::PlayerCommand;
 use self::console::Console;
 use self::dialogs::FailureDialog;
 pub use self::failure::Failure;
 pub use self::hosted::HostedGame;
 pub use self::link::Link;
+use self::naming::NameForm;
+pub use self::place::Place;
 use self::visit::Visit;
 use crate::Destination;
 use crate::screen::{Context, Next, Screen};
 use crate::ui::Ui;
 
-/// The screen of a game, or of the reason why it ended.
+/// The screen of a game, or of what stands between the player and it.
 #[derive(Debug)]
 pub struct Play {
-    destination: Destination,
-    state: State,
+    place: Place,
+    naming: Option<NameForm>,
+    visit: Option<Box<Visit>>,
+    /// Why the last visit ended. It stays up while a comeback tries the next.
+    failure: Option<FailureDialog>,
+    comeback: Option<Comeback>,
+    /// Whether the next visit goes straight onto a team, without the menu.
+    joins_at_once: bool,
     console: Console,
-}
-
-#[derive(Debug)]
-enum State {
-    Visiting(Box<Visit>),
-    Failed(FailureDialog),
-}
-
-impl State {
-    fn begin(context: &mut Context, destination: &Destination) -> Self {
-        match Visit::begin(context, destination) {
-            Ok(visit) => Self::Visiting(Box::new(visit)),
-            Err(failure) => Self::Failed(FailureDialog::new(failure, destination)),
-        }
-    }
 }
 
 impl Play {
     /// Begins to connect or to host. A failure is shown on this screen, not returned.
     pub fn start(context: &mut Context, destination: Destination) -> Self {
-        let state = State::begin(context, &destination);
-        Self { destination, state, console: Console::default() }
+        Self::start_named(context, destination, None)
     }
 
-    fn fail(&mut self, context: &mut Context, failure: Failure) {
-        self.console.print(failure.to_string());
-        self.console.is_open = false;
+    /// The same, for a game whose name a list has given.
+    pub fn start_named(
+        context: &mut Context,
+        destination: Destination,
+        name: Option<String>,
+    ) -> Self {
+        let asks = context.launch.asks_for_name
+            && context.settings.name_is_made_up
+            && matches!(destination, Destination::Server { .. });
+        let mut play = Self {
+            place: Place::new(destination, name),
+            naming: asks.then(NameForm::default),
+            visit: None,
+            failure: None,
+            comeback: None,
+            joins_at_once: asks,
+            console: Console::default(),
+        };
+        if !asks {
+            play.begin(context);
+        }
+        play
+    }
+
+    fn begin(&mut self, context: &mut Context) {
+        // A hosted game must give up its port before the next can have it.
         self.close(context);
-        self.state = State::Failed(FailureDialog::new(failure, &self.destination));
+        match Visit::begin(context, &self.place.destination, self.joins_at_once) {
+            Ok(visit) => self.visit = Some(Box::new(visit)),
+            Err(failure) => self.fail(context, failure),
+        }
     }
 
     fn start_over(&mut self, context: &mut Context) {
-        // A hosted game must give up its port before the next can have it.
+        (self.failure, self.comeback, self.console.is_open) = (None, None, false);
+        self.begin(context);
+    }
+
+    fn fail(&mut self, context: &mut Context, failure: Failure) {
+        let visit = self.visit.as_ref();
+        let is_passing = visit.is_some_and(|visit| failure.is_passing(visit.link.is_rejoins));
+        self.joins_at_once |= is_passing && visit.is_some_and(|visit| visit.plays());
         self.close(context);
-        self.state = State::Failed(FailureDialog::new(Failure::Dropped, &self.destination));
-        self.state = State::begin(context, &self.destination);
+        if let Some(comeback) = &mut self.comeback
+            && failure.is_absence()
+            && comeback.postpone(&mut context.dice)
+        {
+            return;
+        }
+        let comes_back = is_passing && self.comeback.is_none();
+        self.comeback = comes_back.then(|| Comeback::new(&mut context.dice));
+        self.console.print(failure.to_string());
         self.console.is_open = false;
+        self.failure = Some(FailureDialog::new(failure, &self.place.destination));
     }
 
     fn obey(&mut self, context: &mut Context, command: PlayerCommand) -> Next {
-        match (command, &mut self.state) {
+        match (command, &mut self.visit) {
             (PlayerCommand::Disconnect, _) => return Next::Back,
+            (PlayerCommand::Exit, _) => return Next::Quit,
             (PlayerCommand::Options, _) => return Next::open(crate::menus::Options::over_game()),
             (PlayerCommand::Reconnect, _) => self.start_over(context),
+            (PlayerCommand::Password(password), _) => {
+                self.place.give_password(password);
+                self.start_over(context);
+            }
             (PlayerCommand::Connect { address, password }, _) => {
-                self.destination = Destination::Server { address, password };
+                self.place = Place::new(Destination::Server { address, password }, None);
                 self.start_over(context);
             }
             (PlayerCommand::Clear, _) => self.console.clear(),
             (PlayerCommand::Name(name), _) => context.settings.rename(&name.to_markup()),
-            (PlayerCommand::Help, state) => {
-                let is_host = matches!(state, State::Visiting(visit) if visit.is_host());
+            (PlayerCommand::Help, visit) => {
+                let is_host = visit.as_ref().is_some_and(|visit| visit.is_host());
                 command::help(is_host).for_each(|line| self.console.print(line));
             }
-            (PlayerCommand::Game(command), State::Visiting(visit)) => {
+            (PlayerCommand::Game(command), Some(visit)) => {
                 if let Err(why) = visit.obey(command) {
                     self.console.complain(&why);
                 }
             }
-            (PlayerCommand::Game(_), State::Failed(_)) => {
-                self.console.complain("you are not in a game")
-            }
+            (PlayerCommand::Game(_), None) => self.console.complain("you are not in a game"),
+        }
+        Next::Stay
+    }
+
+    fn ask_for_name(&mut self, context: &mut Context, ui: &mut Ui, mut form: NameForm) -> Next {
+        dialogs::backdrop(ui);
+        match form.frame(ui, &mut context.settings, "What is your name?", "Play") {
+            Some(true) => self.begin(context),
+            Some(false) => return Next::Back,
+            None => self.naming = Some(form),
         }
         Next::Stay
     }
@@ -108,27 +159,38 @@ impl Play {
 
 impl Screen for Play {
     fn tick(&mut self, context: &mut Context) {
-        if let State::Visiting(visit) = &mut self.state
-            && let Err(failure) = visit.tick(context, &mut self.console)
-        {
-            self.fail(context, failure);
+        if self.comeback.as_mut().is_some_and(Comeback::tick) {
+            self.begin(context);
+        }
+        let Some(visit) = &mut self.visit else { return };
+        let outcome = visit.tick(context, &mut self.console);
+        self.place.learn(&mut visit.link);
+        match outcome {
+            Err(failure) => self.fail(context, failure),
+            Ok(()) if visit.link.client.is_in_game() => {
+                (self.failure, self.comeback, self.joins_at_once) = (None, None, false);
+            }
+            Ok(()) => {}
         }
     }
 
     fn frame(&mut self, context: &mut Context, ui: &mut Ui) -> Next {
-        let is_typing = match &self.state {
-            State::Visiting(visit) => visit.is_typing(),
-            State::Failed(setback) => setback.asks_for_password(),
-        };
+        if let Some(form) = self.naming.take() {
+            return self.ask_for_name(context, ui, form);
+        }
+        let is_typing = self.visit.as_ref().is_some_and(|visit| visit.is_typing())
+            || self.failure.as_ref().is_some_and(FailureDialog::asks_for_password);
         if !is_typing {
             self.console.toggle(ui, &context.settings.bindings);
         }
         let is_covered = self.console.is_open;
-        let command = match &mut self.state {
-            State::Visiting(visit) => visit.frame(context, ui, is_covered),
-            State::Failed(setback) => {
+        let command = match (&mut self.failure, &mut self.visit) {
+            (None, Some(visit)) => visit.frame(context, ui, &self.place, is_covered),
+            (failure, _) => {
                 dialogs::backdrop(ui);
-                if is_covered { None } else { setback.frame(ui, &self.destination) }
+                let (exit, comes_back) = (context.launch.exit, self.comeback.is_some());
+                let failure = failure.as_mut().filter(|_| !is_covered);
+                failure.and_then(|dialog| dialog.frame(ui, &self.place, exit, comes_back))
             }
         };
         command.or_else(|| self.console.frame(ui)).map_or(Next::Stay, |it| self.obey(context, it))
@@ -138,8 +200,12 @@ impl Screen for Play {
         true
     }
 
+    fn place(&self) -> Option<&Place> {
+        Some(&self.place)
+    }
+
     fn close(&mut self, context: &mut Context) {
-        if let State::Visiting(visit) = &mut self.state {
+        if let Some(mut visit) = self.visit.take() {
             visit.close(context);
         }
     }

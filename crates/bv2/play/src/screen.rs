@@ -9,6 +9,7 @@ use port_gl1::Gl;
 use port_host::PointerStyle;
 
 use crate::Launch;
+use crate::play::Place;
 use crate::settings::Settings;
 use crate::sounds::Sounds;
 use crate::ui::Ui;
@@ -47,6 +48,16 @@ pub trait Screen: Debug {
     /// Returns whether it covers the picture. If not, the menus' scenery shows behind it.
     fn is_opaque(&self) -> bool {
         false
+    }
+
+    /// Returns whether it has a compact layout, for a small screen.
+    fn can_be_compact(&self) -> bool {
+        true
+    }
+
+    /// Returns the game that it is in.
+    fn place(&self) -> Option<&Place> {
+        None
     }
 
     /// Frees the screen's textures and saves its work. It is called before the screen is dropped,

@@ -34,6 +34,8 @@ pub struct Settings {
     /// The player's name, in which `^1` to `^9` are colours.
     #[default("Babo".into())]
     pub name: String,
+    /// Whether the game made that name up, and the player has yet to be asked.
+    pub name_is_made_up: bool,
     /// The original's skins are numbered from 1 to 23. Each stands for a pattern of ours.
     #[default(10)]
     pub skin: u8,
@@ -111,10 +113,10 @@ impl Settings {
 
     /// Takes a name from outside the menus, which may be too long, blank or in other characters.
     pub fn rename(&mut self, name: &str) {
-        let mut name = name.to_owned();
+        let mut name = crate::ui::in_game_letters(name);
         fit_to_game(&mut name, NAME_LENGTH);
         if !Text::from_markup(&name).to_string().trim().is_empty() {
-            self.name = name;
+            (self.name, self.name_is_made_up) = (name, false);
         }
     }
 

@@ -1,10 +1,20 @@
-// The canvas, the clock and the speakers.
+// The canvas, the clock, the speakers and the clipboard.
 
 import { Speakers } from "./speakers.js";
 
 /** More than this costs a laptop its frame rate, and shows nothing new. */
 const MOST_PIXELS = 2560 * 1440;
 const MOST_PIXEL_RATIO = 2;
+
+/** `navigator.clipboard` needs HTTPS, which a server on a local network seldom has. @param {string} text */
+function copy(text) {
+  const holder = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
+  document.body.append(holder);
+  holder.select();
+  const isCopied = document.execCommand("copy");
+  holder.remove();
+  return isCopied;
+}
 
 export class Host {
   /** When this frame began. */
@@ -36,6 +46,8 @@ export class Host {
     return {
       width: () => this.canvas.width,
       height: () => this.canvas.height,
+      density: () => this.canvas.width / Math.max(this.canvas.clientWidth, 1),
+      copy: (text, length) => copy(memory.text(text, length)),
       milliseconds: () => this.milliseconds,
       hide_pointer: (hidden) => this.canvas.style.setProperty("cursor", hidden ? "none" : "auto"),
       sound_wanted: (rate) => this.speakers.wanted(rate),

@@ -3,6 +3,7 @@
 import { graphics } from "./graphics.js";
 import { Host } from "./host.js";
 import { Input } from "./input.js";
+import { Keyboard } from "./keyboard.js";
 import { Memory } from "./memory.js";
 import { page } from "./page.js";
 import { sockets } from "./sockets.js";
@@ -43,21 +44,27 @@ function guarded(call) {
   }
 }
 
-/** @param {Game} game @param {Host} host @param {Input} input */
-function run(game, host, input) {
+/** @param {Game} game @param {Host} host @param {Input} input @param {Keyboard} keyboard */
+function run(game, host, input, keyboard) {
   const { signal } = running;
   let drawnAt = performance.now();
 
   /** @param {number} milliseconds */
-  const frame = (milliseconds) => guarded(() => {
+  const draw = (milliseconds) => guarded(() => {
     host.advance(milliseconds);
     host.fit();
     input.pollPad();
-    if (game.frame()) requestAnimationFrame(frame);
-    else location.assign("./");
     element("#notice").hidden = true;
     drawnAt = performance.now();
+    if (game.frame()) return;
+    stop("You have left the game", "Try again to go back in.");
+    location.assign("./");
   });
+  /** @param {number} milliseconds */
+  const frame = (milliseconds) => {
+    draw(milliseconds);
+    if (!signal.aborted) requestAnimationFrame(frame);
+  };
   requestAnimationFrame(frame);
 
   const ticker = new Worker(new URL("ticker.js", import.meta.url));
@@ -69,6 +76,11 @@ function run(game, host, input) {
   }));
 
   input.listen(canvas, signal);
+  // A phone gives its keyboard and its clipboard only to a touch that is still being handled, so the game answers at once.
+  canvas.addEventListener("touchend", () => {
+    draw(performance.now());
+    keyboard.raise();
+  }, { signal });
   /** @param {string} title @param {string} advice */
   const leave = (title, advice) => {
     guarded(game.close);
@@ -86,10 +98,12 @@ async function main() {
   if (typeof WebAssembly === "undefined") return stop("This browser has no WebAssembly", "The game needs it to run. A strict security setting may have turned it off.");
 
   const [memory, host, input] = [new Memory(), new Host(canvas), new Input()];
+  const keyboard = new Keyboard(/** @type {HTMLFormElement} */ (element("form")), input);
   const imports = {
     page: page(memory, crash),
     host: host.imports(memory),
     input: input.imports(memory),
+    keyboard: keyboard.imports(memory),
     graphics: graphics(memory, gl),
     sockets: sockets(memory, running.signal),
     storage: storage(memory),
@@ -105,7 +119,7 @@ async function main() {
   host.advance(performance.now());
   host.fit();
   game.start(crypto.getRandomValues(new BigUint64Array(1))[0]);
-  if (!running.signal.aborted) run(game, host, input);
+  if (!running.signal.aborted) run(game, host, input, keyboard);
 }
 
 main().catch(crash);

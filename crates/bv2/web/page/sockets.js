@@ -1,6 +1,6 @@
 // WebSockets that the module can poll.
 
-/** As in sockets.rs. */
+/** As in sockets.rs. A state can also be the HTTP status of a refusal. */
 const [CONNECTING, OPEN, FAILED, TIMED_OUT, FLOODED, CLOSED] = [0, 1, 2, 3, 4, 5];
 
 const PATIENCE_MS = 10_000;
@@ -8,6 +8,16 @@ const PATIENCE_MS = 10_000;
 const MOST_UNREAD_BYTES = 16 << 20;
 /** About what a message costs beside its bytes. */
 const OVERHEAD_BYTES = 128;
+
+/** The status of an address that is a WebSocket's, when it is asked for as a page. */
+const UPGRADE_REQUIRED = 426;
+
+/** A browser does not say why a WebSocket was refused, but the page's own server can be asked. @param {string} url */
+async function refusal(url) {
+  const address = new URL(url.replace(/^ws/, "http"));
+  const answer = address.origin === location.origin ? await fetch(address).catch(() => undefined) : undefined;
+  return answer && answer.status >= 400 && answer.status !== UPGRADE_REQUIRED ? answer.status : FAILED;
+}
 
 class Connection {
   state = CONNECTING;
@@ -24,7 +34,7 @@ class Connection {
       clearTimeout(timer);
       this.state = OPEN;
     });
-    this.socket.addEventListener("close", () => this.end(this.state === OPEN ? CLOSED : FAILED));
+    this.socket.addEventListener("close", async () => this.end(this.state === CONNECTING ? await refusal(url) : CLOSED));
     this.socket.addEventListener("message", ({ data }) => {
       if (typeof data === "string") return;
       this.#unreadBytes += data.byteLength + OVERHEAD_BYTES;

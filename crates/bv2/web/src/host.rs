@@ -1,18 +1,20 @@
-//! The canvas, the clock and the speakers.
+//! The canvas, the clock, the speakers and the clipboard.
 
 use std::time::Duration;
 
 use port_gl1::es::Es;
-use port_host::{Error, Event, Host, PointerStyle};
+use port_host::{Error, Event, Host, PointerStyle, TextEntry};
 
 use crate::graphics::WebGl;
-use crate::input;
+use crate::{input, keyboard};
 
 mod js {
     #[link(wasm_import_module = "host")]
     unsafe extern "C" {
         pub safe fn width() -> u32;
         pub safe fn height() -> u32;
+        pub safe fn density() -> f32;
+        pub fn copy(text: *const u8, length: usize) -> bool;
         pub safe fn milliseconds() -> f64;
         pub safe fn hide_pointer(hidden: bool);
         pub safe fn sound_wanted(rate: u32) -> usize;
@@ -29,6 +31,10 @@ impl Host for Browser {
 
     fn window_size(&self) -> [u32; 2] {
         [js::width(), js::height()]
+    }
+
+    fn density(&self) -> f32 {
+        js::density()
     }
 
     fn now(&self) -> Duration {
@@ -54,5 +60,18 @@ impl Host for Browser {
     /// from the game.
     fn set_pointer(&mut self, style: PointerStyle) {
         js::hide_pointer(style.hidden);
+    }
+
+    fn offer_keyboard(&mut self, entry: Option<&TextEntry>) {
+        keyboard::offer(entry);
+    }
+
+    fn copy(&mut self, text: &str) -> bool {
+        unsafe { js::copy(text.as_ptr(), text.len()) }
+    }
+
+    fn choose_file(&mut self, extension: &str) -> bool {
+        input::choose_file(extension);
+        true
     }
 }

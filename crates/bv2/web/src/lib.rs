@@ -7,7 +7,7 @@
 //! cargo run --release -- serve    # offers the module at /play
 //! ```
 //!
-//! `browser/play.test.js` plays it in Chromium, and compares [`demo`] with the native client.
+//! `browser/play.test.js` plays it in Chromium and Firefox, and compares [`demo`] with the native client.
 
 #![cfg(all(target_arch = "wasm32", target_os = "unknown"))]
 #![allow(unsafe_code, reason = "imports and exports")]
@@ -15,6 +15,7 @@
 mod graphics;
 mod host;
 mod input;
+mod keyboard;
 mod page;
 mod sockets;
 mod storage;
@@ -22,7 +23,8 @@ mod storage;
 use std::cell::RefCell;
 
 use bv2_babonet::{Network, Offline};
-use bv2_play::{DEMO_WINDOW, Destination, Game, Launch};
+use bv2_play::play::Place;
+use bv2_play::{DEMO_WINDOW, Destination, Exit, Game, Launch};
 use port_files::{Files, Memory, Store};
 use port_gl1::es::Null;
 use port_host::Headless;
@@ -42,7 +44,9 @@ pub extern "C" fn start(seed: u64) {
         seed,
         destination: page::game().map(join),
         master: Some(format!("{server}master")),
-        ..Launch::default()
+        name: None,
+        asks_for_name: true,
+        exit: Some(Exit::PublicPage),
     };
     let network = Network::new(sockets::WebSockets);
     match Game::open(Box::new(host::Browser), files(storage::LocalStorage), network, launch) {
@@ -54,7 +58,17 @@ pub extern "C" fn start(seed: u64) {
 /// Runs a frame, and returns false once the game has ended.
 #[unsafe(no_mangle)]
 pub extern "C" fn frame() -> bool {
-    GAME.with_borrow_mut(|game| game.as_mut().is_some_and(Game::frame))
+    GAME.with_borrow_mut(|game| {
+        let Some(game) = game.as_mut().and_then(|game| game.frame().then_some(game)) else {
+            return false;
+        };
+        let place = game.place();
+        page::show_game(
+            &place.and_then(Place::link).unwrap_or_default(),
+            place.map_or("", Place::name),
+        );
+        true
+    })
 }
 
 /// Keeps the game going while the page gets no frames.

@@ -10,6 +10,7 @@ mod js {
         pub fn take_answer(into: *mut u8);
         pub safe fn server();
         pub safe fn game();
+        pub fn show_game(link: *const u8, link_length: usize, name: *const u8, length: usize);
         pub fn print(text: *const u8, length: usize);
         pub fn fail(text: *const u8, length: usize);
     }
@@ -37,6 +38,11 @@ pub fn server() -> String {
 pub fn game() -> Option<String> {
     js::game();
     Some(answer_text()).filter(|id| !id.is_empty())
+}
+
+/// Makes the address bar and the tab's title follow the game. Both are empty outside one.
+pub fn show_game(link: &str, name: &str) {
+    unsafe { js::show_game(link.as_ptr(), link.len(), name.as_ptr(), name.len()) }
 }
 
 pub fn print(line: &str) {

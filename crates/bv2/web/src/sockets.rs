@@ -45,6 +45,7 @@ impl Socket for WebSocket {
         match js::socket_state(self.0) {
             CONNECTING => State::Connecting,
             OPEN => State::Open,
+            status @ 400..600 => State::Failed(Error::for_status(status as u16)),
             // A browser does not tell a page why.
             FAILED => State::Failed(Error::Refused),
             TIMED_OUT => State::Failed(Error::TimedOut),

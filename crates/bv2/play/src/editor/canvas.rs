@@ -46,7 +46,8 @@ enum Drag {
 
 impl Canvas {
     pub fn showing(size: IVec2) -> Self {
-        let mut view = View { centre: size.as_vec2() / 2.0, height: 1.0, tilt: 0.0 };
+        let mut view =
+            View { centre: size.as_vec2() / 2.0, height: 1.0, tilt: 0.0, screen: SCREEN };
         let room = view.floor_at(WORKSPACE.max()) - view.floor_at(WORKSPACE.min());
         view.height = ((size.as_vec2() / room.abs()).max_element() + 3.0).max(LOWEST_VIEW);
         view.centre += view.centre - view.floor_at(WORKSPACE.centre());

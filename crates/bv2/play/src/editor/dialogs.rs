@@ -1,22 +1,26 @@
 //! The editor's dialogs, the map switches that lead to them, and what their answers do.
 
-use bv2_map::{MapLibrary, Theme};
+use bv2_map::{MapLibrary, Severity, Theme};
+use port_host::File;
 
 use super::canvas::Canvas;
-use super::forms::{Form, choose_map, choose_trial, question};
+use super::forms::{Form, Pick, TO_A_SERVER, choose_map, choose_trial, question};
+use super::panels::sentence;
 use super::plan::Plan;
 use super::trial::Trial;
 use super::{Editor, FIRST_SIZE, blank, shelf};
 use crate::play::Play;
 use crate::screen::{Context, Next};
 use crate::ui::palette::*;
-use crate::ui::{List, SCREEN, Ui};
+use crate::ui::{Errand, List, SCREEN, Ui};
 
 /// Something that takes the place of the map at hand.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum MapSwitch {
     New,
     Open,
+    /// A map from a file that was chosen or dropped.
+    Import(Box<Plan>),
     Leave,
 }
 
@@ -24,7 +28,9 @@ pub enum MapSwitch {
 pub enum Dialog {
     Draft,
     Unsaved(MapSwitch),
+    Unplayable(Option<MapSwitch>),
     Overwrite(Option<MapSwitch>),
+    Delete(String),
     New(Form),
     Details(Form),
     /// The maps to choose from, each with whether it is the player's own.
@@ -50,6 +56,12 @@ impl Editor {
                 let built_in = MapLibrary::built_in_names().map(|name| (name.into(), false));
                 Dialog::Open(own.chain(built_in).collect(), List::default())
             }
+            MapSwitch::Import(plan) => {
+                self.canvas = Canvas::showing(plan.size());
+                self.document.recover(*plan);
+                self.dialog = None;
+                return Next::Stay;
+            }
             MapSwitch::Leave => {
                 if self.document.is_unsaved() {
                     self.document.forget_changes();
@@ -60,7 +72,30 @@ impl Editor {
         Next::Stay
     }
 
+    /// Opens a file from outside the shelf. It counts as unsaved until it is put there.
+    pub(super) fn receive(&mut self, context: &mut Context, file: File) {
+        match shelf::import(&context.files, file) {
+            Ok((name, map)) => {
+                let switch = MapSwitch::Import(Box::new(Plan::of(&name, &map)));
+                // On the way to that dialog, the player was asked about unsaved changes.
+                match self.dialog {
+                    Some(Dialog::Open(..)) => self.run(context, switch),
+                    _ => self.ask_before(context, switch),
+                };
+            }
+            Err(why) => self.tell(why, BAD),
+        }
+    }
+
     pub(super) fn save(&mut self, context: &mut Context, then: Option<MapSwitch>) -> Next {
+        if self.document.findings().iter().any(|finding| finding.severity() == Severity::Error) {
+            self.dialog = Some(Dialog::Unplayable(then));
+            return Next::Stay;
+        }
+        self.save_as_it_is(context, then)
+    }
+
+    fn save_as_it_is(&mut self, context: &mut Context, then: Option<MapSwitch>) -> Next {
         let name = &self.document.plan().name;
         let is_ours =
             shelf::open(&context.files, name).is_ok_and(|file| self.document.owns(file.map()));
@@ -77,7 +112,7 @@ impl Editor {
             self.tell(format!("Not saved. {why}"), BAD);
             return Next::Stay;
         }
-        self.tell(format!("Saved as {}", shelf::path(name)), GOOD);
+        self.tell(format!("Saved as {}\n{TO_A_SERVER}", shelf::path(name)), GOOD);
         self.document.mark_saved();
         self.keep_draft(context);
         then.map_or(Next::Stay, |switch| self.run(context, switch))
@@ -135,19 +170,37 @@ impl Editor {
                     }
                 }
             }
-            &mut Dialog::Unsaved(switch) => {
+            Dialog::Unsaved(switch) => {
                 let text = format!("{name} has changes that are not saved.");
                 match question(ui, "Save first?", &text, ["Cancel", "Discard", "Save"], 0)? {
                     0 => {}
-                    1 => return Some(self.run(context, switch)),
-                    _ => return Some(self.save(context, Some(switch))),
+                    1 => return Some(self.run(context, switch.clone())),
+                    _ => return Some(self.save(context, Some(switch.clone()))),
                 }
             }
-            &mut Dialog::Overwrite(then) => {
+            Dialog::Unplayable(then) => {
+                let fault = self.document.findings().first().map(sentence).unwrap_or_default();
+                let text = format!("{name} cannot be played as it is. {fault}");
+                match question(ui, "Save it anyway?", &text, ["Save anyway", "Go on editing"], 1)? {
+                    0 => return Some(self.save_as_it_is(context, then.take())),
+                    _ => self.shows_findings = true,
+                }
+            }
+            Dialog::Delete(name) => {
+                let text = format!("{name} will be gone for good.");
+                if question(ui, "Delete it?", &text, ["Delete", "Keep it"], 1)? == 0 {
+                    match shelf::delete(&mut context.files, name) {
+                        Ok(()) => self.document.lose_file(name),
+                        Err(why) => self.tell(why, BAD),
+                    }
+                }
+                return Some(self.run(context, MapSwitch::Open));
+            }
+            Dialog::Overwrite(then) => {
                 let text = format!("You have a map called {name} already.");
                 match question(ui, "Replace it?", &text, ["Cancel", "Replace", "Rename"], 0)? {
                     0 => {}
-                    1 => return Some(self.write(context, then)),
+                    1 => return Some(self.write(context, then.take())),
                     _ => self.dialog = Some(Dialog::Details(Form::of(self.document.plan()))),
                 }
             }
@@ -167,11 +220,15 @@ impl Editor {
                     self.document.end_stroke();
                 }
             }
-            Dialog::Open(maps, list) => {
-                if let Ok((name, is_own)) = choose_map(ui, maps, list)? {
-                    self.open(context, name, *is_own).then_some(())?;
+            Dialog::Open(maps, list) => match choose_map(ui, maps, list)? {
+                Pick::Cancel => {}
+                Pick::FromDisk => {
+                    ui.errand = Some(Errand::ChooseFile("bvm"));
+                    return None;
                 }
-            }
+                Pick::Delete(name) => self.dialog = Some(Dialog::Delete(name.to_owned())),
+                Pick::Open { name, is_own } => self.open(context, name, is_own).then_some(())?,
+            },
             Dialog::Try(trial) => {
                 if choose_trial(ui, trial, self.document.map().has_pods())? {
                     match trial.destination(&self.document) {

@@ -87,6 +87,14 @@ impl Document {
         self.forget_changes();
     }
 
+    /// Notes that a file is gone. If the plan came from it, that is now the only copy.
+    pub fn lose_file(&mut self, name: &str) {
+        if self.file.take_if(|file| file.eq_ignore_ascii_case(name)).is_some() {
+            (self.saved, self.is_unsaved) = (None, true);
+            self.revision += 1;
+        }
+    }
+
     /// Counts the changes as saved, because the player does not want them kept.
     pub fn forget_changes(&mut self) {
         (self.saved, self.is_unsaved) = (Some(self.plan.clone()), false);

@@ -11,6 +11,9 @@ use super::trial::Trial;
 use crate::ui::palette::BAD;
 use crate::ui::{Field, List, ROW, Rect, Style, Ui, capitalised};
 
+pub const TO_A_SERVER: &str = "To put a map on a server, send its .bvm file to the server's owner, \
+    who uploads it under Maps on the admin page.";
+
 #[derive(Debug)]
 pub struct Form {
     name: String,
@@ -96,7 +99,8 @@ pub fn question<const N: usize>(
     answers: [&str; N],
     on_escape: usize,
 ) -> Option<usize> {
-    let room = ui.dialog(heading, 460.0, 186.0);
+    let lines = ui.wrap(text, 408.0, Style::BODY).len().max(2);
+    let room = ui.dialog(heading, 460.0, 146.0 + lines as f32 * Style::BODY.line_height());
     ui.paragraph(room, text, Style::BODY);
     buttons(ui, room, answers, on_escape)
 }
@@ -116,13 +120,22 @@ fn buttons<const N: usize>(
     chosen
 }
 
+/// What is wanted of the list of maps.
+#[derive(Debug)]
+pub enum Pick<'a> {
+    Cancel,
+    FromDisk,
+    Delete(&'a str),
+    Open { name: &'a str, is_own: bool },
+}
+
 pub fn choose_map<'a>(
     ui: &mut Ui,
     maps: &'a [(String, bool)],
     list: &mut List,
-) -> Option<Result<&'a (String, bool), Cancelled>> {
-    let mut room = ui.dialog("Open a map", 460.0, 430.0);
-    let area = room.cut_top(room.height - ROW - 14.0);
+) -> Option<Pick<'a>> {
+    let mut room = ui.dialog("Open a map", 560.0, 460.0);
+    let area = room.row(room.height - ROW - 52.0);
     ui.prefer(area);
     let entered = ui.list(area, list, maps.len(), 28.0, |ui, row, at| {
         let (name, is_own) = &maps[at];
@@ -133,8 +146,19 @@ pub fn choose_map<'a>(
             Style::NOTE.right(),
         );
     });
-    let answer = buttons(ui, room, ["Cancel", "Open"], 0).or(entered.then_some(1))?;
-    Some(maps.get(list.selected).filter(|_| answer == 1).ok_or(Cancelled))
+    ui.paragraph(room, TO_A_SERVER, Style::NOTE);
+    let [cancel, from_disk, delete, open] = room.cut_bottom(ROW).columns(10.0);
+    let &(ref name, is_own) = maps.get(list.selected)?;
+    if !is_own {
+        ui.disabled_button(delete, "Delete");
+    }
+    let picks = [
+        (ui.button(cancel, "Cancel") | ui.take_back()).then_some(Pick::Cancel),
+        ui.button(from_disk, "From disk…").then_some(Pick::FromDisk),
+        (is_own && ui.button(delete, "Delete")).then_some(Pick::Delete(name)),
+        (ui.main_button(open, "Open") || entered).then_some(Pick::Open { name, is_own }),
+    ];
+    picks.into_iter().flatten().next()
 }
 
 pub fn choose_trial(ui: &mut Ui, trial: &mut Trial, has_flags: bool) -> Option<bool> {

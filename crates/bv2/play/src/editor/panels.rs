@@ -52,8 +52,8 @@ impl Editor {
         let mut room = BAR.inset(10.0, 8.0);
         let mut slot = |width: f32, gap: f32| Rect { width, ..room.cut_left(width + gap) };
         let shift = ui.holds_shift();
-        let [z, y, s] = [Button::KEY_Z, Button::KEY_Y, Button::KEY_S]
-            .map(|key| ui.holds_control() && ui.pressed(key));
+        let [z, y, s] =
+            [Button::KEY_Z, Button::KEY_Y, Button::KEY_S].map(|key| ui.take_shortcut(key));
         let button = |ui: &mut Ui, area, text, is_enabled: bool| {
             if !is_enabled {
                 ui.disabled_button(area, text);
@@ -103,7 +103,7 @@ impl Editor {
             }
         }
 
-        match switches.into_iter().find(|&(is_chosen, _)| is_chosen) {
+        match switches.into_iter().find(|(is_chosen, _)| *is_chosen) {
             Some((_, switch)) => self.ask_before(context, switch),
             None => Next::Stay,
         }
@@ -255,7 +255,7 @@ fn colour_of(severity: Option<Severity>) -> Colour {
     }
 }
 
-fn sentence(finding: &Finding) -> String {
+pub fn sentence(finding: &Finding) -> String {
     capitalised(&format!("{finding}."))
 }
 

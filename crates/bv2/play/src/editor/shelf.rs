@@ -2,6 +2,7 @@
 
 use bv2_map::{BvmError, MAX_FILE_BYTES, Map, MapFile, MapLibrary, MapName, NameError};
 use port_files::Files;
+use port_host::File;
 
 /// A library is held in memory, so it stops growing here.
 const LIBRARY_BYTES: usize = 32 * MAX_FILE_BYTES;
@@ -18,6 +19,8 @@ pub enum ShelfError {
     TooLarge(String),
     #[error("{0} is damaged: {fault}. Replace it, or delete it.", fault = .1.fault)]
     Damaged(String, BvmError),
+    #[error("{0} cannot be opened as a .bvm map: {1}.")]
+    Foreign(String, String),
     #[error("{0} cannot be used: {1}.")]
     Io(String, std::io::Error),
 }
@@ -79,6 +82,21 @@ pub fn open(files: &Files, name: &str) -> Result<MapFile, ShelfError> {
 pub fn save(files: &mut Files, name: &str, map: &Map) -> Result<(), ShelfError> {
     check_name(name)?;
     files.write(&path(name), &map.to_bvm()).map_err(|why| ShelfError::Io(path(name), why))
+}
+
+pub fn delete(files: &mut Files, name: &str) -> Result<(), ShelfError> {
+    files.remove(&path(name)).map_err(|why| ShelfError::Io(path(name), why))
+}
+
+/// Reads a map from outside the shelf, and gives it the file's name if a map may have that.
+pub fn import(files: &Files, File { name, bytes }: File) -> Result<(String, Map), ShelfError> {
+    let read = bytes.and_then(|bytes| match bytes.len() {
+        ..=MAX_FILE_BYTES => Map::from_bvm(&bytes).map_err(|why| why.fault.to_string()),
+        _ => Err("it is over 1 MiB, which no map is".into()),
+    });
+    let map = read.map_err(|why| ShelfError::Foreign(name.clone(), why))?;
+    let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
+    Ok((check_name(stem).map_or_else(|_| unused_name(files, "My-Map"), |_| stem.to_owned()), map))
 }
 
 pub fn read(files: &Files, path: &str) -> Result<Vec<u8>, ShelfError> {

@@ -200,6 +200,10 @@ fn bad_files_and_names_get_plain_words() {
     }
 }
 
+fn make_playable(editor: &mut Editor) {
+    stroke(&mut editor.document, brush(Tool::Spawn, Mirror::Off), &[[5, 5]]);
+}
+
 fn with_editor(files: Files, visit: impl FnOnce(&mut Editor, &mut Context)) -> Files {
     after_input(files, "", visit)
 }
@@ -228,7 +232,7 @@ fn after_input(files: Files, steps: &str, visit: impl FnOnce(&mut Editor, &mut C
     for _ in steps {
         platform.begin_frame(&mut context.gl);
         platform.input.sample();
-        ui.begin(&mut platform.input, context.gl.size(), 1.0 / 60.0);
+        ui.begin(&mut platform.input, context.gl.size(), false, 1.0 / 60.0);
         editor.frame(&mut context, &mut ui);
         ui.flush(&mut context.gl);
         platform.present(&mut context.gl, None);
@@ -248,6 +252,7 @@ fn unsaved_work_is_offered_next_time_until_it_is_saved() {
         with_editor(files, |editor, _| assert!(matches!(editor.dialog, Some(Dialog::Draft))));
     let files = with_editor(files, |editor, context| {
         assert!(editor.document.map().is_wall(2, 2));
+        make_playable(editor);
         editor.save(context, None);
     });
     assert!(shelf::open(&files, "My-Map").unwrap().map().is_wall(2, 2));
@@ -257,6 +262,7 @@ fn unsaved_work_is_offered_next_time_until_it_is_saved() {
 #[test]
 fn saving_asks_before_it_replaces_another_map() {
     with_editor(files(), |editor, context| {
+        make_playable(editor);
         editor.save(context, None);
         editor.save(context, None);
         assert!(editor.dialog.is_none());
@@ -284,6 +290,7 @@ fn two_tabs_each_keep_their_draft() {
         }
         assert_eq!(drafted_walls(&context.files), [[true, false], [false, true]]);
 
+        make_playable(&mut second);
         second.save(context, None);
         assert_eq!(drafted_walls(&context.files), [[true, false]]);
     });
@@ -312,6 +319,7 @@ fn a_draft_that_a_second_tab_takes_over_or_discards_is_written_again() {
 #[test]
 fn saving_asks_before_it_replaces_what_another_tab_has_saved_since() {
     with_editor(files(), |editor, context| {
+        make_playable(editor);
         editor.save(context, None);
         shelf::save(&mut context.files, "My-Map", yard().map()).unwrap();
         editor.save(context, None);

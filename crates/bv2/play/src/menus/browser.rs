@@ -1,5 +1,6 @@
-//! The Game Browser: the games that a master lists.
+//! The Game Browser: the games that a master lists, and those on the local network.
 
+mod lan;
 mod listing;
 mod pings;
 mod table;
@@ -45,11 +46,16 @@ impl Browser {
     fn update(&mut self, context: &Context, seconds: f32) {
         if std::mem::take(&mut self.wants_refresh) {
             (self.listing, self.is_untouched) = (Listing::ask(context), true);
-            self.pings.iter_mut().for_each(Pings::restart);
+            if let Some(pings) = &mut self.pings {
+                pings.restart();
+                lan::search(&mut pings.peers);
+            }
         }
         self.listing.update(seconds);
         if let Some(pings) = &mut self.pings {
             pings.update(seconds, &mut self.listing.games);
+            lan::found(&mut pings.peers)
+                .for_each(|game| listing::add(&mut self.listing.games, game));
         }
     }
 
@@ -71,19 +77,27 @@ impl Browser {
     /// Says why there are no rows.
     fn explain(&self, ui: &mut Ui, area: Rect) {
         let (heading, advice, colour) = match &self.listing.progress {
-            Progress::NoMaster => (
-                "No master server is set",
-                "A master server lists games, and every rejoin server is one.\nType its address above, and press Enter.".into(),
-                TEXT,
-            ),
-            Progress::Asking(_) => ("Asking for games…", String::new(), MUTED),
-            Progress::Failed(why) => {
-                ("The list could not be fetched", format!("{why}\nCheck the address above, and refresh."), BAD)
+            Progress::NoMaster if self.listing.games.is_empty() => {
+                let lan = if self.pings.is_some() {
+                    "No game has answered on the local network.\n"
+                } else {
+                    ""
+                };
+                let advice = "A master server lists games, and every rejoin server is one.\nType its address above, and press Enter.";
+                ("No master server is set", format!("{lan}{advice}"), TEXT)
             }
+            Progress::Asking(_) => ("Asking for games…", String::new(), MUTED),
+            Progress::Failed(why) => (
+                "The list could not be fetched",
+                format!("{why}\nCheck the address above, and refresh."),
+                BAD,
+            ),
             Progress::Done if self.listing.games.is_empty() => {
                 ("No games are listed", "Refresh in a while, or go back and host one.".into(), TEXT)
             }
-            Progress::Done => ("Every game is hidden", "Show the empty or the full ones, below.".into(), TEXT),
+            Progress::Done | Progress::NoMaster => {
+                ("Every game is hidden", "Show the empty or the full ones, below.".into(), TEXT)
+            }
         };
         let mut text = Rect::around(area.centre() + vec2(0.0, 10.0), 620.0, 110.0);
         ui.label(text.row(30.0), heading, Style::LABEL.size(20.0).centred().colour(colour));
@@ -110,12 +124,12 @@ fn is_shown(Listed { row, .. }: &Listed, settings: &Settings) -> bool {
 }
 
 fn join(context: &mut Context, game: &Listed) -> Next {
-    let address = game.address.clone();
+    let (address, name) = (game.address.clone(), Ui::coloured(&game.row.name));
     match game.row.access {
-        Access::Password => Next::open(Join::with_password(address, Ui::coloured(&game.row.name))),
+        Access::Password => Next::open(Join::with_password(address, name)),
         Access::Open => {
             let destination = Destination::Server { address, password: String::new() };
-            Next::open(Play::start(context, destination))
+            Next::open(Play::start_named(context, destination, Some(name)))
         }
     }
 }
@@ -150,7 +164,7 @@ impl Screen for Browser {
         ui.label(beside_heading, &summary, style.right());
 
         let (is_done, join_area) = (back_button(ui, &mut footer), footer.cut_right(BUTTON_WIDTH));
-        let [empty, full] = footer.inset(130.0, 0.0).columns(8.0);
+        let [empty, full] = Rect::around(footer.centre(), 350.0, footer.height).columns(8.0);
         if ui.has_focus(area) && ui.take_step(Vec2::X) != 0 {
             // The way down may be a thousand rows long.
             ui.set_focus(empty);

@@ -40,7 +40,8 @@ impl Join {
         if self.listed_as.is_none() {
             context.settings.last_address.clone_from(&address);
         }
-        Next::open(Play::start(context, Destination::Server { address, password }))
+        let destination = Destination::Server { address, password };
+        Next::open(Play::start_named(context, destination, self.listed_as.clone()))
     }
 }
 

@@ -9,7 +9,7 @@ use super::{back_button, footer};
 use crate::screen::{Context, Next, Screen};
 use crate::settings::{MESSAGE_LENGTH, Settings};
 use crate::ui::palette::{ACCENT, PANEL};
-use crate::ui::{Field, ROW, Rect, SCREEN, Style, Ui};
+use crate::ui::{Field, ROW, Rect, Style, Ui};
 
 const PAGES: [&str; 3] = ["Sound and view", "Quick messages", "Controls"];
 
@@ -50,7 +50,7 @@ impl Screen for Options {
     fn frame(&mut self, context: &mut Context, ui: &mut Ui) -> Next {
         let settings = &mut context.settings;
         if self.is_over_game {
-            ui.fill(SCREEN, PANEL);
+            ui.fill(ui.screen, PANEL);
         }
         if self.controls.ask(ui, &mut settings.bindings) {
             return Next::Stay;
@@ -77,29 +77,26 @@ fn section(ui: &mut Ui, area: &mut Rect, text: &str) {
     ui.label(area.cut_top(26.0), text, Style::LABEL.size(13.0).colour(ACCENT));
 }
 
-fn sound_and_view(ui: &mut Ui, mut area: Rect, settings: &mut Settings) {
+fn sound_and_view(ui: &mut Ui, area: Rect, settings: &mut Settings) {
     let percent = |text: &str, part: f32| format!("{text}  {:.0}%", part * 100.0);
-    section(ui, &mut area, "Sound");
-    ui.slider(area.row(ROW), &percent("Volume", settings.volume), &mut settings.volume);
-    ui.slider(area.row(ROW), &percent("Music", settings.music_volume), &mut settings.music_volume);
-    section(ui, &mut area, "View");
-    ui.toggle(
-        area.row(ROW),
-        "Tilt the view, so that walls show their sides",
-        &mut settings.tilted_view,
-    );
-    ui.toggle(area.row(ROW), "Shake the view at explosions", &mut settings.screen_shake);
-    ui.toggle(area.row(ROW), "Show players' names", &mut settings.show_names);
-    ui.toggle(area.row(ROW), "Show the frame rate", &mut settings.show_frame_rate);
+    let [mut sound, mut view] = area.columns(24.0);
+    section(ui, &mut sound, "Sound");
+    ui.slider(sound.row(ROW), &percent("Volume", settings.volume), &mut settings.volume);
+    ui.slider(sound.row(ROW), &percent("Music", settings.music_volume), &mut settings.music_volume);
+    section(ui, &mut view, "View");
+    ui.toggle(view.row(ROW), "Tilt the view to show the walls' sides", &mut settings.tilted_view);
+    ui.toggle(view.row(ROW), "Shake the view at explosions", &mut settings.screen_shake);
+    ui.toggle(view.row(ROW), "Show players' names", &mut settings.show_names);
+    ui.toggle(view.row(ROW), "Show the frame rate", &mut settings.show_frame_rate);
 }
 
 fn quick_messages(ui: &mut Ui, mut area: Rect, messages: &mut [String; 10]) {
     ui.label(area.cut_bottom(24.0), "In a game, a number key says its message.", Style::NOTE);
-    let mut columns = area.columns::<2>(24.0);
+    let (mut columns, height) = (area.columns::<2>(24.0), ((area.height - 58.0) / 5.0).min(40.0));
     section(ui, &mut columns[0], "To everybody");
     section(ui, &mut columns[1], "To your team");
     for (at, message) in messages.iter_mut().enumerate() {
-        let mut row = columns[at / 5].row(ROW + 6.0);
+        let mut row = columns[at / 5].row(height);
         ui.label(row.cut_left(24.0), &((at + 1) % 10).to_string(), Style::LABEL);
         ui.game_field(
             row,

@@ -82,19 +82,24 @@ fn choose_name(ui: &mut Ui, area: &mut Rect, settings: &mut Settings) {
     // A colour is two characters here and one byte in the game.
     let spare = NAME_LENGTH.saturating_sub(settings.player_name().as_bytes().len());
     let limit = settings.name.chars().count() + spare;
-    let place = ui.captioned(area.cut_top(ROW), "Name");
+    let place = ui.captioned(area.row(ROW), "Name");
     ui.prefer(place);
     ui.game_field(place, &mut settings.name, Field { hint: "Your name", limit, is_secret: false });
+    if ui.is_compact() {
+        return;
+    }
     let codes: String =
         ('1'..='9').zip('\x01'..).map(|(digit, code)| format!("{code}^{digit}  ")).collect();
-    let help = Rect { x: place.x + 11.0, width: place.width, ..area.cut_top(28.0) };
+    let help =
+        Rect { x: place.x + 11.0, width: place.width, ..area.cut_top(20.0).moved(vec2(0.0, -4.0)) };
     ui.label(help, &format!("Colours: {codes}"), Style::NOTE);
 }
 
 impl Screen for Profile {
     fn frame(&mut self, context: &mut Context, ui: &mut Ui) -> Next {
         let mut area = ui.dialog("Profile", 880.0, 464.0);
-        let (mut footer, mut stand) = (footer(&mut area), area.cut_right(300.0));
+        let (mut footer, mut stand) =
+            (footer(&mut area), area.cut_right((area.width - 490.0).min(300.0)));
         let settings = &mut context.settings;
         area.cut_right(22.0);
         choose_name(ui, &mut area, settings);
@@ -107,7 +112,7 @@ impl Screen for Profile {
         ui.round(stand, 10.0, WELL);
         let name = Ui::coloured(&settings.player_name());
         ui.label(stand.cut_bottom(56.0).inset(10.0, 0.0), &name, Style::LABEL.size(20.0).centred());
-        ui.disc(stand.centre(), 112.0, faded(CONTROL, 0.7));
+        ui.disc(stand.centre(), 0.37 * stand.width, faded(CONTROL, 0.7));
         ui.flush(&mut context.gl);
         let gun = Primary::from_code(settings.primary as i8).unwrap_or(Primary::Smg);
         let (viewport, subject) = (ui.viewport(stand), Portrait::Babo(settings.look(), gun));
@@ -117,8 +122,9 @@ impl Screen for Profile {
 
     fn close(&mut self, context: &mut Context) {
         if Text::from_markup(&context.settings.name).to_string().trim().is_empty() {
-            context.settings.name = std::mem::take(&mut self.old_name);
+            context.settings.name.clone_from(&self.old_name);
         }
+        context.settings.name_is_made_up &= context.settings.name == self.old_name;
         self.stage.close(&mut context.gl);
     }
 }

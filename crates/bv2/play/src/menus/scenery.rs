@@ -11,8 +11,8 @@ use glam::{Vec2, vec2};
 
 use crate::screen::Context;
 use crate::stage::{Stage, View};
+use crate::ui::Ui;
 use crate::ui::palette::{PANEL, faded};
-use crate::ui::{SCREEN, Ui};
 
 /// This is enough for the spectator to get the map, and for the bots to appear.
 const HEAD_START_TICKS: u32 = 3 * TICKS_PER_SECOND;
@@ -75,9 +75,10 @@ impl Scenery {
     /// Fills the picture, dimmed so that a menu can be read over it.
     pub fn draw(&mut self, context: &mut Context, ui: &mut Ui) {
         let centre = self.centres[0].lerp(self.centres[1], context.tick_fraction) + ASIDE;
-        let view = View { centre, height: 7.5 + 0.6 * libm::sinf(ui.seconds * 0.11), tilt: 0.45 };
+        let height = 7.5 + 0.6 * libm::sinf(ui.seconds * 0.11);
+        let view = View { centre, height, tilt: 0.45, screen: ui.screen };
         self.stage.draw(&mut context.gl, &self.spectator, &view, context.tick_fraction);
-        ui.fill(SCREEN, faded(PANEL, 0.3));
+        ui.fill(ui.screen, faded(PANEL, 0.3));
     }
 
     fn play(&mut self) {

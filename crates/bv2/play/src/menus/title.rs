@@ -11,18 +11,17 @@ use crate::editor::Editor;
 use crate::play::Play;
 use crate::screen::{Context, Next, Screen};
 use crate::ui::palette::*;
-use crate::ui::{Rect, SCREEN, Style, Ui};
+use crate::ui::{Rect, Style, Ui};
 
 type Entry = (&'static str, fn(&mut Context) -> Next);
 
-const ENTRIES: [Entry; 7] = [
+const ENTRIES: [Entry; 6] = [
     ("Game Browser", |context| Next::open(Browser::new(context))),
     ("Join by address", |context| Next::open(Join::by_address(&context.settings))),
     ("Host a game", |context| Next::open(Host::new(context))),
     ("Profile", |context| Next::open(Profile::new(context))),
     ("Map editor", |context| Next::open(Editor::new(context))),
     ("Options", |_| Next::open(Options::default())),
-    ("Quit", |_| Next::Quit),
 ];
 
 /// The main menu, which lies at the bottom of the stack of screens.
@@ -40,27 +39,36 @@ impl Screen for Title {
             }
             return Next::Stay;
         }
-        let (dark, clear) = (faded(PANEL, 0.97), faded(PANEL, 0.0));
-        ui.fill(Rect { width: 330.0, ..SCREEN }, dark);
-        ui.shade(Rect { x: 330.0, width: 260.0, ..SCREEN }, [dark, clear, clear, dark]);
-        wordmark(ui, vec2(58.0, 92.0));
-        ui.text(vec2(64.0, 166.0), "Plays Babo Violent 2", Style::BODY.size(18.0).colour(MUTED));
+        // A compact screen has no room for one column of buttons, and takes two.
+        let (mut column, across) = match ui.is_compact() {
+            true => (Rect::new(32.0, 166.0, 340.0, 0.0), 2),
+            false => (Rect::new(64.0, 204.0, 262.0, 0.0), 1),
+        };
+        let (dark, clear, edge) = (faded(PANEL, 0.97), faded(PANEL, 0.0), column.max().x + 4.0);
+        ui.fill(Rect { width: edge, ..ui.screen }, dark);
+        ui.shade(Rect { x: edge, width: 260.0, ..ui.screen }, [dark, clear, clear, dark]);
+        wordmark(ui, column.min() - vec2(6.0, 112.0));
+        let style = Style::BODY.size(18.0).colour(MUTED);
+        ui.text(column.min() - vec2(0.0, 38.0), "Plays Babo Violent 2", style);
         let name = Ui::coloured(&context.settings.player_name());
-        let corner = SCREEN.max() - vec2(24.0, 24.0);
+        let corner = ui.screen.max() - vec2(24.0, 24.0);
         ui.text(corner, &format!("Playing as {name}"), Style::LABEL.right().shadowed());
 
         if let Some(area) = self.left_by.take() {
             ui.prefer(area);
         }
-        let (mut column, mut next) = (Rect::new(64.0, 204.0, 262.0, 380.0), Next::Stay);
+        let mut next = Next::Stay;
         if ui.main_button(column.row(48.0), "Quick game against bots") {
             let destination = quick_game(&mut context.dice);
             next = Next::open(Play::start(context, destination));
         }
         column.cut_top(6.0);
-        let count = ENTRIES.len() - usize::from(!context.launch.can_quit);
-        for (text, open) in &ENTRIES[..count] {
-            let area = column.row(36.0);
+        let exit = context.launch.exit.map(|exit| -> Entry { (exit.label(), |_| Next::Quit) });
+        let places = std::iter::repeat_with(|| column.row(36.0)).flat_map(|row| match across {
+            1 => vec![row],
+            _ => row.columns::<2>(8.0).into(),
+        });
+        for ((text, open), area) in ENTRIES.into_iter().chain(exit).zip(places) {
             if ui.button(area, text) {
                 (self.left_by, next) = (Some(area), open(context));
             }

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3, vec2};
 use super::input::{DEAD_ZONE, pressed};
 use crate::settings::{Action, Bindings, Settings};
 use crate::stage::View;
-use crate::ui::Ui;
+use crate::ui::{Rect, Ui};
 
 const TILT: f32 = 0.3;
 const DEAD_HEIGHT: f32 = 8.5;
@@ -68,10 +68,10 @@ impl Camera {
         self.eyes = [last, last.lerp(self.goal, if is_spectator { EASE } else { EASE / 4.0 })];
     }
 
-    pub fn view(&self, fraction: f32, settings: &Settings) -> View {
+    pub fn view(&self, fraction: f32, settings: &Settings, screen: Rect) -> View {
         let eye = self.eyes[0].lerp(self.eyes[1], fraction);
         let tilt = if settings.tilted_view || self.server_tilts { TILT } else { 0.0 };
-        View { centre: eye.truncate(), height: eye.z.max(1.0), tilt }
+        View { centre: eye.truncate(), height: eye.z.max(1.0), tilt, screen }
     }
 
     pub fn followed<'a>(&self, client: &'a Client) -> Option<&'a Player> {

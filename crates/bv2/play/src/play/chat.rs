@@ -9,7 +9,6 @@ use crate::settings::{Action, Settings};
 use crate::ui::palette::*;
 use crate::ui::{Field, Rect, Style, Ui};
 
-pub const LINE: Rect = Rect::new(14.0, 502.0, 400.0, 32.0);
 /// What is left of a message's 129 bytes after the longest name and tags.
 const MOST_CHARACTERS: usize = 76;
 const QUICK_INTERVAL: f32 = 0.9;
@@ -25,6 +24,11 @@ const QUICK_KEYS: [Button; 10] = [
     Button::DIGIT_9,
     Button::DIGIT_0,
 ];
+
+/// Returns the place of the line that is being typed.
+pub fn line(screen: Rect) -> Rect {
+    Rect::new(14.0, screen.height - 98.0, 400.0, 32.0)
+}
 
 #[derive(Debug, Default)]
 pub struct Chat {
@@ -67,18 +71,27 @@ impl Chat {
 
     pub fn frame(&mut self, ui: &mut Ui, client: &mut Client) {
         let Some(Draft { words, to_team }) = &mut self.draft else { return };
-        let mut area = LINE;
+        let mut area = line(ui.screen);
         ui.round(area, 7.0, PANEL);
         let (audience, colour) = if *to_team { ("Team", GOOD) } else { ("All", ACCENT) };
         ui.label(area.cut_left(58.0), audience, Style::LABEL.centred().colour(colour));
         ui.set_focus(area);
-        let field = Field { hint: "Enter sends", limit: MOST_CHARACTERS, ..Field::default() };
-        let entered = ui.field(area, words, field);
+        ui.start_typing();
+        let hint = match (ui.uses_touch, *to_team) {
+            (false, _) => "Enter sends",
+            (true, false) => "Say to everybody",
+            (true, true) => "Say to your team",
+        };
+        let field = Field { hint, limit: MOST_CHARACTERS, ..Field::default() };
+        let entered = ui.game_field(area, words, field);
+        // A phone has no Escape.
+        let taps_away = ui.uses_touch && ui.pressed(Button::MOUSE_LEFT);
         if entered && !words.trim().is_empty() {
             client.say(&Text::from_markup(words.trim()), *to_team);
         }
-        if entered || ui.take_back() {
+        if entered || taps_away || ui.take_back() {
             self.draft = None;
+            ui.forget_focus();
         }
     }
 }

@@ -4,15 +4,23 @@ use bv2_game::command::SYNTAX;
 use bv2_wire::{Secret, Text};
 
 use crate::settings::NAME_LENGTH;
+use crate::ui::in_game_letters;
 
 #[derive(Debug, PartialEq)]
 pub enum PlayerCommand {
     Help,
     Clear,
     Options,
-    Connect { address: String, password: String },
+    Connect {
+        address: String,
+        password: String,
+    },
+    /// Tries the same game again with this password.
+    Password(String),
     Reconnect,
     Disconnect,
+    /// Leaves the game, and the client too.
+    Exit,
     Name(Text),
     Game(GameCommand),
 }
@@ -87,6 +95,7 @@ impl PlayerCommand {
 
         let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         let (word, text) = (word.to_ascii_lowercase(), Text::from_markup(rest.trim()));
+        let words = Text::from_markup(&in_game_letters(rest.trim()));
         Ok(match (word.as_str(), &rest.split_whitespace().collect::<Vec<_>>()[..]) {
             ("help" | "?", _) => Self::Help,
             ("clear", _) => Self::Clear,
@@ -98,8 +107,8 @@ impl PlayerCommand {
             ("connect", [address, password @ ..]) => {
                 Self::Connect { address: (*address).to_owned(), password: password.join(" ") }
             }
-            ("name", [_, ..]) => Self::Name(text.cut(NAME_LENGTH)),
-            ("say" | "sayteam", [_, ..]) => Self::Game(Say { words: text, to_team: word != "say" }),
+            ("name", [_, ..]) => Self::Name(words.cut(NAME_LENGTH)),
+            ("say" | "sayteam", [_, ..]) => Self::Game(Say { words, to_team: word != "say" }),
             ("vote", [_, ..]) => Self::Game(Vote(text)),
             ("admin", []) => Self::Game(LogIn { user: "".into(), password: "".into() }),
             ("admin", [user, password]) => {

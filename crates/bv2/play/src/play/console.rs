@@ -9,11 +9,11 @@ use super::command::{PlayerCommand, has_secret};
 use super::input::take_press;
 use crate::settings::{Action, Bindings};
 use crate::ui::palette::*;
-use crate::ui::{Field, Rect, SCREEN, Style, Ui};
+use crate::ui::{Field, Rect, Style, Ui};
 
 const LINES_KEPT: usize = 400;
 const COMMANDS_KEPT: usize = 50;
-const AREA: Rect = Rect::new(0.0, 0.0, SCREEN.width, 340.0);
+const HEIGHT: f32 = 340.0;
 const STYLE: Style = Style::BODY.size(13.5);
 /// A tab in a line starts a second column here.
 const USAGE_WIDTH: f32 = 380.0;
@@ -60,9 +60,10 @@ impl Console {
         if !self.is_open {
             return None;
         }
-        ui.fill(AREA, [10, 13, 20, 255]);
-        ui.fill(Rect { y: AREA.height, height: 2.0, ..AREA }, ACCENT);
-        let mut area = AREA.inset(16.0, 10.0);
+        let whole = Rect { height: HEIGHT, ..ui.screen };
+        ui.fill(whole, [10, 13, 20, 255]);
+        ui.fill(Rect { y: whole.height, height: 2.0, ..whole }, ACCENT);
+        let mut area = whole.inset(16.0, 10.0);
         let prompt = area.cut_bottom(30.0);
         area.cut_bottom(6.0);
         self.draw_log(ui, area);
@@ -71,7 +72,7 @@ impl Console {
         if step != 0 {
             self.recall(step < 0);
             // A field that gains the focus puts its caret at the end.
-            ui.set_focus(AREA);
+            ui.set_focus(whole);
         }
         ui.set_focus(prompt);
         let field = Field { hint: "Type a command, or help", limit: 200, ..Field::default() };

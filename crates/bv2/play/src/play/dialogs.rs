@@ -3,28 +3,27 @@
 use glam::vec2;
 
 use super::command::PlayerCommand;
-use super::{Failure, Link};
-use crate::Destination;
+use super::{Failure, Link, Place};
 use crate::settings::PASSWORD_LENGTH;
 use crate::ui::palette::*;
-use crate::ui::{Field, ROW, Rect, SCREEN, Style, Ui};
+use crate::ui::{Field, ROW, Rect, Style, Ui};
+use crate::{Destination, Exit};
 
 pub fn backdrop(ui: &mut Ui) {
     let (top, bottom) = ([34, 46, 72, 255], [9, 11, 18, 255]);
-    ui.shade(SCREEN, [top, top, bottom, bottom]);
+    ui.shade(ui.screen, [top, top, bottom, bottom]);
 }
 
-/// Shows the wait for a game, and returns true if the player gives up. `place` is the address, or
-/// the name of a hosted game.
-pub fn waiting(ui: &mut Ui, link: &Link, place: &str) -> bool {
+/// Shows the wait for a game, and returns true if the player gives up.
+pub fn waiting(ui: &mut Ui, link: &Link, place: &Place) -> bool {
     let (heading, detail) = match link.is_admitted() {
         true => {
             let kilobytes = link.map_bytes / 1000;
             ("Loading the map", format!("{}  ·  {kilobytes} kB", link.map_name))
         }
-        false => ("Connecting", place.to_owned()),
+        false => ("Connecting", place.name().to_owned()),
     };
-    let mut area = Rect::around(SCREEN.centre(), 600.0, 220.0);
+    let mut area = Rect::around(ui.screen.centre(), 600.0, 220.0);
     let floor = area.row(64.0).centre() + vec2(0.0, 16.0);
     for (place, colour) in [(-1.0, BLUE), (0.0, ACCENT), (1.0, RED)] {
         let bounce = libm::sinf(ui.seconds * 4.5 - place * 0.6).abs();
@@ -61,41 +60,63 @@ impl FailureDialog {
         self.failure == Failure::WrongPassword
     }
 
-    pub fn frame(&mut self, ui: &mut Ui, destination: &Destination) -> Option<PlayerCommand> {
-        const WIDTH: f32 = 500.0;
+    /// Shows the dialog. While the client `comes_back` by itself, it says so.
+    pub fn frame(
+        &mut self,
+        ui: &mut Ui,
+        place: &Place,
+        exit: Option<Exit>,
+        comes_back: bool,
+    ) -> Option<PlayerCommand> {
+        const WIDTH: f32 = 520.0;
 
-        let address = match destination {
-            Destination::Server { address, .. } => address.as_str(),
-            Destination::Hosted { .. } => "",
-        };
         let asks = self.asks_for_password();
         let message = match asks && self.gave_password {
             true => "That password is wrong.".to_owned(),
+            false if comes_back => {
+                format!("{}\nYou will rejoin as soon as it is back.", self.failure)
+            }
             false => self.failure.to_string(),
         };
         let lines = ui.wrap(&message, WIDTH - 52.0, Style::BODY).len().min(12);
         let text_height = lines as f32 * Style::BODY.line_height();
-        let height = 170.0 + text_height + if asks { ROW + 4.0 } else { 0.0 };
+        let height = 180.0 + text_height + if asks { ROW + 8.0 } else { 0.0 };
         let mut area = ui.dialog(self.failure.heading(), WIDTH, height);
-        let text = area.cut_top(text_height);
+        ui.label(
+            area.cut_top(24.0).moved(vec2(0.0, -8.0)),
+            place.name(),
+            Style::LABEL.colour(ACCENT),
+        );
+        let mut footer = area.cut_bottom(ROW + 4.0);
+        let text = area.row(text_height);
         ui.clipped(text, |ui| ui.paragraph(text, &message, Style::BODY));
-        ui.label(area.row(24.0), address, Style::NOTE);
 
-        let [left, right] = area.cut_bottom(ROW).columns(10.0);
+        let [back, page, _] = footer.columns(10.0);
+        let main = footer.cut_right(back.width);
         let command = if asks {
             let place = area.row(ROW);
             let field = Field { hint: "Password", limit: PASSWORD_LENGTH, is_secret: true };
             ui.prefer(place);
-            let joins = ui.field(place, &mut self.password, field) | ui.main_button(right, "Join");
-            joins.then(|| PlayerCommand::Connect {
-                address: address.to_owned(),
-                password: self.password.clone(),
-            })
+            let joins =
+                ui.game_field(place, &mut self.password, field) | ui.main_button(main, "Join");
+            joins.then(|| PlayerCommand::Password(self.password.clone()))
+        } else if comes_back {
+            let dots = ".".repeat(1 + (ui.seconds * 2.0) as usize % 3);
+            ui.label(
+                main.inset(30.0, 0.0),
+                &format!("Rejoining{dots}"),
+                Style::LABEL.colour(MUTED),
+            );
+            None
         } else {
-            ui.main_button(right, "Try again").then_some(PlayerCommand::Reconnect)
+            ui.main_button(main, "Try again").then_some(PlayerCommand::Reconnect)
         };
-        let leaves = ui.button(left, "Back") || ui.take_back();
+        let leaves =
+            (ui.button(back, "Back") || ui.take_back()).then_some(PlayerCommand::Disconnect);
+        let exits =
+            exit.is_some_and(|exit| exit == Exit::PublicPage && ui.button(page, exit.label()));
         self.age_seconds += ui.frame_seconds;
-        command.or(leaves.then_some(PlayerCommand::Disconnect)).filter(|_| self.age_seconds > 0.25)
+        let command = command.or(leaves).or(exits.then_some(PlayerCommand::Exit));
+        command.filter(|_| self.age_seconds > 0.25)
     }
 }

@@ -1,22 +1,27 @@
 //! A game that runs in this process, behind baboNet's in-process server.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
+use std::time::Duration;
 
-use bv2_babonet::{ClientId, Network, Offline, Server, ServerEvent};
+use bv2_babonet::{ClientId, Network, Offline, Packet, Peers, Server, ServerEvent};
 use bv2_game::bans::{Ban, Mac};
 use bv2_game::command::{HostCommand, Target};
 use bv2_game::{Command, Event, Issuer, Output, Session, Setup, TICKS_PER_SECOND};
 use bv2_map::MapLibrary;
 use bv2_player::Arena;
-use bv2_wire::{ClientMessage, Message, Slot};
+use bv2_wire::master::{Row, RowHost};
+use bv2_wire::peer::{LAN_ANSWER, LAN_QUERY, has_lan_key, lan_offer};
+use bv2_wire::{Cause, ClientMessage, Message, Slot};
 
 use super::Failure;
 use super::link::packet;
 
 /// Arrivals and departures beyond this wait for the next tick.
 const EVENTS_PER_TICK: usize = 64;
+/// Searches are answered this often, however many there were.
+const LAN_TICKS: u64 = 10;
 const LOG_LINES_KEPT: usize = 256;
 
 /// A session with its bots. Dropping it ends the game for everybody.
@@ -24,6 +29,8 @@ const LOG_LINES_KEPT: usize = 256;
 pub struct HostedGame {
     arena: Arena,
     server: Server,
+    /// Where searches of the local network are heard, and our address there, if others may join.
+    lan: Option<(Peers, Ipv4Addr)>,
     seats: BTreeMap<ClientId, Slot>,
     /// The bans last as long as the game does, and run on its clock.
     bans: Vec<Ban>,
@@ -49,8 +56,9 @@ impl HostedGame {
         let session = Session::new(&setup, maps, seed).map_err(Failure::cannot_host)?;
         let wire = network.connect("localhost", server.port());
         let (seats, bans, log) = Default::default();
+        let lan = port.map(|_| (network.peers(), network.local_address()));
         let mut game =
-            Self { arena: Arena::new(session, seed), server, seats, bans, ticks: 0, log };
+            Self { arena: Arena::new(session, seed), server, lan, seats, bans, ticks: 0, log };
         if port.is_some() {
             let (address, port) = (network.local_address(), game.server.port());
             game.note(format!("This game is at {address}:{port}"));
@@ -63,9 +71,41 @@ impl HostedGame {
         self.arena.session()
     }
 
+    /// Returns whether nobody but the host can be in it.
+    pub fn is_private(&self) -> bool {
+        self.lan.is_none()
+    }
+
     /// Admits newcomers, takes in their messages, advances the game one tick and sends the outcome.
     pub fn tick(&mut self) {
         self.ticks += 1;
+        if self.ticks.is_multiple_of(LAN_TICKS) {
+            self.answer_searches();
+        }
+        self.listen();
+        self.arena.tick();
+        self.carry_out();
+        self.server.flush();
+    }
+
+    /// Answers messages as a tick does, but lets no time pass.
+    pub fn stand_by(&mut self) {
+        self.listen();
+        self.server.flush();
+    }
+
+    fn answer_searches(&mut self) {
+        let Some((peers, address)) = &mut self.lan else { return };
+        peers.update(Duration::ZERO);
+        let is_query = |(_, it): &(_, Packet)| it.kind == LAN_QUERY && has_lan_key(&it.payload);
+        if std::iter::from_fn(|| peers.receive()).filter(is_query).count() > 0 {
+            let row = self.arena.session().listing().row(self.server.port());
+            let offer = lan_offer(Row { host: RowHost::At(*address), ..row });
+            peers.broadcast(&Packet::new(LAN_ANSWER, offer)).ok();
+        }
+    }
+
+    fn listen(&mut self) {
         for _ in 0..EVENTS_PER_TICK {
             match self.server.update() {
                 Some(ServerEvent::Joined { client, address }) => self.admit(client, address.into()),
@@ -85,9 +125,6 @@ impl HostedGame {
             }
             self.carry_out();
         }
-        self.arena.tick();
-        self.carry_out();
-        self.server.flush();
     }
 
     /// Runs a command as the operator. The answer goes to the log.
@@ -105,13 +142,20 @@ impl HostedGame {
     }
 
     fn admit(&mut self, client: ClientId, address: IpAddr) {
-        if !self.is_banned(address, None)
-            && let Ok(slot) = self.arena.connect(address)
-        {
-            self.seats.insert(client, slot);
-        } else {
-            self.server.disconnect(client).ok();
+        let seated = match self.ban_on(address, None) {
+            Some(reason) => Err((Cause::Banned, reason)),
+            None => self.arena.connect(address).map_err(|_| (Cause::Full, String::new())),
+        };
+        match seated {
+            Ok(slot) => drop(self.seats.insert(client, slot)),
+            Err((cause, reason)) => self.see_off(client, cause, &reason),
         }
+    }
+
+    fn see_off(&mut self, client: ClientId, cause: Cause, reason: &str) {
+        self.server.send(client, &packet(&self.session().farewell(cause, reason))).ok();
+        self.server.flush();
+        self.server.disconnect(client).ok();
     }
 
     fn carry_out(&mut self) {
@@ -149,9 +193,10 @@ impl HostedGame {
             Event::Joined { slot, address: Some(address), .. } => {
                 self.note(event.to_string());
                 let players = self.session().players(&Target::Slot(slot)).unwrap_or_default();
-                if players.iter().any(|player| self.is_banned(address, player.mac)) {
-                    let kick = Command::Kick(Target::Slot(slot));
-                    self.arena.session_mut().execute(Issuer::Operator, kick).ok();
+                if let Some(reason) = players.iter().find_map(|it| self.ban_on(address, it.mac)) {
+                    let dismiss =
+                        Command::Dismiss { target: Target::Slot(slot), banned: true, reason };
+                    self.arena.session_mut().execute(Issuer::Operator, dismiss).ok();
                 }
             }
             Event::Left { reason: Some(_), .. }
@@ -192,10 +237,10 @@ impl HostedGame {
         vec![line]
     }
 
-    fn is_banned(&self, address: IpAddr, mac: Option<Mac>) -> bool {
-        self.bans
-            .iter()
-            .any(|ban| ban.holds_at(self.seconds()) && ban.subject.matches(address, mac))
+    /// Returns the reason of a ban that holds for this player.
+    fn ban_on(&self, address: IpAddr, mac: Option<Mac>) -> Option<String> {
+        let holds = |ban: &&Ban| ban.holds_at(self.seconds()) && ban.subject.matches(address, mac);
+        self.bans.iter().find(holds).map(|ban| ban.reason.clone())
     }
 
     fn seconds(&self) -> u64 {
@@ -207,5 +252,13 @@ impl HostedGame {
             self.log.pop_front();
         }
         self.log.push_back(line);
+    }
+}
+
+impl Drop for HostedGame {
+    fn drop(&mut self) {
+        for client in std::mem::take(&mut self.seats).into_keys() {
+            self.see_off(client, Cause::Stopped, "");
+        }
     }
 }

@@ -6,17 +6,21 @@ mod minimap;
 mod prompts;
 mod scores;
 mod talk;
+mod thumbs;
 
 use bv2_player::{Client, Player, World};
 use glam::{Vec2, vec2};
 
+pub use self::gear::HEIGHT as GEAR_HEIGHT;
 use self::minimap::Plan;
+pub use self::prompts::weapon_within_reach;
+pub use self::talk::vote_panel;
 use super::input::Input;
 use super::news::News;
 use crate::settings::{Action, Device, Settings, button_label};
 use crate::stage::{Stage, View};
 use crate::ui::palette::*;
-use crate::ui::{Rect, SCREEN, Style, Ui};
+use crate::ui::{Rect, Style, Ui};
 
 const MARGIN: f32 = 14.0;
 const RADIUS: f32 = 9.0;
@@ -79,7 +83,7 @@ fn part(value: f32) -> f32 {
     if value > 0.0 { value.min(1.0) } else { 0.0 }
 }
 
-fn bar(ui: &mut Ui, area: Rect, filled: f32, colour: Colour) {
+pub fn bar(ui: &mut Ui, area: Rect, filled: f32, colour: Colour) {
     let width = area.width * part(filled);
     if width >= 2.0 {
         ui.round(Rect { width, ..area }, (area.height / 2.0).min(4.0), colour);
@@ -107,7 +111,7 @@ impl Hud<'_> {
 
     pub fn draw_warnings(&self, ui: &mut Ui, is_lagging: bool) {
         if is_lagging {
-            let area = Rect::around(vec2(SCREEN.centre().x, 190.0), 260.0, 32.0);
+            let area = Rect::around(vec2(ui.screen.centre().x, 190.0), 260.0, 32.0);
             ui.round(area, RADIUS, PANEL);
             ui.label(area, "Waiting for the server…", Style::LABEL.centred().colour(BAD));
         }
@@ -115,7 +119,7 @@ impl Hud<'_> {
             let rate = 1.0 / self.instruments.frame_seconds.max(0.001);
             let text =
                 format!("{rate:.0} fps  ·  {} ms", i32::from(self.me.ping_ticks.max(0)) * 33);
-            let at = vec2(SCREEN.centre().x, SCREEN.height - 10.0);
+            let at = vec2(ui.screen.centre().x, ui.screen.height - 10.0);
             ui.text(at, &text, Style::NOTE.colour(TEXT).centred().shadowed());
         }
     }
@@ -127,7 +131,7 @@ impl Hud<'_> {
         on_pad.or(on(Device::Keys)).map_or("Unbound".to_owned(), button_label)
     }
 
-    /// Draws a row of keys, each with what it does, around `centre`.
+    /// Draws keys, each with what it does, in as many rows as they need. The last is at `centre`.
     fn draw_hints(&self, ui: &mut Ui, centre: Vec2, hints: &[(String, &str)]) {
         const GAP: f32 = 16.0;
 
@@ -135,17 +139,27 @@ impl Hud<'_> {
         let widths = |ui: &Ui, (key, text): &(String, &str)| {
             [(ui.width_of(key, KEY_STYLE) + 12.0).max(22.0), ui.width_of(text, style) + 7.0]
         };
-        let width = hints.iter().flat_map(|it| widths(ui, it)).sum::<f32>();
-        let mut area = Rect::around(centre, width + GAP * hints.len() as f32, 22.0);
-        ui.round(area.inset(-2.0, -6.0), RADIUS, GLASS);
-        for hint in hints {
-            let [key, text] = widths(ui, hint);
-            area.cut_left(GAP / 2.0);
-            let cap = area.cut_left(key);
-            ui.round(cap, 5.0, faded(TEXT, 0.92));
-            ui.label(cap, &hint.0, KEY_STYLE.colour(INK));
-            ui.label(area.cut_left(text), hint.1, style.right());
-            area.cut_left(GAP / 2.0);
+        let width = |ui: &Ui, row: &[(String, &str)]| {
+            row.iter().flat_map(|hint| widths(ui, hint)).sum::<f32>() + GAP * row.len() as f32
+        };
+        let fits = |&count: &usize| {
+            hints.chunks(count).all(|row| width(ui, row) < ui.screen.width - 4.0 * MARGIN)
+        };
+        let in_a_row =
+            (1..=hints.len()).map(|rows| hints.len().div_ceil(rows)).find(fits).unwrap_or(1);
+        for (above, row) in hints.chunks(in_a_row).rev().enumerate() {
+            let mut area =
+                Rect::around(centre - vec2(0.0, 38.0 * above as f32), width(ui, row), 22.0);
+            ui.round(area.inset(-2.0, -6.0), RADIUS, GLASS);
+            for hint in row {
+                let [key, text] = widths(ui, hint);
+                area.cut_left(GAP / 2.0);
+                let cap = area.cut_left(key);
+                ui.round(cap, 5.0, faded(TEXT, 0.92));
+                ui.label(cap, &hint.0, KEY_STYLE.colour(INK));
+                ui.label(area.cut_left(text), hint.1, style.right());
+                area.cut_left(GAP / 2.0);
+            }
         }
     }
 }

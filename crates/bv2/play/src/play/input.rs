@@ -3,6 +3,7 @@
 use bv2_player::{Babo, Controls};
 use bv2_wire::Primary;
 use glam::{Vec2, vec2};
+use port_host::Button;
 
 use crate::settings::{Action, Bindings, Device};
 use crate::stage::View;
@@ -58,16 +59,20 @@ pub struct Input {
     ticks_unsampled: u32,
 }
 
+fn buttons(bindings: &Bindings, action: Action) -> impl Iterator<Item = Button> {
+    bindings.buttons(action).into_iter().chain([action.on_screen()])
+}
+
 pub fn is_down(ui: &Ui, bindings: &Bindings, action: Action) -> bool {
-    bindings.buttons(action).into_iter().any(|button| ui.is_down(button))
+    buttons(bindings, action).any(|button| ui.is_down(button))
 }
 
 pub fn pressed(ui: &Ui, bindings: &Bindings, action: Action) -> bool {
-    bindings.buttons(action).into_iter().any(|button| ui.pressed(button))
+    buttons(bindings, action).any(|button| ui.pressed(button))
 }
 
 pub fn take_press(ui: &mut Ui, bindings: &Bindings, action: Action) -> bool {
-    bindings.buttons(action).into_iter().any(|button| ui.take_press(button))
+    buttons(bindings, action).any(|button| ui.take_press(button))
 }
 
 impl Input {
@@ -90,15 +95,22 @@ impl Input {
         let right = vec2(ui.axes[3], -ui.axes[4]);
         if right.length() > AIM_DEAD_ZONE {
             self.stick = Some(right.clamp_length_max(1.0));
-        } else if ui.pointer_moved {
+        } else if ui.pointer_moved && !ui.uses_touch {
             self.stick = None;
-        } else if ui.first_pressed().map(Device::of) == Some(Device::Gamepad) || left != Vec2::ZERO
+        } else if ui.first_pressed().map(Device::of) == Some(Device::Gamepad)
+            || left != Vec2::ZERO
+            || ui.uses_touch
         {
             self.stick.get_or_insert(Vec2::Y * AIM_DEAD_ZONE);
         }
         if !in_menu {
             self.pointer_on_floor = view.floor_at(ui.pointer);
         }
+    }
+
+    /// Returns whether frames have stopped coming.
+    pub fn is_stale(&self) -> bool {
+        self.ticks_unsampled > STALE_TICKS
     }
 
     pub fn uses_pad(&self) -> bool {
@@ -116,7 +128,7 @@ impl Input {
         self.ticks_unsampled = self.ticks_unsampled.saturating_add(1);
         let by_stick = babo.and_then(|it| Some(it.position.truncate() + self.stick_reach(it)?));
         let aim = by_stick.unwrap_or(self.pointer_on_floor);
-        if self.ticks_unsampled > STALE_TICKS {
+        if self.is_stale() {
             return Controls { aim, in_menu: true, ..Controls::default() };
         }
         let [fire, secondary, grenade, molotov, pick_up] =

@@ -143,8 +143,6 @@ impl News {
                 self.announce(text, names::team_colour(flag.team()));
             }
             AutoBalance => self.announce("The teams are about to be balanced", ACCENT),
-            VoteResult { passed: true } => self.tell("\x02The vote passed".into(), console),
-            VoteResult { passed: false } => self.tell("\x06The vote failed".into(), console),
             _ => {}
         }
     }

@@ -9,7 +9,8 @@ const REFLEX_TICKS: u32 = TICKS_PER_SECOND / 2;
 #[derive(Debug, Default)]
 pub struct Respawn {
     pub is_wanted: bool,
-    pub has_lived: bool,
+    /// The ticks of all lives in this visit.
+    pub ticks_lived: u32,
     ticks_dead: u32,
     was_firing: bool,
 }
@@ -19,7 +20,7 @@ impl Respawn {
         let pressed = !std::mem::replace(&mut self.was_firing, controls.fire) && controls.fire;
         if client.babo().is_some() {
             self.is_wanted &= std::mem::take(&mut self.ticks_dead) == 0;
-            self.has_lived = true;
+            self.ticks_lived = self.ticks_lived.saturating_add(1);
             return;
         }
         self.ticks_dead = self.ticks_dead.wrapping_add(1);

@@ -9,12 +9,12 @@ use glam::vec2;
 use super::hud::flag_icon;
 use super::names;
 use crate::ui::palette::*;
-use crate::ui::{Rect, SCREEN, Style, Ui};
+use crate::ui::{Rect, Style, Ui};
 
 const ROW_HEIGHT: f32 = 24.0;
 const HEADER_HEIGHT: f32 = 30.0;
-/// Rows shrink when there are too many for this.
-const MOST_HEIGHT: f32 = 400.0;
+/// What is not rows. Those shrink when there are too many for the rest of the screen.
+const FRAME_HEIGHT: f32 = 200.0;
 const LAGGING_TICKS: i16 = 12;
 
 /// Returns what a player is ranked by.
@@ -73,14 +73,18 @@ pub fn draw(ui: &mut Ui, client: &Client, map: &str) {
         false => ranking.chunks(16).map(|players| (None, players.to_vec())).collect(),
     };
     let rows = tables.iter().map(|(_, players)| players.len()).fold(3, usize::max) as f32;
-    let row_height = ROW_HEIGHT.min(MOST_HEIGHT / rows);
+    let row_height = ROW_HEIGHT.min((ui.screen.height - FRAME_HEIGHT) / rows);
     let watchers: Vec<_> =
         world.players().filter(|it| !it.team.plays()).map(names::plain).collect();
 
-    let width = if tables.len() > 1 { 940.0 } else { 600.0 };
+    let width = if tables.len() > 1 { (ui.screen.width - 12.0).min(940.0) } else { 600.0 };
     let height = 146.0 + rows * row_height + if watchers.is_empty() { 0.0 } else { 24.0 };
-    let panel =
-        Rect::new((SCREEN.width - width) / 2.0, (SCREEN.height - height) * 0.35, width, height);
+    let panel = Rect::new(
+        (ui.screen.width - width) / 2.0,
+        (ui.screen.height - height) * 0.35,
+        width,
+        height,
+    );
     ui.round(panel, 13.0, GLASS);
     ui.panel(panel);
     let mut area = panel.inset(22.0, 18.0);
@@ -119,19 +123,21 @@ const COLUMNS: [Column; 6] = [
     ("Caps", 32.0, |it, _| it.tally.score.to_string()),
 ];
 
-fn columns(world: &World) -> impl Iterator<Item = Column> {
+fn columns(world: &World, table: Rect) -> impl Iterator<Item = Column> {
     let (count, spare) =
         if world.game_type == GameType::CaptureTheFlag { (6, 0.0) } else { (4, 12.0) };
     COLUMNS
         .into_iter()
         .take(count)
+        // A narrow table needs the room of the first two for the names.
+        .skip(if table.width < 400.0 { 2 } else { 0 })
         .map(move |(title, width, figure)| (title, width + spare, figure))
 }
 
 fn draw_header(ui: &mut Ui, area: Rect, world: &World, team: Option<Team>) {
     ui.round(area, 6.0, team.map_or(CONTROL, |team| faded(names::team_colour(team), 0.4)));
     let mut inside = area.inset(10.0, 0.0);
-    for (title, width, _) in columns(world) {
+    for (title, width, _) in columns(world, area) {
         let at = inside.cut_right(width);
         ui.text(vec2(at.max().x, at.centre().y), title, Style::BODY.size(11.0).right());
     }
@@ -149,7 +155,7 @@ fn draw_row(ui: &mut Ui, area: Rect, client: &Client, player: &Player) {
     let strength = if player.is_alive() || !world.is_playing() { 1.0 } else { 0.55 };
     let style = Style::BODY.size((area.height - 2.0).min(14.0)).colour(faded(TEXT, strength));
     let mut inside = area.inset(10.0, 0.0);
-    for (title, width, figure) in columns(world) {
+    for (title, width, figure) in columns(world, area) {
         let style = match title {
             "Ping" if player.ping_ticks > LAGGING_TICKS => style.colour(BAD),
             "Ping" | "Damage" => style.colour(faded(MUTED, strength)),

@@ -3,8 +3,8 @@
 mod frame;
 
 use bv2_game::{Command, Countdown, Variables};
-use bv2_player::{Loadout, Profile};
-use bv2_wire::{ClientMessage, Look, Primary, Secondary, ServerMessage, Text};
+use bv2_player::{Client, Loadout, Profile};
+use bv2_wire::{ClientMessage, Look, Primary, Secondary, ServerMessage, TeamChoice, Text};
 
 use super::camera::Camera;
 use super::chat::Chat;
@@ -15,21 +15,24 @@ use super::input::Input;
 use super::menu::Menu;
 use super::news::News;
 use super::respawn::Respawn;
+use super::thumbs::Thumbs;
 use super::vote::{ANSWER_SECONDS, Voting};
 use super::{Failure, HostedGame, Link};
 use crate::Destination;
 use crate::screen::Context;
 use crate::settings::{GAME_PORT, Settings};
 use crate::stage::Stage;
+use crate::ui::SCREEN;
 
 #[derive(Debug)]
 pub struct Visit {
-    link: Link,
+    pub link: Link,
     hosted: Option<HostedGame>,
-    /// The address, or the name of a hosted game.
-    place: String,
+    /// Whether to ask for a team as soon as the map has come.
+    joins_at_once: bool,
     stage: Stage,
     input: Input,
+    thumbs: Thumbs,
     camera: Camera,
     respawn: Respawn,
     news: News,
@@ -58,18 +61,22 @@ pub fn loadout(settings: &Settings, variables: &Variables) -> Loadout {
 }
 
 impl Visit {
-    pub fn begin(context: &mut Context, destination: &Destination) -> Result<Self, Failure> {
+    pub fn begin(
+        context: &mut Context,
+        destination: &Destination,
+        joins_at_once: bool,
+    ) -> Result<Self, Failure> {
         let Context { settings, network, dice, .. } = context;
-        let (hosted, wire, place, password) = match destination {
+        let (hosted, wire, password) = match destination {
             Destination::Server { address, password } => {
                 let password = Text::from_markup(password);
-                (None, network.connect(address, GAME_PORT), address.clone(), password)
+                (None, network.connect(address, GAME_PORT), password)
             }
             Destination::Hosted { setup, maps, port } => {
                 let (game, wire) =
                     HostedGame::start(network, setup, maps.clone(), *port, dice.seed())?;
-                let Variables { game_name, password, .. } = game.session().variables().clone();
-                (Some(game), wire, game_name.to_string(), password)
+                let password = game.session().variables().password.clone();
+                (Some(game), wire, password)
             }
         };
         let (name, look) = (settings.player_name(), settings.look());
@@ -77,16 +84,17 @@ impl Visit {
         Ok(Self {
             link: Link::new(wire, profile, dice.seed()),
             hosted,
-            place,
+            joins_at_once,
             stage: Stage::new(dice.seed()),
             input: Input::default(),
+            thumbs: Thumbs::default(),
             camera: Camera::default(),
             respawn: Respawn::default(),
             news: News::default(),
             instruments: Instruments::default(),
             voting: Voting::default(),
             chat: Chat::default(),
-            menu: Some(Menu::default()),
+            menu: (!joins_at_once).then(Menu::default),
             appearance: (name, look),
             is_admin: false,
             team_wait: None,
@@ -100,7 +108,25 @@ impl Visit {
     }
 
     pub fn is_typing(&self) -> bool {
-        self.chat.is_open()
+        self.chat.is_open() || self.menu.as_ref().is_some_and(Menu::is_typing)
+    }
+
+    pub fn plays(&self) -> bool {
+        self.link.client.me().is_some_and(|me| me.team.plays())
+    }
+
+    /// Returns whether time stands still, which it does in a game of the player's own while they
+    /// are in a menu or the window is hidden.
+    fn is_paused(&self) -> bool {
+        self.hosted.as_ref().is_some_and(HostedGame::is_private)
+            && self.link.client.is_in_game()
+            && (self.menu.is_some() || self.input.is_stale())
+    }
+
+    fn join(&mut self, team: TeamChoice) {
+        self.link.client.choose_team(team);
+        self.respawn.is_wanted = team != TeamChoice::Spectator;
+        self.team_wait = self.respawn.is_wanted.then_some(Countdown(ANSWER_SECONDS));
     }
 
     pub fn close(&mut self, context: &mut Context) {
@@ -109,15 +135,21 @@ impl Visit {
     }
 
     pub fn tick(&mut self, context: &mut Context, console: &mut Console) -> Result<(), Failure> {
+        let is_paused = self.is_paused();
         if let Some(hosted) = &mut self.hosted {
-            hosted.tick();
+            if is_paused {
+                hosted.stand_by()
+            } else {
+                hosted.tick()
+            }
             std::iter::from_fn(|| hosted.poll_log()).for_each(|line| console.print(line));
         }
         self.follow_settings(&context.settings);
-        self.news.tick();
-        let mut controls = self.input.take_controls(self.link.client.babo());
-        self.respawn.steer(&mut controls, &self.link.client);
-        self.link.tick(&controls, |message, client| {
+        if self.link.client.is_in_game() && std::mem::take(&mut self.joins_at_once) {
+            self.join(TeamChoice::Automatic);
+        }
+        let is_rejoins = self.link.is_rejoins;
+        let observe = |message: &ServerMessage, client: &Client| {
             self.stage.observe(message, client);
             context.sounds.observe(message, client);
             self.news.observe(message, client, console);
@@ -130,9 +162,23 @@ impl Visit {
                 ServerMessage::MapListed { name } if self.prints_maps => {
                     console.print(name.to_string());
                 }
+                ServerMessage::VoteResult { passed: true } => {
+                    self.news.tell("\x02The vote passed".into(), console);
+                }
+                // A rejoin server says so itself, and why.
+                ServerMessage::VoteResult { .. } if !is_rejoins => {
+                    self.news.tell("\x06The vote failed".into(), console);
+                }
                 _ => {}
             }
-        })?;
+        };
+        if is_paused {
+            return self.link.stand_by(observe);
+        }
+        let mut controls = self.input.take_controls(self.link.client.babo());
+        self.respawn.steer(&mut controls, &self.link.client);
+        self.link.tick(&controls, observe)?;
+        self.news.tick();
 
         let client = &self.link.client;
         for message in &self.link.sent {
@@ -142,7 +188,7 @@ impl Visit {
         self.stage.tick(client);
         self.camera.tick(client, controls.movement);
         self.instruments.tick(client);
-        context.sounds.tick(client, &self.camera.view(1.0, &context.settings));
+        context.sounds.tick(client, &self.camera.view(1.0, &context.settings, SCREEN));
         self.notice_refusals(console);
         Ok(())
     }
@@ -165,7 +211,7 @@ impl Visit {
 
     fn notice_refusals(&mut self, console: &mut Console) {
         let client = &mut self.link.client;
-        if self.voting.tick(client) {
+        if self.voting.tick(client) && !self.link.is_rejoins {
             self.news.tell("\x06The server does not allow that vote now".into(), console);
         }
         self.team_wait.take_if(|_| client.me().is_some_and(|me| me.team.plays()));

@@ -47,10 +47,18 @@ actions! {
     Chat "Chat" KEY_T,
     TeamChat "Team chat" KEY_Y,
     Scores "Scoreboard" TAB PAD_BACK,
-    Menu "Team and weapons" ESCAPE PAD_START,
+    Menu "Menu" ESCAPE PAD_START,
     VoteYes "Vote yes" F1 PAD_UP,
     VoteNo "Vote no" F2 PAD_DOWN,
     Console "Console" BACKQUOTE,
+}
+
+impl Action {
+    /// Returns the button that stands for its control on a touch screen. These take the last
+    /// numbers, which no gamepad reaches.
+    pub fn on_screen(self) -> Button {
+        Button::numbered(Button::COUNT - 1 - self as usize).expect("there are few actions")
+    }
 }
 
 /// The names of the buttons, for each action that the player has changed.

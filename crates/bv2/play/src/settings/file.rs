@@ -18,7 +18,8 @@ const MOST_NAMED: usize = 6;
 impl Settings {
     /// Loads the settings. A first run gets a name of its own.
     pub fn load(files: &mut Files, dice: &mut Dice) -> Self {
-        let usual = Self { name: format!("Babo {}", 100 + dice.seed() % 900), ..Self::default() };
+        let name = format!("Babo {}", 100 + dice.seed() % 900);
+        let usual = Self { name, name_is_made_up: files.stat(FILE).is_err(), ..Self::default() };
         if let Err(why) = blank_passwords_in_copies(files) {
             log::warn!("a password may be left in {COPIES}: {why}");
         }
@@ -54,7 +55,8 @@ impl Settings {
         if self.spares_file {
             return Ok(());
         }
-        let stored = Self::read(files, Self { name: self.name.clone(), ..Self::default() });
+        let (name, name_is_made_up) = (self.name.clone(), self.name_is_made_up);
+        let stored = Self::read(files, Self { name, name_is_made_up, ..Self::default() });
         if stored.spares_file {
             return Err(io::Error::other(stored.notice.unwrap_or_default().replace('\n', " ")));
         }

@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3, vec3};
 use super::synth::peak;
 use super::*;
 
-const VIEW: View = View { centre: Vec2::ZERO, height: 7.0, tilt: 0.0 };
+const VIEW: View = View { centre: Vec2::ZERO, height: 7.0, tilt: 0.0, screen: crate::SCREEN };
 
 fn rms(values: &[f32]) -> f32 {
     (values.iter().map(|value| value * value).sum::<f32>() / values.len() as f32).sqrt()

@@ -10,7 +10,8 @@ use port_gl1::{self as gl, es::Null};
 
 use super::*;
 
-const VIEW: View = View { centre: vec2(10.0, 10.0), height: 12.0, tilt: 0.3 };
+const VIEW: View =
+    View { centre: vec2(10.0, 10.0), height: 12.0, tilt: 0.3, screen: crate::SCREEN };
 
 /// A living player in a game of flags with bots.
 struct Table {

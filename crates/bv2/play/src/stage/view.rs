@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3, vec2};
 
-use crate::ui::SCREEN;
+use crate::ui::Rect;
 
 /// Where the camera is. It has 60 degrees from top to bottom, and north is up.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -13,6 +13,8 @@ pub struct View {
     pub height: f32,
     /// How far south of the centre the eye is, for each unit of height.
     pub tilt: f32,
+    /// The layout that the picture fills.
+    pub screen: Rect,
 }
 
 /// The tangent of half the field of view.
@@ -27,7 +29,7 @@ impl View {
     /// Returns the point of the floor under a point of the layout.
     pub fn floor_at(&self, point: Vec2) -> Vec2 {
         let (forward, up) = self.axes();
-        let offset = (point - SCREEN.centre()) / SCREEN.centre().y * SPREAD;
+        let offset = (point - self.screen.centre()) / self.screen.centre().y * SPREAD;
         let ray = forward + Vec3::X * offset.x - up * offset.y;
         (self.eye() + ray * self.height / (-ray.z).max(0.01)).truncate()
     }
@@ -35,8 +37,9 @@ impl View {
     /// Returns where a point of the world is in the layout.
     pub fn project(&self, point: Vec3) -> Vec2 {
         let ((forward, up), ray) = (self.axes(), point - self.eye());
-        SCREEN.centre()
-            + vec2(ray.x, -ray.dot(up)) / ray.dot(forward).max(0.01) / SPREAD * SCREEN.centre().y
+        self.screen.centre()
+            + vec2(ray.x, -ray.dot(up)) / ray.dot(forward).max(0.01) / SPREAD
+                * self.screen.centre().y
     }
 
     /// Returns the directions forward and up.

@@ -2,12 +2,12 @@
 
 use bv2_wire::Text;
 use glam::{Vec2, vec2};
-use port_host::Button;
+use port_host::{Button, TextEntry};
 
 use super::keyboard::Keyboard;
 use super::palette::*;
 use super::widgets::RADIUS;
-use super::{Rect, Style, Ui};
+use super::{Errand, Rect, Style, Ui};
 
 /// How a text field looks, and what it accepts.
 #[derive(Debug, Clone, Copy, Default)]
@@ -20,13 +20,41 @@ pub struct Field<'a> {
     pub is_secret: bool,
 }
 
+/// Returns text as other players will see it. A letter that the game lacks is spelt with those that
+/// it has, and `%` becomes `#`, since it can crash an original client.
+pub fn in_game_letters(text: &str) -> String {
+    let spell = |letter: char| match Text::byte_for(letter) {
+        Some(_) => letter.to_string(),
+        None => deunicode::deunicode_char(letter).unwrap_or("?").to_owned(),
+    };
+    Text::simplify(text).chars().map(spell).collect::<String>().replace('%', "#")
+}
+
 impl Ui {
-    /// Shows a field that takes only the characters that the game has.
+    /// Shows a field for the game's own text, which holds exactly what will be sent.
     pub fn game_field(&mut self, area: Rect, text: &mut String, field: Field) -> bool {
         if self.has_focus(area) {
-            self.typed.retain(|&typed| Text::byte_for(typed).is_some());
+            self.take_entered();
+            if field.is_secret {
+                self.typed.retain(|&typed| Text::byte_for(typed).is_some());
+            } else {
+                self.typed = in_game_letters(&String::from_iter(&self.typed)).chars().collect();
+            }
         }
         self.field(area, text, field)
+    }
+
+    /// Gives the focused field the device's own keyboard, as a tap on it does.
+    pub fn start_typing(&mut self) {
+        self.focus.is_typing = self.uses_touch;
+    }
+
+    /// Makes of the text from the device's own keyboard what typing it over the old one would.
+    fn take_entered(&mut self) {
+        if let Some(text) = self.entered.take() {
+            self.focus.is_selected = true;
+            self.typed = std::iter::once('\x08').chain(text.chars()).collect();
+        }
     }
 
     /// Names a field as a choice or a slider is named, and returns the room that is left for it.
@@ -47,8 +75,19 @@ impl Ui {
         let shown = |text: &str| {
             if field.is_secret { "•".repeat(text.chars().count()) } else { text.to_owned() }
         };
+        let is_entered = response.clicked && !self.released(Button::MOUSE_LEFT);
+        if response.held {
+            self.focus.is_selected = false;
+            self.start_typing();
+        }
         if response.focused {
+            self.take_entered();
+            self.select(text, field);
             self.edit(text, field.limit);
+            self.focus.is_typing &= !is_entered;
+            let (label, is_secret) = (field.hint.to_owned(), field.is_secret);
+            self.entry =
+                self.focus.is_typing.then(|| TextEntry { text: text.clone(), label, is_secret });
         }
         self.round(area, RADIUS, WELL);
         self.outline(area, RADIUS, 1.5, if response.focused { ACCENT } else { CONTROL });
@@ -66,12 +105,32 @@ impl Ui {
             self.focus.caret = self.fitting(text, self.pointer.x - start.x + 4.0, style);
         }
         self.clipped(inside, |ui| {
-            ui.text(start, &shown(text), style);
+            let width = ui.text(start, &shown(text), style);
+            if response.focused && ui.focus.is_selected {
+                ui.fill(Rect::new(start.x, start.y - 10.0, width, 20.0), faded(ACCENT, 0.35));
+            }
             if response.focused && ui.seconds.fract() < 0.6 {
                 ui.fill(Rect::around(start + vec2(caret + 0.8, 0.0), 1.5, 18.0), ACCENT);
             }
         });
-        response.clicked && !self.released(Button::MOUSE_LEFT)
+        is_entered
+    }
+
+    /// Selects all of the text at Ctrl+A, and copies that, or removes it for what is typed next.
+    fn select(&mut self, text: &mut String, field: Field) {
+        self.focus.is_selected |= self.take_shortcut(Button::KEY_A);
+        if !self.focus.is_selected {
+            return;
+        }
+        let cuts = self.take_shortcut(Button::KEY_X);
+        if (cuts || self.take_shortcut(Button::KEY_C)) && !field.is_secret {
+            self.errand = Some(Errand::Copy(text.clone()));
+        }
+        let types = self.typed.iter().any(|&typed| typed == '\x08' || !typed.is_control());
+        if types || cuts || self.take_press(Button::DELETE) {
+            text.clear();
+            self.focus.is_selected = false;
+        }
     }
 
     fn edit(&mut self, text: &mut String, limit: usize) {
@@ -89,9 +148,13 @@ impl Ui {
         if self.take_press(Button::DELETE) && caret < text.len() {
             text.remove(caret);
         }
-        self.focus.caret = match self.take_step(Vec2::X) {
-            _ if self.take_press(Button::HOME) => 0,
-            _ if self.take_press(Button::END) => text.len(),
+        let step = self.take_step(Vec2::X);
+        let [home, end] = [Button::HOME, Button::END].map(|key| self.take_press(key));
+        let unselects = self.focus.is_selected && (step != 0 || home || end);
+        self.focus.is_selected &= !unselects;
+        self.focus.caret = match step {
+            _ if home || unselects && step < 0 => 0,
+            _ if end || unselects => text.len(),
             -1 if caret > 0 => before(text, caret),
             1 if caret < text.len() => text.ceil_char_boundary(caret + 1),
             0 => caret,

@@ -29,6 +29,10 @@ pub(super) struct Focus {
     repeat: Option<(Vec2, f32)>,
     /// The caret's place in the focused text field, in bytes.
     pub caret: usize,
+    /// Whether all of that field's text is selected.
+    pub is_selected: bool,
+    /// Whether that field has the device's own keyboard.
+    pub is_typing: bool,
 }
 
 /// What the player is doing with a widget in this frame.
@@ -74,7 +78,8 @@ impl Ui {
     /// Gives the focus to the widget at `area`. If that is a change, the caret goes to the end.
     pub fn set_focus(&mut self, area: Rect) {
         if self.focus.focused.replace(area) != Some(area) {
-            self.focus.caret = usize::MAX;
+            let Focus { caret, is_selected, is_typing, .. } = &mut self.focus;
+            (*caret, *is_selected, *is_typing) = (usize::MAX, false, false);
         }
     }
 

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, ivec2, vec2};
 use port_host::Button;
 
 use super::palette::*;
-use super::{Cue, Rect, SCREEN, Style, Ui};
+use super::{Cue, Rect, Style, Ui};
 
 const LAYERS: [[&str; 4]; 2] = [
     ["1234567890-_^", "abcdefghijklm", "nopqrstuvwxyz", ".:/,!?'@#&()+"],
@@ -62,9 +62,12 @@ impl Ui {
         let Some(keyboard) = self.keyboard else { return };
         let size = KEYS.as_vec2() * KEY_SIDE + vec2(24.0, 48.0);
         let below = keyboard.field.max().y + 10.0;
-        let top =
-            if below + size.y < SCREEN.height { below } else { keyboard.field.y - 10.0 - size.y };
-        let mut area = Rect::new(SCREEN.centre().x - size.x / 2.0, top, size.x, size.y);
+        let top = if below + size.y < self.screen.height {
+            below
+        } else {
+            keyboard.field.y - 10.0 - size.y
+        };
+        let mut area = Rect::new(self.screen.centre().x - size.x / 2.0, top, size.x, size.y);
         self.round(area, 13.0, INK);
         self.panel(area);
         let help = "A types     X deletes     Y space     LB capitals     B done";

@@ -31,7 +31,7 @@ impl Ui {
             return false;
         }
         let (response, inside) = (self.interact(area), area.inset(4.0, 4.0));
-        let mut entered = response.clicked;
+        let mut entered = response.clicked && self.touch.swipe.is_none();
         list.selected = list.selected.min(rows - 1);
         let page = (inside.height / row_height) as usize;
         if response.focused
@@ -43,7 +43,9 @@ impl Ui {
         }
         let overflow = (rows as f32 * row_height - inside.height).max(0.0);
         let on_bar = overflow > 0.0 && self.pointer.x > inside.max().x - 10.0;
-        if response.held && on_bar {
+        if let Some(swipe) = self.touch.swipe.filter(|_| response.held) {
+            list.scroll -= swipe.y;
+        } else if response.held && on_bar {
             list.scroll = (self.pointer.y - inside.y) / inside.height * overflow;
         } else if response.hovered {
             list.scroll -= self.wheel * 2.0 * row_height;

@@ -115,7 +115,7 @@ impl Ui {
     /// Converts an area to pixels for `Gl::viewport` and `Gl::scissor`, to draw in 3D within a
     /// menu.
     pub fn viewport(&self, area: Rect) -> [i32; 4] {
-        let (area, whole) = (self.in_pixels(area), self.in_pixels(super::SCREEN));
+        let (area, whole) = (self.in_pixels(area), self.in_pixels(self.screen));
         [area.x, whole.height - area.max().y, area.width, area.height].map(|it| it as i32)
     }
 
@@ -155,7 +155,7 @@ impl Ui {
 
     fn in_pixels(&self, area: Rect) -> Rect {
         // The layout is a fraction of a unit narrower than 16:9.
-        let stretch = vec2(if area.max().x >= super::SCREEN.width { 1.001 } else { 1.0 }, 1.0);
+        let stretch = vec2(if area.max().x >= self.screen.width { 1.001 } else { 1.0 }, 1.0);
         Rect::between(
             (area.min() * self.scale).round(),
             (area.max() * stretch * self.scale).round(),

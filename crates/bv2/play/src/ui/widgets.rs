@@ -1,10 +1,10 @@
-//! The usual controls. Each works by mouse, keyboard and gamepad.
+//! The usual controls. Each works by mouse, touch, keyboard and gamepad.
 
 use glam::{Vec2, vec2};
 use port_host::Button;
 
 use super::palette::*;
-use super::{Rect, Response, SCREEN, Style, Ui};
+use super::{Rect, Response, Style, Ui};
 
 /// The height of a control.
 pub const ROW: f32 = 34.0;
@@ -27,11 +27,22 @@ impl Ui {
         self.outline(area, 13.0, 1.0, CONTROL);
     }
 
+    /// Returns a place in the middle of the screen, of this size if there is room.
+    pub fn centred(&self, width: f32, height: f32) -> Rect {
+        Rect::around(self.screen.centre(), width, height).within(self.screen.inset(6.0, 5.0))
+    }
+
+    /// Returns a panel's inside.
+    pub fn padded(&self, panel: Rect) -> Rect {
+        let is_cramped = panel.height > self.screen.height - 20.0;
+        if is_cramped { panel.inset(16.0, 10.0) } else { panel.inset(26.0, 22.0) }
+    }
+
     /// Draws a panel in the middle of the screen, with a heading. Returns the room that is left.
     pub fn dialog(&mut self, heading: &str, width: f32, height: f32) -> Rect {
-        let area = Rect::around(SCREEN.centre(), width, height);
+        let area = self.centred(width, height);
         self.panel(area);
-        let mut inside = area.inset(26.0, 22.0);
+        let mut inside = self.padded(area);
         self.label(inside.row(38.0), heading, Style::HEADING);
         inside
     }

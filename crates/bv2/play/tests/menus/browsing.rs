@@ -173,3 +173,18 @@ fn a_typed_address_is_checked_and_remembered() {
     next_day.click("Join by address");
     next_day.expects("127.0.0.1:9999");
 }
+
+#[test]
+fn games_on_the_local_network_are_listed_once_with_or_without_a_master() {
+    let den = Row { host: RowHost::At([127, 0, 0, 5].into()), ..game("Den", 3333, 2) };
+    let neighbours = vec![den.clone(), den, game("Loft", 4000, 1)];
+    let network = Pretend { neighbours, pingable: Some(3333), ..three_games() };
+    browsing(&network, Some(MASTER)).expects("5 games");
+
+    let mut player = browsing(&network, None);
+    player.click("Refresh");
+    player.expects("2 games");
+    player.click("{ LAN } Loft");
+    player.click("Join");
+    assert_eq!(network.last_opened(), "ws://127.0.0.9:4000/");
+}

@@ -42,7 +42,7 @@ fn keys_and_a_gamepad_each_visit_every_screen_and_come_back() {
 #[test]
 fn only_a_host_that_can_quit_offers_to() {
     assert!(!at(&[]).sees("Quit"));
-    let launch = Launch { can_quit: true, ..Launch::default() };
+    let launch = Launch { exit: Some(bv2_play::Exit::Desktop), ..Launch::default() };
     let mut player = Player::start(Disk::default(), Offline, launch);
     player.click("Quit");
     assert!(!player.is_running);
@@ -63,9 +63,9 @@ fn a_name_keeps_to_the_games_characters_and_length() {
     let mut player = at(&["Profile"]);
     player.type_in(&"\x08".repeat(10));
     player.type_in("^4Zoé日本");
-    assert!(player.lines().contains(&"Zoé"));
+    assert!(player.lines().contains(&"ZoéRi Ben "));
     (0..40).for_each(|_| player.type_in("x"));
-    assert_eq!(player.disk.settings().name, format!("^4Zoé{}", "x".repeat(27)));
+    assert_eq!(player.disk.settings().name, format!("^4ZoéRi Ben {}", "x".repeat(20)));
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn a_save_that_fails_is_reported_on_whatever_screen_is_up() {
 #[test]
 fn a_name_given_at_launch_does_not_damage_the_file() {
     for (given, kept) in
-        [("x".repeat(40), "x".repeat(31)), ("Ж1".into(), "?1".into()), (" ".into(), "Zoé".into())]
+        [("x".repeat(40), "x".repeat(31)), ("Ж1".into(), "Zh1".into()), (" ".into(), "Zoé".into())]
     {
         let launch = Launch { name: Some(given), ..Launch::default() };
         let settings = Player::start(Disk::with_settings(SOUND), Offline, launch).disk.settings();

@@ -3,6 +3,7 @@
 mod browsing;
 mod choices;
 mod damaged_settings;
+mod editing;
 mod kept_settings;
 mod master;
 mod player;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::net::SocketAddrV4;
 use std::sync::{Arc, Mutex};
 
-use bv2_babonet::{Address, Datagrams, Error, Socket, State, Transport};
+use bv2_babonet::{Address, Datagrams, Error, Lan, Socket, State, Transport};
 use bv2_wire::master::{Access, FromMaster, Row, RowHost};
 use bv2_wire::{GameType, Message, peer};
 
@@ -38,6 +38,8 @@ pub struct Pretend {
     /// The one port that answers pings. Without one there is no UDP.
     pub pingable: Option<u16>,
     pub can_listen: bool,
+    /// The games that answer a search of the local network.
+    pub neighbours: Vec<Row>,
     pub opened: Arc<Mutex<Vec<String>>>,
 }
 
@@ -65,6 +67,11 @@ impl Transport for Pretend {
 
     fn can_listen(&self) -> bool {
         self.can_listen
+    }
+
+    fn join_lan(&self) -> Result<Option<Lan>, Error> {
+        let everyone = SocketAddrV4::new([127, 255, 255, 255].into(), peer::LAN_PORT);
+        Ok(Some((Box::new(Neighbours(self.neighbours.clone(), Vec::new())), everyone)))
     }
 
     fn bind(&self, _port: u16) -> Result<Option<Box<dyn Datagrams>>, Error> {
@@ -106,5 +113,25 @@ impl Datagrams for Pongs {
 
     fn receive(&mut self) -> Option<(Vec<u8>, SocketAddrV4)> {
         Some((peer::PONG.into(), self.1.pop()?))
+    }
+}
+
+#[derive(Debug)]
+struct Neighbours(Vec<Row>, Vec<Row>);
+
+impl Datagrams for Neighbours {
+    fn port(&self) -> u16 {
+        peer::LAN_PORT
+    }
+
+    fn send(&mut self, datagram: &[u8], _to: SocketAddrV4) {
+        if peer::is_lan_query(datagram) {
+            self.1.extend(self.0.clone());
+        }
+    }
+
+    fn receive(&mut self) -> Option<(Vec<u8>, SocketAddrV4)> {
+        let from = SocketAddrV4::new([127, 0, 0, 9].into(), peer::LAN_PORT);
+        Some((peer::lan_answer(self.1.pop()?), from))
     }
 }

@@ -2,7 +2,7 @@
 
 use bv2_game::Setup;
 use bv2_play::Destination;
-use bv2_wire::{GameType, MapChunk, ServerMessage};
+use bv2_wire::{Cause, GameType, MapChunk, ServerMessage};
 use port_host::Button;
 
 use crate::player::*;
@@ -10,6 +10,12 @@ use crate::wires::Wires;
 
 fn deathmatch() -> Setup {
     setup(GameType::Deathmatch)
+}
+
+fn at_an_original_server(setup: &Setup) -> Player {
+    let ada = Player::dialling(setup);
+    ada.wires.exchange().is_original = true;
+    ada
 }
 
 fn dial(address: &str) -> Player {
@@ -79,23 +85,27 @@ fn a_connection_that_falls_silent() {
 fn a_password_is_asked_for_until_it_is_right() {
     let mut setup = deathmatch();
     setup.variables.password = "sesame".into();
-    let mut ada = Player::dialling(&setup);
-    ada.wait_for("This game needs a password.");
-    ada.wait(3.0);
-    ada.enter("barley");
-    ada.wait_for("That password is wrong.");
-    ada.wait(3.0);
-    ada.enter("sesame");
-    ada.wait_for("Spectate");
-    assert_eq!(ada.on_server().name.to_string(), "Ada");
+    for mut ada in [Player::dialling(&setup), at_an_original_server(&setup)] {
+        ada.wait_for("This game needs a password.");
+        ada.wait(3.0);
+        ada.enter("barley");
+        ada.wait_for("That password is wrong.");
+        ada.wait(3.0);
+        ada.enter("sesame");
+        ada.wait_for("Spectate");
+        assert_eq!(ada.on_server().name.to_string(), "Ada");
+    }
 }
 
 #[test]
 fn a_full_server_can_be_tried_again() {
     let mut setup = deathmatch();
     setup.variables.max_players = 1;
+    setup.variables.game_name = "Friday flags".into();
+    at_an_original_server(&setup)
+        .wait_for("127.0.0.1 The server hung up at once. Either the game is full");
     let mut ada = Player::dialling(&setup);
-    ada.wait_for("Either the game is full");
+    ada.wait_for("No room for you Friday flags The game is full.");
     ada.bob = None;
     ada.wait(3.0);
     ada.click("Try again");
@@ -104,19 +114,71 @@ fn a_full_server_can_be_tried_again() {
 
 #[test]
 fn a_kick() {
+    for (mut ada, message) in [
+        (Player::dialling(&deathmatch()), "You were kicked from the game."),
+        (at_an_original_server(&deathmatch()), "You were kicked or banned"),
+    ] {
+        ada.join();
+        ada.operator("kick Ada");
+        ada.wait(5.0);
+        assert_eq!(ada.wires.exchange().dialled.len(), 1, "she did not come back unasked");
+        reads_and_goes_back(ada, message);
+    }
+}
+
+#[test]
+fn a_game_that_is_stopped() {
     let mut ada = Player::playing(&deathmatch());
-    ada.operator("kick Ada");
-    reads_and_goes_back(ada, "You were kicked or banned");
+    ada.server = None;
+    reads_and_goes_back(ada, "The game has been stopped.");
+}
+
+/// Ada is in a game whose server says that it restarts, or just goes.
+fn after_a_restart(is_announced: bool) -> Player {
+    let mut ada = Player::playing(&deathmatch());
+    ada.wires.exchange().is_original = !is_announced;
+    ada.wires.exchange().tamper = Some(|message| {
+        if let ServerMessage::Farewell { cause, .. } = message {
+            *cause = Cause::Restarting;
+        }
+    });
+    ada.server = None;
+    ada.wait_for("You will rejoin as soon as it is back.");
+    ada.wait(20.0);
+    assert_eq!(ada.sees("The game is restarting."), is_announced);
+    ada
+}
+
+#[test]
+fn after_a_restart_or_a_crash_she_is_back_in_play_without_a_key() {
+    for is_announced in [true, false] {
+        let mut ada = after_a_restart(is_announced);
+        ada.restart_server(&deathmatch());
+        ada.wait_for("100");
+        assert!(ada.on_server().alive.is_some());
+    }
+}
+
+#[test]
+fn a_server_that_stays_away_is_given_up_after_two_minutes() {
+    let mut ada = after_a_restart(true);
+    ada.wait(110.0);
+    let tries = ada.wires.exchange().dialled.len();
+    ada.wait(20.0);
+    assert!(ada.sees("Try again") && tries < 60 && ada.wires.exchange().dialled.len() == tries);
+    reads_and_goes_back(ada, "No server is running at that address.");
 }
 
 #[test]
 fn a_ban_holds_until_it_is_lifted() {
     let mut ada = Player::playing(&deathmatch());
-    ada.operator("ban Ada");
-    ada.wait_for("You were kicked or banned");
-    ada.wait(3.0);
-    ada.click("Try again");
-    ada.wait_for("you are banned from it");
+    ada.operator("banid 1 1h camping");
+    for _ in 0..2 {
+        ada.wait_for("You are banned from the game. Reason: camping");
+        ada.wait(3.0);
+        ada.click("Try again");
+    }
+    ada.wait_for("You are banned");
     ada.operator("unban 0");
     ada.wait(3.0);
     ada.click("Try again");

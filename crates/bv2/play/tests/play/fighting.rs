@@ -8,12 +8,12 @@ use port_host::{Button, Event};
 use crate::player::*;
 use crate::wires::Wires;
 
-fn position(ada: &Player) -> Vec3 {
+pub fn position(ada: &Player) -> Vec3 {
     ada.on_server().alive.expect("Ada is alive").1.position
 }
 
 /// Puts Ada in the open, with Bob two cells to her east. She is in the middle of her screen.
-fn face_off(ada: &mut Player, weapon: Primary) {
+pub fn face_off(ada: &mut Player, weapon: Primary) {
     ada.bob().choose_team(TeamChoice::Automatic);
     ada.wait(0.2);
     let map = ada.bob().map().unwrap();
@@ -27,9 +27,9 @@ fn face_off(ada: &mut Player, weapon: Primary) {
 }
 
 #[test]
-fn one_key_joins_and_spawns_after_the_servers_wait() {
+fn one_key_joins_and_spawns_after_a_scripted_servers_wait() {
     let mut setup = setup(GameType::Deathmatch);
-    setup.variables.time_to_spawn = 2.0;
+    (setup.scripted, setup.variables.time_to_spawn) = (true, 2.0);
     let mut ada = Player::dialling(&setup);
     ada.wait_for("Deathmatch on DM-");
     assert!(!ada.desk.borrow().pointer.hidden);

@@ -1,9 +1,11 @@
 //! Stories of playing, told through the whole game on a pretend window and a pretend network.
 
+mod arriving;
 mod console;
 mod failures;
 mod fighting;
 mod player;
 mod strange_servers;
 mod talking;
+mod touching;
 mod wires;

@@ -13,9 +13,10 @@ use bv2_play::play::{HostedGame, Link};
 use bv2_play::{Destination, Game, Launch};
 use bv2_player::{Controls, Profile};
 use bv2_wire::{GameType, ServerMessage};
+use glam::Vec2;
 use port_files::{Files, Memory};
 use port_gl1::es::{Es, Null};
-use port_host::{Button, Error, Event, Host, PointerStyle};
+use port_host::{Button, Error, Event, Host, PointerStyle, TextEntry};
 
 use crate::wires::{Wires, decode};
 
@@ -27,6 +28,10 @@ pub struct Desk {
     events: VecDeque<Event>,
     ticks: u32,
     pub pointer: PointerStyle,
+    /// Whether the window is a phone's, on its side.
+    pub is_phone: bool,
+    pub keyboard: Option<TextEntry>,
+    pub clipboard: String,
 }
 
 /// One pixel is one unit, and one frame is one tick.
@@ -38,7 +43,7 @@ impl Host for Window {
     }
 
     fn window_size(&self) -> [u32; 2] {
-        [1067, 600]
+        if self.0.borrow().is_phone { [909, 420] } else { [1067, 600] }
     }
 
     fn now(&self) -> Duration {
@@ -60,6 +65,15 @@ impl Host for Window {
     fn set_pointer(&mut self, style: PointerStyle) {
         self.0.borrow_mut().pointer = style;
     }
+
+    fn offer_keyboard(&mut self, entry: Option<&TextEntry>) {
+        self.0.borrow_mut().keyboard = entry.cloned();
+    }
+
+    fn copy(&mut self, text: &str) -> bool {
+        text.clone_into(&mut self.0.borrow_mut().clipboard);
+        true
+    }
 }
 
 /// No bots, and no wait to spawn.
@@ -67,6 +81,15 @@ pub fn setup(game_type: GameType) -> Setup {
     let variables = Variables { time_to_spawn: 0.0, spawn_immunity_time: 0.0, ..Variables::pro() };
     let setup = Setup::for_game_type(game_type, variables, &MapLibrary::built_in());
     Setup { bots: BotFill::default(), ..setup }
+}
+
+/// Starts a server, with Bob on his way in.
+fn serve(setup: &Setup, wires: &Wires) -> (HostedGame, Link) {
+    let (mut network, maps) = (Network::new(wires.clone()), Arc::new(MapLibrary::built_in()));
+    let (mut server, wire) = HostedGame::start(&mut network, setup, maps, Some(3333), 1).unwrap();
+    server.tick();
+    let password = setup.variables.password.clone().into();
+    (server, Link::new(wire, Profile { password, ..Profile::named("Bob".into()) }, 1))
 }
 
 pub struct Player {
@@ -77,7 +100,7 @@ pub struct Player {
     /// Another player, with no screen.
     pub bob: Option<Link>,
     pub said_to_bob: Vec<String>,
-    game: Game,
+    pub game: Game,
 }
 
 impl Player {
@@ -88,7 +111,7 @@ impl Player {
     pub fn launched(launch: Launch, wires: Wires) -> Self {
         let desk = Rc::<RefCell<Desk>>::default();
         let files = Files::new(Box::new(Memory::default()), Box::new(Memory::default()));
-        let launch = Launch { name: Some("Ada".to_owned()), ..launch };
+        let launch = Launch { name: (!launch.asks_for_name).then(|| "Ada".to_owned()), ..launch };
         let network = Network::new(wires.clone());
         let game = Game::open(Box::new(Window(desk.clone())), files, network, launch).unwrap();
         Self { wires, desk, server: None, bob: None, said_to_bob: Vec::new(), game }
@@ -101,15 +124,21 @@ impl Player {
 
     /// Ada sets out for a server that Bob is on.
     pub fn dialling(setup: &Setup) -> Self {
-        let (wires, maps) = (Wires::default(), Arc::new(MapLibrary::built_in()));
-        let mut network = Network::new(wires.clone());
-        let (mut server, wire) =
-            HostedGame::start(&mut network, setup, maps, Some(3333), 1).unwrap();
-        server.tick();
-        let password = setup.variables.password.clone().into();
-        let bob = Link::new(wire, Profile { password, ..Profile::named("Bob".into()) }, 1);
-        let destination = Destination::Server { address: ADDRESS.into(), password: String::new() };
-        Self { server: Some(server), bob: Some(bob), ..Self::bound_for(destination, wires) }
+        Self::dialling_with(setup, ADDRESS, Launch::default())
+    }
+
+    pub fn dialling_with(setup: &Setup, address: &str, launch: Launch) -> Self {
+        let wires = Wires::default();
+        let (server, bob) = serve(setup, &wires);
+        let destination =
+            Some(Destination::Server { address: address.into(), password: String::new() });
+        let ada = Self::launched(Launch { destination, ..launch }, wires);
+        Self { server: Some(server), bob: Some(bob), ..ada }
+    }
+
+    /// Starts the far server again.
+    pub fn restart_server(&mut self, setup: &Setup) {
+        (self.server, self.bob) = Some(serve(setup, &self.wires)).unzip();
     }
 
     /// The same, as far as her first life.
@@ -193,10 +222,14 @@ impl Player {
     }
 
     #[track_caller]
-    pub fn click(&mut self, caption: &str) {
+    pub fn place_of(&self, caption: &str) -> Vec2 {
         let found = self.game.captions().find(|(text, _)| *text == caption);
-        let (_, at) = found.unwrap_or_else(|| panic!("no {caption:?} in {:#?}", self.screen()));
-        self.send(Event::Pointer { at: at.as_ivec2().into(), moved: [0; 2] });
+        found.unwrap_or_else(|| panic!("no {caption:?} in {:#?}", self.screen())).1
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, caption: &str) {
+        self.send(Event::Pointer { at: self.place_of(caption).as_ivec2().into(), moved: [0; 2] });
         self.press(Button::MOUSE_LEFT);
     }
 

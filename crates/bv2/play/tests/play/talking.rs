@@ -1,5 +1,6 @@
 //! Chat and votes.
 
+use bv2_game::Setup;
 use bv2_wire::{GameType, TeamChoice};
 use port_host::{Button, Event};
 
@@ -75,15 +76,78 @@ fn a_key_votes_against() {
     ada.bob().call_vote("changemap".into());
     ada.wait_for("Bob calls a vote Go to the next map?");
     ada.press(Button::F2);
-    ada.wait_for("The vote failed");
+    ada.wait_for("The vote failed: 0 for and 1 against");
 }
 
 #[test]
 fn a_vote_that_the_server_ignores_is_said_to_be_refused() {
-    let mut ada = Player::playing(&setup(GameType::Deathmatch));
+    let mut ada = Player::dialling(&Setup { scripted: true, ..setup(GameType::Deathmatch) });
+    ada.wires.exchange().is_original = true;
+    ada.join();
     ada.press(Button::ESCAPE);
     ada.click("Call a vote");
     ada.click("Kick");
     ada.click("Call the vote");
     ada.wait_for("The server does not allow that vote");
+}
+
+#[test]
+fn the_menu_offers_the_votes_that_the_server_allows_now() {
+    let mut ada = Player::playing(&setup(GameType::Deathmatch));
+    ada.press(Button::ESCAPE);
+    ada.click("Call a vote");
+    assert!(ada.sees("The next map") && !ada.sees("Game type") && !ada.sees("Kick"));
+
+    ada.operator("novote");
+    ada.wait(0.2);
+    ada.click("Call a vote");
+    assert!(ada.sees("Resume"));
+
+    ada.operator("voteon kick");
+    ada.wait(0.2);
+    ada.click("Call a vote");
+    ada.click("Call the vote");
+    ada.wait_for("The vote passed");
+    assert!(ada.bob.is_none());
+}
+
+#[test]
+fn a_running_vote_is_shown_and_answered_in_the_menu() {
+    let mut ada = Player::playing(&setup(GameType::Deathmatch));
+    ada.press(Button::ESCAPE);
+    ada.bob().call_vote("changemap".into());
+    ada.wait_for("Bob calls a vote Go to the next map?");
+    ada.click("No  0");
+    ada.wait(0.2);
+    assert_eq!(bob_heard(&mut ada, "The vote failed: 0 for and 1 against"), 1);
+}
+
+#[test]
+fn the_chat_line_shows_what_will_arrive() {
+    let mut ada = Player::playing(&setup(GameType::Deathmatch));
+    ada.press(Button::KEY_T);
+    "żółć привет 5% café".chars().for_each(|typed| ada.send(Event::Character(typed)));
+    ada.frame();
+    assert!(ada.sees("zolc privet 5# café"), "{:?}", ada.screen());
+    ada.enter("");
+    assert_eq!(bob_heard(&mut ada, "Ada : zolc privet 5# café"), 1);
+}
+
+#[test]
+fn control_a_selects_the_line_but_alt_gr_a_types() {
+    let mut ada = Player::playing(&setup(GameType::Deathmatch));
+    ada.press(Button::KEY_T);
+    for (modifiers, typed) in [
+        (&[][..], "never mind"),
+        (&[Button::CONTROL_LEFT], "m"),
+        (&[Button::CONTROL_LEFT, Button::ALT_RIGHT], "ąka"),
+    ] {
+        modifiers.iter().for_each(|&key| ada.send(Event::Down(key)));
+        ada.press(Button::KEY_A);
+        modifiers.iter().for_each(|&key| ada.send(Event::Up(key)));
+        typed.chars().for_each(|typed| ada.send(Event::Character(typed)));
+        ada.frame();
+    }
+    ada.enter("");
+    assert_eq!(bob_heard(&mut ada, "Ada : maka"), 1);
 }

@@ -13,6 +13,8 @@ pub const VISITOR: Ipv4Addr = Ipv4Addr::new(192, 0, 2, 7);
 pub struct Exchange {
     /// Nothing gets through to a client.
     pub is_cut: bool,
+    /// The server seems to be the original's: none of rejoin's own messages gets through.
+    pub is_original: bool,
     pub tamper: Option<fn(&mut ServerMessage)>,
     /// What the next client to listen hears besides its server.
     pub forged: VecDeque<Vec<u8>>,
@@ -114,6 +116,9 @@ impl Socket for End {
         let mut queues = self.queues.lock().unwrap();
         let Some(wires) = &self.of_client else { return queues[0].pop_front() };
         let mut exchange = wires.exchange();
+        queues[1].retain(|bytes| {
+            !exchange.is_original || u16::from_le_bytes([bytes[0], bytes[1]]) < 3000
+        });
         let Some(bytes) = queues[1].pop_front().filter(|_| !exchange.is_cut) else {
             return exchange.forged.pop_front();
         };

@@ -46,6 +46,13 @@ pub(super) struct Listing {
     pub progress: Progress,
 }
 
+/// Adds a game, unless it is there already: a master may list one that is on the local network.
+pub(super) fn add(games: &mut Vec<Listed>, game: Listed) {
+    if games.len() < MOST_GAMES && games.iter().all(|other| other.address != game.address) {
+        games.push(game);
+    }
+}
+
 impl Listing {
     pub fn ask(context: &Context) -> Self {
         let (own, launch) = (context.settings.master.trim(), &context.launch);
@@ -91,11 +98,10 @@ impl Request {
                     )));
                 }
                 (Ok(Some(FromMaster::Count { rows })), _) => {
-                    games.clear();
                     self.awaited = Some(MOST_GAMES.min(rows as usize));
                 }
                 (Ok(Some(FromMaster::Game { row })), Some(awaited @ 1..)) => {
-                    games.push(self.locate(row));
+                    add(games, self.locate(row));
                     self.awaited = Some(awaited - 1);
                 }
                 // A row that makes no sense is left out, and is not waited for.

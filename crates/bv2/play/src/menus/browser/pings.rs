@@ -12,7 +12,7 @@ const PATIENCE_SECONDS: f32 = 1.0;
 
 #[derive(Debug)]
 pub(super) struct Pings {
-    peers: Peers,
+    pub peers: Peers,
     under_way: Vec<Ping>,
     /// How many of the games have had their turn.
     started: usize,
@@ -63,7 +63,6 @@ impl Pings {
                 None => break,
             }
         }
-        while self.peers.receive().is_some() {}
         self.under_way.retain_mut(|ping| {
             if self.peers.address(ping.peer).is_some_and(|to| !to.ip().is_unspecified()) {
                 ping.sent_at.get_or_insert(ping.seconds);

@@ -29,13 +29,14 @@ impl Controls {
     pub fn show(&mut self, ui: &mut Ui, area: Rect, mut footer: Rect, bindings: &mut Bindings) {
         let halves = Action::ALL.chunks(Action::ALL.len().div_ceil(2));
         for (mut column, actions) in area.columns::<2>(28.0).into_iter().zip(halves) {
-            let heads = column.cut_top(22.0).cut_right(270.0).columns::<2>(6.0);
+            let width = 0.64 * column.width;
+            let heads = column.cut_top(22.0).cut_right(width).columns::<2>(6.0);
             ui.label(heads[0], "Keyboard, mouse", Style::NOTE.centred());
             ui.label(heads[1], "Gamepad", Style::NOTE.centred());
             let step = column.height / actions.len() as f32;
             for &action in actions {
                 let mut row = column.cut_top(step).inset(0.0, 2.5);
-                let places = row.cut_right(270.0).columns::<2>(6.0);
+                let places = row.cut_right(width).columns::<2>(6.0);
                 ui.label(row, action.label(), Style::BODY);
                 for (place, device) in places.into_iter().zip([Device::Keys, Device::Gamepad]) {
                     let moves =
@@ -43,7 +44,10 @@ impl Controls {
                     let unbound =
                         if moves && device == Device::Gamepad { "Left stick" } else { "–" };
                     let text = bindings.button(action, device).map_or(unbound.into(), button_label);
-                    if ui.button(place, &text) {
+                    let response = ui.tile(place, false);
+                    let size = if ui.is_compact() { 13.0 } else { 15.0 };
+                    ui.label(place.inset(4.0, 0.0), &text, Style::LABEL.size(size).centred());
+                    if response.clicked {
                         let seconds_left = PATIENCE_SECONDS;
                         self.question =
                             Some(Question { action, device, seconds_left, asked_from: place });

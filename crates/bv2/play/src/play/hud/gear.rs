@@ -8,10 +8,9 @@ use glam::{Vec2, vec2};
 use super::{Hud, MARGIN, RADIUS, bar, part};
 use crate::play::names;
 use crate::ui::palette::*;
-use crate::ui::{Rect, SCREEN, Style, Ui};
+use crate::ui::{Rect, Style, Ui};
 
-const HEIGHT: f32 = 44.0;
-const TOP: f32 = SCREEN.height - MARGIN - HEIGHT;
+pub const HEIGHT: f32 = 44.0;
 const SHELLS: u8 = 6;
 const SPENT: Colour = [255, 255, 255, 40];
 
@@ -23,9 +22,13 @@ pub fn life_colour(life: f32) -> Colour {
     }
 }
 
+fn bottom_row(ui: &Ui) -> Rect {
+    ui.screen.inset(MARGIN, MARGIN).cut_bottom(HEIGHT)
+}
+
 impl Hud<'_> {
     pub(super) fn draw_life(&self, ui: &mut Ui) {
-        let (panel, life) = (Rect::new(MARGIN, TOP, 240.0, HEIGHT), part(self.me.life));
+        let (panel, life) = (bottom_row(ui).cut_left(240.0), part(self.me.life));
         ui.round(panel, RADIUS, GLASS);
         let (mut inside, colour) = (panel.inset(13.0, 0.0), life_colour(life));
         let cross = inside.cut_left(16.0).centre();
@@ -41,7 +44,7 @@ impl Hud<'_> {
 
     pub(super) fn draw_weapons(&self, ui: &mut Ui, weapons: &Weapons) {
         let variables = &self.world.variables;
-        let mut row = Rect::new(0.0, TOP, SCREEN.width - MARGIN, HEIGHT);
+        let mut row = bottom_row(ui);
         let mut panel = |ui: &mut Ui, width| {
             let area = row.cut_right(width);
             row.cut_right(6.0);
@@ -111,12 +114,12 @@ impl Hud<'_> {
     }
 }
 
-fn grenade(ui: &mut Ui, at: Vec2, is_held: bool) {
+pub fn grenade(ui: &mut Ui, at: Vec2, is_held: bool) {
     ui.disc(at + vec2(0.0, 3.0), 7.5, if is_held { GOOD } else { SPENT });
     ui.round(Rect::around(at - vec2(0.0, 7.0), 6.0, 5.0), 1.5, if is_held { TEXT } else { SPENT });
 }
 
-fn molotov(ui: &mut Ui, at: Vec2, is_held: bool) {
+pub fn molotov(ui: &mut Ui, at: Vec2, is_held: bool) {
     let glass = if is_held { CODES[5] } else { SPENT };
     ui.round(Rect::around(at + vec2(0.0, 4.0), 10.0, 14.0), 3.0, glass);
     ui.fill(Rect::around(at - vec2(0.0, 6.0), 4.0, 6.0), glass);

@@ -11,7 +11,7 @@ use super::gear::life_colour;
 use super::{Hud, bar, flag_icon, part};
 use crate::play::names;
 use crate::ui::palette::*;
-use crate::ui::{Rect, SCREEN, Style, Ui};
+use crate::ui::{Rect, Style, Ui};
 
 const HIT_SECONDS: f32 = 0.3;
 const WOUND_SECONDS: f32 = 0.8;
@@ -58,7 +58,7 @@ impl Hud<'_> {
     /// Returns the place in the layout just north of a babo, if that is on the screen.
     fn above(&self, slot: Slot) -> Option<Vec2> {
         let at = self.view.project(self.position_of(slot)? + Vec3::Y * 1.7 * BABO_RADIUS);
-        SCREEN.contains(at).then_some(at)
+        self.view.screen.contains(at).then_some(at)
     }
 
     fn draw_names(&self, ui: &mut Ui) {
@@ -84,12 +84,12 @@ impl Hud<'_> {
     /// Draws a mark at the screen's edge for each flag that the minimap shows and the view does
     /// not.
     fn draw_bearings(&self, ui: &mut Ui) {
-        let reach = SCREEN.centre() - vec2(40.0, 100.0);
+        let reach = self.view.screen.centre() - vec2(40.0, 100.0);
         for (flag, position) in self.known_flags() {
-            let offset = self.view.project(position) - SCREEN.centre();
+            let offset = self.view.project(position) - self.view.screen.centre();
             let Some(way) = offset.try_normalize() else { continue };
-            if !SCREEN.contains(SCREEN.centre() + offset) {
-                let at = SCREEN.centre() + way / (way / reach).length();
+            if !self.view.screen.contains(self.view.screen.centre() + offset) {
+                let at = self.view.screen.centre() + way / (way / reach).length();
                 let (colour, side) = (names::team_colour(flag.team()), way.perp() * 6.0);
                 ui.disc(at, 13.0, GLASS);
                 ui.triangle(
@@ -114,7 +114,7 @@ impl Hud<'_> {
         let strength = part((self.view.height - open) / (closed - open));
         if babo.weapons.primary() == Primary::Sniper && strength > 0.0 {
             let (at, dark) = (self.aim(ui, babo), faded([0, 0, 0, 240], strength));
-            arc(ui, at, [SCOPE_RADIUS, 2.0 * SCREEN.width], [0.0, 1.0], dark);
+            arc(ui, at, [SCOPE_RADIUS, 2.0 * self.view.screen.width], [0.0, 1.0], dark);
             ui.ring(at, SCOPE_RADIUS + 2.0, 4.0, faded([0, 0, 0, 255], strength));
             for way in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
                 ui.line(at + way * 26.0, at + way * SCOPE_RADIUS, 1.0, faded(SHADOW, strength));
@@ -130,7 +130,7 @@ impl Hud<'_> {
         let strength = (flash * flash).max(throb);
         if strength > 0.0 {
             let (red, clear) = (faded([210, 10, 20, 120], strength), [210, 10, 20, 0]);
-            let (mut rows, mut columns) = (SCREEN, SCREEN);
+            let (mut rows, mut columns) = (self.view.screen, self.view.screen);
             ui.shade(rows.cut_top(90.0), [red, red, clear, clear]);
             ui.shade(rows.cut_bottom(90.0), [clear, clear, red, red]);
             ui.shade(columns.cut_left(130.0), [red, clear, clear, red]);

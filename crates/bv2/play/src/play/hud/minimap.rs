@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, vec2};
 use super::{Hud, MARGIN, RADIUS, flag_icon};
 use crate::play::names;
 use crate::ui::palette::*;
-use crate::ui::{Rect, Ui};
+use crate::ui::{Rect, SCREEN, Ui};
 
 const LARGEST: Vec2 = vec2(160.0, 124.0);
 const PADDING: f32 = 7.0;
@@ -47,7 +47,8 @@ impl Plan {
 impl Hud<'_> {
     pub(super) fn draw_minimap(&self, ui: &mut Ui) {
         let Plan { size, walls } = &self.instruments.plan;
-        let scale = (LARGEST / size.max(Vec2::ONE)).min_element();
+        let largest = LARGEST * ui.screen.height / SCREEN.height;
+        let scale = (largest / size.max(Vec2::ONE)).min_element();
         let corner = Vec2::splat(MARGIN + PADDING);
         let area = Rect::between(corner, corner + size * scale);
         ui.round(area.inset(-PADDING, -PADDING), RADIUS, faded(PANEL, 0.9));

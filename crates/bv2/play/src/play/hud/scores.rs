@@ -8,19 +8,23 @@ use crate::play::names;
 use crate::play::news::Kill;
 use crate::play::scoreboard::{points, ranking, team_points};
 use crate::ui::palette::*;
-use crate::ui::{Rect, SCREEN, Style, Ui};
+use crate::ui::{Rect, Style, Ui};
 
-const CLOCK: Rect = Rect::new(SCREEN.width / 2.0 - 44.0, MARGIN, 88.0, 44.0);
 const FIGURE: Style = Style::LABEL.size(21.0).centred();
 const CAPTION: Style = Style::BODY.size(10.5).centred();
 const KILL_SECONDS: f32 = 6.0;
 const HEADLINE_SECONDS: f32 = 3.0;
 const HURRY_SECONDS: f32 = 30.0;
 
+fn clock(screen: Rect) -> Rect {
+    Rect::new(screen.centre().x - 44.0, MARGIN, 88.0, 44.0)
+}
+
 /// Returns a place to the left of the clock for side 0, and to the right for side 1.
-fn beside(side: usize, distance: f32, width: f32) -> Rect {
-    let offset = (CLOCK.width + width) / 2.0 + distance;
-    Rect::around(CLOCK.centre() + vec2([-offset, offset][side], 0.0), width, CLOCK.height)
+fn beside(screen: Rect, side: usize, distance: f32, width: f32) -> Rect {
+    let clock = clock(screen);
+    let offset = (clock.width + width) / 2.0 + distance;
+    Rect::around(clock.centre() + vec2([-offset, offset][side], 0.0), width, clock.height)
 }
 
 fn plaque(
@@ -43,7 +47,7 @@ impl Hud<'_> {
             return self.draw_rivals(ui);
         }
         for (flag, points) in Flag::ALL.into_iter().zip(team_points(self.world)) {
-            let (team, area) = (flag.team(), beside(flag.index(), 4.0, 70.0));
+            let (team, area) = (flag.team(), beside(ui.screen, flag.index(), 4.0, 70.0));
             let ground = faded(mix(names::team_colour(team), INK, 0.3), 0.85);
             let caption = if self.me.team == team { "Your team" } else { names::team(team) };
             plaque(ui, area, ground, (&points.to_string(), TEXT), caption);
@@ -67,7 +71,13 @@ impl Hud<'_> {
             }
         };
         let colour = if seconds.is_some_and(|it| it < HURRY_SECONDS) { BAD } else { TEXT };
-        plaque(ui, CLOCK, GLASS, (&seconds.map_or("–:––".into(), names::clock), colour), &caption);
+        plaque(
+            ui,
+            clock(ui.screen),
+            GLASS,
+            (&seconds.map_or("–:––".into(), names::clock), colour),
+            &caption,
+        );
     }
 
     /// Draws the scores of the player and the best of the others, or for a spectator the best two.
@@ -82,13 +92,13 @@ impl Hud<'_> {
                 false => (names::plain(player), TEXT),
             };
             let figure = points(player, self.world).to_string();
-            plaque(ui, beside(side, 4.0, 88.0), GLASS, (&figure, colour), &caption);
+            plaque(ui, beside(ui.screen, side, 4.0, 88.0), GLASS, (&figure, colour), &caption);
         }
     }
 
     fn draw_flag_state(&self, ui: &mut Ui, flag: Flag) {
         let (mut area, colour) =
-            (beside(flag.index(), 78.0, 54.0), names::team_colour(flag.team()));
+            (beside(ui.screen, flag.index(), 78.0, 54.0), names::team_colour(flag.team()));
         let blink = 0.65 + 0.35 * libm::sinf(ui.seconds * 8.0);
         let (caption, tint, strength) = match self.world.flags[flag.index()].state {
             FlagState::Home | FlagState::Awarded => ("Home", TEXT, 1.0),
@@ -103,9 +113,12 @@ impl Hud<'_> {
     pub(super) fn draw_kills(&self, ui: &mut Ui) {
         const NAME_WIDTH: f32 = 112.0;
 
-        let mut column = SCREEN.inset(MARGIN, MARGIN);
+        let (mut column, is_tight) =
+            (ui.screen.inset(MARGIN, MARGIN), ui.uses_touch || ui.is_compact());
+        // The top row is taken there, by the scores or by the touch screen's buttons.
+        column.cut_top(if is_tight { 50.0 } else { 0.0 });
         for (Kill { killer, means, victim, involves_me }, left) in
-            self.news.kills.within(KILL_SECONDS)
+            self.news.kills.within(KILL_SECONDS).take(if ui.is_compact() { 1 } else { 6 })
         {
             let strength = left * 2.0;
             let name = Style::LABEL.size(13.0).colour(faded(TEXT, strength));
@@ -132,15 +145,15 @@ impl Hud<'_> {
         let mut banner = |y: f32, text: &str, size: f32, colour: Colour, strength: f32| {
             let style = Style::LABEL.size(size).centred().colour(faded(colour, strength));
             let width = ui.width_of(text, style) + 30.0;
-            let area = Rect::around(vec2(SCREEN.centre().x, y), width, size + 16.0);
+            let area = Rect::around(vec2(ui.screen.centre().x, y), width, size + 16.0);
             ui.round(area, RADIUS, faded(PANEL, 0.85 * strength.min(1.0)));
             ui.label(area, text, style);
         };
         for ((text, colour), left) in self.news.headline.within(HEADLINE_SECONDS) {
-            banner(100.0, text, 21.0, mix(*colour, TEXT, 0.15), left * 3.0);
+            banner(110.0, text, 21.0, mix(*colour, TEXT, 0.15), left * 3.0);
         }
         for (text, left) in self.news.triumph.within(2.0) {
-            banner(142.0, text, 15.0, TEXT, left * 3.0);
+            banner(150.0, text, 15.0, TEXT, left * 3.0);
         }
     }
 }

@@ -11,8 +11,6 @@ use crate::stage::{Portrait, Stage};
 use crate::ui::palette::*;
 use crate::ui::{Rect, Style, Ui};
 
-const TILE_HEIGHT: f32 = 100.0;
-
 struct Offer {
     place: Rect,
     weapon: Weapon,
@@ -32,8 +30,10 @@ pub fn frame(
     let (chosen, is_random) =
         (loadout(&context.settings, variables), variables.has_random_weapons());
 
-    ui.label(area.cut_top(26.0), "WEAPON", Style::NOTE.bold());
-    let places = [(); 2].map(|()| area.row(TILE_HEIGHT).columns::<4>(8.0)).concat();
+    let tile_height = (area.height - 2.0 * 26.0 - 3.0 * 8.0 - 18.0) / 3.0;
+    let heading = area.cut_top(26.0);
+    ui.label(heading, "WEAPON", Style::NOTE.bold());
+    let places = [(); 2].map(|()| area.row(tile_height).columns::<4>(8.0)).concat();
     let primaries = places.into_iter().zip(Primary::ALL).map(|(place, primary)| Offer {
         place,
         weapon: primary.into(),
@@ -42,7 +42,7 @@ pub fn frame(
         is_chosen: primary == chosen.primary,
     });
     ui.label(area.cut_top(26.0), "SECONDARY", Style::NOTE.bold());
-    let places = area.row(TILE_HEIGHT).columns::<4>(8.0);
+    let places = area.row(tile_height).columns::<4>(8.0);
     let secondaries = places.into_iter().zip(Secondary::ALL).map(|(place, secondary)| Offer {
         place,
         weapon: secondary.into(),
@@ -54,7 +54,7 @@ pub fn frame(
     let (mut described, mut portraits) = (Weapon::from(chosen.primary), Vec::new());
     for Offer { place, weapon, portrait, is_allowed, is_chosen } in primaries.chain(secondaries) {
         let mut picture = place.inset(4.0, 4.0);
-        let (caption, style) = (picture.cut_bottom(24.0), Style::LABEL.size(13.5).centred());
+        let (caption, style) = (picture.cut_bottom(21.0), Style::LABEL.size(13.5).centred());
         if !is_allowed || is_random {
             ui.round(place, 7.0, faded(CONTROL, 0.4));
             let mark = if is_allowed { "Random" } else { "Not in this game" };
@@ -92,8 +92,7 @@ pub fn frame(
     };
     ui.label(area, &advice, Style::BODY.size(14.0).colour(MUTED));
     if client.babo().is_some() && !is_random {
-        let note = Rect { height: 26.0, y: places[0].y - 2.0 * (TILE_HEIGHT + 34.0), ..area };
-        ui.label(note, "A change counts from your next life", Style::NOTE.right());
+        ui.label(heading, "A change counts from your next life", Style::NOTE.right());
     }
 
     ui.flush(&mut context.gl);

@@ -1,15 +1,13 @@
 //! A visit's frame: who gets the keys, and what is drawn over the stage.
 
-use bv2_game::Countdown;
-use bv2_wire::{ClientMessage, TeamChoice};
+use bv2_wire::ClientMessage;
 use port_host::{Button, PointerStyle};
 
 use super::Visit;
 use crate::play::command::PlayerCommand;
 use crate::play::hud::Hud;
-use crate::play::menu::{Choice, Menu};
-use crate::play::vote::ANSWER_SECONDS;
-use crate::play::{dialogs, input, scoreboard};
+use crate::play::menu::{Choice, Menu, Sight};
+use crate::play::{Place, dialogs, input, scoreboard};
 use crate::screen::Context;
 use crate::settings::{Action, Settings};
 use crate::stage::View;
@@ -21,20 +19,31 @@ impl Visit {
         &mut self,
         context: &mut Context,
         ui: &mut Ui,
+        place: &Place,
         is_covered: bool,
     ) -> Option<PlayerCommand> {
+        let is_paused = self.is_paused();
+        if is_paused {
+            context.tick_fraction = 1.0;
+        }
         let (settings, fraction) = (&context.settings, context.tick_fraction);
-        let mut view = self.camera.view(fraction, settings);
+        let mut view = self.camera.view(fraction, settings, ui.screen);
         let is_in_game = self.link.client.is_in_game();
         let is_free = is_in_game && !is_covered && self.menu.is_none() && !self.chat.is_open();
         if is_free {
+            self.thumbs.work(ui, &self.link.client, self.voting.may_vote);
             self.take_keys(ui, settings);
+        } else {
+            self.thumbs.let_go();
         }
         let in_menu = !is_free || self.menu.is_some() || self.chat.is_open();
+        if !in_menu {
+            ui.keep_fingers();
+        }
         self.input.sample(ui, &settings.bindings, &view, in_menu);
         if !is_in_game {
             dialogs::backdrop(ui);
-            let gives_up = !is_covered && dialogs::waiting(ui, &self.link, &self.place);
+            let gives_up = !is_covered && dialogs::waiting(ui, &self.link, place);
             return gives_up.then_some(PlayerCommand::Disconnect);
         }
 
@@ -47,8 +56,8 @@ impl Visit {
             self.chat.frame(ui, &mut self.link.client);
             return None;
         }
-        let choice =
-            self.menu.as_mut()?.frame(context, ui, &mut self.stage, &self.link, &self.voting);
+        let game = Sight { link: &self.link, voting: &self.voting, place, is_paused };
+        let choice = self.menu.as_mut()?.frame(context, ui, &mut self.stage, &game);
         self.choose(choice?)
     }
 
@@ -75,7 +84,9 @@ impl Visit {
         let Some(me) = client.me() else { return };
         let world = client.world();
         let shows_scores = !world.is_playing()
-            || !in_menu && input::is_down(ui, &settings.bindings, Action::Scores);
+            || !in_menu
+                && (self.thumbs.shows_scores
+                    || input::is_down(ui, &settings.bindings, Action::Scores));
         let is_aiming = client.babo().is_some() && !in_menu && world.is_playing();
         context.pointer = PointerStyle { hidden: is_aiming, confined: is_aiming };
         self.instruments.count_frame(ui.frame_seconds);
@@ -103,12 +114,20 @@ impl Visit {
         if is_aiming {
             hud.draw_crosshair(ui);
         }
+        if ui.uses_touch && !in_menu {
+            hud.draw_thumbs(ui, &self.thumbs);
+        }
     }
 
     fn choose(&mut self, choice: Choice) -> Option<PlayerCommand> {
         let client = &mut self.link.client;
         match choice {
             Choice::Leave => return Some(PlayerCommand::Disconnect),
+            Choice::Exit => return Some(PlayerCommand::Exit),
+            Choice::Ballot(yes) => {
+                self.voting.cast(client, yes);
+                return None;
+            }
             Choice::Options => return Some(PlayerCommand::Options),
             Choice::ListMaps => {
                 self.prints_maps = false;
@@ -119,11 +138,7 @@ impl Visit {
             Choice::Close => {}
             Choice::Resume => self.respawn.is_wanted |= client.babo().is_none(),
             Choice::Vote(command) => self.voting.call(client, command),
-            Choice::Team(team) => {
-                client.choose_team(team);
-                self.respawn.is_wanted = team != TeamChoice::Spectator;
-                self.team_wait = self.respawn.is_wanted.then_some(Countdown(ANSWER_SECONDS));
-            }
+            Choice::Team(team) => self.join(team),
         }
         self.menu = None;
         None
