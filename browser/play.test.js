@@ -1,201 +1,33 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { createServer, request as forward } from "node:http";
-import { connect } from "node:net";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { after, before, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
+import { test } from "node:test";
 import { Memory } from "../crates/bv2/web/page/memory.js";
 import { page as pageImports } from "../crates/bv2/web/page/page.js";
-import { ADMIN_TOKEN, launch, PROGRAM, serve } from "./harness.js";
-
-const LIMIT = { timeout: 180_000 };
-/** Small, because the processor draws every pixel. */
-const VIEWPORT = { width: 640, height: 360 };
-
-let data, server, browser;
-
-before(async () => {
-  data = mkdtempSync(join(tmpdir(), "rejoin-"));
-  server = await serve(data);
-  browser = await launch({ flags: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
-  assert.ok((await fetch(`${server.origin}/play`)).ok, "the server was built without the game; its /play page says what to run");
-});
-
-after(async () => {
-  await Promise.all([browser?.close(), server?.kill()]);
-  rmSync(data, { recursive: true });
-});
-
-const api = (path, options) => fetch(`${server.origin}/admin/api${path}`, {
-  ...options,
-  headers: { Authorization: `Bearer ${ADMIN_TOKEN}`, "Content-Type": "application/json" },
-});
-
-/** Watches the admin page's live view until `check` likes it, and runs `act` over and over meanwhile. */
-async function serverSees(what, check, act = () => sleep(50)) {
-  let watching = true;
-  const acting = (async () => {
-    // oxlint-disable-next-line no-unmodified-loop-condition
-    while (watching) await act();
-  })();
-  let text = "";
-  let game;
-  try {
-    const live = await api("/sessions/default/live");
-    for await (const chunk of live.body.pipeThrough(new TextDecoderStream())) {
-      const lines = (text + chunk).split("\n");
-      text = lines.pop();
-      for (const line of lines.filter((line) => line.startsWith("data:"))) {
-        const frame = JSON.parse(line.slice("data:".length));
-        game = frame.game;
-        const found = check({ ...game, lines: frame.lines, person: game.players.find((player) => !player.is_bot) });
-        if (found) return found;
-      }
-    }
-  } finally {
-    watching = false;
-    await acting;
-  }
-  assert.fail(`in a minute the server did not see ${what}: ${JSON.stringify(game)}`);
-}
-
-/** A fresh visitor. Any error on the page, a broken rule of WebGL or of the security policy fails the test. */
-async function visitor(t) {
-  const page = await browser.newPage({ viewport: VIEWPORT });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Content Security Policy|GL_INVALID|INVALID_/.test(message.text()) && faults.push(message.text()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  return page;
-}
-
-const gameShows = (page) => page.locator("#notice").waitFor({ state: "hidden" });
-
-/** The game reads its keys once a frame, however slow that is. */
-async function press(page, ...keys) {
-  for (const key of keys) {
-    await page.keyboard.press(key);
-    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
-  }
-}
-
-/** With `REJOIN_SCREENSHOTS` set to a folder. */
-async function screenshot(page, name) {
-  const folder = process.env.REJOIN_SCREENSHOTS;
-  if (!folder) return;
-  mkdirSync(folder, { recursive: true });
-  await page.screenshot({ path: join(folder, `play-${name}.png`) });
-}
+import { browser, frames, gameShows, joinAs, LIMIT, playALittle, press, server, serverSees, VIEWPORT, visitor } from "./game.js";
+import { checkAccess, launch, PROGRAM, screenshot } from "./harness.js";
 
 async function saysAndLeadsBack(page, heading) {
   await page.getByRole("heading", { name: heading }).waitFor();
-  await screenshot(page, heading.toLowerCase().replaceAll(" ", "-"));
+  await screenshot(page, `play-${heading.toLowerCase().replaceAll(" ", "-")}`);
+  await checkAccess(page, heading);
   await page.getByRole("link", { name: "Back to the games" }).click();
   await page.getByRole("heading", { name: "How to join" }).waitFor();
 }
 
-test("a visitor clicks Play, joins, moves, shoots and chats, and the server sees it", LIMIT, async (t) => {
+test("a visitor clicks Play, gives a name, moves, shoots and chats, and the server sees it", LIMIT, async (t) => {
   const page = await visitor(t);
-  const hold = async (device, key, milliseconds) => {
-    await device.down(key);
-    await sleep(milliseconds);
-    await device.up(key);
-    await sleep(200);
-  };
-  // So that every shot is the visitor's, and nothing else pushes it.
-  assert.ok((await api("/sessions/default", { method: "PATCH", body: JSON.stringify({ bots: 0 }) })).ok);
-  const sockets = [];
-  page.on("websocket", (socket) => sockets.push(socket));
   await page.goto(server.origin);
   await page.getByRole("link", { name: /^Play / }).click();
-  await gameShows(page);
+  await playALittle(page, await joinAs(page, "Ada"), "Good game");
+  await screenshot(page, "play-playing");
+  await checkAccess(page, "the game");
 
-  await serverSees("a player arrive", ({ person }) => person);
-  await page.mouse.move(VIEWPORT.width * 0.8, VIEWPORT.height * 0.3);
-  await screenshot(page, "arrival");
+  await page.reload();
+  await gameShows(page);
   // The menu takes the key only once the map has come, which cannot be seen from here.
-  const spawn = await serverSees("it spawn", ({ person }) => person.body?.at, () => hold(page.keyboard, "Enter", 800));
-
-  const keys = ["KeyW", "KeyD", "KeyS", "KeyA"];
-  let turn = 0;
-  const hasMoved = ({ person: { body } }) => body && Math.hypot(body.at[0] - spawn[0], body.at[1] - spawn[1]) > 1;
-  await serverSees("it move", hasMoved, () => hold(page.keyboard, keys[turn++ % keys.length], 1000));
-  await serverSees("it shoot", ({ shots }) => shots.length > 0, () => hold(page.mouse, undefined, 600));
-  await screenshot(page, "playing");
-
-  await press(page, "KeyT");
-  await page.keyboard.type("Good game");
-  await page.keyboard.press("Enter");
-  await serverSees("its chat", ({ lines }) => lines.some(({ text }) => text.endsWith(": Good game")));
-
-  await t.test("out of sight, it stays in the game", async () => {
-    await page.evaluate(() => void (window.requestAnimationFrame = () => 0));
-    await sleep(500);
-    const [socket] = sockets;
-    for (let reports = 0; reports < 30; reports++) await socket.waitForEvent("framesent");
-  });
-
-  await page.goto(server.origin);
-  await serverSees("it leave", ({ person }) => !person);
-});
-
-/**
- * A reverse proxy that serves the server under `/babo/`, and nothing else.
- * @param {import("node:test").TestContext} t
- * @returns {Promise<{ base: string, asked: string[] }>} Where it serves it, and every path that was asked for.
- */
-async function behindProxy(t) {
-  const asked = [];
-  const sockets = new Set();
-  /** @param {string} url */
-  const strip = (url) => (asked.push(url), url.match(/^\/babo(\/.*)/)?.[1]);
-  const proxy = createServer((request, response) => {
-    const path = strip(request.url);
-    if (!path) return response.writeHead(404).end();
-    const { method, headers } = request;
-    const onward = forward(server.origin + path, { method, headers }, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
-    request.pipe(onward.on("error", () => response.destroy()));
-  });
-  proxy.on("connection", (socket) => sockets.add(socket));
-  proxy.on("upgrade", (request, socket) => {
-    const path = strip(request.url);
-    if (!path) return socket.destroy();
-    const onward = connect(server.port, "127.0.0.1");
-    const headers = Object.entries(request.headers).map(([name, value]) => `${name}: ${value}\r\n`);
-    onward.write(`GET ${path} HTTP/1.1\r\n${headers.join("")}\r\n`);
-    for (const [from, to] of [[socket, onward], [onward, socket]]) from.on("error", () => {}).on("close", () => to.destroy()).pipe(to);
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  t.after(() => {
-    proxy.close();
-    for (const socket of sockets) socket.destroy();
-  });
-  return { base: `http://127.0.0.1:${proxy.address().port}/babo/`, asked };
-}
-
-test("under a proxy's prefix, a link and the Game Browser both lead into the game", LIMIT, async (t) => {
-  const { base, asked } = await behindProxy(t);
-  const page = await visitor(t);
-  await page.goto(`${base}play?game=default`);
-  await serverSees("a player arrive by the link", ({ person }) => person);
-
-  await page.goto(`${base}play`);
-  await serverSees("it leave", ({ person }) => !person);
-  await gameShows(page);
-  await press(page, "ArrowDown", "Enter");
-  // Enter joins once the list has come, which cannot be seen from here.
-  await serverSees("a player arrive by the list", ({ person }) => person, () => press(page, "Enter"));
-
-  assert.deepEqual(asked.filter((path) => !path.startsWith("/babo/")), []);
-  for (const path of ["play/ticker.js", "bv2/default", "master", "bv2/port/"]) assert.ok(asked.some((url) => url.startsWith(`/babo/${path}`)), path);
-  assert.deepEqual(await page.locator("nav a").evaluateAll((links) => links.map((link) => link.href)), [`${base}play`, base]);
+  await serverSees("it come back under its name", ({ person }) => person?.name === "Ada" && person.body, () => press(page, "Enter"));
 });
 
 test("a second tab keeps the name that the first has saved since", LIMIT, async (t) => {
@@ -209,10 +41,10 @@ test("a second tab keeps the name that the first has saved since", LIMIT, async 
     await gameShows(page);
   }
 
-  await press(first, "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "Enter");
+  await press(first, "Tab", "Tab", "Tab", "Tab", "Enter");
   await first.keyboard.type("Ada");
   await saves(second, 'Ada"');
-  await press(second, "ArrowDown", "ArrowDown", "Enter");
+  await press(second, "Tab", "Tab", "Enter");
   await second.keyboard.type("127.0.0.1:9");
   await press(second, "Enter");
   await saves(second, "127.0.0.1:9");
@@ -224,7 +56,7 @@ test("the title opens without a game, the picture follows the window, and settin
   const saved = () => page.evaluate(() => JSON.stringify(localStorage));
   await page.goto(`${server.origin}/play`);
   await gameShows(page);
-  await screenshot(page, "title");
+  await screenshot(page, "play-title");
   // A first visit rolls a name and colours.
   const first = await saved();
   assert.match(first, /name = /);
@@ -238,7 +70,7 @@ test("the title opens without a game, the picture follows the window, and settin
   assert.equal(await saved(), first);
 });
 
-test("a key starts the sound, and a map that is saved is also downloaded", LIMIT, async (t) => {
+test("a key starts the sound, and a map that is saved is downloaded and opens from disk", LIMIT, async (t) => {
   const page = await visitor(t);
   await page.addInitScript(() => {
     const { start } = AudioBufferSourceNode.prototype;
@@ -249,15 +81,26 @@ test("a key starts the sound, and a map that is saved is also downloaded", LIMIT
   });
   await page.goto(`${server.origin}/play`);
   await gameShows(page);
-  await press(page, "ArrowDown");
+  await press(page, "Tab");
   await page.waitForFunction(() => window.heard);
 
-  await press(page, "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "Enter");
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Control+KeyS")]);
-  await screenshot(page, "editor");
+  await press(page, "Tab", "Tab", "Tab", "Tab", "Enter");
+  // A blank map has no spawn point, and "Save anyway" is the warning's first button.
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Control+KeyS", "ArrowLeft", "Enter")]);
+  await screenshot(page, "play-editor");
   assert.equal(download.suggestedFilename(), "My-Map.bvm");
   const stored = await page.evaluate(() => localStorage.getItem("rejoin-play:maps--My-Map.bvm"));
   assert.equal(readFileSync(await download.path(), "latin1"), stored);
+
+  // Open, and then "From disk".
+  await page.mouse.click(116, 15);
+  await frames(page);
+  await frames(page);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.mouse.click(281, 294)]);
+  const copy = join(dirname(await download.path()), "Copy.bvm");
+  await download.saveAs(copy);
+  await chooser.setFiles(copy);
+  await page.waitForFunction(() => localStorage.getItem("rejoin-play:editor.draft")?.startsWith("Copy\n"));
 });
 
 test("the game runs where storage is forbidden, until the picture is lost", LIMIT, async (t) => {
@@ -297,7 +140,7 @@ test("a browser without WebGL 2 is told so", LIMIT, async (t) => {
 });
 
 test("the same seed gives the same hashes natively and as WebAssembly, and another gives others", LIMIT, async (t) => {
-  const frames = 400;
+  const count = 400;
   const module = await WebAssembly.compile(await (await fetch(`${server.origin}/play/game.wasm`)).arrayBuffer());
   const inModule = (seed) => {
     const memory = new Memory();
@@ -308,10 +151,10 @@ test("the same seed gives the same hashes natively and as WebAssembly, and anoth
     }
     const { exports } = new WebAssembly.Instance(module, imports);
     memory.linear = exports.memory;
-    exports.demo(BigInt(seed), frames);
+    exports.demo(BigInt(seed), count);
     return printed;
   };
-  const flags = ["--headless", "--frames", frames, "--seed", 7];
+  const flags = ["--headless", "--frames", count, "--seed", 7];
   const native = execFileSync(join(dirname(PROGRAM), "rejoin-play"), flags, { encoding: "utf8" }).trim().split("\n").at(-1);
   t.diagnostic(native);
 

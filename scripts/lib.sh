@@ -31,6 +31,22 @@ need_chromium() {
   need '[ -n "${CHROMIUM:-}" ] || command -v chromium || command -v google-chrome' chromium
 }
 
+need_firefox() {
+  need_node
+  # shellcheck disable=SC2016 # `need` evaluates it
+  need '[ -n "${FIREFOX:-}" ] || command -v firefox-esr || command -v firefox' firefox-esr
+}
+
+# on_a_display COMMAND...: on Linux, Firefox has WebGL only on a display, so this makes one that nobody sees.
+on_a_display() {
+  if [ "$(uname)" != Linux ]; then
+    "$@"
+    return
+  fi
+  need 'command -v xvfb-run && command -v xauth' xvfb xauth
+  xvfb-run --auto-servernum "$@"
+}
+
 # Mesa, which draws without a display, and is what our OpenGL is compared with.
 need_graphics() {
   need 'command -v c++ && command -v sqlite3' g++ sqlite3
