@@ -1,11 +1,12 @@
 //! Something other than a person at a client's controls.
 //!
-//! A few times a second a bot looks at its screen ([`senses`]) and decides where to go ([`plans`])
-//! and what to attack with ([`combat`]). On every tick it works the keys ([`legs`]) and the mouse
-//! ([`aim`]).
+//! A few times a second a bot looks at its screen ([`senses`]) and decides where to go ([`plans`],
+//! with [`duty`] for the flags) and what to attack with ([`combat`]). On every tick it works the
+//! keys ([`legs`]) and the mouse ([`aim`]).
 
 mod aim;
 mod combat;
+mod duty;
 mod legs;
 mod names;
 mod plans;

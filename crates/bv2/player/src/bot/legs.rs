@@ -5,12 +5,12 @@ use std::f32::consts::{FRAC_PI_4, TAU};
 use bv2_game::{Dice, seconds};
 use glam::Vec2;
 
-use super::chance;
 use super::combat::Range;
 use super::plans::Plan;
 use super::route::{BABO_CLEARANCE, Route, has_passage};
 use super::senses::{Senses, Sighting};
 use super::talent::Talent;
+use super::{THINKING_INTERVAL, chance};
 use crate::client::TOP_SPEED;
 
 /// Asking for a little more than the cap keeps the keys down at full speed.
@@ -19,6 +19,8 @@ const FULL_SPEED: f32 = TOP_SPEED + 0.4;
 const SPEED_TOLERANCE: f32 = 0.2;
 /// A goal that moves is followed along the old route until it is this much of the way off.
 const GOAL_DRIFT: f32 = 0.25;
+/// Enemies move, so a route around them is found anew this often.
+const REROUTE_INTERVAL: u32 = seconds(1) / 2;
 const DIRECT_DISTANCE: f32 = 4.5;
 const CROWDING_DISTANCE: f32 = 1.1;
 const PROGRESS_TICKS: u32 = seconds(2);
@@ -29,6 +31,7 @@ pub(super) struct Legs {
     plan: Plan,
     /// The route and the goal that it was found for, or `None` when the way is straight.
     route: Option<(Route, Vec2)>,
+    ticks_until_reroute: u32,
     /// The velocity that it is after.
     pub heading: Vec2,
     /// Whether it steps left, right or neither way, and for how many more ticks.
@@ -49,10 +52,18 @@ impl Legs {
             self.route = None;
             return true;
         }
+        // A carrier keeps away from enemies, unless there is nobody else to go after a thief.
+        let is_wary = senses.carries_flag() && senses.has_help();
+        let shunned = if is_wary { senses.known_enemies().collect() } else { Vec::new() };
+        self.ticks_until_reroute = self.ticks_until_reroute.saturating_sub(THINKING_INTERVAL);
+        if !shunned.is_empty() && self.ticks_until_reroute == 0 {
+            (self.route, self.ticks_until_reroute) = (None, REROUTE_INTERVAL);
+        }
         let kept = self.route.take().filter(|(route, old_goal)| {
             old_goal.distance(goal) <= GOAL_DRIFT * distance && !route.is_lost(map, position)
         });
-        self.route = kept.or_else(|| Some((Route::find(map, position, goal, dice)?, goal)));
+        self.route =
+            kept.or_else(|| Some((Route::find(map, position, goal, &shunned, dice)?, goal)));
         match &mut self.route {
             Some((route, _)) => route.advance(map, position),
             None => self.plan = Plan::Wait,

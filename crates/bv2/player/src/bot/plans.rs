@@ -2,11 +2,12 @@
 
 use bv2_game::arsenal::MOST_GRENADES;
 use bv2_game::{Dice, seconds};
-use bv2_wire::{Flag, FlagState, ProjectileKind};
+use bv2_wire::{Flag, ProjectileKind};
 use glam::Vec2;
 
 use super::THINKING_INTERVAL;
 use super::combat::Taste;
+use super::duty::Duty;
 use super::route::{BABO_CLEARANCE, has_passage, open_spot_near};
 use super::senses::{Senses, Sighting};
 use super::talent::Talent;
@@ -21,7 +22,6 @@ const GRAB_DISTANCE: f32 = 0.35;
 /// This is longer than a bad link takes to answer, since a second press would swap back.
 const GRAB_INTERVAL: u32 = seconds(4);
 const GUARD_DISTANCE: f32 = 3.5;
-const ESCORT_DISTANCE: f32 = 2.5;
 const ARRIVED: f32 = 1.0;
 /// How long a bot just wanders after it has found a goal walled off.
 const SULKING_TICKS: u32 = seconds(3);
@@ -43,6 +43,8 @@ pub(super) struct Plans {
     stroll: Option<Vec2>,
     /// Where it last knew an enemy to be.
     lead: Option<Vec2>,
+    /// Where it will look next for the thief of its flag.
+    hideout: Option<Vec2>,
     /// Where it runs to from a nuke, and for how many more ticks.
     escape: Option<(Vec2, u32)>,
     ticks_sulking: u32,
@@ -65,12 +67,17 @@ impl Plans {
         if let Some(refuge) = self.refuge_from_nukes(senses, dice) {
             return Plan::Travel(refuge);
         }
-        let duty = senses.own_flag().filter(|_| self.ticks_sulking == 0);
-        let duty = duty.and_then(|flag| self.duty(flag, senses, target.is_some(), dice));
+        let duty = Duty::of(senses, target.is_some()).filter(|_| self.ticks_sulking == 0);
+        self.hideout = self.hideout.filter(|_| matches!(duty, Some(Duty::Search(_))));
+        let duty = duty.and_then(|duty| match duty {
+            Duty::Reach(goal) => Some(goal),
+            Duty::Guard(post) => self.guard(post, senses, target.is_some(), dice),
+            Duty::Search(own) => self.search(own, senses, dice),
+        });
         let busy = duty.is_some() || (target.is_some() && senses.me.life > 0.5);
         let reach = if busy { LOOT_DISTANCE_ON_DUTY } else { LOOT_DISTANCE };
-        match (self.loot(senses, taste, reach).map(Plan::Travel).or(duty), target) {
-            (Some(plan), _) => plan,
+        match (self.loot(senses, taste, reach).or(duty), target) {
+            (Some(goal), _) => Plan::Travel(goal),
             (None, Some(target)) => {
                 self.lead = Some(target.position);
                 Plan::Duel
@@ -122,40 +129,17 @@ impl Plans {
         }))
     }
 
-    /// Returns what the flags ask of this bot. `None` leaves it free to fight.
-    fn duty(&mut self, own: Flag, senses: &Senses, engaged: bool, dice: &mut Dice) -> Option<Plan> {
-        let pod = |flag: Flag| senses.map.pods()[flag.index()].truncate();
-        let (ours, theirs) = (senses.flag_position(own), senses.flag_position(own.other()));
-        let is_nearest_to = |place: Vec2| {
-            senses
-                .teammates()
-                .all(|mate| mate.position.distance(place) >= senses.distance_to(place))
-        };
-        let defends = senses.rank_in_team() % 3 == 2;
-        let has_help = senses.teammates().next().is_some();
-
-        let goal = match (senses.flag_state(own), senses.flag_state(own.other())) {
-            (FlagState::Home, _) if senses.carries_flag() => pod(own),
-            (FlagState::Dropped, _) if defends || ours.is_some_and(is_nearest_to) => ours?,
-            (_, FlagState::Dropped) if theirs.is_some_and(is_nearest_to) => theirs?,
-            _ if senses.carries_flag() && has_help => {
-                return self.guard(pod(own), senses, engaged, dice);
-            }
-            // A thief who is out of sight is on the way home.
-            (FlagState::Carried(_), _) => match ours {
-                Some(_) if engaged => return None,
-                Some(thief) => thief,
-                None => return self.guard(pod(own.other()), senses, engaged, dice),
-            },
-            _ if defends => return self.guard(pod(own), senses, engaged, dice),
-            (_, FlagState::Carried(_)) if engaged => return None,
-            // An escort that came closer would be in the carrier's way.
-            (_, FlagState::Carried(_)) if senses.distance_to(theirs?) < ESCORT_DISTANCE => {
-                return self.guard(pod(own), senses, engaged, dice);
-            }
-            _ => theirs?,
-        };
-        Some(Plan::Travel(goal))
+    /// Returns where to look for the thief of its flag. Every other goal is the thief's own pod,
+    /// where they must go to score.
+    fn search(&mut self, own: Flag, senses: &Senses, dice: &mut Dice) -> Option<Vec2> {
+        let is_ahead = |spot: &Vec2| senses.distance_to(*spot) > ARRIVED;
+        let next = self.hideout.filter(is_ahead).or(Some(senses.pod(own.other())).filter(is_ahead));
+        self.hideout = next.or_else(|| match senses.carries_flag() {
+            // The thief may be looking for this bot in just the same way.
+            true => Some(senses.pod(own)),
+            false => Some(dice.pick(senses.map.spawns())?.truncate()),
+        });
+        self.hideout
     }
 
     /// Patrols around a place, and fights whoever comes there.
@@ -165,7 +149,7 @@ impl Plans {
         senses: &Senses,
         engaged: bool,
         dice: &mut Dice,
-    ) -> Option<Plan> {
+    ) -> Option<Vec2> {
         let nearby = |spot: Vec2| spot.distance(post) < 2.0 * GUARD_DISTANCE;
         if engaged && nearby(senses.position) {
             return None;
@@ -175,15 +159,14 @@ impl Plans {
             let spot = open_spot_near(senses.map, post, GUARD_DISTANCE, dice);
             spot.filter(|&spot| senses.has_line(post, spot))
         });
-        Some(Plan::Travel(self.stroll.unwrap_or(post)))
+        self.stroll.or(Some(post))
     }
 
     /// Returns a goal: towards an enemy who was seen or heard, or else from one spawn point to
     /// another.
     fn hunt(&mut self, senses: &Senses, dice: &mut Dice) -> Option<Vec2> {
         let is_ahead = |spot: &Vec2| senses.distance_to(*spot) > ARRIVED;
-        let known = senses.enemies().map(|enemy| enemy.position).chain(senses.gunfire());
-        let news = senses.nearest(known).filter(|_| self.ticks_sulking == 0);
+        let news = senses.nearest(senses.known_enemies()).filter(|_| self.ticks_sulking == 0);
         self.lead = news.or(self.lead.filter(is_ahead));
         self.stroll = self.stroll.filter(is_ahead).or_else(|| {
             let spawn = dice.pick(senses.map.spawns()).filter(|_| self.ticks_sulking == 0);

@@ -12,6 +12,8 @@ pub(super) const BABO_CLEARANCE: f32 = 0.28;
 const LOOKAHEAD: f32 = 4.5;
 const PROBE_STEP: f32 = 0.35;
 const AT_WAYPOINT: f32 = 0.4;
+/// A route gives a shunned enemy this much room if it can, which is about as far as they see.
+const BERTH: f32 = 7.0;
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const UNREACHED: u16 = u16::MAX;
 
@@ -50,11 +52,17 @@ pub(super) struct Route {
 
 impl Route {
     /// Finds a shortest way, chosen at random among its equals, or `None` if walls cut the goal
-    /// off.
-    pub fn find(map: &Map, from: Vec2, goal: Vec2, dice: &mut Dice) -> Option<Self> {
+    /// off. Steps near the `shunned` enemies count as longer.
+    pub fn find(
+        map: &Map,
+        from: Vec2,
+        goal: Vec2,
+        shunned: &[Vec2],
+        dice: &mut Dice,
+    ) -> Option<Self> {
         let goal = map.nearest_standing_spot(goal.extend(BABO_RADIUS)).truncate();
         let mut cell = from.as_ivec2();
-        let field = DistanceField::spread(map, goal.as_ivec2(), cell)?;
+        let field = DistanceField::spread(map, goal.as_ivec2(), cell, shunned)?;
 
         let mut waypoints = Vec::new();
         while field.steps(cell) > 0 {
@@ -95,7 +103,13 @@ impl Route {
     }
 }
 
-/// The number of steps from each cell to a goal.
+/// Returns how many more steps it is worth to keep out of a cell.
+fn toll(cell: IVec2, shunned: &[Vec2]) -> u16 {
+    let centre = cell.as_vec2() + 0.5;
+    shunned.iter().map(|enemy| (BERTH - enemy.distance(centre)).max(0.0) as u16).sum()
+}
+
+/// The number of steps from each cell to a goal, tolls included.
 struct DistanceField {
     width: i32,
     steps: Vec<u16>,
@@ -103,20 +117,26 @@ struct DistanceField {
 
 impl DistanceField {
     /// Floods outwards from `goal`, and only until it meets `start`.
-    fn spread(map: &Map, goal: IVec2, start: IVec2) -> Option<Self> {
+    fn spread(map: &Map, goal: IVec2, start: IVec2, shunned: &[Vec2]) -> Option<Self> {
         if !is_open(map, goal) || !is_open(map, start) {
             return None;
         }
         let cells = (map.width() * map.height()) as usize;
         let mut field = Self { width: map.width(), steps: vec![UNREACHED; cells] };
         field.mark(goal, 0);
-        let mut frontier = VecDeque::from([goal]);
+        let mut frontier = VecDeque::from([(goal, 0)]);
         while field.steps(start) == UNREACHED {
-            let cell = frontier.pop_front()?;
+            let (cell, delay) = frontier.pop_front()?;
+            // The flood waits out each cell's toll, so that the cheapest way still arrives first.
+            if delay > 0 {
+                frontier.push_back((cell, delay - 1));
+                continue;
+            }
             for next in SIDES.map(|side| cell + side) {
                 if field.steps(next) == UNREACHED && is_open(map, next) {
-                    field.mark(next, field.steps(cell) + 1);
-                    frontier.push_back(next);
+                    let toll = toll(next, shunned);
+                    field.mark(next, field.steps(cell) + 1 + toll);
+                    frontier.push_back((next, toll));
                 }
             }
         }

@@ -72,15 +72,22 @@ impl<'a> Senses<'a> {
         self.world.players().filter_map(|player| self.enemy(player.slot))
     }
 
-    /// Returns where the minimap shows enemies who have just fired.
-    pub fn gunfire(&self) -> impl Iterator<Item = Vec2> {
-        let loud = self.world.players().filter(|p| p.is_given_away() && !self.is_teammate(p));
-        loud.filter_map(|player| Some(self.sight(player)?.position))
+    /// Returns where the enemies on the screen are, and those whom a shot has put on the minimap.
+    pub fn known_enemies(&self) -> impl Iterator<Item = Vec2> {
+        self.world.players().filter(|player| !self.is_teammate(player)).filter_map(|player| {
+            let position = self.sight(player)?.position;
+            (player.is_given_away() || self.camera.shows(position)).then_some(position)
+        })
     }
 
     /// Returns the living teammates, whom the minimap always shows.
     pub fn teammates(&self) -> impl Iterator<Item = Sighting> {
         self.world.players().filter(|p| self.is_teammate(p)).filter_map(|p| self.sight(p))
+    }
+
+    /// Returns whether a teammate is alive.
+    pub fn has_help(&self) -> bool {
+        self.teammates().next().is_some()
     }
 
     /// Returns how many teammates the scoreboard has in lower slots.
@@ -116,6 +123,10 @@ impl<'a> Senses<'a> {
 
     pub fn carries_flag(&self) -> bool {
         self.world.flag_carried_by(self.me.slot).is_some()
+    }
+
+    pub fn pod(&self, flag: Flag) -> Vec2 {
+        self.map.pods()[flag.index()].truncate()
     }
 
     pub fn flag_state(&self, flag: Flag) -> FlagState {

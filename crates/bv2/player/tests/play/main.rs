@@ -6,6 +6,7 @@ mod common;
 
 mod bad_link;
 mod bots;
+mod capturing;
 mod field;
 mod filling;
 mod moving;
