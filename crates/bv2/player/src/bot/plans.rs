@@ -5,12 +5,12 @@ use bv2_game::{Dice, seconds};
 use bv2_wire::{Flag, ProjectileKind};
 use glam::Vec2;
 
-use super::THINKING_INTERVAL;
 use super::combat::Taste;
 use super::duty::Duty;
 use super::route::{BABO_CLEARANCE, has_passage, open_spot_near};
 use super::senses::{Senses, Sighting};
 use super::talent::Talent;
+use super::{THINKING_INTERVAL, chance};
 use crate::Projectile;
 
 const GRENADE_DANGER: f32 = 3.2;
@@ -134,8 +134,9 @@ impl Plans {
     fn search(&mut self, own: Flag, senses: &Senses, dice: &mut Dice) -> Option<Vec2> {
         let is_ahead = |spot: &Vec2| senses.distance_to(*spot) > ARRIVED;
         let next = self.hideout.filter(is_ahead).or(Some(senses.pod(own.other())).filter(is_ahead));
-        self.hideout = next.or_else(|| match senses.carries_flag() {
-            // The thief may be looking for this bot in just the same way.
+        // The thief may be looking for a carrier in just the same way. They are likely to meet
+        // between the pods, and chance keeps them from circling each other for ever.
+        self.hideout = next.or_else(|| match senses.carries_flag() && chance(dice, 0.6) {
             true => Some(senses.pod(own)),
             false => Some(dice.pick(senses.map.spawns())?.truncate()),
         });
