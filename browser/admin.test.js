@@ -1,30 +1,14 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { launch, play, review, serve, sparePort, watchedPage } from "./harness.js";
+import { play, review, sparePort } from "./harness.js";
+import { rankedMatch, skater, stage } from "./stage.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 const MAP = readFileSync(new URL("../crates/bv2/map/maps/DM-Kiln.map", import.meta.url));
 
 test("an operator runs a server from the page, and finds it all again after a kill", { timeout: 240_000 }, async (t) => {
-  const data = mkdtempSync(join(tmpdir(), "rejoin-"));
-  const browser = await launch();
-  let server = await serve(data, await sparePort());
-  t.after(async () => {
-    await Promise.all([browser.close(), server.kill()]);
-    rmSync(data, { recursive: true });
-  });
-
-  const { page, faults, click, sees } = await watchedPage(browser);
-  const label = (text) => page.getByLabel(text, { exact: true });
-  // Each step builds on the last, so the first failure ends the story.
-  const step = async (name, run) => {
-    let passed = false;
-    await t.test(name, () => run().then(() => (passed = true)));
-    assert.ok(passed, `stopped at: ${name}\n${faults.join("\n")}`);
-  };
+  const { browser, server, page, click, sees, label, step, restart } = await stage(t, { port: await sparePort() });
   const rotation = () => page.getByRole("region", { name: "Rotation" }).getByRole("heading");
 
   await step("the first sign-in, by keyboard alone", async () => {
@@ -47,21 +31,9 @@ test("an operator runs a server from the page, and finds it all again after a ki
 
   // Before the ban of this address, which would bar new profiles.
   await step("the lobby is moderated, and a match is voided", async () => {
-    const call = async (token, path, body = {}) => {
-      const response = await fetch(`${server.origin}/v1${path}`, { method: "POST", headers: { Authorization: `Bearer ${token}` }, body: JSON.stringify(body) });
-      return response.json();
-    };
-    const [host, rival] = await Promise.all([["marlo", "Marlo"], ["quill", "<b>Quill"]].map(async ([login, name]) => {
-      await call("", "/profiles", { login, password: "x" });
-      const session = await call("", "/sessions", { title: "thug", name, login, password: "x" });
-      await call(session.token, "/lobby/join", { lobby: 1 });
-      return session;
-    }));
-    await call(rival.token, "/lobby/chat", { text: "<img src=x> anyone?" });
-    await call(host.token, "/games", { name: "Al's #1", mode: "netlobby", level: "load_nj", max_players: 4 });
-    const { id } = await call(host.token, "/matches", { level: "load_nj", mode: "nettrickattack" });
-    await call(rival.token, `/matches/${id}/confirm`);
-    await call(host.token, `/matches/${id}/results`, { players: [host, rival].map(({ player_id }, place) => ({ player_id, score: 90_000 * (place + 1), combo: 4000 })) });
+    const [host, rival] = [await skater(server.origin, "Marlo"), await skater(server.origin, "<b>Quill")];
+    await rival.say("<img src=x> anyone?");
+    await rankedMatch(host, rival);
 
     await click("link", "Lobby");
     await sees("<b>Quill: <img src=x> anyone?");
@@ -69,11 +41,10 @@ test("an operator runs a server from the page, and finds it all again after a ki
     await click("button", "Manage <b>Quill");
     await click("button", "Kick");
     await sees("Kicked <b>Quill.");
-    assert.equal((await call(rival.token, "/lobby/leave")).error, "kicked");
+    assert.equal((await rival.call("/lobby/leave")).error, "kicked");
 
     await click("link", "Public page");
-    await sees("180000 by <b>Quill");
-    await review(page, "leaderboards");
+    await sees("180,000 by <b>Quill");
     await page.goto(`${server.origin}/admin#/lobby/thug/matches`);
     await click("button", "Void match 1");
     await page.getByRole("button", { name: "Count match 1" }).waitFor();
@@ -117,6 +88,7 @@ test("an operator runs a server from the page, and finds it all again after a ki
     await visitor.goto(server.origin);
     await visitor.getByText(HOSTILE).waitFor();
     await review(visitor, "public");
+    await visitor.close();
 
     await click("button", `Manage ${HOSTILE}`);
     await review(page, "player");
@@ -148,7 +120,7 @@ test("an operator runs a server from the page, and finds it all again after a ki
     await click("link", "Variables");
     await label("sv_winLimit").fill("-1");
     await page.keyboard.press("Tab");
-    await sees("sv_winLimit takes a whole number of 0 or more");
+    await sees(/^sv_winLimit takes a whole number of 0 or more/);
     await label("sv_winLimit").fill("3");
     await page.keyboard.press("Tab");
     await sees("sv_winLimit is saved");
@@ -171,8 +143,20 @@ test("an operator runs a server from the page, and finds it all again after a ki
     await click("button", "Invite somebody");
     await label("Name").fill("Mo");
     await click("button", "Create account");
-    assert.match(await page.getByLabel("Send them this").inputValue(), /\/admin#\/password\/\S{20}/);
+    const link = await page.getByLabel("Send them this").inputValue();
     await click("button", "Done");
+    const mo = await browser.newPage();
+    await mo.goto(link);
+    await mo.getByRole("heading", { name: "Welcome, Mo" }).waitFor();
+    await review(mo, "invitation");
+    await mo.getByLabel("Password").fill("another horse");
+    await mo.keyboard.press("Enter");
+    await mo.getByText("People playing").waitFor();
+    await mo.goto(link);
+    await mo.getByText("This link no longer works").waitFor();
+    assert.equal(await mo.locator("input").count(), 0);
+    await review(mo, "used-link");
+    await mo.close();
     await review(page, "accounts");
 
     await click("link", "Your account");
@@ -191,7 +175,7 @@ test("an operator runs a server from the page, and finds it all again after a ki
   await step("it is all still there after kill -9", async () => {
     await server.kill();
     await sees("The server does not answer");
-    server = await serve(data, server.port);
+    await restart();
     await click("link", "Your account");
     await click("button", "Sign out");
     await label("Password").fill("correct horse");
@@ -203,13 +187,11 @@ test("an operator runs a server from the page, and finds it all again after a ki
     await click("link", "Rotation");
     await rotation().first().waitFor();
     assert.deepEqual(await rotation().allTextContents(), ["CTF-Orchard", "Mine", "CTF-Sluice"]);
-    for (const [link, text] of [["Bans", "Spawn camping"], ["Matches", "friday-flags"], ["Audit log", "banned a player"], ["Maps", "Uploaded"]]) {
+    for (const [link, text] of [["Bans", "Spawn camping"], ["Matches", "Friday flags: "], ["Audit log", "banned a player"], ["Maps", "Uploaded"]]) {
       await click("link", link);
       await sees(text);
       if (link === "Matches") await page.locator("summary").first().press("Enter");
       await review(page, link.toLowerCase().replace(" ", "-"));
     }
   });
-
-  assert.deepEqual(faults, []);
 });

@@ -7,7 +7,8 @@ import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ADMIN_TOKEN, launch, review, serve } from "./harness.js";
+import { launch, review, serve } from "./harness.js";
+import { operator, rankedMatch, skater } from "./stage.js";
 
 /** Serves `port` under /babo/, and adds `headers` to each request. */
 async function proxy(port, headers) {
@@ -30,11 +31,7 @@ test("the admin page does what was meant, under a proxy's path", { timeout: 240_
     await Promise.all([browser.close(), server.kill(), near.close(), far.close()]);
     rmSync(data, { recursive: true });
   });
-  const call = async (method, path, body) => {
-    const headers = { Authorization: `Bearer ${ADMIN_TOKEN}`, "Content-Type": "application/json" };
-    return (await fetch(`${server.origin}${path}`, { method, headers, ...(body && { body: JSON.stringify(body) }) })).json().catch(() => null);
-  };
-  const api = (method, path, body) => call(method, `/admin/api${path}`, body);
+  const api = operator(server.origin);
   const context = await browser.newContext();
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error()));
@@ -115,18 +112,7 @@ test("the admin page does what was meant, under a proxy's path", { timeout: 240_
   });
 
   await t.test("a ruling is neither undone by a double click nor made on a stale list", async () => {
-    const lobby = async (token, path, body = {}) =>
-      (await fetch(`${server.origin}/v1${path}`, { method: "POST", headers: { Authorization: `Bearer ${token}` }, body: JSON.stringify(body) })).json();
-    const players = await Promise.all(["Marlo", "Quill"].map(async (name) => {
-      await lobby("", "/profiles", { login: name, password: "x" });
-      const session = await lobby("", "/sessions", { title: "thug", name, login: name, password: "x" });
-      await lobby(session.token, "/lobby/join", { lobby: 1 });
-      return session;
-    }));
-    await lobby(players[0].token, "/games", { name: "Ours", mode: "netlobby", level: "load_nj", max_players: 4 });
-    const { id } = await lobby(players[0].token, "/matches", { level: "load_nj", mode: "nettrickattack" });
-    await lobby(players[1].token, `/matches/${id}/confirm`);
-    await lobby(players[0].token, `/matches/${id}/results`, { players: players.map(({ player_id }) => ({ player_id, score: 9000, combo: 400 })) });
+    await rankedMatch(await skater(server.origin, "Marlo"), await skater(server.origin, "Quill"));
     const standing = async () => (await api("GET", "/titles/thug/matches")).matches[0].standing;
 
     await open("lobby/thug/matches");

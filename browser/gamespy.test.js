@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
 import { connect } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test } from "node:test";
-import { launch, review, serve, watchedPage } from "./harness.js";
+import { review } from "./harness.js";
+import { stage } from "./stage.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 // Games know only the standard ports. Linux has a loopback address to spare for them.
@@ -34,25 +32,10 @@ async function tell(port, text, wanted) {
   return socket;
 }
 
-async function start(t) {
-  const data = mkdtempSync(join(tmpdir(), "rejoin-"));
-  const [browser, server] = await Promise.all([launch(), serve(data, 0, ["--gamespy"], SERVER)]);
-  t.after(async () => {
-    await Promise.all([browser.close(), server.kill()]);
-    rmSync(data, { recursive: true });
-  });
-  return { server, ...(await watchedPage(browser)) };
-}
-
-async function becomeOwner(page, server) {
-  await page.goto(server.link);
-  await page.getByLabel("Name", { exact: true }).fill("Ada");
-  await page.getByLabel("Password", { exact: true }).fill("correct horse battery");
-  await page.keyboard.press("Enter");
-}
+const start = (t) => stage(t, { flags: ["--gamespy"], address: SERVER });
 
 test("a player finds how to connect a GameSpy game, and an operator bans a host", { timeout: 120_000 }, async (t) => {
-  const { server, page, faults, click, sees } = await start(t);
+  const { server, page, faults, click, sees, loses, becomeOwner } = await start(t);
 
   await page.goto(server.origin);
   await sees("Nobody is hosting right now");
@@ -67,7 +50,7 @@ test("a player finds how to connect a GameSpy game, and an operator bans a host"
   await click("button", "Show its lines");
   await sees("halor.ms6.gamespy.com");
 
-  await becomeOwner(page, server);
+  await becomeOwner();
   await click("link", "GameSpy");
   await sees(HOSTILE);
   await review(page, "gamespy-hosts");
@@ -79,22 +62,22 @@ test("a player finds how to connect a GameSpy game, and an operator bans a host"
 
   await click("link", "Hosts");
   await page.getByLabel("Search hosts").fill("liberty");
-  await sees("These are 1 of 2 hosts.");
+  await loses(HOSTILE);
   await click("button", `Ban ${HOME}`);
   await click("button", "Ban");
-  await sees("No host found");
+  await sees("Nothing found");
   assert.deepEqual(faults, []);
 });
 
 test("an owner reads an unpatched player's room, kicks them, and deletes a profile", { timeout: 120_000 }, async (t) => {
-  const { server, page, faults, click, sees } = await start(t);
+  const { page, faults, click, sees, becomeOwner } = await start(t);
   const login = await tell(29900, "\\newuser\\\\email\\tony@example.org\\nick\\proskater\\password\\900\\productid\\10160\\id\\1\\final\\", "\\nur\\");
   login.destroy();
   const lines = ["PASS thug", "USER x 0 * :x", "NICK Tony", "JOIN #ramp", `TOPIC #ramp :${HOSTILE}`, "PRIVMSG #ramp :Anybody here?", "PING done", ""];
   const chat = await tell(6667, lines.join("\r\n"), "PONG");
   const closed = once(chat, "close");
 
-  await becomeOwner(page, server);
+  await becomeOwner();
   await click("link", "Lobby");
   await sees("Anybody here?");
   await sees(HOSTILE);

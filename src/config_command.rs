@@ -44,6 +44,9 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("workers", "2"),
     ("public-address", r#""play.example.org""#),
     ("report-to", r#"["master.example.org"]"#),
+    ("community-name", r#""Friday Night Babos""#),
+    ("contact", r#""admins@example.org""#),
+    ("privacy-notice", r#""privacy.txt""#),
     ("database", r#""postgres://rejoin:password@localhost/rejoin""#),
     ("node-name", r#""frankfurt-1""#),
     ("node-address", r#""10.0.0.11""#),
@@ -103,6 +106,7 @@ fn check(path: &Path) -> anyhow::Result<()> {
     }
 
     serve::oidc_provider(&settings)?;
+    settings.community.read()?;
     let titles = crate::lobby::read_titles(&settings)?;
     settings.gamespy.as_ref().map(|gamespy| gamespy.config(&titles, &settings.data)).transpose()?;
     crate::web_module::load(settings.web_module.as_deref())?;

@@ -8,6 +8,7 @@ mod backup;
 mod banner;
 mod bv2;
 
+mod community;
 mod config_command;
 mod config_file;
 mod console;

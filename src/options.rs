@@ -99,6 +99,18 @@ pub struct Options {
     #[arg(value_parser = BoolishValueParser::new())]
     pub lan_discovery: Option<bool>,
 
+    /// Your community's name, which heads the public page
+    #[arg(long, env = "REJOIN_COMMUNITY_NAME", value_name = "NAME", help_heading = PUBLIC_PAGE)]
+    pub community_name: Option<String>,
+
+    /// How players reach you: an e-mail address, a web address or a few words
+    #[arg(long, env = "REJOIN_CONTACT", value_name = "TEXT", help_heading = PUBLIC_PAGE)]
+    pub contact: Option<String>,
+
+    /// A text file with your privacy notice, for the public page
+    #[arg(long, env = "REJOIN_PRIVACY_NOTICE", value_name = "FILE", help_heading = PUBLIC_PAGE)]
+    pub privacy_notice: Option<PathBuf>,
+
     /// Folder for the SQLite database and demos [default: rejoin-data]
     #[arg(long, env = "REJOIN_DATA", value_name = "DIR", help_heading = "Storage")]
     pub data: Option<PathBuf>,
@@ -240,6 +252,7 @@ pub struct Options {
 }
 
 const CLUSTER: &str = "Cluster, on PostgreSQL";
+const PUBLIC_PAGE: &str = "The public page";
 const TLS: &str = "TLS and proxies";
 const GAMESPY: &str = "GameSpy";
 const OPERATORS: &str = "Operators";
@@ -252,6 +265,7 @@ impl Options {
             ("content", self.content.as_mut_slice()),
             ("web-module", self.web_module.as_mut_slice()),
             ("script", self.script.as_mut_slice()),
+            ("privacy-notice", self.privacy_notice.as_mut_slice()),
             ("data", self.data.as_mut_slice()),
             ("tls-cert", self.tls_cert.as_mut_slice()),
             ("tls-key", self.tls_key.as_mut_slice()),
@@ -286,6 +300,9 @@ impl Options {
             accept_registrations: self.accept_registrations.or(weaker.accept_registrations),
             report_to: list(self.report_to, weaker.report_to),
             lan_discovery: self.lan_discovery.or(weaker.lan_discovery),
+            community_name: self.community_name.or(weaker.community_name),
+            contact: self.contact.or(weaker.contact),
+            privacy_notice: self.privacy_notice.or(weaker.privacy_notice),
             data: self.data.or(weaker.data),
             database: self.database.or(weaker.database),
             keep_addresses_days: self.keep_addresses_days.or(weaker.keep_addresses_days),

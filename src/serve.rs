@@ -117,6 +117,7 @@ async fn start<'a>(
     settings: &'a Settings,
     tasks: &mut Tasks,
 ) -> anyhow::Result<Banner<'a>> {
+    let community = settings.community.read()?;
     let titles = lobby::read_titles(settings)?;
     let gamespy = settings
         .gamespy
@@ -154,6 +155,7 @@ async fn start<'a>(
     let web_module = web_module::load(settings.web_module.as_deref())?.map(Arc::new);
     let offers_play = web_module.is_some();
     let public = web_site::Config {
+        community,
         master_port: game_list.port(),
         lobby: Some(Arc::clone(&lobby)),
         gamespy: gamespy.clone(),

@@ -11,7 +11,7 @@ use edge::HostName;
 
 use crate::logging::LogFormat;
 use crate::options::Options;
-use crate::{config_file, gamespy, typed, variables};
+use crate::{community, config_file, gamespy, typed, variables};
 
 const DATA_FOLDER: &str = "rejoin-data";
 const HTTP_PORT: u16 = 8080;
@@ -44,6 +44,7 @@ pub struct Settings {
     pub relay_ports: RangeInclusive<u16>,
     /// `None` without `--gamespy`.
     pub gamespy: Option<gamespy::Settings>,
+    pub community: community::Settings,
     pub data: PathBuf,
     /// A PostgreSQL URL. `None` is SQLite in `data`.
     pub database: Option<String>,
@@ -92,6 +93,7 @@ impl TryFrom<Options> for Settings {
     fn try_from(options: Options) -> anyhow::Result<Self> {
         let (tls, oidc, database) = (tls(&options)?, oidc(&options)?, database(&options)?);
         let gamespy = gamespy::Settings::from_options(&options)?;
+        let community = community::Settings::from_options(&options)?;
         let keep_addresses_days = options.keep_addresses_days.unwrap_or(KEEP_ADDRESSES_DAYS);
         ensure!(
             keep_addresses_days <= MAX_KEEP_ADDRESSES_DAYS,
@@ -157,6 +159,7 @@ impl TryFrom<Options> for Settings {
             nat_port: options.nat_port,
             relay_ports: options.relay_ports.map_or(RELAY_PORTS, |range| range.0.0),
             gamespy,
+            community,
             data,
             database,
             keep_addresses_days,

@@ -50,17 +50,14 @@ pub async fn reset_password(name: &str, settings: Settings) -> anyhow::Result<()
         }
     })?;
     let path = web_admin::password_link(&operators, &account).await?;
-    let (actor, action) = ("the command line".into(), "made a password link".into());
-    store
-        .audit(&AuditEntry {
-            id: 0,
-            at: bv2_control::now(),
-            actor,
-            action,
-            detail: account.name.clone(),
-            address: None,
-        })
-        .await?;
+    let entry = AuditEntry {
+        at: bv2_control::now(),
+        actor: "the command line".into(),
+        action: "made a password link".into(),
+        detail: account.name.clone(),
+        ..AuditEntry::default()
+    };
+    store.audit(&entry).await?;
     store.close().await?;
 
     println!("Open this within a day to choose a new password for {}:", account.name);

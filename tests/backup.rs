@@ -89,14 +89,15 @@ impl Folder {
 
     async fn note(&self, data: &str, detail: &str) {
         let [actor, action, detail] = ["ada", "note", detail].map(String::from);
-        let entry = AuditEntry { id: 0, at: 0, actor, action, detail, address: None };
+        let entry =
+            AuditEntry { id: 0, at: 0, actor, action, detail, address: None, ..Default::default() };
         let store = self.open(data).await;
         store.audit(&entry).await.unwrap();
         store.close().await.unwrap();
     }
 
     async fn notes(&self, data: &str) -> Vec<String> {
-        let log = self.open(data).await.audit_log(None, 100).await.unwrap();
+        let log = self.open(data).await.audit_log("", None, 100).await.unwrap();
         log.into_iter().filter(|entry| entry.action == "note").map(|entry| entry.detail).collect()
     }
 }

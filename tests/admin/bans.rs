@@ -93,9 +93,39 @@ fn leaving_just_before_the_click_dodges_no_ban() {
 }
 
 #[test]
+fn a_line_of_chat_leads_to_its_author_and_to_nobody_else() {
+    let mut server = Server::behind_a_proxy("");
+    let root = server.root();
+    let author_of = |words: &str| {
+        let line = eventually(|| {
+            let lines = root.frame("default")["lines"].take();
+            lines.as_array()?.iter().find(|line| line["text"].to_string().contains(words)).cloned()
+        });
+        format!(
+            "/sessions/default/players/{}?name={}",
+            line["author"]["id"],
+            line["author"]["name"].as_str().unwrap()
+        )
+    };
+    drop(server.player_from("203.0.113.7", "default", "Eve", "before the restart"));
+    server.program.logged("Eve left");
+    let eve = author_of("before the restart");
+    root.ok("POST", "/sessions/default/restart", Value::Null);
+    drop(server.player_from("203.0.113.8", "default", "Mal", "and after it"));
+    server.program.logged("Mal left");
+
+    root.api("POST", &eve, json!({"action": "ban"}));
+    assert!(!subjects(&root.get("/bans")).contains(&"203.0.113.8"));
+
+    root.ok("POST", &author_of("and after it"), json!({"action": "ban"}));
+    assert_eq!(subjects(&root.get("/bans"))[0], "203.0.113.8");
+}
+
+#[test]
 fn a_kicked_player_is_told_why() {
     let server = Server::start();
     let (eve, root) = (server.player("default", "Eve", "hi"), server.root());
+    root.ok("POST", "/bans", json!({"subject": "192.0.2.1"}));
     root.ok(
         "POST",
         &first_player(&root),

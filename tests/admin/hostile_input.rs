@@ -48,3 +48,52 @@ fn a_body_that_is_not_json_or_too_long_is_refused_in_json() {
         .api("POST", "/bans", json!({"subject": "everybody"}))
         .is_refused(400, "not an address");
 }
+
+#[test]
+fn a_request_that_cannot_be_read_is_refused_in_our_own_words() {
+    let server = Server::start();
+    let root = server.root();
+    for (method, path, body, because) in [
+        ("POST", "/bans", json!({}), "the request lacks `subject`"),
+        ("POST", "/bans", json!({"subject": 7}), "`subject` must be text"),
+        ("POST", "/bans", json!("a: b"), "a value must be an object"),
+        (
+            "POST",
+            "/profile-bans",
+            json!({"profile_id": 1e10}),
+            "`profile_id` must be a whole number from 0 to 4,294,967,295",
+        ),
+        (
+            "PATCH",
+            "/sessions/default",
+            json!({"port": 70000}),
+            "`port` must be a whole number from 0 to 65535",
+        ),
+        ("PATCH", "/sessions/default", json!({"record": "yes"}), "`record` must be true or false"),
+        (
+            "PATCH",
+            "/sessions/default",
+            json!({"bot_skill": "x"}),
+            "`bot_skill` must be one of `easy`, `normal`, `hard`",
+        ),
+        (
+            "GET",
+            "/audit?limit=many",
+            Value::Null,
+            "`limit` must be a whole number, within its range",
+        ),
+        ("GET", "/sessions/default/live?once=1", Value::Null, "`once` must be true or false"),
+        (
+            "GET",
+            "/matches/last/demo",
+            Value::Null,
+            "an id in the path is not a whole number, or is out of range",
+        ),
+        ("GET", "/sessions/%ff", Value::Null, "a name in the path is not UTF-8 text"),
+    ] {
+        let answer = root.api(method, path, body);
+        assert_eq!((answer.status, answer.json()["message"].as_str()), (400, Some(because)));
+    }
+    root.page("/maps/%ff/picture.svg").is_refused(400, "a name in the path");
+    assert_eq!(root.page("/gamespy/hosts?game=a&game=b").text(), "name one game\n");
+}

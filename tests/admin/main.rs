@@ -4,6 +4,7 @@
 #[path = "../serve/program.rs"]
 mod program;
 
+mod audit;
 mod bans;
 mod durability;
 // Only Linux has a loopback address for each test, and games know no other ports.
@@ -13,9 +14,11 @@ mod hostile_input;
 mod lobby;
 mod outages;
 mod pages;
+mod pending;
 mod play;
 mod privacy;
 mod proxies;
+mod public_page;
 mod released;
 mod roles;
 mod server;

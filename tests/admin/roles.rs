@@ -11,6 +11,7 @@ const ROUTES: &[(&str, &str, &str, u16)] = &[
     ("GET", "/sign-in", "anybody", 200),
     ("POST", "/sign-in", "anybody", 400),
     ("POST", "/links", "anybody", 400),
+    ("POST", "/links/holder", "anybody", 400),
     ("GET", "/oidc", "anybody", 404),
     ("POST", "/oidc", "anybody", 400),
     ("GET", "/oidc/callback", "anybody", 404),
@@ -40,6 +41,8 @@ const ROUTES: &[(&str, &str, &str, u16)] = &[
     ("POST", "/sessions/{id}/players/{player}", "moderator", 400),
     ("POST", "/sessions/{id}/chat", "moderator", 400),
     ("POST", "/sessions/{id}/map", "moderator", 404),
+    ("GET", "/sessions/{id}/mutes", "moderator", 404),
+    ("DELETE", "/sessions/{id}/mutes/{address}", "moderator", 404),
     ("GET", "/maps", "viewer", 200),
     ("PUT", "/maps/{name}", "owner", 400),
     ("DELETE", "/maps/{name}", "owner", 404),
@@ -51,6 +54,8 @@ const ROUTES: &[(&str, &str, &str, u16)] = &[
     ("PUT", "/titles/{id}/motd", "owner", 400),
     ("POST", "/titles/{id}/chat", "moderator", 400),
     ("POST", "/titles/{id}/players/{player}", "moderator", 400),
+    ("GET", "/titles/{id}/mutes", "moderator", 404),
+    ("DELETE", "/titles/{id}/mutes/{whose}", "moderator", 404),
     ("GET", "/titles/{id}/matches", "viewer", 404),
     ("PUT", "/titles/{id}/matches/{match}", "moderator", 400),
     ("GET", "/profile-bans", "moderator", 200),
@@ -76,7 +81,7 @@ fn every_route_answers_each_role_and_nobody_as_the_table_says() {
     let callers = [server.nobody(), viewer, moderator, owner];
 
     for &(method, path, least, status) in ROUTES {
-        let concrete = ["{id}", "{player}", "{name}", "{match}"]
+        let concrete = ["{id}", "{player}", "{name}", "{match}", "{address}", "{whose}"]
             .iter()
             .fold(path.to_owned(), |path, part| path.replace(part, "7"));
         for (rank, caller) in callers.iter().enumerate() {

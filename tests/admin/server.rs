@@ -176,6 +176,13 @@ impl Caller {
         self.ok("GET", path, Value::Null)
     }
 
+    /// Returns a session's next live frame, which has all its recent lines.
+    pub fn frame(&self, session: &str) -> Value {
+        let events = self.page(&format!("/admin/api/sessions/{session}/live?once=true")).text();
+        let data = events.lines().find_map(|line| line.strip_prefix("data: "));
+        serde_json::from_str(data.unwrap()).unwrap()
+    }
+
     #[track_caller]
     pub fn console(&self, session: &str, line: &str) -> Value {
         self.ok("POST", &format!("/sessions/{session}/console"), json!({"line": line}))["lines"]

@@ -49,6 +49,8 @@ fn a_bad_request_names_its_fault_and_changes_nothing() {
         (json!({"port": 70000}), 400, "port"),
         (json!({"port": busy}), 409, "in use"),
         (json!({"name": "東京"}), 400, "font lacks"),
+        (json!({"name": "^1 ^2"}), 400, "needs a name"),
+        (json!({"variables": {"sv_gameName": "\u{a0}"}}), 400, "needs a name"),
         (json!({"name": "two\nlines"}), 400, "one line"),
         (json!({"password": "sixteen letters!"}), 400, "0 to 15"),
         (json!({"rotation": []}), 400, "empty"),
@@ -137,7 +139,7 @@ fn a_moderator_handles_a_player_and_the_audit_log_tells() {
     );
     assert_eq!(
         json!([entry["actor"], entry["detail"], entry["address"]]),
-        json!(["Mo", "default: Bob, rude", "127.0.0.1"])
+        json!(["Mo", "Bob (127.0.0.1) for 1 minute: rude", "127.0.0.1"])
     );
 }
 
@@ -204,6 +206,7 @@ fn a_match_that_is_cut_short_is_recorded_with_its_demo() {
             let matches = root.get("/matches")["matches"].as_array().unwrap().clone();
             matches.into_iter().find(|played| played["session"] == id && played["has_demo"] == true)
         });
+        assert_eq!(played["session_name"], id);
         assert_eq!(root.page(&format!("/admin/api/matches/{}/demo", played["id"])).status, 200);
     }
 }
@@ -213,6 +216,7 @@ fn the_console_answers_each_failure_with_its_own_status() {
     let server = Server::start();
     let run = |line| server.root().api("POST", "/sessions/default/console", json!({"line": line}));
     run("chnagemap").is_refused(400, "did you mean changemap?");
+    run("set sv_gameName \"\"").is_refused(400, "needs a name");
     run("kickid 31").is_refused(404, "no such player");
     run("unban 0").is_refused(404, "no such ban");
     run("disconnect");
@@ -225,14 +229,25 @@ fn the_audit_log_says_who_was_behind_a_number() {
     let root = server.root();
     root.ok("POST", "/sessions", json!({"name": "quiet", "port": 0}));
     let _player = server.player("quiet", "Bob", "hello");
-    for (line, address) in [("muteid 0", None), ("banid 0", None), ("unban 0", Some("127.0.0.1"))] {
-        root.console("quiet", line);
-        let entry = &root.get("/audit")["entries"][0];
-        assert_eq!(
-            json!([entry["detail"], entry["address"]]),
-            json!([format!("quiet: {line} (Bob)"), address])
-        );
-    }
+    ["muteid 0", "banid 0", "unban 0"].iter().for_each(|line| drop(root.console("quiet", line)));
+
+    let log = root.get("/audit?limit=5")["entries"].take();
+    let told = log
+        .as_array()
+        .unwrap()
+        .iter()
+        .rev()
+        .map(|it| json!([it["action"], it["detail"], it["address"]]));
+    assert_eq!(
+        Value::from_iter(told),
+        json!([
+            ["ran a command", "quiet: muteid 0 (Bob)", null],
+            ["banned a player", "Bob (127.0.0.1) for ever", "127.0.0.1"],
+            ["ran a command", "quiet: banid 0 (Bob)", null],
+            ["lifted a ban", "Bob (127.0.0.1)", "127.0.0.1"],
+            ["ran a command", "quiet: unban 0", null],
+        ])
+    );
 }
 
 #[test]
@@ -282,4 +297,69 @@ fn a_map_that_is_uploaded_under_an_accented_name_can_be_downloaded_by_a_player()
         matches!(it, ServerMessage::MapChunk { .. })
     });
     assert_eq!(map.to_string(), "Karte-Grösse");
+}
+
+#[test]
+fn a_match_keeps_the_name_that_its_game_had_and_is_found_by_it() {
+    let server = Server::start();
+    let root = server.root();
+    root.ok("PATCH", "/sessions/default", json!({"name": "^4Friday ^8flags"}));
+    let _player = server.player("default", "Bob", "hello");
+    root.ok("POST", "/sessions/default/stop", Value::Null);
+    root.ok("PATCH", "/sessions/default", json!({"name": "Renamed"}));
+
+    let found = |search| root.get(&format!("/matches?search={search}"))["matches"].get(0).cloned();
+    assert_eq!(eventually(|| found("FRIDAY"))["session_name"], "Friday flags");
+    assert_eq!(["bob", "Renamed", "127.0.0.1"].map(|it| found(it).is_some()), [true, false, false]);
+}
+
+#[test]
+fn the_live_picture_is_of_the_map_in_play_after_it_was_replaced_and_deleted() {
+    let server = Server::start();
+    the_picture_outlasts_its_map(&server, &server);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL; scripts/test starts one"]
+fn another_node_serves_the_live_picture_on_postgres() {
+    let flags = format!("--database {}", new_postgres_database());
+    let [one, other] = [(); 2].map(|()| Server::start_in(Folder::new(), &flags));
+    the_picture_outlasts_its_map(&one, &other);
+}
+
+/// The session runs on `server`, and everything else is done on `seen_from`.
+fn the_picture_outlasts_its_map(server: &Server, seen_from: &Server) {
+    let root = seen_from.root();
+    let picture = |path: &str| seen_from.nobody().page(&format!("/{path}")).text();
+    let live = || picture(root.frame("default")["game"]["picture"].as_str().unwrap());
+    root.send("PUT", "/admin/api/maps/My%20map.bvm", &map_file());
+    root.ok("PATCH", "/sessions/default", json!({"rotation": ["My map"]}));
+    root.ok("POST", "/sessions/default/restart", Value::Null);
+    let _player = server.player("default", "Bob", "hello");
+    let played = picture("maps/DM-Kiln/picture.svg");
+
+    let other = bv2_map::MapLibrary::built_in().get("DM-Souk").unwrap().bvm().to_vec();
+    assert_eq!(root.send("PUT", "/admin/api/maps/My%20map.bvm", &other).status, 201);
+    assert!(live() == played && picture("maps/My%20map/picture.svg") != played);
+
+    root.ok("PATCH", "/sessions/default", json!({"rotation": ["DM-Souk"]}));
+    root.ok("DELETE", "/maps/My%20map", Value::Null);
+    assert!(live() == played && played.starts_with("<svg"));
+}
+
+#[test]
+fn a_mute_is_listed_and_lifted_after_its_player_has_left() {
+    let mut server = Server::behind_a_proxy("");
+    let root = server.root();
+    let eve = server.player_from("2001:db8::9", "default", "Eve", "hi");
+    root.console("default", "muteid 0");
+    drop(eve);
+    server.program.logged("Eve left");
+    let mutes = || root.get("/sessions/default/mutes")["mutes"].take();
+    assert_eq!(mutes(), json!([{"address": "2001:db8::/64", "name": "Eve"}]));
+
+    root.ok("DELETE", "/sessions/default/mutes/2001:db8::%2F64", Value::Null);
+
+    assert_eq!(mutes(), json!([]));
+    server.player_from("2001:db8::9", "default", "Eve", "heard again");
 }

@@ -255,3 +255,18 @@ fn choosing_single_sign_on_at_a_link_ends_the_old_password() {
     assert_eq!(sso.bind(link["link"].as_str().unwrap()), "Ada");
     assert_eq!(sign_in(&sso.server, "Ada", PASSWORD).status, 401);
 }
+
+#[test]
+fn a_link_says_whose_it_is_until_it_is_used() {
+    let server = Server::start();
+    let link =
+        server.root().ok("POST", "/accounts", json!({"name": "Ada", "role": "owner"}))["link"]
+            .take();
+    let link = link.as_str().unwrap();
+    let ask =
+        || server.nobody().api("POST", "/links/holder", json!({"secret": link.rsplit('/').next()}));
+
+    assert_eq!(ask().json(), json!({"name": "Ada"}));
+    assert_eq!(server.redeem(link, "").status, 204);
+    ask().is_refused(401, "has been used");
+}

@@ -65,3 +65,17 @@ fn a_clash_of_our_own_is_not_blamed_on_another_program() {
     let failure = Folder::new().with("plain", "").serve("--data plain").failure();
     assert!(failure.ends_with("plain: this is a file, not a folder; name a folder"), "{failure}");
 }
+
+#[test]
+fn a_bad_name_or_privacy_notice_stops_the_start_and_is_named() {
+    let folder = || Folder::new().with("long.txt", "x".repeat(70_000)).with("old.txt", b"Zo\xeb");
+    for (flags, because) in [
+        (format!("--community-name {}", "x".repeat(65)), "--community-name must have 0 to 64"),
+        ("--privacy-notice gone.txt".into(), "cannot read the --privacy-notice"),
+        ("--privacy-notice long.txt".into(), "over the limit of 65536 bytes"),
+        ("--privacy-notice old.txt".into(), "save it as UTF-8"),
+    ] {
+        let error = folder().serve(&flags).failure();
+        assert!(error.contains(because), "{error}");
+    }
+}

@@ -15,6 +15,11 @@ impl Store {
                 forget_addresses_before,
             ),
             (
+                "UPDATE audit_log SET detail = lasting_detail, lasting_detail = NULL
+                 WHERE lasting_detail IS NOT NULL AND at < $1",
+                forget_addresses_before,
+            ),
+            (
                 "UPDATE match_players SET address = NULL
                  WHERE address IS NOT NULL AND seen_at < $1",
                 forget_addresses_before,

@@ -1,8 +1,8 @@
 //! Finished matches and their scoreboards.
 
-use sqlx::{FromRow, Row};
+use sqlx::{AssertSqlSafe, FromRow, Row};
 
-use crate::sql::{optional_text, page_rows, text};
+use crate::sql::{containing, optional_text, page_rows, text};
 use crate::{Result, Store};
 
 /// One finished game of Babo Violent.
@@ -12,6 +12,8 @@ pub struct Match {
     pub id: i64,
     /// The id of the session that played it, which may be gone.
     pub session: String,
+    /// The session's name at the time. It is empty in what release 0.1.0 stored.
+    pub session_name: String,
     /// The map's name.
     pub map: String,
     /// The game type: `dm`, `tdm`, `ctf` or `champion`.
@@ -62,8 +64,8 @@ impl Store {
             let mut transaction = self.begin().await?;
             let id: i64 = sqlx::query_scalar(
                 "INSERT INTO matches (session, map, game_type, ended_at, seconds, blue, red, demo,
-                                      interrupted, receipt)
-                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id",
+                                      interrupted, receipt, session_name)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING id",
             )
             .bind(text(&played.session)?)
             .bind(text(&played.map)?)
@@ -75,6 +77,7 @@ impl Store {
             .bind(optional_text(&played.demo)?)
             .bind(i64::from(played.interrupted))
             .bind(text(receipt)?)
+            .bind(text(&played.session_name)?)
             .fetch_one(&mut *transaction)
             .await?;
             for (position, player) in (0_i64..).zip(&played.players) {
@@ -102,11 +105,23 @@ impl Store {
         self.pool.in_time(work).await
     }
 
-    /// Returns a page of matches, newest first. Pass its last id as `before` to get the next.
-    pub async fn matches(&self, before: Option<i64>, limit: u32) -> Result<Vec<Match>> {
-        let query = sqlx::query_as("SELECT * FROM matches WHERE id < $1 ORDER BY id DESC LIMIT $2")
-            .bind(before.unwrap_or(i64::MAX))
-            .bind(page_rows(limit));
+    /// Returns a page of the matches whose session, map or a player's name contains `search`, newest
+    /// first. Pass its last id as `before` to get the next.
+    pub async fn matches(
+        &self,
+        search: &str,
+        before: Option<i64>,
+        limit: u32,
+    ) -> Result<Vec<Match>> {
+        let query = sqlx::query_as(
+            "SELECT * FROM matches WHERE id < $1 AND (
+                 LOWER(session || ' ' || session_name || ' ' || map) LIKE LOWER($3) ESCAPE '!'
+                 OR EXISTS (SELECT 1 FROM match_players
+                            WHERE match_id = matches.id AND LOWER(name) LIKE LOWER($3) ESCAPE '!')
+             ) ORDER BY id DESC LIMIT $2",
+        );
+        let query =
+            query.bind(before.unwrap_or(i64::MAX)).bind(page_rows(limit)).bind(containing(search)?);
         self.with_players(query.fetch_all(&self.pool).await?).await
     }
 
@@ -116,16 +131,17 @@ impl Store {
         Ok(self.with_players(query.fetch_all(&self.pool).await?).await?.pop())
     }
 
-    /// Adds the players to a run of matches, newest first, in one query.
+    /// Adds the players to some matches, newest first, in one query.
     async fn with_players(&self, mut matches: Vec<Match>) -> Result<Vec<Match>> {
-        let (Some(newest), Some(oldest)) = (matches.first(), matches.last()) else {
+        if matches.is_empty() {
             return Ok(matches);
-        };
-        let players = sqlx::query(
-            "SELECT * FROM match_players WHERE match_id BETWEEN $1 AND $2
-             ORDER BY match_id, position",
-        );
-        for row in players.bind(oldest.id).bind(newest.id).fetch_all(&self.pool).await? {
+        }
+        let ids: Vec<_> = matches.iter().map(|played| played.id.to_string()).collect();
+        let players = sqlx::query(AssertSqlSafe(format!(
+            "SELECT * FROM match_players WHERE match_id IN ({}) ORDER BY match_id, position",
+            ids.join(", ")
+        )));
+        for row in players.persistent(false).fetch_all(&self.pool).await? {
             let id: i64 = row.try_get("match_id")?;
             if let Ok(index) = matches.binary_search_by(|played| id.cmp(&played.id)) {
                 matches[index].players.push(MatchPlayer::from_row(&row)?);

@@ -12,10 +12,29 @@ use sqlx::{Any, Row};
 pub use self::games::{Directory, GameLookup, GameOwner, GameProfile};
 pub use self::messages::Message;
 pub use self::records::{GameRecord, RecordKey};
-use crate::sql::{found, key, number, page_rows, text};
+use crate::sql::{containing, found, key, number, page_rows, text};
 use crate::{Error, Result, Store};
 
 type Statement = Query<'static, Any, AnyArguments>;
+
+/// A page of the profiles under a sanction, which `$4` finds by number, login, name or reason. The
+/// first condition is that of the index.
+macro_rules! sanctioned {
+    ($until:literal) => {
+        concat!(
+            "SELECT * FROM profiles WHERE ",
+            $until,
+            " > 0 AND ",
+            $until,
+            " > $1 AND id < $2 AND (
+                 LOWER(CAST(id AS TEXT) || ' ' || login || ' ' || ban_reason)
+                     LIKE LOWER($4) ESCAPE '!'
+                 OR EXISTS (SELECT 1 FROM profile_names
+                            WHERE profile_id = id AND LOWER(name) LIKE LOWER($4) ESCAPE '!')
+             ) ORDER BY id DESC LIMIT $3"
+        )
+    };
+}
 
 /// The end of a mute or a ban that has none: the last second of the year 9999.
 pub const FOR_EVER: i64 = 253_402_300_799;
@@ -83,19 +102,25 @@ impl Store {
         query.bind(page_rows(u32::MAX)).fetch_all(&self.pool).await?.iter().map(profile).collect()
     }
 
-    /// Lists a page of the profiles that are banned at `now`, newest first, from below the id `before`.
+    /// Lists a page of the profiles that are banned at `now` and match `search`, newest first, from
+    /// below the id `before`.
     pub async fn banned_profiles(
         &self,
         now: i64,
+        search: &str,
         before: Option<i64>,
         limit: u32,
     ) -> Result<Vec<Profile>> {
-        // The first condition is that of the index.
-        let query = sqlx::query(
-            "SELECT * FROM profiles WHERE banned_until > 0 AND banned_until > $1 AND id < $2
-             ORDER BY id DESC LIMIT $3",
-        );
-        let query = query.bind(now).bind(before.unwrap_or(i64::MAX)).bind(page_rows(limit));
+        let query =
+            sqlx::query(sanctioned!("banned_until")).bind(now).bind(before.unwrap_or(i64::MAX));
+        let query = query.bind(page_rows(limit)).bind(containing(search)?);
+        query.fetch_all(&self.pool).await?.iter().map(profile).collect()
+    }
+
+    /// Lists the newest profiles that are muted at `now` and match `search`.
+    pub async fn muted_profiles(&self, now: i64, search: &str, limit: u32) -> Result<Vec<Profile>> {
+        let query = sqlx::query(sanctioned!("muted_until")).bind(now).bind(i64::MAX);
+        let query = query.bind(page_rows(limit)).bind(containing(search)?);
         query.fetch_all(&self.pool).await?.iter().map(profile).collect()
     }
 

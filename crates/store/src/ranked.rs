@@ -3,7 +3,7 @@
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
-use crate::sql::{number, page_rows, text};
+use crate::sql::{containing, number, page_rows, text};
 use crate::{Error, FOR_EVER, Result, Store};
 
 /// Whether a stored match goes into the ratings.
@@ -103,7 +103,8 @@ macro_rules! page_where {
             "SELECT m.*, s.profile_id, s.name, s.score, s.combo FROM (
                  SELECT * FROM ranked_matches r WHERE title = $1 AND id < $2 AND ",
             $condition,
-            " AND EXISTS (SELECT 1 FROM ranked_scores WHERE match_id = r.id)
+            " AND EXISTS (SELECT 1 FROM ranked_scores WHERE match_id = r.id
+                          AND LOWER(name) LIKE LOWER($4) ESCAPE '!')
                  ORDER BY id DESC LIMIT $3
              ) m JOIN ranked_scores s ON s.match_id = m.id
              ORDER BY m.id DESC, s.score DESC, s.profile_id"
@@ -187,17 +188,19 @@ impl Store {
         rows.iter().map(|row| number(row, "profile_id")).collect()
     }
 
-    /// Lists a page of matches with their ids, newest first, from below the id `before`.
+    /// Lists a page of matches with their ids, newest first, from below the id `before`. Each has
+    /// somebody whose name contains `player`.
     pub async fn ranked_matches(
         &self,
         title: &str,
         only: Option<Standing>,
+        player: &str,
         before: Option<i64>,
         limit: u32,
     ) -> Result<Vec<(i64, RankedMatch)>> {
-        let sql = if only.is_some() { page_where!("standing = $4") } else { page_where!("1 = 1") };
+        let sql = if only.is_some() { page_where!("standing = $5") } else { page_where!("1 = 1") };
         let mut query = sqlx::query(sql).bind(text(title)?).bind(before.unwrap_or(i64::MAX));
-        query = query.bind(page_rows(limit));
+        query = query.bind(page_rows(limit)).bind(containing(player)?);
         if let Some(standing) = only {
             query = query.bind(standing.key());
         }
@@ -304,7 +307,7 @@ mod tests {
             (OPPONENTS, "ranked_scores_by_profile (profile_id=?)"),
             (bests_where!("s.profile_id = $3"), "ranked_scores_by_profile (profile_id=?)"),
             (page_where!("1 = 1"), "ranked_matches_by_title (title=? AND id<?)"),
-            (page_where!("standing = $4"), "by_standing (title=? AND standing=? AND id<?)"),
+            (page_where!("standing = $5"), "by_standing (title=? AND standing=? AND id<?)"),
         ] {
             let plan = plan(&store, sql).await;
             assert!(plan.contains(first_step), "{sql}\n{plan}");

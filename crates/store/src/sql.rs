@@ -31,6 +31,11 @@ pub(crate) fn key(name: &str) -> Result<String> {
     Ok(text(name)?.to_ascii_lowercase())
 }
 
+/// Returns the pattern for `LOWER(…) LIKE LOWER($n) ESCAPE '!'` that finds `part` anywhere.
+pub(crate) fn containing(part: &str) -> Result<String> {
+    Ok(format!("%{}%", text(part)?.replace('!', "!!").replace('%', "!%").replace('_', "!_")))
+}
+
 pub(crate) fn blob(value: &[u8]) -> Result<&[u8]> {
     if value.len() > MAX_BLOB_BYTES {
         return Err(Error::TooLarge { limit_bytes: MAX_BLOB_BYTES });

@@ -38,7 +38,10 @@ fn a_mute_and_a_ban_outlast_the_session() {
         Value::Null,
     );
     assert_eq!(send(&server.nobody(), "POST", "/sessions", credentials("Rude")).status, 200);
-    assert_eq!(server.root().get("/audit")["entries"][1]["detail"], "thug: Rude (profile 1) again");
+    assert_eq!(
+        server.root().get("/audit")["entries"][1]["detail"],
+        "thug: Rude (profile 1) for ever: again"
+    );
 }
 
 #[test]
@@ -135,4 +138,78 @@ fn a_guest_s_mute_holds_for_new_guests_from_that_address() {
         act(&server, &arrive(same), json!({"action": "unmute"}));
         assert_eq!(chat(arrive(first)), 200);
     }
+}
+
+#[test]
+fn whoever_has_said_a_line_can_be_muted_and_banned_after_leaving() {
+    let server = Server::start();
+    authors_answer_for_their_lines(&server, &server);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL; scripts/test starts one"]
+fn an_author_is_reached_from_another_node_on_postgres() {
+    let flags = format!("--database {}", new_postgres_database());
+    let [one, other] = [(); 2].map(|()| Server::start_in(Folder::new(), &flags));
+    authors_answer_for_their_lines(&one, &other);
+}
+
+/// The players are on `server`, and the moderator on `moderated_from`.
+fn authors_answer_for_their_lines(server: &Server, moderated_from: &Server) {
+    let root = moderated_from.root();
+    let (rude, gus, quiet) = (member(server, "Rude"), guest(server, "Gus"), guest(server, "Quiet"));
+    [&rude, &gus].iter().for_each(|it| drop(it.post("/lobby/chat", json!({"text": "boo"}))));
+    let ids = || {
+        Vec::from_iter(
+            root.get("/titles/thug")["chat"].as_array().unwrap().iter().map(|it| it["id"].clone()),
+        )
+    };
+    let before = ids();
+    [&rude, &gus, &quiet].iter().for_each(|it| drop(it.ok("DELETE", "/sessions", Value::Null)));
+    assert!(ids() == before && before[0] != before[1]);
+    for (player, action) in [(&rude, "kick"), (&quiet, "ban")] {
+        let path = format!("/titles/thug/players/{}", player.session["player_id"]);
+        root.api("POST", &path, json!({"action": action})).is_refused(404, "has left");
+    }
+
+    act(moderated_from, &rude, json!({"action": "mute", "seconds": 3600}));
+    act(moderated_from, &gus, json!({"action": "mute"}));
+    let mutes = |search| root.get(&format!("/titles/thug/mutes?search={search}"))["mutes"].take();
+    assert_eq!(
+        mutes("gus"),
+        json!([{"name": "Gus", "profile_id": null, "address": "127.0.0.1", "expires_at": null}])
+    );
+    assert_eq!(json!([mutes("")[1]["name"], mutes("rude")[0]["profile_id"]]), json!(["Rude", 1]));
+    let again = [member(server, "Rude"), guest(server, "Gus")];
+    let chat =
+        || again.each_ref().map(|it| it.call("POST", "/lobby/chat", json!({"text": "hi"})).status);
+    assert_eq!(chat(), [403; 2]);
+    for whose in ["1", "127.0.0.1"] {
+        root.ok("DELETE", &format!("/titles/thug/mutes/{whose}"), Value::Null);
+    }
+    assert_eq!((chat(), mutes("")), ([200; 2], json!([])));
+
+    [&rude, &gus]
+        .iter()
+        .for_each(|it| act(moderated_from, it, json!({"action": "ban", "seconds": 86_400})));
+    assert_eq!(root.get("/profile-bans?search=rude")["bans"][0]["names"], json!(["Rude"]));
+    assert_eq!(root.get("/bans")["bans"][0]["name"], "Gus");
+    let entry = &root.get("/audit")["entries"][1];
+    assert_eq!(
+        [&entry["detail"], &entry["link"]],
+        ["thug: Rude (profile 1) for 1 day", "#/bans/profiles/1"]
+    );
+}
+
+#[test]
+fn a_message_of_the_day_that_is_cleared_stays_cleared() {
+    let data = tempfile::tempdir().unwrap();
+    let start = || Server::start_in(Folder::new(), &format!("--data {}", data.path().display()));
+    let server = start();
+    assert_ne!(server.root().get("/titles/thug")["motd"], "");
+    server.root().ok("PUT", "/titles/thug/motd", json!({"text": " "}));
+    assert_eq!(guest(&server, "Gus").session["motd"], "");
+    drop(server);
+
+    assert_eq!(start().root().get("/titles/thug")["motd"], "");
 }

@@ -1,7 +1,7 @@
 //! The one list of bans that all sessions share.
 //!
 //! A ban takes hold without waiting for the store, so that a slow or absent database lets nobody in.
-//! [`Control::audit`] is what waits until it is stored.
+//! [`Control::stored`] is what waits until it is stored.
 
 use std::collections::HashSet;
 use std::pin::Pin;
@@ -20,7 +20,7 @@ use tokio::time::timeout;
 use tracing::info;
 
 use crate::backlog::Change;
-use crate::{Control, Error, now, without_addresses};
+use crate::{Control, Deed, Error, now};
 
 const MAX_BANS: usize = 50_000;
 /// Enforcing a ban outside the games may need the database, and the next ban must not wait for that.
@@ -97,6 +97,13 @@ impl BanEntry {
         Ok(Self { id, ban, banned_by, created_at })
     }
 
+    fn deed(&self, action: &str) -> Deed {
+        let Ban { subject, name, .. } = &self.ban;
+        let whom =
+            if name.is_empty() { subject.to_string() } else { format!("{name} ({subject})") };
+        Deed::new(action, whom).at_address(subject)
+    }
+
     pub(crate) fn describe(&self) -> String {
         let Ban { subject, name, reason, expires_at } = &self.ban;
         let mut line = subject.to_string();
@@ -140,6 +147,7 @@ impl Control {
 
     /// Bans `subject`, and drops every player that it matches. `name` is the player's, if one is
     /// meant. The ban replaces one on the same subject, unless that one would last longer.
+    /// It is entered in the audit log.
     pub async fn ban(
         &self,
         actor: Actor<'_>,
@@ -150,8 +158,8 @@ impl Control {
         if subject.is_huge() && !terms.confirmed {
             return Err(Error::HugeBan(subject));
         }
-        let entry = BanEntry::new(Ban::new(subject, name, terms, unix_time()), actor.name);
-        self.change_bans(|entries| {
+        let entry = BanEntry::new(Ban::new(subject, name, terms.clone(), unix_time()), actor.name);
+        let is_news = self.change_bans(|entries| {
             let is_rival = |other: &BanEntry| other.ban.subject == subject;
             if let Some(it) = entries.iter().find(|it| is_rival(it) && it.ban.outlasts(&entry.ban))
             {
@@ -163,9 +171,15 @@ impl Control {
             }
             entries.push(entry.clone());
             self.enqueue(Change::Ban(entry.clone()));
-            replaced.into_iter().for_each(|old| self.enqueue(Change::Unban(old.id)));
-            Ok(())
+            replaced.iter().for_each(|old| self.enqueue(Change::Unban(old.id.clone())));
+            Ok(replaced.iter().all(|old| (&old.ban, &*old.banned_by) != (&entry.ban, actor.name)))
         })?;
+        // A script repeats its bans at each start.
+        if is_news {
+            let action = if entry.ban.name.is_empty() { "added a ban" } else { "banned a player" };
+            let deed = entry.deed(action).on_terms(&terms);
+            self.note(actor.name, deed.linked_to(format_args!("bans/{}", entry.id)));
+        }
         info!("banned {}", entry.describe());
         self.drop_players(Arc::new([entry.ban.clone()]), actor.seat).await;
         if let Some(enforce) = self.bans.beyond_games.get() {
@@ -180,13 +194,14 @@ impl Control {
         Ok(entry)
     }
 
-    /// Lifts a ban, and returns it.
-    pub async fn unban(&self, id: &str) -> Result<BanEntry, Error> {
+    /// Lifts a ban, enters that in the audit log, and returns the ban.
+    pub fn unban(&self, actor: &str, id: &str) -> Result<BanEntry, Error> {
         let lifted = self.change_bans(|entries| {
             let lifted = entries.extract_if(.., |entry| entry.id == id).next();
             lifted.inspect(|_| self.enqueue(Change::Unban(id.into())))
         });
         let entry = lifted.ok_or(Error::NoSuchBan)?;
+        self.note(actor, entry.deed("lifted a ban"));
         info!("lifted the ban on {}", entry.ban.subject);
         Ok(entry)
     }
@@ -195,15 +210,17 @@ impl Control {
     /// know the bans by now, so nobody can arrive unseen in between.
     async fn drop_players(&self, bans: Arc<[Ban]>, spared: Option<(&SessionId, NetId)>) {
         self.bans.watchers.lock().retain(|watcher| watcher.send(Arc::clone(&bans)).is_ok());
+        let reasons: Arc<[_]> = bans.iter().map(|it| self.reason_for_players(&it.reason)).collect();
         for handle in self.sessions().into_iter().filter_map(|session| session.running) {
             let spared = spared.filter(|(session, _)| *session == handle.id()).map(|(_, id)| id);
-            let bans = Arc::clone(&bans);
+            let (bans, reasons) = (Arc::clone(&bans), Arc::clone(&reasons));
             let sweep = handle.with(move |arena| {
                 for origin in arena.session().addresses() {
-                    let ban = bans.iter().find(|it| it.subject.matches(origin.address, origin.mac));
+                    let ban =
+                        bans.iter().position(|it| it.subject.matches(origin.address, origin.mac));
                     if let Some(ban) = ban.filter(|_| Some(origin.net_id) != spared) {
                         let target = Target::Connections(vec![origin.net_id]);
-                        let reason = without_addresses(&ban.reason);
+                        let reason = reasons[ban].clone();
                         let dismiss = Command::Dismiss { target, banned: true, reason };
                         let _ = arena.session_mut().execute(Issuer::Operator, dismiss);
                     }

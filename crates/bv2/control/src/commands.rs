@@ -1,14 +1,13 @@
 //! Takes a command to whoever can carry it out.
 
 use anyhow::Context;
-use bv2_game::bans::{Ban, Terms};
+use bv2_game::bans::Terms;
 use bv2_game::command::{HostCommand, Target};
 use bv2_game::script::Script;
 use bv2_game::{Command, CommandError, Issuer, PlayerView, Setup};
-
 use bv2_wire::Text;
 
-use crate::{Actor, BanEntry, Control, Error, LineKind, ManagedSession, Source, without_addresses};
+use crate::{Actor, BanEntry, Control, Deed, Error, LineKind, ManagedSession, Source};
 
 const MOST_BANS_LISTED: usize = 500;
 
@@ -17,18 +16,12 @@ impl Control {
     pub async fn console(&self, actor: &str, id: &str, line: &Text) -> Result<Vec<String>, Error> {
         let command = Command::parse(line).map_err(CommandError::from)?;
         let summary = self.summarise(id, &command, line).await;
-        let lifted = match &command {
-            Command::Host(command) => self.ban_lifted_by(command),
-            _ => None,
-        };
         let only_prints =
             matches!(command, Command::Show(_) | Command::Host(HostCommand::ListBans));
         let answer = self.execute(actor, id, command).await?;
         if let (false, Ok(session)) = (only_prints, self.session(id)) {
             session.feed.add(LineKind::Console, format!("{actor} ran: {summary}"));
-            let lifted = lifted.map_or(String::new(), |ban| format!(" {ban}"));
-            let detail = format!("{}: {summary}{lifted}", session.id);
-            self.audit(actor, "ran a command", &detail).await?;
+            self.audit(actor, Deed::in_session("ran a command", &session.id, summary)).await?;
         }
         Ok(answer)
     }
@@ -44,17 +37,6 @@ impl Control {
         named.await.unwrap_or(summary)
     }
 
-    /// Names the ban that a command would lift, since afterwards its number belongs to the next one.
-    pub(crate) fn ban_lifted_by(&self, command: &HostCommand) -> Option<String> {
-        let HostCommand::Unban(number) = command else { return None };
-        let Ban { subject, name, .. } = self.ban_number(*number)?.ban;
-        Some(if name.is_empty() { subject.to_string() } else { format!("{subject} ({name})") })
-    }
-
-    fn ban_number(&self, number: usize) -> Option<BanEntry> {
-        self.with_bans(|bans| bans.get(number).cloned())
-    }
-
     /// Runs a command with the rights of the server's own console, and returns what it has to say.
     pub async fn execute(
         &self,
@@ -66,7 +48,7 @@ impl Control {
             Command::Host(command) => self.execute_here(actor.into(), id, command).await,
             Command::Ban { target, terms } => self.ban_players(actor, id, target, terms).await,
             Command::Dismiss { target, banned, reason } => {
-                let reason = without_addresses(&reason);
+                let reason = self.reason_for_players(&reason);
                 self.execute_in_session(id, Command::Dismiss { target, banned, reason }).await
             }
             command => self.execute_in_session(id, command).await,
@@ -159,8 +141,9 @@ impl Control {
                 format!("banned {}", self.ban(actor, subject, name, terms).await?.describe())
             }
             HostCommand::Unban(number) => {
-                let entry = self.ban_number(number).ok_or(Error::NoSuchBan)?;
-                format!("lifted the ban on {}", self.unban(&entry.id).await?.ban.subject)
+                let entry = self.with_bans(|bans| bans.get(number).cloned());
+                let lifted = self.unban(actor.name, &entry.ok_or(Error::NoSuchBan)?.id)?;
+                format!("lifted the ban on {}", lifted.ban.subject)
             }
             HostCommand::Stop => format!("{} is stopped", self.stop_session(id).await?.id),
             HostCommand::Restart => {

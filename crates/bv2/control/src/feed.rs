@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use bv2_game::bans::Subject;
 use bv2_game::{Event, PlayerView};
 use bv2_wire::NetId;
 use parking_lot::Mutex;
@@ -32,6 +33,17 @@ pub struct Line {
     pub kind: LineKind,
     /// What it says. A player's chat starts with their slot, as in `[03]`.
     pub text: String,
+    /// The player who said it.
+    pub author: Option<Author>,
+}
+
+/// A player who has said something, and may have left since.
+#[derive(Debug, Clone)]
+pub struct Author {
+    /// Their connection, by which [`Feed::visitor`] finds them.
+    pub id: NetId,
+    /// The name that they joined with.
+    pub name: String,
 }
 
 /// A session's last 200 lines and visitors. They are not stored.
@@ -53,6 +65,13 @@ impl Feed {
         self.visitors.lock().iter().find(|visitor| visitor.net_id == id).cloned()
     }
 
+    /// Who last joined from an address that `subject` names.
+    pub(crate) fn visitor_of(&self, subject: Subject) -> Option<PlayerView> {
+        let is_named =
+            |it: &&PlayerView| it.address.is_some_and(|from| subject.matches(from, it.mac));
+        self.visitors.lock().iter().find(is_named).cloned()
+    }
+
     pub(crate) fn add_visitor(&self, player: &PlayerView) {
         let mut visitors = self.visitors.lock();
         visitors.truncate(MOST_LINES - 1);
@@ -60,21 +79,28 @@ impl Feed {
     }
 
     pub(crate) fn add(&self, kind: LineKind, text: String) {
+        self.add_by(None, kind, text);
+    }
+
+    fn add_by(&self, author: Option<Author>, kind: LineKind, text: String) {
         let mut lines = self.lines.lock();
         let number = lines.back().map_or(1, |last| last.number + 1);
         if lines.len() == MOST_LINES {
             lines.pop_front();
         }
-        lines.push_back(Line { number, at: now(), kind, text });
+        lines.push_back(Line { number, at: now(), kind, text, author });
     }
 
     pub(crate) fn add_event(&self, event: &Event) {
         match event {
             // Players compose their own lines, name and all, so the slot says who it really was.
-            Event::Said { slot, line, .. } => self.add(
-                LineKind::Chat,
-                format!("[{slot:02}] {}", line.to_string().trim_start_matches(['{', '}', ' '])),
-            ),
+            Event::Said { slot, line, .. } => {
+                let visitor = self.visitors.lock().iter().find(|it| it.slot == *slot).cloned();
+                let author = visitor.map(|it| Author { id: it.net_id, name: it.name.to_string() });
+                let line = line.to_string();
+                let text = format!("[{slot:02}] {}", line.trim_start_matches(['{', '}', ' ']));
+                self.add_by(author, LineKind::Chat, text);
+            }
             Event::Announced { .. } => self.add(LineKind::Chat, event.to_string()),
             Event::Joined { name, .. } => self.add(LineKind::Game, format!("{name} joined")),
             Event::AdminCommand { .. } | Event::AdminLoggedIn { .. } | Event::CommandFailed(_) => {

@@ -32,15 +32,17 @@
 //! # Ok(()) }
 //! ```
 
+mod addresses;
+mod audit;
 mod backlog;
 mod bans;
-
 mod commands;
 pub mod content;
 mod feed;
 pub mod files;
 mod history;
 mod maps;
+mod mutes;
 mod notices;
 mod placement;
 mod sessions;
@@ -49,14 +51,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use audit::Deed;
 pub use bans::{Actor, BanEntry};
 use bv2_game::bans::Subject;
 use bv2_game::{CommandError, SetupError};
 use bv2_host::{Host, SessionId, StartError};
 use bv2_map::{MapLibrary, MapName};
 use cluster::Cluster;
-pub use feed::{Feed, Line, LineKind};
-pub use history::{game_type_key, now, team_key, without_addresses};
+pub use feed::{Author, Feed, Line, LineKind};
+pub use history::{game_type_key, now, team_key};
 pub use maps::MapOrigin;
 use parking_lot::Mutex;
 pub use placement::DefaultSession;
@@ -83,6 +86,8 @@ pub enum Error {
     Draining,
     #[error("there is no such ban")]
     NoSuchBan,
+    #[error("there is no such mute")]
+    NoSuchMute,
     #[error(
         "{0} is a huge range, which shuts out many who have done nothing; confirm it if it is meant"
     )]

@@ -8,7 +8,7 @@ use bv2_game::{Event, Issuer};
 use bv2_host::{News, Notice, SessionId};
 use tracing::warn;
 
-use crate::{Actor, Control, ManagedSession, spawn_in};
+use crate::{Actor, Control, Deed, ManagedSession, spawn_in};
 
 /// An in-game admin's connection cannot take much more at once.
 const MOST_LINES_TO_AN_ADMIN: usize = 200;
@@ -40,7 +40,7 @@ impl Control {
     /// Stores what an event leaves behind, without making the next notice wait for the database.
     fn keep(self: &Arc<Self>, session: SessionId, event: Event, demo: Option<Arc<str>>) {
         let ran = |actor: &str, command: &dyn Display| {
-            self.note(actor, "ran a command", &format!("{session}: {command}"));
+            self.note(actor, Deed::in_session("ran a command", &session, command));
         };
         match event {
             Event::GameOver(board) => self.record_match(session.as_str(), &board, demo),
@@ -67,12 +67,8 @@ impl Control {
             }
             Issuer::Vote => "a vote".into(),
         };
-        let (id, lifted) = (session.as_str(), self.ban_lifted_by(&command));
-        let answer = self.execute_here(actor, id, command).await;
-        if let (Ok(_), Some(ban)) = (&answer, lifted) {
-            self.note(actor.name, "lifted a ban", &ban);
-        }
-        let answer = answer.unwrap_or_else(|error| {
+        let id = session.as_str();
+        let answer = self.execute_here(actor, id, command).await.unwrap_or_else(|error| {
             warn!(session = id, "a command failed: {error}");
             vec![error.to_string()]
         });

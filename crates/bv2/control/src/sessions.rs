@@ -61,6 +61,12 @@ impl ManagedSession {
         self.running.as_ref().ok_or(Error::Stopped)
     }
 
+    /// Its name without colours, or its id if it was stored with a blank one.
+    pub fn title(&self) -> String {
+        let name = self.setup.variables.game_name.to_string();
+        if name.trim().is_empty() { self.id.to_string() } else { name }
+    }
+
     async fn note_live_setup(&mut self) {
         if let Some(handle) = &self.running
             && let Some(setup) = handle.with(|arena| arena.session().setup()).await

@@ -201,20 +201,24 @@ async fn a_game_type_that_the_map_in_play_cannot_host_changes_the_map() {
 #[tokio::test]
 async fn punctuation_hides_no_address_from_expiry() {
     let server = Server::start(&[]).await;
-    for (typed, detail, address) in [
-        ("banip 2001:db8:1::", "banip", Some("2001:db8:1::")),
-        ("2001:db8:1::: rude", "rude", Some("2001:db8:1::")),
-        ("was 2001:db8:1::.", "was", Some("2001:db8:1::")),
-        ("was 10.9.9.9.", "was", Some("10.9.9.9")),
-        ("was (10.9.9.0/24), ::1!", "was", Some("10.9.9.0/24 ::1")),
-        ("10.9.9.8,10.9.9.9: both", "both", Some("10.9.9.8 10.9.9.9")),
-        ("ip:10.9.9.8 10.9.9.9:3333", "ip: :3333", Some("10.9.9.8 10.9.9.9")),
-        ("card '02-00-5e-10-00-01'", "card", Some("02-00-5e-10-00-01")),
-        ("default: 1.5 :: at 12:30.", "default: 1.5 :: at 12:30.", None),
+    let store = server.control.store();
+    for (typed, lasting) in [
+        ("banip 2001:db8:1::", "banip [address]"),
+        ("2001:db8:1::: rude", "[address]: rude"),
+        ("was 2001:db8:1::.", "was [address]."),
+        ("was 10.9.9.9.", "was [address]."),
+        ("was (10.9.9.0/24), ::1!", "was ([address]), [address]!"),
+        ("10.9.9.8,10.9.9.9: both", "[address],[address]: both"),
+        ("ip:10.9.9.8 10.9.9.9:3333", "ip:[address] [address]:3333"),
+        ("card '02-00-5e-10-00-01'", "card '[address]'"),
+        ("default: 1.5 :: at 12:30.", "default: 1.5 :: at 12:30."),
+        ("Version 2.11.0.4 on  10.9.9.9", "Version 2.11.0.4 on  [address]"),
     ] {
-        server.control.audit("Ada", "spoke", typed).await.unwrap();
-        let entry = server.control.store().audit_log(None, 1).await.unwrap().remove(0);
-        assert_eq!((entry.detail.as_str(), entry.address.as_deref()), (detail, address));
+        let newest = async || store.audit_log("", None, 1).await.unwrap().remove(0).detail;
+        server.control.audit("Ada", bv2_control::Deed::new("spoke", typed)).await.unwrap();
+        assert_eq!(newest().await, typed);
+        store.expire(0, i64::MAX).await.unwrap();
+        assert_eq!(newest().await, lasting);
     }
 }
 

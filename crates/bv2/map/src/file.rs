@@ -1,5 +1,7 @@
 //! A map as a server offers it.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use bytes::Bytes;
 
 use crate::{BvmError, Map, MapName, TextError};
@@ -12,13 +14,15 @@ pub struct MapFile {
     name: MapName,
     map: Map,
     bvm: Bytes,
+    checksum: u64,
 }
 
 impl MapFile {
     /// Validates a `.bvm` file and keeps its bytes unchanged.
     pub fn from_bvm(name: MapName, bvm: Vec<u8>) -> Result<Self, BvmError> {
         let bvm = Bytes::from(bvm.into_boxed_slice());
-        Ok(Self { name, map: Map::sharing(&bvm)?, bvm })
+        let checksum = BuildHasherDefault::<DefaultHasher>::default().hash_one(&bvm);
+        Ok(Self { name, map: Map::sharing(&bvm)?, bvm, checksum })
     }
 
     /// Reads a `.map` file and turns it into a `.bvm` for download.
@@ -35,6 +39,11 @@ impl MapFile {
     /// Returns the map that the rules play on.
     pub fn map(&self) -> &Map {
         &self.map
+    }
+
+    /// Returns a number that tells this file from another of its name. It is not for storing.
+    pub fn checksum(&self) -> u64 {
+        self.checksum
     }
 
     /// Returns the bytes that clients download.

@@ -28,7 +28,10 @@ impl Operators {
     pub async fn link_holder(&self, link: &str) -> Result<Option<Account>> {
         let found =
             self.store.credential(CredentialKind::Link, &secrets::digest(link), now()).await?;
-        Ok(found.ok_or(Error::SpentLink)?.1)
+        match found.ok_or(Error::SpentLink)?.1 {
+            None if !self.store.accounts().await?.is_empty() => Err(Error::SpentLink),
+            holder => Ok(holder),
+        }
     }
 
     /// Uses up a link to set its account's password. Only the first owner's link needs `name`.

@@ -28,6 +28,7 @@ pub use self::matches::{Finish, Played, Report};
 pub use self::moderation::Counts;
 pub use self::players::{Newcomer, Profile};
 pub use self::state::{
-    Activity, AddressGroup, ChatLine, Chatter, Ending, Guise, Hub, Lobby, NatPort, NodeId, Player,
+    Activity, AddressGroup, Author, ChatLine, Chatter, Ending, GuestMute, Guise, Hub, Lobby,
+    NatPort, NodeId, Player,
 };
 pub use crate::mailbox::{Mail, Ticket, Unread};

@@ -5,7 +5,7 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use lobby_core::Result;
@@ -98,6 +98,9 @@ commands! {
         let until = if time.is_zero() { time } else { now.saturating_add(time) };
         whom.players(hub).into_iter().for_each(|player| hub.mute(player, until))
     };
+
+    UnmuteGuests { home: IpAddr } -> (),
+    |hub, _| hub.unmute_guests(home);
 
     EnterLobby { player: PlayerId, lobby: LobbyId, rating: u32 } -> Vec<Player>,
     |hub, now| hub.charge(player, now)?.enter_lobby(player, lobby, rating)?;

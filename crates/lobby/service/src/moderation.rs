@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use lobby_core::Kind;
 use lobby_core::api::{LobbyId, PlayerId, ProfileId};
-use lobby_core::hub::Ending;
+use lobby_core::hub::{Author, Ending};
 use store::Standing;
 use tracing::warn;
 
-use crate::commands::{Mute, Rerate, Say, SetMotd, SignOut, Whom};
+use crate::commands::{Mute, Rerate, Say, SetMotd, SignOut, UnmuteGuests, Whom};
 use crate::error::Result;
 use crate::sanctions::{because, outlasted};
 use crate::served::ServedTitle;
@@ -40,8 +40,7 @@ impl ServedTitle {
     /// any other time is refused while a longer mute holds.
     pub async fn mute(&self, player: PlayerId, until: i64) -> Result<()> {
         let time = time_until(until);
-        let holds_until = self.hub().player(player).map(|it| it.muted_until);
-        let left = holds_until.unwrap_or_default().saturating_sub(self.now());
+        let left = self.muted_until(player).saturating_sub(self.now());
         if until != 0 && left > time + ROUNDING {
             let end = unix_time().saturating_add_unsigned((left + ROUNDING).as_secs());
             return Err(outlasted("mute", end, ""));
@@ -49,10 +48,28 @@ impl ServedTitle {
         self.execute(Mute { whom: Whom::Players(vec![player]), time }).await
     }
 
-    /// Stores a message of the day, which wins over the title's own from now on.
+    fn muted_until(&self, guest: PlayerId) -> Duration {
+        let hub = self.hub();
+        match (hub.player(guest), hub.identify(guest)) {
+            (Ok(present), _) => present.muted_until,
+            (_, Some((_, Author::Guest { home, .. }))) => {
+                hub.guest_mutes().get(&home).map_or(Duration::ZERO, |mute| mute.until)
+            }
+            _ => Duration::ZERO,
+        }
+    }
+
+    /// Lifts the mutes of all guests from a neighbourhood, whether they are signed in or not.
+    pub async fn unmute_guests(&self, home: IpAddr) -> Result<()> {
+        self.execute(UnmuteGuests { home }).await
+    }
+
+    /// Stores a message of the day, which wins over the title's own from now on. It may be empty.
     pub async fn set_motd(&self, motd: &str) -> Result<()> {
         let motd = self.rules.text.fit(motd);
-        self.rules.text.check_motd(&motd)?;
+        if !motd.is_empty() {
+            self.rules.text.check_motd(&motd)?;
+        }
         let _saving = self.saving.lock().await;
         self.store.put_value(&self.motd_key(), motd.as_bytes()).await?;
         self.execute(SetMotd { motd }).await

@@ -49,7 +49,7 @@ impl ServedTitle {
         let motd = title.store.value(&title.motd_key()).await?;
         let motd = motd.and_then(|motd| String::from_utf8(motd).ok());
         // The title's limits may have changed since the message was stored.
-        let motd = motd.filter(|motd| title.rules.text.check_motd(motd).is_ok());
+        let motd = motd.filter(|motd| motd.is_empty() || title.rules.text.check_motd(motd).is_ok());
         let motd = motd.unwrap_or_else(|| title.rules.motd.clone());
         let mut follower = None;
         if let Some((journal, replica)) = journal.zip(title.replica.clone()) {

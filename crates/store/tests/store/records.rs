@@ -8,6 +8,7 @@ on_both!(
     sessions_keep_their_order_through_changes_and_a_restart,
     a_new_ban_replaces_one_of_its_subject_that_is_no_longer,
     the_audit_log_pages_backwards,
+    a_search_takes_its_text_literally,
     matches_page_backwards_with_their_players,
     a_map_replaces_its_namesake,
     a_value_replaces_the_one_before,
@@ -34,7 +35,15 @@ fn ban(id: &str, subject: &str, expires_at: Option<i64>) -> Ban {
 
 fn entry(at: i64, address: &str) -> AuditEntry {
     let [actor, action, detail] = ["ada", "kick", "Mallory"].map(String::from);
-    AuditEntry { id: 0, at, actor, action, detail, address: Some(address.into()) }
+    AuditEntry {
+        id: 0,
+        at,
+        actor,
+        action,
+        detail,
+        address: Some(address.into()),
+        ..Default::default()
+    }
 }
 
 fn played(ended_at: i64, names: &[&str], address: &str) -> Match {
@@ -49,7 +58,8 @@ fn played(ended_at: i64, names: &[&str], address: &str) -> Match {
     };
     Match {
         id: 0,
-        session: "Friday".into(),
+        session: "friday".into(),
+        session_name: "Friday flags".into(),
         map: "Yard".into(),
         game_type: "ctf".into(),
         ended_at,
@@ -97,8 +107,8 @@ async fn the_audit_log_pages_backwards(database: Database) {
         store.audit(&entry(at, "here")).await.unwrap();
     }
 
-    let first = store.audit_log(None, 2).await.unwrap();
-    let rest = store.audit_log(Some(first[1].id), u32::MAX).await.unwrap();
+    let first = store.audit_log("", None, 2).await.unwrap();
+    let rest = store.audit_log("", Some(first[1].id), u32::MAX).await.unwrap();
 
     assert_eq!([first[0].at, first[1].at], [3, 2]);
     assert_eq!(rest, [AuditEntry { id: rest[0].id, ..entry(1, "here") }]);
@@ -113,8 +123,8 @@ async fn matches_page_backwards_with_their_players(database: Database) {
     assert!(matches!(store.add_match(&history[0], "a").await, Err(Error::Duplicate)));
     history.reverse();
 
-    assert_eq!(store.matches(None, 10).await.unwrap(), history);
-    assert_eq!(store.matches(Some(history[0].id), 1).await.unwrap(), history[1..2]);
+    assert_eq!(store.matches("", None, 10).await.unwrap(), history);
+    assert_eq!(store.matches("", Some(history[0].id), 1).await.unwrap(), history[1..2]);
     assert_eq!(store.match_by_id(history[2].id).await.unwrap().unwrap(), history[2]);
     assert_eq!(store.match_by_id(-1).await.unwrap(), None);
 }
@@ -169,9 +179,9 @@ async fn bans_and_addresses_expire(database: Database) {
 
     assert_eq!(store.bans().await.unwrap(), bans[1..]);
     let expected = [Some(RECENT.to_owned()), None];
-    let log = store.audit_log(None, 9).await.unwrap();
+    let log = store.audit_log("", None, 9).await.unwrap();
     assert!(log.iter().map(|entry| &entry.address).eq(&expected));
-    let matches = store.matches(None, 9).await.unwrap();
+    let matches = store.matches("", None, 9).await.unwrap();
     assert!(matches.iter().map(|played| &played.players[0].address).eq(&expected));
     for (path, bytes) in contents(&database.folder()) {
         assert!(!String::from_utf8_lossy(&bytes).contains(OLD), "it lingers in {path:?}");
@@ -185,7 +195,7 @@ async fn banned_profiles_page_backwards(database: Database) {
         assert!(store.ban_profile(id, until, "").await.unwrap());
     }
     let page = async |before| {
-        let page = store.banned_profiles(100, before, 2).await.unwrap();
+        let page = store.banned_profiles(100, "", before, 2).await.unwrap();
         Vec::from_iter(page.iter().map(|profile| profile.id))
     };
 
@@ -210,5 +220,28 @@ async fn nothing_gets_past_a_block(database: Database) {
     assert!(!store.request_homie(&message(1, 2)).await.unwrap());
     for profile in [1, 2] {
         assert_eq!(store.titles_with_followers(profile).await.unwrap(), [""; 0]);
+    }
+}
+
+async fn a_search_takes_its_text_literally(database: Database) {
+    let store = database.open().await;
+    for name in ["100% Ada", "1000 Ada", "a_b!", "axb!"] {
+        store.audit(&AuditEntry { detail: name.into(), ..entry(1, "here") }).await.unwrap();
+        store.add_match(&played(1, &[name, "Bot"], "here"), name).await.unwrap();
+        let id = store.create_profile(&store::secrets::new_id(), "hash", 1).await.unwrap();
+        store.put_profile_name(id, "thug", name).await.unwrap();
+        store.mute_profile(id, LATE).await.unwrap();
+        store.ban_profile(id, LATE, "").await.unwrap();
+    }
+    for (search, count) in [("0% aDA", 1), ("A_B!", 1), (" ada", 2), ("", 4), ("'", 0)] {
+        let matches = store.matches(search, None, 9).await.unwrap();
+        assert!(matches.iter().all(|played| played.players.len() == 2));
+        let found = [
+            matches.len(),
+            store.audit_log(search, None, 9).await.unwrap().len(),
+            store.muted_profiles(1, search, 9).await.unwrap().len(),
+            store.banned_profiles(1, search, None, 9).await.unwrap().len(),
+        ];
+        assert_eq!(found, [count; 4], "{search}");
     }
 }

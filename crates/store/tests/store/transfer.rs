@@ -20,13 +20,14 @@ fn rows(moved: &Moved, table: &str) -> (u64, u64) {
 }
 
 fn played(address: Option<&str>) -> Match {
-    let [session, map, game_type, name, team] = [AWKWARD; 5].map(String::from);
+    let [session, session_name, map, game_type, name, team] = [AWKWARD; 6].map(String::from);
     let (score, kills, deaths, address) = (i64::MIN, i64::MAX, 0, address.map(Into::into));
     let players = vec![MatchPlayer { name, team, is_bot: true, score, kills, deaths, address }];
     let (ended_at, seconds, blue, red) = (1, 2, -3, 4);
     Match {
         id: 0,
         session,
+        session_name,
         map,
         game_type,
         ended_at,
@@ -66,7 +67,18 @@ async fn filled() -> Database {
         };
         store.add_credential(CredentialKind::Token, &credential).await.unwrap();
         let (actor, action, detail, address) = (id(), text(), "\0".into(), maybe_text());
-        store.audit(&AuditEntry { id: 0, at: 1, actor, action, detail, address }).await.unwrap();
+        store
+            .audit(&AuditEntry {
+                id: 0,
+                at: 1,
+                actor,
+                action,
+                detail,
+                address,
+                ..Default::default()
+            })
+            .await
+            .unwrap();
         store.add_match(&played(maybe), &store::secrets::new_id()).await.unwrap();
 
         let profile_id = store.create_profile(&id(), AWKWARD, 1).await.unwrap();
@@ -113,8 +125,8 @@ async fn everything(database: &Database) -> Vec<String> {
         format!("{:?}", store.accounts().await.unwrap()),
         format!("{:?}", store.credentials(CredentialKind::Token, None).await.unwrap()),
         format!("{:?}", store.credential(CredentialKind::Token, "a", 0).await.unwrap()),
-        format!("{:?}", store.audit_log(None, 100).await.unwrap()),
-        format!("{:?}", store.matches(None, 100).await.unwrap()),
+        format!("{:?}", store.audit_log("", None, 100).await.unwrap()),
+        format!("{:?}", store.matches("", None, 100).await.unwrap()),
         format!("{:?}", store.value("empty").await.unwrap()),
         format!("{:?}", store.value("binary").await.unwrap()),
         format!("{:?}", store.profile_by_login("Z").await.unwrap()),
@@ -123,7 +135,7 @@ async fn everything(database: &Database) -> Vec<String> {
         format!("{:?}", store.unannounced_followers(2, "thug").await.unwrap()),
         format!("{:?}", store.homie_requests_to(1, "karts").await.unwrap()),
         format!("{:?}", store.blocked_profiles(2, "thug").await.unwrap()),
-        format!("{:?}", store.ranked_matches("thug", None, None, 100).await.unwrap()),
+        format!("{:?}", store.ranked_matches("thug", None, "", None, 100).await.unwrap()),
         format!("{bests:?} {maps:?}"),
     ];
     store.close().await.unwrap();
@@ -199,8 +211,19 @@ async fn postgres_reuses_no_id_and_keeps_its_foreign_keys() {
     assert_eq!(store.create_profile("new", "", 1).await.unwrap(), 4);
     assert_eq!(store.add_match(&played(None), "later").await.unwrap(), 4);
     let [actor, action, detail] = Default::default();
-    store.audit(&AuditEntry { id: 0, at: 1, actor, action, detail, address: None }).await.unwrap();
-    assert_eq!(store.audit_log(None, 9).await.unwrap()[0].id, 4);
+    store
+        .audit(&AuditEntry {
+            id: 0,
+            at: 1,
+            actor,
+            action,
+            detail,
+            address: None,
+            ..Default::default()
+        })
+        .await
+        .unwrap();
+    assert_eq!(store.audit_log("", None, 9).await.unwrap()[0].id, 4);
     store.put_session(&session("new")).await.unwrap();
     assert_eq!(store.sessions().await.unwrap()[3], session("new"));
 

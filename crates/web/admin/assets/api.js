@@ -1,22 +1,22 @@
 // Talking to /admin/api.
 
+const REFRESH_MS = 2000;
+const PATIENCE_MS = 15_000;
+
+/** A message that starts with any other word may start with a name, such as sv_maxPing, which a capital would change. */
+const ORDINARY_START = /^(an?|another|cannot|earlier|no|only|passwords|port|sign|somebody|that|the|there|this|too|two|wrong)(?= )/;
+
 export class Refusal extends Error {
   /** @param {number} status 0 if the server did not answer. @param {string} message @param {string} [code] */
   constructor(status, message, code) {
-    super(`${message.charAt(0).toUpperCase()}${message.slice(1).replace(/[^.?]$/, "$&.")}`);
+    super(message.replace(ORDINARY_START, (word) => word[0].toUpperCase() + word.slice(1)).replace(/[^.?!]$/, "$&."));
     this.status = status;
     this.code = code;
   }
 }
 
-/** Fires "change" when `trouble` may have changed, and "signed-out". */
-export const connection = Object.assign(new EventTarget(), { trouble: "", csrfToken: "" });
-
-/** @param {string} trouble Empty if there is none. */
-function noteTrouble(trouble) {
-  connection.trouble = trouble;
-  connection.dispatchEvent(new Event("change"));
-}
+/** Fires "trouble" when `troubles` may have changed, and "rights" when the sign-in has ended or its role has changed. */
+export const connection = Object.assign(new EventTarget(), { troubles: /** @type {Map<unknown, string>} */ (new Map()), csrfToken: "" });
 
 /** @param {string} method @param {string} path @param {unknown} [body] JSON, or a file. @returns {Promise<any>} */
 export async function api(method, path, body) {
@@ -30,32 +30,54 @@ export async function api(method, path, body) {
       "X-Page-Prefix": new URL(".", location.href).pathname,
     },
     body: isFile ? body : JSON.stringify(body),
+    signal: method === "GET" ? AbortSignal.timeout(PATIENCE_MS) : null,
   }).catch(() => null);
-  noteTrouble(response ? "" : "The server does not answer. Still trying…");
-  if (!response) throw new Refusal(0, "the server does not answer");
+  if (response?.status === 204) return null;
+  const answer = await response?.json().catch(() => null);
+  if (response?.ok && answer) return answer;
+  if (response?.status === 401 && connection.csrfToken) connection.dispatchEvent(new Event("rights"));
+  if (response && answer?.message) throw new Refusal(response.status, answer.message, answer.error);
+  // Whatever has no message of ours comes from a proxy.
+  if (response && !response.ok && response.status < 500) throw new Refusal(response.status, `the request was refused on its way, with status ${response.status}`);
+  throw new Refusal(0, "the server does not answer");
+}
 
-  const answer = await response.json().catch(() => null);
-  if (response.ok) return answer;
-  if (response.status === 401 && connection.csrfToken) connection.dispatchEvent(new Event("signed-out"));
-  throw new Refusal(response.status, answer?.message ?? `the server answered ${response.status}`, answer?.error);
+/** Returns a function that loads and shows something, but never in place of what a later call has shown.
+ * @template T @param {() => Promise<T>} load @param {(loaded: T) => void} show */
+export function latest(load, show) {
+  let [calls, shown] = [0, 0];
+  return async () => {
+    const call = ++calls;
+    const loaded = await load();
+    if (call < shown) return;
+    shown = call;
+    show(loaded);
+  };
 }
 
 /** Runs `refresh` now, and every two seconds while the page is in view. Only the first failure is thrown.
  * @param {AbortSignal} signal @param {() => Promise<void>} refresh */
 export async function keepFresh(signal, refresh) {
   await refresh();
-  const again = async () => {
-    if (signal.aborted) return;
-    if (!document.hidden) await refresh().catch((error) => error.status === 503 && noteTrouble(`${error.message} What this page shows may be out of date.`));
-    setTimeout(again, 2000);
+  /** @param {unknown} [error] */
+  const noteOutcome = (error) => {
+    const isOutage = error instanceof Refusal && [0, 503].includes(error.status) && !signal.aborted;
+    if (isOutage) connection.troubles.set(refresh, `${error.message} What this page shows may be out of date. Still trying…`);
+    else connection.troubles.delete(refresh);
+    connection.dispatchEvent(new Event("trouble"));
   };
-  setTimeout(again, 2000);
+  const again = async () => {
+    if (signal.aborted) return noteOutcome();
+    if (!document.hidden) await refresh().then(() => noteOutcome(), noteOutcome);
+    setTimeout(again, REFRESH_MS);
+  };
+  setTimeout(again, REFRESH_MS);
 }
 
 /** Follows a session's frames. A browser opens six connections to a server at most, so only the tab
  * that was last in front keeps a stream open. The others ask for one frame at a time.
  * @param {SessionVisit} visit @param {(frame: Frame) => void} show */
-export function watch({ url, signal, reload }, show) {
+export function watch({ url, signal }, show) {
   const tabs = new BroadcastChannel("streaming");
   /** @type {EventSource | undefined} */
   let events;
@@ -70,7 +92,7 @@ export function watch({ url, signal, reload }, show) {
     };
     // The browser reconnects by itself, except after a refusal.
     events.onerror = () => {
-      if (events?.readyState === EventSource.CLOSED) setTimeout(() => signal.aborted || reload(), 3000);
+      if (events?.readyState === EventSource.CLOSED) setTimeout(() => signal.aborted || open(once), 3000);
     };
   };
   const lead = () => {

@@ -1,7 +1,7 @@
 // The live top-down map. One unit is one cell; the game's y points up and the picture's down.
 
 import { fill, svg } from "./dom.js";
-import { hasTeams, picture } from "./format.js";
+import { hasTeams } from "./format.js";
 
 const RADIUS = 0.36;
 
@@ -24,10 +24,10 @@ export function arena() {
   /** @param {Game} game */
   function show(game) {
     const [width, height] = game.size;
-    if (floor.getAttribute("href") !== picture(game.map)) {
+    if (floor.getAttribute("href") !== game.picture) {
       element.setAttribute("viewBox", `0 0 ${width} ${height}`);
       players.setAttribute("font-size", String(Math.max(width, height * 1.3) / 52));
-      for (const [name, value] of Object.entries({ href: picture(game.map), width, height })) floor.setAttribute(name, String(value));
+      for (const [name, value] of Object.entries({ href: game.picture, width, height })) floor.setAttribute(name, String(value));
     }
 
     fill(effects,

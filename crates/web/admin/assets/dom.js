@@ -1,20 +1,22 @@
 // Building elements. Text only ever becomes text nodes, so nothing that a player types is markup.
 
+import { morph } from "./morph.js";
+
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
 
-/** @param {Child[]} children @returns {(Node | string)[]} */
+/** @param {Child[]} children @returns {Node[]} */
 function nodes(children) {
   return children.flatMap((child) => {
     if (Array.isArray(child)) return nodes(child);
     if (child instanceof Node) return [child];
-    return child || child === 0 ? [String(child)] : [];
+    return child || child === 0 ? [new Text(String(child))] : [];
   });
 }
 
 /** @template {Element} E @param {E} element @param {Attributes} attributes @param {Child[]} children */
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    if (typeof value === "function") Object.assign(element, { [name]: value });
     else if (value === true) element.setAttribute(name, "");
     else if (value !== false && value != null) element.setAttribute(name, String(value));
   }
@@ -41,13 +43,6 @@ export function fill(parent, ...children) {
   if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
 
-/** A function that draws data into `parent`, and leaves it alone while the data stays the same.
- * @template T @param {Element} parent @param {(data: T) => Child} draw @returns {(data: T) => void} */
-export function drawer(parent, draw) {
-  let drawn = "";
-  return (data) => {
-    const text = JSON.stringify(data);
-    if (text !== drawn) fill(parent, draw(data));
-    drawn = text;
-  };
-}
+/** Brings the children up to date in place, for whatever is drawn again and again.
+ * @param {Element} parent @param {Child[]} children */
+export const update = (parent, ...children) => morph(parent, nodes(children));

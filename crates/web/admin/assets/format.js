@@ -17,8 +17,14 @@ export const timeOfDay = (at) => new Date(at * 1000).toLocaleTimeString([], { ti
 /** @param {number} seconds */
 export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
-/** @param {number} bytes A second. */
-export const rate = (bytes) => (bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB/s` : `${(bytes / 1e6).toFixed(1)} MB/s`);
+/** @param {number | null} at When a ban or a mute ends. */
+export const ending = (at) => (at ? dateAndTime(at) : "Never");
 
-/** @param {string} map */
-export const picture = (map) => `maps/${encodeURIComponent(map)}/picture.svg`;
+/** An amount with separators. Ports and ids are no amounts. @param {number} amount @param {number} [decimals] */
+export const count = (amount, decimals = 0) => amount.toLocaleString([], { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+
+/** @param {number} bytes A second. */
+export const rate = (bytes) => (bytes < 1e6 ? `${count(bytes / 1e3, 1)} kB/s` : `${count(bytes / 1e6, 1)} MB/s`);
+
+/** @param {string} map @param {{game?: string, checksum?: string}} [which] Tells apart the files that have had this name. */
+export const picture = (map, which) => `maps/${encodeURIComponent(map)}/picture.svg?${new URLSearchParams(which)}`;

@@ -9,15 +9,19 @@ interface Me { name: string; role: Role; csrf_token: string }
 /** `signal` aborts when the page is left. `path` is what follows the page's name in the URL. */
 interface Visit { me: Me; signal: AbortSignal; path: string[] }
 interface Ways { has_owner: boolean; oidc: boolean; confidential: boolean }
-interface SessionVisit extends Visit { session: SessionDetails; url: string; reload: () => void }
+/** `follow` calls its function with the session now and after each `refresh`, which also comes by itself. */
+interface SessionVisit extends Visit {
+  session: SessionDetails; url: string; refresh: () => Promise<void>; follow: (show: (session: SessionDetails) => void) => void;
+}
 
 interface Session {
   id: string; name: string; title: string; port: number; game_type: GameType; running: boolean;
   problem: string | null; script: string | null; map: string | null; players: number;
   node: string | null; max_players: number; has_password: boolean; bots: number; bot_skill: string; record: boolean;
-  rotation: string[]; votable: string[];
+  rotation: string[]; votable: string[]; next_port: number | null; closed_teams: string[];
 }
-interface SessionDetails extends Session { variables: Variable[] }
+interface SessionDetails extends Session { variables: Variable[]; is_recording: boolean }
+interface SessionMute { address: string; name: string | null }
 interface Variable {
   name: string; help: string; kind: "bool" | "int" | "float" | "text"; takes: string;
   min: number | null; max: number | null; value: boolean | number | string;
@@ -35,23 +39,24 @@ interface Player extends Scorer {
   body: { life: number; at: Point; aim: Point } | null;
 }
 interface Game {
-  map: string; size: Point; game_type: GameType; state: string; seconds_left: number | null;
+  map: string; picture: string; size: Point; game_type: GameType; state: string; seconds_left: number | null;
   scores: Point; players: Player[]; flags: { at: Point; carried: boolean }[];
   projectiles: { kind: string; at: Point }[]; shots: [Point, Point][];
 }
-interface Line { at: number; kind: string; text: string }
+interface Author { id: number; name: string }
+interface Line { at: number; kind: string; text: string; author: Author | null }
 interface Frame { game: Game | null; lines: Line[] }
 
 interface GameMap {
-  name: string; author: string; origin: string; width: number; height: number; spawns: number;
+  name: string; checksum: string; author: string; origin: string; width: number; height: number; spawns: number;
   has_flags: boolean; warnings?: string[];
 }
 interface Ban { id: string; subject: string; name: string; reason: string; banned_by: string; created_at: number; expires_at: number | null }
 interface Match {
-  id: number; session: string; map: string; game_type: GameType; ended_at: number; seconds: number;
+  id: number; session_name: string; map: string; game_type: GameType; ended_at: number; seconds: number;
   scores: Point; interrupted: boolean; has_demo: boolean; players: Scorer[];
 }
-interface AuditEntry { id: number; at: number; actor: string; action: string; detail: string; address: string | null }
+interface AuditEntry { id: number; at: number; actor: string; action: string; detail: string; address: string | null; link: string | null }
 interface Account { id: string; name: string; role: Role; email: string | null; has_password: boolean; link?: string }
 interface Token { id: string; label: string; account: string; role: Role; created_at: number; last_used_at: number | null; token?: string }
 
@@ -65,11 +70,16 @@ interface LobbyPlayer {
   id: number; name: string; profile_id: number | null; rating: number; lobby: number | null;
   is_unpatched: boolean; is_hosting: boolean; is_muted: boolean; address: string | null;
 }
-interface LobbyLine { at: number; lobby: number; room: string | null; name: string; text: string }
+interface LobbyLine {
+  id: string; at: number; lobby: number; room: string | null; player_id: number; profile_id: number | null; name: string; text: string;
+}
+interface LobbyMute { name: string; profile_id: number | null; address: string | null; expires_at: number | null }
 interface Room { id: number; name: string; topic: string; players: number }
-interface TitleNow { motd: string; lobbies: Lobby[]; rooms: Room[]; players: LobbyPlayer[]; chat: LobbyLine[] }
+interface TitleNow {
+  motd: string; lobbies: Lobby[]; rooms: Room[]; total_rooms: number; players: LobbyPlayer[]; total_players: number; chat: LobbyLine[];
+}
 interface FoundProfile { id: number; login: string; created_at: number; is_unpatched: boolean; names: string[] }
-interface ProfileBan { profile_id: number; login: string; reason: string; expires_at: number | null }
+interface ProfileBan { profile_id: number; login: string; names: string[]; reason: string; expires_at: number | null }
 interface RankedMatch {
   id: number; level: string; mode: string; standing: "counted" | "held" | "void"; played_at: number;
   scores: { profile_id: number; name: string; [measure: string]: string | number }[];
@@ -90,5 +100,5 @@ interface GameSpyNow {
 
 interface ClusterNode {
   id: string; name: string; public_address: string | null; version: string; started_at: number;
-  is_this: boolean; draining: boolean; renewing: boolean; sessions: string[]; players: number;
+  draining: boolean; renewing: boolean; sessions: string[]; players: number;
 }

@@ -2,11 +2,13 @@
 
 mod accounts;
 mod bans;
+mod console;
 mod gamespy;
 mod history;
 mod live;
 mod lobby;
 mod maps;
+mod mutes;
 mod nodes;
 mod overview;
 mod players;
@@ -55,6 +57,7 @@ fn described_routes() -> OpenApiRouter<Arc<App>> {
     let routes = OpenApiRouter::new()
         .routes(routes!(sign_in::ways, sign_in::sign_in))
         .routes(routes!(sign_in::redeem_link))
+        .routes(routes!(sign_in::link_holder))
         .routes(routes!(single_sign_on::begin, single_sign_on::begin_by_link))
         .routes(routes!(single_sign_on::finish))
         .routes(routes!(sign_in::sign_out))
@@ -72,12 +75,14 @@ fn described_routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(sessions::show, sessions::edit, sessions::delete))
         .routes(routes!(sessions::restart))
         .routes(routes!(sessions::stop))
-        .routes(routes!(sessions::console))
+        .routes(routes!(console::run))
         .routes(routes!(live::watch))
         .routes(routes!(players::list))
         .routes(routes!(players::act))
         .routes(routes!(players::say))
         .routes(routes!(players::change_map))
+        .routes(routes!(mutes::list))
+        .routes(routes!(mutes::lift))
         .routes(routes!(maps::list))
         .routes(routes!(maps::upload, maps::delete))
         .routes(routes!(bans::list, bans::create))
@@ -89,6 +94,8 @@ fn described_routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(lobby::players::act))
         .routes(routes!(lobby::players::bans, lobby::players::ban))
         .routes(routes!(lobby::players::lift))
+        .routes(routes!(lobby::mutes::list))
+        .routes(routes!(lobby::mutes::lift))
         .routes(routes!(lobby::profiles::find))
         .routes(routes!(lobby::profiles::export, lobby::profiles::delete))
         .routes(routes!(lobby::profiles::set_game_password))

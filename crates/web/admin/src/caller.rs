@@ -7,6 +7,7 @@ use std::sync::Arc;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
+use bv2_control::Deed;
 use identity::Operator;
 use store::{Role, secrets};
 use web_site::{Problem, Result, Visitor};
@@ -89,12 +90,12 @@ impl Caller {
 
     /// Audits an act that is stored already, and whose answer holds a secret that cannot be had
     /// again. If the entry has to wait for the database, the answer does not.
-    pub async fn audit_anyhow(&self, action: &str, detail: impl AsRef<str>) {
-        let _ = self.audit(action, detail).await;
+    pub async fn audit_anyhow(&self, deed: Deed) {
+        let _ = self.audit(deed).await;
     }
 
-    pub async fn audit(&self, action: &str, detail: impl AsRef<str>) -> Result<()> {
-        Ok(self.app.control.audit(&self.name, action, detail.as_ref()).await?)
+    pub async fn audit(&self, deed: Deed) -> Result<()> {
+        Ok(self.app.control.audit(&self.name, deed).await?)
     }
 }
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use axum::Router;
 use bv2_control::{Control, team_key};
-use bv2_game::{Listing, Scoreboard};
+use bv2_game::{Listing, Scoreboard, Session};
 use cluster::Node;
 use serde::{Deserialize, Serialize};
 
 use crate::nodes::{self, Entry, Part};
+use crate::pictures::picture_in_play;
 
 const PART_PATH: &str = "/node/games";
 
@@ -19,7 +20,13 @@ pub(crate) struct Game {
     /// The address of the game's node, if that is another than this one.
     pub ipv4: Option<Ipv4Addr>,
     pub port: u16,
+    pub title: String,
+    pub picture: String,
     pub listing: Listing,
+    /// How many bots are playing. Like the game list, `listing` counts only people.
+    pub bots: usize,
+    /// How many bots would join the first person who comes.
+    pub bots_to_come: u8,
     /// A game with a password lists nobody, since its players may not want that.
     pub players: Vec<Player>,
 }
@@ -53,16 +60,36 @@ pub(crate) async fn of_all_nodes(control: &Control) -> Vec<Game> {
 
 async fn own(control: &Control) -> Part<Game> {
     let mut games = Vec::new();
-    let running = control.sessions().into_iter().filter_map(|session| session.running);
-    for handle in running.filter(|_| control.cluster().holds_its_sessions()) {
-        let look = handle.with(|arena| (arena.session().listing(), arena.session().scoreboard()));
-        if let Some((listing, scoreboard)) = look.await.filter(|(listing, _)| listing.public) {
-            let players = if listing.has_password { Vec::new() } else { players(&scoreboard) };
-            let (id, port) = (handle.id().to_string(), handle.address().port());
-            games.push(Game { id, ipv4: None, port, listing, players });
-        }
+    for session in control.sessions().iter().filter(|_| control.cluster().holds_its_sessions()) {
+        let Some(handle) = &session.running else { continue };
+        let (id, port, title) = (handle.id().to_string(), handle.address().port(), session.title());
+        let look = handle.with(move |arena| {
+            let game = arena.session();
+            let (listing, board) = (game.listing(), game.scoreboard());
+            Game {
+                picture: picture_in_play(&id, game.map_in_play()),
+                bots: board.players.iter().filter(|player| player.is_bot).count(),
+                bots_to_come: bots_to_come(game),
+                players: if listing.has_password { Vec::new() } else { players(&board) },
+                ipv4: None,
+                id,
+                port,
+                title,
+                listing,
+            }
+        });
+        games.extend(look.await.filter(|game| game.listing.public));
     }
     Part { sessions: games, warnings: Vec::new() }
+}
+
+fn bots_to_come(game: &Session) -> u8 {
+    let variables = game.variables();
+    let limits = [variables.max_players, variables.max_players_in_game];
+    let places =
+        limits.into_iter().filter(|&limit| limit > 0).fold(game.bot_fill().players, u8::min);
+    let is_closed = game.setup().closed_teams.len() > 1;
+    if is_closed { 0 } else { places.saturating_sub(1) }
 }
 
 fn players(board: &Scoreboard) -> Vec<Player> {

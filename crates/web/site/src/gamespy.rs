@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use lobby_gamespy::games::Game;
@@ -47,8 +48,9 @@ pub(crate) struct Wanted {
 pub(crate) async fn hosts_file(
     State(pages): State<Arc<Pages>>,
     visitor: Visitor,
-    Query(wanted): Query<Wanted>,
+    wanted: Result<Query<Wanted>, QueryRejection>,
 ) -> Result<String, (StatusCode, String)> {
+    let wanted = wanted.map_err(|_| (StatusCode::BAD_REQUEST, "name one game\n".into()))?;
     let not_found = |why: String| (StatusCode::NOT_FOUND, why + "\n");
     let gamespy = pages
         .config

@@ -22,6 +22,7 @@
 //! ```
 
 pub mod assets;
+mod community;
 mod front_page;
 mod game_database;
 mod games;
@@ -33,13 +34,16 @@ mod pages;
 mod pictures;
 mod play;
 mod problem;
+mod rejections;
 mod visitor;
 
 use std::sync::Arc;
 
 use axum::routing::get;
 use axum::{Router, middleware};
+pub use community::Community;
 pub use pages::{Config, Pages};
+pub use pictures::picture_in_play;
 pub use play::WebModule;
 pub use problem::{Problem, Result};
 pub use visitor::Visitor;

@@ -1,6 +1,7 @@
 //! Makes a page about all sessions out of one part from each node of a cluster.
 
-use axum::response::IntoResponse;
+use axum::extract::Request;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
 use bv2_control::Control;
@@ -65,6 +66,19 @@ pub async fn gather<T: Entry>(control: &Control, path: &str, mut whole: Part<T>)
     });
     whole.sessions.dedup_by(|one, other| one.id() == other.id());
     whole
+}
+
+/// Returns the answer to `request` of the node that holds `session`, if that is another than this one.
+pub(crate) async fn ask_holder(
+    control: &Control,
+    session: &str,
+    request: Request,
+) -> Option<Response> {
+    let extensions = request.extensions();
+    let client = *extensions.get().filter(|_| extensions.get::<FromNode>().is_none())?;
+    let roster = control.cluster().roster()?;
+    let holder = roster.holder(session).filter(|node| !node.is_this)?;
+    holder.address.ask(client, request).await.ok()
 }
 
 fn silent(node: &Node) -> String {

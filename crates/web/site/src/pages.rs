@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use bv2_control::Control;
 use tokio::sync::Mutex;
 
+use crate::community::Community;
 use crate::games::{self, Game};
 use crate::gamespy::Hosted;
 use crate::leaderboards::Leaderboard;
@@ -17,6 +18,8 @@ const FRESH_FOR: Duration = Duration::from_secs(1);
 /// What the public pages show besides the games.
 #[derive(Debug, Default)]
 pub struct Config {
+    /// What the operator says about the server.
+    pub community: Community,
     /// The game list's port, which goes into `bv2.db`.
     pub master_port: u16,
     /// The lobby, whose titles get leaderboards.

@@ -5,13 +5,18 @@ use std::sync::{Arc, Weak};
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::Path;
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{Path, Query, Request};
 use axum::http::header;
+use axum::response::IntoResponse;
 use axum::routing::get;
 use bv2_control::Control;
 use bv2_map::MapFile;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
 use tokio::sync::Mutex;
 
+use crate::nodes;
 use crate::problem::{Problem, Result};
 
 /// This is room for hundreds of ordinary maps, or a few of the largest.
@@ -37,13 +42,42 @@ impl Pictures {
     }
 }
 
+/// Returns the relative URL of the picture of the map that a session is playing. The library may
+/// have another map of that name by now, or none.
+pub fn picture_in_play(session: &str, file: &MapFile) -> String {
+    let name = utf8_percent_encode(file.name().as_str(), NON_ALPHANUMERIC);
+    format!("maps/{name}/picture.svg?game={session}&checksum={:x}", file.checksum())
+}
+
+#[derive(Deserialize)]
+struct Wanted {
+    /// The session whose copy of the map is meant.
+    game: Option<String>,
+}
+
+async fn in_play(control: &Control, session: &str) -> Option<Arc<MapFile>> {
+    let handle = control.session(session).ok()?.running?;
+    handle.with(|arena| Arc::clone(arena.session().map_in_play())).await
+}
+
 pub(crate) fn router(control: Arc<Control>) -> Router {
     let pictures = Arc::new(Pictures::default());
     let headers = [(header::CONTENT_TYPE, "image/svg+xml"), (header::CACHE_CONTROL, "max-age=10")];
-    let picture = async move |Path(name): Path<String>| -> Result<_> {
-        let file = control.maps().get(&name).cloned();
+    let picture = async move |name: Result<Path<String>, PathRejection>,
+                              wanted: Result<Query<Wanted>, QueryRejection>,
+                              request: Request|
+                -> Result<_> {
+        let (Path(name), Query(Wanted { game })) = (name?, wanted?);
+        let mut file = None;
+        if let Some(game) = game {
+            file = in_play(&control, &game).await.filter(|file| file.name().as_str() == name);
+            if let Some(answer) = nodes::ask_holder(&control, &game, request).await {
+                return Ok(answer);
+            }
+        }
+        let file = file.or_else(|| control.maps().get(&name).cloned());
         let file = file.ok_or_else(|| Problem::not_found("there is no such map"))?;
-        Ok((headers, pictures.of(&file).await))
+        Ok((headers, pictures.of(&file).await).into_response())
     };
     Router::new().route("/maps/{name}/picture.svg", get(picture))
 }

@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use axum::Json;
-use axum::extract::rejection::{BytesRejection, JsonRejection, PathRejection, QueryRejection};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bv2_game::CommandError;
@@ -20,7 +19,8 @@ pub type Result<T, E = Problem> = std::result::Result<T, E>;
 /// A refusal, which goes out as JSON with an HTTP status.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Problem {
-    /// The status as a word, such as `not_found`; or `plain_http`, `huge_range` or `stale`.
+    /// The status as a word, such as `not_found`; or `plain_http`, `huge_range`, `sweeping` or
+    /// `stale`.
     error: String,
     /// The cause, for a person.
     message: String,
@@ -49,7 +49,7 @@ impl Problem {
     }
 
     /// Gives its own code to a refusal that a page or a program answers in a way of its own.
-    fn named(self, error: &str) -> Self {
+    pub fn named(self, error: &str) -> Self {
         Self { error: error.into(), ..self }
     }
 
@@ -105,6 +105,7 @@ impl From<bv2_control::Error> for Problem {
             HugeBan(_) => return Self::new(StatusCode::CONFLICT, error).named("huge_range"),
             NoSuchSession(_)
             | NoSuchBan
+            | NoSuchMute
             | NoSuchUpload(_)
             | Command(CommandError::NoSuchPlayer) => StatusCode::NOT_FOUND,
             Stopped
@@ -156,18 +157,3 @@ impl From<lobby_core::Refusal> for Problem {
         lobby_service::Error::from(refusal).into()
     }
 }
-
-macro_rules! rejections {
-    ($($rejection:ty),*) => {$(
-        impl From<$rejection> for Problem {
-            fn from(rejection: $rejection) -> Self {
-                match rejection.status() {
-                    StatusCode::UNPROCESSABLE_ENTITY => Self::invalid(rejection.body_text()),
-                    status => Self::new(status, rejection.body_text()),
-                }
-            }
-        }
-    )*};
-}
-
-rejections!(BytesRejection, JsonRejection, PathRejection, QueryRejection);

@@ -11,7 +11,7 @@ mod replay;
 use std::sync::Arc;
 
 use bv2_map::{MapFile, MapName};
-use bv2_wire::{Message, ServerMessage, Slot, SlotSet};
+use bv2_wire::{Audience, Message, ServerMessage, Slot, SlotSet};
 pub use format::{DemoError, VERSION, Writer};
 use md5::{Digest as _, Md5};
 pub(super) use recorder::Recorder;
@@ -82,13 +82,20 @@ pub(super) enum Input {
 pub(super) struct Digest {
     hash: Md5,
     scratch: Vec<u8>,
+    /// Only the first edition counts what the server tells one player.
+    counts_private_chat: bool,
 }
 
 impl Digest {
-    /// Adds a message to the hash. Admins' console output is left out: it lists the addresses that
-    /// a demo does not keep.
+    /// Adds a message to the hash. Admins' console output and the reason for a kick or a ban are
+    /// left out, since they may name the addresses that a demo does not keep.
     pub fn add(&mut self, to: SlotSet, message: &ServerMessage) {
-        if !matches!(message, ServerMessage::Console { .. }) {
+        let counts = match message {
+            ServerMessage::Console { .. } => false,
+            ServerMessage::Chat { audience: Audience::Private, .. } => self.counts_private_chat,
+            _ => true,
+        };
+        if counts {
             self.scratch.clear();
             self.scratch.extend(to.bits().to_le_bytes());
             self.scratch.extend(message.kind().to_le_bytes());

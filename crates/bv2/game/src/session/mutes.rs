@@ -31,6 +31,16 @@ impl Mutes {
 }
 
 impl Session {
+    /// Returns the addresses whose players are muted as they join, the latest first.
+    pub fn muted_addresses(&self) -> Vec<IpNet> {
+        self.mutes.0.iter().copied().collect()
+    }
+
+    /// Lets those who join from `address` speak again. Whoever is here already stays as they are.
+    pub fn forget_mute(&mut self, address: IpAddr) {
+        self.mutes.set(address, false);
+    }
+
     /// Sets or lifts a player's mute. Others who have joined from the same address stay as they
     /// are. A connection that is held open until after the mute is treated as a later one would be.
     pub(super) fn mute(&mut self, slot: Slot, muted: bool) {

@@ -59,6 +59,8 @@ impl Listing {
 /// How a game stands, or how it ended.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scoreboard {
+    /// The value of `sv_gameName`, with its colours.
+    pub name: Text,
     /// The map that this game is played on.
     pub map: MapName,
     /// The type of this game, whatever `sv_gameType` has since been set to.
@@ -152,6 +154,16 @@ impl Session {
         &self.maps
     }
 
+    /// Returns the map being played, which the library may have replaced or dropped since.
+    pub fn map_in_play(&self) -> &Arc<MapFile> {
+        &self.game.file
+    }
+
+    /// Returns whether the game in progress is being recorded, or would be if somebody joined.
+    pub fn is_recording(&self) -> bool {
+        if self.is_empty() { self.house.record } else { self.recorder.is_some() }
+    }
+
     /// Returns the bots that the operator has asked for. The session itself runs none.
     pub fn bot_fill(&self) -> BotFill {
         self.house.bots
@@ -196,6 +208,7 @@ impl Session {
             self.players.admitted().iter().map(|slot| self.player_view(slot)).collect();
         rank(&mut players);
         Scoreboard {
+            name: self.vars.game_name.clone(),
             map: self.game.file.name().clone(),
             game_type: self.game.game_type,
             state: self.game.state,

@@ -19,6 +19,8 @@ pub enum VariableError {
     Invalid { name: &'static str, kind: &'static Kind, found: Option<String> },
     #[error("sv_port cannot be {LAN_PORT}, which the game keeps for LAN discovery")]
     LanPort,
+    #[error("a game needs a name that shows something, and not only spaces or colours")]
+    BlankName,
     #[error("{0} has no value; write \"\" for none, and put spaces between double quotes")]
     NoPassword(&'static str),
     #[error(
@@ -73,7 +75,7 @@ impl Assignment {
             "a whole number that starts with 0 is octal, as in the original, so 010 is 8; leave \
              the 0 out",
         );
-        Ok(Self { doubt, ..Self::new(name, value)? })
+        Self { doubt, ..Self::new(name, value)? }.unless_blank_name()
     }
 
     /// Reads a value as it is typed into a form: numbers are decimal, a secret is taken character
@@ -87,7 +89,17 @@ impl Assignment {
             Kind::Float(_) => word.parse().ok().map(Value::Float),
             Kind::Text => Some(Value::Text(typed_text(variable, typed)?)),
         };
-        Self::new(name, value.ok_or_else(|| invalid(variable, typed.into()))?)
+        Self::new(name, value.ok_or_else(|| invalid(variable, typed.into()))?)?.unless_blank_name()
+    }
+
+    /// Only what is typed is checked, so that a session which was stored with a blank name opens.
+    fn unless_blank_name(self) -> Result<Self, VariableError> {
+        match (self.variable.name, &self.value) {
+            ("sv_gameName", Value::Text(name)) if name.to_string().trim().is_empty() => {
+                Err(VariableError::BlankName)
+            }
+            _ => Ok(self),
+        }
     }
 
     /// Returns the row of the table that it changes.

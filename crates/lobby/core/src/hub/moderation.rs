@@ -1,8 +1,11 @@
 //! What moderators see and do.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::replace;
+use std::net::IpAddr;
 use std::time::Duration;
 
-use super::state::{ChatLine, Hub};
+use super::state::{Author, ChatLine, GuestMute, Hub, Player};
 use crate::Result;
 use crate::api::{LobbyId, PlayerId};
 use crate::event::Event;
@@ -30,17 +33,48 @@ impl Hub {
         self.recent_chat.iter()
     }
 
+    /// Returns the name and the identity of somebody who is signed in, or has said a recent line.
+    pub fn identify(&self, player: PlayerId) -> Option<(&str, Author)> {
+        if let Some(present) = self.players.get(&player) {
+            return Some((&present.name, present.as_author()));
+        }
+        let line = self.recent_chat.iter().rfind(|line| line.player == player)?;
+        Some((&line.name, *self.authors.get(&player)?))
+    }
+
+    /// Returns the mutes that hold for guests, by neighbourhood.
+    pub fn guest_mutes(&self) -> &BTreeMap<IpAddr, GuestMute> {
+        &self.guest_mutes
+    }
+
     /// Refuses the player's chat `until` a time by the hub's clock, or lifts the mute if that is zero.
-    /// A guest's mute also holds for the guests who sign in from their neighbourhood meanwhile.
+    /// A guest's mute also holds for the guests who sign in from their neighbourhood meanwhile, and
+    /// if the guest has left, for those who are there already.
     pub fn mute(&mut self, player: PlayerId, until: Duration) {
-        let Some(player) = self.players.get_mut(&player) else { return };
-        let before = std::mem::replace(&mut player.muted_until, until);
-        let Some(home) = player.guest_home() else { return };
+        let Some((name, author)) = self.identify(player) else { return };
+        let name = name.to_owned();
+        let before = self.players.get_mut(&player).map(|it| replace(&mut it.muted_until, until));
+        let Author::Guest { home, .. } = author else { return };
+        match before {
+            Some(_) => {}
+            None if until.is_zero() => return self.unmute_guests(home),
+            None => self.guests_at(home).for_each(|it| it.muted_until = it.muted_until.max(until)),
+        }
         let remembered = self.guest_mutes.entry(home).or_default();
         // A neighbour's longer mute is neither shortened nor lifted.
-        if *remembered <= before.max(until) {
-            *remembered = until;
+        if remembered.until <= before.unwrap_or_default().max(until) {
+            *remembered = GuestMute { until, name };
         }
+    }
+
+    /// Lifts the mutes of all guests from a neighbourhood, whether they are signed in or not.
+    pub fn unmute_guests(&mut self, home: IpAddr) {
+        self.guest_mutes.remove(&home);
+        self.guests_at(home).for_each(|guest| guest.muted_until = Duration::ZERO);
+    }
+
+    fn guests_at(&mut self, home: IpAddr) -> impl Iterator<Item = &mut Player> {
+        self.players.values_mut().filter(move |it| it.guest_home() == Some(home))
     }
 
     /// Says a line as the moderator, whose player id is 0.
@@ -63,7 +97,9 @@ impl Hub {
 
     pub(super) fn expire_moderation(&mut self, now: Duration) {
         self.recent_chat.retain(|line| now.saturating_sub(line.at) < REMEMBERED_FOR);
-        self.guest_mutes.retain(|_, until| now < *until);
+        let quoted: BTreeSet<_> = self.recent_chat.iter().map(|line| line.player).collect();
+        self.authors.retain(|player, _| quoted.contains(player));
+        self.guest_mutes.retain(|_, mute| now < mute.until);
     }
 
     /// Gives a spoken line to a lobby's members and to the moderators.
@@ -94,6 +130,7 @@ impl Hub {
         let line =
             ChatLine { at: now, lobby, room, player, name: name.clone(), text: plain.clone() };
         self.recent_chat.push_back(line);
+        self.authors.extend(self.players.get(&player).map(|it| (player, it.as_author())));
         self.tell_lobby(lobby, Event::Chat { player_id: player, name, text: plain });
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::state::{
-    AddressGroup, Ending, Farewell, Guise, Hub, NatPort, NodeId, Player, ScopedName,
+    AddressGroup, Author, Ending, Farewell, Guise, Hub, NatPort, NodeId, Player, ScopedName,
 };
 use crate::api::{LobbyId, PlayerId, Presence, ProfileId};
 use crate::budget::{Budget, Rate};
@@ -81,7 +81,16 @@ impl Player {
 
     /// Returns what a guest is known by from one sign-in to the next, or `None` for a profile.
     pub(super) fn guest_home(&self) -> Option<IpAddr> {
-        self.profile.is_none().then(|| self.group.map_or(self.address, |it| it.neighbourhood))
+        self.profile.is_none().then(|| self.home())
+    }
+
+    pub(super) fn as_author(&self) -> Author {
+        let guest = Author::Guest { address: self.address, home: self.home() };
+        self.profile.map_or(guest, Author::Profile)
+    }
+
+    fn home(&self) -> IpAddr {
+        self.group.map_or(self.address, |it| it.neighbourhood)
     }
 }
 
@@ -159,8 +168,8 @@ impl Hub {
             requests: Budget::default(),
             signals: Budget::default(),
         };
-        if let Some(&until) = player.guest_home().and_then(|home| self.guest_mutes.get(&home)) {
-            player.muted_until = until;
+        if let Some(mute) = player.guest_home().and_then(|home| self.guest_mutes.get(&home)) {
+            player.muted_until = mute.until;
         }
         self.insert_player(id, player);
         self.announce(id);

@@ -28,11 +28,14 @@ pub struct Hub {
     /// Why players were signed out lately, by token, for their next request.
     pub(super) farewells: BTreeMap<Key, Farewell>,
     /// Until when new guests from each neighbourhood are muted.
-    pub(super) guest_mutes: BTreeMap<IpAddr, Duration>,
+    pub(super) guest_mutes: BTreeMap<IpAddr, GuestMute>,
     pub(super) lobbies: BTreeMap<LobbyId, Lobby>,
     pub(super) games: BTreeMap<GameId, Game>,
     pub(super) matches: BTreeMap<Key, Match>,
     pub(super) recent_chat: VecDeque<ChatLine>,
+    /// Who said those lines, so that leaving spares nobody a mute or a ban.
+    #[serde(default)]
+    pub(super) authors: BTreeMap<PlayerId, Author>,
     /// The NAT ports on offer. There are none outside a cluster.
     pub(super) ports: Vec<OfferedPort>,
     /// When each node was last heard from.
@@ -260,6 +263,29 @@ pub struct ChatLine {
     pub text: String,
 }
 
+/// What a mute or a ban of a player takes hold of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Author {
+    /// They answer with their profile, so their address is not kept.
+    Profile(ProfileId),
+    /// They have no profile.
+    Guest {
+        /// Where they signed in from.
+        address: IpAddr,
+        /// The neighbourhood of that address.
+        home: IpAddr,
+    },
+}
+
+/// The mute of a neighbourhood's guests.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct GuestMute {
+    /// When it ends, by the hub's clock.
+    pub until: Duration,
+    /// The name of the guest who earned it.
+    pub name: String,
+}
+
 /// A random number that names one node for as long as it runs.
 pub type NodeId = u64;
 
@@ -291,6 +317,7 @@ impl Hub {
             games: BTreeMap::new(),
             matches: BTreeMap::new(),
             recent_chat: VecDeque::new(),
+            authors: BTreeMap::new(),
             ports: Vec::new(),
             nodes: BTreeMap::new(),
             last_id: 0,

@@ -1,18 +1,31 @@
-import { api, keepFresh } from "../api.js";
 import { h } from "../dom.js";
 import { dateAndTime } from "../format.js";
-import { empty, heading, history, records } from "../widgets.js";
+import { inPages, list } from "../lists.js";
+import { records } from "../tables.js";
+import { address, empty, heading } from "../widgets.js";
 
-/** @param {AuditEntry} entry */
-const row = ({ at, actor, action, detail, address }) => [
-  h("span", { class: "number muted" }, dateAndTime(at)), h("span", { class: "name" }, actor), action, detail, address && h("code", { class: "number" }, address),
-];
+/** @type {[RegExp, string][]} */
+const PLACES = [[/^#\/bans\//, "Show the ban"], [/^#\/sessions\//, "Show the session"], [/\/matches\//, "Show the match"], [/\/mutes$/, "Show the mutes"]];
+
+/** Sets the entry's address in its place among the words, or else after them. @param {AuditEntry} entry */
+function details({ detail, address: where }) {
+  if (!where) return detail;
+  const at = detail.indexOf(where);
+  return at < 0 ? [detail, detail && " ", address(where)] : [detail.slice(0, at), address(where), detail.slice(at + where.length)];
+}
 
 /** @param {Visit} visit */
 export async function audit({ signal }) {
-  const list = history(
-    async (query) => /** @type {AuditEntry[]} */ ((await api("GET", `/audit${query}`)).entries),
-    (entries) => entries.length ? records(["When", "Who", "Did", "Details", "Address"], entries.map(row)) : empty("Nothing yet", "Every change is noted here."));
-  await keepFresh(signal, list.refresh);
-  return [heading("Audit log", "Who did what. It holds no secrets, and its addresses expire."), list.element];
+  const load = inPages("/audit", (page) => /** @type {AuditEntry[]} */ (page.entries), (it) => it.id);
+  const { element } = await list(signal, "Search people, actions and reasons", load, {
+    draw: ({ entries }) => records("Audit log", entries, (it) => it.id, {
+      When: (it) => h("span", { class: "number muted" }, dateAndTime(it.at)),
+      Who: (it) => h("span", { class: "name" }, it.actor),
+      Did: (it) => h("span", { class: "unbroken" }, it.action),
+      Details: (it) => h("span", { class: "verbatim" }, details(it)),
+      Actions: ({ link }) => link && h("a", { href: link }, PLACES.find(([place]) => place.test(link))?.[1] ?? "Show"),
+    }),
+    whenEmpty: () => empty("Nothing yet", "Every change is noted here."),
+  });
+  return [heading("Audit log", "Who did what. It holds no secrets, and its addresses expire."), element];
 }

@@ -1,68 +1,76 @@
-import { api, keepFresh, Refusal } from "../api.js";
-import { drawer, h } from "../dom.js";
-import { BAN_LENGTHS, dateAndTime } from "../format.js";
-import { ask, button, dialog, empty, heading, input, records, rowButton, select, toast } from "../widgets.js";
+// Bans of addresses, which hold in every game, and of the lobby's profiles.
 
-const MOST_SHOWN = 200;
+import { api, Refusal } from "../api.js";
+import { ask, askFirst } from "../dialogs.js";
+import { h } from "../dom.js";
+import { dateAndTime, ending } from "../format.js";
+import { input } from "../forms.js";
+import { inPages, linkToAll, list, onlyOne } from "../lists.js";
+import { readTerms, termFields } from "../sanctions.js";
+import { records } from "../tables.js";
+import { address, button, empty, heading, rowButton, tabs } from "../widgets.js";
 
-export const banFields = () => [select("For how long", "seconds", BAN_LENGTHS, "86400"), input("Reason", "reason", { maxlength: 500 }, "The player is told it.")];
+const ended = () => empty("That ban no longer holds", "It has ended, was lifted, or was replaced by a longer one.");
 
-/** A dialog about one player. `act` sends an action, closes the dialog, and says what was `done`.
- * @param {string} url @param {{id: number, name: string}} player
- * @param {(act: (done: string, action: object) => Promise<void>, close: () => void) => Child} content */
-export function playerDialog(url, player, content) {
-  dialog(player.name, (close) => content(async (done, action) => {
-    await api("POST", `${url}/players/${player.id}`, action);
-    close();
-    toast(`${done} ${player.name}.`);
-  }, close));
-}
-
-/** A box for a kick's reason, and the button that sends it. @param {(reason: string) => Promise<void>} kick */
-export function kickControls(kick) {
-  const reason = h("input", { "aria-label": "Why they are kicked", placeholder: "Why, if you kick them", maxlength: 500, autocomplete: "off" });
-  return h("div", { class: "inline" }, reason, button("Kick", () => kick(reason.value), { class: "danger" }));
-}
-
-/** @param {Record<string, string>} values */
-export const readBan = ({ seconds, reason }) => ({ seconds: Number(seconds) || undefined, reason });
-
-/** @param {Visit} visit */
-export async function bans({ signal }) {
-  const list = h("div", { class: "stack" });
-  const search = h("input", { type: "search", "aria-label": "Search", placeholder: "Search addresses, names and reasons", oninput: () => refresh() });
-
-  /** @param {Ban} ban */
-  const row = (ban) => [
-    h("code", {}, ban.subject), ban.name, ban.reason,
-    `${ban.banned_by}, ${dateAndTime(ban.created_at)}`,
-    ban.expires_at ? dateAndTime(ban.expires_at) : "Never",
-    rowButton("Lift", () => api("DELETE", `/bans/${ban.id}`).then(refresh), { "aria-label": `Lift the ban on ${ban.subject}`, "data-key": ban.id }),
-  ];
-  const show = drawer(list, (/** @type {{bans: Ban[], total: number, next: string | null}} */ { bans: found, total, next }) => {
-    search.hidden = !total;
-    if (!total) return empty("Nobody is banned", "Ban a player from a session's scoreboard, or add an address here.");
-    if (!found.length) return empty("No such ban", "Nothing matches the search.");
-    return [
-      records(["Banned", "Player", "Reason", "By", "Ends", "Actions"], found.map(row)),
-      next && h("p", { class: "fine" }, `These are the newest ${MOST_SHOWN}, and ${total} hold in all. Search to find the others.`),
-    ];
+/** @param {AbortSignal} signal @param {string} only A ban's id, or empty for all. */
+async function bannedAddresses(signal, only) {
+  const all = inPages("/bans", (page) => /** @type {Ban[]} */ (page.bans), (it) => it.id);
+  /** @type {typeof all} */
+  const one = async () => ({ entries: (await all(only, 1)).entries.filter((it) => it.id === only), isShort: true });
+  const bans = await list(signal, "Search addresses, names and reasons", only ? one : all, {
+    draw: ({ entries }, refresh) => records("Bans", entries, (it) => it.id, {
+      Banned: (it) => address(it.subject),
+      Player: (it) => it.name,
+      Reason: (it) => h("span", { class: "verbatim" }, it.reason),
+      By: (it) => `${it.banned_by}, ${dateAndTime(it.created_at)}`,
+      Ends: (it) => ending(it.expires_at),
+      Actions: (it) => rowButton("Lift", () => api("DELETE", `/bans/${it.id}`).then(refresh), { "aria-label": `Lift the ban on ${it.subject}` }),
+    }),
+    whenEmpty: only ? ended : () => empty("Nobody is banned", "Ban a player from a session's scoreboard or chat, or add an address here."),
   });
-  async function refresh() {
-    const wanted = search.value;
-    const page = await api("GET", `/bans?limit=${MOST_SHOWN}&search=${encodeURIComponent(wanted)}`);
-    if (wanted === search.value) show(page);
-  }
   /** @param {{subject: string, confirm?: boolean}} ban @returns {Promise<void>} */
-  const send = (ban) => api("POST", "/bans", ban).then(refresh, (error) => {
+  const send = (ban) => api("POST", "/bans", ban).then(bans.refresh, (error) => {
     if (!(error instanceof Refusal && error.code === "huge_range")) throw error;
-    const effect = h("p", {}, "This is a huge range. It shuts out many people who have done nothing.");
-    ask(`Ban all of ${ban.subject}?`, effect, "Ban them all", () => send({ ...ban, confirm: true }));
+    askFirst(`Ban all of ${ban.subject}?`, "This is a huge range. It shuts out many people who have done nothing.", "Ban them all", () => send({ ...ban, confirm: true }));
   });
   const add = () => {
-    const subject = input("Address, range or MAC", "subject", { required: true }, "Such as 203.0.113.7, 203.0.113.0/24 or 02-00-5e-10-00-01.");
-    ask("Add a ban", [subject, banFields()], "Ban", (values) => send({ subject: values.subject, ...readBan(values) }));
+    const subject = input("Address, range or MAC", "subject", { required: true, maxlength: 64 }, "Such as 203.0.113.7, 203.0.113.0/24 or 02-00-5e-10-00-01.");
+    ask("Add a ban", [subject, termFields()], "Ban", (values) => send({ subject: values.subject, ...readTerms(values) }));
   };
-  await keepFresh(signal, refresh);
-  return [heading("Bans", "They hold in every session.", button("Add a ban", add, { class: "primary" })), search, list];
+  return { element: bans.element, add: button("Add a ban", add, { class: "primary" }) };
+}
+
+/** @param {AbortSignal} signal @param {string} only A profile's number, or empty for all. */
+export async function bannedProfiles(signal, only = "") {
+  /** @param {{bans: ProfileBan[]}} page */
+  const bansOf = (page) => page.bans;
+  /** @param {ProfileBan} ban */
+  const idOf = (ban) => ban.profile_id;
+  const load = only ? onlyOne("/profile-bans", bansOf, idOf, only) : inPages("/profile-bans", bansOf, idOf);
+  const bans = await list(signal, "Search names, logins and reasons", load, {
+    draw: ({ entries }, refresh) => records("Banned profiles", entries, idOf, {
+      Profile: idOf,
+      Player: (it) => h("bdi", {}, it.names.join(", ")),
+      Login: (it) => it.login,
+      Reason: (it) => h("span", { class: "verbatim" }, it.reason),
+      Ends: (it) => ending(it.expires_at),
+      Actions: (it) => rowButton("Lift", () => api("DELETE", `/profile-bans/${it.profile_id}`).then(refresh), { "aria-label": `Lift the ban on profile ${it.profile_id}` }),
+    }),
+    whenEmpty: only ? ended : () => empty("No profile is banned", "A profile's ban holds in every title of the lobby."),
+  });
+  const add = () => ask("Ban a profile", [input("Profile number", "profile", { type: "number", min: 1, max: 2 ** 32 - 1, required: true }), termFields()], "Ban",
+    (values) => api("POST", "/profile-bans", { profile_id: Number(values.profile), ...readTerms(values) }).then(bans.refresh));
+  return { element: bans.element, add: button("Ban a profile", add, { class: "primary" }) };
+}
+
+/** @param {Visit} visit */
+export async function bans({ signal, path }) {
+  const [current, only = ""] = path[0] === "profiles" ? path : ["", path[0]];
+  const { element, add } = await (current ? bannedProfiles : bannedAddresses)(signal, only);
+  return [
+    heading("Bans", current ? "They hold in every title of the lobby." : "They hold in every session, and for the lobby's guests.", !only && add),
+    tabs("Bans", "#/bans", [["", { label: "Addresses" }], ["profiles", { label: "Lobby profiles" }]], current),
+    element,
+    only && linkToAll("bans", `#/bans/${current}`),
+  ];
 }

@@ -1,8 +1,9 @@
 // The pages for somebody who is not signed in.
 
-import { api } from "../api.js";
+import { api, Refusal } from "../api.js";
 import { h } from "../dom.js";
-import { button, form, input } from "../widgets.js";
+import { form, input } from "../forms.js";
+import { button } from "../widgets.js";
 
 /** @type {Record<string, string>} */
 const OIDC_FAILURES = {
@@ -14,7 +15,7 @@ const OIDC_FAILURES = {
 /** @param {string} title @param {Child[]} content */
 function entrance(title, ...content) {
   document.title = `${title} · rejoin`;
-  return h("main", { class: "entrance" },
+  return h("main", { class: "entrance", tabindex: -1 },
     h("a", { class: "brand", href: "./" }, h("img", { src: "assets/icon.svg", alt: "" }), "rejoin"),
     h("div", { class: "card" }, h("h1", {}, title), content));
 }
@@ -47,8 +48,7 @@ export async function signIn(failure, proceed) {
   /** @param {unknown} values */
   const submit = async (values) => {
     await api("POST", "/sign-in", values);
-    if (failure) location.replace("#/");
-    else await proceed();
+    await proceed();
   };
   return entrance("Sign in",
     h("p", { class: "notice bad" }, failure && OIDC_FAILURES[failure]),
@@ -60,20 +60,26 @@ export async function signIn(failure, proceed) {
 export const newPassword = (label, name, autofocus = false) =>
   input(label, name, { type: "password", required: true, minlength: 10, autocomplete: "new-password", autofocus }, "At least 10 characters.");
 
-/** @param {boolean} isFirst @param {string} secret */
-export async function choosePassword(isFirst, secret) {
+/** @param {string} secret @param {() => Promise<void>} proceed */
+export async function choosePassword(secret, proceed) {
   /** @type {Ways} */
   const ways = await api("GET", "/sign-in");
   if (!ways.confidential) return waysOut();
+  /** @type {{name: string | null} | Refusal} */
+  const holder = await api("POST", "/links/holder", { secret }).catch((error) => (error.status === 401 ? error : Promise.reject(error)));
+  if (holder instanceof Refusal) {
+    return entrance("This link no longer works",
+      h("p", { class: "muted" }, holder.message, ways.has_owner ? " Ask an owner for a new one." : " Each start of the server prints a new one."),
+      ways.has_owner && h("p", {}, h("a", { class: "button primary", href: "#/" }, "Sign in")));
+  }
+  const isFirst = holder.name === null;
   const bind = async () => location.assign((await api("POST", "/oidc", { secret })).url);
   const fields = [
-    isFirst && input("Name", "name", { required: true, autofocus: true, maxlength: 64, autocomplete: "username" }),
+    input("Name", "name", { required: true, value: holder.name, readonly: !isFirst, autofocus: isFirst, maxlength: 64, autocomplete: "username" }),
     newPassword("Password", "password", !isFirst),
   ];
-  return entrance(isFirst ? "Welcome" : "Choose a password",
-    h("p", { class: "muted" }, isFirst ? "Create the owner's account. You can invite others afterwards." : "This link works once."),
-    form(fields, isFirst ? "Create account" : "Set password", async (values) => {
-      await api("POST", "/links", { ...values, secret });
-      location.replace("#/");
-    }, ways.oidc && !isFirst && button("Use single sign-on", bind)));
+  return entrance(isFirst ? "Welcome" : `Welcome, ${holder.name}`,
+    h("p", { class: "muted" }, isFirst ? "Create the owner's account. You can invite others afterwards." : "Choose a password for your account. This link works once."),
+    form(fields, isFirst ? "Create account" : "Set password", (values) => api("POST", "/links", { ...values, secret }).then(proceed),
+      ways.oidc && !isFirst && button("Use single sign-on", bind)));
 }

@@ -1,77 +1,117 @@
-// The game as it is played: the map, the scoreboard and chat.
+// The game as it is played: the map, the scoreboard, chat and mutes.
 
 import { api, isAtLeast, watch } from "../api.js";
 import { arena } from "../arena.js";
-import { drawer, h } from "../dom.js";
-import { clock, hasTeams } from "../format.js";
-import { ask, button, empty, log, prompt, scoreboard } from "../widgets.js";
-import { banFields, kickControls, playerDialog, readBan } from "./bans.js";
+import { ask } from "../dialogs.js";
+import { h, update } from "../dom.js";
+import { clock, count, hasTeams } from "../format.js";
+import { prompt } from "../forms.js";
+import { among, list } from "../lists.js";
+import { authorButton, chatHint, log, logLine } from "../log.js";
+import { kickControls, playerDialog, readTerms, termFields } from "../sanctions.js";
+import { records, scoreboard } from "../tables.js";
+import { address, button, empty, rowButton } from "../widgets.js";
 
 const MESSAGE = { maxlength: 118 };
 /** @type {Record<string, string>} */
 const ENDINGS = { blue_wins: "Blue wins", red_wins: "Red wins", draw: "A draw", over: "Game over", changing_map: "Changing map" };
 
+/** @param {string} name @param {(done: string, action: object) => Promise<void>} act */
+const banButton = (name, act) =>
+  button("Ban…", () => ask(`Ban ${name}?`, termFields(), "Ban", (values) => act("Banned", { action: "ban", ...readTerms(values) })), { class: "danger" });
+
 /** @param {string} url @param {Player} player */
 function manage(url, player) {
-  playerDialog(url, player, (act, close) => {
-    const ban = () => ask(`Ban ${player.name}?`, banFields(), "Ban", (values) => act("Banned", { action: "ban", ...readBan(values) }));
+  const path = `${url}/players/${player.id}`;
+  playerDialog(path, player.name, (act) => {
+    const sent = h("p", { class: "notice good", role: "status" });
+    /** @param {string} text */
+    const message = (text) => api("POST", path, { action: "message", text }).then(() => update(sent, `Sent: ${text}`));
     const moves = Object.entries({ blue: "Blue", red: "Red", spectator: "Spectators" }).map(([team, label]) =>
       button(label, () => act("Moved", { action: "move", team }), { disabled: team === player.team }));
     return [
-      h("p", { class: "muted" }, [`Slot ${player.slot}`, player.address, player.mac].filter(Boolean).join(" · ")),
-      !player.is_bot && prompt("A private message", "Send", (text) => act("Messaged", { action: "message", text }), MESSAGE),
+      h("p", { class: "row muted" }, `Slot ${player.slot}`, address(player.address), address(player.mac)),
+      !player.is_bot && [prompt("A private message", "Send", message, MESSAGE), sent],
       h("div", { class: "row", role: "group", "aria-label": "Move to" }, h("span", { class: "muted" }, "Move to"), moves),
       kickControls((reason) => act("Kicked", { action: "kick", reason })),
-      h("div", { class: "row between" },
-        h("div", { class: "row" },
-          !player.is_bot && button(player.is_muted ? "Unmute" : "Mute", () => act(player.is_muted ? "Unmuted" : "Muted", { action: player.is_muted ? "unmute" : "mute" })),
-          !player.is_bot && button("Ban…", ban, { class: "danger" })),
-        button("Close", close)),
+      !player.is_bot && h("div", { class: "row" },
+        player.is_muted ? button("Unmute", () => act("Unmuted", { action: "unmute" })) : button("Mute", () => act("Muted", { action: "mute" })),
+        banButton(player.name, act)),
     ];
   });
 }
 
-/** @param {Pick<Game, "map" | "game_type" | "scores" | "state" | "seconds_left">} game */
+/** @param {string} url @param {Author} author @param {Player[]} present */
+function manageAuthor(url, { id, name }, present) {
+  const player = present.find((it) => it.id === id && it.name === name);
+  if (player) return manage(url, player);
+  playerDialog(`${url}/players/${id}?name=${encodeURIComponent(name)}`, name, (act) => [
+    h("p", { class: "muted" }, "They have left, or changed their name. A ban still hits the address that they played from."),
+    h("div", { class: "row" }, banButton(name, act)),
+  ]);
+}
+
+/** @param {Game} game */
 const status = ({ map, game_type, scores, state, seconds_left }) => [
   h("h2", {}, map),
-  hasTeams(game_type) && h("strong", {}, h("span", { class: "blue" }, `Blue ${scores[0]}`), " : ", h("span", { class: "red" }, `${scores[1]} Red`)),
+  hasTeams(game_type) && h("strong", {}, h("span", { class: "blue" }, `Blue ${count(scores[0])}`), " : ", h("span", { class: "red" }, `${count(scores[1])} Red`)),
   h("span", { class: "muted number" }, ENDINGS[state] ?? (seconds_left === null ? "No time limit" : clock(seconds_left))),
 ];
 
 /** @param {SessionVisit} visit */
-export function live(visit) {
-  const { me, session, url } = visit;
-  if (!session.running) return empty("This session is stopped", "Its settings are kept, and its port is closed.");
+function mutes({ signal, url }) {
+  /** @param {string} search */
+  const load = async (search) => among(/** @type {SessionMute[]} */ ((await api("GET", `${url}/mutes`)).mutes), search, (it) => [it.name, it.address]);
+  return list(signal, "Search mutes", load, {
+    draw: ({ entries }, refresh) => entries.length > 0 && records("Mutes", entries, (it) => it.address, {
+      Muted: (it) => it.name,
+      Address: (it) => address(it.address),
+      Actions: (it) => rowButton("Unmute", () => api("DELETE", `${url}/mutes/${encodeURIComponent(it.address)}`).then(refresh), { "aria-label": `Unmute ${it.name ?? it.address}` }),
+    }),
+  });
+}
+
+/** @param {SessionVisit} visit */
+export async function live(visit) {
+  const { me, url } = visit;
   const moderates = isAtLeast(me, "moderator");
   const [map, chat] = [arena(), log("Chat", "Nobody has said anything yet.")];
-  const [bar, board] = [h("div", { class: "row between" }), h("div", { class: "card flush" })];
+  const [bar, board] = [h("div", { class: "row between" }), h("div")];
+  /** @type {Player[]} */
+  let present = [];
 
   /** @type {Record<string, (player: Player) => Child>} */
-  const columns = { Ping: (player) => (player.is_bot ? "–" : `${player.ping_ms}${player.is_muted ? ", muted" : ""}`) };
-  if (moderates) {
-    columns.Actions = (player) => button("⋯", () => manage(url, player), {
-      class: "small", "aria-label": `Manage ${player.name}`, "data-key": `player-${player.id}`,
-    });
-  }
-  const showStatus = drawer(bar, status);
-  const showBoard = drawer(board, (/** @type {[GameType, Player[]]} */ [type, players]) =>
-    players.length ? scoreboard(players, hasTeams(type), columns) : h("div", { class: "empty stack" }, h("p", {}, "Nobody is playing. Bots can be added under Settings.")));
-  // A row that is redrawn between a press and its release would swallow the click.
+  const columns = { Ping: (player) => (player.is_bot ? "–" : `${count(player.ping_ms)}${player.is_muted ? ", muted" : ""}`) };
+  if (moderates) columns.Actions = (player) => button("⋯", () => manage(url, player), { class: "small", "aria-label": `Manage ${player.name}` });
+  /** @param {Line} line */
+  const drawLine = ({ at, kind, text, author }) => {
+    if (!author || !moderates) return logLine(at, kind, text);
+    const [speaker] = text.split(" : ");
+    return logLine(at, kind, authorButton(speaker, () => manageAuthor(url, author, present)), text.slice(speaker.length));
+  };
+  // A row that moves between a press and its release would swallow the click.
   let isPressed = false;
   board.addEventListener("pointerdown", () => { isPressed = true; });
   for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(() => { isPressed = false; }), { signal: visit.signal });
 
   watch(visit, ({ game, lines }) => {
-    chat.add(lines.filter((line) => line.kind !== "console"));
+    chat.add(lines.filter((line) => line.kind !== "console").map(drawLine));
+    present = game?.players ?? [];
     if (!game) return;
     map.show(game);
-    showStatus({ map: game.map, game_type: game.game_type, scores: game.scores, state: game.state, seconds_left: game.seconds_left });
-    if (!isPressed) showBoard([game.game_type, game.players.map((player) => ({ ...player, body: null }))]);
+    update(bar, status(game));
+    if (!isPressed) update(board, present.length ? scoreboard(present, hasTeams(game.game_type), columns) : empty("Nobody is playing", "Bots can be added under Settings."));
   });
-  return h("div", { class: "split" },
+  const stopped = empty("This session is stopped", "Its settings are kept, and its port is closed.");
+  const running = h("div", { class: "split" },
     h("div", { class: "stack" },
       h("section", { class: "card" }, bar, map.element),
       h("section", { class: "card" }, chat.element,
-        moderates && prompt("Say to everybody", "Send", (text) => api("POST", `${url}/chat`, { text }), MESSAGE))),
-    board);
+        moderates && prompt("Say to everybody", "Send", (text) => api("POST", `${url}/chat`, { text }), MESSAGE),
+        chatHint(moderates))),
+    h("div", { class: "stack" }, board, moderates && (await mutes(visit)).element));
+  visit.follow((session) => {
+    [stopped.hidden, running.hidden] = [session.running, !session.running];
+  });
+  return [stopped, running];
 }

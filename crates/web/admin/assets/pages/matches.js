@@ -1,37 +1,34 @@
-import { api, isAtLeast, keepFresh } from "../api.js";
+import { isAtLeast } from "../api.js";
 import { h } from "../dom.js";
-import { clock, dateAndTime, GAME_TYPES, hasTeams, picture } from "../format.js";
-import { empty, heading, history, scoreboard } from "../widgets.js";
+import { clock, count, dateAndTime, GAME_TYPES, hasTeams, picture } from "../format.js";
+import { inPages, list } from "../lists.js";
+import { scoreboard } from "../tables.js";
+import { address, empty, heading } from "../widgets.js";
 
 /** @param {Match} match */
 function result({ game_type, interrupted, scores: [blue, red], players }) {
-  if (interrupted) return hasTeams(game_type) ? `Interrupted at ${blue} : ${red}` : "Interrupted";
-  if (!hasTeams(game_type)) return `${players[0]?.name} led with ${players[0]?.score}`;
-  return blue === red ? `A draw, ${blue} : ${red}` : `${blue > red ? "Blue" : "Red"} won ${Math.max(blue, red)} : ${Math.min(blue, red)}`;
+  if (interrupted) return hasTeams(game_type) ? `Interrupted at ${count(blue)} : ${count(red)}` : "Interrupted";
+  if (!hasTeams(game_type)) return `${players[0]?.name} led with ${count(players[0]?.score ?? 0)}`;
+  return `${blue === red ? "A draw," : `${blue > red ? "Blue" : "Red"} won`} ${count(Math.max(blue, red))} : ${count(Math.min(blue, red))}`;
 }
 
 /** @param {Match} match @param {Me} me */
 const entry = (match, me) =>
-  h("details", { class: "card match" },
-    h("summary", { "data-key": match.id },
+  h("details", { class: "card match", "data-key": match.id },
+    h("summary", {},
       h("img", { class: "thumb", src: picture(match.map), alt: "", loading: "lazy" }),
-      h("span", {},
-        h("h3", {}, result(match)),
-        h("span", { class: "fine" }, [GAME_TYPES[match.game_type], match.map, match.session, clock(match.seconds), dateAndTime(match.ended_at)].join(" · "))),
-      match.has_demo && h("a", { class: "button small", href: `admin/api/matches/${match.id}/demo`, download: true }, "Demo")),
-    h("div", { class: "card flush" },
-      scoreboard(match.players, hasTeams(match.game_type), isAtLeast(me, "moderator") ? { Address: (player) => player.address } : {})));
+      h("span", { class: "field" },
+        h("strong", {}, `${match.session_name}: ${result(match)}`),
+        h("span", { class: "fine" }, [GAME_TYPES[match.game_type], match.map, clock(match.seconds), dateAndTime(match.ended_at)].join(" · ")))),
+    scoreboard(match.players, hasTeams(match.game_type), isAtLeast(me, "moderator") ? { Address: (player) => address(player.address) } : {}),
+    match.has_demo && h("a", { class: "button small", href: `admin/api/matches/${match.id}/demo`, download: true }, "Download the demo"));
 
 /** @param {Visit} visit */
 export async function matches({ me, signal }) {
-  /** The cards are kept, so that a new match does not close those that are open. @type {Map<number, HTMLElement>} */
-  const drawn = new Map();
-  const list = history(
-    async (query) => /** @type {Match[]} */ ((await api("GET", `/matches${query}`)).matches),
-    (all) => {
-      for (const match of all) drawn.set(match.id, drawn.get(match.id) ?? entry(match, me));
-      return all.length ? all.map(({ id }) => drawn.get(id)) : empty("No matches yet", "Each game appears here when it ends.");
-    });
-  await keepFresh(signal, list.refresh);
-  return [heading("Matches", ["Open one for its scoreboard. ", h("code", {}, "rejoin bv2 replay"), " plays a demo back."]), list.element];
+  const load = inPages("/matches", (page) => /** @type {Match[]} */ (page.matches), (it) => it.id);
+  const { element } = await list(signal, "Search games, maps and players", load, {
+    draw: ({ entries }) => entries.map((match) => entry(match, me)),
+    whenEmpty: () => empty("No matches yet", "Each game appears here when it ends."),
+  });
+  return [heading("Matches", ["Open one for its scoreboard and its demo, which ", h("code", { class: "unbroken" }, "rejoin bv2 replay"), " plays back."]), element];
 }

@@ -1,9 +1,13 @@
 // One's own account: the password, and API tokens.
 
 import { api, isAtLeast } from "../api.js";
-import { fill, h } from "../dom.js";
+import { ask, reveal } from "../dialogs.js";
+import { h } from "../dom.js";
 import { dateAndTime, ROLES } from "../format.js";
-import { ask, button, empty, heading, input, records, reveal, rowButton, select, toast } from "../widgets.js";
+import { input, select } from "../forms.js";
+import { among, list } from "../lists.js";
+import { records } from "../tables.js";
+import { button, empty, heading, rowButton, toast } from "../widgets.js";
 import { newPassword } from "./entrance.js";
 
 function changePassword() {
@@ -16,31 +20,30 @@ function changePassword() {
 }
 
 /** @param {Visit} visit */
-export async function profile({ me }) {
-  const list = h("div");
-  /** @param {Token} token */
-  const row = (token) => [
-    token.label, token.account, ROLES[token.role], dateAndTime(token.created_at), token.last_used_at ? dateAndTime(token.last_used_at) : "Never",
-    rowButton("Revoke", () => api("DELETE", `/tokens/${token.id}`).then(refresh), { class: "small danger", "aria-label": `Revoke ${token.label}` }),
-  ];
-  async function refresh() {
-    /** @type {{tokens: Token[]}} */
-    const { tokens } = await api("GET", "/tokens");
-    fill(list, tokens.length
-      ? records(["Label", "Account", "Role", "Created", "Last used", "Actions"], tokens.map(row))
-      : empty("No tokens", "A token lets a script use the API, or Prometheus read the metrics.", h("a", { href: "admin/api/openapi.json" }, "The API's description")));
-  }
+export async function profile({ me, signal }) {
+  /** @param {string} search */
+  const load = async (search) => among(/** @type {Token[]} */ ((await api("GET", "/tokens")).tokens), search, (it) => [it.label, it.account, it.role]);
+  const tokens = await list(signal, "Search tokens", load, {
+    draw: ({ entries }, refresh) => records("API tokens", entries, (it) => it.id, {
+      Label: (it) => it.label,
+      Account: (it) => it.account,
+      Role: (it) => ROLES[it.role],
+      Created: (it) => dateAndTime(it.created_at),
+      "Last used": (it) => (it.last_used_at ? dateAndTime(it.last_used_at) : "Never"),
+      Actions: (it) => rowButton("Revoke", () => api("DELETE", `/tokens/${it.id}`).then(refresh), { class: "small danger", "aria-label": `Revoke ${it.label}` }),
+    }),
+    whenEmpty: () => empty("No tokens", "A token lets a script use the API, or Prometheus read the metrics.", h("a", { href: "admin/api/openapi.json" }, "The API's description")),
+  });
   const roles = Object.fromEntries(Object.entries(ROLES).filter(([role]) => isAtLeast(me, /** @type {Role} */ (role))));
   const create = () => ask("New token", [input("Label", "label", { required: true, maxlength: 64 }), select("Role", "role", roles, "viewer")], "Create", async (values) => {
     const { token } = await api("POST", "/tokens", values);
-    await refresh();
     reveal("Your token", "Copy it now: it is not shown again. Send it as a bearer token.", token);
+    await tokens.refresh();
   });
   const signOut = () => api("POST", "/sign-out").then(() => location.assign("admin"));
-  await refresh();
   return [
     heading(me.name, ROLES[me.role], button("Change password", changePassword), button("Sign out", signOut)),
     h("div", { class: "row between" }, h("h2", {}, "API tokens"), button("New token", create)),
-    list,
+    tokens.element,
   ];
 }

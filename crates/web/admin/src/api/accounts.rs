@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use bv2_control::Deed;
 use serde::{Deserialize, Serialize};
 use store::Role;
 use utoipa::ToSchema;
@@ -72,7 +73,12 @@ pub(super) async fn create(
 ) -> Result<(StatusCode, Json<Invitation>)> {
     let email = new.email.unwrap_or_default();
     let account = app.operators.create_account(&new.name, new.role, &email).await?;
-    caller.audit_anyhow("created an account", format!("{}, {}", account.name, account.role)).await;
+    caller
+        .audit_anyhow(Deed::new(
+            "created an account",
+            format!("{}, as {}", account.name, account.role),
+        ))
+        .await;
     let link = password_link(&app.operators, &account).await?;
     Ok((StatusCode::CREATED, Json(Invitation { account: account.into(), link })))
 }
@@ -94,8 +100,17 @@ pub(super) async fn change(
     Path(id): Path<String>,
     Body(change): Body<AccountChange>,
 ) -> Result<Json<Account>> {
+    let before = app.operators.account(&id).await?;
     let account = app.operators.change_account(&id, change.role, change.email).await?;
-    caller.audit("changed an account", format!("{}, {}", account.name, account.role)).await?;
+    let mut detail = account.name.clone();
+    if account.role != before.role {
+        detail += &format!(", from {} to {}", before.role, account.role);
+    }
+    if account.email != before.email {
+        detail +=
+            if account.email.is_some() { ", a new e-mail address" } else { ", no e-mail address" };
+    }
+    caller.audit(Deed::new("changed an account", detail)).await?;
     Ok(Json(account.into()))
 }
 
@@ -108,7 +123,7 @@ pub(super) async fn delete(
 ) -> Result<StatusCode> {
     let account = app.operators.account(&id).await?;
     app.store().delete_account(&id).await?;
-    caller.audit("deleted an account", account.name).await?;
+    caller.audit(Deed::new("deleted an account", account.name)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -121,6 +136,6 @@ pub(super) async fn new_link(
 ) -> Result<Json<Invitation>> {
     let account = app.operators.account(&id).await?;
     let link = password_link(&app.operators, &account).await?;
-    caller.audit_anyhow("made a password link", &account.name).await;
+    caller.audit_anyhow(Deed::new("made a password link", &account.name)).await;
     Ok(Json(Invitation { account: account.into(), link }))
 }

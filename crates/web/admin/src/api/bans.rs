@@ -11,7 +11,7 @@ use web_site::{Problem, Result};
 
 use crate::app::AppState;
 use crate::caller::Moderator;
-use crate::extract::{Body, Path, Query};
+use crate::extract::{Body, Path, Query, Search};
 
 const MOST_PER_PAGE: usize = 500;
 
@@ -56,9 +56,6 @@ pub(super) struct Page {
     before: Option<String>,
     /// How many bans to list: 500 by default, and at most.
     limit: Option<usize>,
-    /// Part of a subject, a name or a reason; or an address, which finds the ranges that hold it.
-    #[serde(default)]
-    search: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -71,19 +68,21 @@ pub(super) struct Bans {
 }
 
 /// List the bans that hold, newest first
-#[utoipa::path(get, path = "/bans", tag = "moderator", params(Page), responses((status = 200, description = "A page of bans", body = Bans)))]
+///
+/// A search finds an id, part of a subject, a name or a reason, and the ranges that hold an address.
+#[utoipa::path(get, path = "/bans", tag = "moderator", params(Page, Search), responses((status = 200, description = "A page of bans", body = Bans)))]
 pub(super) async fn list(
     _: Moderator,
     State(app): AppState,
     Query(page): Query<Page>,
+    Query(search): Query<Search>,
 ) -> Result<Json<Bans>> {
-    let wanted = page.search.trim().to_lowercase();
+    let (wanted, has_it) = (search.text()?, search.matcher()?);
     let address = wanted.parse().ok();
-    let is_wanted = |BanEntry { ban, .. }: &&BanEntry| {
-        address.is_some_and(|address| ban.subject.matches(address, None))
-            || format!("{} {} {}", ban.subject, ban.name, ban.reason)
-                .to_lowercase()
-                .contains(&wanted)
+    let is_wanted = |BanEntry { id, ban, .. }: &&BanEntry| {
+        id == wanted
+            || address.is_some_and(|address| ban.subject.matches(address, None))
+            || has_it(&format!("{} {} {}", ban.subject, ban.name, ban.reason))
     };
     app.control.with_bans(|all| {
         let end = page.before.map_or(Some(all.len()), |id| all.iter().position(|it| it.id == id));
@@ -119,7 +118,7 @@ pub(super) async fn create(
     let subject: Subject = new.subject.trim().parse().map_err(Problem::invalid)?;
     let terms = Terms { confirmed: new.confirm, ..terms(new.seconds, new.reason)? };
     let entry = app.control.ban(caller.name.as_str().into(), subject, String::new(), terms).await?;
-    caller.audit("added a ban", format!("{subject} {}", entry.ban.reason).trim()).await?;
+    app.control.stored().await?;
     Ok((StatusCode::CREATED, Json(entry.into())))
 }
 
@@ -130,7 +129,7 @@ pub(super) async fn lift(
     State(app): AppState,
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
-    let ban = app.control.unban(&id).await?.ban;
-    caller.audit("lifted a ban", format!("{} {}", ban.subject, ban.name).trim()).await?;
+    app.control.unban(&caller.name, &id)?;
+    app.control.stored().await?;
     Ok(StatusCode::NO_CONTENT)
 }

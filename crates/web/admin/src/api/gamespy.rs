@@ -6,12 +6,13 @@ use lobby_gamespy::games::Game;
 use lobby_gamespy::listing::Listing;
 use lobby_gamespy::master::Attempt;
 use lobby_gamespy::{GameSpy, HostedGame};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Serialize;
+use utoipa::ToSchema;
+use web_site::Result;
 
 use crate::app::AppState;
 use crate::caller::{Caller, Viewer};
-use crate::extract::Query;
+use crate::extract::{Query, Search};
 
 const MOST_HOSTS_SHOWN: usize = 200;
 
@@ -67,31 +68,26 @@ struct UnknownGame {
     asked_at: i64,
 }
 
-#[derive(Deserialize, IntoParams)]
-pub(super) struct Search {
-    /// A part of a host's name or address, or of its game's name or title.
-    search: Option<String>,
-}
-
 /// GameSpy's hosts and negotiations, and the games that were asked for in vain
+///
+/// A search looks at a host's name and address, and at its game's name and title.
 #[utoipa::path(get, path = "/gamespy", tag = "viewer", params(Search), responses((status = 200, description = "How it stands", body = GameSpyNow)))]
 pub(super) async fn show(
     caller: Viewer,
     State(app): AppState,
-    Query(Search { search }): Query<Search>,
-) -> Json<GameSpyNow> {
-    let Some(gamespy) = app.gamespy.as_deref() else { return Json(GameSpyNow::default()) };
-    let (games, search) =
-        (gamespy.hosted_games(), search.unwrap_or_default().trim().to_lowercase());
+    Query(search): Query<Search>,
+) -> Result<Json<GameSpyNow>> {
+    let Some(gamespy) = app.gamespy.as_deref() else { return Ok(Json(GameSpyNow::default())) };
+    let (games, has_it) = (gamespy.hosted_games(), search.matcher()?);
     let hosts = games.iter().flat_map(|it| {
-        matching(it, &search, &caller).map(|host| describe_host(it.game, host, &caller))
+        matching(it, &has_it, &caller).map(|host| describe_host(it.game, host, &caller))
     });
     let unknown_games = gamespy.unknown_names().into_iter().map(|it| UnknownGame {
         asked_at: gamespy.unix_time(it.asked_at),
         name: it.name,
         count: it.count,
     });
-    Json(GameSpyNow {
+    Ok(Json(GameSpyNow {
         enabled: true,
         known_games: gamespy.games().iter().len(),
         total_hosts: games.iter().map(|it| it.hosts.len()).sum(),
@@ -102,16 +98,15 @@ pub(super) async fn show(
             .map(|it| describe_attempt(it, gamespy, &caller))
             .collect(),
         unknown_games: unknown_games.collect(),
-    })
+    }))
 }
 
 /// A viewer's search does not look at addresses, or it would give them away.
 fn matching<'a>(
     hosted: &'a HostedGame<'_>,
-    search: &'a str,
+    has_it: &'a impl Fn(&str) -> bool,
     caller: &'a Caller,
 ) -> impl Iterator<Item = &'a Listing> {
-    let has_it = move |text: &str| text.to_lowercase().contains(search);
     let is_game = has_it(&hosted.game.name) || has_it(&hosted.game.title);
     hosted.hosts.iter().map(|host| &**host).filter(move |host| {
         is_game

@@ -15,7 +15,7 @@ use web_site::{Problem, Result};
 
 use crate::app::{App, AppState};
 use crate::caller::{Caller, Moderator, Viewer};
-use crate::extract::{Path, Query};
+use crate::extract::{Path, Query, Search};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -36,6 +36,8 @@ impl Page {
 struct Match {
     id: i64,
     session: String,
+    /// The session's name when the match ended.
+    session_name: String,
     map: String,
     game_type: String,
     ended_at: i64,
@@ -57,11 +59,18 @@ async fn demo_path(app: &App, played: &store::Match) -> Option<PathBuf> {
 }
 
 impl Match {
-    fn new(played: store::Match, has_demo: bool, caller: &Caller) -> Self {
+    fn new(app: &App, played: store::Match, has_demo: bool, caller: &Caller) -> Self {
+        let session_name = match played.session_name.trim() {
+            "" => {
+                app.control.session(&played.session).map_or(played.session.clone(), |it| it.title())
+            }
+            name => name.into(),
+        };
         let shown = |it: MatchPlayer| MatchPlayer { address: caller.may_see(it.address), ..it };
         Self {
             id: played.id,
             session: played.session,
+            session_name,
             map: played.map,
             game_type: played.game_type,
             ended_at: played.ended_at,
@@ -80,19 +89,22 @@ pub(super) struct Matches {
 }
 
 /// List finished matches
-#[utoipa::path(get, path = "/matches", tag = "viewer", params(Page), responses((status = 200, description = "A page of matches", body = Matches)))]
+///
+/// A search looks at the names of the session, the map and the players.
+#[utoipa::path(get, path = "/matches", tag = "viewer", params(Search, Page), responses((status = 200, description = "A page of matches", body = Matches)))]
 pub(super) async fn matches(
     caller: Viewer,
     State(app): AppState,
     Query(page): Query<Page>,
+    Query(search): Query<Search>,
 ) -> Result<Json<Matches>> {
     let has_other_nodes =
         app.control.cluster().roster().is_some_and(|roster| roster.nodes.len() > 1);
     let mut matches = Vec::new();
-    for played in app.store().matches(page.before, page.limit()).await? {
+    for played in app.store().matches(search.text()?, page.before, page.limit()).await? {
         let may_be_elsewhere = has_other_nodes && played.demo.is_some();
         let has_demo = may_be_elsewhere || demo_path(&app, &played).await.is_some();
-        matches.push(Match::new(played, has_demo, &caller));
+        matches.push(Match::new(&app, played, has_demo, &caller));
     }
     Ok(Json(Matches { matches }))
 }
@@ -131,11 +143,14 @@ pub(super) struct AuditLog {
 }
 
 /// Read the audit log
-#[utoipa::path(get, path = "/audit", tag = "moderator", params(Page), responses((status = 200, description = "A page of entries", body = AuditLog)))]
+#[utoipa::path(get, path = "/audit", tag = "moderator", params(Search, Page), responses((status = 200, description = "A page of entries", body = AuditLog)))]
 pub(super) async fn audit_log(
     _: Moderator,
     State(app): AppState,
     Query(page): Query<Page>,
+    Query(search): Query<Search>,
 ) -> Result<Json<AuditLog>> {
-    Ok(Json(AuditLog { entries: app.store().audit_log(page.before, page.limit()).await? }))
+    Ok(Json(AuditLog {
+        entries: app.store().audit_log(search.text()?, page.before, page.limit()).await?,
+    }))
 }

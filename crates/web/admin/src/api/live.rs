@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use store::Role;
 use tokio::time::{MissedTickBehavior, interval, timeout};
 use utoipa::{IntoParams, ToSchema};
-use web_site::{Problem, Result, Visitor};
+use web_site::{Problem, Result, Visitor, picture_in_play};
 
 use super::players::{Player, point};
 use crate::app::{App, AppState};
@@ -45,6 +45,8 @@ pub(super) struct Frame {
 #[derive(Serialize, ToSchema)]
 struct Game {
     map: String,
+    /// Where the picture of that very map is, relative to the server's root.
+    picture: String,
     /// The map's width and height in cells.
     size: [i32; 2],
     game_type: &'static str,
@@ -81,15 +83,24 @@ struct Line {
     /// `chat`, `game` or `console`.
     kind: &'static str,
     text: String,
+    /// The player who said it, who may have left.
+    author: Option<Author>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Author {
+    id: i32,
+    name: String,
 }
 
 impl Game {
-    fn new(view: View, reader: Role) -> Self {
+    fn new(session: &SessionId, view: View, reader: Role) -> Self {
         let board = view.scoreboard;
         let flag =
             |(state, at)| Flag { at: point(at), carried: matches!(state, FlagState::Carried(_)) };
         Self {
             map: board.map.to_string(),
+            picture: picture_in_play(session.as_str(), &view.map),
             size: [view.map.map().width(), view.map.map().height()],
             game_type: game_type_key(board.game_type),
             state: board.state,
@@ -152,15 +163,24 @@ impl Watcher {
         }
         let lines = session.feed.after(self.last_line);
         self.last_line = lines.last().map_or(self.last_line, |line| line.number);
-        let lines = lines.into_iter().filter_map(|bv2_control::Line { at, kind, text, .. }| {
-            let kind = match kind {
-                LineKind::Chat => "chat",
-                LineKind::Game => "game",
-                LineKind::Console => (role == Role::Owner).then_some("console")?,
-            };
-            Some(Line { at, kind, text })
-        });
-        let frame = Frame { lines: lines.collect(), game: view.map(|view| Game::new(view, role)) };
+        let lines =
+            lines.into_iter().filter_map(|bv2_control::Line { at, kind, text, author, .. }| {
+                let kind = match kind {
+                    LineKind::Chat => "chat",
+                    LineKind::Game => "game",
+                    LineKind::Console => (role == Role::Owner).then_some("console")?,
+                };
+                Some(Line {
+                    at,
+                    kind,
+                    text,
+                    author: author.map(|it| Author { id: it.id, name: it.name }),
+                })
+            });
+        let frame = Frame {
+            lines: lines.collect(),
+            game: view.map(|view| Game::new(&session.id, view, role)),
+        };
         Event::default().id(self.last_line.to_string()).retry(self.retry).json_data(frame).ok()
     }
 }

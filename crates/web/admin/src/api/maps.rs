@@ -6,7 +6,7 @@ use axum::Json;
 use axum::body::{Body, to_bytes};
 use axum::extract::State;
 use axum::http::StatusCode;
-use bv2_control::MapOrigin;
+use bv2_control::{Deed, MapOrigin};
 use bv2_map::{MAX_FILE_BYTES, MapFile, MapName, Severity};
 use bv2_wire::Text;
 use serde::Serialize;
@@ -21,6 +21,8 @@ use crate::extract::Path;
 pub(super) struct Map {
     /// Its picture is at `/maps/{name}/picture.svg`.
     name: String,
+    /// It differs between two files of one name.
+    checksum: String,
     author: String,
     /// `built_in`, `content` or `uploaded`.
     origin: &'static str,
@@ -37,6 +39,7 @@ impl Map {
         let map = file.map();
         Self {
             name: file.name().to_string(),
+            checksum: format!("{:x}", file.checksum()),
             author: Text::from_bytes(map.author()).to_string(),
             origin: match app.control.map_origin(file) {
                 MapOrigin::BuiltIn => "built_in",
@@ -116,7 +119,7 @@ pub(super) async fn upload(
         map: Map::new(&app, &file),
     };
     app.control.upload_map(file).await?;
-    caller.audit("uploaded a map", &upload.map.name).await?;
+    caller.audit(Deed::new("uploaded a map", &upload.map.name)).await?;
     Ok((StatusCode::CREATED, Json(upload)))
 }
 
@@ -128,6 +131,6 @@ pub(super) async fn delete(
     Path(name): Path<String>,
 ) -> Result<StatusCode> {
     app.control.delete_map(&name.parse::<MapName>().map_err(Problem::invalid)?).await?;
-    caller.audit("deleted a map", name).await?;
+    caller.audit(Deed::new("deleted a map", name)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

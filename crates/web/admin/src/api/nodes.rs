@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use bv2_control::Deed;
 use serde::Serialize;
 use utoipa::ToSchema;
 use web_site::{Problem, Result};
@@ -74,6 +75,6 @@ pub(super) async fn drain(
         return Err(Problem::new(StatusCode::CONFLICT, "two nodes have that name; give the id"));
     }
     app.store().drain_node(&node.id).await?;
-    caller.audit("drained a node", &node.name).await?;
+    caller.audit(Deed::new("drained a node", &node.name)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

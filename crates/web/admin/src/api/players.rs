@@ -3,19 +3,19 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use bv2_control::team_key;
+use bv2_control::{Deed, team_key};
 use bv2_game::command::Target;
 use bv2_game::{Command, CommandError, PlayerView};
 use bv2_wire::{NetId, Team};
 use serde::{Deserialize, Serialize};
 use store::Role;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use web_site::{Problem, Result};
 
 use super::bans::{check_reason, terms};
 use crate::app::AppState;
 use crate::caller::{Moderator, Viewer, shown_to};
-use crate::extract::{Body, Path, game_text};
+use crate::extract::{Body, Path, Query, game_text};
 
 /// This much fits in a chat message behind the server's prefix.
 const CHAT_CHARACTERS: std::ops::RangeInclusive<usize> = 1..=118;
@@ -123,12 +123,21 @@ pub(super) enum Action {
     },
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Meant {
+    /// The name that the player joined with. With it, nothing is done to somebody else who has
+    /// been given the same id after a restart.
+    name: Option<String>,
+}
+
 /// Kick, ban, mute, move or message a player
-#[utoipa::path(post, path = "/sessions/{id}/players/{player}", tag = "moderator", params(("id" = String, Path), ("player" = i32, Path)), request_body = Action, responses((status = 204, description = "Done")))]
+#[utoipa::path(post, path = "/sessions/{id}/players/{player}", tag = "moderator", params(("id" = String, Path), ("player" = i32, Path), Meant), request_body = Action, responses((status = 204, description = "Done")))]
 pub(super) async fn act(
     caller: Moderator,
     State(app): AppState,
     Path((id, player)): Path<(String, NetId)>,
+    Query(meant): Query<Meant>,
     Body(action): Body<Action>,
 ) -> Result<StatusCode> {
     let (session, target) = (app.control.session(&id)?, Target::Connections(vec![player]));
@@ -136,39 +145,54 @@ pub(super) async fn act(
     let found = app.control.players(&id, target.clone()).await.ok().and_then(|mut it| it.pop());
     let has_left = || Problem::not_found("that player has left");
     let found = found.ok_or_else(has_left)?;
-    let (done, more, command) = match action {
+    let joined_as = session.feed.visitor(player).map(|it| it.name.to_string());
+    if meant.name.is_some() && meant.name != joined_as {
+        return Err(has_left());
+    }
+    let deed = |action| Deed::in_session(action, &session.id, &found.name);
+    let (deed, command) = match action {
         Action::Kick { reason } => {
             let reason = check_reason(reason)?;
-            ("kicked a player", reason.clone(), Command::Dismiss { target, banned: false, reason })
-        }
-        Action::Ban { seconds, reason } => {
-            let terms = terms(seconds, reason)?;
-            let address = found.address.map(|address| address.to_string()).unwrap_or_default();
             (
-                "banned a player",
-                format!("{address} {}", terms.reason),
-                Command::Ban { target, terms },
+                Some(deed("kicked a player").because(&reason)),
+                Command::Dismiss { target, banned: false, reason },
             )
         }
-        Action::Mute => ("muted a player", String::new(), Command::Mute { target, muted: true }),
-        Action::Unmute => {
-            ("unmuted a player", String::new(), Command::Mute { target, muted: false })
+        // A ban makes its own entry.
+        Action::Ban { seconds, reason } => {
+            (None, Command::Ban { target, terms: terms(seconds, reason)? })
         }
+        Action::Mute => {
+            let whom = format!("{} until the session restarts", found.name);
+            (
+                Some(Deed::in_session("muted a player", &session.id, whom)),
+                Command::Mute { target, muted: true },
+            )
+        }
+        Action::Unmute => (Some(deed("unmuted a player")), Command::Mute { target, muted: false }),
         Action::Move { team } => {
-            ("moved a player", format!("to {}", team_key(team)), Command::Move { target, team })
+            let whom = format!("{} to {}", found.name, team_key(team));
+            (
+                Some(Deed::in_session("moved a player", &session.id, whom)),
+                Command::Move { target, team },
+            )
         }
         Action::Message { text } => {
             let text = game_text("a message", &text, CHAT_CHARACTERS)?;
-            ("messaged a player", text.to_string(), Command::Say { to: target, text })
+            (
+                Some(deed("messaged a player").because(&text.to_string())),
+                Command::Say { to: target, text },
+            )
         }
     };
     match app.control.execute(&caller.name, &id, command).await {
         Err(bv2_control::Error::Command(CommandError::NoSuchPlayer)) => return Err(has_left()),
         answer => answer?,
     };
-    caller
-        .audit(done, format!("{}: {}, {more}", session.id, found.name).trim_end_matches([',', ' ']))
-        .await?;
+    match deed {
+        Some(deed) => caller.audit(deed).await?,
+        None => app.control.stored().await?,
+    }
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -187,9 +211,9 @@ pub(super) async fn say(
     Body(said): Body<Announcement>,
 ) -> Result<StatusCode> {
     let text = game_text("a message", &said.text, CHAT_CHARACTERS)?;
-    let detail = format!("{id}: {text}");
+    let deed = Deed::in_session("spoke in chat", &app.control.session(&id)?.id, &text);
     app.control.execute(&caller.name, &id, Command::Say { to: Target::Everyone, text }).await?;
-    caller.audit("spoke in chat", detail).await?;
+    caller.audit(deed).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -210,11 +234,7 @@ pub(super) async fn change_map(
 ) -> Result<StatusCode> {
     let map = change.map.as_deref().map(str::parse).transpose().map_err(Problem::invalid)?;
     app.control.execute(&caller.name, &id, Command::ChangeMap(map)).await?;
-    caller
-        .audit(
-            "changed the map",
-            format!("{id}: {}", change.map.as_deref().unwrap_or("next in rotation")),
-        )
-        .await?;
+    let map = change.map.as_deref().unwrap_or("next in rotation");
+    caller.audit(Deed::in_session("changed the map", &app.control.session(&id)?.id, map)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -3,10 +3,9 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use bv2_control::ManagedSession;
+use bv2_control::{Deed, ManagedSession};
 use bv2_game::{BotFill, Setup};
-use bv2_wire::Text;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 use web_site::{Problem, Result};
 
@@ -14,7 +13,7 @@ use super::settings::{Settings, VariableInfo, describe_variables, parse_game_typ
 use super::summaries::{Summary, of_all_nodes};
 use crate::app::{App, AppState};
 use crate::caller::{Caller, Owner, Viewer};
-use crate::extract::{Body, Path, game_text};
+use crate::extract::{Body, Path};
 
 const FIRST_PORT: u16 = 3333;
 
@@ -27,7 +26,7 @@ async fn changed(
     detail: &str,
 ) -> Result<Json<Summary>> {
     app.public_pages.refresh().await;
-    caller.audit(action, format!("{}: {detail}", session.id).trim_end_matches(": ")).await?;
+    caller.audit(Deed::in_session(action, &session.id, detail)).await?;
     Ok(Json(Summary::new(app, session)))
 }
 
@@ -75,6 +74,8 @@ pub(super) async fn create(
 pub(super) struct SessionDetails {
     #[serde(flatten)]
     session: Summary,
+    /// Whether the match in progress is being recorded. A change of `record` waits for the next.
+    is_recording: bool,
     variables: Vec<VariableInfo>,
 }
 
@@ -88,7 +89,11 @@ pub(super) async fn show(
     let session = app.control.session(&id)?;
     let variables =
         describe_variables(&session.setup.variables, &app.control.default_setup().variables);
-    Ok(Json(SessionDetails { session: Summary::new(&app, &session), variables }))
+    let mut is_recording = false;
+    if let Some(handle) = &session.running {
+        is_recording = handle.with(|arena| arena.session().is_recording()).await == Some(true);
+    }
+    Ok(Json(SessionDetails { session: Summary::new(&app, &session), is_recording, variables }))
 }
 
 /// Change a session's settings while it runs: all of them, or none
@@ -118,7 +123,11 @@ pub(super) async fn delete(
 ) -> Result<StatusCode> {
     let session = app.control.session(&id)?;
     app.control.delete_session(&id).await?;
-    changed(&app, &caller, "deleted a session", &session, "").await.map(|_| StatusCode::NO_CONTENT)
+    app.public_pages.refresh().await;
+    caller
+        .audit(Deed::new("deleted a session", format!("{}: {}", session.id, session.title())))
+        .await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Start a stopped session, or drop a running one's players and start it afresh
@@ -128,7 +137,9 @@ pub(super) async fn restart(
     State(app): AppState,
     Path(id): Path<String>,
 ) -> Result<Json<Summary>> {
-    changed(&app, &caller, "started a session", &app.control.restart_session(&id).await?, "").await
+    let was_running = app.control.session(&id)?.running.is_some();
+    let action = if was_running { "restarted a session" } else { "started a session" };
+    changed(&app, &caller, action, &app.control.restart_session(&id).await?, "").await
 }
 
 /// Stop a session and keep its settings
@@ -139,28 +150,4 @@ pub(super) async fn stop(
     Path(id): Path<String>,
 ) -> Result<Json<Summary>> {
     changed(&app, &caller, "stopped a session", &app.control.stop_session(&id).await?, "").await
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct ConsoleInput {
-    line: String,
-}
-
-#[derive(Serialize, ToSchema)]
-pub(super) struct ConsoleOutput {
-    lines: Vec<String>,
-}
-
-/// Run a console command
-#[utoipa::path(post, path = "/sessions/{id}/console", tag = "owner", params(("id" = String, Path)), request_body = ConsoleInput, responses((status = 200, description = "What it printed", body = ConsoleOutput)))]
-pub(super) async fn console(
-    caller: Owner,
-    State(app): AppState,
-    Path(id): Path<String>,
-    Body(input): Body<ConsoleInput>,
-) -> Result<Json<ConsoleOutput>> {
-    app.control.session(&id)?;
-    let typed = game_text("a command", &input.line, 1..=Text::LINE_BYTES)?;
-    Ok(Json(ConsoleOutput { lines: app.control.console(&caller.name, &id, &typed).await? }))
 }

@@ -4,6 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderName, StatusCode};
 use axum::response::AppendHeaders;
+use bv2_control::Deed;
 use identity::Browser;
 use serde::{Deserialize, Serialize};
 use store::{Account, Role};
@@ -33,7 +34,8 @@ pub(super) async fn let_in(
 ) -> Result<SetCookies> {
     let kept = app.operators.sign_in(account).await?;
     // An entry that has to wait for the database keeps nobody out.
-    let _ = app.control.audit(&account.name, action, &visitor.client.address.to_string()).await;
+    let deed = Deed::new(action, "").at_address(visitor.client.address);
+    let _ = app.control.audit(&account.name, deed).await;
     Ok(AppendHeaders(vec![LOGIN.set(visitor, &kept.login), DEVICE.set(visitor, &kept.device_key)]))
 }
 
@@ -76,6 +78,28 @@ pub(super) async fn sign_in(
         info!(from = %visitor.client.address, "a sign-in to the admin page failed");
     }
     Ok((StatusCode::NO_CONTENT, let_in(&app, &visitor, &checked?, "signed in").await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+pub(super) struct OneTimeLink {
+    /// The last part of the link.
+    secret: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct LinkHolder {
+    /// The account's name, or `null` for the link that creates the owner.
+    name: Option<String>,
+}
+
+/// Ask whose a one-time link is, without using it up
+#[utoipa::path(post, path = "/links/holder", tag = "anybody", security(()), request_body = OneTimeLink, responses((status = 200, description = "The link works", body = LinkHolder)))]
+pub(super) async fn link_holder(
+    State(app): AppState,
+    Body(link): Body<OneTimeLink>,
+) -> Result<Json<LinkHolder>> {
+    let holder = app.operators.link_holder(&link.secret).await?;
+    Ok(Json(LinkHolder { name: holder.map(|account| account.name) }))
 }
 
 #[derive(Deserialize, ToSchema)]

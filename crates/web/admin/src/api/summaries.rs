@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::Router;
-use bv2_control::{ManagedSession, Source, game_type_key};
+use bv2_control::{ManagedSession, Source, game_type_key, team_key};
 use bv2_game::{Setup, Skill};
 use serde::{Deserialize, Serialize};
 use store::Unsaved;
@@ -25,8 +25,12 @@ pub(super) struct Summary {
     /// The name without colours.
     title: String,
     pub port: u16,
+    /// The port that the console has named for its next start, if that is another.
+    next_port: Option<u16>,
     /// `dm`, `tdm`, `ctf` or `champion`.
     game_type: String,
+    /// The teams that nobody may join: `blue`, `red`, both or none.
+    closed_teams: Vec<String>,
     running: bool,
     /// Why it is not running although it should be.
     problem: Option<String>,
@@ -48,14 +52,19 @@ pub(super) struct Summary {
 
 impl Summary {
     pub fn new(app: &App, session: &ManagedSession) -> Self {
-        let Setup { variables, rotation, votable, bots, record, .. } = &*session.setup;
+        let Setup { variables, rotation, votable, closed_teams, bots, record, .. } =
+            &*session.setup;
         let listing = session.running.as_ref().map(|handle| handle.listing());
+        let port =
+            session.running.as_ref().map_or(variables.port, |handle| handle.address().port());
         Self {
             id: session.id.to_string(),
             node: app.control.cluster().node_name(),
             name: variables.game_name.to_markup(),
-            title: variables.game_name.to_string(),
-            port: session.running.as_ref().map_or(variables.port, |handle| handle.address().port()),
+            title: session.title(),
+            port,
+            next_port: Some(variables.port).filter(|&next| next != port && next != 0),
+            closed_teams: closed_teams.iter().map(|&team| team_key(team).into()).collect(),
             game_type: game_type_key(variables.game_type).into(),
             running: listing.is_some(),
             problem: session.problem.clone(),

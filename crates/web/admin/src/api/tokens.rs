@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use bv2_control::Deed;
 use serde::{Deserialize, Serialize};
 use store::{Credential, Role};
 use utoipa::ToSchema;
@@ -62,7 +63,9 @@ pub(super) async fn create(
     Body(new): Body<NewToken>,
 ) -> Result<(StatusCode, Json<Token>)> {
     let (secret, token) = app.operators.create_token(&caller, &new.label, new.role).await?;
-    caller.audit_anyhow("created a token", format!("{}, {}", token.label, token.role)).await;
+    caller
+        .audit_anyhow(Deed::new("created a token", format!("{}, as {}", token.label, token.role)))
+        .await;
     let token = Token { token: Some(secret), ..Token::from((token, caller.name.clone())) };
     Ok((StatusCode::CREATED, Json(token)))
 }
@@ -75,6 +78,6 @@ pub(super) async fn revoke(
     Path(id): Path<String>,
 ) -> Result<StatusCode> {
     let (token, account) = app.operators.revoke_token(&caller, &id).await?;
-    caller.audit("revoked a token", format!("{} of {account}", token.label)).await?;
+    caller.audit(Deed::new("revoked a token", format!("{} of {account}", token.label))).await?;
     Ok(StatusCode::NO_CONTENT)
 }

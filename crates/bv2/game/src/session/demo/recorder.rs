@@ -12,6 +12,7 @@ use bv2_wire::{ClientMessage, Slot, Text};
 use super::format::Record;
 use super::{Checkpoint, Digest, Input, MOST_BYTES, MOST_TICKS, Piece};
 use crate::Command;
+use crate::bans::Terms;
 use crate::session::admin::digest;
 use crate::session::{Issuer, Output, Session};
 use crate::time::seconds;
@@ -111,7 +112,12 @@ impl Session {
         }
     }
 
-    pub(in crate::session) fn record_command(&mut self, issuer: Issuer, command: Command) {
+    pub(in crate::session) fn record_command(&mut self, issuer: Issuer, mut command: Command) {
+        if let Command::Dismiss { reason, .. } | Command::Ban { terms: Terms { reason, .. }, .. } =
+            &mut command
+        {
+            reason.clear();
+        }
         match command {
             Command::Host(_) | Command::Show(_) => {}
             Command::Set(assignment) => {

@@ -42,7 +42,9 @@ pub fn replay(
         return Err(DemoError::Damaged("it does not start with a game".into()));
     };
     let mut session = Session::resume(*checkpoint)?;
-    let (mut digest, mut result) = (Digest::default(), None);
+    let mut digest =
+        Digest { counts_private_chat: session.is_first_edition(), ..Digest::default() };
+    let mut result = None;
     let (mut ticks, mut diverged_by) = (0, None);
     let (mut empty_ticks, mut is_over) = (0, false);
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use bv2_control::Deed;
 use serde::{Deserialize, Serialize};
 use store::Standing;
 use utoipa::{IntoParams, ToSchema};
@@ -14,7 +15,7 @@ use super::service;
 use crate::api::history::Page;
 use crate::app::AppState;
 use crate::caller::{Moderator, Viewer};
-use crate::extract::{Body, Path, Query};
+use crate::extract::{Body, Path, Query, Search};
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct RankedMatches {
@@ -55,17 +56,21 @@ fn standing(key: &str) -> Result<Standing> {
 }
 
 /// List a title's ranked matches, newest first
-#[utoipa::path(get, path = "/titles/{id}/matches", tag = "viewer", params(("id" = String, Path), Page, Filter), responses((status = 200, description = "The matches", body = RankedMatches)))]
+///
+/// A search looks at the players' names.
+#[utoipa::path(get, path = "/titles/{id}/matches", tag = "viewer", params(("id" = String, Path), Search, Page, Filter), responses((status = 200, description = "The matches", body = RankedMatches)))]
 pub(crate) async fn list(
     _: Viewer,
     State(app): AppState,
     Path(title): Path<String>,
     Query(page): Query<Page>,
+    Query(search): Query<Search>,
     Query(filter): Query<Filter>,
 ) -> Result<Json<RankedMatches>> {
     let ranking = &service(&app)?.title(&title)?.rules.ranking;
     let only = filter.standing.as_deref().map(standing).transpose()?;
-    let found = app.store().ranked_matches(&title, only, page.before, page.limit()).await?;
+    let found =
+        app.store().ranked_matches(&title, only, search.text()?, page.before, page.limit()).await?;
     let score = |store::RankedScore { profile_id, name, points }| RankedScore {
         profile_id,
         name,
@@ -103,11 +108,16 @@ pub(crate) async fn rule(
 ) -> Result<StatusCode> {
     let service = service(&app)?;
     let was = ruling.was.as_deref().map(standing).transpose()?;
-    if service.title(&title)?.set_standing(id, standing(&ruling.standing)?, was).await? {
+    let now = standing(&ruling.standing)?;
+    if service.title(&title)?.set_standing(id, now, was).await? {
         app.public_pages.refresh().await;
-        caller
-            .audit("ruled on a ranked match", format!("{title} {id}: {}", ruling.standing))
-            .await?;
+        // The ruling holds, so it is entered even if its players cannot be read.
+        let page = app.store().ranked_matches(&title, None, "", id.checked_add(1), 1).await;
+        let scores = page.into_iter().flatten().flat_map(|(_, played)| played.scores);
+        let players: Vec<_> = scores.map(|score| score.name).collect();
+        let detail = format!("{title}: match {id} of {} is now {}", players.join(", "), now.key());
+        let deed = Deed::new("ruled on a ranked match", detail);
+        caller.audit(deed.linked_to(format!("lobby/{title}/matches/{id}"))).await?;
     }
     Ok(StatusCode::NO_CONTENT)
 }

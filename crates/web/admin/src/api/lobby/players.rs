@@ -1,9 +1,13 @@
 //! Muting, kicking and banning the lobby's players.
 
+use std::collections::BTreeSet;
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-
+use bv2_control::Deed;
+use bv2_game::bans::Terms;
+use lobby_core::hub::Author;
 use serde::{Deserialize, Serialize};
 use store::FOR_EVER;
 use utoipa::ToSchema;
@@ -12,9 +16,9 @@ use web_site::{Problem, Result};
 use super::service;
 use crate::api::bans::terms;
 use crate::api::history::Page;
-use crate::app::AppState;
-use crate::caller::Moderator;
-use crate::extract::{Body, Path, Query};
+use crate::app::{App, AppState};
+use crate::caller::{Caller, Moderator};
+use crate::extract::{Body, Path, Query, Search};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +40,8 @@ enum SanctionKind {
 }
 
 /// Kick, mute, unmute or ban a player of the lobby
+///
+/// Somebody who has left can be muted or banned for as long as the chat has a line of theirs.
 #[utoipa::path(post, path = "/titles/{id}/players/{player}", tag = "moderator", params(("id" = String, Path), ("player" = u32, Path)), request_body = Sanction, responses((status = 204, description = "Done")))]
 pub(crate) async fn act(
     caller: Moderator,
@@ -46,39 +52,72 @@ pub(crate) async fn act(
     let service = service(&app)?;
     let served = service.title(&title)?;
     served.freshen().await;
-    let player = served.hub().player(id).ok().map(|it| (it.name.clone(), it.profile, it.address));
-    let (name, profile, address) =
-        player.ok_or_else(|| Problem::not_found("that player has left"))?;
+    let has_left = || Problem::not_found("that player has left");
+    let player = served.hub().identify(id).map(|(name, author)| (name.to_owned(), author));
+    let (name, author) = player.ok_or_else(has_left)?;
     let terms = terms(sanction.seconds, sanction.reason)?;
-    let until = end_of(terms.seconds);
-    let reason = terms.reason.clone();
-    let mute = async |until: i64| match profile {
-        Some(profile) => service.mute(profile, until).await,
-        None => served.mute(id, until).await,
+    let mute = async |until: i64| match author {
+        Author::Profile(profile) => service.mute(profile, until).await,
+        Author::Guest { .. } => served.mute(id, until).await,
+    };
+    let whom = match author {
+        Author::Profile(profile) => format!("{title}: {name} (profile {profile})"),
+        Author::Guest { .. } => format!("{title}: {name} (a guest)"),
     };
 
-    let action = match (sanction.action, profile) {
+    match (sanction.action, author) {
         (SanctionKind::Kick, _) => {
-            let why = format!("a moderator has removed you. {reason}");
+            served.hub().player(id).map_err(|_| has_left())?;
+            let why = format!("a moderator has removed you. {}", terms.reason);
             served.kick(id, why.trim()).await?;
-            "kicked from the lobby"
+            caller.audit(Deed::new("kicked from the lobby", whom).because(&terms.reason)).await?;
         }
-        (SanctionKind::Mute, _) => mute(until).await.map(|()| "muted in the lobby")?,
-        (SanctionKind::Unmute, _) => mute(0).await.map(|()| "unmuted in the lobby")?,
-        (SanctionKind::Ban, Some(profile)) => {
-            service.ban(profile, until, &reason).await.map(|()| "banned a profile")?
+        (SanctionKind::Mute, _) => {
+            mute(end_of(terms.seconds)).await?;
+            let deed = Deed::new("muted in the lobby", whom).on_terms(&terms);
+            caller.audit(deed.linked_to(format!("lobby/{title}/mutes"))).await?;
         }
-        (SanctionKind::Ban, None) => {
-            app.control
-                .ban(caller.name.as_str().into(), address.into(), name.clone(), terms)
-                .await?;
-            "banned a guest's address"
+        (SanctionKind::Unmute, _) => {
+            mute(0).await?;
+            caller.audit(Deed::new("unmuted in the lobby", whom)).await?;
         }
-    };
-    let who = profile.map_or_else(|| "a guest".to_owned(), |profile| format!("profile {profile}"));
-    caller.audit(action, format!("{title}: {name} ({who}) {reason}").trim()).await?;
+        (SanctionKind::Ban, Author::Profile(profile)) => {
+            ban_profile(&app, &caller, profile, whom, &terms).await?
+        }
+        (SanctionKind::Ban, Author::Guest { address, .. }) => {
+            app.control.ban(caller.name.as_str().into(), address.into(), name, terms).await?;
+            app.control.stored().await?;
+        }
+    }
     service.check_saved()?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+async fn ban_profile(
+    app: &App,
+    caller: &Caller,
+    profile: u32,
+    whom: String,
+    terms: &Terms,
+) -> Result<()> {
+    service(app)?.ban(profile, end_of(terms.seconds), &terms.reason).await?;
+    let deed = Deed::new("banned a profile", whom).on_terms(terms);
+    caller.audit(deed.linked_to(format!("bans/profiles/{profile}"))).await
+}
+
+/// Returns the names that a profile plays under.
+pub(super) async fn names_of(app: &App, profile: u32) -> Result<Vec<String>> {
+    let by_title = app.store().profile_names(profile).await?;
+    let names: BTreeSet<_> = by_title.into_iter().map(|(_, name)| name).collect();
+    Ok(names.into_iter().collect())
+}
+
+/// Names a profile for the audit log, by its number alone if the database is away.
+pub(super) async fn known_as(app: &App, profile: u32) -> String {
+    match names_of(app, profile).await.unwrap_or_default().join(", ") {
+        names if names.is_empty() => format!("profile {profile}"),
+        names => format!("{names} (profile {profile})"),
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -90,25 +129,33 @@ pub(crate) struct ProfileBans {
 struct ProfileBan {
     profile_id: u32,
     login: String,
+    /// The names that it plays under.
+    names: Vec<String>,
     reason: String,
     expires_at: Option<i64>,
 }
 
 /// List the lobby's banned profiles, highest number first
-#[utoipa::path(get, path = "/profile-bans", tag = "moderator", params(Page), responses((status = 200, description = "The bans", body = ProfileBans)))]
+#[utoipa::path(get, path = "/profile-bans", tag = "moderator", params(Search, Page), responses((status = 200, description = "The bans", body = ProfileBans)))]
 pub(crate) async fn bans(
     _: Moderator,
     State(app): AppState,
     Query(page): Query<Page>,
+    Query(search): Query<Search>,
 ) -> Result<Json<ProfileBans>> {
-    let banned = app.store().banned_profiles(bv2_control::now(), page.before, page.limit()).await?;
-    let bans = banned.into_iter().map(|profile| ProfileBan {
-        profile_id: profile.id,
-        login: profile.login,
-        reason: profile.ban_reason,
-        expires_at: Some(profile.banned_until).filter(|&until| until != FOR_EVER),
-    });
-    Ok(Json(ProfileBans { bans: bans.collect() }))
+    let (now, mut bans) = (bv2_control::now(), Vec::new());
+    for profile in
+        app.store().banned_profiles(now, search.text()?, page.before, page.limit()).await?
+    {
+        bans.push(ProfileBan {
+            profile_id: profile.id,
+            login: profile.login,
+            names: names_of(&app, profile.id).await?,
+            reason: profile.ban_reason,
+            expires_at: Some(profile.banned_until).filter(|&until| until != FOR_EVER),
+        });
+    }
+    Ok(Json(ProfileBans { bans }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -128,10 +175,8 @@ pub(crate) async fn ban(
     Body(new): Body<NewProfileBan>,
 ) -> Result<StatusCode> {
     let terms = terms(new.seconds, new.reason)?;
-    service(&app)?.ban(new.profile_id, end_of(terms.seconds), &terms.reason).await?;
-    caller
-        .audit("banned a profile", format!("profile {} {}", new.profile_id, terms.reason).trim())
-        .await?;
+    let whom = known_as(&app, new.profile_id).await;
+    ban_profile(&app, &caller, new.profile_id, whom, &terms).await?;
     service(&app)?.check_saved()?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -144,7 +189,7 @@ pub(crate) async fn lift(
     Path(profile): Path<u32>,
 ) -> Result<StatusCode> {
     service(&app)?.unban(profile).await?;
-    caller.audit("lifted a profile's ban", format!("profile {profile}")).await?;
+    caller.audit(Deed::new("lifted a profile's ban", known_as(&app, profile).await)).await?;
     service(&app)?.check_saved()?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -4,22 +4,17 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use bv2_control::Deed;
 use lobby_service::Export;
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 use web_site::{Problem, Result};
 
+use super::players::names_of;
 use super::service;
 use crate::app::AppState;
 use crate::caller::Owner;
-use crate::extract::{Body, Path, Query};
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(crate) struct Search {
-    /// A profile's whole number, login or e-mail address.
-    search: Option<String>,
-}
+use crate::extract::{Body, Path, Query, Search};
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct Profiles {
@@ -33,21 +28,20 @@ struct FoundProfile {
     created_at: i64,
     /// Whether it belongs to an unpatched game, and so has a game password.
     is_unpatched: bool,
-    /// The names that it last played under, one for each title.
+    /// The names that it last played under.
     names: Vec<String>,
 }
 
-/// Find the lobby's profiles by number, login or e-mail address
+/// Find the lobby's profiles by a whole number, login or e-mail address
 #[utoipa::path(get, path = "/profiles", tag = "owner", params(Search), responses((status = 200, description = "The profiles", body = Profiles)))]
 pub(crate) async fn find(
     _: Owner,
     State(app): AppState,
-    Query(Search { search }): Query<Search>,
+    Query(search): Query<Search>,
 ) -> Result<Json<Profiles>> {
     let mut profiles = Vec::new();
-    for it in app.store().profiles_known_as(search.unwrap_or_default().trim()).await? {
-        let names =
-            app.store().profile_names(it.id).await?.into_iter().map(|(_, name)| name).collect();
+    for it in app.store().profiles_known_as(search.text()?).await? {
+        let names = names_of(&app, it.id).await?;
         let is_unpatched = it.password_hash.is_empty();
         profiles.push(FoundProfile {
             id: it.id,
@@ -68,7 +62,7 @@ pub(crate) async fn export(
     Path(id): Path<u32>,
 ) -> Result<Json<Export>> {
     let export = service(&app)?.export(id).await?;
-    caller.audit("exported a profile", format!("profile {id}")).await?;
+    caller.audit(Deed::new("exported a profile", format!("profile {id}"))).await?;
     Ok(Json(export))
 }
 
@@ -80,7 +74,7 @@ pub(crate) async fn delete(
     Path(id): Path<u32>,
 ) -> Result<StatusCode> {
     service(&app)?.delete_profile(id).await?;
-    caller.audit("deleted a profile", format!("profile {id}")).await?;
+    caller.audit(Deed::new("deleted a profile", format!("profile {id}"))).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -102,6 +96,6 @@ pub(crate) async fn set_game_password(
     let gamespy =
         app.gamespy.as_ref().ok_or_else(|| Problem::not_found("GameSpy's services are off"))?;
     gamespy.set_password(id, &password).await?;
-    caller.audit("set a game password", format!("profile {id}")).await?;
+    caller.audit(Deed::new("set a game password", format!("profile {id}"))).await?;
     Ok(StatusCode::NO_CONTENT)
 }

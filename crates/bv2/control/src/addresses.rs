@@ -1,0 +1,54 @@
+//! Addresses, ranges and MACs in text that somebody has typed.
+//!
+//! Four numbers with dots between them may as well be a version, so no text is changed on a guess
+//! while that can be avoided.
+
+use bv2_game::bans::Subject;
+
+use crate::Control;
+
+const STAND_IN: &str = "[address]";
+const BEFORE_A_VERSION: [&str; 6] = ["version", "ver", "v", "build", "release", "patch"];
+
+impl Control {
+    /// Returns a reason as a player may be told it, which is as it was written unless it gives away
+    /// the address of somebody who is banned or has played here lately.
+    pub fn reason_for_players(&self, reason: &str) -> String {
+        hide_addresses(reason, |subject, _| {
+            self.with_bans(|bans| bans.iter().any(|entry| entry.ban.subject == subject))
+                || self.sessions().iter().any(|session| session.feed.visitor_of(subject).is_some())
+        })
+    }
+}
+
+/// Returns `text` as it may be kept for good, without anything that could be an address.
+pub(crate) fn without_addresses(text: &str) -> String {
+    hide_addresses(text, |_, word_before| {
+        let word = word_before.trim_matches(|c: char| !c.is_alphanumeric());
+        !BEFORE_A_VERSION.iter().any(|label| label.eq_ignore_ascii_case(word))
+    })
+}
+
+/// Replaces each address for which `is_private` holds, given the word before it.
+fn hide_addresses(text: &str, is_private: impl Fn(Subject, &str) -> bool) -> String {
+    let (mut words, mut word_before) = (Vec::new(), "");
+    for word in text.split(' ') {
+        let pieces = word.split(|c: char| !c.is_alphanumeric() && !":./-".contains(c));
+        let private = pieces.filter_map(address_in).filter(|&(_, it)| is_private(it, word_before));
+        words.push(private.fold(word.to_owned(), |rest, (it, _)| rest.replacen(it, STAND_IN, 1)));
+        word_before = word;
+    }
+    words.join(" ")
+}
+
+/// Finds an address among punctuation. Colons are trimmed last, since IPv6 may begin or end with two.
+fn address_in(piece: &str) -> Option<(&str, Subject)> {
+    let bare = piece.trim_matches(['.', '/', '-']);
+    let without_port = bare.rsplit_once(':').map(|(address, _)| address);
+    let without_label = bare.split_once(':').map(|(_, address)| address);
+    [Some(bare), without_port, without_label, Some(bare.trim_matches([':', '.', '/', '-']))]
+        .into_iter()
+        .flatten()
+        .filter(|&text| text != "::")
+        .find_map(|text| Some((text, text.parse().ok()?)))
+}
