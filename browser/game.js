@@ -12,13 +12,15 @@ export const LIMIT = { timeout: 180_000 };
 /** Small, because the processor draws every pixel. */
 export const VIEWPORT = { width: 640, height: 360 };
 
-export let server, browser;
+export let server, browser, downloads;
 let data;
 
 before(async () => {
   data = mkdtempSync(join(tmpdir(), "rejoin-"));
   server = await serve(data, await sparePort());
+  downloads = join(data, "downloads");
   browser = await launch({
+    downloadsPath: downloads,
     flags: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
     // A link to a new tab opens one and not a window, and sound plays without a sound card.
     preferences: { "browser.link.open_newwindow": 3, "media.cubeb.force_mock_context": true },

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Memory } from "../crates/bv2/web/page/memory.js";
 import { page as pageImports } from "../crates/bv2/web/page/page.js";
-import { browser, frames, gameShows, joinAs, LIMIT, playALittle, press, server, serverSees, VIEWPORT, visitor } from "./game.js";
+import { browser, downloads, frames, gameShows, joinAs, LIMIT, playALittle, press, server, serverSees, VIEWPORT, visitor } from "./game.js";
 import { checkAccess, launch, PROGRAM, screenshot } from "./harness.js";
 
 async function saysAndLeadsBack(page, heading) {
@@ -85,20 +86,22 @@ test("a key starts the sound, and a map that is saved is downloaded and opens fr
   await page.waitForFunction(() => window.heard);
 
   await press(page, "Tab", "Tab", "Tab", "Tab", "Enter");
+  // Firefox names the file itself, and Playwright hears nothing of it.
+  const file = join(downloads, "My-Map.bvm");
+  page.on("download", (download) => download.saveAs(join(downloads, download.suggestedFilename())));
   // A blank map has no spawn point, and "Save anyway" is the warning's first button.
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Control+KeyS", "ArrowLeft", "Enter")]);
+  await press(page, "Control+KeyS", "ArrowLeft", "Enter");
   await screenshot(page, "play-editor");
-  assert.equal(download.suggestedFilename(), "My-Map.bvm");
   const stored = await page.evaluate(() => localStorage.getItem("rejoin-play:maps--My-Map.bvm"));
-  assert.equal(readFileSync(await download.path(), "latin1"), stored);
+  while (!existsSync(file) || readFileSync(file, "latin1") !== stored) await sleep(100, null, { signal: t.signal });
 
   // Open, and then "From disk".
   await page.mouse.click(116, 15);
   await frames(page);
   await frames(page);
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.mouse.click(281, 294)]);
-  const copy = join(dirname(await download.path()), "Copy.bvm");
-  await download.saveAs(copy);
+  const copy = join(downloads, "Copy.bvm");
+  copyFileSync(file, copy);
   await chooser.setFiles(copy);
   await page.waitForFunction(() => localStorage.getItem("rejoin-play:editor.draft")?.startsWith("Copy\n"));
 });

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::chat::notice;
 use super::households::Home;
 use super::player::Player;
-use super::{CommandError, Event, Issuer, Output, Session, Violation};
+use super::{CommandError, Event, Issuer, Session, Violation};
 use crate::command::Target;
 use crate::time::seconds;
 use crate::{Command, TICKS_PER_SECOND};
@@ -52,20 +52,17 @@ impl Session {
         self.send(to, ServerMessage::Votable { motions });
     }
 
-    /// Returns those among `players` who are told why a vote came to nothing. The original says
-    /// nothing, and in a scripted game its clients hear no more than they would from it.
-    fn owed_a_reason(&self, players: SlotSet) -> SlotSet {
+    /// Says in chat why a vote came to nothing. The original says nothing, and in a scripted game
+    /// its clients hear no more than they would from it.
+    fn explain_vote(&mut self, to: SlotSet, words: &str) {
         let tells_all = !self.house.scripted && !self.is_first_edition();
-        players.filter(|slot| tells_all || self.players[slot].has_our_client)
+        let to = to.filter(|slot| tells_all || self.players[slot].has_our_client);
+        notice(words).into_iter().for_each(|line| self.send(to, line));
     }
 
     pub(super) fn call_vote(&mut self, slot: Slot, text: Text) -> Result<(), Violation> {
         let command = self.motion(slot, &text).map_err(|why| {
-            // A refused call stays out of the demo, so its answer must stay out of the digest.
-            for to in self.owed_a_reason(slot.into()) {
-                let lines = notice(&format!("No vote: {why}")).into_iter();
-                self.outputs.extend(lines.map(|message| Output::Send { to: to.into(), message }));
-            }
+            self.explain_vote(slot.into(), &format!("No vote: {why}"));
             Violation::VoteRefused(why)
         })?;
         let caller = self.players[slot].net_id;
@@ -175,11 +172,6 @@ impl Session {
         }
     }
 
-    fn explain_vote(&mut self, words: &str) {
-        let to = self.owed_a_reason(self.players.admitted());
-        notice(words).into_iter().for_each(|line| self.send(to, line));
-    }
-
     /// Ends the vote, which has passed unless there is a reason why not.
     fn end_vote(&mut self, outcome: Result<(), &str>) {
         let Some(vote) = self.house.vote.take() else { return };
@@ -188,7 +180,7 @@ impl Session {
         let command = self.with_names(&vote.text.to_string(), &vote.command).as_str().into();
         self.report(Event::VoteEnded { command, passed });
         if let Err(why) = outcome {
-            self.explain_vote(&format!("The vote failed: {why}"));
+            self.explain_vote(self.players.admitted(), &format!("The vote failed: {why}"));
             for slot in self.players.matching(|player| player.net_id == vote.caller) {
                 self.players[slot].next_vote = self.house.frame + WAIT_AFTER_FAILURE;
             }
@@ -200,7 +192,8 @@ impl Session {
         match self.obey(Issuer::Vote, vote.command) {
             Err(CommandError::NoSuchPlayer) if !vote.fugitives.is_empty() => {}
             Err(error) => {
-                self.explain_vote(&format!("The vote passed, but cannot be carried out: {error}"));
+                let words = format!("The vote passed, but cannot be carried out: {error}");
+                self.explain_vote(self.players.admitted(), &words);
                 self.report(Event::CommandFailed(error));
             }
             Ok(_) => {}

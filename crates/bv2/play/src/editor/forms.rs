@@ -11,8 +11,8 @@ use super::trial::Trial;
 use crate::ui::palette::BAD;
 use crate::ui::{Field, List, ROW, Rect, Style, Ui, capitalised};
 
-pub const TO_A_SERVER: &str = "To put a map on a server, send its .bvm file to the server's owner, \
-    who uploads it under Maps on the admin page.";
+pub const TO_A_SERVER: &str =
+    "To put a map on a server, its owner uploads the .bvm file under Maps on the admin page.";
 
 #[derive(Debug)]
 pub struct Form {

@@ -31,7 +31,7 @@ fn an_unplayable_map_is_saved_only_after_a_warning() {
     player.click("Save");
     player.click("Save anyway");
     assert!(player.disk.files().read("maps/My-Map.bvm").is_ok());
-    player.expects("uploads it under Maps on the admin page");
+    player.expects("uploads the .bvm file under Maps on the admin page");
 }
 
 #[test]
