@@ -8,7 +8,7 @@ const HOSTILE = "<img src=x onerror=alert(1)>";
 const MAP = readFileSync(new URL("../crates/bv2/map/maps/DM-Kiln.map", import.meta.url));
 
 test("an operator runs a server from the page, and finds it all again after a kill", { timeout: 240_000 }, async (t) => {
-  const { browser, server, page, click, sees, label, step, restart } = await stage(t, { port: await sparePort() });
+  const { browser, server, page, click, sees, label, retype, step, restart } = await stage(t, { port: await sparePort() });
   const rotation = () => page.getByRole("region", { name: "Rotation" }).getByRole("heading");
 
   await step("the first sign-in, by keyboard alone", async () => {
@@ -57,12 +57,12 @@ test("an operator runs a server from the page, and finds it all again after a ki
     await click("button", "New session");
     await label("Name").fill("Friday flags");
     await label("Game type").selectOption("ctf");
-    await label("Fill with bots up to").fill("8");
-    await label("Port").fill(server.port);
+    await retype("Fill with bots up to", "8");
+    await retype("Port", server.port);
     await click("button", "Create");
     await sees("is in use by another program");
     await review(page, "new-session");
-    await label("Port").fill("0");
+    await retype("Port", "0");
     await click("button", "Create");
     await page.getByRole("heading", { name: "Friday flags" }).and(page.locator("h1")).waitFor();
   });
@@ -89,6 +89,7 @@ test("an operator runs a server from the page, and finds it all again after a ki
     await visitor.getByText(HOSTILE).waitFor();
     await review(visitor, "public");
     await visitor.close();
+    await page.bringToFront();
 
     await click("button", `Manage ${HOSTILE}`);
     await review(page, "player");
@@ -118,10 +119,10 @@ test("an operator runs a server from the page, and finds it all again after a ki
 
   await step("a variable applies at once, and the console agrees", async () => {
     await click("link", "Variables");
-    await label("sv_winLimit").fill("-1");
+    await retype("sv_winLimit", "-1");
     await page.keyboard.press("Tab");
     await sees(/^sv_winLimit takes a whole number of 0 or more/);
-    await label("sv_winLimit").fill("3");
+    await retype("sv_winLimit", "3");
     await page.keyboard.press("Tab");
     await sees("sv_winLimit is saved");
     await review(page, "variables");
@@ -157,6 +158,7 @@ test("an operator runs a server from the page, and finds it all again after a ki
     assert.equal(await mo.locator("input").count(), 0);
     await review(mo, "used-link");
     await mo.close();
+    await page.bringToFront();
     await review(page, "accounts");
 
     await click("link", "Your account");

@@ -9,7 +9,7 @@ import { holdChanges, stage } from "./stage.js";
 const KILN = readFileSync(new URL("../crates/bv2/map/maps/DM-Kiln.map", import.meta.url));
 
 test("the page follows other people's changes, loses nothing typed, and asks before sweeping", { timeout: 180_000 }, async (t) => {
-  const { browser, server, page, api, click, sees, loses, label, open, step, becomeOwner } = await stage(t);
+  const { browser, server, page, api, click, sees, loses, label, retype, open, step, becomeOwner } = await stage(t);
   await becomeOwner();
   const run = (line) => api("POST", "/sessions/default/console", { line });
   const holds = (name, value) => label(name).elementHandle().then((box) => page.waitForFunction(([it, wanted]) => it.value === wanted, [box, value]));
@@ -39,7 +39,7 @@ test("the page follows other people's changes, loses nothing typed, and asks bef
     await page.setViewportSize({ width: 320, height: 400 });
     await click("button", "New session");
     await label("Name").fill("Twice");
-    await label("Port").fill("0");
+    await retype("Port", "0");
     const release = await holdChanges(page);
     for (const _ of [1, 2]) await page.keyboard.press("Enter");
     await label("Record a demo of each match").scrollIntoViewIfNeeded();
@@ -66,7 +66,7 @@ test("the page follows other people's changes, loses nothing typed, and asks bef
     await page.bringToFront();
     await sees("Bob : hello");
     await click("link", "Settings");
-    await label("Slots").fill("12");
+    await retype("Slots", "12");
     for (const line of ["set sv_gameName Renamed", "set sv_port 4455", "rejectallplayers", "record true"]) await run(line);
     await page.getByRole("heading", { name: "Renamed" }).waitFor();
     for (const text of ["has set sv_port to 4455", "Both teams are closed", "Recording starts with the next match"]) await sees(text);

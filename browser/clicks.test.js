@@ -7,7 +7,7 @@ import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { launch, review, serve } from "./harness.js";
+import { isPagesOwn, launch, review, serve } from "./harness.js";
 import { operator, rankedMatch, skater } from "./stage.js";
 
 /** Serves `port` under /babo/, and adds `headers` to each request. */
@@ -34,7 +34,7 @@ test("the admin page does what was meant, under a proxy's path", { timeout: 240_
   const api = operator(server.origin);
   const context = await browser.newContext();
   const faults = [];
-  context.on("weberror", (error) => faults.push(error.error()));
+  context.on("weberror", (error) => isPagesOwn(error.error()) && faults.push(error.error()));
   context.on("response", (response) => response.status() === 418 && faults.push(response.url()));
   const page = await context.newPage();
   const button = (name) => page.getByRole("button", { name, exact: true });

@@ -67,10 +67,13 @@ export function launch({ flags = ["--disable-gpu"], preferences = {} } = {}) {
   });
 }
 
+/** Playwright adds the style `body {}` for a screenshot, and Firefox reports it as the page's own fault. */
+export const isPagesOwn = (error) => !error.message.includes("sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=");
+
 /** Opens a page. `faults` collects its errors, and any sign that somebody's text has run as code. */
 export async function watchedPage(browser) {
   const [page, faults] = [await browser.newPage(), []];
-  page.on("pageerror", (error) => faults.push(error));
+  page.on("pageerror", (error) => isPagesOwn(error) && faults.push(error));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
   page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
   const click = (role, name) => page.getByRole(role, { name, exact: true }).last().click();

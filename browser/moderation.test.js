@@ -106,6 +106,15 @@ test("a moderator follows the chat, and acts on those who have left", { timeout:
     assert.equal(await page.evaluate(() => scrollY), 0);
   });
 
+  await step("the lobby says when its players are cut, and finds the others", async () => {
+    await Promise.all(Array.from({ length: 201 }, (_, number) => skater(server.origin, `Guest${number}`, { isGuest: true })));
+    await open("lobby");
+    await sees(/^These are 200 of 20\d\./);
+    await label("Search players and rooms").fill("guest20");
+    await loses("These are 200");
+    assert.equal(await page.getByRole("button", { name: /^Manage / }).count(), 2);
+  });
+
   await step("in a game, a line leads to its author, by keyboard alone", async () => {
     const press = async (name, key) => {
       await tabTo(page, name, key);

@@ -22,7 +22,8 @@ test("a visitor follows the public page by keyboard alone", { timeout: 120_000 }
     await review(page, "public-empty");
     // A browser that lacks light-dark() would drop every colour that used it.
     assert.doesNotMatch(await (await fetch(`${server.origin}/assets/style.css`)).text(), /light-dark\(/);
-    assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(15, 18, 22)");
+    const [isDark, colour] = await page.evaluate(() => [matchMedia("(prefers-color-scheme: dark)").matches, getComputedStyle(document.body).backgroundColor]);
+    assert.equal(colour, isDark ? "rgb(15, 18, 22)" : "rgb(244, 245, 247)");
   });
 
   await step("players and leaderboards arrive, and the focus and a selection stay", async () => {

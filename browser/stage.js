@@ -54,6 +54,11 @@ export async function stage(t, { flags = [], address, port = 0 } = {}) {
     browser,
     server,
     label,
+    /** In Firefox, `fill` adds to a number instead of replacing it. */
+    async retype(name, text) {
+      await label(name).press("ControlOrMeta+a");
+      await page.keyboard.type(text);
+    },
     api: operator(server.origin),
     open: (fragment) => page.goto(`${server.origin}/admin#/${fragment}`),
     loses: (text) => page.getByText(text).first().waitFor({ state: "hidden" }),

@@ -56,7 +56,6 @@ const failure = (error) => empty("That did not work", messageOf(error), button("
 /** @param {AbortSignal} signal @returns {Promise<Child>} */
 async function draw(signal) {
   const [name = "", ...path] = location.hash.slice("#/".length).split("/");
-  connection.csrfToken = "";
   if (name === "welcome" || name === "password") return choosePassword(path[0] ?? "", goHome);
   /** @type {Me | Refusal} */
   const me = await api("GET", "/me").catch((error) => (error instanceof Refusal && [401, 403].includes(error.status) ? error : Promise.reject(error)));

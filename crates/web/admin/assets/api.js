@@ -35,7 +35,10 @@ export async function api(method, path, body) {
   if (response?.status === 204) return null;
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
-  if (response?.status === 401 && connection.csrfToken) connection.dispatchEvent(new Event("rights"));
+  if (response?.status === 401 && connection.csrfToken) {
+    connection.csrfToken = "";
+    connection.dispatchEvent(new Event("rights"));
+  }
   if (response && answer?.message) throw new Refusal(response.status, answer.message, answer.error);
   // Whatever has no message of ours comes from a proxy.
   if (response && !response.ok && response.status < 500) throw new Refusal(response.status, `the request was refused on its way, with status ${response.status}`);

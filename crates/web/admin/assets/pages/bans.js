@@ -34,7 +34,7 @@ async function bannedAddresses(signal, only) {
     askFirst(`Ban all of ${ban.subject}?`, "This is a huge range. It shuts out many people who have done nothing.", "Ban them all", () => send({ ...ban, confirm: true }));
   });
   const add = () => {
-    const subject = input("Address, range or MAC", "subject", { required: true, maxlength: 64 }, "Such as 203.0.113.7, 203.0.113.0/24 or 02-00-5e-10-00-01.");
+    const subject = input("Address, range or MAC", "subject", { required: true, maxlength: 64 }, "Such as 203.0.113.7, 203.0.113.0/24 or 02:00:5e:10:00:01.");
     ask("Add a ban", [subject, termFields()], "Ban", (values) => send({ subject: values.subject, ...readTerms(values) }));
   };
   return { element: bans.element, add: button("Add a ban", add, { class: "primary" }) };
