@@ -66,6 +66,18 @@ fn an_address_in_a_reason_reaches_no_other_player_and_no_demo() {
 }
 
 #[test]
+fn a_banned_newcomer_is_told_the_reason_without_anybody_s_address() {
+    let server = Server::behind_a_proxy("");
+    let ban = |ban| server.root().ok("POST", "/bans", ban);
+    ban(json!({"subject": "203.0.113.8"}));
+    ban(json!({"subject": "203.0.113.7", "reason": "2.11.0.4 from 203.0.113.8"}));
+
+    let refused = server.socket_from("203.0.113.7", "default");
+
+    assert!(last_words(refused).contains("2.11.0.4 from [address]"));
+}
+
+#[test]
 fn addresses_leave_the_log_when_they_expire_and_the_rest_stays() {
     let data = tempfile::tempdir().unwrap();
     let flags = format!("--keep-addresses-days 0 --data {}", data.path().display());

@@ -72,13 +72,18 @@ impl Server {
         self.player_from("127.0.0.1", session, name, line)
     }
 
-    /// A connection that has a slot, and has said nothing. It takes `--trusted-proxy` to be from elsewhere.
-    pub fn connection_from(&self, address: &str, session: &str) -> (WebSocket<TcpStream>, Slot) {
+    /// It takes `--trusted-proxy` to be from elsewhere.
+    pub fn socket_from(&self, address: &str, session: &str) -> WebSocket<TcpStream> {
         let url = format!("ws://{}/bv2/{session}", self.http).parse().unwrap();
         let url = ClientRequestBuilder::new(url).with_header("x-forwarded-for", address);
         let stream = TcpStream::connect(self.http).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(20))).unwrap();
-        let mut socket = tungstenite::client(url, stream).unwrap().0;
+        tungstenite::client(url, stream).unwrap().0
+    }
+
+    /// A connection that has a slot, and has said nothing.
+    pub fn connection_from(&self, address: &str, session: &str) -> (WebSocket<TcpStream>, Slot) {
+        let mut socket = self.socket_from(address, session);
         let Ok(Some(ServerMessage::NewPlayer { slot, .. })) =
             ServerMessage::decode(101, &socket.read().unwrap().into_data()[4..])
         else {

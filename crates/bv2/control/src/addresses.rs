@@ -5,7 +5,7 @@
 
 use bv2_game::bans::Subject;
 
-use crate::Control;
+use crate::{BanEntry, Control};
 
 const STAND_IN: &str = "[address]";
 const BEFORE_A_VERSION: [&str; 6] = ["version", "ver", "v", "build", "release", "patch"];
@@ -14,8 +14,13 @@ impl Control {
     /// Returns a reason as a player may be told it, which is as it was written unless it gives away
     /// the address of somebody who is banned or has played here lately.
     pub fn reason_for_players(&self, reason: &str) -> String {
+        self.with_bans(|bans| self.reason_for_players_under(bans, reason))
+    }
+
+    /// The same, for a caller that has locked the bans.
+    pub(crate) fn reason_for_players_under(&self, bans: &[BanEntry], reason: &str) -> String {
         hide_addresses(reason, |subject, _| {
-            self.with_bans(|bans| bans.iter().any(|entry| entry.ban.subject == subject))
+            bans.iter().any(|entry| entry.ban.subject == subject)
                 || self.sessions().iter().any(|session| session.feed.visitor_of(subject).is_some())
         })
     }
@@ -49,6 +54,6 @@ fn address_in(piece: &str) -> Option<(&str, Subject)> {
     [Some(bare), without_port, without_label, Some(bare.trim_matches([':', '.', '/', '-']))]
         .into_iter()
         .flatten()
-        .filter(|&text| text != "::")
+        .filter(|&text| text != "::" && text.contains(['.', ':', '-']))
         .find_map(|text| Some((text, text.parse().ok()?)))
 }

@@ -271,7 +271,12 @@ impl Control {
         let (mut entries, now) = (self.bans.entries.lock(), unix_time());
         entries.retain(|entry| entry.ban.holds_at(now));
         let result = change(&mut entries);
-        self.host.set_bans(entries.iter().map(|entry| entry.ban.clone()).collect());
+        // The host tells a banned newcomer the reason.
+        let as_told = |BanEntry { ban, .. }: &BanEntry| Ban {
+            reason: self.reason_for_players_under(&entries, &ban.reason),
+            ..ban.clone()
+        };
+        self.host.set_bans(entries.iter().map(as_told).collect());
         result
     }
 }

@@ -91,7 +91,7 @@ impl Digest {
     /// left out, since they may name the addresses that a demo does not keep.
     pub fn add(&mut self, to: SlotSet, message: &ServerMessage) {
         let counts = match message {
-            ServerMessage::Console { .. } => false,
+            ServerMessage::Console { .. } | ServerMessage::Farewell { .. } => false,
             ServerMessage::Chat { audience: Audience::Private, .. } => self.counts_private_chat,
             _ => true,
         };

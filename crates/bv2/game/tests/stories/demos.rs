@@ -224,6 +224,21 @@ fn a_mute_outlasts_a_reconnection_and_replays_without_addresses() {
 }
 
 #[test]
+fn a_kick_replays_without_its_reason_whichever_client_was_told_it() {
+    let mut table = Table::new(&["record true"]);
+    let (_, ours) = (table.join("Ann"), table.join("Eve"));
+    table.send(ours, C::Hello);
+    for slot in 0..2 {
+        table.run(&format!("kickid {slot} same as 198.51.100.9")).unwrap();
+    }
+    table.session.end_demo();
+    table.drain();
+
+    assert!(!String::from_utf8_lossy(&table.demos.concat()).contains("198.51.100.9"));
+    assert_replays(table);
+}
+
+#[test]
 fn hours_of_an_empty_game_are_skipped_to_the_same_state() {
     for game_type in 0..4 {
         for limit in [0, 20_000] {
