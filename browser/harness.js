@@ -50,16 +50,17 @@ function onPath(...names) {
 }
 
 /** `CHROMIUM` or `FIREFOX` names the browser, if it is not on the PATH. `flags` are for Chromium, and `preferences` for Firefox. */
-export function launch({ flags = ["--disable-gpu"], preferences = {} } = {}) {
+export function launch({ flags = ["--disable-gpu"], preferences = {}, downloadsPath } = {}) {
   if (BROWSER === "chromium") {
     const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
-    return chromium.launch({ executablePath, args: [...flags, "--disable-quic"] });
+    return chromium.launch({ executablePath, downloadsPath, args: [...flags, "--disable-quic"] });
   }
   if (BROWSER !== "firefox") throw new Error(`REJOIN_BROWSER is ${BROWSER}, and not chromium or firefox`);
   // A proxy that is not there keeps Firefox's own requests on this machine. Loopback goes around it.
   const nowhere = { "network.proxy.type": 1, "network.proxy.socks": "127.0.0.1", "network.proxy.socks_port": 9, "network.proxy.failover_direct": false };
   return firefox.launch({
     channel: "moz-firefox",
+    downloadsPath,
     executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
     // It has WebGL only on a display.
     headless: !process.env.DISPLAY,
