@@ -70,6 +70,10 @@ impl Connection {
         Ok(())
     }
 
+    pub fn is_babonet(&self) -> bool {
+        self.socket.as_ref().is_some_and(|socket| socket.is_babonet())
+    }
+
     pub fn pump(&mut self, direction: Direction, traffic: &mut Traffic) {
         let Some(socket) = &mut self.socket else { return };
         // The state is asked before reading, so that nothing can arrive between the last read and

@@ -184,6 +184,11 @@ impl Server {
         self.traffic
     }
 
+    /// Returns whether a client speaks the original's framing.
+    pub fn is_babonet(&mut self, client: ClientId) -> bool {
+        self.connection(client).is_ok_and(|connection| connection.is_babonet())
+    }
+
     fn connection(&mut self, client: ClientId) -> Result<&mut Connection, Error> {
         self.seats.get_mut(&client).map(|seat| &mut seat.connection).ok_or(Error::Unknown)
     }

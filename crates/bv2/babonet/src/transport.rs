@@ -75,6 +75,11 @@ pub trait Socket: Debug + Send {
     fn queued_bytes(&self) -> usize {
         0
     }
+
+    /// Returns whether it speaks the original's framing, and not WebSocket.
+    fn is_babonet(&self) -> bool {
+        false
+    }
 }
 
 /// Where a server's clients from outside this process arrive.

@@ -3,6 +3,8 @@
 //! Four numbers with dots between them may as well be a version, so no text is changed on a guess
 //! while that can be avoided.
 
+use std::collections::HashSet;
+
 use bv2_game::bans::Subject;
 
 use crate::{BanEntry, Control};
@@ -14,15 +16,19 @@ impl Control {
     /// Returns a reason as a player may be told it, which is as it was written unless it gives away
     /// the address of somebody who is banned or has played here lately.
     pub fn reason_for_players(&self, reason: &str) -> String {
-        self.with_bans(|bans| self.reason_for_players_under(bans, reason))
+        self.with_bans(|bans| self.reasons_for_players(bans)(reason))
     }
 
-    /// The same, for a caller that has locked the bans.
-    pub(crate) fn reason_for_players_under(&self, bans: &[BanEntry], reason: &str) -> String {
-        hide_addresses(reason, |subject, _| {
-            bans.iter().any(|entry| entry.ban.subject == subject)
-                || self.sessions().iter().any(|session| session.feed.visitor_of(subject).is_some())
-        })
+    /// Returns a function that does the same for many reasons, under these bans.
+    pub(crate) fn reasons_for_players(&self, bans: &[BanEntry]) -> impl Fn(&str) -> String + use<> {
+        let banned: HashSet<Subject> = bans.iter().map(|entry| entry.ban.subject).collect();
+        let sessions = self.sessions();
+        move |reason| {
+            hide_addresses(reason, |subject, _| {
+                banned.contains(&subject)
+                    || sessions.iter().any(|session| session.feed.visitor_of(subject).is_some())
+            })
+        }
     }
 }
 

@@ -210,7 +210,8 @@ impl Control {
     /// know the bans by now, so nobody can arrive unseen in between.
     async fn drop_players(&self, bans: Arc<[Ban]>, spared: Option<(&SessionId, NetId)>) {
         self.bans.watchers.lock().retain(|watcher| watcher.send(Arc::clone(&bans)).is_ok());
-        let reasons: Arc<[_]> = bans.iter().map(|it| self.reason_for_players(&it.reason)).collect();
+        let as_told = self.with_bans(|all| self.reasons_for_players(all));
+        let reasons: Arc<[_]> = bans.iter().map(|it| as_told(&it.reason)).collect();
         for handle in self.sessions().into_iter().filter_map(|session| session.running) {
             let spared = spared.filter(|(session, _)| *session == handle.id()).map(|(_, id)| id);
             let (bans, reasons) = (Arc::clone(&bans), Arc::clone(&reasons));
@@ -272,10 +273,9 @@ impl Control {
         entries.retain(|entry| entry.ban.holds_at(now));
         let result = change(&mut entries);
         // The host tells a banned newcomer the reason.
-        let as_told = |BanEntry { ban, .. }: &BanEntry| Ban {
-            reason: self.reason_for_players_under(&entries, &ban.reason),
-            ..ban.clone()
-        };
+        let tell = self.reasons_for_players(&entries);
+        let as_told =
+            |BanEntry { ban, .. }: &BanEntry| Ban { reason: tell(&ban.reason), ..ban.clone() };
         self.host.set_bans(entries.iter().map(as_told).collect());
         result
     }

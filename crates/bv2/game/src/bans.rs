@@ -26,7 +26,7 @@ impl FromStr for Mac {
 }
 
 /// What a ban matches. The narrowest range is a [`household`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Subject {
     /// Whoever connects from inside it.

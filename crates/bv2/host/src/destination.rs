@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bv2_wire::framing::{Framing, Pace};
+use bv2_wire::framing::{Framing, Link};
 use bv2_wire::{Cause, ServerMessage};
 use cluster::{Cluster, Tunnel};
 use edge::{
@@ -11,7 +11,7 @@ use edge::{
 };
 
 use crate::config::Framings;
-use crate::framing::{server_link, sniff};
+use crate::framing::{hears_refusals, sniff};
 use crate::list::{GameList, Via};
 use crate::remote::Channel;
 use crate::sessions::SessionHandle;
@@ -58,12 +58,17 @@ impl Destination {
     async fn receive(self, arrival: Arrival, framing: Framing) -> Result<(), Rejection> {
         match self {
             Self::Session(_, cluster) if cluster.is_draining() => {
-                let Arrival { socket, peer, early_bytes } = arrival;
-                let link = server_link(framing, &peer, Pace::AtOnce);
-                let (mut channel, (game, reason)) =
-                    (Channel::new(socket, link, early_bytes), Default::default());
-                channel.send(&ServerMessage::Farewell { cause: Cause::Restarting, game, reason });
-                channel.close().await;
+                if hears_refusals(framing) {
+                    let (game, reason) = Default::default();
+                    let mut channel =
+                        Channel::new(arrival.socket, Link::websocket_server(), arrival.early_bytes);
+                    channel.send(&ServerMessage::Farewell {
+                        cause: Cause::Restarting,
+                        game,
+                        reason,
+                    });
+                    channel.close().await;
+                }
                 return Err(Rejection::because("this node is being drained"));
             }
             Self::Session(session, _) => session.table.seat(arrival.into_polled()?, framing),

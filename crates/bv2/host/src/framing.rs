@@ -24,6 +24,12 @@ pub(crate) fn is_late_request(bytes: &[u8]) -> bool {
     bytes.starts_with(HTTP_GET) || bytes.starts_with(&[tls::FIRST_BYTE, TLS_MAJOR_VERSION])
 }
 
+/// Whether a newcomer is told why it is refused, although it has not said which client it is. An
+/// original client would print an error, so ours asks again over a WebSocket.
+pub(crate) fn hears_refusals(framing: Framing) -> bool {
+    framing == Framing::WebSocket
+}
+
 /// Waits for a newcomer to speak, and consumes nothing.
 pub(crate) async fn sniff(stream: &TcpStream, wait: Duration) -> Result<Framing, Rejection> {
     let mut opening = [0; HTTP_GET.len()];

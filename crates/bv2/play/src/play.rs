@@ -51,6 +51,8 @@ pub struct Play {
     comeback: Option<Comeback>,
     /// Whether the next visit goes straight onto a team, without the menu.
     joins_at_once: bool,
+    /// Whether the visit only asks why the last was turned away.
+    asks_why: bool,
     console: Console,
 }
 
@@ -76,6 +78,7 @@ impl Play {
             failure: None,
             comeback: None,
             joins_at_once: asks,
+            asks_why: false,
             console: Console::default(),
         };
         if !asks {
@@ -85,9 +88,14 @@ impl Play {
     }
 
     fn begin(&mut self, context: &mut Context) {
+        self.asks_why = false;
+        self.visit(context, &self.place.destination.clone());
+    }
+
+    fn visit(&mut self, context: &mut Context, destination: &Destination) {
         // A hosted game must give up its port before the next can have it.
         self.close(context);
-        match Visit::begin(context, &self.place.destination, self.joins_at_once) {
+        match Visit::begin(context, destination, self.joins_at_once) {
             Ok(visit) => self.visit = Some(Box::new(visit)),
             Err(failure) => self.fail(context, failure),
         }
@@ -98,7 +106,18 @@ impl Play {
         self.begin(context);
     }
 
-    fn fail(&mut self, context: &mut Context, failure: Failure) {
+    fn fail(&mut self, context: &mut Context, mut failure: Failure) {
+        // A rejoin server gives its reason for a refusal only over a WebSocket.
+        if std::mem::take(&mut self.asks_why) {
+            if matches!(failure, Failure::Unreachable(_)) {
+                failure = Failure::TurnedAway;
+            }
+        } else if let (Failure::TurnedAway, Some(other_way)) =
+            (&failure, self.place.over_websocket())
+        {
+            self.asks_why = true;
+            return self.visit(context, &other_way);
+        }
         let visit = self.visit.as_ref();
         let is_passing = visit.is_some_and(|visit| failure.is_passing(visit.link.is_rejoins));
         self.joins_at_once |= is_passing && visit.is_some_and(|visit| visit.plays());

@@ -130,7 +130,7 @@ impl Ui {
         let [width, height] = size.map(|side| side as f32);
         let compact =
             Rect::new(0.0, 0.0, (width / height * COMPACT_HEIGHT).floor(), COMPACT_HEIGHT);
-        self.screen = if is_compact { compact } else { SCREEN };
+        let before = std::mem::replace(&mut self.screen, if is_compact { compact } else { SCREEN });
         (self.scale, self.clip) = (height / self.screen.height, self.screen);
         (self.file, self.entered, self.entry) = (input.take_file(), input.take_text(), None);
         (self.wheel, self.axes) = (input.wheel() as f32 / 120.0, input.axes());
@@ -143,7 +143,7 @@ impl Ui {
         (self.pointer_moved, self.pointer) = (pointer != self.pointer, pointer);
         self.atlas.make_room();
         self.captions.clear();
-        self.move_focus();
+        self.move_focus(before != self.screen);
         self.work_keyboard();
     }
 

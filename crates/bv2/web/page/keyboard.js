@@ -15,7 +15,8 @@ export class Keyboard {
       input.tap("Enter");
     });
     // The game would take these for its own.
-    for (const type of ["keydown", "keyup", "paste", "mousemove", "mousedown", "mouseup", "contextmenu"]) {
+    form.addEventListener("keydown", (event) => event.key === "Escape" || event.stopPropagation());
+    for (const type of ["paste", "mousemove", "mousedown", "mouseup", "contextmenu"]) {
       form.addEventListener(type, (event) => event.stopPropagation());
     }
   }

@@ -76,11 +76,14 @@ function run(game, host, input, keyboard) {
   }));
 
   input.listen(canvas, signal);
-  // A phone gives its keyboard and its clipboard only to a touch that is still being handled, so the game answers at once.
-  canvas.addEventListener("touchend", () => {
-    draw(performance.now());
-    keyboard.raise();
-  }, { signal });
+  // Safari gives its keyboard, its clipboard and its files only to a touch or a click that is still being handled, so the game answers at once.
+  for (const release of ["touchend", "mouseup"]) {
+    addEventListener(release, ({ target }) => {
+      if (target !== canvas) return;
+      draw(performance.now());
+      keyboard.raise();
+    }, { signal });
+  }
   /** @param {string} title @param {string} advice */
   const leave = (title, advice) => {
     guarded(game.close);

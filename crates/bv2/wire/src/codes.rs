@@ -59,7 +59,7 @@ codes! {
     /// `Dropped` broke a rule that the reason names.
     Cause {
         Dropped = 0, Restarting = 1, Stopped = 2, Full = 3, Kicked = 4, Banned = 5,
-        WrongPassword = 6, TooManyGuesses = 7,
+        WrongPassword = 6, TooManyGuesses = 7, TimedOut = 8,
     }
 
     /// What a player may ask to join. `Automatic` leaves it to the server.

@@ -111,6 +111,10 @@ impl Socket for Stream {
         }
     }
 
+    fn is_babonet(&self) -> bool {
+        self.link.framing() == bv2_wire::framing::Framing::BaboNet
+    }
+
     fn queued_bytes(&self) -> usize {
         self.link.queued_bytes()
     }

@@ -77,7 +77,8 @@ impl Dismissal {
             Self::WrongPassword => Cause::WrongPassword,
             Self::Kicked => Cause::Kicked,
             Self::Banned => Cause::Banned,
-            _ => Cause::Dropped,
+            Self::JoinTimeout | Self::HashTimeout | Self::PingTimeout => Cause::TimedOut,
+            Self::InvalidWeapon | Self::Speeding | Self::RaisedCamera => Cause::Dropped,
         }
     }
 }

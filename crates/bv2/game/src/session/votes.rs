@@ -62,7 +62,9 @@ impl Session {
 
     pub(super) fn call_vote(&mut self, slot: Slot, text: Text) -> Result<(), Violation> {
         let command = self.motion(slot, &text).map_err(|why| {
-            self.explain_vote(slot.into(), &format!("No vote: {why}"));
+            // What follows a semicolon is advice for the operator.
+            let cause = why.split("; ").next().unwrap_or_default();
+            self.explain_vote(slot.into(), &format!("No vote: {cause}"));
             Violation::VoteRefused(why)
         })?;
         let caller = self.players[slot].net_id;

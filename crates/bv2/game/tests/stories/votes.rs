@@ -25,6 +25,7 @@ fn a_caller_is_told_why_there_is_no_vote_and_everybody_why_one_failed() {
         call(&mut table, ann, "ban Bob"),
         ["Server: No vote: this game allows votes only on changemap, kickid"]
     );
+    assert_eq!(call(&mut table, ann, "changemap no"), ["Server: No vote: there is no map no"]);
     assert!(table.chat(bob).is_empty() && call(&mut table, ann, "changemap").is_empty());
     assert_eq!(call(&mut table, bob, "changemap"), ["Server: No vote: another vote is running"]);
 

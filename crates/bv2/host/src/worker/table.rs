@@ -21,7 +21,7 @@ use super::guesses::{Guesses, Machine};
 use super::parting::Parting;
 use super::shared::{Shared, TableId, Visit};
 use crate::demos::Recording;
-use crate::framing::is_late_request;
+use crate::framing::{hears_refusals, is_late_request};
 use crate::meter::Traffic;
 use crate::notice::News;
 use crate::session_id::SessionId;
@@ -119,9 +119,10 @@ impl Table {
             Ok(slot) => slot,
             Err((refusal, cause, reason)) => {
                 info!(session = %self.session, %from, "refused a connection: {refusal}");
-                // It has not said yet which client it is, and any other passes over this.
-                let farewell = self.game.arena.session().farewell(cause, &reason);
-                connection.link.send(cx.frames.of(&farewell));
+                if hears_refusals(framing) {
+                    let farewell = self.game.arena.session().farewell(cause, &reason);
+                    connection.link.send(cx.frames.of(&farewell));
+                }
                 cx.parting.push(Parting::new(connection, cx.now));
                 return;
             }

@@ -1,5 +1,6 @@
 use bv2_game::bans::{Ban, Terms};
 use bv2_host::unix_time;
+use bv2_wire::framing::Framing;
 use bv2_wire::{Cause, ClientMessage, ServerMessage};
 
 use crate::client::{Client, FRAMINGS};
@@ -22,7 +23,10 @@ fn a_banned_range_gets_no_slot_until_the_ban_expires() {
             game: "game".into(),
             reason: "żółć".into(),
         };
-        assert_eq!([client.receive(), client.receive()], [Some(farewell), None]);
+        if framing == Framing::WebSocket {
+            assert_eq!(client.receive(), Some(farewell));
+        }
+        assert_eq!(client.receive::<ServerMessage>(), None);
 
         server.host.set_bans(ban("127.0.0.0/8", 60));
         assert!(!Client::open(address, framing).join().1.is_empty());

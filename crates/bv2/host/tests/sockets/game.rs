@@ -128,7 +128,10 @@ fn a_full_session_turns_the_next_player_away_until_a_seat_is_free() {
             game: "duel".into(),
             reason: String::new(),
         };
-        assert_eq!([client.receive(), client.receive()], [Some(farewell), None]);
+        if framing == Framing::WebSocket {
+            assert_eq!(client.receive(), Some(farewell));
+        }
+        assert_eq!(client.receive::<ServerMessage>(), None);
     }
     drop(ada);
     eventually(|| session.listing().players == 0);

@@ -49,6 +49,8 @@ impl Editor {
 
     /// Starts a switch. The map at hand stays until another takes its place.
     fn run(&mut self, context: &mut Context, switch: MapSwitch) -> Next {
+        // It would cover the next dialog's buttons.
+        self.notice = None;
         self.dialog = Some(match switch {
             MapSwitch::New => Dialog::New(Form::of(&blank(context, FIRST_SIZE, Theme::default()))),
             MapSwitch::Open => {
@@ -191,7 +193,10 @@ impl Editor {
                 if question(ui, "Delete it?", &text, ["Delete", "Keep it"], 1)? == 0 {
                     match shelf::delete(&mut context.files, name) {
                         Ok(()) => self.document.lose_file(name),
-                        Err(why) => self.tell(why, BAD),
+                        Err(why) => {
+                            self.tell(why, BAD);
+                            return Some(Next::Stay);
+                        }
                     }
                 }
                 return Some(self.run(context, MapSwitch::Open));

@@ -19,7 +19,7 @@ pub enum ShelfError {
     TooLarge(String),
     #[error("{0} is damaged: {fault}. Replace it, or delete it.", fault = .1.fault)]
     Damaged(String, BvmError),
-    #[error("{0} cannot be opened as a .bvm map: {1}.")]
+    #[error("{0} cannot be opened: {1}.")]
     Foreign(String, String),
     #[error("{0} cannot be used: {1}.")]
     Io(String, std::io::Error),

@@ -74,7 +74,7 @@ impl FailureDialog {
         let message = match asks && self.gave_password {
             true => "That password is wrong.".to_owned(),
             false if comes_back => {
-                format!("{}\nYou will rejoin as soon as it is back.", self.failure)
+                format!("{}\nYou will rejoin as soon as possible.", self.failure)
             }
             false => self.failure.to_string(),
         };

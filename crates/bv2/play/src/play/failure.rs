@@ -50,16 +50,17 @@ fn farewell(cause: Cause, reason: &str) -> String {
         Cause::TooManyGuesses => {
             "Too many wrong passwords have come from your address. Wait a little, and try again."
         }
+        Cause::TimedOut => return "The server did not hear from you for too long.".to_owned(),
         Cause::Dropped => return format!("The server dropped you, because your game {reason}."),
     };
     if reason.is_empty() { words.to_owned() } else { format!("{words}\nReason: {reason}") }
 }
 
 impl Failure {
-    /// Returns whether the server is expected back. A rejoin server says why it sends a player
+    /// Returns whether it is worth coming back unasked. A rejoin server says why it sends a player
     /// away, so if it is gone without a word, it or the network has failed.
     pub(super) fn is_passing(&self, is_rejoins: bool) -> bool {
-        matches!(self, Self::Told(Cause::Restarting, _))
+        matches!(self, Self::Told(Cause::Restarting | Cause::TimedOut, _))
             || is_rejoins
                 && matches!(self, Self::Silent | Self::Lost(Error::Closed | Error::Network(_)))
     }
@@ -90,7 +91,7 @@ impl Failure {
             Self::WrongVersion(_) => "Another version",
             Self::BadMap(_) => "Damaged map",
             Self::Dropped | Self::Told(Cause::Dropped, _) => "Disconnected",
-            Self::Silent | Self::Lost(_) => "Connection lost",
+            Self::Silent | Self::Lost(_) | Self::Told(Cause::TimedOut, _) => "Connection lost",
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A game that runs in this process, behind baboNet's in-process server.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 use std::time::Duration;
@@ -32,6 +32,8 @@ pub struct HostedGame {
     /// Where searches of the local network are heard, and our address there, if others may join.
     lan: Option<(Peers, Ipv4Addr)>,
     seats: BTreeMap<ClientId, Slot>,
+    /// The seated clients that understand rejoin's own messages.
+    ours: BTreeSet<ClientId>,
     /// The bans last as long as the game does, and run on its clock.
     bans: Vec<Ban>,
     ticks: u64,
@@ -55,10 +57,18 @@ impl HostedGame {
         setup.variables.port = port.map_or(setup.variables.port, |_| server.port());
         let session = Session::new(&setup, maps, seed).map_err(Failure::cannot_host)?;
         let wire = network.connect("localhost", server.port());
-        let (seats, bans, log) = Default::default();
+        let (seats, ours, bans, log) = Default::default();
         let lan = port.map(|_| (network.peers(), network.local_address()));
-        let mut game =
-            Self { arena: Arena::new(session, seed), server, lan, seats, bans, ticks: 0, log };
+        let mut game = Self {
+            arena: Arena::new(session, seed),
+            server,
+            lan,
+            seats,
+            ours,
+            bans,
+            ticks: 0,
+            log,
+        };
         if port.is_some() {
             let (address, port) = (network.local_address(), game.server.port());
             game.note(format!("This game is at {address}:{port}"));
@@ -117,10 +127,13 @@ impl HostedGame {
             self.carry_out();
         }
         while let Some((client, packet)) = self.server.receive() {
-            if let Some(&slot) = self.seats.get(&client)
-                && let Ok(Some(message)) = ClientMessage::decode(packet.kind, &packet.payload)
-                && let Err(violation) = self.arena.receive(slot, message)
-            {
+            let message = ClientMessage::decode(packet.kind, &packet.payload).ok().flatten();
+            let Some((&slot, message)) = self.seats.get(&client).zip(message) else { continue };
+            if message == ClientMessage::Hello {
+                self.ours.retain(|client| self.seats.contains_key(client));
+                self.ours.insert(client);
+            }
+            if let Err(violation) = self.arena.receive(slot, message) {
                 log::debug!("dropped a message from slot {slot}: {violation}");
             }
             self.carry_out();
@@ -153,8 +166,11 @@ impl HostedGame {
     }
 
     fn see_off(&mut self, client: ClientId, cause: Cause, reason: &str) {
-        self.server.send(client, &packet(&self.session().farewell(cause, reason))).ok();
-        self.server.flush();
+        // An original client would print an error, and ours asks again over a WebSocket.
+        if !self.server.is_babonet(client) || self.ours.contains(&client) {
+            self.server.send(client, &packet(&self.session().farewell(cause, reason))).ok();
+            self.server.flush();
+        }
         self.server.disconnect(client).ok();
     }
 

@@ -100,7 +100,7 @@ impl Menu {
         ui.panel(panel);
         let mut area = ui.padded(panel);
         let mut heading = area.cut_top(34.0);
-        if game.is_paused && client.me()?.team.plays() {
+        if game.is_paused {
             ui.label(
                 heading.cut_right(90.0),
                 "Paused",

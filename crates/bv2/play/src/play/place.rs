@@ -56,6 +56,13 @@ impl Place {
         }
     }
 
+    /// Returns the same game as a WebSocket's URL, unless it was given as one.
+    pub(super) fn over_websocket(&self) -> Option<Destination> {
+        let Destination::Server { address, password } = &self.destination else { return None };
+        let address = Address::parse(address, GAME_PORT).ok().filter(|it| !it.is_url())?.url();
+        Some(Destination::Server { address, password: password.clone() })
+    }
+
     pub(super) fn give_password(&mut self, typed: String) {
         if let Destination::Server { password, .. } = &mut self.destination {
             *password = typed;

@@ -40,6 +40,8 @@ pub struct Visit {
     voting: Voting,
     chat: Chat,
     menu: Option<Menu>,
+    /// Until then an offline game runs on, so that its bots arrive.
+    has_left_the_menu: bool,
     /// The name and look that the server has been told.
     appearance: (Text, Look),
     is_admin: bool,
@@ -95,6 +97,7 @@ impl Visit {
             voting: Voting::default(),
             chat: Chat::default(),
             menu: (!joins_at_once).then(Menu::default),
+            has_left_the_menu: false,
             appearance: (name, look),
             is_admin: false,
             team_wait: None,
@@ -120,7 +123,7 @@ impl Visit {
     fn is_paused(&self) -> bool {
         self.hosted.as_ref().is_some_and(HostedGame::is_private)
             && self.link.client.is_in_game()
-            && (self.menu.is_some() || self.input.is_stale())
+            && (self.menu.is_some() && self.has_left_the_menu || self.input.is_stale())
     }
 
     fn join(&mut self, team: TeamChoice) {

@@ -19,6 +19,8 @@ pub(super) struct Focus {
     /// The widgets of this frame, in order.
     widgets: Vec<Rect>,
     focused: Option<Rect>,
+    /// Which of this frame's widgets takes the focus, because the layout has changed under it.
+    heir: Option<usize>,
     /// The widget on which the mouse button went down.
     held: Option<Rect>,
     /// Whether the focus is shown, which it is unless the mouse was the last thing used.
@@ -51,6 +53,9 @@ pub struct Response {
 impl Ui {
     /// Makes `area` a widget, which the caller draws.
     pub fn interact(&mut self, area: Rect) -> Response {
+        if self.has_focus(area) {
+            self.focus.focused = Some(area);
+        }
         self.focus.widgets.push(area);
         let hovered = area.within(self.clip).contains(self.pointer);
         if hovered && self.take_press(Button::MOUSE_LEFT) {
@@ -86,7 +91,7 @@ impl Ui {
     /// Returns whether a widget has the focus. `area` must be exactly the rectangle that the widget
     /// was given.
     pub fn has_focus(&self, area: Rect) -> bool {
-        self.focus.focused == Some(area)
+        self.focus.focused == Some(area) || self.focus.heir == Some(self.focus.widgets.len())
     }
 
     /// Leaves no widget focused or held, as when one screen or dialog gives way to another.
@@ -114,7 +119,7 @@ impl Ui {
     }
 
     /// Moves the focus among the last frame's widgets, at the start of a frame.
-    pub(super) fn move_focus(&mut self) {
+    pub(super) fn move_focus(&mut self, is_resized: bool) {
         let widgets = std::mem::take(&mut self.focus.widgets);
         let from = self.focus.focused.filter(|area| widgets.contains(area));
         let next = if self.pressed(Button::TAB) && !widgets.is_empty() {
@@ -132,6 +137,8 @@ impl Ui {
             self.set_focus(next);
             self.cue = Some(Cue::Move);
         }
+        self.focus.heir =
+            widgets.iter().position(|&area| is_resized && self.focus.focused == Some(area));
         self.focus.step = self.arrow();
         self.focus.is_shown = (self.focus.is_shown || next.is_some()) && !self.pointer_moved;
         if !self.is_down(Button::MOUSE_LEFT) && !self.released(Button::MOUSE_LEFT) {

@@ -55,7 +55,7 @@ fn a_file_that_is_no_map_or_would_replace_unsaved_work_changes_nothing() {
     drop_file(&mut player, "Oven.bvm", &kiln());
     for bytes in [&b""[..], b"A shopping list", &kiln()[..100], &vec![0; 2 << 20]] {
         drop_file(&mut player, "Odd.bvm", bytes);
-        player.expects("Odd.bvm cannot be opened as a .bvm map");
+        player.expects("Odd.bvm cannot be opened");
     }
     drop_file(&mut player, "Other.bvm", &kiln());
     player.click("Cancel");

@@ -109,10 +109,13 @@ impl Player {
     }
 
     pub fn launched(launch: Launch, wires: Wires) -> Self {
+        Self::on(Network::new(wires.clone()), launch, wires)
+    }
+
+    pub fn on(network: Network, launch: Launch, wires: Wires) -> Self {
         let desk = Rc::<RefCell<Desk>>::default();
         let files = Files::new(Box::new(Memory::default()), Box::new(Memory::default()));
         let launch = Launch { name: (!launch.asks_for_name).then(|| "Ada".to_owned()), ..launch };
-        let network = Network::new(wires.clone());
         let game = Game::open(Box::new(Window(desk.clone())), files, network, launch).unwrap();
         Self { wires, desk, server: None, bob: None, said_to_bob: Vec::new(), game }
     }
@@ -154,7 +157,8 @@ impl Player {
         self.wait_for("100");
     }
 
-    fn advance(&mut self) {
+    /// Lets a tick pass for all but Ada.
+    pub fn advance(&mut self) {
         self.desk.borrow_mut().ticks += 1;
         self.server.iter_mut().for_each(HostedGame::tick);
         let listen = |message: &ServerMessage, _: &_| {

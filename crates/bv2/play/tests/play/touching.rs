@@ -124,7 +124,7 @@ fn chat_is_typed_on_the_phones_keyboard_which_is_shown_what_will_be_sent() {
 }
 
 #[test]
-fn a_password_is_hidden_on_the_phones_keyboard() {
+fn a_password_is_hidden_on_the_phones_keyboard_which_outlasts_a_resize() {
     let mut setup = setup(GameType::Deathmatch);
     setup.variables.password = "50%".into();
     let mut ada = Player::dialling(&setup);
@@ -132,6 +132,9 @@ fn a_password_is_hidden_on_the_phones_keyboard() {
     ada.wait(1.0);
     let field = ada.game.captions().filter(|(text, _)| *text == "Password").last().unwrap().1;
     tap_at(&mut ada, field);
+    // The keyboard may resize the page as it comes up.
+    ada.desk.borrow_mut().is_phone = true;
+    ada.wait(0.2);
     assert!(ada.desk.borrow().keyboard.as_ref().unwrap().is_secret);
     ada.send(Event::Text("50%".into()));
     ada.press(Button::ENTER);

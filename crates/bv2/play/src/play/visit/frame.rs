@@ -140,7 +140,7 @@ impl Visit {
             Choice::Vote(command) => self.voting.call(client, command),
             Choice::Team(team) => self.join(team),
         }
-        self.menu = None;
+        (self.menu, self.has_left_the_menu) = (None, true);
         None
     }
 }
