@@ -93,6 +93,9 @@ test("the admin page does what was meant, under a proxy's path", { timeout: 240_
     await button("Ban").click();
     await button("Ban them all").waitFor();
     assert.equal((await api("GET", "/bans")).total, 2);
+    await page.keyboard.press("Escape");
+    await page.getByText("Nobody was banned.").waitFor();
+    await page.getByLabel("Address, range or MAC").press("Enter");
     await button("Ban them all").click();
     await button("Lift the ban on 10.0.0.0/8").waitFor();
   });

@@ -67,6 +67,7 @@ test("a moderator follows the chat, and acts on those who have left", { timeout:
       await label("Reason").fill(REASON);
       await page.keyboard.press("Enter");
       await sees(`${done} ${name}.`);
+      await page.waitForFunction((name) => document.activeElement.textContent === name, name);
     }
     await click("link", "Mutes");
     await sees("Guests from 127.0.0.1");

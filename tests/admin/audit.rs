@@ -70,11 +70,12 @@ fn a_banned_newcomer_is_told_the_reason_without_anybody_s_address() {
     let server = Server::behind_a_proxy("");
     let ban = |ban| server.root().ok("POST", "/bans", ban);
     ban(json!({"subject": "203.0.113.8"}));
-    ban(json!({"subject": "203.0.113.7", "reason": "2.11.0.4 from 203.0.113.8"}));
+    ban(json!({"subject": "198.51.100.0/24"}));
+    ban(json!({"subject": "203.0.113.7", "reason": "2.11.0.4 from 203.0.113.8 and 198.51.100.7"}));
 
     let refused = server.socket_from("203.0.113.7", "default");
 
-    assert!(last_words(refused).contains("2.11.0.4 from [address]"));
+    assert!(last_words(refused).contains("2.11.0.4 from [address] and [address]"));
 }
 
 #[test]

@@ -102,17 +102,15 @@ fn a_line_of_chat_leads_to_its_author_and_to_nobody_else() {
             lines.as_array()?.iter().find(|line| line["text"].to_string().contains(words)).cloned()
         });
         format!(
-            "/sessions/default/players/{}?name={}",
-            line["author"]["id"],
-            line["author"]["name"].as_str().unwrap()
+            "/sessions/default/players/{}?joined_ms={}",
+            line["author"]["id"], line["author"]["joined_ms"]
         )
     };
     drop(server.player_from("203.0.113.7", "default", "Eve", "before the restart"));
     server.program.logged("Eve left");
     let eve = author_of("before the restart");
     root.ok("POST", "/sessions/default/restart", Value::Null);
-    drop(server.player_from("203.0.113.8", "default", "Mal", "and after it"));
-    server.program.logged("Mal left");
+    drop(server.player_from("203.0.113.8", "default", "Eve", "and after it"));
 
     root.api("POST", &eve, json!({"action": "ban"}));
     assert!(!subjects(&root.get("/bans")).contains(&"203.0.113.8"));

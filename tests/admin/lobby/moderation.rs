@@ -213,3 +213,18 @@ fn a_message_of_the_day_that_is_cleared_stays_cleared() {
 
     assert_eq!(start().root().get("/titles/thug")["motd"], "");
 }
+
+#[test]
+fn nothing_is_done_to_somebody_who_is_not_meant_or_not_muted() {
+    let server = Server::start();
+    let (root, innocent) = (server.root(), member(&server, "Innocent"));
+    let row = format!("/titles/thug/players/{}", innocent.session["player_id"]);
+    root.api("POST", &format!("{row}?name=Troll"), json!({"action": "ban"}))
+        .is_refused(404, "has left");
+    root.api("DELETE", "/titles/thug/mutes/1", Value::Null).is_refused(404, "no such mute");
+    root.ok("PATCH", "/sessions/default", json!({}));
+    assert_eq!(root.get("/audit")["entries"], json!([]));
+
+    root.ok("POST", &format!("{row}?name=Innocent"), json!({"action": "mute"}));
+    root.ok("DELETE", "/titles/thug/mutes/1", Value::Null);
+}

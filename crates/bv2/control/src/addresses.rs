@@ -9,7 +9,7 @@ use bv2_game::bans::Subject;
 
 use crate::{BanEntry, Control};
 
-const STAND_IN: &str = "[address]";
+pub(crate) const STAND_IN: &str = "[address]";
 const BEFORE_A_VERSION: [&str; 6] = ["version", "ver", "v", "build", "release", "patch"];
 
 impl Control {
@@ -24,20 +24,30 @@ impl Control {
         let banned: HashSet<Subject> = bans.iter().map(|entry| entry.ban.subject).collect();
         let sessions = self.sessions();
         move |reason| {
-            hide_addresses(reason, |subject, _| {
+            hide_addresses(reason, |subject, word_before| {
                 banned.contains(&subject)
                     || sessions.iter().any(|session| session.feed.visitor_of(subject).is_some())
+                    || !names_a_version(word_before)
+                        && wider(subject).any(|it| banned.contains(&it))
             })
         }
     }
 }
 
+/// Returns every range that holds `subject`.
+fn wider(subject: Subject) -> impl Iterator<Item = Subject> {
+    let range = if let Subject::Range(range) = subject { range.supernet() } else { None };
+    std::iter::successors(range, |range| range.supernet()).map(Subject::Range)
+}
+
+fn names_a_version(word: &str) -> bool {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    BEFORE_A_VERSION.iter().any(|label| label.eq_ignore_ascii_case(word))
+}
+
 /// Returns `text` as it may be kept for good, without anything that could be an address.
 pub(crate) fn without_addresses(text: &str) -> String {
-    hide_addresses(text, |_, word_before| {
-        let word = word_before.trim_matches(|c: char| !c.is_alphanumeric());
-        !BEFORE_A_VERSION.iter().any(|label| label.eq_ignore_ascii_case(word))
-    })
+    hide_addresses(text, |_, word_before| !names_a_version(word_before))
 }
 
 /// Replaces each address for which `is_private` holds, given the word before it.
@@ -45,11 +55,25 @@ fn hide_addresses(text: &str, is_private: impl Fn(Subject, &str) -> bool) -> Str
     let (mut words, mut word_before) = (Vec::new(), "");
     for word in text.split(' ') {
         let pieces = word.split(|c: char| !c.is_alphanumeric() && !":./-".contains(c));
-        let private = pieces.filter_map(address_in).filter(|&(_, it)| is_private(it, word_before));
-        words.push(private.fold(word.to_owned(), |rest, (it, _)| rest.replacen(it, STAND_IN, 1)));
+        let mut rest = word.to_owned();
+        for (found, subject) in pieces.flat_map(addresses_in) {
+            // The word before may be joined to it, as in "v2.11.0.4".
+            let joined = word.split(found).next().filter(|it| it.contains(char::is_alphanumeric));
+            if is_private(subject, joined.unwrap_or(word_before)) {
+                rest = rest.replacen(found, STAND_IN, 1);
+            }
+        }
+        words.push(rest);
         word_before = word;
     }
     words.join(" ")
+}
+
+/// Finds the address that a piece of a word is, or else the IPv4 addresses in it.
+fn addresses_in(piece: &str) -> Vec<(&str, Subject)> {
+    let runs =
+        || piece.split(|c: char| !c.is_ascii_digit() && c != '.').filter_map(address_in).collect();
+    address_in(piece).map_or_else(runs, |whole| vec![whole])
 }
 
 /// Finds an address among punctuation. Colons are trimmed last, since IPv6 may begin or end with two.

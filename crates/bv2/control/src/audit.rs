@@ -6,7 +6,7 @@ use bv2_game::bans::Terms;
 use bv2_host::SessionId;
 use store::AuditEntry;
 
-use crate::addresses::without_addresses;
+use crate::addresses::{STAND_IN, without_addresses};
 use crate::backlog::Change;
 use crate::{Control, Error, now};
 
@@ -81,8 +81,13 @@ impl Control {
 
     /// Queues an audit entry. It keeps its words until addresses expire.
     pub(crate) fn note(&self, actor: &str, Deed(entry): Deed) {
-        let lasting_detail =
-            Some(without_addresses(&entry.detail)).filter(|it| *it != entry.detail);
+        // The entry's own address is no version, even after a player who is called Patch.
+        let own = entry
+            .address
+            .as_ref()
+            .map(|it| entry.detail.replace(&format!("({it})"), &format!("({STAND_IN})")));
+        let lasting_detail = Some(without_addresses(own.as_ref().unwrap_or(&entry.detail)))
+            .filter(|it| *it != entry.detail);
         self.enqueue(Change::Audit(AuditEntry {
             at: now(),
             actor: actor.into(),

@@ -1,6 +1,7 @@
 //! What has happened lately in one session, for whoever looks on.
 
 use std::collections::VecDeque;
+use std::time::SystemTime;
 
 use bv2_game::bans::Subject;
 use bv2_game::{Event, PlayerView};
@@ -44,6 +45,8 @@ pub struct Author {
     pub id: NetId,
     /// The name that they joined with.
     pub name: String,
+    /// When they joined, in milliseconds since 1970. After a restart, somebody else gets their `id`.
+    pub joined_ms: u64,
 }
 
 /// A session's last 200 lines and visitors. They are not stored.
@@ -51,7 +54,7 @@ pub struct Author {
 pub struct Feed {
     lines: Mutex<VecDeque<Line>>,
     /// The newest visitor comes first.
-    visitors: Mutex<VecDeque<PlayerView>>,
+    visitors: Mutex<VecDeque<(PlayerView, Author)>>,
 }
 
 impl Feed {
@@ -62,20 +65,31 @@ impl Feed {
 
     /// Who last joined with this connection, as they were then. They may have left.
     pub fn visitor(&self, id: NetId) -> Option<PlayerView> {
-        self.visitors.lock().iter().find(|visitor| visitor.net_id == id).cloned()
+        self.last_visitor(|visitor| visitor.net_id == id).map(|(player, _)| player)
+    }
+
+    /// The same visitor, as their lines name them.
+    pub fn author(&self, id: NetId) -> Option<Author> {
+        self.last_visitor(|visitor| visitor.net_id == id).map(|(_, author)| author)
+    }
+
+    fn last_visitor(&self, is_meant: impl Fn(&PlayerView) -> bool) -> Option<(PlayerView, Author)> {
+        self.visitors.lock().iter().find(|(player, _)| is_meant(player)).cloned()
     }
 
     /// Who last joined from an address that `subject` names.
     pub(crate) fn visitor_of(&self, subject: Subject) -> Option<PlayerView> {
         let is_named =
-            |it: &&PlayerView| it.address.is_some_and(|from| subject.matches(from, it.mac));
-        self.visitors.lock().iter().find(is_named).cloned()
+            |it: &PlayerView| it.address.is_some_and(|from| subject.matches(from, it.mac));
+        self.last_visitor(is_named).map(|(player, _)| player)
     }
 
     pub(crate) fn add_visitor(&self, player: &PlayerView) {
         let mut visitors = self.visitors.lock();
         visitors.truncate(MOST_LINES - 1);
-        visitors.push_front(player.clone());
+        let joined_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let author = Author { id: player.net_id, name: player.name.to_string(), joined_ms };
+        visitors.push_front((player.clone(), author));
     }
 
     pub(crate) fn add(&self, kind: LineKind, text: String) {
@@ -95,8 +109,7 @@ impl Feed {
         match event {
             // Players compose their own lines, name and all, so the slot says who it really was.
             Event::Said { slot, line, .. } => {
-                let visitor = self.visitors.lock().iter().find(|it| it.slot == *slot).cloned();
-                let author = visitor.map(|it| Author { id: it.net_id, name: it.name.to_string() });
+                let author = self.last_visitor(|it| it.slot == *slot).map(|(_, author)| author);
                 let line = line.to_string();
                 let text = format!("[{slot:02}] {}", line.trim_start_matches(['{', '}', ' ']));
                 self.add_by(author, LineKind::Chat, text);

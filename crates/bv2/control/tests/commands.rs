@@ -211,6 +211,8 @@ async fn punctuation_hides_no_address_from_expiry() {
         ("10.9.9.8,10.9.9.9: both", "[address],[address]: both"),
         ("ip:10.9.9.8 10.9.9.9:3333", "ip:[address] [address]:3333"),
         ("card '02-00-5e-10-00-01'", "card '[address]'"),
+        ("10.9.9.5-10.9.9.9 alt:10.9.9.8:3333", "[address]-[address] alt:[address]:3333"),
+        ("http://10.9.9.9/x v2.11.0.4 1.2.3.4.5", "http://[address]/x v2.11.0.4 1.2.3.4.5"),
         ("default: 1.5 :: at 12:30.", "default: 1.5 :: at 12:30."),
         ("Version 2.11.0.4 on  10.9.9.9", "Version 2.11.0.4 on  [address]"),
     ] {
@@ -220,6 +222,10 @@ async fn punctuation_hides_no_address_from_expiry() {
         store.expire(0, i64::MAX).await.unwrap();
         assert_eq!(newest().await, lasting);
     }
+    let deed = bv2_control::Deed::new("banned a player", "Patch (10.9.9.9)").at_address("10.9.9.9");
+    server.control.audit("Ada", deed).await.unwrap();
+    store.expire(0, i64::MAX).await.unwrap();
+    assert_eq!(store.audit_log("", None, 1).await.unwrap()[0].detail, "Patch ([address])");
 }
 
 #[tokio::test]

@@ -120,7 +120,7 @@ impl Play {
         }
         let visit = self.visit.as_ref();
         let is_passing = visit.is_some_and(|visit| failure.is_passing(visit.link.is_rejoins));
-        self.joins_at_once |= is_passing && visit.is_some_and(|visit| visit.plays());
+        self.joins_at_once |= is_passing && visit.is_some_and(|visit| visit.wants_to_play);
         self.close(context);
         if let Some(comeback) = &mut self.comeback
             && failure.is_absence()

@@ -28,5 +28,11 @@ export function playerDialog(url, name, content) {
 /** A box for a kick's reason, and the button that sends it. @param {(reason: string) => Promise<void>} kick */
 export function kickControls(kick) {
   const reason = h("input", { "aria-label": "Why they are kicked", placeholder: "Why, if you kick them", maxlength: 500, autocomplete: "off" });
-  return h("div", { class: "inline" }, reason, button("Kick", () => kick(reason.value), { class: "danger" }));
+  const send = button("Kick", () => kick(reason.value), { class: "danger" });
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    send.click();
+  };
+  return h("form", { class: "inline", onsubmit }, reason, send);
 }

@@ -1,5 +1,6 @@
 import { h } from "./dom.js";
 import { count } from "./format.js";
+import { tag } from "./widgets.js";
 
 /** @param {string} name @param {string} [look] */
 const columnHead = (name, look) => h("th", { scope: "col", class: look }, h("span", { class: name === "Actions" && "unseen" }, name));
@@ -20,14 +21,14 @@ export function records(label, entries, keyOf, wanted) {
   return frame(label, h("table", { class: "records" }, h("thead", {}, h("tr", {}, columns.map(({ name }) => columnHead(name)))), h("tbody", {}, rows)));
 }
 
-/** A scoreboard. `more` adds columns. @template {Scorer & {id?: number}} P
+/** A scoreboard. `more` adds columns. @template {Scorer & {id?: number, is_muted?: boolean}} P
  * @param {P[]} players @param {boolean} showsTeams @param {Record<string, (player: P) => Child>} more */
 export function scoreboard(players, showsTeams, more) {
   /** @type {Record<string, (player: P) => Child>} */
   const columns = { Score: (p) => count(p.score), Kills: (p) => count(p.kills), Deaths: (p) => count(p.deaths), ...more };
   const head = h("tr", {}, columnHead("Player"), Object.keys(columns).map((name) => columnHead(name, "number")));
   const rows = players.map((player) => h("tr", { "data-key": player.id },
-    h("td", { class: `name ${showsTeams || player.team === "spectator" ? player.team : ""}` }, player.name, h("span", { class: "unseen" }, showsTeams && `, ${player.team}`)),
+    h("td", { class: `name ${showsTeams || player.team === "spectator" ? player.team : ""}` }, player.name, player.is_muted && [" ", tag("muted", "warn")], h("span", { class: "unseen" }, showsTeams && `, ${player.team}`)),
     Object.values(columns).map((value) => h("td", { class: "number" }, value(player)))));
   return frame("Scoreboard", h("table", { class: "scores" }, h("thead", {}, head), h("tbody", {}, rows)));
 }

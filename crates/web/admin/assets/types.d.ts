@@ -43,7 +43,7 @@ interface Game {
   scores: Point; players: Player[]; flags: { at: Point; carried: boolean }[];
   projectiles: { kind: string; at: Point }[]; shots: [Point, Point][];
 }
-interface Author { id: number; name: string }
+interface Author { id: number; name: string; joined_ms: number }
 interface Line { at: number; kind: string; text: string; author: Author | null }
 interface Frame { game: Game | null; lines: Line[] }
 

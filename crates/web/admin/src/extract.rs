@@ -25,7 +25,8 @@ pub(crate) struct Query<T>(pub T);
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(crate) struct Search {
-    /// Lists only what contains this text, of up to 500 characters, in any letter case.
+    /// Lists only what contains this text, of up to 500 characters, in any letter case. SQLite
+    /// knows the cases of A to Z alone.
     #[serde(default)]
     pub search: String,
 }

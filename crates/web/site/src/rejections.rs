@@ -34,7 +34,9 @@ impl From<JsonRejection> for Problem {
             }
             StatusCode::UNPROCESSABLE_ENTITY => Self::invalid(explain(complaint)),
             _ if place.is_empty() => Self::invalid("the request did not arrive whole"),
-            _ => Self::invalid(format_args!("the request is not valid JSON, at line {place}")),
+            _ => Self::invalid(format_args!(
+                "the request is not valid JSON, or has a value of the wrong kind, at line {place}"
+            )),
         }
     }
 }

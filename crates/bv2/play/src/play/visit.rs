@@ -30,6 +30,8 @@ pub struct Visit {
     hosted: Option<HostedGame>,
     /// Whether to ask for a team as soon as the map has come.
     joins_at_once: bool,
+    /// Whether the player last asked for a team. A server benches one who lags before it drops them.
+    pub wants_to_play: bool,
     stage: Stage,
     input: Input,
     thumbs: Thumbs,
@@ -87,6 +89,7 @@ impl Visit {
             link: Link::new(wire, profile, dice.seed()),
             hosted,
             joins_at_once,
+            wants_to_play: false,
             stage: Stage::new(dice.seed()),
             input: Input::default(),
             thumbs: Thumbs::default(),
@@ -114,10 +117,6 @@ impl Visit {
         self.chat.is_open() || self.menu.as_ref().is_some_and(Menu::is_typing)
     }
 
-    pub fn plays(&self) -> bool {
-        self.link.client.me().is_some_and(|me| me.team.plays())
-    }
-
     /// Returns whether time stands still, which it does in a game of the player's own while they
     /// are in a menu or the window is hidden.
     fn is_paused(&self) -> bool {
@@ -128,7 +127,8 @@ impl Visit {
 
     fn join(&mut self, team: TeamChoice) {
         self.link.client.choose_team(team);
-        self.respawn.is_wanted = team != TeamChoice::Spectator;
+        self.wants_to_play = team != TeamChoice::Spectator;
+        self.respawn.is_wanted = self.wants_to_play;
         self.team_wait = self.respawn.is_wanted.then_some(Countdown(ANSWER_SECONDS));
     }
 

@@ -165,8 +165,8 @@ fn after_a_restart_or_a_crash_she_is_back_in_play_without_a_key() {
 fn a_player_whose_phone_slept_until_the_server_gave_up_comes_back() {
     let mut ada = Player::playing(&deathmatch());
     (0..12 * 30).for_each(|_| ada.advance());
-    ada.wait_for("The server did not hear from you for too long.");
     ada.wait_for("100");
+    assert_eq!(ada.wires.exchange().dialled.len(), 2);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 // Bans of addresses, which hold in every game, and of the lobby's profiles.
 
 import { api, Refusal } from "../api.js";
-import { ask, askFirst } from "../dialogs.js";
+import { agrees, ask } from "../dialogs.js";
 import { h } from "../dom.js";
 import { dateAndTime, ending } from "../format.js";
 import { input } from "../forms.js";
@@ -29,9 +29,11 @@ async function bannedAddresses(signal, only) {
     whenEmpty: only ? ended : () => empty("Nobody is banned", "Ban a player from a session's scoreboard or chat, or add an address here."),
   });
   /** @param {{subject: string, confirm?: boolean}} ban @returns {Promise<void>} */
-  const send = (ban) => api("POST", "/bans", ban).then(bans.refresh, (error) => {
+  const send = (ban) => api("POST", "/bans", ban).then(bans.refresh, async (error) => {
     if (!(error instanceof Refusal && error.code === "huge_range")) throw error;
-    askFirst(`Ban all of ${ban.subject}?`, "This is a huge range. It shuts out many people who have done nothing.", "Ban them all", () => send({ ...ban, confirm: true }));
+    const effect = "This is a huge range. It shuts out many people who have done nothing.";
+    if (!(await agrees(`Ban all of ${ban.subject}?`, effect, "Ban them all"))) throw new Error("Nobody was banned.");
+    await send({ ...ban, confirm: true });
   });
   const add = () => {
     const subject = input("Address, range or MAC", "subject", { required: true, maxlength: 64 }, "Such as 203.0.113.7, 203.0.113.0/24 or 02:00:5e:10:00:01.");

@@ -1,5 +1,5 @@
 import { api, Refusal, watch } from "../api.js";
-import { askFirst } from "../dialogs.js";
+import { agrees } from "../dialogs.js";
 import { h } from "../dom.js";
 import { prompt } from "../forms.js";
 import { log, logLine } from "../log.js";
@@ -17,7 +17,10 @@ export function terminal(visit) {
   /** @param {string} line @param {boolean} ask_first @returns {Promise<void>} */
   async function run(line, ask_first) {
     const answer = await api("POST", `${visit.url}/console`, { line, ask_first }).catch((error) => error);
-    if (answer instanceof Refusal && answer.code === "sweeping") return askFirst(`Run ${line.trim()}?`, answer.message, "Run it", () => run(line, false));
+    if (answer instanceof Refusal && answer.code === "sweeping") {
+      if (await agrees(`Run ${line.trim()}?`, answer.message, "Run it")) await run(line, false);
+      return;
+    }
     print("typed", [`> ${line}`]);
     if (answer instanceof Error) print("failed", [messageOf(answer)]);
     else print("answer", answer.lines);

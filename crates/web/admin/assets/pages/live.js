@@ -20,9 +20,8 @@ const ENDINGS = { blue_wins: "Blue wins", red_wins: "Red wins", draw: "A draw", 
 const banButton = (name, act) =>
   button("Ban…", () => ask(`Ban ${name}?`, termFields(), "Ban", (values) => act("Banned", { action: "ban", ...readTerms(values) })), { class: "danger" });
 
-/** @param {string} url @param {Player} player */
-function manage(url, player) {
-  const path = `${url}/players/${player.id}`;
+/** @param {string} path @param {Player} player */
+function manage(path, player) {
   playerDialog(path, player.name, (act) => {
     const sent = h("p", { class: "notice good", role: "status" });
     /** @param {string} text */
@@ -42,10 +41,10 @@ function manage(url, player) {
 }
 
 /** @param {string} url @param {Author} author @param {Player[]} present */
-function manageAuthor(url, { id, name }, present) {
-  const player = present.find((it) => it.id === id && it.name === name);
-  if (player) return manage(url, player);
-  playerDialog(`${url}/players/${id}?name=${encodeURIComponent(name)}`, name, (act) => [
+function manageAuthor(url, { id, name, joined_ms }, present) {
+  const [path, player] = [`${url}/players/${id}?joined_ms=${joined_ms}`, present.find((it) => it.id === id && it.name === name)];
+  if (player) return manage(path, player);
+  playerDialog(path, name, (act) => [
     h("p", { class: "muted" }, "They have left, or changed their name. A ban still hits the address that they played from."),
     h("div", { class: "row" }, banButton(name, act)),
   ]);
@@ -81,8 +80,8 @@ export async function live(visit) {
   let present = [];
 
   /** @type {Record<string, (player: Player) => Child>} */
-  const columns = { Ping: (player) => (player.is_bot ? "–" : `${count(player.ping_ms)}${player.is_muted ? ", muted" : ""}`) };
-  if (moderates) columns.Actions = (player) => button("⋯", () => manage(url, player), { class: "small", "aria-label": `Manage ${player.name}` });
+  const columns = { Ping: (player) => (player.is_bot ? "–" : count(player.ping_ms)) };
+  if (moderates) columns.Actions = (player) => button("⋯", () => manage(`${url}/players/${player.id}`, player), { class: "small", "aria-label": `Manage ${player.name}` });
   /** @param {Line} line */
   const drawLine = ({ at, kind, text, author }) => {
     if (!author || !moderates) return logLine(at, kind, text);

@@ -7,10 +7,12 @@ import { input, searchBox, select } from "../forms.js";
 import { authorButton, chatHint, log, logLine } from "../log.js";
 import { button } from "../widgets.js";
 
+const SILENCE = "Nobody has said anything here yet.";
+
 /** `show` takes each new state of the title. @param {TitleVisit} visit @param {(line: LobbyLine) => unknown} manageAuthor */
 export function lobbyChat({ me, url }, manageAuthor) {
   const moderates = isAtLeast(me, "moderator");
-  const chat = log("Chat", "Nobody has said anything here yet.", "tall");
+  const chat = log("Chat", SILENCE, "tall");
   /** The lines that are drawn, by id. @type {Map<string, {line: LobbyLine, element: HTMLElement}>} */
   const drawn = new Map();
   /** The places that are open, by id. @type {Record<string, string>} */
@@ -21,6 +23,7 @@ export function lobbyChat({ me, url }, manageAuthor) {
     ["", String(lobby)].includes(room.value) && `${name}: ${text}`.toLowerCase().includes(search.value.trim().toLowerCase());
   const filter = () => {
     for (const { line, element } of drawn.values()) element.hidden = !isWanted(line);
+    chat.element.dataset.empty = search.value.trim() ? "No line matches the search." : SILENCE;
     chat.toEnd();
   };
   const room = h("select", { "aria-label": "Room", onchange: filter });

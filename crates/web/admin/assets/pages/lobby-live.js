@@ -16,7 +16,7 @@ const fetchTitle = (url, name) => api("GET", `${url}?name=${encodeURIComponent(n
 
 /** @param {string} url @param {{id: number, name: string, profile_id: number | null}} who @param {LobbyPlayer} [present] Left out for somebody who has gone. */
 function manage(url, { id, name, profile_id }, present) {
-  playerDialog(`${url}/players/${id}`, name, (act) => {
+  playerDialog(`${url}/players/${id}?name=${encodeURIComponent(name)}`, name, (act) => {
     /** @param {string} verb @param {string} done @param {string} action @param {string} [hint] */
     const forAWhile = (verb, done, action, hint) => () => ask(`${verb} ${name}?`, termFields(hint), verb, (values) => act(done, { action, ...readTerms(values) }));
     const banHint = profile_id ? "The player is told it. A ban for ever also takes their scores out of the ratings." : undefined;

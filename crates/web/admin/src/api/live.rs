@@ -91,6 +91,8 @@ struct Line {
 struct Author {
     id: i32,
     name: String,
+    /// When they joined, in milliseconds since 1970.
+    joined_ms: u64,
 }
 
 impl Game {
@@ -174,7 +176,11 @@ impl Watcher {
                     at,
                     kind,
                     text,
-                    author: author.map(|it| Author { id: it.id, name: it.name }),
+                    author: author.map(|it| Author {
+                        id: it.id,
+                        name: it.name,
+                        joined_ms: it.joined_ms,
+                    }),
                 })
             });
         let frame = Frame {

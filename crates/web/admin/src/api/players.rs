@@ -126,9 +126,9 @@ pub(super) enum Action {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Meant {
-    /// The name that the player joined with. With it, nothing is done to somebody else who has
-    /// been given the same id after a restart.
-    name: Option<String>,
+    /// When the player joined, as a line of theirs says. With it, nothing is done to somebody else
+    /// who has been given the same id after a restart.
+    joined_ms: Option<u64>,
 }
 
 /// Kick, ban, mute, move or message a player
@@ -145,8 +145,9 @@ pub(super) async fn act(
     let found = app.control.players(&id, target.clone()).await.ok().and_then(|mut it| it.pop());
     let has_left = || Problem::not_found("that player has left");
     let found = found.ok_or_else(has_left)?;
-    let joined_as = session.feed.visitor(player).map(|it| it.name.to_string());
-    if meant.name.is_some() && meant.name != joined_as {
+    if meant.joined_ms.is_some()
+        && meant.joined_ms != session.feed.author(player).map(|it| it.joined_ms)
+    {
         return Err(has_left());
     }
     let deed = |action| Deed::in_session(action, &session.id, &found.name);

@@ -111,6 +111,9 @@ pub(super) async fn edit(
         settings.was.iter().all(|(field, seen)| now[field] == *seen)
     };
     let session = app.control.edit_session_if(&id, settings.port, commands, is_as_seen).await?;
+    if detail.is_empty() {
+        return Ok(Json(Summary::new(&app, &session)));
+    }
     changed(&app, &caller, "changed a session", &session, &detail).await
 }
 

@@ -83,7 +83,12 @@ pub(crate) async fn lift(
     let service = service(&app)?;
     let served = service.title(&title)?;
     let deed = |whom| Deed::new("unmuted in the lobby", format!("{title}: {whom}"));
+    let no_such_mute = || Problem::not_found("there is no such mute");
     if let Ok(profile) = whose.parse() {
+        // While the database is away, the mute is lifted all the same.
+        if app.store().profile(profile).await.is_ok_and(|it| it.muted_until <= now()) {
+            return Err(no_such_mute());
+        }
         service.mute(profile, 0).await?;
         caller.audit(deed(known_as(&app, profile).await)).await?;
     } else {
@@ -92,7 +97,7 @@ pub(crate) async fn lift(
             .parse()
             .ok()
             .and_then(|home| Some((home, served.hub().guest_mutes().get(&home)?.name.clone())));
-        let (home, name) = mute.ok_or_else(|| Problem::not_found("there is no such mute"))?;
+        let (home, name) = mute.ok_or_else(no_such_mute)?;
         served.unmute_guests(home).await?;
         caller.audit(deed(format!("{name} (a guest)")).at_address(home)).await?;
     }

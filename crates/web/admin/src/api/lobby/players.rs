@@ -10,7 +10,7 @@ use bv2_game::bans::Terms;
 use lobby_core::hub::Author;
 use serde::{Deserialize, Serialize};
 use store::FOR_EVER;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use web_site::{Problem, Result};
 
 use super::service;
@@ -39,14 +39,23 @@ enum SanctionKind {
     Ban,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Meant {
+    /// The player's name, now or in a recent line. With it, nothing is done to somebody else who
+    /// has been given the same id after a restart.
+    name: Option<String>,
+}
+
 /// Kick, mute, unmute or ban a player of the lobby
 ///
 /// Somebody who has left can be muted or banned for as long as the chat has a line of theirs.
-#[utoipa::path(post, path = "/titles/{id}/players/{player}", tag = "moderator", params(("id" = String, Path), ("player" = u32, Path)), request_body = Sanction, responses((status = 204, description = "Done")))]
+#[utoipa::path(post, path = "/titles/{id}/players/{player}", tag = "moderator", params(("id" = String, Path), ("player" = u32, Path), Meant), request_body = Sanction, responses((status = 204, description = "Done")))]
 pub(crate) async fn act(
     caller: Moderator,
     State(app): AppState,
     Path((title, id)): Path<(String, u32)>,
+    Query(meant): Query<Meant>,
     Body(sanction): Body<Sanction>,
 ) -> Result<StatusCode> {
     let service = service(&app)?;
@@ -55,6 +64,11 @@ pub(crate) async fn act(
     let has_left = || Problem::not_found("that player has left");
     let player = served.hub().identify(id).map(|(name, author)| (name.to_owned(), author));
     let (name, author) = player.ok_or_else(has_left)?;
+    let has_said_a_line_as =
+        |name: &str| served.hub().recent_chat().any(|it| it.player == id && it.name == name);
+    if meant.name.is_some_and(|meant| meant != name && !has_said_a_line_as(&meant)) {
+        return Err(has_left());
+    }
     let terms = terms(sanction.seconds, sanction.reason)?;
     let mute = async |until: i64| match author {
         Author::Profile(profile) => service.mute(profile, until).await,
