@@ -8,6 +8,7 @@ mod command;
 
 use bv2_babonet::{Address, Mac};
 use bv2_game::Dice;
+use bv2_play::letters;
 use bv2_play::settings::{self, Settings};
 use command::PlayerCommand;
 use port_files::{Files, Memory, key};

@@ -21,6 +21,7 @@ mod demo;
 mod editor;
 mod game;
 mod launch;
+pub mod letters;
 mod menus;
 pub mod play;
 mod screen;

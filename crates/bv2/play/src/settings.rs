@@ -113,7 +113,7 @@ impl Settings {
 
     /// Takes a name from outside the menus, which may be too long, blank or in other characters.
     pub fn rename(&mut self, name: &str) {
-        let mut name = crate::ui::in_game_letters(name);
+        let mut name = crate::letters::in_game_letters(name);
         fit_to_game(&mut name, NAME_LENGTH);
         if !Text::from_markup(&name).to_string().trim().is_empty() {
             (self.name, self.name_is_made_up) = (name, false);

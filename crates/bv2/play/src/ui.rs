@@ -21,7 +21,7 @@ use port_gl1::Gl;
 use port_host::{Button, File, Input, State, TextEntry};
 
 use self::atlas::Atlas;
-pub use self::field::{Field, in_game_letters};
+pub use self::field::Field;
 use self::focus::Focus;
 pub use self::focus::Response;
 use self::keyboard::Keyboard;

@@ -3,8 +3,8 @@
 use bv2_game::command::SYNTAX;
 use bv2_wire::{Secret, Text};
 
+use crate::letters::in_game_letters;
 use crate::settings::NAME_LENGTH;
-use crate::ui::in_game_letters;
 
 #[derive(Debug, PartialEq)]
 pub enum PlayerCommand {

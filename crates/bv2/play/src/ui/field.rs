@@ -8,6 +8,7 @@ use super::keyboard::Keyboard;
 use super::palette::*;
 use super::widgets::RADIUS;
 use super::{Errand, Rect, Style, Ui};
+use crate::letters::in_game_letters;
 
 /// How a text field looks, and what it accepts.
 #[derive(Debug, Clone, Copy, Default)]
@@ -18,16 +19,6 @@ pub struct Field<'a> {
     pub limit: usize,
     /// Whether what is typed is hidden, as for a password.
     pub is_secret: bool,
-}
-
-/// Returns text as other players will see it. A letter that the game lacks is spelt with those that
-/// it has, and `%` becomes `#`, since it can crash an original client.
-pub fn in_game_letters(text: &str) -> String {
-    let spell = |letter: char| match Text::byte_for(letter) {
-        Some(_) => letter.to_string(),
-        None => deunicode::deunicode_char(letter).unwrap_or("?").to_owned(),
-    };
-    Text::simplify(text).chars().map(spell).collect::<String>().replace('%', "#")
 }
 
 impl Ui {

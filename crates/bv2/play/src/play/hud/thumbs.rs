@@ -20,7 +20,7 @@ impl Hud<'_> {
         for &(action, area) in &thumbs.buttons {
             let is_lit =
                 ui.is_down(action.on_screen()) || action == Action::Scores && thumbs.shows_scores;
-            self.draw_button(ui, action, area, if is_lit { faded(ACCENT, 0.6) } else { GLASS });
+            self.draw_button(ui, action, area, if is_lit { mix(ACCENT, INK, 0.55) } else { GLASS });
         }
     }
 
