@@ -1,9 +1,7 @@
 //! Each way of not getting to play ends in plain words and a way back.
 
-use bv2_babonet::{Framing, Native, Network};
 use bv2_game::Setup;
-use bv2_play::play::HostedGame;
-use bv2_play::{Destination, Launch};
+use bv2_play::Destination;
 use bv2_wire::{Cause, GameType, MapChunk, ServerMessage};
 use port_host::Button;
 
@@ -241,33 +239,4 @@ fn teams_that_are_closed() {
     ada.wait_for("Join");
     ada.press(Button::ENTER);
     ada.wait_for("The teams are full or closed");
-}
-
-#[test]
-fn a_desktop_client_that_is_turned_away_in_the_originals_framing_learns_why() {
-    let desktop = || {
-        Network::new(Native {
-            framing: Framing::BaboNet,
-            bind: [127, 0, 0, 1].into(),
-            lan_port: 0,
-            ..Native::default()
-        })
-    };
-    let mut setup = deathmatch();
-    setup.variables.max_players = 1;
-    let maps = std::sync::Arc::new(bv2_map::MapLibrary::built_in());
-    let (server, _host) = HostedGame::start(&mut desktop(), &setup, maps, Some(0), 1).unwrap();
-    let address = format!("127.0.0.1:{}", server.session().variables().port);
-    let destination = Some(Destination::Server { address, password: String::new() });
-    let mut ada =
-        Player::on(desktop(), Launch { destination, ..Launch::default() }, Wires::default());
-    ada.server = Some(server);
-    for _ in 0..400 {
-        ada.frame();
-        if ada.sees("No room for you") {
-            break;
-        }
-        std::thread::sleep(std::time::Duration::from_millis(50));
-    }
-    assert!(ada.sees("The game is full."), "{:?}", ada.screen());
 }

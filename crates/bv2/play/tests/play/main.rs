@@ -2,6 +2,7 @@
 
 mod arriving;
 mod console;
+mod desktops;
 mod failures;
 mod fighting;
 mod player;
