@@ -32,7 +32,7 @@ async function bannedAddresses(signal, only) {
   const send = (ban) => api("POST", "/bans", ban).then(bans.refresh, async (error) => {
     if (!(error instanceof Refusal && error.code === "huge_range")) throw error;
     const effect = "This is a huge range. It shuts out many people who have done nothing.";
-    if (!(await agrees(`Ban all of ${ban.subject}?`, effect, "Ban them all"))) throw new Error("Nobody was banned.");
+    if (!(await agrees(`Ban all of ${ban.subject}?`, effect, "Ban them all"))) throw new Refusal(error.status, "Nobody was banned.");
     await send({ ...ban, confirm: true });
   });
   const add = () => {
