@@ -7,7 +7,7 @@ import { connect } from "node:net";
 import { PassThrough, Transform } from "node:stream";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { api, frames, gameShows, joinAs, killAndRestart, LIMIT, playALittle, press, server, serverSees, visitor } from "./game.js";
+import { api, gameShows, joinAs, killAndRestart, LIMIT, playALittle, press, server, serverSees, visitor } from "./game.js";
 import { BROWSER, screenshot } from "./harness.js";
 
 /**
@@ -71,7 +71,6 @@ test("under a proxy's prefix, the address bar follows the game, and the menus le
   const clickInMenu = async (column) => {
     await press(page, "Escape");
     await page.mouse.click(68 + 101 * column, 331);
-    await frames(page);
   };
   await clickInMenu(5);
   await serverSees("it leave", ({ person }) => !person);
