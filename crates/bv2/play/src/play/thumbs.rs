@@ -49,7 +49,8 @@ impl Thumbs {
     /// Turns this frame's fingers into axes and buttons of `ui`.
     pub fn work(&mut self, ui: &mut Ui, client: &Client, may_vote: bool) {
         if !ui.uses_touch {
-            return *self = Self::default();
+            self.let_go();
+            return;
         }
         self.buttons = buttons(ui.screen, client, may_vote, self.shows_scores);
         for finger in ui.fingers.iter().filter(|finger| finger.state == State::Pressed) {
@@ -83,7 +84,7 @@ impl Thumbs {
         self.shows_scores ^= ui.pressed(Action::Scores.on_screen());
     }
 
-    /// Forgets what is held, in a frame in which a menu has the fingers.
+    /// Forgets what is held, in a frame in which the fingers do not play.
     pub fn let_go(&mut self) {
         *self = Self::default();
     }
