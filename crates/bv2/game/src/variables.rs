@@ -83,6 +83,14 @@ impl Variables {
         }
     }
 
+    /// Returns how many can play at once, under `sv_maxPlayer` and `sv_maxPlayerInGame`.
+    pub fn places_in_game(&self) -> u8 {
+        match self.max_players_in_game {
+            0 => self.max_players,
+            limit => limit.min(self.max_players),
+        }
+    }
+
     /// Returns the `set` lines of the state dump, in the original's order and format.
     pub(crate) fn dump(&self) -> impl Iterator<Item = Text> {
         VARIABLES[..DUMPED].iter().map(|variable| {

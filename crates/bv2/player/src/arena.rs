@@ -161,11 +161,7 @@ impl Arena {
         if self.people.is_empty() && !self.watched {
             return 0;
         }
-        let variables = self.session.variables();
-        let places = match variables.max_players_in_game {
-            0 => variables.max_players,
-            limit => limit.min(variables.max_players),
-        };
+        let places = self.session.variables().places_in_game();
         usize::from(self.session.bot_fill().players.min(places)).saturating_sub(self.people.len())
     }
 

@@ -84,10 +84,7 @@ async fn own(control: &Control) -> Part<Game> {
 }
 
 fn bots_to_come(game: &Session) -> u8 {
-    let variables = game.variables();
-    let limits = [variables.max_players, variables.max_players_in_game];
-    let places =
-        limits.into_iter().filter(|&limit| limit > 0).fold(game.bot_fill().players, u8::min);
+    let places = game.bot_fill().players.min(game.variables().places_in_game());
     let is_closed = game.setup().closed_teams.len() > 1;
     if is_closed { 0 } else { places.saturating_sub(1) }
 }

@@ -113,12 +113,8 @@ impl Rotation {
 /// Returns the playable maps that a script's rotation passes over, however many people play.
 pub(crate) fn never_chosen(names: &[MapName], maps: &MapLibrary, vars: &Variables) -> Vec<MapName> {
     let rotation = Rotation::new(names, maps);
-    let most = match vars.max_players_in_game {
-        0 => vars.max_players,
-        limit => limit.min(vars.max_players),
-    };
     let mut never = rotation.playable(vars);
-    for players in 0..=most.into() {
+    for players in 0..=vars.places_in_game().into() {
         let fitting = rotation.fitting(players, vars);
         never.retain(|place| !fitting.is_empty() && !fitting.contains(place));
     }
