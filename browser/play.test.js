@@ -95,14 +95,16 @@ test("a key starts the sound, and a map that is saved is downloaded and opens fr
   const stored = await page.evaluate(() => localStorage.getItem("rejoin-play:maps--My-Map.bvm"));
   while (!existsSync(file) || readFileSync(file, "latin1") !== stored) await sleep(100, null, { signal: t.signal });
 
+  // A busy page takes a click before it learns that its choosers are watched, so the watch begins a few frames early.
+  const choosing = page.waitForEvent("filechooser");
   // Open, and then "From disk".
   await page.mouse.click(116, 15);
   await frames(page);
   await frames(page);
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.mouse.click(281, 294)]);
+  await page.mouse.click(281, 294);
   const copy = join(downloads, "Copy.bvm");
   copyFileSync(file, copy);
-  await chooser.setFiles(copy);
+  await (await choosing).setFiles(copy);
   await page.waitForFunction(() => localStorage.getItem("rejoin-play:editor.draft")?.startsWith("Copy\n"));
 });
 
