@@ -114,7 +114,7 @@ impl Session {
             Ok(command) => {
                 let summary = self.with_names(&command.summary(line), &command);
                 self.report(Event::AdminCommand { name, command: summary });
-                self.obey(Issuer::Admin(admin), command)
+                self.execute(Issuer::Admin(admin), command)
                     .unwrap_or_else(|error| vec![error.to_string()])
             }
             Err(error) => vec![error.to_string()],

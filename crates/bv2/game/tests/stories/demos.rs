@@ -80,6 +80,12 @@ fn even_chaos_replays_exactly() {
     }
 }
 
+fn holds(records: &[u8], text: &str) -> bool {
+    // CBOR writes text that is a list of bytes with a marker before each.
+    let listed: Vec<u8> = text.bytes().flat_map(|byte| [0x18, byte]).collect();
+    [text.as_bytes(), &listed].iter().any(|form| records.windows(form.len()).any(|it| it == *form))
+}
+
 #[test]
 fn a_demo_keeps_no_secret_and_still_replays_the_logins() {
     let mut table = Table::new(&[
@@ -116,15 +122,32 @@ fn a_demo_keeps_no_secret_and_still_replays_the_logins() {
     for secret in
         ["swordfi", "boss", "sesame", &hash("sesame"), "marlin", "198.51", "203.0", "02-00-5e"]
     {
-        // CBOR writes text that is a list of bytes with a marker before each.
-        let listed: Vec<u8> = secret.bytes().flat_map(|byte| [0x18, byte]).collect();
-        for form in [secret.as_bytes(), &listed] {
-            assert!(!records.windows(form.len()).any(|window| window == form), "{secret}");
-        }
+        assert!(!holds(records, secret), "{secret}");
     }
     let (replay, bytes) = play_back(&file(records));
     assert_eq!((replay.diverged_by, replay.scoreboard.players.len()), (None, 1));
     assert!(String::from_utf8_lossy(&bytes).contains("hello"));
+}
+
+#[test]
+fn a_demo_keeps_what_an_admin_did_and_not_what_else_they_typed() {
+    let mut table =
+        Table::new(&["set zsv_adminUser boss", "set zsv_adminPass sesame", "record true"]);
+    let (ann, eve) = (table.connect(), table.connect());
+    table.enter(ann, "Ann", "");
+    table.enter(eve, "Eve", "");
+    let hash = |text| format!("{:x}", Md5::digest(text)).as_str().into();
+    table.send(ann, C::AdminLogin { user: hash("boss"), password: hash("sesame") });
+    for line in ["banid 1 7d also at 198.51.100.9", "novote marlin"] {
+        table.send(ann, C::Console { line: line.into() });
+    }
+    table.session.end_demo();
+    table.drain();
+
+    let records = &table.demos[0];
+    assert!(!holds(records, "198.51") && !holds(records, "marlin"));
+    let (replay, _) = play_back(&file(records));
+    assert_eq!((replay.diverged_by, replay.scoreboard.players.len()), (None, 1));
 }
 
 #[test]

@@ -58,18 +58,6 @@ fn disguise(assignment: Assignment) -> Assignment {
     Assignment::new(variable.name, Value::Text(STAND_IN.into())).expect("secrets are text")
 }
 
-/// Returns a console line with the same effect on the game.
-fn disguise_line(line: Text) -> Text {
-    match Command::parse(&line) {
-        Ok(Command::Set(assignment)) if assignment.variable().is_secret() => {
-            let assignment = disguise(assignment);
-            format!("set {} \"{}\"", assignment.variable().name, assignment.value()).as_str().into()
-        }
-        Ok(Command::Host(_) | Command::Show(_)) | Err(_) => "info".into(),
-        Ok(_) => line,
-    }
-}
-
 impl Session {
     /// Ends the demo of the game in progress, if there is one.
     pub fn end_demo(&mut self) {
@@ -144,7 +132,9 @@ impl Session {
         use ClientMessage::{AdminLogin, CallVote, Console, Introduce, Ready};
 
         let message = match message {
-            AdminLogin { .. } | Console { .. } | CallVote { .. } if !accepted => return,
+            // Its command is on record already, without the rest of what was typed.
+            Console { .. } => return,
+            AdminLogin { .. } | CallVote { .. } if !accepted => return,
             AdminLogin { .. } => {
                 let hash = if self.players[from].is_admin {
                     digest(&STAND_IN.into())
@@ -153,7 +143,6 @@ impl Session {
                 };
                 AdminLogin { user: hash.as_str().into(), password: hash.as_str().into() }
             }
-            Console { line } => Console { line: disguise_line(line) },
             Introduce { slot, name, .. } => Introduce { slot, name, mac: Text::default() },
             Ready { slot, .. } => {
                 let right = self.players.seated().contains(from);
