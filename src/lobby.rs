@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::sync::{Arc, Weak};
 
 use anyhow::{Context, anyhow, bail};
-use bv2_control::{BanEntry, Control, files};
+use bv2_control::{Control, files};
 use cluster::Cluster;
 use edge::HostName;
 use lobby_core::title::{MAX_FILE_BYTES, Title};
@@ -115,12 +115,7 @@ struct ThisNode {
 
 impl Node for ThisNode {
     fn ban_reason(&self, address: IpAddr) -> Option<String> {
-        let reason = |bans: &[BanEntry]| {
-            let holding = bans.iter().rfind(|it| it.ban.subject.matches(address, None));
-            holding.map(|it| it.ban.reason.clone()).unwrap_or_default()
-        };
-        let games = self.games.upgrade()?;
-        games.host().is_banned(address).then(|| games.reason_for_players(&games.with_bans(reason)))
+        self.games.upgrade()?.host().ban_reason(address)
     }
 
     fn public_ipv4(&self) -> Option<Ipv4Addr> {

@@ -15,7 +15,7 @@ const BEFORE_A_VERSION: [&str; 6] = ["version", "ver", "v", "build", "release", 
 impl Control {
     /// Returns a reason as a player may be told it, which is as it was written unless it gives away
     /// the address of somebody who is banned or has played here lately.
-    pub fn reason_for_players(&self, reason: &str) -> String {
+    pub(crate) fn reason_for_players(&self, reason: &str) -> String {
         self.with_bans(|bans| self.reasons_for_players(bans)(reason))
     }
 

@@ -195,9 +195,9 @@ impl Host {
         session.stopped().await;
     }
 
-    /// Whether a ban on an address or a range holds now. Bans on MACs play no part.
-    pub fn is_banned(&self, address: std::net::IpAddr) -> bool {
-        self.shared.bans.check(address, None).is_err()
+    /// Returns what a newcomer from `address` is told, if it is banned. Bans on MACs play no part.
+    pub fn ban_reason(&self, address: std::net::IpAddr) -> Option<String> {
+        self.shared.bans.check(address, None).err().map(|banned| banned.reason)
     }
 
     /// Replaces the bans that every session applies to newcomers.
