@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bv2_babonet::{Framing, Native, Network, Offline};
 use bv2_play::{DEMO_WINDOW, Destination, Exit, Game, Launch, demo};
 use clap::{Parser, value_parser};
 use port_files::{Files, FolderStore, Memory, Store, explain};
 use port_gl1::es::{Es, Null};
 use port_gl1::native::Surfaceless;
-use port_host::{Event, Headless, Host, Script};
+use port_host::{Headless, Host, Script};
 
 /// Plays Babo Violent 2, on rejoin's servers and the original's.
 #[derive(Debug, Parser)]
@@ -133,9 +133,8 @@ fn play_headless(options: &Options) -> Result<()> {
     }
     if let Some(path) = &options.screenshot {
         File::create(path).map_err(|why| explain(path, why)).context("cannot use --screenshot")?;
-        script.add(frames, Event::Screenshot(path.clone()));
     }
-    script.add(frames + 1, Event::Quit);
+    script.end_after(frames, options.screenshot.clone());
 
     let device: Box<dyn Es> = if script.takes_screenshots() {
         Box::new(
@@ -156,6 +155,12 @@ fn play_headless(options: &Options) -> Result<()> {
             due += Duration::from_secs(1) / 60;
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
         }
+    }
+    if let Some(path) = &options.screenshot {
+        ensure!(
+            std::fs::metadata(path)?.len() > 0,
+            "{path} holds no picture: the game ended before its last frame, or that could not be saved"
+        );
     }
     println!("{}", game.hashes().context("the host keeps no hashes")?);
     Ok(())

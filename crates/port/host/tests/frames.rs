@@ -122,6 +122,17 @@ fn keys_have_directinput_s_scan_codes() {
 }
 
 #[test]
+fn the_screenshot_is_of_the_last_frame_even_if_the_script_quits_sooner() {
+    for (lines, last) in [("", 10), ("10 quit", 9), ("4 quit", 3), ("20 quit", 10)] {
+        let mut script: Script = lines.parse().unwrap();
+        script.end_after(10, Some("last.png".into()));
+
+        let expected = format!("{lines}\n{last} screenshot last.png\n{} quit", last + 1);
+        assert_eq!(script, expected.parse().unwrap(), "{lines}");
+    }
+}
+
+#[test]
 fn a_script_reads_the_same_however_it_is_saved_and_a_mistake_is_named() {
     let plain: Script = "1 press KeyA\n3 quit".parse().unwrap();
     assert_eq!(

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use c_boundary::{guard, text};
 use port_gl1::es::{Es, Null};
-use port_host::{Event, Headless, Host, Platform, Script, Shape};
+use port_host::{Headless, Host, Platform, Script, Shape};
 
 use super::{PLATFORM, status, with};
 use crate::{gl, settings};
@@ -101,10 +101,7 @@ fn headless(size: [u32; 2]) -> Opened {
         let last: u32 = frames
             .parse()
             .map_err(|_| format!("the setting `frames` is {frames:?}, not a number"))?;
-        if let Some(path) = settings::get("screenshot") {
-            script.add(last.into(), Event::Screenshot(path));
-        }
-        script.add(u64::from(last) + 1, Event::Quit);
+        script.end_after(last.into(), settings::get("screenshot"));
     }
     Ok(Box::new(Headless::new(size, device(size)?, script)))
 }
