@@ -223,8 +223,9 @@ impl Game {
         let Context { settings, files, .. } = &mut self.context;
         self.tried = Some(settings.clone());
         let outcome = settings.save(&self.saved, files);
-        self.has_failed_to_save = outcome.is_err();
-        self.banner.take_if(|(_, colour, _)| *colour == palette::BAD);
+        if std::mem::replace(&mut self.has_failed_to_save, outcome.is_err()) {
+            self.banner = None;
+        }
         match outcome {
             Ok(()) => self.saved = settings.clone(),
             Err(why) => {

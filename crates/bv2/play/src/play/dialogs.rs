@@ -1,5 +1,6 @@
 //! What shows instead of the game: the wait for it, or the reason there is none.
 
+use bv2_wire::Cause;
 use glam::vec2;
 
 use super::command::PlayerCommand;
@@ -57,7 +58,7 @@ impl FailureDialog {
     }
 
     pub fn asks_for_password(&self) -> bool {
-        self.failure == Failure::WrongPassword
+        matches!(self.failure, Failure::Told(Cause::WrongPassword, _))
     }
 
     /// Shows the dialog. While the client `comes_back` by itself, it says so.

@@ -13,8 +13,6 @@ pub enum Failure {
     Unreachable(Error),
     #[error("The server hung up at once. Either the game is full, or you are banned from it.")]
     TurnedAway,
-    #[error("This game needs a password.")]
-    WrongPassword,
     #[error(
         "The server runs version {} of Babo Violent 2, and this client plays {}.",
         version(*.0),
@@ -25,7 +23,7 @@ pub enum Failure {
     BadMap(String),
     #[error("The server closed the connection. You were kicked or banned, or the game has ended.")]
     Dropped,
-    /// A rejoin server has said why it hangs up.
+    /// A rejoin server has said why it hangs up, or the moment at which another did so shows it.
     #[error("{}", farewell(*.0, .1))]
     Told(Cause, String),
     #[error("The server has stopped answering.")]
@@ -46,7 +44,7 @@ fn farewell(cause: Cause, reason: &str) -> String {
         Cause::Full => "The game is full. Try again when somebody has left.",
         Cause::Kicked => "You were kicked from the game.",
         Cause::Banned => "You are banned from the game.",
-        Cause::WrongPassword => return Failure::WrongPassword.to_string(),
+        Cause::WrongPassword => "This game needs a password.",
         Cause::TooManyGuesses => {
             "Too many wrong passwords have come from your address. Wait a little, and try again."
         }
@@ -81,9 +79,7 @@ impl Failure {
             Self::Unreachable(Error::NoSuchGame) => "No such game",
             Self::Unreachable(_) => "Cannot connect",
             Self::TurnedAway | Self::Told(Cause::Full, _) => "No room for you",
-            Self::WrongPassword | Self::Told(Cause::WrongPassword | Cause::TooManyGuesses, _) => {
-                "Password"
-            }
+            Self::Told(Cause::WrongPassword | Cause::TooManyGuesses, _) => "Password",
             Self::Told(Cause::Restarting, _) => "Back in a moment",
             Self::Told(Cause::Stopped, _) => "The game is over",
             Self::Told(Cause::Kicked, _) => "Kicked",

@@ -162,10 +162,7 @@ impl Link {
             ServerMessage::GameId { id } => self.game_id = Some(id.to_string()),
             ServerMessage::Farewell { cause, game, reason } => {
                 self.game_name = Some(game.to_string());
-                return Err(match cause {
-                    Cause::WrongPassword => Failure::WrongPassword,
-                    _ => Failure::Told(*cause, reason.clone()),
-                });
+                return Err(Failure::Told(*cause, reason.clone()));
             }
             _ => {}
         }
@@ -178,7 +175,7 @@ impl Link {
                 Failure::Lost(error)
             }
             (Progress::Dialling | Progress::Connected, _) => Failure::TurnedAway,
-            (Progress::GavePassword, _) => Failure::WrongPassword,
+            (Progress::GavePassword, _) => Failure::Told(Cause::WrongPassword, String::new()),
             (Progress::Admitted, Error::Closed) if !self.is_rejoins => Failure::Dropped,
             (Progress::Admitted, error) => Failure::Lost(error),
         }
