@@ -7,7 +7,7 @@ import { connect } from "node:net";
 import { PassThrough, Transform } from "node:stream";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { api, gameShows, joinAs, killAndRestart, LIMIT, playALittle, press, server, serverSees, visitor } from "./game.js";
+import { api, frames, gameShows, joinAs, killAndRestart, LIMIT, playALittle, press, server, serverSees, visitor } from "./game.js";
 import { BROWSER, screenshot } from "./harness.js";
 
 /**
@@ -75,6 +75,8 @@ test("under a proxy's prefix, the address bar follows the game, and the menus le
   await clickInMenu(5);
   await serverSees("it leave", ({ person }) => !person);
   await addressIs(page, `${base}play`);
+  // The address changes a frame before the title shows, and until then Tab has nothing to move among.
+  await frames(page);
 
   await press(page, "Tab", "Enter");
   // Enter joins once the list has come, which cannot be seen from here.
