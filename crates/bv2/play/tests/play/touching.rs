@@ -124,6 +124,19 @@ fn chat_is_typed_on_the_phones_keyboard_which_is_shown_what_will_be_sent() {
 }
 
 #[test]
+fn the_controls_take_a_finger_that_lands_as_the_chat_or_the_menu_closes() {
+    for (opener, closer) in [("Chat", Button::ENTER), ("Menu", Button::ESCAPE)] {
+        let mut ada = on_a_phone(GameType::Deathmatch);
+        let scores = ada.place_of("Scores");
+        tap(&mut ada, opener);
+        ada.send(Event::Down(closer));
+        ada.frame();
+        tap_at(&mut ada, scores);
+        assert!(ada.sees("Deaths") && ada.sees("Scores"), "{opener}");
+    }
+}
+
+#[test]
 fn a_password_is_hidden_on_the_phones_keyboard_which_outlasts_a_resize() {
     let mut setup = setup(GameType::Deathmatch);
     setup.variables.password = "50%".into();

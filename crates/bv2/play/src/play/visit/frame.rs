@@ -28,20 +28,15 @@ impl Visit {
         }
         let (settings, fraction) = (&context.settings, context.tick_fraction);
         let mut view = self.camera.view(fraction, settings, ui.screen);
-        let is_in_game = self.link.client.is_in_game();
-        let is_free = is_in_game && !is_covered && self.menu.is_none() && !self.chat.is_open();
-        if is_free {
+        if self.is_free(is_covered) {
             self.thumbs.work(ui, &self.link.client, self.voting.may_vote);
             self.take_keys(ui, settings);
         } else {
             self.thumbs.let_go();
         }
-        let in_menu = !is_free || self.menu.is_some() || self.chat.is_open();
-        if !in_menu {
-            ui.keep_fingers();
-        }
+        let in_menu = !self.is_free(is_covered);
         self.input.sample(ui, &settings.bindings, &view, in_menu);
-        if !is_in_game {
+        if !self.link.client.is_in_game() {
             dialogs::backdrop(ui);
             let gives_up = !is_covered && dialogs::waiting(ui, &self.link, place);
             return gives_up.then_some(PlayerCommand::Disconnect);
@@ -51,14 +46,24 @@ impl Visit {
             view.centre += self.stage.shake(fraction);
         }
         self.stage.draw(&mut context.gl, &self.link.client, &view, fraction);
-        if is_covered || self.menu.is_none() {
+        let command = if let Some(menu) = self.menu.as_mut().filter(|_| !is_covered) {
+            let game = Sight { link: &self.link, voting: &self.voting, place, is_paused };
+            menu.frame(context, ui, &mut self.stage, &game).and_then(|choice| self.choose(choice))
+        } else {
             self.draw_hud(context, ui, view, in_menu);
             self.chat.frame(ui, &mut self.link.client);
-            return None;
+            None
+        };
+        // The menu or the chat may have closed just now, and the next touch is then the game's.
+        if self.is_free(is_covered) {
+            ui.keep_fingers();
         }
-        let game = Sight { link: &self.link, voting: &self.voting, place, is_paused };
-        let choice = self.menu.as_mut()?.frame(context, ui, &mut self.stage, &game);
-        self.choose(choice?)
+        command
+    }
+
+    /// Returns whether the keys and the fingers play the game.
+    fn is_free(&self, is_covered: bool) -> bool {
+        self.link.client.is_in_game() && !is_covered && self.menu.is_none() && !self.chat.is_open()
     }
 
     fn take_keys(&mut self, ui: &mut Ui, settings: &Settings) {
