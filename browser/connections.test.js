@@ -45,9 +45,9 @@ async function behindProxy(t, line = () => new PassThrough()) {
   return { base: `http://127.0.0.1:${proxy.address().port}/babo/`, asked };
 }
 
-/** A poor mobile link: 400 ms there and back, and 2 Mbit/s. */
+/** A poor mobile link: 500 ms there and back, and 2 Mbit/s. The server counts that in whole ticks, and so reports a little less. */
 function slowLine() {
-  const [delayMs, bytesPerMs] = [200, 250];
+  const [delayMs, bytesPerMs] = [250, 250];
   let [freeAt, delivered] = [0, Promise.resolve()];
   return new Transform({
     transform(chunk, _, next) {
