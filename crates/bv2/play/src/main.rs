@@ -157,8 +157,10 @@ fn play_headless(options: &Options) -> Result<()> {
         }
     }
     if let Some(path) = &options.screenshot {
+        // A pipe or a device has no length to go by.
+        let saved = std::fs::metadata(path)?;
         ensure!(
-            std::fs::metadata(path)?.len() > 0,
+            !saved.is_file() || saved.len() > 0,
             "{path} holds no picture: the game ended before its last frame, or that could not be saved"
         );
     }
