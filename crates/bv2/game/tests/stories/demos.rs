@@ -136,8 +136,7 @@ fn a_demo_keeps_what_an_admin_did_and_not_what_else_they_typed() {
     let (ann, eve) = (table.connect(), table.connect());
     table.enter(ann, "Ann", "");
     table.enter(eve, "Eve", "");
-    let hash = |text| format!("{:x}", Md5::digest(text)).as_str().into();
-    table.send(ann, C::AdminLogin { user: hash("boss"), password: hash("sesame") });
+    table.log_in(ann, "boss", "sesame").unwrap();
     for line in ["banid 1 7d also at 198.51.100.9", "novote marlin"] {
         table.send(ann, C::Console { line: line.into() });
     }

@@ -23,7 +23,8 @@ pub enum Failure {
     BadMap(String),
     #[error("The server closed the connection. You were kicked or banned, or the game has ended.")]
     Dropped,
-    /// A rejoin server has said why it hangs up, or the moment at which another did so shows it.
+    /// A rejoin server has said why it hangs up. Any server that hangs up on a password counts as
+    /// having said that it is wrong.
     #[error("{}", farewell(*.0, .1))]
     Told(Cause, String),
     #[error("The server has stopped answering.")]
