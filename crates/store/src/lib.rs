@@ -36,16 +36,19 @@ mod expiry;
 mod folder;
 mod journal;
 mod keyring;
+pub mod ladder;
 mod line;
 mod links;
 mod maps;
 mod matches;
 mod nodes;
 mod opening;
+pub mod players;
 mod pool;
 mod postgres;
 mod profiles;
 mod ranked;
+pub mod reports;
 mod schema;
 pub mod secrets;
 mod sessions;
@@ -53,6 +56,7 @@ mod sql;
 mod sqlite;
 pub mod transfer;
 mod values;
+pub mod visits;
 
 pub use accounts::{Account, Role};
 pub use audit::AuditEntry;
@@ -66,7 +70,7 @@ pub use journal::{Bookmark, Journal, JournalPage, PostgresJournal};
 pub use keyring::{KEY_FILE, Keyring};
 pub use links::{Identity, WayIn};
 pub use maps::Map;
-pub use matches::{Match, MatchPlayer};
+pub use matches::*;
 pub use nodes::{Node, Registrar, Survey};
 pub use profiles::{
     Directory, FOR_EVER, GameLookup, GameOwner, GameProfile, GameRecord, Message, Profile,

@@ -124,10 +124,17 @@ impl Store {
         query.fetch_all(&self.pool).await?.iter().map(profile).collect()
     }
 
-    /// Changes a profile's password. Signing the player out is left to the caller.
+    /// Changes a profile's password, and deletes its logins and codes. Signing the player out of the
+    /// lobby is left to the caller.
     pub async fn set_profile_password(&self, id: u32, password_hash: &str) -> Result<()> {
         let query = sqlx::query("UPDATE profiles SET password_hash = $1 WHERE id = $2");
-        found(query.bind(text(password_hash)?).bind(i64::from(id)).execute(&self.pool).await?)
+        self.for_profile(id, async |database| {
+            query.bind(text(password_hash)?).bind(i64::from(id)).execute(&mut *database).await?;
+            let secrets = sqlx::query("DELETE FROM player_secrets WHERE profile_id = $1");
+            secrets.bind(i64::from(id)).execute(database).await?;
+            Ok(())
+        })
+        .await
     }
 
     /// Sets a mute, or lifts it with 0. Returns false if a longer one holds or the profile is gone.

@@ -18,6 +18,8 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0007_receipts_and_identities.sql"),
     include_str!("../migrations/0008_game_profiles.sql"),
     include_str!("../migrations/0009_readable_history.sql"),
+    include_str!("../migrations/0010_players.sql"),
+    include_str!("../migrations/0011_results.sql"),
 ];
 
 pub(crate) const NEWEST_VERSION: i64 = MIGRATIONS.len() as i64;

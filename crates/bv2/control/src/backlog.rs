@@ -6,7 +6,7 @@ use bv2_host::SessionId;
 use store::{AuditEntry, Match, Unsaved, secrets};
 use tracing::error;
 
-use crate::{BanEntry, Control};
+use crate::{BanEntry, Control, Happening};
 
 /// Each change has a receipt, by which the store knows a write whose answer was lost.
 pub(crate) type Backlog = store::Backlog<Arc<(Change, String)>>;
@@ -63,7 +63,11 @@ impl Control {
             Change::Ban(entry) => self.store.put_bans(&[entry.to_stored()]).await,
             Change::Unban(id) => self.store.delete_ban(id).await,
             Change::Session(id) => self.save_published(id).await,
-            Change::Match(played) => self.store.add_match(played, receipt).await.map(drop),
+            Change::Match(played) => {
+                let id = self.store.add_match(played, receipt).await?;
+                self.tell(Happening::MatchEnded(Arc::new(Match { id, ..played.clone() })));
+                Ok(())
+            }
             Change::Audit(entry) => self.store.audit_once(entry, receipt).await,
         }
     }

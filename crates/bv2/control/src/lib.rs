@@ -40,6 +40,7 @@ mod commands;
 pub mod content;
 mod feed;
 pub mod files;
+mod happenings;
 mod history;
 mod maps;
 mod mutes;
@@ -59,13 +60,14 @@ use bv2_host::{Host, SessionId, StartError};
 use bv2_map::{MapLibrary, MapName};
 use cluster::Cluster;
 pub use feed::{Author, Feed, Line, LineKind};
-pub use history::{game_type_key, now, team_key};
+pub use happenings::{FullGame, Happening, MatchStart};
+pub use history::*;
 pub use maps::MapOrigin;
 use parking_lot::Mutex;
 pub use placement::DefaultSession;
 pub use sessions::{ManagedSession, Source};
 use store::Store;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, broadcast};
 use tokio::task::JoinSet;
 
 use crate::content::Content;
@@ -142,6 +144,7 @@ pub struct Control {
     /// While the node drains, this holds the sessions whose match has ended, and when.
     games_over: Mutex<HashMap<SessionId, Instant>>,
     quit: Notify,
+    happenings: broadcast::Sender<Happening>,
     /// These are cut off at the end.
     tasks: Mutex<JoinSet<()>>,
     /// These are waited for at the end.
@@ -169,6 +172,7 @@ impl Control {
             backlog: backlog::Backlog::new("the changes"),
             games_over,
             quit,
+            happenings: broadcast::Sender::new(happenings::MOST_UNHEARD),
             tasks,
             writes,
         });

@@ -46,8 +46,8 @@ pub use command::Command;
 pub use dice::Dice;
 pub use session::demo;
 pub use session::{
-    CommandError, Dismissal, Event, Issuer, Listing, Origin, Output, PlayerView, Refusal,
-    Scoreboard, Session, TrackedFlag, View, Violation, login_digest,
+    Capture, CommandError, Dismissal, Event, Issuer, Listing, Origin, Output, PlayerView, Refusal,
+    Scoreboard, Session, Shots, TrackedFlag, View, Violation, login_digest,
 };
 pub use setup::{BotFill, Setup, SetupError, Skill, check_map};
 pub use time::{Countdown, DT, TICKS_PER_SECOND, seconds};

@@ -44,7 +44,7 @@ pub use console::{CommandError, Issuer};
 pub use flags::TrackedFlag;
 pub use output::{Dismissal, Event, Output, Refusal, Violation};
 use serde::{Deserialize, Serialize};
-pub use view::{Listing, Origin, PlayerView, Scoreboard, View};
+pub use view::{Capture, Listing, Origin, PlayerView, Scoreboard, Shots, View};
 
 use self::player::Roster;
 use self::rotation::Rotation;

@@ -68,6 +68,11 @@ impl Variable {
 }
 
 impl Variables {
+    /// Returns whether the game is listed and has no password, so that its results may be public.
+    pub fn is_open_to_all(&self) -> bool {
+        self.public && self.password.is_empty()
+    }
+
     /// Returns the variables for pro rules, with the weapon values that the game shipped with.
     pub fn pro() -> Self {
         Self {

@@ -197,7 +197,7 @@ impl Store {
     }
 
     /// Does `work` in a transaction that runs beside no other for the same profile, on any node.
-    pub(super) async fn for_profile<T>(
+    pub(crate) async fn for_profile<T>(
         &self,
         id: u32,
         work: impl AsyncFnOnce(&mut AnyConnection) -> Result<T>,

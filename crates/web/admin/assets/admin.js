@@ -13,7 +13,9 @@ import { matches } from "./pages/matches.js";
 import { nodes } from "./pages/nodes.js";
 import { overview } from "./pages/overview.js";
 import { profile } from "./pages/profile.js";
+import { server } from "./pages/server.js";
 import { session } from "./pages/session.js";
+import { webhooks } from "./pages/webhooks.js";
 import { button, empty, messageOf, noSuchPage, problemLine } from "./widgets.js";
 
 /** Every screen, by the first part of its URL's fragment. Those with a label are in the menu.
@@ -29,6 +31,8 @@ const PAGES = {
   nodes: { label: "Nodes", role: "viewer", draw: nodes },
   audit: { label: "Audit log", role: "moderator", draw: audit },
   accounts: { label: "Accounts", role: "owner", draw: accounts },
+  webhooks: { label: "Webhooks", role: "owner", draw: webhooks },
+  server: { label: "Server", role: "owner", draw: server },
   me: { role: "viewer", draw: profile },
 };
 

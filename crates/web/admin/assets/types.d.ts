@@ -52,10 +52,6 @@ interface GameMap {
   has_flags: boolean; warnings?: string[];
 }
 interface Ban { id: string; subject: string; name: string; reason: string; banned_by: string; created_at: number; expires_at: number | null }
-interface Match {
-  id: number; session_name: string; map: string; game_type: GameType; ended_at: number; seconds: number;
-  scores: Point; interrupted: boolean; has_demo: boolean; players: Scorer[];
-}
 interface AuditEntry { id: number; at: number; actor: string; action: string; detail: string; address: string | null; link: string | null }
 interface Account { id: string; name: string; role: Role; email: string | null; has_password: boolean; link?: string }
 interface Token { id: string; label: string; account: string; role: Role; created_at: number; last_used_at: number | null; token?: string }

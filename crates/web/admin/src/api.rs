@@ -12,6 +12,7 @@ mod mutes;
 mod nodes;
 mod overview;
 mod players;
+mod server;
 mod sessions;
 mod settings;
 mod sign_in;
@@ -102,9 +103,8 @@ fn described_routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(lobby::matches::list))
         .routes(routes!(lobby::matches::rule))
         .routes(routes!(gamespy::show))
-        .routes(routes!(history::matches))
-        .routes(routes!(history::demo))
-        .routes(routes!(history::audit_log));
+        .merge(history::routes())
+        .merge(server::routes());
     OpenApiRouter::with_openapi(Description::openapi()).nest("/admin/api", routes)
 }
 

@@ -21,6 +21,7 @@
 //! # Ok(()) }
 //! ```
 
+mod account;
 pub mod assets;
 mod community;
 mod front_page;
@@ -55,6 +56,7 @@ pub fn router(pages: Arc<Pages>, others: Router) -> Router {
         .route("/bv2.db", get(game_database::download))
         .route("/gamespy/hosts", get(gamespy::hosts_file))
         .with_state(Arc::clone(&pages))
+        .merge(account::router(Arc::clone(&pages)))
         .merge(games::router(Arc::clone(&pages.control)))
         .merge(pictures::router(Arc::clone(&pages.control)))
         .merge(play::router(pages.config.web_module.clone()))

@@ -225,6 +225,8 @@ impl Session {
         if login(&self.vars) != before {
             self.log_out_all_but(issuer);
         }
+        let game = &mut self.game;
+        game.is_public = self.vars.is_open_to_all() && (game.is_public || game.ticks_played == 0);
         if assignment.variable().name == "sv_gameTimeLimit" {
             self.game.clock = Countdown(self.vars.game_time_limit);
         }

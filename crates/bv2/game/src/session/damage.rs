@@ -3,6 +3,7 @@
 use bv2_wire::{ServerMessage, Slot, Velocity, Weapon};
 use glam::Vec3;
 
+use super::player::Record;
 use super::{Event, Session};
 use crate::scoring::{are_teammates, is_fatal};
 
@@ -53,10 +54,22 @@ impl Session {
     fn wound(&mut self, victim: Slot, attacker: Slot, weapon: Weapon, amount: f32) {
         let life = self.players[victim].body.life;
         if attacker != victim {
-            self.players[attacker].record.damage_dealt += amount.min(life);
+            let is_enemy = !are_teammates(&self.players, self.game.game_type, victim, attacker);
+            let record = &mut self.players[attacker].record;
+            record.damage_dealt += amount.min(life);
+            record.wounds = record.wounds.wrapping_add(is_enemy.into());
         }
         self.players[victim].body.life = life - amount;
         self.announce_hit(victim, attacker, weapon, life - amount);
+    }
+
+    /// Runs what one shot does, and counts a hit if it struck any enemy.
+    pub(super) fn land_shot(&mut self, shooter: Slot, effect: impl FnOnce(&mut Self)) {
+        let before = self.players[shooter].record.wounds;
+        effect(self);
+        let Record { shots, wounds, .. } = &mut self.players[shooter].record;
+        // A rocket may land after a change of team has cleared the figures.
+        shots.hit = shots.fired.min(shots.hit + u32::from(*wounds != before));
     }
 
     pub(super) fn announce_hit(&mut self, victim: Slot, attacker: Slot, weapon: Weapon, life: f32) {

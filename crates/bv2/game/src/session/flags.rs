@@ -4,9 +4,11 @@
 use bv2_wire::{Flag, FlagState, GameType, ServerMessage, Slot};
 use glam::Vec3;
 
-use super::Session;
+use super::{Capture, PlayerView, Session};
+use crate::TICKS_PER_SECOND;
 use crate::scoring::add;
 
+const MOST_CAPTURES_LISTED: usize = 500;
 const REACH: f32 = 0.25;
 /// A fallen blue flag is easier to pick up, by a quirk of the original that players know.
 const FALLEN_BLUE_REACH: f32 = 0.5;
@@ -76,6 +78,13 @@ impl Session {
 
     pub(super) fn capture_flag(&mut self, flag: Flag, by: Slot) {
         self.game.teams.book_capture(&mut self.players, flag, by);
+        let record = &mut self.players[by].record;
+        record.captures = record.captures.saturating_add(1);
+        if self.game.captures.len() < MOST_CAPTURES_LISTED {
+            let PlayerView { name, profile, .. } = self.player_view(by);
+            let (second, team) = (self.game.ticks_played / TICKS_PER_SECOND, flag.other().team());
+            self.game.captures.push(Capture { second, name, profile, team });
+        }
         self.set_flag(flag, FlagState::Home, by);
     }
 

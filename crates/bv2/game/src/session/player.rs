@@ -8,6 +8,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
+use super::Shots;
 use super::cadence::{Cadence, ClientClock};
 use super::download::MapSync;
 use super::households::Home;
@@ -89,6 +90,10 @@ pub(super) struct Player {
 pub(super) struct Record {
     pub tally: Tally,
     pub damage_dealt: f32,
+    pub captures: u16,
+    pub shots: Shots,
+    /// How often they have hurt an enemy, by any means.
+    pub wounds: u32,
     pub ticks_alive: u32,
     /// The team that they were on before their present one.
     pub former_team: Team,

@@ -237,7 +237,8 @@ impl Session {
         let radius = self.vars.rocket_blast_radius();
         self.broadcast(ServerMessage::Explosion { position, normal, radius, owner });
         if let Some(owner) = owner {
-            self.blast(owner, Weapon::Bazooka, position, radius, self.vars.rocket_damage);
+            let damage = self.vars.rocket_damage;
+            self.land_shot(owner, |it| it.blast(owner, Weapon::Bazooka, position, radius, damage));
         }
         true
     }

@@ -41,6 +41,9 @@ impl Stint {
         add(&mut tally.returns, returns);
         add(&mut tally.flag_attempts, flag_attempts);
         self.line.damage_dealt += earlier.damage_dealt;
+        self.line.captures = self.line.captures.saturating_add(earlier.captures);
+        self.line.shots.fired += earlier.shots.fired;
+        self.line.shots.hit += earlier.shots.hit;
     }
 }
 

@@ -11,7 +11,7 @@ use super::flags::TrackedFlag;
 use super::projectiles::Projectile;
 use super::rays::Ray;
 use super::results::Stint;
-use super::{Event, Session};
+use super::{Capture, Event, Session};
 use crate::scoring::{ROUND_OVER, TeamScores};
 use crate::setup::check_map;
 use crate::time::seconds;
@@ -40,6 +40,8 @@ pub(super) struct Game {
     pub balance_warning: Option<Countdown>,
     /// The figures of those who have left or changed team.
     pub past_stints: Vec<Stint>,
+    pub captures: Vec<Capture>,
+    pub is_public: bool,
     /// Whether a new game takes this one's place at the end of the tick.
     pub is_abandoned: bool,
     /// Whether it began in the tick that is ending.
@@ -67,6 +69,8 @@ impl Game {
             tracers: VecDeque::new(),
             balance_warning: None,
             past_stints: Vec::new(),
+            captures: Vec::new(),
+            is_public: vars.is_open_to_all(),
             is_abandoned: false,
             is_new: true,
             intermission: None,

@@ -4,6 +4,7 @@ use bv2_wire::{Gun, Primary, Slot};
 use glam::{Quat, Vec3};
 
 use super::cadence::Cadence;
+use super::player::Player;
 use super::rays::Ray;
 use super::{Session, Violation};
 use crate::DT;
@@ -94,20 +95,24 @@ impl Session {
             Primary::Sniper => 2 + usize::from(scoped),
             _ => 1,
         };
-        for index in 0..rays {
-            let reach = match weapon {
-                Primary::Shotgun => self.pellet(index, aim, spread),
-                Primary::FlameThrower => self.flame_reach(burst) * self.scatter(aim, spread),
-                _ => RANGE * self.scatter(aim, spread),
-            };
-            self.fire_ray(
-                slot,
-                Gun::Held(weapon),
-                muzzle,
-                origin,
-                Ray { from, to: origin + reach },
-            );
-        }
+        self.land_shot(slot, |session| {
+            for index in 0..rays {
+                let reach = match weapon {
+                    Primary::Shotgun => session.pellet(index, aim, spread),
+                    Primary::FlameThrower => {
+                        session.flame_reach(burst) * session.scatter(aim, spread)
+                    }
+                    _ => RANGE * session.scatter(aim, spread),
+                };
+                session.fire_ray(
+                    slot,
+                    Gun::Held(weapon),
+                    muzzle,
+                    origin,
+                    Ray { from, to: origin + reach },
+                );
+            }
+        });
         Ok(())
     }
 
@@ -148,7 +153,9 @@ impl Session {
         if on_time {
             firearm.redraw = firearm.redraw.map(|_| Cadence::after(now, DRAW_FRAMES));
             firearm.cadence.book(now, figures.honest_frames);
-            self.players[slot].body.ticks_since_shot = 0;
+            let Player { body, record, .. } = &mut self.players[slot];
+            body.ticks_since_shot = 0;
+            record.shots.fired += 1;
         }
         on_time
     }

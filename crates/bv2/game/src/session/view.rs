@@ -78,6 +78,34 @@ pub struct Scoreboard {
     pub departed: Vec<PlayerView>,
     /// In a result, whether the game was cut short or deserted, so that nobody won it.
     pub interrupted: bool,
+    /// Whether the game has been listed and without a password for all the time that it was played.
+    pub is_public: bool,
+    /// Blue's name and red's, in a match that a moderator has set up.
+    pub team_names: Option<[String; 2]>,
+    /// The first 500 captures, in order.
+    pub captures: Vec<Capture>,
+}
+
+/// A flag that was brought home.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Capture {
+    /// How long the game had been played by then.
+    pub second: u32,
+    /// The name of whoever brought it.
+    pub name: Text,
+    /// Their profile, if they had signed in.
+    pub profile: Option<u32>,
+    /// The team that scored.
+    pub team: Team,
+}
+
+/// A player's shots with primary weapons. A shotgun's pellets are one shot.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Shots {
+    /// How many were fired.
+    pub fired: u32,
+    /// How many of those struck an enemy.
+    pub hit: u32,
 }
 
 /// Where a connection comes from, which is what a ban matches.
@@ -117,6 +145,12 @@ pub struct PlayerView {
     pub tally: Tally,
     /// The damage done to others, in full lives.
     pub damage_dealt: f32,
+    /// The flags that they have brought home.
+    pub captures: u16,
+    /// How well they have aimed.
+    pub shots: Shots,
+    /// Their lobby profile, if they have signed in. They then have the name that it owns.
+    pub profile: Option<u32>,
     /// The life left and the pose, while alive.
     pub alive: Option<(f32, Pose)>,
 }
@@ -217,6 +251,9 @@ impl Session {
             players,
             departed: Vec::new(),
             interrupted: false,
+            is_public: self.game.is_public,
+            team_names: None,
+            captures: self.game.captures.clone(),
         }
     }
 
@@ -269,6 +306,9 @@ impl Session {
             ping_ms: player.ping.milliseconds(),
             tally: player.record.tally,
             damage_dealt: player.record.damage_dealt,
+            captures: player.record.captures,
+            shots: player.record.shots,
+            profile: None,
             alive: self.is_alive(slot).then(|| (player.body.life, player.body.track.pose())),
         }
     }

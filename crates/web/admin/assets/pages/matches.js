@@ -5,6 +5,9 @@ import { inPages, list } from "../lists.js";
 import { scoreboard } from "../tables.js";
 import { address, empty, heading } from "../widgets.js";
 
+/** @typedef {{id: number, session_name: string, map: string, game_type: GameType, ended_at: number, seconds: number,
+ *   scores: Point, interrupted: boolean, has_demo: boolean, players: Scorer[]}} Match */
+
 /** @param {Match} match */
 function result({ game_type, interrupted, scores: [blue, red], players }) {
   if (interrupted) return hasTeams(game_type) ? `Interrupted at ${count(blue)} : ${count(red)}` : "Interrupted";

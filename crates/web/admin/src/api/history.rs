@@ -1,6 +1,7 @@
 //! Finished matches with their demos, and the audit log. Both come in pages, newest first.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Body;
@@ -11,11 +12,17 @@ use serde::{Deserialize, Serialize};
 use store::{AuditEntry, MatchPlayer};
 use tokio_util::io::ReaderStream;
 use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 use web_site::{Problem, Result};
 
 use crate::app::{App, AppState};
 use crate::caller::{Caller, Moderator, Viewer};
 use crate::extract::{Path, Query, Search};
+
+pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new().routes(routes!(matches)).routes(routes!(demo)).routes(routes!(audit_log))
+}
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

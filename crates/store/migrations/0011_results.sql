@@ -1,0 +1,1 @@
+-- Public results and the ladder.

@@ -1,0 +1,3 @@
+import { noSuchPage } from "../widgets.js";
+
+export const server = async () => noSuchPage();
