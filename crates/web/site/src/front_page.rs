@@ -21,7 +21,8 @@ use crate::visitor::Visitor;
 #[derive(Debug, Template)]
 #[template(path = "public.html")]
 struct FrontPage<'a> {
-    community: &'a Community,
+    root: &'static str,
+    community: Arc<Community>,
     games: &'a [Game],
     leaderboards: &'a [Leaderboard],
     gamespy: Option<&'a GameSpy>,
@@ -57,7 +58,8 @@ pub(crate) async fn show(
     let public_address = pages.control.host().edge().config().public_address.as_ref();
     let snapshot = pages.snapshot().await;
     let page = FrontPage {
-        community: &pages.config.community,
+        root: "./",
+        community: pages.community(),
         games: &snapshot.games,
         leaderboards: &snapshot.leaderboards,
         gamespy: pages.config.gamespy.as_deref(),

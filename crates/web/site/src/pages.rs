@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bv2_control::Control;
+use parking_lot::RwLock;
 use tokio::sync::Mutex;
 
 use crate::community::Community;
@@ -18,7 +19,7 @@ const FRESH_FOR: Duration = Duration::from_secs(1);
 /// What the public pages show besides the games.
 #[derive(Debug, Default)]
 pub struct Config {
-    /// What the operator says about the server.
+    /// What the operator says about the server, until [`Pages::set_community`].
     pub community: Community,
     /// The game list's port, which goes into `bv2.db`.
     pub master_port: u16,
@@ -35,6 +36,7 @@ pub struct Config {
 pub struct Pages {
     pub(crate) control: Arc<Control>,
     pub(crate) config: Config,
+    community: RwLock<Arc<Community>>,
     latest: Mutex<Option<Arc<Snapshot>>>,
 }
 
@@ -49,8 +51,18 @@ pub(crate) struct Snapshot {
 
 impl Pages {
     /// Shows the games of `control`, and those of the other nodes in its cluster.
-    pub fn new(control: Arc<Control>, config: Config) -> Arc<Self> {
-        Arc::new(Self { control, config, latest: Mutex::default() })
+    pub fn new(control: Arc<Control>, mut config: Config) -> Arc<Self> {
+        let community = RwLock::new(Arc::new(std::mem::take(&mut config.community)));
+        Arc::new(Self { control, config, community, latest: Mutex::default() })
+    }
+
+    /// Replaces what the operator says about the server.
+    pub fn set_community(&self, community: Community) {
+        *self.community.write() = Arc::new(community);
+    }
+
+    pub(crate) fn community(&self) -> Arc<Community> {
+        Arc::clone(&self.community.read())
     }
 
     /// Makes the next visitor see a change that an operator has just made.
