@@ -46,6 +46,7 @@ impl gasm::Game for Guest {
                 name: param("name"),
                 asks_for_name: true,
                 exit: Some(Exit::Desktop),
+                ..Launch::default()
             };
             Game::open(
                 Box::new(Runner::new("rejoin")),

@@ -9,6 +9,7 @@ use port_gl1 as gl;
 use port_host::{Error, Hashes, Host, Platform, Shape};
 
 use crate::Launch;
+use crate::account::Account;
 use crate::menus::{Scenery, Title};
 use crate::play::{Place, Play};
 use crate::screen::{Context, Next, Screen};
@@ -56,10 +57,13 @@ impl Game {
         if let Some(name) = &launch.name {
             settings.rename(name);
         }
+        let account =
+            launch.web.clone().map(|web| Account::open(web, launch.site.clone(), &mut files));
         let (sounds, pointer) = Default::default();
         let mut context = Context {
             launch,
             settings,
+            account,
             files,
             network,
             sounds,
@@ -174,6 +178,9 @@ impl Game {
     }
 
     fn tick(&mut self) {
+        if let Some(account) = &mut self.context.account {
+            account.poll(&mut self.context.files);
+        }
         let shows_scenery = self.screens.last().is_some_and(|top| !top.is_opaque());
         for _ in 0..self.platform.ticks_due() {
             self.screens.iter_mut().for_each(|screen| screen.tick(&mut self.context));

@@ -1,9 +1,12 @@
 //! What a host tells the game as it starts.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use bv2_game::Setup;
 use bv2_map::MapLibrary;
+
+use crate::web::{Site, Web};
 
 /// What a command line, a link or a runner's parameters ask for. The default opens the title.
 #[derive(Debug, Default)]
@@ -20,6 +23,10 @@ pub struct Launch {
     pub asks_for_name: bool,
     /// Where the game's end leads, if the menus are to offer that.
     pub exit: Option<Exit>,
+    /// The way to servers' pages. Without one, the menus offer no sign-in.
+    pub web: Option<Rc<dyn Web>>,
+    /// The server that the game came from, if it runs in a browser.
+    pub site: Option<Site>,
 }
 
 /// What a player finds after the game's end.

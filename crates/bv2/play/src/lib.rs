@@ -17,6 +17,7 @@
 //! # Ok::<(), port_host::Error>(())
 //! ```
 
+mod account;
 mod demo;
 mod editor;
 mod game;
@@ -29,6 +30,7 @@ pub mod settings;
 mod sounds;
 mod stage;
 mod ui;
+pub mod web;
 
 pub use demo::{DEMO_WINDOW, demo};
 pub use game::Game;

@@ -4,10 +4,12 @@ use std::fs::File;
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::rc::Rc;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use bv2_babonet::{Framing, Native, Network, Offline};
+use bv2_play::web::NativeWeb;
 use bv2_play::{DEMO_WINDOW, Destination, Exit, Game, Launch, demo};
 use clap::{Parser, value_parser};
 use port_files::{Files, FolderStore, Memory, Store, explain};
@@ -68,7 +70,8 @@ impl Options {
             self.address.clone().map(|address| Destination::Server { address, password });
         let (master, name) = (self.master.clone(), self.name.clone());
         let (asks_for_name, exit) = (!self.headless, Some(Exit::Desktop));
-        Launch { seed, destination, master, name, asks_for_name, exit }
+        let web = Some(Rc::new(NativeWeb::default()) as _);
+        Launch { seed, destination, master, name, asks_for_name, exit, web, site: None }
     }
 
     /// Makes the network. The original's framing is the one that every server speaks. A URL asks

@@ -7,6 +7,7 @@ mod map_preview;
 mod options;
 mod profile;
 mod scenery;
+mod sign_in;
 mod title;
 
 pub use self::options::Options;

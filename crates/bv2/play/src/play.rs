@@ -20,6 +20,7 @@ mod names;
 mod naming;
 mod news;
 mod place;
+mod proof;
 mod respawn;
 mod scoreboard;
 mod thumbs;
@@ -178,11 +179,15 @@ impl Play {
 
 impl Screen for Play {
     fn tick(&mut self, context: &mut Context) {
-        if self.comeback.as_mut().is_some_and(Comeback::tick) {
+        // The server may say who is signed in only after the question for a name has come up.
+        let owns_a_name = self.place.address().and_then(|it| context.owned_name_at(it)).is_some();
+        if self.naming.take_if(|_| owns_a_name).is_some()
+            || self.comeback.as_mut().is_some_and(Comeback::tick)
+        {
             self.begin(context);
         }
         let Some(visit) = &mut self.visit else { return };
-        let outcome = visit.tick(context, &mut self.console);
+        let outcome = visit.tick(context, &self.place, &mut self.console);
         self.place.learn(&mut visit.link);
         match outcome {
             Err(failure) => self.fail(context, failure),

@@ -9,6 +9,7 @@ use port_gl1::Gl;
 use port_host::PointerStyle;
 
 use crate::Launch;
+use crate::account::Account;
 use crate::play::Place;
 use crate::settings::Settings;
 use crate::sounds::Sounds;
@@ -21,6 +22,8 @@ pub struct Context {
     pub launch: Launch,
     /// The player's settings, which the game saves soon after any change.
     pub settings: Settings,
+    /// Who is signed in, on a host that can reach a server's pages.
+    pub account: Option<Account>,
     /// Where the settings, the player's maps and the editor's draft are kept.
     pub files: Files,
     /// The network, for joining, hosting, the game list and pings.
@@ -76,6 +79,13 @@ pub enum Next {
     Back,
     /// Closes every screen, and ends the game.
     Quit,
+}
+
+impl Context {
+    /// Returns the name that the player owns at this game's server, if they are signed in there.
+    pub fn owned_name_at(&self, game: &str) -> Option<&str> {
+        self.account.as_ref().filter(|account| account.holds_at(game))?.name()
+    }
 }
 
 impl Next {

@@ -126,6 +126,10 @@ impl Client {
             NewPlayer { slot, .. } | PlayerLeft { slot } if slot == me => {}
             PlayerState { ref state } if state.slot == me => {}
             NewPlayer { .. } => self.world.apply(message),
+            // A server may choose another name, and no state dump would repeat it.
+            Introduced { slot, .. } | Renamed { slot, .. } if slot == me => {
+                self.world.apply(message);
+            }
             _ if !self.joining.attentive => {}
 
             MapChange { ref map, .. } => self.request_map(map),

@@ -6,6 +6,7 @@ import { Input } from "./input.js";
 import { Keyboard } from "./keyboard.js";
 import { Memory } from "./memory.js";
 import { page } from "./page.js";
+import { requests } from "./requests.js";
 import { sockets } from "./sockets.js";
 import { storage } from "./storage.js";
 
@@ -108,6 +109,7 @@ async function main() {
     input: input.imports(memory),
     keyboard: keyboard.imports(memory),
     graphics: graphics(memory, gl),
+    requests: requests(memory),
     sockets: sockets(memory, running.signal),
     storage: storage(memory),
   };

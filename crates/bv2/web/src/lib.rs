@@ -17,13 +17,16 @@ mod host;
 mod input;
 mod keyboard;
 mod page;
+mod requests;
 mod sockets;
 mod storage;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use bv2_babonet::{Network, Offline};
 use bv2_play::play::Place;
+use bv2_play::web::Site;
 use bv2_play::{DEMO_WINDOW, Destination, Exit, Game, Launch};
 use port_files::{Files, Memory, Store};
 use port_gl1::es::Null;
@@ -47,6 +50,8 @@ pub extern "C" fn start(seed: u64) {
         name: None,
         asks_for_name: true,
         exit: Some(Exit::PublicPage),
+        web: Some(Rc::new(requests::Fetch)),
+        site: Site::parse(&server).ok(),
     };
     let network = Network::new(sockets::WebSockets);
     match Game::open(Box::new(host::Browser), files(storage::LocalStorage), network, launch) {

@@ -3,6 +3,7 @@
 use bv2_wire::{Primary, Text};
 use glam::{Vec3, vec2, vec3};
 
+use super::sign_in::account_row;
 use super::{back_button, footer};
 use crate::screen::{Context, Next, Screen};
 use crate::settings::{NAME_LENGTH, SKINS, Settings};
@@ -36,6 +37,10 @@ pub(super) struct Profile {
 
 impl Profile {
     pub fn new(context: &mut Context) -> Self {
+        if let Some(account) = &mut context.account {
+            account.problem = None;
+            account.refresh();
+        }
         Self {
             stage: Stage::new(0),
             editing: 0,
@@ -107,9 +112,12 @@ impl Screen for Profile {
         ui.choice(area.row(ROW), "Pattern", &mut settings.skin, &Vec::from_iter(1..=SKINS), name);
         self.choose_colours(ui, area, &mut settings.colours);
         let is_done = back_button(ui, &mut footer);
-        ui.label(footer, "In team games you wear your team's colours.", Style::NOTE.right());
+        let next = account_row(context, ui, footer);
 
+        let settings = &context.settings;
         ui.round(stand, 10.0, WELL);
+        let note = Style::NOTE.size(11.5).centred();
+        ui.label(stand.cut_top(30.0), "Team games use your team's colours.", note);
         let name = Ui::coloured(&settings.player_name());
         ui.label(stand.cut_bottom(56.0).inset(10.0, 0.0), &name, Style::LABEL.size(20.0).centred());
         ui.disc(stand.centre(), 0.37 * stand.width, faded(CONTROL, 0.7));
@@ -117,7 +125,7 @@ impl Screen for Profile {
         let gun = Primary::from_code(settings.primary as i8).unwrap_or(Primary::Smg);
         let (viewport, subject) = (ui.viewport(stand), Portrait::Babo(settings.look(), gun));
         self.stage.draw_portrait(&mut context.gl, viewport, subject, ui.seconds * 0.8);
-        if is_done { Next::Back } else { Next::Stay }
+        if is_done { Next::Back } else { next }
     }
 
     fn close(&mut self, context: &mut Context) {

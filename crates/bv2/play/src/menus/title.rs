@@ -7,6 +7,7 @@ use super::host::{Host, quick_game};
 use super::join::Join;
 use super::profile::Profile;
 use super::{BUTTON_WIDTH, Options, footer};
+use crate::account::Account;
 use crate::editor::Editor;
 use crate::play::Play;
 use crate::screen::{Context, Next, Screen};
@@ -50,9 +51,12 @@ impl Screen for Title {
         wordmark(ui, column.min() - vec2(6.0, 112.0));
         let style = Style::BODY.size(18.0).colour(MUTED);
         ui.text(column.min() - vec2(0.0, 38.0), "Plays Babo Violent 2", style);
-        let name = Ui::coloured(&context.settings.player_name());
+        let who = match context.account.as_ref().and_then(Account::name) {
+            Some(name) => format!("Signed in as {name}"),
+            None => format!("Playing as {}", Ui::coloured(&context.settings.player_name())),
+        };
         let corner = ui.screen.max() - vec2(24.0, 24.0);
-        ui.text(corner, &format!("Playing as {name}"), Style::LABEL.right().shadowed());
+        ui.text(corner, &who, Style::LABEL.right().shadowed());
 
         if let Some(area) = self.left_by.take() {
             ui.prefer(area);

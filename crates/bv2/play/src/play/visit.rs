@@ -14,10 +14,11 @@ use super::hud::Instruments;
 use super::input::Input;
 use super::menu::Menu;
 use super::news::News;
+use super::proof::Proof;
 use super::respawn::Respawn;
 use super::thumbs::Thumbs;
 use super::vote::{ANSWER_SECONDS, Voting};
-use super::{Failure, HostedGame, Link};
+use super::{Failure, HostedGame, Link, Place};
 use crate::Destination;
 use crate::screen::Context;
 use crate::settings::{GAME_PORT, Settings};
@@ -32,6 +33,7 @@ pub struct Visit {
     joins_at_once: bool,
     /// Whether the player last asked for a team. A server benches one who lags before it drops them.
     pub wants_to_play: bool,
+    proof: Proof,
     stage: Stage,
     input: Input,
     thumbs: Thumbs,
@@ -90,6 +92,7 @@ impl Visit {
             hosted,
             joins_at_once,
             wants_to_play: false,
+            proof: Proof::default(),
             stage: Stage::new(dice.seed()),
             input: Input::default(),
             thumbs: Thumbs::default(),
@@ -137,7 +140,12 @@ impl Visit {
         context.sounds.leave_game();
     }
 
-    pub fn tick(&mut self, context: &mut Context, console: &mut Console) -> Result<(), Failure> {
+    pub fn tick(
+        &mut self,
+        context: &mut Context,
+        place: &Place,
+        console: &mut Console,
+    ) -> Result<(), Failure> {
         let is_paused = self.is_paused();
         if let Some(hosted) = &mut self.hosted {
             if is_paused {
@@ -148,7 +156,15 @@ impl Visit {
             std::iter::from_fn(|| hosted.poll_log()).for_each(|line| console.print(line));
         }
         self.follow_settings(&context.settings);
-        if self.link.client.is_in_game() && std::mem::take(&mut self.joins_at_once) {
+        if let Some((account, address)) = context.account.as_mut().zip(place.address())
+            && let Err(why) =
+                self.proof.advance(account, &mut context.files, &mut self.link, address)
+        {
+            self.news.tell(format!("\x06You play as a guest: {why}"), console);
+        }
+        // A place on a team may be kept for the player's own name.
+        let may_join = self.link.client.is_in_game() && !self.proof.is_under_way();
+        if may_join && std::mem::take(&mut self.joins_at_once) {
             self.join(TeamChoice::Automatic);
         }
         let is_rejoins = self.link.is_rejoins;

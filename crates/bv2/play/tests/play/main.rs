@@ -6,6 +6,7 @@ mod desktops;
 mod failures;
 mod fighting;
 mod player;
+mod signing_in;
 mod strange_servers;
 mod talking;
 mod touching;

@@ -5,7 +5,7 @@ use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use bv2_babonet::{Address, Error, Listener, Socket, State, Transport};
-use bv2_wire::{Message, ServerMessage};
+use bv2_wire::{ClientMessage, Message, ServerMessage};
 
 pub const VISITOR: Ipv4Addr = Ipv4Addr::new(192, 0, 2, 7);
 
@@ -20,6 +20,8 @@ pub struct Exchange {
     pub forged: VecDeque<Vec<u8>>,
     /// All that clients have heard from servers.
     pub heard: Vec<Vec<u8>>,
+    /// All that clients have sent.
+    sent: Vec<Vec<u8>>,
     pub dialled: Vec<String>,
     pub ports: Vec<u16>,
     waiting: VecDeque<End>,
@@ -31,6 +33,18 @@ pub struct Wires(Arc<Mutex<Exchange>>);
 impl Wires {
     pub fn exchange(&self) -> MutexGuard<'_, Exchange> {
         self.0.lock().unwrap()
+    }
+
+    /// Returns each chat line that a client has sent, whatever the server made of it.
+    pub fn chat_sent(&self) -> Vec<String> {
+        let line = |bytes: &Vec<u8>| match ClientMessage::decode(
+            u16::from_le_bytes([bytes[0], bytes[1]]),
+            &bytes[4..],
+        ) {
+            Ok(Some(ClientMessage::Chat { text, .. })) => Some(text.to_string()),
+            _ => None,
+        };
+        self.exchange().sent.iter().filter_map(line).collect()
     }
 }
 
@@ -108,6 +122,9 @@ impl Socket for End {
     }
 
     fn send(&mut self, message: &[u8]) {
+        if let Some(wires) = &self.of_client {
+            wires.exchange().sent.push(message.into());
+        }
         self.queues.lock().unwrap()[usize::from(self.of_client.is_none())]
             .push_back(message.into());
     }
