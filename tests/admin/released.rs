@@ -67,6 +67,21 @@ fn its_database_opens_under_its_configuration() {
 }
 
 #[test]
+fn its_match_is_public_only_once_an_operator_publishes_it() {
+    let server = Server::start_in(copies(&["data/rejoin.db", DEMO]), "--data data");
+    let page = |path| server.nobody().page(path);
+    assert_eq!(server.root().get("/matches")["matches"][0]["players"][0]["damage"], Value::Null);
+    assert_eq!(["/matches/1", "/matches/1/demo"].map(|path| page(path).status), [404; 2]);
+
+    server.root().ok("PATCH", "/matches/1", json!({"is_public": true}));
+
+    assert!(page("/matches").text().contains("Blue beat Red 5 : 0"));
+    let shown = page("/matches/1").text();
+    assert!(shown.contains(r#""Kills">3<"#) && shown.contains(r#""Damage">–<"#), "{shown}");
+    assert_eq!(page("/matches/1/demo").body, fs::read(released(DEMO)).unwrap());
+}
+
+#[test]
 fn its_backup_is_restored() {
     let data = tempfile::tempdir().unwrap();
     let data = data.path().to_str().unwrap();

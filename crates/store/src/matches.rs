@@ -1,12 +1,15 @@
 //! Finished matches and their scoreboards.
 
-use sqlx::{AssertSqlSafe, FromRow, Row};
+mod adding;
+mod reading;
+mod rulings;
 
-use crate::sql::{containing, optional_text, page_rows, text};
-use crate::{Result, Store};
+use serde::Serialize;
+use sqlx::FromRow;
+use utoipa::ToSchema;
 
 /// One finished game of Babo Violent.
-#[derive(Clone, Debug, PartialEq, Eq, FromRow)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, FromRow)]
 pub struct Match {
     /// The store gives out ids in rising order.
     pub id: i64,
@@ -26,21 +29,40 @@ pub struct Match {
     pub blue: i64,
     /// The red team's score.
     pub red: i64,
+    /// Blue's name and red's, in a match that a moderator set up.
+    #[sqlx(skip)]
+    pub team_names: Option<[String; 2]>,
     /// Whether it was cut short, so that nobody won it.
     #[sqlx(try_from = "i64")]
     pub interrupted: bool,
+    /// Whether anybody may see it and its demo.
+    #[sqlx(try_from = "i64")]
+    pub is_public: bool,
+    /// Whether a moderator has ruled that it does not count.
+    #[sqlx(try_from = "i64")]
+    pub is_void: bool,
     /// The name of its recording, if one was made.
     pub demo: Option<String>,
+    /// Whether its recording is safe from automatic deletion.
+    #[sqlx(try_from = "i64")]
+    pub is_demo_kept: bool,
     /// Those who played in it, in the order in which they were given.
     #[sqlx(skip)]
     pub players: Vec<MatchPlayer>,
+    /// The flags that were captured, in order.
+    #[sqlx(skip)]
+    pub captures: Vec<MatchCapture>,
 }
 
-/// One row of a match's final scoreboard, as it is stored and as the admin API shows it.
-#[derive(Clone, Debug, PartialEq, Eq, FromRow, serde::Serialize, utoipa::ToSchema)]
+/// One row of a match's final scoreboard, as it is stored and as the admin API shows it. The
+/// figures that may be absent are so in what release 0.1.0 stored.
+#[derive(Clone, Debug, Default, PartialEq, Eq, FromRow, Serialize, ToSchema)]
 pub struct MatchPlayer {
-    /// The player's name at the end.
+    /// A guest's name at the end, or the name that a signed-in player owns now.
     pub name: String,
+    /// The profile of a signed-in player, until it is deleted.
+    #[sqlx(skip)]
+    pub profile_id: Option<u32>,
     /// The player's team: `blue` or `red`.
     pub team: String,
     /// Whether it was one of the server's own bots.
@@ -52,101 +74,47 @@ pub struct MatchPlayer {
     pub kills: i64,
     /// How often the player died.
     pub deaths: i64,
+    /// How many flags the player captured.
+    pub captures: Option<i64>,
+    /// How many fallen flags the player sent home.
+    pub returns: Option<i64>,
+    /// The damage done to others, of which a full life takes 100.
+    pub damage: Option<i64>,
+    /// How many shots the player fired.
+    pub shots_fired: Option<i64>,
+    /// How many of those hit.
+    pub shots_hit: Option<i64>,
+    /// The player's rating after the match, if it was rated. The store works it out.
+    pub rating: Option<i64>,
+    /// What the match added to that rating.
+    pub rating_change: Option<i64>,
     /// The player's address, until it expires.
     pub address: Option<String>,
 }
 
-impl Store {
-    /// Adds a match and returns its id. Trying again is safe, because a second match with this
-    /// `receipt` fails with [`Error::Duplicate`](crate::Error::Duplicate).
-    pub async fn add_match(&self, played: &Match, receipt: &str) -> Result<i64> {
-        let work = async {
-            let mut transaction = self.begin().await?;
-            let id: i64 = sqlx::query_scalar(
-                "INSERT INTO matches (session, map, game_type, ended_at, seconds, blue, red, demo,
-                                      interrupted, receipt, session_name)
-                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING id",
-            )
-            .bind(text(&played.session)?)
-            .bind(text(&played.map)?)
-            .bind(text(&played.game_type)?)
-            .bind(played.ended_at)
-            .bind(played.seconds)
-            .bind(played.blue)
-            .bind(played.red)
-            .bind(optional_text(&played.demo)?)
-            .bind(i64::from(played.interrupted))
-            .bind(text(receipt)?)
-            .bind(text(&played.session_name)?)
-            .fetch_one(&mut *transaction)
-            .await?;
-            for (position, player) in (0_i64..).zip(&played.players) {
-                sqlx::query(
-                    "INSERT INTO match_players (match_id, position, name, team, is_bot, score,
-                                                kills, deaths, address, seen_at)
-                     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-                )
-                .bind(id)
-                .bind(position)
-                .bind(text(&player.name)?)
-                .bind(text(&player.team)?)
-                .bind(i64::from(player.is_bot))
-                .bind(player.score)
-                .bind(player.kills)
-                .bind(player.deaths)
-                .bind(optional_text(&player.address)?)
-                .bind(played.ended_at)
-                .execute(&mut *transaction)
-                .await?;
-            }
-            transaction.commit().await?;
-            Ok(id)
-        };
-        self.pool.in_time(work).await
+/// A flag that was brought home.
+#[derive(Clone, Debug, PartialEq, Eq, FromRow)]
+pub struct MatchCapture {
+    /// How far into the match it happened.
+    pub second: i64,
+    /// The team that scored: `blue` or `red`.
+    pub team: String,
+    /// The carrier's position among the match's players, if that is known.
+    pub player: Option<i64>,
+}
+
+impl Match {
+    /// Returns whether blue and red fought as sides, and not each player alone.
+    pub fn has_teams(&self) -> bool {
+        has_teams(&self.game_type)
     }
 
-    /// Returns a page of the matches whose session, map or a player's name contains `search`, newest
-    /// first. Pass its last id as `before` to get the next.
-    pub async fn matches(
-        &self,
-        search: &str,
-        before: Option<i64>,
-        limit: u32,
-    ) -> Result<Vec<Match>> {
-        let query = sqlx::query_as(
-            "SELECT * FROM matches WHERE id < $1 AND (
-                 LOWER(session || ' ' || session_name || ' ' || map) LIKE LOWER($3) ESCAPE '!'
-                 OR EXISTS (SELECT 1 FROM match_players
-                            WHERE match_id = matches.id AND LOWER(name) LIKE LOWER($3) ESCAPE '!')
-             ) ORDER BY id DESC LIMIT $2",
-        );
-        let query =
-            query.bind(before.unwrap_or(i64::MAX)).bind(page_rows(limit)).bind(containing(search)?);
-        self.with_players(query.fetch_all(&self.pool).await?).await
+    /// Returns whether it counts for its players' totals, and may count for the ladder.
+    pub fn counts(&self) -> bool {
+        self.is_public && !self.is_void && !self.interrupted
     }
+}
 
-    /// Returns the match with this id, and its players.
-    pub async fn match_by_id(&self, id: i64) -> Result<Option<Match>> {
-        let query = sqlx::query_as("SELECT * FROM matches WHERE id = $1").bind(id);
-        Ok(self.with_players(query.fetch_all(&self.pool).await?).await?.pop())
-    }
-
-    /// Adds the players to some matches, newest first, in one query.
-    async fn with_players(&self, mut matches: Vec<Match>) -> Result<Vec<Match>> {
-        if matches.is_empty() {
-            return Ok(matches);
-        }
-        let ids: Vec<_> = matches.iter().map(|played| played.id.to_string()).collect();
-        let players = sqlx::query(AssertSqlSafe(format!(
-            "SELECT * FROM match_players WHERE match_id IN ({}) ORDER BY match_id, position",
-            ids.join(", ")
-        )));
-        for row in players.persistent(false).fetch_all(&self.pool).await? {
-            let id: i64 = row.try_get("match_id")?;
-            if let Ok(index) = matches.binary_search_by(|played| id.cmp(&played.id)) {
-                matches[index].players.push(MatchPlayer::from_row(&row)?);
-            }
-        }
-        Ok(matches)
-    }
+pub(crate) fn has_teams(game_type: &str) -> bool {
+    matches!(game_type, "tdm" | "ctf")
 }

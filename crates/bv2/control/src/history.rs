@@ -1,18 +1,22 @@
 //! The history of matches, and the expiry of the addresses in it and in the audit log.
 
-use std::cmp::Reverse;
-use std::sync::Arc;
+mod demos;
+mod recording;
+
 use std::time::Duration;
 
-use bv2_game::Scoreboard;
 use bv2_host::unix_time;
 use bv2_wire::{GameType, Team};
-use store::{Match, MatchPlayer, Store};
+use store::Store;
 use tracing::warn;
 
 use crate::Control;
-use crate::backlog::Change;
 
+/// The game types' names in the store and in the API, in the order of their codes.
+pub const GAME_TYPE_KEYS: [&str; 4] = ["dm", "tdm", "ctf", "champion"];
+
+/// A replay that a stop, an outage or a node's death has cut short is taken up this soon.
+const REPLAY_INTERVAL: Duration = Duration::from_secs(60);
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(3600);
 const SECONDS_PER_DAY: i64 = 86_400;
 
@@ -23,7 +27,14 @@ pub fn now() -> i64 {
 
 /// A game type's name in the store and in the API.
 pub fn game_type_key(game_type: GameType) -> &'static str {
-    ["dm", "tdm", "ctf", "champion"][game_type as usize]
+    GAME_TYPE_KEYS[game_type as usize]
+}
+
+/// The game type that has this name in the store and in the API.
+pub fn game_type_of(key: &str) -> Option<GameType> {
+    use GameType::*;
+    let all = [Deathmatch, TeamDeathmatch, CaptureTheFlag, Champion];
+    all.into_iter().find(|&game_type| game_type_key(game_type) == key)
 }
 
 /// A team's name in the store and in the API.
@@ -36,37 +47,25 @@ pub fn team_key(team: Team) -> &'static str {
 }
 
 impl Control {
-    pub(crate) fn record_match(&self, session: &str, board: &Scoreboard, demo: Option<Arc<str>>) {
-        let lines = board.players.iter().chain(&board.departed).filter(|it| it.team.plays());
-        let mut players: Vec<_> = lines
-            .map(|player| MatchPlayer {
-                name: player.name.to_string(),
-                team: team_key(player.team).into(),
-                is_bot: player.is_bot,
-                score: player.tally.score.into(),
-                kills: player.tally.kills.into(),
-                deaths: player.tally.deaths.into(),
-                address: player.address.map(|address| address.to_string()),
-            })
-            .collect();
-        if players.is_empty() {
-            return;
+    /// Starts to rate again whatever matches a ruling has left out of date.
+    pub fn resume_replays(&self) {
+        self.spawn(finish_replays(self.store.clone()));
+    }
+}
+
+async fn finish_replays(store: Store) {
+    if let Err(error) = store.finish_replays().await {
+        warn!("cannot bring the ladder up to date yet: {error}");
+    }
+}
+
+/// Finishes the replays of the ladder that no node is working on any more.
+pub async fn replay_for_ever(store: Store) {
+    loop {
+        if store.is_replaying().await.unwrap_or(false) {
+            finish_replays(store.clone()).await;
         }
-        players.sort_by_key(|player| Reverse(player.score));
-        self.enqueue(Change::Match(Match {
-            id: 0,
-            session: session.into(),
-            session_name: board.name.to_string(),
-            map: board.map.to_string(),
-            game_type: game_type_key(board.game_type).into(),
-            ended_at: now(),
-            seconds: board.seconds_played.into(),
-            blue: board.teams.scores[0].into(),
-            red: board.teams.scores[1].into(),
-            interrupted: board.interrupted,
-            demo: demo.map(|name| name.to_string()),
-            players,
-        }));
+        tokio::time::sleep(REPLAY_INTERVAL).await;
     }
 }
 

@@ -122,7 +122,8 @@ fn write(
     Ok(())
 }
 
-/// Deletes the demos that were written longest ago, until the rest fit.
+/// Deletes the demos that were written longest ago, until the rest fit. Those that operators keep are
+/// in a folder inside this one, so they stay and do not count.
 fn prune(folder: &Path, max_bytes: u64) -> io::Result<()> {
     let mut demos = Vec::new();
     for entry in fs::read_dir(folder)? {

@@ -4,7 +4,12 @@ use std::collections::BTreeMap;
 
 use lobby_core::api::ProfileId;
 use serde::Serialize;
-use store::{Directory, GameLookup, GameProfile, Message, Profile, RankedMatch, RankedScore};
+use store::ladder::Rung;
+use store::visits::Visit;
+use store::{
+    Directory, GameLookup, GameProfile, MAX_PAGE_ROWS, Match, MatchPlayer, Message, Profile,
+    RankedMatch, RankedScore,
+};
 use utoipa::ToSchema;
 
 use crate::error::Result;
@@ -22,6 +27,14 @@ pub struct Export {
     followers: Vec<ExportedFollowers>,
     blocked: Vec<ProfileId>,
     matches: Vec<ExportedMatch>,
+    /// The name that it owns.
+    name: Option<String>,
+    /// Its place on each ladder of Babo Violent.
+    ratings: Vec<Rung>,
+    /// Its line in each match of Babo Violent, public or not, newest first.
+    match_lines: Vec<ExportedLine>,
+    /// Its visits to games of Babo Violent, for as long as addresses are kept.
+    visits: Vec<Visit>,
     /// Only the profile of an unpatched game has this.
     #[serde(skip_serializing_if = "Option::is_none")]
     game: Option<ExportedGameProfile>,
@@ -80,6 +93,18 @@ struct ExportedMatch {
     points: BTreeMap<String, u32>,
 }
 
+#[derive(Debug, Serialize, ToSchema)]
+struct ExportedLine {
+    match_id: i64,
+    ended_at: i64,
+    map: String,
+    game_type: String,
+    is_public: bool,
+    is_void: bool,
+    #[serde(flatten)]
+    line: MatchPlayer,
+}
+
 impl PlayerHandle {
     /// Collects all that is stored about the player's profile.
     pub async fn export(&self) -> Result<Export> {
@@ -131,8 +156,27 @@ impl Service {
             followers,
             blocked,
             matches,
+            name: store.player_name(id).await?,
+            ratings: store.rungs_of(id).await?,
+            match_lines: self.export_match_lines(id).await?,
+            visits: store.visits_of(id).await?,
             game: self.export_game_profile(id).await?,
         })
+    }
+
+    async fn export_match_lines(&self, id: ProfileId) -> Result<Vec<ExportedLine>> {
+        let (mut lines, mut before) = (Vec::new(), None);
+        loop {
+            let page = self.store.matches_of(id, false, before, MAX_PAGE_ROWS).await?;
+            let Some(oldest) = page.last() else { return Ok(lines) };
+            before = Some(oldest.id);
+            lines.extend(page.into_iter().filter_map(|played| {
+                let Match { ended_at, map, game_type, is_public, is_void, players, .. } = played;
+                let line = players.into_iter().find(|player| player.profile_id == Some(id))?;
+                let match_id = played.id;
+                Some(ExportedLine { match_id, ended_at, map, game_type, is_public, is_void, line })
+            }));
+        }
     }
 
     async fn export_game_profile(&self, id: ProfileId) -> Result<Option<ExportedGameProfile>> {

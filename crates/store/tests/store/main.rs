@@ -22,6 +22,7 @@ macro_rules! on_both {
 mod backups;
 mod fixtures;
 mod game_profiles;
+mod ladder;
 mod opening;
 mod operators;
 mod records;

@@ -1,6 +1,6 @@
 //! Sessions, bans, history, maps, values and profiles.
 
-use store::{AuditEntry, Ban, Error, Map, Match, MatchPlayer, StoredSession};
+use store::{AuditEntry, Ban, Error, Map, Match, MatchCapture, MatchPlayer, StoredSession};
 
 use crate::fixtures::{Database, contents, message, session};
 
@@ -55,7 +55,11 @@ fn played(ended_at: i64, names: &[&str], address: &str) -> Match {
         kills: 2,
         deaths: 3,
         address: Some(address.into()),
+        damage: (*name != "Bot").then_some(250),
+        ..MatchPlayer::default()
     };
+    let capture =
+        |n| MatchCapture { second: 9 - n, team: "red".into(), player: (n > 0).then_some(n) };
     Match {
         id: 0,
         session: "friday".into(),
@@ -69,6 +73,9 @@ fn played(ended_at: i64, names: &[&str], address: &str) -> Match {
         interrupted: names.is_empty(),
         demo: names.first().map(|name| format!("{name}.demo")),
         players: names.iter().map(player).collect(),
+        team_names: (names.len() > 1).then(|| ["Owls".into(), "Larks".into()]),
+        captures: (0..names.len() as i64).map(capture).collect(),
+        ..Match::default()
     }
 }
 

@@ -22,7 +22,16 @@ fn rows(moved: &Moved, table: &str) -> (u64, u64) {
 fn played(address: Option<&str>) -> Match {
     let [session, session_name, map, game_type, name, team] = [AWKWARD; 6].map(String::from);
     let (score, kills, deaths, address) = (i64::MIN, i64::MAX, 0, address.map(Into::into));
-    let players = vec![MatchPlayer { name, team, is_bot: true, score, kills, deaths, address }];
+    let players = vec![MatchPlayer {
+        name,
+        team,
+        is_bot: true,
+        score,
+        kills,
+        deaths,
+        address,
+        ..Default::default()
+    }];
     let (ended_at, seconds, blue, red) = (1, 2, -3, 4);
     Match {
         id: 0,
@@ -37,6 +46,7 @@ fn played(address: Option<&str>) -> Match {
         interrupted: true,
         demo: None,
         players,
+        ..Default::default()
     }
 }
 

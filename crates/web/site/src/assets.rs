@@ -43,12 +43,24 @@ pub(crate) async fn not_found() -> Response {
 #[template(path = "missing.html")]
 struct MissingPage {
     root: String,
+    /// Whether the page may exist, but cannot be made without the database.
+    is_outage: bool,
 }
 
 pub(crate) async fn missing_page(uri: Uri) -> Response {
+    refuse_with_a_page(uri, StatusCode::NOT_FOUND.into_response()).await
+}
+
+/// Puts a page for people in the place of a refusal, and keeps its status.
+pub(crate) async fn refuse_with_a_page(uri: Uri, response: Response) -> Response {
+    let status = response.status();
+    if status.is_success() || status == StatusCode::METHOD_NOT_ALLOWED {
+        return response;
+    }
     let depth = uri.path().matches('/').count().saturating_sub(1);
-    let page = MissingPage { root: format!("./{}", "../".repeat(depth.min(MOST_STEPS_UP))) };
-    (StatusCode::NOT_FOUND, Html(page.to_string())).into_response()
+    let root = format!("./{}", "../".repeat(depth.min(MOST_STEPS_UP)));
+    let page = MissingPage { root, is_outage: status.is_server_error() };
+    (status, Html(page.to_string())).into_response()
 }
 
 /// Redirects to the address without its final slash, with which relative links would lead astray.

@@ -8,6 +8,7 @@ use bv2_control::{Control, team_key};
 use bv2_game::{Listing, Scoreboard, Session};
 use cluster::Node;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::nodes::{self, Entry, Part};
 use crate::pictures::picture_in_play;
@@ -31,10 +32,13 @@ pub(crate) struct Game {
     pub players: Vec<Player>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = PlayerStatus)]
 pub(crate) struct Player {
     pub name: String,
-    /// The team is empty in a free-for-all.
+    /// A signed-in player has this, and the page `players/ID`.
+    pub profile_id: Option<u32>,
+    /// `blue`, `red` or `spectator`. It is empty for those who play in a free-for-all.
     pub team: String,
     pub score: i16,
 }
@@ -93,7 +97,12 @@ fn players(board: &Scoreboard) -> Vec<Player> {
     let players = board.players.iter().map(|player| {
         let shows_team = board.game_type.has_teams() || !player.team.plays();
         let team = if shows_team { team_key(player.team) } else { "" };
-        Player { name: player.name.to_string(), team: team.into(), score: player.tally.score }
+        Player {
+            name: player.name.to_string(),
+            profile_id: player.profile,
+            team: team.into(),
+            score: player.tally.score,
+        }
     });
     players.collect()
 }

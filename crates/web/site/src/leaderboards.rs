@@ -2,10 +2,12 @@
 
 use lobby_core::ratings::{List, Row};
 use lobby_service::ServedTitle;
+use serde::Serialize;
+use utoipa::ToSchema;
 
 const PLAYERS_SHOWN: usize = 10;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct Leaderboard {
     pub title: String,
     pub online: usize,
@@ -16,13 +18,13 @@ pub(crate) struct Leaderboard {
     pub second_measure: String,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct Holder {
     pub name: String,
     pub points: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct Record {
     pub level: String,
     /// Each of the title's measures has its own record.

@@ -1,5 +1,6 @@
-//! What anybody may see in a browser: the games and leaderboards at `/`, the game itself at `/play`,
-//! `/bv2.db`, a GameSpy game's lines for a hosts file, and pictures of the maps.
+//! What anybody may see in a browser: the games and leaderboards at `/` and `/api/status`, the matches,
+//! players and ladders, the game itself at `/play`, `/bv2.db`, a GameSpy game's lines for a hosts
+//! file, and pictures of the maps.
 //!
 //! The admin page builds on this crate. It has the same style sheet, security headers and 404 page,
 //! reads a request's [`Visitor`] in the same way, and refuses with the same [`Problem`].
@@ -24,6 +25,8 @@
 mod account;
 pub mod assets;
 mod community;
+pub mod demos;
+mod figures;
 mod front_page;
 mod game_database;
 mod games;
@@ -36,6 +39,8 @@ mod pictures;
 mod play;
 mod problem;
 mod rejections;
+mod results;
+mod status;
 mod visitor;
 
 use std::sync::Arc;
@@ -57,6 +62,8 @@ pub fn router(pages: Arc<Pages>, others: Router) -> Router {
         .route("/gamespy/hosts", get(gamespy::hosts_file))
         .with_state(Arc::clone(&pages))
         .merge(account::router(Arc::clone(&pages)))
+        .merge(results::router(Arc::clone(&pages)))
+        .merge(status::router(Arc::clone(&pages)))
         .merge(games::router(Arc::clone(&pages.control)))
         .merge(pictures::router(Arc::clone(&pages.control)))
         .merge(play::router(pages.config.web_module.clone()))

@@ -6,15 +6,20 @@ use std::time::{Duration, Instant};
 use bv2_control::Control;
 use parking_lot::RwLock;
 use tokio::sync::Mutex;
+use tokio::time::timeout;
 
 use crate::community::Community;
 use crate::games::{self, Game};
 use crate::gamespy::Hosted;
 use crate::leaderboards::Leaderboard;
 use crate::play::WebModule;
+use crate::results::MatchSummary;
 
 /// However many visitors there are, the workers are asked this often at most.
 const FRESH_FOR: Duration = Duration::from_secs(1);
+const RESULTS_SHOWN: u32 = 5;
+/// The games are shown without the database, so a page waits no longer than this for its results.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 /// What the public pages show besides the games.
 #[derive(Debug, Default)]
@@ -40,10 +45,11 @@ pub struct Pages {
     latest: Mutex<Option<Arc<Snapshot>>>,
 }
 
-/// The games and leaderboards at one moment.
+/// The games, results and leaderboards at one moment.
 #[derive(Debug)]
 pub(crate) struct Snapshot {
     pub games: Vec<Game>,
+    pub results: Vec<MatchSummary>,
     pub leaderboards: Vec<Leaderboard>,
     pub hosted: Vec<Hosted>,
     taken: Instant,
@@ -79,8 +85,14 @@ impl Pages {
         let leaderboards = titles.filter_map(Leaderboard::of).collect();
         let hosted = self.config.gamespy.as_deref().map(Hosted::busiest).unwrap_or_default();
         let games = games::of_all_nodes(&self.control).await;
+        let matches = self.control.store().public_matches(None, RESULTS_SHOWN);
+        let results = match timeout(PATIENCE, matches).await {
+            Ok(Ok(matches)) => matches.iter().map(MatchSummary::of).collect(),
+            _ => latest.as_ref().map(|it| it.results.clone()).unwrap_or_default(),
+        };
         Arc::clone(latest.insert(Arc::new(Snapshot {
             games,
+            results,
             leaderboards,
             hosted,
             taken: Instant::now(),

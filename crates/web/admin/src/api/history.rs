@@ -1,16 +1,14 @@
 //! Finished matches with their demos, and the audit log. Both come in pages, newest first.
 
-use std::path::PathBuf;
+mod rulings;
+
 use std::sync::Arc;
 
 use axum::Json;
-use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use store::{AuditEntry, MatchPlayer};
-use tokio_util::io::ReaderStream;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -21,7 +19,12 @@ use crate::caller::{Caller, Moderator, Viewer};
 use crate::extract::{Path, Query, Search};
 
 pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new().routes(routes!(matches)).routes(routes!(demo)).routes(routes!(audit_log))
+    OpenApiRouter::new()
+        .routes(routes!(matches))
+        .routes(routes!(rulings::rule, rulings::delete))
+        .routes(routes!(demo, rulings::delete_demo))
+        .routes(routes!(rulings::keep_demo, rulings::release_demo))
+        .routes(routes!(audit_log))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -53,16 +56,21 @@ struct Match {
     scores: [i64; 2],
     /// Whether it was cut short, so that nobody won it.
     interrupted: bool,
+    /// Blue's name and red's, in a match that a moderator set up.
+    team_names: Option<[String; 2]>,
+    /// Whether anybody may see it and its demo, at `/matches/ID`.
+    is_public: bool,
+    /// Whether a moderator has ruled that it does not count.
+    is_void: bool,
     has_demo: bool,
+    /// Whether its demo is safe from automatic deletion.
+    is_demo_kept: bool,
     /// The players, best first, including those who left early. Viewers see no addresses.
     players: Vec<MatchPlayer>,
 }
 
-/// Returns a demo's file, unless it has been deleted to make room.
-async fn demo_path(app: &App, played: &store::Match) -> Option<PathBuf> {
-    let name = std::path::Path::new(played.demo.as_ref()?).file_name()?;
-    let path = app.control.host().config().demos.as_ref()?.join(name);
-    tokio::fs::try_exists(&path).await.ok()?.then_some(path)
+async fn stored_match(app: &App, id: i64) -> Result<store::Match> {
+    app.store().match_by_id(id).await?.ok_or_else(|| Problem::not_found("there is no such match"))
 }
 
 impl Match {
@@ -84,7 +92,11 @@ impl Match {
             seconds: played.seconds,
             scores: [played.blue, played.red],
             interrupted: played.interrupted,
+            team_names: played.team_names,
+            is_public: played.is_public,
+            is_void: played.is_void,
             has_demo,
+            is_demo_kept: played.is_demo_kept,
             players: played.players.into_iter().map(shown).collect(),
         }
     }
@@ -97,7 +109,7 @@ pub(super) struct Matches {
 
 /// List finished matches
 ///
-/// A search looks at the names of the session, the map and the players.
+/// A search looks at the names of the session, the map, the teams and the players.
 #[utoipa::path(get, path = "/matches", tag = "viewer", params(Search, Page), responses((status = 200, description = "A page of matches", body = Matches)))]
 pub(super) async fn matches(
     caller: Viewer,
@@ -105,12 +117,9 @@ pub(super) async fn matches(
     Query(page): Query<Page>,
     Query(search): Query<Search>,
 ) -> Result<Json<Matches>> {
-    let has_other_nodes =
-        app.control.cluster().roster().is_some_and(|roster| roster.nodes.len() > 1);
     let mut matches = Vec::new();
     for played in app.store().matches(search.text()?, page.before, page.limit()).await? {
-        let may_be_elsewhere = has_other_nodes && played.demo.is_some();
-        let has_demo = may_be_elsewhere || demo_path(&app, &played).await.is_some();
+        let has_demo = app.control.has_demo(&played).await;
         matches.push(Match::new(&app, played, has_demo, &caller));
     }
     Ok(Json(Matches { matches }))
@@ -124,24 +133,7 @@ pub(super) async fn demo(
     Path(id): Path<i64>,
     request: Request,
 ) -> Result<Response> {
-    let played = app
-        .store()
-        .match_by_id(id)
-        .await?
-        .ok_or_else(|| Problem::not_found("there is no such match"))?;
-    let gone =
-        || Problem::not_found("this match was not recorded, or its demo was deleted to make room");
-    let Some(path) = demo_path(&app, &played).await else {
-        let roster = app.control.cluster().roster().ok_or_else(gone)?;
-        return roster.ask_around(request).await.ok_or_else(gone);
-    };
-    let file = tokio::fs::File::open(path).await.map_err(|_| gone())?;
-    let disposition = format!("attachment; filename=\"match-{id}.demo\"");
-    let headers = [
-        (header::CONTENT_TYPE, "application/octet-stream".into()),
-        (header::CONTENT_DISPOSITION, disposition),
-    ];
-    Ok((headers, Body::from_stream(ReaderStream::new(file))).into_response())
+    web_site::demos::send(&app.control, &stored_match(&app, id).await?, request).await
 }
 
 #[derive(Serialize, ToSchema)]
