@@ -140,3 +140,30 @@ export async function playALittle(page, person, words) {
   await page.keyboard.press("Enter");
   await serverHears(`${person.name} : ${words}`);
 }
+
+/**
+ * Waits until `check` likes what the viewer of a demo shows, and returns that: `{ state, seconds, end_seconds, speed, scores,
+ * captures, following, problem }`. `state` is loading, playing, paused, ended or failed, and `scores` is `[blue, red]`.
+ */
+export async function viewerShows(page, check = ({ state }) => state !== "loading") {
+  for (;;) {
+    const viewing = JSON.parse(await page.locator("body[data-viewing]").getAttribute("data-viewing"));
+    if (check(viewing)) return viewing;
+    assert.notEqual(viewing.state, "failed", viewing.problem);
+    await frames(page);
+  }
+}
+
+/** Pauses a demo once all of it has been read. */
+export async function pauseViewer(page) {
+  const { state } = await viewerShows(page, (it) => it.state !== "loading" && it.end_seconds !== null);
+  if (state === "playing") await press(page, "Comma");
+  return viewerShows(page, (it) => it.state !== "playing");
+}
+
+/** Pauses, and jumps to five seconds before the next capture. With `fromStart`, that is the demo's first. */
+export async function seekToNextCapture(page, { fromStart = false } = {}) {
+  await pauseViewer(page);
+  await press(page, ...(fromStart ? ["Comma", "Home"] : []), "KeyN");
+  return viewerShows(page);
+}

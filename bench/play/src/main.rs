@@ -48,7 +48,7 @@ fn main() -> Result<()> {
         arena.tick();
         while arena.poll_output().is_some() {}
     });
-    ensure!(arena.bots().count() == PLAYERS.into(), "the game did not fill with bots");
+    ensure!(arena.bots().count() == usize::from(PLAYERS), "the game did not fill with bots");
     report("server and bots alone, a tick", &times[WARM_UP_FRAMES / 2..]);
     Ok(())
 }

@@ -11,7 +11,7 @@ use port_host::{Error, Hashes, Host, Platform, Shape};
 use crate::Launch;
 use crate::account::Account;
 use crate::menus::{Scenery, Title};
-use crate::play::{Place, Play};
+use crate::play::{Place, Play, Viewing, Watch};
 use crate::screen::{Context, Next, Screen};
 use crate::settings::Settings;
 use crate::ui::{Colour, Errand, Rect, Style, Ui, palette};
@@ -43,7 +43,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// Loads the settings, and starts at the title or in the launch's game. Fails only if graphics do.
+    /// Loads the settings, and starts at the title or in the launch's game or demo. Fails only if graphics do.
     pub fn open(
         host: Box<dyn Host>,
         mut files: Files,
@@ -74,7 +74,9 @@ impl Game {
         };
 
         let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(Title::default())];
-        if let Some(destination) = context.launch.destination.take() {
+        if let Some(screening) = context.launch.screening.take() {
+            screens.push(Box::new(Watch::start(&mut context, screening)));
+        } else if let Some(destination) = context.launch.destination.take() {
             screens.push(Box::new(Play::start(&mut context, destination)));
         }
         let last_frame = platform.now();
@@ -148,6 +150,11 @@ impl Game {
     /// Returns the game that the player is in, or is trying to get into.
     pub fn place(&self) -> Option<&Place> {
         self.screens.iter().find_map(|screen| screen.place())
+    }
+
+    /// Returns what the viewer of a demo is showing, if one is open.
+    pub fn viewing(&self) -> Option<Viewing> {
+        self.screens.last()?.viewing()
     }
 
     fn is_compact(&mut self) -> bool {

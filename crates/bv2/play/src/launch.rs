@@ -15,6 +15,8 @@ pub struct Launch {
     pub seed: u64,
     /// A game to go straight into.
     pub destination: Option<Destination>,
+    /// A demo to watch, in place of the menus and of any game.
+    pub screening: Option<Screening>,
     /// Where the Game Browser asks unless the player has chosen: `host:port`, or a WebSocket URL.
     pub master: Option<String>,
     /// A name that takes the place of the saved one.
@@ -29,12 +31,30 @@ pub struct Launch {
     pub site: Option<Site>,
 }
 
+/// A demo to watch.
+#[derive(Debug)]
+pub struct Screening {
+    /// Where the demo is.
+    pub source: DemoSource,
+    /// Where to begin, in the match's own played time.
+    pub start_seconds: u32,
+}
+
+/// Where a demo is.
+#[derive(Debug)]
+pub enum DemoSource {
+    /// The contents of a file.
+    File(Vec<u8>),
+    /// An address to download it from.
+    Url(String),
+}
+
 /// What a player finds after the game's end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
     /// Whatever the game was started from.
     Desktop,
-    /// The public page of the server that the game came from.
+    /// A page of the server that the game came from: its games, or the match that was watched.
     PublicPage,
 }
 

@@ -34,5 +34,5 @@ pub mod web;
 
 pub use demo::{DEMO_WINDOW, demo};
 pub use game::Game;
-pub use launch::{Destination, Exit, Launch};
+pub use launch::{DemoSource, Destination, Exit, Launch, Screening};
 pub use ui::SCREEN;

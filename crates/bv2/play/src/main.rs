@@ -1,6 +1,7 @@
 //! `rejoin-play`: the game on the desktop, or headless.
 
 use std::fs::File;
+use std::io::Read;
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -9,8 +10,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use bv2_babonet::{Framing, Native, Network, Offline};
+use bv2_play::play::MOST_DEMO_BYTES;
 use bv2_play::web::NativeWeb;
-use bv2_play::{DEMO_WINDOW, Destination, Exit, Game, Launch, demo};
+use bv2_play::{DEMO_WINDOW, DemoSource, Destination, Exit, Game, Launch, Screening, demo};
 use clap::{Parser, value_parser};
 use port_files::{Files, FolderStore, Memory, Store, explain};
 use port_gl1::es::{Es, Null};
@@ -33,6 +35,12 @@ struct Options {
     /// The game list to browse: HOST:PORT, or a URL
     #[arg(long, value_name = "ADDRESS")]
     master: Option<String>,
+    /// A demo to watch
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["address", "menu"])]
+    watch: Option<PathBuf>,
+    /// Where in that demo to begin
+    #[arg(long, value_name = "SECONDS", requires = "watch")]
+    at: Option<u32>,
     /// Where settings and maps are kept [default: rejoin-play in the user's data folder; headless, nowhere]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
@@ -64,14 +72,29 @@ struct Options {
 }
 
 impl Options {
-    fn launch(&self, seed: u64) -> Launch {
+    fn launch(&self, seed: u64) -> Result<Launch> {
         let password = self.password.clone().unwrap_or_default();
         let destination =
             self.address.clone().map(|address| Destination::Server { address, password });
         let (master, name) = (self.master.clone(), self.name.clone());
         let (asks_for_name, exit) = (!self.headless, Some(Exit::Desktop));
         let web = Some(Rc::new(NativeWeb::default()) as _);
-        Launch { seed, destination, master, name, asks_for_name, exit, web, site: None }
+        let file =
+            self.watch.as_deref().map(read_demo).transpose().context("cannot use --watch")?;
+        let start_seconds = self.at.unwrap_or(0);
+        let screening =
+            file.map(|file| Screening { source: DemoSource::File(file), start_seconds });
+        Ok(Launch {
+            seed,
+            destination,
+            screening,
+            master,
+            name,
+            asks_for_name,
+            exit,
+            web,
+            site: None,
+        })
     }
 
     /// Makes the network. The original's framing is the one that every server speaks. A URL asks
@@ -99,7 +122,7 @@ fn play(options: &Options) -> Result<()> {
     let folder = options.data.clone().or_else(|| Some(dirs::data_dir()?.join("rejoin-play")));
     let folder = folder.context("there is no home folder for the settings; give --data")?;
     let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64;
-    let launch = options.launch(options.seed.unwrap_or(time));
+    let launch = options.launch(options.seed.unwrap_or(time))?;
     let mut game =
         Game::open(window(options.fullscreen)?, files(Some(&folder)), options.network(), launch)?;
     while game.frame() {}
@@ -124,8 +147,8 @@ fn window(_fullscreen: bool) -> Result<Box<dyn Host>> {
 fn play_headless(options: &Options) -> Result<()> {
     let (seed, frames) = (options.seed.unwrap_or(0), options.frames);
     let (hosted, mut script) = demo(seed, frames);
-    let mut launch = options.launch(seed);
-    if options.menu {
+    let mut launch = options.launch(seed)?;
+    if options.menu || options.watch.is_some() {
         script = Script::default();
     } else {
         launch.destination = launch.destination.or(hosted.destination);
@@ -169,6 +192,16 @@ fn play_headless(options: &Options) -> Result<()> {
     }
     println!("{}", game.hashes().context("the host keeps no hashes")?);
     Ok(())
+}
+
+fn read_demo(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MOST_DEMO_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|why| explain(path, why))?;
+    let mebibytes = MOST_DEMO_BYTES >> 20;
+    ensure!(bytes.len() <= MOST_DEMO_BYTES, "{} is over {mebibytes} MiB", path.display());
+    Ok(bytes)
 }
 
 fn files(folder: Option<&Path>) -> Files {

@@ -2,7 +2,7 @@
 //!
 //! A [`Link`] is a client on a connection, to a far server or to a [`HostedGame`]. A `Visit` adds
 //! the player's hands and eyes to it. [`Play`] outlasts visits, so that it can say why one ended
-//! and begin another.
+//! and begin another. `Watch` shows a demo with the same stage and HUD.
 
 mod camera;
 mod chat;
@@ -26,6 +26,7 @@ mod scoreboard;
 mod thumbs;
 mod visit;
 mod vote;
+mod watch;
 
 use self::comeback::Comeback;
 use self::command::PlayerCommand;
@@ -37,6 +38,8 @@ pub use self::link::Link;
 use self::naming::NameForm;
 pub use self::place::Place;
 use self::visit::Visit;
+pub(crate) use self::watch::Watch;
+pub use self::watch::{MOST_DEMO_BYTES, ViewerState, Viewing};
 use crate::Destination;
 use crate::screen::{Context, Next, Screen};
 use crate::ui::Ui;

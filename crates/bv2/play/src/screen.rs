@@ -10,7 +10,7 @@ use port_host::PointerStyle;
 
 use crate::Launch;
 use crate::account::Account;
-use crate::play::Place;
+use crate::play::{Place, Viewing};
 use crate::settings::Settings;
 use crate::sounds::Sounds;
 use crate::ui::Ui;
@@ -18,7 +18,7 @@ use crate::ui::Ui;
 /// What outlasts a screen.
 #[derive(Debug)]
 pub struct Context {
-    /// The launch settings without their destination, which the game takes as it opens.
+    /// The launch settings without their destination or demo, which the game takes as it opens.
     pub launch: Launch,
     /// The player's settings, which the game saves soon after any change.
     pub settings: Settings,
@@ -60,6 +60,11 @@ pub trait Screen: Debug {
 
     /// Returns the game that it is in.
     fn place(&self) -> Option<&Place> {
+        None
+    }
+
+    /// Returns what it shows of a demo.
+    fn viewing(&self) -> Option<Viewing> {
         None
     }
 

@@ -86,6 +86,13 @@ impl Stage {
         self.jolts = [self.jolts[1], self.effects.scatter() * self.shaking / 10.0];
     }
 
+    /// Shows another moment of the game at once, with nothing left over from this one.
+    pub fn cut_to(&mut self, client: &Client) {
+        self.effects.clear();
+        (self.cast, self.shaking, self.jolts) = Default::default();
+        self.tick(client);
+    }
+
     /// Returns where a player is drawn, `fraction` of the way from the last tick but one to the
     /// last.
     pub fn position_of(&self, slot: Slot, fraction: f32) -> Option<Vec3> {

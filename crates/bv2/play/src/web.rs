@@ -28,7 +28,7 @@ pub trait Exchange: Debug {
 /// A `GET`, or with a body a `POST`.
 #[derive(derive_more::Debug)]
 pub struct Request {
-    /// The whole URL.
+    /// The URL. In a browser it may be relative to the page.
     pub url: String,
     /// The body, which may hold a password.
     #[debug(skip)]

@@ -5,6 +5,7 @@ mod babo;
 mod camera;
 mod join;
 mod menu;
+mod onlooker;
 mod reports;
 mod weapons;
 

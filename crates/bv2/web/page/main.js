@@ -5,7 +5,7 @@ import { Host } from "./host.js";
 import { Input } from "./input.js";
 import { Keyboard } from "./keyboard.js";
 import { Memory } from "./memory.js";
-import { page } from "./page.js";
+import { page, wayOut } from "./page.js";
 import { requests } from "./requests.js";
 import { sockets } from "./sockets.js";
 import { storage } from "./storage.js";
@@ -59,7 +59,7 @@ function run(game, host, input, keyboard) {
     drawnAt = performance.now();
     if (game.frame()) return;
     stop("You have left the game", "Try again to go back in.");
-    location.assign("./");
+    location.assign(wayOut());
   });
   /** @param {number} milliseconds */
   const frame = (milliseconds) => {

@@ -27,7 +27,7 @@ use std::rc::Rc;
 use bv2_babonet::{Network, Offline};
 use bv2_play::play::Place;
 use bv2_play::web::Site;
-use bv2_play::{DEMO_WINDOW, Destination, Exit, Game, Launch};
+use bv2_play::{DEMO_WINDOW, DemoSource, Destination, Exit, Game, Launch, Screening};
 use port_files::{Files, Memory, Store};
 use port_gl1::es::Null;
 use port_host::Headless;
@@ -46,6 +46,8 @@ pub extern "C" fn start(seed: u64) {
     let launch = Launch {
         seed,
         destination: page::game().map(join),
+        screening: page::demo()
+            .map(|(url, start_seconds)| Screening { source: DemoSource::Url(url), start_seconds }),
         master: Some(format!("{server}master")),
         name: None,
         asks_for_name: true,
@@ -67,6 +69,10 @@ pub extern "C" fn frame() -> bool {
         let Some(game) = game.as_mut().and_then(|game| game.frame().then_some(game)) else {
             return false;
         };
+        if let Some(viewing) = game.viewing() {
+            page::show_viewing(&serde_json::to_string(&viewing).expect("it is plain data"));
+            return true;
+        }
         let place = game.place();
         page::show_game(
             &place.and_then(Place::link).unwrap_or_default(),

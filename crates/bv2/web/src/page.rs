@@ -10,6 +10,9 @@ mod js {
         pub fn take_answer(into: *mut u8);
         pub safe fn server();
         pub safe fn game();
+        /// Leaves the demo's URL as the answer, and returns the second at which to begin.
+        pub safe fn demo() -> u32;
+        pub fn show_viewing(json: *const u8, length: usize);
         pub fn show_game(link: *const u8, link_length: usize, name: *const u8, length: usize);
         pub fn print(text: *const u8, length: usize);
         pub fn fail(text: *const u8, length: usize);
@@ -38,6 +41,17 @@ pub fn server() -> String {
 pub fn game() -> Option<String> {
     js::game();
     Some(answer_text()).filter(|id| !id.is_empty())
+}
+
+/// Returns the URL of the demo that the link names, and the second at which to begin.
+pub fn demo() -> Option<(String, u32)> {
+    let seconds = js::demo();
+    Some((answer_text(), seconds)).filter(|(url, _)| !url.is_empty())
+}
+
+/// Tells the page what the viewer of a demo is showing.
+pub fn show_viewing(json: &str) {
+    unsafe { js::show_viewing(json.as_ptr(), json.len()) }
 }
 
 /// Makes the address bar and the tab's title follow the game. Both are empty outside one.

@@ -1,10 +1,11 @@
 //! Demos: a game's starting point and its inputs, from which the same output follows again.
 //!
 //! A session that records hands out [`Piece`]s, and a [`Writer`] makes a file of them. [`replay`]
-//! plays one back. A demo holds no password, address or MAC.
+//! checks one, and a [`Playback`] shows one to an onlooker. A demo holds no password, address or MAC.
 
 mod format;
 mod idle;
+mod playback;
 mod recorder;
 mod replay;
 
@@ -14,6 +15,7 @@ use bv2_map::{MapFile, MapName};
 use bv2_wire::{Audience, Message, ServerMessage, Slot, SlotSet};
 pub use format::{DemoError, VERSION, Writer};
 use md5::{Digest as _, Md5};
+pub use playback::{Playback, Progress};
 pub(super) use recorder::Recorder;
 pub use replay::{Replay, replay};
 use serde::{Deserialize, Serialize};
@@ -82,7 +84,7 @@ pub(super) enum Input {
 pub(super) struct Digest {
     hash: Md5,
     scratch: Vec<u8>,
-    /// Only the first edition counts what the server tells one player.
+    /// Only the first edition counts chat that is not for everybody.
     counts_private_chat: bool,
 }
 
@@ -92,7 +94,9 @@ impl Digest {
     pub fn add(&mut self, to: SlotSet, message: &ServerMessage) {
         let counts = match message {
             ServerMessage::Console { .. } | ServerMessage::Farewell { .. } => false,
-            ServerMessage::Chat { audience: Audience::Private, .. } => self.counts_private_chat,
+            ServerMessage::Chat { audience, .. } if *audience != Audience::Everyone => {
+                self.counts_private_chat
+            }
             _ => true,
         };
         if counts {

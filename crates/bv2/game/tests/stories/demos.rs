@@ -1,4 +1,4 @@
-use bv2_game::demo::{DemoError, Replay, Writer, replay};
+use bv2_game::demo::{DemoError, Playback, Progress, Replay, Writer, replay};
 use ciborium::Value;
 use md5::{Digest, Md5};
 
@@ -311,4 +311,59 @@ fn demos_of_the_first_edition_replay_by_its_rules() {
         assert!(replay.ticks > 300 && !replay.cut_off);
         assert_eq!(replay.diverged_by, None);
     }
+}
+
+/// The played tick and the messages of each tick that an onlooker is shown.
+fn look_on(mut table: Table) -> Vec<(u32, Vec<S>)> {
+    table.session.end_demo();
+    table.drain();
+    let file = file(table.demos.last().unwrap());
+    let (mut playback, mut ticks) = (Playback::new(&file[..]).unwrap(), Vec::new());
+    loop {
+        match playback.step().unwrap() {
+            Progress::Working => {}
+            Progress::Tick { ticks_played, messages } => ticks.push((ticks_played, messages)),
+            Progress::End(replay) => {
+                assert_eq!(replay.diverged_by, None);
+                return ticks;
+            }
+        }
+    }
+}
+
+#[test]
+fn an_onlooker_sees_a_lone_player_but_none_of_their_private_or_team_lines() {
+    let mut table = Table::scripted(&["record true", "set sv_sendJoinMessage true"]);
+    let ann = table.fighter(Primary::Smg, 4.0);
+    table.send(ann, C::Rename { slot: ann, name: "Annie".into() });
+    for (audience, text) in [(Team::Blue.into(), "go left"), (Audience::Everyone, "hello")] {
+        table.send(ann, C::Chat { audience, text: text.into() });
+    }
+    table.wait(60);
+    assert!(table.chat(ann).len() > 2);
+
+    let seen: Vec<S> = look_on(table).into_iter().flat_map(|(_, messages)| messages).collect();
+    let chat = seen.iter().filter_map(|message| match message {
+        S::Chat { text, .. } => Some(text.to_string()),
+        _ => None,
+    });
+    assert_eq!(chat.collect::<Vec<_>>(), ["{ Annie : hello"]);
+    assert!(seen.contains(&S::Renamed { slot: ann, name: "Annie".into() }));
+    assert!(seen.iter().any(|message| matches!(message, S::Moved { .. })));
+}
+
+#[test]
+fn an_onlooker_is_spared_the_time_in_which_a_game_stood_empty() {
+    let mut table = Table::scripted(&["record true"]);
+    for name in ["Ann", "Bob"] {
+        table.wait(3000);
+        let slot = table.join(name);
+        table.wait(30);
+        table.leave(slot);
+    }
+    let played = table.session.scoreboard().seconds_played;
+
+    let ticks = look_on(table);
+    assert!((60..90).contains(&ticks.len()), "{}", ticks.len());
+    assert!(played > 200 && ticks.last().unwrap().0 / TICKS_PER_SECOND == played);
 }

@@ -219,6 +219,7 @@ fn after_input(files: Files, steps: &str, visit: impl FnOnce(&mut Editor, &mut C
     let mut context = Context {
         launch: Default::default(),
         settings: Default::default(),
+        account: None,
         files,
         network: bv2_babonet::Network::new(bv2_babonet::Offline),
         sounds: Default::default(),

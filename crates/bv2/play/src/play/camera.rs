@@ -22,6 +22,8 @@ const EASE: f32 = 0.18;
 
 #[derive(Debug, Default)]
 pub struct Camera {
+    /// How many times faster than usual the game runs, so that a followed player stays in view.
+    pub haste: u8,
     /// The middle of the view and the height above it, at the last tick but one and at the last.
     eyes: [Vec3; 2],
     /// Where the view drifts to when there is no babo.
@@ -54,7 +56,7 @@ impl Camera {
         }
 
         // The dead may not scout for their team.
-        let is_spectator = client.me().is_some_and(|me| !me.team.plays());
+        let is_spectator = client.me().is_none_or(|me| !me.team.plays());
         if pan != Vec2::ZERO || !is_spectator || self.followed(client).is_none() {
             self.followed = None;
         }
@@ -65,7 +67,9 @@ impl Camera {
         }
         let highest = SPECTATOR_HEIGHT + size(map).max_element() / 2.0;
         self.goal = self.goal.max(Vec3::Z * LOWEST).min(size(map).extend(highest));
-        self.eyes = [last, last.lerp(self.goal, if is_spectator { EASE } else { EASE / 4.0 })];
+        let ease = if is_spectator { EASE } else { EASE / 4.0 };
+        let eye = (0..self.haste.max(1)).fold(last, |eye, _| eye.lerp(self.goal, ease));
+        self.eyes = [last, eye];
     }
 
     pub fn view(&self, fraction: f32, settings: &Settings, screen: Rect) -> View {
@@ -85,20 +89,43 @@ impl Camera {
                 self.follow_another(client, backwards);
             }
         }
-        let stick = if ui.axes[4].abs() > DEAD_ZONE { ui.axes[4] } else { 0.0 };
-        self.goal.z += stick * PAN_SPEED * ui.frame_seconds - ui.wheel;
+        self.take_zoom(ui);
     }
 
-    fn follow_another(&mut self, client: &Client, backwards: bool) {
+    pub fn take_zoom(&mut self, ui: &Ui) {
+        let stick = if ui.axes[4].abs() > DEAD_ZONE { ui.axes[4] } else { 0.0 };
+        self.zoom(ui.wheel - stick * PAN_SPEED * ui.frame_seconds);
+    }
+
+    /// Comes this many cells closer to the floor.
+    pub fn zoom(&mut self, cells: f32) {
+        self.goal.z -= cells;
+    }
+
+    /// Moves the view at once, and lets go of any player.
+    pub fn drag(&mut self, by: Vec2) {
+        self.eyes = self.eyes.map(|eye| eye + by.extend(0.0));
+        (self.goal, self.followed) = (self.eyes[1].with_z(self.goal.z), None);
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.followed.is_none()
+    }
+
+    pub fn follow(&mut self, slot: Option<Slot>) {
+        if self.is_free() && slot.is_some() {
+            self.goal.z = FOLLOWING_HEIGHT;
+        }
+        self.followed = slot;
+    }
+
+    pub fn follow_another(&mut self, client: &Client, backwards: bool) {
         let players = client.world().players().filter(|player| player.team.plays());
         let mut slots: Vec<Slot> = players.map(|player| player.slot).collect();
         if backwards {
             slots.reverse();
         }
-        if self.followed.is_none() {
-            self.goal.z = FOLLOWING_HEIGHT;
-        }
         let next = slots.iter().skip_while(|&&slot| Some(slot) != self.followed).nth(1);
-        self.followed = next.or(slots.first()).copied();
+        self.follow(next.or(slots.first()).copied());
     }
 }

@@ -24,6 +24,12 @@ pub fn waiting(ui: &mut Ui, link: &Link, place: &Place) -> bool {
         }
         false => ("Connecting", place.name().to_owned()),
     };
+    // Between two maps, Escape was meant for the menu.
+    wait(ui, heading, &detail) || link.client.maps_loaded() == 0 && ui.take_back()
+}
+
+/// Shows any wait, and returns whether its Cancel is pressed.
+pub fn wait(ui: &mut Ui, heading: &str, detail: &str) -> bool {
     let mut area = Rect::around(ui.screen.centre(), 600.0, 220.0);
     let floor = area.row(64.0).centre() + vec2(0.0, 16.0);
     for (place, colour) in [(-1.0, BLUE), (0.0, ACCENT), (1.0, RED)] {
@@ -33,11 +39,11 @@ pub fn waiting(ui: &mut Ui, link: &Link, place: &Place) -> bool {
         ui.disc(centre - 4.0, 3.5, faded(TEXT, 0.7));
     }
     ui.label(area.cut_top(40.0), heading, Style::HEADING.centred());
-    ui.label(area.row(28.0), &detail, Style::BODY.centred().colour(MUTED));
+    ui.label(area.row(28.0), detail, Style::BODY.centred().colour(MUTED));
     let cancel = Rect::around(area.centre(), 150.0, ROW);
     // The button is not focused at first, so that an early Enter that was meant for Join does not
-    // cancel. Between two maps, Escape was likewise meant for the menu.
-    ui.button(cancel, "Cancel") || link.client.maps_loaded() == 0 && ui.take_back()
+    // cancel.
+    ui.button(cancel, "Cancel")
 }
 
 #[derive(Debug)]

@@ -31,6 +31,7 @@ const KEY_STYLE: Style = Style::LABEL.size(12.0).centred();
 pub struct Hud<'a> {
     pub client: &'a Client,
     pub world: &'a World,
+    /// The own player. For the onlooker of a demo it is a spectator whose slot means nothing.
     pub me: &'a Player,
     pub settings: &'a Settings,
     pub view: View,
@@ -122,6 +123,10 @@ impl Hud<'_> {
             let at = vec2(ui.screen.centre().x, ui.screen.height - 10.0);
             ui.text(at, &text, Style::NOTE.colour(TEXT).centred().shadowed());
         }
+    }
+
+    fn is_me(&self, player: &Player) -> bool {
+        self.client.slot() == Some(player.slot)
     }
 
     /// Names an action's button, on the device in use if it has one there.

@@ -114,6 +114,11 @@ impl Ui {
         self.focus.step = Some(step);
     }
 
+    /// Returns whether the mouse button went down on the widget at `area`, and is not up again.
+    pub fn is_holding(&self, area: Rect) -> bool {
+        self.focus.held == Some(area)
+    }
+
     pub(crate) fn is_dragging(&self) -> bool {
         self.focus.held.is_some()
     }

@@ -10,4 +10,5 @@ mod signing_in;
 mod strange_servers;
 mod talking;
 mod touching;
+mod watching;
 mod wires;

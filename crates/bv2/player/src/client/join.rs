@@ -35,6 +35,10 @@ enum Stage {
 }
 
 impl Joining {
+    pub fn done() -> Self {
+        Self { stage: Stage::InGame, attentive: true, maps_loaded: 1 }
+    }
+
     pub fn is_downloading(&self) -> bool {
         matches!(self.stage, Stage::Downloading(_))
     }

@@ -114,6 +114,7 @@ impl<W: Write> Writer<W> {
     }
 }
 
+#[derive(Debug)]
 pub(super) struct Reader<R> {
     stream: ZlibDecoder<R>,
     body: Vec<u8>,

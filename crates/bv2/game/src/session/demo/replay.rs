@@ -37,71 +37,125 @@ pub fn replay(
     file: impl Read,
     mut sent: impl FnMut(SlotSet, &ServerMessage),
 ) -> Result<Replay, DemoError> {
-    let mut reader = Reader::new(file)?;
-    let Some(Record::Input(Input::Start(checkpoint))) = reader.next()? else {
-        return Err(DemoError::Damaged("it does not start with a game".into()));
+    let mut replayer = Replayer::new(file)?;
+    let mut pass_on = |_: &Session, output: Output| {
+        if let Output::Send { to, message } = output {
+            sent(to, &message);
+        }
     };
-    let mut session = Session::resume(*checkpoint)?;
-    let mut digest =
-        Digest { counts_private_chat: session.is_first_edition(), ..Digest::default() };
-    let mut result = None;
-    let (mut ticks, mut diverged_by) = (0, None);
-    let (mut empty_ticks, mut is_over) = (0, false);
+    while replayer.step(&mut pass_on)? != Step::End {}
+    Ok(replayer.outcome())
+}
 
-    while let Some(record) = reader.next()? {
-        let mut drain = |session: &mut Session| {
-            while let Some(output) = session.poll_output() {
-                match output {
-                    Output::Send { to, message } => {
-                        digest.add(to, &message);
-                        sent(to, &message);
-                    }
-                    Output::Event(Event::GameOver(scoreboard)) => result = Some(*scoreboard),
-                    _ => {}
-                }
-            }
+/// What a step of a replay was.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Step {
+    Record,
+    Tick,
+    End,
+}
+
+/// A replay under way.
+#[derive(Debug)]
+pub(super) struct Replayer<R> {
+    reader: Reader<R>,
+    pub session: Session,
+    digest: Digest,
+    result: Option<Box<Scoreboard>>,
+    ticks: u64,
+    /// What is left of the run of ticks that the last record began.
+    ticks_due: u32,
+    skipper: IdleSkipper,
+    empty_ticks: u32,
+    /// Whether the next game has begun.
+    pub is_over: bool,
+    pub diverged_by: Option<u64>,
+}
+
+impl<R: Read> Replayer<R> {
+    pub fn new(file: R) -> Result<Self, DemoError> {
+        let mut reader = Reader::new(file)?;
+        let Some(Record::Input(Input::Start(checkpoint))) = reader.next()? else {
+            return Err(DemoError::Damaged("it does not start with a game".into()));
         };
+        let session = Session::resume(*checkpoint)?;
+        Ok(Self {
+            reader,
+            digest: Digest { counts_private_chat: session.is_first_edition(), ..Digest::default() },
+            session,
+            result: None,
+            ticks: 0,
+            ticks_due: 0,
+            skipper: IdleSkipper::default(),
+            empty_ticks: 0,
+            is_over: false,
+            diverged_by: None,
+        })
+    }
+
+    /// Plays one record or one tick. `hear` gets each output, with the session as the step left it.
+    pub fn step(&mut self, mut hear: impl FnMut(&Session, Output)) -> Result<Step, DemoError> {
+        let step = if self.ticks_due > 0 { self.tick()? } else { self.read()? };
+        while let Some(output) = self.session.poll_output() {
+            match &output {
+                Output::Send { to, message } => self.digest.add(*to, message),
+                Output::Event(Event::GameOver(board)) => self.result = Some(board.clone()),
+                _ => {}
+            }
+            hear(&self.session, output);
+        }
+        Ok(step)
+    }
+
+    pub fn outcome(&self) -> Replay {
+        let result = self.result.as_deref().cloned();
+        Replay {
+            scoreboard: result.unwrap_or_else(|| self.session.result(true)),
+            ticks: self.ticks,
+            diverged_by: self.diverged_by,
+            cut_off: self.reader.cut_off,
+        }
+    }
+
+    fn tick(&mut self) -> Result<Step, DemoError> {
+        // A demo holds one game.
+        if self.is_over {
+            self.diverged_by.get_or_insert(self.ticks);
+            return Ok(Step::End);
+        }
+        self.session.tick();
+        self.is_over = self.session.game.is_new;
+        let passed = 1 + self.skipper.skip(&mut self.session, self.ticks_due - 1);
+        self.ticks_due -= passed;
+        self.ticks += u64::from(passed);
+        self.empty_ticks += u32::from(self.session.is_empty());
+        if self.empty_ticks > MOST_EMPTY_TICKS {
+            return Err(DemoError::Damaged("it has no end of empty ticks".into()));
+        }
+        Ok(Step::Tick)
+    }
+
+    fn read(&mut self) -> Result<Step, DemoError> {
+        let Some(record) = self.reader.next()? else { return Ok(Step::End) };
         match record {
-            Record::Ticks(count) if ticks + u64::from(count) > MOST_TICKS => {
+            Record::Ticks(count) if self.ticks + u64::from(count) > MOST_TICKS => {
                 return Err(DemoError::Damaged("it claims to last over three years".into()));
             }
             Record::Ticks(count) => {
-                let (mut left, mut skipper) = (count, IdleSkipper::default());
-                while left > 0 && !is_over {
-                    session.tick();
-                    drain(&mut session);
-                    is_over = session.game.is_new;
-                    left -= 1;
-                    left -= skipper.skip(&mut session, left);
-                    empty_ticks += u32::from(session.is_empty());
-                    if empty_ticks > MOST_EMPTY_TICKS {
-                        return Err(DemoError::Damaged("it has no end of empty ticks".into()));
-                    }
-                }
-                ticks += u64::from(count - left);
-                // A demo holds one game.
-                if left > 0 {
-                    diverged_by = diverged_by.or(Some(ticks));
-                    break;
-                }
+                (self.ticks_due, self.skipper) = (count, IdleSkipper::default())
             }
             // What was refused when it was recorded is refused again.
             Record::Message(slot, message) => {
-                let _ = session.receive(slot, with_quotes(message));
-                drain(&mut session);
+                drop(self.session.receive(slot, with_quotes(message)))
             }
-            Record::Input(input) => {
-                session.repeat(input);
-                drain(&mut session);
-            }
-            Record::Digest(recorded) if recorded != digest.value() => {
-                diverged_by = diverged_by.or(Some(ticks))
+            Record::Input(input) => self.session.repeat(input),
+            Record::Digest(recorded) if recorded != self.digest.value() => {
+                self.diverged_by.get_or_insert(self.ticks);
             }
             Record::Digest(_) => {}
         }
+        Ok(Step::Record)
     }
-    let scoreboard = result.unwrap_or_else(|| session.result(true));
-    Ok(Replay { scoreboard, ticks, diverged_by, cut_off: reader.cut_off })
 }
 
 /// Puts empty quotes after a password variable that has no value. The first edition noted a cleared

@@ -65,7 +65,7 @@ impl Hud<'_> {
         let is_watching = !self.me.team.plays();
         for player in self.world.players() {
             let Some(at) = self.above(player.slot) else { continue };
-            let is_me = player.slot == self.me.slot;
+            let is_me = self.is_me(player);
             let is_friend = is_watching || self.world.are_teammates(self.me.slot, player.slot);
             if !is_me && (is_friend || self.world.variables.show_enemy_names) {
                 let name = names::player(player, self.world);

@@ -84,7 +84,7 @@ impl Hud<'_> {
             || player.is_given_away();
         let colour =
             if self.world.game_type.has_teams() { names::team_colour(player.team) } else { BAD };
-        (is_shown && player.slot != self.me.slot).then_some(colour)
+        (is_shown && !self.is_me(player)).then_some(colour)
     }
 
     /// Returns the flags that the player may see: the enemy's always, and their own unless it is

@@ -83,7 +83,7 @@ impl Hud<'_> {
     /// Draws the scores of the player and the best of the others, or for a spectator the best two.
     fn draw_rivals(&self, ui: &mut Ui) {
         let ranking = ranking(self.world);
-        let rank = ranking.iter().position(|player| player.slot == self.me.slot);
+        let rank = ranking.iter().position(|player| self.is_me(player));
         let other = usize::from(rank.unwrap_or(0) == 0);
         for (side, at) in [rank.unwrap_or(0), other].into_iter().enumerate() {
             let Some(player) = ranking.get(at) else { continue };
