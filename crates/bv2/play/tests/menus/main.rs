@@ -7,3 +7,4 @@ mod editing;
 mod kept_settings;
 mod master;
 mod player;
+mod signing_in;
