@@ -99,6 +99,9 @@ pub async fn start(
         }
         other => anyhow!("cannot start the lobby: {other}"),
     })?;
+    let names = Arc::downgrade(&service);
+    let is_owned = move |name: &str| names.upgrade().is_some_and(|it| it.owner_of(name).is_some());
+    control.host().owned_names().follow(is_owned);
     let lobby = Arc::clone(&service);
     control.on_ban(move |ban| {
         let lobby = Arc::clone(&lobby);

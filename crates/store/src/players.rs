@@ -150,13 +150,20 @@ impl Store {
         .await
     }
 
-    /// Lists the ids of the accounts that are linked to a profile, each with the name that it owns.
-    pub async fn linked_accounts(&self) -> Result<Vec<(String, String)>> {
-        let query = sqlx::query_as(
-            "SELECT l.account_id, n.name FROM account_profiles l
-             JOIN player_names n ON n.profile_id = l.profile_id",
+    /// Returns the name of the profile that an account is linked to.
+    pub async fn linked_player(&self, account: &str) -> Result<Option<String>> {
+        let query = sqlx::query_scalar(
+            "SELECT n.name FROM account_profiles l
+             JOIN player_names n ON n.profile_id = l.profile_id WHERE l.account_id = $1",
         );
-        Ok(query.fetch_all(&self.pool).await?)
+        Ok(query.bind(text(account)?).fetch_optional(&self.pool).await?)
+    }
+
+    /// Returns the id of the account that is linked to a profile.
+    pub async fn account_linked_to(&self, profile: u32) -> Result<Option<String>> {
+        let query =
+            sqlx::query_scalar("SELECT account_id FROM account_profiles WHERE profile_id = $1");
+        Ok(query.bind(i64::from(profile)).fetch_optional(&self.pool).await?)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bv2_host::SessionId;
+use store::reports::Report;
 use store::{AuditEntry, Match, Unsaved, secrets};
 use tracing::error;
 
@@ -20,6 +21,7 @@ pub(crate) enum Change {
     Session(SessionId),
     Match(Match),
     Audit(AuditEntry),
+    Report(Arc<Report>),
 }
 
 impl Control {
@@ -32,7 +34,7 @@ impl Control {
         let mut waiting = self.backlog.waiting();
         // Bans and sessions have limits of their own.
         if waiting.len() >= Backlog::MOST_WAITING
-            && matches!(change, Change::Match(_) | Change::Audit(_))
+            && matches!(change, Change::Match(_) | Change::Audit(_) | Change::Report(_))
         {
             return error!("a record is lost: {} are waiting for the database", waiting.len());
         }
@@ -68,6 +70,7 @@ impl Control {
                 self.tell(Happening::MatchEnded(Arc::new(Match { id, ..played.clone() })));
                 Ok(())
             }
+            Change::Report(report) => self.store.add_report(report, receipt).await,
             Change::Audit(entry) => self.store.audit_once(entry, receipt).await,
         }
     }
@@ -79,6 +82,7 @@ impl Control {
             Change::Unban(id) => error!("never stored: the lifting of ban {id}"),
             Change::Session(id) => error!("never stored: a change to the session {id}"),
             Change::Match(it) => error!("never stored: a match of {} on {}", it.session, it.map),
+            Change::Report(it) => error!("never stored: {}'s report: {}", it.reporter, it.text),
             Change::Audit(it) => error!("never stored: {} {} {}", it.actor, it.action, it.detail),
         });
     }

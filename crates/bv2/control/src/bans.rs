@@ -234,7 +234,7 @@ impl Control {
     /// Reads the stored bans. The original's list is taken in once, so that a ban lifted here stays
     /// lifted.
     pub(crate) async fn load_bans(&self) -> Result<(), Error> {
-        let originals = &self.content.bans;
+        let originals = self.content().bans.clone();
         let subjects: Vec<_> = originals.iter().map(|ban| ban.subject.to_string()).collect();
         let digest = secrets::digest(&subjects.join(" ")).into_bytes();
         if !originals.is_empty() && self.store.value(IMPORTED).await?.as_ref() != Some(&digest) {

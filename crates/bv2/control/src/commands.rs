@@ -166,7 +166,7 @@ impl Control {
             Source::Script(path) => Some(path),
             Source::Default | Source::Stored => None,
         };
-        let mut include = |name: &str| self.content.include(beside.as_deref(), name);
+        let mut include = |name: &str| self.content().include(beside.as_deref(), name);
         let found = include(name).with_context(|| format!("cannot read the script {name:?}"));
         let (file, bytes) = found.map_err(Error::Script)?;
         let Script { commands, mut warnings, .. } = Script::read(&file, &bytes, &mut include);

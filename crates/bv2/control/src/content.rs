@@ -17,7 +17,7 @@ const BAN_BYTES: usize = 48;
 /// This is room for some 40,000 bans.
 const MAX_BAN_LIST_BYTES: usize = 2 << 20;
 
-/// The built-in maps and the `--content` folder, as read at start-up.
+/// The built-in maps and the `--content` folder, as read at one moment.
 #[derive(Debug)]
 pub struct Content {
     /// The maps without the uploads, which [`Control::maps`](crate::Control::maps) adds.

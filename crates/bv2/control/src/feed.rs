@@ -1,6 +1,7 @@
 //! What has happened lately in one session, for whoever looks on.
 
 use std::collections::VecDeque;
+use std::sync::atomic::AtomicBool;
 use std::time::SystemTime;
 
 use bv2_game::bans::Subject;
@@ -43,7 +44,7 @@ pub struct Line {
 pub struct Author {
     /// Their connection, by which [`Feed::visitor`] finds them.
     pub id: NetId,
-    /// The name that they joined with.
+    /// The name that they joined with, or signed in under.
     pub name: String,
     /// When they joined, in milliseconds since 1970. After a restart, somebody else gets their `id`.
     pub joined_ms: u64,
@@ -55,6 +56,8 @@ pub struct Feed {
     lines: Mutex<VecDeque<Line>>,
     /// The newest visitor comes first.
     visitors: Mutex<VecDeque<(PlayerView, Author)>>,
+    /// Whether the game has been full since it was last half empty.
+    pub(crate) was_full: AtomicBool,
 }
 
 impl Feed {
@@ -92,6 +95,15 @@ impl Feed {
         visitors.push_front((player.clone(), author));
     }
 
+    /// Lets the lines of a visitor who has signed in bear the name that they own.
+    pub(crate) fn note_sign_in(&self, player: &PlayerView) {
+        let mut visitors = self.visitors.lock();
+        if let Some((visitor, author)) = visitors.iter_mut().find(|it| it.0.net_id == player.net_id)
+        {
+            (*visitor, author.name) = (player.clone(), player.name.to_string());
+        }
+    }
+
     pub(crate) fn add(&self, kind: LineKind, text: String) {
         self.add_by(None, kind, text);
     }
@@ -114,6 +126,8 @@ impl Feed {
                 let text = format!("[{slot:02}] {}", line.trim_start_matches(['{', '}', ' ']));
                 self.add_by(author, LineKind::Chat, text);
             }
+            // Viewers must not learn who has reported whom.
+            Event::CodeGiven { .. } | Event::Reported { .. } => {}
             Event::Announced { .. } => self.add(LineKind::Chat, event.to_string()),
             Event::Joined { name, .. } => self.add(LineKind::Game, format!("{name} joined")),
             Event::AdminCommand { .. } | Event::AdminLoggedIn { .. } | Event::CommandFailed(_) => {

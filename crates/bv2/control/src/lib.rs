@@ -42,29 +42,33 @@ mod feed;
 pub mod files;
 mod happenings;
 mod history;
+mod identities;
 mod maps;
 mod mutes;
 mod notices;
 mod placement;
+mod planned_matches;
+mod reports;
 mod sessions;
+mod upkeep;
 
-use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Instant;
 
 pub use audit::Deed;
 pub use bans::{Actor, BanEntry};
 use bv2_game::bans::Subject;
 use bv2_game::{CommandError, SetupError};
-use bv2_host::{Host, SessionId, StartError};
+use bv2_host::{Host, StartError};
 use bv2_map::{MapLibrary, MapName};
 use cluster::Cluster;
 pub use feed::{Author, Feed, Line, LineKind};
 pub use happenings::{FullGame, Happening, MatchStart};
 pub use history::*;
+pub use identities::CODE_SECONDS;
 pub use maps::MapOrigin;
 use parking_lot::Mutex;
 pub use placement::DefaultSession;
+pub use planned_matches::{PlannedMatch, WARM_UP_SECONDS};
 pub use sessions::{ManagedSession, Source};
 use store::Store;
 use tokio::sync::{Notify, broadcast};
@@ -86,6 +90,10 @@ pub enum Error {
     OnAnotherNode(String),
     #[error("this node is being drained, and there is no other")]
     Draining,
+    #[error("this session has a match already, {0}; cancel that first")]
+    MatchPlanned(String),
+    #[error("this session has no match")]
+    NoMatch,
     #[error("there is no such ban")]
     NoSuchBan,
     #[error("there is no such mute")]
@@ -133,7 +141,7 @@ impl From<Error> for String {
 #[derive(Debug)]
 pub struct Control {
     host: Host,
-    content: Content,
+    content: Mutex<Arc<Content>>,
     store: Store,
     /// It is held through each change to a session or to the maps, so that two cannot interleave.
     changing: tokio::sync::Mutex<()>,
@@ -141,8 +149,7 @@ pub struct Control {
     maps: Mutex<maps::Maps>,
     bans: bans::Bans,
     backlog: backlog::Backlog,
-    /// While the node drains, this holds the sessions whose match has ended, and when.
-    games_over: Mutex<HashMap<SessionId, Instant>>,
+    moderation: reports::Moderation,
     quit: Notify,
     happenings: broadcast::Sender<Happening>,
     /// These are cut off at the end.
@@ -160,17 +167,17 @@ impl Control {
         keep_addresses_days: u32,
     ) -> Result<Arc<Self>, Error> {
         let maps = Mutex::new(maps::Maps::load(&content, &store).await?);
-        let (changing, sessions, bans, games_over, quit, tasks, writes) = Default::default();
+        let (changing, sessions, bans, moderation, quit, tasks, writes) = Default::default();
         let control = Arc::new(Self {
             host,
-            content,
+            content: Mutex::new(Arc::new(content)),
             store,
             changing,
             sessions,
             maps,
             bans,
             backlog: backlog::Backlog::new("the changes"),
-            games_over,
+            moderation,
             quit,
             happenings: broadcast::Sender::new(happenings::MOST_UNHEARD),
             tasks,
@@ -179,6 +186,9 @@ impl Control {
         control.load_bans().await?;
         control.spawn(Arc::clone(&control).heed_sessions());
         control.spawn(Arc::clone(&control).retry_for_ever());
+        control.spawn(Arc::clone(&control).review_players_for_ever());
+        control.spawn(Arc::clone(&control).keep_appointments_for_ever());
+        control.spawn(Arc::clone(&control).save_visits_for_ever());
         control.spawn(history::expire_for_ever(control.store.clone(), keep_addresses_days));
         Ok(control)
     }
@@ -198,9 +208,9 @@ impl Control {
         &self.store
     }
 
-    /// The content as it was read at start-up.
-    pub fn content(&self) -> &Content {
-        &self.content
+    /// The content as it was last read.
+    pub fn content(&self) -> Arc<Content> {
+        Arc::clone(&self.content.lock())
     }
 
     /// The built-in, content and uploaded maps as they are now. Later uploads do not show in it.
@@ -227,7 +237,9 @@ impl Control {
             [&self.writes, &self.tasks].map(|set| std::mem::take(&mut *set.lock()));
         writes.join_all().await;
         tasks.shutdown().await;
-        let _ = self.save_all().await;
+        if self.save_all().await.is_ok() {
+            let _ = self.save_visits().await;
+        }
     }
 }
 

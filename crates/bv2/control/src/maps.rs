@@ -64,7 +64,7 @@ impl Control {
         };
         if is_in(&MapLibrary::built_in()) {
             MapOrigin::BuiltIn
-        } else if is_in(&self.content.maps) {
+        } else if is_in(&self.content().maps) {
             MapOrigin::Content
         } else {
             MapOrigin::Uploaded
@@ -94,7 +94,7 @@ impl Control {
         let _changing = self.changing.lock().await;
         let mut uploads = self.maps.lock().uploads.clone();
         uploads.remove(name).ok_or_else(|| Error::NoSuchUpload(name.clone()))?;
-        self.check_successor(name, self.content.maps.get(name.as_str())).await?;
+        self.check_successor(name, self.content().maps.get(name.as_str())).await?;
         self.store.delete_map(name.as_str()).await?;
         self.share_maps(uploads).await;
         Ok(())
@@ -142,8 +142,14 @@ impl Control {
         elsewhere.iter().try_for_each(|stored| check(&stored.id, &read_settings(stored)?.setup))
     }
 
+    /// Lays the uploads over content that has been read anew.
+    pub(crate) async fn share_maps_again(&self) {
+        let uploads = self.maps.lock().uploads.clone();
+        self.share_maps(uploads).await;
+    }
+
     async fn share_maps(&self, uploads: Uploads) {
-        self.maps.lock().library = library(&self.content, &uploads);
+        self.maps.lock().library = library(&self.content(), &uploads);
         self.maps.lock().uploads = uploads;
         for handle in self.sessions().into_iter().filter_map(|session| session.running) {
             let maps = self.maps();

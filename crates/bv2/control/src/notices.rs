@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use bv2_game::command::HostCommand;
-use bv2_game::{Event, Issuer};
+use bv2_game::{Event, Issuer, MatchPlan, PlayerView};
 use bv2_host::{News, Notice, SessionId};
 use tracing::warn;
 
@@ -17,23 +17,63 @@ impl Control {
     pub(crate) async fn heed_sessions(self: Arc<Self>) {
         loop {
             let Notice { session: id, news } = self.host.next_notice().await;
-            match news {
-                News::Request { issuer, command } => self.grant(&id, issuer, command).await,
-                News::Newcomer(player) => {
-                    self.session(id.as_str()).iter().for_each(|it| it.feed.add_visitor(&player));
+            match (news, self.session(id.as_str()).ok()) {
+                (News::Request { issuer, command }, _) => self.grant(&id, issuer, command).await,
+                (News::Newcomer(player, listing), Some(session)) => {
+                    session.feed.add_visitor(&player);
+                    self.note_visit(&id, &player);
+                    self.note_crowd(&session, &listing);
                 }
-                News::Marker(_) => {}
-                News::Event { event, demo } => {
-                    if let Ok(session) = self.session(id.as_str()) {
+                (News::Alias(player), Some(session)) => {
+                    player.profile.iter().for_each(|_| session.feed.note_sign_in(&player));
+                    self.note_visit(&id, &player);
+                }
+                (News::Crash, _) => {
+                    self.trouble(format!("the session {id} hit a bug; see the log"))
+                }
+                (News::Event { event, demo }, session) => {
+                    if let Some(session) = session {
                         session.feed.add_event(&event);
-                        if matches!(event, Event::GameOver(_)) {
-                            self.note_game_over(&id);
-                        }
+                        self.follow_up(session, &event);
                     }
                     // A deleted session's last match arrives after it has gone.
                     self.keep(id, event, demo);
                 }
+                (News::Newcomer(..) | News::Alias(_) | News::Marker(_), _) => {}
             }
+        }
+    }
+
+    /// Does what an event asks for, without making the next notice wait for it.
+    fn follow_up(self: &Arc<Self>, session: ManagedSession, event: &Event) {
+        let (control, id) = (Arc::clone(self), session.id.clone());
+        match (event, session.running.clone()) {
+            (&Event::CodeGiven { player, ref code }, Some(game)) => {
+                let code = code.clone();
+                self.spawn(async move { control.sign_in(game, player, code).await });
+            }
+            (Event::GameStarted { .. }, _) => {
+                self.spawn(async move { control.note_start(session).await })
+            }
+            (Event::Reported { by, text }, _) => {
+                let (by, text) = (PlayerView::clone(by), text.clone());
+                spawn_in(&self.writes, async move {
+                    control.take_report(session, by, text).await;
+                    control.save_if_possible().await;
+                });
+            }
+            (Event::MatchAdvanced(plan), _) => {
+                let plan = MatchPlan::clone(plan);
+                spawn_in(&self.writes, async move {
+                    control.note_progress(id.as_str(), plan.id, Some(plan)).await;
+                });
+            }
+            (&Event::MatchClosed { plan }, _) => {
+                spawn_in(&self.writes, async move {
+                    control.note_progress(id.as_str(), plan, None).await
+                });
+            }
+            _ => {}
         }
     }
 

@@ -2,7 +2,6 @@
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use bv2_host::{SessionHandle, SessionId, StartError};
 use bv2_wire::Cause;
@@ -11,10 +10,9 @@ use edge::ListenError;
 use tracing::{error, info, warn};
 
 use crate::sessions::DEFAULT_ID;
+use crate::upkeep::is_in_play;
 use crate::{Control, Error, ManagedSession, Source};
 
-/// How long a drained session's players get to see the final scores.
-const TIME_FOR_SCORES: Duration = Duration::from_secs(5);
 /// How far above its own port a session looks for a free one on its new node.
 const PORTS_TRIED: u16 = 1024;
 
@@ -58,12 +56,6 @@ impl Control {
     /// From now on, takes over sessions that have no node, and other nodes' bans and maps.
     pub fn follow_cluster(self: &Arc<Self>, default: Option<DefaultSession>) {
         self.spawn(Arc::clone(self).follow_rosters(default));
-    }
-
-    pub(crate) fn note_game_over(&self, session: &SessionId) {
-        if self.cluster().is_draining() {
-            self.games_over.lock().entry(session.clone()).or_insert_with(Instant::now);
-        }
     }
 
     async fn follow_rosters(self: Arc<Self>, default: Option<DefaultSession>) {
@@ -181,7 +173,10 @@ impl Control {
                 Err(Error::Start(
                     StartError::PortTaken { .. } | StartError::Listen(ListenError::Busy(..)),
                 )) => continue,
-                Err(why) => error!(session = %session.id, "cannot start: {why}"),
+                Err(why) => {
+                    error!(session = %session.id, "cannot start: {why}");
+                    self.trouble(format!("the session {} cannot start: {why}", session.id));
+                }
                 Ok(()) if port == own_port => {}
                 Ok(()) => {
                     warn!(session = %session.id, "port {own_port} is in use here; taking {port}")
@@ -205,10 +200,8 @@ impl Control {
     /// Lets go of a session, unless people are in the middle of a match there.
     async fn hand_on(&self, node: &str, session: ManagedSession) -> Result<(), Error> {
         let id = session.id.clone();
-        let is_over = (self.games_over.lock().get(&id))
-            .is_some_and(|ended| ended.elapsed() >= TIME_FOR_SCORES);
-        if let (Some(handle), false) = (&session.running, is_over)
-            && handle.with(|arena| arena.session().listing().players > 0).await == Some(true)
+        if let Some(game) = &session.running
+            && is_in_play(game).await
         {
             return Ok(());
         }

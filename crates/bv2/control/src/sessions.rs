@@ -13,7 +13,7 @@ use bv2_wire::Cause;
 use tracing::error;
 
 pub(crate) use self::storing::{Settings, read_settings};
-use crate::{Control, Error, Feed};
+use crate::{Control, Error, Feed, PlannedMatch};
 
 const MAX_SESSIONS: usize = 1024;
 pub(crate) const DEFAULT_ID: &str = "default";
@@ -48,12 +48,18 @@ pub struct ManagedSession {
     pub setup: Arc<Setup>,
     /// The port that it had before an operator first chose another.
     pub(crate) replaced_port: Option<u16>,
+    /// What its script said when it was last read.
+    pub(crate) scripted_as: Option<Arc<Setup>>,
+    /// The match that a moderator has set up in it, until that is over.
+    pub planned: Option<Arc<PlannedMatch>>,
 }
 
 impl ManagedSession {
     pub(crate) fn new(id: SessionId, source: Source, setup: Setup) -> Self {
-        let (running, problem, feed, replaced_port) = Default::default();
-        Self { id, source, running, problem, feed, setup: setup.into(), replaced_port }
+        let (running, problem, feed, replaced_port, planned) = Default::default();
+        let scripted_as = setup.scripted.then(|| Arc::new(setup.clone()));
+        let setup = setup.into();
+        Self { id, source, running, problem, feed, setup, replaced_port, scripted_as, planned }
     }
 
     /// The way to the running game, or [`Error::Stopped`].
@@ -95,7 +101,7 @@ impl Control {
 
     /// The built-in maps in rotation, with the variables of `bv2.cfg` if there is one.
     pub fn default_setup(&self) -> Setup {
-        Setup::standard(self.content.base_variables(), &self.maps())
+        Setup::standard(self.content().base_variables(), &self.maps())
     }
 
     /// Whether to make the default session: there is no other, and nobody has deleted it.
@@ -108,7 +114,7 @@ impl Control {
 
     /// The settings that a launch script leads to. Nothing is started.
     pub fn read_script(&self, path: &Path) -> Result<Setup, Error> {
-        self.content.launch(path, &self.maps()).map_err(Error::Script)
+        self.content().launch(path, &self.maps()).map_err(Error::Script)
     }
 
     /// Loads the stored sessions without starting them, and returns the ids of those to
@@ -128,9 +134,10 @@ impl Control {
         stored: &store::StoredSession,
     ) -> Result<Option<SessionId>, Error> {
         let id = SessionId::like(&stored.id, |id| self.session(id).is_ok());
-        let Settings { setup, replaced_port } = read_settings(stored)?;
+        let Settings { setup, replaced_port, planned } = read_settings(stored)?;
         let session = self.publish(ManagedSession {
             replaced_port,
+            planned: planned.map(Arc::new),
             ..ManagedSession::new(id, Source::Stored, setup)
         });
         Ok(stored.running.then_some(session.id))
@@ -152,6 +159,7 @@ impl Control {
         }
         if let Err(why) = self.launch(&mut session) {
             error!(session = %id, "cannot start: {why}; change its settings in the admin page");
+            self.trouble(format!("the session {id} cannot start: {why}"));
         }
         self.publish(session);
     }
@@ -239,7 +247,9 @@ impl Control {
             Source::Script(path) => self.read_script(path)?,
             Source::Default | Source::Stored => Setup::clone(&session.setup),
         };
-        self.relaunch(session, setup).await
+        let script = setup.scripted.then(|| Arc::new(setup.clone()));
+        let session = self.relaunch(session, setup).await?;
+        Ok(self.publish(ManagedSession { scripted_as: script, ..session }))
     }
 
     /// The map that `setup` would start on.

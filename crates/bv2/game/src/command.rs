@@ -9,9 +9,9 @@ pub use parse::ParseError;
 use serde::{Deserialize, Serialize};
 pub use syntax::{SYNTAX, Syntax};
 
-use crate::BotFill;
 use crate::bans::{Subject, Terms};
 use crate::variables::Assignment;
+use crate::{BotFill, Identity, MatchPlan};
 
 /// A parsed command for a session. [`SYNTAX`] has the console words that lead to each.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -110,9 +110,46 @@ pub enum Command {
     Bots(BotFill),
     /// Turns the recording of demos on or off.
     Record(bool),
+    /// Opens a match that a moderator has set up, or runs it.
+    Match(MatchCommand),
+    /// Signs a player in, or takes in a change to their profile. Another connection with the same
+    /// profile is dropped.
+    Identify {
+        /// Their connection.
+        player: NetId,
+        /// Who they are, or `None` to sign them out.
+        identity: Option<Identity>,
+    },
+    /// Keeps a guest from going by a name that a profile owns. Give it before the message that asks
+    /// for the name, so that nobody ever sees them under it.
+    Withhold {
+        /// Their slot, whether or not they have finished joining.
+        slot: Slot,
+        /// The name, exactly as they ask for it.
+        name: Text,
+    },
     /// A command that the session cannot carry out, and passes on as
     /// [`Output::Request`](crate::Output::Request).
     Host(HostCommand),
+}
+
+/// A step in a match that a moderator has set up.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MatchCommand {
+    /// Ends everyday play, and begins the warm-up on the plan's next map.
+    Open {
+        /// The match.
+        plan: Box<MatchPlan>,
+        /// How long the warm-up lasts at least.
+        seconds_to_start: u32,
+    },
+    /// Starts the map without waiting for the start time, or for anybody's `!ready`.
+    Start,
+    /// Interrupts the map, and goes back to its warm-up.
+    Restart,
+    /// Ends the match where it stands.
+    Cancel,
 }
 
 /// Something to print.
@@ -227,10 +264,32 @@ impl Command {
         }
     }
 
+    /// Returns whether a signed-in moderator may run this. It is what the admin page lets them do.
+    pub(crate) fn suits_moderators(&self) -> bool {
+        use HostCommand::{Ban, ListBans, Unban};
+        matches!(
+            self,
+            Self::Show(_)
+                | Self::Say { .. }
+                | Self::Kick(_)
+                | Self::Dismiss { .. }
+                | Self::Ban { .. }
+                | Self::Mute { .. }
+                | Self::Move { .. }
+                | Self::ChangeMap(_)
+                | Self::Match(_)
+                | Self::Host(Ban { .. } | ListBans | Unban(_))
+        )
+    }
+
     /// Returns whether players may vote on this, given that the operator lists it.
     pub(crate) fn suits_votes(&self) -> bool {
         match self {
-            Self::Show(_) | Self::Host(_) | Self::AllowVote(_) | Self::ForbidVotes => false,
+            Self::Show(_)
+            | Self::Host(_)
+            | Self::AllowVote(_)
+            | Self::ForbidVotes
+            | Self::Match(_) => false,
             Self::Set(assignment) if assignment.variable().is_secret() => false,
             _ => self.suits_admins(),
         }

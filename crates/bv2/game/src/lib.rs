@@ -46,8 +46,9 @@ pub use command::Command;
 pub use dice::Dice;
 pub use session::demo;
 pub use session::{
-    Capture, CommandError, Dismissal, Event, Issuer, Listing, Origin, Output, PlayerView, Refusal,
-    Scoreboard, Session, Shots, TrackedFlag, View, Violation, login_digest,
+    Capture, Code, CommandError, Dismissal, Event, Identity, Issuer, Listing, MatchPlan,
+    MatchStatus, Member, Origin, Output, PlayerView, Rank, Refusal, Scoreboard, Session, Shots,
+    Stage, TrackedFlag, View, Violation, login_digest, ownable_name,
 };
 pub use setup::{BotFill, Setup, SetupError, Skill, check_map};
 pub use time::{Countdown, DT, TICKS_PER_SECOND, seconds};

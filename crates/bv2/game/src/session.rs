@@ -5,17 +5,20 @@ mod admin;
 mod balance;
 mod cadence;
 mod chat;
+mod chat_commands;
 mod console;
 mod damage;
 pub mod demo;
 mod download;
 mod fire;
+mod fixture;
 mod flags;
 mod households;
 mod items;
 mod join;
 mod movement;
 mod mutes;
+mod names;
 mod output;
 mod ping;
 mod player;
@@ -40,8 +43,11 @@ use std::sync::Arc;
 pub use admin::digest as login_digest;
 use bv2_map::{Map, MapFile, MapLibrary, MapName};
 use bv2_wire::{ClientMessage, NetId, RoundState, ServerMessage, Slot, SlotSet, Team};
+pub use chat_commands::Code;
 pub use console::{CommandError, Issuer};
+pub use fixture::{MatchPlan, MatchStatus, Member, Stage};
 pub use flags::TrackedFlag;
+pub use names::{Identity, Rank, ownable_name};
 pub use output::{Dismissal, Event, Output, Refusal, Violation};
 use serde::{Deserialize, Serialize};
 pub use view::{Capture, Listing, Origin, PlayerView, Scoreboard, Shots, View};
@@ -91,6 +97,11 @@ struct HouseRules {
     leavers: Vec<(households::Home, u64)>,
     bots: BotFill,
     record: bool,
+    #[serde(default)]
+    fixture: Option<fixture::Fixture>,
+    /// The id of the latest match that was set up.
+    #[serde(default)]
+    last_plan: Option<u32>,
     /// The ticks since the start. Clients rely on it never going back.
     frame: u64,
     /// The ticks since the start, without intermissions.
@@ -241,6 +252,7 @@ impl Session {
         if self.is_playing() {
             self.relay_positions();
             self.balance_teams();
+            self.mind_match();
             self.watch_flags();
             self.run_champion_round();
         }
@@ -261,6 +273,8 @@ impl Session {
     /// Runs one player's part of a played tick.
     fn play(&mut self, slot: Slot) {
         self.greet(slot);
+        self.grant_console(slot);
+        self.note_play(slot);
         self.bench_if_laggy_or_idle(slot);
         self.serve_spawn(slot);
         self.serve_pickup(slot);

@@ -23,6 +23,7 @@ use crate::bans::Bans;
 use crate::config::Config;
 use crate::demos::Demos;
 use crate::destination::Destination;
+use crate::door::OwnedNames;
 use crate::list::{self, GameList, PublicAddress, Via};
 use crate::meter::{Meter, Totals};
 use crate::notice::{Notice, Notices};
@@ -85,6 +86,8 @@ impl Host {
             send_queue_bytes: config.send_queue_bytes,
             effects_wait: config.effects_wait,
             bans: Bans::default(),
+            owned_names: OwnedNames::default(),
+            refusals: Default::default(),
             demos: Demos::start(config.demos.clone(), config.demo_megabytes),
             notices,
             totals: Totals::default(),
@@ -203,6 +206,16 @@ impl Host {
     /// Replaces the bans that every session applies to newcomers.
     pub fn set_bans(&self, bans: Vec<Ban>) {
         self.shared.bans.replace(bans);
+    }
+
+    /// The names that every session keeps from guests.
+    pub fn owned_names(&self) -> OwnedNames {
+        self.shared.owned_names.clone()
+    }
+
+    /// Counts the connections that sessions have turned away, by cause.
+    pub fn refused_joins(&self) -> Vec<(&'static str, u64)> {
+        self.shared.refusals.read()
     }
 
     /// The next thing that a session has to say. If nobody asks, notices are dropped.

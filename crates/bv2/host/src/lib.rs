@@ -42,6 +42,7 @@ mod bans;
 mod config;
 mod demos;
 mod destination;
+mod door;
 mod framing;
 mod host;
 mod list;
@@ -57,6 +58,7 @@ mod worker;
 
 pub use bans::unix_time;
 pub use config::{Config, Framings};
+pub use door::OwnedNames;
 pub use host::{Host, StartError};
 pub use meter::Meter;
 pub use notice::{News, Notice};

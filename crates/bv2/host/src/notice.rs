@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bv2_game::command::HostCommand;
-use bv2_game::{Event, Issuer, PlayerView};
+use bv2_game::{Event, Issuer, Listing, PlayerView};
 use tokio::sync::{mpsc, oneshot};
 use tracing::warn;
 
@@ -32,7 +32,11 @@ pub enum News {
         demo: Option<Arc<str>>,
     },
     /// A person has joined. A moderator may want to ban them after they have left.
-    Newcomer(Box<PlayerView>),
+    Newcomer(Box<PlayerView>, Listing),
+    /// A person has signed in, or goes by another name.
+    Alias(Box<PlayerView>),
+    /// The session has hit a bug, and starts afresh if it can.
+    Crash,
     /// A command that reaches beyond the session.
     Request {
         /// Who is owed the answer.

@@ -15,6 +15,7 @@ mod joins;
 mod lobbies;
 mod matches;
 mod moderation;
+mod names;
 mod nodes;
 mod players;
 mod rooms;

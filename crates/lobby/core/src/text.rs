@@ -8,6 +8,7 @@ use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+pub use self::looks::likeness;
 use self::looks::{is_invisible, looks_like, plain_form, shapes_text};
 use crate::{Kind, Result};
 
@@ -106,6 +107,13 @@ impl TextRules {
     pub fn mend_name(&self, typed: &str) -> String {
         let mended = self.player_name(&self.mend(typed, self.player_name));
         mended.unwrap_or_else(|_| self.cut(ANYBODY, self.player_name.into()).to_owned())
+    }
+
+    /// Returns the name with a number after it, within the length of a name.
+    pub fn numbered_name(&self, name: &str, number: impl std::fmt::Display) -> String {
+        let number = number.to_string();
+        let stem = self.cut(name, usize::from(self.player_name).saturating_sub(number.len()));
+        format!("{stem}{number}")
     }
 
     /// Refuses a name that is blank, too long or has a forbidden character. `what` starts the message.

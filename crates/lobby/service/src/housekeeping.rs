@@ -28,6 +28,7 @@ impl Service {
             each_second(|| self.sweep()),
             each_second(|| self.save()),
             each_second(|| self.drop_banned_arrivals()),
+            each_second(|| self.follow_names()),
             self.watch_journals()
         );
     }

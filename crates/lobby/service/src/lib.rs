@@ -54,6 +54,7 @@ mod journal;
 mod limits;
 mod lobbies;
 mod moderation;
+mod names;
 mod nat;
 mod player;
 mod profiles;

@@ -39,7 +39,11 @@ impl PlayerHandle {
     pub async fn act(&self, act: Act) -> Result<()> {
         let (mut rating, is_renaming) = (0, matches!(act, Act::Rename { .. }));
         match &act {
-            Act::Enter { .. } | Act::Rename { .. } => rating = self.stats().await?.rating,
+            Act::Enter { .. } => rating = self.stats().await?.rating,
+            Act::Rename { name, .. } => {
+                self.check_new_name(name).await?;
+                rating = self.stats().await?.rating;
+            }
             Act::Say { to: Audience::Player(nick), .. } | Act::Invite { nick, .. } => {
                 self.check_blocks(nick).await?;
             }
@@ -47,6 +51,16 @@ impl PlayerHandle {
         }
         self.execute(ActInChat { player: self.id, act, rating }).await?;
         if is_renaming { self.store_name().await } else { Ok(()) }
+    }
+
+    async fn check_new_name(&self, name: &str) -> Result<()> {
+        let hub = self.fresh_hub().await?;
+        let player = hub.player(self.id)?;
+        if player.scope().is_empty() {
+            self.service.check_unowned(name, player.profile)
+        } else {
+            Ok(())
+        }
     }
 
     async fn check_blocks(&self, nick: &str) -> Result<()> {

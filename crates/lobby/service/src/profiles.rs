@@ -32,6 +32,29 @@ impl Peer {
 impl Service {
     /// Makes a profile, which serves every title.
     pub async fn create_profile(&self, peer: Peer, credentials: Credentials) -> Result<ProfileId> {
+        self.create(peer, credentials, None).await
+    }
+
+    /// Makes a profile that owns `name`. If that is taken, none is made.
+    pub async fn create_named_profile(
+        &self,
+        peer: Peer,
+        credentials: Credentials,
+        name: &str,
+    ) -> Result<ProfileId> {
+        let profile = self.create(peer, credentials, Some(name)).await?;
+        let Err(refusal) = self.claim_name(profile, name).await else { return Ok(profile) };
+        // Somebody else was quicker.
+        self.store.delete_profile(profile).await?;
+        Err(refusal)
+    }
+
+    async fn create(
+        &self,
+        peer: Peer,
+        credentials: Credentials,
+        name: Option<&str>,
+    ) -> Result<ProfileId> {
         let Credentials { login, password } = credentials;
         self.check_in_touch()?;
         peer.check_confidential()?;
@@ -39,6 +62,9 @@ impl Service {
         check_password(&password)?;
         self.admit_address(peer.address)?;
         peer.neighbourhood.iter().try_for_each(|it| self.limits.new_profiles.spend(it))?;
+        if let Some(name) = name {
+            self.check_claim(name, None).await?;
+        }
         let hash = self.hashers.hash(peer.neighbourhood, password).await?;
         // The address may have been banned while the request waited for its turn.
         self.admit_address(peer.address)?;
@@ -55,6 +81,8 @@ impl Service {
         let service = Arc::clone(self);
         see_through(async move {
             service.store.delete_profile(profile).await?;
+            // The next second's refresh makes up for a failure.
+            let _ = service.refresh_names().await;
             for title in &service.titles {
                 title.sign_out_profile(profile, Ending::Deleted, "the profile was deleted").await?;
             }
@@ -65,6 +93,56 @@ impl Service {
             Ok(())
         })
         .await
+    }
+
+    /// Gives a profile a password, and signs it out everywhere. The caller has made sure of the right to.
+    pub async fn set_password(
+        self: &Arc<Self>,
+        profile: ProfileId,
+        password: String,
+    ) -> Result<()> {
+        check_password(&password)?;
+        if self.store.profile(profile).await?.password_hash.is_empty() {
+            let why = "this profile belongs to an unpatched game; set its game password instead";
+            return Kind::Conflict.refuse("unpatched", why);
+        }
+        let (service, hash) = (Arc::clone(self), self.hashers.hash(None, password).await?);
+        see_through(async move { service.store_password(profile, &hash, None).await }).await
+    }
+
+    /// Changes a profile's password if `current` is right, as [`Service::set_password`] does.
+    pub async fn change_password(
+        self: &Arc<Self>,
+        peer: Peer,
+        profile: ProfileId,
+        PasswordChange { current, new }: PasswordChange,
+    ) -> Result<()> {
+        peer.check_confidential()?;
+        check_password(&new)?;
+        self.reverify(peer, profile, current).await?;
+        self.set_password(profile, new).await
+    }
+
+    async fn store_password(
+        &self,
+        profile: ProfileId,
+        hash: &str,
+        spared: Option<usize>,
+    ) -> Result<()> {
+        self.store.set_profile_password(profile, hash).await?;
+        for (_, title) in self.titles.iter().enumerate().filter(|&(at, _)| Some(at) != spared) {
+            let why = "the profile's password was changed";
+            title.sign_out_profile(profile, Ending::PasswordChanged, why).await?;
+        }
+        Ok(())
+    }
+
+    /// Checks a signed-in player's password again. A mistake does not count as being signed out.
+    pub async fn reverify(&self, peer: Peer, profile: ProfileId, password: String) -> Result<()> {
+        let (stored, guesser) =
+            (self.store.profile(profile).await?, Guesser::Owner(peer.neighbourhood, profile));
+        let verified = self.verify(peer, guesser, Some(stored), password).await?;
+        verified.map(drop).ok_or_else(|| wrong_password(Kind::Forbidden))
     }
 
     /// Returns the profile, if there is one and this is its password.
@@ -98,11 +176,7 @@ impl PlayerHandle {
         let profile = self.reverify(peer, change.current).await?;
         let hash = self.service.hashers.hash(peer.neighbourhood, change.new).await?;
         self.see_through(|Self { service, title: own, .. }| async move {
-            service.store.set_profile_password(profile, &hash).await?;
-            for (_, title) in service.titles.iter().enumerate().filter(|&(at, _)| at != own) {
-                let why = "the profile's password was changed";
-                title.sign_out_profile(profile, Ending::PasswordChanged, why).await?;
-            }
+            service.store_password(profile, &hash, Some(own)).await?;
             Ok(Device::new_key(&hash))
         })
         .await
@@ -115,12 +189,9 @@ impl PlayerHandle {
         self.service.delete_profile(profile).await
     }
 
-    /// Checks the player's password again. A mistake does not count as being signed out.
     async fn reverify(&self, peer: Peer, password: String) -> Result<ProfileId> {
-        let profile = self.service.store.profile(self.charge_profile().await?).await?;
-        let guesser = Guesser::Owner(peer.neighbourhood, profile.id);
-        let profile = self.service.verify(peer, guesser, Some(profile), password).await?;
-        profile.map(|profile| profile.id).ok_or_else(|| wrong_password(Kind::Forbidden))
+        let profile = self.charge_profile().await?;
+        self.service.reverify(peer, profile, password).await.map(|()| profile)
     }
 }
 

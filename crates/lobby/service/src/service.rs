@@ -18,9 +18,10 @@ use store::{Backlog, PostgresJournal, Store};
 
 use crate::backlog::Change;
 use crate::commands::WithdrawPort;
-use crate::error::{Result, StartError, no_database};
+use crate::error::{JournalError, Result, StartError, no_database};
 use crate::journal::Follower;
 use crate::limits::Limits;
+use crate::names::Names;
 use crate::nat::NatSocket;
 use crate::relay::Relays;
 use crate::served::ServedTitle;
@@ -95,6 +96,7 @@ pub struct Service {
     /// How many players this node holds by a [`Connection`](crate::Connection).
     pub(crate) connections: AtomicUsize,
     pub(crate) limits: Limits,
+    pub(crate) names: Names,
     pub(crate) hashers: Hashers,
     pub(crate) nat: NatSocket,
     /// The NAT port as players are told it.
@@ -131,12 +133,14 @@ impl Service {
             arrivals: Mutex::default(),
             connections: AtomicUsize::new(0),
             limits: Limits::new(),
+            names: Names::default(),
             hashers: Hashers::new(HASHING_CORES),
             nat,
             nat_port,
             relays: Arc::new(Relays::new(config.bind, config.relay_ports)),
             followers: followers.into(),
         });
+        service.refresh_names().await.map_err(JournalError::from)?;
         service.erase_abandoned_journals().await;
         Ok(service)
     }

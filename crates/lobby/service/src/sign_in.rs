@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use identity::Device;
 use lobby_core::Kind;
-use lobby_core::api::{ProfileId, SignIn, SignInRequest, SignedIn};
+use lobby_core::api::{Credentials, ProfileId, SignIn, SignInRequest, SignedIn};
 use lobby_core::hub::{Guise, Newcomer, Profile};
 use lobby_core::nat::Key;
 
@@ -80,6 +80,13 @@ impl Service {
         Ok((player, signed_in))
     }
 
+    /// Returns the profile that has this login and password, for a caller who signs in to no title.
+    pub async fn prove(&self, peer: Peer, credentials: Credentials) -> Result<ProfileId> {
+        peer.check_confidential()?;
+        let verified = self.identify(peer, &credentials.login, credentials.password, None).await?;
+        Ok(self.admit_profile(&verified).await?.id)
+    }
+
     /// Signs in the connection of an unpatched game, whose wire has made sure of the `profile`.
     pub(crate) async fn connect(
         self: &Arc<Self>,
@@ -107,6 +114,14 @@ impl Service {
     ) -> Result<PlayerHandle> {
         let (title, token, address) = (&self.titles[position], newcomer.token, newcomer.address);
         let has_homies = !matches!(newcomer.guise, Some(Guise::Chatter(_)));
+        // A buddy's name is a stand-in, and a title of many games has nicks that are registered apart.
+        if newcomer
+            .guise
+            .as_ref()
+            .is_none_or(|it| matches!(it, Guise::Chatter(it) if it.scope.is_empty()))
+        {
+            self.check_unowned(&newcomer.name, verified.map(|profile| profile.id))?;
+        }
         if let Some(verified) = verified {
             newcomer.profile = Some(self.load(title, verified, has_homies).await?);
         }

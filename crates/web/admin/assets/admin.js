@@ -13,6 +13,7 @@ import { matches } from "./pages/matches.js";
 import { nodes } from "./pages/nodes.js";
 import { overview } from "./pages/overview.js";
 import { profile } from "./pages/profile.js";
+import { reports } from "./pages/reports.js";
 import { server } from "./pages/server.js";
 import { session } from "./pages/session.js";
 import { webhooks } from "./pages/webhooks.js";
@@ -27,6 +28,7 @@ const PAGES = {
   matches: { label: "Matches", role: "viewer", draw: matches },
   lobby: { label: "Lobby", role: "viewer", draw: lobbyService },
   gamespy: { label: "GameSpy", role: "viewer", draw: gamespy },
+  reports: { label: "Reports", role: "moderator", draw: reports },
   bans: { label: "Bans", role: "moderator", draw: bans },
   nodes: { label: "Nodes", role: "viewer", draw: nodes },
   audit: { label: "Audit log", role: "moderator", draw: audit },

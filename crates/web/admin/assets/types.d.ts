@@ -31,7 +31,7 @@ interface Sample {
   sessions: number; players: number; tick_ms: number; bytes_in_per_second: number;
   bytes_out_per_second: number;
 }
-interface Overview { version: string; node: string | null; sessions: Session[]; samples: Sample[]; warnings: string[] }
+interface Overview { version: string; node: string | null; sessions: Session[]; samples: Sample[]; warnings: string[]; open_reports: number }
 
 interface Scorer { name: string; team: string; score: number; kills: number; deaths: number; address: string | null }
 interface Player extends Scorer {
@@ -52,8 +52,17 @@ interface GameMap {
   has_flags: boolean; warnings?: string[];
 }
 interface Ban { id: string; subject: string; name: string; reason: string; banned_by: string; created_at: number; expires_at: number | null }
+interface SessionMatch {
+  teams: { name: string; roster: string[] }[]; maps: string[]; game_type: GameType; starts_at: number;
+  stage: "planned" | "warm_up" | "live"; map_number: number; maps_won: Point; waiting_for: string | null;
+}
+interface PlayerReport {
+  id: number; at: number; session: string; session_name: string; reporter: string; text: string; closed_by: string | null;
+  chat: { at: number; author: string | null; text: string }[];
+}
+interface GameVisit { id: number; at: number; session: string; name: string; profile_id: number | null; address: string }
 interface AuditEntry { id: number; at: number; actor: string; action: string; detail: string; address: string | null; link: string | null }
-interface Account { id: string; name: string; role: Role; email: string | null; has_password: boolean; link?: string }
+interface Account { id: string; name: string; role: Role; email: string | null; has_password: boolean; player: string | null; link?: string }
 interface Token { id: string; label: string; account: string; role: Role; created_at: number; last_used_at: number | null; token?: string }
 
 interface TitleVisit extends Visit { url: string }
@@ -74,7 +83,7 @@ interface Room { id: number; name: string; topic: string; players: number }
 interface TitleNow {
   motd: string; lobbies: Lobby[]; rooms: Room[]; total_rooms: number; players: LobbyPlayer[]; total_players: number; chat: LobbyLine[];
 }
-interface FoundProfile { id: number; login: string; created_at: number; is_unpatched: boolean; names: string[] }
+interface FoundProfile { id: number; login: string; created_at: number; is_unpatched: boolean; name: string | null; names: string[] }
 interface ProfileBan { profile_id: number; login: string; names: string[]; reason: string; expires_at: number | null }
 interface RankedMatch {
   id: number; level: string; mode: string; standing: "counted" | "held" | "void"; played_at: number;

@@ -11,7 +11,9 @@ mod maps;
 mod mutes;
 mod nodes;
 mod overview;
+mod planned_match;
 mod players;
+mod reports;
 mod server;
 mod sessions;
 mod settings;
@@ -82,6 +84,13 @@ fn described_routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(players::act))
         .routes(routes!(players::say))
         .routes(routes!(players::change_map))
+        .routes(routes!(planned_match::show, planned_match::create, planned_match::cancel))
+        .routes(routes!(planned_match::start))
+        .routes(routes!(planned_match::restart))
+        .routes(routes!(reports::list))
+        .routes(routes!(reports::close))
+        .routes(routes!(reports::visits))
+        .routes(routes!(reports::ban))
         .routes(routes!(mutes::list))
         .routes(routes!(mutes::lift))
         .routes(routes!(maps::list))
@@ -99,6 +108,7 @@ fn described_routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(lobby::mutes::lift))
         .routes(routes!(lobby::profiles::find))
         .routes(routes!(lobby::profiles::export, lobby::profiles::delete))
+        .routes(routes!(lobby::profiles::reset))
         .routes(routes!(lobby::profiles::set_game_password))
         .routes(routes!(lobby::matches::list))
         .routes(routes!(lobby::matches::rule))

@@ -5,8 +5,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
+use axum::http::StatusCode;
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
 use bv2_control::Deed;
 use identity::Operator;
 use store::{Role, secrets};
@@ -71,11 +71,8 @@ impl Deref for Caller {
 impl Caller {
     pub async fn identify(visitor: &Visitor, app: &Arc<App>) -> Result<Self> {
         visitor.check_confidential()?;
-        let bearer =
-            visitor.header(header::AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
-        let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let (operator, csrf_token) = if let Some((_, token)) = bearer {
-            (app.operators.by_token(token.trim()).await?, None)
+        let (operator, csrf_token) = if let Some(token) = visitor.bearer() {
+            (app.operators.by_token(token).await?, None)
         } else if let Some(login) = cookies::LOGIN.read(visitor) {
             (app.operators.by_login(&login).await?, Some(secrets::digest(&format!("csrf {login}"))))
         } else {

@@ -27,10 +27,7 @@ pub(crate) const SIGN_ON: Cookie =
 
 impl Cookie {
     pub fn read(&self, visitor: &Visitor) -> Option<String> {
-        let lines =
-            visitor.headers.get_all(header::COOKIE).iter().filter_map(|it| it.to_str().ok());
-        let mut cookies = lines.flat_map(cookie::Cookie::split_parse).flatten();
-        cookies.find(|cookie| cookie.name() == self.name).map(|cookie| cookie.value().into())
+        visitor.cookie(self.name)
     }
 
     /// Returns the header that sets the cookie, or that removes it if `value` is empty.

@@ -19,8 +19,8 @@ pub type Result<T, E = Problem> = std::result::Result<T, E>;
 /// A refusal, which goes out as JSON with an HTTP status.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Problem {
-    /// The status as a word, such as `not_found`; or `plain_http`, `huge_range`, `sweeping` or
-    /// `stale`.
+    /// The status as a word, such as `not_found`; or `plain_http`, `huge_range`, `sweeping`,
+    /// `stale`, `bad_name` or `name_needed`.
     error: String,
     /// The cause, for a person.
     message: String,
@@ -105,10 +105,12 @@ impl From<bv2_control::Error> for Problem {
             HugeBan(_) => return Self::new(StatusCode::CONFLICT, error).named("huge_range"),
             NoSuchSession(_)
             | NoSuchBan
+            | NoMatch
             | NoSuchMute
             | NoSuchUpload(_)
             | Command(CommandError::NoSuchPlayer) => StatusCode::NOT_FOUND,
             Stopped
+            | MatchPlanned(_)
             | Scripted
             | LongerBan(_)
             | MapInUse { .. }

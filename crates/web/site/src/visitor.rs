@@ -38,6 +38,19 @@ impl Visitor {
         self.headers.get(name)?.to_str().ok()
     }
 
+    /// Returns the value of a cookie.
+    pub fn cookie(&self, name: &str) -> Option<String> {
+        let lines = self.headers.get_all(header::COOKIE).iter().filter_map(|it| it.to_str().ok());
+        let mut cookies = lines.flat_map(cookie::Cookie::split_parse).flatten();
+        cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().into())
+    }
+
+    /// Returns the token in its `Authorization` header.
+    pub fn bearer(&self) -> Option<&str> {
+        let (scheme, token) = self.header(header::AUTHORIZATION.as_str())?.split_once(' ')?;
+        scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+    }
+
     /// Returns the host and port that it asked for.
     pub fn authority(&self) -> Result<Authority> {
         let host = self.header(header::HOST.as_str()).and_then(|host| host.parse().ok());

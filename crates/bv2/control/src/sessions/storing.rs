@@ -10,7 +10,7 @@ use tracing::warn;
 
 use super::{ManagedSession, Source};
 use crate::backlog::Change;
-use crate::{Control, Error};
+use crate::{Control, Error, PlannedMatch};
 
 /// The JSON in a session's row.
 #[derive(Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub(crate) struct Settings {
     pub setup: Setup,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaced_port: Option<u16>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub planned: Option<PlannedMatch>,
 }
 
 impl Control {
@@ -62,7 +64,8 @@ impl Control {
 
     pub(super) async fn save(&self, session: &ManagedSession) -> store::Result<()> {
         let (setup, replaced_port) = (Setup::clone(&session.setup), session.replaced_port);
-        let setup = serde_json::to_string(&Settings { setup, replaced_port })
+        let planned = session.planned.as_deref().cloned();
+        let setup = serde_json::to_string(&Settings { setup, replaced_port, planned })
             .expect("a setup has only string keys");
         let running = session.running.is_some() || session.problem.is_some();
         let stored = store::StoredSession { id: session.id.to_string(), setup, running };

@@ -3,7 +3,7 @@
 use bv2_wire::{Flag, Primary, Secondary, Slot, Team};
 
 use super::parse::{Fault, Words};
-use super::{Command, HostCommand, Target, Topic};
+use super::{Command, HostCommand, MatchCommand, Target, Topic};
 use crate::BotFill;
 use crate::bans::{Subject, Terms};
 use crate::variables::{Assignment, Variable};
@@ -77,6 +77,9 @@ syntax! {
     "approveall" "[team]" "Opens both teams, or one", |words| Command::OpenTeams(words.maybe(Words::team)?);
     "listapprovedplayers" "" "Shows which teams are open", |_| Show(Topic::Teams);
 
+    "startmatch" "" "Starts the match that is warming up, whoever is ready", |_| Command::Match(MatchCommand::Start);
+    "restartmatch" "" "Interrupts the match's map, and warms up for it again", |_| Command::Match(MatchCommand::Restart);
+    "cancelmatch" "" "Ends the match where it stands", |_| Command::Match(MatchCommand::Cancel);
     "nuke" "<name>" "Sets off a nuke on a player", |words| Command::Nuke(words.named()?);
     "nukeid" "<slot>" "The same by slot; -1 is everybody", |words| Command::Nuke(words.slot_or_all()?);
     "nukeall" "" "The same on everybody", |_| Command::Nuke(Target::Everyone);

@@ -8,7 +8,7 @@ use md5::{Digest, Md5};
 
 use super::player::Player;
 use super::throttle::Throttle;
-use super::{Event, Issuer, Session, Violation};
+use super::{Event, Issuer, Rank, Session, Violation};
 use crate::Command;
 use crate::bans::household;
 use crate::time::seconds;
@@ -93,6 +93,15 @@ impl Session {
         Ok(())
     }
 
+    /// Lets the client of a signed-in operator send commands.
+    pub(super) fn grant_console(&mut self, slot: Slot) {
+        let player = &mut self.players[slot];
+        if player.rank().is_some() && player.is_listening() && !player.knows_rank {
+            player.knows_rank = true;
+            self.send(slot, ServerMessage::AdminAccepted);
+        }
+    }
+
     pub(super) fn log_out_all_but(&mut self, issuer: Issuer) {
         for slot in self.players.matching(|player| player.is_admin) {
             let admin = self.players[slot].net_id;
@@ -105,12 +114,16 @@ impl Session {
 
     pub(super) fn admin_command(&mut self, slot: Slot, line: &Text) -> Result<(), Violation> {
         let player = &mut self.players[slot];
-        if !player.is_admin {
+        if !player.has_console() {
             return Err(Violation::NotAdmin);
         }
         player.throttles.commands.take(self.house.frame, "a console command")?;
         let (name, admin) = (player.name.clone(), player.net_id);
+        let may_do_all = player.is_admin || player.rank() == Some(Rank::Owner);
         let answer = match Command::parse(line) {
+            Ok(command) if !may_do_all && !command.suits_moderators() => {
+                vec!["that command is for owners".into()]
+            }
             Ok(command) => {
                 let summary = self.with_names(&command.summary(line), &command);
                 self.report(Event::AdminCommand { name, command: summary });
@@ -127,7 +140,7 @@ impl Session {
 
     /// Prints a line on the console of an in-game admin, if they are still there.
     pub fn tell_admin(&mut self, admin: NetId, line: &str) {
-        let to = self.players.matching(|player| player.net_id == admin && player.is_admin);
+        let to = self.players.matching(|player| player.net_id == admin && player.has_console());
         self.send(to, ServerMessage::Console { line: format!(">> {line}").as_str().into() });
     }
 }

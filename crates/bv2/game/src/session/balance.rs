@@ -9,7 +9,10 @@ use crate::Countdown;
 
 impl Session {
     pub(super) fn balance_teams(&mut self) {
-        if !self.vars.auto_balance || !self.game.game_type.has_teams() {
+        if !self.vars.auto_balance
+            || !self.game.game_type.has_teams()
+            || self.house.fixture.is_some()
+        {
             self.game.balance_warning = None;
             return;
         }

@@ -1,7 +1,8 @@
 //! What players say and show to each other: chat, names, skins and sounds.
 
-use bv2_wire::{Audience, Look, ServerMessage, Slot, SlotSet, Sound, SoundCue, Text};
+use bv2_wire::{Audience, Look, NetId, ServerMessage, Slot, SlotSet, Sound, SoundCue, Text};
 
+use super::player::Player;
 use super::{Event, Session, Violation};
 use crate::time::seconds;
 
@@ -30,8 +31,12 @@ impl Session {
     ) -> Result<(), Violation> {
         let player = &mut self.players[from];
         player.throttles.chat.take(self.house.frame, "chat")?;
-        let team = player.team;
-        if player.is_muted {
+        let (team, is_muted) = (player.team, player.is_muted);
+        if let Some(command) = self.command_in(from, &text) {
+            self.obey_chat(from, command);
+            return Ok(());
+        }
+        if is_muted {
             self.tell(from, b"You are muted");
             return Ok(());
         }
@@ -51,6 +56,28 @@ impl Session {
     /// Sends a private line from the server.
     pub(super) fn tell(&mut self, to: impl Into<SlotSet>, line: &[u8]) {
         self.send(to, from_the_server(line));
+    }
+
+    /// Sends as many private lines from the server as `words` take.
+    pub(super) fn notify(&mut self, to: Slot, words: &str) {
+        notice(words).into_iter().for_each(|line| self.send(to, line));
+    }
+
+    /// Answers a player in private, if they are still there.
+    pub fn answer(&mut self, player: NetId, words: &str) {
+        self.players
+            .matching(|it| it.net_id == player)
+            .iter()
+            .for_each(|it| self.notify(it, words));
+    }
+
+    /// Says something in private to each player who may give commands.
+    pub fn alert_moderators(&mut self, words: &str) {
+        self.players.matching(Player::has_console).iter().for_each(|it| self.notify(it, words));
+    }
+
+    pub(super) fn proclaim(&mut self, words: &str) {
+        self.announce(Text::from(words).as_bytes());
     }
 
     pub(super) fn announce(&mut self, line: &[u8]) {
@@ -73,15 +100,7 @@ impl Session {
         if self.vars.send_join_message {
             self.tell(slot, self.vars.join_message.clone().as_bytes());
         }
-    }
-
-    pub(super) fn rename(&mut self, slot: Slot, name: Text) {
-        let player = &mut self.players[slot];
-        if !name.is_empty() {
-            (player.name, player.name_changed) = (name, true);
-            self.note_name(slot);
-            self.announce_changes(slot);
-        }
+        self.explain_name(slot);
     }
 
     pub(super) fn change_look(&mut self, slot: Slot, look: Look) {
@@ -101,10 +120,10 @@ impl Session {
         let name = std::mem::take(&mut player.name_changed).then(|| player.name.clone());
         let look = std::mem::take(&mut player.look_changed).then_some(player.look);
         if let Some(name) = name {
-            self.send(
-                self.players.admitted() - slot,
-                ServerMessage::Renamed { slot, name: name.clone() },
-            );
+            // An original client would answer by asking for its own name again.
+            let to =
+                self.players.admitted().filter(|it| it != slot || self.players[it].has_our_client);
+            self.send(to, ServerMessage::Renamed { slot, name: name.clone() });
             self.report(Event::Renamed { slot, name });
         }
         if let Some(look) = look {

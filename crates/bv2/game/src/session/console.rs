@@ -83,7 +83,10 @@ impl Session {
         self.check(&command)?;
         match command {
             Command::Show(topic) => return self.show(&topic),
-            Command::Set(assignment) => return Ok(self.set(issuer, &assignment)),
+            Command::Set(assignment) => {
+                self.house.fixture.iter_mut().for_each(|fixture| fixture.keep(&assignment));
+                return Ok(self.set(issuer, &assignment));
+            }
             Command::AddMap(name) => {
                 let file = self.find_map(&name)?;
                 if !self.house.rotation.add(&name, Some(&file)) {
@@ -123,7 +126,7 @@ impl Session {
             }
             Command::Move { target, team } => {
                 let most = if matches!(target, Target::Named(_)) { 1 } else { Slot::COUNT };
-                self.find(&target)?.iter().take(most).for_each(|slot| self.move_to(slot, team));
+                self.find(&target)?.iter().take(most).for_each(|slot| self.assign(slot, team));
             }
             Command::Nuke(target) => {
                 for slot in self.find(&target)? & self.game.alive {
@@ -168,6 +171,9 @@ impl Session {
             }
             Command::Bots(fill) => self.house.bots = fill,
             Command::Record(on) => self.house.record = on,
+            Command::Match(command) => self.obey_match(command)?,
+            Command::Identify { player, identity } => self.identify(player, identity)?,
+            Command::Withhold { slot, name } => self.withhold(slot, name),
             Command::Host(command) => {
                 self.outputs.push_back(Output::Request { issuer, command: Box::new(command) });
             }
@@ -178,6 +184,15 @@ impl Session {
     /// Refuses a command that would pair a map with a game type that it cannot host.
     pub(super) fn check(&mut self, command: &Command) -> Result<(), CommandError> {
         let game_type = self.vars.game_type;
+        let would_upset_match = match command {
+            Command::Set(assignment) => assignment.variable().name == "sv_gameType",
+            other => matches!(other, Command::Dedicate(_) | Command::ChangeMap(_)),
+        };
+        if would_upset_match && self.house.fixture.is_some() {
+            return Err(Unsuitable(
+                "a match is on, with its own maps and game type; cancel it first",
+            ));
+        }
         match command {
             Command::Set(assignment) => {
                 let mut vars = self.vars.clone();
@@ -209,7 +224,7 @@ impl Session {
         Ok(())
     }
 
-    fn playable(
+    pub(super) fn playable(
         &mut self,
         name: &MapName,
         game_type: GameType,
@@ -218,7 +233,7 @@ impl Session {
         check_map(&file, game_type).map(|()| file)
     }
 
-    fn set(&mut self, issuer: Issuer, assignment: &Assignment) -> Vec<String> {
+    pub(super) fn set(&mut self, issuer: Issuer, assignment: &Assignment) -> Vec<String> {
         let login = |vars: &Variables| (vars.admin_user.clone(), vars.admin_password.clone());
         let before = login(&self.vars);
         assignment.apply(&mut self.vars);
@@ -306,7 +321,7 @@ impl Session {
         if found.is_empty() { Err(CommandError::NoSuchPlayer) } else { Ok(found) }
     }
 
-    fn find_one(&self, target: &Target) -> Result<Slot, CommandError> {
+    pub(super) fn find_one(&self, target: &Target) -> Result<Slot, CommandError> {
         self.find(target)?.iter().next().ok_or(CommandError::NoSuchPlayer)
     }
 }

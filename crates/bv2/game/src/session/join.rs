@@ -4,10 +4,9 @@ use std::net::IpAddr;
 
 use bv2_wire::{
     Cause, GAME_VERSION, GameType, NetId, PlayerState, Primary, Secret, ServerMessage, Slot,
-    Status, Text,
+    SlotSet, Status, Text,
 };
 
-use super::chat::notice;
 use super::demo::Input;
 use super::player::{Player, UNNAMED};
 use super::{Dismissal, Event, Output, Refusal, Session, Violation};
@@ -52,7 +51,10 @@ impl Session {
         let (net_id, arrived) = (self.house.last_net_id, self.house.frame);
         let Player { is_bot, is_muted, home, .. } = player;
         self.record(Input::Connect { is_bot, is_muted, home });
-        self.players.seat(slot, Player { net_id, arrived, name: UNNAMED.into(), ..player });
+        self.players.seat(
+            slot,
+            Player { net_id, arrived, name: UNNAMED.into(), asked_name: UNNAMED.into(), ..player },
+        );
         self.send(slot, ServerMessage::NewPlayer { slot, net_id });
         self.send(slot, ServerMessage::Version { version: GAME_VERSION });
         Ok(slot)
@@ -70,10 +72,10 @@ impl Session {
         }
         player.mac = mac.to_string().parse().ok();
         if !name.is_empty() {
-            player.name = name;
+            player.asked_name = name;
         }
+        self.settle_name(slot);
         if self.players.admitted().contains(slot) {
-            self.note_name(slot);
             self.present(slot);
         }
         Ok(())
@@ -101,7 +103,7 @@ impl Session {
             self.players[other].announced.insert(slot);
         }
         self.players.admit(slot);
-        self.note_name(slot);
+        self.settle_name(slot);
         self.note_arrival(slot);
         let player = &mut self.players[slot];
         player.arrived = self.house.frame;
@@ -120,7 +122,11 @@ impl Session {
     /// Takes a client's answer to the client check. Nothing can judge the answer to the client
     /// check any more, but one is still required.
     fn present(&mut self, slot: Slot) {
-        self.broadcast(ServerMessage::Introduced { slot, name: self.players[slot].name.clone() });
+        let Player { name, asked_name, has_our_client, .. } = self.players[slot].clone();
+        // An original client would answer another name by asking for its own again.
+        let spared = SlotSet::from(slot).filter(|_| name != asked_name && !has_our_client);
+        self.send(self.players.admitted() - spared, ServerMessage::Introduced { slot, name });
+        self.send(spared, ServerMessage::Introduced { slot, name: asked_name });
         let words = std::array::from_fn(|_| self.game.dice.seed() as i16);
         self.send(slot, ServerMessage::HashSeed { words });
         self.players[slot].hash_wait = Some(0);
@@ -204,9 +210,7 @@ impl Session {
     pub(super) fn expel(&mut self, slot: Slot, why: Dismissal, reason: &str) {
         if !self.is_first_edition() {
             let colon = if reason.is_empty() { "" } else { ": " };
-            for line in notice(&format!("You were {why}{colon}{reason}")) {
-                self.send(slot, line);
-            }
+            self.notify(slot, &format!("You were {why}{colon}{reason}"));
         }
         self.see_off(slot, why, reason);
     }

@@ -4,9 +4,9 @@ use std::fmt;
 use std::net::IpAddr;
 
 use bv2_map::MapName;
-use bv2_wire::{Cause, GameType, ServerMessage, Slot, SlotSet, Text, Weapon};
+use bv2_wire::{Cause, GameType, NetId, ServerMessage, Slot, SlotSet, Text, Weapon};
 
-use super::{CommandError, Issuer, Scoreboard, demo};
+use super::{Code, CommandError, Issuer, MatchPlan, PlayerView, Scoreboard, demo};
 use crate::command::HostCommand;
 
 /// One thing for the driver to do. Order matters: a slot can change hands after a `Close`.
@@ -109,7 +109,7 @@ pub enum Violation {
     VoteRefused(String),
 }
 
-/// Something worth a line in the log. None holds a secret.
+/// Something worth a line in the log. None prints a secret.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     /// Somebody got past the password.
@@ -136,6 +136,35 @@ pub enum Event {
         slot: Slot,
         /// The new name.
         name: Text,
+    },
+    /// A player has said `!login`. The driver checks the code, and gives `Command::Identify` or an
+    /// [answer](super::Session::answer).
+    CodeGiven {
+        /// Their connection.
+        player: NetId,
+        /// What they typed.
+        code: Code,
+    },
+    /// A player has proved who they are.
+    SignedIn {
+        /// Their slot.
+        slot: Slot,
+        /// The name that their profile owns.
+        name: Text,
+    },
+    /// A player has said `!report`. The driver [answers](super::Session::answer) them.
+    Reported {
+        /// The player.
+        by: Box<PlayerView>,
+        /// What they wrote.
+        text: String,
+    },
+    /// A map of a match that was set up has been played, and this is the match with its winner.
+    MatchAdvanced(Box<MatchPlan>),
+    /// A match that was set up is over, or was cancelled.
+    MatchClosed {
+        /// Its id.
+        plan: u32,
     },
     /// A chat line was passed on.
     Said {
@@ -215,6 +244,11 @@ impl fmt::Display for Event {
             }
             Self::Left { name, reason: None, .. } => write!(f, "{name} left"),
             Self::Renamed { slot, name } => write!(f, "slot {slot} is now called {name}"),
+            Self::CodeGiven { player, .. } => write!(f, "connection {player} gave a code"),
+            Self::SignedIn { slot, name } => write!(f, "slot {slot} signed in as {name}"),
+            Self::Reported { by, .. } => write!(f, "{} made a report", by.name),
+            Self::MatchAdvanced(plan) => write!(f, "{plan} goes on to its next map"),
+            Self::MatchClosed { .. } => write!(f, "everyday play resumes"),
             Self::Said { slot, line, .. } => write!(f, "chat from slot {slot}: {line}"),
             Self::Announced { line } => write!(f, "{line}"),
             Self::Killed { killer, victim, weapon } => {

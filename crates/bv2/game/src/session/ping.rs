@@ -82,14 +82,15 @@ impl Session {
     }
 
     pub(super) fn bench_if_laggy_or_idle(&mut self, slot: Slot) {
-        let vars = &self.vars;
+        let (vars, is_waiting) = (&self.vars, self.is_warming_up());
         let player = &mut self.players[slot];
         let (record, plays) = (&mut player.record, player.team.plays());
         let slow = vars.max_ping > 0 && player.ping.milliseconds() as i32 > vars.max_ping;
         record.age = record.age.saturating_add(1);
         let lagging = plays && slow && record.age > LAG_GRACE;
         record.ticks_lagging = if lagging { record.ticks_lagging + 1 } else { 0 };
-        record.ticks_idle = if plays { record.ticks_idle.saturating_add(1) } else { 0 };
+        record.ticks_idle =
+            if plays && !is_waiting { record.ticks_idle.saturating_add(1) } else { 0 };
 
         let why = if record.ticks_lagging > LAG_GRACE {
             self.tell(slot, b"Maximum ping exceeded, moving to spectator");

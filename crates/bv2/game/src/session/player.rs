@@ -8,7 +8,6 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::Shots;
 use super::cadence::{Cadence, ClientClock};
 use super::download::MapSync;
 use super::households::Home;
@@ -19,6 +18,7 @@ use super::secondaries::Turret;
 use super::shooting::Firearm;
 use super::spawning::SpawnRequest;
 use super::throttle::Throttles;
+use super::{Identity, Rank, Shots};
 use crate::Countdown;
 use crate::bans::Mac;
 use crate::scoring::Tallies;
@@ -55,11 +55,17 @@ pub(super) struct Player {
     pub announced: SlotSet,
     pub greeted: bool,
 
+    /// The name that the others see.
     pub name: Text,
-    pub name_changed: bool,
-    /// Whether somebody else had a name like this one first.
+    /// The name that the client gave, and writes before its chat.
     #[serde(default)]
-    pub is_namesake: bool,
+    pub asked_name: Text,
+    /// Names that profiles own: the one that they have asked for, and the one that they are about to.
+    #[serde(default)]
+    pub withheld_names: Vec<Text>,
+    #[serde(default)]
+    pub identity: Option<Identity>,
+    pub name_changed: bool,
     pub look: Look,
     pub look_changed: bool,
     pub team: Team,
@@ -67,7 +73,16 @@ pub(super) struct Player {
     pub settled: bool,
     pub has_been_on_team: bool,
     pub spawn_request: Option<SpawnRequest>,
+    #[serde(default)]
+    pub is_ready: bool,
+    /// Whether they have been told about the match that is on.
+    #[serde(default)]
+    pub is_briefed: bool,
+    /// Whether they have given the admin login.
     pub is_admin: bool,
+    /// Whether their client has been told that it may send commands because of their rank.
+    #[serde(default)]
+    pub knows_rank: bool,
     #[serde(skip)]
     pub has_failed_login: bool,
     pub is_muted: bool,
@@ -85,6 +100,29 @@ pub(super) struct Player {
     pub body: Body,
 }
 
+impl Player {
+    pub fn profile(&self) -> Option<u32> {
+        self.identity.as_ref().map(|identity| identity.profile)
+    }
+
+    pub fn rank(&self) -> Option<Rank> {
+        self.identity.as_ref()?.rank
+    }
+
+    pub fn has_console(&self) -> bool {
+        self.is_admin || self.rank().is_some()
+    }
+
+    pub fn is_name_withheld(&self) -> bool {
+        self.identity.is_none() && self.withheld_names.contains(&self.asked_name)
+    }
+
+    /// Returns whether the client has its map, and so takes in all that it is sent.
+    pub fn is_listening(&self) -> bool {
+        self.greeted && !self.sync.is_deaf()
+    }
+}
+
 /// A player's figures for this game.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Record {
@@ -95,6 +133,8 @@ pub(super) struct Record {
     /// How often they have hurt an enemy, by any means.
     pub wounds: u32,
     pub ticks_alive: u32,
+    /// The game's second in which they were first on a team while signed in.
+    pub plays_since: Option<u32>,
     /// The team that they were on before their present one.
     pub former_team: Team,
     /// The played ticks since the record began.

@@ -3,11 +3,13 @@
 //! Clients clear the figures of a player who leaves or changes team, and so do the rules. What is
 //! cleared is put by here, and added up at the end.
 
-use bv2_wire::{NetId, Slot, Tally};
+use bv2_wire::{NetId, ServerMessage, Slot, Tally, Text};
 
 use super::households::Home;
+use super::player::Record;
 use super::view::rank;
 use super::{Event, PlayerView, Scoreboard, Session};
+use crate::TICKS_PER_SECOND;
 use crate::scoring::add;
 
 /// Beyond this many, the line with the least in it is forgotten.
@@ -17,18 +19,24 @@ const MOST_PUT_BY: usize = 128;
 #[derive(Debug, Clone)]
 pub(super) struct Stint {
     line: PlayerView,
+    asked_name: Text,
     home: Home,
     silent_since: NetId,
     goes_on: bool,
 }
 
 impl Stint {
-    /// Returns whether `later` is the same player's stint. Somebody who comes back has the same
+    /// Returns whether `later` is the same player's stint. A guest who comes back has the same
     /// name and home. So may their brother, but then both connections were alive at once.
     fn leads_to(&self, later: &Self) -> bool {
-        let came_back = self.home == later.home
-            && self.line.name.looks_like(&later.line.name)
-            && self.silent_since < later.line.net_id;
+        let came_back = match self.line.profile {
+            Some(_) => self.line.profile == later.line.profile,
+            None => {
+                self.home == later.home
+                    && self.asked_name.looks_like(&later.asked_name)
+                    && self.silent_since < later.line.net_id
+            }
+        };
         !self.goes_on && (self.line.net_id == later.line.net_id || came_back)
     }
 
@@ -44,16 +52,21 @@ impl Stint {
         self.line.captures = self.line.captures.saturating_add(earlier.captures);
         self.line.shots.fired += earlier.shots.fired;
         self.line.shots.hit += earlier.shots.hit;
+        self.line.plays_since = earlier.plays_since.or(self.line.plays_since);
     }
 }
 
 /// Merges the stints into one for each player.
 fn add_up(mut stints: Vec<Stint>) -> Vec<Stint> {
-    stints.sort_by_key(|stint| stint.line.net_id);
+    stints.sort_by_key(|stint| (stint.goes_on && stint.line.profile.is_some(), stint.line.net_id));
     let mut sums: Vec<Stint> = Vec::new();
     for mut stint in stints {
-        if let Some(place) = sums.iter().rposition(|earlier| earlier.leads_to(&stint)) {
+        while let Some(place) = sums.iter().rposition(|earlier| earlier.leads_to(&stint)) {
             stint.take_over(&sums.remove(place).line);
+            // Only a profile can have stints on connections that were alive at once.
+            if stint.line.profile.is_none() {
+                break;
+            }
         }
         sums.push(stint);
     }
@@ -68,6 +81,7 @@ impl Session {
         let team = [player.team, player.record.former_team].into_iter().find(|it| it.plays())?;
         Some(Stint {
             line: PlayerView { team, ..self.player_view(slot) },
+            asked_name: player.asked_name.clone(),
             home: player.home,
             silent_since: player.silent_since,
             goes_on: player.team.plays(),
@@ -86,6 +100,27 @@ impl Session {
                 (tally.score.unsigned_abs(), tally.kills.unsigned_abs(), tally.deaths)
             });
             stints.remove(0);
+        }
+    }
+
+    /// Gives a player who has come back the figures that were put by for them.
+    pub(super) fn take_line_back(&mut self, slot: Slot) {
+        let Some(mut stint) = self.stint(slot) else { return };
+        for earlier in
+            self.game.past_stints.extract_if(.., |it| it.leads_to(&stint)).collect::<Vec<_>>()
+        {
+            stint.take_over(&earlier.line);
+        }
+        let PlayerView { tally, damage_dealt, captures, shots, plays_since, .. } = stint.line;
+        let record = &mut self.players[slot].record;
+        *record = Record { tally, damage_dealt, captures, shots, plays_since, ..record.clone() };
+        self.broadcast(ServerMessage::Stats { slot, tally, seconds_played: 0.0 });
+    }
+
+    pub(super) fn note_play(&mut self, slot: Slot) {
+        let player = &mut self.players[slot];
+        if player.team.plays() && player.identity.is_some() {
+            player.record.plays_since.get_or_insert(self.game.ticks_played / TICKS_PER_SECOND);
         }
     }
 
@@ -111,7 +146,7 @@ impl Session {
             true => lines.any(|it| it.team.plays() && (!it.is_bot || it.tally != Tally::default())),
             false => lines.next().is_some(),
         };
-        if is_news {
+        if is_news && !self.is_warming_up() {
             self.report(Event::GameOver(Box::new(board)));
         }
     }

@@ -77,6 +77,15 @@ impl Game {
         }
     }
 
+    /// Returns whether players have had less than half of the intermission to see the scores.
+    pub fn has_just_ended(&self) -> bool {
+        self.intermission.as_ref().is_some_and(|(_, ticks_left)| *ticks_left > INTERMISSION / 2)
+    }
+
+    pub fn skip_intermission(&mut self) {
+        self.intermission.iter_mut().for_each(|(_, ticks_left)| *ticks_left = 1);
+    }
+
     /// Returns the map that a new game would be played on now.
     pub fn upcoming_map(&self) -> &Arc<MapFile> {
         self.intermission.as_ref().map_or(&self.file, |(next, _)| next)
@@ -95,16 +104,24 @@ impl Session {
         } else if self.game.is_abandoned
             || self.game.game_type != self.vars.game_type
             || self.can_begin_demo_unnoticed()
+            || self.is_countdown_over()
         {
             self.report_result(true);
             self.reset(self.game.file.clone());
         } else if !(self.waits_for_players() && self.players.admitted().is_empty()) {
             self.game.ticks_played = self.game.ticks_played.saturating_add(1);
+            if self.is_warming_up() {
+                return;
+            }
             self.game.clock.tick();
             self.game.round_clock.tick();
-            if let Some(ending) = self.ending() {
-                let next = self.next_in_rotation();
-                self.end_game(ending, next);
+            match self.ending() {
+                Some(ending) if self.is_live() => self.finish_map(ending),
+                Some(ending) => {
+                    let next = self.next_in_rotation();
+                    self.end_game(ending, next);
+                }
+                None => {}
             }
         }
     }
@@ -112,7 +129,7 @@ impl Session {
     /// Returns whether games begin and end with those who play them. The original's run on
     /// regardless.
     fn waits_for_players(&self) -> bool {
-        !self.house.scripted && !self.is_first_edition()
+        self.house.fixture.is_some() || (!self.house.scripted && !self.is_first_edition())
     }
 
     /// Gives the first person in a new game, in place of one that bots have begun.
@@ -197,7 +214,8 @@ impl Session {
             player.settled = true;
         }
         self.broadcast(ServerMessage::Reset { game_type });
-        if !self.players.admitted().is_empty() {
+        self.begin_match_game();
+        if !self.players.admitted().is_empty() && !self.is_warming_up() {
             self.report(Event::GameStarted { map, game_type });
         }
     }

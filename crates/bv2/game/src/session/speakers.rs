@@ -2,9 +2,11 @@
 //! name before the words, so the session checks those, and writes them again if they mislead.
 
 use bv2_wire::{Slot, Text};
-use unicode_normalization::UnicodeNormalization;
 
 use super::Session;
+use super::chat_commands::ChatCommand;
+use super::names::outline;
+use super::player::Player;
 
 const SEPARATOR: &[u8] = b" : ";
 const WHITE: &[u8] = b"\x08";
@@ -32,44 +34,50 @@ impl Session {
         let dead = if player.team.plays() && !self.is_alive(from) { DEAD } else { b"" };
         let true_tags = [mark, dead, team_tag].concat();
 
-        let signature = [player.name.as_bytes(), SEPARATOR].concat();
-        let (tags, words) = match line.windows(signature.len()).position(|it| it == signature) {
-            Some(at) => {
-                let (tags, words) = (&line[..at], &line[at + signature.len()..]);
-                (if is_true(tags) { tags } else { &true_tags }, words.to_vec())
-            }
+        let (tags, words) = match self.around_signature(from, line) {
+            Some((tags, words)) => (if is_true(tags) { tags } else { &true_tags }, words.to_vec()),
             None => (&true_tags[..], [WHITE, line].concat()),
         };
         let name = self.speaker(from);
         Text::from(without_gaps(&[tags, name.as_bytes(), SEPARATOR, &words].concat()))
     }
 
-    /// Returns the name that chat gives a player. One that could pass for another's, or for a line
-    /// of its own, is quoted behind the slot: `#3 "console"`.
+    /// Returns what comes before and after the sender's name in a line, if it has that name.
+    fn around_signature<'a>(&self, from: Slot, line: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+        let Player { name, asked_name, .. } = &self.players[from];
+        [name, asked_name]
+            .iter()
+            .find_map(|name| split(line, &[name.as_bytes(), SEPARATOR].concat()))
+    }
+
+    /// Returns the command that a line is, if it is one. A client may have signed it with a name that
+    /// has changed since.
+    pub(super) fn command_in(&self, from: Slot, line: &Text) -> Option<ChatCommand> {
+        let line = line.as_bytes();
+        let signed = self.around_signature(from, line).or_else(|| split(line, SEPARATOR));
+        let command = signed.and_then(|(_, words)| ChatCommand::read(words));
+        let is_unsigned = self.around_signature(from, line).is_none();
+        let command = command.or_else(|| ChatCommand::read(line).filter(|_| is_unsigned));
+        command.filter(|_| !self.is_first_edition())
+    }
+
+    /// Returns the name that chat gives a player. One that could pass for the server's, or for a
+    /// line of its own, is quoted behind the slot: `#3 "console"`.
     pub(super) fn speaker(&self, slot: Slot) -> Text {
         let player = &self.players[slot];
-        let misleads =
-            is_misleading(&player.name) || (player.is_namesake && self.shares_name(slot));
-        if !misleads || self.is_first_edition() {
+        if !is_misleading(&player.name) || self.is_first_edition() {
             return player.name.clone();
         }
         format!("#{slot} \"{}\"", player.name.to_string().replace([':', '"'], "")).as_str().into()
     }
-
-    /// Notes whether a player's name is like an earlier one. Call it whenever a player joins or
-    /// takes a name.
-    pub(super) fn note_name(&mut self, slot: Slot) {
-        self.players[slot].is_namesake = self.shares_name(slot);
-    }
-
-    fn shares_name(&self, slot: Slot) -> bool {
-        let name = outline(&self.players[slot].name.to_string());
-        let alike = self.players.matching(|other| outline(&other.name.to_string()) == name);
-        !(alike - slot).is_empty()
-    }
 }
 
-fn is_misleading(name: &Text) -> bool {
+fn split<'a>(line: &'a [u8], mark: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
+    let at = line.windows(mark.len()).position(|it| it == mark)?;
+    Some((&line[..at], &line[at + mark.len()..]))
+}
+
+pub(super) fn is_misleading(name: &Text) -> bool {
     let name = name.to_string().to_lowercase();
     // Clients are shown `%` as `#`.
     let is_like_a_slot = name.contains(['#', '%']) && name.contains('"');
@@ -79,17 +87,6 @@ fn is_misleading(name: &Text) -> bool {
         || TAG_WORDS.iter().any(|tag| name.contains(tag))
         || letters.is_empty()
         || RESERVED_NAMES.iter().any(|reserved| outline(reserved) == letters)
-}
-
-/// Returns a name's letters and digits, with those that look alike made the same.
-fn outline(name: &str) -> String {
-    let letters = name.nfd().filter(|c| c.is_alphanumeric() || *c == '|');
-    let alike = |letter| match letter {
-        '0' => 'o',
-        '1' | 'i' | '|' => 'l',
-        other => other,
-    };
-    letters.flat_map(char::to_lowercase).map(alike).collect()
 }
 
 /// Shortens each run of bytes that draw nothing, whatever colours are among them.

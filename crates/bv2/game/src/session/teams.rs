@@ -17,6 +17,10 @@ impl Session {
         player.throttles.teams.take(self.house.frame, "a team change")?;
         player.body.champion_group = None;
         let old = player.team;
+        if self.house.fixture.is_some() {
+            self.choose_match_team(slot, choice);
+            return Ok(());
+        }
 
         let wanted = match choice {
             Some(TeamChoice::Blue) => Team::Blue,
@@ -25,9 +29,15 @@ impl Session {
             Some(TeamChoice::Spectator) | None => Team::Spectator,
         };
         let team = if self.house.closed_teams.contains(&wanted) { Team::Spectator } else { wanted };
-        if team == old || (!old.plays() && self.teams_are_full()) {
-            return Ok(());
+        if team != old && (old.plays() || !self.teams_are_full()) {
+            self.change_team(slot, team);
         }
+        Ok(())
+    }
+
+    /// Moves a player at their own wish, which clears their figures.
+    pub(super) fn change_team(&mut self, slot: Slot, team: Team) {
+        let old = self.players[slot].team;
         let starts_over = old.plays() && self.players[slot].record.ticks_alive > 0;
         if starts_over {
             self.put_line_by(slot);
@@ -46,7 +56,6 @@ impl Session {
                 seconds_played: 0.0,
             });
         }
-        Ok(())
     }
 
     fn teams_are_full(&self) -> bool {
@@ -73,7 +82,7 @@ impl Session {
             self.lay_to_rest(slot);
             let player = &mut self.players[slot];
             player.record.former_team = player.team;
-            (player.team, player.settled) = (team, true);
+            (player.team, player.settled, player.is_ready) = (team, true, false);
             player.has_been_on_team |= team.plays();
             player.body.champion_group = None;
         }

@@ -44,4 +44,6 @@ pub(super) struct Throttles {
     pub teams: Throttle<16, 10>,
     pub map_lists: Throttle<6, 60>,
     pub commands: Throttle<60, 3>,
+    #[serde(default)]
+    pub codes: Throttle<5, 300>,
 }

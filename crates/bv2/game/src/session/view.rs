@@ -151,6 +151,8 @@ pub struct PlayerView {
     pub shots: Shots,
     /// Their lobby profile, if they have signed in. They then have the name that it owns.
     pub profile: Option<u32>,
+    /// The game's second in which they were first on a team while signed in.
+    pub plays_since: Option<u32>,
     /// The life left and the pose, while alive.
     pub alive: Option<(f32, Pose)>,
 }
@@ -193,26 +195,33 @@ impl Session {
         &self.game.file
     }
 
-    /// Returns whether the game in progress is being recorded, or would be if somebody joined.
+    /// Returns whether the game in progress is being recorded, or would be if somebody joined. A match
+    /// that was set up has its own rule.
     pub fn is_recording(&self) -> bool {
-        if self.is_empty() { self.house.record } else { self.recorder.is_some() }
+        if self.is_empty() || self.house.fixture.is_some() {
+            self.house.record
+        } else {
+            self.recorder.is_some()
+        }
     }
 
-    /// Returns the bots that the operator has asked for. The session itself runs none.
+    /// Returns the bots that the operator has asked for, who stay away from a match that was set up.
+    /// The session itself runs none.
     pub fn bot_fill(&self) -> BotFill {
-        self.house.bots
+        let players = if self.house.fixture.is_some() { 0 } else { self.house.bots.players };
+        BotFill { players, ..self.house.bots }
     }
 
     /// Returns the setup that would start this session again as it is configured now.
     pub fn setup(&self) -> Setup {
         let mut rotation = self.house.rotation.clone();
         // With nothing else to play the session stays on its map, so it must start there too.
-        if !rotation.suits(self.vars.game_type) {
+        if !rotation.suits(self.everyday_variables().game_type) {
             let file = self.game.upcoming_map();
             rotation.add(file.name(), Some(file));
         }
         Setup {
-            variables: self.vars.clone(),
+            variables: self.everyday_variables(),
             rotation: rotation.names(),
             votable: self.house.votable.clone(),
             closed_teams: self.house.closed_teams.clone(),
@@ -252,7 +261,7 @@ impl Session {
             departed: Vec::new(),
             interrupted: false,
             is_public: self.game.is_public,
-            team_names: None,
+            team_names: self.team_names(),
             captures: self.game.captures.clone(),
         }
     }
@@ -308,7 +317,8 @@ impl Session {
             damage_dealt: player.record.damage_dealt,
             captures: player.record.captures,
             shots: player.record.shots,
-            profile: None,
+            profile: player.profile(),
+            plays_since: player.record.plays_since,
             alive: self.is_alive(slot).then(|| (player.body.life, player.body.track.pose())),
         }
     }

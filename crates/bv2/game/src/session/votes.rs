@@ -89,6 +89,8 @@ impl Session {
         let (caller, house) = (&self.players[slot], &self.house);
         if !self.vars.enable_vote || caller.is_bot || house.votable.is_empty() {
             return Err("this game has no votes".into());
+        } else if house.fixture.is_some() {
+            return Err("a match is on".into());
         } else if caller.is_muted {
             return Err("you are muted".into());
         } else if house.vote.is_some() {

@@ -102,6 +102,11 @@ impl Assignment {
         }
     }
 
+    /// Returns the assignment that gives the same variable the value that it has in `variables`.
+    pub(crate) fn as_in(&self, variables: &Variables) -> Self {
+        Self { variable: self.variable, value: self.variable.value(variables), doubt: None }
+    }
+
     /// Returns the row of the table that it changes.
     pub fn variable(&self) -> &'static Variable {
         self.variable

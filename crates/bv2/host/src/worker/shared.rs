@@ -6,6 +6,7 @@ use bv2_player::Arena;
 
 use crate::bans::Bans;
 use crate::demos::Demos;
+use crate::door::{OwnedNames, Refusals};
 use crate::meter::Totals;
 use crate::notice::Notices;
 
@@ -21,6 +22,8 @@ pub(crate) struct Shared {
     pub send_queue_bytes: usize,
     pub effects_wait: Duration,
     pub bans: Bans,
+    pub owned_names: OwnedNames,
+    pub refusals: Refusals,
     pub demos: Demos,
     pub notices: Notices,
     pub totals: Totals,

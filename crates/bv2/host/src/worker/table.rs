@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bv2_game::command::Target;
-use bv2_game::{Dismissal, Output, SetupError};
+use bv2_game::{Command, Dismissal, Event as GameEvent, Issuer, Output, SetupError};
 use bv2_wire::framing::{Frames, Framing};
 use bv2_wire::{Cause, ClientMessage, Message, ServerMessage, Slot, SlotSet};
 use edge::{Arrival, PolledSocket};
@@ -119,6 +119,7 @@ impl Table {
             Ok(slot) => slot,
             Err((refusal, cause, reason)) => {
                 info!(session = %self.session, %from, "refused a connection: {refusal}");
+                cx.shared.refusals.count(cause);
                 if hears_refusals(framing) {
                     let farewell = self.game.arena.session().farewell(cause, &reason);
                     connection.link.send(cx.frames.of(&farewell));
@@ -219,8 +220,14 @@ impl Table {
         Ok(())
     }
 
-    /// Keeps a banned network card, and one guess too many, from reaching the game.
+    /// Keeps a banned network card, one guess too many and an owned name from reaching the game.
     fn screen(&mut self, slot: Slot, message: &ClientMessage, cx: &Context) -> Result<(), Lost> {
+        if let ClientMessage::Introduce { name, .. } | ClientMessage::Rename { name, .. } = message
+            && cx.shared.owned_names.has(name)
+        {
+            let withhold = Command::Withhold { slot, name: name.clone() };
+            let _ = self.game.arena.session_mut().execute(Issuer::Operator, withhold);
+        }
         let Some(connection) = &mut self.seats[slot.index()] else { return Ok(()) };
         match message {
             ClientMessage::Introduce { name, mac, .. } => {
@@ -260,7 +267,9 @@ impl Table {
             self.guesses.note_right(connection.guesser());
         }
         for player in session.players(&Target::Slot(slot)).unwrap_or_default() {
-            cx.shared.notices.post(&self.session, News::Newcomer(Box::new(player)));
+            cx.shared
+                .notices
+                .post(&self.session, News::Newcomer(Box::new(player), session.listing()));
         }
     }
 
@@ -285,13 +294,23 @@ impl Table {
                         (&reason, &self.seats[slot.index()])
                     {
                         self.guesses.note_wrong(it.guesser(), Instant::now());
+                        cx.shared.refusals.count(Cause::WrongPassword);
                     }
                     self.unseat(slot, &reason, cx);
                 }
                 Output::Event(event) => {
                     info!(session = %self.session, "{event}");
-                    if let bv2_game::Event::Joined { slot, .. } = event {
-                        self.welcome(slot, cx);
+                    match event {
+                        GameEvent::Joined { slot, .. } => self.welcome(slot, cx),
+                        GameEvent::Renamed { slot, .. } | GameEvent::SignedIn { slot, .. } => {
+                            let found = self.game.arena.session().players(&Target::Slot(slot));
+                            for player in found.unwrap_or_default() {
+                                cx.shared
+                                    .notices
+                                    .post(&self.session, News::Alias(Box::new(player)));
+                            }
+                        }
+                        _ => {}
                     }
                     let demo = self.recording.file_name();
                     cx.shared.notices.post(&self.session, News::Event { event, demo });
@@ -326,6 +345,7 @@ impl Table {
 
     fn lose(&mut self, slot: Slot, why: &Lost, cx: &mut Context) {
         if let Some((cause, reason)) = why.farewell() {
+            cx.shared.refusals.count(cause);
             self.tell_our_client(slot, &self.game.arena.session().farewell(cause, reason), cx);
         }
         self.unseat(slot, why, cx);

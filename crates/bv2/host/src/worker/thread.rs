@@ -18,6 +18,7 @@ use super::game::Game;
 use super::shared::{Shared, TableId, Visit};
 use super::table::{Context, Table};
 use crate::meter::Traffic;
+use crate::notice::News;
 use crate::session_id::SessionId;
 
 /// The most that is read from one player in one tick: some 80 times what the game sends.
@@ -182,6 +183,7 @@ fn survives(
         return true;
     }
     error!(session = %table.session(), "the session hit a bug in rejoin and is restarting");
+    cx.shared.notices.post(table.session(), News::Crash);
     let cause = match catch_unwind(AssertUnwindSafe(|| table.restart(cx))) {
         Ok(Ok(())) => return true,
         Ok(Err(error)) => error.to_string(),
@@ -210,11 +212,13 @@ mod tests {
         let listing = game.watch_listing();
         let mut table = Table::new(0, SessionId::like("test", |_| false), game, 0);
         let (bans, demos, notices) = (Default::default(), Default::default(), Notices::new().0);
-        let (effects_wait, totals) = Default::default();
+        let (effects_wait, totals, owned_names, refusals) = Default::default();
         let shared = Arc::new(Shared {
             send_queue_bytes: 1 << 16,
             effects_wait,
             bans,
+            owned_names,
+            refusals,
             demos,
             notices,
             totals,

@@ -207,10 +207,11 @@ impl Hub {
         let (old_name, lobbies, profile) = (old_name.clone(), lobbies.clone(), *profile);
         let scope = self.player(id)?.scope().to_owned();
         self.check_nick(&scope, &nick, Some(id))?;
+        self.check_name((&scope, &name), profile, Some(id))?;
         self.index.by_nick.remove(&ScopedName::new(&scope, &by.nick));
         self.index.by_nick.insert(ScopedName::new(&scope, &nick), id);
         self.chatter_mut(id)?.nick.clone_from(&nick);
-        self.player_mut(id)?.name.clone_from(&name);
+        self.set_name(id, &name);
         profile.into_iter().for_each(|profile| self.rename_profile(profile, &name));
         // Ported games know of no renaming, so they see one player leave and another come.
         for lobby in lobbies {

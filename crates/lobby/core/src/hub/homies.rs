@@ -108,7 +108,7 @@ impl Hub {
     pub fn rename_profile(&mut self, profile: ProfileId, name: &str) {
         self.ratings.rename(profile, name);
         if let Some(id) = self.player_of(profile) {
-            self.players.entry(id).and_modify(|player| name.clone_into(&mut player.name));
+            self.set_name(id, name);
             self.announce(id);
         }
     }

@@ -128,6 +128,7 @@ impl Hub {
                 return Kind::Conflict.refuse("too_many_sessions", why);
             }
             self.check_nick(&chatter.scope, &chatter.nick, None)?;
+            self.check_name((&chatter.scope, &name), profile, None)?;
             self.check_room(group)?;
         } else if let Some(earlier) = profile.and_then(|profile| self.player_of(profile)) {
             let why = "this profile has signed in somewhere else";
@@ -137,6 +138,7 @@ impl Hub {
         }
 
         let id = self.new_id();
+        let name = if newcomer.guise.is_none() { self.free_name(name, profile, id) } else { name };
         // A neighbour can claim a profile in chat, but must not rename a player who is there.
         if let Some(profile) = profile.filter(|_| !is_chatter || chatters == 0) {
             self.rename_profile(profile, &name);
@@ -182,6 +184,7 @@ impl Hub {
         let index = &mut self.index;
         index.by_token.insert(player.token, id);
         index.by_nat_key.insert(player.nat_key, id);
+        index.by_name.extend(player.name_key().map(|key| (key, id)));
         let with_profile = player.profile.map(|profile| (profile, id));
         match player.chatter() {
             Some(chatter) => {
@@ -265,6 +268,9 @@ impl Hub {
         player.mailbox.wake();
         self.index.by_token.remove(&player.token);
         self.index.by_nat_key.remove(&player.nat_key);
+        if let Some(key) = player.name_key() {
+            self.index.by_name.remove(&(key, id));
+        }
         if let Some(game) = player.presence.game {
             self.index.attendance.remove(&(game, id));
         }

@@ -60,6 +60,8 @@ pub(super) struct Index {
     pub by_profile: HashMap<ProfileId, PlayerId>,
     pub chatters: BTreeSet<(ProfileId, PlayerId)>,
     pub by_nick: HashMap<ScopedName, PlayerId>,
+    /// The likeness of each name that others see.
+    pub by_name: BTreeSet<(String, PlayerId)>,
     pub rooms: HashMap<ScopedName, LobbyId>,
     pub group_sizes: HashMap<AddressGroup, usize>,
     /// Who says that they are in which game.

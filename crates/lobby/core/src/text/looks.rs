@@ -41,6 +41,13 @@ pub fn looks_like(name: &str, word: &str) -> bool {
         .any(|it| outline(&it).starts_with(&word))
 }
 
+/// Returns a form of a name that is the same for all that a reader could take for it.
+pub fn likeness(name: &str) -> String {
+    // A capital I passes for a small l, and letter case does not count.
+    let letters = outline(name).replace('i', "l");
+    if letters.is_empty() { name.to_owned() } else { letters }
+}
+
 fn outline(text: &str) -> String {
     let small = skeleton(&text.nfkd().collect::<String>()).collect::<String>().to_lowercase();
     let is_letter = |&glyph: &char| {

@@ -49,6 +49,12 @@ impl Nick {
         Self { nick, name }
     }
 
+    /// Returns the nick with another name in it.
+    pub fn renamed(&self, name: &str, venue: &Venue) -> Self {
+        let prefix = &self.nick[..self.nick.len() - venue.dialect.name_in(&self.nick).len()];
+        Self::mended(&format!("{prefix}{name}"), venue)
+    }
+
     /// Returns another nick for the same name, for a client that cannot be asked to choose one.
     pub fn numbered(&self, number: u16, venue: &Venue) -> Self {
         Self { name: self.name.clone(), ..Self::mended(&format!("a{number}_{}", self.name), venue) }

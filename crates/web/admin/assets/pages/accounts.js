@@ -11,7 +11,11 @@ import { button, heading, tag } from "../widgets.js";
 const fields = (account) => [
   select("Role", "role", ROLES, account?.role ?? "moderator", "Viewers look on. Moderators also handle players, chat and bans. Owners do everything."),
   input("E-mail address", "email", { type: "email", maxlength: 254, value: account?.email }, "Optional. Single sign-on accepts it if the provider has verified it. rejoin sends no mail."),
+  account && input("Plays as", "player", { maxlength: 31, value: account.player }, "Optional. The name that they own on the public page. Signed in under it, they have this role in the games."),
 ];
+
+/** @param {string} value @param {string | null} before */
+const ifChanged = (value, before) => (value === (before ?? "") ? undefined : value);
 
 /** @param {Account} account */
 const showLink = ({ name, link }) => reveal(`A link for ${name}`, "Send them this. It lets them choose a password or single sign-on, once, within a day.", new URL(`.${link}`, location.href).href);
@@ -21,8 +25,8 @@ function actions(account, isMine, refresh) {
   const url = `/accounts/${account.id}`;
   const startOver = () => connection.dispatchEvent(new Event("rights"));
   /** Only what was changed here is sent, since somebody else may have changed the rest. @param {Record<string, string>} values */
-  const save = ({ role, email }) => {
-    const send = () => api("PATCH", url, { role: role === account.role ? undefined : role, email: email === (account.email ?? "") ? undefined : email });
+  const save = ({ role, email, player }) => {
+    const send = () => api("PATCH", url, { role: ifChanged(role, account.role), email: ifChanged(email, account.email), player: ifChanged(player, account.player) });
     if (!isMine || role === account.role) return send().then(refresh);
     const effect = `You become a ${role} at once, and can no longer manage accounts, sessions or maps. Only another owner can undo that.`;
     return askFirst("Step down as owner?", effect, "Step down", () => send().then(startOver));
@@ -42,12 +46,13 @@ function actions(account, isMine, refresh) {
 /** @param {Visit} visit */
 export async function accounts({ me, signal }) {
   /** @param {string} search */
-  const load = async (search) => among(/** @type {Account[]} */ ((await api("GET", "/accounts")).accounts), search, (it) => [it.name, it.role, it.email]);
+  const load = async (search) => among(/** @type {Account[]} */ ((await api("GET", "/accounts")).accounts), search, (it) => [it.name, it.role, it.email, it.player]);
   const all = await list(signal, "Search accounts", load, {
     draw: ({ entries }, refresh) => records("Accounts", entries, (it) => it.id, {
       Name: (it) => [h("span", { class: "name" }, it.name), " ", it.name === me.name && tag("You"), !it.has_password && tag("No password")],
       Role: (it) => ROLES[it.role],
       "E-mail": (it) => it.email,
+      "Plays as": (it) => it.player,
       Actions: (it) => actions(it, it.name === me.name, refresh),
     }),
   });

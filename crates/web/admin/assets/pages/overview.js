@@ -43,7 +43,8 @@ export async function overview({ me, signal }) {
   const sessions = await list(signal, "Search sessions", load, {
     draw: ({ entries, state }) => {
       update(version, `rejoin ${state.version}. The charts cover up to ten minutes${state.node ? ` of the node ${state.node}` : ""}.`);
-      update(warnings, state.warnings.map((text) => h("p", { class: "notice" }, text)));
+      update(warnings, state.warnings.map((text) => h("p", { class: "notice" }, text)),
+        state.open_reports > 0 && h("p", { class: "notice" }, h("a", { href: "#/reports" }, `Open reports: ${count(state.open_reports)}`)));
       update(tiles, charts(state.samples));
       return entries.length ? h("div", { class: "cards" }, entries.map(card)) : empty("No session found", "A session is one game on one port. An owner can create one.");
     },

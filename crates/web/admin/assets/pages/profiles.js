@@ -1,7 +1,7 @@
 // What an owner does with a lobby profile at its player's request.
 
 import { api } from "../api.js";
-import { ask, askFirst } from "../dialogs.js";
+import { ask, askFirst, reveal } from "../dialogs.js";
 import { h } from "../dom.js";
 import { dateAndTime } from "../format.js";
 import { input } from "../forms.js";
@@ -16,9 +16,22 @@ function actions({ id, is_unpatched }, refresh) {
     (values) => api("PUT", `/profiles/${id}/game-password`, values).then(() => toast("Saved.")));
   const remove = () => askFirst(`Delete profile ${id}?`, "Its names, friends, scores and stored data go with it, for good.", "Delete",
     () => api("DELETE", `/profiles/${id}`).then(refresh));
+  /** @param {string} label @param {string} name @param {string} effect */
+  const choice = (label, name, effect) => input(label, name, { type: "checkbox" }, effect);
+  const reset = () => ask(`Reset profile ${id}`, [
+    !is_unpatched && choice("Password", "password", "It gets a random one, which you pass on to its player."),
+    choice("Name", "name", "Others may then take the name, and the player can choose another."),
+    choice("Ratings", "ratings", "It starts on the Babo Violent ladders as a newcomer."),
+  ], "Reset", async (values) => {
+    const { password } = await api("POST", `/profiles/${id}/reset`, Object.fromEntries(Object.keys(values).map((name) => [name, true])));
+    if (password) reveal(`Password of profile ${id}`, "Send them this. They can change it on the public page, under Account.", password);
+    else toast("Reset.");
+    await refresh();
+  });
   return [
     h("a", { class: "button small", href: `admin/api/profiles/${id}`, download: `profile-${id}.json` }, "Export"),
     is_unpatched && button("Game password", setPassword, { class: "small" }),
+    button("Reset", reset, { class: "small" }),
     button("Delete", remove, { class: "small danger" }),
   ];
 }
@@ -27,7 +40,7 @@ function actions({ id, is_unpatched }, refresh) {
 export async function profiles({ signal }) {
   /** @param {string} search */
   const load = async (search) => ({ entries: /** @type {FoundProfile[]} */ ((await api("GET", `/profiles?search=${encodeURIComponent(search)}`)).profiles), isShort: false });
-  const { element } = await list(signal, "Find a profile by number, login or e-mail", load, {
+  const { element } = await list(signal, "Find a profile by name, number, login or e-mail", load, {
     draw: ({ entries }, refresh) => entries.length ? records("Profiles", entries, (it) => it.id, {
       Profile: (it) => it.id,
       Login: (it) => [it.login, " ", it.is_unpatched && tag("GameSpy")],

@@ -7,6 +7,7 @@ import { GAME_TYPES } from "../format.js";
 import { button, heading, tabs, tag } from "../widgets.js";
 import { terminal } from "./console.js";
 import { live } from "./live.js";
+import { match } from "./match.js";
 import { rotation } from "./rotation.js";
 import { settings } from "./settings.js";
 import { variables } from "./variables.js";
@@ -14,6 +15,7 @@ import { variables } from "./variables.js";
 /** @type {Record<string, {label: string, role: Role, draw: (visit: SessionVisit) => Child | Promise<Child>}>} */
 const TABS = {
   "": { label: "Live", role: "viewer", draw: live },
+  match: { label: "Match", role: "viewer", draw: match },
   rotation: { label: "Rotation", role: "viewer", draw: rotation },
   variables: { label: "Variables", role: "viewer", draw: variables },
   console: { label: "Console", role: "owner", draw: terminal },

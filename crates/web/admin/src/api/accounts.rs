@@ -7,9 +7,10 @@ use bv2_control::Deed;
 use serde::{Deserialize, Serialize};
 use store::Role;
 use utoipa::ToSchema;
-use web_site::Result;
+use web_site::{Problem, Result};
 
-use crate::app::AppState;
+use super::lobby::profiles::owner_of;
+use crate::app::{App, AppState};
 use crate::caller::Owner;
 use crate::extract::{Body, Path};
 use crate::page::password_link;
@@ -24,12 +25,23 @@ pub(super) struct Account {
     email: Option<String>,
     has_password: bool,
     created_at: i64,
+    /// The player who has this account's role in the games.
+    player: Option<String>,
 }
 
-impl From<store::Account> for Account {
-    fn from(account: store::Account) -> Self {
+impl Account {
+    async fn new(app: &App, account: store::Account) -> Result<Self> {
+        let player = app.store().linked_player(&account.id).await?;
         let store::Account { id, name, role, password_hash, email, created_at } = account;
-        Self { id, name, role, email, has_password: password_hash.is_some(), created_at }
+        Ok(Self {
+            id,
+            name,
+            role,
+            email,
+            has_password: password_hash.is_some(),
+            created_at,
+            player,
+        })
     }
 }
 
@@ -41,9 +53,11 @@ pub(super) struct Accounts {
 /// List accounts
 #[utoipa::path(get, path = "/accounts", tag = "owner", responses((status = 200, description = "All accounts", body = Accounts)))]
 pub(super) async fn list(_: Owner, State(app): AppState) -> Result<Json<Accounts>> {
-    Ok(Json(Accounts {
-        accounts: app.store().accounts().await?.into_iter().map(Into::into).collect(),
-    }))
+    let mut accounts = Vec::new();
+    for account in app.store().accounts().await? {
+        accounts.push(Account::new(&app, account).await?);
+    }
+    Ok(Json(Accounts { accounts }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -80,7 +94,10 @@ pub(super) async fn create(
         ))
         .await;
     let link = password_link(&app.operators, &account).await?;
-    Ok((StatusCode::CREATED, Json(Invitation { account: account.into(), link })))
+    Ok((
+        StatusCode::CREATED,
+        Json(Invitation { account: Account::new(&app, account).await?, link }),
+    ))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -90,9 +107,12 @@ pub(super) struct AccountChange {
     role: Option<Role>,
     /// An empty address removes the one there is.
     email: Option<String>,
+    /// The name that the holder's profile owns, which then has this role in the games. An empty name
+    /// removes the link.
+    player: Option<String>,
 }
 
-/// Change an account's role or e-mail address
+/// Change an account's role, e-mail address or player
 #[utoipa::path(patch, path = "/accounts/{id}", tag = "owner", params(("id" = String, Path)), request_body = AccountChange, responses((status = 200, description = "The account", body = Account)))]
 pub(super) async fn change(
     caller: Owner,
@@ -101,8 +121,25 @@ pub(super) async fn change(
     Body(change): Body<AccountChange>,
 ) -> Result<Json<Account>> {
     let before = app.operators.account(&id).await?;
+    let player = match change.player.as_deref().map(str::trim) {
+        None => None,
+        Some("") => Some(None),
+        Some(name) => Some(Some(owner_of(&app, name).await?)),
+    };
+    let linked = match &player {
+        Some(Some((profile, _))) => app.store().account_linked_to(*profile).await?,
+        _ => None,
+    };
+    if linked.is_some_and(|other| other != id) {
+        return Err(Problem::new(StatusCode::CONFLICT, "another account is linked to that player"));
+    }
     let account = app.operators.change_account(&id, change.role, change.email).await?;
     let mut detail = account.name.clone();
+    if let Some(player) = player {
+        app.store().link_account(&id, player.as_ref().map(|&(profile, _)| profile)).await?;
+        detail += &player.map_or(", no player".into(), |(_, name)| format!(", playing as {name}"));
+    }
+    app.control.review_players().await;
     if account.role != before.role {
         detail += &format!(", from {} to {}", before.role, account.role);
     }
@@ -111,7 +148,7 @@ pub(super) async fn change(
             if account.email.is_some() { ", a new e-mail address" } else { ", no e-mail address" };
     }
     caller.audit(Deed::new("changed an account", detail)).await?;
-    Ok(Json(account.into()))
+    Ok(Json(Account::new(&app, account).await?))
 }
 
 /// Delete an account, with its sign-ins and tokens
@@ -123,6 +160,7 @@ pub(super) async fn delete(
 ) -> Result<StatusCode> {
     let account = app.operators.account(&id).await?;
     app.store().delete_account(&id).await?;
+    app.control.review_players().await;
     caller.audit(Deed::new("deleted an account", account.name)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -137,5 +175,5 @@ pub(super) async fn new_link(
     let account = app.operators.account(&id).await?;
     let link = password_link(&app.operators, &account).await?;
     caller.audit_anyhow(Deed::new("made a password link", &account.name)).await;
-    Ok(Json(Invitation { account: account.into(), link }))
+    Ok(Json(Invitation { account: Account::new(&app, account).await?, link }))
 }

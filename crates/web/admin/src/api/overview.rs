@@ -1,8 +1,12 @@
 //! The server at a glance, with what looks wrong about its configuration.
 
+use std::time::Duration;
+
 use axum::Json;
 use axum::extract::State;
 use serde::Serialize;
+use store::Role;
+use tokio::time::timeout;
 use utoipa::ToSchema;
 use web_site::Visitor;
 
@@ -10,6 +14,8 @@ use super::summaries::{Summary, of_all_nodes};
 use crate::app::{App, AppState};
 use crate::caller::Viewer;
 use crate::samples::Sample;
+
+const TIME_TO_COUNT: Duration = Duration::from_millis(500);
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Overview {
@@ -20,16 +26,27 @@ pub(super) struct Overview {
     /// There is a sample for every two seconds of the last ten minutes, oldest first.
     samples: Vec<Sample>,
     warnings: Vec<String>,
+    /// How many reports wait for a moderator. Viewers are told 0, as is everybody while the database is away.
+    open_reports: i64,
 }
 
 /// Sessions, recent load and warnings
 #[utoipa::path(get, path = "/overview", tag = "viewer", responses((status = 200, description = "The overview", body = Overview)))]
-pub(super) async fn overview(_: Viewer, State(app): AppState, visitor: Visitor) -> Json<Overview> {
+pub(super) async fn overview(
+    caller: Viewer,
+    State(app): AppState,
+    visitor: Visitor,
+) -> Json<Overview> {
     let mut warnings = network_warnings(&app, &visitor).await;
     let all = of_all_nodes(&app).await;
     warnings.extend(all.warnings);
     warnings.extend(app.lobby.as_ref().and_then(|lobby| lobby.warning()));
+    // This page is how an operator learns of an outage, so it must not wait for the database.
+    let count = timeout(TIME_TO_COUNT, app.store().open_reports());
+    let open_reports =
+        if caller.role >= Role::Moderator { count.await.ok().and_then(Result::ok) } else { None };
     Json(Overview {
+        open_reports: open_reports.unwrap_or_default(),
         version: env!("CARGO_PKG_VERSION"),
         sessions: all.sessions,
         node: app.control.cluster().node_name(),

@@ -7,12 +7,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bv2_map::{MapFile, MapName};
-use bv2_wire::{ClientMessage, Slot, Text};
+use bv2_wire::{Audience, ClientMessage, Slot, Text};
 
 use super::format::Record;
 use super::{Checkpoint, Digest, Input, MOST_BYTES, MOST_TICKS, Piece};
 use crate::Command;
 use crate::bans::Terms;
+use crate::command::Target;
 use crate::session::admin::digest;
 use crate::session::{Issuer, Output, Session};
 use crate::time::seconds;
@@ -68,7 +69,7 @@ impl Session {
     }
 
     pub(in crate::session) fn begin_demo(&mut self) {
-        if !self.house.record {
+        if !self.wants_demo() {
             return;
         }
         let mut variables = self.vars.clone();
@@ -91,7 +92,12 @@ impl Session {
     /// Returns whether a new game could start without anybody noticing. A demo begins with a game,
     /// so an empty session starts a new one when recording is turned on.
     pub(in crate::session) fn can_begin_demo_unnoticed(&self) -> bool {
-        self.house.record && self.recorder.is_none() && self.is_empty()
+        self.wants_demo() && self.recorder.is_none() && self.is_empty()
+    }
+
+    /// A match that was set up is always recorded, and its warm-up never.
+    fn wants_demo(&self) -> bool {
+        if self.house.fixture.is_some() { self.is_live() } else { self.house.record }
     }
 
     pub(in crate::session) fn record(&mut self, input: Input) {
@@ -111,6 +117,9 @@ impl Session {
             Command::Set(assignment) => {
                 self.record(Input::Execute(issuer, Command::Set(disguise(assignment))))
             }
+            Command::Say { to, .. } if to != Target::Everyone => {
+                self.record(Input::Execute(issuer, Command::Say { to, text: Text::default() }))
+            }
             command => self.record(Input::Execute(issuer, command)),
         }
     }
@@ -129,7 +138,7 @@ impl Session {
         message: ClientMessage,
         accepted: bool,
     ) {
-        use ClientMessage::{AdminLogin, CallVote, Console, Introduce, Ready};
+        use ClientMessage::{AdminLogin, CallVote, Chat, Console, Introduce, Ready};
 
         let message = match message {
             // Its command is on record already, without the rest of what was typed.
@@ -147,6 +156,16 @@ impl Session {
             Ready { slot, .. } => {
                 let right = self.players.seated().contains(from);
                 Ready { slot, password: if right { STAND_IN } else { "" }.into() }
+            }
+            // A demo may be public, so it has only what all could hear, and the word of a command.
+            Chat { audience, text } if self.players.seated().contains(from) => {
+                let was_heard = accepted && !self.players[from].is_muted;
+                let text = match self.command_in(from, &text) {
+                    Some(command) => format!("!{}", command.known_word()).as_str().into(),
+                    None if was_heard && audience == Audience::Everyone => text,
+                    None => Text::default(),
+                };
+                Chat { audience, text }
             }
             other => other,
         };

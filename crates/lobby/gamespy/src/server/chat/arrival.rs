@@ -172,7 +172,22 @@ impl Client {
         }
     }
 
-    async fn sign_in(
+    /// Signs in under the nick, with another name in it if that is somebody else's.
+    async fn sign_in(&self, arrival: &Arrival, nick: &Nick) -> Result<Connection, Error> {
+        let mut outcome = self.sign_in_as(arrival, nick).await;
+        for _ in 0..NICKS_TRIED {
+            let name = match outcome.as_ref().map_err(|refusal| refusal.0.code) {
+                Err("name_taken") => "Guest",
+                Err("name_in_use") => &nick.name,
+                _ => break,
+            };
+            let name = self.venue.title.text.numbered_name(name, rand::random_range(10..1000));
+            outcome = self.sign_in_as(arrival, &nick.renamed(&name, &self.venue)).await;
+        }
+        outcome
+    }
+
+    async fn sign_in_as(
         &self,
         arrival: &Arrival,
         Nick { nick, name }: &Nick,

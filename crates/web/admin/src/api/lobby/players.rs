@@ -122,7 +122,8 @@ async fn ban_profile(
 /// Returns the names that a profile plays under.
 pub(super) async fn names_of(app: &App, profile: u32) -> Result<Vec<String>> {
     let by_title = app.store().profile_names(profile).await?;
-    let names: BTreeSet<_> = by_title.into_iter().map(|(_, name)| name).collect();
+    let mut names: BTreeSet<_> = by_title.into_iter().map(|(_, name)| name).collect();
+    names.extend(app.store().player_name(profile).await?);
     Ok(names.into_iter().collect())
 }
 
