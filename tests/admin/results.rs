@@ -79,9 +79,8 @@ fn a_played_match_is_public_only_if_its_game_was() {
     let server = Server::start();
     let root = server.root();
     for (id, setting) in [("open", "sv_gamePublic true"), ("unlisted", "sv_gamePublic false")] {
-        root.ok("POST", "/sessions", json!({"name": id, "port": 0, "bots": 0}));
+        root.ok("POST", "/sessions", json!({"name": id, "port": 0, "record": true}));
         root.console(id, &format!("set {setting}"));
-        root.console(id, "record true");
         let _player = server.player(id, "Guest", "hello");
         root.ok("POST", &format!("/sessions/{id}/stop"), Value::Null);
         eventually(|| Some(()).filter(|()| root.get("/matches")["matches"][0]["session"] == id));
@@ -180,8 +179,8 @@ fn a_kept_demo_survives_a_backup_and_a_full_folder() {
     let server = Server::start_in(folder, &format!("--data {}", restored.display()));
     let root = server.root();
 
-    root.console("default", "record true");
-    let _player = server.player("default", "Guest", "hello");
+    root.ok("POST", "/sessions", json!({"name": "friday", "port": 0, "record": true}));
+    let _player = server.player("friday", "Guest", "hello");
     eventually(|| (!restored.join("demos/large.demo").exists()).then_some(()));
 
     assert_eq!(statuses(&server, ["/matches/1/demo", "/matches/2/demo"]), [200, 404]);
@@ -202,7 +201,9 @@ fn any_node_serves_keeps_and_deletes_a_demo_on_postgres() {
     eventually(|| (other.nobody().page("/matches/1/demo").body == b"a.demo").then_some(()));
 
     other.root().ok("PUT", "/matches/1/demo/kept", Value::Null);
+    other.root().ok("PATCH", "/matches/2", json!({"is_public": false}));
     assert!(has("kept/a.demo"));
+    assert_eq!(other.root().page("/admin/api/matches/2/demo").body, b"b.demo");
     other.root().ok("DELETE", "/matches/1/demo", Value::Null);
     other.root().ok("DELETE", "/matches/2", Value::Null);
 

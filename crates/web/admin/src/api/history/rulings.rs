@@ -9,7 +9,7 @@ use serde::Deserialize;
 use store::Match;
 use utoipa::ToSchema;
 use web_site::Result;
-use web_site::demos::missing;
+use web_site::demos::{ask_other_nodes, missing};
 
 use super::stored_match;
 use crate::app::{App, AppState};
@@ -140,8 +140,7 @@ async fn leave_to_holder(app: &App, played: &Match, request: Request) -> Result<
     if request.extensions().get::<FromNode>().is_some() {
         return Err(missing());
     }
-    let Some(roster) = app.control.cluster().roster() else { return Ok(None) };
-    Ok(roster.ask_around(request).await)
+    Ok(ask_other_nodes(&app.control, request).await)
 }
 
 /// Does what follows a change that may have moved the ladder.
