@@ -63,6 +63,11 @@ impl Sounds {
         self.ambience.tick(&mut self.effects, client, view);
     }
 
+    /// Takes the place of [`Self::tick`] while a demo stands still: no ambience, and no music either.
+    pub fn stand_still(&mut self) {
+        self.in_game = true;
+    }
+
     /// Stops the game's sounds, and goes back to the menus' music.
     pub fn leave_game(&mut self) {
         self.effects.stop_game_sounds();

@@ -14,7 +14,7 @@ use crate::settings::{Action, Bindings};
 use crate::ui::{SCREEN, Ui};
 
 /// The replay's steps in a frame. They must leave time for the picture, if there is one yet.
-const STEPS_WHILE_SHOWING: u32 = 2_000;
+const STEPS_WHILE_SHOWING: u32 = 5_000;
 const STEPS_WHILE_WAITING: u32 = 20_000;
 /// A jump to a capture lands this long before it.
 const RUN_UP_TICKS: usize = 5 * TICKS_PER_SECOND as usize;
@@ -68,12 +68,13 @@ impl Viewer {
     pub fn tick(&mut self, context: &mut Context) {
         self.camera.haste = if self.is_paused { 0 } else { self.speed as u8 };
         self.camera.tick(&self.projector.client, self.input.take_controls(None).movement);
-        self.listen(context);
-    }
-
-    fn listen(&self, context: &mut Context) {
         let view = self.camera.view(1.0, &context.settings, SCREEN);
-        context.sounds.tick(&self.projector.client, &view);
+        // The ticks go on in a hidden window, where the demo waits for its frames.
+        if self.state() == ViewerState::Playing && !self.input.is_stale() {
+            context.sounds.tick(&self.projector.client, &view);
+        } else {
+            context.sounds.stand_still();
+        }
     }
 
     /// Takes input and draws, and returns whether the watcher leaves. It fails if the demo turns
@@ -158,7 +159,7 @@ impl Viewer {
         self.fraction = 1.0;
         self.shows_scores = self.shows_scores && !had_ended || self.state() == ViewerState::Ended;
         context.sounds.leave_game();
-        self.listen(context);
+        context.sounds.stand_still();
     }
 
     /// Does what the watcher asks, and returns whether that is to leave.
