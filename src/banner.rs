@@ -237,6 +237,14 @@ fn own_address(settings: &Settings) -> HostName {
     HostName::Address(bound.unwrap_or([127, 0, 0, 1].into()))
 }
 
+/// Where players' browsers find us, if the settings tell. Behind a proxy, they do not.
+pub fn public_address(settings: &Settings) -> Option<String> {
+    let has_name = settings.edge.public_address.is_some()
+        || matches!(settings.tls, Some(tls::Source::Acme(_)));
+    let is_direct = settings.edge.trusted_proxies.is_empty() && settings.http_port != 0;
+    (has_name && is_direct).then(|| Origin::for_players(settings, settings.http_port).url("http"))
+}
+
 /// Where an operator's browser may send a password, without a slash at the end.
 pub fn web_address(settings: &Settings, port: u16) -> String {
     Origin::for_passwords(settings, port).url("http")

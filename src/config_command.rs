@@ -11,6 +11,7 @@ use bv2_map::{MapFile, MapLibrary};
 use clap::{Arg, ArgAction, Args as _, Command};
 use store::Store;
 use tracing::warn;
+use web_site::Community;
 
 use crate::limits::Limits;
 use crate::logging::{self, LogFormat};
@@ -47,6 +48,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("community-name", r#""Friday Night Babos""#),
     ("contact", r#""admins@example.org""#),
     ("privacy-notice", r#""privacy.txt""#),
+    ("backup-folder", r#""/var/backups/rejoin""#),
     ("database", r#""postgres://rejoin:password@localhost/rejoin""#),
     ("node-name", r#""frankfurt-1""#),
     ("node-address", r#""10.0.0.11""#),
@@ -98,19 +100,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 /// Looks at the file alone, whatever the variables say. Opens no port and changes nothing.
 fn check(path: &Path) -> anyhow::Result<()> {
     // Scripts report their doubtful lines there.
-    let _flush_on_return = logging::start(LogFormat::Text)?;
+    let _flush_on_return = logging::start(LogFormat::Text, Default::default())?;
     let settings =
         Settings::try_from(config_file::read(path)?).with_context(|| path.display().to_string())?;
-    if let Some(source) = &settings.tls {
-        source.check()?;
-    }
-
-    serve::oidc_provider(&settings)?;
-    settings.community.read()?;
-    let titles = crate::lobby::read_titles(&settings)?;
-    settings.gamespy.as_ref().map(|gamespy| gamespy.config(&titles, &settings.data)).transpose()?;
-    crate::web_module::load(settings.web_module.as_deref())?;
-    let content = Content::load(settings.content.as_deref())?;
+    let (_, content) = read_files(&settings)?;
     if let Some(file) = settings.data.ancestors().find(|path| path.is_file()) {
         bail!("{}: this is a file, not a folder; name a folder", file.display());
     }
@@ -128,6 +121,19 @@ fn check(path: &Path) -> anyhow::Result<()> {
         sessions.extend(settings.game_port.map(|port| (None, port)));
     }
     ports::check(&settings, sessions)
+}
+
+/// Checks the files that `settings` name, except the scripts, and returns what a reload takes in.
+pub fn read_files(settings: &Settings) -> anyhow::Result<(Community, Content)> {
+    if let Some(source) = &settings.tls {
+        source.check()?;
+    }
+    serve::oidc_provider(settings)?;
+    let community = settings.community.read()?;
+    let titles = crate::lobby::read_titles(settings)?;
+    settings.gamespy.as_ref().map(|gamespy| gamespy.config(&titles, &settings.data)).transpose()?;
+    crate::web_module::load(settings.web_module.as_deref())?;
+    Ok((community, Content::load(settings.content.as_deref())?))
 }
 
 /// A script may name maps that were uploaded on the admin page.

@@ -33,7 +33,8 @@ const EXPECTATIONS: [(&str, &str); 9] = [
 pub fn read(path: &Path) -> anyhow::Result<Options> {
     let text = files::read_text(path, MAX_FILE_BYTES)
         .with_context(|| format!("cannot read the configuration file {}", path.display()))?;
-    parse(path, &text)
+    let options = parse(path, &text)?;
+    Ok(Options { config: Some(path.to_owned()), as_written: text.parse()?, ..options })
 }
 
 /// Reads the file that applies when none is named.

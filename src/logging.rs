@@ -5,11 +5,12 @@ use std::env;
 use std::io::{self, IsTerminal};
 
 use anyhow::Context;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tracing::error;
 use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::prelude::*;
+use tracing_subscriber::{EnvFilter, Registry, reload};
 
 use crate::variables;
 
@@ -18,7 +19,7 @@ const FILTER_VARIABLE: &str = "REJOIN_LOG";
 /// While this many lines are waiting to be written, further ones are dropped.
 const MAX_WAITING_LINES: usize = 8192;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LogFormat {
     #[default]
@@ -27,25 +28,39 @@ pub enum LogFormat {
     Json,
 }
 
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogLevel {
+    Warn,
+    #[default]
+    Info,
+    Debug,
+}
+
+/// The log's level, which can be changed while it runs.
+pub struct Verbosity(reload::Handle<EnvFilter, Registry>);
+
+impl Verbosity {
+    pub fn set(&self, level: LogLevel) -> anyhow::Result<()> {
+        Ok(self.0.reload(filter(level)?)?)
+    }
+}
+
 /// Dropping the guard writes out the lines that still wait.
-pub fn start(format: LogFormat) -> anyhow::Result<WorkerGuard> {
-    let wanted = variables::get(FILTER_VARIABLE)?.unwrap_or_default();
-    let filter = filter(&wanted.to_string_lossy())
-        .with_context(|| format!("{FILTER_VARIABLE} should be a level: warn, info or debug"))?
-        // PostgreSQL remarks on every table that is there already.
-        .add_directive("sqlx::postgres::notice=warn".parse()?);
+pub fn start(format: LogFormat, level: LogLevel) -> anyhow::Result<(WorkerGuard, Verbosity)> {
+    let (filter, verbosity) = reload::Layer::new(filter(level)?);
     let (writer, guard) = NonBlockingBuilder::default()
         .lossy(true)
         .buffered_lines_limit(MAX_WAITING_LINES)
         .thread_name("log")
         .finish(io::stderr());
-    let log =
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).with_target(false);
+    let filtered = tracing_subscriber::registry().with(filter);
+    let log = tracing_subscriber::fmt::layer().with_writer(writer).with_target(false);
     let colours =
         io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
     match format {
-        LogFormat::Text => log.with_ansi(colours).init(),
-        LogFormat::Json => log.json().flatten_event(true).init(),
+        LogFormat::Text => filtered.with(log.with_ansi(colours)).init(),
+        LogFormat::Json => filtered.with(log.json().flatten_event(true)).init(),
     }
 
     // The standard hook would write to standard error from the worker that panicked.
@@ -53,12 +68,24 @@ pub fn start(format: LogFormat) -> anyhow::Result<WorkerGuard> {
         trace if trace.status() == BacktraceStatus::Captured => error!("{panic}\n{trace}"),
         _ => error!("{panic}"),
     }));
-    Ok(guard)
+    Ok((guard, Verbosity(verbosity)))
 }
 
-fn filter(wanted: &str) -> Option<EnvFilter> {
+/// The variable, which can also name modules, beats `level`.
+fn filter(level: LogLevel) -> anyhow::Result<EnvFilter> {
+    let level = match level {
+        LogLevel::Warn => LevelFilter::WARN,
+        LogLevel::Info => LevelFilter::INFO,
+        LogLevel::Debug => LevelFilter::DEBUG,
+    };
+    let wanted = variables::get(FILTER_VARIABLE)?.unwrap_or_default();
+    let wanted = wanted.to_string_lossy();
     // A word such as `warning` would be taken for a module's name, and silence everything else.
     let is_clear = |part: &str| part.contains('=') || part.parse::<LevelFilter>().is_ok();
-    let builder = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
-    builder.parse(wanted).ok().filter(|_| wanted.split(',').all(is_clear))
+    let filter = EnvFilter::builder().with_default_directive(level.into()).parse(&wanted).ok();
+    let filter = filter
+        .filter(|_| wanted.split(',').all(is_clear))
+        .with_context(|| format!("{FILTER_VARIABLE} should be a level: warn, info or debug"))?;
+    // PostgreSQL remarks on every table that is there already.
+    Ok(filter.add_directive("sqlx::postgres::notice=warn".parse()?))
 }

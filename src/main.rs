@@ -12,19 +12,24 @@ mod community;
 mod config_command;
 mod config_file;
 mod console;
+mod farewell;
 mod gamespy;
 mod limits;
 mod lobby;
 mod logging;
 mod mesh;
 mod migrate;
+mod news;
 mod node;
 mod options;
 mod ports;
+mod reload;
+mod running;
 mod serve;
 mod settings;
 mod shutdown;
 mod stored;
+mod troubles;
 mod typed;
 mod variables;
 mod web_module;
@@ -35,6 +40,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::options::Options;
+use crate::reload::Reloader;
 use crate::settings::Settings;
 use crate::stored::Place;
 
@@ -64,7 +70,7 @@ enum Command {
     /// Print a commented configuration file, or check one
     #[command(after_help = "Example:\n  rejoin config rejoin.toml")]
     Config(config_command::Args),
-    /// Save the SQLite database, uploaded maps and demos to one file, even while the server runs
+    /// Save the SQLite database, demos, configuration and scripts to one file, even while the server runs
     #[command(after_help = "Example:\n  rejoin backup friday.tar.gz --data /var/lib/rejoin")]
     Backup {
         #[command(flatten)]
@@ -118,22 +124,18 @@ fn explain(error: &anyhow::Error) -> String {
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Serve(options) => {
-            let settings = Settings::load(*options)?;
-            let _flush_on_return = logging::start(settings.log_format)?;
-            block_on(serve::run(settings))
+            let settings = Settings::load(Options::clone(&options))?;
+            let (_flush_on_return, verbosity) =
+                logging::start(settings.log_format, settings.log_level)?;
+            let reloader = Reloader::new(*options, &settings, verbosity)?;
+            block_on(serve::run(settings, reloader))
         }
         Command::Bv2(tool) => tool.run(),
         Command::Gamespy(tool) => tool.run(),
         Command::Mesh(tool) => tool.run(),
         Command::Config(args) => config_command::run(args),
-        Command::Backup { args, place } => {
-            let settings = place.settings()?;
-            block_on(backup::back_up(args, &settings.data, settings.database.as_deref()))
-        }
-        Command::Restore { args, place } => {
-            let settings = place.settings()?;
-            block_on(backup::restore(args, &settings.data, settings.database.as_deref()))
-        }
+        Command::Backup { args, place } => block_on(backup::back_up(args, place.settings()?)),
+        Command::Restore { args, place } => block_on(backup::restore(args, place.settings()?)),
         Command::Migrate(args) => block_on(migrate::run(args)),
         Command::ResetPassword { name, place } => {
             block_on(stored::reset_password(&name, place.settings()?))

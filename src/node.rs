@@ -14,7 +14,7 @@ use crate::settings::Settings;
 
 /// A match without limits never ends, and a relay or a tunnel need not end either.
 const LONGEST_DRAIN: Duration = Duration::from_secs(3600);
-const LOOK_INTERVAL: Duration = Duration::from_millis(250);
+pub const LOOK_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Takes a lease, and returns the port for other nodes' calls. On SQLite there is neither.
 pub async fn join(control: &Arc<Control>, settings: &Settings) -> anyhow::Result<Option<NodePort>> {

@@ -11,18 +11,18 @@ use clap::builder::BoolishValueParser;
 use edge::HostName;
 use ipnet::IpNet;
 use lobby_gamespy::master::RelayPolicy;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::limits::Limits;
-use crate::logging::LogFormat;
+use crate::logging::{LogFormat, LogLevel};
 
 /// What one source says. `None` and an empty list leave the choice to the next source.
-#[derive(Debug, Default, clap::Args, Deserialize)]
+#[derive(Clone, Debug, Default, clap::Args, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Options {
     /// Configuration file [default: rejoin.toml, if there is one]
     #[arg(long, env = "REJOIN_CONFIG", value_name = "FILE")]
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     pub config: Option<PathBuf>,
 
     /// An original game folder, for its maps, bv2.cfg and ban list
@@ -124,6 +124,18 @@ pub struct Options {
     #[arg(long, env = "REJOIN_KEEP_ADDRESSES_DAYS", value_name = "DAYS", help_heading = "Storage")]
     pub keep_addresses_days: Option<u32>,
 
+    /// A folder for scheduled backups [default: none are made]
+    #[arg(long, env = "REJOIN_BACKUP_FOLDER", value_name = "DIR", help_heading = "Storage")]
+    pub backup_folder: Option<PathBuf>,
+
+    /// How often a scheduled backup is made [default: 24]
+    #[arg(long, env = "REJOIN_BACKUP_EVERY_HOURS", value_name = "HOURS", help_heading = "Storage")]
+    pub backup_every_hours: Option<NonZeroU16>,
+
+    /// How many scheduled backups are kept [default: 7]
+    #[arg(long, env = "REJOIN_BACKUP_KEEP", value_name = "N", help_heading = "Storage")]
+    pub backup_keep: Option<NonZeroU16>,
+
     /// This node's name in the admin page [default: its public address, or --node-address]
     #[arg(long, env = "REJOIN_NODE_NAME", value_name = "NAME", help_heading = CLUSTER)]
     pub node_name: Option<String>,
@@ -196,6 +208,15 @@ pub struct Options {
     #[arg(hide_possible_values = true)]
     pub log_format: Option<LogFormat>,
 
+    /// How much is logged: warn, info or debug [default: info]
+    #[arg(long, env = "REJOIN_LOG_LEVEL", value_name = "LEVEL", help_heading = OPERATORS)]
+    #[arg(hide_possible_values = true)]
+    pub log_level: Option<LogLevel>,
+
+    /// How long a stop by signal or `quit` waits for matches to end [default: 0]
+    #[arg(long, env = "REJOIN_STOP_WAIT_SECONDS", value_name = "SECONDS", help_heading = OPERATORS)]
+    pub stop_wait_seconds: Option<u32>,
+
     /// A TOML file that adds a game to the lobby service; repeatable [env: REJOIN_TITLE]
     #[arg(long, value_name = "FILE", help_heading = "Lobby")]
     pub title: Vec<PathBuf>,
@@ -245,10 +266,16 @@ pub struct Options {
     pub gamespy_join_homies: Option<bool>,
 
     #[arg(skip)]
+    #[serde(skip_serializing)]
     pub gamespy_game: Vec<lobby_gamespy::games::Entry>,
 
     #[arg(skip)]
     pub limits: Option<Limits>,
+
+    /// The configuration file's keys, before they were interpreted.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub as_written: toml::Table,
 }
 
 const CLUSTER: &str = "Cluster, on PostgreSQL";
@@ -267,6 +294,7 @@ impl Options {
             ("script", self.script.as_mut_slice()),
             ("privacy-notice", self.privacy_notice.as_mut_slice()),
             ("data", self.data.as_mut_slice()),
+            ("backup-folder", self.backup_folder.as_mut_slice()),
             ("tls-cert", self.tls_cert.as_mut_slice()),
             ("tls-key", self.tls_key.as_mut_slice()),
             ("acme-ca", self.acme_ca.as_mut_slice()),
@@ -275,6 +303,18 @@ impl Options {
             ("gamespy-key-file", self.gamespy_key_file.as_mut_slice()),
         ];
         lists.into_iter().flat_map(|(key, paths)| paths.iter_mut().map(move |path| (key, path)))
+    }
+
+    /// What is set, as a file would say it from any folder. Its `config` names the real file.
+    pub fn to_table(&self) -> anyhow::Result<toml::Table> {
+        let mut options = self.clone();
+        for (_, path) in options.paths() {
+            *path = std::path::absolute(&path)?.to_string_lossy().into_owned().into();
+        }
+        let mut table = toml::Table::try_from(options)?;
+        table.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
+        table.extend(self.as_written.clone().remove_entry("gamespy-game"));
+        Ok(table)
     }
 
     /// Fills the gaps in `self` from `weaker`.
@@ -306,6 +346,9 @@ impl Options {
             data: self.data.or(weaker.data),
             database: self.database.or(weaker.database),
             keep_addresses_days: self.keep_addresses_days.or(weaker.keep_addresses_days),
+            backup_folder: self.backup_folder.or(weaker.backup_folder),
+            backup_every_hours: self.backup_every_hours.or(weaker.backup_every_hours),
+            backup_keep: self.backup_keep.or(weaker.backup_keep),
             node_name: self.node_name.or(weaker.node_name),
             node_address: self.node_address.or(weaker.node_address),
             node_port: self.node_port.or(weaker.node_port),
@@ -322,6 +365,8 @@ impl Options {
             oidc_client_secret: self.oidc_client_secret.or(weaker.oidc_client_secret),
             public_metrics: self.public_metrics.or(weaker.public_metrics),
             log_format: self.log_format.or(weaker.log_format),
+            log_level: self.log_level.or(weaker.log_level),
+            stop_wait_seconds: self.stop_wait_seconds.or(weaker.stop_wait_seconds),
             title: list(self.title, weaker.title),
             nat_port: self.nat_port.or(weaker.nat_port),
             relay_ports: self.relay_ports.or(weaker.relay_ports),
@@ -335,19 +380,26 @@ impl Options {
             gamespy_join_homies: self.gamespy_join_homies.or(weaker.gamespy_join_homies),
             gamespy_game: list(self.gamespy_game, weaker.gamespy_game),
             limits: self.limits.or(weaker.limits),
+            as_written: weaker.as_written,
         }
     }
 }
 
-/// A value that the file spells exactly as its flag does.
+/// A value that the file spells exactly as its flag does, and that spelling.
 #[derive(Clone, Debug)]
-pub struct Parsed<T>(pub T);
+pub struct Parsed<T>(pub T, String);
 
 impl<T: FromStr> FromStr for Parsed<T> {
     type Err = T::Err;
 
     fn from_str(text: &str) -> Result<Self, T::Err> {
-        text.trim().parse().map(Self)
+        Ok(Self(text.trim().parse()?, text.trim().to_owned()))
+    }
+}
+
+impl<T> Serialize for Parsed<T> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.1.serialize(output)
     }
 }
 

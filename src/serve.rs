@@ -15,21 +15,25 @@ use bv2_wire::peer::LAN_PORT;
 use edge::{Edge, ListenError};
 use store::{FolderLock, Store, secrets};
 use tokio::task::JoinSet;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout, timeout_at};
 use tracing::{info, warn};
 use web_admin::Admin;
 
 use crate::banner::Banner;
+use crate::news::Newsroom;
+use crate::reload::Reloader;
+use crate::running::Running;
 use crate::settings::Settings;
 use crate::shutdown::Signals;
-use crate::{console, gamespy, lobby, node, ports, web_module};
+use crate::{console, farewell, gamespy, lobby, node, ports, web_module};
 
 /// Listeners, workers, reports and files need descriptors too.
 const SPARE_DESCRIPTORS: u64 = 1024;
 const TIME_TO_WITHDRAW: Duration = Duration::from_secs(1);
-/// It is long enough for the games to end and for one try to get a connection, which takes up to
-/// five seconds. With the time to withdraw, it stays within the ten that Docker allows.
-const TIME_TO_STOP: Duration = Duration::from_secs(8);
+/// It counts from the last warning, and stays within the ten seconds that Docker allows. That leaves
+/// time for the games to end and for one try to get a connection, which takes up to five seconds.
+const TIME_TO_STOP: Duration = Duration::from_millis(9500);
+const TIME_FOR_WEBHOOKS: Duration = Duration::from_secs(2);
 
 /// A session that is not stored, ready to start.
 struct Plan<'a> {
@@ -46,8 +50,8 @@ struct Tasks {
     lobby: JoinSet<()>,
 }
 
-pub async fn run(settings: Settings) -> anyhow::Result<()> {
-    let mut signals = Signals::listen().context("cannot listen for Ctrl-C")?;
+pub async fn run(settings: Settings, reloader: Reloader) -> anyhow::Result<()> {
+    let (mut signals, mut hang_ups) = Signals::split().context("cannot listen for Ctrl-C")?;
     let content = Content::load(settings.content.as_deref())?;
     raise_descriptor_limit(settings.edge.connections);
 
@@ -64,22 +68,32 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
     let host = Host::new(settings.host.clone(), edge, Arc::default());
     let control = Control::start(host, content, store, settings.keep_addresses_days).await?;
 
+    let news = Newsroom::open(&control).await.context("cannot load the webhooks")?;
+
     let mut tasks = Tasks::default();
-    let started = start(&control, &settings, &mut tasks).await;
-    if let Ok(banner) = &started {
+    let started = start(&control, &settings, reloader, &news, &mut tasks).await;
+    let mut deadline = Instant::now() + TIME_TO_STOP;
+    if let Ok((banner, running)) = &started {
         // A closed standard output is no reason to stop serving.
         let _ = io::stdout().write_all(banner.to_string().as_bytes());
         tokio::select! {
             () = signals.next() => {}
+            () = hang_ups.until_terminal_closes(|| running.reload_on_signal()) => {}
             () = control.asked_to_quit() => {}
+            () = running.asked_to_stop() => {}
             () = console::attend(&control) => {}
             () = node::drained(&control, &banner.lobby) => {}
         }
         info!("stopping");
+        deadline = farewell::see_players_off(running, &mut signals).await + TIME_TO_STOP;
     }
-    let lobby = started.as_ref().ok().map(|banner| &banner.lobby);
+    let lobby = started.as_ref().ok().map(|(banner, _)| &banner.lobby);
     tokio::select! {
-        () = stop(&control, lobby, tasks) => {}
+        stopped = timeout_at(deadline, stop(&control, lobby, news, tasks)) => match stopped {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => warn!("cannot close the database: {error}"),
+            Err(_) => warn!("stopping without waiting any longer for the database"),
+        },
         () = signals.next() => warn!("stopping at once"),
     }
     control.report_losses();
@@ -89,7 +103,12 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
     started.map(drop)
 }
 
-async fn stop(control: &Control, lobby: Option<&Arc<lobby_service::Service>>, mut tasks: Tasks) {
+async fn stop(
+    control: &Control,
+    lobby: Option<&Arc<lobby_service::Service>>,
+    news: Newsroom,
+    mut tasks: Tasks,
+) -> store::Result<()> {
     if let Some(lobby) = lobby {
         let _ = timeout(TIME_TO_WITHDRAW, lobby.withdraw()).await;
     }
@@ -100,23 +119,19 @@ async fn stop(control: &Control, lobby: Option<&Arc<lobby_service::Service>>, mu
         }
         tasks.lobby.shutdown().await;
     };
-    let finish = async {
-        tokio::join!(control.stop(), save_lobby);
-        control.cluster().leave(control.store()).await;
-        control.store().close().await
-    };
-    match timeout(TIME_TO_STOP, finish).await {
-        Ok(Ok(())) => {}
-        Ok(Err(error)) => warn!("cannot close the database: {error}"),
-        Err(_) => warn!("stopping without waiting any longer for the database"),
-    }
+    tokio::join!(control.stop(), save_lobby);
+    control.cluster().leave(control.store()).await;
+    let _ = timeout(TIME_FOR_WEBHOOKS, news.close()).await;
+    control.store().close().await
 }
 
 async fn start<'a>(
     control: &Arc<Control>,
     settings: &'a Settings,
+    reloader: Reloader,
+    news: &Newsroom,
     tasks: &mut Tasks,
-) -> anyhow::Result<Banner<'a>> {
+) -> anyhow::Result<(Banner<'a>, Arc<Running>)> {
     let community = settings.community.read()?;
     let titles = lobby::read_titles(settings)?;
     let gamespy = settings
@@ -161,7 +176,9 @@ async fn start<'a>(
         gamespy: gamespy.clone(),
         web_module,
     };
-    let (router, admin) = web(control, settings, public)?;
+    let pages = web_site::Pages::new(Arc::clone(control), public);
+    let running = Running::start(control, &lobby, &pages, news, settings, reloader);
+    let (router, admin) = web(&running, settings, gamespy.clone())?;
     let (edge, cluster) = (host.edge(), control.cluster());
     let mut site = lobby_http::site(&lobby, Arc::clone(cluster), &[lobby::TOP_LISTS]);
     site.router = site.router.merge(router).merge(Arc::clone(cluster).health_router());
@@ -197,7 +214,7 @@ async fn start<'a>(
 
     let sessions = control.sessions().into_iter().filter_map(|session| session.running).collect();
     let owner_link = admin.first_owner_link().await?;
-    Ok(Banner {
+    let banner = Banner {
         settings,
         http,
         node,
@@ -208,25 +225,28 @@ async fn start<'a>(
         sessions,
         offers_play,
         owner_link,
-    })
+    };
+    Ok((banner, running))
 }
 
 /// Joins the public pages, the admin page and the metrics.
 fn web(
-    control: &Arc<Control>,
+    running: &Arc<Running>,
     settings: &Settings,
-    public: web_site::Config,
+    gamespy: Option<Arc<lobby_gamespy::GameSpy>>,
 ) -> anyhow::Result<(Router, Admin)> {
-    let metrics =
-        web_metrics::router(Arc::clone(control), public.lobby.clone(), public.gamespy.clone());
+    let (control, pages) = (Arc::clone(&running.control), Arc::clone(&running.pages));
+    let (lobby, measured) = (Some(Arc::clone(&running.lobby)), Arc::clone(running));
+    let upkeep = move || measured.upkeep();
+    let metrics = web_metrics::router(Arc::clone(&control), lobby.clone(), gamespy.clone(), upkeep);
     let config = web_admin::Config {
         admin_token_digest: settings.admin_token.as_deref().map(secrets::digest),
         oidc: oidc_provider(settings)?,
-        lobby: public.lobby.clone(),
-        gamespy: public.gamespy.clone(),
+        lobby,
+        gamespy,
+        program: Some(running.clone()),
     };
-    let pages = web_site::Pages::new(Arc::clone(control), public);
-    let admin = Admin::start(Arc::clone(control), Arc::clone(&pages), config);
+    let admin = Admin::start(control, Arc::clone(&pages), config);
     let metrics = if settings.public_metrics { metrics } else { admin.guard(metrics) };
     Ok((web_site::router(pages, admin.router().merge(metrics)), admin))
 }

@@ -8,8 +8,10 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use edge::HostName;
+use web_admin::program::MAX_STOP_WAIT_SECONDS;
 
-use crate::logging::LogFormat;
+use crate::backup::Schedule;
+use crate::logging::{LogFormat, LogLevel};
 use crate::options::Options;
 use crate::{community, config_file, gamespy, typed, variables};
 
@@ -49,14 +51,20 @@ pub struct Settings {
     /// A PostgreSQL URL. `None` is SQLite in `data`.
     pub database: Option<String>,
     pub keep_addresses_days: u32,
+    /// `None` without `--backup-folder`.
+    pub backups: Option<Schedule>,
     pub node_name: Option<String>,
     pub node_address: Option<IpAddr>,
     pub node_port: u16,
     pub tls: Option<tls::Source>,
     pub log_format: LogFormat,
+    pub log_level: LogLevel,
+    pub stop_wait: Duration,
     pub public_metrics: bool,
     pub oidc: Option<oidc::Config>,
     pub admin_token: Option<String>,
+    /// What all this was made from, which a reload compares and a backup saves.
+    pub options: Options,
 }
 
 impl Settings {
@@ -94,6 +102,12 @@ impl TryFrom<Options> for Settings {
         let (tls, oidc, database) = (tls(&options)?, oidc(&options)?, database(&options)?);
         let gamespy = gamespy::Settings::from_options(&options)?;
         let community = community::Settings::from_options(&options)?;
+        let (backups, source) = (Schedule::from_options(&options)?, options.clone());
+        let stop_wait_seconds = options.stop_wait_seconds.unwrap_or(0);
+        ensure!(
+            stop_wait_seconds <= MAX_STOP_WAIT_SECONDS,
+            "--stop-wait-seconds is at most {MAX_STOP_WAIT_SECONDS}"
+        );
         let keep_addresses_days = options.keep_addresses_days.unwrap_or(KEEP_ADDRESSES_DAYS);
         ensure!(
             keep_addresses_days <= MAX_KEEP_ADDRESSES_DAYS,
@@ -163,14 +177,18 @@ impl TryFrom<Options> for Settings {
             data,
             database,
             keep_addresses_days,
+            backups,
             node_name,
             node_address: options.node_address,
             node_port: options.node_port.unwrap_or(0),
             tls,
             log_format: options.log_format.unwrap_or_default(),
+            log_level: options.log_level.unwrap_or_default(),
+            stop_wait: Duration::from_secs(stop_wait_seconds.into()),
             public_metrics: options.public_metrics.unwrap_or_default(),
             oidc,
             admin_token: None,
+            options: source,
         })
     }
 }
@@ -309,6 +327,9 @@ mod tests {
             ("database = 'postgres://ada:${PASSWORD}@db'", "--database names a variable"),
             ("database = 'postgres://ada:a#b@db'", "percent-encoded"),
             ("node-address = '0.0.0.0'", "--node-address is what other nodes dial"),
+            ("backup-folder = 'b'\ndatabase = 'postgres://db/rejoin'", "pg_dump"),
+            ("backup-folder = 'b'\nbackup-keep = 0", "expected a number from 1"),
+            ("stop-wait-seconds = 86401", "--stop-wait-seconds is at most 86400"),
             ("database = 'mysql://db'", "--database takes a postgres:// URL"),
         ] {
             assert!(error(text).contains(expected), "{}", error(text));

@@ -1,11 +1,17 @@
 //! The ways that an operator or a service manager asks us to stop.
 
+#[cfg(unix)]
+mod hang_ups;
+
 use std::io;
 
 #[cfg(unix)]
 use tokio::signal::unix::{Signal, SignalKind, signal};
 #[cfg(windows)]
 use tokio::signal::windows::{CtrlC, CtrlClose, ctrl_c, ctrl_close};
+
+#[cfg(unix)]
+pub use self::hang_ups::HangUps;
 
 #[cfg(unix)]
 #[derive(Debug)]
@@ -38,6 +44,13 @@ impl Signals {
         Ok(Self { interrupt: ctrl_c()?, terminate: ctrl_close()?, hang_up: None })
     }
 
+    /// Leaves SIGHUP to the server, for which it can also mean a reload.
+    pub fn split() -> io::Result<(Self, HangUps)> {
+        // This comes first, since it has to see whether SIGHUP was ignored.
+        let hang_ups = HangUps::listen()?;
+        Ok((Self { hang_up: None, ..Self::listen()? }, hang_ups))
+    }
+
     /// Only the first call heeds SIGHUP. A closing terminal and its shell each send one, and that is
     /// no request to cut the stop short.
     pub async fn next(&mut self) {
@@ -47,6 +60,21 @@ impl Signals {
             _ = self.terminate.recv() => {}
             Some(()) = async { hang_up.as_mut()?.recv().await } => {}
         }
+    }
+}
+
+/// Windows has no SIGHUP, so there only the admin page reloads.
+#[cfg(windows)]
+pub struct HangUps;
+
+#[cfg(windows)]
+impl HangUps {
+    fn listen() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub async fn until_terminal_closes<F: Future>(&mut self, _reload: impl Fn() -> F) {
+        std::future::pending().await
     }
 }
 

@@ -14,6 +14,9 @@ mod program;
 #[allow(dead_code, reason = "shared with the other test programs")]
 #[path = "admin/server.rs"]
 mod server;
+#[cfg(unix)]
+#[path = "backup/setup.rs"]
+mod setup;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -114,8 +117,8 @@ async fn a_running_server_moves_to_a_new_folder() {
     let restored = folder.succeed("restore all.tar.gz --data new");
     let _new = folder.serve("new");
 
-    assert_eq!(saved, "Saved the database and 1 demo to all.tar.gz\n");
-    assert_eq!(restored, "Restored the database and 1 demo to new\n");
+    assert_eq!(saved, "Saved the database, the configuration and 1 demo to all.tar.gz\n");
+    assert!(restored.starts_with("Restored the database, the configuration and 1 demo to new\n"));
     assert_eq!(folder.notes("new").await, ["hello"]);
     assert_eq!(fs::read(folder.0.path().join("new/demos/final")).unwrap(), b"a close match");
     let sessions = folder.open("old").await.sessions().await.unwrap();

@@ -57,7 +57,9 @@ fn assert_uses_none(package: &str, used: BTreeSet<&str>, families: &[&str]) {
 
 #[test]
 fn a_crate_with_a_general_name_knows_no_game() {
-    for package in ["edge", "cluster", "identity", "store", "tls", "oidc", "c-boundary", "decode"] {
+    for package in
+        ["edge", "cluster", "identity", "store", "tls", "oidc", "webhooks", "c-boundary", "decode"]
+    {
         assert_uses_none(package, used_at_all_by(package), &["bv2", "lobby", "mesh", "port"]);
     }
 }

@@ -40,6 +40,33 @@ async fn closing_the_terminal_is_an_orderly_stop() {
 }
 
 #[test]
+fn a_hang_up_while_the_terminal_stays_open_is_a_reload() {
+    let (_keyboard, terminal) = terminal();
+    let mut program = Folder::new().serve_on(terminal.into(), "", &[]);
+    let session = program.address_of("session");
+
+    kill_process(Pid::from_child(&program.child), Signal::HUP).unwrap();
+
+    program.logged("reloaded the configuration");
+    let _ada = player(session);
+}
+
+#[test]
+fn a_backup_does_not_go_to_a_terminal_nor_come_from_one() {
+    let (_keyboard, terminal) = terminal();
+    let folder = tempfile::tempdir().unwrap();
+    for subcommand in ["backup", "restore"] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rejoin"));
+        command.args([subcommand, "-"]).current_dir(&folder);
+        command.stdin(terminal.try_clone().unwrap()).stdout(terminal.try_clone().unwrap());
+
+        let errors = String::from_utf8(command.output().unwrap().stderr).unwrap();
+
+        assert!(errors.contains("is a terminal; name a file"), "{errors}");
+    }
+}
+
+#[test]
 fn a_terminal_is_a_console() {
     let (keyboard, terminal) = terminal();
     let mut program = Folder::new().serve_on(terminal.into(), "", &[]);

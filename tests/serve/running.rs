@@ -46,7 +46,6 @@ mod signals {
     use std::process::{Command, Stdio};
 
     use rustix::process::{Pid, Signal, kill_process};
-    use tokio::signal::unix::{SignalKind, signal};
 
     use crate::program::{Folder, Program, player};
 
@@ -54,11 +53,9 @@ mod signals {
         kill_process(Pid::from_child(&program.child), signal).unwrap();
     }
 
-    #[tokio::test]
-    async fn a_signal_sees_the_players_off_and_exits_with_success() {
-        // With a handler here, the program does not inherit a `nohup` that the tests run under.
-        let _handler = signal(SignalKind::hangup()).unwrap();
-        for signal in [Signal::TERM, Signal::INT, Signal::HUP] {
+    #[test]
+    fn a_signal_sees_the_players_off_and_exits_with_success() {
+        for signal in [Signal::TERM, Signal::INT] {
             let mut program = Folder::new().serve("");
             let mut ada = player(program.address_of("session"));
 
@@ -77,7 +74,7 @@ mod signals {
     }
 
     #[test]
-    fn under_nohup_a_hang_up_stops_nothing() {
+    fn under_nohup_a_hang_up_reloads_and_stops_nothing() {
         let mut nohup = Command::new("nohup");
         nohup.arg(env!("CARGO_BIN_EXE_rejoin"));
         let mut program = Folder::new().serve_through(nohup, Stdio::null(), "", &[]);
@@ -85,6 +82,7 @@ mod signals {
 
         send(&program, Signal::HUP);
 
+        program.logged("reloaded the configuration");
         let _ada = player(session);
         program.logged("connected over");
         assert!(!program.log().contains("stopping"));

@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tracing::{debug, info, warn};
 
-use crate::admission::{Admission, Peer};
+use crate::admission::{Admission, Peer, Refusals};
 use crate::config::Config;
 use crate::http::{self, Upgraded};
 use crate::listener::{ListenError, Listener};
@@ -37,6 +37,11 @@ impl Edge {
     /// The settings that it was made with.
     pub fn config(&self) -> &Config {
         &self.0.config
+    }
+
+    /// Counts the connections that its limits have turned away, on all ports.
+    pub fn refusals(&self) -> Refusals {
+        self.0.refusals()
     }
 
     /// Opens a TCP port on the configured address. Port 0 picks a free one.

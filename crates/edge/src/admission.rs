@@ -21,6 +21,15 @@ pub enum NoRoom {
     ForAddress(usize),
 }
 
+/// How many connections each limit has turned away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Refusals {
+    /// Those for which the server had no room.
+    pub in_total: u64,
+    /// Those whose address had too many open.
+    pub for_address: u64,
+}
+
 /// The far end of an admitted connection. It counts against the limits until it is dropped.
 #[derive(Debug)]
 pub struct Peer {
@@ -81,12 +90,14 @@ struct Open {
     ever: u32,
     total: usize,
     by_neighbourhood: HashMap<IpAddr, usize>,
+    refusals: Refusals,
 }
 
 impl Open {
     fn charge(&mut self, key: IpAddr, limit: usize) -> Result<(), NoRoom> {
         let count = self.by_neighbourhood.entry(key).or_default();
         if *count >= limit {
+            self.refusals.for_address += 1;
             return Err(NoRoom::ForAddress(*count));
         }
         *count += 1;
@@ -110,12 +121,17 @@ impl Admission {
         Self { config, log: LogThrottle::new(20, Duration::from_secs(1)), open: Mutex::default() }
     }
 
+    pub fn refusals(&self) -> Refusals {
+        self.open.lock().refusals
+    }
+
     pub fn admit(self: &Arc<Self>, from: SocketAddr, reached: IpAddr) -> Result<Peer, NoRoom> {
         // A dual-stack listener shows IPv4 clients as ::ffff:a.b.c.d.
         let address = SocketAddr::new(from.ip().to_canonical(), from.port());
 
         let mut open = self.open.lock();
         if open.total >= self.config.connections {
+            open.refusals.in_total += 1;
             return Err(NoRoom::InTotal(open.total));
         }
         // A proxy's connection is charged once it has said whose it is.

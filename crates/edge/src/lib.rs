@@ -45,7 +45,7 @@ mod throttle;
 
 pub use accept::Edge;
 pub use address::{HostName, NotAHost, is_local, neighbourhood, own_address_towards};
-pub use admission::{NoRoom, Peer};
+pub use admission::{NoRoom, Peer, Refusals};
 pub use config::Config;
 pub use fast_path::FastPath;
 pub use listener::{ListenError, Listener, open_udp};

@@ -1,6 +1,7 @@
 //! What a handshake is shown: the issued certificate, or to the authority, a challenge's answer.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -43,12 +44,16 @@ impl Certificates {
         let chain = chain.ok().context("its chain is damaged")?;
         let pair = CertifiedKey::from_der(chain, key, &provider())?;
 
-        let (_, leaf) = x509_parser::parse_x509_certificate(pair.end_entity_cert()?)?;
-        let (from, until) = (leaf.validity.not_before, leaf.validity.not_after);
-        let due = until.timestamp() - (until.timestamp() - from.timestamp()) / 3;
+        let Range { start, end } = validity(&pair)?;
+        let due = end - (end - start) / 3;
 
         self.show(pair);
         Ok(SystemTime::UNIX_EPOCH + Duration::from_secs(due.try_into().unwrap_or(0)))
+    }
+
+    pub(crate) fn validity(&self) -> Option<Range<i64>> {
+        let issued = self.0.lock().issued.clone()?;
+        validity(&issued).ok()
     }
 
     /// Shows the authority `proof` when it asks for `name`.
@@ -61,6 +66,11 @@ impl Certificates {
         self.0.lock().answers.insert(name, Arc::new(CertifiedKey::new(chain, key)));
         Ok(())
     }
+}
+
+fn validity(pair: &CertifiedKey) -> Result<Range<i64>> {
+    let (_, leaf) = x509_parser::parse_x509_certificate(pair.end_entity_cert()?)?;
+    Ok(leaf.validity.not_before.timestamp()..leaf.validity.not_after.timestamp())
 }
 
 impl ResolvesServerCert for Certificates {

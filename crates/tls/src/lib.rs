@@ -32,9 +32,11 @@ mod pinned;
 mod tunnel;
 
 use std::io;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustls::crypto::CryptoProvider;
 use rustls::{ClientConfig, RootCertStore, ServerConfig};
 
@@ -103,7 +105,8 @@ impl Source {
 #[derive(Clone, Debug)]
 pub struct Acceptor {
     config: Arc<ServerConfig>,
-    _upkeep: Arc<JoinSet<()>>,
+    certificates: Arc<Certificates>,
+    upkeep: Arc<Mutex<JoinSet<()>>>,
 }
 
 impl Acceptor {
@@ -137,9 +140,24 @@ impl Acceptor {
             .with_safe_default_protocol_versions()
             .expect("ring has ciphers for the default versions")
             .with_no_client_auth()
-            .with_cert_resolver(certificates);
+            .with_cert_resolver(certificates.clone());
         config.alpn_protocols = protocols;
-        Self { config: Arc::new(config), _upkeep: Arc::new(upkeep) }
+        Self { config: Arc::new(config), certificates, upkeep: Arc::new(Mutex::new(upkeep)) }
+    }
+
+    /// Shows the certificate in `files` from now on, and follows them in place of its old source.
+    pub fn switch_to(&self, files: Files) -> Result<()> {
+        let (pair, mut upkeep) = (files.load()?, self.upkeep.lock());
+        *upkeep = JoinSet::new();
+        self.certificates.show(pair);
+        upkeep.spawn(files.follow(Arc::clone(&self.certificates)));
+        Ok(())
+    }
+
+    /// When the current certificate is valid, in seconds since 1970. There is none until a first
+    /// ACME order has succeeded.
+    pub fn validity(&self) -> Option<Range<i64>> {
+        self.certificates.validity()
     }
 
     /// Shakes hands. It returns `None` for an ACME authority, which wants only the handshake. The

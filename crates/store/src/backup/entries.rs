@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use flate2::read::GzDecoder;
 
+use super::SETUP;
 use super::swap::is_housekeeping;
 use crate::folder::{DATABASE, DEMOS};
 use crate::{Error, KEY_FILE, Result};
@@ -29,6 +30,8 @@ pub(super) enum Part {
     Keys,
     /// This has its name within `demos/`.
     Demo(PathBuf),
+    /// This has its name within `setup/`.
+    Setup(PathBuf),
 }
 
 /// A file of a backup.
@@ -90,14 +93,19 @@ fn part_of(entry: &mut tar::Entry<'_, impl Read>) -> Result<Part> {
 
     let name = entry.path().map_err(unreadable)?;
     let parts: Vec<_> = name.components().filter(|part| *part != Component::CurDir).collect();
-    let is_demo = |part: &_| matches!(part, Component::Normal(name) if !is_housekeeping(name));
+    let is_name = |part: &_| matches!(part, Component::Normal(name) if !is_housekeeping(name));
     match parts.split_first().filter(|_| is_plain) {
         Some((file, [])) if file.as_os_str() == DATABASE => Ok(Part::Database),
         Some((file, [])) if file.as_os_str() == KEY_FILE => Ok(Part::Keys),
         Some((folder, rest @ [_, ..]))
-            if folder.as_os_str() == DEMOS && rest.iter().all(is_demo) =>
+            if folder.as_os_str() == DEMOS && rest.iter().all(is_name) =>
         {
             Ok(Part::Demo(rest.iter().collect()))
+        }
+        Some((folder, rest @ [_, ..]))
+            if folder.as_os_str() == SETUP && rest.iter().all(is_name) =>
+        {
+            Ok(Part::Setup(rest.iter().collect()))
         }
         _ => Err(Error::BadArchive(format!("{} does not belong in one", quoted(&name)))),
     }

@@ -1,36 +1,76 @@
 //! Writing an archive while the server records and deletes demos.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::swap::is_housekeeping;
+use super::{SETUP, SetupFile};
 use crate::error::AtPath;
-use crate::folder::{DATABASE, DEMOS, private_file};
+use crate::folder::{DATABASE, DEMOS};
 use crate::{KEY_FILE, Result};
 
-type Archive = tar::Builder<GzEncoder<File>>;
+/// Writes an archive to `sink`, which errors call `output`, and returns the number of demos.
+pub(super) fn pack(
+    database: &Path,
+    data_folder: &Path,
+    setup: &[SetupFile],
+    sink: impl Write,
+    output: &Path,
+) -> Result<usize> {
+    let mut archive = tar::Builder::new(GzEncoder::new(Sealable(Some(sink)), Compression::fast()));
+    let packed = append_all(&mut archive, database, data_folder, setup, output);
+    if packed.is_err() {
+        archive.get_mut().get_mut().0 = None;
+    }
+    let finished = archive.into_inner().and_then(GzEncoder::finish).and_then(|mut it| it.flush());
+    packed.and_then(|count| finished.at(output).map(|()| count))
+}
 
-/// Writes the archive `output`, and returns the number of demos.
-pub(super) fn pack(database: &Path, data_folder: &Path, output: &Path) -> Result<usize> {
-    let file = private_file().create_new(true).open(output).at(output)?;
-    let mut archive = Archive::new(GzEncoder::new(file, Compression::fast()));
-    append(&mut archive, File::open(database).at(database)?, Path::new(DATABASE)).at(output)?;
+/// A sink that can be cut off. tar and gzip write their endings even when they are dropped, which
+/// would make a stream that lacks files pass for a whole backup.
+struct Sealable<W>(Option<W>);
+
+impl<W: Write> Write for Sealable<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.flush()
+    }
+}
+
+fn append_all(
+    archive: &mut tar::Builder<impl Write>,
+    database: &Path,
+    data_folder: &Path,
+    setup: &[SetupFile],
+    output: &Path,
+) -> Result<usize> {
+    let database = File::open(database).at(database)?;
+    let mut header = header_of(&database).at(output)?;
+    append(archive, database, Path::new(DATABASE)).at(output)?;
+    for SetupFile { name, bytes } in setup {
+        header.set_size(bytes.len() as u64);
+        archive
+            .append_data(&mut header.clone(), Path::new(SETUP).join(name), &**bytes)
+            .at(output)?;
+    }
     let (keys, demos, mut count) = (data_folder.join(KEY_FILE), data_folder.join(DEMOS), 0);
     if let Some(file) = unless_gone(File::open(&keys)).at(&keys)? {
-        append(&mut archive, file, Path::new(KEY_FILE)).at(output)?;
+        append(archive, file, Path::new(KEY_FILE)).at(output)?;
     }
     for name in files_under(&demos)? {
         let path = demos.join(&name);
         if let Some(demo) = unless_gone(File::open(&path)).at(&path)? {
-            append(&mut archive, demo, &Path::new(DEMOS).join(name)).at(output)?;
+            append(archive, demo, &Path::new(DEMOS).join(name)).at(output)?;
             count += 1;
         }
     }
-    archive.into_inner().and_then(GzEncoder::finish).and_then(|file| file.sync_all()).at(output)?;
     Ok(count)
 }
 
@@ -53,13 +93,18 @@ fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn append(archive: &mut Archive, file: File, name: &Path) -> io::Result<()> {
-    let metadata = file.metadata()?;
-    let mut header = tar::Header::new_gnu();
-    header.set_metadata(&metadata);
-    header.set_mode(0o600);
+fn append(archive: &mut tar::Builder<impl Write>, file: File, name: &Path) -> io::Result<()> {
+    let mut header = header_of(&file)?;
     // The header has promised a length, which holds whether the file now grows or shrinks.
-    archive.append_data(&mut header, name, file.chain(io::repeat(0)).take(metadata.len()))
+    let content = file.chain(io::repeat(0)).take(header.size()?);
+    archive.append_data(&mut header, name, content)
+}
+
+fn header_of(file: &File) -> io::Result<tar::Header> {
+    let mut header = tar::Header::new_gnu();
+    header.set_metadata(&file.metadata()?);
+    header.set_mode(0o600);
+    Ok(header)
 }
 
 fn unless_gone<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {

@@ -13,6 +13,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::SETUP;
 use crate::error::AtPath;
 use crate::folder::{
     DATABASE, DEMOS, create_private_folder, private_file, remove_folder, rename, sync_folder,
@@ -27,8 +28,9 @@ const REPLACED: &str = "replaced";
 const COPIED: &str = ".restore-copied";
 
 /// What a backup holds, each with what it displaces. An old log would corrupt a new database.
-const EXCHANGES: [(&str, &[&str]); 3] = [
+const EXCHANGES: [(&str, &[&str]); 4] = [
     (DEMOS, &[DEMOS]),
+    (SETUP, &[SETUP]),
     (KEY_FILE, &[KEY_FILE]),
     (DATABASE, &["rejoin.db-wal", "rejoin.db-shm", "rejoin.db-journal", DATABASE]),
 ];

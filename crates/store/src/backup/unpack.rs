@@ -4,13 +4,14 @@ use std::fs::File;
 use std::io::{Seek, Write};
 use std::path::Path;
 
+use super::SETUP;
 use super::entries::{self, Entry, Part, quoted, unreadable};
 use crate::error::AtPath;
 use crate::folder::{create_private_folder, private_file, sync_folder};
 use crate::{Error, KEY_FILE, Result};
 
-/// Unpacks to the new file `database`, the key file beside it, and the empty folder `demos`. Returns
-/// the number of demos.
+/// Unpacks to the new file `database`, the key file and `setup/` beside it, and the empty folder
+/// `demos`. Returns the number of demos.
 pub(super) fn unpack(mut archive: &File, database: &Path, demos: &Path) -> Result<usize> {
     // A first pass refuses a bad archive before it fills the disk. A pipe can be read only once.
     if archive.rewind().is_ok() {
@@ -22,13 +23,14 @@ pub(super) fn unpack(mut archive: &File, database: &Path, demos: &Path) -> Resul
         let path = match &entry.part {
             Part::Database => return extract(entry, database),
             Part::Keys => return extract(entry, &database.with_file_name(KEY_FILE)),
+            Part::Setup(name) => database.with_file_name(SETUP).join(name),
             Part::Demo(name) => demos.join(name),
         };
         if let Some(folder) = path.parent().filter(|folder| *folder != filling) {
             create_private_folder(folder)?;
             sync_folder(&std::mem::replace(&mut filling, folder.to_owned()))?;
         }
-        count += 1;
+        count += usize::from(matches!(entry.part, Part::Demo(_)));
         extract(entry, &path)
     })?;
     [&filling, demos].into_iter().chain(database.parent()).try_for_each(sync_folder)?;

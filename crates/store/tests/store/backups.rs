@@ -23,7 +23,7 @@ async fn installation(name: &str) -> Database {
 
 async fn saved(database: &Database) -> PathBuf {
     let archive = database.beside("backup.tar.gz");
-    back_up(&database.folder(), &archive).await.unwrap();
+    back_up(&database.folder(), Vec::new(), &archive).await.unwrap();
     archive
 }
 
@@ -100,7 +100,7 @@ async fn data_is_replaced_only_on_request_and_then_kept() {
     let restored = restore(&archive, &folder, true).await.unwrap();
 
     let aside = folder.join("before-restore-1");
-    assert_eq!(restored, Restored { demos: 1, moved_aside: Some(aside.clone()) });
+    assert_eq!(restored, Restored { demos: 1, has_setup: false, moved_aside: Some(aside.clone()) });
     for (folder, name) in [(folder, "new"), (aside, "old")] {
         assert_eq!(sessions_in(&folder).await, [session(name)]);
         assert!(contents(&folder.join("demos")).into_values().eq([name.as_bytes()]));
@@ -140,6 +140,8 @@ async fn a_bad_archive_changes_nothing() {
         (with("demos/../../../outside", Regular), "does not belong"),
         (with(outside.to_str().unwrap(), Regular), "does not belong"),
         (with("rejoin.db-wal", Regular), "does not belong"),
+        (with("setup/../../../outside", Regular), "does not belong"),
+        (with("setup/link", Symlink), "does not belong"),
         (with("demos/link", Symlink), "does not belong"),
         (with("demos/.restore-decided/x", Regular), "does not belong"),
         (after(GNULongName, &huge), "too long"),
@@ -186,7 +188,7 @@ async fn a_restore_that_was_cut_short_is_completed_by_the_next_start() {
 async fn a_backup_never_overwrites_what_it_saves() {
     let database = installation("only").await;
     for name in ["rejoin.db", "demos/../rejoin.db-wal", "demos/only"] {
-        let outcome = back_up(&database.folder(), &database.folder().join(name)).await;
+        let outcome = back_up(&database.folder(), Vec::new(), &database.folder().join(name)).await;
         assert!(matches!(outcome, Err(Error::ArchiveAmongData(_))), "{name}: {outcome:?}");
     }
 }
@@ -201,10 +203,13 @@ async fn a_backup_leaves_whatever_else_has_its_name() {
     let target = database.beside("target");
     for bytes in [b"http-port = 80".to_vec(), Vec::new(), own, mixed, archive_of(&[])] {
         write(&target, &bytes);
-        assert!(matches!(back_up(&database.folder(), &target).await, Err(Error::NotABackup(_))));
+        assert!(matches!(
+            back_up(&database.folder(), Vec::new(), &target).await,
+            Err(Error::NotABackup(_))
+        ));
         assert!(fs::read(&target).unwrap() == bytes);
     }
-    let onto_folder = back_up(&database.folder(), &database.folder()).await;
+    let onto_folder = back_up(&database.folder(), Vec::new(), &database.folder()).await;
     assert!(matches!(onto_folder, Err(Error::NotABackup(_))));
 }
 

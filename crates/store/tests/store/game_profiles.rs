@@ -154,7 +154,7 @@ async fn a_backup_holds_the_key_and_a_restore_moves_the_one_before_aside() {
         database.open().await.close().await.unwrap();
         write(database.folder().join(KEY_FILE), key);
     }
-    back_up(&saved.folder(), &saved.beside("backup")).await.unwrap();
+    back_up(&saved.folder(), Vec::new(), &saved.beside("backup")).await.unwrap();
 
     let restored = restore(&saved.beside("backup"), &other.folder(), true).await.unwrap();
 

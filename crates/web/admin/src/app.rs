@@ -7,6 +7,7 @@ use identity::Operators;
 use store::Store;
 use web_site::Pages;
 
+use crate::program::Program;
 use crate::samples::Samples;
 use crate::watchers::Watchers;
 
@@ -21,6 +22,8 @@ pub struct Config {
     pub lobby: Option<Arc<lobby_service::Service>>,
     /// GameSpy's services, if they are on.
     pub gamespy: Option<Arc<lobby_gamespy::GameSpy>>,
+    /// The program around it all. Without one, the routes for the server and webhooks answer 404.
+    pub program: Option<Arc<dyn Program>>,
 }
 
 #[derive(Debug)]
@@ -28,6 +31,7 @@ pub(crate) struct App {
     pub control: Arc<Control>,
     pub lobby: Option<Arc<lobby_service::Service>>,
     pub gamespy: Option<Arc<lobby_gamespy::GameSpy>>,
+    pub program: Option<Arc<dyn Program>>,
     pub public_pages: Arc<Pages>,
     pub operators: Operators,
     pub oidc: Option<oidc::Provider>,

@@ -31,6 +31,7 @@ mod cookies;
 mod extract;
 mod forward;
 mod page;
+pub mod program;
 mod samples;
 mod watchers;
 
@@ -55,13 +56,14 @@ pub struct Admin(Arc<App>);
 impl Admin {
     /// Starts to sample the load for the overview. `public_pages` are told of each change.
     pub fn start(control: Arc<Control>, public_pages: Arc<Pages>, config: Config) -> Self {
-        let Config { admin_token_digest, oidc, lobby, gamespy } = config;
+        let Config { admin_token_digest, oidc, lobby, gamespy, program } = config;
         let operators = Operators::new(control.store().clone(), admin_token_digest);
         let (samples, watchers) = (Samples::start(&control), Default::default());
         Self(Arc::new(App {
             control,
             lobby,
             gamespy,
+            program,
             public_pages,
             operators,
             oidc,

@@ -8,11 +8,12 @@
 //! # let store = store::Store::open(folder.path(), None).await?;
 //! # let host = bv2_host::Host::new(Default::default(), edge::Edge::new(Default::default()), Default::default());
 //! let control = Control::start(host, Content::load(None)?, store, 30).await?;
-//! assert!(web_metrics::scrape(&control, None, None).contains("rejoin_bans 0"));
+//! assert!(web_metrics::scrape(&control, None, None, Default::default()).contains("rejoin_bans 0"));
 //! # Ok(()) }
 //! ```
 
 mod gamespy;
+mod upkeep;
 
 use std::sync::Arc;
 
@@ -23,28 +24,36 @@ use bv2_control::Control;
 use lobby_gamespy::GameSpy;
 use lobby_service::Service;
 use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::counter::ConstCounter;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::registry::Registry;
 use store::Unsaved;
+
+pub use crate::upkeep::Upkeep;
 
 /// Returns the route `/metrics`. It asks for no token, which is for the caller to arrange.
 pub fn router(
     control: Arc<Control>,
     lobby: Option<Arc<Service>>,
     gamespy: Option<Arc<GameSpy>>,
+    upkeep: impl Fn() -> Upkeep + Clone + Send + Sync + 'static,
 ) -> Router {
     let kind =
         [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")];
     Router::new().route(
         "/metrics",
-        get(async move || (kind, scrape(&control, lobby.as_deref(), gamespy.as_deref()))),
+        get(async move || (kind, scrape(&control, lobby.as_deref(), gamespy.as_deref(), upkeep()))),
     )
 }
 
 /// Returns the figures of this node, in the OpenMetrics text format.
-pub fn scrape(control: &Control, lobby: Option<&Service>, gamespy: Option<&GameSpy>) -> String {
+pub fn scrape(
+    control: &Control,
+    lobby: Option<&Service>,
+    gamespy: Option<&GameSpy>,
+    upkeep: Upkeep,
+) -> String {
     let [players, running]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
     for session in control.sessions() {
         // Ids hold nothing that a label would have to escape.
@@ -72,6 +81,14 @@ pub fn scrape(control: &Control, lobby: Option<&Service>, gamespy: Option<&GameS
     );
     registry.register("received_bytes", "Bytes from players", ConstCounter::new(meter.bytes_in));
     registry.register("sent_bytes", "Bytes to players", ConstCounter::new(meter.bytes_out));
+    let edge = control.host().edge().refusals();
+    let limits = [("connections", edge.in_total), ("connections_per_address", edge.for_address)];
+    let refused = Family::<[(&str, String); 1], Counter>::default();
+    for (cause, count) in control.refused_joins().into_iter().chain(limits) {
+        refused.get_or_create(&[("cause", cause.replace(' ', "_"))]).inc_by(count);
+    }
+    registry.register("refused_joins", "Players and connections turned away", refused);
+    upkeep.register(&mut registry);
 
     if let Some(lobby) = lobby {
         let [players, games]: [Family<[(&str, String); 1], Gauge>; 2] = Default::default();
