@@ -112,10 +112,8 @@ impl Account {
             return;
         }
         let mut body = json!({ "login": login.trim(), "password": password });
-        match name.trim() {
-            "" if is_new => body["name"] = login.trim().into(),
-            "" => {}
-            name => body["name"] = name.into(),
+        if !name.trim().is_empty() {
+            body["name"] = name.trim().into();
         }
         self.begin(Purpose::SignIn, if is_new { "profiles" } else { "sign-in" }, Some(body));
     }

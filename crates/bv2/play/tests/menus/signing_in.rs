@@ -48,7 +48,7 @@ fn a_new_profile_is_kept_as_a_token_until_the_server_no_longer_knows_it() {
     let mut ada = start(Disk::default());
     ada.click("Profile");
     ada.click("Sign in");
-    for text in [&format!("{}/babo", listener.local_addr().unwrap()), "ada", "sésame"] {
+    for text in [&format!("{}/babo", listener.local_addr().unwrap()), "ada", "sésame", "ada"] {
         ada.type_in(text);
         ada.press(&[Button::TAB]);
     }

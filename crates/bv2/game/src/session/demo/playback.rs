@@ -117,6 +117,12 @@ impl Session {
     fn overhear(&self, output: Output, heard: &mut Vec<ServerMessage>) {
         let admitted = self.players.admitted();
         match output {
+            // A player's own client may be told another name than the rest are.
+            Output::Send { to, message: ServerMessage::Introduced { slot, .. } }
+                if (to & admitted).contains(slot) =>
+            {
+                heard.push(ServerMessage::Introduced { slot, name: self.players[slot].name.clone() });
+            }
             Output::Send { to, message } if self.is_public(to, &message) => heard.push(message),
             Output::Event(Event::Joined { slot, name, .. }) if admitted.contains(slot) => {
                 heard.extend(self.arrival(slot, name));
@@ -169,8 +175,7 @@ impl Session {
             | Variable { .. }
             | Round { .. }
             | Flags { .. }
-            | Projectile { .. }
-            | Introduced { .. } => (admitted - to).is_empty(),
+            | Projectile { .. } => (admitted - to).is_empty(),
             // Each player gets their own. The eldest's list of projectiles is the onlooker's.
             FlameSticks { .. } => {
                 let eldest = admitted.iter().min_by_key(|&slot| self.players[slot].arrived);
