@@ -63,7 +63,8 @@ fn a_reload_applies_what_it_can_and_names_the_rest_for_as_long_as_that_waits() {
 }
 
 #[test]
-fn one_node_reloads_another() {
+#[ignore = "needs PostgreSQL; scripts/test starts one"]
+fn one_node_reloads_another_on_postgres() {
     let database = new_postgres_database();
     let start = |name| {
         Server::start_in(Folder::new(), &format!("--database {database} --node-name {name}"))
@@ -150,6 +151,23 @@ fn a_stop_waits_for_the_match_and_tells_its_result() {
     server.root().console("default", "set sv_gameTimeLimit 1");
     assert_eq!(receiver.next().json()["data"]["interrupted"], false);
     assert!(server.program.exit().success());
+}
+
+#[test]
+#[ignore = "needs PostgreSQL; scripts/test starts one"]
+fn a_node_that_waits_for_a_match_drains_and_another_takes_its_game_on_postgres() {
+    let flags = format!("--database {}", new_postgres_database());
+    let [mut leaving, staying] = [(); 2].map(|()| Server::start_in(Folder::new(), &flags));
+    eventually(|| leaving.root().get("/nodes")["nodes"].get(1).cloned());
+    let _ada = leaving.player("default", "Ada", "hello");
+
+    leaving.root().ok("POST", "/stop", json!({"wait_seconds": 600}));
+
+    eventually(|| (leaving.nobody().page("/healthz").status == 503).then_some(()));
+    staying.root().console("default", "set sv_gameTimeLimit 1");
+    assert!(leaving.program.exit().success());
+    eventually(|| metric(&staying, "session_running{session=\"default\"}").filter(|it| *it == 1));
+    assert_eq!(staying.root().get("/matches")["matches"][0]["interrupted"], false);
 }
 
 #[test]

@@ -62,6 +62,27 @@ fn a_result_is_told_in_both_formats_while_another_receiver_hangs() {
 }
 
 #[test]
+fn a_full_game_a_report_and_a_start_are_told() {
+    let (server, receiver) = (Server::start(), Receiver::start());
+    receiver.subscribe(&server.root(), "json", &["game_full", "report", "match_started"]);
+    server.root().console("default", "set sv_maxPlayer 2");
+
+    let _ada = server.player("default", "Ada", "hello");
+    let _bob = server.player("default", "Bob", "Bob : !report Ada is rude");
+    server.root().console("default", "changemap");
+
+    let mut told = serde_json::Map::new();
+    while told.len() < 3 {
+        let event = receiver.next().json();
+        told.insert(event["type"].as_str().unwrap().into(), event["data"].clone());
+    }
+    assert_eq!(told["game_full"]["players"], 2);
+    assert_eq!(told["match_started"]["players"][0], json!({"name": "Ada", "team": "red"}));
+    assert_eq!(told["report"]["text"], "Ada is rude");
+    assert!(told["report"]["chat"].to_string().contains("hello"));
+}
+
+#[test]
 fn a_private_games_result_goes_only_where_it_was_asked_for() {
     let (server, public, staff) = (Server::start(), Receiver::start(), Receiver::start());
     public.subscribe(&server.root(), "json", &["match_ended", "trouble"]);
@@ -156,7 +177,8 @@ fn a_mistake_in_a_webhook_is_named() {
 }
 
 #[test]
-fn nodes_share_their_webhooks_and_lose_none_that_are_made_at_once() {
+#[ignore = "needs PostgreSQL; scripts/test starts one"]
+fn nodes_share_their_webhooks_and_lose_none_that_are_made_at_once_on_postgres() {
     let flags = format!("--database {}", new_postgres_database());
     let nodes = [(); 2].map(|()| Server::start_in(Folder::new(), &flags));
     let receivers = [(); 6].map(|()| Receiver::start());

@@ -83,9 +83,9 @@ pub fn scrape(
     registry.register("sent_bytes", "Bytes to players", ConstCounter::new(meter.bytes_out));
     let edge = control.host().edge().refusals();
     let limits = [("connections", edge.in_total), ("connections_per_address", edge.for_address)];
-    let refused = Family::<[(&str, String); 1], Counter>::default();
+    let refused = Family::<[(&str, &str); 1], Counter>::default();
     for (cause, count) in control.refused_joins().into_iter().chain(limits) {
-        refused.get_or_create(&[("cause", cause.replace(' ', "_"))]).inc_by(count);
+        refused.get_or_create(&[("cause", cause)]).inc_by(count);
     }
     registry.register("refused_joins", "Players and connections turned away", refused);
     upkeep.register(&mut registry);

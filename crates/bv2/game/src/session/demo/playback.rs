@@ -121,7 +121,10 @@ impl Session {
             Output::Send { to, message: ServerMessage::Introduced { slot, .. } }
                 if (to & admitted).contains(slot) =>
             {
-                heard.push(ServerMessage::Introduced { slot, name: self.players[slot].name.clone() });
+                heard.push(ServerMessage::Introduced {
+                    slot,
+                    name: self.players[slot].name.clone(),
+                });
             }
             Output::Send { to, message } if self.is_public(to, &message) => heard.push(message),
             Output::Event(Event::Joined { slot, name, .. }) if admitted.contains(slot) => {
