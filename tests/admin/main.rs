@@ -7,6 +7,7 @@ mod program;
 mod audit;
 mod bans;
 mod durability;
+mod gamer;
 // Only Linux has a loopback address for each test, and games know no other ports.
 #[cfg(target_os = "linux")]
 mod gamespy;

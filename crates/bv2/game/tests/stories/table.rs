@@ -201,6 +201,29 @@ impl Table {
         heard!(self, slot, S::Chat { text, .. } => text.to_string())
     }
 
+    /// Says `words` to everybody, behind the name that the client believes it has.
+    pub fn say(&mut self, slot: Slot, name: &str, words: &str) {
+        let text = format!("{name} : \x08{words}").as_str().into();
+        self.send(slot, C::Chat { audience: Audience::Everyone, text });
+    }
+
+    #[track_caller]
+    pub fn assert_told(&self, slot: Slot, words: &str) {
+        let chat = self.chat(slot);
+        assert!(chat.iter().any(|line| line.contains(words)), "{words:?} is not in {chat:#?}");
+    }
+
+    pub fn order(&mut self, command: Command) {
+        self.session.execute(Issuer::Operator, command).unwrap();
+        self.drain();
+    }
+
+    /// Does what the driver does for a good code.
+    pub fn sign_in(&mut self, slot: Slot, profile: u32, name: &str, rank: Option<Rank>) {
+        let identity = Some(Identity { profile, name: name.into(), rank, is_muted: false });
+        self.order(Command::Identify { player: self.player(slot).net_id, identity });
+    }
+
     pub fn leave(&mut self, slot: Slot) {
         self.session.disconnect(slot);
         self.drain();
