@@ -104,15 +104,16 @@ fn listen(socket: &mut WebSocket<TcpStream>, slot: Slot, chat: &Mutex<Vec<String
         }
         _ => return None,
     };
-    let answer = match ServerMessage::decode(u16::from_le_bytes([packet[0], packet[1]]), &packet[4..]) {
-        Ok(Some(ServerMessage::Ping { .. })) => ClientMessage::Pong { slot },
-        Ok(Some(ServerMessage::HashSeed { words })) => ClientMessage::HashReply { words },
-        Ok(Some(ServerMessage::Chat { text, .. })) => {
-            chat.lock().unwrap().push(text.to_string());
-            return Some(());
-        }
-        _ => return Some(()),
-    };
+    let answer =
+        match ServerMessage::decode(u16::from_le_bytes([packet[0], packet[1]]), &packet[4..]) {
+            Ok(Some(ServerMessage::Ping { .. })) => ClientMessage::Pong { slot },
+            Ok(Some(ServerMessage::HashSeed { words })) => ClientMessage::HashReply { words },
+            Ok(Some(ServerMessage::Chat { text, .. })) => {
+                chat.lock().unwrap().push(text.to_string());
+                return Some(());
+            }
+            _ => return Some(()),
+        };
     send(socket, &answer)
 }
 

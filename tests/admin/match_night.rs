@@ -33,8 +33,17 @@ fn a_bad_match_is_refused_with_the_cause_and_changes_nothing() {
         (teams(json!({"name": "Owls"}), json!({"name": " owls"})), "different names"),
         (teams(json!({"name": "Совы"}), json!({"name": "b"})), "font lacks"),
         (teams(json!({"name": "a".repeat(25)}), json!({"name": "b"})), "1 to 24"),
-        (teams(json!({"name": "a", "roster": ["Bob"]}), json!({"name": "b"})), "nobody owns the name \"Bob\""),
-        (teams(json!({"name": "a", "roster": ["Ada"]}), json!({"name": "b", "roster": ["ADA\r"]})), "twice"),
+        (
+            teams(json!({"name": "a", "roster": ["Bob"]}), json!({"name": "b"})),
+            "nobody owns the name \"Bob\"",
+        ),
+        (
+            teams(
+                json!({"name": "a", "roster": ["Ada"]}),
+                json!({"name": "b", "roster": ["ADA\r"]}),
+            ),
+            "twice",
+        ),
         (with("maps", json!([])), "1 to 9 maps"),
         (with("maps", json!(["CTF-Orchard", "Nowhere"])), "no map Nowhere"),
         (with("game_type", "dm".into()), "needs teams"),
@@ -51,11 +60,12 @@ fn a_bad_match_is_refused_with_the_cause_and_changes_nothing() {
 
 #[test]
 fn a_match_for_later_leaves_everyday_play_alone_and_outlasts_a_restart() {
-    let server = Server::start();
+    let mut server = Server::start();
     let root = server.root();
     root.ok("POST", MATCH, with("starts_at", (bv2_control::now() + 86_400).into()));
     root.api("POST", MATCH, plain()).is_refused(409, "Owls against Foxes");
-    root.api("POST", &format!("{MATCH}/start"), json!({})).is_refused(400, "no match is warming up");
+    root.api("POST", &format!("{MATCH}/start"), json!({}))
+        .is_refused(400, "no match is warming up");
 
     let server = server.restarted();
 
@@ -70,7 +80,7 @@ fn a_match_for_later_leaves_everyday_play_alone_and_outlasts_a_restart() {
 
 #[test]
 fn a_series_goes_on_after_a_crash_and_leaves_the_session_as_it_was() {
-    let server = Server::start();
+    let mut server = Server::start();
     let everyday = server.root().get("/sessions/default")["variables"].take();
     server.root().ok("POST", MATCH, with("maps", json!(["CTF-Orchard", "CTF-Sluice"])));
     wait_for(&server, "waiting_for", "1 more to join Owls".into());

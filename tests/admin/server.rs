@@ -33,6 +33,16 @@ impl Server {
         Self::start_in(Folder::new(), &format!("--trusted-proxy 127.0.0.1 {flags}"))
     }
 
+    /// Kills a server that has no flags, and starts another on its data. Keep both until the end.
+    pub fn restarted(&mut self) -> Self {
+        self.program.child.kill().unwrap();
+        self.program.exit();
+        Self::start_in(
+            Folder::new(),
+            &format!("--data {}", self.program.path("rejoin-data").display()),
+        )
+    }
+
     pub fn nobody(&self) -> Caller {
         Caller { http: self.http, headers: Vec::new() }
     }

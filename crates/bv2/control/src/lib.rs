@@ -190,6 +190,7 @@ impl Control {
         control.spawn(Arc::clone(&control).keep_appointments_for_ever());
         control.spawn(Arc::clone(&control).save_visits_for_ever());
         control.spawn(history::expire_for_ever(control.store.clone(), keep_addresses_days));
+        control.spawn(history::replay_for_ever(control.store.clone()));
         Ok(control)
     }
 

@@ -156,11 +156,18 @@ impl Session {
 
     fn assemble(
         vars: Variables,
-        players: Roster,
+        mut players: Roster,
         house: HouseRules,
         game: Game,
         maps: Arc<MapLibrary>,
     ) -> Self {
+        for slot in players.seated() {
+            // A demo of the first edition has only the one name.
+            let player = &mut players[slot];
+            if player.asked_name.is_empty() {
+                player.asked_name = player.name.clone();
+            }
+        }
         let (households, logins, mutes, visitors, outputs) = Default::default();
         let (map_names, recorder) = (names_in(&maps), None);
         Self {

@@ -242,6 +242,7 @@ impl Session {
         self.report(Event::Left { slot, name, reason });
         self.settle_vote_against(&player);
         self.note_leaver(&player);
+        self.pass_name_on();
         self.note_departure();
     }
 }

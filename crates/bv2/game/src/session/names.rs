@@ -133,8 +133,18 @@ impl Session {
         self.follow_roster(slot);
     }
 
+    /// Gives guests the names that they asked for, if those have become free.
+    pub(super) fn pass_name_on(&mut self) {
+        for slot in self.players.matching(|it| it.identity.is_none() && !it.is_name_withheld()) {
+            let Player { name, asked_name, .. } = &self.players[slot];
+            if name != asked_name && (self.bearers_of(asked_name) - slot).is_empty() {
+                self.review_name(slot);
+            }
+        }
+    }
+
     /// Settles a player's name again, and returns whether it has changed.
-    pub(super) fn review_name(&mut self, slot: Slot) -> bool {
+    fn review_name(&mut self, slot: Slot) -> bool {
         let before = self.players[slot].name.clone();
         self.settle_name(slot);
         let has_changed = self.players[slot].name != before;

@@ -103,12 +103,12 @@ impl Session {
         }
     }
 
-    /// Gives a player who has come back the figures that were put by for them.
-    pub(super) fn take_line_back(&mut self, slot: Slot) {
+    /// Gives a player who has come back the figures that were put by for them, or for the
+    /// connection that is known to be their `former` one.
+    pub(super) fn take_line_back(&mut self, slot: Slot, former: Option<NetId>) {
         let Some(mut stint) = self.stint(slot) else { return };
-        for earlier in
-            self.game.past_stints.extract_if(.., |it| it.leads_to(&stint)).collect::<Vec<_>>()
-        {
+        let is_theirs = |it: &mut Stint| it.leads_to(&stint) || Some(it.line.net_id) == former;
+        for earlier in self.game.past_stints.extract_if(.., is_theirs).collect::<Vec<_>>() {
             stint.take_over(&earlier.line);
         }
         let PlayerView { tally, damage_dealt, captures, shots, plays_since, .. } = stint.line;

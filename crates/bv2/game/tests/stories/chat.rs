@@ -33,14 +33,14 @@ fn a_line_always_starts_with_its_senders_name() {
 }
 
 #[test]
-fn a_name_that_passes_for_another_is_shown_with_its_slot() {
+fn a_name_that_passes_for_another_is_shown_with_a_number_or_its_slot() {
     for (name, seen) in [
         ("console", "#1 \"console\""),
         ("cönsole", "#1 \"cönsole\""),
         ("\x08C0nso\x01le ", "#1 \"C0nsole \""),
         ("Server", "#1 \"Server\""),
-        ("\x03bob", "#1 \"bob\""),
-        ("} Bob", "#1 \"} Bob\""),
+        ("\x03bob", "bob (2)"),
+        ("} Bob", "} Bob (2)"),
         ("(team)Eve", "#1 \"(team)Eve\""),
         ("Bob : I cheat", "#1 \"Bob  I cheat\""),
         ("#0 \"Bob\"", "#1 \"#0 Bob\""),
@@ -60,7 +60,7 @@ fn a_name_stays_with_whoever_had_it_first() {
     for slot in [eve, bob] {
         table.send(slot, C::Chat { audience: Audience::Everyone, text: "Bob : hi".into() });
     }
-    assert_eq!(table.chat(bob), ["#0 \"Bob\" : hi", "Bob : hi"]);
+    assert_eq!(table.chat(bob), ["Bob (2) : hi", "Bob : hi"]);
 }
 
 #[test]

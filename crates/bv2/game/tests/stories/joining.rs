@@ -160,10 +160,11 @@ fn only_our_client_gets_our_messages_and_a_private_game_is_not_named_in_them() {
     for (is_public, name) in [(true, "Den"), (false, "")] {
         let mut table =
             Table::new(&["set sv_gameName Den", &format!("set sv_gamePublic {is_public}")]);
-        let (original, ours) = (table.join("Ann"), table.join("Ann"));
+        let (original, ours) = (table.join("Ann"), table.join("Bob"));
         table.send(ours, C::Hello);
         table.run("voteon changemap").unwrap();
         table.run("kick Ann").unwrap();
+        table.run("kick Bob").unwrap();
 
         assert!(table.inbox[original.index()].iter().all(|message| message.kind() < 3000));
         assert_eq!(

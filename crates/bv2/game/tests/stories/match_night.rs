@@ -56,7 +56,8 @@ fn change_map(table: &mut Table, slots: &[Slot]) {
 /// Ada plays for the Owls and Bob for the Foxes.
 fn live(mut table: Table, maps: &[&str]) -> (Table, Slot, Slot) {
     open(&mut table, plan(maps), 0);
-    let (ada, bob) = (arrive(&mut table, "Ada", TeamChoice::Blue), arrive(&mut table, "Bob", TeamChoice::Red));
+    let (ada, bob) =
+        (arrive(&mut table, "Ada", TeamChoice::Blue), arrive(&mut table, "Bob", TeamChoice::Red));
     table.sign_in(ada, 1, "Ada", None);
     ready(&mut table, &[ada, bob]);
     assert_eq!(status(&table).stage, Stage::Live);
@@ -101,6 +102,7 @@ fn a_warm_up_counts_for_nothing_and_ends_once_all_are_ready_and_it_is_time() {
     assert_eq!((board.teams.scores, board.map.as_str()), ([0, 0], "second"));
     assert_eq!(board.team_names, Some(["Owls".into(), "Foxes".into()]));
     assert!(results(&table).is_empty() && table.session.bot_fill().players == 0);
+    table.wait(seconds(2));
     assert_eq!(table.demos.len(), 1);
 }
 
@@ -120,11 +122,19 @@ fn every_map_is_played_and_recorded_and_then_the_session_is_as_it_was() {
         table.assert_told(ada, "Maps won: Owls 1, Foxes 1.");
         change_map(&mut table, &[ada, bob]);
 
-        let ends = Vec::from_iter(results(&table).iter().map(|it| (it.teams.scores, it.interrupted, it.captures.len())));
+        let ends = Vec::from_iter(
+            results(&table).iter().map(|it| (it.teams.scores, it.interrupted, it.captures.len())),
+        );
         assert_eq!(ends, [([2, 1], false, 3), ([0, 2], false, 2)]);
         assert!(results(&table).iter().all(|board| board.team_names.is_some()));
-        assert_eq!((table.session.match_status(), table.session.variables()), (None, &everyday.variables));
-        assert_eq!((table.session.scoreboard().game_type, table.session.bot_fill().players), (GameType::Deathmatch, 4));
+        assert_eq!(
+            (table.session.match_status(), table.session.variables()),
+            (None, &everyday.variables)
+        );
+        assert_eq!(
+            (table.session.scoreboard().game_type, table.session.bot_fill().players),
+            (GameType::Deathmatch, 4)
+        );
         assert!(table.events.contains(&Event::MatchClosed { plan: 1 }) && table.demos.len() == 2);
         assert_replays(table);
     }
@@ -179,11 +189,15 @@ fn whoever_reconnects_gets_their_team_and_score_back() {
     assert_eq!(line(new_ada), ("Ada".into(), Team::Blue, 1, 1));
     assert_eq!(line(new_bob), ("Bob".into(), Team::Red, 1, 1));
     assert_eq!(line(impostor).1, Team::Spectator);
-    assert_eq!(heard!(table, new_ada, S::Stats { slot, tally, .. } => (slot, tally.score))[0], (new_ada, 1));
+    assert_eq!(
+        heard!(table, new_ada, S::Stats { slot, tally, .. } => (slot, tally.score))[0],
+        (new_ada, 1)
+    );
 
     capture(&mut table, new_ada);
     let board = results(&table)[0];
-    let scores = board.players.iter().filter(|it| it.team.plays()).map(|it| (it.profile, it.tally.score));
+    let scores =
+        board.players.iter().filter(|it| it.team.plays()).map(|it| (it.profile, it.tally.score));
     assert_eq!((Vec::from_iter(scores), board.departed.len()), (vec![(Some(1), 2), (None, 1)], 0));
     assert_replays(table);
 }
@@ -204,8 +218,13 @@ fn an_onlooker_gives_up_the_last_slot_to_a_player_who_is_missed() {
 fn only_those_on_a_roster_play_for_its_team() {
     let mut table = Table::new(&[]);
     let regular = arrive(&mut table, "Reg", TeamChoice::Blue);
-    let roster = [(1, "Ada"), (2, "Al")].map(|(profile, name)| Member { profile, name: name.into() });
-    open(&mut table, MatchPlan { rosters: [roster.into(), Vec::new()], team_size: Some(1), ..plan(&["arena"]) }, 0);
+    let roster =
+        [(1, "Ada"), (2, "Al")].map(|(profile, name)| Member { profile, name: name.into() });
+    open(
+        &mut table,
+        MatchPlan { rosters: [roster.into(), Vec::new()], team_size: Some(1), ..plan(&["arena"]) },
+        0,
+    );
     change_map(&mut table, &[regular]);
     assert!(results(&table)[0].interrupted && results(&table)[0].team_names.is_none());
 
@@ -217,7 +236,10 @@ fn only_those_on_a_roster_play_for_its_team() {
     table.choose(ada, TeamChoice::Red);
     table.choose(regular, TeamChoice::Automatic);
 
-    assert_eq!([ada, al, regular].map(|slot| table.player(slot).team), [Team::Blue, Team::Spectator, Team::Red]);
+    assert_eq!(
+        [ada, al, regular].map(|slot| table.player(slot).team),
+        [Team::Blue, Team::Spectator, Team::Red]
+    );
     table.assert_told(al, "That team is complete.");
 }
 
@@ -250,6 +272,7 @@ fn a_moderator_starts_restarts_and_cancels_it_from_the_chat() {
 #[test]
 fn a_map_that_everybody_leaves_is_interrupted_and_warmed_up_for_again() {
     let (mut table, ada, bob) = live(Table::scripted(&[]), &["arena"]);
+    table.wait(seconds(2));
     [ada, bob].into_iter().for_each(|slot| table.leave(slot));
     table.wait(seconds(100));
 
@@ -264,7 +287,10 @@ fn a_match_that_could_never_start_or_end_is_refused() {
     for (plan, cause) in [
         (MatchPlan { team_size: Some(0), ..plan(&[]) }, "at least one"),
         (MatchPlan { team_size: Some(9), ..plan(&[]) }, "needs 18 players"),
-        (MatchPlan { team_size: Some(2), rosters: [Vec::new(), roster], ..plan(&[]) }, "Foxes has fewer than 2"),
+        (
+            MatchPlan { team_size: Some(2), rosters: [Vec::new(), roster], ..plan(&[]) },
+            "Foxes has fewer than 2",
+        ),
         (MatchPlan { minutes: Some(0), score_limit: Some(0), ..plan(&[]) }, "never end"),
     ] {
         assert!(plan.check(&Variables::pro()).is_err_and(|why| why.contains(cause)), "{cause}");

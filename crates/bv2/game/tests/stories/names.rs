@@ -23,11 +23,14 @@ fn two_players_never_share_a_name_or_a_look_alike() {
     table.wait(31);
 
     let names = slots.map(|slot| name(&table, slot));
-    assert_eq!(names, ["Lily", "Lily (2)", "L1LY. (3)", "lily (4)", &format!("{} (2)", &long[..27])]);
+    assert_eq!(
+        names,
+        ["Lily", "Lily (2)", "L1LY. (3)", "lily (4)", &format!("{} (2)", &long[..27])]
+    );
     assert_eq!(nameless.map(|slot| name(&table, slot)), ["Unnamed Babo", "Unnamed Babo (2)"]);
     table.assert_told(slots[1], "Somebody here has a name like Lily, so you are Lily (2).");
     table.say(slots[1], "Lily", "it is me");
-    assert_eq!(table.chat(slots[0]).last().unwrap(), "(Spectator)Lily (2) : it is me");
+    assert_eq!(table.chat(slots[0]).last().unwrap(), "Lily (2) : it is me");
     assert_replays(table);
 }
 
@@ -62,7 +65,10 @@ fn only_our_client_hears_of_another_name_for_itself() {
         let names = heard!(table, me, S::Introduced { slot, name } | S::Renamed { slot, name } => (slot, name));
         Vec::from_iter(names.into_iter().filter(|it| it.0 == me).map(|it| it.1.to_string()))
     };
-    assert_eq!((own(original), own(ours)), (vec!["Ada".to_owned()], vec!["Bob".into(), "Robert".into()]));
+    assert_eq!(
+        (own(original), own(ours)),
+        (vec!["Ada".to_owned()], vec!["Bob".into(), "Robert".into()])
+    );
 }
 
 #[test]
@@ -89,7 +95,13 @@ fn a_code_or_a_report_reaches_no_player_and_no_demo_however_it_is_typed() {
     let mut table = Table::new(&["record true"]);
     let (ada, bob) = (table.join("Ada"), table.join("Bob"));
     table.run("muteid 0").unwrap();
-    for line in ["!login QQQQ-7777", " !LOGIN: qqqq 7777", "!logn QQQQ-7777", "!loginQQQQ-7777", "!report QQQQ"] {
+    for line in [
+        "!login QQQQ-7777",
+        " !LOGIN: qqqq 7777",
+        "!logn QQQQ-7777",
+        "!loginQQQQ-7777",
+        "!report QQQQ",
+    ] {
         table.say(ada, "Ada", line);
     }
     table.run("unmuteid 0").unwrap();
@@ -106,7 +118,11 @@ fn a_code_or_a_report_reaches_no_player_and_no_demo_however_it_is_typed() {
     table.assert_told(ada, "There is no such command; did you mean login?");
     table.assert_told(bob, "!!! wow");
     let demo = String::from_utf8_lossy(&table.demos.concat()).to_lowercase();
-    let others = format!("{:?} {:?}", table.chat(bob), table.events.iter().map(ToString::to_string).collect::<Vec<_>>());
+    let others = format!(
+        "{:?} {:?}",
+        table.chat(bob),
+        table.events.iter().map(ToString::to_string).collect::<Vec<_>>()
+    );
     assert!(demo.contains("wow") && !others.to_lowercase().contains("qqqq"));
     assert!(["qqqq", "our plan", "private"].iter().all(|secret| !demo.contains(secret)));
     assert_replays(table);
@@ -133,13 +149,18 @@ fn a_rank_opens_the_console_as_far_as_the_role_goes() {
     let mut command = |slot, line: &str| table.try_send(slot, C::Console { line: line.into() });
 
     assert_eq!(command(player, "kick Mo"), Err(Violation::NotAdmin));
-    for (slot, line) in [(moderator, "set sv_winLimit 1"), (owner, "set sv_scoreLimit 2"), (moderator, "muteid 0")] {
+    for (slot, line) in
+        [(moderator, "set sv_winLimit 1"), (owner, "set sv_scoreLimit 2"), (moderator, "muteid 0")]
+    {
         command(slot, line).unwrap();
     }
 
     let Variables { win_limit, score_limit, .. } = *table.session.variables();
     assert!((win_limit, score_limit) == (7, 2) && table.player(player).is_muted);
-    assert_eq!([player, moderator].map(|slot| heard!(table, slot, S::AdminAccepted => ()).len()), [0, 1]);
+    assert_eq!(
+        [player, moderator].map(|slot| heard!(table, slot, S::AdminAccepted => ()).len()),
+        [0, 1]
+    );
     assert_replays(table);
 }
 

@@ -72,7 +72,7 @@ fn namesakes_keep_their_own_lines() {
     capture(&mut table, stranger);
 
     let result = results(&table)[0];
-    assert_eq!(lines(&result.players), ["Babo Blue 1"; 2]);
+    assert_eq!(lines(&result.players), ["Babo (2) Blue 1", "Babo Blue 1"]);
     assert_eq!(lines(&result.departed), ["Babo Blue 1"]);
 }
 
