@@ -49,7 +49,7 @@ fn nobody_else_can_take_an_owned_name_or_a_look_alike() {
 
 #[test]
 fn a_code_signs_one_player_in_once_and_a_password_never_does() {
-    let mut server = Server::start();
+    let server = Server::start();
     let ada = profile(&server, "Ada");
     let (code, [first, second]) =
         (code(&ada), ["Ada", "Eve"].map(|name| Gamer::join(&server, name)));
@@ -123,7 +123,7 @@ fn a_player_changes_their_name_and_password_and_deletes_their_profile() {
     assert_eq!([whose(&ada), whose(&anew)], [Value::Null, "Lovelace".into()]);
     assert!(anew.page("/api/me/export").text().contains("Lovelace"));
 
-    assert_eq!(call(&anew, "DELETE", "/api/me", json!({"password": "new"})).status, 204);
+    assert_eq!(call(&anew, "POST", "/api/me/delete", json!({"password": "new"})).status, 204);
     gamer.hears("no longer signed in");
     assert_eq!(enter_lobby(&server, "Lovelace", None).status, 200);
 }

@@ -83,6 +83,13 @@ const ROUTES: &[(&str, &str, &str, u16)] = &[
     ("DELETE", "/matches/{id}/demo", "owner", 404),
     ("PUT", "/matches/{id}/demo/kept", "moderator", 404),
     ("DELETE", "/matches/{id}/demo/kept", "moderator", 404),
+    ("GET", "/server", "owner", 200),
+    ("POST", "/reload", "owner", 200),
+    ("POST", "/stop", "owner", 400),
+    ("GET", "/webhooks", "owner", 200),
+    ("POST", "/webhooks", "owner", 400),
+    ("DELETE", "/webhooks/{id}", "owner", 404),
+    ("POST", "/webhooks/{id}/test", "owner", 404),
     ("GET", "/audit", "moderator", 200),
     // This one comes last, since it takes effect.
     ("POST", "/sign-out", "viewer", 204),

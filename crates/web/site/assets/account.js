@@ -74,5 +74,5 @@ onSubmit("change-password", async (values) => {
   await api("PUT", "me/password", values);
   element("password-changed").textContent = "Changed. Your other devices are signed out.";
 });
-onSubmit("delete", (values) => api("DELETE", "me", values).then(showChange));
+onSubmit("delete", (values) => api("POST", "me/delete", values).then(showChange));
 show().catch((error) => (element("trouble").textContent = error.message));

@@ -61,7 +61,8 @@ fn described_routes() -> OpenApiRouter<Arc<Accounts>> {
         .routes(routes!(sign_in))
         .routes(routes!(sign_out))
         .routes(routes!(new_code))
-        .routes(routes!(me, delete_profile))
+        .routes(routes!(me))
+        .routes(routes!(delete_profile))
         .routes(routes!(change_name))
         .routes(routes!(change_password))
         .routes(routes!(export))
@@ -267,7 +268,7 @@ async fn export(
 }
 
 /// Delete the profile with all that is stored about it
-#[utoipa::path(delete, path = "/api/me", tag = "players", request_body = Password, responses((status = 204, description = "Deleted")))]
+#[utoipa::path(post, path = "/api/me/delete", tag = "players", request_body = Password, responses((status = 204, description = "Deleted")))]
 async fn delete_profile(
     State(accounts): State<Arc<Accounts>>,
     SignedIn(player): SignedIn,
