@@ -29,7 +29,7 @@ impl Node {
 }
 
 impl Roster {
-    /// Passes a client's GET to one node after another until one succeeds, for a file that only one
+    /// Passes a request without a body to one node after another until one succeeds, for a file that only one
     /// of them has. A request that came from a node goes no further.
     pub async fn ask_around(&self, request: Request) -> Option<Response> {
         let (head, _) = request.into_parts();

@@ -82,6 +82,11 @@ impl Game {
         self.intermission.as_ref().is_some_and(|(_, ticks_left)| *ticks_left > INTERMISSION / 2)
     }
 
+    /// Returns whether it ended in this tick, or since the one before.
+    pub fn is_ending(&self) -> bool {
+        self.intermission.as_ref().is_some_and(|(_, ticks_left)| *ticks_left >= INTERMISSION - 1)
+    }
+
     pub fn skip_intermission(&mut self) {
         self.intermission.iter_mut().for_each(|(_, ticks_left)| *ticks_left = 1);
     }

@@ -189,6 +189,9 @@ impl Session {
             self.begin_demo();
         } else if full {
             self.end_demo();
+        } else if self.game.is_ending() {
+            // People open a result's demo at once.
+            self.hand_out_demo();
         } else if self.house.frame.is_multiple_of(TICKS_PER_PIECE) && !self.is_empty() {
             self.hand_out_demo();
         }
