@@ -79,15 +79,18 @@ impl Control {
     pub(crate) fn note_visit(&self, session: &SessionId, player: &PlayerView) {
         let Moderation { visits, unsaved_visits, .. } = &self.moderation;
         let (Some(address), mut unsaved) = (player.address, unsaved_visits.lock()) else { return };
-        if unsaved.len() < MOST_UNSAVED_VISITS && visits.spend(&household(address).addr()).is_ok() {
-            unsaved.push(Visit {
-                id: 0,
-                at: now(),
-                session: session.to_string(),
-                name: player.name.to_string(),
-                profile_id: player.profile.map(Into::into),
-                address: address.to_string(),
-            });
+        let visit = Visit {
+            id: 0,
+            at: now(),
+            session: session.to_string(),
+            name: player.name.to_string(),
+            profile_id: player.profile.map(Into::into),
+            address: address.to_string(),
+        };
+        // A sign-in comes with a new name.
+        let is_news = unsaved.last() != Some(&visit) && unsaved.len() < MOST_UNSAVED_VISITS;
+        if is_news && visits.spend(&household(address).addr()).is_ok() {
+            unsaved.push(visit);
         }
     }
 

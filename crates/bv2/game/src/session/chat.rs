@@ -100,7 +100,10 @@ impl Session {
         if self.vars.send_join_message {
             self.tell(slot, self.vars.join_message.clone().as_bytes());
         }
-        self.explain_name(slot);
+        // Whoever has signed in by now has been told their name.
+        if self.players[slot].identity.is_none() {
+            self.explain_name(slot);
+        }
     }
 
     pub(super) fn change_look(&mut self, slot: Slot, look: Look) {

@@ -188,7 +188,7 @@ impl Session {
         let (asked, name) = (&player.asked_name, &player.name);
         let words = match &player.identity {
             _ if asked == name || !player.greeted => return,
-            Some(_) if asked.looks_like(name) || asked.to_string() == UNNAMED => return,
+            Some(_) if asked.looks_like(name) => return,
             Some(_) => format!("You are signed in, so you play as {name}."),
             None if player.is_name_withheld() => format!(
                 "The name {asked} has an owner, so you are {name}. If it is yours, sign in: say !login"

@@ -57,7 +57,7 @@ function matchForm(library, send) {
 /** @param {SessionMatch} match @param {Child} controls */
 function matchCard({ teams: [blue, red], maps, game_type, stage, starts_at, map_number, maps_won, waiting_for }, controls) {
   /** @param {SessionMatch["teams"][0]} team @param {string} colour */
-  const roster = (team, colour) => [h("dt", { class: colour }, team.name), h("dd", {}, team.roster.join(", ") || "Anybody may play")];
+  const roster = (team, colour) => [h("dt", {}, h("span", { class: colour }, team.name)), h("dd", {}, team.roster.join(", ") || "Anybody may play")];
   return h("div", { class: "card narrow" },
     h("h2", {}, `${blue.name} against ${red.name}`),
     h("div", { class: "tags" }, tag(STAGES[stage], stage === "live" ? "good" : "warn"), tag(GAME_TYPES[game_type]), tag(`Map ${map_number} of ${maps.length}`)),

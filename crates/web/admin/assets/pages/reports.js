@@ -20,8 +20,9 @@ const reportCard = ({ id, at, session, session_name, reporter, text, chat, close
       h("h2", { class: "verbatim" }, text),
       rowButton(closed_by ? "Reopen" : "Close", () => api("PATCH", `/reports/${id}`, { closed: !closed_by }).then(refresh), { "data-key": "verdict" })),
     h("p", { class: "fine" }, lookUp(reporter), " in ", h("a", { href: `#/sessions/${session}` }, session_name), `, ${dateAndTime(at)} `, closed_by ? tag(`Closed by ${closed_by}`) : tag("Open", "warn")),
-    h("div", { class: "log", role: "group", "aria-label": `The chat before report ${id}`, tabindex: 0, "data-empty": "Nothing had been said." },
-      chat.map((line) => h("div", {}, h("time", {}, timeOfDay(line.at)), line.author ? lookUp(line.author, line.text) : line.text))));
+    h("details", { open: !closed_by },
+      h("summary", {}, chat.length ? "The chat before it" : "Nothing had been said before it"),
+      chat.map((line) => h("p", { class: "fine" }, h("time", {}, timeOfDay(line.at)), " ", line.author ? lookUp(line.author, line.text) : line.text))));
 
 /** @param {AbortSignal} signal */
 const allReports = (signal) => list(signal, "Search reports", inPages("/reports", (page) => /** @type {PlayerReport[]} */ (page.reports), (it) => it.id), {
