@@ -9,13 +9,15 @@ use crate::server::*;
 
 const NAMES: [&str; 3] = ["<Ada>", "Bob", "Cy"];
 
-/// Stores three players and some matches beside a running server, and gives it their demos.
+/// Stores some matches and their players beside a running server, and gives it their demos.
 #[tokio::main(flavor = "current_thread")]
 async fn fill(server: &Server, database: Option<&str>, matches: &[Match]) {
     let store = Store::open(&server.program.path("rejoin-data"), database).await.unwrap();
-    for name in NAMES {
-        let id = store.create_profile(name, "", 0).await.unwrap();
-        store.claim_name(id, name, name).await.unwrap();
+    let most = matches.iter().map(|played| played.players.len()).max().unwrap_or(0);
+    let others = (NAMES.len()..most).map(|number| format!("Babo {number}"));
+    for name in NAMES.map(String::from).into_iter().chain(others) {
+        let id = store.create_profile(&name, "", 0).await.unwrap();
+        store.claim_name(id, &name, &name).await.unwrap();
     }
     fs::create_dir_all(server.program.path("rejoin-data/demos")).unwrap();
     for played in matches {
@@ -122,7 +124,13 @@ fn a_match_its_players_and_the_ladder_agree() {
 
 #[test]
 fn long_lists_come_in_pages() {
-    let server = serving(&vec![Match { demo: None, ..duel("") }; 26]);
+    let mut matches = vec![Match { demo: None, ..duel("") }; 26];
+    let player = |id| MatchPlayer { profile_id: Some(id), score: id.into(), ..Default::default() };
+    (matches[0].game_type, matches[0].players) = ("dm".into(), (1..=51).map(player).collect());
+    let server = serving(&matches);
+
+    assert!(!shows(&server, "/ladder/dm", &["Bob", "?page=2"]).contains("Ada"));
+    assert!(!shows(&server, "/ladder/dm?page=2", &[">51<", "Ada", "?page=1"]).contains("Bob"));
     for path in ["/matches", "/players/1"] {
         let first = shows(&server, path, &["matches/26\"", "matches/2\"", "?before=2\""]);
         let second = shows(&server, &format!("{path}?before=2"), &["matches/1\""]);
@@ -255,4 +263,21 @@ fn the_status_has_what_the_front_page_shows_and_is_described() {
     eventually(|| (status().json()["games"][0]["players"] == json!([])).then_some(()));
     server.root().console("default", "set sv_gamePublic false");
     eventually(|| (status().json()["games"] == json!([])).then_some(()));
+}
+
+#[test]
+fn a_match_that_is_set_up_shows_unless_its_game_has_a_password() {
+    let server = Server::start();
+    let (teams, starts_at) =
+        (json!([{"name": "<Owls>"}, {"name": "Larks"}]), bv2_control::now() + 86_400);
+    let plan = json!({"teams": teams, "maps": ["CTF-Sluice"], "starts_at": starts_at});
+    let planned = || server.nobody().page("/api/status").json()["games"][0]["planned_match"].take();
+
+    server.root().ok("POST", "/sessions/default/match", plan);
+
+    let shown = eventually(|| Some(planned()).filter(Value::is_object));
+    assert_eq!(json!([shown["progress"], shown["starts_at"]]), json!(["waiting", starts_at]));
+    shows(&server, "/", &["Next match", "‹Owls›", "UTC · CTF-Sluice"]);
+    server.root().console("default", "set sv_password secret");
+    eventually(|| planned().is_null().then_some(()));
 }

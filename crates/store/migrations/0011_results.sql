@@ -11,6 +11,7 @@ CREATE INDEX public_matches ON matches (id) WHERE is_public = 1;
 -- Here, in `rating_steps` and in `rating_resets`, `profile_id` outlives its profile as a bare
 -- number, so that rating a match again gives its other players what it gave them before.
 ALTER TABLE match_players ADD COLUMN profile_id BIGINT;
+ALTER TABLE match_players ADD COLUMN is_late BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE match_players ADD COLUMN captures BIGINT;
 ALTER TABLE match_players ADD COLUMN returns BIGINT;
 ALTER TABLE match_players ADD COLUMN damage BIGINT;

@@ -68,6 +68,9 @@ pub struct MatchPlayer {
     /// Whether it was one of the server's own bots.
     #[sqlx(try_from = "i64")]
     pub is_bot: bool,
+    /// Whether a signed-in player came too late to be rated.
+    #[sqlx(try_from = "i64")]
+    pub is_late: bool,
     /// The score, by the game type's rules.
     pub score: i64,
     /// How often the player killed.

@@ -13,10 +13,12 @@ pub(crate) async fn count(database: &mut AnyConnection, id: i64, game_type: &str
         "SELECT profile_id, CAST(CASE team WHEN 'blue' THEN 0 ELSE 1 END AS BIGINT),
                 CASE team WHEN 'blue' THEN blue ELSE red END
          FROM match_players JOIN matches ON id = match_id
-         WHERE match_id = $1 AND profile_id IS NOT NULL ORDER BY profile_id, position"
+         WHERE match_id = $1 AND profile_id IS NOT NULL AND is_late = 0
+         ORDER BY profile_id, position"
     } else {
         "SELECT profile_id, position, score FROM match_players
-         WHERE match_id = $1 AND profile_id IS NOT NULL ORDER BY profile_id, position"
+         WHERE match_id = $1 AND profile_id IS NOT NULL AND is_late = 0
+         ORDER BY profile_id, position"
     });
     let step = |(profile_id, side, score)| Step {
         match_id: id,

@@ -70,8 +70,8 @@ async fn add_player(
     sqlx::query(
         "INSERT INTO match_players (match_id, position, name, profile_id, team, is_bot, score,
                                     kills, deaths, captures, returns, damage, shots_fired,
-                                    shots_hit, address, seen_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)",
+                                    shots_hit, address, seen_at, is_late)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)",
     )
     .bind(id)
     .bind(position)
@@ -89,6 +89,7 @@ async fn add_player(
     .bind(player.shots_hit)
     .bind(optional_text(&player.address)?)
     .bind(seen_at)
+    .bind(i64::from(player.is_late))
     .execute(database)
     .await?;
     Ok(())

@@ -75,7 +75,7 @@ impl Store {
         let players = format!(
             "SELECT l.match_id, p.id AS profile_id, COALESCE({}, l.name) AS name, team, is_bot,
                     l.score, kills, deaths, captures, returns, damage, shots_fired, shots_hit,
-                    s.points AS rating, s.gain AS rating_change, address
+                    s.points AS rating, s.gain AS rating_change, is_late, address
              FROM match_players l
              LEFT JOIN profiles p ON p.id = l.profile_id
              LEFT JOIN player_names n ON n.profile_id = p.id

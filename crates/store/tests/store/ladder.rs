@@ -99,7 +99,10 @@ async fn from_scratch(players: u32, matches: impl IntoIterator<Item = &Match>) -
 async fn only_a_finished_public_match_between_signed_in_opponents_is_rated(database: Database) {
     let store = with_players(&database, 3).await;
     let duel = won(&[1, GUEST, GUEST], &[2]);
+    let mut latecomer = won(&[1], &[3]);
+    latecomer.players[1].is_late = true;
     let unrated = [
+        latecomer,
         Match { is_public: false, ..duel.clone() },
         Match { interrupted: true, ..duel.clone() },
         won(&[1, 2], &[GUEST]),

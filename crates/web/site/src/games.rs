@@ -1,5 +1,7 @@
 //! The running games, as the front page shows them.
 
+mod planned;
+
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 
@@ -10,6 +12,7 @@ use cluster::Node;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub(crate) use self::planned::Planned;
 use crate::nodes::{self, Entry, Part};
 use crate::pictures::picture_in_play;
 
@@ -30,6 +33,8 @@ pub(crate) struct Game {
     pub bots_to_come: u8,
     /// A game with a password lists nobody, since its players may not want that.
     pub players: Vec<Player>,
+    /// Nor does it show its match.
+    pub planned: Option<Planned>,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -67,14 +72,17 @@ async fn own(control: &Control) -> Part<Game> {
     for session in control.sessions().iter().filter(|_| control.cluster().holds_its_sessions()) {
         let Some(handle) = &session.running else { continue };
         let (id, port, title) = (handle.id().to_string(), handle.address().port(), session.title());
+        let planned = session.planned.clone();
         let look = handle.with(move |arena| {
             let game = arena.session();
             let (listing, board) = (game.listing(), game.scoreboard());
+            let planned = planned.filter(|_| !listing.has_password);
             Game {
                 picture: picture_in_play(&id, game.map_in_play()),
                 bots: board.players.iter().filter(|player| player.is_bot).count(),
                 bots_to_come: bots_to_come(game),
                 players: if listing.has_password { Vec::new() } else { players(&board) },
+                planned: planned.map(|it| Planned::new(&it, game.match_status())),
                 ipv4: None,
                 id,
                 port,

@@ -16,7 +16,7 @@ use utoipa::{OpenApi, ToSchema};
 
 use crate::account;
 use crate::front_page::FrontPage;
-use crate::games::{Game, Player};
+use crate::games::{Game, Planned, Player};
 use crate::gamespy::Hosted;
 use crate::leaderboards::Leaderboard;
 use crate::pages::Pages;
@@ -73,6 +73,8 @@ struct GameStatus<'a> {
     has_password: bool,
     /// The players, best first. A game with a password lists nobody.
     players: &'a [Player],
+    /// The match that a moderator has set up in it. A game with a password shows none.
+    planned_match: Option<&'a Planned>,
     /// Where the original game connects, as `IP:PORT`, if the server knows its IPv4 address.
     address: Option<String>,
     /// Where other clients connect.
@@ -92,6 +94,7 @@ impl<'a> GameStatus<'a> {
             bots: game.bots,
             has_password: game.listing.has_password,
             players: &game.players,
+            planned_match: game.planned.as_ref(),
             address: game.ipv4.or(ipv4).map(|ipv4| format!("{ipv4}:{}", game.port)),
             websocket: format!("{websocket}/bv2/{}", game.id),
         }

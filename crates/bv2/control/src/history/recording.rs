@@ -11,6 +11,7 @@ use crate::Control;
 use crate::backlog::Change;
 
 const FULL_LIFE: f32 = 100.0;
+const SECONDS_OF_GRACE: u32 = 60;
 
 impl Control {
     pub(crate) fn record_match(&self, session: &str, board: &Scoreboard, demo: Option<Arc<str>>) {
@@ -33,19 +34,22 @@ impl Control {
             interrupted: board.interrupted,
             is_public: board.is_public,
             demo: demo.map(|name| name.to_string()),
-            players: lines.iter().copied().map(player).collect(),
+            players: lines.iter().map(|line| player(line, board)).collect(),
             captures: board.captures.iter().map(|it| capture(it, &lines)).collect(),
             ..Match::default()
         }));
     }
 }
 
-fn player(line: &PlayerView) -> MatchPlayer {
+fn player(line: &PlayerView, board: &Scoreboard) -> MatchPlayer {
     MatchPlayer {
         name: line.name.to_string(),
         profile_id: line.profile,
         team: team_key(line.team).into(),
         is_bot: line.is_bot,
+        is_late: line.profile.is_some()
+            && board.team_names.is_none()
+            && is_late(line.plays_since, board.seconds_played),
         score: line.tally.score.into(),
         kills: line.tally.kills.into(),
         deaths: line.tally.deaths.into(),
@@ -59,6 +63,11 @@ fn player(line: &PlayerView) -> MatchPlayer {
     }
 }
 
+/// Without this rule, a player could join the winners or sign in once a match is decided.
+fn is_late(plays_since: Option<u32>, seconds_played: u32) -> bool {
+    plays_since.is_none_or(|second| second > SECONDS_OF_GRACE.max(seconds_played / 2))
+}
+
 /// A guest who has changed their name since has no line by that name, and stays unnamed.
 fn capture(capture: &Capture, lines: &[&PlayerView]) -> MatchCapture {
     let is_carrier = |line: &&PlayerView| match capture.profile {
@@ -69,5 +78,17 @@ fn capture(capture: &Capture, lines: &[&PlayerView]) -> MatchCapture {
         second: capture.second.into(),
         team: team_key(capture.team).into(),
         player: lines.iter().position(is_carrier).map(|position| position as i64),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_late;
+
+    #[test]
+    fn a_player_is_late_after_both_the_first_minute_and_half_time() {
+        let arrivals = [(60, 70), (61, 70), (300, 600), (301, 600)];
+        let verdicts = arrivals.map(|(second, length)| is_late(Some(second), length));
+        assert_eq!(verdicts, [false, true, false, true]);
     }
 }

@@ -84,7 +84,8 @@ impl<'a> MatchPage<'a> {
         } else if self.played.interrupted {
             Some("This match was cut short, so it does not count.")
         } else {
-            let why = "This match is not rated, since that takes signed-in players on both sides.";
+            let why =
+                "This match is not rated: that takes signed-in opponents, who joined in time.";
             (!self.is_rated()).then_some(why)
         }
     }
