@@ -49,6 +49,8 @@ impl Run {
 
     fn admit(&mut self, manner: Manner) {
         let slot = self.arena.connect(Ipv4Addr::new(203, 0, 113, 7).into()).unwrap();
+        // Only a client that says it is ours is told the name that a namesake gets.
+        self.arena.receive(slot, ClientMessage::Hello).unwrap();
         let name = if manner == Manner::Honest { "Ada" } else { "Other" };
         let bot = Bot::new(name.into(), Skill::Hard, self.dice.below(1 << 30) as u64);
         let (stalled_until, up, down) = Default::default();
@@ -115,7 +117,7 @@ impl Run {
                     assert!(guest.unwrap().manner != Manner::Honest, "dropped: {reason}");
                 }
                 Output::Event(Event::Benched { name, why }) => {
-                    assert!(name != "Ada".into(), "{why}")
+                    assert!(!name.to_string().starts_with("Ada"), "{why}")
                 }
                 _ => {}
             }
