@@ -219,3 +219,25 @@ fn a_ported_and_an_unpatched_skater_share_a_room_and_follow_each_other() {
     tony.presence.exchange(r"\status\2\statstring\Hosting\locstring\1:2:5150:Park").unwrap();
     bob.presence.until("|s|2|ss|Hosting|ls|1:2:5150:Park|").unwrap();
 }
+
+#[test]
+fn a_skater_whose_name_is_owned_or_in_use_gets_another_in_their_nick() {
+    let (server, address) = start("");
+    crate::gamer::profile(&server, "Ada");
+    let sign_on = |nick| {
+        let mut chat = Chat::encrypted(address, THUG).unwrap();
+        chat.introduce(nick, 0).unwrap();
+        let given = chat.until(" 001 ").unwrap().split(' ').nth(2).unwrap().to_owned();
+        (chat, given.trim_end_matches(char::is_numeric).to_owned(), given.len() > nick.len())
+    };
+
+    let [fake, mut first, second] = ["a1_ADA", "a2_Marlo", "a3_Marlo"].map(sign_on);
+
+    assert_eq!([&fake.1, &first.1, &second.1], ["a1_Guest", "a2_Marlo", "a3_Marlo"]);
+    assert_eq!([first.2, second.2], [false, true]);
+    for wanted in ["a2_Ada", "a2_Cleo"] {
+        first.0.send(&format!("NICK {wanted}")).unwrap();
+    }
+    first.0.until(" 433 ").unwrap();
+    first.0.until("NICK :a2_Cleo").unwrap();
+}
