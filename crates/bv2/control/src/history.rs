@@ -60,7 +60,7 @@ async fn finish_replays(store: Store) {
 }
 
 /// Finishes the replays of the ladder that no node is working on any more.
-pub async fn replay_for_ever(store: Store) {
+pub(crate) async fn replay_for_ever(store: Store) {
     loop {
         if store.is_replaying().await.unwrap_or(false) {
             finish_replays(store.clone()).await;
