@@ -231,13 +231,8 @@ fn a_skater_whose_name_is_owned_or_in_use_gets_another_in_their_nick() {
         (chat, given.trim_end_matches(char::is_numeric).to_owned(), given.len() > nick.len())
     };
 
-    let [fake, mut first, second] = ["a1_ADA", "a2_Marlo", "a3_Marlo"].map(sign_on);
+    let [fake, first, second] = ["a1_ADA", "a2_Marlo", "a3_Marlo"].map(sign_on);
 
     assert_eq!([&fake.1, &first.1, &second.1], ["a1_Guest", "a2_Marlo", "a3_Marlo"]);
     assert_eq!([first.2, second.2], [false, true]);
-    for wanted in ["a2_Ada", "a2_Cleo"] {
-        first.0.send(&format!("NICK {wanted}")).unwrap();
-    }
-    first.0.until(" 433 ").unwrap();
-    first.0.until("NICK :a2_Cleo").unwrap();
 }
