@@ -135,6 +135,8 @@ pub(super) struct Record {
     pub ticks_alive: u32,
     /// The game's second in which they were first on a team while signed in.
     pub plays_since: Option<u32>,
+    /// How long they have been on blue and on red while signed in.
+    pub ticks_on_teams: [u32; 2],
     /// The team that they were on before their present one.
     pub former_team: Team,
     /// The played ticks since the record began.

@@ -3,7 +3,7 @@
 //! Clients clear the figures of a player who leaves or changes team, and so do the rules. What is
 //! cleared is put by here, and added up at the end.
 
-use bv2_wire::{NetId, ServerMessage, Slot, Tally, Text};
+use bv2_wire::{NetId, ServerMessage, Slot, Tally, Team, Text};
 
 use super::households::Home;
 use super::player::Record;
@@ -23,6 +23,7 @@ pub(super) struct Stint {
     home: Home,
     silent_since: NetId,
     goes_on: bool,
+    ticks_on_teams: [u32; 2],
 }
 
 impl Stint {
@@ -40,7 +41,18 @@ impl Stint {
         !self.goes_on && (self.line.net_id == later.line.net_id || came_back)
     }
 
-    fn take_over(&mut self, earlier: &PlayerView) {
+    /// A player with a rating counts for the team that they were on for longer, or they could go over
+    /// to the winners at the end.
+    fn main_team(&self) -> Team {
+        match self.ticks_on_teams {
+            [blue, red] if blue > red => Team::Blue,
+            [blue, red] if red > blue => Team::Red,
+            _ => self.line.team,
+        }
+    }
+
+    fn take_over(&mut self, Self { line: earlier, ticks_on_teams, .. }: &Self) {
+        self.ticks_on_teams = [0, 1].map(|side| self.ticks_on_teams[side] + ticks_on_teams[side]);
         let Tally { kills, deaths, score, returns, flag_attempts } = earlier.tally;
         let tally = &mut self.line.tally;
         add(&mut tally.kills, kills);
@@ -62,7 +74,7 @@ fn add_up(mut stints: Vec<Stint>) -> Vec<Stint> {
     let mut sums: Vec<Stint> = Vec::new();
     for mut stint in stints {
         while let Some(place) = sums.iter().rposition(|earlier| earlier.leads_to(&stint)) {
-            stint.take_over(&sums.remove(place).line);
+            stint.take_over(&sums.remove(place));
             // Only a profile can have stints on connections that were alive at once.
             if stint.line.profile.is_none() {
                 break;
@@ -85,6 +97,7 @@ impl Session {
             home: player.home,
             silent_since: player.silent_since,
             goes_on: player.team.plays(),
+            ticks_on_teams: player.record.ticks_on_teams,
         })
     }
 
@@ -109,17 +122,26 @@ impl Session {
         let Some(mut stint) = self.stint(slot) else { return };
         let is_theirs = |it: &mut Stint| it.leads_to(&stint) || Some(it.line.net_id) == former;
         for earlier in self.game.past_stints.extract_if(.., is_theirs).collect::<Vec<_>>() {
-            stint.take_over(&earlier.line);
+            stint.take_over(&earlier);
         }
         let PlayerView { tally, damage_dealt, captures, shots, plays_since, .. } = stint.line;
         let record = &mut self.players[slot].record;
-        *record = Record { tally, damage_dealt, captures, shots, plays_since, ..record.clone() };
+        *record = Record {
+            tally,
+            damage_dealt,
+            captures,
+            shots,
+            plays_since,
+            ticks_on_teams: stint.ticks_on_teams,
+            ..record.clone()
+        };
         self.broadcast(ServerMessage::Stats { slot, tally, seconds_played: 0.0 });
     }
 
     pub(super) fn note_play(&mut self, slot: Slot) {
         let player = &mut self.players[slot];
         if player.team.plays() && player.identity.is_some() {
+            player.record.ticks_on_teams[player.team as usize] += 1;
             player.record.plays_since.get_or_insert(self.game.ticks_played / TICKS_PER_SECOND);
         }
     }
@@ -130,8 +152,9 @@ impl Session {
 
         let mut board = Scoreboard { interrupted, ..self.scoreboard() };
         board.players.retain(|it| stints.iter().all(|stint| stint.line.net_id != it.net_id));
-        for Stint { line, goes_on, .. } in stints {
-            if goes_on { &mut board.players } else { &mut board.departed }.push(line);
+        for stint in stints {
+            let line = PlayerView { team: stint.main_team(), ..stint.line };
+            if stint.goes_on { &mut board.players } else { &mut board.departed }.push(line);
         }
         rank(&mut board.players);
         rank(&mut board.departed);

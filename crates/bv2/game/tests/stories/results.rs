@@ -157,3 +157,17 @@ fn a_scripts_game_that_runs_out_with_nobody_there_keeps_its_lines() {
     let [result] = results(&table)[..] else { panic!("{:?}", table.events) };
     assert_eq!((lines(&result.departed), result.interrupted), (vec!["Ann Blue 1".into()], true));
 }
+
+#[test]
+fn a_signed_in_player_who_goes_over_to_the_winners_still_loses() {
+    let mut table = Table::new(FLAGS);
+    let turncoat = table.armed(TeamChoice::Red, Primary::Smg, Secondary::Knives, 4.0);
+    table.sign_in(turncoat, 1, "Ann", None);
+    let bob = blue(&mut table, "192.0.2.1", "Bob");
+    table.wait(300);
+    table.choose(turncoat, TeamChoice::Blue);
+    table.wait(30);
+    (0..3).for_each(|_| capture(&mut table, bob));
+
+    assert_eq!(lines(&results(&table)[0].players), ["Bob Blue 3", "Ann Red 0"]);
+}
