@@ -206,7 +206,7 @@ fn read_demo(path: &Path) -> Result<Vec<u8>> {
 
 fn files(folder: Option<&Path>) -> Files {
     let store: Box<dyn Store> = match folder {
-        Some(folder) => Box::new(FolderStore::new(folder)),
+        Some(folder) => Box::new(FolderStore::private(folder)),
         None => Box::new(Memory::default()),
     };
     Files::new(Box::new(Memory::default()), store)

@@ -45,12 +45,20 @@ impl Assets for Folder {
 /// A store with one file for each key, in a folder that is made on the first write.
 /// Symbolic links in it are never followed.
 #[derive(Debug, Clone)]
-pub struct FolderStore(PathBuf);
+pub struct FolderStore {
+    folder: PathBuf,
+    is_private: bool,
+}
 
 impl FolderStore {
     /// Names the folder. A relative path is fixed against the working directory now.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self(anchored(path.into()))
+        Self { folder: anchored(path.into()), is_private: false }
+    }
+
+    /// The same for a game that keeps a secret. On Unix, only their owner can read the files that it writes.
+    pub fn private(path: impl Into<PathBuf>) -> Self {
+        Self { is_private: true, ..Self::new(path) }
     }
 
     fn file(&self, key: &str) -> Result<PathBuf> {
@@ -62,8 +70,12 @@ impl FolderStore {
     fn replace(&self, target: &Path, bytes: &[u8]) -> Result<()> {
         // No key holds a tilde, so a draft that a crash leaves behind is never listed. Making it
         // with `create_new` gives it the usual permissions.
-        let mut draft =
-            Builder::new().prefix("~").make_in(&self.0, |path| File::create_new(path))?;
+        let mut draft = match self.is_private {
+            true => Builder::new().prefix("~").tempfile_in(&self.folder)?,
+            false => {
+                Builder::new().prefix("~").make_in(&self.folder, |path| File::create_new(path))?
+            }
+        };
         draft.as_file_mut().write_all(bytes)?;
         draft.as_file().sync_data()?;
         Ok(draft.into_temp_path().persist(target)?)
@@ -77,7 +89,7 @@ impl Store for FolderStore {
 
     fn set(&mut self, key: &str, bytes: &[u8]) -> Result<()> {
         let target = self.file(key)?;
-        fs::create_dir_all(&self.0).map_err(|why| explain(&self.0, why))?;
+        fs::create_dir_all(&self.folder).map_err(|why| explain(&self.folder, why))?;
         self.replace(&target, bytes).map_err(|why| explain(&target, why))
     }
 
@@ -92,8 +104,8 @@ impl Store for FolderStore {
     }
 
     fn keys(&self) -> Result<Vec<String>> {
-        let names = present(names(&self.0, |kind| kind.is_file()));
-        let mut keys = names.map_err(|why| explain(&self.0, why))?.unwrap_or_default();
+        let names = present(names(&self.folder, |kind| kind.is_file()));
+        let mut keys = names.map_err(|why| explain(&self.folder, why))?.unwrap_or_default();
         keys.retain(|key| key::decode(key).is_some());
         Ok(keys)
     }
@@ -103,7 +115,7 @@ impl Store for FolderStore {
     }
 
     fn location(&self, key: &str) -> Option<PathBuf> {
-        key::decode(key).map(|_| self.0.join(key))
+        key::decode(key).map(|_| self.folder.join(key))
     }
 }
 

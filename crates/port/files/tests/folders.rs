@@ -121,3 +121,14 @@ fn a_store_that_cannot_be_used_is_named_with_the_cause_and_what_to_do() {
     assert!(message.starts_with(&format!("{}: ", store.display())), "{message}");
     assert!(message.ends_with("so move it or choose another place"), "{message}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_private_store_writes_files_for_their_owner_alone() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    port_files::Store::set(&mut FolderStore::private(folder.path()), "token", b"secret").unwrap();
+
+    assert_eq!(folder.path().join("token").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}

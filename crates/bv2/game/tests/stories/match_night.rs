@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use bv2_game::command::MatchCommand;
 
 use crate::demos::assert_replays;
@@ -317,4 +319,99 @@ fn a_game_that_had_a_password_at_any_time_is_not_public() {
         table.run(line).unwrap();
         assert!(!table.session.scoreboard().is_public);
     }
+}
+
+/// Does one thing that a player, a moderator or the driver might.
+fn meddle(table: &mut Table, dice: &mut Dice) {
+    let players = table.session.scoreboard().players;
+    let name = *dice.pick(&["Ada", "ADA", "Bob", "Guest 1", "Bob (2)", ""]).unwrap();
+    let Some(&PlayerView { slot, net_id, .. }) = dice.pick(&players).filter(|_| dice.below(40) > 0)
+    else {
+        if players.len() < 6 {
+            table.join(name);
+        }
+        return;
+    };
+    let mut order = |command| drop(table.session.execute(Issuer::Operator, command));
+    let profile = dice.below(3);
+    match dice.below(100) {
+        0..2 => table.leave(slot),
+        2..4 => order(Command::Withhold { slot, name: name.into() }),
+        4..8 => {
+            let (name, rank) = (["Ada", "Bob", "Cleo"][profile].into(), Some(Rank::Moderator));
+            let identity = Identity { profile: profile as u32, name, rank, is_muted: false };
+            order(Command::Identify {
+                player: net_id,
+                identity: (dice.below(4) > 0).then_some(identity),
+            });
+        }
+        8..12 => {
+            let rosters =
+                [Vec::new(), vec![Member { profile: 1, name: "Bob".into() }; profile / 2]];
+            let plan = Box::new(MatchPlan { rosters, ..plan(&["second", "arena"]) });
+            order(Command::Match(MatchCommand::Open { plan, seconds_to_start: 0 }));
+        }
+        12..16 => {
+            let lines =
+                ["redTeamScore", "moveid 0", "moveid -1", "muteid", "unmuteid", "blueTeamScore"];
+            drop(table.run(&format!("{} {slot}", dice.pick(&lines).unwrap())));
+        }
+        16..20 => drop(table.try_send(slot, C::Rename { slot, name: name.into() })),
+        20..30 => drop(
+            table
+                .try_send(slot, C::ChooseTeam { slot, team: dice.pick(&TeamChoice::ALL).copied() }),
+        ),
+        30..60 => {
+            let rare =
+                ["!unready", "!start", "!start", "!restart", "!cancel", "!login x", "!redy", "hi"];
+            let words = if dice.below(8) > 0 { "!ready" } else { dice.pick(&rare).unwrap() };
+            let audience = if dice.below(2) > 0 { Audience::Everyone } else { Team::Blue.into() };
+            drop(table.try_send(
+                slot,
+                C::Chat { audience, text: format!("{name} : {words}").as_str().into() },
+            ));
+        }
+        60..70 => {
+            let name = table.session.map_in_play().name().as_str().into();
+            drop(table.try_send(slot, C::RequestMap { name }));
+            table.wait(2);
+            drop(table.ask_for_dump(slot));
+        }
+        _ => table.wait(60),
+    }
+    table.drain();
+}
+
+#[test]
+fn whatever_is_done_names_stay_apart_a_profile_has_one_line_and_demos_replay() {
+    let mut finished = 0;
+    for seed in 0..12 {
+        let (mut table, mut dice) = (Table::new(&["record true"]), Dice::new(seed));
+        for _ in 0..1500 {
+            meddle(&mut table, &mut dice);
+            let players = table.session.scoreboard().players;
+            let names = HashSet::<String>::from_iter(
+                players.iter().map(|it| it.name.to_string().to_lowercase()),
+            );
+            assert_eq!(names.len(), players.len(), "seed {seed}: {players:?}");
+        }
+        for board in results(&table) {
+            let profiles = Vec::from_iter(
+                board
+                    .players
+                    .iter()
+                    .chain(&board.departed)
+                    .filter(|it| it.team.plays())
+                    .filter_map(|it| it.profile),
+            );
+            assert_eq!(
+                HashSet::<&u32>::from_iter(&profiles).len(),
+                profiles.len(),
+                "seed {seed}: {board:?}"
+            );
+            finished += usize::from(board.team_names.is_some() && !board.interrupted);
+        }
+        assert_replays(table);
+    }
+    assert!(finished > 12, "{finished}");
 }
