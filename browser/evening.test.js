@@ -92,7 +92,7 @@ test("two teams sign in, ready up and play, and the result, the ladder, Discord 
   await moderator.getByLabel("Map 1").selectOption("CTF-Yard");
   await review(moderator, "match-form");
   await moderator.getByRole("button", { name: "Set up the match" }).click();
-  await moderator.getByText("Waiting for 1 more to join Owls.").waitFor();
+  await moderator.getByText("Waiting for Ada to join Owls.").waitFor();
   await review(moderator, "match-warm-up");
 
   let bob = await joinWithCode(t, bobs, "Bob");

@@ -12,6 +12,7 @@ use store::backup::SETUP;
 
 pub use self::schedule::{Schedule, Scheduler};
 use self::setup::Setup;
+use crate::options::Options;
 use crate::settings::Settings;
 use crate::{config_file, typed};
 
@@ -45,8 +46,12 @@ pub async fn back_up(args: BackupArgs, settings: Settings) -> anyhow::Result<()>
         "standard output is a terminal; name a file, or pipe the backup somewhere"
     );
     let keys = setup::recall(data).context("no backup was made")?;
-    let Setup { files, gaps, .. } =
-        Setup::gather(keys.map_or_else(|| setup::keys(&settings), Ok)?)?;
+    let keys = match (keys, unused_setup(&settings)) {
+        (Some(keys), _) => keys,
+        (None, None) => setup::keys(&settings)?,
+        (None, config) => setup::keys(&Settings::load(Options { config, ..Options::default() })?)?,
+    };
+    let Setup { files, gaps, .. } = Setup::gather(keys)?;
     let saved = match &archive {
         Some(archive) => store::backup::back_up(data, files, archive).await,
         None => store::backup::back_up_to(data, files, io::stdout()).await,
@@ -103,6 +108,12 @@ pub async fn restore(args: RestoreArgs, settings: Settings) -> anyhow::Result<()
         );
     }
     Ok(())
+}
+
+/// Returns the configuration that a restore has left in the data folder, unless any other is in use.
+pub fn unused_setup(settings: &Settings) -> Option<PathBuf> {
+    let restored = settings.data.join(SETUP).join(config_file::DEFAULT_NAME);
+    (settings.options.config.is_none() && restored.is_file()).then_some(restored)
 }
 
 /// Returns `None` for `-`.

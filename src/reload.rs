@@ -91,6 +91,8 @@ impl Reloader {
         })
         .await?;
 
+        running.control.check_scripts(&content, &settings.scripts)?;
+
         let mut reloadable = RELOADABLE.to_vec();
         if let (Some(tls), Some(tls::Source::Files(files))) = (running.tls(), &settings.tls)
             && self.has_certificate_files

@@ -54,6 +54,12 @@ pub async fn run(settings: Settings, reloader: Reloader) -> anyhow::Result<()> {
     let (mut signals, mut hang_ups) = Signals::split().context("cannot listen for Ctrl-C")?;
     let content = Content::load(settings.content.as_deref())?;
     raise_descriptor_limit(settings.edge.connections);
+    if let Some(config) = crate::backup::unused_setup(&settings) {
+        warn!(
+            "the restored scripts and titles are not used; to use them, add --config {}",
+            config.display()
+        );
+    }
 
     let _in_use = match settings.database {
         Some(_) => FolderLock::shared(&settings.data)?,
@@ -85,7 +91,16 @@ pub async fn run(settings: Settings, reloader: Reloader) -> anyhow::Result<()> {
             () = node::drained(&control, &banner.lobby) => {}
         }
         info!("stopping");
-        deadline = farewell::see_players_off(running, &mut signals).await + TIME_TO_STOP;
+        // The wait for matches may be long.
+        let go_on_reloading = async {
+            hang_ups.until_terminal_closes(|| running.reload_on_signal()).await;
+            std::future::pending().await
+        };
+        let seen_off_at = tokio::select! {
+            at = farewell::see_players_off(running, &mut signals) => at,
+            at = go_on_reloading => at,
+        };
+        deadline = seen_off_at + TIME_TO_STOP;
     }
     let lobby = started.as_ref().ok().map(|(banner, _)| &banner.lobby);
     tokio::select! {

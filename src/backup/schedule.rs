@@ -28,8 +28,8 @@ const KEEP: u16 = 7;
 /// failed backup is tried again after the same time.
 const NAP: Duration = Duration::from_secs(900);
 const ABANDONED_AFTER: Duration = Duration::from_secs(86_400);
-/// The database's own mark in the names. Neither a second server that shares the folder nor one
-/// that has lost its data can then push these backups out.
+/// With the data folder's path, this makes the mark in the names. Neither a second server that shares
+/// the backups' folder, nor one that has lost its data, nor a restored copy can then push them out.
 const SERIES_KEY: &str = "backup-series";
 const NAME_ENDING: &str = "%Y-%m-%d-%H%M%S.tar.gz";
 
@@ -158,7 +158,8 @@ impl Scheduler {
                 mark
             }
         };
-        Ok(format!("rejoin-{mark}-"))
+        let folder = self.data.canonicalize().unwrap_or_else(|_| self.data.clone());
+        Ok(format!("rejoin-{}-", &secrets::digest(&format!("{mark} {}", folder.display()))[..12]))
     }
 }
 

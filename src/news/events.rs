@@ -13,7 +13,7 @@ pub fn match_started(start: &MatchStart) -> Event {
     let MatchStart { session, session_name, map, game_type, is_public, team_names, players } =
         start;
     let mut event = Event::new(EventKind::MatchStarted, "A match has started");
-    event.is_private = !is_public;
+    (event.is_private, event.is_everyday) = (!is_public, team_names.is_none());
     event.lines.push(setting(session_name, game_type, map));
     let names = |team: Option<&str>| {
         let members = players.iter().filter(|(_, own)| team.is_none_or(|team| team == *own));
@@ -48,7 +48,7 @@ pub fn match_ended(played: &Match) -> Option<Event> {
     }
     let title = if played.interrupted { "A match was interrupted" } else { "A match has ended" };
     let mut event = Event::new(EventKind::MatchEnded, title);
-    event.is_private = !played.is_public;
+    (event.is_private, event.is_everyday) = (!played.is_public, is_everyday);
     let teams = has_teams(&played.game_type);
     if teams {
         let [blue, red] = team_labels(&played.team_names);

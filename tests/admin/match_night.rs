@@ -3,6 +3,7 @@
 use bv2_wire::TeamChoice;
 
 use crate::gamer::*;
+use crate::program::Folder;
 use crate::server::*;
 
 const MATCH: &str = "/sessions/default/match";
@@ -67,7 +68,7 @@ fn a_match_for_later_leaves_everyday_play_alone_and_outlasts_a_restart() {
     root.api("POST", &format!("{MATCH}/start"), json!({}))
         .is_refused(400, "no match is warming up");
 
-    let server = server.restarted();
+    let server = server.restarted("");
 
     let planned = server.root().get(MATCH)["match"].take();
     assert_eq!((&planned["stage"], &planned["maps"]), (&"planned".into(), &json!(["CTF-Orchard"])));
@@ -96,7 +97,7 @@ fn a_series_goes_on_after_a_crash_and_leaves_the_session_as_it_was() {
     // That is stored before anything later is.
     server.root().ok("POST", "/sessions/default/chat", json!({"text": "well played"}));
 
-    let server = server.restarted();
+    let server = server.restarted("");
 
     wait_for(&server, "stage", "warm_up".into());
     assert_eq!(server.root().get(MATCH)["match"]["maps_won"], json!([1, 0]));
@@ -104,4 +105,22 @@ fn a_series_goes_on_after_a_crash_and_leaves_the_session_as_it_was() {
     server.root().ok("DELETE", MATCH, Value::Null);
     assert_eq!(server.root().get("/sessions/default")["variables"], everyday);
     assert_eq!(server.root().get(MATCH)["match"], Value::Null);
+}
+
+#[test]
+fn a_scripts_match_outlasts_a_restart_too_and_keeps_its_maps() {
+    let script = Folder::new().with("default.cfg", "set sv_port 0\ndedicate DM-Kiln");
+    let mut server = Server::start_in(script, "--script default.cfg");
+    server.root().send("PUT", "/admin/api/maps/Ours", &map_file());
+    let mut later = with("starts_at", (bv2_control::now() + 86_400).into());
+    later["maps"] = json!(["Ours"]);
+    server.root().ok("POST", MATCH, later);
+
+    let server =
+        server.restarted(&format!("--script {}", server.program.path("default.cfg").display()));
+
+    assert_eq!(server.root().get(MATCH)["match"]["stage"], "planned");
+    server.root().api("DELETE", "/maps/Ours", Value::Null).is_refused(409, "in its match");
+    server.root().ok("DELETE", MATCH, Value::Null);
+    server.root().ok("DELETE", "/maps/Ours", Value::Null);
 }

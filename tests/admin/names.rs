@@ -125,6 +125,7 @@ fn a_player_changes_their_name_and_password_and_deletes_their_profile() {
 
     assert_eq!(call(&anew, "POST", "/api/me/delete", json!({"password": "new"})).status, 204);
     gamer.hears("no longer signed in");
+    assert_eq!(server.root().get("/visits?search=lovelace")["visits"][0]["address"], "127.0.0.1");
     assert_eq!(enter_lobby(&server, "Lovelace", None).status, 200);
 }
 

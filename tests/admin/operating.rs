@@ -92,6 +92,7 @@ fn a_broken_configuration_changes_nothing_and_says_why() {
         ("http-port = 'x'", "rejoin.toml:2: http-port"),
         ("privacy-notice = 'gone.txt'", "gone.txt"),
         ("title = ['gone.toml']", "gone.toml"),
+        ("script = ['gone.cfg']", "gone.cfg"),
     ] {
         reload(&server, &format!("community-name = 'After'\n{mistake}")).is_refused(409, why);
     }

@@ -33,13 +33,13 @@ impl Server {
         Self::start_in(Folder::new(), &format!("--trusted-proxy 127.0.0.1 {flags}"))
     }
 
-    /// Kills a server that has no flags, and starts another on its data. Keep both until the end.
-    pub fn restarted(&mut self) -> Self {
+    /// Kills the server, and starts another on its data. Keep both until the end.
+    pub fn restarted(&mut self, flags: &str) -> Self {
         self.program.child.kill().unwrap();
         self.program.exit();
         Self::start_in(
             Folder::new(),
-            &format!("--data {}", self.program.path("rejoin-data").display()),
+            &format!("{flags} --data {}", self.program.path("rejoin-data").display()),
         )
     }
 

@@ -103,6 +103,21 @@ fn a_private_games_result_goes_only_where_it_was_asked_for() {
 }
 
 #[test]
+fn everyday_play_can_be_left_out() {
+    let (server, all, nights) = (Server::start(), Receiver::start(), Receiver::start());
+    all.subscribe(&server.root(), "json", &["match_ended"]);
+    let wanted = json!({"url": nights.url, "format": "json", "events": ["match_ended", "trouble"], "set_up_only": true});
+    server.root().ok("POST", "/webhooks", wanted);
+    let _player = server.player("default", "Ada", "hello");
+
+    finish_match(&server);
+
+    assert_eq!(all.next().json()["type"], "match_ended");
+    make_trouble(&server);
+    assert_eq!(nights.next().json()["type"], "trouble");
+}
+
+#[test]
 fn a_busy_receiver_gets_the_same_event_again_when_it_has_asked_to() {
     let server = Server::start();
     let receiver = Receiver::answering(&["429 Too Many Requests\r\nretry-after: 1.5"]);

@@ -57,6 +57,11 @@ fn a_piped_backup_and_the_command_that_its_restore_prints_bring_the_games_back()
     assert!(fs::read_to_string(setup.join("rejoin.original.toml")).unwrap().starts_with("# Ours."));
     assert!(!setup.join("scripts/unrelated.cfg").exists());
 
+    // A backup of what has only been restored is whole too.
+    let (again, third) = (new.rejoin("backup -").output().unwrap(), Folder::new());
+    restore_through_a_pipe(&third, &again.stdout);
+    assert!(third.0.path().join("rejoin-data/setup/scripts/friday.cfg").exists());
+
     // The shell leaves out the variables and arguments with which tests usually start a server.
     let (mut shell, command) = (Command::new("sh"), printed.lines().last().unwrap());
     let line = format!(r#"cd "$0" && exec env -i PATH="$1" REJOIN_ADMIN_TOKEN={TOKEN} {command}"#);

@@ -24,14 +24,15 @@ CREATE TABLE account_profiles (
     profile_id BIGINT NOT NULL UNIQUE REFERENCES profiles (id) ON DELETE CASCADE
 );
 
--- Who has been in a game under which name. A row goes when its address expires.
+-- Who has been in a game under which name. A row goes when its address expires, and no sooner, or
+-- somebody could escape a report by deleting their profile.
 CREATE TABLE visits (
     id BIGSERIAL PRIMARY KEY,
     at BIGINT NOT NULL,
     session TEXT NOT NULL,
     name TEXT NOT NULL,
     name_key TEXT NOT NULL,
-    profile_id BIGINT REFERENCES profiles (id) ON DELETE CASCADE,
+    profile_id BIGINT REFERENCES profiles (id) ON DELETE SET NULL,
     address TEXT NOT NULL
 );
 CREATE INDEX visits_by_time ON visits (at);

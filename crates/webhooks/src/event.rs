@@ -42,6 +42,8 @@ pub struct Event {
     pub kind: EventKind,
     /// Whether it is only for the webhooks that have asked for private games.
     pub is_private: bool,
+    /// Whether it is about everyday play, which a webhook can do without.
+    pub is_everyday: bool,
     /// An object with the facts, for the JSON format.
     pub data: Value,
     /// The heading in Discord.
@@ -60,7 +62,7 @@ impl Event {
     pub fn new(kind: EventKind, title: &'static str) -> Self {
         let id = format!("msg_{:032x}", rand::random::<u128>());
         let (data, lines, at) = (json!({}), Vec::new(), Timestamp::now());
-        Self { kind, is_private: false, data, title, lines, page: None, id, at }
+        Self { kind, is_private: false, is_everyday: false, data, title, lines, page: None, id, at }
     }
 
     pub(crate) fn link(&self, site: &str) -> Option<String> {

@@ -37,6 +37,8 @@ pub struct Subscription {
     pub events: BTreeSet<EventKind>,
     /// Whether private games' events are sent too.
     pub private_games: bool,
+    /// Whether the starts and results of everyday play are left out.
+    pub set_up_only: bool,
     /// The server's address, with which links to its pages start.
     pub site: String,
 }
@@ -106,8 +108,10 @@ impl Webhook {
     }
 
     pub(crate) fn wants(&self, event: &Event) -> bool {
-        let Subscription { events, private_games, .. } = &self.subscription;
-        events.contains(&event.kind) && (*private_games || !event.is_private)
+        let Subscription { events, private_games, set_up_only, .. } = &self.subscription;
+        events.contains(&event.kind)
+            && (*private_games || !event.is_private)
+            && !(*set_up_only && event.is_everyday)
     }
 }
 
@@ -135,6 +139,7 @@ mod tests {
                 format,
                 events,
                 private_games: false,
+                set_up_only: false,
                 site,
             })
         };

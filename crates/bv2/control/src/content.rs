@@ -64,7 +64,11 @@ impl Content {
         self.rehearse(path, &self.maps).is_ok_and(|it| it.setup.is_ok() && it.warnings.is_empty())
     }
 
-    fn rehearse(&self, path: &Path, maps: &Arc<MapLibrary>) -> anyhow::Result<script::Launch> {
+    pub(crate) fn rehearse(
+        &self,
+        path: &Path,
+        maps: &Arc<MapLibrary>,
+    ) -> anyhow::Result<script::Launch> {
         let bytes = files::read(path, script::MAX_BYTES)
             .with_context(|| format!("cannot read the launch script {}", path.display()))?;
         let base = self.configured.clone().unwrap_or_default();

@@ -108,7 +108,7 @@ pub enum Error {
     MapNeeded { session: String, why: SetupError },
     #[error("{0} is not an uploaded map")]
     NoSuchUpload(MapName),
-    #[error("{map} is in the rotation of {session}; take it out of there first")]
+    #[error("{map} is in the rotation of {session}, or in its match; take it out of there first")]
     MapInUse { map: MapName, session: String },
     #[error("there are {limit} {what} already, which is the limit")]
     TooMany { what: &'static str, limit: usize },

@@ -9,8 +9,8 @@ use store::Store;
 use tracing::warn;
 
 use crate::content::Content;
-use crate::sessions::read_settings;
-use crate::{Control, Error};
+use crate::sessions::{Settings, read_settings};
+use crate::{Control, Error, PlannedMatch};
 
 const MAX_UPLOADS: usize = 1000;
 
@@ -118,28 +118,43 @@ impl Control {
     }
 
     /// Refuses to put `successor` in the place of the map `name` if that would take a map out of
-    /// some session's rotation, on any node.
+    /// some session's rotation or match, on any node.
     async fn check_successor(
         &self,
         name: &MapName,
         successor: Option<&Arc<MapFile>>,
     ) -> Result<(), Error> {
         let Some(present) = self.maps().get(name.as_str()).cloned() else { return Ok(()) };
-        let check = |session: &str, setup: &Setup| {
-            let (session, game_type) = (session.to_owned(), setup.variables.game_type);
-            match successor.map(|file| check_map(file, game_type)) {
-                _ if !setup.rotation.contains(name) => Ok(()),
-                None => Err(Error::MapInUse { map: name.clone(), session }),
-                Some(Err(why)) if check_map(&present, game_type).is_ok() => {
-                    Err(Error::MapNeeded { session, why })
+        let check = |session: &str, setup: &Setup, planned: Option<&PlannedMatch>| {
+            let to_play =
+                planned.map(|it| (&it.plan.maps[it.plan.winners.len()..], it.plan.game_type));
+            let mut uses =
+                [(&setup.rotation[..], setup.variables.game_type)].into_iter().chain(to_play);
+            uses.try_for_each(|(maps, game_type)| {
+                match successor.map(|file| check_map(file, game_type)) {
+                    _ if !maps.contains(name) => Ok(()),
+                    None => Err(Error::MapInUse { map: name.clone(), session: session.into() }),
+                    Some(Err(why)) if check_map(&present, game_type).is_ok() => {
+                        Err(Error::MapNeeded { session: session.into(), why })
+                    }
+                    Some(_) => Ok(()),
                 }
-                Some(_) => Ok(()),
-            }
+            })
         };
-        self.sessions().iter().try_for_each(|here| check(here.id.as_str(), &here.setup))?;
-        let mut elsewhere = self.store.sessions().await?;
-        elsewhere.retain(|stored| self.session(&stored.id).is_err());
-        elsewhere.iter().try_for_each(|stored| check(&stored.id, &read_settings(stored)?.setup))
+        for here in self.sessions() {
+            check(here.id.as_str(), &here.setup, here.planned.as_deref())?;
+        }
+        for stored in self.store.sessions().await?.iter().filter(|it| self.session(&it.id).is_err())
+        {
+            let Settings { setup, planned, .. } = read_settings(stored)?;
+            check(&stored.id, &setup, planned.as_ref())?;
+        }
+        Ok(())
+    }
+
+    /// The maps as they would be with other content.
+    pub(crate) fn maps_with(&self, content: &Content) -> Arc<MapLibrary> {
+        library(content, &self.maps.lock().uploads)
     }
 
     /// Lays the uploads over content that has been read anew.

@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use bv2_game::command::MatchCommand;
 use bv2_game::{Command, CommandError, Issuer, MatchPlan, MatchStatus, SetupError, check_map};
+use bv2_host::SessionId;
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, Deed, Error, ManagedSession, now};
+use crate::backlog::Change;
+use crate::{Control, Deed, Error, ManagedSession, Source, now};
 
 /// Everyday play goes on until this long before a match's start time.
 pub const WARM_UP_SECONDS: i64 = 15 * 60;
@@ -42,7 +44,7 @@ impl Control {
         }
         session.planned = Some(Arc::new(planned));
         open_if_due(&session).await?;
-        self.commit(session).await;
+        self.commit_match(session).await;
         Ok(())
     }
 
@@ -67,8 +69,31 @@ impl Control {
             // It is refused if the warm-up has not begun.
             game.with(|arena| arena.session_mut().execute(Issuer::Operator, cancel)).await;
         }
-        self.commit(session).await;
+        self.commit_match(session).await;
         Ok(planned)
+    }
+
+    async fn commit_match(&self, session: ManagedSession) {
+        let session = self.commit(session).await;
+        if matches!(session.source, Source::Script(_)) {
+            self.enqueue(Change::Session(session.id));
+            self.save_if_possible().await;
+        }
+    }
+
+    /// A script's session has no row of its own, so its match is stored apart.
+    pub(crate) async fn save_scripts_match(&self, session: &ManagedSession) -> store::Result<()> {
+        let json = serde_json::json!(session.planned.as_deref()).to_string();
+        self.store.put_value(&key(&session.id), json.as_bytes()).await
+    }
+
+    pub(crate) async fn scripts_match(
+        &self,
+        id: &SessionId,
+    ) -> Result<Option<PlannedMatch>, Error> {
+        let Some(json) = self.store.value(&key(id)).await? else { return Ok(None) };
+        serde_json::from_slice(&json)
+            .map_err(|why| Error::Unreadable(format!("match of {id}"), why.to_string()))
     }
 
     /// Takes in that the match `plan` has gone on to `next`, or is over.
@@ -78,7 +103,7 @@ impl Control {
             && session.planned.as_ref().is_some_and(|it| it.plan.id == plan)
         {
             session.planned = next.map(|plan| Arc::new(PlannedMatch { plan, starts_at: now() }));
-            self.commit(session).await;
+            self.commit_match(session).await;
         }
     }
 
@@ -118,6 +143,10 @@ impl Control {
         let Ok(session) = self.session(id) else { return Ok(()) };
         open_if_due(&session).await.map_err(|why| why.to_string())
     }
+}
+
+fn key(session: &SessionId) -> String {
+    format!("match-of-{session}")
 }
 
 async fn open_if_due(session: &ManagedSession) -> Result<(), CommandError> {

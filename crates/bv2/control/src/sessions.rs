@@ -176,6 +176,9 @@ impl Control {
         });
         let source = script.map_or(Source::Default, |path| Source::Script(path.into()));
         let mut session = self.draft(&name, source, setup).await?;
+        if script.is_some() {
+            session.planned = self.scripts_match(&session.id).await?.map(Arc::new);
+        }
         self.launch(&mut session)?;
         Ok(self.publish(session))
     }

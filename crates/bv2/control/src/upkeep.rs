@@ -1,5 +1,6 @@
 //! Reloading the content, and bringing the games to an end before a stop.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -58,6 +59,12 @@ impl Control {
     /// Counts the connections that the games have turned away, by cause.
     pub fn refused_joins(&self) -> Vec<(&'static str, u64)> {
         self.host.refused_joins()
+    }
+
+    /// Fails unless each of the scripts could start a session with `content` and the uploaded maps.
+    pub fn check_scripts(&self, content: &Content, scripts: &[PathBuf]) -> anyhow::Result<()> {
+        let maps = self.maps_with(content);
+        scripts.iter().try_for_each(|path| Ok(content.rehearse(path, &maps)?.setup.map(drop)?))
     }
 
     /// Takes in the maps and `bv2.cfg` of `content`, and reads each script again. Returns a line for

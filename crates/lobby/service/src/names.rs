@@ -31,6 +31,12 @@ impl Service {
         self.names.owners.read().get(&likeness(name)).copied()
     }
 
+    /// Does what [`Service::owner_of`] does, with what other nodes have stored until now.
+    pub async fn find_owner(&self, name: &str) -> Result<Option<ProfileId>> {
+        self.refresh_names().await?;
+        Ok(self.owner_of(name))
+    }
+
     /// Refuses a name that is owned by another than `profile`.
     pub(crate) fn check_unowned(&self, name: &str, profile: Option<ProfileId>) -> Result<()> {
         if self.owner_of(name).is_some_and(|owner| Some(owner) != profile) {

@@ -55,6 +55,7 @@ interface Ban { id: string; subject: string; name: string; reason: string; banne
 interface SessionMatch {
   teams: { name: string; roster: string[] }[]; maps: string[]; game_type: GameType; starts_at: number;
   stage: "planned" | "warm_up" | "live"; map_number: number; maps_won: Point; waiting_for: string | null;
+  absent: string[]; unready: string[];
 }
 interface PlayerReport {
   id: number; at: number; session: string; session_name: string; reporter: string; text: string; closed_by: string | null;

@@ -32,7 +32,8 @@ impl Control {
             red: board.teams.scores[1].into(),
             team_names: board.team_names.clone(),
             interrupted: board.interrupted,
-            is_public: board.is_public,
+            // A look at the admin page is enough to make the bots play.
+            is_public: board.is_public && lines.iter().any(|line| !line.is_bot),
             demo: demo.map(|name| name.to_string()),
             players: lines.iter().map(|line| player(line, board)).collect(),
             captures: board.captures.iter().map(|it| capture(it, &lines)).collect(),

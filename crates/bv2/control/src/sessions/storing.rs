@@ -52,6 +52,9 @@ impl Control {
 
     pub(crate) async fn save_published(&self, id: &SessionId) -> store::Result<()> {
         let Ok(session) = self.session(id.as_str()) else { return Ok(()) };
+        if matches!(session.source, Source::Script(_)) {
+            return self.save_scripts_match(&session).await;
+        }
         match self.save(&session).await {
             Err(store::Error::NotFound) => {
                 warn!(session = %id, "stopping: it was deleted, or has passed to another node");

@@ -33,9 +33,10 @@ impl ChatCommand {
         is_meant.then(|| Self { word, rest: rest.trim_start_matches(':').trim().into() })
     }
 
-    /// Returns a word with the same effect on other players. A slip may have a code stuck to it.
+    /// Returns a word with the same effect on other players, which tells of no report and has no code
+    /// stuck to it.
     pub fn known_word(&self) -> &'static str {
-        WORDS.into_iter().find(|&word| word == self.word).unwrap_or("help")
+        WORDS.into_iter().find(|&word| word == self.word && word != "report").unwrap_or("help")
     }
 }
 

@@ -61,6 +61,8 @@ impl Session {
             maps_won: plan.maps_won(),
             seconds_to_start: self.seconds_until(fixture.starts_at),
             waiting_for: self.awaited().filter(|_| fixture.phase == Phase::WarmUp),
+            absent: [Team::Blue, Team::Red].map(|team| self.absent_from(team)).concat(),
+            unready: if is_live { Vec::new() } else { self.unready() },
         })
     }
 

@@ -243,6 +243,8 @@ fn only_those_on_a_roster_play_for_its_team() {
         [Team::Blue, Team::Spectator, Team::Red]
     );
     table.assert_told(al, "That team is complete.");
+    let MatchStatus { absent, unready, .. } = status(&table);
+    assert_eq!((absent, unready), (vec!["Al".to_owned()], vec!["Reg".to_owned(), "Ada".into()]));
 }
 
 #[test]

@@ -124,7 +124,7 @@ fn a_code_or_a_report_reaches_no_player_and_no_demo_however_it_is_typed() {
         table.events.iter().map(ToString::to_string).collect::<Vec<_>>()
     );
     assert!(demo.contains("wow") && !others.to_lowercase().contains("qqqq"));
-    assert!(["qqqq", "our plan", "private"].iter().all(|secret| !demo.contains(secret)));
+    assert!(["qqqq", "!report", "our plan", "private"].iter().all(|secret| !demo.contains(secret)));
     assert_replays(table);
 }
 

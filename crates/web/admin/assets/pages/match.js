@@ -55,7 +55,7 @@ function matchForm(library, send) {
 }
 
 /** @param {SessionMatch} match @param {Child} controls */
-function matchCard({ teams: [blue, red], maps, game_type, stage, starts_at, map_number, maps_won, waiting_for }, controls) {
+function matchCard({ teams: [blue, red], maps, game_type, stage, starts_at, map_number, maps_won, waiting_for, absent, unready }, controls) {
   /** @param {SessionMatch["teams"][0]} team @param {string} colour */
   const roster = (team, colour) => [h("dt", {}, h("span", { class: colour }, team.name)), h("dd", {}, team.roster.join(", ") || "Anybody may play")];
   return h("div", { class: "card narrow" },
@@ -64,6 +64,7 @@ function matchCard({ teams: [blue, red], maps, game_type, stage, starts_at, map_
     h("p", { role: "status" }, waiting_for && `Waiting for ${waiting_for}.`),
     h("dl", { class: "pairs" },
       roster(blue, "blue"), roster(red, "red"),
+      Object.entries({ "Not here": absent, "Not ready": unready }).map(([what, names]) => names.length > 0 && [h("dt", {}, what), h("dd", {}, names.join(", "))]),
       h("dt", {}, "Maps"), h("dd", {}, maps.join(", ")),
       map_number > 1 ? [h("dt", {}, "Maps won"), h("dd", {}, maps_won.join(" : "))] : [h("dt", {}, "Start time"), h("dd", {}, dateAndTime(starts_at))]),
     h("div", { class: "row" }, controls));

@@ -98,7 +98,7 @@ export async function session(outer) {
   return [
     top,
     remarks,
-    script && chosen && h("p", { class: "notice" }, `Changes here are temporary. This session comes from ${script}, and goes back to that when it restarts.`),
+    script && chosen && chosen !== "match" && h("p", { class: "notice" }, `Changes here are temporary. This session comes from ${script}, and goes back to that when it restarts.`),
     tabs("Session", `#${url}`, allowed, chosen),
     await tab.draw(visit),
   ];

@@ -8,7 +8,7 @@ import { records } from "../tables.js";
 import { address, button, empty, heading, tag, toast } from "../widgets.js";
 
 /** @typedef {{at: number, event: string, error: string | null}} Delivery */
-/** @typedef {{id: string, origin: string, format: "json" | "discord", events: string[], private_games: boolean, last_delivery: Delivery | null, secret?: string}} Webhook */
+/** @typedef {{id: string, origin: string, format: "json" | "discord", events: string[], private_games: boolean, set_up_only: boolean, last_delivery: Delivery | null, secret?: string}} Webhook */
 
 const FORMATS = { discord: "Discord", json: "Signed JSON" };
 /** Those with a caution are off until they are chosen. @type {Record<string, {label: string, caution?: string}>} */
@@ -27,13 +27,14 @@ async function add(refresh) {
     input("URL", "url", { type: "url", required: true, maxlength: 2000 }, "In Discord, copy it from the channel's settings, under Integrations. It is not shown again."),
     select("Format", "format", FORMATS, "discord"),
     Object.entries(EVENTS).map(([name, { label, caution }]) => input(label, name, { type: "checkbox", checked: !caution }, caution)),
+    input("Set-up matches only", "set_up_only", { type: "checkbox" }, "No start or result of everyday play is sent."),
     input("Private games too", "private_games", { type: "checkbox" }, "Those that are unlisted, or have a password."),
     input("Address for links", "site", { type: "url", required: true, maxlength: 2000, value: site }, "Where your players find the public page."),
   ];
   ask("New webhook", fields, "Create", async (values) => {
     const events = Object.keys(EVENTS).filter((name) => values[name]);
     /** @type {Webhook} */
-    const { secret } = await api("POST", "/webhooks", { url: values.url, format: values.format, events, private_games: Boolean(values.private_games), site: values.site });
+    const { secret } = await api("POST", "/webhooks", { url: values.url, format: values.format, events, private_games: Boolean(values.private_games), set_up_only: Boolean(values.set_up_only), site: values.site });
     if (secret) reveal("The webhook's secret", "The receiver checks signatures with this. It is not shown again.", secret);
     await refresh();
   });
@@ -68,7 +69,7 @@ export async function webhooks({ signal }) {
   const all = await list(signal, "Search webhooks", load, {
     draw: ({ entries }, refresh) => records("Webhooks", entries, (it) => it.id, {
       Receiver: (it) => [address(it.origin), h("p", { class: "fine" }, `${FORMATS[it.format]}, ${it.id}`)],
-      Events: (it) => h("span", { class: "tags" }, it.events.map((name) => tag(EVENTS[name].label)), it.private_games && tag("Private games too", "warn")),
+      Events: (it) => h("span", { class: "tags" }, it.events.map((name) => tag(EVENTS[name].label)), it.set_up_only && tag("Set-up matches only"), it.private_games && tag("Private games too", "warn")),
       "Last delivery": (it) => outcome(it.last_delivery),
       Actions: (it) => actions(it, refresh),
     }),

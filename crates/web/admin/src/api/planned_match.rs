@@ -145,6 +145,10 @@ struct SessionMatch {
     maps_won: [u8; 2],
     /// What a warm-up is waiting for.
     waiting_for: Option<String>,
+    /// Once the warm-up has begun, those on the rosters who are not on their team.
+    absent: Vec<String>,
+    /// In a warm-up, those on a team who have not said `!ready`.
+    unready: Vec<String>,
 }
 
 impl SessionMatch {
@@ -168,6 +172,8 @@ impl SessionMatch {
             },
             map_number: plan.winners.len() + 1,
             maps_won: plan.maps_won(),
+            absent: status.iter().flat_map(|status| status.absent.clone()).collect(),
+            unready: status.iter().flat_map(|status| status.unready.clone()).collect(),
             waiting_for: status.and_then(|status| status.waiting_for),
         }
     }

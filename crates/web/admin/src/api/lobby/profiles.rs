@@ -44,7 +44,7 @@ pub(crate) async fn find(
 ) -> Result<Json<Profiles>> {
     let mut profiles = Vec::new();
     let mut found = app.store().profiles_known_as(search.text()?).await?;
-    let owner = app.lobby.as_ref().and_then(|lobby| lobby.owner_of(search.text().ok()?));
+    let owner = service(&app)?.find_owner(search.text()?).await?;
     if let Some(owner) = owner.filter(|&id| found.iter().all(|it| it.id != id)) {
         found.insert(0, app.store().profile(owner).await?);
     }
@@ -145,7 +145,7 @@ pub(crate) async fn reset(
 /// Returns the profile that owns a typed name, and that name as it is spelt.
 pub(in crate::api) async fn owner_of(app: &App, typed: &str) -> Result<(u32, String)> {
     let typed = identity::one_line("a player's name", typed, 1..=64).map_err(Problem::invalid)?;
-    let owner = service(app)?.owner_of(typed);
+    let owner = service(app)?.find_owner(typed).await?;
     let player = app.store().players(owner.as_slice()).await?.pop();
     player.map(|it| (it.profile, it.name)).ok_or_else(|| {
         Problem::invalid(format_args!(

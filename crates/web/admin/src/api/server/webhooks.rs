@@ -24,6 +24,7 @@ pub(super) struct Webhook {
     format: Format,
     events: BTreeSet<EventKind>,
     private_games: bool,
+    set_up_only: bool,
     site: String,
     created_at: i64,
     last_delivery: Option<Delivery>,
@@ -35,9 +36,20 @@ pub(super) struct Webhook {
 impl From<webhooks::Webhook> for Webhook {
     fn from(webhook: webhooks::Webhook) -> Self {
         let webhooks::Webhook { id, origin, subscription, created_at, last_delivery, .. } = webhook;
-        let Subscription { format, events, private_games, site, .. } = subscription;
+        let Subscription { format, events, private_games, set_up_only, site, .. } = subscription;
         let secret = None;
-        Self { id, origin, format, events, private_games, site, created_at, last_delivery, secret }
+        Self {
+            id,
+            origin,
+            format,
+            events,
+            private_games,
+            set_up_only,
+            site,
+            created_at,
+            last_delivery,
+            secret,
+        }
     }
 }
 
@@ -71,6 +83,9 @@ pub(super) struct NewWebhook {
     /// Whether it also hears of games that are unlisted or have a password.
     #[serde(default)]
     private_games: bool,
+    /// Whether it hears only of the starts and results of matches that a moderator has set up.
+    #[serde(default)]
+    set_up_only: bool,
     /// The URL of the public page, with which links start. By default it is the one of this request.
     site: Option<String>,
 }
@@ -81,12 +96,12 @@ pub(super) async fn create(
     caller: Owner,
     State(app): AppState,
     visitor: Visitor,
-    Body(NewWebhook { url, format, events, private_games, site }): Body<NewWebhook>,
+    Body(NewWebhook { url, format, events, private_games, set_up_only, site }): Body<NewWebhook>,
 ) -> Result<(StatusCode, Json<Webhook>)> {
     let public = [EventKind::MatchStarted, EventKind::MatchEnded, EventKind::GameFull];
     let events = events.unwrap_or(public.into());
     let site = site.map_or_else(|| default_site(&app, &visitor), Ok)?;
-    let subscription = Subscription { url, format, events, private_games, site };
+    let subscription = Subscription { url, format, events, private_games, set_up_only, site };
     let webhook = program(&app)?.webhooks().add(subscription).await.map_err(refusal)?;
     caller.audit_anyhow(Deed::new("created a webhook", describe(&webhook))).await;
     Ok((StatusCode::CREATED, Json(Webhook { secret: webhook.secret(), ..webhook.into() })))
