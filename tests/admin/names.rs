@@ -201,6 +201,18 @@ fn an_owner_finds_a_profile_by_name_and_resets_it() {
 }
 
 #[test]
+fn a_new_password_signs_its_profile_out_of_the_game() {
+    let server = Server::start();
+    let (browser, thief) = (profile(&server, "Ada"), Gamer::join(&server, "Eve"));
+    thief.sign_in(&browser);
+    let id = browser.page("/api/me").json()["profile_id"].take();
+
+    server.root().ok("POST", &format!("/profiles/{id}/reset"), json!({"password": true}));
+
+    thief.hears("no longer signed in");
+}
+
+#[test]
 fn a_banned_profile_is_signed_out_of_the_game_and_cannot_sign_in() {
     let server = Server::start();
     let (browser, gamer) = (profile(&server, "Eve"), Gamer::join(&server, "Eve"));

@@ -5,7 +5,7 @@ use sqlx::any::AnyRow;
 use sqlx::{AssertSqlSafe, Row};
 
 use crate::sql::{number, text};
-use crate::{Error, Result, Role, Store};
+use crate::{Error, Result, Role, Store, secrets};
 
 /// Beyond this many secrets of a kind, a profile's oldest stop working.
 const MOST_SECRETS: i64 = 16;
@@ -23,6 +23,8 @@ pub struct Player {
     pub banned_until: i64,
     /// When its mute ends.
     pub muted_until: i64,
+    /// It changes whenever the password is set. It is no help in guessing one, as it hides the salt.
+    pub password_stamp: String,
 }
 
 /// What a player's secret is good for. It is never taken as the other kind.
@@ -46,7 +48,7 @@ impl Store {
     pub async fn players(&self, profiles: &[u32]) -> Result<Vec<Player>> {
         let ids = String::from_iter(profiles.iter().map(|id| format!(", {id}")));
         let query = sqlx::query(AssertSqlSafe(format!(
-            "SELECT p.id, p.banned_until, p.muted_until, n.name, a.role
+            "SELECT p.id, p.banned_until, p.muted_until, p.password_hash, n.name, a.role
              FROM profiles p JOIN player_names n ON n.profile_id = p.id
              LEFT JOIN account_profiles l ON l.profile_id = p.id
              LEFT JOIN accounts a ON a.id = l.account_id WHERE p.id IN (0{ids})"
@@ -174,5 +176,6 @@ fn player(row: &AnyRow) -> Result<Player> {
         role: row.try_get::<Option<String>, _>("role")?.and_then(|role| role.parse().ok()),
         banned_until: row.try_get("banned_until")?,
         muted_until: row.try_get("muted_until")?,
+        password_stamp: secrets::digest(&row.try_get::<String, _>("password_hash")?),
     })
 }

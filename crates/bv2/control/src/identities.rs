@@ -6,7 +6,6 @@ use std::time::Duration;
 use bv2_game::{Code, Command, Identity, Issuer, Rank, Session};
 use bv2_host::SessionHandle;
 use bv2_wire::NetId;
-use rand::seq::IndexedRandom;
 use store::players::{Player, SecretKind};
 use store::{Role, secrets};
 use tracing::warn;
@@ -15,15 +14,7 @@ use crate::{Control, now};
 
 /// How long a code lasts.
 pub const CODE_SECONDS: i64 = 300;
-/// No two of these are mistaken for each other, and eight of them are 39 bits.
-const CODE_LETTERS: &[u8] = b"ABCDEFGHJKMNPQRSTUVWXYZ2345679";
-const CODE_LENGTH: usize = 8;
 const REVIEW_INTERVAL: Duration = Duration::from_secs(3);
-
-/// People type a code in either case, and with or without its dash.
-fn digest(code: &str) -> String {
-    secrets::digest(&code.replace([' ', '-'], "").to_ascii_uppercase())
-}
 
 /// A banned profile is nobody.
 fn identity(player: &Player) -> Option<Identity> {
@@ -38,6 +29,7 @@ fn identity(player: &Player) -> Option<Identity> {
         name,
         rank,
         is_muted,
+        password_stamp: player.password_stamp.clone(),
     })
 }
 
@@ -49,16 +41,13 @@ fn identify(session: &mut Session, player: NetId, identity: Option<Identity>) {
 impl Control {
     /// Makes a code with which the profile can sign in to one game, on any node.
     pub async fn new_code(&self, profile: u32) -> store::Result<String> {
-        let letter =
-            |_| char::from(*CODE_LETTERS.choose(&mut rand::rng()).expect("there are some"));
-        let mut code = String::from_iter((0..CODE_LENGTH).map(letter));
-        code.insert(CODE_LENGTH / 2, '-');
-        let ends_at = now() + CODE_SECONDS;
-        self.store.add_player_secret(SecretKind::Code, &digest(&code), profile, ends_at).await?;
-        Ok(code)
+        let code = Code::draw(|count| rand::random_range(..count));
+        let (digest, ends_at) = (secrets::digest(&code.plain()), now() + CODE_SECONDS);
+        self.store.add_player_secret(SecretKind::Code, &digest, profile, ends_at).await?;
+        Ok(code.0)
     }
 
-    pub(crate) async fn sign_in(&self, game: SessionHandle, player: NetId, Code(code): Code) {
+    pub(crate) async fn sign_in(&self, game: SessionHandle, player: NetId, code: Code) {
         let outcome = self.redeem(&code).await.unwrap_or_else(|error| {
             warn!("cannot check a player's code: {error}");
             Err("Codes cannot be checked just now. Try again in a minute.")
@@ -70,8 +59,8 @@ impl Control {
         apply.await;
     }
 
-    async fn redeem(&self, code: &str) -> store::Result<Result<Identity, &'static str>> {
-        let digest = digest(code);
+    async fn redeem(&self, code: &Code) -> store::Result<Result<Identity, &'static str>> {
+        let digest = secrets::digest(&code.plain());
         match self.store.secret_holder(SecretKind::Code, &digest, now()).await? {
             // Of two who give one code, the one whose turn deletes it has it.
             Some(profile) if self.store.delete_player_secret(&digest).await? => {
@@ -92,7 +81,8 @@ impl Control {
     }
 
     /// Brings everybody in this node's games in line with what has changed on any node: names that
-    /// were claimed, and profiles that were renamed, muted, banned, deleted or given another role.
+    /// were claimed, and profiles that were renamed, muted, banned, deleted, or given another role or
+    /// password.
     pub async fn review_players(&self) {
         let games = self.sessions().into_iter().filter_map(|session| session.running);
         let (mut signed_in, mut profiles) = (Vec::new(), Vec::new());
@@ -116,6 +106,7 @@ impl Control {
         let Ok(stored) = self.store.players(&profiles).await else { return };
         for (game, (player, was)) in signed_in {
             let is = stored.iter().find(|it| it.profile == was.profile).and_then(identity);
+            let is = is.filter(|it| it.password_stamp == was.password_stamp);
             if is.as_ref() != Some(&was) {
                 game.with(move |arena| identify(arena.session_mut(), player, is)).await;
             }

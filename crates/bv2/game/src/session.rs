@@ -6,6 +6,7 @@ mod balance;
 mod cadence;
 mod chat;
 mod chat_commands;
+mod code;
 mod console;
 mod damage;
 pub mod demo;
@@ -43,7 +44,7 @@ use std::sync::Arc;
 pub use admin::digest as login_digest;
 use bv2_map::{Map, MapFile, MapLibrary, MapName};
 use bv2_wire::{ClientMessage, NetId, RoundState, ServerMessage, Slot, SlotSet, Team};
-pub use chat_commands::Code;
+pub use code::Code;
 pub use console::{CommandError, Issuer};
 pub use fixture::{MatchPlan, MatchStatus, Member, Stage};
 pub use flags::TrackedFlag;
@@ -259,9 +260,9 @@ impl Session {
         if self.is_playing() {
             self.relay_positions();
             self.balance_teams();
-            self.mind_match();
             self.watch_flags();
             self.run_champion_round();
+            self.mind_match();
         }
         self.run_clock();
         self.record_tick();

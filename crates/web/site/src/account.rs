@@ -254,6 +254,7 @@ async fn change_password(
     body: Body<PasswordChange>,
 ) -> Result<impl IntoResponse> {
     accounts.lobby()?.change_password(peer(&visitor), player.profile, body?.0).await?;
+    accounts.control().review_players().await;
     welcome(&accounts, &visitor, player.profile, player.name).await
 }
 

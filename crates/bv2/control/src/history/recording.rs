@@ -48,9 +48,7 @@ fn player(line: &PlayerView, board: &Scoreboard) -> MatchPlayer {
         profile_id: line.profile,
         team: team_key(line.team).into(),
         is_bot: line.is_bot,
-        is_late: line.profile.is_some()
-            && board.team_names.is_none()
-            && is_late(line.plays_since, board.seconds_played),
+        is_late: line.profile.is_some() && is_late(line.plays_since, board.seconds_played),
         score: line.tally.score.into(),
         kills: line.tally.kills.into(),
         deaths: line.tally.deaths.into(),

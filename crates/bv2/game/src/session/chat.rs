@@ -31,7 +31,7 @@ impl Session {
     ) -> Result<(), Violation> {
         let player = &mut self.players[from];
         player.throttles.chat.take(self.house.frame, "chat")?;
-        let (team, is_muted) = (player.team, player.is_muted);
+        let (team, is_muted) = (player.team, player.is_silenced());
         if let Some(command) = self.command_in(from, &text) {
             self.obey_chat(from, command);
             return Ok(());

@@ -2,17 +2,12 @@
 
 use bv2_wire::{Slot, Text};
 
-use super::{Event, Issuer, Session};
+use super::{Code, Event, Issuer, Session};
 use crate::Command;
 use crate::command::{MatchCommand, hint, nearest};
 
 const WORDS: [&str; 8] =
     ["help", "login", "ready", "unready", "report", "start", "restart", "cancel"];
-
-/// What a player has typed to prove who they are. It is never printed.
-#[derive(derive_more::Debug, Clone, PartialEq, Eq)]
-#[debug("Code(..)")]
-pub struct Code(pub String);
 
 /// A line such as `!report they are flying`.
 pub(super) struct ChatCommand {
@@ -22,10 +17,16 @@ pub(super) struct ChatCommand {
 }
 
 impl ChatCommand {
-    /// Reads a line's words. A slip such as `!logn` counts too, so that it gives no code away.
+    /// Reads a line's words. Any line with a code in it is a login, so that no slip gives one away.
     pub fn read(words: &[u8]) -> Option<Self> {
         let words = Text::from_bytes(words).to_string();
-        let line = words.trim_start().strip_prefix('!')?.trim_start();
+        match Code::find(&words) {
+            Some(Code(rest)) => Some(Self { word: "login".into(), rest }),
+            None => Self::after_prefix(words.trim_start().strip_prefix(['!', '/'])?.trim_start()),
+        }
+    }
+
+    fn after_prefix(line: &str) -> Option<Self> {
         let (word, rest) =
             line.split_at(line.find(|c: char| !c.is_alphabetic()).unwrap_or(line.len()));
         let word = word.to_ascii_lowercase();
@@ -56,18 +57,18 @@ impl Session {
             }
         };
         if let Err(words) = answer {
-            self.notify(slot, &words);
+            words.lines().for_each(|line| self.notify(slot, line));
         }
     }
 
     fn chat_help(&self, slot: Slot) -> String {
         let more = if self.players[slot].has_console() {
-            " You may also !start, !restart or !cancel it."
+            "\nYou may also !start, !restart or !cancel it."
         } else {
             ""
         };
         format!(
-            "!login CODE signs you in. !report TEXT calls a moderator. Before a match, say !ready or !unready.{more}"
+            "!login CODE signs you in. !report TEXT calls a moderator.\nBefore a match, say !ready or !unready.{more}"
         )
     }
 

@@ -15,8 +15,12 @@ pub use self::plan::{MatchPlan, MatchStatus, Member, Stage};
 use super::CommandError::{self, Unsuitable};
 use super::{Event, Issuer, Session};
 use crate::command::MatchCommand;
+use crate::time::seconds;
 use crate::variables::Assignment;
 use crate::{TICKS_PER_SECOND, Variables};
+
+/// How long a live map waits for a team that has left, and a warm-up keeps a player's place.
+const LONGEST_ABSENCE: u32 = seconds(180);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Fixture {
@@ -26,7 +30,10 @@ pub(super) struct Fixture {
     starts_at: u64,
     /// The values that the match's own settings have replaced.
     everyday: Vec<Assignment>,
+    /// Who plays the map that is live, or played the last.
     lineup: Vec<Place>,
+    /// For how many ticks a live map has had a team whose players are all away.
+    ticks_deserted: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,9 +124,7 @@ impl Session {
             }
             (MatchCommand::Start, _) => return Err(Unsuitable("the match is not warming up")),
             (MatchCommand::Restart, Some(Phase::Live)) => {
-                self.end_game(RoundState::ChangingMap, self.game.file.clone());
-                self.set_phase(Phase::Intermission);
-                self.proclaim("A moderator has stopped this map. It will be played again.");
+                self.play_map_again("A moderator has stopped this map.");
             }
             (MatchCommand::Restart, _) => return Err(Unsuitable("the map has not started yet")),
             (MatchCommand::Cancel, _) => {
@@ -130,12 +135,20 @@ impl Session {
         Ok(())
     }
 
+    fn play_map_again(&mut self, why: &str) {
+        self.end_game(RoundState::ChangingMap, self.game.file.clone());
+        self.set_phase(Phase::Intermission);
+        self.proclaim(&format!("{why} It will be played again."));
+    }
+
     fn open_match(&mut self, plan: MatchPlan, seconds_to_start: u32) -> Result<(), CommandError> {
         let next = plan.next_map().ok_or(Unsuitable("the match has no map left to play"))?;
         let map = self.playable(next, plan.game_type)?;
         let settings = plan.settings();
         let everyday = settings.iter().map(|it| it.as_in(&self.vars)).collect();
         self.end_game(RoundState::ChangingMap, map);
+        // Whoever happens to be here has not asked to play in it, and would hold up its start.
+        self.players.on_teams().iter().for_each(|slot| self.move_to(slot, Team::Spectator));
         if self.players.matching(|player| !player.is_bot).is_empty() {
             self.game.skip_intermission();
         }
@@ -148,6 +161,7 @@ impl Session {
             starts_at: self.house.frame + u64::from(seconds_to_start) * u64::from(TICKS_PER_SECOND),
             everyday,
             lineup: Vec::new(),
+            ticks_deserted: 0,
         });
         Ok(())
     }
@@ -160,6 +174,27 @@ impl Session {
             Some(_) => self.mind_warm_up(),
         }
         self.brief_newcomers();
+        if self.is_live() {
+            self.mind_desertion();
+        }
+    }
+
+    /// Ends a map whose team has not come back, since it might have no time limit.
+    fn mind_desertion(&mut self) {
+        let is_gone = [Team::Blue, Team::Red].map(|team| self.has_left(team));
+        let Some(Fixture { plan, ticks_deserted, .. }) = &mut self.house.fixture else { return };
+        *ticks_deserted = if is_gone.contains(&true) { *ticks_deserted + 1 } else { 0 };
+        let (winner, loser, ending) = match is_gone {
+            _ if *ticks_deserted < LONGEST_ABSENCE => return,
+            [false, _] => (0, 1, RoundState::BlueWins),
+            [_, false] => (1, 0, RoundState::RedWins),
+            _ => return self.play_map_again("Both teams have left this map."),
+        };
+        let words = format!("{} has left, and forfeits this map.", plan.team_names[loser]);
+        let scores = &mut self.game.teams.scores;
+        scores[winner] = scores[winner].max(scores[loser].saturating_add(1));
+        self.proclaim(&words);
+        self.finish_map(ending);
     }
 
     /// Makes the game that is beginning the match's own if its countdown is over, or else a warm-up.

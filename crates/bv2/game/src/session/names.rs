@@ -23,6 +23,8 @@ pub struct Identity {
     pub rank: Option<Rank>,
     /// Whether the profile is muted.
     pub is_muted: bool,
+    /// The driver tells from this that the password has changed since.
+    pub password_stamp: String,
 }
 
 /// What a signed-in operator may do in a game.
@@ -101,24 +103,30 @@ impl Session {
         identity: Option<Identity>,
     ) -> Result<(), CommandError> {
         let slot = self.find_one(&Target::Connections(vec![player]))?;
+        let mut numbered = SlotSet::EMPTY;
         if let Some(Identity { profile, name, .. }) = &identity {
             // Whoever reconnects is here before their old connection has timed out.
             for twin in self.players.matching(|it| it.profile() == Some(*profile)) - slot {
                 self.expel(twin, Dismissal::Kicked, "you have signed in on another connection");
             }
             for guest in self.bearers_of(name) - slot {
-                self.withhold(guest, self.players[guest].asked_name.clone());
+                let asked = self.players[guest].asked_name.clone();
+                if outline(&asked.to_string()) == outline(&name.to_string()) {
+                    self.withhold(guest, asked);
+                } else {
+                    numbered.insert(guest);
+                }
             }
         }
         let player = &mut self.players[slot];
         let before = std::mem::replace(&mut player.identity, identity.clone());
-        let is_muted = |it: &Option<Identity>| it.as_ref().is_some_and(|it| it.is_muted);
-        if is_muted(&before) != is_muted(&identity) {
-            player.is_muted = is_muted(&identity);
-        }
         // The name may be somebody else's by now.
         player.withheld_names = vec![player.asked_name.clone()];
         self.review_name(slot);
+        for guest in numbered {
+            self.review_name(guest);
+            self.explain_name(guest);
+        }
         match (before, identity) {
             (None, Some(Identity { name, .. })) => self.welcome_signed_in(slot, name),
             (Some(_), None) => self.tell(slot, b"You are no longer signed in."),
@@ -130,7 +138,8 @@ impl Session {
     fn welcome_signed_in(&mut self, slot: Slot, name: Text) {
         self.notify(slot, &format!("You are signed in as {name}."));
         self.report(Event::SignedIn { slot, name });
-        self.follow_roster(slot);
+        self.leave_strangers_place(slot);
+        self.join_own_team(slot);
     }
 
     /// Gives guests the names that they asked for, if those have become free.

@@ -109,6 +109,11 @@ impl Player {
         self.identity.as_ref()?.rank
     }
 
+    /// Returns whether this connection or its profile is muted.
+    pub fn is_silenced(&self) -> bool {
+        self.is_muted || self.identity.as_ref().is_some_and(|it| it.is_muted)
+    }
+
     pub fn has_console(&self) -> bool {
         self.is_admin || self.rank().is_some()
     }

@@ -309,7 +309,7 @@ impl Session {
             name: player.name.clone(),
             team: player.team,
             is_bot: player.is_bot,
-            is_muted: player.is_muted,
+            is_muted: player.is_silenced(),
             address: player.address,
             mac: player.mac,
             ping_ms: player.ping.milliseconds(),

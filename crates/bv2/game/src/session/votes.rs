@@ -91,7 +91,7 @@ impl Session {
             return Err("this game has no votes".into());
         } else if house.fixture.is_some() {
             return Err("a match is on".into());
-        } else if caller.is_muted {
+        } else if caller.is_silenced() {
             return Err("you are muted".into());
         } else if house.vote.is_some() {
             return Err("another vote is running".into());

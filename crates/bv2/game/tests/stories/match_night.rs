@@ -286,6 +286,95 @@ fn a_map_that_everybody_leaves_is_interrupted_and_warmed_up_for_again() {
 }
 
 #[test]
+fn everyday_players_are_asked_for_a_team_and_can_choose_one() {
+    let mut table = Table::new(&["set sv_autoBalance true"]);
+    let idler = arrive(&mut table, "Idler", TeamChoice::Blue);
+    open(&mut table, plan(&["arena"]), 0);
+
+    assert_eq!(table.player(idler).team, Team::Spectator);
+    assert!(!table.session.variables().auto_balance);
+    assert!(table.session.setup().variables.auto_balance);
+}
+
+#[test]
+fn a_team_that_stays_away_forfeits_the_map() {
+    let (mut table, ada, bob) = live(Table::new(&[]), &["arena"]);
+    capture(&mut table, bob);
+    table.leave(bob);
+    table.wait(seconds(179));
+    assert!(results(&table).is_empty());
+
+    table.wait(seconds(2));
+    table.assert_told(ada, "Foxes has left, and forfeits this map.");
+    assert_eq!((results(&table)[0].teams.scores, results(&table)[0].interrupted), ([2, 1], false));
+    assert_replays(table);
+}
+
+#[test]
+fn a_map_that_only_onlookers_are_left_on_is_played_again() {
+    let (mut table, ada, bob) = live(Table::new(&[]), &["arena"]);
+    table.join("Cleo");
+    [ada, bob].into_iter().for_each(|slot| table.leave(slot));
+    table.wait(seconds(181));
+
+    assert!(results(&table)[0].interrupted);
+    assert_eq!((status(&table).stage, status(&table).map_number), (Stage::WarmUp, 1));
+}
+
+#[test]
+fn a_substitute_takes_the_place_of_somebody_who_is_away() {
+    let (mut table, _, bob) = live(Table::new(&[]), &["arena"]);
+    table.leave(bob);
+    let substitute = table.join("Cleo");
+    table.run(&format!("moveid 1 {substitute}")).unwrap();
+    let bob = arrive(&mut table, "Bob", TeamChoice::Red);
+
+    assert_eq!([substitute, bob].map(|it| table.player(it).team), [Team::Red, Team::Spectator]);
+}
+
+#[test]
+fn a_place_is_kept_between_maps_for_a_while() {
+    for (wait, red) in [(1, "Bob"), (seconds(180), "Cleo")] {
+        let mut table = Table::new(&[]);
+        open(&mut table, MatchPlan { team_size: Some(1), ..plan(&["arena", "second"]) }, 0);
+        let [ada, bob] = ["Ada", "Bob"].map(|it| arrive(&mut table, it, TeamChoice::Automatic));
+        ready(&mut table, &[ada, bob]);
+        [ada, ada].into_iter().for_each(|slot| capture(&mut table, slot));
+        table.leave(bob);
+        change_map(&mut table, &[ada]);
+        table.wait(wait);
+
+        arrive(&mut table, "Cleo", TeamChoice::Red);
+        table.join("Bob");
+        table.wait(31);
+        assert_eq!(status(&table).unready, ["Ada", red]);
+    }
+}
+
+#[test]
+fn a_guest_who_signs_in_as_an_opponent_takes_that_place_alone() {
+    let (mut table, ada, bob) = live(Table::new(&[]), &["arena"]);
+    table.sign_in(bob, 1, "Ada", None);
+    table.wait(1);
+
+    assert_eq!(table.closed, [(ada, Dismissal::Kicked)]);
+    assert_eq!(table.player(bob).team, Team::Blue);
+    assert_replays(table);
+}
+
+#[test]
+fn a_muted_player_gets_ready_unheard() {
+    let mut table = Table::new(&[]);
+    open(&mut table, plan(&["arena"]), 0);
+    let [ada, bob] = ["Ada", "Bob"].map(|it| arrive(&mut table, it, TeamChoice::Automatic));
+    table.run(&format!("muteid {ada}")).unwrap();
+    ready(&mut table, &[ada]);
+
+    assert_eq!(status(&table).unready, ["Bob"]);
+    assert!(!table.chat(bob).iter().any(|line| line.contains("Ada is ready")));
+}
+
+#[test]
 fn a_match_that_could_never_start_or_end_is_refused() {
     let roster = vec![Member { profile: 1, name: "Ada".into() }];
     for (plan, cause) in [
@@ -341,7 +430,13 @@ fn meddle(table: &mut Table, dice: &mut Dice) {
         2..4 => order(Command::Withhold { slot, name: name.into() }),
         4..8 => {
             let (name, rank) = (["Ada", "Bob", "Cleo"][profile].into(), Some(Rank::Moderator));
-            let identity = Identity { profile: profile as u32, name, rank, is_muted: false };
+            let identity = Identity {
+                profile: profile as u32,
+                name,
+                rank,
+                is_muted: false,
+                password_stamp: String::new(),
+            };
             order(Command::Identify {
                 player: net_id,
                 identity: (dice.below(4) > 0).then_some(identity),

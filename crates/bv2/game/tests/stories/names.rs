@@ -184,3 +184,54 @@ fn a_name_to_own_is_tidied_or_refused_with_the_cause() {
         assert!(ownable_name(typed).is_err_and(|why| why.contains(cause)), "{typed:?}");
     }
 }
+
+#[test]
+fn any_line_with_a_code_in_it_is_a_login() {
+    let mut dice = Dice::new(1);
+    for slip in ["#", "login #", "/login #", "1login #", "!lgn #", "login#", "is it \"#\"?"] {
+        let mut table = Table::new(&["record true"]);
+        let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+        let code = Code::draw(|count| dice.below(count));
+        for typed in [code.0.clone(), code.plain().to_lowercase()] {
+            table.say(ada, "Ada", &slip.replace('#', &typed));
+        }
+        table.say(ada, "Ada", "2fast4me, well-made");
+
+        let given = table.events.iter().filter_map(|event| match event {
+            Event::CodeGiven { code, .. } => Some(code.plain()),
+            _ => None,
+        });
+        assert_eq!(Vec::from_iter(given), [code.plain(), code.plain()], "{slip}");
+        let heard = table.chat(bob);
+        assert!(heard.len() == 1 && heard[0].ends_with("2fast4me, well-made"), "{heard:?}");
+        assert_replays(table);
+    }
+}
+
+#[test]
+fn a_guest_whose_number_makes_an_owned_name_gets_another_number() {
+    let mut table = Table::new(&[]);
+    let [_, second, owner] = ["Bob", "Bob", "Cleo"].map(|name| table.join(name));
+    table.sign_in(owner, 1, "Bob2", None);
+
+    assert_eq!([second, owner].map(|slot| name(&table, slot)), ["Bob (3)", "Bob2"]);
+}
+
+#[test]
+fn a_profile_s_mute_and_a_game_s_are_lifted_apart() {
+    let mut table = Table::new(&[]);
+    let ada = table.join("Ada");
+    table.sign_in(ada, 1, "Ada", None);
+    let (player, identity) = table.session.identities().remove(0);
+    let mute_profile = |table: &mut Table, is_muted| {
+        let identity = Some(Identity { is_muted, ..identity.clone() });
+        table.order(Command::Identify { player, identity });
+    };
+
+    mute_profile(&mut table, true);
+    table.run("unmuteid 0").unwrap();
+    assert!(table.player(ada).is_muted);
+    table.run("muteid 0").unwrap();
+    mute_profile(&mut table, false);
+    assert!(table.player(ada).is_muted);
+}

@@ -220,7 +220,13 @@ impl Table {
 
     /// Does what the driver does for a good code.
     pub fn sign_in(&mut self, slot: Slot, profile: u32, name: &str, rank: Option<Rank>) {
-        let identity = Some(Identity { profile, name: name.into(), rank, is_muted: false });
+        let identity = Some(Identity {
+            profile,
+            name: name.into(),
+            rank,
+            is_muted: false,
+            password_stamp: String::new(),
+        });
         self.order(Command::Identify { player: self.player(slot).net_id, identity });
     }
 

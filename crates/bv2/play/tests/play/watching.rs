@@ -214,6 +214,17 @@ fn a_flawed_demo_plays_as_far_as_it_is_sound_and_says_why_it_stops() {
     }
 }
 
+#[test]
+fn a_demo_whose_file_is_still_open_in_the_intermission_is_whole() {
+    let whole = file(&FLAGS.pieces);
+    let mut ada = paused(whole[..whole.len() - 8].to_vec(), 0);
+    ada.frame();
+
+    let end = viewing(&ada).end_seconds.unwrap();
+    assert_eq!(end as u32, FLAGS.result.seconds_played);
+    assert!(!ada.sees("This demo stops early"));
+}
+
 #[derive(Debug)]
 struct Gone;
 

@@ -64,7 +64,10 @@ impl<R: Read> Playback<R> {
             self.replayer.step(|session, output| session.overhear(output, &mut self.heard))?;
         let Replayer { session, is_over, diverged_by, .. } = &self.replayer;
         if step == Step::End || diverged_by.is_some() {
-            return Ok(Progress::End(Box::new(self.replayer.outcome())));
+            let outcome = self.replayer.outcome();
+            // A file is still open during the intermission, of which nothing is shown.
+            let cut_off = outcome.cut_off && !self.has_shown_the_result;
+            return Ok(Progress::End(Box::new(Replay { cut_off, ..outcome })));
         }
         if *is_over || self.has_shown_the_result {
             self.heard.clear();

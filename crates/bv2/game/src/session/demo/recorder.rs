@@ -159,7 +159,7 @@ impl Session {
             }
             // A demo may be public, so it has only what all could hear, and the word of a command.
             Chat { audience, text } if self.players.seated().contains(from) => {
-                let was_heard = accepted && !self.players[from].is_muted;
+                let was_heard = accepted && !self.players[from].is_silenced();
                 let text = match self.command_in(from, &text) {
                     Some(command) => format!("!{}", command.known_word()).as_str().into(),
                     None if was_heard && audience == Audience::Everyone => text,

@@ -91,7 +91,7 @@ pub(crate) async fn delete(
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ProfileReset {
-    /// Gives it a random password, and signs it out of the page, our client and the lobby.
+    /// Gives it a random password, and signs it out of the page, our client, the games and the lobby.
     #[serde(default)]
     password: bool,
     /// Frees the name that it owns, and calls it `Player` with its number until it chooses another.
@@ -131,8 +131,8 @@ pub(crate) async fn reset(
     }
     if name {
         lobby.reset_name(id).await?;
-        app.control.review_players().await;
     }
+    app.control.review_players().await;
     if ratings {
         app.store().reset_ratings(id).await?;
     }
