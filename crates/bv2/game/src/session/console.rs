@@ -122,7 +122,12 @@ impl Session {
             }
             Command::Ban { target, terms } => self.ban(issuer, &target, &terms)?,
             Command::Mute { target, muted } => {
-                self.find(&target)?.iter().for_each(|slot| self.mute(slot, muted));
+                let slots = self.find(&target)?;
+                slots.iter().for_each(|slot| self.mute(slot, muted));
+                if !muted && slots.iter().any(|slot| self.players[slot].is_silenced()) {
+                    let why = "their profile is muted, which is lifted on the admin page's Lobby";
+                    return Err(CommandError::Unsuitable(why));
+                }
             }
             Command::Move { target, team } => {
                 let most = if matches!(target, Target::Named(_)) { 1 } else { Slot::COUNT };

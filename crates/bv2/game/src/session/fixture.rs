@@ -32,8 +32,10 @@ pub(super) struct Fixture {
     everyday: Vec<Assignment>,
     /// Who plays the map that is live, or played the last.
     lineup: Vec<Place>,
-    /// For how many ticks a live map has had a team whose players are all away.
-    ticks_deserted: u32,
+    /// How many places blue and red had when that map began.
+    team_sizes: [usize; 2],
+    /// For how many ticks of a live map all of blue and all of red have been away.
+    ticks_away: [u32; 2],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -161,7 +163,8 @@ impl Session {
             starts_at: self.house.frame + u64::from(seconds_to_start) * u64::from(TICKS_PER_SECOND),
             everyday,
             lineup: Vec::new(),
-            ticks_deserted: 0,
+            team_sizes: [0; 2],
+            ticks_away: [0; 2],
         });
         Ok(())
     }
@@ -182,13 +185,15 @@ impl Session {
     /// Ends a map whose team has not come back, since it might have no time limit.
     fn mind_desertion(&mut self) {
         let is_gone = [Team::Blue, Team::Red].map(|team| self.has_left(team));
-        let Some(Fixture { plan, ticks_deserted, .. }) = &mut self.house.fixture else { return };
-        *ticks_deserted = if is_gone.contains(&true) { *ticks_deserted + 1 } else { 0 };
-        let (winner, loser, ending) = match is_gone {
-            _ if *ticks_deserted < LONGEST_ABSENCE => return,
-            [false, _] => (0, 1, RoundState::BlueWins),
-            [_, false] => (1, 0, RoundState::RedWins),
-            _ => return self.play_map_again("Both teams have left this map."),
+        let Some(Fixture { plan, ticks_away, .. }) = &mut self.house.fixture else { return };
+        *ticks_away = [0, 1].map(|side| if is_gone[side] { ticks_away[side] + 1 } else { 0 });
+        let (winner, loser, ending) = match (ticks_away[0], ticks_away[1]) {
+            (0, LONGEST_ABSENCE..) => (0, 1, RoundState::BlueWins),
+            (LONGEST_ABSENCE.., 0) => (1, 0, RoundState::RedWins),
+            (LONGEST_ABSENCE.., LONGEST_ABSENCE..) => {
+                return self.play_map_again("Both teams have left this map.");
+            }
+            _ => return,
         };
         let words = format!("{} has left, and forfeits this map.", plan.team_names[loser]);
         let scores = &mut self.game.teams.scores;

@@ -23,7 +23,8 @@ pub struct Identity {
     pub rank: Option<Rank>,
     /// Whether the profile is muted.
     pub is_muted: bool,
-    /// The driver tells from this that the password has changed since.
+    /// It changes with the password, so that the driver can sign the player out. Demos lack it.
+    #[serde(skip)]
     pub password_stamp: String,
 }
 
@@ -103,6 +104,12 @@ impl Session {
         identity: Option<Identity>,
     ) -> Result<(), CommandError> {
         let slot = self.find_one(&Target::Connections(vec![player]))?;
+        let Player { identity: before, has_been_on_team, .. } = &self.players[slot];
+        // Were they to play on as a guest, their result and their place would become a guest's too.
+        if identity.is_none() && before.is_some() && *has_been_on_team {
+            self.expel(slot, Dismissal::Kicked, "you are no longer signed in, but may join again");
+            return Ok(());
+        }
         let mut numbered = SlotSet::EMPTY;
         if let Some(Identity { profile, name, .. }) = &identity {
             // Whoever reconnects is here before their old connection has timed out.

@@ -311,6 +311,48 @@ fn a_team_that_stays_away_forfeits_the_map() {
 }
 
 #[test]
+fn each_team_has_three_minutes_of_its_own() {
+    let (mut table, ada, bob) = live(Table::new(&[]), &["arena"]);
+    table.join("Cleo");
+    table.leave(bob);
+    table.wait(seconds(170));
+    table.leave(ada);
+    table.join("Bob");
+    table.wait(seconds(170));
+
+    assert!(results(&table).is_empty());
+}
+
+#[test]
+fn a_result_and_a_place_stay_with_a_profile_that_is_signed_out() {
+    let (mut table, ada, bob) = live(Table::new(&[]), &["arena"]);
+    table.order(Command::Identify { player: table.player(ada).net_id, identity: None });
+    let guest = arrive(&mut table, "Ada", TeamChoice::Blue);
+    assert_eq!(table.player(guest).team, Team::Spectator);
+    [bob, bob].into_iter().for_each(|slot| capture(&mut table, slot));
+
+    let losers = results(&table)[0].departed.iter().map(|it| (it.profile, it.team));
+    assert_eq!(Vec::from_iter(losers), [(Some(1), Team::Blue)]);
+    assert_replays(table);
+}
+
+#[test]
+fn swapping_one_player_leaves_another_s_place_alone() {
+    let mut table = Table::new(&[]);
+    open(&mut table, plan(&["arena"]), 0);
+    let [ada, al] = ["Ada", "Al"].map(|name| arrive(&mut table, name, TeamChoice::Blue));
+    let bob = arrive(&mut table, "Bob", TeamChoice::Red);
+    ready(&mut table, &[ada, al, bob]);
+    table.leave(ada);
+    let cleo = table.join("Cleo");
+    table.run(&format!("moveid -1 {al}")).unwrap();
+    table.run(&format!("moveid 0 {cleo}")).unwrap();
+
+    let ada = arrive(&mut table, "Ada", TeamChoice::Blue);
+    assert_eq!([ada, cleo].map(|slot| table.player(slot).team), [Team::Blue; 2]);
+}
+
+#[test]
 fn a_map_that_only_onlookers_are_left_on_is_played_again() {
     let (mut table, ada, bob) = live(Table::new(&[]), &["arena"]);
     table.join("Cleo");

@@ -192,18 +192,18 @@ fn any_line_with_a_code_in_it_is_a_login() {
         let mut table = Table::new(&["record true"]);
         let (ada, bob) = (table.join("Ada"), table.join("Bob"));
         let code = Code::draw(|count| dice.below(count));
-        for typed in [code.0.clone(), code.plain().to_lowercase()] {
+        for typed in [code.0.clone(), code.plain().to_lowercase(), code.0.replace('-', " ")] {
             table.say(ada, "Ada", &slip.replace('#', &typed));
         }
-        table.say(ada, "Ada", "2fast4me, well-made");
+        table.say(ada, "Ada", "3vs3-4vs4 <3333333333 2 fast 4 that");
 
         let given = table.events.iter().filter_map(|event| match event {
             Event::CodeGiven { code, .. } => Some(code.plain()),
             _ => None,
         });
-        assert_eq!(Vec::from_iter(given), [code.plain(), code.plain()], "{slip}");
+        assert_eq!(Vec::from_iter(given), vec![code.plain(); 3], "{slip}");
         let heard = table.chat(bob);
-        assert!(heard.len() == 1 && heard[0].ends_with("2fast4me, well-made"), "{heard:?}");
+        assert!(heard.len() == 1 && heard[0].ends_with("4 that"), "{heard:?}");
         assert_replays(table);
     }
 }
@@ -229,7 +229,7 @@ fn a_profile_s_mute_and_a_game_s_are_lifted_apart() {
     };
 
     mute_profile(&mut table, true);
-    table.run("unmuteid 0").unwrap();
+    assert!(table.run("unmuteid 0").unwrap_err().contains("their profile is muted"));
     assert!(table.player(ada).is_muted);
     table.run("muteid 0").unwrap();
     mute_profile(&mut table, false);
