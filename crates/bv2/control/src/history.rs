@@ -32,9 +32,7 @@ pub fn game_type_key(game_type: GameType) -> &'static str {
 
 /// The game type that has this name in the store and in the API.
 pub fn game_type_of(key: &str) -> Option<GameType> {
-    use GameType::*;
-    let all = [Deathmatch, TeamDeathmatch, CaptureTheFlag, Champion];
-    all.into_iter().find(|&game_type| game_type_key(game_type) == key)
+    GameType::ALL.into_iter().find(|&game_type| game_type_key(game_type) == key)
 }
 
 /// A team's name in the store and in the API.

@@ -25,7 +25,9 @@ impl Control {
                     self.note_crowd(&session, &listing);
                 }
                 (News::Alias(player), Some(session)) => {
-                    player.profile.iter().for_each(|_| session.feed.note_sign_in(&player));
+                    if player.profile.is_some() {
+                        session.feed.note_sign_in(&player);
+                    }
                     self.note_visit(&id, &player);
                 }
                 (News::Crash, _) => {
