@@ -22,6 +22,8 @@ macro_rules! exports {
     )*};
 }
 
+#[cfg(any(not(target_family = "wasm"), target_os = "emscripten"))]
+mod adoption;
 mod arrays;
 mod glu;
 mod images;
@@ -30,6 +32,8 @@ mod state;
 mod unsupported;
 mod vertices;
 
+#[cfg(any(not(target_family = "wasm"), target_os = "emscripten"))]
+pub use self::adoption::*;
 pub use self::{arrays::*, glu::*, images::*, queries::*, state::*, unsupported::*, vertices::*};
 
 thread_local! {
@@ -44,6 +48,19 @@ thread_local! {
 /// If called from within [`with`].
 pub fn make_current(gl: Option<Gl>) -> Option<Gl> {
     CURRENT.with(|current| current.replace(gl))
+}
+
+/// Returns the export of that name, or null.
+pub fn proc_address(name: &std::ffi::CStr) -> *const std::ffi::c_void {
+    macro_rules! find {
+        ($($name:ident)*) => {
+            match name.to_str() {
+                $(Ok(stringify!($name)) => $name as *const _,)*
+                _ => std::ptr::null(),
+            }
+        };
+    }
+    find!(glAccum glAlphaFunc glArrayElement glBegin glBindTexture glBitmap glBlendFunc glCallList glCallLists glClear glClearColor glClearDepth glClearStencil glClipPlane glColor3b glColor3bv glColor3d glColor3dv glColor3f glColor3fv glColor3ub glColor3ubv glColor4b glColor4bv glColor4d glColor4dv glColor4f glColor4fv glColor4ub glColor4ubv glColorMask glColorMaterial glColorPointer glCopyPixels glCopyTexImage2D glCopyTexSubImage2D glCullFace glDeleteLists glDeleteTextures glDepthFunc glDepthMask glDepthRange glDisable glDisableClientState glDrawArrays glDrawBuffer glDrawElements glDrawPixels glEdgeFlag glEnable glEnableClientState glEnd glEndList glFinish glFlush glFogf glFogfv glFogi glFogiv glFrontFace glFrustum glGenLists glGenTextures glGetBooleanv glGetDoublev glGetError glGetFloatv glGetIntegerv glGetLightfv glGetLightiv glGetMaterialfv glGetMaterialiv glGetString glGetTexEnvfv glGetTexEnviv glGetTexImage glGetTexLevelParameteriv glGetTexParameteriv glHint glInterleavedArrays glIsEnabled glIsList glIsTexture glLightModelf glLightModelfv glLightModeli glLightModeliv glLightf glLightfv glLighti glLightiv glLineStipple glLineWidth glListBase glLoadIdentity glLoadMatrixd glLoadMatrixf glLogicOp glMaterialf glMaterialfv glMateriali glMaterialiv glMatrixMode glMultMatrixd glMultMatrixf glNewList glNormal3b glNormal3bv glNormal3d glNormal3dv glNormal3f glNormal3fv glNormal3i glNormal3iv glNormal3s glNormal3sv glNormalPointer glOrtho glPixelStoref glPixelStorei glPixelZoom glPointSize glPolygonMode glPolygonOffset glPolygonStipple glPopAttrib glPopClientAttrib glPopMatrix glPushAttrib glPushClientAttrib glPushMatrix glRasterPos2f glRasterPos2i glRasterPos3f glReadBuffer glReadPixels glRectd glRectf glRecti glRects glRotated glRotatef glScaled glScalef glScissor glShadeModel glStencilFunc glStencilMask glStencilOp glTexCoord1d glTexCoord1dv glTexCoord1f glTexCoord1fv glTexCoord1i glTexCoord1iv glTexCoord1s glTexCoord1sv glTexCoord2d glTexCoord2dv glTexCoord2f glTexCoord2fv glTexCoord2i glTexCoord2iv glTexCoord2s glTexCoord2sv glTexCoord3d glTexCoord3dv glTexCoord3f glTexCoord3fv glTexCoord3i glTexCoord3iv glTexCoord3s glTexCoord3sv glTexCoord4d glTexCoord4dv glTexCoord4f glTexCoord4fv glTexCoord4i glTexCoord4iv glTexCoord4s glTexCoord4sv glTexCoordPointer glTexEnvf glTexEnvfv glTexEnvi glTexEnviv glTexGenfv glTexGeni glTexImage2D glTexParameterf glTexParameterfv glTexParameteri glTexParameteriv glTexSubImage2D glTranslated glTranslatef glVertex2d glVertex2dv glVertex2f glVertex2fv glVertex2i glVertex2iv glVertex2s glVertex2sv glVertex3d glVertex3dv glVertex3f glVertex3fv glVertex3i glVertex3iv glVertex3s glVertex3sv glVertex4d glVertex4dv glVertex4f glVertex4fv glVertex4i glVertex4iv glVertex4s glVertex4sv glVertexPointer glViewport)
 }
 
 /// Makes this thread's calls do nothing once the process is exiting. Call it after loading the driver.

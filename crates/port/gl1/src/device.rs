@@ -2,9 +2,9 @@
 
 use zerocopy::{Immutable, IntoBytes};
 
-use crate::Error;
 use crate::consts::*;
 use crate::es::Es;
+use crate::{Error, Window};
 
 /// The names of our framebuffers, and of the renderbuffers that hold their colour.
 pub(crate) const BACK_BUFFER: u32 = 1;
@@ -121,7 +121,9 @@ struct Batch {
 
 pub(crate) struct Device {
     pub es: Box<dyn Es>,
-    pub size: [i32; 2],
+    pub window: Window,
+    /// The framebuffer that the game draws into.
+    pub back: u32,
     pub corners: Vec<Corner>,
     pub draw_calls: u64,
     batches: Vec<Batch>,
@@ -131,19 +133,14 @@ pub(crate) struct Device {
 }
 
 impl Device {
-    pub fn new(mut es: Box<dyn Es>, size: [i32; 2]) -> Result<Self, Error> {
+    pub fn new(mut es: Box<dyn Es>, window: Window, offscreen: bool) -> Result<Self, Error> {
         if !use_program(&mut *es, [false; 3]) {
             return Err(Error::Program);
         }
-        es.set_enabled(DITHER, false);
-        es.bind_buffer(1);
-        let stride = size_of::<Corner>() as i32;
-        es.vertex_attrib_pointer(0, 4, FLOAT, false, stride, 0);
-        es.vertex_attrib_pointer(1, 4, FLOAT, false, stride, 16);
-        es.vertex_attrib_pointer(2, 4, UNSIGNED_BYTE, true, stride, 32);
         let mut device = Self {
             es,
-            size,
+            window,
+            back: if offscreen { BACK_BUFFER } else { 0 },
             corners: Vec::new(),
             draw_calls: 0,
             batches: Vec::new(),
@@ -151,13 +148,29 @@ impl Device {
             features: [false; 3],
             bound: 0,
         };
-        device.allocate(size);
+        device.reset();
+        if offscreen {
+            device.allocate(window.size);
+        }
         Ok(device)
+    }
+
+    pub fn reset(&mut self) {
+        let es = &mut *self.es;
+        use_program(es, self.features);
+        es.set_enabled(DITHER, false);
+        es.bind_buffer(1);
+        es.bind_texture(self.bound);
+        let stride = size_of::<Corner>() as i32;
+        es.vertex_attrib_pointer(0, 4, FLOAT, false, stride, 0);
+        es.vertex_attrib_pointer(1, 4, FLOAT, false, stride, 16);
+        es.vertex_attrib_pointer(2, 4, UNSIGNED_BYTE, true, stride, 32);
+        self.applied = None;
     }
 
     pub fn allocate(&mut self, [width, height]: [i32; 2]) {
         self.flush();
-        self.size = [width, height];
+        self.window.size = [width, height];
         for (framebuffer, renderbuffer, format, attachment) in [
             (FRONT_BUFFER, FRONT_BUFFER, RGBA8, COLOR_ATTACHMENT0),
             (BACK_BUFFER, BACK_BUFFER, RGBA8, COLOR_ATTACHMENT0),
@@ -254,8 +267,8 @@ impl Device {
 
     /// Copies the whole back buffer into the corners `to` of a framebuffer, which stays bound.
     pub fn blit(&mut self, framebuffer: u32, to: [i32; 4]) {
-        let [width, height] = self.size;
-        let scaled = [to[2] - to[0], to[3] - to[1]] != self.size;
+        let [width, height] = self.window.size;
+        let scaled = [to[2] - to[0], to[3] - to[1]] != self.window.size;
         self.set_scissor(None);
         self.applied = None;
         self.es.bind_framebuffer(DRAW_FRAMEBUFFER, framebuffer);

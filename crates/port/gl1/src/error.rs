@@ -11,6 +11,8 @@ pub enum Error {
     Size(u32, u32),
     #[error("the driver refused the shader program: OpenGL ES 3 or WebGL 2 is needed")]
     Program,
+    #[error("{0}: OpenGL ES 3, WebGL 2 or OpenGL 3.3 is needed")]
+    Driver(String),
     #[error("cannot draw without a window ({0}): install Mesa's EGL and its software driver")]
     Egl(String),
 }

@@ -1,7 +1,7 @@
 //! Clearing, showing and reading the picture.
 
 use crate::consts::*;
-use crate::device::{BACK_BUFFER, FRONT_BUFFER};
+use crate::device::FRONT_BUFFER;
 use crate::error::{OUT_OF_RANGE, checked_size, one_of, require};
 use crate::{Error, Format, Gl, limits};
 
@@ -10,13 +10,13 @@ const ONLY_ALPHA: [bool; 4] = [false, false, false, true];
 impl Gl {
     /// Returns the width and height of the picture.
     pub fn size(&self) -> [u32; 2] {
-        self.device.size.map(|side| side as u32)
+        self.device.window.size.map(|side| side as u32)
     }
 
     /// Gives the picture another size, which clears it. As in GL, the viewport stays.
     pub fn resize(&mut self, width: u32, height: u32) -> Result<(), Error> {
         let size = checked_size(width, height)?;
-        if size != self.device.size {
+        if size != self.device.window.size {
             self.device.allocate(size);
         }
         Ok(())
@@ -32,7 +32,7 @@ impl Gl {
             && i64::from(y + height) >= window[1].into();
         let device = &mut self.device;
         device.flush();
-        device.blit(FRONT_BUFFER, [0, 0, device.size[0], device.size[1]]);
+        device.blit(FRONT_BUFFER, [0, 0, device.window.size[0], device.window.size[1]]);
         if !covered {
             device.es.bind_framebuffer(DRAW_FRAMEBUFFER, 0);
             device.clear(COLOR_BUFFER_BIT, [0.0; 4], 1.0, [true; 4], None);
@@ -40,7 +40,7 @@ impl Gl {
         device.blit(0, [x, y, x + width, y + height]);
         // A compositor would let the desktop shine through the game's destination alpha.
         self.make_opaque(None);
-        self.device.es.bind_framebuffer(FRAMEBUFFER, BACK_BUFFER);
+        self.device.es.bind_framebuffer(FRAMEBUFFER, self.device.back);
     }
 
     pub(crate) fn make_opaque(&mut self, area: Option<[i32; 4]>) {
@@ -50,7 +50,7 @@ impl Gl {
     /// Returns the picture as RGBA, top row first. Its alpha is the destination alpha that drawing
     /// left.
     pub fn screenshot(&mut self) -> Vec<u8> {
-        let [width, height] = self.device.size;
+        let [width, height] = self.device.window.size;
         self.device.flush();
         let pixels = self.read_area([0, 0, width, height]);
         pixels.chunks(width as usize * 4).rev().collect::<Vec<_>>().concat()
@@ -117,11 +117,12 @@ impl Gl {
     pub(crate) fn reading<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
         self.device.flush();
         let front = matches!(self.state.read_buffer, FRONT | FRONT_LEFT);
-        self.device
-            .es
-            .bind_framebuffer(READ_FRAMEBUFFER, if front { FRONT_BUFFER } else { BACK_BUFFER });
+        self.device.es.bind_framebuffer(
+            READ_FRAMEBUFFER,
+            if front && self.device.back != 0 { FRONT_BUFFER } else { self.device.back },
+        );
         let result = body(self);
-        self.device.es.bind_framebuffer(FRAMEBUFFER, BACK_BUFFER);
+        self.device.es.bind_framebuffer(FRAMEBUFFER, self.device.back);
         result
     }
 

@@ -27,6 +27,7 @@ mod arrays;
 mod attributes;
 mod client;
 mod consts;
+mod context;
 mod device;
 mod draw;
 mod error;
@@ -38,7 +39,7 @@ mod lighting;
 pub mod limits;
 mod lists;
 mod matrices;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(not(target_family = "wasm"), target_os = "emscripten"))]
 pub mod native;
 mod pixels;
 mod queries;
@@ -49,6 +50,7 @@ mod texture;
 pub use arrays::{Array, Arrays, Component, Layout};
 pub use client::Pointer;
 pub use consts::*;
+pub use context::{Context, Window};
 pub use error::Error;
 pub use pixels::Format;
 pub use queries::Answer;
@@ -74,9 +76,14 @@ impl Gl {
     /// Makes a context that draws `width` by `height` pixels, whatever the size of the window.
     pub fn new(device: Box<dyn es::Es>, width: u32, height: u32) -> Result<Self, Error> {
         let size = error::checked_size(width, height)?;
-        Ok(Self {
-            device: device::Device::new(device, size)?,
-            state: state::State::new(size),
+        let window = Window { size, bits: [8, 8, 8, 8, 24, 0], samples: 0, double_buffered: true };
+        Ok(Self::on(device::Device::new(device, window, true)?))
+    }
+
+    fn on(device: device::Device) -> Self {
+        Self {
+            state: state::State::new(device.window.size),
+            device,
             saved: Vec::new(),
             client: Default::default(),
             saved_clients: Vec::new(),
@@ -86,7 +93,7 @@ impl Gl {
             textures: Default::default(),
             lists: Default::default(),
             errors: Default::default(),
-        })
+        }
     }
 
     /// Returns how many draw calls the device has been given since the context was made.

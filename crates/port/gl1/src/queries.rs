@@ -53,7 +53,7 @@ impl Gl {
     /// Returns whether a capability or a client array is on. An unknown one is false, with a GL
     /// error.
     pub fn is_enabled(&mut self, capability: u32) -> bool {
-        self.at_once("glIsEnabled", |gl| gl.switch(capability)).unwrap_or(false)
+        self.at_once("glIsEnabled", |gl| gl.is_on(capability)).unwrap_or(false)
     }
 
     /// Returns `VENDOR`, `RENDERER`, `VERSION` or `EXTENSIONS`: the layer's own, never the
@@ -115,7 +115,7 @@ impl Gl {
         })
     }
 
-    fn switch(&mut self, capability: u32) -> Outcome<bool> {
+    fn is_on(&mut self, capability: u32) -> Outcome<bool> {
         match Enabled::bit(capability) {
             Some(_) => Ok(self.state.enabled.has(capability)),
             None => self.client.pointer(capability).map(|pointer| pointer.enabled),
@@ -191,7 +191,7 @@ impl Gl {
             UNPACK_ROW_LENGTH..=UNPACK_ALIGNMENT | PACK_ROW_LENGTH..=PACK_ALIGNMENT => {
                 number(*self.client.packing(parameter)?)
             }
-            capability => number(self.switch(capability)?),
+            capability => number(self.is_on(capability)?),
         })
     }
 }

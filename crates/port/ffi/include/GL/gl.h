@@ -1,8 +1,8 @@
 /* OpenGL 1.1, as far as rejoin's platform layer has it. docs/port-gl.md lists the differences.
  * SPDX-License-Identifier: MIT OR Apache-2.0 */
 
-#ifndef REJOIN_GL_H
-#define REJOIN_GL_H
+#ifndef __gl_h_
+#define __gl_h_
 
 #ifndef GLAPIENTRY
 #ifdef _WIN32

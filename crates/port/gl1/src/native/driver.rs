@@ -8,7 +8,9 @@ use std::ffi::{CStr, c_void};
 
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
+use crate::consts::*;
 use crate::es::Es;
+use crate::{Error, Window};
 
 const ES_LANGUAGE: &str = "#version 300 es";
 const CORE_LANGUAGE: &str = "#version 330 core";
@@ -46,6 +48,51 @@ impl Glow {
         Self { gl, objects: Objects::default(), _owner: () }
     }
 
+    /// Works like [`load`](Self::load), for a context that may be missing or too old.
+    ///
+    /// # Safety
+    /// `loader` returns the driver's functions, or null.
+    pub unsafe fn try_load(mut loader: impl FnMut(&CStr) -> *const c_void) -> Result<Self, Error> {
+        type GetString = Option<unsafe extern "system" fn(u32) -> *const u8>;
+        let get_string: GetString = unsafe { std::mem::transmute(loader(c"glGetString")) };
+        if get_string.is_none_or(|get_string| unsafe { get_string(VERSION) }.is_null()) {
+            return Err(Error::Driver("no context is current on this thread".to_owned()));
+        }
+        let gl = unsafe { glow::Context::from_loader_function_cstr(&mut loader) };
+        let &glow::Version { major, minor, is_embedded, .. } = gl.version();
+        if (major, minor) < if is_embedded { (3, 0) } else { (3, 3) } {
+            return Err(Error::Driver(format!("the context has version {major}.{minor}")));
+        }
+        Ok(unsafe { Self::load(loader) })
+    }
+
+    /// Describes the window of the current context.
+    pub fn window(&self) -> Window {
+        let (gl, mut viewport) = (&self.gl, [0; 4]);
+        let embedded = gl.version().is_embedded;
+        let double_buffered = embedded || unsafe { gl.get_parameter_i32(DOUBLEBUFFER) } != 0;
+        let color = if embedded {
+            BACK
+        } else if double_buffered {
+            BACK_LEFT
+        } else {
+            FRONT_LEFT
+        };
+        let ask = |buffer, name| unsafe {
+            gl.get_framebuffer_attachment_parameter_i32(FRAMEBUFFER, buffer, name)
+        };
+        let buffers = [color, color, color, color, DEPTH, STENCIL];
+        let bits =
+            std::array::from_fn(|at| match ask(buffers[at], FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) {
+                0 => 0,
+                _ => ask(buffers[at], FRAMEBUFFER_ATTACHMENT_RED_SIZE + at as u32),
+            });
+        unsafe { gl.get_parameter_i32_slice(VIEWPORT, &mut viewport) };
+        let samples = unsafe { gl.get_parameter_i32(SAMPLES) };
+        Window { size: [viewport[2], viewport[3]], bits, samples, double_buffered }
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     pub(super) fn owning<Owner>(self, owner: Owner) -> Glow<Owner> {
         Glow { gl: self.gl, objects: self.objects, _owner: owner }
     }

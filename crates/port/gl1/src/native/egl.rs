@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use khronos_egl::{self as egl, Context, Display, OPENGL_API, OPENGL_BIT, Surface};
 
+use super::Glow;
 use crate::Error;
 
 type Egl = egl::DynamicInstance<egl::EGL1_5>;
@@ -120,5 +121,18 @@ impl Drop for Offscreen {
         }
         let _ = self.context.map(|context| self.egl.destroy_context(self.display, context));
         let _ = self.egl.destroy_surface(self.display, self.surface);
+    }
+}
+
+/// A device with no window, on EGL's surfaceless platform. One thread can use one at a time.
+pub type Surfaceless = Glow<Offscreen>;
+
+impl Surfaceless {
+    /// Opens the device. `width` and `height` are those of the buffer that stands in for a window.
+    pub fn open(width: u32, height: u32) -> Result<Self, Error> {
+        let context = Offscreen::es3(width, height)?;
+        // SAFETY: the context is current, and the device keeps it alive on this thread.
+        let device = unsafe { Glow::load(|name| context.function(name)) };
+        Ok(device.owning(context))
     }
 }

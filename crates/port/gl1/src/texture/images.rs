@@ -2,7 +2,7 @@
 
 use super::Level;
 use crate::consts::*;
-use crate::device::{BACK_BUFFER, TEXTURE_BUFFER};
+use crate::device::TEXTURE_BUFFER;
 use crate::error::{Fault, OUT_OF_RANGE, Outcome, require};
 use crate::pixels::Rgba;
 use crate::{Format, Gl, limits};
@@ -181,7 +181,7 @@ impl Gl {
         self.device.es.framebuffer_texture_2d(name, level);
         let result = body(self);
         self.device.es.framebuffer_texture_2d(0, 0);
-        self.device.es.bind_framebuffer(FRAMEBUFFER, BACK_BUFFER);
+        self.device.es.bind_framebuffer(FRAMEBUFFER, self.device.back);
         result
     }
 
