@@ -1,7 +1,6 @@
 // A pod in C. It plays the game of `rejoin mesh pod`, so the two can share a mission.
 //
-//   cargo build --release -p mesh
-//   cc -I crates/mesh/include crates/mesh/examples/pod.c target/release/librejoin_mesh.a -lm -o pod
+//   cc pod.c $(pkg-config --cflags --libs rejoin-mesh) -o pod
 //   ./pod 127.0.0.2
 
 #define _POSIX_C_SOURCE 200809L

@@ -238,6 +238,9 @@ RejoinMeshStatus rejoin_mesh_leave(RejoinMeshPod *pod);
 // Counts a message that failed the game's own checks, for the console's report.
 RejoinMeshStatus rejoin_mesh_note_damage(RejoinMeshPod *pod);
 
+// Returns what a status means, in English. The text is never null and is never freed.
+const char *rejoin_mesh_status_text(int status);
+
 // Returns why this thread's last failed call failed. It is valid until another one does.
 const char *rejoin_mesh_error(void);
 

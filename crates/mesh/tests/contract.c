@@ -18,6 +18,8 @@ static RejoinMeshEvent pump_until(RejoinMeshPod *pod, RejoinMeshEventKind kind) 
 static void check_manager(const char *address) {
   RejoinMeshPod *pod;
   IS(rejoin_mesh_open(NULL, &pod), NULL_POINTER);
+  assert(strcmp(rejoin_mesh_status_text(rejoin_mesh_open(NULL, &pod)), "a pointer is null") == 0);
+  assert(strstr(rejoin_mesh_status_text(-1), "unknown") && strstr(rejoin_mesh_status_text(1000), "unknown"));
   IS(rejoin_mesh_open(&(RejoinMeshConfig){.address = "pod one"}, &pod), INVALID);
   assert(pod == NULL && strstr(rejoin_mesh_error(), "pod one"));
   IS(rejoin_mesh_open(&(RejoinMeshConfig){.address = address, .master = true}, &pod), MASTER_MODE);

@@ -52,7 +52,7 @@ static void die(const char *cause) {
 
 static void check(RejoinLobbyStatus status) {
   if (status == REJOIN_LOBBY_STATUS_OK) return;
-  fprintf(stderr, "match: the library returned status %d\n", (int)status);
+  fprintf(stderr, "match: %s\n", rejoin_lobby_status_text(status));
   exit(1);
 }
 

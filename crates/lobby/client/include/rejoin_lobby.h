@@ -455,6 +455,9 @@ RejoinLobbyStatus rejoin_lobby_receive(RejoinLobbyClient *client,
                                        const uint8_t *data,
                                        size_t size);
 
+// Returns what a status means, in English. The text is never null and is never freed.
+const char *rejoin_lobby_status_text(int status);
+
 // Creates a profile, which needs no sign-in. Ends in `PROFILE_CREATED`.
 RejoinLobbyStatus rejoin_lobby_create_profile(RejoinLobbyClient *client,
                                               const char *login,

@@ -1,13 +1,13 @@
 //! Where raw pointers become Rust values, and errors and panics become numbers.
 
-use std::ffi::c_char;
+use std::ffi::{CStr, c_char, c_int};
 
 use c_boundary::LastError;
 
 use crate::Error;
 
 #[repr(C)]
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::FromRepr)]
 pub enum Status {
     Ok = 0,
     /// No event waits.
@@ -25,6 +25,30 @@ pub enum Status {
     WrongPhase = 9,
     /// The library has a bug. Close the pod.
     Panic = 10,
+}
+
+impl Status {
+    fn text(self) -> &'static CStr {
+        match self {
+            Self::Ok => c"success",
+            Self::Nothing => c"no event is waiting",
+            Self::NullPointer => c"a pointer is null",
+            Self::Invalid => c"an address, a client or a list of destinations is not valid",
+            Self::MasterMode => c"a pod cannot be the master: only the console leads",
+            Self::NoSocket => c"the system refused a socket",
+            Self::TooLarge => c"the message is too large",
+            Self::NotConnected => c"the host is not connected",
+            Self::DataDumped => c"the host's queue is full, so the message was not sent to it",
+            Self::WrongPhase => c"the call does not fit this phase of the mission",
+            Self::Panic => c"the library has a bug",
+        }
+    }
+}
+
+/// Returns what a status means, in English. The text is never null and is never freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_mesh_status_text(status: c_int) -> *const c_char {
+    Status::from_repr(status as usize).map_or(c"an unknown status", Status::text).as_ptr()
 }
 
 pub(super) struct Failure(pub Status, pub String);

@@ -1,7 +1,7 @@
 //! Where raw pointers become Rust values, and errors and panics become numbers.
 
 use std::cell::BorrowMutError;
-use std::ffi::c_char;
+use std::ffi::{CStr, c_char, c_int};
 
 use super::Client;
 use crate::Error;
@@ -10,7 +10,7 @@ const MAX_TEXT_BYTES: usize = 4096;
 
 /// What a function returns, and why a request failed.
 #[repr(C)]
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::FromRepr)]
 pub enum Status {
     Ok = 0,
     NullPointer = 1,
@@ -43,6 +43,39 @@ pub enum Status {
     Panic = 18,
     /// The request has a password, and the URL is `http://` to a public address. Nothing was sent.
     PlainPassword = 19,
+}
+
+impl Status {
+    fn text(self) -> &'static CStr {
+        match self {
+            Self::Ok => c"success",
+            Self::NullPointer => c"a pointer is null",
+            Self::BadUtf8 => c"the text is not UTF-8",
+            Self::Invalid => c"an argument breaks one of the library's limits",
+            Self::BufferTooSmall => c"the buffer is too small",
+            Self::QueueFull => c"too many requests are waiting",
+            Self::Busy => c"the call came from within the send callback",
+            Self::NotOurs => c"the datagram is not the library's",
+            Self::SignedOut => c"the player is not signed in",
+            Self::AlreadySignedIn => c"the player is signed in already",
+            Self::Refused => c"the service refused the request",
+            Self::Unreachable => c"the service cannot be reached",
+            Self::BadReply => c"what answered is not a lobby service",
+            Self::NoSocket => c"the game has not shared its socket",
+            Self::UdpBlocked => c"the service does not answer the game's socket",
+            Self::NoPath => c"the host did not answer, directly or through the relay",
+            Self::Cancelled => c"the request was cancelled",
+            Self::NoThread => c"a worker thread could not be started",
+            Self::Panic => c"the library has a bug",
+            Self::PlainPassword => c"a password is not sent to a public address without HTTPS",
+        }
+    }
+}
+
+/// Returns what a status means, in English. The text is never null and is never freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn rejoin_lobby_status_text(status: c_int) -> *const c_char {
+    Status::from_repr(status as usize).map_or(c"an unknown status", Status::text).as_ptr()
 }
 
 impl From<Error> for Status {

@@ -18,6 +18,16 @@ fn open() -> *mut Client {
 }
 
 #[test]
+fn every_status_has_a_text_of_its_own() {
+    let text = |status| unsafe { CStr::from_ptr(boundary::rejoin_lobby_status_text(status)) };
+    let last = Status::PlainPassword as i32;
+    let texts: std::collections::BTreeSet<_> = (-1..=last).map(text).collect();
+    assert_eq!(texts.len(), last as usize + 2);
+    assert_eq!(text(Status::Unreachable as i32), c"the service cannot be reached");
+    assert_eq!([text(-1), text(last + 1)], [c"an unknown status"; 2]);
+}
+
+#[test]
 fn bad_arguments_give_status_codes() {
     let (client, none) = (open(), null_mut());
     let long = [vec![b'a'; 4097], vec![0]].concat();
