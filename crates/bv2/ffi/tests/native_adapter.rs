@@ -122,7 +122,7 @@ fn a_tightly_packed_image_is_not_read_past_its_end() {
 
 #[test]
 #[ignore = "needs a C++ compiler and the built libraries; scripts/test runs it"]
-fn threads_finish_inline_even_if_they_detach_and_exit() {
+fn inline_pthreads_finish_at_once_even_if_they_detach_and_exit() {
     tell("threads");
 }
 

@@ -46,6 +46,6 @@ pub fn demo(seed: u64, frames: u64) -> (Launch, Script) {
             20,
         );
     }
-    script.end_after(frames, None);
+    script.end_after(frames);
     (Launch { seed, destination, exit: Some(Exit::Desktop), ..Launch::default() }, script)
 }

@@ -137,6 +137,12 @@ impl Game {
         }
     }
 
+    /// Names a PNG file for the last frame, which is saved when the game is dropped.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn save_last_frame_as(&mut self, path: Option<String>) {
+        self.platform.save_last_frame_as(path);
+    }
+
     /// Returns a headless run's hashes so far.
     pub fn hashes(&self) -> Option<Hashes> {
         self.platform.hashes()

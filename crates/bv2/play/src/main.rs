@@ -160,9 +160,9 @@ fn play_headless(options: &Options) -> Result<()> {
     if let Some(path) = &options.screenshot {
         File::create(path).map_err(|why| explain(path, why)).context("cannot use --screenshot")?;
     }
-    script.end_after(frames, options.screenshot.clone());
+    script.end_after(frames);
 
-    let device: Box<dyn Es> = if script.takes_screenshots() {
+    let device: Box<dyn Es> = if options.screenshot.is_some() || script.takes_screenshots() {
         Box::new(
             Surfaceless::open(DEMO_WINDOW[0], DEMO_WINDOW[1])
                 .context("a screenshot needs Mesa's EGL")?,
@@ -174,6 +174,7 @@ fn play_headless(options: &Options) -> Result<()> {
     let network = if online { options.network() } else { Network::new(Offline) };
     let host = Headless::new(DEMO_WINDOW, device, script);
     let mut game = Game::open(Box::new(host), files(options.data.as_deref()), network, launch)?;
+    game.save_last_frame_as(options.screenshot.clone());
     let mut due = Instant::now();
     while game.frame() {
         // A server's clock is not virtual.
@@ -182,15 +183,17 @@ fn play_headless(options: &Options) -> Result<()> {
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
         }
     }
+    let hashes = game.hashes().context("the host keeps no hashes")?;
+    drop(game);
     if let Some(path) = &options.screenshot {
         // A pipe or a device has no length to go by.
         let saved = std::fs::metadata(path)?;
         ensure!(
             !saved.is_file() || saved.len() > 0,
-            "{path} holds no picture: the game ended before its last frame, or that could not be saved"
+            "{path} holds no picture: the game showed no frame, or that could not be saved"
         );
     }
-    println!("{}", game.hashes().context("the host keeps no hashes")?);
+    println!("{hashes}");
     Ok(())
 }
 

@@ -18,20 +18,42 @@
 #endif
 
 /* Handles are small numbers and never pointers, so a wrong one is an error and not a crash. */
-enum { MODULE = 0x102, PROCESS, THREAD, CONTEXT, FIRST_WINDOW = 0x200, FIRST_FILE = 0x300 };
+enum { MODULE = 0x102, PROCESS, CONTEXT, FIRST_WINDOW = 0x200, FIRST_FILE = 0x300, FIRST_OBJECT = 0x1000 };
 enum { MAX_WINDOWS = 8, MAX_FILES = 64, KEPT_RESULTS = 64 };
 #define HANDLE_OF(number) ((HANDLE)(uintptr_t)(number))
+
+#if defined(__wasm__)
+#define PER_THREAD
+#elif defined(_MSC_VER)
+#define PER_THREAD __declspec(thread)
+#else
+#define PER_THREAD __thread
+#endif
+
+#ifdef __wasm__
+#define LOCK()
+#define UNLOCK()
+#else
+/* It guards the tables in this file. */
+static CRITICAL_SECTION tables;
+#define LOCK() EnterCriticalSection(&tables)
+#define UNLOCK() LeaveCriticalSection(&tables)
+
+/* The library has the threads, which start suspended, and all that they wait for. */
+HANDLE rejoin_start_thread(DWORD (*body)(void *), void *argument, size_t stack_size, LPDWORD id);
+BOOL rejoin_close_object(HANDLE object);
+#endif
 
 static const char *or_empty(const char *text) { return text ? text : ""; }
 
 /* ---- Errors ---- */
 
-static DWORD last_error;
+static PER_THREAD DWORD last_error;
 
-/* The library keeps the error of a failed search until it is read, so one that is there is newer. */
+/* The library keeps the error of its own calls until it is read, so one that is there is newer. */
 DWORD GetLastError(void) {
-  DWORD of_search = rejoin_find_error();
-  return last_error = of_search ? of_search : last_error;
+  DWORD of_library = rejoin_find_error();
+  return last_error = of_library ? of_library : last_error;
 }
 
 void SetLastError(DWORD error) {
@@ -92,15 +114,18 @@ static FILE *open_file(const char *path, BOOL writing, DWORD creation) {
 
 HANDLE CreateFile(LPCSTR path, DWORD access, DWORD sharing, void *security, DWORD creation, DWORD attributes,
                   HANDLE model) {
+  HANDLE opened = INVALID_HANDLE_VALUE;
   int slot = 0;
   (void)sharing, (void)security, (void)attributes, (void)model;
+  LOCK();
   while (slot < MAX_FILES && files[slot]) ++slot;
-  if (!require(path && creation >= CREATE_NEW && creation <= OPEN_ALWAYS, ERROR_INVALID_PARAMETER) ||
-      !require(slot < MAX_FILES, ERROR_TOO_MANY_OPEN_FILES)) {
-    return INVALID_HANDLE_VALUE;
+  if (require(path && creation >= CREATE_NEW && creation <= OPEN_ALWAYS, ERROR_INVALID_PARAMETER) &&
+      require(slot < MAX_FILES, ERROR_TOO_MANY_OPEN_FILES) &&
+      (files[slot] = open_file(path, (access & GENERIC_WRITE) != 0, creation))) {
+    opened = HANDLE_OF(FIRST_FILE + slot);
   }
-  files[slot] = open_file(path, (access & GENERIC_WRITE) != 0, creation);
-  return files[slot] ? HANDLE_OF(FIRST_FILE + slot) : INVALID_HANDLE_VALUE;
+  UNLOCK();
+  return opened;
 }
 
 static FILE *begin_transfer(HANDLE handle, LPCVOID bytes, LPDWORD done, void *overlapped) {
@@ -127,10 +152,14 @@ BOOL WriteFile(HANDLE handle, LPCVOID bytes, DWORD size, LPDWORD done, void *ove
 
 BOOL CloseHandle(HANDLE handle) {
   FILE *file;
-  if (handle == HANDLE_OF(THREAD) || handle == HANDLE_OF(PROCESS)) return TRUE;
-  if (!(file = file_of(handle))) return FALSE;
-  files[(uintptr_t)handle - FIRST_FILE] = NULL;
-  return require(fclose(file) == 0, ERROR_ACCESS_DENIED);
+  if (handle == HANDLE_OF(PROCESS)) return TRUE;
+#ifndef __wasm__
+  if ((uintptr_t)handle >= FIRST_OBJECT) return rejoin_close_object(handle);
+#endif
+  LOCK();
+  if ((file = file_of(handle))) files[(uintptr_t)handle - FIRST_FILE] = NULL;
+  UNLOCK();
+  return file && require(fclose(file) == 0, ERROR_ACCESS_DENIED);
 }
 
 /* ---- The clock ---- */
@@ -140,10 +169,10 @@ static BOOL give_count(LARGE_INTEGER *to, uint64_t count) {
   return require(to != NULL, ERROR_INVALID_PARAMETER);
 }
 
-DWORD GetTickCount(void) { return (DWORD)(rejoin_port_microseconds() / 1000); }
-BOOL QueryPerformanceCounter(LARGE_INTEGER *count) { return give_count(count, rejoin_port_microseconds()); }
+DWORD GetTickCount(void) { return (DWORD)(rejoin_port_clock() / 1000); }
+BOOL QueryPerformanceCounter(LARGE_INTEGER *count) { return give_count(count, rejoin_port_clock()); }
 BOOL QueryPerformanceFrequency(LARGE_INTEGER *per_second) { return give_count(per_second, 1000000); }
-void Sleep(DWORD milliseconds) { (void)milliseconds; }
+void Sleep(DWORD milliseconds) { rejoin_port_sleep(milliseconds); }
 
 /* ---- The process ---- */
 
@@ -183,109 +212,141 @@ int main(int count, char **arguments) {
 
 /* ---- Threads ---- */
 
-typedef struct Thread {
-  DWORD id;
-  LPTHREAD_START_ROUTINE windows_body;
-  void *(*posix_body)(void *);
-  void (*c_body)(void *);
-  void *argument;
 #ifndef __wasm__
-  jmp_buf start;
-#endif
+/* One of the three bodies is set. */
+typedef struct Thread {
+  LPTHREAD_START_ROUTINE windows_body;
+  unsigned(WINAPI *extended_body)(void *);
+  void (*plain_body)(void *);
+  void *argument;
+  HANDLE closed_at_end;
 } Thread;
 
-static Thread *running;
-static DWORD last_thread;
-static void *results[KEPT_RESULTS];
+static PER_THREAD jmp_buf *thread_exit;
+static PER_THREAD DWORD thread_code;
 
-static Thread new_thread(void *argument) {
-  Thread thread;
-  memset(&thread, 0, sizeof thread);
-  thread.id = ++last_thread;
-  thread.argument = argument;
-  return thread;
+static DWORD run_thread(void *allocated) {
+  Thread thread = *(Thread *)allocated;
+  jmp_buf exit;
+  free(allocated);
+  thread_exit = &exit;
+  if (setjmp(exit) == 0) {
+    if (thread.windows_body) thread_code = thread.windows_body(thread.argument);
+    if (thread.extended_body) thread_code = thread.extended_body(thread.argument);
+    if (thread.plain_body) thread.plain_body(thread.argument);
+  }
+  thread_exit = NULL;
+  if (thread.closed_at_end) CloseHandle(thread.closed_at_end);
+  return thread_code;
 }
 
-static void keep_result(const Thread *thread, void *result) {
-  if (last_thread - thread->id < KEPT_RESULTS) results[thread->id % KEPT_RESULTS] = result;
-}
-
-static void run_body(const Thread *thread) {
-  void *result = NULL;
-  if (thread->posix_body) result = thread->posix_body(thread->argument);
-  if (thread->windows_body) thread->windows_body(thread->argument);
-  if (thread->c_body) thread->c_body(thread->argument);
-  keep_result(thread, result);
-}
-
-static void run_thread(Thread *thread) {
-  Thread *creator = running;
-  running = thread;
-#ifndef __wasm__
-  if (setjmp(thread->start) == 0)
-#endif
-    run_body(thread);
-  running = creator;
-}
-
-static void exit_thread(void *result) {
-  if (!running) return;
-  keep_result(running, result);
-#ifndef __wasm__
-  longjmp(running->start, 1);
-#endif
+static HANDLE start_thread(const Thread *wanted, size_t stack_size, DWORD flags, LPDWORD id) {
+  Thread *thread;
+  HANDLE handle;
+  if (!require(wanted->windows_body || wanted->extended_body || wanted->plain_body, ERROR_INVALID_PARAMETER) ||
+      !require((thread = malloc(sizeof *thread)) != NULL, ERROR_NOT_ENOUGH_MEMORY)) {
+    return NULL;
+  }
+  *thread = *wanted;
+  if (!(handle = rejoin_start_thread(run_thread, thread, stack_size, id))) {
+    free(thread);
+    return NULL;
+  }
+  if (thread->plain_body) thread->closed_at_end = handle;
+  if (!(flags & CREATE_SUSPENDED)) ResumeThread(handle);
+  return handle;
 }
 
 HANDLE CreateThread(void *security, size_t stack_size, LPTHREAD_START_ROUTINE body, LPVOID argument, DWORD flags,
                     LPDWORD id) {
-  Thread thread = new_thread(argument);
-  (void)security, (void)stack_size;
-  if (!require(body && !flags, ERROR_INVALID_PARAMETER)) return NULL;
-  if (id) *id = thread.id;
+  Thread thread = {0};
+  (void)security;
   thread.windows_body = body;
-  run_thread(&thread);
-  return HANDLE_OF(THREAD);
+  thread.argument = argument;
+  return start_thread(&thread, stack_size, flags, id);
+}
+
+uintptr_t _beginthreadex(void *security, unsigned stack_size, unsigned(WINAPI *body)(void *), void *argument,
+                         unsigned flags, unsigned *id) {
+  Thread thread = {0};
+  (void)security;
+  thread.extended_body = body;
+  thread.argument = argument;
+  return (uintptr_t)start_thread(&thread, stack_size, flags, (LPDWORD)id);
 }
 
 uintptr_t _beginthread(void (*body)(void *), unsigned stack_size, void *argument) {
-  Thread thread = new_thread(argument);
-  (void)stack_size;
-  if (!body) return (uintptr_t)-1;
-  thread.c_body = body;
-  run_thread(&thread);
-  return THREAD;
+  Thread thread = {0};
+  HANDLE handle;
+  thread.plain_body = body;
+  thread.argument = argument;
+  handle = start_thread(&thread, stack_size, 0, NULL);
+  return handle ? (uintptr_t)handle : (uintptr_t)-1;
 }
 
-void ExitThread(DWORD code) { exit_thread(HANDLE_OF(code)); }
-
-static BOOL is_thread(HANDLE handle) { return require(handle == HANDLE_OF(THREAD), ERROR_INVALID_HANDLE); }
-
-BOOL SetThreadPriority(HANDLE thread, int priority) { return (void)priority, is_thread(thread); }
-
-DWORD WaitForSingleObject(HANDLE thread, DWORD milliseconds) {
-  return (void)milliseconds, is_thread(thread) ? WAIT_OBJECT_0 : WAIT_FAILED;
+void ExitThread(DWORD code) {
+  thread_code = code;
+  if (thread_exit) longjmp(*thread_exit, 1);
 }
+
+BOOL SetThreadPriority(HANDLE thread, int priority) { return (void)priority, GetExitCodeThread(thread, NULL); }
+DWORD WaitForSingleObject(HANDLE object, DWORD milliseconds) { return WaitForMultipleObjects(1, &object, 0, milliseconds); }
+
+void InitializeCriticalSection(LPCRITICAL_SECTION section) {
+  if (section) memset(section, 0, sizeof *section);
+}
+
+void DeleteCriticalSection(LPCRITICAL_SECTION section) { (void)section; }
+#endif
+
+/* ---- The threads of inline_pthread.h ---- */
 
 #ifndef _WIN32
+typedef struct Inlined {
+  uintptr_t id;
+#ifndef __wasm__
+  jmp_buf exit;
+#endif
+} Inlined;
+
+static PER_THREAD Inlined *running;
+static PER_THREAD uintptr_t last_inlined;
+static PER_THREAD void *results[KEPT_RESULTS];
+
+static void keep_result(void *result) {
+  if (last_inlined - running->id < KEPT_RESULTS) results[running->id % KEPT_RESULTS] = result;
+}
+
 int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
-  Thread thread = new_thread(argument);
+  Inlined thread, *creator = running;
   (void)attributes;
   if (!id || !body) return EINVAL;
-  *id = (pthread_t)(uintptr_t)thread.id;
-  thread.posix_body = body;
-  run_thread(&thread);
+  *id = (pthread_t)(thread.id = ++last_inlined);
+  running = &thread;
+#ifndef __wasm__
+  if (setjmp(thread.exit) == 0)
+#endif
+    keep_result(body(argument));
+  running = creator;
   return 0;
 }
 
 int pthread_join(pthread_t id, void **result) {
   uintptr_t number = (uintptr_t)id;
-  if (number == 0 || number > last_thread || last_thread - number >= KEPT_RESULTS) return ESRCH;
+  if (number == 0 || number > last_inlined || last_inlined - number >= KEPT_RESULTS) return ESRCH;
   if (result) *result = results[number % KEPT_RESULTS];
   return 0;
 }
 
 int pthread_detach(pthread_t id) { return (void)id, 0; }
-void pthread_exit(void *result) { exit_thread(result); }
+
+void pthread_exit(void *result) {
+  if (!running) return;
+  keep_result(result);
+#ifndef __wasm__
+  longjmp(running->exit, 1);
+#endif
+}
 #endif
 
 /* ---- Windows ---- */

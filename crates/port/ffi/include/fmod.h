@@ -13,6 +13,8 @@
 #define F_API
 #endif
 
+#define F_CALLBACKAPI F_API
+
 #define FMOD_VERSION 3.75f
 
 typedef struct FSOUND_SAMPLE FSOUND_SAMPLE;
@@ -24,7 +26,7 @@ typedef struct FSOUND_DSPUNIT FSOUND_DSPUNIT; /* there are none: pass null */
 #define FSOUND_ALL (-3) /* every channel */
 #define FSOUND_STEREOPAN (-1) /* both sides at full level */
 
-/* Modes. The layout flags matter only with FSOUND_LOADRAW. */
+/* Modes. The layout flags matter only with FSOUND_LOADRAW and FSOUND_Stream_Create. */
 #define FSOUND_LOOP_OFF 0x1
 #define FSOUND_LOOP_NORMAL 0x2
 #define FSOUND_LOOP_BIDI 0x4
@@ -94,9 +96,17 @@ signed char F_API FSOUND_Sample_SetMinMaxDistance(FSOUND_SAMPLE *sample, float n
 /* ---- Streams: music, which no sample displaces ---- */
 
 FSOUND_STREAM *F_API FSOUND_Stream_Open(const char *name_or_data, unsigned int mode, int offset, int length);
+/* Fills `length` bytes, which start as silence. It returns 0 if they are the stream's last. It may
+ * call FSOUND_*. It runs within rejoin_port_present and Sleep, or on the sound's own thread while no
+ * host is open. */
+typedef signed char(F_CALLBACKAPI *FSOUND_STREAMCALLBACK)(FSOUND_STREAM *stream, void *buffer, int length, void *userdata);
+/* `length` is up to 1 MiB, and is rounded down to whole frames. `rate` is 100 to 705600 Hz. */
+FSOUND_STREAM *F_API FSOUND_Stream_Create(FSOUND_STREAMCALLBACK callback, int length, unsigned int mode, int rate,
+                                          void *userdata);
 /* From the start, in place of any earlier play of the stream. A channel, or -1. */
 int F_API FSOUND_Stream_Play(int channel, FSOUND_STREAM *stream);
 int F_API FSOUND_Stream_PlayEx(int channel, FSOUND_STREAM *stream, FSOUND_DSPUNIT *dsp, signed char paused);
+/* These two, and FSOUND_Close, wait for a callback that is running on another thread. */
 signed char F_API FSOUND_Stream_Stop(FSOUND_STREAM *stream);
 signed char F_API FSOUND_Stream_Close(FSOUND_STREAM *stream);
 signed char F_API FSOUND_Stream_SetMode(FSOUND_STREAM *stream, unsigned int mode);

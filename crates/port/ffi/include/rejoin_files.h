@@ -21,6 +21,11 @@
 extern "C" {
 #endif
 
+/* Makes an absolute path, such as "/usr/share/games/x" or "~", stand for a folder of the game's.
+ * A null or empty `folder` is the root. It adds to the setting `mounts`, up to 64 in all, and gives
+ * 0, or -1 with EINVAL. */
+int rejoin_mount(const char *place, const char *folder);
+
 /* A real FILE, for fread, fprintf, fclose and the rest. Without `b`, CR LF is read as LF. */
 FILE *rejoin_fopen(const char *path, const char *mode);
 

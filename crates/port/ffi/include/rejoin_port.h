@@ -49,6 +49,13 @@ void rejoin_port_size(int *width, int *height);
 /* Microseconds on the host's clock, which never reads 0 while it is open. */
 uint64_t rejoin_port_microseconds(void);
 
+/* Microseconds since some start, from any thread, whether or not a host is open. In a headless run
+ * and a gasm guest it is the host's virtual clock. */
+uint64_t rejoin_port_clock(void);
+
+/* Sleeps by that clock, from any thread. Sound goes on playing. */
+void rejoin_port_sleep(uint32_t milliseconds);
+
 /* Sets the rate of fixed updates, 30 at first, and forgets the time that has passed. */
 void rejoin_port_reset_ticks(int ticks_per_second);
 
@@ -108,6 +115,23 @@ uint32_t rejoin_port_next_character(void);
 
 /* The same in Windows-1252, as WM_CHAR gives it. Characters that it lacks are skipped. */
 int rejoin_port_next_cp1252(void);
+
+/* The kinds of event, and what `value` then is. */
+#define REJOIN_PORT_EVENT_DOWN 1 /* a button's id. A held key does not repeat. */
+#define REJOIN_PORT_EVENT_UP 2 /* likewise. Losing the keyboard releases all that is held. */
+#define REJOIN_PORT_EVENT_CHARACTER 3 /* Unicode, as rejoin_port_next_character gives it */
+#define REJOIN_PORT_EVENT_WHEEL 4 /* 120 a notch */
+#define REJOIN_PORT_EVENT_LOST 5 /* how many older events were dropped unread */
+
+typedef struct RejoinPortEvent {
+  int kind;
+  int32_t value;
+  int x, y; /* where the pointer was */
+} RejoinPortEvent;
+
+/* Takes the oldest event and gives 1, or gives 0 if none waits. The latest 1024 are kept. Reading
+ * them changes nothing for the calls above. A null pointer drops the event. */
+int rejoin_port_next_event(RejoinPortEvent *event);
 
 void rejoin_port_show_pointer(int shown);
 void rejoin_port_confine_pointer(int confined);

@@ -17,6 +17,7 @@ mod folders;
 mod listing;
 #[cfg(unix)]
 mod machine;
+mod mounts;
 #[cfg(target_os = "wasi")]
 mod no_descriptors;
 #[cfg(not(target_os = "unknown"))]
@@ -31,6 +32,9 @@ use std::sync::Mutex;
 use c_boundary::lock;
 use port_files::Files;
 
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use self::find::fail as set_windows_error;
+
 static FILES: Mutex<Option<Files>> = Mutex::new(None);
 
 /// The game's working directory, once it has changed that.
@@ -43,12 +47,20 @@ thread_local! {
 /// Lends the game's files, which the settings describe unless some were installed.
 /// `body` must not call this again.
 pub fn with<R>(body: impl FnOnce(&mut Files) -> R) -> R {
-    unwrapped(|| body(lock(&FILES).get_or_insert_with(from_settings)))
+    unwrapped(|| {
+        let mut files = lock(&FILES);
+        let files = files.get_or_insert_with(from_settings);
+        mounts::make_folders(files);
+        body(files)
+    })
 }
 
 /// Returns a path that the game gave, as [`Files`] takes it: from the root, wherever the game has
 /// gone.
 pub fn resolve(path: &str) -> String {
+    if let Some(mounted) = mounts::resolve(path) {
+        return mounted;
+    }
     match &*lock(&WORKING_FOLDER) {
         Some(folder) if !path.starts_with(['/', '\\']) => format!("{folder}/{path}"),
         _ => path.to_owned(),

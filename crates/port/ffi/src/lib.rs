@@ -31,3 +31,5 @@ pub mod logging;
 pub mod runtime;
 pub mod settings;
 pub mod sound;
+#[cfg(not(target_family = "wasm"))]
+mod threads;

@@ -1,5 +1,6 @@
 //! `rejoin_port.h`: the platform that is open on this thread, and the frame loop.
 
+pub(crate) mod clock;
 #[cfg(feature = "gasm")]
 mod guest;
 mod input;
@@ -7,6 +8,7 @@ mod open;
 
 use std::cell::RefCell;
 use std::ffi::{c_char, c_int, c_void};
+use std::time::Duration;
 
 use c_boundary::{LastError, guard, store};
 use port_gl1::Gl;
@@ -55,17 +57,26 @@ pub extern "C" fn rejoin_port_error() -> *const c_char {
 /// is open.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_begin_frame() -> c_int {
-    with_gl(Platform::begin_frame).unwrap_or(false).into()
+    let goes_on = with_gl(|platform, gl| platform.begin_frame_with(gl, input::enqueue));
+    clock::skip(Duration::ZERO);
+    goes_on.unwrap_or(false).into()
 }
 
 /// Shows what has been drawn, and plays the sound that is due.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_present() {
-    with_gl(|platform, gl| {
-        if sound::with(|mixer| platform.present(gl, Some(mixer))).is_none() {
-            platform.present(gl, None);
-        }
-    });
+    play_sound();
+    with_gl(|platform, gl| platform.present(gl, None));
+}
+
+/// Plays the sound that is due. The game's callbacks run meanwhile, so nothing may be borrowed.
+fn play_sound() {
+    let rate = sound::with(|mixer| mixer.rate()).filter(|_| !sound::is_in_callback());
+    if let Some(frames) = rate.and_then(|rate| with(|it| it.host().sound_wanted(rate))) {
+        let mut samples = vec![0.0; 2 * frames];
+        guard((), || sound::mix(&mut samples));
+        with(|platform| platform.host().play(&samples));
+    }
 }
 
 /// Makes the next [`rejoin_port_begin_frame`] return 0.

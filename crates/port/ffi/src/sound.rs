@@ -1,10 +1,12 @@
 //! FMOD 3's `FSOUND_*`, on the one [`Mixer`] of the process.
 
+mod callbacks;
 mod channels;
 mod failure;
 mod library;
 mod samples;
 mod space;
+mod speaker;
 mod values;
 
 use std::ffi::{c_int, c_schar, c_uint};
@@ -13,11 +15,13 @@ use std::sync::Mutex;
 use c_boundary::{guard, lock};
 use port_sound::{Listener, MAX_CHANNELS, MIX_RATES, Mixer};
 
+pub use self::callbacks::*;
 pub use self::channels::*;
 use self::failure::{Failure, Result};
 use self::library::Library;
 pub use self::samples::*;
 pub use self::space::*;
+pub(crate) use self::speaker::stop as stop_speaker;
 
 const VERSION: f32 = 3.75;
 
@@ -68,6 +72,13 @@ fn call<T: Copy>(failed: T, body: impl FnOnce(&mut System) -> Result<T>) -> T {
     })
 }
 
+/// Runs a call that starts a sound, and gives its channel or -1.
+fn start(body: impl FnOnce(&mut System) -> Result<c_int>) -> c_int {
+    let channel = call(-1, body);
+    guard((), speaker::start_if_needed);
+    channel
+}
+
 /// Runs a call that gives 1 or 0.
 fn act(body: impl FnOnce(&mut System) -> Result<()>) -> c_schar {
     call(0, |system| body(system).map(|()| 1))
@@ -104,6 +115,8 @@ pub extern "system" fn FSOUND_Close() {
         state.library.close();
         Ok(())
     });
+    speaker::stop();
+    callbacks::wait();
 }
 
 /// Moves the listener to where it was last set. Nothing else waits for this.

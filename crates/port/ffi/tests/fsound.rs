@@ -23,6 +23,7 @@ fn rain_is_heard_from_where_it_falls_as_the_listener_moves() {
     let mut assets = Memory::default();
     assets.insert("sounds.pak", [0, 0, 0xC0, 0xC0, 0]);
     rejoin_port::files::install(Files::new(Box::new(assets), Box::new(Memory::default())));
+    rejoin_port::settings::set("host", "headless");
     assert_eq!(levels(), None);
     assert_eq!(FSOUND_Init(22_050, 16, 0), 1);
     FSOUND_3D_SetDistanceFactor(64.0);

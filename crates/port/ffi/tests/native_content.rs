@@ -1,4 +1,4 @@
-//! C and C++ games that open files and play sounds. Each program makes its own checks.
+//! C and C++ games that open files, play sounds, read input and start threads. Each program makes its own checks.
 #![cfg(target_os = "linux")]
 
 use std::path::PathBuf;
@@ -211,5 +211,52 @@ fn open_rename_and_their_kin_reach_only_the_games_files() {
 #[ignore = "needs a C compiler and the built libraries; scripts/test runs it"]
 fn a_c_game_plays_sounds_and_its_mistakes_are_harmless() {
     Game::build("tests/sound/game.c", &[&["-std=c89", "-pedantic"]], Library::Shared)
-        .run_keeping_nothing();
+        .run("assets", &[("HOST", "headless")]);
+}
+
+#[test]
+#[ignore = "needs a C compiler and the built libraries; scripts/test runs it"]
+fn a_callback_supplies_a_stream() {
+    Game::build("tests/sound/streams.c", &[&["-std=c89", "-pedantic"]], Library::Shared)
+        .run("", &[]);
+}
+
+#[test]
+#[ignore = "needs a C compiler and the built libraries; scripts/test runs it"]
+fn mounted_paths_land_in_the_assets_and_the_store() {
+    for (flags, library) in [(BY_MACRO, Library::Shared), (BY_LINKER, Library::Static)] {
+        let game = Game::build("tests/files/mounts.c", &[flags], library);
+        game.run("assets", &[("MOUNTS", " /usr/share/games/x/ = main ; nonsense; ~/=home\\")]);
+        assert_eq!(game.text("assets/rejoin-store/home--.x--save"), "level 2");
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler and the built libraries; scripts/test runs it"]
+fn events_come_in_order_and_the_latest_are_kept() {
+    let game = Game::build("tests/host/events.c", &[], Library::Shared);
+    let first = "down KeyB,down KeyA,up KeyB,down KeyB,text é,move 7 0,down MouseLeft,move 9 0,wheel -1,up KeyA";
+    let first: String = first.split(',').map(|line| format!("1 {line}\n")).collect();
+    fs::write(game.path("script"), format!("{first}2 text {}\n2 up KeyB", "x".repeat(1030)))
+        .unwrap();
+    game.run("", &[("GL", "null"), ("SCRIPT", "script")]);
+}
+
+#[test]
+#[ignore = "needs a C compiler, Mesa and the built libraries; scripts/test runs it"]
+fn the_screenshot_is_the_last_frame_presented_however_the_game_ends() {
+    let game = Game::build("tests/host/leaving.c", &[], Library::Shared);
+    for (leave, frames) in [("close", "3"), ("close", "100"), ("exit", "100")] {
+        game.run("", &[("LEAVE", leave), ("FRAMES", frames), ("SCREENSHOT", "last.png")]);
+        let [last, third] = ["last.png", "third.png"].map(|it| fs::read(game.path(it)).unwrap());
+        assert_eq!(last, third, "{leave} {frames}");
+        fs::remove_file(game.path("last.png")).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler and the built libraries; scripts/test runs it"]
+fn windows_threads_run_beside_their_creator_and_sleep_passes_time() {
+    let flags = &["-O2", "-Iinclude/win32", "adapter/win32.c"];
+    Game::build("tests/host/windows.c", &[flags], Library::Shared).run("", &[]);
 }

@@ -23,6 +23,7 @@ mod files;
 mod folder;
 pub mod key;
 mod memory;
+mod mounts;
 mod name;
 mod path;
 
@@ -34,6 +35,7 @@ pub use files::Files;
 #[cfg(not(target_family = "wasm"))]
 pub use folder::{Folder, FolderStore};
 pub use memory::Memory;
+pub use mounts::Mounts;
 pub use name::matches;
 pub use path::{MAX_NAME_BYTES, MAX_PATH_BYTES, ROOT, split_pattern};
 

@@ -4,14 +4,14 @@ use std::io::{Error, ErrorKind, Result};
 
 use crate::name;
 
-/// The working directory that a game is told it has. No other absolute path leads anywhere.
+/// The working directory that a game is told it has. Any other absolute path needs a mount.
 pub const ROOT: &str = "/game";
 /// The longest path as a game gives it, before `.` and `..` are resolved.
 pub const MAX_PATH_BYTES: usize = 1024;
 /// The longest name of one file or folder.
 pub const MAX_NAME_BYTES: usize = 255;
 
-const SEPARATORS: [char; 2] = ['/', '\\'];
+pub const SEPARATORS: [char; 2] = ['/', '\\'];
 
 pub fn parse(path: &str) -> Result<Vec<&str>> {
     if path.len() > MAX_PATH_BYTES {

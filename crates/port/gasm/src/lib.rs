@@ -68,6 +68,11 @@ impl Host for Runner {
         self.clock.now()
     }
 
+    fn skip(&mut self, time: Duration) -> bool {
+        self.clock.skip(time);
+        true
+    }
+
     fn begin_frame(&mut self) {
         self.clock.advance();
         input::gather(&mut self.pad, &mut self.events);

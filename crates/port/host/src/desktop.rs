@@ -1,6 +1,7 @@
 //! A window, by SDL2.
 
 mod events;
+mod speaker;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -12,6 +13,7 @@ use sdl2::video::{FullscreenType, GLContext, GLProfile, SwapInterval};
 use sdl2::{EventPump, Sdl, VideoSubsystem};
 
 use self::events::{Pad, translate};
+pub use self::speaker::Speaker;
 use crate::{Error, Event, Host, PointerStyle};
 
 /// How much sound is kept queued: enough to ride out a slow frame, and too little to notice.

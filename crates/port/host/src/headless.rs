@@ -53,6 +53,11 @@ impl Host for Headless {
         self.clock.now()
     }
 
+    fn skip(&mut self, time: Duration) -> bool {
+        self.clock.skip(time);
+        true
+    }
+
     fn begin_frame(&mut self) {
         self.clock.advance();
     }

@@ -23,6 +23,11 @@ pub trait Host {
     /// Returns the time since some start. It must not go back, nor read 0.
     fn now(&self) -> Duration;
 
+    /// Moves a virtual clock on, as if the game had slept. It returns false if the clock is real.
+    fn skip(&mut self, _time: Duration) -> bool {
+        false
+    }
+
     /// Returns when the next frame is due. Where the host owns the loop, that is at once.
     fn begin_frame(&mut self) {}
 

@@ -33,6 +33,7 @@ mod host;
 mod input;
 mod logging;
 mod platform;
+mod queue;
 #[cfg(not(target_family = "wasm"))]
 mod screenshot;
 mod script;
@@ -41,12 +42,13 @@ mod timer;
 pub use button::Button;
 pub use clock::FrameClock;
 #[cfg(feature = "desktop")]
-pub use desktop::{Desktop, Window};
+pub use desktop::{Desktop, Speaker, Window};
 pub use headless::Headless;
 pub use host::{Event, File, Hashes, Host, PointerStyle, TextEntry};
 pub use input::{Finger, Input, State};
 pub use logging::log_to;
 pub use platform::{Platform, Shape};
+pub use queue::{Change, Queue, Queued};
 #[cfg(not(target_family = "wasm"))]
 pub use screenshot::save_screenshot;
 pub use script::Script;

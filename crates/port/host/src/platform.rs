@@ -5,6 +5,8 @@ use std::time::Duration;
 use port_gl1::Gl;
 use port_sound::Mixer;
 
+#[cfg(not(target_family = "wasm"))]
+use crate::screenshot::LastFrame;
 use crate::{Error, Event, Hashes, Host, Input, PointerStyle, Timer};
 
 const TICKS_PER_SECOND: u32 = 30;
@@ -54,6 +56,8 @@ pub struct Platform {
     frame_time: Duration,
     pointer: PointerStyle,
     screenshots: Vec<String>,
+    #[cfg(not(target_family = "wasm"))]
+    last_frame: Option<LastFrame>,
     sound: Vec<f32>,
     quitting: bool,
 }
@@ -68,7 +72,19 @@ impl Platform {
         let (input, pointer, screenshots, sound, quitting) = Default::default();
         let (timer, frame_time) = (Timer::new(TICKS_PER_SECOND), host.now());
         Ok((
-            Self { host, shape, input, timer, frame_time, pointer, screenshots, sound, quitting },
+            Self {
+                host,
+                shape,
+                input,
+                timer,
+                frame_time,
+                pointer,
+                screenshots,
+                #[cfg(not(target_family = "wasm"))]
+                last_frame: None,
+                sound,
+                quitting,
+            },
             gl,
         ))
     }
@@ -76,24 +92,23 @@ impl Platform {
     /// Waits for the frame, follows the window's size and takes in its events. It returns false
     /// when it is time to quit.
     pub fn begin_frame(&mut self, gl: &mut Gl) -> bool {
+        self.begin_frame_with(gl, |_| {})
+    }
+
+    /// Does what [`Platform::begin_frame`] does, and also shows each event to `watch`.
+    pub fn begin_frame_with(&mut self, gl: &mut Gl, mut watch: impl FnMut(&Event)) -> bool {
         self.host.begin_frame();
         self.frame_time = self.host.now();
-        while let Some(event) = self.host.poll_event() {
-            match event {
+        while let Some(mut event) = self.host.poll_event() {
+            match &mut event {
                 Event::Quit => self.quitting = true,
-                Event::Screenshot(path) => self.screenshots.push(path),
-                Event::Pointer { at, moved } => {
-                    self.input.take(&Event::Pointer { at: self.in_picture(at, true), moved });
-                }
-                Event::Touch { finger, at, is_down } => {
-                    self.input.take(&Event::Touch {
-                        finger,
-                        at: self.in_picture(at, false),
-                        is_down,
-                    });
-                }
-                other => self.input.take(&other),
+                Event::Screenshot(path) => self.screenshots.push(path.clone()),
+                Event::Pointer { at, .. } => *at = self.in_picture(*at, true),
+                Event::Touch { at, .. } => *at = self.in_picture(*at, false),
+                _ => {}
             }
+            self.input.take(&event);
+            watch(&event);
         }
         let (size @ [width, height], _) = self.shape.fit(self.host.window_size());
         // A window too large for the device gets the last picture's size, scaled up.
@@ -123,12 +138,23 @@ impl Platform {
                 log::error!("{why}");
             }
         }
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(last_frame) = &mut self.last_frame {
+            last_frame.copy(gl);
+        }
         if let Some(mixer) = mixer {
             self.sound.resize(2 * self.host.sound_wanted(mixer.rate()), 0.0);
             mixer.mix(&mut self.sound);
             self.host.play(&self.sound);
         }
         self.host.present();
+    }
+
+    /// Names a PNG file for the last frame that is presented. It is saved when the platform is
+    /// dropped, or when this is called again.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn save_last_frame_as(&mut self, path: Option<String>) {
+        self.last_frame = path.map(LastFrame::new);
     }
 
     /// Changes the picture's shape from the next frame on, unless that is fixed.

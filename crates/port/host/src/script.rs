@@ -46,15 +46,9 @@ impl Script {
         self.0.insert(self.0.partition_point(|&(other, _)| other <= frame), (frame, event));
     }
 
-    /// Ends the run after `frames`, unless the script quits sooner, and saves whichever frame is
-    /// the last as `screenshot`.
-    pub fn end_after(&mut self, frames: u64, screenshot: Option<String>) {
-        let quit = self.0.iter().find(|(_, event)| *event == Event::Quit);
-        let last = quit.map_or(frames, |(frame, _)| frames.min(frame.saturating_sub(1)));
-        if let Some(path) = screenshot {
-            self.add(last, Event::Screenshot(path));
-        }
-        self.add(last + 1, Event::Quit);
+    /// Ends the run after `frames`, unless the script quits sooner.
+    pub fn end_after(&mut self, frames: u64) {
+        self.add(frames.saturating_add(1), Event::Quit);
     }
 
     /// Returns whether it asks for a screenshot. If not, a run needs no device that draws.

@@ -122,14 +122,13 @@ fn keys_have_directinput_s_scan_codes() {
 }
 
 #[test]
-fn the_screenshot_is_of_the_last_frame_even_if_the_script_quits_sooner() {
-    for (lines, last) in [("", 10), ("10 quit", 9), ("4 quit", 3), ("20 quit", 10)] {
-        let mut script: Script = lines.parse().unwrap();
-        script.end_after(10, Some("last.png".into()));
-
-        let expected = format!("{lines}\n{last} screenshot last.png\n{} quit", last + 1);
-        assert_eq!(script, expected.parse().unwrap(), "{lines}");
+fn losing_the_keyboard_queues_a_release_for_what_is_held_and_only_once() {
+    let (mut queue, key) = (Queue::default(), Button::KEY_W);
+    for event in [Event::Down(key), Event::Down(key), Event::Blur, Event::Up(key)] {
+        queue.take(&event);
     }
+    let changes: Vec<_> = std::iter::from_fn(|| Some(queue.pop()?.change)).collect();
+    assert_eq!(changes, [Change::Down(key), Change::Up(key)]);
 }
 
 #[test]

@@ -20,6 +20,8 @@
 #[cfg(feature = "files")]
 mod decoder;
 mod error;
+#[cfg(feature = "feeds")]
+mod feed;
 #[cfg(feature = "files")]
 mod file;
 mod limits;
@@ -33,6 +35,8 @@ mod voice;
 use std::ops::RangeInclusive;
 
 pub use error::Error;
+#[cfg(feature = "feeds")]
+pub use feed::Feed;
 pub use glam::Vec3;
 pub use mixer::{Channel, Mixer};
 pub use playback::{Looping, Pan, Playback, STREAM_PRIORITY};

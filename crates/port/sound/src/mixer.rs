@@ -162,6 +162,13 @@ impl Mixer {
         }
     }
 
+    /// Returns the most frames of `sample` that mixing `frames` would now read on one channel.
+    pub fn frames_needed(&self, sample: &Sample, frames: usize) -> usize {
+        let voices = self.slots.iter().flat_map(|slot| &slot.voice);
+        let needs = |voice: &Voice| voice.frames_needed(frames, self.rate, &self.space);
+        voices.filter(|voice| voice.sample.is(sample)).map(needs).max().unwrap_or(0)
+    }
+
     /// Overwrites `out` with the next frames: interleaved stereo, clipped to -1..1.
     pub fn mix(&mut self, out: &mut [f32]) {
         out.fill(0.0);

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+#[cfg(feature = "feeds")]
+use crate::Feed;
 use crate::Looping;
 #[cfg(feature = "files")]
 use crate::decoder::{Decoder, Stream};
@@ -18,6 +20,8 @@ pub enum Reader {
     Pcm(PcmReader),
     #[cfg(feature = "files")]
     Stream(Box<StreamReader>),
+    #[cfg(feature = "feeds")]
+    Feed(Arc<Feed>),
 }
 
 impl Reader {
@@ -30,6 +34,8 @@ impl Reader {
                 decoder: None,
                 decoded: 0,
             })),
+            #[cfg(feature = "feeds")]
+            Audio::Feed(feed) => Self::Feed(Arc::clone(feed)),
         }
     }
 
@@ -41,6 +47,8 @@ impl Reader {
             }
             #[cfg(feature = "files")]
             Self::Stream(reader) => reader.start(index.unwrap_or(0)),
+            #[cfg(feature = "feeds")]
+            Self::Feed(feed) => feed.next(0),
         }
     }
 
@@ -52,6 +60,8 @@ impl Reader {
             Self::Stream(reader) => {
                 reader.next().or_else(|| (looping != Looping::Off).then(|| reader.start(0))?)
             }
+            #[cfg(feature = "feeds")]
+            Self::Feed(feed) => feed.next(frame.index + 1),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+#[cfg(feature = "feeds")]
+use crate::Feed;
 #[cfg(feature = "files")]
 use crate::decoder::Stream;
 use crate::limits::{check_format, tame};
@@ -21,6 +23,8 @@ pub(crate) enum Audio {
     Pcm(Arc<Pcm>),
     #[cfg(feature = "files")]
     Stream(Arc<Stream>),
+    #[cfg(feature = "feeds")]
+    Feed(Arc<Feed>),
 }
 
 #[derive(derive_more::Debug)]
@@ -80,12 +84,14 @@ impl Sample {
         Self::from_pcm(rate, channels, values.map(|value| encoding.read(value)).collect::<Vec<_>>())
     }
 
-    /// Returns its length. A stereo frame is two values.
+    /// Returns its length, which is 0 for a feed. A stereo frame is two values.
     pub fn frames(&self) -> u64 {
         match &self.audio {
             Audio::Pcm(pcm) => pcm.frames() as u64,
             #[cfg(feature = "files")]
             Audio::Stream(file) => file.frames,
+            #[cfg(feature = "feeds")]
+            Audio::Feed(_) => 0,
         }
     }
 
@@ -95,6 +101,8 @@ impl Sample {
             Audio::Pcm(pcm) => pcm.channels == 2,
             #[cfg(feature = "files")]
             Audio::Stream(file) => file.channels == 2,
+            #[cfg(feature = "feeds")]
+            Audio::Feed(feed) => feed.channels == 2,
         }
     }
 
@@ -108,6 +116,8 @@ impl Sample {
             Audio::Pcm(pcm) => Arc::as_ptr(pcm).cast(),
             #[cfg(feature = "files")]
             Audio::Stream(file) => Arc::as_ptr(file).cast(),
+            #[cfg(feature = "feeds")]
+            Audio::Feed(feed) => Arc::as_ptr(feed).cast(),
         }
     }
 }
@@ -124,14 +134,14 @@ impl Pcm {
 }
 
 impl Encoding {
-    fn bytes(self) -> usize {
+    pub(crate) fn bytes(self) -> usize {
         match self {
             Self::U8 | Self::I8 => 1,
             Self::U16 | Self::I16 => 2,
         }
     }
 
-    fn read(self, value: &[u8]) -> f32 {
+    pub(crate) fn read(self, value: &[u8]) -> f32 {
         match self {
             Self::U8 => f32::from(value[0]) / 128.0 - 1.0,
             Self::I8 => f32::from(value[0].cast_signed()) / 128.0,

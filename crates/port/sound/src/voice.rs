@@ -64,9 +64,7 @@ impl Voice {
         let heard = space.hear(&self.playback);
         let level = self.level(master_volume);
         let gains = heard.gains.map(|gain| gain * level);
-        let frequency = f64::from(frequency.unsigned_abs()) * f64::from(heard.pitch);
-        let frequency = frequency.clamp((*FREQUENCIES.start()).into(), (*FREQUENCIES.end()).into());
-        let step = (frequency / f64::from(rate) * ONE_FRAME as f64).ceil() as u64;
+        let step = self.step(rate, heard.pitch);
         let ramp = 1.0 / (RAMP_SECONDS * rate as f32);
 
         let head = match &mut self.head {
@@ -97,6 +95,23 @@ impl Voice {
             }
         }
         Some(())
+    }
+
+    /// Returns the most frames of the sound that mixing `frames` reads.
+    pub fn frames_needed(&self, frames: usize, rate: u32, space: &Space) -> usize {
+        if self.playback.paused {
+            return 0;
+        }
+        let step = self.step(rate, space.hear(&self.playback).pitch);
+        // The head reads two frames as it starts.
+        step.saturating_mul(frames as u64).div_ceil(ONE_FRAME) as usize + 2
+    }
+
+    /// Returns how far the head moves for each frame of the mix.
+    fn step(&self, rate: u32, pitch: f32) -> u64 {
+        let frequency = f64::from(self.playback.frequency.unsigned_abs()) * f64::from(pitch);
+        let frequency = frequency.clamp((*FREQUENCIES.start()).into(), (*FREQUENCIES.end()).into());
+        (frequency / f64::from(rate) * ONE_FRAME as f64).ceil() as u64
     }
 
     fn level(&self, master_volume: u8) -> f32 {

@@ -35,7 +35,6 @@ void *outer(void *argument) {
 }
 
 void *echo(void *argument) { return argument; }
-void last(void *) { steps += "last"; }
 
 size_t receive(void *, size_t, size_t, void *called) { return *static_cast<bool *>(called) = true; }
 
@@ -62,8 +61,7 @@ void runThreads() {
   pthread_t first, later;
   void *result = 0;
   CHECK(pthread_create(&first, 0, outer, &steps) == 0 && first != 0);
-  _beginthread(last, 0, 0);
-  CHECK(steps == "inner outer last");
+  CHECK(steps == "inner outer ");
   CHECK(pthread_join(first, &result) == 0 && result == &steps);
 
   for (int i = 0; i < 64; ++i) CHECK(pthread_create(&later, 0, echo, &later) == 0);

@@ -1,5 +1,5 @@
-/* POSIX threads that have finished by the time that they are started, for a game's non-Windows
- * branch. Include it before the game's source, and compile adapter/win32.c with the game.
+/* POSIX threads that have finished by the time that they are started, for a target that has no
+ * threads or a run that must repeat. Include it before the game's source, and compile adapter/win32.c with the game.
  * SPDX-License-Identifier: MIT OR Apache-2.0 */
 
 #ifndef REJOIN_WIN32_INLINE_PTHREAD_H

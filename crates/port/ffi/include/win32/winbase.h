@@ -23,6 +23,8 @@ extern "C" {
 #define ERROR_FILE_EXISTS 80
 #define ERROR_INVALID_PARAMETER 87
 #define ERROR_INSUFFICIENT_BUFFER 122
+#define ERROR_NOT_OWNER 288
+#define ERROR_TOO_MANY_POSTS 298
 
 #define FORMAT_MESSAGE_ALLOCATE_BUFFER 0x0100
 #define FORMAT_MESSAGE_IGNORE_INSERTS 0x0200
@@ -76,7 +78,7 @@ typedef RejoinFindData WIN32_FIND_DATA, *LPWIN32_FIND_DATA;
 #define FindClose rejoin_FindClose
 #define _getcwd rejoin_getcwd
 
-/* ---- The host's clock ---- */
+/* ---- The clock, which is rejoin_port_clock ---- */
 
 #define GetTickCount rejoin_GetTickCount
 #define QueryPerformanceCounter rejoin_QueryPerformanceCounter
@@ -87,8 +89,6 @@ typedef RejoinFindData WIN32_FIND_DATA, *LPWIN32_FIND_DATA;
 DWORD GetTickCount(void);
 BOOL QueryPerformanceCounter(LARGE_INTEGER *count);
 BOOL QueryPerformanceFrequency(LARGE_INTEGER *per_second);
-
-/* Returns at once: the host paces the frames, and there is no other thread to wait for. */
 void Sleep(DWORD milliseconds);
 
 /* ---- The process, which sees one processor ---- */
@@ -113,49 +113,15 @@ BOOL SetProcessAffinityMask(HANDLE process, DWORD_PTR mask);
 /* The game's. With REJOIN_WIN32_MAIN defined, win32.c has a main that calls it. */
 int WINAPI WinMain(HINSTANCE instance, HINSTANCE previous, LPSTR command_line, int show);
 
-/* ---- Threads, which have finished by the time that they are started ---- */
-
-#define THREAD_PRIORITY_LOWEST (-2)
-#define THREAD_PRIORITY_BELOW_NORMAL (-1)
-#define THREAD_PRIORITY_NORMAL 0
-#define THREAD_PRIORITY_ABOVE_NORMAL 1
-#define THREAD_PRIORITY_HIGHEST 2
-#define INFINITE 0xFFFFFFFF
-#define WAIT_OBJECT_0 0
-#define WAIT_FAILED 0xFFFFFFFF
-
-typedef DWORD(WINAPI *LPTHREAD_START_ROUTINE)(LPVOID);
-
-#define CreateThread rejoin_CreateThread
-#define ExitThread rejoin_ExitThread
-#define SetThreadPriority rejoin_SetThreadPriority
-#define WaitForSingleObject rejoin_WaitForSingleObject
-
-/* Any flag fails, since a thread cannot start suspended. */
-HANDLE CreateThread(void *security, size_t stack_size, LPTHREAD_START_ROUTINE body, LPVOID argument, DWORD flags,
-                    LPDWORD id);
-
-/* Jumps back to where the thread was started, running no destructors. In WebAssembly, which cannot
- * jump, and outside a thread, it returns. */
-void ExitThread(DWORD code);
-
-BOOL SetThreadPriority(HANDLE thread, int priority);
-DWORD WaitForSingleObject(HANDLE thread, DWORD milliseconds);
-
 #ifdef __cplusplus
 }
-
-#ifdef REJOIN_WIN32_WIDE_LONG
-/* For a game that keeps the id in an unsigned long. As a template, it leaves a null id unambiguous. */
-template <class Id>
-inline HANDLE CreateThread(void *security, size_t stack_size, LPTHREAD_START_ROUTINE body, LPVOID argument,
-                           DWORD flags, Id *id) {
-  DWORD narrow = 0;
-  HANDLE thread = CreateThread(security, stack_size, body, argument, flags, &narrow);
-  if (id) *id = narrow;
-  return thread;
-}
 #endif
+
+#define INFINITE 0xFFFFFFFF
+
+/* WebAssembly has no threads. */
+#ifndef __wasm__
+#include "winthread.h"
 #endif
 
 #endif

@@ -60,7 +60,7 @@ impl From<Entry> for FindData {
 }
 
 /// Records an error, and returns FALSE.
-fn fail(error: u32) -> c_int {
+pub fn fail(error: u32) -> c_int {
     ERROR.set(error);
     #[cfg(windows)]
     {

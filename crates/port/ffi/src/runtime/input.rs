@@ -1,8 +1,10 @@
 //! Buttons, the pointer, the gamepad and text.
 
 use std::ffi::c_int;
+use std::sync::{LazyLock, Mutex};
 
-use port_host::{Button, PointerStyle};
+use c_boundary::lock;
+use port_host::{Button, Change, Event, PointerStyle, Queue, Queued};
 
 use super::with;
 
@@ -12,6 +14,40 @@ pub struct Pointer {
     at: [c_int; 2],
     moved: [c_int; 2],
     wheel: c_int,
+}
+
+/// `RejoinPortEvent`.
+#[repr(C)]
+#[derive(Debug)]
+pub struct OrderedEvent {
+    kind: c_int,
+    value: i32,
+    at: [c_int; 2],
+}
+
+static QUEUE: LazyLock<Mutex<Queue>> = LazyLock::new(Mutex::default);
+
+pub(super) fn enqueue(event: &Event) {
+    lock(&QUEUE).take(event);
+}
+
+pub(super) fn forget_queue() {
+    *lock(&QUEUE) = Queue::default();
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rejoin_port_next_event(event: *mut OrderedEvent) -> c_int {
+    let Some(Queued { change, pointer }) = lock(&QUEUE).pop() else { return 0 };
+    let (kind, value) = match change {
+        Change::Down(button) => (1, button.id() as i32),
+        Change::Up(button) => (2, button.id() as i32),
+        Change::Character(typed) => (3, typed as i32),
+        Change::Wheel(turn) => (4, turn),
+        Change::Lost(count) => (5, count.try_into().unwrap_or(i32::MAX)),
+    };
+    // SAFETY: the caller upholds the crate's contract.
+    unsafe { c_boundary::store(event, OrderedEvent { kind, value, at: pointer }) };
+    1
 }
 
 #[unsafe(no_mangle)]

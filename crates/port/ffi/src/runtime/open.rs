@@ -7,7 +7,7 @@ use c_boundary::{guard, text};
 use port_gl1::es::{Es, Null};
 use port_host::{Headless, Host, Platform, Script, Shape};
 
-use super::{PLATFORM, status, with};
+use super::{PLATFORM, clock, input, status, with};
 use crate::{gl, settings};
 
 const WIDE_WINDOW: [u32; 2] = [1280, 720];
@@ -44,8 +44,9 @@ pub extern "C" fn rejoin_port_close() {
         // The context goes before its window.
         drop(gl::make_current(None));
         let closed = PLATFORM.with(|platform| platform.take());
+        clock::closed();
         if let (Some(hashes), Some(_)) =
-            (closed.and_then(|it| it.hashes()), settings::get("frames"))
+            (crate::files::unwrapped(|| closed?.hashes()), settings::get("frames"))
         {
             let _ = writeln!(std::io::stdout(), "{hashes}");
         }
@@ -68,13 +69,32 @@ fn open(width: c_int, height: c_int, host: impl FnOnce([u32; 2]) -> Opened) -> c
         if with(|_| ()).is_some() {
             return Err("a host is open already: call rejoin_port_close first".to_owned());
         }
+        crate::sound::stop_speaker();
         let (platform, context) = Platform::open(crate::files::unwrapped(|| host(window))?, shape)
             .map_err(|why| why.to_string())?;
         gl::make_current(Some(context));
         gl::abandon_at_exit();
         PLATFORM.with(|place| place.replace(Some(platform)));
+        clock::opened();
+        input::forget_queue();
+        #[cfg(not(target_family = "wasm"))]
+        arrange_screenshot();
         Ok(())
     })
+}
+
+/// Has a headless run save its last frame, even if the game exits without closing.
+#[cfg(not(target_family = "wasm"))]
+fn arrange_screenshot() {
+    extern "C" fn save() {
+        with(|platform| platform.save_last_frame_as(None));
+    }
+    let path = settings::get("screenshot").filter(|path| !path.is_empty());
+    if path.is_some() && with(|platform| platform.hashes()).flatten().is_some() {
+        with(|platform| platform.save_last_frame_as(path));
+        // SAFETY: the handler is a plain function, which does not unwind.
+        unsafe { libc::atexit(save) };
+    }
 }
 
 #[cfg(feature = "desktop")]
@@ -101,7 +121,7 @@ fn headless(size: [u32; 2]) -> Opened {
         let last: u32 = frames
             .parse()
             .map_err(|_| format!("the setting `frames` is {frames:?}, not a number"))?;
-        script.end_after(last.into(), settings::get("screenshot"));
+        script.end_after(last.into());
     }
     Ok(Box::new(Headless::new(size, device(size)?, script)))
 }

@@ -69,7 +69,7 @@ pub extern "system" fn FSOUND_PlaySoundEx(
     _dsp: *mut c_void,
     paused: c_schar,
 ) -> c_int {
-    call(-1, |system| play(system.mixer, channel, system.library.sample(sample)?, paused))
+    super::start(|system| play(system.mixer, channel, system.library.sample(sample)?, paused))
 }
 
 #[unsafe(no_mangle)]

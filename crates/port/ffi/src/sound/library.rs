@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use c_boundary::text;
-use port_sound::{Encoding, STREAM_PRIORITY, Sample};
+use port_sound::{STREAM_PRIORITY, Sample};
 
+use super::callbacks::Supplier;
 use super::failure::{Failure, Result, given, require};
-use super::values::{BITS_8, LOADMEMORY, LOADRAW, STEREO, UNSIGNED, apply_mode};
+use super::values::{LOADMEMORY, LOADRAW, apply_mode, layout};
 use crate::files;
 
 const MOST_LOADED: usize = 65_536;
@@ -28,11 +29,13 @@ pub enum Kind {
 #[derive(Debug)]
 pub struct Library {
     loaded: BTreeMap<usize, (Kind, Sample)>,
+    /// The callbacks of those streams that have one, under the same numbers.
+    pub suppliers: BTreeMap<usize, Supplier>,
     issued: usize,
 }
 
 impl Library {
-    pub const EMPTY: Self = Self { loaded: BTreeMap::new(), issued: 0 };
+    pub const EMPTY: Self = Self { loaded: BTreeMap::new(), suppliers: BTreeMap::new(), issued: 0 };
 
     pub fn add(&mut self, kind: Kind, sample: Sample) -> Result<Handle> {
         if self.loaded.len() == MOST_LOADED {
@@ -45,6 +48,7 @@ impl Library {
 
     pub fn remove(&mut self, handle: Handle) {
         self.loaded.remove(&handle.addr());
+        self.suppliers.remove(&handle.addr());
     }
 
     pub fn sample(&mut self, handle: Handle) -> Result<&mut Sample> {
@@ -55,6 +59,11 @@ impl Library {
     pub fn stream(&mut self, handle: Handle) -> Result<&mut Sample> {
         let (kind, stream) = given(self.loaded.get_mut(&handle.addr()))?;
         require(*kind == Kind::Stream).map(|()| stream)
+    }
+
+    /// Returns the sound under a number that is in use.
+    pub fn loaded(&self, number: usize) -> &Sample {
+        &self.loaded[&number].1
     }
 
     pub fn find(&self, wanted: impl Fn(Kind, &Sample) -> bool) -> Option<Handle> {
@@ -73,6 +82,7 @@ impl Library {
 
     pub fn close(&mut self) {
         self.loaded.retain(|_, (kind, _)| *kind == Kind::Unmanaged);
+        self.suppliers.clear();
     }
 }
 
@@ -110,15 +120,9 @@ impl Source {
     }
 
     fn decode(self, name: &str, bytes: &[u8], streamed: bool) -> Result<Sample> {
-        let has = |flag| self.mode & flag != 0;
-        let sample = if has(LOADRAW) {
-            let encoding = match (has(BITS_8), has(UNSIGNED)) {
-                (true, true) => Encoding::U8,
-                (true, false) => Encoding::I8,
-                (false, true) => Encoding::U16,
-                (false, false) => Encoding::I16,
-            };
-            Sample::from_raw(RAW_RATE, if has(STEREO) { 2 } else { 1 }, encoding, bytes)
+        let sample = if self.mode & LOADRAW != 0 {
+            let (channels, encoding) = layout(self.mode);
+            Sample::from_raw(RAW_RATE, channels, encoding, bytes)
         } else if streamed {
             Sample::stream(bytes)
         } else {

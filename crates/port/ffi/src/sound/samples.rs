@@ -11,7 +11,7 @@ use port_sound::Sample;
 
 use super::channels::play;
 use super::failure::{given, require};
-use super::library::{Handle, Kind, Source};
+use super::library::{Handle, Kind, Library, Source};
 use super::values::{self, FLAT, FREE, MONO, STEREO, UNMANAGED};
 use super::{System, act, call};
 
@@ -164,9 +164,12 @@ pub extern "system" fn FSOUND_Stream_PlayEx(
     _dsp: *mut c_void,
     paused: c_schar,
 ) -> c_int {
-    call(-1, |system| {
+    super::start(|system| {
         // A stream plays on one channel at most.
         require(channel >= FREE)?;
+        if let Some(supplier) = system.library.suppliers.get_mut(&stream.addr()) {
+            supplier.restart();
+        }
         let stream = system.library.stream(stream)?;
         system.mixer.stop_sample(stream);
         play(system.mixer, channel, stream, paused)
@@ -175,16 +178,27 @@ pub extern "system" fn FSOUND_Stream_PlayEx(
 
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_Stream_Stop(stream: Handle) -> c_schar {
-    act(|system| system.library.stream(stream).map(|stream| system.mixer.stop_sample(stream)))
+    stop(stream, |_| {})
 }
 
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_Stream_Close(stream: Handle) -> c_schar {
-    act(|system| {
+    stop(stream, |library| library.remove(stream))
+}
+
+/// Stops a stream. Once this returns, the game may free what the stream's callback uses.
+fn stop(stream: Handle, then: impl FnOnce(&mut Library)) -> c_schar {
+    let mut has_callback = false;
+    let stopped = act(|system| {
         system.mixer.stop_sample(system.library.stream(stream)?);
-        system.library.remove(stream);
+        has_callback = system.library.suppliers.contains_key(&stream.addr());
+        then(system.library);
         Ok(())
-    })
+    });
+    if has_callback {
+        super::callbacks::wait();
+    }
+    stopped
 }
 
 #[unsafe(no_mangle)]

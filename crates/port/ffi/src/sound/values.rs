@@ -2,7 +2,7 @@
 
 use std::ffi::{c_int, c_uint};
 
-use port_sound::{FREQUENCIES, Looping, Pan, Playback, Vec3};
+use port_sound::{Encoding, FREQUENCIES, Looping, Pan, Playback, Vec3};
 
 use super::failure::{Result, require};
 
@@ -14,10 +14,10 @@ pub const STEREOPAN: c_int = -1;
 const LOOP_OFF: c_uint = 0x1;
 const LOOP_NORMAL: c_uint = 0x2;
 const LOOP_BIDI: c_uint = 0x4;
-pub const BITS_8: c_uint = 0x8;
+const BITS_8: c_uint = 0x8;
 pub const MONO: c_uint = 0x20;
 pub const STEREO: c_uint = 0x40;
-pub const UNSIGNED: c_uint = 0x80;
+const UNSIGNED: c_uint = 0x80;
 pub const FLAT: c_uint = 0x2000;
 pub const LOADMEMORY: c_uint = 0x8000;
 pub const LOADRAW: c_uint = 0x1_0000;
@@ -44,6 +44,17 @@ pub fn loop_flag(looping: Looping) -> c_uint {
 pub fn apply_mode(playback: &mut Playback, mode: c_uint) {
     playback.looping = looping(mode).unwrap_or(playback.looping);
     playback.flat |= mode & (FLAT | HARDWARE_FLAT) != 0;
+}
+
+/// Returns the channels and the encoding of sound that has no header.
+pub fn layout(mode: c_uint) -> (usize, Encoding) {
+    let encoding = match (mode & BITS_8 != 0, mode & UNSIGNED != 0) {
+        (true, true) => Encoding::U8,
+        (true, false) => Encoding::I8,
+        (false, true) => Encoding::U16,
+        (false, false) => Encoding::I16,
+    };
+    (if mode & STEREO != 0 { 2 } else { 1 }, encoding)
 }
 
 pub fn byte(value: c_int) -> u8 {
