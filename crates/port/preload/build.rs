@@ -1,0 +1,9 @@
+//! Makes the library answer to the name of the system's OpenGL.
+
+fn main() {
+    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
+        // With this name loaded already, neither the game nor SDL's `dlopen` loads the system's.
+        println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libGL.so.1");
+        println!("cargo::rustc-cdylib-link-arg=-Wl,-Bsymbolic-functions");
+    }
+}
