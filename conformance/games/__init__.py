@@ -1,0 +1,1 @@
+"""Plays Debian's games unchanged, on the GL layer and on the driver, and compares the pictures."""
