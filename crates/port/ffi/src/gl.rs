@@ -29,6 +29,7 @@ mod glu;
 mod images;
 mod queries;
 mod state;
+mod tessellator;
 mod unsupported;
 mod vertices;
 

@@ -105,3 +105,24 @@ fn a_plain_program_draws_is_warned_once_and_exits_without_closing() {
         assert_eq!(run("0")[0], "");
     }
 }
+
+#[test]
+#[ignore = "needs GLU and a C compiler; scripts/test runs it"]
+fn our_tessellator_covers_what_glus_does() {
+    let archive = std::env::current_exe().unwrap().with_file_name("librejoin_port.a");
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("tessellating");
+    let [ours, glus] =
+        [["-Iinclude", archive.to_str().unwrap()], ["-DMESA", "-lGLU"]].map(|flags| {
+            let mut cc = Command::new("cc");
+            cc.args(["-std=c89", "-Wall", "-Werror", "tests/gl/tessellating.c", "-o"])
+                .arg(&program);
+            stdout_of(cc.args(flags).arg("-lm"));
+            stdout_of(&mut Command::new(&program))
+        });
+    assert_eq!(ours.lines().count(), glus.lines().count());
+    for (line, expected) in ours.lines().zip(glus.lines()) {
+        let [ours, glus] = [line, expected].map(|line| line.rsplit_once(" = ").unwrap());
+        let error = ours.1.parse::<f64>().unwrap() - glus.1.parse::<f64>().unwrap();
+        assert!(ours.0 == glus.0 && error.abs() <= 1e-3, "{line}, not {expected}");
+    }
+}

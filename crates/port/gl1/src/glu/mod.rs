@@ -2,6 +2,7 @@
 
 mod mipmaps;
 mod quadric;
+pub mod tessellator;
 
 use glam::{DMat4, DVec3, DVec4};
 
