@@ -5,7 +5,14 @@
 #ifndef REJOIN_WIN32_INLINE_PTHREAD_H
 #define REJOIN_WIN32_INLINE_PTHREAD_H
 
+#ifdef __wasi__
+/* An older wasi-libc has the types, but no pthread.h. */
+#define __NEED_pthread_t
+#define __NEED_pthread_attr_t
+#include <bits/alltypes.h>
+#else
 #include <pthread.h>
+#endif
 
 #ifdef __cplusplus
 extern "C" {
