@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("task", choices=["packages", "test", "bench"], help=argparse.SUPPRESS)
     parser.add_argument("names", nargs="*", metavar="NAME", help="a game; the default is all")
     parser.add_argument("--table", type=Path, default=table.DEFAULT, help="another table of games")
-    parser.add_argument("--library", type=Path, help="another build of librejoin_preload.so")
+    parser.add_argument("--library", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--out", type=Path, help="the folder for pictures and logs")
     options = parser.parse_intermixed_args()
     games = table.load(options.table, options.names)

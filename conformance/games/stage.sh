@@ -16,5 +16,5 @@ mount -t tmpfs none /var/lib/xkb
 # The only socket is an abstract one, which belongs to this namespace. Keys do not repeat.
 read -r display < <(Xvfb -displayfd 1 -nolisten unix -nolisten tcp -noreset -r -screen 0 "$SCREEN"x24 2>/dev/null)
 cd "$HOME"
-# Some games refuse to run as root.
-DISPLAY=:$display unshare --user --map-user 1000 --map-group 1000 "$@"
+# Some games refuse to run as root, and some draw in the order of their objects' addresses.
+DISPLAY=:$display unshare --user --map-user 1000 --map-group 1000 setarch --addr-no-randomize "$@"
