@@ -48,14 +48,14 @@ static void collect(char *cell) {
   FSOUND_3D_SetAttributes(channel, place, NULL);
   FSOUND_SetPaused(channel, 0);
   *cell = FLOOR;
-  report_orb();
+  /* A player leaves a web page without quitting. */
+  if (++score > game.best) save_best(score);
   if (--game.level.orbs == 0) start_level(game.level_number + 1);
 }
 
 static int init(void *unused) {
   (void)unused;
-  print_version();
-  if (!FSOUND_Init(22050, 16, 0) || start_level(0) != 0 || open_score() != 0) return 1;
+  if (!FSOUND_Init(22050, 16, 0) || start_level(0) != 0) return 1;
   chime = FSOUND_Sample_Load(FSOUND_FREE, "Sounds\\Chime.WAV", FSOUND_LOOP_OFF, 0, 0);
   tune = FSOUND_Stream_Open("sounds/tune.ogg", FSOUND_LOOP_NORMAL, 0, 0);
   FSOUND_SetVolume(FSOUND_Stream_Play(FSOUND_FREE, tune), 90);
@@ -88,7 +88,6 @@ static void update(void *unused) {
   roll(&game.x, &game.speed_x, is_down(KEY_D) - is_down(KEY_A) + rejoin_port_axis(0));
   roll(&game.y, &game.speed_y, is_down(KEY_S) - is_down(KEY_W) + rejoin_port_axis(1));
   if (*cell_at(game.x, game.y) == ORB) collect(cell_at(game.x, game.y));
-  score = update_score();
 
   ear[0] = game.level.columns / 2.0f;
   FSOUND_3D_Listener_SetAttributes(ear, NULL, 0, 0, 1, 0, 1, 0);
@@ -104,8 +103,6 @@ static void finish(void *unused) {
   (void)unused;
   printf("score %d, best %d\n", score, game.best);
   fflush(stdout);
-  if (score > game.best) save_best(score);
-  close_score();
   FSOUND_Stream_Close(tune);
   FSOUND_Close();
   rejoin_port_close();

@@ -1,7 +1,6 @@
 /* Files, by their usual names. The linker sends the calls to the platform layer. */
 
 #include <rejoin_files.h>
-#include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -54,15 +53,4 @@ void save_best(int score) {
   if (!file) return;
   fprintf(file, "%d\n", score);
   fclose(file);
-}
-
-void print_version(void) {
-  sqlite3 *database;
-  char **table = NULL;
-  int rows = 0, columns;
-  sqlite3_open("bv2.db", &database);
-  sqlite3_get_table(database, "Select Value From LauncherSettings Where Name = 'Version';", &table, &rows, &columns, NULL);
-  if (rows > 0) printf("version %s\n", table[1]);
-  sqlite3_free_table(table);
-  sqlite3_close(database);
 }
