@@ -1,4 +1,6 @@
 // Sound, as short buffers laid end to end on Web Audio's clock. An AudioWorklet would need HTTPS.
+// The pages of ported games use this file too.
+// SPDX-License-Identifier: MIT OR Apache-2.0
 
 /** How far the sound is mixed ahead. It grows with slow frames, and shrinks again. */
 const LEAST_LEAD_SECONDS = 0.07;

@@ -113,7 +113,7 @@ WRAP(int, dirfd, (DIR *listing), (listing), rejoin_dirfd, OUR_LISTING)
 void __real_rewinddir(DIR *listing);
 void __wrap_rewinddir(DIR *listing) { OUR_LISTING ? rejoin_rewinddir(listing) : __real_rewinddir(listing); }
 
-#ifdef __wasi__
+#ifdef __wasm__
 /* This C library is static, so the calls that its glob makes are wrapped already. */
 WRAP(int, glob, (const char *pattern, int flags, void *failed, void *found), (pattern, flags, failed, found), __real_glob, 1)
 #endif

@@ -5,7 +5,7 @@
 mod calls;
 #[cfg(any(target_os = "linux", target_os = "wasi"))]
 mod cookie;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(unix, windows))]
 mod descriptor;
 #[cfg(not(target_os = "unknown"))]
 mod failure;
@@ -91,7 +91,7 @@ pub extern "C" fn rejoin_files_busy() -> c_int {
     BUSY.get().into()
 }
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(unix, windows))]
 fn from_settings() -> Files {
     use port_files::{Folder, FolderStore, Store};
 
@@ -110,7 +110,7 @@ fn from_settings() -> Files {
 use port_gasm::files as from_settings;
 
 /// There are no folders here, so a host installs its own layers.
-#[cfg(all(target_family = "wasm", not(feature = "gasm")))]
+#[cfg(not(any(unix, windows, feature = "gasm")))]
 fn from_settings() -> Files {
     Files::new(Box::new(port_files::Memory::default()), Box::new(port_files::Memory::default()))
 }

@@ -19,7 +19,7 @@
 
 mod advice;
 mod files;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(unix, windows))]
 mod folder;
 pub mod key;
 mod memory;
@@ -32,7 +32,7 @@ use std::path::PathBuf;
 
 pub use advice::explain;
 pub use files::Files;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(unix, windows))]
 pub use folder::{Folder, FolderStore};
 pub use memory::Memory;
 pub use mounts::Mounts;

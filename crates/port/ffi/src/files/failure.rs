@@ -10,7 +10,7 @@ use port_files::Files;
 use super::{resolve, with};
 
 unsafe extern "C" {
-    #[cfg_attr(any(target_os = "linux", target_os = "wasi"), link_name = "__errno_location")]
+    #[cfg_attr(any(target_os = "linux", target_family = "wasm"), link_name = "__errno_location")]
     #[cfg_attr(any(target_vendor = "apple", target_os = "freebsd"), link_name = "__error")]
     #[cfg_attr(windows, link_name = "_errno")]
     safe fn errno_location() -> *mut c_int;

@@ -108,7 +108,12 @@ fn desktop(title: &str, _size: [u32; 2], _fullscreen: bool) -> Opened {
     Ok(Box::new(port_gasm::Runner::new(title)))
 }
 
-#[cfg(not(any(feature = "desktop", feature = "gasm")))]
+#[cfg(target_os = "emscripten")]
+fn desktop(title: &str, _size: [u32; 2], _fullscreen: bool) -> Opened {
+    Ok(Box::new(port_page::Page::open(title).map_err(|why| why.to_string())?))
+}
+
+#[cfg(not(any(feature = "desktop", feature = "gasm", target_os = "emscripten")))]
 fn desktop(_title: &str, _size: [u32; 2], _fullscreen: bool) -> Opened {
     Err("this library was built without the feature `desktop`, so it can only run headless"
         .to_owned())

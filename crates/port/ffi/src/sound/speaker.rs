@@ -8,10 +8,13 @@ static SPEAKER: std::sync::Mutex<Option<port_host::Speaker>> = std::sync::Mutex:
 
 /// Opens the sound device, unless a host is open or the run is to be repeatable.
 pub fn start_if_needed() {
-    let rate = super::with(|mixer| mixer.rate());
-    if let Some(rate) = rate.filter(|_| clock::is_unhosted() && !is_in_callback()) {
+    if let Some(rate) = unhosted_rate() {
         start(rate);
     }
+}
+
+fn unhosted_rate() -> Option<u32> {
+    super::with(|mixer| mixer.rate()).filter(|_| clock::is_unhosted() && !is_in_callback())
 }
 
 #[cfg(feature = "desktop")]
@@ -24,7 +27,21 @@ fn start(rate: u32) {
     }
 }
 
-#[cfg(not(feature = "desktop"))]
+/// A page has no thread to mix on, so each swap of the game's own window plays what is due.
+#[cfg(target_os = "emscripten")]
+#[unsafe(no_mangle)]
+extern "C" fn rejoin_page_play_unhosted() {
+    if let Some(rate) = unhosted_rate() {
+        let mut samples = vec![0.0; 2 * port_page::sound_wanted(rate)];
+        c_boundary::guard((), || super::mix(&mut samples));
+        port_page::play(&samples);
+    }
+}
+
+#[cfg(target_os = "emscripten")]
+fn start(_rate: u32) {}
+
+#[cfg(not(any(feature = "desktop", target_os = "emscripten")))]
 fn start(_rate: u32) {
     static WARNING: std::sync::Once = std::sync::Once::new();
     WARNING.call_once(|| {
