@@ -1,18 +1,19 @@
-//! Writes OpenGL's constants from Khronos's registry. glow has only those of the core profile.
+//! Writes OpenGL's constants and their names from Khronos's registry.
 
 use std::path::Path;
 use std::{env, fs, io};
 
-use gl_generator::{Api, Fallbacks, Profile, Registry};
+use port_registry::{EXTENSIONS, Registry, VERSION};
 
 fn main() -> io::Result<()> {
-    // This profile has the constants of OpenGL 1.x, and those that the layer uses of ES 3.
-    let registry =
-        Registry::new(Api::Gl, (3, 0), Profile::Compatibility, Fallbacks::None, ["GL_EXT_bgra"]);
-    let mut source = String::new();
-    for constant in registry.enums {
-        source += &format!("pub const {}: u32 = {};\n", constant.ident, constant.value);
-    }
+    let registry = Registry::read();
+    let names = if cfg!(feature = "enum-names") { registry.names() } else { "&[]".to_owned() };
+    let source = format!(
+        "{}pub(crate) static NAMES: &[(u16, &str)] = {names};
+        pub(crate) const OUR_VERSION: &std::ffi::CStr = c{VERSION:?};
+        pub(crate) const OUR_EXTENSIONS: &std::ffi::CStr = c{EXTENSIONS:?};",
+        registry.constants()
+    );
     println!("cargo::rerun-if-changed=build.rs");
     let folder = env::var_os("OUT_DIR").expect("cargo names the folder");
     fs::write(Path::new(&folder).join("consts.rs"), source)

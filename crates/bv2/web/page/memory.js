@@ -19,9 +19,14 @@ export class Memory {
     return new Float32Array(this.linear.buffer, at >>> 0, count);
   }
 
+  /** @param {number} at @param {number} count */
+  integers(at, count) {
+    return new Int32Array(this.linear.buffer, at >>> 0, count);
+  }
+
   /** @param {number} at @returns {[number, number, number, number]} */
   rectangle(at) {
-    const sides = new Int32Array(this.linear.buffer, at >>> 0, 4);
+    const sides = this.integers(at, 4);
     return [sides[0], sides[1], sides[2], sides[3]];
   }
 

@@ -70,7 +70,7 @@ fn glu_reports_bad_input_in_its_own_way() {
         assert_eq!(gluProject(0.0, 0.0, 0.0, null(), null(), null(), out, out, out), 0);
         gluSphere(stale, 1.0, 8, 8);
         assert_eq!(glGetError(), INVALID_VALUE);
-        glStencilMask(1);
+        glEnd();
         assert_eq!(glGetError(), INVALID_OPERATION);
     }
 }

@@ -13,6 +13,7 @@ use port_gl1::*;
 #[derive(Debug, Default)]
 pub struct Device {
     program: u32,
+    programs: Objects,
     buffers: Objects,
     textures: Objects,
     framebuffers: Objects,
@@ -37,6 +38,10 @@ impl Device {
     pub(crate) fn present() {
         unsafe { gl_present() }
     }
+
+    fn uniform(&self, name: &str) -> i32 {
+        unsafe { gl_get_uniform_location(self.program, name.as_ptr(), length(name.as_bytes())) }
+    }
 }
 
 fn length<T>(items: &[T]) -> u32 {
@@ -44,9 +49,10 @@ fn length<T>(items: &[T]) -> u32 {
 }
 
 impl Es for Device {
-    fn use_program(&mut self, vertex: &str, fragment: &str) -> bool {
+    fn link_program(&mut self, name: u32, vertex: &str, fragment: &str) -> bool {
         unsafe {
-            let old = std::mem::replace(&mut self.program, gl_create_program());
+            self.programs.0.remove(&name).inspect(|&old| gl_delete_program(old));
+            self.program = self.programs.get(name, gl_create_program);
             for (stage, source) in [(VERTEX_SHADER, vertex), (FRAGMENT_SHADER, fragment)] {
                 let shader = gl_create_shader(stage);
                 gl_shader_source(shader, source.as_ptr(), length(source.as_bytes()));
@@ -62,11 +68,13 @@ impl Es for Device {
                 return false;
             }
             gl_use_program(self.program);
-            if old != 0 {
-                gl_delete_program(old);
-            }
             true
         }
+    }
+
+    fn use_program(&mut self, name: u32) {
+        self.program = self.programs.get(name, gl_create_program);
+        unsafe { gl_use_program(self.program) }
     }
 
     fn read_pixels(&mut self, [x, y, width, height]: [i32; 4], pixels: &mut [u8]) {
@@ -84,11 +92,13 @@ impl Es for Device {
         }
     }
 
+    fn uniform1i(&mut self, name: &str, value: i32) {
+        unsafe { gl_uniform1i(self.uniform(name), value) }
+    }
+
     fn uniform4fv(&mut self, name: &str, values: &[f32]) {
         unsafe {
-            let location =
-                gl_get_uniform_location(self.program, name.as_ptr(), length(name.as_bytes()));
-            gl_uniform4fv(location, values.len() as i32 / 4, values.as_ptr().cast());
+            gl_uniform4fv(self.uniform(name), values.len() as i32 / 4, values.as_ptr().cast())
         }
     }
 
@@ -100,17 +110,9 @@ impl Es for Device {
         unsafe { gl_buffer_data(ARRAY_BUFFER, bytes.as_ptr(), length(bytes), STREAM_DRAW) }
     }
 
-    fn vertex_attrib_pointer(
-        &mut self,
-        index: u32,
-        size: i32,
-        kind: u32,
-        normalized: bool,
-        stride: i32,
-        offset: i32,
-    ) {
+    fn vertex_attrib_pointer(&mut self, index: u32, stride: i32, offset: i32) {
         unsafe {
-            gl_vertex_attrib_pointer(index, size, kind, normalized.into(), stride, offset as u32);
+            gl_vertex_attrib_pointer(index, 4, FLOAT, 0, stride, offset as u32);
             gl_enable_vertex_attrib_array(index);
         }
     }
@@ -119,8 +121,9 @@ impl Es for Device {
         unsafe { gl_draw_arrays(TRIANGLES, first, count) }
     }
 
-    fn bind_texture(&mut self, name: u32) {
-        unsafe { gl_bind_texture(TEXTURE_2D, self.textures.get(name, gl_create_texture)) }
+    fn bind_texture(&mut self, unit: u32, target: u32, name: u32) {
+        unsafe { gl_active_texture(TEXTURE0 + unit) };
+        unsafe { gl_bind_texture(target, self.textures.get(name, gl_create_texture)) }
     }
 
     fn delete_texture(&mut self, name: u32) {
@@ -129,65 +132,39 @@ impl Es for Device {
         }
     }
 
-    fn tex_image_2d(&mut self, level: i32, width: i32, height: i32, pixels: &[u8]) {
-        let (data, bytes) = (pixels.as_ptr(), length(pixels));
-        unsafe {
-            gl_tex_image_2d(
-                TEXTURE_2D,
-                level,
-                RGBA8 as i32,
-                width,
-                height,
-                0,
-                RGBA,
-                UNSIGNED_BYTE,
-                data,
-                bytes,
-            )
+    #[rustfmt::skip]
+    fn tex_image(&mut self, target: u32, level: i32, [x, y, z]: [i32; 3], pixels: &[u8]) {
+        let (stored, data, bytes) = (RGBA8 as i32, pixels.as_ptr(), length(pixels));
+        match target {
+            TEXTURE_3D => unsafe { gl_tex_image_3d(target, level, stored, x, y, z, 0, RGBA, UNSIGNED_BYTE, data, bytes) },
+            _ => unsafe { gl_tex_image_2d(target, level, stored, x, y, 0, RGBA, UNSIGNED_BYTE, data, bytes) },
         }
     }
 
-    fn tex_sub_image_2d(&mut self, level: i32, [x, y, width, height]: [i32; 4], pixels: &[u8]) {
-        let (data, bytes) = (pixels.as_ptr(), length(pixels));
-        unsafe {
-            gl_tex_sub_image_2d(
-                TEXTURE_2D,
-                level,
-                x,
-                y,
-                width,
-                height,
-                RGBA,
-                UNSIGNED_BYTE,
-                data,
-                bytes,
-            )
+    #[rustfmt::skip]
+    fn tex_sub_image(&mut self, target: u32, level: i32, [u, v, w]: [i32; 3], size: [i32; 3], pixels: &[u8]) {
+        let ([x, y, z], data, bytes) = (size, pixels.as_ptr(), length(pixels));
+        match target {
+            TEXTURE_3D => unsafe { gl_tex_sub_image_3d(target, level, u, v, w, x, y, z, RGBA, UNSIGNED_BYTE, data, bytes) },
+            _ => unsafe { gl_tex_sub_image_2d(target, level, u, v, x, y, RGBA, UNSIGNED_BYTE, data, bytes) },
         }
     }
 
-    fn copy_tex_sub_image_2d(
-        &mut self,
-        level: i32,
-        x: i32,
-        y: i32,
-        [left, bottom, width, height]: [i32; 4],
-    ) {
-        unsafe { gl_copy_tex_sub_image_2d(TEXTURE_2D, level, x, y, left, bottom, width, height) }
-    }
-
-    fn tex_parameter(&mut self, parameter: u32, value: u32) {
-        unsafe { gl_tex_parameteri(TEXTURE_2D, parameter, value as i32) }
+    fn tex_parameter(&mut self, target: u32, parameter: u32, value: f32) {
+        unsafe { gl_tex_parameterf(target, parameter, value) }
     }
 
     fn bind_framebuffer(&mut self, target: u32, name: u32) {
         unsafe { gl_bind_framebuffer(target, self.framebuffers.get(name, gl_create_framebuffer)) }
     }
 
-    fn framebuffer_texture_2d(&mut self, texture: u32, level: i32) {
+    fn delete_framebuffer(&mut self, name: u32) {
+        self.framebuffers.0.remove(&name).inspect(|&it| unsafe { gl_delete_framebuffer(it) });
+    }
+
+    fn framebuffer_texture_2d(&mut self, texture: u32) {
         let texture = self.textures.get(texture, gl_create_texture);
-        unsafe {
-            gl_framebuffer_texture_2d(FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, texture, level)
-        }
+        unsafe { gl_framebuffer_texture_2d(FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, texture, 0) }
     }
 
     fn bind_renderbuffer(&mut self, name: u32) {
@@ -214,8 +191,21 @@ impl Es for Device {
         unsafe { if enabled { gl_enable(capability) } else { gl_disable(capability) } }
     }
 
-    fn blend_func(&mut self, source: u32, destination: u32) {
-        unsafe { gl_blend_func(source, destination) }
+    fn blend(&mut self, factors: [u32; 4], equation: u32, [red, green, blue, alpha]: [f32; 4]) {
+        unsafe {
+            gl_blend_func_separate(factors[0], factors[1], factors[2], factors[3]);
+            gl_blend_equation(equation);
+            gl_blend_color(red, green, blue, alpha);
+        }
+    }
+
+    fn stencil_test(&mut self, function: u32, reference: i32, mask: u32, operations: [u32; 3]) {
+        unsafe { gl_stencil_func(function, reference, mask) };
+        unsafe { gl_stencil_op(operations[0], operations[1], operations[2]) }
+    }
+
+    fn stencil_mask(&mut self, mask: u32) {
+        unsafe { gl_stencil_mask(mask) }
     }
 
     fn depth_func(&mut self, function: u32) {
@@ -247,10 +237,11 @@ impl Es for Device {
         unsafe { gl_scissor(x, y, width, height) }
     }
 
-    fn clear(&mut self, mask: u32, [red, green, blue, alpha]: [f32; 4], depth: f32) {
+    fn clear(&mut self, mask: u32, [red, green, blue, alpha]: [f32; 4], depth: f32, stencil: i32) {
         unsafe {
             gl_clear_color(red, green, blue, alpha);
             gl_clear_depthf(depth);
+            gl_clear_stencil(stencil);
             gl_clear(mask);
         }
     }

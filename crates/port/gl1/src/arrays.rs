@@ -4,9 +4,9 @@ use glam::Vec4;
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 use crate::consts::*;
-use crate::error::{Outcome, TOO_SHORT, UNKNOWN_ENUM, require};
+use crate::error::{Outcome, TOO_SHORT, require, unknown};
 use crate::immediate::{TOO_MANY_VERTICES, primitive};
-use crate::state::Vertex;
+use crate::vertices::*;
 use crate::{Gl, limits};
 
 /// A number type that arrays can hold.
@@ -45,14 +45,13 @@ macro_rules! components {
         }
 
         impl Array<'_> {
-            fn read(&self, first: usize, fraction: bool, into: &mut [Vertex], set: impl Fn(&mut Vertex, Vec4)) -> Outcome {
-                let needed = self.layout.span(first + into.len());
-                require(needed.is_some_and(|needed| needed <= self.bytes.len()), TOO_SHORT)?;
+            /// Passes on the elements at the given places, as values of an attribute.
+            fn read(&self, attribute: usize, places: impl Iterator<Item = usize>, take: impl FnMut(Vec4)) -> Outcome {
+                let fraction = matches!(attribute, FACING | TINT | SECONDARY);
                 match self.layout.kind {
-                    $($kind => self.read_as::<$rust>(first, fraction, into, set),)*
-                    _ => return Err(UNKNOWN_ENUM),
+                    $($kind => self.read_as::<$rust>(fraction, places, take),)*
+                    kind => Err(unknown(kind)),
                 }
-                Ok(())
             }
         }
     };
@@ -119,14 +118,15 @@ impl<'a> Array<'a> {
 
     fn read_as<T: Component>(
         &self,
-        first: usize,
         fraction: bool,
-        into: &mut [Vertex],
-        set: impl Fn(&mut Vertex, Vec4),
-    ) {
+        places: impl Iterator<Item = usize>,
+        mut take: impl FnMut(Vec4),
+    ) -> Outcome {
         let (step, length) = (self.layout.step(), self.layout.element_bytes());
-        for (index, vertex) in into.iter_mut().enumerate() {
-            let element = &self.bytes[(first + index) * step..][..length];
+        for place in places {
+            let start = place.checked_mul(step);
+            let element =
+                start.and_then(|start| self.bytes.get(start..)?.get(..length)).ok_or(TOO_SHORT)?;
             let component = |at: usize, absent| match element
                 .get(at * size_of::<T>()..)
                 .map(T::read_from_prefix)
@@ -135,146 +135,117 @@ impl<'a> Array<'a> {
                 Some(Ok((value, _))) => value.number(),
                 _ => absent,
             };
-            set(
-                vertex,
-                Vec4::new(
-                    component(0, 0.0),
-                    component(1, 0.0),
-                    component(2, 0.0),
-                    component(3, 1.0),
-                ),
-            );
+            take(Vec4::new(
+                component(0, 0.0),
+                component(1, 0.0),
+                component(2, 0.0),
+                component(3, 1.0),
+            ));
         }
+        Ok(())
     }
 }
 
-/// The vertices of a draw. An attribute without an array has its current value.
+/// The vertices of a draw, in the order of [`Gl::pointers`]. An attribute without an array has its
+/// current value, and without positions nothing is drawn.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Arrays<'a> {
-    /// The positions, without which nothing is drawn.
-    pub positions: Option<Array<'a>>,
-    /// The normals, of three components each. An integer type's range stands for -1 to 1.
-    pub normals: Option<Array<'a>>,
-    /// The colours, as RGB, which is opaque, or RGBA. An unsigned type's range stands for 0 to 1.
-    pub colors: Option<Array<'a>>,
-    /// The texture coordinates, of one to four components each. A missing t or r is 0, and a
-    /// missing q is 1.
-    pub tex_coords: Option<Array<'a>>,
-}
+pub struct Arrays<'a>(pub [Option<Array<'a>>; ATTRIBUTES]);
 
 impl<'a> Arrays<'a> {
     /// Makes arrays of positions alone, of two to four components.
     pub fn new<T: Component, const N: usize>(positions: &'a [[T; N]]) -> Self {
-        Self { positions: Some(Array::new(positions)), ..Self::default() }
+        Self::default().with(PLACE, Array::new(positions))
     }
 
-    /// Adds a normal for each position.
+    /// Adds a normal for each position. An integer type's range stands for -1 to 1.
     pub fn normals<T: Component>(self, normals: &'a [[T; 3]]) -> Self {
-        Self { normals: Some(Array::new(normals)), ..self }
+        self.with(FACING, Array::new(normals))
     }
 
-    /// Adds an RGB or RGBA colour for each position.
+    /// Adds an RGB or RGBA colour for each position. An unsigned type's range stands for 0 to 1.
     pub fn colors<T: Component, const N: usize>(self, colors: &'a [[T; N]]) -> Self {
-        Self { colors: Some(Array::new(colors)), ..self }
+        self.with(TINT, Array::new(colors))
     }
 
-    /// Adds texture coordinates for each position.
+    /// Adds coordinates of the first texture for each position.
     pub fn tex_coords<T: Component, const N: usize>(self, tex_coords: &'a [[T; N]]) -> Self {
-        Self { tex_coords: Some(Array::new(tex_coords)), ..self }
+        self.with(COORDINATES, Array::new(tex_coords))
     }
 
-    /// Overwrites the attributes that have an array, from element `first` on.
-    fn read(&self, first: usize, into: &mut [Vertex]) -> Outcome {
-        require(first.checked_add(into.len()).is_some(), TOO_SHORT)?;
-        if let Some(array) = self.positions {
-            array.read(first, false, into, |vertex, value| vertex.position = value)?;
-        }
-        if let Some(array) = self.normals {
-            array.read(first, true, into, |vertex, value| vertex.normal = value.truncate())?;
-        }
-        if let Some(array) = self.colors {
-            array.read(first, true, into, |vertex, value| vertex.color = value)?;
-        }
-        if let Some(array) = self.tex_coords {
-            array.read(first, false, into, |vertex, value| vertex.tex_coord = value)?;
-        }
-        Ok(())
+    fn with(mut self, attribute: usize, array: Array<'a>) -> Self {
+        self.0[attribute] = Some(array);
+        self
+    }
+
+    fn given(&self) -> impl DoubleEndedIterator<Item = (usize, &Array<'a>)> {
+        self.0
+            .iter()
+            .enumerate()
+            .filter_map(|(attribute, array)| Some((attribute, array.as_ref()?)))
     }
 }
 
 impl Gl {
     /// Draws `count` vertices from `first` on. A display list copies their values now.
     pub fn draw_arrays(&mut self, mode: u32, arrays: &Arrays<'_>, first: usize, count: usize) {
-        let outcome = self.draw_range(mode, arrays, first, count, None);
-        self.report("glDrawArrays", outcome);
+        let places = (0..count).map(|offset| first.saturating_add(offset));
+        self.draw_places("glDrawArrays", mode, arrays, places, None);
     }
 
     /// Draws vertices by index. Each vertex is transformed and lit once, however many indices name
-    /// it.
+    /// it, unless they are a few that lie far apart.
     pub fn draw_elements<I: Copy + Into<u32>>(
         &mut self,
         mode: u32,
         arrays: &Arrays<'_>,
         indices: &[I],
     ) {
-        let indices = indices.iter().map(|&index| index.into());
-        let first = indices.clone().min().unwrap_or(0);
-        let count =
-            indices.clone().max().map_or(0, |last| ((last - first) as usize).saturating_add(1));
-        let outcome =
-            require(indices.len() <= limits::VERTICES, TOO_MANY_VERTICES).and_then(|()| {
-                let order: Vec<u32> = indices.map(|index| index - first).collect();
-                self.draw_range(mode, arrays, first as usize, count, Some(&order))
-            });
-        self.report("glDrawElements", outcome);
+        let places = indices.iter().map(|&index| index.into() as usize);
+        let (first, last) = (places.clone().min().unwrap_or(0), places.clone().max().unwrap_or(0));
+        if last - first >= indices.len() || indices.len() > limits::VERTICES {
+            return self.draw_places("glDrawElements", mode, arrays, places, None);
+        }
+        let order = places.map(|place| (place - first) as u32).collect();
+        let range = (0..last - first + 1).map(|offset| first + offset);
+        self.draw_places("glDrawElements", mode, arrays, range, Some(order));
     }
 
     /// Gives one vertex from the arrays, between `begin` and `end`.
     pub fn array_element(&mut self, arrays: &Arrays<'_>, index: usize) {
-        let mut vertex = [self.state.current];
-        if self.report("glArrayElement", arrays.read(index, &mut vertex)).is_some() {
-            self.spell_out(arrays, &vertex[0]);
+        // The position comes last, since it completes the vertex.
+        for (attribute, array) in arrays.given().rev() {
+            let give = |value| self.attribute("glArrayElement", attribute, value);
+            let outcome = array.read(attribute, [index].into_iter(), give);
+            self.report("glArrayElement", outcome);
         }
     }
 
-    fn spell_out(&mut self, arrays: &Arrays<'_>, vertex: &Vertex) {
-        arrays.normals.inspect(|_| self.normal(vertex.normal.into()));
-        arrays.colors.inspect(|_| self.color(vertex.color.into()));
-        arrays.tex_coords.inspect(|_| self.tex_coord(vertex.tex_coord.into()));
-        arrays.positions.inspect(|_| self.vertex(vertex.position.into()));
-    }
-
-    fn draw_range(
+    fn draw_places(
         &mut self,
+        call: &'static str,
         mode: u32,
         arrays: &Arrays<'_>,
-        first: usize,
-        count: usize,
-        order: Option<&[u32]>,
-    ) -> Outcome {
-        self.outside_begin()?;
-        primitive(mode)?;
-        require(count <= limits::VERTICES, TOO_MANY_VERTICES)?;
-        if arrays.positions.is_none() {
-            return Ok(());
-        }
-        self.immediate.vertices.clear();
-        self.immediate.vertices.resize(count, self.state.current);
-        arrays.read(first, &mut self.immediate.vertices)?;
-        if self.lists.open.is_none() {
-            self.draw(mode, order);
-            return Ok(());
-        }
-        // A list takes the arrays' values now, and the other attributes when it is called.
-        let vertices = std::mem::take(&mut self.immediate.vertices);
-        self.begin(mode);
-        match order {
-            Some(order) => {
-                order.iter().for_each(|&index| self.spell_out(arrays, &vertices[index as usize]))
+        places: impl ExactSizeIterator<Item = usize> + Clone,
+        order: Option<Vec<u32>>,
+    ) {
+        self.at_once(call, |gl| {
+            primitive(mode)?;
+            require(places.len() <= limits::VERTICES, TOO_MANY_VERTICES)?;
+            let read = arrays.given().try_for_each(|(attribute, array)| {
+                let column = &mut gl.immediate.vertices.columns[attribute];
+                array.read(attribute, places.clone(), |value| column.push(value))
+            });
+            if read.is_ok() && gl.lists.open.is_some() {
+                let kept = gl.immediate.vertices.clone();
+                gl.command(call, move |gl| {
+                    gl.draw(mode, Some(&kept), order.as_deref());
+                    Ok(())
+                });
+            } else if read.is_ok() {
+                gl.draw(mode, None, order.as_deref());
             }
-            None => vertices.iter().for_each(|vertex| self.spell_out(arrays, vertex)),
-        }
-        self.end();
-        Ok(())
+            gl.immediate.vertices.clear();
+            read
+        });
     }
 }

@@ -1,19 +1,16 @@
 //! The attribute stack.
 
 use crate::consts::*;
-use crate::error::{Fault, require};
+use crate::error::{OVERFLOW, UNDERFLOW, require};
 use crate::state::State;
-use crate::texture::Sampler;
+use crate::texture::SavedSamplers;
 use crate::{Gl, limits};
-
-pub(crate) const OVERFLOW: Fault = Fault(STACK_OVERFLOW, "the stack is full");
-pub(crate) const UNDERFLOW: Fault = Fault(STACK_UNDERFLOW, "nothing was pushed");
 
 pub(crate) struct Saved {
     groups: u32,
     state: State,
-    /// `TEXTURE_BIT` also covers the parameters of the bound texture.
-    sampler: Option<Sampler>,
+    /// `TEXTURE_BIT` also covers the parameters of the bound textures.
+    samplers: Option<SavedSamplers>,
 }
 
 impl Gl {
@@ -21,8 +18,8 @@ impl Gl {
     pub fn push_attrib(&mut self, groups: u32) {
         self.command("glPushAttrib", move |gl| {
             require(gl.saved.len() < limits::STACK_DEPTH, OVERFLOW)?;
-            let sampler = (groups & TEXTURE_BIT != 0).then(|| gl.bound_texture().sampler);
-            gl.saved.push(Saved { groups, state: gl.state, sampler });
+            let samplers = (groups & TEXTURE_BIT != 0).then(|| gl.save_samplers());
+            gl.saved.push(Saved { groups, state: gl.state, samplers });
             Ok(())
         });
     }
@@ -30,37 +27,40 @@ impl Gl {
     /// Restores only the groups that the matching push named.
     pub fn pop_attrib(&mut self) {
         self.command("glPopAttrib", |gl| {
-            let Saved { groups, state: saved, sampler } = gl.saved.pop().ok_or(UNDERFLOW)?;
+            let Saved { groups, state: saved, samplers } = gl.saved.pop().ok_or(UNDERFLOW)?;
             macro_rules! restore {
                 ($($group:ident: $($field:ident),+;)*) => {
                     $(if groups & $group != 0 { $(gl.state.$field = saved.$field;)+ })*
                 };
             }
             restore! {
-                CURRENT_BIT: current;
+                CURRENT_BIT: current, raster_position;
                 COLOR_BUFFER_BIT: color;
                 DEPTH_BUFFER_BIT: depth;
-                POLYGON_BIT: polygon;
+                STENCIL_BUFFER_BIT: stencil;
+                ACCUM_BUFFER_BIT: accumulation;
+                MULTISAMPLE_BIT: multisample;
+                POINT_BIT: points;
+                LINE_BIT: lines;
+                POLYGON_BIT: polygons;
+                POLYGON_STIPPLE_BIT: stipple;
                 LIGHTING_BIT: lighting;
                 FOG_BIT: fog;
-                TEXTURE_BIT: texturing;
-                VIEWPORT_BIT: viewport, depth_range;
+                TEXTURE_BIT: units, active_unit;
+                VIEWPORT_BIT: viewport;
                 SCISSOR_BIT: scissor;
-                LINE_BIT: line_width;
-                POINT_BIT: point_size;
-                TRANSFORM_BIT: matrix_mode;
-                LIST_BIT: list_base;
-                PIXEL_MODE_BIT: read_buffer;
+                TRANSFORM_BIT: transform, planes;
+                LIST_BIT: listing;
+                HINT_BIT: hints;
+                PIXEL_MODE_BIT: pixel_mode;
+                EVAL_BIT: grids;
             }
             gl.state.enabled.restore(saved.enabled, groups);
-            gl.state.track_color();
-            match sampler {
-                Some(sampler) if gl.textures.exists(saved.texturing.bound) => {
-                    gl.set_sampler(sampler)
-                }
-                Some(_) => gl.state.texturing.bound = 0,
-                None => {}
+            for (unit, saved) in gl.state.units.iter_mut().zip(&saved.units) {
+                unit.enabled.restore(saved.enabled, groups);
             }
+            gl.state.track_color();
+            samplers.inspect(|samplers| gl.restore_samplers(samplers));
             Ok(())
         });
     }

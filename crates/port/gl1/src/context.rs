@@ -2,7 +2,9 @@
 
 use std::mem::swap;
 
-use crate::{Error, Gl, attributes, client, device, es, matrices, state};
+use crate::{
+    Error, Gl, attributes, client, device, es, evaluators, matrices, picking, pixels, state,
+};
 
 /// What the framebuffer of a context has.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,14 +29,28 @@ pub struct Context {
     client: client::Client,
     saved_clients: Vec<(u32, client::Client)>,
     matrices: matrices::Stacks,
+    maps: evaluators::Maps,
+    pixel_maps: pixels::PixelMaps,
+    picking: picking::Picking,
 }
 
 impl Context {
     /// Makes the state that a context starts with.
     pub fn new(window: Window) -> Box<Self> {
-        let (saved, client, saved_clients, matrices) = Default::default();
-        let state = state::State::new(window.size);
-        Box::new(Self { window, state, saved, client, saved_clients, matrices })
+        let (saved, client, saved_clients, matrices, maps, pixel_maps, picking) =
+            Default::default();
+        let state = state::State::new(window);
+        Box::new(Self {
+            window,
+            state,
+            saved,
+            client,
+            saved_clients,
+            matrices,
+            maps,
+            pixel_maps,
+            picking,
+        })
     }
 }
 
@@ -54,6 +70,9 @@ impl Gl {
         swap(&mut self.client, &mut other.client);
         swap(&mut self.saved_clients, &mut other.saved_clients);
         swap(&mut self.matrices, &mut other.matrices);
+        swap(&mut self.maps, &mut other.maps);
+        swap(&mut self.pixel_maps, &mut other.pixel_maps);
+        swap(&mut self.picking, &mut other.picking);
         self.device.reset();
         other
     }

@@ -1,14 +1,12 @@
-//! Clearing, showing and reading the picture.
+//! Clearing and showing the picture.
 
 use crate::consts::*;
-use crate::device::FRONT_BUFFER;
-use crate::error::{OUT_OF_RANGE, checked_size, one_of, require};
-use crate::{Error, Format, Gl, limits};
-
-const ONLY_ALPHA: [bool; 4] = [false, false, false, true];
+use crate::device::Clearing;
+use crate::error::{OUT_OF_RANGE, Outcome, checked_size, illegal, place, require};
+use crate::{Error, Gl};
 
 impl Gl {
-    /// Returns the width and height of the picture.
+    /// Returns the width and height of the picture. For an adopted window they are those at first.
     pub fn size(&self) -> [u32; 2] {
         self.device.window.size.map(|side| side as u32)
     }
@@ -16,7 +14,7 @@ impl Gl {
     /// Gives the picture another size, which clears it. As in GL, the viewport stays.
     pub fn resize(&mut self, width: u32, height: u32) -> Result<(), Error> {
         let size = checked_size(width, height)?;
-        if size != self.device.window.size {
+        if size != self.device.window.size && self.device.offscreen {
             self.device.allocate(size);
         }
         Ok(())
@@ -25,60 +23,61 @@ impl Gl {
     /// Shows the picture on black, scaled into `place`: x and y from the window's bottom left,
     /// width and height. The host then swaps the window's buffers. The picture stays as it is.
     pub fn present(&mut self, window: [u32; 2], place: [i32; 4]) {
-        let [x, y, width, height] = place.map(|value| value.clamp(-(1 << 16), 1 << 16));
-        let covered = x <= 0
-            && y <= 0
-            && i64::from(x + width) >= window[0].into()
-            && i64::from(y + height) >= window[1].into();
-        let device = &mut self.device;
-        device.flush();
-        device.blit(FRONT_BUFFER, [0, 0, device.window.size[0], device.window.size[1]]);
-        if !covered {
-            device.es.bind_framebuffer(DRAW_FRAMEBUFFER, 0);
-            device.clear(COLOR_BUFFER_BIT, [0.0; 4], 1.0, [true; 4], None);
+        let place @ [x, y, width, height] = place.map(|value| value.clamp(-(1 << 16), 1 << 16));
+        let reaches = |start: i32, length: i32, side: u32| {
+            start <= 0 && i64::from(start + length) >= side.into()
+        };
+        match self.device.offscreen {
+            true => self
+                .device
+                .present(place, reaches(x, width, window[0]) && reaches(y, height, window[1])),
+            false => self.flush(),
         }
-        device.blit(0, [x, y, x + width, y + height]);
-        // A compositor would let the desktop shine through the game's destination alpha.
-        self.make_opaque(None);
-        self.device.es.bind_framebuffer(FRAMEBUFFER, self.device.back);
-    }
-
-    pub(crate) fn make_opaque(&mut self, area: Option<[i32; 4]>) {
-        self.device.clear(COLOR_BUFFER_BIT, [1.0; 4], 1.0, ONLY_ALPHA, area);
     }
 
     /// Returns the picture as RGBA, top row first. Its alpha is the destination alpha that drawing
     /// left.
     pub fn screenshot(&mut self) -> Vec<u8> {
         let [width, height] = self.device.window.size;
-        self.device.flush();
-        let pixels = self.read_area([0, 0, width, height]);
-        pixels.chunks(width as usize * 4).rev().collect::<Vec<_>>().concat()
+        let pixels = self.device.read(BACK, [0, 0, width, height]);
+        pixels.rchunks(width as usize).flatten().flatten().copied().collect()
     }
 
-    /// Clears buffers, within the scissor and the write masks. The stencil and accumulation bits
-    /// are accepted and ignored.
+    /// Clears buffers, within the scissor and the write masks.
     pub fn clear(&mut self, buffers: u32) {
         self.command("glClear", move |gl| {
             let known = COLOR_BUFFER_BIT | DEPTH_BUFFER_BIT | STENCIL_BUFFER_BIT | ACCUM_BUFFER_BIT;
             require(buffers & !known == 0, OUT_OF_RANGE)?;
-            let state = &gl.state;
-            let writable = COLOR_BUFFER_BIT | if state.depth.mask { DEPTH_BUFFER_BIT } else { 0 };
-            let scissor = state.enabled.has(SCISSOR_TEST).then_some(state.scissor);
-            gl.device.clear(
-                buffers & writable,
-                state.color.clear,
-                state.depth.clear,
-                state.color.mask,
-                scissor,
-            );
+            let (state, (buffer, mask)) = (&gl.state, gl.state.drawn_buffer());
+            let clearing = Clearing {
+                scissor: state.enabled.has(SCISSOR_TEST).then_some(state.scissor.area),
+                color: (buffers & COLOR_BUFFER_BIT != 0).then_some((state.color.clear, mask)),
+                depth: (buffers & DEPTH_BUFFER_BIT != 0 && state.depth.mask)
+                    .then_some(state.depth.clear),
+                stencil: (buffers & STENCIL_BUFFER_BIT != 0)
+                    .then_some((state.stencil.clear, state.stencil.mask)),
+            };
+            if gl.picking.mode.is_none() {
+                gl.device.clear(buffer, clearing);
+            }
             Ok(())
+        });
+    }
+
+    /// Sets `INVALID_OPERATION`, as GL does in a window without an accumulation buffer.
+    pub fn accum(&mut self, operation: u32, _value: f32) {
+        self.command("glAccum", move |_| {
+            place(operation, &[ACCUM, LOAD, RETURN, MULT, ADD])?;
+            Err(illegal("there is no accumulation buffer"))
         });
     }
 
     /// Hands all waiting triangles to the device.
     pub fn flush(&mut self) {
         self.device.flush();
+        if !self.device.offscreen {
+            self.device.es.flush_window();
+        }
     }
 
     /// Returns when the device has drawn everything.
@@ -87,48 +86,34 @@ impl Gl {
         self.device.es.finish();
     }
 
+    fn existing_buffer(&self, buffer: u32) -> Outcome<u32> {
+        match buffer {
+            FRONT | FRONT_LEFT | LEFT | FRONT_AND_BACK => Ok(buffer),
+            BACK | BACK_LEFT if self.device.window.double_buffered => Ok(buffer),
+            FRONT_LEFT..=AUX3 => Err(illegal("the window has no such buffer")),
+            _ => Err(crate::error::unknown(buffer)),
+        }
+    }
+
     /// Chooses the buffer to read from. The front buffer holds the picture that was last presented.
     pub fn read_buffer(&mut self, buffer: u32) {
         self.command("glReadBuffer", move |gl| {
-            one_of(buffer, &[FRONT, FRONT_LEFT, BACK, BACK_LEFT])
-                .map(|buffer| gl.state.read_buffer = buffer)
+            gl.existing_buffer(buffer).map(|it| gl.state.pixel_mode.buffer = it)
         });
     }
 
-    /// Chooses the buffer to draw into. Only the back buffer can be drawn into.
+    /// Chooses the buffer to draw into, or `NONE`.
     pub fn draw_buffer(&mut self, buffer: u32) {
-        self.command("glDrawBuffer", move |_| one_of(buffer, &[BACK, BACK_LEFT]).map(drop));
-    }
-
-    /// Reads pixels back. `area` is x, y, width and height. The bottom row comes first.
-    pub fn read_pixels(&mut self, area: [i32; 4], format: impl Into<Format>, pixels: &mut [u8]) {
-        self.at_once("glReadPixels", |gl| {
-            require(
-                area.iter().all(|value| value.unsigned_abs() <= limits::FRAMEBUFFER_SIDE as u32),
-                OUT_OF_RANGE,
-            )?;
-            let rows = gl.client.pack.rows(area[2], area[3], format.into())?;
-            let rgba = gl.reading(|gl| gl.read_area(area));
-            rows.pack(rgba.as_chunks().0, pixels)
+        self.command("glDrawBuffer", move |gl| {
+            gl.state.color.buffer = if buffer == NONE { NONE } else { gl.existing_buffer(buffer)? };
+            if gl.device.offscreen && matches!(buffer, FRONT | FRONT_LEFT) {
+                gl.set_error(
+                    "glDrawBuffer",
+                    NO_ERROR,
+                    "the front buffer can be read back, but is not shown",
+                );
+            }
+            Ok(())
         });
-    }
-
-    /// Runs `body` with the buffer that the game chose as the device's read framebuffer.
-    pub(crate) fn reading<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
-        self.device.flush();
-        let front = matches!(self.state.read_buffer, FRONT | FRONT_LEFT);
-        self.device.es.bind_framebuffer(
-            READ_FRAMEBUFFER,
-            if front && self.device.back != 0 { FRONT_BUFFER } else { self.device.back },
-        );
-        let result = body(self);
-        self.device.es.bind_framebuffer(FRAMEBUFFER, self.device.back);
-        result
-    }
-
-    pub(crate) fn read_area(&mut self, area: [i32; 4]) -> Vec<u8> {
-        let mut pixels = vec![0; area[2] as usize * area[3] as usize * 4];
-        self.device.es.read_pixels(area, &mut pixels);
-        pixels
     }
 }

@@ -1,32 +1,34 @@
 //! Drawing a vertex at a time, between `begin` and `end`.
 
+use glam::{Vec3, Vec4};
+
 use crate::consts::*;
-use crate::error::{Fault, Outcome, UNKNOWN_ENUM, require};
+use crate::error::{Fault, Outcome, illegal, nth, require};
 use crate::lighting::Material;
-use crate::state::Vertex;
+use crate::vertices::*;
 use crate::{Gl, limits};
 
-pub(crate) const TOO_MANY_VERTICES: Fault = Fault(OUT_OF_MEMORY, "too many vertices in one draw");
+pub(crate) const TOO_MANY_VERTICES: Fault =
+    Fault::new(OUT_OF_MEMORY, "too many vertices in one draw");
 
 #[derive(Default)]
 pub(crate) struct Immediate {
     pub mode: Option<u32>,
-    pub vertices: Vec<Vertex>,
-    /// Materials replaced since `begin`, each with the number of vertices given by then.
-    pub retired: Vec<(usize, [Material; 2])>,
+    /// These are empty outside a primitive.
+    pub vertices: Vertices,
 }
 
 impl Immediate {
     pub fn retire_materials(&mut self, materials: [Material; 2]) {
-        let given = self.vertices.len();
-        if self.mode.is_some() && given > self.retired.last().map_or(0, |last| last.0) {
-            self.retired.push((given, materials));
+        let (given, retired) = (self.vertices.count(), &mut self.vertices.retired);
+        if given > retired.last().map_or(0, |last| last.0) {
+            retired.push((given, materials));
         }
     }
 }
 
 pub(crate) fn primitive(mode: u32) -> Outcome<u32> {
-    require(mode <= POLYGON, UNKNOWN_ENUM).map(|()| mode)
+    nth(mode, POINTS, POLYGON as usize + 1).map(|_| mode)
 }
 
 impl Gl {
@@ -34,24 +36,42 @@ impl Gl {
     /// [`end`](Self::end).
     pub fn begin(&mut self, mode: u32) {
         self.command("glBegin", move |gl| {
-            gl.immediate.mode = Some(primitive(mode)?);
-            gl.immediate.vertices.clear();
-            Ok(())
+            primitive(mode).map(|mode| gl.immediate.mode = Some(mode))
         });
     }
 
     /// Draws the vertices given since [`begin`](Self::begin).
     pub fn end(&mut self) {
-        self.command_anywhere("glEnd", |gl| {
-            let mode = gl
-                .immediate
-                .mode
-                .take()
-                .ok_or(Fault(INVALID_OPERATION, "glBegin was not called"))?;
-            gl.draw(mode, None);
-            gl.immediate.retired.clear();
-            Ok(())
-        });
+        self.command_anywhere("glEnd", Self::end_primitive);
+    }
+
+    pub(crate) fn end_primitive(&mut self) -> Outcome {
+        let mode = self.immediate.mode.take().ok_or(illegal("glBegin was not called"))?;
+        self.draw(mode, None, None);
+        self.immediate.vertices.clear();
+        Ok(())
+    }
+
+    /// Sets an attribute for the vertices that follow. Setting the place adds a vertex.
+    #[inline]
+    pub(crate) fn give(&mut self, attribute: usize, value: Vec4) -> Outcome {
+        let given = self.immediate.vertices.count();
+        let column = &mut self.immediate.vertices.columns[attribute];
+        if attribute != PLACE {
+            column.resize(given, std::mem::replace(&mut self.state.current[attribute], value));
+        } else if self.immediate.mode.is_some() {
+            require(given < limits::VERTICES, TOO_MANY_VERTICES)?;
+            column.push(value);
+        }
+        if attribute == TINT {
+            self.state.track_color();
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn attribute(&mut self, call: &'static str, attribute: usize, value: Vec4) {
+        self.command_anywhere(call, move |gl| gl.give(attribute, value));
     }
 
     /// Adds a vertex with w = 1.
@@ -60,45 +80,53 @@ impl Gl {
         self.vertex([x, y, z, 1.0]);
     }
 
-    /// Adds x, y, z and w, with the current colour, normal and texture coordinates. Ignored outside
-    /// a primitive.
+    /// Adds x, y, z and w, with the current value of every other attribute. Ignored outside a
+    /// primitive.
     pub fn vertex(&mut self, position: [f32; 4]) {
-        self.command_anywhere("glVertex", move |gl| {
-            if gl.immediate.mode.is_some() {
-                require(gl.immediate.vertices.len() < limits::VERTICES, TOO_MANY_VERTICES)?;
-                gl.immediate
-                    .vertices
-                    .push(Vertex { position: position.into(), ..gl.state.current });
-            }
-            Ok(())
-        });
+        self.attribute("glVertex", PLACE, position.into());
     }
 
     /// Sets the colour, as RGBA from 0 to 1, for the vertices that follow, and for the material
     /// under `COLOR_MATERIAL`.
     pub fn color(&mut self, color: [f32; 4]) {
-        self.command_anywhere("glColor", move |gl| {
-            gl.state.current.color = color.into();
-            gl.state.track_color();
-            Ok(())
-        });
+        self.attribute("glColor", TINT, color.into());
     }
 
-    /// Sets the normal for the vertices that follow. Lighting expects a length of 1, unless
-    /// `NORMALIZE` is on.
+    /// Sets the colour that `COLOR_SUM` adds after texturing.
+    pub fn secondary_color(&mut self, color: [f32; 3]) {
+        self.attribute("glSecondaryColor", SECONDARY, Vec3::from(color).extend(1.0));
+    }
+
+    /// Sets the normal. Lighting expects a length of 1, unless `NORMALIZE` is on.
     pub fn normal(&mut self, normal: [f32; 3]) {
-        self.command_anywhere("glNormal", move |gl| {
-            gl.state.current.normal = normal.into();
-            Ok(())
+        self.attribute("glNormal", FACING, Vec3::from(normal).extend(0.0));
+    }
+
+    /// Sets s, t, r and q for the first texture unit.
+    pub fn tex_coord(&mut self, coordinates: [f32; 4]) {
+        self.attribute("glTexCoord", COORDINATES, coordinates.into());
+    }
+
+    /// Sets s, t, r and q for a texture unit, which counts from `TEXTURE0`.
+    pub fn multi_tex_coord(&mut self, unit: u32, coordinates: [f32; 4]) {
+        self.command_anywhere("glMultiTexCoord", move |gl| {
+            gl.give(COORDINATES + nth(unit, TEXTURE0, limits::UNITS)?, coordinates.into())
         });
     }
 
-    /// Sets s, t, r and q for the vertices that follow. The division by q is done at each vertex.
-    pub fn tex_coord(&mut self, coordinates: [f32; 4]) {
-        self.command_anywhere("glTexCoord", move |gl| {
-            gl.state.current.tex_coord = coordinates.into();
-            Ok(())
-        });
+    /// Sets the distance that fog goes by, if its source is `FOG_COORD`.
+    pub fn fog_coord(&mut self, [distance]: [f32; 1]) {
+        self.attribute("glFogCoord", DISTANCE, Vec4::splat(distance));
+    }
+
+    /// Sets the colour index, which an RGBA context only remembers.
+    pub fn index(&mut self, [index]: [f32; 1]) {
+        self.attribute("glIndex", INDEX_OF_COLOR, Vec4::splat(index));
+    }
+
+    /// Sets whether the edges that start at the next vertices show in a polygon's outline.
+    pub fn edge_flag(&mut self, boundary: bool) {
+        self.attribute("glEdgeFlag", BOUNDARY, Vec4::splat(boundary.into()));
     }
 
     /// Draws one quad at z = 0, between opposite corners. It does its own `begin` and `end`.

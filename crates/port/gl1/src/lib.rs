@@ -1,8 +1,8 @@
 //! OpenGL 1.x and GLU on OpenGL ES 3, under WebGL 2's rules.
 //!
 //! A [`Gl`] transforms, lights and culls vertices itself, and gives its [`es::Es`] device plain
-//! triangles for one shader program. It starts a new draw call only when raster state changes.
-//! Methods are GL's calls in snake case, less the arguments that can have only one value. A bad
+//! triangles, with a small shader program for each state. It starts a new draw call only when raster
+//! state changes. Methods are GL's calls in snake case, less the letters for a type. A bad
 //! call does nothing, sets the error that [`Gl::get_error`] returns, and is logged once.
 //!
 //! ```
@@ -25,6 +25,8 @@
 
 mod arrays;
 mod attributes;
+mod buffers;
+mod capabilities;
 mod client;
 mod consts;
 mod context;
@@ -32,6 +34,7 @@ mod device;
 mod draw;
 mod error;
 pub mod es;
+mod evaluators;
 mod framebuffer;
 pub mod glu;
 mod immediate;
@@ -41,21 +44,28 @@ mod lists;
 mod matrices;
 #[cfg(any(not(target_family = "wasm"), target_os = "emscripten"))]
 pub mod native;
+mod parameters;
+mod picking;
 mod pixels;
 mod queries;
 mod settings;
 mod state;
 mod texture;
+mod vertices;
 
 pub use arrays::{Array, Arrays, Component, Layout};
 pub use client::Pointer;
 pub use consts::*;
 pub use context::{Context, Window};
 pub use error::Error;
+pub use evaluators::{Axis, map_span};
+pub use parameters::{is_fraction, value_count};
+pub use picking::Picked;
 pub use pixels::Format;
 pub use queries::Answer;
+pub use vertices::ATTRIBUTES;
 
-/// An OpenGL 1.1 context, with a double-buffered RGBA framebuffer and 24 bits of depth.
+/// An OpenGL 1.3 context.
 #[derive(derive_more::Debug)]
 #[debug("Gl({:?})", self.size())]
 pub struct Gl {
@@ -65,6 +75,10 @@ pub struct Gl {
     client: client::Client,
     saved_clients: Vec<(u32, client::Client)>,
     matrices: matrices::Stacks,
+    maps: evaluators::Maps,
+    pixel_maps: pixels::PixelMaps,
+    picking: picking::Picking,
+    buffers: buffers::Buffers,
     immediate: immediate::Immediate,
     scratch: draw::Scratch,
     textures: texture::Textures,
@@ -73,21 +87,26 @@ pub struct Gl {
 }
 
 impl Gl {
-    /// Makes a context that draws `width` by `height` pixels, whatever the size of the window.
+    /// Makes a context that draws `width` by `height` pixels, whatever the size of the window. It has
+    /// two RGBA buffers, 24 bits of depth and 8 of stencil.
     pub fn new(device: Box<dyn es::Es>, width: u32, height: u32) -> Result<Self, Error> {
         let size = error::checked_size(width, height)?;
-        let window = Window { size, bits: [8, 8, 8, 8, 24, 0], samples: 0, double_buffered: true };
+        let window = Window { size, bits: [8, 8, 8, 8, 24, 8], samples: 0, double_buffered: true };
         Ok(Self::on(device::Device::new(device, window, true)?))
     }
 
     fn on(device: device::Device) -> Self {
         Self {
-            state: state::State::new(device.window.size),
+            state: state::State::new(device.window),
             device,
             saved: Vec::new(),
             client: Default::default(),
             saved_clients: Vec::new(),
             matrices: Default::default(),
+            maps: Default::default(),
+            pixel_maps: Default::default(),
+            picking: Default::default(),
+            buffers: Default::default(),
             immediate: Default::default(),
             scratch: Default::default(),
             textures: Default::default(),

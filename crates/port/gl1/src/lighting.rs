@@ -3,38 +3,52 @@
 use glam::{Vec3, Vec4};
 
 use crate::consts::*;
-use crate::error::{Outcome, UNKNOWN_ENUM, one_of};
-use crate::settings::Values;
+use crate::error::{nth, place};
+use crate::parameters::{Group, Values, among, parameters, within};
 use crate::state::{FACES, sides};
-use crate::{Gl, limits};
+use crate::{Answer, Gl, limits};
 
-/// A light. Positions and directions are in eye space.
-#[derive(Clone, Copy)]
-pub(crate) struct Light {
-    pub ambient: Vec4,
-    pub diffuse: Vec4,
-    pub specular: Vec4,
-    pub position: Vec4,
-    pub spot_direction: Vec3,
-    pub spot_exponent: f32,
-    pub spot_cutoff: f32,
-    /// The constant, linear and quadratic attenuation.
-    pub attenuation: [f32; 3],
+const COLORS: &[u32] = &[AMBIENT, DIFFUSE, SPECULAR, EMISSION, AMBIENT_AND_DIFFUSE];
+
+const fn grey(level: f32) -> Vec4 {
+    Vec4::new(level, level, level, 1.0)
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Material {
-    pub ambient: Vec4,
-    pub diffuse: Vec4,
-    pub specular: Vec4,
-    pub emission: Vec4,
-    pub shininess: f32,
+parameters! {
+    /// A light. Its position and direction are in eye space.
+    struct Light {
+        AMBIENT => ambient: Vec4 = grey(0.0);
+        DIFFUSE => diffuse: Vec4 = grey(0.0);
+        SPECULAR => specular: Vec4 = grey(0.0);
+        POSITION => position: Vec4 = Vec4::Z;
+        SPOT_DIRECTION => spot_direction: Vec3 = Vec3::NEG_Z;
+        SPOT_EXPONENT => spot_exponent: f32 = 0.0, within(0.0..=128.0);
+        SPOT_CUTOFF => spot_cutoff: f32 = 180.0, |angle| within(0.0..=90.0)(angle).or(within(180.0..=180.0)(angle));
+        CONSTANT_ATTENUATION..=QUADRATIC_ATTENUATION => attenuation: [f32; 3] = [1.0, 0.0, 0.0], within(0.0..=f32::MAX);
+    }
+    struct Material {
+        AMBIENT => ambient: Vec4 = grey(0.2);
+        DIFFUSE => diffuse: Vec4 = grey(0.8);
+        SPECULAR => specular: Vec4 = grey(0.0);
+        EMISSION => emission: Vec4 = grey(0.0);
+        SHININESS => shininess: f32 = 0.0, within(0.0..=128.0);
+        COLOR_INDEXES => indices: Vec3 = Vec3::new(0.0, 1.0, 1.0);
+    }
+    struct Model {
+        LIGHT_MODEL_AMBIENT => ambient: Vec4 = grey(0.2);
+        LIGHT_MODEL_LOCAL_VIEWER => local_viewer: bool = false;
+        LIGHT_MODEL_TWO_SIDE => two_side: bool = false;
+        LIGHT_MODEL_COLOR_CONTROL => colors: u32 = SINGLE_COLOR, among(&[SINGLE_COLOR, SEPARATE_SPECULAR_COLOR]);
+        COLOR_MATERIAL_FACE => tracked_face: u32 = FRONT_AND_BACK, among(FACES);
+        COLOR_MATERIAL_PARAMETER => tracked: u32 = AMBIENT_AND_DIFFUSE, among(COLORS);
+        SHADE_MODEL => shading: u32 = SMOOTH, among(&[FLAT, SMOOTH]);
+    }
 }
 
 impl Material {
     #[inline]
-    pub fn set_color(&mut self, parameter: u32, color: Vec4) {
-        match parameter {
+    pub fn set_color(&mut self, name: u32, color: Vec4) {
+        match name {
             AMBIENT => self.ambient = color,
             DIFFUSE => self.diffuse = color,
             SPECULAR => self.specular = color,
@@ -44,117 +58,61 @@ impl Material {
     }
 }
 
-const COLORS: &[u32] = &[AMBIENT, DIFFUSE, SPECULAR, EMISSION, AMBIENT_AND_DIFFUSE];
-
 #[derive(Clone, Copy)]
 pub(crate) struct Lighting {
     pub lights: [Light; limits::LIGHTS],
     /// The materials for the front and the back.
     pub materials: [Material; 2],
-    pub ambient: Vec4,
-    pub local_viewer: bool,
-    pub two_side: bool,
-    /// The face and the parameter that follow the current colour.
-    pub color_material: (u32, u32),
-    pub shade_model: u32,
-}
-
-impl Lighting {
-    pub fn light(&mut self, name: u32) -> Outcome<&mut Light> {
-        self.lights.get_mut(name.wrapping_sub(LIGHT0) as usize).ok_or(UNKNOWN_ENUM)
-    }
+    pub model: Model,
 }
 
 impl Default for Lighting {
     fn default() -> Self {
-        let grey = |level| Vec3::splat(level).extend(1.0);
-        let light = |index| {
-            let color = grey(if index == 0 { 1.0 } else { 0.0 });
-            Light {
-                ambient: grey(0.0),
-                diffuse: color,
-                specular: color,
-                position: Vec4::Z,
-                spot_direction: Vec3::NEG_Z,
-                spot_exponent: 0.0,
-                spot_cutoff: 180.0,
-                attenuation: [1.0, 0.0, 0.0],
-            }
-        };
-        let material = Material {
-            ambient: grey(0.2),
-            diffuse: grey(0.8),
-            specular: grey(0.0),
-            emission: grey(0.0),
-            shininess: 0.0,
-        };
-        Self {
-            lights: std::array::from_fn(light),
-            materials: [material; 2],
-            ambient: grey(0.2),
-            local_viewer: false,
-            two_side: false,
-            color_material: (FRONT_AND_BACK, AMBIENT_AND_DIFFUSE),
-            shade_model: SMOOTH,
-        }
+        let mut lights = [Light::default(); limits::LIGHTS];
+        (lights[0].diffuse, lights[0].specular) = (Vec4::ONE, Vec4::ONE);
+        Self { lights, materials: Default::default(), model: Model::default() }
     }
 }
 
 impl Gl {
     /// Sets a light's parameter. `light` counts from `LIGHT0`. A position or a direction goes
     /// through the modelview matrix as it is now.
-    pub fn light(&mut self, light: u32, parameter: u32, values: &[f32]) {
+    pub fn light(&mut self, light: u32, name: u32, values: &[f32]) {
         let values = Values::new(values);
         self.command("glLight", move |gl| {
-            let light = gl.state.lighting.light(light)?;
+            let light = &mut gl.state.lighting.lights[nth(light, LIGHT0, limits::LIGHTS)?];
             let modelview = gl.matrices.modelview.top;
-            match parameter {
-                AMBIENT => light.ambient = values.array()?.into(),
-                DIFFUSE => light.diffuse = values.array()?.into(),
-                SPECULAR => light.specular = values.array()?.into(),
-                POSITION => light.position = modelview * Vec4::from(values.array()?),
+            light.set(name, values).map(|()| match name {
+                POSITION => light.position = modelview * light.position,
                 SPOT_DIRECTION => {
-                    light.spot_direction =
-                        (modelview * Vec3::from(values.array()?).extend(0.0)).truncate()
+                    light.spot_direction = (modelview * light.spot_direction.extend(0.0)).truncate()
                 }
-                SPOT_EXPONENT => light.spot_exponent = values.within(0.0, 128.0)?,
-                SPOT_CUTOFF => {
-                    light.spot_cutoff = values.within(0.0, 90.0).or(values.within(180.0, 180.0))?
-                }
-                CONSTANT_ATTENUATION..=QUADRATIC_ATTENUATION => {
-                    light.attenuation[(parameter - CONSTANT_ATTENUATION) as usize] =
-                        values.within(0.0, f32::MAX)?;
-                }
-                _ => return Err(UNKNOWN_ENUM),
-            }
-            Ok(())
+                _ => {}
+            })
         });
     }
 
-    /// Sets `LIGHT_MODEL_AMBIENT`, `LIGHT_MODEL_LOCAL_VIEWER` or `LIGHT_MODEL_TWO_SIDE`.
-    pub fn light_model(&mut self, parameter: u32, values: &[f32]) {
-        let values = Values::new(values);
-        self.command("glLightModel", move |gl| {
-            let lighting = &mut gl.state.lighting;
-            match parameter {
-                LIGHT_MODEL_AMBIENT => lighting.ambient = values.array()?.into(),
-                LIGHT_MODEL_LOCAL_VIEWER => lighting.local_viewer = values.number()? != 0.0,
-                LIGHT_MODEL_TWO_SIDE => lighting.two_side = values.number()? != 0.0,
-                _ => return Err(UNKNOWN_ENUM),
-            }
-            Ok(())
-        });
+    /// Returns a light's parameter. Positions and directions come back in eye space.
+    pub fn get_light(&mut self, light: u32, name: u32) -> Option<Answer> {
+        self.ask("glGetLight", name, |gl| {
+            gl.state.lighting.lights[nth(light, LIGHT0, limits::LIGHTS)?].get(name)
+        })
+    }
+
+    /// Sets one of the `LIGHT_MODEL_*` parameters.
+    pub fn light_model(&mut self, name: u32, values: &[f32]) {
+        self.set("glLightModel", |state| &mut state.lighting.model, [(name, Values::new(values))]);
     }
 
     /// Sets an RGBA colour, or `SHININESS` from 0 to 128. It may come between vertices.
-    pub fn material(&mut self, face: u32, parameter: u32, values: &[f32]) {
+    pub fn material(&mut self, face: u32, name: u32, values: &[f32]) {
         let values = Values::new(values);
         self.command_anywhere("glMaterial", move |gl| {
             gl.immediate.retire_materials(gl.state.lighting.materials);
-            for material in &mut gl.state.lighting.materials[sides(one_of(face, FACES)?)] {
-                match parameter {
-                    SHININESS => material.shininess = values.within(0.0, 128.0)?,
-                    _ => material.set_color(one_of(parameter, COLORS)?, values.array()?.into()),
+            for material in &mut gl.state.lighting.materials[sides(among(FACES)(face)?)] {
+                match name {
+                    AMBIENT_AND_DIFFUSE => material.set_color(name, values.read()?),
+                    _ => material.set(name, values)?,
                 }
             }
             gl.state.track_color();
@@ -162,19 +120,20 @@ impl Gl {
         });
     }
 
-    /// Chooses what follows the current colour while `COLOR_MATERIAL` is on.
-    pub fn color_material(&mut self, face: u32, parameter: u32) {
-        self.command("glColorMaterial", move |gl| {
-            gl.state.lighting.color_material = (one_of(face, FACES)?, one_of(parameter, COLORS)?);
-            gl.state.track_color();
-            Ok(())
-        });
+    /// Returns a material's parameter. `face` is `FRONT` or `BACK`, not both.
+    pub fn get_material(&mut self, face: u32, name: u32) -> Option<Answer> {
+        self.ask("glGetMaterial", name, |gl| {
+            gl.state.lighting.materials[place(face, &[FRONT, BACK])?].get(name)
+        })
     }
 
-    /// Chooses `SMOOTH`, as at first, or `FLAT` for one colour a face.
-    pub fn shade_model(&mut self, model: u32) {
-        self.command("glShadeModel", move |gl| {
-            one_of(model, &[FLAT, SMOOTH]).map(|model| gl.state.lighting.shade_model = model)
+    /// Chooses what follows the current colour while `COLOR_MATERIAL` is on.
+    pub fn color_material(&mut self, face: u32, name: u32) {
+        self.command("glColorMaterial", move |gl| {
+            let model = &mut gl.state.lighting.model;
+            (model.tracked_face, model.tracked) = (among(FACES)(face)?, among(COLORS)(name)?);
+            gl.state.track_color();
+            Ok(())
         });
     }
 }

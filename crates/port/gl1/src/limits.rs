@@ -6,7 +6,7 @@ pub const FRAMEBUFFER_SIDE: i32 = 8192;
 pub const TEXTURE_SIDE: i32 = 4096;
 /// How many lights there are, from `LIGHT0` on.
 pub const LIGHTS: usize = 8;
-/// The depth of each matrix stack, and of each attribute stack.
+/// The depth of each matrix stack, of each attribute stack, and of the name stack.
 pub const STACK_DEPTH: usize = 64;
 /// How deep lists may call lists. A deeper call is skipped without an error.
 pub const LIST_NESTING: usize = 64;
@@ -20,3 +20,19 @@ pub const VERTICES: usize = 1 << 22;
 pub const WIDTH: f32 = 255.0;
 /// The most slices, stacks or loops of a quadric.
 pub const DIVISIONS: i32 = 1024;
+/// A 3D texture's greatest width, height or depth, in texels.
+pub const VOLUME_SIDE: i32 = 256;
+/// How many texture units there are.
+pub const UNITS: usize = 4;
+/// How many clip planes there are, from `CLIP_PLANE0` on.
+pub const CLIP_PLANES: usize = 6;
+/// The greatest bias of a texture's level of detail, up or down.
+pub const LOD_BIAS: f32 = 16.0;
+/// The most control points along one side of an evaluator's map.
+pub const EVALUATOR_ORDER: i32 = 30;
+/// The most entries in a pixel map.
+pub const PIXEL_MAP: usize = 256;
+/// The most bytes in one vertex buffer.
+pub const BUFFER_BYTES: usize = 1 << 30;
+/// The most mistakes that a context logs.
+pub const LOGGED: usize = 256;

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::consts::*;
-use crate::error::{Fault, OUT_OF_RANGE, Outcome, one_of, require};
+use crate::error::{Fault, OUT_OF_RANGE, Outcome, illegal, require};
+use crate::parameters::among;
 use crate::{Gl, limits};
 
 type Call = (&'static str, Box<dyn Fn(&mut Gl) -> Outcome>);
 
-const TOO_MANY_CALLS: Fault = Fault(OUT_OF_MEMORY, "a display list makes too many calls");
+const TOO_MANY_CALLS: Fault = Fault::new(OUT_OF_MEMORY, "a display list makes too many calls");
 
 pub(crate) struct OpenList {
     pub name: u32,
@@ -114,13 +115,10 @@ impl Gl {
     pub fn new_list(&mut self, name: u32, mode: u32) {
         self.at_once("glNewList", |gl| {
             require(name != 0, OUT_OF_RANGE)?;
-            require(
-                gl.lists.open.is_none(),
-                Fault(INVALID_OPERATION, "another list is still open"),
-            )?;
+            require(gl.lists.open.is_none(), illegal("another list is still open"))?;
             gl.lists.open = Some(OpenList {
                 name,
-                mode: one_of(mode, &[COMPILE, COMPILE_AND_EXECUTE])?,
+                mode: among(&[COMPILE, COMPILE_AND_EXECUTE])(mode)?,
                 calls: Vec::new(),
             });
             Ok(())
@@ -130,16 +128,8 @@ impl Gl {
     /// Ends the recording. Only now does it replace an older list of that name.
     pub fn end_list(&mut self) {
         self.at_once("glEndList", |gl| {
-            let open = gl.lists.open.take().ok_or(Fault(INVALID_OPERATION, "no list is open"))?;
+            let open = gl.lists.open.take().ok_or(illegal("no list is open"))?;
             gl.lists.compiled.insert(open.name, open.calls.into());
-            Ok(())
-        });
-    }
-
-    /// Sets what [`call_lists`](Self::call_lists) adds to each offset.
-    pub fn list_base(&mut self, base: u32) {
-        self.command("glListBase", move |gl| {
-            gl.state.list_base = base;
             Ok(())
         });
     }
@@ -153,17 +143,27 @@ impl Gl {
     pub fn call_lists(&mut self, offsets: impl IntoIterator<Item = impl Into<u32>>) {
         let offsets: Vec<u32> = offsets.into_iter().map(Into::into).collect();
         self.command_anywhere("glCallLists", move |gl| {
-            let base = gl.state.list_base;
+            let base = gl.state.listing.base;
             offsets.iter().try_for_each(|offset| gl.replay(base.wrapping_add(*offset)))
         });
     }
 }
 
 /// Returns consecutive unused names: after the highest in use, or failing that in the first gap.
-pub(crate) fn free_names<T>(used: &BTreeMap<u32, T>, count: u32) -> Outcome<std::ops::Range<u32>> {
+fn free_names<T>(used: &BTreeMap<u32, T>, count: u32) -> Outcome<std::ops::Range<u32>> {
     let after = |name: &u32| Some(name.checked_add(1)?..name.checked_add(count + 1)?);
     let candidates = used.keys().next_back().into_iter().chain(&[0]).chain(used.keys());
     let mut free =
         candidates.filter_map(after).filter(|names| used.range(names.clone()).next().is_none());
-    free.next().ok_or(Fault(OUT_OF_MEMORY, "no names are left"))
+    free.next().ok_or(Fault::new(OUT_OF_MEMORY, "no names are left"))
+}
+
+/// Fills `names` with unused ones. Each stands for nothing until it is first bound.
+pub(crate) fn reserve_names<T>(used: &mut BTreeMap<u32, Option<T>>, names: &mut [u32]) -> Outcome {
+    require(names.len() <= limits::NAMES, OUT_OF_RANGE)?;
+    for (name, slot) in free_names(used, names.len() as u32)?.zip(names) {
+        used.insert(name, None);
+        *slot = name;
+    }
+    Ok(())
 }

@@ -1,10 +1,9 @@
-//! The three matrix stacks. Matrices are 16 numbers in column order, as in GL.
+//! The matrix stacks. Matrices are 16 numbers in column order, as in GL.
 
-use glam::{DMat4, Mat4, Vec3};
+use glam::{DMat4, Mat4, Vec3, Vec4};
 
-use crate::attributes::{OVERFLOW, UNDERFLOW};
 use crate::consts::*;
-use crate::error::{OUT_OF_RANGE, Outcome, one_of, require};
+use crate::error::{OUT_OF_RANGE, OVERFLOW, Outcome, UNDERFLOW, require};
 use crate::{Gl, limits};
 
 #[derive(Default)]
@@ -17,28 +16,27 @@ pub(crate) struct Stack {
 pub(crate) struct Stacks {
     pub modelview: Stack,
     pub projection: Stack,
-    pub texture: Stack,
+    pub texture: [Stack; limits::UNITS],
+}
+
+/// Returns a plane's equation in the space that `matrix` leads to.
+pub(crate) fn carry_plane(matrix: &Mat4, plane: Vec4) -> Vec4 {
+    let matrix = Some(matrix.as_dmat4()).filter(|matrix| matrix.determinant() != 0.0);
+    matrix.map_or(plane, |matrix| (matrix.inverse().transpose() * plane.as_dvec4()).as_vec4())
 }
 
 impl Gl {
     fn stack(&mut self) -> &mut Stack {
-        match self.state.matrix_mode {
+        match self.state.transform.matrix_mode {
             MODELVIEW => &mut self.matrices.modelview,
             PROJECTION => &mut self.matrices.projection,
-            _ => &mut self.matrices.texture,
+            _ => &mut self.matrices.texture[self.state.active_unit],
         }
     }
 
     #[inline]
     pub(crate) fn multiply(&mut self, call: &'static str, matrix: Outcome<Mat4>) {
         self.command(call, move |gl| matrix.map(|matrix| gl.stack().top *= matrix));
-    }
-
-    /// Chooses the stack that matrix calls change: `MODELVIEW`, `PROJECTION` or `TEXTURE`.
-    pub fn matrix_mode(&mut self, mode: u32) {
-        self.command("glMatrixMode", move |gl| {
-            one_of(mode, &[MODELVIEW, PROJECTION, TEXTURE]).map(|mode| gl.state.matrix_mode = mode)
-        });
     }
 
     /// Saves the current matrix. A stack holds [`limits::STACK_DEPTH`], the current one included.

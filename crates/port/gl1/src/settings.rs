@@ -1,245 +1,151 @@
-//! Calls that only set raster state.
+//! Calls that only set state. `state.rs` has the rules for their values.
+
+use glam::Vec4;
 
 use crate::consts::*;
-use crate::error::{OUT_OF_RANGE, Outcome, TOO_SHORT, UNKNOWN_ENUM, one_of, require};
-use crate::state::{Enabled, FACES, sides, unit};
+use crate::error::nth;
+use crate::parameters::{Value, Values, among};
+use crate::state::{FACES, sides};
 use crate::{Gl, limits};
 
-/// The values of a call such as `glLightfv`, owned so that a display list can keep them.
-#[derive(Clone, Copy)]
-pub(crate) struct Values([f32; 4], usize);
-
-impl Values {
-    pub fn new(given: &[f32]) -> Self {
-        Self(std::array::from_fn(|index| given.get(index).copied().unwrap_or(0.0)), given.len())
-    }
-
-    pub fn array<const N: usize>(self) -> Outcome<[f32; N]> {
-        require(self.1 >= N, TOO_SHORT).map(|()| std::array::from_fn(|index| self.0[index]))
-    }
-
-    pub fn number(self) -> Outcome<f32> {
-        self.array().map(|[number]| number)
-    }
-
-    pub fn within(self, least: f32, most: f32) -> Outcome<f32> {
-        let number = self.number()?;
-        require((least..=most).contains(&number), OUT_OF_RANGE).map(|()| number)
-    }
+/// Declares each method with its call's name, its group of state, and what it sets there.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $method:ident($($argument:ident: $kind:ty),*) $call:literal
+        $($group:ident).+ { $($name:ident: $value:expr),* })*) => {
+        impl Gl {$(
+            $(#[$doc])*
+            pub fn $method(&mut self, $($argument: $kind),*) {
+                self.set($call, |state| &mut state.$($group).+, [$(($name, $value.values())),*]);
+            }
+        )*}
+    };
 }
 
-fn comparison(function: u32) -> Outcome<u32> {
-    require(matches!(function, NEVER..=ALWAYS), UNKNOWN_ENUM).map(|()| function)
-}
+setters! {
+    /// Under `ALPHA_TEST`, keeps the fragments whose alpha compares so with `reference`.
+    alpha_func(function: u32, reference: f32) "glAlphaFunc" color { ALPHA_TEST_FUNC: function, ALPHA_TEST_REF: reference }
+    /// Sets the factors for `BLEND`.
+    blend_func(source: u32, destination: u32) "glBlendFunc" color {
+        BLEND_SRC_RGB: source, BLEND_DST_RGB: destination, BLEND_SRC_ALPHA: source, BLEND_DST_ALPHA: destination
+    }
+    /// Sets the factors for colour and for alpha apart.
+    blend_func_separate(source: u32, destination: u32, source_alpha: u32, destination_alpha: u32) "glBlendFuncSeparate" color {
+        BLEND_SRC_RGB: source, BLEND_DST_RGB: destination, BLEND_SRC_ALPHA: source_alpha, BLEND_DST_ALPHA: destination_alpha
+    }
+    /// Sets how the two terms of blending are put together.
+    blend_equation(equation: u32) "glBlendEquation" color { BLEND_EQUATION: equation }
+    /// Sets the colour of the `CONSTANT_*` factors.
+    blend_color(color: [f32; 4]) "glBlendColor" color { BLEND_COLOR: color }
+    /// Chooses the operation for `COLOR_LOGIC_OP`.
+    logic_op(operation: u32) "glLogicOp" color { LOGIC_OP_MODE: operation }
+    /// Sets whether red, green, blue and alpha are written, by clears too.
+    color_mask(write: [bool; 4]) "glColorMask" color { COLOR_WRITEMASK: write }
+    /// Sets the RGBA that [`clear`](Self::clear) fills with.
+    clear_color(color: [f32; 4]) "glClearColor" color { COLOR_CLEAR_VALUE: color }
+    /// Sets the mask for a window of colour indices. An RGBA context only remembers it.
+    index_mask(mask: u32) "glIndexMask" color { INDEX_WRITEMASK: mask }
+    /// Sets what a window of colour indices is cleared to. An RGBA context only remembers it.
+    clear_index(index: f32) "glClearIndex" color { INDEX_CLEAR_VALUE: index }
+    /// Sets what an accumulation buffer is cleared to. A context without one only remembers it.
+    clear_accum(color: [f32; 4]) "glClearAccum" accumulation { ACCUM_CLEAR_VALUE: color }
 
-fn area(area: [i32; 4], most: i32) -> Outcome<[i32; 4]> {
-    require(area[2] >= 0 && area[3] >= 0, OUT_OF_RANGE)
-        .map(|()| area.map(|value| value.clamp(-most, most)))
+    /// Sets the depth that [`clear`](Self::clear) fills with.
+    clear_depth(depth: f32) "glClearDepth" depth { DEPTH_CLEAR_VALUE: depth }
+    /// Sets the comparison for `DEPTH_TEST`, from `NEVER` to `ALWAYS`.
+    depth_func(function: u32) "glDepthFunc" depth { DEPTH_FUNC: function }
+    /// Sets whether depth is written, by clears too.
+    depth_mask(write: bool) "glDepthMask" depth { DEPTH_WRITEMASK: write }
+
+    /// Sets the value that [`clear`](Self::clear) fills the stencil with.
+    clear_stencil(value: i32) "glClearStencil" stencil { STENCIL_CLEAR_VALUE: value }
+    /// Sets the comparison for `STENCIL_TEST`, which looks only at the bits of `mask`.
+    stencil_func(function: u32, reference: i32, mask: u32) "glStencilFunc" stencil {
+        STENCIL_FUNC: function, STENCIL_REF: reference, STENCIL_VALUE_MASK: mask
+    }
+    /// Sets what happens to the stencil after each outcome of the two tests.
+    stencil_op(fail: u32, depth_fail: u32, pass: u32) "glStencilOp" stencil {
+        STENCIL_FAIL: fail, STENCIL_PASS_DEPTH_FAIL: depth_fail, STENCIL_PASS_DEPTH_PASS: pass
+    }
+    /// Sets which bits of the stencil are written, by clears too.
+    stencil_mask(mask: u32) "glStencilMask" stencil { STENCIL_WRITEMASK: mask }
+    /// Sets the share of a pixel's samples that `SAMPLE_COVERAGE` lets through.
+    sample_coverage(share: f32, invert: bool) "glSampleCoverage" multisample {
+        SAMPLE_COVERAGE_VALUE: share, SAMPLE_COVERAGE_INVERT: invert
+    }
+
+    /// Sets the size of points in pixels. They are drawn no larger than [`limits::WIDTH`].
+    point_size(size: f32) "glPointSize" points { POINT_SIZE: size }
+    /// Sets the width of lines in pixels. They are drawn no wider than [`limits::WIDTH`].
+    line_width(width: f32) "glLineWidth" lines { LINE_WIDTH: width }
+    /// Sets the pattern for `LINE_STIPPLE`, lowest bit first, and how many pixels each bit lasts.
+    line_stipple(repeat: i32, pattern: u16) "glLineStipple" lines {
+        LINE_STIPPLE_REPEAT: repeat, LINE_STIPPLE_PATTERN: u32::from(pattern)
+    }
+    /// Sets what `CULL_FACE` drops: `FRONT`, `BACK` or `FRONT_AND_BACK`.
+    cull_face(face: u32) "glCullFace" polygons { CULL_FACE_MODE: face }
+    /// Sets whether corners that run `CW` or `CCW` in the window make a front.
+    front_face(winding: u32) "glFrontFace" polygons { FRONT_FACE: winding }
+    /// Shifts a polygon's depth by `factor` times its slope, and `units` of the smallest step.
+    polygon_offset(factor: f32, units: f32) "glPolygonOffset" polygons {
+        POLYGON_OFFSET_FACTOR: factor, POLYGON_OFFSET_UNITS: units
+    }
+    /// Chooses `SMOOTH`, as at first, or `FLAT` for one colour a face.
+    shade_model(model: u32) "glShadeModel" lighting.model { SHADE_MODEL: model }
+
+    /// Sets the viewport, in the picture's pixels from the bottom left.
+    viewport(x: i32, y: i32, width: i32, height: i32) "glViewport" viewport { VIEWPORT: [x, y, width, height] }
+    /// Sets the depths that the near and far planes are given.
+    depth_range(near: f32, far: f32) "glDepthRange" viewport { DEPTH_RANGE: [near, far] }
+    /// Sets what `SCISSOR_TEST` confines draws and clears to.
+    scissor(x: i32, y: i32, width: i32, height: i32) "glScissor" scissor { SCISSOR_BOX: [x, y, width, height] }
+    /// Chooses the stack that matrix calls change: `MODELVIEW`, `PROJECTION` or `TEXTURE`.
+    matrix_mode(mode: u32) "glMatrixMode" transform { MATRIX_MODE: mode }
+    /// Sets what [`call_lists`](Self::call_lists) adds to each offset.
+    list_base(base: u32) "glListBase" listing { LIST_BASE: base }
+    /// Remembers a hint, which changes nothing that is drawn.
+    hint(target: u32, wish: u32) "glHint" hints { target: wish }
+    /// Sets how much [`draw_pixels`](Self::draw_pixels) enlarges an image. A negative zoom mirrors it.
+    pixel_zoom(x: f32, y: f32) "glPixelZoom" pixel_mode { ZOOM_X: x, ZOOM_Y: y }
+    /// Divides the range that [`eval_mesh1`](Self::eval_mesh1) steps through.
+    map_grid1(steps: i32, from: f32, to: f32) "glMapGrid1" grids { MAP1_GRID_SEGMENTS: steps, MAP1_GRID_DOMAIN: [from, to] }
+    /// Divides the ranges that [`eval_mesh2`](Self::eval_mesh2) steps through.
+    map_grid2(u_steps: i32, u1: f32, u2: f32, v_steps: i32, v1: f32, v2: f32) "glMapGrid2" grids {
+        MAP2_GRID_SEGMENTS: [u_steps, v_steps], MAP2_GRID_DOMAIN: [u1, u2, v1, v2]
+    }
 }
 
 impl Gl {
-    /// Turns a capability on. A capability that the layer lacks is `INVALID_ENUM`.
-    pub fn enable(&mut self, capability: u32) {
-        self.command("glEnable", move |gl| {
-            gl.state.enabled.set(Enabled::bit(capability).ok_or(UNKNOWN_ENUM)?, true);
-            gl.state.track_color();
-            Ok(())
-        });
-    }
-
-    /// Turns a capability off. It also accepts a few that cannot be enabled, such as `TEXTURE_1D`
-    /// and the stipples.
-    pub fn disable(&mut self, capability: u32) {
-        self.command("glDisable", move |gl| {
-            match Enabled::bit(capability) {
-                Some(bit) => gl.state.enabled.set(bit, false),
-                // Games switch these off to be sure, and off is what they are.
-                None => {
-                    _ = one_of(
-                        capability,
-                        &[
-                            TEXTURE_1D,
-                            TEXTURE_GEN_S,
-                            TEXTURE_GEN_T,
-                            CLIP_PLANE0,
-                            LINE_STIPPLE,
-                            POLYGON_STIPPLE,
-                        ],
-                    )?
-                }
-            }
-            Ok(())
-        });
-    }
-
     /// Sets a parameter of the fog. `FOG_MODE` takes its enum as a number, as `glFogf` does.
-    pub fn fog(&mut self, parameter: u32, values: &[f32]) {
-        let values = Values::new(values);
-        self.command("glFog", move |gl| {
-            let fog = &mut gl.state.fog;
-            match parameter {
-                FOG_MODE => fog.mode = one_of(values.number()? as u32, &[LINEAR, EXP, EXP2])?,
-                FOG_DENSITY => fog.density = values.within(0.0, f32::MAX)?,
-                FOG_START => fog.start = values.number()?,
-                FOG_END => fog.end = values.number()?,
-                FOG_COLOR => fog.color = values.array()?.map(unit),
-                _ => return Err(UNKNOWN_ENUM),
-            }
-            Ok(())
-        });
+    pub fn fog(&mut self, name: u32, values: &[f32]) {
+        self.set("glFog", |state| &mut state.fog, [(name, Values::new(values))]);
     }
 
-    /// Under `ALPHA_TEST`, keeps the fragments whose alpha compares so with `reference`, from 0 to 1.
-    pub fn alpha_func(&mut self, function: u32, reference: f32) {
-        self.command("glAlphaFunc", move |gl| {
-            gl.state.color.alpha_func = (comparison(function)?, unit(reference));
-            Ok(())
-        });
+    /// Sets how points shrink with their distance, or the bounds of their size.
+    pub fn point_parameter(&mut self, name: u32, values: &[f32]) {
+        self.set("glPointParameter", |state| &mut state.points, [(name, Values::new(values))]);
     }
 
-    /// Sets the factors for `BLEND`. `SRC_ALPHA_SATURATE` can only be the source's.
-    pub fn blend_func(&mut self, source: u32, destination: u32) {
-        self.command("glBlendFunc", move |gl| {
-            let known = |factor| matches!(factor, ZERO | ONE | SRC_COLOR..=ONE_MINUS_DST_COLOR);
-            require(
-                (known(source) || source == SRC_ALPHA_SATURATE) && known(destination),
-                UNKNOWN_ENUM,
-            )?;
-            gl.state.color.blend_func = [source, destination];
-            Ok(())
-        });
-    }
-
-    /// Chooses the logic operation. Only the operations that blending can do are supported.
-    pub fn logic_op(&mut self, operation: u32) {
-        self.command("glLogicOp", move |gl| {
-            gl.state.color.logic_op = one_of(operation, &[CLEAR, COPY, NOOP, INVERT, SET])?;
-            Ok(())
-        });
-    }
-
-    /// Sets whether red, green, blue and alpha are written, by clears too.
-    pub fn color_mask(&mut self, write: [bool; 4]) {
-        self.command("glColorMask", move |gl| {
-            gl.state.color.mask = write;
-            Ok(())
-        });
-    }
-
-    /// Sets the RGBA that [`clear`](Self::clear) fills with, held to 0 to 1.
-    pub fn clear_color(&mut self, color: [f32; 4]) {
-        self.command("glClearColor", move |gl| {
-            gl.state.color.clear = color.map(unit);
-            Ok(())
-        });
-    }
-
-    /// Sets the depth that [`clear`](Self::clear) fills with, held to 0 to 1.
-    pub fn clear_depth(&mut self, depth: f32) {
-        self.command("glClearDepth", move |gl| {
-            gl.state.depth.clear = unit(depth);
-            Ok(())
-        });
-    }
-
-    /// Sets the comparison for `DEPTH_TEST`, from `NEVER` to `ALWAYS`.
-    pub fn depth_func(&mut self, function: u32) {
-        self.command("glDepthFunc", move |gl| {
-            gl.state.depth.func = comparison(function)?;
-            Ok(())
-        });
-    }
-
-    /// Sets whether depth is written, by clears too.
-    pub fn depth_mask(&mut self, write: bool) {
-        self.command("glDepthMask", move |gl| {
-            gl.state.depth.mask = write;
-            Ok(())
-        });
-    }
-
-    /// Sets the depths that the near and far planes are given, each held to 0 to 1.
-    pub fn depth_range(&mut self, near: f32, far: f32) {
-        self.command("glDepthRange", move |gl| {
-            gl.state.depth_range = [unit(near), unit(far)];
-            Ok(())
-        });
-    }
-
-    /// Sets what `CULL_FACE` drops: `FRONT`, `BACK` or `FRONT_AND_BACK`.
-    pub fn cull_face(&mut self, face: u32) {
-        self.command("glCullFace", move |gl| {
-            gl.state.polygon.cull_face = one_of(face, FACES)?;
-            Ok(())
-        });
-    }
-
-    /// Sets whether corners that run `CW` or `CCW` in the window make a front.
-    pub fn front_face(&mut self, winding: u32) {
-        self.command("glFrontFace", move |gl| {
-            gl.state.polygon.front_face = one_of(winding, &[CW, CCW])?;
-            Ok(())
-        });
+    /// Sets a scale, a bias or the like, which images pass through on their way in or out.
+    pub fn pixel_transfer(&mut self, name: u32, values: &[f32]) {
+        self.set("glPixelTransfer", |state| &mut state.pixel_mode, [(name, Values::new(values))]);
     }
 
     /// Draws the polygons that show that face as `POINT`, `LINE` or `FILL`.
     pub fn polygon_mode(&mut self, face: u32, mode: u32) {
         self.command("glPolygonMode", move |gl| {
-            gl.state.polygon.modes[sides(one_of(face, FACES)?)]
-                .fill(one_of(mode, &[POINT, LINE, FILL])?);
+            gl.state.polygons.modes[sides(among(FACES)(face)?)]
+                .fill(among(&[POINT, LINE, FILL])(mode)?);
             Ok(())
         });
     }
 
-    /// Shifts a polygon's depth by `factor` times its slope, and `units` of the smallest step.
-    pub fn polygon_offset(&mut self, factor: f32, units: f32) {
-        self.command("glPolygonOffset", move |gl| {
-            gl.state.polygon.offset = [factor, units];
+    /// Sets a clip plane. Its equation goes through the modelview matrix as it is now.
+    pub fn clip_plane(&mut self, plane: u32, equation: [f32; 4]) {
+        self.command("glClipPlane", move |gl| {
+            let plane = nth(plane, CLIP_PLANE0, limits::CLIP_PLANES)?;
+            gl.state.planes[plane] =
+                crate::matrices::carry_plane(&gl.matrices.modelview.top, Vec4::from(equation));
             Ok(())
         });
-    }
-
-    /// Sets the width of lines, in pixels, above 0. Lines are drawn no wider than
-    /// [`limits::WIDTH`].
-    pub fn line_width(&mut self, width: f32) {
-        self.command("glLineWidth", move |gl| {
-            require(width > 0.0, OUT_OF_RANGE)?;
-            gl.state.line_width = width;
-            Ok(())
-        });
-    }
-
-    /// Sets the size of points, in pixels, above 0. Points are drawn no larger than
-    /// [`limits::WIDTH`].
-    pub fn point_size(&mut self, size: f32) {
-        self.command("glPointSize", move |gl| {
-            require(size > 0.0, OUT_OF_RANGE)?;
-            gl.state.point_size = size;
-            Ok(())
-        });
-    }
-
-    /// Sets the viewport, in the picture's pixels, from the bottom left.
-    pub fn viewport(&mut self, x: i32, y: i32, width: i32, height: i32) {
-        self.command("glViewport", move |gl| {
-            gl.state.viewport = area([x, y, width, height], 2 * limits::FRAMEBUFFER_SIDE)?;
-            Ok(())
-        });
-    }
-
-    /// Sets what `SCISSOR_TEST` confines draws and clears to, in the picture's pixels from the
-    /// bottom left.
-    pub fn scissor(&mut self, x: i32, y: i32, width: i32, height: i32) {
-        self.command("glScissor", move |gl| {
-            gl.state.scissor = area([x, y, width, height], 1 << 28)?;
-            Ok(())
-        });
-    }
-
-    /// Checks the hint, and ignores it.
-    pub fn hint(&mut self, target: u32, mode: u32) {
-        let known =
-            matches!((target, mode), (PERSPECTIVE_CORRECTION_HINT..=FOG_HINT, DONT_CARE..=NICEST));
-        self.command("glHint", move |_| require(known, UNKNOWN_ENUM));
     }
 }

@@ -9,8 +9,8 @@ fn context() -> Gl {
 
 fn bind_new_texture(gl: &mut Gl) {
     let name = gl.gen_texture();
-    gl.bind_texture(name);
-    glu::build_2d_mipmaps(gl, RGBA, [1, 1], RGBA, &[1, 2, 3, 4]).unwrap();
+    gl.bind_texture(TEXTURE_2D, name);
+    glu::build_mipmaps(gl, TEXTURE_2D, RGBA, &[1, 1], RGBA, &[1, 2, 3, 4]).unwrap();
 }
 
 #[test]
@@ -49,24 +49,21 @@ fn the_hash_follows_the_drawing_and_ignores_screenshots() {
 #[test]
 fn a_texture_reads_back_from_a_device_that_gives_only_zeros() {
     let mut gl = context();
-    gl.tex_image_2d(0, RGBA, [2, 1], RGBA, Some(&[1, 2, 3, 4, 5, 6, 7, 8]));
-    gl.tex_sub_image_2d(0, [1, 0, 1, 1], BGR, &[30, 20, 10]);
+    gl.tex_image(TEXTURE_2D, 0, RGBA, &[2, 1], 0, RGBA, Some(&[1, 2, 3, 4, 5, 6, 7, 8]));
+    gl.tex_sub_image(TEXTURE_2D, 0, &[1, 0], &[1, 1], BGR, &[30, 20, 10]);
     let mut pixels = [0; 8];
-    gl.get_tex_image(0, RGBA, &mut pixels);
+    gl.get_tex_image(TEXTURE_2D, 0, RGBA, &mut pixels);
     assert_eq!(pixels, [1, 2, 3, 4, 10, 20, 30, 255]);
 }
 
 #[test]
 fn a_map_sized_image_is_scaled_to_the_nearest_powers_of_two() {
     let mut gl = context();
-    gl.pixel_store(UNPACK_ALIGNMENT, 1);
-    glu::build_2d_mipmaps(&mut gl, 3, [63, 43], RGB, &[255; 63 * 43 * 3]).unwrap();
+    gl.pixel_store(UNPACK_ALIGNMENT, &[1.0]);
+    glu::build_mipmaps(&mut gl, TEXTURE_2D, 3, &[63, 43], RGB, &[255; 63 * 43 * 3]).unwrap();
     let mut pixels = [0; 64 * 32 * 3];
-    gl.get_tex_image(0, RGB, &mut pixels);
-    assert_eq!(
-        [TEXTURE_WIDTH, TEXTURE_HEIGHT].map(|side| gl.get_tex_level_parameter(0, side)),
-        [Some(64), Some(32)]
-    );
+    gl.get_tex_image(TEXTURE_2D, 0, RGB, &mut pixels);
+    assert_eq!(gl.level_size(TEXTURE_2D, 0), [64, 32]);
     assert!(pixels.iter().all(|&level| level == 255));
 }
 
@@ -79,13 +76,13 @@ fn bad_calls_set_gls_own_errors() {
         (|gl| (0..100).for_each(|_| gl.push_matrix()), STACK_OVERFLOW),
         (|gl| (0..100).for_each(|_| gl.push_attrib(ALL_ATTRIB_BITS)), STACK_OVERFLOW),
         (|gl| gl.end_list(), INVALID_OPERATION),
-        (|gl| gl.enable(TEXTURE_GEN_S), INVALID_ENUM),
-        (|gl| gl.logic_op(XOR), INVALID_ENUM),
+        (|gl| gl.enable(FRAMEBUFFER_SRGB), INVALID_ENUM),
+        (|gl| gl.logic_op(NAND), INVALID_ENUM),
         (|gl| gl.light(LIGHT0, POSITION, &[1.0]), INVALID_VALUE),
         (|gl| gl.draw_elements(LINES, &Arrays::new(&[[0, 0], [1, 1]]), &[0u8, 2]), INVALID_VALUE),
         (|gl| gl.draw_arrays(LINES, &Arrays::new(&[[0, 0]]), usize::MAX, 2), INVALID_VALUE),
-        (|gl| gl.tex_image_2d(0, RGB, [4, 4], RGB, Some(&[0; 47])), INVALID_VALUE),
-        (|gl| gl.tex_sub_image_2d(0, [0, 0, 1, 1], RGB, &[0; 3]), INVALID_OPERATION),
+        (|gl| gl.tex_image(TEXTURE_2D, 0, RGB, &[4, 4], 0, RGB, Some(&[0; 47])), INVALID_VALUE),
+        (|gl| gl.tex_sub_image(TEXTURE_2D, 0, &[0, 0], &[1, 1], RGB, &[0; 3]), INVALID_OPERATION),
     ];
     for (index, (mistake, error)) in mistakes.into_iter().enumerate() {
         let mut gl = context();

@@ -91,7 +91,7 @@ fn the_hash_is_the_same_with_and_without_a_driver() {
         let (device, digest) = Hashed::new(device);
         let mut gl = Gl::new(Box::new(device), 4, 4).unwrap();
         show_red_then_draw_blue(&mut gl);
-        gl.copy_tex_image_2d(0, RGB, [0, 0, 4, 4]);
+        gl.copy_tex_image(TEXTURE_2D, 0, RGB, [0, 0], &[4, 4], 0);
         digest.value()
     };
     assert_eq!(hash(Box::new(Surfaceless::open(16, 8).unwrap())), hash(Box::new(Null)));

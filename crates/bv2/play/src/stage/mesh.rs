@@ -74,10 +74,10 @@ pub fn texel(colour: Vec3, opacity: f32) -> [u8; 4] {
 /// Makes a mipmapped texture that repeats, and leaves it bound.
 pub fn upload(gl: &mut Gl, size: [usize; 2], texels: &[[u8; 4]]) -> u32 {
     let texture = gl.gen_texture();
-    gl.bind_texture(texture);
+    gl.bind_texture(gl::TEXTURE_2D, texture);
     let size = size.map(|side| side as i32);
-    glu::build_2d_mipmaps(gl, gl::RGBA, size, gl::RGBA, texels.as_flattened())
+    glu::build_mipmaps(gl, gl::TEXTURE_2D, gl::RGBA, &size, gl::RGBA, texels.as_flattened())
         .expect("generated textures are whole");
-    gl.tex_parameter(gl::TEXTURE_MIN_FILTER, gl::LINEAR_MIPMAP_LINEAR);
+    gl.tex_parameter(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, &[gl::LINEAR_MIPMAP_LINEAR as f32]);
     texture
 }

@@ -77,11 +77,11 @@ impl Scene {
         prepare(gl, lens, terrain.is_none());
         if let Some(terrain) = &mut terrain {
             terrain.draw_ground(gl, lens, seconds);
-            gl.bind_texture(shapes);
+            gl.bind_texture(gl::TEXTURE_2D, shapes);
             self.layers.stains.flush(gl);
             terrain.draw_shadows(gl, lens);
         }
-        gl.bind_texture(shapes);
+        gl.bind_texture(gl::TEXTURE_2D, shapes);
         gl.blend_func(gl::DST_COLOR, gl::ONE);
         self.layers.light.flush(gl);
         gl.blend_func(gl::ONE, gl::ONE_MINUS_SRC_ALPHA);
@@ -95,7 +95,7 @@ impl Scene {
         self.solids.draw(gl, &mut self.skins, terrain.is_none());
 
         gl.depth_mask(false);
-        gl.bind_texture(shapes);
+        gl.bind_texture(gl::TEXTURE_2D, shapes);
         self.layers.air.flush(gl);
     }
 

@@ -27,11 +27,11 @@ impl Shadows {
         // Rows are aligned to four bytes.
         let (width, height) = ((cells[0] * fineness).next_multiple_of(4), cells[1] * fineness);
         let texture = gl.gen_texture();
-        gl.bind_texture(texture);
+        gl.bind_texture(gl::TEXTURE_2D, texture);
         let (size, darkness) =
             ([width as i32, height as i32], darkness(map, width, height, fineness));
-        gl.tex_image_2d(0, gl::INTENSITY, size, gl::LUMINANCE, Some(&darkness));
-        gl.tex_parameter(gl::TEXTURE_MIN_FILTER, gl::LINEAR);
+        gl.tex_image(gl::TEXTURE_2D, 0, gl::INTENSITY, &size, 0, gl::LUMINANCE, Some(&darkness));
+        gl.tex_parameter(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, &[gl::LINEAR as f32]);
         Self { texture, size: vec2(width as f32, height as f32) / fineness as f32 }
     }
 
@@ -39,7 +39,7 @@ impl Shadows {
         let least = Vec2::splat(-(MARGIN as f32));
         let area = [least.max(lens.least), (least + self.size).min(lens.most)];
         mesh.slab(area, 0.0, paint(rgb(0x080c24), 1.0), |at| (at - least) / self.size);
-        gl.bind_texture(self.texture);
+        gl.bind_texture(gl::TEXTURE_2D, self.texture);
         mesh.flush(gl);
     }
 }

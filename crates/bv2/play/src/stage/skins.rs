@@ -44,7 +44,7 @@ impl Skins {
             gl.delete_textures(&[self.kept.remove(0).2]);
         }
         self.kept.push((look, height, texture));
-        gl.bind_texture(texture);
+        gl.bind_texture(gl::TEXTURE_2D, texture);
     }
 
     pub fn close(&mut self, gl: &mut Gl) {

@@ -82,7 +82,7 @@ pub fn upload_shapes(gl: &mut Gl) -> u32 {
     };
     let texels: Vec<_> = (0..width * ROWS * TILE).map(shade).collect();
     let texture = upload(gl, [width, ROWS * TILE], &texels);
-    gl.tex_parameter(gl::TEXTURE_MIN_FILTER, gl::LINEAR_MIPMAP_NEAREST);
+    gl.tex_parameter(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, &[gl::LINEAR_MIPMAP_NEAREST as f32]);
     texture
 }
 

@@ -115,14 +115,14 @@ impl Terrain {
             self.scratch.slab(area, 0.0, Vec3::splat(0.85).extend(1.0), |at| at / span + swell);
         }
         gl.disable(gl::BLEND);
-        gl.bind_texture(self.surfaces.sea);
+        gl.bind_texture(gl::TEXTURE_2D, self.surfaces.sea);
         self.scratch.flush(gl);
         self.scratch.slab([start, end], 0.0, Vec4::ONE, |at| at / SPAN);
-        gl.bind_texture(self.surfaces.floor);
+        gl.bind_texture(gl::TEXTURE_2D, self.surfaces.floor);
         self.scratch.flush(gl);
         gl.enable(gl::BLEND);
         if lens.eye.z < DETAIL_HEIGHT {
-            gl.bind_texture(self.surfaces.dirt);
+            gl.bind_texture(gl::TEXTURE_2D, self.surfaces.dirt);
             self.in_view(lens).for_each(|chunk| chunk.dirt.draw(gl));
         }
     }
@@ -133,9 +133,9 @@ impl Terrain {
 
     pub fn draw_walls(&self, gl: &mut Gl, lens: &Lens) {
         gl.disable(gl::BLEND);
-        gl.bind_texture(self.surfaces.cap);
+        gl.bind_texture(gl::TEXTURE_2D, self.surfaces.cap);
         self.in_view(lens).for_each(|chunk| chunk.caps.draw(gl));
-        gl.bind_texture(self.surfaces.side);
+        gl.bind_texture(gl::TEXTURE_2D, self.surfaces.side);
         self.in_view(lens).for_each(|chunk| chunk.sides.draw(gl));
         gl.enable(gl::BLEND);
         if lens.eye.z < DETAIL_HEIGHT {

@@ -49,9 +49,9 @@ pub(super) struct Atlas {
 impl Atlas {
     pub fn new(gl: &mut Gl) -> Self {
         let texture = gl.gen_texture();
-        gl.bind_texture(texture);
-        gl.tex_image_2d(0, gl::ALPHA, [SIDE as i32; 2], gl::ALPHA, None);
-        gl.tex_parameter(gl::TEXTURE_MIN_FILTER, gl::LINEAR);
+        gl.bind_texture(gl::TEXTURE_2D, texture);
+        gl.tex_image(gl::TEXTURE_2D, 0, gl::ALPHA, &[SIDE as i32; 2], 0, gl::ALPHA, None);
+        gl.tex_parameter(gl::TEXTURE_2D, gl::TEXTURE_MIN_FILTER, &[gl::LINEAR as f32]);
         let fonts = [notosans::REGULAR_TTF, notosans::BOLD_TTF]
             .map(|bytes| FontRef::try_from_slice(bytes).expect("the packaged fonts are sound"));
         Self { texture, fonts, sprites: BTreeMap::new(), shelf: [0; 3], unsent: Vec::new() }
@@ -67,10 +67,10 @@ impl Atlas {
     }
 
     pub fn bind(&mut self, gl: &mut Gl) {
-        gl.bind_texture(self.texture);
-        gl.pixel_store(gl::UNPACK_ALIGNMENT, 1);
+        gl.bind_texture(gl::TEXTURE_2D, self.texture);
+        gl.pixel_store(gl::UNPACK_ALIGNMENT, &[1.0]);
         for (area, coverage) in self.unsent.drain(..) {
-            gl.tex_sub_image_2d(0, area, gl::ALPHA, &coverage);
+            gl.tex_sub_image(gl::TEXTURE_2D, 0, &area[..2], &area[2..], gl::ALPHA, &coverage);
         }
     }
 

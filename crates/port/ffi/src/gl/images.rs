@@ -1,108 +1,208 @@
-//! Textures and read-back.
+//! Textures, bitmaps and images in the game's memory.
 
 use std::ffi::c_void;
-use std::slice;
 
 use port_gl1::*;
 
-use super::state::parameters;
-use super::{read, read_many, write};
+use super::{Caller, generate, read_many, room, write};
 
-/// # Safety
-/// `pixels` is null or holds the image for `'a`.
-pub(super) unsafe fn source<'a>(
-    gl: &Gl,
-    size: [i32; 2],
-    format: Format,
-    pixels: *const c_void,
-) -> Option<&'a [u8]> {
-    let length = gl.unpack_bytes(size, format);
-    // SAFETY: the caller upholds the contract above.
-    (!pixels.is_null()).then(|| unsafe { slice::from_raw_parts(pixels.cast(), length) })
+/// A type that pixel maps come in.
+pub(super) trait Entry: Component {
+    fn new(value: f32, is_color: bool) -> Self;
 }
 
-/// # Safety
-/// `pixels` is null or has room for the image, and nothing else uses it for `'a`.
-unsafe fn room<'a>(
-    gl: &Gl,
-    size: [i32; 2],
-    format: Format,
-    pixels: *mut c_void,
-) -> Option<&'a mut [u8]> {
-    let length = gl.pack_bytes(size, format);
-    // SAFETY: the caller upholds the contract above.
-    (!pixels.is_null()).then(|| unsafe { slice::from_raw_parts_mut(pixels.cast(), length) })
+macro_rules! entries {
+    ($($kind:ty: $one:expr, $rounding:expr;)*) => {$(
+        impl Entry for $kind {
+            fn new(value: f32, is_color: bool) -> Self {
+                (f64::from(value) * if is_color { f64::from($one) } else { 1.0 } + $rounding) as Self
+            }
+        }
+    )*};
 }
 
-/// Returns whether the target is the only one that is supported. Sets the error if not.
-pub(super) fn is(gl: &mut Gl, target: u32, supported: u32) -> bool {
-    if target != supported {
-        gl.set_error("a texture call", INVALID_ENUM, "the target is not supported");
+entries! { f32: 1, 0.0; u32: u32::MAX, 0.5; u16: u16::MAX, 0.5; }
+
+/// Declares the calls that come in one, two and three dimensions.
+macro_rules! in_dimensions {
+    ($($image:ident $sub_image:ident $copy:ident $compressed:ident $compressed_sub:ident:
+        $($offset:ident $side:ident),+; $($copied:ident)+ => $height:expr;)*) => {$(
+        pub unsafe fn $image(
+            &mut self, target: u32, level: i32, internal: u32, $($side: i32,)+ border: i32,
+            channels: u32, kind: u32, pixels: *const c_void,
+        ) {
+            let (size, format) = (&[$($side),+], Format { channels, kind });
+            let pixels = self.source(size, format, pixels);
+            self.tex_image(target, level, internal, size, border, format, pixels);
+        }
+
+        pub unsafe fn $sub_image(
+            &mut self, target: u32, level: i32, $($offset: i32,)+ $($side: i32,)+ channels: u32, kind: u32,
+            pixels: *const c_void,
+        ) -> Option<()> {
+            let (offset, size, format) = (&[$($offset),+], &[$($side),+], Format { channels, kind });
+            self.source(size, format, pixels).map(|it| self.tex_sub_image(target, level, offset, size, format, it))
+        }
+
+        pub fn $copy(&mut self, target: u32, level: i32, $($offset: i32,)+ x: i32, y: i32, $($copied: i32),+) {
+            self.copy_tex_sub_image(target, level, &[$($offset),+], [x, y, [$($copied),+][0], $height]);
+        }
+
+        // `NUM_COMPRESSED_TEXTURE_FORMATS` is 0, so there is no format that these could be given.
+        #[expect(unused_variables)]
+        pub fn $compressed(&mut self, _: u32, _: i32, format: u32, $($side: i32,)+ _: i32, _: i32, _: *const c_void) {
+            self.set_enum_error("glCompressedTexImage", format);
+        }
+
+        #[expect(unused_variables)]
+        pub fn $compressed_sub(
+            &mut self, _: u32, _: i32, $($offset: i32,)+ $($side: i32,)+ format: u32, _: i32, _: *const c_void,
+        ) {
+            self.set_enum_error("glCompressedTexSubImage", format);
+        }
+    )*};
+}
+
+impl Caller<'_> {
+    /// Borrows an image under the `UNPACK_*` settings, or returns `None` for null.
+    pub unsafe fn source<'a>(
+        &self,
+        size: &[i32],
+        format: Format,
+        pixels: *const c_void,
+    ) -> Option<&'a [u8]> {
+        (!pixels.is_null())
+            .then(|| std::slice::from_raw_parts(pixels.cast(), self.unpack_bytes(size, format)))
     }
-    target == supported
-}
 
-fn tex_parameter(gl: &mut Gl, target: u32, name: u32, value: impl Component) {
-    if is(gl, target, TEXTURE_2D) {
-        gl.tex_parameter(name, value.number() as u32);
+    in_dimensions! {
+        tex_image_1d tex_sub_image_1d copy_tex_sub_image_1d compressed_tex_image_1d compressed_tex_sub_image_1d:
+            s width; across => 1;
+        tex_image_2d tex_sub_image_2d copy_tex_sub_image_2d compressed_tex_image_2d compressed_tex_sub_image_2d:
+            s width, t height; across down => down;
+        tex_image_3d tex_sub_image_3d copy_tex_sub_image_3d compressed_tex_image_3d compressed_tex_sub_image_3d:
+            s width, t height, r depth; across down => down;
     }
-}
 
-fn tex_env(gl: &mut Gl, target: u32, name: u32, values: &[f32]) {
-    if is(gl, target, TEXTURE_ENV) {
-        gl.tex_env(name, values);
+    pub fn copy_tex_image_1d(
+        &mut self,
+        target: u32,
+        level: i32,
+        internal: u32,
+        x: i32,
+        y: i32,
+        width: i32,
+        border: i32,
+    ) {
+        self.copy_tex_image(target, level, internal, [x, y], &[width], border);
     }
-}
 
-exports! { gl;
-    glGenTextures(count: i32, textures: *mut u32) => {
-        let mut names = vec![0; usize::try_from(count).ok().filter(|&count| count <= limits::NAMES)?];
-        gl.gen_textures(&mut names);
-        write(textures, names)?
-    };
-    glDeleteTextures(count: i32, textures: *const u32) =>
-        gl.delete_textures(&read_many(textures, count)?.collect::<Vec<_>>());
-    glIsTexture(texture: u32) -> u8 => gl.is_texture(texture).into();
-    glBindTexture(target: u32, texture: u32) => if is(gl, target, TEXTURE_2D) { gl.bind_texture(texture) };
-    glTexParameteri(target: u32, name: u32, value: i32) => tex_parameter(gl, target, name, value);
-    glTexParameterf(target: u32, name: u32, value: f32) => tex_parameter(gl, target, name, value);
-    glTexParameteriv(target: u32, name: u32, values: *const i32) => tex_parameter(gl, target, name, read::<_, 1>(values)?[0]);
-    glTexParameterfv(target: u32, name: u32, values: *const f32) => tex_parameter(gl, target, name, read::<_, 1>(values)?[0]);
-    glTexEnvi(target: u32, name: u32, value: i32) => tex_env(gl, target, name, &[value as f32]);
-    glTexEnvf(target: u32, name: u32, value: f32) => tex_env(gl, target, name, &[value]);
-    glTexEnviv(target: u32, name: u32, values: *const i32) => tex_env(gl, target, name, &parameters(name, values)?);
-    glTexEnvfv(target: u32, name: u32, values: *const f32) => tex_env(gl, target, name, &parameters(name, values)?);
-    glPixelStorei(name: u32, value: i32) => gl.pixel_store(name, value);
-    glPixelStoref(name: u32, value: f32) => gl.pixel_store(name, value as i32);
+    #[rustfmt::skip]
+    pub fn copy_tex_image_2d(&mut self, target: u32, level: i32, internal: u32, x: i32, y: i32, width: i32, height: i32, border: i32) {
+        self.copy_tex_image(target, level, internal, [x, y], &[width, height], border);
+    }
 
-    glTexImage2D(
-        target: u32, level: i32, internal: i32, width: i32, height: i32, border: i32, channels: u32, kind: u32,
-        pixels: *const c_void
-    ) => if is(gl, target, TEXTURE_2D) {
-        let (size, format) = ((border == 0).then_some([width, height])?, Format { channels, kind });
-        gl.tex_image_2d(level, internal as u32, size, format, source(gl, size, format, pixels))
-    };
-    glTexSubImage2D(
-        target: u32, level: i32, x: i32, y: i32, width: i32, height: i32, channels: u32, kind: u32,
-        pixels: *const c_void
-    ) => if is(gl, target, TEXTURE_2D) {
+    pub unsafe fn get_tex_image(
+        &mut self,
+        target: u32,
+        level: i32,
+        channels: u32,
+        kind: u32,
+        pixels: *mut c_void,
+    ) -> Option<()> {
+        let (size, format) = (self.level_size(target, level), Format { channels, kind });
+        let length = if size.is_empty() { 0 } else { self.pack_bytes(&size, format) };
+        room(pixels, length).map(|room| self.0.get_tex_image(target, level, format, room))
+    }
+
+    pub fn get_compressed_tex_image(&mut self, _: u32, _: i32, _: *mut c_void) {
+        self.set_error(
+            "glGetCompressedTexImage",
+            INVALID_OPERATION,
+            "the texture is not compressed",
+        );
+    }
+
+    pub unsafe fn gen_textures(&mut self, count: i32, names: *mut u32) -> Option<()> {
+        generate(count, names, |names| self.0.gen_textures(names))
+    }
+
+    pub unsafe fn delete_textures(&mut self, count: i32, names: *const u32) -> Option<()> {
+        read_many(names, count).map(|names| self.0.delete_textures(&Vec::from_iter(names)))
+    }
+
+    pub unsafe fn prioritize_textures(
+        &mut self,
+        count: i32,
+        names: *const u32,
+        priorities: *const f32,
+    ) -> Option<()> {
+        let textures = read_many(names, count)?.zip(read_many(priorities, count)?);
+        textures.for_each(|(name, priority)| self.prioritize_texture(name, priority));
+        Some(())
+    }
+
+    pub unsafe fn are_textures_resident(
+        &mut self,
+        count: i32,
+        names: *const u32,
+        _: *mut u8,
+    ) -> Option<bool> {
+        read_many(names, count).map(|names| self.0.are_textures_resident(&Vec::from_iter(names)))
+    }
+
+    #[rustfmt::skip]
+    pub unsafe fn read_pixels(
+        &mut self, x: i32, y: i32, width: i32, height: i32, channels: u32, kind: u32, pixels: *mut c_void,
+    ) -> Option<()> {
         let format = Format { channels, kind };
-        gl.tex_sub_image_2d(level, [x, y, width, height], format, source(gl, [width, height], format, pixels)?)
-    };
-    glCopyTexImage2D(target: u32, level: i32, internal: u32, x: i32, y: i32, width: i32, height: i32, border: i32) =>
-        if is(gl, target, TEXTURE_2D) {
-            gl.copy_tex_image_2d(level, internal, (border == 0).then_some([x, y, width, height])?)
-        };
-    glCopyTexSubImage2D(target: u32, level: i32, to_x: i32, to_y: i32, x: i32, y: i32, width: i32, height: i32) =>
-        if is(gl, target, TEXTURE_2D) { gl.copy_tex_sub_image_2d(level, to_x, to_y, [x, y, width, height]) };
-    glGetTexImage(target: u32, level: i32, channels: u32, kind: u32, pixels: *mut c_void) =>
-        if is(gl, target, TEXTURE_2D) {
-            let size = [TEXTURE_WIDTH, TEXTURE_HEIGHT].map(|side| gl.get_tex_level_parameter(level, side).unwrap_or(0));
-            let format = Format { channels, kind };
-            gl.get_tex_image(level, format, room(gl, size, format, pixels)?)
-        };
-    glReadPixels(x: i32, y: i32, width: i32, height: i32, channels: u32, kind: u32, pixels: *mut c_void) => {
-        let format = Format { channels, kind };
-        gl.read_pixels([x, y, width, height], format, room(gl, [width, height], format, pixels)?)
-    };
+        let room = room(pixels, self.pack_bytes(&[width, height], format));
+        room.map(|room| self.0.read_pixels([x, y, width, height], format, room))
+    }
+
+    pub unsafe fn draw_pixels(
+        &mut self,
+        width: i32,
+        height: i32,
+        channels: u32,
+        kind: u32,
+        pixels: *const c_void,
+    ) -> Option<()> {
+        let (size, format) = ([width, height], Format { channels, kind });
+        self.source(&size, format, pixels).map(|pixels| self.0.draw_pixels(size, format, pixels))
+    }
+
+    #[rustfmt::skip]
+    pub unsafe fn bitmap(&mut self, width: i32, height: i32, x: f32, y: f32, right: f32, up: f32, bits: *const u8) {
+        // Games pass null to move the raster position alone.
+        let bits = self.source(&[width, height], Format::BITS, bits.cast());
+        self.0.bitmap(bits.map_or([0; 2], |_| [width, height]), [x, y], [right, up], bits.unwrap_or_default());
+    }
+
+    pub unsafe fn polygon_stipple(&mut self, bits: *const u8) -> Option<()> {
+        self.source(&[32; 2], Format::BITS, bits.cast()).map(|bits| self.0.polygon_stipple(bits))
+    }
+
+    pub unsafe fn get_polygon_stipple(&mut self, bits: *mut u8) -> Option<()> {
+        room(bits.cast(), self.pack_bytes(&[32; 2], Format::BITS))
+            .map(|room| self.0.get_polygon_stipple(room))
+    }
+
+    pub unsafe fn pixel_map_v<T: Entry>(
+        &mut self,
+        map: u32,
+        length: i32,
+        entries: *const T,
+    ) -> Option<()> {
+        let convert = if map >= PIXEL_MAP_I_TO_R { T::fraction } else { T::number };
+        read_many(entries, length)
+            .map(|entries| self.pixel_map(map, entries.map(convert).collect()))
+    }
+
+    pub unsafe fn get_pixel_map_v<T: Entry>(&mut self, map: u32, entries: *mut T) -> Option<()> {
+        write(
+            entries,
+            self.get_pixel_map(map).into_iter().map(|value| T::new(value, map >= PIXEL_MAP_I_TO_R)),
+        )
+    }
 }

@@ -1,132 +1,139 @@
-//! State, matrices, lights and display lists.
+//! The calls for matrices, lists, evaluators and picking that take pointers.
 
 use std::ffi::c_void;
+use std::ptr::with_exposed_provenance_mut;
 
 use port_gl1::*;
 
-use super::{read, read_many};
+use super::exports::{Asked, answer};
+use super::{Caller, read, read_many, write};
 
-/// Reads as many values as the parameter has, and no more.
-///
-/// # Safety
-/// `values` is null or points to that many.
-pub(super) unsafe fn parameters<T: Component>(
-    parameter: u32,
-    values: *const T,
-) -> Option<[f32; 4]> {
-    let (count, color) = match parameter {
-        AMBIENT | DIFFUSE | SPECULAR | EMISSION | AMBIENT_AND_DIFFUSE => (4, true),
-        LIGHT_MODEL_AMBIENT | FOG_COLOR | TEXTURE_ENV_COLOR => (4, true),
-        POSITION => (4, false),
-        SPOT_DIRECTION => (3, false),
-        _ => (1, false),
-    };
-    // SAFETY: the caller upholds the contract above.
-    let mut given =
-        unsafe { read_many(values, count) }?.map(if color { T::fraction } else { T::number });
-    Some(std::array::from_fn(|_| given.next().unwrap_or(0.0)))
+fn transposed(matrix: [f32; 16]) -> [f32; 16] {
+    std::array::from_fn(|index| matrix[index % 4 * 4 + index / 4])
 }
 
-/// # Safety
-/// `lists` is null or points to `count` values of the type.
-unsafe fn call_lists(gl: &mut Gl, count: i32, kind: u32, lists: *const c_void) -> Option<()> {
-    macro_rules! as_type {
-        ($kind:ty) => {
-            // SAFETY: the caller upholds the contract above. A negative offset wraps, as does its
-            // sum with the base.
-            gl.call_lists(
-                unsafe { read_many(lists.cast::<$kind>(), count) }?
-                    .map(|offset| offset as i64 as u32),
-            )
-        };
-    }
-    match kind {
-        BYTE => as_type!(i8),
-        UNSIGNED_BYTE => as_type!(u8),
-        SHORT => as_type!(i16),
-        UNSIGNED_SHORT => as_type!(u16),
-        INT | UNSIGNED_INT => as_type!(i32),
-        FLOAT => as_type!(f32),
-        _ => gl.set_error("glCallLists", INVALID_ENUM, "the type is not supported"),
-    }
-    Some(())
+unsafe fn floats<T: Component, const N: usize>(values: *const T) -> Option<[f32; N]> {
+    Some(read(values)?.map(T::number))
 }
 
-exports! { gl;
-    glEnable(capability: u32) => gl.enable(capability);
-    glDisable(capability: u32) => gl.disable(capability);
-    glPushAttrib(groups: u32) => gl.push_attrib(groups);
-    glPopAttrib() => gl.pop_attrib();
-    glHint(target: u32, mode: u32) => gl.hint(target, mode);
-    glFlush() => gl.flush();
-    glFinish() => gl.finish();
+impl Caller<'_> {
+    pub unsafe fn load_matrix(&mut self, matrix: *const impl Component) -> Option<()> {
+        floats(matrix).map(|matrix| self.0.load_matrix(&matrix))
+    }
 
-    glClear(buffers: u32) => gl.clear(buffers);
-    glClearColor(red: f32, green: f32, blue: f32, alpha: f32) => gl.clear_color([red, green, blue, alpha]);
-    glClearDepth(depth: f64) => gl.clear_depth(depth as f32);
-    glColorMask(red: u8, green: u8, blue: u8, alpha: u8) => gl.color_mask([red, green, blue, alpha].map(|on| on != 0));
-    glAlphaFunc(function: u32, reference: f32) => gl.alpha_func(function, reference);
-    glBlendFunc(source: u32, destination: u32) => gl.blend_func(source, destination);
-    glLogicOp(operation: u32) => gl.logic_op(operation);
-    glDepthFunc(function: u32) => gl.depth_func(function);
-    glDepthMask(write: u8) => gl.depth_mask(write != 0);
-    glDepthRange(z_near: f64, z_far: f64) => gl.depth_range(z_near as f32, z_far as f32);
-    glViewport(x: i32, y: i32, width: i32, height: i32) => gl.viewport(x, y, width, height);
-    glScissor(x: i32, y: i32, width: i32, height: i32) => gl.scissor(x, y, width, height);
-    glDrawBuffer(buffer: u32) => gl.draw_buffer(buffer);
-    glReadBuffer(buffer: u32) => gl.read_buffer(buffer);
+    pub unsafe fn mult_matrix(&mut self, matrix: *const impl Component) -> Option<()> {
+        floats(matrix).map(|matrix| self.0.mult_matrix(&matrix))
+    }
 
-    glCullFace(face: u32) => gl.cull_face(face);
-    glFrontFace(winding: u32) => gl.front_face(winding);
-    glPolygonMode(face: u32, mode: u32) => gl.polygon_mode(face, mode);
-    glPolygonOffset(factor: f32, units: f32) => gl.polygon_offset(factor, units);
-    glLineWidth(width: f32) => gl.line_width(width);
-    glPointSize(size: f32) => gl.point_size(size);
+    pub unsafe fn load_transpose_matrix(&mut self, matrix: *const impl Component) -> Option<()> {
+        floats(matrix).map(|matrix| self.0.load_matrix(&transposed(matrix)))
+    }
 
-    glMatrixMode(mode: u32) => gl.matrix_mode(mode);
-    glPushMatrix() => gl.push_matrix();
-    glPopMatrix() => gl.pop_matrix();
-    glLoadIdentity() => gl.load_identity();
-    glLoadMatrixf(matrix: *const f32) => gl.load_matrix(&read(matrix)?);
-    glLoadMatrixd(matrix: *const f64) => gl.load_matrix(&read(matrix)?.map(f64::number));
-    glMultMatrixf(matrix: *const f32) => gl.mult_matrix(&read(matrix)?);
-    glMultMatrixd(matrix: *const f64) => gl.mult_matrix(&read(matrix)?.map(f64::number));
-    glTranslatef(x: f32, y: f32, z: f32) => gl.translate(x, y, z);
-    glTranslated(x: f64, y: f64, z: f64) => gl.translate(x as f32, y as f32, z as f32);
-    glScalef(x: f32, y: f32, z: f32) => gl.scale(x, y, z);
-    glScaled(x: f64, y: f64, z: f64) => gl.scale(x as f32, y as f32, z as f32);
-    glRotatef(degrees: f32, x: f32, y: f32, z: f32) => gl.rotate(degrees, x, y, z);
-    glRotated(degrees: f64, x: f64, y: f64, z: f64) => gl.rotate(degrees as f32, x as f32, y as f32, z as f32);
-    glOrtho(left: f64, right: f64, bottom: f64, top: f64, z_near: f64, z_far: f64) =>
-        gl.ortho(left, right, bottom, top, z_near, z_far);
-    glFrustum(left: f64, right: f64, bottom: f64, top: f64, z_near: f64, z_far: f64) =>
-        gl.frustum(left, right, bottom, top, z_near, z_far);
+    pub unsafe fn mult_transpose_matrix(&mut self, matrix: *const impl Component) -> Option<()> {
+        floats(matrix).map(|matrix| self.0.mult_matrix(&transposed(matrix)))
+    }
 
-    glShadeModel(model: u32) => gl.shade_model(model);
-    glColorMaterial(face: u32, name: u32) => gl.color_material(face, name);
-    glLightf(light: u32, name: u32, value: f32) => gl.light(light, name, &[value]);
-    glLighti(light: u32, name: u32, value: i32) => gl.light(light, name, &[value as f32]);
-    glLightfv(light: u32, name: u32, values: *const f32) => gl.light(light, name, &parameters(name, values)?);
-    glLightiv(light: u32, name: u32, values: *const i32) => gl.light(light, name, &parameters(name, values)?);
-    glLightModelf(name: u32, value: f32) => gl.light_model(name, &[value]);
-    glLightModeli(name: u32, value: i32) => gl.light_model(name, &[value as f32]);
-    glLightModelfv(name: u32, values: *const f32) => gl.light_model(name, &parameters(name, values)?);
-    glLightModeliv(name: u32, values: *const i32) => gl.light_model(name, &parameters(name, values)?);
-    glMaterialf(face: u32, name: u32, value: f32) => gl.material(face, name, &[value]);
-    glMateriali(face: u32, name: u32, value: i32) => gl.material(face, name, &[value as f32]);
-    glMaterialfv(face: u32, name: u32, values: *const f32) => gl.material(face, name, &parameters(name, values)?);
-    glMaterialiv(face: u32, name: u32, values: *const i32) => gl.material(face, name, &parameters(name, values)?);
-    glFogf(name: u32, value: f32) => gl.fog(name, &[value]);
-    glFogi(name: u32, value: i32) => gl.fog(name, &[value as f32]);
-    glFogfv(name: u32, values: *const f32) => gl.fog(name, &parameters(name, values)?);
-    glFogiv(name: u32, values: *const i32) => gl.fog(name, &parameters(name, values)?);
+    pub unsafe fn clip_plane(&mut self, plane: u32, equation: *const f64) -> Option<()> {
+        floats(equation).map(|equation| self.0.clip_plane(plane, equation))
+    }
 
-    glGenLists(count: i32) -> u32 => gl.gen_lists(count);
-    glDeleteLists(first: u32, count: i32) => gl.delete_lists(first, count);
-    glIsList(list: u32) -> u8 => gl.is_list(list).into();
-    glNewList(list: u32, mode: u32) => gl.new_list(list, mode);
-    glEndList() => gl.end_list();
-    glListBase(base: u32) => gl.list_base(base);
-    glCallList(list: u32) => gl.call_list(list);
-    glCallLists(count: i32, kind: u32, lists: *const c_void) => call_lists(gl, count, kind, lists)?;
+    pub unsafe fn get_clip_plane(&mut self, plane: u32, equation: *mut f64) -> Option<()> {
+        answer(equation, self.0.get_clip_plane(plane))
+    }
+
+    pub unsafe fn rect_v<T: Component>(&mut self, from: *const T, to: *const T) -> Option<()> {
+        floats(from).zip(floats(to)).map(|([x1, y1], [x2, y2])| self.rect(x1, y1, x2, y2))
+    }
+
+    pub unsafe fn edge_flagv(&mut self, flag: *const u8) -> Option<()> {
+        read(flag).map(|[flag]| self.edge_flag(flag != 0))
+    }
+
+    pub unsafe fn call_lists(&mut self, count: i32, kind: u32, lists: *const c_void) -> Option<()> {
+        // A negative offset wraps, as does its sum with the base.
+        macro_rules! offsets {
+            ($kind:ty, $offset:expr) => {
+                self.0.call_lists(read_many(lists.cast::<$kind>(), count)?.map($offset))
+            };
+        }
+        match kind {
+            BYTE => offsets!(i8, |offset| offset as u32),
+            UNSIGNED_BYTE => offsets!(u8, u32::from),
+            SHORT => offsets!(i16, |offset| offset as u32),
+            UNSIGNED_SHORT => offsets!(u16, u32::from),
+            INT | UNSIGNED_INT => offsets!(i32, i32::cast_unsigned),
+            FLOAT => offsets!(f32, |offset| offset as i32 as u32),
+            GL_2_BYTES => offsets!([u8; 2], u16::from_be_bytes),
+            GL_3_BYTES => {
+                offsets!([u8; 3], |[high, middle, low]| u32::from_be_bytes([0, high, middle, low]))
+            }
+            GL_4_BYTES => offsets!([u8; 4], u32::from_be_bytes),
+            _ => self.set_enum_error("glCallLists", kind),
+        }
+        Some(())
+    }
+
+    unsafe fn map<T: Component>(
+        &mut self,
+        target: u32,
+        axes: &[Axis],
+        points: *const T,
+    ) -> Option<()> {
+        let numbers: Vec<_> =
+            read_many(points, map_span(target, axes) as i32)?.map(T::number).collect();
+        self.0.map(target, axes, &numbers);
+        Some(())
+    }
+
+    pub unsafe fn map1<T: Component>(
+        &mut self,
+        target: u32,
+        from: f32,
+        to: f32,
+        stride: i32,
+        order: i32,
+        points: *const T,
+    ) -> Option<()> {
+        self.map(target, &[Axis { domain: [from, to], stride, order }], points)
+    }
+
+    #[rustfmt::skip]
+    pub unsafe fn map2<T: Component>(
+        &mut self, target: u32, u1: f32, u2: f32, u_stride: i32, u_order: i32, v1: f32, v2: f32, stride: i32, order: i32,
+        points: *const T,
+    ) -> Option<()> {
+        let u = Axis { domain: [u1, u2], stride: u_stride, order: u_order };
+        self.map(target, &[u, Axis { domain: [v1, v2], stride, order }], points)
+    }
+
+    pub unsafe fn get_map_v(
+        &mut self,
+        target: u32,
+        name: u32,
+        values: *mut impl Asked,
+    ) -> Option<()> {
+        answer(values, self.get_map(target, name))
+    }
+
+    pub unsafe fn eval_coord1_v(&mut self, place: *const impl Component) -> Option<()> {
+        floats(place).map(|[u]| self.eval_coord1(u))
+    }
+
+    pub unsafe fn eval_coord2_v(&mut self, place: *const impl Component) -> Option<()> {
+        floats(place).map(|[u, v]| self.eval_coord2(u, v))
+    }
+
+    pub fn select_buffer(&mut self, length: i32, buffer: *mut u32) {
+        self.0.select_buffer(length, buffer.expose_provenance());
+    }
+
+    pub fn feedback_buffer(&mut self, length: i32, detail: u32, buffer: *mut f32) {
+        self.0.feedback_buffer(length, detail, buffer.expose_provenance());
+    }
+
+    pub unsafe fn render_mode(&mut self, mode: u32) -> i32 {
+        let Picked { result, address, words } = self.0.render_mode(mode);
+        write(with_exposed_provenance_mut(address), words);
+        result
+    }
 }

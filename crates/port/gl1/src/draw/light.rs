@@ -1,11 +1,12 @@
 //! The lighting equation of the OpenGL specification.
 
-use glam::{Mat3, Mat4, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
+use crate::capabilities::each_bit;
 use crate::consts::*;
 use crate::lighting::{Light, Lighting, Material};
 use crate::limits;
-use crate::state::{State, Vertex, sides};
+use crate::state::{State, sides};
 
 /// An enabled light, with what is the same for every vertex worked out.
 #[derive(Clone, Copy, Default)]
@@ -20,63 +21,56 @@ struct Lamp {
 pub(super) struct Lamps {
     lamps: [Lamp; limits::LIGHTS],
     count: usize,
-    normal_matrix: Mat3,
-    normalize: bool,
     /// The parameter that the vertex's colour replaces, for the front and the back.
     tracked: [Option<u32>; 2],
 }
 
 impl Lamps {
-    pub fn new(state: &State, modelview: &Mat4) -> Self {
-        let linear = Mat3::from_mat4(*modelview);
-        let mut normal_matrix =
-            if linear.determinant() == 0.0 { Mat3::IDENTITY } else { linear.inverse().transpose() };
-        if state.enabled.has(RESCALE_NORMAL) {
-            normal_matrix *= normal_matrix.z_axis.length_recip();
-        }
+    pub fn new(state: &State) -> Self {
         let mut tracked = [None; 2];
         if state.enabled.has(COLOR_MATERIAL) {
-            let (face, parameter) = state.lighting.color_material;
-            tracked[sides(face)].fill(Some(parameter));
+            let model = &state.lighting.model;
+            tracked[sides(model.tracked_face)].fill(Some(model.tracked));
         }
         let (mut lamps, mut count) = ([Lamp::default(); limits::LIGHTS], 0);
-        for (index, light) in state.lighting.lights.iter().enumerate() {
-            if state.enabled.has(LIGHT0 + index as u32) {
-                let (place, w) = (light.position.truncate(), light.position.w);
-                let cone = || {
-                    (
-                        light.spot_direction.normalize_or_zero(),
-                        libm::cosf(light.spot_cutoff.to_radians()),
-                    )
-                };
-                let place = if w == 0.0 { place.normalize_or_zero() } else { place / w };
-                lamps[count] = Lamp { index, place, spot: (light.spot_cutoff != 180.0).then(cone) };
-                count += 1;
-            }
+        for index in each_bit(state.enabled.run(LIGHT0, limits::LIGHTS)) {
+            let light = &state.lighting.lights[index];
+            let (place, w) = (light.position.truncate(), light.position.w);
+            let cone = || {
+                (
+                    light.spot_direction.normalize_or_zero(),
+                    libm::cosf(light.spot_cutoff.to_radians()),
+                )
+            };
+            let place = if w == 0.0 { place.normalize_or_zero() } else { place / w };
+            lamps[count] = Lamp { index, place, spot: (light.spot_cutoff != 180.0).then(cone) };
+            count += 1;
         }
-        Self { lamps, count, normal_matrix, normalize: state.enabled.has(NORMALIZE), tracked }
+        Self { lamps, count, tracked }
     }
 
+    /// Returns the primary and the secondary colour of one side of a vertex.
     #[inline]
     pub fn light(
         &self,
-        lighting: &Lighting,
+        Lighting { lights, model, .. }: &Lighting,
         mut material: Material,
-        vertex: &Vertex,
+        tint: Vec4,
         eye: Vec4,
+        normal: Vec3,
         side: usize,
-    ) -> Vec4 {
+    ) -> [Vec4; 2] {
         if let Some(parameter) = self.tracked[side] {
-            material.set_color(parameter, vertex.color);
+            material.set_color(parameter, tint);
         }
         let eye = if eye.w == 1.0 { eye.truncate() } else { eye.truncate() / eye.w };
-        let normal = self.normal_matrix * if side == 0 { vertex.normal } else { -vertex.normal };
-        let normal = if self.normalize { normal.normalize_or_zero() } else { normal };
-        let to_viewer = if lighting.local_viewer { -eye.normalize_or_zero() } else { Vec3::Z };
+        let normal = if side == 0 { normal } else { -normal };
+        let to_viewer = if model.local_viewer { -eye.normalize_or_zero() } else { Vec3::Z };
 
-        let mut color = material.emission + material.ambient * lighting.ambient;
+        let (mut color, mut highlight) =
+            (material.emission + material.ambient * model.ambient, Vec4::ZERO);
         for lamp in &self.lamps[..self.count] {
-            let light = &lighting.lights[lamp.index];
+            let light = &lights[lamp.index];
             let (to_light, strength) = lamp.reach(light, eye);
             let mut share = material.ambient * light.ambient;
             let facing = normal.dot(to_light);
@@ -85,12 +79,16 @@ impl Lamps {
                 let specular = material.specular * light.specular;
                 if specular.truncate() != Vec3::ZERO {
                     let alignment = normal.dot((to_light + to_viewer).normalize_or_zero());
-                    share += power(alignment.max(0.0), material.shininess) * specular;
+                    highlight +=
+                        strength * power(alignment.max(0.0), material.shininess) * specular;
                 }
             }
             color += strength * share;
         }
-        color.with_w(material.diffuse.w)
+        match model.colors {
+            SINGLE_COLOR => [(color + highlight).with_w(material.diffuse.w), Vec4::ZERO],
+            _ => [color.with_w(material.diffuse.w), highlight],
+        }
     }
 }
 

@@ -1,95 +1,130 @@
-//! Works out a vertex's colour, texture coordinates and fog.
+//! Works out a vertex's colours, texture coordinates and distance.
 
-use glam::{Mat4, Vec4};
+use std::cell::Cell;
+
+use glam::{Mat3, Mat4, Vec3, Vec4};
 
 use super::light::Lamps;
+use crate::capabilities::each_bit;
 use crate::consts::*;
-use crate::device::Corner;
-use crate::immediate::Immediate;
+use crate::device::program::Program;
+use crate::device::{AT, CLIP, Corner, EXTRA, SHADE, SLOTS};
+use crate::limits::UNITS;
 use crate::matrices::Stacks;
-use crate::pixels::byte;
+use crate::parameters::unit;
 use crate::state::State;
+use crate::vertices::*;
 
 pub(super) struct Shader<'a> {
     state: &'a State,
-    given: &'a Immediate,
-    modelview: &'a Mat4,
+    matrices: &'a Stacks,
+    given: &'a Vertices,
     lamps: Option<Lamps>,
-    textured: bool,
-    /// The texture matrix, or `None` for the identity.
-    texture_matrix: Option<&'a Mat4>,
-    /// `REPLACE` is modulating with these channels at full.
-    replaced: [u8; 4],
-    /// The fog term is the first plus the second times the distance. The fragment program clamps it
-    /// or raises e to it, which keeps fog right across a large triangle.
-    fog: Option<[f32; 2]>,
+    /// This is there if lighting or a texture needs normals.
+    normal_matrix: Option<Mat3>,
+    /// A bit for each unit whose coordinates are needed, and for each of those with a matrix.
+    units: u32,
+    transformed: u32,
+    plain: bool,
+    extra: bool,
+    /// Whether any q so far was not 1.
+    pub projected: Cell<bool>,
+}
+
+fn normal_matrix(state: &State, modelview: &Mat4) -> Mat3 {
+    let linear = Mat3::from_mat4(*modelview);
+    let matrix =
+        if linear.determinant() == 0.0 { Mat3::IDENTITY } else { linear.inverse().transpose() };
+    if state.enabled.has(RESCALE_NORMAL) { matrix * matrix.z_axis.length_recip() } else { matrix }
+}
+
+/// Replaces NaN, whose bits differ between platforms and would show in the hash.
+#[inline]
+fn tidy(values: Vec4) -> Vec4 {
+    values.map(|value| if value.is_nan() { 0.0 } else { value })
 }
 
 impl<'a> Shader<'a> {
+    /// Prepares to work out what a program `needs`, with or without a plain texture, or else everything.
     pub fn new(
         state: &'a State,
         matrices: &'a Stacks,
-        given: &'a Immediate,
-        format: Option<u32>,
+        given: &'a Vertices,
+        needs: Option<(&Program, bool)>,
     ) -> Self {
-        let replaced = match format.filter(|_| state.texturing.mode == REPLACE) {
-            None => [0; 4],
-            Some(ALPHA) => [0, 0, 0, 255],
-            Some(LUMINANCE | RGB) => [255, 255, 255, 0],
-            Some(_) => [255; 4],
-        };
-        let fog = state.enabled.has(FOG).then(|| {
-            let fog = &state.fog;
-            let scale = if fog.end == fog.start { 1.0 } else { 1.0 / (fog.end - fog.start) };
-            if fog.mode == LINEAR { [fog.end * scale, -scale] } else { [0.0, fog.density] }
-        });
-        let modelview = &matrices.modelview.top;
+        let plain = needs.is_some_and(|(_, plain)| plain);
+        let is_needed =
+            |unit: usize| needs.is_none_or(|(program, _)| program.stages[unit].is_some());
+        let units = (0..UNITS)
+            .fold(u32::from(plain), |bits, unit| bits | u32::from(is_needed(unit)) << unit);
+        let has_matrix = |&unit: &usize| matrices.texture[unit].top != Mat4::IDENTITY;
+        let generates = each_bit(units).any(|unit| state.units[unit].generated() != 0);
+        let lamps = state.enabled.has(LIGHTING).then(|| Lamps::new(state));
         Self {
             state,
+            matrices,
             given,
-            modelview,
-            lamps: state.enabled.has(LIGHTING).then(|| Lamps::new(state, modelview)),
-            textured: format.is_some(),
-            texture_matrix: Some(&matrices.texture.top).filter(|&matrix| *matrix != Mat4::IDENTITY),
-            replaced,
-            fog,
+            normal_matrix: (lamps.is_some() || generates)
+                .then(|| normal_matrix(state, &matrices.modelview.top)),
+            lamps,
+            units,
+            transformed: each_bit(units).filter(has_matrix).map(|unit| 1 << unit).sum(),
+            plain,
+            extra: needs.is_none_or(|(program, _)| program.color_sum || program.fog.is_some()),
+            projected: Cell::new(false),
         }
     }
 
+    #[inline]
+    pub fn attribute(&self, attribute: usize, index: usize) -> Vec4 {
+        self.given.columns[attribute].get(index).copied().unwrap_or(self.state.current[attribute])
+    }
+
+    #[inline]
+    pub fn eye(&self, index: usize) -> Vec4 {
+        self.matrices.modelview.top * self.attribute(PLACE, index)
+    }
+
     pub fn shade(&self, index: usize, position: Vec4, side: usize) -> Corner {
-        let vertex = &self.given.vertices[index];
-        let color = self.lamps.as_ref().map_or(vertex.color, |lamps| {
-            let retired = &self.given.retired;
-            let then = retired.get(retired.partition_point(|&(given, _)| given <= index));
-            let material =
-                then.map_or(&self.state.lighting.materials, |(_, materials)| materials)[side];
-            lamps.light(
-                &self.state.lighting,
-                material,
-                vertex,
-                *self.modelview * vertex.position,
-                side,
+        let (eye, normal) = self.normal_matrix.map_or((Vec4::W, Vec3::Z), |matrix| {
+            let normal = matrix * self.attribute(FACING, index).truncate();
+            (
+                self.eye(index),
+                if self.state.enabled.has(NORMALIZE) { normal.normalize_or_zero() } else { normal },
             )
         });
-        let mut surface = [0.0; 4];
-        if self.textured {
-            let at =
-                self.texture_matrix.map_or(vertex.tex_coord, |matrix| *matrix * vertex.tex_coord);
-            surface = if at.w == 1.0 {
-                [at.x, at.y, 1.0, 0.0]
-            } else {
-                [at.x / at.w, at.y / at.w, 1.0, 0.0]
+        let given = [self.attribute(TINT, index), self.attribute(SECONDARY, index)];
+        let [color, secondary] = self.lamps.as_ref().map_or(given, |lamps| {
+            let (lighting, retired) = (&self.state.lighting, &self.given.retired);
+            let then = retired.get(retired.partition_point(|&(given, _)| given <= index));
+            let material = then.map_or(&lighting.materials, |(_, materials)| materials)[side];
+            lamps.light(lighting, material, given[0], eye, normal, side)
+        });
+        let mut corner = [Vec4::W; SLOTS];
+        (corner[CLIP], corner[SHADE]) = (position, color.map(unit));
+        if self.extra {
+            let distance = match self.state.fog.source {
+                FOG_COORD => self.attribute(DISTANCE, index).x,
+                _ => self.matrices.modelview.top.row(2).dot(self.attribute(PLACE, index)),
             };
+            corner[EXTRA] = tidy(secondary.map(unit).with_w(distance.abs()));
         }
-        if let Some([base, slope]) = self.fog {
-            surface[3] = base + slope * self.modelview.row(2).dot(vertex.position).abs();
+        for unit in each_bit(self.units) {
+            let mut at = self.attribute(COORDINATES + unit, index);
+            for axis in each_bit(self.state.units[unit].generated()) {
+                at[axis] = self.state.units[unit].generators[axis].generate(
+                    axis,
+                    self.attribute(PLACE, index),
+                    eye,
+                    normal,
+                );
+            }
+            if self.transformed >> unit & 1 == 1 {
+                at = self.matrices.texture[unit].top * at;
+            }
+            self.projected.set(self.projected.get() || at.w != 1.0);
+            corner[AT[unit]] = tidy(if self.plain { at.with_z(1.0) } else { at });
         }
-        let color = std::array::from_fn(|channel| byte(color[channel]) | self.replaced[channel]);
-        // A NaN's bits differ between platforms, and would show in the hash.
-        Corner {
-            position: position.into(),
-            surface: surface.map(|value| if value.is_nan() { 0.0 } else { value }),
-            color,
-        }
+        corner
     }
 }

@@ -13,18 +13,26 @@ pub use hashed::{Digest, Hashed};
 /// Declares the calls that return nothing once, for the trait and for both devices.
 macro_rules! calls {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $kind:ty),*);)*) => {
-        /// An OpenGL ES 3 or WebGL 2 context without multisampling, which nobody else draws with.
+        /// An OpenGL ES 3 or WebGL 2 context, which nobody else draws with.
         pub trait Es {
-            /// Compiles, links and uses a program, which replaces the one before. Returns false if
-            /// that fails; the device logs why.
-            fn use_program(&mut self, vertex: &str, fragment: &str) -> bool;
+            /// Compiles, links and uses a program, which replaces any other of that name. Returns
+            /// false if that fails; the device logs why.
+            fn link_program(&mut self, name: u32, vertex: &str, fragment: &str) -> bool;
             /// Fills `pixels` from the read framebuffer.
             fn read_pixels(&mut self, area: [i32; 4], pixels: &mut [u8]);
             $($(#[$doc])* fn $name(&mut self, $($argument: $kind),*);)*
+
+            /// Chooses `FRONT`, `BACK` or the like for a framebuffer target. This and the calls
+            /// below are made only on a device whose window is adopted.
+            fn choose_window_buffer(&mut self, _target: u32, _buffer: u32) {}
+            /// Sets the four capabilities from `MULTISAMPLE` on, and the sample coverage.
+            fn multisample(&mut self, _enabled: [bool; 4], _coverage: f32, _invert: bool) {}
+            /// Makes sure that what was drawn comes to show, in a window that is never swapped.
+            fn flush_window(&mut self) {}
         }
 
         impl Es for Null {
-            fn use_program(&mut self, _: &str, _: &str) -> bool {
+            fn link_program(&mut self, _: u32, _: &str, _: &str) -> bool {
                 true
             }
             fn read_pixels(&mut self, _: [i32; 4], pixels: &mut [u8]) {
@@ -34,10 +42,10 @@ macro_rules! calls {
         }
 
         impl Es for Hashed {
-            fn use_program(&mut self, vertex: &str, fragment: &str) -> bool {
+            fn link_program(&mut self, name: u32, vertex: &str, fragment: &str) -> bool {
                 self.digest.add(vertex.as_bytes());
                 self.digest.add(fragment.as_bytes());
-                self.device.use_program(vertex, fragment)
+                self.device.link_program(name, vertex, fragment)
             }
             // This is not hashed: taking a screenshot must not change a run's hash.
             fn read_pixels(&mut self, area: [i32; 4], pixels: &mut [u8]) {
@@ -53,32 +61,36 @@ macro_rules! calls {
 }
 
 calls! {
-    /// Sets the program's `vec4` array of that name.
+    /// Uses a program that was linked before.
+    fn use_program(name: u32);
+    /// Sets the program's sampler of that name, if it has one.
+    fn uniform1i(name: &str, value: i32);
+    /// Sets the program's `vec4` array of that name, if it has one.
     fn uniform4fv(name: &str, values: &[f32]);
     /// Binds to `ARRAY_BUFFER`.
     fn bind_buffer(name: u32);
     /// Replaces the contents of `ARRAY_BUFFER`, for `STREAM_DRAW`.
     fn buffer_data(bytes: &[u8]);
-    /// Describes a vertex attribute, and enables its array.
-    fn vertex_attrib_pointer(index: u32, size: i32, kind: u32, normalized: bool, stride: i32, offset: i32);
+    /// Describes a vertex attribute of four floats, and enables its array.
+    fn vertex_attrib_pointer(index: u32, stride: i32, offset: i32);
     /// Calls `drawArrays` with `TRIANGLES`.
     fn draw_triangles(first: i32, count: i32);
-    /// Binds to `TEXTURE_2D`, which all the texture calls mean.
-    fn bind_texture(name: u32);
+    /// Makes a unit the active one, counting from 0, and binds a texture there.
+    fn bind_texture(unit: u32, target: u32, name: u32);
     /// Frees the object and its name.
     fn delete_texture(name: u32);
-    /// Defines a level of the bound texture. The internal format is `RGBA8`.
-    fn tex_image_2d(level: i32, width: i32, height: i32, pixels: &[u8]);
+    /// Defines a level of the bound texture, as `RGBA8`. Only `TEXTURE_3D` has a depth other than 1.
+    fn tex_image(target: u32, level: i32, size: [i32; 3], pixels: &[u8]);
     /// Replaces part of a level that exists.
-    fn tex_sub_image_2d(level: i32, area: [i32; 4], pixels: &[u8]);
-    /// Copies `source` of the read framebuffer to `x`, `y`.
-    fn copy_tex_sub_image_2d(level: i32, x: i32, y: i32, source: [i32; 4]);
-    /// Calls `texParameteri`, for a filter or a wrap mode.
-    fn tex_parameter(parameter: u32, value: u32);
+    fn tex_sub_image(target: u32, level: i32, offset: [i32; 3], size: [i32; 3], pixels: &[u8]);
+    /// Calls `texParameterf`.
+    fn tex_parameter(target: u32, parameter: u32, value: f32);
     /// Binds a framebuffer. Name 0 is the window's.
     fn bind_framebuffer(target: u32, name: u32);
-    /// Makes a texture `COLOR_ATTACHMENT0` of `FRAMEBUFFER`. Name 0 detaches it.
-    fn framebuffer_texture_2d(texture: u32, level: i32);
+    /// Frees the object and its name.
+    fn delete_framebuffer(name: u32);
+    /// Makes level 0 of a texture `COLOR_ATTACHMENT0` of `FRAMEBUFFER`.
+    fn framebuffer_texture_2d(texture: u32);
     /// Binds to `RENDERBUFFER`.
     fn bind_renderbuffer(name: u32);
     /// Allocates the bound renderbuffer, whose old contents are lost.
@@ -89,8 +101,12 @@ calls! {
     fn blit_framebuffer(source: [i32; 4], destination: [i32; 4], filter: u32);
     /// Calls `enable` or `disable`.
     fn set_enabled(capability: u32, enabled: bool);
-    /// Sets the same factors for colour and alpha.
-    fn blend_func(source: u32, destination: u32);
+    /// Calls `blendFuncSeparate`, `blendEquation` and `blendColor`.
+    fn blend(factors: [u32; 4], equation: u32, constant: [f32; 4]);
+    /// Calls `stencilFunc` and `stencilOp`.
+    fn stencil_test(function: u32, reference: i32, mask: u32, operations: [u32; 3]);
+    /// Sets which bits of the stencil draws and clears write.
+    fn stencil_mask(mask: u32);
     /// Sets the depth test to a comparison, from `NEVER` to `ALWAYS`.
     fn depth_func(function: u32);
     /// Sets whether draws and clears write depth.
@@ -105,8 +121,8 @@ calls! {
     fn viewport(area: [i32; 4]);
     /// Sets the scissor, in pixels from the bottom left. Applies while `SCISSOR_TEST` is enabled.
     fn scissor(area: [i32; 4]);
-    /// Calls `clearColor`, `clearDepth` and then `clear`.
-    fn clear(mask: u32, color: [f32; 4], depth: f32);
+    /// Calls `clearColor`, `clearDepth`, `clearStencil` and then `clear`.
+    fn clear(mask: u32, color: [f32; 4], depth: f32, stencil: i32);
     /// Returns when everything has been drawn.
     fn finish();
 }

@@ -4,9 +4,9 @@ mod mipmaps;
 mod quadric;
 pub mod tessellator;
 
-use glam::{DMat4, DVec3, DVec4};
+use glam::{DMat4, DVec2, DVec3, DVec4};
 
-pub use mipmaps::build_2d_mipmaps;
+pub use mipmaps::{build_mipmaps, scale_image};
 pub use quadric::{Normals, Quadric, Style};
 
 use crate::Gl;
@@ -37,6 +37,18 @@ pub fn look_at(gl: &mut Gl, eye: [f64; 3], centre: [f64; 3], up: [f64; 3]) {
     );
     gl.multiply("gluLookAt", Ok(axes.transpose().as_mat4()));
     gl.translate(-eye[0] as f32, -eye[1] as f32, -eye[2] as f32);
+}
+
+/// Multiplies the current matrix by one that makes an area of the viewport fill the view.
+pub fn pick_matrix(gl: &mut Gl, centre: [f64; 2], size: [f64; 2], viewport: [i32; 4]) {
+    let [x, y, width, height] = viewport.map(f64::from);
+    let (whole, size) = (DVec2::new(width, height), DVec2::from(size));
+    if size.min_element() > 0.0 {
+        let shift = (whole - 2.0 * (DVec2::from(centre) - DVec2::new(x, y))) / size;
+        let matrix = DMat4::from_translation(shift.extend(0.0))
+            * DMat4::from_scale((whole / size).extend(1.0));
+        gl.multiply("gluPickMatrix", Ok(matrix.as_mat4()));
+    }
 }
 
 /// What stands between a point of the world and the window, as `glGet` gives it.

@@ -33,7 +33,7 @@ pub enum Normals {
     None,
 }
 
-/// How shapes are drawn.
+/// How shapes are drawn. Each call that draws one returns false if a size is out of range.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Quadric {
     /// The style, which is filled at first.
@@ -60,17 +60,18 @@ struct Ring {
 enum Shape {
     Sphere,
     Cylinder,
-    Disk,
+    /// A disk, with the angle at which it starts and the angle that it sweeps, in radians.
+    Disk(f32, f32),
 }
 
 impl Quadric {
     /// Draws a sphere about the origin, with its poles on the z axis.
-    pub fn sphere(&self, gl: &mut Gl, radius: f32, slices: i32, stacks: i32) {
+    pub fn sphere(&self, gl: &mut Gl, radius: f32, slices: i32, stacks: i32) -> bool {
         self.turn(gl, Shape::Sphere, radius >= 0.0, [slices, stacks], |t| {
             let (sin, cos) = libm::sincosf(PI * t);
             let normal = Vec2::new(if t == 1.0 { 0.0 } else { sin }, -cos);
             Ring { radius: radius * normal.x, z: radius * normal.y, normal, t }
-        });
+        })
     }
 
     /// Draws a cylinder from the radius `base` at z = 0 to `top` at z = `height`, with open ends.
@@ -82,7 +83,7 @@ impl Quadric {
         height: f32,
         slices: i32,
         stacks: i32,
-    ) {
+    ) -> bool {
         let normal = Vec2::new(height, base - top).normalize_or_zero();
         let valid = base >= 0.0 && top >= 0.0 && height >= 0.0;
         self.turn(gl, Shape::Cylinder, valid, [slices, stacks], |t| Ring {
@@ -90,21 +91,31 @@ impl Quadric {
             z: height * t,
             normal,
             t,
-        });
+        })
     }
 
-    /// Draws a disk in the plane z = 0, with a hole if `inner` is above 0.
-    pub fn disk(&self, gl: &mut Gl, inner: f32, outer: f32, slices: i32, loops: i32) {
+    /// Draws a disk in the plane z = 0, with a hole if `inner` is above 0. It sweeps clockwise from
+    /// the y axis, and `arc` is the start and the sweep in degrees.
+    pub fn disk(
+        &self,
+        gl: &mut Gl,
+        inner: f32,
+        outer: f32,
+        slices: i32,
+        loops: i32,
+        arc: [f32; 2],
+    ) -> bool {
+        let (start, sweep) = (arc[0] + arc[1].min(0.0), arc[1].abs().min(360.0));
         self.turn(
             gl,
-            Shape::Disk,
+            Shape::Disk(start.to_radians(), sweep / 360.0 * TAU),
             outer > 0.0 && (0.0..=outer).contains(&inner),
             [slices, loops],
             |share| {
                 let radius = outer + (inner - outer) * share;
                 Ring { radius, z: 0.0, normal: Vec2::Y, t: radius / outer }
             },
-        );
+        )
     }
 
     fn turn(
@@ -114,19 +125,24 @@ impl Quadric {
         valid: bool,
         [slices, stacks]: [i32; 2],
         profile: impl Fn(f32) -> Ring,
-    ) {
+    ) -> bool {
         if !valid || slices < 2 || stacks < 1 {
-            return gl.set_error(
+            gl.set_error(
                 "a GLU quadric",
                 NO_ERROR,
                 "a size or a number of divisions is out of range",
             );
+            return false;
         }
         let [slices, stacks] = [slices, stacks].map(|count| count.min(limits::DIVISIONS) as usize);
         let rings: Vec<Ring> =
             (0..=stacks).map(|stack| profile(stack as f32 / stacks as f32)).collect();
-        let spoke =
-            |slice| Vec2::from(libm::sincosf(TAU * (slice % slices) as f32 / slices as f32));
+        let (start, sweep) =
+            if let Shape::Disk(start, sweep) = shape { (start, sweep) } else { (0.0, TAU) };
+        let distinct = slices + usize::from(sweep < TAU);
+        let spoke = |slice| {
+            Vec2::from(libm::sincosf(start + sweep * (slice % distinct) as f32 / slices as f32))
+        };
         let spokes: Vec<Vec2> = (0..=slices).map(spoke).collect();
         let normal = |stack: usize, slice: usize| {
             (spokes[slice] * rings[stack].normal.x).extend(rings[stack].normal.y)
@@ -138,7 +154,7 @@ impl Quadric {
             }
             match (self.texture, shape) {
                 (false, _) => {}
-                (true, Shape::Disk) => {
+                (true, Shape::Disk(..)) => {
                     let Vec2 { x: s, y: t } = 0.5 + spoke * ring.t / 2.0;
                     gl.tex_coord([s, t, 0.0, 1.0])
                 }
@@ -158,11 +174,13 @@ impl Quadric {
             for stack in (0..=stacks).filter(|stack| !rims_only || stack % stacks == 0) {
                 run(gl, mode, &mut (0..=slices).map(|slice| (stack, slice)));
             }
-            if mode == LINE_STRIP && !(rims_only && shape == Shape::Disk) {
-                (0..slices)
-                    .for_each(|slice| run(gl, mode, &mut (0..=stacks).map(|stack| (stack, slice))));
+            let is_edge = |slice: &usize| sweep < TAU && slice.is_multiple_of(slices);
+            let shows =
+                |slice: &usize| !(rims_only && matches!(shape, Shape::Disk(..))) || is_edge(slice);
+            for slice in (0..distinct).filter(|slice| mode == LINE_STRIP && shows(slice)) {
+                run(gl, mode, &mut (0..=stacks).map(|stack| (stack, slice)));
             }
-            return;
+            return true;
         }
         for stack in (0..stacks).rev() {
             let [first, second] = if self.inside { [stack + 1, stack] } else { [stack, stack + 1] };
@@ -187,5 +205,6 @@ impl Quadric {
             }
             gl.end();
         }
+        true
     }
 }

@@ -29,6 +29,7 @@ pub struct Glow<Owner = ()> {
 #[derive(Default)]
 struct Objects {
     program: Option<glow::Program>,
+    programs: HashMap<u32, glow::Program>,
     buffers: HashMap<u32, glow::Buffer>,
     textures: HashMap<u32, glow::Texture>,
     framebuffers: HashMap<u32, glow::Framebuffer>,
@@ -109,11 +110,9 @@ fn object<T: Copy>(
     known.get(&name).copied()
 }
 
-fn assert_fits(pixels: &[u8], width: i32, height: i32) {
-    assert!(
-        pixels.len() as u64 / 4
-            >= u64::from(width.unsigned_abs()) * u64::from(height.unsigned_abs())
-    );
+fn assert_fits(pixels: &[u8], size: &[i32]) {
+    let count: u128 = size.iter().map(|side| u128::from(side.unsigned_abs())).product();
+    assert!(pixels.len() as u128 / 4 >= count);
 }
 
 fn link(gl: &glow::Context, vertex: &str, fragment: &str) -> Result<glow::Program, String> {
@@ -121,7 +120,7 @@ fn link(gl: &glow::Context, vertex: &str, fragment: &str) -> Result<glow::Progra
     let language = if gl.version().is_embedded { ES_LANGUAGE } else { CORE_LANGUAGE };
     unsafe {
         let program = gl.create_program()?;
-        for (stage, source) in [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)] {
+        for (stage, source) in [(VERTEX_SHADER, vertex), (FRAGMENT_SHADER, fragment)] {
             let shader = gl.create_shader(stage)?;
             gl.shader_source(shader, &source.replacen(ES_LANGUAGE, language, 1));
             gl.compile_shader(shader);
@@ -140,62 +139,66 @@ fn link(gl: &glow::Context, vertex: &str, fragment: &str) -> Result<glow::Progra
     }
 }
 
+impl<Owner> Glow<Owner> {
+    fn uniform(&self, name: &str) -> Option<glow::UniformLocation> {
+        unsafe { self.gl.get_uniform_location(self.objects.program?, name) }
+    }
+}
+
 impl<Owner> Es for Glow<Owner> {
-    fn use_program(&mut self, vertex: &str, fragment: &str) -> bool {
-        self.objects.program.inspect(|&old| unsafe { self.gl.delete_program(old) });
-        self.objects.program = link(&self.gl, vertex, fragment)
-            .inspect_err(|why| log::error!("OpenGL ES: {why}"))
-            .ok();
-        unsafe { self.gl.use_program(self.objects.program) };
+    fn link_program(&mut self, name: u32, vertex: &str, fragment: &str) -> bool {
+        self.objects.programs.remove(&name).inspect(|&old| unsafe { self.gl.delete_program(old) });
+        let linked =
+            link(&self.gl, vertex, fragment).inspect_err(|why| log::error!("OpenGL ES: {why}"));
+        self.objects.programs.extend(linked.map(|program| (name, program)));
+        self.use_program(name);
         self.objects.program.is_some()
     }
 
+    fn use_program(&mut self, name: u32) {
+        self.objects.program = self.objects.programs.get(&name).copied();
+        unsafe { self.gl.use_program(self.objects.program) };
+    }
+
     fn read_pixels(&mut self, [x, y, width, height]: [i32; 4], pixels: &mut [u8]) {
-        assert_fits(pixels, width, height);
+        assert_fits(pixels, &[width, height]);
         let pixels = PixelPackData::Slice(Some(pixels));
-        unsafe { self.gl.read_pixels(x, y, width, height, glow::RGBA, glow::UNSIGNED_BYTE, pixels) }
+        unsafe { self.gl.read_pixels(x, y, width, height, RGBA, UNSIGNED_BYTE, pixels) }
+    }
+
+    fn uniform1i(&mut self, name: &str, value: i32) {
+        unsafe { self.gl.uniform_1_i32(self.uniform(name).as_ref(), value) }
     }
 
     fn uniform4fv(&mut self, name: &str, values: &[f32]) {
-        let Some(program) = self.objects.program else { return };
-        unsafe {
-            self.gl
-                .uniform_4_f32_slice(self.gl.get_uniform_location(program, name).as_ref(), values)
-        }
+        unsafe { self.gl.uniform_4_f32_slice(self.uniform(name).as_ref(), values) }
     }
 
     fn bind_buffer(&mut self, name: u32) {
         let buffer = object(&mut self.objects.buffers, name, || unsafe { self.gl.create_buffer() });
-        unsafe { self.gl.bind_buffer(glow::ARRAY_BUFFER, buffer) }
+        unsafe { self.gl.bind_buffer(ARRAY_BUFFER, buffer) }
     }
 
     fn buffer_data(&mut self, bytes: &[u8]) {
-        unsafe { self.gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW) }
+        unsafe { self.gl.buffer_data_u8_slice(ARRAY_BUFFER, bytes, STREAM_DRAW) }
     }
 
-    fn vertex_attrib_pointer(
-        &mut self,
-        index: u32,
-        size: i32,
-        kind: u32,
-        normalized: bool,
-        stride: i32,
-        offset: i32,
-    ) {
+    fn vertex_attrib_pointer(&mut self, index: u32, stride: i32, offset: i32) {
         unsafe {
-            self.gl.vertex_attrib_pointer_f32(index, size, kind, normalized, stride, offset);
+            self.gl.vertex_attrib_pointer_f32(index, 4, FLOAT, false, stride, offset);
             self.gl.enable_vertex_attrib_array(index);
         }
     }
 
     fn draw_triangles(&mut self, first: i32, count: i32) {
-        unsafe { self.gl.draw_arrays(glow::TRIANGLES, first, count) }
+        unsafe { self.gl.draw_arrays(TRIANGLES, first, count) }
     }
 
-    fn bind_texture(&mut self, name: u32) {
+    fn bind_texture(&mut self, unit: u32, target: u32, name: u32) {
         let texture =
             object(&mut self.objects.textures, name, || unsafe { self.gl.create_texture() });
-        unsafe { self.gl.bind_texture(glow::TEXTURE_2D, texture) }
+        unsafe { self.gl.active_texture(TEXTURE0 + unit) };
+        unsafe { self.gl.bind_texture(target, texture) }
     }
 
     fn delete_texture(&mut self, name: u32) {
@@ -204,67 +207,28 @@ impl<Owner> Es for Glow<Owner> {
         }
     }
 
-    fn tex_image_2d(&mut self, level: i32, width: i32, height: i32, pixels: &[u8]) {
-        assert_fits(pixels, width, height);
-        let (format, kind, pixels) =
-            (glow::RGBA, glow::UNSIGNED_BYTE, PixelUnpackData::Slice(Some(pixels)));
-        unsafe {
-            self.gl.tex_image_2d(
-                glow::TEXTURE_2D,
-                level,
-                glow::RGBA8 as i32,
-                width,
-                height,
-                0,
-                format,
-                kind,
-                pixels,
-            )
+    #[rustfmt::skip]
+    fn tex_image(&mut self, target: u32, level: i32, size @ [x, y, z]: [i32; 3], pixels: &[u8]) {
+        assert_fits(pixels, &size);
+        let (gl, stored, pixels) = (&self.gl, RGBA8 as i32, PixelUnpackData::Slice(Some(pixels)));
+        match target {
+            TEXTURE_3D => unsafe { gl.tex_image_3d(target, level, stored, x, y, z, 0, RGBA, UNSIGNED_BYTE, pixels) },
+            _ => unsafe { gl.tex_image_2d(target, level, stored, x, y, 0, RGBA, UNSIGNED_BYTE, pixels) },
         }
     }
 
-    fn tex_sub_image_2d(&mut self, level: i32, [x, y, width, height]: [i32; 4], pixels: &[u8]) {
-        assert_fits(pixels, width, height);
-        let (format, kind, pixels) =
-            (glow::RGBA, glow::UNSIGNED_BYTE, PixelUnpackData::Slice(Some(pixels)));
-        unsafe {
-            self.gl.tex_sub_image_2d(
-                glow::TEXTURE_2D,
-                level,
-                x,
-                y,
-                width,
-                height,
-                format,
-                kind,
-                pixels,
-            )
+    #[rustfmt::skip]
+    fn tex_sub_image(&mut self, target: u32, level: i32, [u, v, w]: [i32; 3], size: [i32; 3], pixels: &[u8]) {
+        assert_fits(pixels, &size);
+        let (gl, [x, y, z], pixels) = (&self.gl, size, PixelUnpackData::Slice(Some(pixels)));
+        match target {
+            TEXTURE_3D => unsafe { gl.tex_sub_image_3d(target, level, u, v, w, x, y, z, RGBA, UNSIGNED_BYTE, pixels) },
+            _ => unsafe { gl.tex_sub_image_2d(target, level, u, v, x, y, RGBA, UNSIGNED_BYTE, pixels) },
         }
     }
 
-    fn copy_tex_sub_image_2d(
-        &mut self,
-        level: i32,
-        x: i32,
-        y: i32,
-        [left, bottom, width, height]: [i32; 4],
-    ) {
-        unsafe {
-            self.gl.copy_tex_sub_image_2d(
-                glow::TEXTURE_2D,
-                level,
-                x,
-                y,
-                left,
-                bottom,
-                width,
-                height,
-            )
-        }
-    }
-
-    fn tex_parameter(&mut self, parameter: u32, value: u32) {
-        unsafe { self.gl.tex_parameter_i32(glow::TEXTURE_2D, parameter, value as i32) }
+    fn tex_parameter(&mut self, target: u32, parameter: u32, value: f32) {
+        unsafe { self.gl.tex_parameter_f32(target, parameter, value) }
     }
 
     fn bind_framebuffer(&mut self, target: u32, name: u32) {
@@ -274,16 +238,17 @@ impl<Owner> Es for Glow<Owner> {
         unsafe { self.gl.bind_framebuffer(target, framebuffer) }
     }
 
-    fn framebuffer_texture_2d(&mut self, texture: u32, level: i32) {
+    fn delete_framebuffer(&mut self, name: u32) {
+        self.objects
+            .framebuffers
+            .remove(&name)
+            .inspect(|&it| unsafe { self.gl.delete_framebuffer(it) });
+    }
+
+    fn framebuffer_texture_2d(&mut self, texture: u32) {
         let texture = self.objects.textures.get(&texture).copied();
         unsafe {
-            self.gl.framebuffer_texture_2d(
-                glow::FRAMEBUFFER,
-                glow::COLOR_ATTACHMENT0,
-                glow::TEXTURE_2D,
-                texture,
-                level,
-            )
+            self.gl.framebuffer_texture_2d(FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, texture, 0)
         }
     }
 
@@ -291,27 +256,22 @@ impl<Owner> Es for Glow<Owner> {
         let renderbuffer = object(&mut self.objects.renderbuffers, name, || unsafe {
             self.gl.create_renderbuffer()
         });
-        unsafe { self.gl.bind_renderbuffer(glow::RENDERBUFFER, renderbuffer) }
+        unsafe { self.gl.bind_renderbuffer(RENDERBUFFER, renderbuffer) }
     }
 
     fn renderbuffer_storage(&mut self, format: u32, width: i32, height: i32) {
-        unsafe { self.gl.renderbuffer_storage(glow::RENDERBUFFER, format, width, height) }
+        unsafe { self.gl.renderbuffer_storage(RENDERBUFFER, format, width, height) }
     }
 
     fn framebuffer_renderbuffer(&mut self, attachment: u32, renderbuffer: u32) {
         let renderbuffer = self.objects.renderbuffers.get(&renderbuffer).copied();
         unsafe {
-            self.gl.framebuffer_renderbuffer(
-                glow::FRAMEBUFFER,
-                attachment,
-                glow::RENDERBUFFER,
-                renderbuffer,
-            )
+            self.gl.framebuffer_renderbuffer(FRAMEBUFFER, attachment, RENDERBUFFER, renderbuffer)
         }
     }
 
     fn blit_framebuffer(&mut self, from: [i32; 4], to: [i32; 4], filter: u32) {
-        let mask = glow::COLOR_BUFFER_BIT;
+        let mask = COLOR_BUFFER_BIT;
         unsafe {
             self.gl.blit_framebuffer(
                 from[0], from[1], from[2], from[3], to[0], to[1], to[2], to[3], mask, filter,
@@ -323,8 +283,21 @@ impl<Owner> Es for Glow<Owner> {
         unsafe { if enabled { self.gl.enable(capability) } else { self.gl.disable(capability) } }
     }
 
-    fn blend_func(&mut self, source: u32, destination: u32) {
-        unsafe { self.gl.blend_func(source, destination) }
+    fn blend(&mut self, factors: [u32; 4], equation: u32, [red, green, blue, alpha]: [f32; 4]) {
+        unsafe {
+            self.gl.blend_func_separate(factors[0], factors[1], factors[2], factors[3]);
+            self.gl.blend_equation(equation);
+            self.gl.blend_color(red, green, blue, alpha);
+        }
+    }
+
+    fn stencil_test(&mut self, function: u32, reference: i32, mask: u32, operations: [u32; 3]) {
+        unsafe { self.gl.stencil_func(function, reference, mask) };
+        unsafe { self.gl.stencil_op(operations[0], operations[1], operations[2]) }
+    }
+
+    fn stencil_mask(&mut self, mask: u32) {
+        unsafe { self.gl.stencil_mask(mask) }
     }
 
     fn depth_func(&mut self, function: u32) {
@@ -355,15 +328,39 @@ impl<Owner> Es for Glow<Owner> {
         unsafe { self.gl.scissor(x, y, width, height) }
     }
 
-    fn clear(&mut self, mask: u32, [red, green, blue, alpha]: [f32; 4], depth: f32) {
+    fn clear(&mut self, mask: u32, [red, green, blue, alpha]: [f32; 4], depth: f32, stencil: i32) {
         unsafe {
             self.gl.clear_color(red, green, blue, alpha);
             self.gl.clear_depth(depth.into());
+            self.gl.clear_stencil(stencil);
             self.gl.clear(mask);
         }
     }
 
     fn finish(&mut self) {
         unsafe { self.gl.finish() }
+    }
+
+    fn choose_window_buffer(&mut self, target: u32, buffer: u32) {
+        match target {
+            // ES has one buffer, which stands for them all.
+            _ if self.gl.version().is_embedded => {}
+            READ_FRAMEBUFFER => unsafe { self.gl.read_buffer(buffer) },
+            _ => unsafe { self.gl.draw_buffer(buffer) },
+        }
+    }
+
+    fn multisample(&mut self, enabled: [bool; 4], coverage: f32, invert: bool) {
+        for (capability, on) in (MULTISAMPLE..).zip(enabled) {
+            let in_es = matches!(capability, SAMPLE_ALPHA_TO_COVERAGE | SAMPLE_COVERAGE);
+            if in_es || !self.gl.version().is_embedded {
+                self.set_enabled(capability, on);
+            }
+        }
+        unsafe { self.gl.sample_coverage(coverage, invert) }
+    }
+
+    fn flush_window(&mut self) {
+        unsafe { self.gl.flush() }
     }
 }

@@ -1,212 +1,310 @@
-//! The images of the bound texture. We keep a copy of each, since ES cannot read them back.
+//! Giving the bound texture its images, and reading them back. Sizes and offsets have one number
+//! for each side of the target's images.
 
-use super::Level;
+use super::level::{row_starts, stored};
+use super::{CUBE, Level, TARGETS, Texture, base_format, kind, scale};
 use crate::consts::*;
-use crate::device::TEXTURE_BUFFER;
-use crate::error::{Fault, OUT_OF_RANGE, Outcome, require};
-use crate::pixels::Rgba;
-use crate::{Format, Gl, limits};
+use crate::error::{OUT_OF_RANGE, Outcome, illegal, nth, require, unknown};
+use crate::parameters::{Value, within};
+use crate::pixels::{Rgba, check_area};
+use crate::{Answer, Format, Gl, limits};
 
-const NO_IMAGE: Fault = Fault(INVALID_OPERATION, "the texture has no image at that level");
-const NOT_COPYABLE: Fault =
-    Fault(INVALID_OPERATION, "only RGB and RGBA textures can be copied into");
+/// One image of a bound texture, or of a proxy.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    kind: usize,
+    face: u32,
+    level: i32,
+    is_proxy: bool,
+}
 
-pub(crate) fn base_format(internal: u32) -> Outcome<u32> {
-    match internal {
-        ALPHA | ALPHA4..=ALPHA16 => Ok(ALPHA),
-        1 | LUMINANCE | LUMINANCE4..=LUMINANCE16 => Ok(LUMINANCE),
-        2 | LUMINANCE_ALPHA | LUMINANCE4_ALPHA4..=LUMINANCE16_ALPHA16 => Ok(LUMINANCE_ALPHA),
-        INTENSITY..=INTENSITY16 => Ok(INTENSITY),
-        3 | RGB | R3_G3_B2 | RGB4..=RGB16 => Ok(RGB),
-        4 | RGBA | RGBA2..=RGBA16 => Ok(RGBA),
-        _ => Err(Fault(INVALID_VALUE, "the internal format is unknown")),
+impl Place {
+    /// Finds what a target names. With `sides`, its images must have that many.
+    pub fn new(target: u32, level: i32, sides: Option<usize>) -> Outcome<Self> {
+        let proxy = TARGETS.iter().position(|known| known.proxy == target);
+        let (kind, face) = match (proxy, nth(target, TEXTURE_CUBE_MAP_POSITIVE_X, 6)) {
+            (Some(kind), _) => (kind, 0),
+            (_, Ok(face)) => (CUBE, face as u32),
+            _ => (kind(target).ok().filter(|&kind| kind != CUBE).ok_or(unknown(target))?, 0),
+        };
+        require(sides.is_none_or(|sides| sides == TARGETS[kind].sides), unknown(target))?;
+        let level = within(0..=limits::TEXTURE_SIDE.ilog2() as i32)(level)?;
+        Ok(Self { kind, face, level, is_proxy: proxy.is_some() })
+    }
+
+    fn key(self) -> (u32, i32) {
+        (self.face, self.level)
+    }
+
+    fn on_device(self) -> u32 {
+        if self.kind == CUBE {
+            TEXTURE_CUBE_MAP_POSITIVE_X + self.face
+        } else {
+            TARGETS[self.kind.max(1)].name
+        }
     }
 }
 
-pub(super) fn level_index(level: i32) -> Outcome<usize> {
-    require((0..=limits::TEXTURE_SIDE.ilog2() as i32).contains(&level), OUT_OF_RANGE)
-        .map(|()| level as usize)
-}
-
-/// Returns what a texture of that format multiplies a fragment by.
-fn stored(format: u32, [red, green, blue, alpha]: Rgba) -> Rgba {
-    match format {
-        ALPHA => [255, 255, 255, alpha],
-        LUMINANCE => [red, red, red, 255],
-        LUMINANCE_ALPHA => [red, red, red, alpha],
-        INTENSITY => [red; 4],
-        RGB => [red, green, blue, 255],
-        _ => [red, green, blue, alpha],
-    }
-}
-
-/// Returns what `glGetTexImage` says of a stored pixel.
-fn reported(format: u32, pixel @ [red, _, _, alpha]: Rgba) -> Rgba {
-    match format {
-        ALPHA => [0, 0, 0, alpha],
-        LUMINANCE | INTENSITY => [red, 0, 0, 255],
-        LUMINANCE_ALPHA => [red, 0, 0, alpha],
-        _ => pixel,
-    }
-}
-
-impl Level {
-    fn contains(&self, [x, y, width, height]: [i32; 4]) -> Outcome {
-        let within =
-            |start: i32, length: i32, side: i32| start >= 0 && (0..=side - start).contains(&length);
-        require(within(x, width, self.size[0]) && within(y, height, self.size[1]), OUT_OF_RANGE)
-    }
+fn completed(given: &[i32], absent: i32) -> [i32; 3] {
+    std::array::from_fn(|axis| given.get(axis).copied().unwrap_or(absent))
 }
 
 impl Gl {
-    fn level(&mut self, level: i32) -> Outcome<&mut Level> {
-        self.bound_texture()
-            .levels
-            .get_mut(level_index(level)?)
-            .filter(|level| level.format != 0)
-            .ok_or(NO_IMAGE)
+    fn texture_at(&mut self, place: Place) -> Outcome<&mut Texture> {
+        if place.is_proxy {
+            Ok(&mut self.textures.proxies[place.kind])
+        } else {
+            self.bound_texture(place.kind)
+        }
     }
 
-    /// Defines a level of the bound texture. Without `image` the level is black.
+    fn level(&mut self, place: Place) -> Outcome<&mut Level> {
+        let level = self
+            .bound_texture(place.kind)?
+            .levels
+            .get_mut(&place.key())
+            .filter(|_| !place.is_proxy);
+        level.ok_or(illegal("the texture has no image at that level"))
+    }
+
+    /// Returns a level with all its pixels, which may have to be fetched from the device.
+    fn whole_level(&mut self, place: Place) -> Outcome<&mut Level> {
+        if let &mut Level { copied: true, size: [width, height, _], .. } = self.level(place)? {
+            let binding = self.bound_texture(place.kind)?.binding;
+            let pixels = self.device.read_texture(binding, [width, height]);
+            self.level(place).map(|level| (level.pixels, level.copied) = (pixels, false))?;
+        }
+        self.level(place)
+    }
+
+    /// Defines a level, which is black without `image`. ES has no borders, so one is cut off.
     pub(crate) fn define_level(
         &mut self,
-        level: i32,
+        place: Place,
         internal: u32,
-        size: [i32; 2],
+        whole: [i32; 3],
+        border: i32,
         image: Option<&[Rgba]>,
     ) -> Outcome {
-        let (index, format) = (level_index(level)?, base_format(internal)?);
+        let (format, sides) = (base_format(internal)?, TARGETS[place.kind].sides);
+        let offset = completed(&[within(0..=1)(border)?; 3][..sides], 0);
+        let size = [0, 1, 2].map(|axis| whole[axis].saturating_sub(2 * offset[axis]));
         require(
-            size.iter().all(|side| (0..=limits::TEXTURE_SIDE >> level).contains(side)),
+            size.iter().all(|&side| side >= 0) && (place.kind != CUBE || size[0] == size[1]),
             OUT_OF_RANGE,
         )?;
-        let pixels: Vec<Rgba> = match image {
-            Some(image) => image.iter().map(|&pixel| stored(format, pixel)).collect(),
-            None => vec![stored(format, [0; 4]); (size[0] * size[1]) as usize],
-        };
-        let name = self.bound_device_name();
-        self.device.edit_texture(name).tex_image_2d(level, size[0], size[1], pixels.as_flattened());
-        let levels = &mut self.bound_texture().levels;
-        levels.resize_with(levels.len().max(index + 1), Level::default);
-        levels[index] = Level { size, format, pixels, copied: false };
+        let most =
+            if sides == 3 { limits::VOLUME_SIDE } else { limits::TEXTURE_SIDE } >> place.level;
+        let mut level = Level { size, internal, format, ..Level::default() };
+        let fits = size.iter().all(|&side| side <= most);
+        if place.is_proxy {
+            self.texture_at(place)?
+                .levels
+                .insert(place.key(), if fits { level } else { Level::default() });
+            return Ok(());
+        }
+        require(fits, OUT_OF_RANGE)?;
+        level.pixels = vec![stored(format, [0; 4], 255); size.iter().product::<i32>() as usize];
+        for (row, start) in
+            level.pixels.chunks_mut(size[0].max(1) as usize).zip(row_starts(whole, offset, size))
+        {
+            let given = image.map_or(&[][..], |image| &image[start..]);
+            row.iter_mut()
+                .zip(given)
+                .for_each(|(pixel, &given)| *pixel = stored(format, given, 255));
+        }
+        self.store_level(place, level)?;
+        self.generate_mipmaps(place)
+    }
+
+    fn store_level(&mut self, place: Place, level: Level) -> Outcome {
+        let texture = self.textures.get_mut(place.kind, self.state.unit().bound[place.kind])?;
+        let es = self.device.edit_texture(texture.binding);
+        es.tex_image(place.on_device(), place.level, level.size, level.pixels.as_flattened());
+        texture.levels.insert(place.key(), level);
+        texture.check_completeness();
         Ok(())
     }
 
-    /// Gives a level of the bound texture an image. The first row is t = 0. Sides need not be
-    /// powers of two.
-    pub fn tex_image_2d(
-        &mut self,
-        level: i32,
-        internal: u32,
-        size: [i32; 2],
-        format: impl Into<Format>,
-        pixels: Option<&[u8]>,
-    ) {
-        let rows = self.client.unpack.rows(size[0], size[1], format.into());
-        let image = rows.and_then(|rows| pixels.map(|pixels| rows.unpack(pixels)).transpose());
-        let Some(image) = self.report("glTexImage2D", image) else { return };
-        self.command("glTexImage2D", move |gl| {
-            gl.define_level(level, internal, size, image.as_deref())
-        });
-    }
-
-    /// Replaces part of a level. `area` is x, y, width and height.
-    pub fn tex_sub_image_2d(
-        &mut self,
-        level: i32,
-        area: [i32; 4],
-        format: impl Into<Format>,
-        pixels: &[u8],
-    ) {
-        let image = self
-            .client
-            .unpack
-            .rows(area[2], area[3], format.into())
-            .and_then(|rows| rows.unpack(pixels));
-        let Some(image) = self.report("glTexSubImage2D", image) else { return };
-        self.command("glTexSubImage2D", move |gl| {
-            let target = gl.level(level)?;
-            target.contains(area)?;
-            let image: Vec<Rgba> =
-                image.iter().map(|&pixel| stored(target.format, pixel)).collect();
-            let [x, y, width, _] = area.map(|value| value as usize);
-            for (row, pixels) in image.chunks(width.max(1)).enumerate() {
-                target.pixels[(y + row) * target.size[0] as usize + x..][..width]
-                    .copy_from_slice(pixels);
-            }
-            let name = gl.bound_device_name();
-            gl.device.edit_texture(name).tex_sub_image_2d(level, area, image.as_flattened());
-            Ok(())
-        });
-    }
-
-    /// Makes a level from the picture. `source` is x, y, width and height in the read buffer.
-    pub fn copy_tex_image_2d(&mut self, level: i32, internal: u32, source: [i32; 4]) {
-        self.command("glCopyTexImage2D", move |gl| {
-            require(matches!(base_format(internal)?, RGB | RGBA), NOT_COPYABLE)?;
-            gl.define_level(level, internal, [source[2], source[3]], None)?;
-            gl.copy_into(level, 0, 0, source)
-        });
-    }
-
-    /// Copies `source` of the read buffer to `x`, `y` of an RGB or RGBA image that exists.
-    pub fn copy_tex_sub_image_2d(&mut self, level: i32, x: i32, y: i32, source: [i32; 4]) {
-        self.command("glCopyTexSubImage2D", move |gl| gl.copy_into(level, x, y, source));
-    }
-
-    /// Copies on the device, so that the commands never depend on what it drew.
-    fn copy_into(&mut self, level: i32, x: i32, y: i32, source: [i32; 4]) -> Outcome {
-        let area = [x, y, source[2], source[3]];
-        let target = self.level(level)?;
-        target.contains(area)?;
-        require(
-            source.iter().all(|value| value.unsigned_abs() <= limits::FRAMEBUFFER_SIDE as u32),
-            OUT_OF_RANGE,
-        )?;
-        require(matches!(target.format, RGB | RGBA), NOT_COPYABLE)?;
-        target.copied = true;
-        let opaque = target.format == RGB;
-        let name = self.bound_device_name();
-        self.reading(|gl| gl.device.edit_texture(name).copy_tex_sub_image_2d(level, x, y, source));
-        if opaque {
-            self.with_level_attached(level, |gl| gl.make_opaque(Some(area)));
+    /// Makes the levels below a base level that has changed, if the texture asks for that.
+    fn generate_mipmaps(&mut self, mut place: Place) -> Outcome {
+        let (size, texture) = (self.level(place)?.size, self.bound_texture(place.kind)?);
+        let wanted = texture.sampler.generate
+            && place.level == texture.sampler.levels[0]
+            && !size.contains(&0);
+        for (level, size) in texture.chain(size).skip(1).filter(|_| wanted) {
+            let above = self.whole_level(place)?;
+            let smaller = Level { size, pixels: scale(&above.pixels, above.size, size), ..*above };
+            place.level = level;
+            self.store_level(place, smaller)?;
         }
         Ok(())
     }
 
-    fn with_level_attached<T>(&mut self, level: i32, body: impl FnOnce(&mut Self) -> T) -> T {
-        let name = self.bound_device_name();
-        self.device.flush();
-        self.device.es.bind_framebuffer(FRAMEBUFFER, TEXTURE_BUFFER);
-        self.device.es.framebuffer_texture_2d(name, level);
-        let result = body(self);
-        self.device.es.framebuffer_texture_2d(0, 0);
-        self.device.es.bind_framebuffer(FRAMEBUFFER, self.device.back);
-        result
+    fn replace_part(
+        &mut self,
+        place: Place,
+        offset: [i32; 3],
+        size: [i32; 3],
+        image: &[Rgba],
+    ) -> Outcome {
+        let level = self.level(place)?;
+        level.contains(offset, size)?;
+        let image: Vec<Rgba> =
+            image.iter().map(|&pixel| stored(level.format, pixel, 255)).collect();
+        for (row, start) in
+            image.chunks(size[0].max(1) as usize).zip(row_starts(level.size, offset, size))
+        {
+            level.pixels[start..][..row.len()].copy_from_slice(row);
+        }
+        let binding = self.bound_texture(place.kind)?.binding;
+        self.device.edit_texture(binding).tex_sub_image(
+            place.on_device(),
+            place.level,
+            offset,
+            size,
+            image.as_flattened(),
+        );
+        self.generate_mipmaps(place)
     }
 
-    /// Reads a whole level back. Only one that was copied into has to be fetched from the device.
-    pub fn get_tex_image(&mut self, level: i32, format: impl Into<Format>, pixels: &mut [u8]) {
-        self.at_once("glGetTexImage", |gl| {
-            level_index(level)?;
-            // As in GL, a level without an image gives nothing and no error.
-            let Ok(&mut Level { size: [width, height], copied, .. }) = gl.level(level) else {
-                return Ok(());
-            };
-            let rows = gl.client.pack.rows(width, height, format.into())?;
-            if copied {
-                let image = gl.with_level_attached(level, |gl| gl.read_area([0, 0, width, height]));
-                return rows.pack(image.as_chunks().0, pixels);
-            }
-            let level = gl.level(level)?;
-            rows.pack(
-                &level
-                    .pixels
-                    .iter()
-                    .map(|&pixel| reported(level.format, pixel))
-                    .collect::<Vec<_>>(),
-                pixels,
+    /// Gives a level an image, whose first row is t = 0. Sides need not be powers of two.
+    #[expect(clippy::too_many_arguments, reason = "they are GL's")]
+    pub fn tex_image(
+        &mut self,
+        target: u32,
+        level: i32,
+        internal: u32,
+        size: &[i32],
+        border: i32,
+        format: impl Into<Format>,
+        pixels: Option<&[u8]>,
+    ) {
+        let given = Place::new(target, level, Some(size.len())).and_then(|place| {
+            let unpack =
+                |pixels| self.unpack_colors(&self.client.unpack.rows(size, format.into())?, pixels);
+            Ok((place, pixels.filter(|_| !place.is_proxy).map(unpack).transpose()?))
+        });
+        let Some((place, image)) = self.report("glTexImage", given) else { return };
+        let size = completed(size, 1);
+        let define =
+            move |gl: &mut Self| gl.define_level(place, internal, size, border, image.as_deref());
+        if place.is_proxy {
+            _ = self.at_once("glTexImage", define)
+        } else {
+            self.command("glTexImage", define)
+        }
+    }
+
+    /// Replaces part of a level.
+    pub fn tex_sub_image(
+        &mut self,
+        target: u32,
+        level: i32,
+        offset: &[i32],
+        size: &[i32],
+        format: impl Into<Format>,
+        pixels: &[u8],
+    ) {
+        let given = Place::new(target, level, Some(size.len())).and_then(|place| {
+            Ok((place, self.unpack_colors(&self.client.unpack.rows(size, format.into())?, pixels)?))
+        });
+        let Some((place, image)) = self.report("glTexSubImage", given) else { return };
+        let (offset, size) = (completed(offset, 0), completed(size, 1));
+        self.command("glTexSubImage", move |gl| gl.replace_part(place, offset, size, &image));
+    }
+
+    /// Makes a level from the read buffer, starting at the pixel `from`.
+    pub fn copy_tex_image(
+        &mut self,
+        target: u32,
+        level: i32,
+        internal: u32,
+        from: [i32; 2],
+        size: &[i32],
+        border: i32,
+    ) {
+        let (place, size) = (Place::new(target, level, Some(size.len())), completed(size, 1));
+        self.command("glCopyTexImage", move |gl| {
+            let place = place?;
+            gl.define_level(place, internal, size, border, None)?;
+            let [width, height, _] = gl.level(place)?.size;
+            let above = if place.kind == 0 { 0 } else { border };
+            gl.copy_into(
+                place,
+                [0; 3],
+                [from[0].saturating_add(border), from[1].saturating_add(above), width, height],
             )
         });
+    }
+
+    /// Copies an area of the read buffer into a level that exists.
+    pub fn copy_tex_sub_image(&mut self, target: u32, level: i32, offset: &[i32], area: [i32; 4]) {
+        let (place, offset) = (Place::new(target, level, Some(offset.len())), completed(offset, 0));
+        self.command("glCopyTexSubImage", move |gl| gl.copy_into(place?, offset, area));
+    }
+
+    /// Copies on the device where ES can do that. Anything else is read back and uploaded.
+    fn copy_into(
+        &mut self,
+        place: Place,
+        offset: [i32; 3],
+        area @ [_, _, width, height]: [i32; 4],
+    ) -> Outcome {
+        let &mut Texture { binding, sampler, .. } = self.bound_texture(place.kind)?;
+        let is_direct =
+            !self.transfers_colors() && self.device.window.samples == 0 && !sampler.generate;
+        let level = self.level(place)?;
+        check_area(area).and(level.contains(offset, [width, height, 1]))?;
+        let is_attachable =
+            binding.target == TEXTURE_2D && place.level == 0 && sampler.levels[0] == 0;
+        if !is_direct || !is_attachable || !matches!(level.format, RGB | RGBA) {
+            let image = self.read_colors(area)?;
+            return self.replace_part(place, offset, [width, height, 1], &image);
+        }
+        level.copied = true;
+        let (opaque, to) = (level.format == RGB, [offset[0], offset[1], width, height]);
+        self.device.copy_to_texture(self.state.pixel_mode.buffer, area, binding, to, opaque);
+        Ok(())
+    }
+
+    /// Returns the sides of a level, or none if it has no image.
+    pub fn level_size(&mut self, target: u32, level: i32) -> Vec<i32> {
+        let sides = |place| Ok(self.level(place)?.size[..TARGETS[place.kind].sides].to_vec());
+        Place::new(target, level, None).and_then(sides).unwrap_or_default()
+    }
+
+    /// Reads a whole level back. As in GL, a level without an image gives nothing and no error.
+    pub fn get_tex_image(
+        &mut self,
+        target: u32,
+        level: i32,
+        format: impl Into<Format>,
+        pixels: &mut [u8],
+    ) {
+        let (size, format) = (self.level_size(target, level), format.into());
+        self.at_once("glGetTexImage", |gl| {
+            let Ok(level) = gl.whole_level(Place::new(target, level, None)?) else { return Ok(()) };
+            let image = level.reported();
+            gl.client.pack.rows(&size, format)?.write_colors(&image, pixels)
+        });
+    }
+
+    /// Returns a parameter of a level. A level that has no image has a size of 0.
+    pub fn get_tex_level_parameter(
+        &mut self,
+        target: u32,
+        level: i32,
+        name: u32,
+    ) -> Option<Answer> {
+        self.ask("glGetTexLevelParameter", name, |gl| {
+            let place = Place::new(target, level, None)?;
+            gl.texture_at(place)?
+                .levels
+                .get(&place.key())
+                .unwrap_or(&Level::default())
+                .get(name)
+                .map(Value::values)
+        })
     }
 }
