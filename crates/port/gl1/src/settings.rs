@@ -43,7 +43,7 @@ setters! {
     /// Sets the RGBA that [`clear`](Self::clear) fills with.
     clear_color(color: [f32; 4]) "glClearColor" color { COLOR_CLEAR_VALUE: color }
     /// Sets the mask for a window of colour indices. An RGBA context only remembers it.
-    index_mask(mask: u32) "glIndexMask" color { INDEX_WRITEMASK: mask }
+    index_mask(mask: u32) "glIndexMask" color { INDEX_WRITEMASK: mask.cast_signed() }
     /// Sets what a window of colour indices is cleared to. An RGBA context only remembers it.
     clear_index(index: f32) "glClearIndex" color { INDEX_CLEAR_VALUE: index }
     /// Sets what an accumulation buffer is cleared to. A context without one only remembers it.

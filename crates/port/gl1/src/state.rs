@@ -57,7 +57,7 @@ parameters! {
         LOGIC_OP_MODE => logic_op: u32 = COPY, logic_operation;
         COLOR_WRITEMASK => mask: [bool; 4] = [true; 4];
         COLOR_CLEAR_VALUE => clear: [f32; 4] = [0.0; 4], clamped;
-        INDEX_WRITEMASK => index_mask: u32 = u32::MAX;
+        INDEX_WRITEMASK => index_mask: i32 = -1;
         INDEX_CLEAR_VALUE => clear_index: f32 = 0.0;
         DRAW_BUFFER => buffer: u32 = BACK;
     }

@@ -205,7 +205,11 @@ impl Program {
         let [color, alpha] = match stage.combiners {
             None => stage.blend(unit),
             Some([color, alpha]) => {
-                let alpha = if color.function == DOT3_RGBA { color } else { alpha };
+                let alpha = if color.function == DOT3_RGBA {
+                    Combiner { scale: alpha.scale, ..color }
+                } else {
+                    alpha
+                };
                 [self.combine(unit, color)? + ".rgb", self.combine(unit, alpha)? + ".a"]
             }
         };

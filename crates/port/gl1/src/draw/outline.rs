@@ -78,12 +78,13 @@ impl Assembler<'_> {
             }
             false => (whole_pixels(self.state.lines.width) / 2.0, 0.0, Vec2::X, NUDGE),
         };
+        // The shift back along the line keeps its first pixel and leaves out its last.
         let reach = length / 2.0 + beyond;
         self.quad(SQUARE.map(|Vec2 { x: end, y: edge }| {
             let mut corner = ends[usize::from(end > 0.0)];
             let stipple = stippled.unwrap_or(0.0) + length / 2.0 + end * reach;
             corner[GUIDE] = Vec4::new(edge * half, end * reach, reach, stipple) * corner[CLIP].w;
-            (corner, across * (edge * half - shift) + run / length * (end * beyond))
+            (corner, across * (edge * half - shift) + run / length * (end * beyond - shift))
         }));
     }
 
