@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import bench, table
 from .compare import judge
-from .play import MESA, Failure, Renderer, build_shim
+from .play import MESA, UNSCALED, Failure, Renderer, build_shim
 
 
 def test(games: list[table.Game], library: Path, shim: Path, out: Path) -> None:
@@ -52,7 +52,7 @@ def main() -> None:
         return
     renderers = [Renderer("layer", library), MESA]
     if gl4es := os.environ.get("REJOIN_GL4ES"):
-        renderers.append(Renderer("gl4es", Path(gl4es).resolve()))
+        renderers.append(Renderer("gl4es", Path(gl4es).resolve(), UNSCALED))
     try:
         bench.report(games, renderers, shim, out)
     except Failure as failure:

@@ -1,20 +1,24 @@
 """Times a game's frames on each renderer."""
 
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
 from .play import Renderer, play
 from .table import Game
 
-ROUNDS = 5
+ROUNDS = 3
+FRAMES = 60
 
 
-def frame_times(game: Game, renderer: Renderer, shim: Path, folder: Path) -> tuple[float, float]:
-    """Returns the mean CPU and wall milliseconds of a frame, between the last two that are compared."""
-    first, last = sorted(game.frames)[-2:]
-    play(game, renderer, shim, [(first, "times times"), (last, "times times")], folder)
-    cpu, wall, later_cpu, later_wall = map(float, (folder / "times").read_text().split())
-    return 1000 * (later_cpu - cpu) / (last - first), 1000 * (later_wall - wall) / (last - first)
+def frame_times(game: Game, renderer: Renderer, shim: Path, folder: Path) -> list[float]:
+    """Returns the median CPU and wall milliseconds of the frames after the last one compared."""
+    steps = [(max(game.frames) + later, "times times") for later in range(FRAMES + 1)]
+    play(game, renderer, shim, steps, folder)
+    readings = [map(float, line.split()) for line in (folder / "times").read_text().splitlines()]
+    return [
+        1000 * median(end - start for start, end in pairwise(clock)) for clock in zip(*readings)
+    ]
 
 
 def report(games: list[Game], renderers: list[Renderer], shim: Path, folder: Path) -> None:

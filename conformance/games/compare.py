@@ -1,5 +1,6 @@
 """Judges one game: its symbols, its log, and its pictures on the layer beside those on Mesa."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -55,6 +56,15 @@ def compare(game: Game, layer: Renderer, shim: Path, folder: Path, verdict: Verd
         verdict.faults.append("the driver's own fixed-function pipeline was used")
 
 
+def warnings(log: Path, mesas_log: Path) -> list[str]:
+    """Returns our lines in a log, but for those about calls that Mesa refuses too: the game's bugs."""
+    if not log.exists():
+        return []
+    refused = re.findall(r"User error: \w+ in (gl\w+)", mesas_log.read_text(errors="replace"))
+    ours = re.findall(r"(rejoin: (\w*).*)", log.read_text(errors="replace"))
+    return list(dict.fromkeys(line for line, call in ours if call not in refused))
+
+
 def judge(game: Game, library: Path, shim: Path, folder: Path) -> Verdict:
     """Runs every check that the game's entry allows. The pictures and logs go into `folder`."""
     verdict = Verdict()
@@ -66,9 +76,7 @@ def judge(game: Game, library: Path, shim: Path, folder: Path) -> Verdict:
             files |= set(map(Path, (folder / layer.name / "libraries").read_text().splitlines()))
         except Failure as failure:
             verdict.faults.append(str(failure))
-        if (log := folder / layer.name / "log").exists():
-            lines = log.read_text(errors="replace").splitlines()
-            verdict.faults += dict.fromkeys(line for line in lines if "rejoin: " in line)
+        verdict.faults += warnings(folder / layer.name / "log", folder / MESA.name / "log")
     for file, names in symbols.missing(files, library).items():
         verdict.faults.append(f"{file} imports {' '.join(names)}, which the layer lacks")
     return verdict

@@ -40,7 +40,10 @@ class Renderer:
     environment: dict[str, str] = field(default_factory=dict)
 
 
-MESA = Renderer("mesa")
+# Where it finds framebuffer objects, sdl12-compat copies each frame once more. The layer has none,
+# so its peers are spared that copy too.
+UNSCALED = {"SDL12COMPAT_OPENGL_SCALING": "0"}
+MESA = Renderer("mesa", environment=UNSCALED | {"MESA_DEBUG": "1"})
 
 
 def build_shim(folder: Path) -> Path:

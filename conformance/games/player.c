@@ -48,7 +48,7 @@ static void save_picture(const char *name) {
 static void save_pipeline(const char *name) {
     void *(*load)(const char *) = dlsym(dlopen("libGLX.so.0", RTLD_LAZY), "glXGetProcAddress");
     void (*get)(GLenum, GLfloat *) = load("glGetFloatv");
-    GLfloat program = 0, projection[16], modelview[16];
+    GLfloat program = 0, projection[16] = {0}, modelview[16] = {0};
     get(GL_CURRENT_PROGRAM, &program);
     get(GL_PROJECTION_MATRIX, projection);
     get(GL_MODELVIEW_MATRIX, modelview);
