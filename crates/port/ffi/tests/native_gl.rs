@@ -4,105 +4,144 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-fn stdout_of(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+/// The side of a scene's picture, in pixels.
+const SIDE: usize = 128;
+
+/// Runs a command to success, and returns its standard output and its standard error.
+fn run(command: &mut Command) -> Result<[String; 2], String> {
+    // Cargo's search path would put the library of an earlier `cargo build` ahead of this one.
+    let output = command.env_remove("LD_LIBRARY_PATH").output().unwrap();
+    let [printed, log] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    match output.status.success() {
+        true => Ok([printed, log]),
+        false => Err(format!("{command:?}: {}\n{log}", output.status)),
+    }
 }
 
-/// Returns the folder with the pictures, and the numbers that the program printed.
-fn draw_scenes(name: &str, flags: &[&str]) -> (PathBuf, Vec<(String, f64)>) {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+/// Builds a program of `tests/gl` in a folder of its own.
+fn build(folder: &str, source: &str, flags: &[&str]) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder);
     fs::create_dir_all(&folder).unwrap();
-    let program = folder.join("scenes");
-    stdout_of(
-        Command::new("cc")
-            .args(["-Wall", "-Werror", "tests/gl/main.c", "-o"])
-            .arg(&program)
-            .args(flags),
-    );
-    // Cargo's search path would put the library of an earlier `cargo build` ahead of this one.
-    let printed =
-        stdout_of(Command::new(program).current_dir(&folder).env_remove("LD_LIBRARY_PATH"));
-    let numbers = printed.lines().filter_map(|line| line.split_once(' '));
-    (folder, numbers.map(|(label, number)| (label.to_owned(), number.parse().unwrap())).collect())
+    let program = folder.join(source);
+    let mut cc = Command::new("cc");
+    cc.args(["-std=c89", "-Wall", "-Werror", &format!("tests/gl/{source}.c"), "-o"]);
+    run(cc.arg(&program).args(flags).arg("-lm")).unwrap_or_else(|error| panic!("{error}"));
+    program
+}
+
+fn build_on_ours(folder: &str, source: &str, library: &str, flags: &[&str]) -> PathBuf {
+    let libraries = std::env::current_exe().unwrap().with_file_name("");
+    let library = libraries.join(library);
+    let search = format!("-Wl,-rpath,{}", libraries.display());
+    build(folder, source, &[&["-Iinclude", library.to_str().unwrap(), &search], flags].concat())
+}
+
+/// What a scene printed, as lines of `label = number`, and what it drew.
+struct Outcome {
+    printed: String,
+    picture: Vec<[u8; 4]>,
+}
+
+fn draw(program: &Path, scene: &str) -> Result<Outcome, String> {
+    let folder = program.parent().unwrap();
+    let [printed, _] = run(Command::new(program).arg(scene).current_dir(folder))?;
+    let bytes = fs::read(folder.join(format!("{scene}.bgra"))).unwrap();
+    assert_eq!(bytes.len(), SIDE * SIDE * 4);
+    Ok(Outcome { printed, picture: bytes.as_chunks().0.to_vec() })
+}
+
+fn wrong_numbers(ours: &str, mesas: &str) -> Vec<String> {
+    let parse = |line: &str| {
+        let (label, number) = line.rsplit_once(" = ").unwrap();
+        (label.to_owned(), number.parse::<f64>().unwrap())
+    };
+    let mut faults = Vec::new();
+    for ((label, number), (wanted, expected)) in
+        ours.lines().map(parse).zip(mesas.lines().map(parse))
+    {
+        if label != wanted {
+            faults.push(format!("`{label}` was printed in place of `{wanted}`"));
+            return faults;
+        }
+        if (number - expected).abs() > 1e-3 || number.is_nan() {
+            faults.push(format!("{label} is {number}, not {expected}"));
+        }
+    }
+    if ours.lines().count() != mesas.lines().count() {
+        faults.push("the counts of numbers differ".to_owned());
+    }
+    faults
+}
+
+fn wrong_picture(scene: &str, ours: &[[u8; 4]], mesas: &[[u8; 4]]) -> Option<String> {
+    // A channel may be off by `slack`, and one drawn pixel in `share` by more.
+    let (slack, share) = match scene {
+        // Rasterisers may end a line a pixel apart, and these scenes are mostly short lines.
+        "lines_and_points" | "polygon_modes" => (8, 50),
+        // OpenGL leaves the filter of a smooth edge open. A hard edge is off by half of the range.
+        "smooth_lines" | "smooth_points" => (64, 50),
+        _ => (8, 100),
+    };
+    let differ =
+        |(a, b): &(&[u8; 4], &[u8; 4])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > slack);
+    let wrong = ours.iter().zip(mesas).filter(differ).count();
+    let drawn = mesas.iter().filter(|&pixel| Some(pixel) != mesas.last()).count();
+    println!("{scene}: {wrong} pixels differ, of {drawn} drawn");
+    (wrong > drawn / share || drawn == 0).then(|| format!("{wrong} of {drawn} pixels differ"))
 }
 
 #[test]
 #[ignore = "needs Mesa and a C compiler; scripts/test runs it"]
 fn our_scenes_and_queries_match_mesas() {
-    let beside_test = std::env::current_exe().unwrap().with_file_name("");
-    let libraries = beside_test.to_str().unwrap();
-    let flags = [
-        "-std=c89",
-        "-Iinclude",
-        "-L",
-        libraries,
-        &format!("-Wl,-rpath,{libraries}"),
-        "-lrejoin_port",
-    ];
-    let (ours, our_numbers) = draw_scenes("gl-ours", &flags);
-    let (mesa, mesa_numbers) = draw_scenes("gl-mesa", &["-DMESA", "-lEGL", "-lGL", "-lGLU"]);
+    let ours = build_on_ours("gl-ours", "main", "librejoin_port.so", &[]);
+    let mesa = build("gl-mesa", "main", &["-DMESA", "-lEGL", "-lGL", "-lGLU"]);
+    let [scenes, _] = run(&mut Command::new(&mesa)).unwrap();
+    assert_ne!(scenes, "");
 
     let mut faults = Vec::new();
-    let mut scenes = 0;
-    assert_eq!(our_numbers.len(), mesa_numbers.len());
-    for (line, ((label, number), (_, expected))) in
-        our_numbers.iter().zip(&mesa_numbers).enumerate()
-    {
-        if (number - expected).abs() > 1e-3 {
-            faults.push(format!("line {line}: {label} is {number}, not {expected}"));
+    for scene in scenes.lines() {
+        let expected = draw(&mesa, scene).unwrap();
+        let mut note = |fault| faults.push(format!("{scene}: {fault}"));
+        match draw(&ours, scene) {
+            Ok(Outcome { printed, picture }) => wrong_picture(scene, &picture, &expected.picture)
+                .into_iter()
+                .chain(wrong_numbers(&printed, &expected.printed))
+                .for_each(note),
+            Err(crash) => note(crash),
         }
-        let [Ok(picture), Ok(expected)] =
-            [&ours, &mesa].map(|folder| fs::read(folder.join(format!("{label}.bgra"))))
-        else {
-            continue;
-        };
-        let differs = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 8);
-        let wrong = picture.chunks(4).zip(expected.chunks(4)).filter(differs).count();
-        let drawn =
-            expected.chunks(4).filter(|pixel| *pixel != &expected[expected.len() - 4..]).count();
-        println!("{label}: {wrong} pixels differ, of {drawn} drawn");
-        // Rasterisers may end a line a pixel apart, and these scenes are mostly short lines.
-        let allowed = if ["lines_and_points", "polygon_modes"].contains(&label.as_str()) {
-            drawn / 50
-        } else {
-            drawn / 100
-        };
-        if wrong > allowed || drawn == 0 {
-            faults.push(format!("{label}: {wrong} of {drawn} pixels differ"));
-        }
-        scenes += 1;
     }
-    assert_eq!(faults, [""; 0]);
-    assert_eq!(scenes, 15);
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
 #[ignore = "needs Mesa and a C compiler; scripts/test runs it"]
 fn a_plain_program_draws_is_warned_once_and_exits_without_closing() {
-    let libraries = std::env::current_exe().unwrap().with_file_name("");
-    for (name, library) in
-        [("plain-shared", "librejoin_port.so"), ("plain-static", "librejoin_port.a")]
-    {
-        let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        stdout_of(
-            Command::new("cc")
-                .args(["-std=c89", "-Wall", "-Werror", "-Iinclude", "tests/gl/plain.c"])
-                .arg(libraries.join(library))
-                .args(["-lm", "-o"])
-                .arg(&program),
-        );
-        let run = |frames| {
-            let mut command = Command::new("timeout");
-            let output = command.arg("60").arg(&program).arg(frames).output().unwrap();
-            assert!(output.status.success(), "{name} {frames}: {output:?}");
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+    for library in ["librejoin_port.so", "librejoin_port.a"] {
+        let program = build_on_ours("gl-plain", "plain", library, &[]);
+        let play =
+            |frames| run(Command::new("timeout").arg("60").arg(&program).arg(frames)).unwrap();
+        let [pixels, log] = play("3");
+        assert_eq!(pixels, "255 0 255, error 0x504\n".repeat(3));
+        assert_eq!(log.matches("glPopMatrix: ").count(), 1, "{log}");
+        assert_eq!(play("0")[0], "");
+    }
+}
+
+#[test]
+#[ignore = "needs Mesa and a C compiler; scripts/test runs it"]
+fn each_kind_of_context_is_adopted_and_calls_without_one_are_logged_once() {
+    let program = build_on_ours("gl-adopting", "adopting", "librejoin_port.so", &["-lEGL"]);
+    for kind in ["es", "core", "compatibility"] {
+        let [_, log] = run(Command::new(&program).arg(kind)).unwrap();
+        let about_calls = |line: &&str| {
+            ["glClear", "glRect", "glGenLists"].iter().any(|call| line.contains(call))
         };
-        let [pixels, log] = run("3");
-        assert_eq!(pixels, "255 0 255, error 0x502\n".repeat(3));
-        assert_eq!(log.matches("glStencilMask: this call is not supported").count(), 1, "{log}");
-        assert_eq!(run("0")[0], "");
+        let warnings: Vec<_> = log.lines().filter(about_calls).collect();
+        assert!(
+            matches!(warnings[..], [line] if line.contains("glClear") && line.contains("context")),
+            "{log}"
+        );
     }
 }
 

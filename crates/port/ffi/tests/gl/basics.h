@@ -1,47 +1,4 @@
-/* Each scene starts in GL's default state, with one unit to a pixel. */
-
-static const GLfloat orange[] = {1, 0.5f, 0.1f, 0.7f}, white[] = {1, 1, 1, 1};
-
-/* Moves to one of sixteen cells of 32 pixels. */
-static void cell(int index) { glLoadIdentity(), glTranslatef(index % 4 * 32.f, index / 4 * 32.f, 0); }
-
-static void card(float repeats) {
-  glBegin(GL_QUADS);
-  glTexCoord2f(0, 0), glVertex2i(0, 0), glTexCoord2f(repeats, 0), glVertex2s(32, 0);
-  glTexCoord2d(repeats, repeats), glVertex2d(32, 32), glTexCoord2f(0, repeats), glVertex4f(0, 32, 0, 1);
-  glEnd();
-}
-
-static void shape(GLenum mode) {
-  static const GLfloat ring[][2] = {{3.2f, 9.1f}, {14.3f, 2.2f}, {28.1f, 8.3f}, {29.2f, 22.4f}, {16.3f, 29.2f}, {4.1f, 23.3f}};
-  static const int zigzag[] = {0, 1, 5, 2, 4, 3};
-  int i;
-  glBegin(mode);
-  for (i = 0; i < 6; i++) {
-    glColor4ub(i % 2 * 255, i * 50, i % 3 * 120, 255 - i * 45);
-    glVertex2fv(ring[mode == GL_TRIANGLE_STRIP || mode == GL_QUAD_STRIP ? zigzag[i] : i]);
-  }
-  glEnd();
-}
-
-static void camera(void) {
-  glMatrixMode(GL_PROJECTION), glLoadIdentity(), glFrustum(-0.5, 0.6, -0.5, 0.5, 1, 30);
-  glMatrixMode(GL_MODELVIEW), glLoadIdentity(), gluLookAt(1, -5, 3, 0, 0, 0, 0, 0, 1);
-  glEnable(GL_DEPTH_TEST);
-}
-
-static const GLubyte *noise(void) {
-  static GLubyte bytes[4096];
-  unsigned i;
-  for (i = 0; i < sizeof bytes; i++) bytes[i] = (GLubyte)(i * i * 7 / 3 + i * 41);
-  return bytes;
-}
-
-static void new_texture(GLint filter) {
-  GLuint name;
-  glGenTextures(1, &name), glBindTexture(GL_TEXTURE_2D, name), glEnable(GL_TEXTURE_2D);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-}
+/* What nearly every game uses: primitives, depth, lights, fog, 2D textures, arrays and lists. */
 
 static void primitives(void) {
   int i;
@@ -199,7 +156,7 @@ static void copies(void) {
 
 static void arrays(void) {
   static const GLshort shorts[] = {9, 9, 0, 0, 30, 0, 30, 30, 0, 30};
-  static const GLdouble doubles[] = {0, 0, 0, 30, 5, 0, 9, 30, 0};
+  static const GLdouble corners[] = {0, 0, 0, 30, 5, 0, 9, 30, 0};
   static const GLubyte bytes[] = {1, 2, 3};
   static const GLushort words[] = {1, 2, 4, 4, 2, 3};
   static const GLfloat mixed[] = {1, 0, 0, 0, 0, 0, 0, 1, 0, 30, 0, 0, 0, 0, 1, 0, 30, 0};
@@ -208,7 +165,7 @@ static void arrays(void) {
   glNewList(list, GL_COMPILE), glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, bytes), glEndList();
   glEnableClientState(GL_COLOR_ARRAY), glColorPointer(4, GL_UNSIGNED_BYTE, 7, noise());
   cell(1), glDrawElements(GL_TRIANGLES, 6, GL_UNSIGNED_SHORT, words);
-  glVertexPointer(3, GL_DOUBLE, 0, doubles), glColorPointer(3, GL_UNSIGNED_SHORT, 0, noise());
+  glVertexPointer(3, GL_DOUBLE, 0, corners), glColorPointer(3, GL_UNSIGNED_SHORT, 0, noise());
   cell(2), glBegin(GL_TRIANGLES), glArrayElement(2), glArrayElement(0), glArrayElement(1), glEnd();
   glInterleavedArrays(GL_C3F_V3F, 0, mixed), cell(3), glDrawArrays(GL_TRIANGLES, 0, 3);
   glColor3fv(orange), cell(4), glCallList(list);
@@ -225,47 +182,22 @@ static void lists(void) {
   glDeleteLists(first + 1, 1), glLoadMatrixd(shear), glCallLists(2, GL_UNSIGNED_BYTE, "\2\2");
 }
 
-static void print(GLenum name, int count) {
-  GLfloat values[16];
-  int i;
-  glGetFloatv(name, values);
-  for (i = 0; i < count; i++) printf("%#x[%d] %f\n", name, i, values[i]);
-}
-
-/* Changes something in every attribute group, or changes it back. */
-static void set_all(int on) {
-  static const GLenum switches[] = {GL_BLEND, GL_DEPTH_TEST, GL_LIGHTING, GL_CULL_FACE, GL_NORMALIZE, GL_FOG,
-                                    GL_TEXTURE_2D, GL_SCISSOR_TEST};
-  int i;
-  for (i = 0; i < 8; i++) (on ? glEnable : glDisable)(switches[i]);
-  glBlendFunc(on ? GL_DST_COLOR : GL_ONE, GL_ZERO), glDepthFunc(on ? GL_EQUAL : GL_LESS);
-  glShadeModel(on ? GL_FLAT : GL_SMOOTH), glCullFace(on ? GL_FRONT : GL_BACK), glListBase(on);
-  glMatrixMode(on ? GL_TEXTURE : GL_MODELVIEW), glFogf(GL_FOG_END, 1.f + on), glColor4fv(on ? orange : white);
-  glLineWidth(1.f + on), glPointSize(1.f + on), glViewport(on, 0, SIDE, SIDE);
-}
-
-static void queries(void) {
-  static const GLenum watched[] = {GL_BLEND, GL_BLEND_SRC, GL_DEPTH_TEST, GL_DEPTH_FUNC, GL_LIGHTING, GL_SHADE_MODEL,
-                                   GL_CULL_FACE, GL_CULL_FACE_MODE, GL_LINE_WIDTH, GL_LIST_BASE, GL_MATRIX_MODE,
-                                   GL_NORMALIZE, GL_FOG, GL_FOG_END, GL_TEXTURE_2D, GL_SCISSOR_TEST, GL_POINT_SIZE};
-  GLdouble modelview[16], projection[16], x, y, z;
+static void projections(void) {
+  GLdouble modelview[16], projection[16];
   GLint viewport[4];
-  unsigned group, i;
-  for (group = 1; group <= GL_SCISSOR_BIT; group *= 2) {
-    glPushAttrib(group);
-    set_all(1);
-    glPopAttrib();
-    for (i = 0; i < sizeof watched / sizeof *watched; i++) print(watched[i], 1);
-    print(GL_CURRENT_COLOR, 4), print(GL_VIEWPORT, 4), set_all(0);
-  }
-  camera(), glRotatef(40, 1, 2, 3), print(GL_MODELVIEW_MATRIX, 16), print(GL_PROJECTION_MATRIX, 16);
+  camera(), glRotatef(40, 1, 2, 3), glRecti(-1, -1, 1, 1);
+  GET(GL_MODELVIEW_MATRIX);
+  GET(GL_PROJECTION_MATRIX);
   glGetDoublev(GL_MODELVIEW_MATRIX, modelview), glGetDoublev(GL_PROJECTION_MATRIX, projection);
   glGetIntegerv(GL_VIEWPORT, viewport);
-  gluProject(1, 2, 0.5, modelview, projection, viewport, &x, &y, &z), printf("x %f\ny %f\nz %f\n", x, y, z);
-  gluUnProject(9, 70, 0.5, modelview, projection, viewport, &x, &y, &z), printf("x %f\ny %f\nz %f\n", x, y, z);
-  glRecti(-1, -1, 1, 1);
-  glEnd(), printf("stray-end %u\n", glGetError());
-  glPopMatrix(), glLineWidth(-1), printf("first-of-two %u\n", glGetError());
-  glBegin(GL_POINTS), glEnable(GL_FOG), glEnd(), printf("within-begin %u\n", glGetError());
-  glDepthFunc(GL_FOG), printf("bad-enum %u\n", glGetError());
+  ASK(doubles, gluProject(1, 2, 0.5, modelview, projection, viewport, doubles, doubles + 1, doubles + 2));
+  ASK(doubles, gluUnProject(9, 70, 0.5, modelview, projection, viewport, doubles, doubles + 1, doubles + 2));
+}
+
+static void errors(void) {
+  card(1);
+  ERROR_OF(glEnd());
+  ERROR_OF((glPopMatrix(), glLineWidth(-1)));
+  ERROR_OF((glBegin(GL_POINTS), glEnable(GL_FOG), glEnd()));
+  ERROR_OF(glDepthFunc(GL_FOG));
 }

@@ -1,0 +1,38 @@
+/* GLU's images and quadrics. */
+
+static void scaled_images(void) {
+  static const int sizes[][2] = {{32, 32}, {8, 4}, {11, 23}, {16, 16}};
+  static GLushort scaled[32 * 32 * 4];
+  GLubyte ramp[16][16][3];
+  int i;
+  for (i = 0; i < 256; i++) ramp[i / 16][i % 16][0] = i % 16 * 8, ramp[i / 16][i % 16][1] = i / 2, ramp[i / 16][i % 16][2] = 200;
+  for (i = 0; i < 8; i++) {
+    GLenum type = i < 4 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT;
+    NOTE(gluScaleImage(GL_RGB, 16, 16, GL_UNSIGNED_BYTE, ramp, sizes[i % 4][0], sizes[i % 4][1], type, scaled));
+    glWindowPos2i(i % 4 * 32, i / 4 * 32), glDrawPixels(sizes[i % 4][0], sizes[i % 4][1], GL_RGB, type, scaled);
+  }
+  NOTE(gluScaleImage(GL_RGB, -1, 16, GL_UNSIGNED_BYTE, ramp, 4, 4, GL_UNSIGNED_BYTE, scaled));
+  NOTE(gluScaleImage(GL_FOG, 16, 16, GL_UNSIGNED_BYTE, ramp, 4, 4, GL_UNSIGNED_BYTE, scaled));
+  bind_new(GL_TEXTURE_1D), glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+  NOTE(gluBuild1DMipmaps(GL_TEXTURE_1D, GL_RGB, 32, GL_RGB, GL_UNSIGNED_BYTE, noise()));
+  for (i = 0; i < 4; i++) cell(8 + i), card((float)(1 << i));
+  NOTE(gluBuild1DMipmaps(GL_TEXTURE_1D, GL_RGB, 13, GL_RGB, GL_UNSIGNED_BYTE, ramp)), print_level(GL_TEXTURE_1D, 0);
+}
+
+static void GLAPIENTRY quadric_failed(GLenum error) { note("a quadric's error", error); }
+
+static void partial_disks(void) {
+  static const double arcs[][2] = {{0, 90}, {45, 270}, {30, -120}, {10, 400}};
+  GLUquadricObj *quadric = gluNewQuadric();
+  int i;
+  noisy_texture(GL_RGB, 0), gluQuadricTexture(quadric, GL_TRUE), glEnable(GL_CULL_FACE);
+  for (i = 0; i < 12; i++) {
+    if (i == 8) glDisable(GL_TEXTURE_2D), gluQuadricDrawStyle(quadric, GLU_SILHOUETTE);
+    if (i == 10) gluQuadricDrawStyle(quadric, GLU_LINE);
+    cell(i), glTranslatef(16.2f, 16.3f, 0), gluPartialDisk(quadric, i < 4 ? 0 : 6, 15, 7, 2, arcs[i % 4][0], arcs[i % 4][1]);
+  }
+  gluQuadricCallback(quadric, GLU_ERROR, (_GLUfuncptr)quadric_failed);
+  gluQuadricDrawStyle(quadric, GL_FOG), gluPartialDisk(quadric, 9, 3, 7, 2, 0, 90), gluSphere(quadric, -1, 8, 8);
+  gluQuadricCallback(quadric, GLU_ERROR, NULL), gluQuadricNormals(quadric, GL_FOG), gluDeleteQuadric(quadric);
+  NOTE(strncmp((const char *)gluGetString(GLU_VERSION), "1.", 2)), NOTE(!gluGetString(GLU_EXTENSIONS)), NOTE(!gluGetString(GL_FOG));
+}
