@@ -148,20 +148,11 @@ fn each_kind_of_context_is_adopted_and_calls_without_one_are_logged_once() {
 #[test]
 #[ignore = "needs GLU and a C compiler; scripts/test runs it"]
 fn our_tessellator_covers_what_glus_does() {
-    let archive = std::env::current_exe().unwrap().with_file_name("librejoin_port.a");
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("tessellating");
-    let [ours, glus] =
-        [["-Iinclude", archive.to_str().unwrap()], ["-DMESA", "-lGLU"]].map(|flags| {
-            let mut cc = Command::new("cc");
-            cc.args(["-std=c89", "-Wall", "-Werror", "tests/gl/tessellating.c", "-o"])
-                .arg(&program);
-            stdout_of(cc.args(flags).arg("-lm"));
-            stdout_of(&mut Command::new(&program))
-        });
-    assert_eq!(ours.lines().count(), glus.lines().count());
-    for (line, expected) in ours.lines().zip(glus.lines()) {
-        let [ours, glus] = [line, expected].map(|line| line.rsplit_once(" = ").unwrap());
-        let error = ours.1.parse::<f64>().unwrap() - glus.1.parse::<f64>().unwrap();
-        assert!(ours.0 == glus.0 && error.abs() <= 1e-3, "{line}, not {expected}");
-    }
+    let programs = [
+        build_on_ours("glu-ours", "tessellating", "librejoin_port.so", &[]),
+        build("glu-mesa", "tessellating", &["-lGLU"]),
+    ];
+    let [[ours, _], [mesas, _]] = programs.map(|program| run(&mut Command::new(program)).unwrap());
+    assert_ne!(mesas, "");
+    assert_eq!(wrong_numbers(&ours, &mesas), [""; 0]);
 }

@@ -1,4 +1,4 @@
-/* GLU's images and quadrics. */
+/* GLU's images, quadrics and tessellator. */
 
 static void scaled_images(void) {
   static const int sizes[][2] = {{32, 32}, {8, 4}, {11, 23}, {16, 16}};
@@ -35,4 +35,32 @@ static void partial_disks(void) {
   gluQuadricDrawStyle(quadric, GL_FOG), gluPartialDisk(quadric, 9, 3, 7, 2, 0, 90), gluSphere(quadric, -1, 8, 8);
   gluQuadricCallback(quadric, GLU_ERROR, NULL), gluQuadricNormals(quadric, GL_FOG), gluDeleteQuadric(quadric);
   NOTE(strncmp((const char *)gluGetString(GLU_VERSION), "1.", 2)), NOTE(!gluGetString(GLU_EXTENSIONS)), NOTE(!gluGetString(GL_FOG));
+}
+
+static void GLAPIENTRY crossed(GLdouble place[3], void *ends[4], GLfloat shares[4], void **made) {
+  static GLdouble crossings[256][3];
+  static int count;
+  *made = memcpy(crossings[count++], place, sizeof *crossings);
+}
+
+/* The callbacks are GL's own functions. The rows are filled, outlined, and outlined by edge flags. */
+static void tessellated_polygons(void) {
+  static GLdouble corners[][3] = {{6.2, 2.1}, {16.3, 30.2}, {27.1, 2.3}, {1.2, 20.4}, {30.7, 21.3},
+                                  {2.4, 5.3}, {3.3, 28.6}, {12.6, 27.7}, {11.7, 6.4}};
+  GLUtesselator *tess = gluNewTess();
+  int i, corner;
+  gluTessCallback(tess, GLU_TESS_BEGIN, (_GLUfuncptr)glBegin), gluTessCallback(tess, GLU_TESS_END, glEnd);
+  gluTessCallback(tess, GLU_TESS_VERTEX, (_GLUfuncptr)glVertex3dv), gluTessCallback(tess, GLU_TESS_COMBINE, (_GLUfuncptr)crossed);
+  glEnable(GL_CULL_FACE), gluTessNormal(tess, 0, 0, -1), glFrontFace(GL_CW);
+  for (i = 0; i < 12; i++) {
+    if (i == 8) gluTessCallback(tess, GLU_TESS_EDGE_FLAG, (_GLUfuncptr)glEdgeFlag), glPolygonMode(GL_FRONT, GL_LINE);
+    gluTessProperty(tess, GLU_TESS_WINDING_RULE, i % 4 == 3 ? GLU_TESS_WINDING_ABS_GEQ_TWO : GLU_TESS_WINDING_ODD + i % 4);
+    gluTessProperty(tess, GLU_TESS_BOUNDARY_ONLY, i / 4 == 1), cell(i), gluBeginPolygon(tess);
+    for (corner = 0; corner < COUNT(corners); corner++) {
+      if (corner == 5) gluNextContour(tess, GLU_UNKNOWN);
+      gluTessVertex(tess, corners[corner], corners[corner]);
+    }
+    gluEndPolygon(tess);
+  }
+  gluDeleteTess(tess);
 }
