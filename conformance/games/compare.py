@@ -61,8 +61,10 @@ def warnings(log: Path, mesas_log: Path) -> list[str]:
     if not log.exists():
         return []
     refused = re.findall(r"User error: \w+ in (gl\w+)", mesas_log.read_text(errors="replace"))
-    ours = re.findall(r"(rejoin: (\w*).*)", log.read_text(errors="replace"))
-    return list(dict.fromkeys(line for line, call in ours if call not in refused))
+    ours = re.findall(r"(rejoin: (?:(gl\w+):)?.*)", log.read_text(errors="replace"))
+    # We name a function without its suffix, as in glTexImage.
+    excused = {line for line, call in ours for name in refused if call and name.startswith(call)}
+    return sorted({line for line, _ in ours} - excused)
 
 
 def judge(game: Game, library: Path, shim: Path, folder: Path) -> Verdict:
