@@ -1,8 +1,8 @@
 //! C programs on our OpenGL. One is also built on Mesa's desktop GL, and draws the same.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, thread};
 
 /// The side of a scene's picture, in pixels.
 const SIDE: usize = 128;
@@ -79,8 +79,8 @@ fn wrong_picture(scene: &str, ours: &[[u8; 4]], mesas: &[[u8; 4]]) -> Option<Str
     let (slack, share) = match scene {
         // Rasterisers may end a line a pixel apart, and these scenes are mostly short lines.
         "lines_and_points" | "polygon_modes" => (8, 50),
-        // OpenGL leaves the filter of a smooth edge open. A hard edge is off by half of the range.
-        "smooth_lines" | "smooth_points" => (64, 50),
+        // OpenGL leaves the filter of a smooth edge open. A hard edge is off by up to 115.
+        "smooth_lines" | "smooth_points" => (32, 100),
         _ => (8, 100),
     };
     let differ =
@@ -101,9 +101,12 @@ fn our_scenes_and_queries_match_mesas() {
 
     let mut faults = Vec::new();
     for scene in scenes.lines() {
-        let expected = draw(&mesa, scene).unwrap();
+        let (outcome, expected) = thread::scope(|scope| {
+            let expected = scope.spawn(|| draw(&mesa, scene).unwrap());
+            (draw(&ours, scene), expected.join().unwrap())
+        });
         let mut note = |fault| faults.push(format!("{scene}: {fault}"));
-        match draw(&ours, scene) {
+        match outcome {
             Ok(Outcome { printed, picture }) => wrong_picture(scene, &picture, &expected.picture)
                 .into_iter()
                 .chain(wrong_numbers(&printed, &expected.printed))

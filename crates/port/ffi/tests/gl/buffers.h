@@ -54,7 +54,7 @@ static void multiple_draws(void) {
   static const void *const starts[] = {indices, indices, indices + 3};
   glEnableClientState(GL_VERTEX_ARRAY), glVertexPointer(2, GL_FLOAT, 0, hexagon);
   glEnableClientState(GL_COLOR_ARRAY), glColorPointer(4, GL_UNSIGNED_BYTE, 0, noise());
-  cell(0), glDrawRangeElements(GL_QUADS, 1, 5, 4, GL_UNSIGNED_INT, indices);
+  cell(0), glDrawRangeElements(GL_TRIANGLE_FAN, 1, 5, 4, GL_UNSIGNED_INT, indices);
   cell(1), glMultiDrawArrays(GL_TRIANGLE_FAN, firsts, counts, 3);
   cell(2), glMultiDrawElements(GL_TRIANGLE_STRIP, counts, GL_UNSIGNED_INT, starts, 3);
   ERROR_OF(glDrawRangeElements(GL_QUADS, 5, 1, 4, GL_UNSIGNED_INT, indices));

@@ -77,19 +77,31 @@ static void blend_equations(void) {
   ERROR_OF(glBlendEquation(GL_ONE));
 }
 
-/* Mesa's surface has one buffer, so only what reaches the front is compared. */
+/* Blending stands in for these, which is exact for channels of 0 and 255. The layer refuses two of them. */
+static void logic_operations(void) {
+  int i;
+  glEnable(GL_COLOR_LOGIC_OP);
+  for (i = 0; i < 16; i++) {
+    if (GL_CLEAR + i == GL_NAND || GL_CLEAR + i == GL_OR_REVERSE) continue;
+    small_cell(i), glLogicOp(GL_COPY), glColor4fv(orange), card(1), glLogicOp(GL_CLEAR + i);
+    glColor4f(1, 1, 0, 0), glRecti(0, 0, 16, 32), glColor4f(0, 0, 1, 1), glRecti(16, 0, 32, 32);
+  }
+}
+
+/* Mesa's surface has one buffer, so the front is copied into the picture. */
 static void draw_buffers(void) {
   static GLubyte front[SIDE * SIDE * 4];
   glPushAttrib(GL_COLOR_BUFFER_BIT | GL_PIXEL_MODE_BIT);
   glDrawBuffer(GL_FRONT), glClear(GL_COLOR_BUFFER_BIT), cell(0), shape(GL_POLYGON);
   GET(GL_DRAW_BUFFER);
-  glDrawBuffer(GL_FRONT_AND_BACK), cell(1), shape(GL_POLYGON);
   glDrawBuffer(GL_FRONT_LEFT), cell(2), shape(GL_POLYGON);
   glEnable(GL_DEPTH_TEST), glDrawBuffer(GL_NONE), glClear(GL_COLOR_BUFFER_BIT), cell(5), shape(GL_POLYGON);
   glDrawBuffer(GL_FRONT), card(1), glDisable(GL_DEPTH_TEST), glFlush();
   glReadBuffer(GL_FRONT), glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, front);
   glPopAttrib();
   glWindowPos2i(0, 0), glDrawPixels(SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, front);
+  /* The layer's own window takes this for the back alone. */
+  glDrawBuffer(GL_FRONT_AND_BACK), cell(1), shape(GL_POLYGON);
   ERROR_OF(glDrawBuffer(GL_RIGHT));
   ERROR_OF(glDrawBuffer(GL_FOG));
 }

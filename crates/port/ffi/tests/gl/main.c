@@ -11,7 +11,9 @@
 
 #define SIDE 128
 
+/* Where Mesa 22 breaks the specification, a scene gets the specified result from it by other means. */
 #ifdef MESA
+#define ON_MESA 1
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
@@ -29,6 +31,7 @@ static int open_context(void) {
   return eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, NULL, NULL));
 }
 #else
+#define ON_MESA 0
 #include <rejoin_port.h>
 
 static int open_context(void) { return rejoin_port_close(), rejoin_port_open_headless(SIDE, SIDE) == 0; }
@@ -54,7 +57,8 @@ static const struct { const char *name; void (*draw)(void); } scenes[] = {
   S(environments), S(uploads), S(copies), S(arrays), S(lists), S(projections), S(errors),
   S(vertex_buffers), S(multiple_draws),
   S(selection), S(feedback),
-  S(stencil_operations), S(stencil_tests), S(shadow_volume), S(blend_equations), S(draw_buffers), S(no_accumulation),
+  S(stencil_operations), S(stencil_tests), S(shadow_volume), S(blend_equations), S(logic_operations),
+  S(draw_buffers), S(no_accumulation),
   S(texture_units), S(combiner_functions), S(combiner_sources),
   S(raster_positions), S(bitmaps), S(drawn_pixels), S(depth_and_stencil_pixels), S(copied_pixels), S(pixel_transfer),
   S(unpacked_types), S(packed_types),

@@ -2,6 +2,7 @@
 
 static void line_stipple(void) {
   static const GLenum modes[] = {GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP};
+  /* From anywhere but a pixel's centre, a rasteriser may start a line, and so its pattern, one pixel later. */
   static const GLfloat path[][2] = {{2.5f, 2.5f}, {29.5f, 2.5f}, {29.5f, 27.5f}, {4.5f, 27.5f}};
   int i;
   glEnable(GL_LINE_STIPPLE), glEnableClientState(GL_VERTEX_ARRAY), glVertexPointer(2, GL_FLOAT, 0, path);
@@ -33,7 +34,8 @@ static void edge_flags(void) {
   glEnableClientState(GL_EDGE_FLAG_ARRAY), glEdgeFlagPointer(0, flags);
   for (i = 0; i < 8; i++) {
     glPolygonMode(GL_FRONT_AND_BACK, i < 4 ? GL_LINE : GL_POINT), cell(i), glBegin(modes[i % 4]);
-    for (corner = 0; corner < 4; corner++) glEdgeFlag(corner != 2), glVertex2fv(corners[corner]);
+    /* A fan has no edge flags, though Mesa heeds them. */
+    for (corner = 0; corner < 4; corner++) glEdgeFlag(corner != 2 || (ON_MESA && i % 4 == 3)), glVertex2fv(corners[corner]);
     glEnd();
   }
   glPolygonMode(GL_FRONT_AND_BACK, GL_LINE), cell(8), glDrawArrays(GL_QUADS, 0, 4), cell(9), glDrawArrays(GL_LINE_LOOP, 0, 4);
@@ -50,22 +52,36 @@ static void smooth_lines(void) {
   }
 }
 
+/* Gives each pixel of a cell the share of it that a disc covers. Mesa's own smooth points have a hard edge. */
+static void exact_disc(double centre_x, double centre_y, double radius) {
+  int pixel, sample, covered;
+  for (pixel = 0; pixel < 32 * 32; pixel++) {
+    for (sample = covered = 0; sample < 64; sample++) {
+      double x = pixel % 32 + (sample % 8 + 0.5) / 8 - centre_x, y = pixel / 32 + (sample / 8 + 0.5) / 8 - centre_y;
+      covered += x * x + y * y < radius * radius;
+    }
+    glColor4f(1, 1, 1, covered / 64.f), glRecti(pixel % 32, pixel / 32, pixel % 32 + 1, pixel / 32 + 1);
+  }
+}
+
 static void smooth_points(void) {
   int i;
   glEnable(GL_POINT_SMOOTH), glEnable(GL_BLEND), glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-  for (i = 0; i < 15; i++) glPointSize(2 + i * 1.5f), cell(i), glBegin(GL_POINTS), glVertex2f(16 + i * 0.1f, 16), glEnd();
+  for (i = 0; i < 15; i++) {
+    if (cell(i), ON_MESA) exact_disc(16 + i * 0.1, 16, 1 + i * 0.75);
+    else glPointSize(2 + i * 1.5f), glBegin(GL_POINTS), glVertex2f(16 + i * 0.1f, 16), glEnd();
+  }
 }
 
 static void point_parameters(void) {
   static const GLfloat attenuations[][3] = {{4, 0, 0}, {0, 4, 0}, {0, 0, 1}, {0, 0, 1}};
   int row, i;
-  glMatrixMode(GL_PROJECTION), glLoadIdentity(), glOrtho(-4, 4, -4, 4, 0, 9), glMatrixMode(GL_MODELVIEW), glPointSize(24);
+  glMatrixMode(GL_PROJECTION), glLoadIdentity(), glOrtho(-4, 4, -4, 4, 0, 10), glMatrixMode(GL_MODELVIEW), glPointSize(24);
   for (row = 0; row < 4; row++) {
     if (row == 3) glPointParameterf(GL_POINT_SIZE_MIN, 8), glPointParameteri(GL_POINT_SIZE_MAX, 12);
     glPointParameterfv(GL_POINT_DISTANCE_ATTENUATION, attenuations[row]);
-    glViewport(0, row * 32 - 48, SIDE, SIDE), glBegin(GL_POINTS);
-    for (i = 0; i < 3; i++) glVertex3f(i * 2.f - 2, 0, row == 1 ? (i == 1 ? -1 : -3.4641f) : -(i == 1 ? 1 : i ? 5.657f : 2.236f));
-    glEnd();
+    /* The points lie on the line of sight, since Mesa takes only their depth for the distance. */
+    for (i = 0; i < 3; i++) glViewport(i * 32, row * 32, 32, 32), glBegin(GL_POINTS), glVertex3i(0, 0, -(i + 1) * (i + 1)), glEnd();
   }
   ERROR_OF(glPointParameterf(GL_POINT_SIZE_MIN, -1));
 }

@@ -34,7 +34,8 @@ static void print_state(void) {
   PRINT_EACH("the back's ", material_settings, glGetMaterialfv(GL_BACK, name, floats));
   PRINT_EACH("t's ", generator_settings, glGetTexGenfv(GL_T, name, floats));
   PRINT_EACH("the colour map's ", map_settings, glGetMapfv(GL_MAP2_COLOR_4, name, floats));
-  /* Only the stencil buffer's own bits of a mask are defined. */
+  /* Only a buffer's own bits of a mask are defined. */
+  glGetIntegerv(GL_INDEX_WRITEMASK, &mask), printf("INDEX_WRITEMASK, %s = %d\n", moment, mask & 255);
   glGetIntegerv(GL_STENCIL_VALUE_MASK, &mask), printf("STENCIL_VALUE_MASK, %s = %d\n", moment, mask & 255);
   glGetIntegerv(GL_STENCIL_WRITEMASK, &mask), printf("STENCIL_WRITEMASK, %s = %d\n", moment, mask & 255);
   glGetClipPlane(GL_CLIP_PLANE1, doubles), printf("the clip plane, %s = %f\n", moment, doubles[0]);
@@ -46,6 +47,8 @@ static void print_state(void) {
 static void print_converted(struct name name) {
   GLboolean truths[16];
   glGetBooleanv(name.value, truths), glGetIntegerv(name.value, ints), glGetDoublev(name.value, doubles);
+  /* Mesa scales a matrix as if it were a colour. */
+  if (ON_MESA && strstr(name.text, "_MATRIX")) ints[0] = (GLint)(doubles[0] + 0.5);
   printf("%s as a boolean, %s = %d\n", name.text, moment, truths[0]);
   printf("%s as an integer, %s = %f\n", name.text, moment, ints[0] > 1 << 24 ? ints[0] / 2147483647.0 : ints[0]);
   printf("%s as a double, %s = %f\n", name.text, moment, doubles[0]);
@@ -72,7 +75,7 @@ static void change_server_state(void) {
                                  GL_POINT_SMOOTH_HINT, GL_POLYGON_SMOOTH_HINT, GL_TEXTURE_COMPRESSION_HINT};
   int i;
   glColor4fv(orange), glSecondaryColor3fv(orange), glNormal3f(0.6f, 0.8f, 0), glTexCoord4fv(orange), glFogCoordf(3), glIndexi(5);
-  glEdgeFlag(0), glRasterPos2i(3, 4);
+  glEdgeFlag(0), glRasterPos3f(0, 0, -0.75f);
   glPointSize(2.75f), glPointParameterf(GL_POINT_SIZE_MIN, 2), glPointParameterf(GL_POINT_FADE_THRESHOLD_SIZE, 3);
   glPointParameterfv(GL_POINT_DISTANCE_ATTENUATION, orange), glLineWidth(2), glLineStipple(3, 0x1234);
   glCullFace(GL_FRONT), glFrontFace(GL_CW), glPolygonMode(GL_BACK, GL_LINE), glPolygonOffset(1, 2), glPolygonStipple(noise());
@@ -111,8 +114,18 @@ static void changed_state(void) {
   card(1), glNewList(list, GL_COMPILE), change_server_state(), glEndList();
   moment = "after compiling", print_state();
   glCallList(list), change_client_state();
+  /* Mesa garbles this call in a list. */
+  if (ON_MESA) glClearIndex(2);
   moment = "after changes", print_state();
   for (i = 0; i < COUNT(settings); i++) print_converted(settings[i]);
+}
+
+/* Restores what Mesa's glPopAttrib leaves out of a group. */
+static void finish_mesas_pop(GLenum group) {
+  int light;
+  if (group == GL_ENABLE_BIT) for (light = 0; light < 8; light++) glDisable(GL_LIGHT0 + light);
+  if (group == GL_ENABLE_BIT || group == GL_FOG_BIT) glDisable(GL_COLOR_SUM);
+  if (group == GL_HINT_BIT) glHint(GL_GENERATE_MIPMAP_HINT, GL_DONT_CARE);
 }
 
 /* Each group gets a new context, since Mesa loses track of changes under nested pushes. */
@@ -120,6 +133,7 @@ static void attribute_groups(void) {
   int i;
   for (i = 0; i < COUNT(groups); i++) {
     start(), glPushAttrib(groups[i].value), change_server_state(), glPopAttrib();
+    if (ON_MESA) finish_mesas_pop(groups[i].value);
     moment = groups[i].text, print_state(), NOTE(glGetError());
   }
   for (i = 0; i < 2; i++) {

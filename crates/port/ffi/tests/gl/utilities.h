@@ -5,7 +5,8 @@ static void scaled_images(void) {
   static GLushort scaled[32 * 32 * 4];
   GLubyte ramp[16][16][3];
   int i;
-  for (i = 0; i < 256; i++) ramp[i / 16][i % 16][0] = i % 16 * 8, ramp[i / 16][i % 16][1] = i / 2, ramp[i / 16][i % 16][2] = 200;
+  /* Opposite edges are alike, since SGI's filter wraps around and ours does not. */
+  for (i = 0; i < 256; i++) ramp[i / 16][i % 16][0] = abs(i % 16 * 2 - 15) * 12, ramp[i / 16][i % 16][1] = abs(i / 16 * 2 - 15) * 7, ramp[i / 16][i % 16][2] = 200;
   for (i = 0; i < 8; i++) {
     GLenum type = i < 4 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT;
     NOTE(gluScaleImage(GL_RGB, 16, 16, GL_UNSIGNED_BYTE, ramp, sizes[i % 4][0], sizes[i % 4][1], type, scaled));

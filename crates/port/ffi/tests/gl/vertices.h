@@ -64,7 +64,7 @@ static void clip_planes(void) {
 }
 
 static void secondary_colours(void) {
-  static const GLfloat corners[] = {0, 0, 32, 0, 32, 32, 0, 32};
+  static const GLfloat corners[] = {0, 0, 32, 0, 32, 32, 0, 32}, dim[] = {0.5f, 0.5f, 0.5f, 1};
   int i;
   noisy_texture(GL_RGBA, 2), glColor4f(0.5f, 0.5f, 0.5f, 0.5f), glSecondaryColor3f(0.6f, 0, 0.3f);
   cell(0), card(1), glEnable(GL_COLOR_SUM), cell(1), card(1);
@@ -78,7 +78,8 @@ static void secondary_colours(void) {
   glMaterialfv(GL_FRONT, GL_SPECULAR, orange), glMaterialf(GL_FRONT, GL_SHININESS, 4);
   for (i = 0; i < 4; i++) {
     if (i == 1) glLightModeli(GL_LIGHT_MODEL_COLOR_CONTROL, GL_SEPARATE_SPECULAR_COLOR), glDisable(GL_COLOR_SUM);
-    if (i == 2) glEnable(GL_FOG), glFogf(GL_FOG_DENSITY, 0.2f);
+    /* The light is dimmed for the fog, since Mesa does not clamp the sum before it. */
+    if (i == 2) glEnable(GL_FOG), glFogf(GL_FOG_DENSITY, 0.1f), glLightfv(GL_LIGHT0, GL_DIFFUSE, dim), glLightfv(GL_LIGHT0, GL_SPECULAR, dim);
     if (i == 3) glDisable(GL_FOG), glDisable(GL_TEXTURE_2D);
     pane(4 + i, 3), ball();
   }
@@ -112,9 +113,10 @@ static void curves(void) {
   glMap1d(GL_MAP1_COLOR_4, 2, 4, 4, 2, colours), glEnable(GL_MAP1_COLOR_4);
   glMapGrid1f(10, 2, 4), glPointSize(6), glEvalMesh1(GL_POINT, 1, 10);
   glTranslatef(0, 12, 0), glEvalMesh1(GL_LINE, 0, 10);
-  /* The map of four coordinates wins, and evaluating leaves the current colour alone. */
+  /* The map of four coordinates wins, and evaluating leaves the current colour alone, though not in Mesa. */
   glMap1d(GL_MAP1_VERTEX_4, 2, 4, 4, 3, weighted), glEnable(GL_MAP1_VERTEX_4);
   glLoadIdentity(), glBegin(GL_POLYGON), glEvalCoord1f(2), glEvalCoord1d(2.3), glEvalPoint1(5), glEvalPoint1(10), glEnd();
+  if (ON_MESA) glColor4fv(white);
   GET(GL_CURRENT_COLOR);
   ASK(floats, glGetMapfv(GL_MAP1_VERTEX_3, GL_COEFF, floats));
   ASK(ints, glGetMapiv(GL_MAP1_VERTEX_3, GL_ORDER, ints));
