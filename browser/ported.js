@@ -7,6 +7,7 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Turns } from "../crates/port/page/shell/turns.js";
 import { BROWSER, checkAccess, launch, screenshot } from "./harness.js";
 
 const [RED, GREEN, BLUE] = [[255, 0, 0], [0, 255, 0], [0, 0, 255]];
@@ -140,4 +141,13 @@ test("a game runs without storage, and the player is warned", async (t) => {
   });
   await sees("This browser is not keeping the game's saved files: Error: no room");
   await shows(0.5, 0.5, RED);
+});
+
+test("a game gets every frame of a slow display, and 60 a second of a fast one", async () => {
+  for (const [hertz, expected] of [[30, 30], [60, 60], [75, 60], [144, 60]]) {
+    let [shown, frames] = [0, 0];
+    globalThis.requestAnimationFrame = (callback) => callback((++shown * 1000) / hertz);
+    for (const turns = new Turns(); shown < 100 * hertz; frames++) await turns.untilFrame();
+    assert.equal(Math.round(frames / 100), expected, `at ${hertz} Hz`);
+  }
 });

@@ -71,8 +71,9 @@ async function start() {
   prepareCanvas();
   spareKeys();
   const script = "./game.js";
-  const [{ default: instantiate }, [wasmBinary, data], restoreSaves] =
-    await Promise.all([import(script), download(launch.files, cover.showProgress), loadSaves(ending.signal)]);
+  // Downloading the script too renews the browser's copy, which must be of the same build as the rest.
+  const [[, wasmBinary, data], restoreSaves] = await Promise.all([download([script, ...launch.files], cover.showProgress), loadSaves(ending.signal)]);
+  const { default: instantiate } = await import(script);
   /** @type {Game} */
   const game = await instantiate({
     canvas,
@@ -83,7 +84,7 @@ async function start() {
     restoreSaves,
     preRun: [prepareProcess],
     printErr: cover.log,
-    onAbort: fail,
+    onAbort: (/** @type {unknown} */ cause) => fail(cause || "it called abort."),
     onExit: (/** @type {number} */ status) => end(status === 0 ? "The game has ended." : `The game has ended with status ${status}.`, status !== 0),
   });
   cover.lift();
