@@ -26,8 +26,9 @@ pub async fn see_players_off(running: &Running, signals: &mut Signals) -> Instan
         running.stop(running.reloader.stop_wait());
     }
     let is_hurried = tokio::select! {
+        biased;
+        () = signals.hurry() => true,
         () = wait_for_matches(running) => false,
-        () = signals.next() => true,
     };
     let warned_at = Instant::now();
     let pause = match tell_everybody(running, LAST_WARNING).await {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::time::sleep;
 
-use super::ignores_hang_ups;
+use super::unix::ignores_hang_ups;
 
 const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 /// A terminal that has been gone for this many looks has left us running on purpose, as `disown` does.
