@@ -93,6 +93,9 @@ fn part_of(entry: &mut tar::Entry<'_, impl Read>) -> Result<Part> {
 
     let name = entry.path().map_err(unreadable)?;
     let parts: Vec<_> = name.components().filter(|part| *part != Component::CurDir).collect();
+    if cfg!(windows) && parts.iter().any(means_more_on_windows) {
+        return Err(Error::BadArchive(format!("{} is no file name on Windows", quoted(&name))));
+    }
     let is_name = |part: &_| matches!(part, Component::Normal(name) if !is_housekeeping(name));
     match parts.split_first().filter(|_| is_plain) {
         Some((file, [])) if file.as_os_str() == DATABASE => Ok(Part::Database),
@@ -109,6 +112,14 @@ fn part_of(entry: &mut tar::Entry<'_, impl Read>) -> Result<Part> {
         }
         _ => Err(Error::BadArchive(format!("{} does not belong in one", quoted(&name)))),
     }
+}
+
+/// Windows takes a colon for a drive or a hidden stream, drops a last dot or space, and has devices
+/// such as `nul` in every folder. Its versions differ on the devices, so this asks it.
+fn means_more_on_windows(part: &Component) -> bool {
+    let Component::Normal(name) = *part else { return false };
+    name.as_encoded_bytes().contains(&b':')
+        || !std::path::absolute(name).is_ok_and(|path| path.file_name() == Some(name))
 }
 
 /// Makes a name safe and short enough for a terminal.
