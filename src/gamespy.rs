@@ -187,6 +187,9 @@ pub async fn start(
             ListenError::Busy(..) => {
                 "Games know no other port, so stop that one, or use another address with --bind"
             }
+            ListenError::Forbidden(..) if cfg!(windows) => {
+                "Windows or another program has reserved it, and games know no other port"
+            }
             ListenError::Forbidden(..) => "Give rejoin the capability CAP_NET_BIND_SERVICE",
             ListenError::ForeignAddress(_) => {
                 "If a router or a cloud maps it to this machine, leave out --bind"

@@ -56,10 +56,8 @@ pub fn start(format: LogFormat, level: LogLevel) -> anyhow::Result<(WorkerGuard,
         .finish(io::stderr());
     let filtered = tracing_subscriber::registry().with(filter);
     let log = tracing_subscriber::fmt::layer().with_writer(writer).with_target(false);
-    let colours =
-        io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
     match format {
-        LogFormat::Text => filtered.with(log.with_ansi(colours)).init(),
+        LogFormat::Text => filtered.with(log.with_ansi(shows_colours())).init(),
         LogFormat::Json => filtered.with(log.json().flatten_event(true)).init(),
     }
 
@@ -69,6 +67,13 @@ pub fn start(format: LogFormat, level: LogLevel) -> anyhow::Result<(WorkerGuard,
         _ => error!("{panic}"),
     }));
     Ok((guard, Verbosity(verbosity)))
+}
+
+fn shows_colours() -> bool {
+    // A Windows console prints the codes as text, unless it is asked to obey them.
+    io::stderr().is_terminal()
+        && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+        && anstyle_query::windows::enable_ansi_colors() != Some(false)
 }
 
 /// The variable, which can also name modules, beats `level`.

@@ -309,6 +309,9 @@ async fn start_session(control: &Control, plan: Plan<'_>) -> anyhow::Result<()> 
 fn explain(error: &ListenError, service: &str, how: &str) -> anyhow::Error {
     let way_out = match error {
         ListenError::Busy(..) => format!("Stop that one, or choose another port {how}"),
+        ListenError::Forbidden(..) if cfg!(windows) => {
+            format!("Windows or another program has reserved it, so choose another port {how}")
+        }
         ListenError::Forbidden(..) => format!("Choose a port above 1023 {how}"),
         ListenError::ForeignAddress(_) => {
             "Leave out --bind; to name an outside address to players, use --public-address".into()

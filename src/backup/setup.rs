@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::Context;
 use bv2_control::files;
@@ -122,12 +122,12 @@ impl Setup {
                 }
             }
         }
-        // The setup is restored into the data folder, wherever that then is.
+        // The setup is restored into the data folder, wherever that then is, and on any system.
         if let Some(Value::String(data)) = keys.insert("data".into(), "..".into())
             && let Some(Value::String(folder)) = keys.get_mut("backup-folder")
             && let Ok(within) = Path::new(folder).strip_prefix(data)
         {
-            *folder = format!("../{}", within.display());
+            *folder = format!("../{}", within.display()).replace(MAIN_SEPARATOR, "/");
         }
         let bytes = (PREAMBLE.to_owned() + &toml::to_string(&keys)?).into_bytes();
         setup.files.push(SetupFile { name: config_file::DEFAULT_NAME.into(), bytes });
