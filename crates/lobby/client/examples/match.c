@@ -10,14 +10,21 @@
 
 #define _POSIX_C_SOURCE 200809L
 
-#include <arpa/inet.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <time.h>
+
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#define poll WSAPoll
+#else
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+typedef int SOCKET;
+#endif
 
 #include "rejoin_lobby.h"
 
@@ -27,7 +34,7 @@
 
 typedef struct {
   RejoinLobbyClient *lobby;
-  int socket;
+  SOCKET socket;
   const char *name;
   bool is_host;
   uint32_t player_id;
@@ -66,7 +73,8 @@ static void send_for_library(void *context, const RejoinLobbyAddress *to, const 
                              size_t size) {
   const Game *game = context;
   struct sockaddr_in address = to_sockaddr(to);
-  if (!to->is_ipv6) sendto(game->socket, data, size, 0, (void *)&address, sizeof address);
+  if (to->is_ipv6) return;
+  sendto(game->socket, (const char *)data, size, 0, (void *)&address, sizeof address);
 }
 
 static void send_to_peer(Game *game, const char *line) {
@@ -221,14 +229,23 @@ static void play(Game *game) {
   }
 }
 
+static bool open_nonblocking(SOCKET *udp) {
+#ifdef _WIN32
+  if (WSAStartup(MAKEWORD(2, 2), &(WSADATA){0}) != 0) return false;
+  *udp = socket(AF_INET, SOCK_DGRAM, 0);
+  return ioctlsocket(*udp, FIONBIO, &(u_long){1}) == 0;
+#else
+  *udp = socket(AF_INET, SOCK_DGRAM, 0);
+  return fcntl(*udp, F_SETFL, O_NONBLOCK) == 0;
+#endif
+}
+
 // Binds every address of the machine, and returns the port that it really got.
 static uint16_t open_socket(Game *game) {
   struct sockaddr_in address = {.sin_family = AF_INET};
   socklen_t size = sizeof address;
-  game->socket = socket(AF_INET, SOCK_DGRAM, 0);
-  if (game->socket < 0 || bind(game->socket, (void *)&address, size) != 0 ||
-      getsockname(game->socket, (void *)&address, &size) != 0 ||
-      fcntl(game->socket, F_SETFL, O_NONBLOCK) != 0) {
+  if (!open_nonblocking(&game->socket) || bind(game->socket, (void *)&address, size) != 0 ||
+      getsockname(game->socket, (void *)&address, &size) != 0) {
     die("cannot open a UDP socket");
   }
   return ntohs(address.sin_port);
@@ -238,7 +255,7 @@ int main(int argc, char **argv) {
   if (argc != 4 || (strcmp(argv[2], "host") != 0 && strcmp(argv[2], "join") != 0)) {
     die("usage: match URL host|join NAME");
   }
-  setvbuf(stdout, NULL, _IOLBF, 0);
+  setvbuf(stdout, NULL, _IONBF, 0);
   Game game = {.name = argv[3], .is_host = strcmp(argv[2], "host") == 0};
   char login[64];
   snprintf(login, sizeof login, "%s@example.com", game.name);
