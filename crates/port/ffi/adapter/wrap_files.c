@@ -113,6 +113,41 @@ WRAP(int, dirfd, (DIR *listing), (listing), rejoin_dirfd, OUR_LISTING)
 void __real_rewinddir(DIR *listing);
 void __wrap_rewinddir(DIR *listing) { OUR_LISTING ? rejoin_rewinddir(listing) : __real_rewinddir(listing); }
 
+#ifdef _WIN32
+REJOIN_DEFINE_STAT(small_stat, struct _stat64i32)
+WRAP_PATH_AND(_stat64i32, struct _stat64i32 *, small_stat)
+WRAP_FOPEN(fopen64)
+WRAP_PATH_AND(truncate64, int64_t, rejoin_truncate)
+#endif
+
+#ifdef _WIN64
+/* A call into a DLL goes through a pointer, so that is what the linker has to replace. */
+#define WRAP_IMPORT(Result, name, parameters, arguments, ours, is_ours) \
+  extern Result (*__real___imp_##name) parameters; \
+  static Result wrap_##name parameters { return is_ours ? ours arguments : __real___imp_##name arguments; } \
+  Result (*__wrap___imp_##name) parameters = wrap_##name;
+
+#define WRAP_IMPORT_PATH(name, ours) WRAP_IMPORT(int, name, (const char *path), (path), ours, FROM_GAME)
+#define WRAP_IMPORT_PATH_AND(name, Other, ours) \
+  WRAP_IMPORT(int, name, (const char *path, Other other), (path, other), ours, FROM_GAME)
+
+REJOIN_DEFINE_STAT(large_stat, struct _stat64)
+WRAP_IMPORT_PATH_AND(_stat64, struct _stat64 *, large_stat)
+WRAP_IMPORT_PATH_AND(_utime64, const void *, rejoin_access)
+WRAP_IMPORT_PATH_AND(_access, int, rejoin_access)
+WRAP_IMPORT_PATH_AND(_chmod, int, rejoin_access)
+WRAP_IMPORT_PATH_AND(_creat, int, rejoin_creat)
+WRAP_IMPORT_PATH(_unlink, rejoin_unlink)
+WRAP_IMPORT_PATH(_mkdir, rejoin_mkdir)
+WRAP_IMPORT_PATH(_rmdir, rejoin_rmdir)
+WRAP_IMPORT_PATH(_chdir, rejoin_chdir)
+WRAP_IMPORT(int, _open, (const char *path, int flags, int mode), (path, flags, mode), rejoin_open, FROM_GAME)
+WRAP_IMPORT(char *, _getcwd, (char *buffer, int size), (buffer, size), rejoin_getcwd, FROM_GAME)
+WRAP_IMPORT(void *, FindFirstFileA, (const char *pattern, void *found), (pattern, found), rejoin_FindFirstFileA, FROM_GAME)
+WRAP_IMPORT(int, FindNextFileA, (void *listing, void *found), (listing, found), rejoin_FindNextFileA, OUR_LISTING)
+WRAP_IMPORT(int, FindClose, (void *listing), (listing), rejoin_FindClose, OUR_LISTING)
+#endif
+
 #ifdef __wasm__
 /* This C library is static, so the calls that its glob makes are wrapped already. */
 WRAP(int, glob, (const char *pattern, int flags, void *failed, void *found), (pattern, flags, failed, found), __real_glob, 1)

@@ -53,9 +53,30 @@ static __inline int rejoin_utime(const char *path, ...) { return rejoin_access(p
 static __inline int rejoin_utimes(const char *path, ...) { return rejoin_access(path); }
 static __inline int rejoin_symlink(const char *from, const char *to) { return rejoin_link(from, to); }
 
+/* What Microsoft's `_stat`, `_stati64` and `_stat64` come down to. */
+#ifdef _WIN32
+REJOIN_DEFINE_STAT(rejoin_stat_small, struct _stat)
+REJOIN_DEFINE_STAT(rejoin_stat_large, struct _stat64)
+#define _stat64(path, status) rejoin_stat_large(path, status)
+#ifndef _USE_32BIT_TIME_T
+#define _stat64i32(path, status) rejoin_stat_small(path, status)
+#else
+REJOIN_DEFINE_STAT(rejoin_stat_mixed, struct _stati64)
+#define _stat32(path, status) rejoin_stat_small(path, status)
+#ifdef _stati64
+#define _stat32i64(path, status) rejoin_stat_mixed(path, status)
+#else
+#define _stati64(path, status) rejoin_stat_mixed(path, status)
+#endif
+#endif
+#endif
+
+/* With large files, MinGW's `stat` is a macro for one of those, and `struct stat` depends on it. */
+#if !defined _WIN32 || !defined stat
 #undef stat
-#undef lstat
 #define stat(path, status) rejoin_stat(path, status)
+#endif
+#undef lstat
 #define lstat(path, status) rejoin_stat(path, status)
 #define fopen rejoin_fopen
 #define freopen rejoin_freopen

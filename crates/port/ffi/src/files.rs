@@ -22,7 +22,7 @@ mod mounts;
 mod no_descriptors;
 #[cfg(not(target_os = "unknown"))]
 mod open;
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 mod volatile;
 
 use std::cell::Cell;
@@ -97,9 +97,9 @@ fn from_settings() -> Files {
 
     let setting = |name| crate::settings::get(name).filter(|value| !value.is_empty());
     let store: Box<dyn Store> = match setting("store").as_deref().unwrap_or("rejoin-store") {
-        #[cfg(target_os = "linux")]
+        #[cfg(any(target_os = "linux", windows))]
         "memory" => Box::new(volatile::Volatile::default()),
-        #[cfg(not(target_os = "linux"))]
+        #[cfg(not(any(target_os = "linux", windows)))]
         "memory" => Box::new(port_files::Memory::default()),
         folder => Box::new(FolderStore::new(folder)),
     };

@@ -22,7 +22,7 @@ pub fn open(path: &str, mode: Mode) -> Result<Option<File>> {
         return unwrapped(|| mode.options().open(path)).map(Some);
     }
     match source(path, mode)? {
-        Source::Copy(bytes) => read_only(nameless(&bytes)?).map(Some),
+        Source::Copy(bytes) => read_only(&bytes).map(Some),
         Source::Machine(location) => unwrapped(|| in_store(&location, mode)).map(Some),
         Source::Store => Ok(None),
     }
@@ -51,6 +51,7 @@ fn in_store(location: &Path, mode: Mode) -> Result<File> {
 }
 
 /// Makes a file that has no name, and goes when it is closed.
+#[cfg(unix)]
 pub fn nameless(bytes: &[u8]) -> Result<File> {
     #[cfg(target_os = "linux")]
     let mut file =
@@ -62,9 +63,31 @@ pub fn nameless(bytes: &[u8]) -> Result<File> {
     Ok(file)
 }
 
-/// Makes a copy read-only where the system can, so that a write to it fails and is not silently
-/// lost.
-fn read_only(copy: File) -> Result<File> {
+/// Makes a file that goes when its last handle is closed, and until then can be opened at the path.
+#[cfg(windows)]
+pub fn temporary(bytes: &[u8]) -> Result<(File, std::path::PathBuf)> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    let mut options = File::options();
+    options.read(true).write(true).create_new(true).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+    let made = tempfile::Builder::new().disable_cleanup(true).make(|path| options.open(path))?;
+    let (mut file, location) = made.into_parts();
+    file.write_all(bytes)?;
+    Ok((file, location.to_path_buf()))
+}
+
+#[cfg(windows)]
+fn read_only(bytes: &[u8]) -> Result<File> {
+    let (_writable, location) = temporary(bytes)?;
+    File::open(location)
+}
+
+/// Makes a copy that is read-only where the system allows, so that a write to it fails and is not
+/// silently lost.
+#[cfg(unix)]
+fn read_only(bytes: &[u8]) -> Result<File> {
+    let copy = nameless(bytes)?;
     #[cfg(target_os = "linux")]
     fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
     Ok(copy)
