@@ -43,7 +43,7 @@ struct Library {
 static LIBRARY: LazyLock<Mutex<Library>> = LazyLock::new(Mutex::default);
 
 fn with<T>(failure: T, body: impl FnOnce(&mut Library) -> T) -> T {
-    rejoin_port::logging::start();
+    rejoin_port::settings::start_log();
     guard(failure, || body(&mut lock(&LIBRARY)))
 }
 

@@ -108,7 +108,7 @@ unsafe fn conclude(result: Result<(), Error>, message: *mut *mut c_char) -> c_in
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sqlite3_open(path: *const c_char, handle: *mut *mut c_void) -> c_int {
-    rejoin_port::logging::start();
+    rejoin_port::settings::start_log();
     // SAFETY: the caller upholds the crate's contract.
     guard(INTERNAL, || unsafe {
         store(handle, null_mut());

@@ -26,10 +26,10 @@
 #![allow(unsafe_code, clippy::missing_safety_doc)]
 
 pub mod files;
-pub mod gl;
-pub mod logging;
 pub mod runtime;
 pub mod settings;
 pub mod sound;
+
+pub use port_gl as gl;
 #[cfg(not(target_family = "wasm"))]
 mod threads;

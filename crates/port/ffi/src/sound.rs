@@ -88,7 +88,7 @@ fn act(body: impl FnOnce(&mut System) -> Result<()>) -> c_schar {
 /// out of range.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_Init(rate: c_int, channels: c_int, _flags: c_uint) -> c_schar {
-    crate::logging::start();
+    crate::settings::start_log();
     report(0, |state| {
         if state.mixer.is_some() {
             log::warn!("FSOUND_Init was called again before FSOUND_Close");

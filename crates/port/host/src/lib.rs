@@ -31,7 +31,6 @@ mod desktop;
 mod headless;
 mod host;
 mod input;
-mod logging;
 mod platform;
 mod queue;
 #[cfg(not(target_family = "wasm"))]
@@ -46,8 +45,8 @@ pub use desktop::{Desktop, Speaker, Window};
 pub use headless::Headless;
 pub use host::{Event, File, Hashes, Host, PointerStyle, TextEntry};
 pub use input::{Finger, Input, State};
-pub use logging::log_to;
 pub use platform::{Platform, Shape};
+pub use port_settings::log_to;
 pub use queue::{Change, Queue, Queued};
 #[cfg(not(target_family = "wasm"))]
 pub use screenshot::save_screenshot;

@@ -7,8 +7,8 @@ use std::mem::{ManuallyDrop, replace};
 use std::sync::{Arc, Mutex};
 
 use c_boundary::lock;
+use port_gl as gl;
 use port_gl1::{Context, Gl};
-use rejoin_port::gl;
 
 use crate::driver;
 

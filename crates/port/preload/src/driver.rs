@@ -26,7 +26,7 @@ pub fn function(name: &CStr) -> *const c_void {
 fn library() -> Option<*mut c_void> {
     static HANDLE: OnceLock<usize> = OnceLock::new();
     let handle = *HANDLE.get_or_init(|| {
-        rejoin_port::logging::start();
+        port_settings::start_log();
         // SAFETY: the name ends in NUL.
         let handle = unsafe { libc::dlopen(LIBRARY.as_ptr(), libc::RTLD_LAZY) };
         if handle.is_null() {

@@ -15,7 +15,7 @@ extern "C" fn warn_of_egl() {
     } else {
         return;
     };
-    rejoin_port::logging::start();
+    port_settings::start_log();
     log::warn!(
         "the preloaded layer draws only through GLX on X11, not on Wayland or EGL. {advice}."
     );

@@ -7,8 +7,8 @@ use std::ffi::{CStr, c_char, c_int, c_uint, c_ulong, c_void};
 use std::ptr::null;
 
 use c_boundary::guard;
+use port_gl as gl;
 use port_gl1::Gl;
-use rejoin_port::gl;
 
 use crate::contexts::{self, Handle};
 use crate::driver;

@@ -14,5 +14,3 @@ mod contexts;
 mod driver;
 mod egl;
 mod glx;
-
-std::arch::global_asm!(include_str!(concat!(env!("OUT_DIR"), "/hidden.s")));

@@ -1,4 +1,4 @@
-//! The exported functions, for `port-ffi`.
+//! The exported functions, for `port-gl`.
 //!
 //! Each one calls the method that has its name in snake case, less the letters for its vendor and
 //! its type. So `glColor3ub` and `glColor4fv` both call `color`, and `glFogCoordfEXT` `fog_coord`.

@@ -46,7 +46,7 @@ pub fn invalid(what: &'static str) -> Error {
 /// Logs a failure and sets errno.
 pub fn complain(verb: &str, path: &str, error: &Error) {
     // Games open files before they open a window, which is what otherwise starts the log.
-    crate::logging::start();
+    crate::settings::start_log();
     // They also look for files that they do not expect to find, and make folders that they have.
     let is_expected = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists);
     let level = if is_expected { Level::Debug } else { Level::Warn };

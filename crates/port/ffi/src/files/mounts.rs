@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use c_boundary::lock;
 use port_files::{Files, Mounts};
 
-use crate::{logging, settings};
+use crate::settings;
 
 struct Table {
     mounts: Mounts,
@@ -18,7 +18,7 @@ struct Table {
 static TABLE: LazyLock<Mutex<Table>> = LazyLock::new(|| {
     let mut mounts = Mounts::default();
     for why in mounts.add_list(&settings::get("mounts").unwrap_or_default(), variable) {
-        logging::start();
+        settings::start_log();
         log::error!("a part of the setting `mounts` is left out: {why}");
     }
     Mutex::new(Table { mounts, is_new: true })
@@ -44,7 +44,7 @@ pub fn make_folders(files: &mut Files) {
         for folder in table.mounts.folders() {
             match files.make_folder(folder) {
                 Err(why) if why.kind() != ErrorKind::AlreadyExists => {
-                    logging::start();
+                    settings::start_log();
                     log::warn!("cannot make {folder:?}, which is mounted: {why}");
                 }
                 _ => {}

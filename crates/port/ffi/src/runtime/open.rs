@@ -57,7 +57,7 @@ type Opened = Result<Box<dyn Host>, String>;
 
 fn open(width: c_int, height: c_int, host: impl FnOnce([u32; 2]) -> Opened) -> c_int {
     status(|| {
-        crate::logging::start();
+        crate::settings::start_log();
         let (shape, window) = match [width, height] {
             [0, 0] => (Shape::Wide, WIDE_WINDOW),
             size @ [1..=MAX_SIDE, 1..=MAX_SIDE] => {

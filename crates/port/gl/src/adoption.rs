@@ -14,7 +14,7 @@ use super::{abandon_at_exit, make_current, proc_address, with};
 /// # Safety
 /// `loader` gives the driver's functions. The context is current whenever the layer is used.
 pub unsafe fn adopt(loader: impl FnMut(&CStr) -> *const c_void) -> Result<Gl, String> {
-    crate::logging::start();
+    port_settings::start_log();
     // SAFETY: the caller upholds the contract above.
     let device = unsafe { Glow::try_load(loader) }.map_err(|why| why.to_string())?;
     let window = device.window();
@@ -42,7 +42,7 @@ pub unsafe extern "C" fn rejoin_gl_adopt(
     load: Option<unsafe extern "C" fn(*const c_char) -> *const c_void>,
 ) -> c_int {
     let adopted = guard(Err("a bug in the library".to_owned()), || {
-        crate::logging::start();
+        port_settings::start_log();
         let load = load.ok_or("the loader is null")?;
         // SAFETY: the caller upholds the header's contract.
         unsafe { adopt(|name| load(name.as_ptr())) }.map(|gl| drop(make_current(Some(gl))))

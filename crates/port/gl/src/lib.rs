@@ -1,8 +1,21 @@
 //! `gl*` and `glu*`, on the calling thread's context. Without one they do nothing and return zero.
 //!
+//! ```
+//! use port_gl1::{Gl, es};
+//!
+//! port_gl::make_current(Some(Gl::new(Box::new(es::Null), 640, 480)?));
+//! // SAFETY: the calls take no pointer.
+//! unsafe {
+//!     port_gl::glRectf(-0.5, -0.5, 0.5, 0.5);
+//!     assert_eq!(port_gl::glGetError(), port_gl1::NO_ERROR);
+//! }
+//! # Ok::<(), port_gl1::Error>(())
+//! ```
+//!
 //! SAFETY, for every unsafe function here and below: a pointer is null or valid for as many values
 //! as OpenGL's manual says.
-#![allow(non_snake_case, unsafe_op_in_unsafe_fn, clippy::too_many_arguments)]
+#![allow(non_snake_case, unsafe_code, unsafe_op_in_unsafe_fn)]
+#![allow(clippy::missing_safety_doc, clippy::too_many_arguments)]
 
 use std::cell::RefCell;
 use std::ffi::c_void;
@@ -18,7 +31,7 @@ macro_rules! exports {
         #[unsafe(no_mangle)]
         #[allow(missing_docs, reason = "OpenGL and GLU define these names")]
         pub unsafe extern "system" fn $name($($argument: $kind),*) $(-> $result)? {
-            $crate::gl::call(stringify!($name), |$gl| $crate::gl::Returned::returned($body))
+            $crate::call(stringify!($name), |$gl| $crate::Returned::returned($body))
         }
     )*};
 }
@@ -86,7 +99,7 @@ pub fn make_current(gl: Option<Gl>) -> Option<Gl> {
 /// Makes this thread's calls do nothing once the process is exiting. Call it after loading the driver.
 ///
 /// The destructors of a game's statics run after the driver's own, and drawing then hangs or crashes.
-pub(crate) fn abandon_at_exit() {
+pub fn abandon_at_exit() {
     #[cfg(not(target_family = "wasm"))]
     {
         extern "C" fn abandon() {
@@ -123,7 +136,7 @@ fn call<R: Default>(name: &'static str, body: impl FnOnce(&mut Caller) -> Option
 #[cold]
 fn warn_of_no_context<R>(call: &str) -> Option<R> {
     if !WARNED.swap(true, Ordering::Relaxed) {
-        crate::logging::start();
+        port_settings::start_log();
         log::warn!(
             "{call}: this thread has no context, so nothing is drawn. Call rejoin_port_open or rejoin_gl_adopt first"
         );

@@ -3,8 +3,8 @@
 
 use std::ptr::{null, null_mut};
 
+use port_gl::*;
 use port_gl1::*;
-use rejoin_port::gl::*;
 
 fn open() {
     make_current(Some(Gl::new(Box::new(es::Null), 8, 8).unwrap()));

@@ -1,5 +1,6 @@
 //! A logger for places that bring none: a C game, a gasm guest or a page.
 
+use std::io::Write;
 use std::sync::OnceLock;
 
 use log::{Level, LevelFilter, Log, Metadata, Record};
@@ -30,4 +31,13 @@ pub fn log_to(write: fn(Level, &str)) -> bool {
         log::set_max_level(LevelFilter::Warn);
     }
     is_first
+}
+
+/// Starts a log on standard error, at the level of the setting `log`. Later calls do nothing.
+pub fn start_log() {
+    if log_to(|_, line| _ = writeln!(std::io::stderr(), "rejoin: {line}"))
+        && let Some(level) = crate::get("log").and_then(|level| level.parse().ok())
+    {
+        log::set_max_level(level);
+    }
 }

@@ -19,9 +19,10 @@ use super::{Caller, read, room, write};
 pub enum GLUquadric {}
 
 type ErrorCallback = Option<unsafe extern "system" fn(u32)>;
+type Quadrics = BTreeMap<usize, (Quadric, ErrorCallback)>;
 
 /// The last number handed out, and the quadrics that are alive.
-static QUADRICS: Mutex<(usize, BTreeMap<usize, (Quadric, ErrorCallback)>)> =
+static QUADRICS: Mutex<(usize, Quadrics)> =
     Mutex::new((0, BTreeMap::new()));
 
 /// Tells a quadric's callback of an error. It is the game's code, so nothing may be borrowed.
