@@ -16,10 +16,10 @@ forbidden() {
   [ "${REJOIN_STRICT:-}" != 1 ] || touch "$tally/failed"
 }
 
-# unless_skipped skip|forbidden WHAT SCRIPT: runs a script that may exit with the status $skipped.
+# unless_skipped skip|forbidden WHAT COMMAND...: runs a script that may exit with the status $skipped.
 unless_skipped() {
   local status=0
-  "$3" || status=$?
+  "${@:3}" || status=$?
   # shellcheck disable=SC2154 # from lib.sh
   if [ "$status" = "$skipped" ]; then "$1" "$2"; else return "$status"; fi
 }
