@@ -22,8 +22,7 @@ type ErrorCallback = Option<unsafe extern "system" fn(u32)>;
 type Quadrics = BTreeMap<usize, (Quadric, ErrorCallback)>;
 
 /// The last number handed out, and the quadrics that are alive.
-static QUADRICS: Mutex<(usize, Quadrics)> =
-    Mutex::new((0, BTreeMap::new()));
+static QUADRICS: Mutex<(usize, Quadrics)> = Mutex::new((0, BTreeMap::new()));
 
 /// Tells a quadric's callback of an error. It is the game's code, so nothing may be borrowed.
 fn complain(handle: *mut GLUquadric, error: u32) {
