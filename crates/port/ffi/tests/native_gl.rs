@@ -127,6 +127,8 @@ fn a_plain_program_draws_is_warned_once_and_exits_without_closing() {
         let [pixels, log] = play("3");
         assert_eq!(pixels, "255 0 255, error 0x504\n".repeat(3));
         assert_eq!(log.matches("glPopMatrix: ").count(), 1, "{log}");
+        let named = "glEnable: GL_FRAGMENT_PROGRAM_ARB is not supported here (GL_INVALID_ENUM)";
+        assert_eq!(log.matches(named).count(), 1, "{log}");
         assert_eq!(play("0")[0], "");
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use bv2_wire::{Flag, Look};
 use glam::{Vec3, vec2};
-use port_gl1::{Gl, gl};
+use port_gl1::{self as gl, Gl};
 
 use super::mesh::{ramp, texel, upload};
 use super::model::on_globe;

@@ -24,6 +24,7 @@ int main(int count, char **arguments) {
     GLubyte pixel[4] = {0};
     glRectf(-1, -1, 1, 1);
     glPopMatrix();
+    glEnable(GL_FRAGMENT_PROGRAM_ARB);
     glReadPixels(8, 8, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
     printf("%d %d %d, error %#x\n", pixel[0], pixel[1], pixel[2], glGetError());
   }
