@@ -8,7 +8,6 @@ mod open;
 
 use std::cell::RefCell;
 use std::ffi::{c_char, c_int, c_void};
-use std::time::Duration;
 
 use c_boundary::{LastError, guard, store};
 use port_gl1::Gl;
@@ -58,7 +57,7 @@ pub extern "C" fn rejoin_port_error() -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_begin_frame() -> c_int {
     let goes_on = with_gl(|platform, gl| platform.begin_frame_with(gl, input::enqueue));
-    clock::skip(Duration::ZERO);
+    clock::follow_host();
     goes_on.unwrap_or(false).into()
 }
 

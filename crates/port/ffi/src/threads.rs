@@ -1,21 +1,25 @@
 //! Windows' threads, and the objects that they wait for, behind `win32/winbase.h`.
 //!
-//! One lock guards them all, which lets a thread wait for several at once.
+//! One lock guards all the objects, which lets a thread wait for several at once.
 
 mod objects;
 mod sections;
+mod table;
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::ffi::{c_int, c_void};
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
 use c_boundary::lock;
 
-use self::objects::{Handle, Object, change, create};
+use self::objects::{change, create};
+use self::table::{Handle, Object, Table};
 use crate::files::set_windows_error as fail;
+use crate::runtime::clock;
 
+const ERROR_INVALID_HANDLE: u32 = 6;
 const ERROR_NOT_ENOUGH_MEMORY: u32 = 8;
 const ERROR_INVALID_PARAMETER: u32 = 87;
 const STILL_ACTIVE: u32 = 259;
@@ -23,7 +27,7 @@ const STILL_ACTIVE: u32 = 259;
 /// A 64-bit build needs more stack than the game asked for, and what is not used costs nothing.
 const LEAST_STACK_BYTES: usize = 8 << 20;
 
-static OBJECTS: Mutex<BTreeMap<Handle, Object>> = Mutex::new(BTreeMap::new());
+static TABLE: Mutex<Table> = Mutex::new(Table::EMPTY);
 static CHANGED: Condvar = Condvar::new();
 static RUNNING: AtomicUsize = AtomicUsize::new(0);
 
@@ -66,11 +70,8 @@ unsafe extern "C" fn rejoin_start_thread(
     unsafe { c_boundary::store(id, own_id) };
     let run = move || {
         ID.set(own_id);
-        let is_held = |objects: &mut BTreeMap<_, _>| {
-            matches!(objects.get(&handle), Some(Object::Thread { is_suspended: true, .. }))
-        };
-        let objects = CHANGED.wait_while(lock(&OBJECTS), is_held);
-        drop(objects.unwrap_or_else(PoisonError::into_inner));
+        let resumed = CHANGED.wait_while(lock(&TABLE), |table| table.is_suspended(handle));
+        drop(resumed.unwrap_or_else(PoisonError::into_inner));
         // SAFETY: the game's own function, with its own argument.
         end(handle, unsafe { body(argument as *mut c_void) });
     };
@@ -80,16 +81,16 @@ unsafe extern "C" fn rejoin_start_thread(
         return handle;
     }
     RUNNING.fetch_sub(1, Relaxed);
-    lock(&OBJECTS).remove(&handle);
+    let mut table = lock(&TABLE);
+    table.close(handle);
+    table.end_thread(handle, own_id, 0, Duration::ZERO);
     fail(ERROR_NOT_ENOUGH_MEMORY) as Handle
 }
 
 fn end(thread: Handle, result: u32) {
-    let mut objects = lock(&OBJECTS);
-    objects.values_mut().for_each(|object| object.abandon(ID.get()));
-    if let Some(Object::Thread { code, .. }) = objects.get_mut(&thread) {
-        *code = Some(result);
-    }
+    let now = clock::now();
+    let mut table = lock(&TABLE);
+    table.end_thread(thread, ID.get(), result, now);
     RUNNING.fetch_sub(1, Relaxed);
     CHANGED.notify_all();
 }
@@ -105,10 +106,10 @@ extern "C" fn rejoin_ResumeThread(thread: Handle) -> u32 {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn rejoin_GetExitCodeThread(thread: Handle, out: *mut u32) -> c_int {
-    let read = |object: &mut Object| match object {
-        Object::Thread { code, .. } => Some(code.unwrap_or(STILL_ACTIVE)),
-        _ => None,
+    let Some(&Object::Thread { code, .. }) = lock(&TABLE).get(thread) else {
+        return fail(ERROR_INVALID_HANDLE);
     };
     // SAFETY: the caller upholds the crate's contract.
-    change(thread, read).map(|code| unsafe { c_boundary::store(out, code) }).is_some().into()
+    unsafe { c_boundary::store(out, code.unwrap_or(STILL_ACTIVE)) };
+    1
 }

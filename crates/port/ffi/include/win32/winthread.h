@@ -75,7 +75,7 @@ DWORD WaitForMultipleObjects(DWORD count, const HANDLE *objects, BOOL all, DWORD
 /* ---- Critical sections ---- */
 
 typedef struct CRITICAL_SECTION {
-  DWORD owner, depth, waiting;
+  DWORD owner, depth, next_ticket, served;
 } CRITICAL_SECTION, *LPCRITICAL_SECTION;
 
 #define InitializeCriticalSection rejoin_InitializeCriticalSection

@@ -26,10 +26,14 @@ enum Pace {
 
 static PACE: Mutex<Pace> = Mutex::new(Pace::Unhosted);
 
+/// What is added to every reading. Each new host's clock starts afresh, but a game's must not go back.
+static HEAD_START: Mutex<Duration> = Mutex::new(Duration::ZERO);
+
 thread_local! {
     /// The virtual time at which this thread last woke. Only the host's thread moves the host's
     /// clock, so another may be ahead of it.
     static WOKEN: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+    static LAST_READ: Cell<Duration> = const { Cell::new(Duration::ZERO) };
 }
 
 fn pace() -> Pace {
@@ -51,7 +55,7 @@ pub fn is_unhosted() -> bool {
 pub(super) fn opened() {
     WOKEN.set(Duration::ZERO);
     *lock(&PACE) = Pace::Real;
-    skip(Duration::ZERO);
+    follow_host();
 }
 
 pub(super) fn closed() {
@@ -61,20 +65,26 @@ pub(super) fn closed() {
     }
 }
 
-/// Moves the clock of this thread's host on, for every thread to read. It returns false unless there
-/// is such a host, and its clock is virtual.
-pub(super) fn skip(time: Duration) -> bool {
+/// Lets every thread read the clock of this thread's host, and returns whether that is a virtual one.
+pub(super) fn follow_host() -> bool {
+    skip(Duration::ZERO)
+}
+
+/// Moves the clock of this thread's host on. It returns false unless there is such a host, and its
+/// clock is virtual.
+fn skip(time: Duration) -> bool {
     let now = with(|platform| platform.host().skip(time).then(|| platform.now())).flatten();
     now.inspect(|&now| *lock(&PACE) = Pace::Virtual(now)).is_some()
 }
 
-fn now() -> Duration {
+pub fn now() -> Duration {
     static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let head_start = *lock(&HEAD_START);
     match pace() {
-        Pace::Virtual(host) => host.max(WOKEN.get()),
+        Pace::Virtual(host) => (host + head_start).max(WOKEN.get()),
         // A guest's pace is always virtual, and it must not import the system's clock.
         _ if cfg!(feature = "gasm") => Duration::ZERO,
-        Pace::Unhosted | Pace::Real => STARTED.elapsed(),
+        Pace::Unhosted | Pace::Real => STARTED.elapsed() + head_start,
     }
 }
 
@@ -99,8 +109,7 @@ fn pass(time: Duration, mut nap: impl FnMut(Duration)) {
 /// Waits for another thread, for up to `most` of real time. `nap` waits for up to the time that it
 /// is given, and returns whether the wait is over.
 ///
-/// How long a thread takes differs from run to run, so only a wait that times out moves a virtual
-/// clock.
+/// How long a thread takes differs from run to run, so this moves a virtual clock only if it times out.
 #[cfg(not(target_family = "wasm"))]
 pub fn wait_for(most: Option<Duration>, mut nap: impl FnMut(Duration) -> bool) {
     let started = Instant::now();
@@ -115,13 +124,21 @@ pub fn wait_for(most: Option<Duration>, mut nap: impl FnMut(Duration) -> bool) {
     }
 }
 
+/// Moves a virtual clock on to the time at which another thread ended this one's wait.
+#[cfg(not(target_family = "wasm"))]
+pub fn catch_up(time: Duration) {
+    if matches!(pace(), Pace::Virtual(_)) && time > now() {
+        pass(time.saturating_sub(now()), |_| {});
+    }
+}
+
 /// Waits, unless nothing could tell: a headless game that has no other thread need not be kept.
 fn doze(_time: Duration) {
     #[cfg(not(target_family = "wasm"))]
     let has_company = crate::threads::any_running();
     #[cfg(target_family = "wasm")]
     let has_company = false;
-    if has_company || !skip(Duration::ZERO) {
+    if has_company || !follow_host() {
         #[cfg(not(feature = "gasm"))]
         std::thread::sleep(_time);
     }
@@ -130,7 +147,12 @@ fn doze(_time: Duration) {
 /// Returns the microseconds on the process's clock, which is virtual in a headless run.
 #[unsafe(no_mangle)]
 pub extern "C" fn rejoin_port_clock() -> u64 {
-    guard(0, || now().as_micros() as u64)
+    guard(0, || {
+        let (now, last) = (now(), LAST_READ.get());
+        *lock(&HEAD_START) += last.saturating_sub(now);
+        LAST_READ.set(now.max(last));
+        LAST_READ.get().as_micros() as u64
+    })
 }
 
 /// Sleeps by the process's clock.

@@ -1,87 +1,34 @@
-//! Events, mutexes and semaphores, and waiting for those or for threads.
+//! The calls for events, mutexes and semaphores, and for waiting for those or for threads.
 
-use std::collections::BTreeMap;
 use std::ffi::{c_char, c_int, c_void};
 use std::sync::PoisonError;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use c_boundary::{guard, lock};
 
+use super::table::{Handle, Object};
 use super::{
-    CHANGED, ERROR_INVALID_PARAMETER, ERROR_NOT_ENOUGH_MEMORY, OBJECTS, fail,
+    CHANGED, ERROR_INVALID_HANDLE, ERROR_INVALID_PARAMETER, ERROR_NOT_ENOUGH_MEMORY, TABLE, fail,
     rejoin_GetCurrentThreadId as this_thread,
 };
 use crate::runtime::clock;
 
-const MOST_OBJECTS: usize = 4096;
 const MOST_WAITED_FOR: usize = 64;
 
-const ERROR_INVALID_HANDLE: u32 = 6;
 const ERROR_NOT_OWNER: u32 = 288;
 const ERROR_TOO_MANY_POSTS: u32 = 298;
 const INFINITE: u32 = u32::MAX;
-const WAIT_ABANDONED: u32 = 0x80;
 const WAIT_TIMEOUT: u32 = 258;
 const WAIT_FAILED: u32 = u32::MAX;
 
-/// A number that is not given out twice, and is above the handles of `win32.c`.
-pub type Handle = usize;
-
-#[derive(Debug)]
-pub enum Object {
-    Thread { is_suspended: bool, code: Option<u32> },
-    Event { is_set: bool, is_manual: bool },
-    Mutex { owner: u32, depth: u32, is_abandoned: bool },
-    Semaphore { count: i32, most: i32 },
-}
-
-impl Object {
-    fn is_signalled(&self) -> bool {
-        match *self {
-            Self::Thread { code, .. } => code.is_some(),
-            Self::Event { is_set, .. } => is_set,
-            Self::Mutex { owner, depth, .. } => depth == 0 || owner == this_thread(),
-            Self::Semaphore { count, .. } => count > 0,
-        }
-    }
-
-    /// Does what the end of a wait does to it, and returns whether it had been abandoned.
-    fn acquire(&mut self) -> bool {
-        match self {
-            Self::Thread { .. } => {}
-            Self::Event { is_set, is_manual } => *is_set = *is_manual,
-            Self::Mutex { owner, depth, is_abandoned } => {
-                (*owner, *depth) = (this_thread(), depth.saturating_add(1));
-                return std::mem::take(is_abandoned);
-            }
-            Self::Semaphore { count, .. } => *count -= 1,
-        }
-        false
-    }
-
-    /// Frees a mutex whose owner has ended.
-    pub fn abandon(&mut self, thread: u32) {
-        if matches!(*self, Self::Mutex { owner, depth: 1.., .. } if owner == thread) {
-            *self = Self::Mutex { owner: 0, depth: 0, is_abandoned: true };
-        }
-    }
-}
-
 pub fn create(object: Object) -> Handle {
-    static NEXT: AtomicUsize = AtomicUsize::new(0x1000);
-    let mut objects = lock(&OBJECTS);
-    if objects.len() == MOST_OBJECTS {
-        return fail(ERROR_NOT_ENOUGH_MEMORY) as Handle;
-    }
-    let handle = NEXT.fetch_add(1, Relaxed);
-    objects.insert(handle, object);
-    handle
+    lock(&TABLE).add(object).unwrap_or_else(|| fail(ERROR_NOT_ENOUGH_MEMORY) as Handle)
 }
 
 /// Runs `body` on an object, and wakes those who wait. `body` gives `None` for the wrong kind.
 pub fn change<T>(handle: Handle, body: impl FnOnce(&mut Object) -> Option<T>) -> Option<T> {
-    let result = lock(&OBJECTS).get_mut(&handle).and_then(body);
+    let now = clock::now();
+    let result = lock(&TABLE).change(handle, now, body);
     match result {
         Some(_) => CHANGED.notify_all(),
         None => _ = fail(ERROR_INVALID_HANDLE),
@@ -91,7 +38,7 @@ pub fn change<T>(handle: Handle, body: impl FnOnce(&mut Object) -> Option<T>) ->
 
 #[unsafe(no_mangle)]
 extern "C" fn rejoin_close_object(handle: Handle) -> c_int {
-    lock(&OBJECTS).remove(&handle).map_or_else(|| fail(ERROR_INVALID_HANDLE), |_| 1)
+    if lock(&TABLE).close(handle) { 1 } else { fail(ERROR_INVALID_HANDLE) }
 }
 
 #[unsafe(no_mangle)]
@@ -179,25 +126,6 @@ unsafe extern "C" fn rejoin_ReleaseSemaphore(
     change(semaphore, release).unwrap_or(0)
 }
 
-/// Acquires what is waited for and returns the wait's result, or `None` if it must go on.
-fn attempt(objects: &mut BTreeMap<Handle, Object>, handles: &[Handle], all: bool) -> Option<u32> {
-    if !handles.iter().all(|handle| objects.contains_key(handle)) {
-        fail(ERROR_INVALID_HANDLE);
-        return Some(WAIT_FAILED);
-    }
-    let is_ready = |handle: &Handle| objects[handle].is_signalled();
-    let (first, taken) = if all {
-        handles.iter().all(is_ready).then_some((0, handles))?
-    } else {
-        handles.iter().position(is_ready).map(|at| (at, &handles[at..=at]))?
-    };
-    let mut abandoned = false;
-    for handle in taken {
-        abandoned |= objects.get_mut(handle)?.acquire();
-    }
-    Some(first as u32 + if abandoned { WAIT_ABANDONED } else { 0 })
-}
-
 #[unsafe(no_mangle)]
 unsafe extern "C" fn rejoin_WaitForMultipleObjects(
     count: u32,
@@ -215,15 +143,18 @@ unsafe extern "C" fn rejoin_WaitForMultipleObjects(
         fail(ERROR_INVALID_PARAMETER);
         return WAIT_FAILED;
     };
-    let mut result = None;
+    let thread = this_thread();
+    if !lock(&TABLE).begin_wait(thread, handles, all != 0) {
+        fail(ERROR_INVALID_HANDLE);
+        return WAIT_FAILED;
+    }
     let nap = |time| {
-        let waited = CHANGED.wait_timeout_while(lock(&OBJECTS), time, |objects| {
-            result = attempt(objects, handles, all != 0);
-            result.is_none()
-        });
+        let waited = CHANGED.wait_timeout_while(lock(&TABLE), time, |it| it.is_waiting(thread));
         !waited.unwrap_or_else(PoisonError::into_inner).1.timed_out()
     };
     let most = (milliseconds != INFINITE).then(|| Duration::from_millis(milliseconds.into()));
     guard((), || clock::wait_for(most, nap));
-    result.unwrap_or(WAIT_TIMEOUT)
+    let Some(woken) = lock(&TABLE).end_wait(thread) else { return WAIT_TIMEOUT };
+    guard((), || clock::catch_up(woken.at));
+    woken.result
 }

@@ -75,15 +75,29 @@ static void threads_share_and_signal(void) {
 
 static void a_headless_sleep_moves_the_virtual_clock(void) {
   DWORD began;
+  uint64_t head_start;
   int frame;
   CHECK(rejoin_port_open_headless(8, 8) == 0);
   began = GetTickCount();
+  head_start = rejoin_port_clock() - rejoin_port_microseconds();
   for (frame = 0; frame < 60; ++frame) Sleep(10), rejoin_port_begin_frame();
   CHECK(GetTickCount() - began == 1000);
   Sleep(600000);
-  CHECK(GetTickCount() - began == 601000 && rejoin_port_clock() == rejoin_port_microseconds());
+  CHECK(GetTickCount() - began == 601000 && rejoin_port_clock() == rejoin_port_microseconds() + head_start);
   while (GetTickCount() - began < 601002) Sleep(0);
   CHECK(WaitForSingleObject(go, 8) == WAIT_TIMEOUT && GetTickCount() - began == 601010);
+}
+
+static DWORD WINAPI sleep_and_stamp(LPVOID stamp) { return Sleep(50), *(DWORD *)stamp = GetTickCount(); }
+
+static void the_clock_never_goes_back(void) {
+  DWORD stamp;
+  CHECK(WaitForSingleObject(CreateThread(NULL, 0, sleep_and_stamp, &stamp, 0, NULL), INFINITE) == WAIT_OBJECT_0);
+  CHECK(GetTickCount() == stamp);
+  rejoin_port_close();
+  CHECK(rejoin_port_open_headless(8, 8) == 0 && GetTickCount() == stamp);
+  Sleep(10);
+  CHECK(GetTickCount() == stamp + 10);
 }
 
 int main(void) {
@@ -99,5 +113,6 @@ int main(void) {
   counted = unguarded = 0;
   a_thread_can_wait_for_its_creator();
   threads_share_and_signal();
+  the_clock_never_goes_back();
   return 0;
 }
