@@ -37,7 +37,8 @@ pub(crate) use self::find::fail as set_windows_error;
 
 static FILES: Mutex<Option<Files>> = Mutex::new(None);
 
-/// The game's working directory, once it has changed that.
+/// The game's working directory, once it has changed that. One that it reached through a mount keeps
+/// the game's spelling, so that relative paths lead where absolute ones do.
 static WORKING_FOLDER: Mutex<Option<String>> = Mutex::new(None);
 
 thread_local! {
@@ -58,11 +59,13 @@ pub fn with<R>(body: impl FnOnce(&mut Files) -> R) -> R {
 /// Returns a path that the game gave, as [`Files`] takes it: from the root, wherever the game has
 /// gone.
 pub fn resolve(path: &str) -> String {
-    if let Some(mounted) = mounts::resolve(path) {
-        return mounted;
-    }
+    let path = from_working_folder(path);
+    mounts::resolve(&path).unwrap_or(path)
+}
+
+fn from_working_folder(path: &str) -> String {
     match &*lock(&WORKING_FOLDER) {
-        Some(folder) if !path.starts_with(['/', '\\']) => format!("{folder}/{path}"),
+        Some(folder) if !port_files::is_absolute(path) => format!("{folder}/{path}"),
         _ => path.to_owned(),
     }
 }

@@ -35,7 +35,7 @@ pub use files::Files;
 #[cfg(any(unix, windows))]
 pub use folder::{Folder, FolderStore};
 pub use memory::Memory;
-pub use mounts::Mounts;
+pub use mounts::{Mounts, is_absolute, plain};
 pub use name::matches;
 pub use path::{MAX_NAME_BYTES, MAX_PATH_BYTES, ROOT, split_pattern};
 

@@ -6,6 +6,7 @@ use crate::path::{self, SEPARATORS};
 use crate::{MAX_PATH_BYTES, ROOT, name};
 
 const MOST_MOUNTS: usize = 64;
+const VARIABLE_MARKS: [char; 3] = ['~', '$', '%'];
 
 /// The places where a game expects its files, and the folder of its own that each one stands for.
 ///
@@ -37,12 +38,7 @@ impl Mounts {
         if is_in_root(&names) {
             return Err(invalid(format!("{ROOT} is the game's folder already")));
         }
-        let inside = path::parse(folder).map_err(|_| {
-            invalid(format!(
-                "{folder:?} is not a folder inside the game's; the settings `assets` and `store` \
-                 name the machine's folders"
-            ))
-        })?;
+        let inside = path::parse(folder).map_err(|_| not_inside(folder))?;
         self.0.retain(|it| it.names.len() != names.len() || it.shared(&names) < names.len());
         if self.0.len() == MOST_MOUNTS {
             return Err(invalid(format!("there are {MOST_MOUNTS} mounts already")));
@@ -55,13 +51,23 @@ impl Mounts {
     /// Adds a mount as a person writes it. `place` may start with `~`, `$NAME`, `${NAME}` or
     /// `%NAME%`, which `variable` looks up.
     pub fn add_typed(&mut self, place: &str, folder: &str, variable: Variable) -> Result<()> {
-        self.add(&expand(bare(place), variable)?, bare(folder))
+        let folder = bare(folder);
+        if folder.starts_with(VARIABLE_MARKS) {
+            return Err(not_inside(folder));
+        }
+        self.add(&expand(bare(place), variable)?, folder)
     }
 
     /// Adds a list such as `/usr/share/games/orbs; ~=home`, and returns why any part was left out.
     pub fn add_list(&mut self, list: &str, variable: Variable) -> Vec<Error> {
         let add = |entry: &str| {
             let (place, folder) = entry.split_once('=').unwrap_or((entry, ""));
+            let later_words = [place, folder].map(|part| bare(part).split_whitespace().skip(1));
+            let starts_an_entry =
+                |word: &&str| word.starts_with(VARIABLE_MARKS) || is_absolute(word);
+            if let Some(word) = later_words.into_iter().flatten().map(bare).find(starts_an_entry) {
+                return Err(invalid(format!("{entry:?} needs a semicolon before {word:?}")));
+            }
             self.add_typed(place, folder, variable)
         };
         entries(list).map(add).filter_map(Result::err).collect()
@@ -97,12 +103,19 @@ fn invalid(why: String) -> Error {
     Error::new(ErrorKind::InvalidInput, why)
 }
 
+fn not_inside(folder: &str) -> Error {
+    invalid(format!(
+        "{folder:?} is not a folder inside the game's; the settings `assets` and `store` name the \
+         machine's folders"
+    ))
+}
+
 fn is_in_root(names: &[&str]) -> bool {
     names.first().is_some_and(|first| name::same(first, &ROOT[1..]))
 }
 
 /// Returns whether a path starts with a separator or a drive.
-fn is_absolute(path: &str) -> bool {
+pub fn is_absolute(path: &str) -> bool {
     let has_drive = matches!(
         path.as_bytes(),
         [letter, b':'] | [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic()
@@ -124,6 +137,11 @@ fn steps(path: &str) -> Option<Vec<&str>> {
         }
     }
     Some(names)
+}
+
+/// Returns an absolute path without its `.` and `..`, or `None` for any other.
+pub fn plain(path: &str) -> Option<String> {
+    steps(path).map(|names| format!("/{}", names.join("/")))
 }
 
 /// Drops the blanks and quotes around a text.

@@ -26,7 +26,9 @@ pub fn parse(path: &str) -> Result<Vec<&str>> {
     if path.starts_with(SEPARATORS)
         && !steps.next().is_some_and(|first| name::same(first, &ROOT[1..]))
     {
-        return Err(outside());
+        let why =
+            "the path is outside the game's folder, and the setting `mounts` does not have it";
+        return Err(Error::new(ErrorKind::PermissionDenied, why));
     }
     let mut names = Vec::new();
     for step in steps {

@@ -62,3 +62,17 @@ fn a_wrong_entry_says_why_and_spoils_no_other() {
     let many: String = (0..65).map(|number| format!("/{number};")).collect();
     assert_eq!(typed(&many).1, ["there are 64 mounts already"]);
 }
+
+#[test]
+fn a_missing_separator_and_a_folder_of_the_machines_are_named() {
+    for (list, cause) in [
+        ("/usr/share/games/x ~=home", r#"needs a semicolon before "~""#),
+        ("~=home /usr/share/games/x", r#"needs a semicolon before "/usr/share/games/x""#),
+        ("~=~/saves", "is not a folder inside the game's"),
+        ("~ = $HOME/saves", "is not a folder inside the game's"),
+    ] {
+        let (mounts, errors) = typed(list);
+        assert!(matches!(&errors[..], [error] if error.contains(cause)), "{list}: {errors:?}");
+        assert_eq!(mounts.folders().count(), 0);
+    }
+}

@@ -4,11 +4,11 @@ use std::ffi::{c_char, c_int};
 use std::io::{ErrorKind, Result};
 use std::ptr::null_mut;
 
-use c_boundary::lock;
-use port_files::{Files, MAX_PATH_BYTES, ROOT};
+use c_boundary::{lock, text};
+use port_files::{Files, MAX_PATH_BYTES, ROOT, plain};
 
 use super::failure::{change, on_path, set_errno};
-use super::{WORKING_FOLDER, with};
+use super::{WORKING_FOLDER, from_working_folder, mounts, with};
 
 /// Returns the absolute path of a folder that exists.
 pub fn folder_at(files: &Files, path: &str) -> Result<String> {
@@ -47,8 +47,11 @@ pub unsafe extern "C" fn rejoin_getcwd(buffer: *mut c_char, size: usize) -> *mut
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rejoin_chdir(path: *const c_char) -> c_int {
+    // SAFETY: the caller upholds the crate's contract.
+    let spelled = unsafe { text(path) }.and_then(|path| plain(&from_working_folder(&path)));
+    let mounted = spelled.filter(|spelled| mounts::resolve(spelled).is_some());
     let enter = |files: &mut Files, path: &str| {
-        folder_at(files, path).map(|folder| *lock(&WORKING_FOLDER) = Some(folder))
+        folder_at(files, path).map(|folder| *lock(&WORKING_FOLDER) = mounted.or(Some(folder)))
     };
     // SAFETY: the caller upholds the crate's contract.
     unsafe { change("enter", path, enter) }
@@ -90,7 +93,6 @@ mod descriptors {
     use super::super::descriptor::nameless;
     use super::super::open::Mode;
     use super::*;
-    use c_boundary::text;
 
     /// This is `REJOIN_PATH_BYTES`.
     const PATH_BYTES: usize = 4096;

@@ -1,6 +1,7 @@
 //! The mounts of the process: those of the setting `mounts`, and then those that the game adds.
 
 use std::io::ErrorKind;
+use std::path::Path;
 use std::sync::{LazyLock, Mutex};
 
 use c_boundary::lock;
@@ -47,10 +48,22 @@ pub fn make_folders(files: &mut Files) {
                     settings::start_log();
                     log::warn!("cannot make {folder:?}, which is mounted: {why}");
                 }
+                Ok(()) if is_named_after_assets(folder) => {
+                    settings::start_log();
+                    log::warn!(
+                        "{folder:?} is mounted, and is an empty folder inside the assets. To mount \
+                         the assets themselves, leave out the = and what follows it"
+                    );
+                }
                 _ => {}
             }
         }
     }
+}
+
+fn is_named_after_assets(folder: &str) -> bool {
+    let assets = settings::get("assets").unwrap_or_default();
+    Path::new(&assets).file_name() == Path::new(folder).file_name()
 }
 
 /// Makes an absolute path stand for a folder of the game's, and returns 0 or -1.
