@@ -55,7 +55,7 @@ pub fn with<R>(body: impl FnOnce(&mut Mixer) -> R) -> Option<R> {
 fn report<T: Copy>(failed: T, body: impl FnOnce(&mut State) -> Result<T>) -> T {
     guard(failed, || {
         let mut state = lock(&STATE);
-        // This stands if `body` panics, which only a decoder is likely to.
+        // This stands if `body` panics, which only a stream's decoder is likely to.
         state.failure = Some(Failure::FileBad);
         let result = body(&mut state);
         state.failure = result.err();
@@ -119,13 +119,17 @@ pub extern "system" fn FSOUND_Close() {
     callbacks::wait();
 }
 
-/// Moves the listener to where it was last set. Nothing else waits for this.
+/// Moves the listener to where it was last set. Nothing else waits for this call.
 #[unsafe(no_mangle)]
 pub extern "system" fn FSOUND_Update() {
     report((), |state| {
         state.mixer.as_mut().ok_or(Failure::Uninitialised)?.space.listener = state.listener;
         Ok(())
     });
+    // A game that restarts SDL to change its video mode has closed the device under its music.
+    if with(|mixer| mixer.playing().next().is_some()) == Some(true) {
+        guard((), speaker::start_if_needed);
+    }
 }
 
 /// Returns the `FMOD_ERR_*` of the last call on any thread, or 0 if that succeeded.

@@ -6,11 +6,11 @@
 use std::ffi::{c_char, c_int, c_schar, c_uint, c_void};
 use std::ptr::null_mut;
 
-use c_boundary::store;
+use c_boundary::{guard, store};
 use port_sound::Sample;
 
 use super::channels::play;
-use super::failure::{given, require};
+use super::failure::{Failure, Result, given, require};
 use super::library::{Handle, Kind, Library, Source};
 use super::values::{self, FLAT, FREE, MONO, STEREO, UNMANAGED};
 use super::{System, act, call};
@@ -28,6 +28,16 @@ fn milliseconds(stream: &Sample, frames: u64) -> c_int {
     (frames.saturating_mul(1000) / rate).try_into().unwrap_or(c_int::MAX)
 }
 
+/// Reads and decodes a sound without holding the mixer, so that what is playing goes on meanwhile.
+///
+/// # Safety
+/// As for [`Source::load`].
+unsafe fn load(source: Source, is_stream: bool) -> Result<Sample> {
+    super::with(|_| ()).ok_or(Failure::Uninitialised)?;
+    // SAFETY: the caller upholds the contract above.
+    guard(Err(Failure::FileBad), || unsafe { source.load(is_stream) })
+}
+
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn FSOUND_Sample_Load(
     index: c_int,
@@ -36,10 +46,11 @@ pub unsafe extern "system" fn FSOUND_Sample_Load(
     offset: c_int,
     length: c_int,
 ) -> Handle {
+    // SAFETY: the caller upholds the crate's contract.
+    let loaded = unsafe { load(Source { name_or_data, mode, offset, length }, false) };
     call(null_mut(), |system| {
         require(index >= UNMANAGED)?;
-        // SAFETY: the caller upholds the crate's contract.
-        let sample = unsafe { Source { name_or_data, mode, offset, length }.load(false) }?;
+        let sample = loaded?;
         let kind = match index {
             FREE => Kind::Managed(system.library.free_index()),
             UNMANAGED => Kind::Unmanaged,
@@ -147,9 +158,9 @@ pub unsafe extern "system" fn FSOUND_Stream_Open(
     offset: c_int,
     length: c_int,
 ) -> Handle {
-    let source = Source { name_or_data, mode, offset, length };
     // SAFETY: the caller upholds the crate's contract.
-    call(null_mut(), |system| system.library.add(Kind::Stream, unsafe { source.load(true) }?))
+    let loaded = unsafe { load(Source { name_or_data, mode, offset, length }, true) };
+    call(null_mut(), |system| system.library.add(Kind::Stream, loaded?))
 }
 
 #[unsafe(no_mangle)]

@@ -1,5 +1,6 @@
 /* A game that opens no host plays the byte 0x40 on both sides, and waits for the end. */
 
+#include <SDL.h>
 #include <string.h>
 
 #include "../files/check.h"
@@ -17,8 +18,11 @@ int main(void) {
   for (round = 1; round <= 2; ++round) {
     int blocks = 5, channel;
     CHECK(FSOUND_Init(22050 * round, 4, 0));
-    channel = FSOUND_Stream_Play(FSOUND_FREE, FSOUND_Stream_Create(hum, 800, FSOUND_8BITS | FSOUND_STEREO, 22050, &blocks));
-    while (FSOUND_IsPlaying(channel)) rejoin_port_sleep(5);
+    channel = FSOUND_Stream_PlayEx(FSOUND_FREE, FSOUND_Stream_Create(hum, 800, FSOUND_8BITS | FSOUND_STEREO, 22050, &blocks), NULL, 1);
+    /* Games do this to change their video mode. */
+    if (round == 1) SDL_Quit();
+    CHECK(FSOUND_SetPaused(channel, 0));
+    while (FSOUND_IsPlaying(channel)) FSOUND_Update(), rejoin_port_sleep(5);
     CHECK(blocks == 0);
     FSOUND_Close();
   }
