@@ -7,7 +7,7 @@ import { Host } from "./host.js";
 import { loadSaves } from "./saves.js";
 import { Turns } from "./turns.js";
 
-/** What `rejoin_add_page` was told. @type {{ files: string[], arguments: string[] }} */
+/** What `rejoin_add_page` was told. @type {{ name: string, files: string[], arguments: string[] }} */
 const launch = JSON.parse(document.querySelector("#launch")?.textContent ?? "");
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const turns = new Turns();
@@ -72,7 +72,7 @@ async function start() {
   spareKeys();
   const script = "./game.js";
   // Downloading the script too renews the browser's copy, which must be of the same build as the rest.
-  const [[, wasmBinary, data], restoreSaves] = await Promise.all([download([script, ...launch.files], cover.showProgress), loadSaves(ending.signal)]);
+  const [[, wasmBinary, data], restoreSaves] = await Promise.all([download([script, ...launch.files], cover.showProgress), loadSaves(launch.name, ending.signal)]);
   const { default: instantiate } = await import(script);
   /** @type {Game} */
   const game = await instantiate({

@@ -16,9 +16,9 @@ function result(request) {
   return new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }));
 }
 
-/** Each folder of a site has its own, so that two games do not mix their files. */
-function openDatabase() {
-  const request = indexedDB.open(`rejoin ${new URL(".", import.meta.url).pathname}`);
+/** Two games must not mix their files, even if a porter serves them in turn at one address. @param {string} game */
+function openDatabase(game) {
+  const request = indexedDB.open(`rejoin ${game} ${new URL(".", import.meta.url).pathname}`);
   request.onupgradeneeded = () => request.result.createObjectStore("files");
   return result(request);
 }
@@ -82,11 +82,11 @@ function complain(cause) {
 
 /**
  * Fetches the saved files. The function that it gives lays them over the shipped ones, and saves changes from then on.
- * @param {AbortSignal} ended @returns {Promise<(files: Files) => void>}
+ * @param {string} game @param {AbortSignal} ended @returns {Promise<(files: Files) => void>}
  */
-export async function loadSaves(ended) {
+export async function loadSaves(game, ended) {
   try {
-    const database = await openDatabase();
+    const database = await openDatabase(game);
     const store = database.transaction("files").objectStore("files");
     const [paths, contents] = await Promise.all([result(store.getAllKeys()), result(store.getAll())]);
     return (files) => {
