@@ -25,6 +25,8 @@
 //! ```
 #![allow(unsafe_code, clippy::missing_safety_doc)]
 
+#[cfg(any(not(target_family = "wasm"), target_os = "emscripten"))]
+mod adoption;
 pub mod files;
 pub mod runtime;
 pub mod settings;
