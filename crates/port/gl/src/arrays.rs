@@ -84,30 +84,36 @@ impl Caller<'_> {
         }
     }
 
-    /// Returns the first `count` elements of each enabled array, or `None` if one of them is null.
-    unsafe fn enabled<'a>(&self, count: usize) -> Option<Arrays<'a>> {
+    /// Returns the first `count` elements of each array that is enabled and `wanted`. An array that
+    /// is null is left out, but null positions give `None`.
+    unsafe fn arrays<'a>(
+        &self,
+        count: usize,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Option<Arrays<'a>> {
         let mut arrays = Arrays::default();
-        for (array, &Pointer { enabled, buffer, address, layout }) in
-            arrays.0.iter_mut().zip(self.pointers())
-        {
-            if enabled {
-                *array = Some(Array {
-                    bytes: self.bytes(buffer, address, layout.span(count)?)?,
-                    layout,
-                });
+        for (attribute, pointer) in self.pointers().iter().enumerate() {
+            if pointer.enabled && wanted(attribute) {
+                let &Pointer { buffer, address, layout, .. } = pointer;
+                let bytes = self.bytes(buffer, address, layout.span(count)?);
+                arrays.0[attribute] = bytes.map(|bytes| Array { bytes, layout });
             }
         }
-        Some(arrays)
+        (arrays.0[0].is_some() || !self.pointers()[0].enabled).then_some(arrays)
+    }
+
+    unsafe fn used<'a>(&self, count: usize) -> Option<Arrays<'a>> {
+        self.arrays(count, |attribute| self.uses_array(attribute))
     }
 
     pub unsafe fn array_element(&mut self, index: i32) -> Option<()> {
         let index = usize::try_from(index).ok()?;
-        self.enabled(index + 1).map(|arrays| self.0.array_element(&arrays, index))
+        self.arrays(index + 1, |_| true).map(|arrays| self.0.array_element(&arrays, index))
     }
 
     pub unsafe fn draw_arrays(&mut self, mode: u32, first: i32, count: i32) -> Option<()> {
         let (first, count) = (usize::try_from(first).ok()?, usize::try_from(count).ok()?);
-        self.enabled(first + count).map(|arrays| self.0.draw_arrays(mode, &arrays, first, count))
+        self.used(first + count).map(|arrays| self.0.draw_arrays(mode, &arrays, first, count))
     }
 
     pub unsafe fn draw_elements(
@@ -136,7 +142,7 @@ impl Caller<'_> {
             }
         };
         let reach = indices.iter().max().map_or(0, |&last| (last as usize).saturating_add(1));
-        self.enabled(reach).map(|arrays| self.0.draw_elements(mode, &arrays, &indices))
+        self.used(reach).map(|arrays| self.0.draw_elements(mode, &arrays, &indices))
     }
 
     pub unsafe fn draw_range_elements(

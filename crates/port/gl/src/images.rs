@@ -39,9 +39,10 @@ macro_rules! in_dimensions {
         pub unsafe fn $sub_image(
             &mut self, target: u32, level: i32, $($offset: i32,)+ $($side: i32,)+ channels: u32, kind: u32,
             pixels: *const c_void,
-        ) -> Option<()> {
+        ) {
             let (offset, size, format) = (&[$($offset),+], &[$($side),+], Format { channels, kind });
-            self.source(size, format, pixels).map(|it| self.tex_sub_image(target, level, offset, size, format, it))
+            let pixels = self.source(size, format, pixels).unwrap_or_default();
+            self.tex_sub_image(target, level, offset, size, format, pixels);
         }
 
         pub fn $copy(&mut self, target: u32, level: i32, $($offset: i32,)+ x: i32, y: i32, $($copied: i32),+) {
@@ -167,9 +168,10 @@ impl Caller<'_> {
         channels: u32,
         kind: u32,
         pixels: *const c_void,
-    ) -> Option<()> {
+    ) {
         let (size, format) = ([width, height], Format { channels, kind });
-        self.source(&size, format, pixels).map(|pixels| self.0.draw_pixels(size, format, pixels))
+        let pixels = self.source(&size, format, pixels).unwrap_or_default();
+        self.0.draw_pixels(size, format, pixels);
     }
 
     #[rustfmt::skip]

@@ -161,8 +161,8 @@ unsafe fn read_many<T: Copy>(values: *const T, count: i32) -> Option<impl Iterat
 /// # Safety
 /// `into` is null or has room for the values.
 unsafe fn write<T>(into: *mut T, values: impl IntoIterator<Item = T>) -> Option<()> {
-    let store = |(index, value)| into.add(index).write_unaligned(value);
-    (!into.is_null()).then(|| values.into_iter().enumerate().for_each(store))
+    let store = |(index, value)| (!into.is_null()).then(|| into.add(index).write_unaligned(value));
+    values.into_iter().enumerate().try_for_each(store)
 }
 
 /// Has `make` fill `count` new names, and stores them.

@@ -6,6 +6,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes};
 use crate::consts::*;
 use crate::error::{Outcome, TOO_SHORT, require, unknown};
 use crate::immediate::{TOO_MANY_VERTICES, primitive};
+use crate::texture::Unit;
 use crate::vertices::*;
 use crate::{Gl, limits};
 
@@ -47,7 +48,7 @@ macro_rules! components {
         impl Array<'_> {
             /// Passes on the elements at the given places, as values of an attribute.
             fn read(&self, attribute: usize, places: impl Iterator<Item = usize>, take: impl FnMut(Vec4)) -> Outcome {
-                let fraction = matches!(attribute, FACING | TINT | SECONDARY);
+                let fraction = matches!(attribute, NORMALS | COLORS | SECONDARY_COLORS);
                 match self.layout.kind {
                     $($kind => self.read_as::<$rust>(fraction, places, take),)*
                     kind => Err(unknown(kind)),
@@ -154,22 +155,22 @@ pub struct Arrays<'a>(pub [Option<Array<'a>>; ATTRIBUTES]);
 impl<'a> Arrays<'a> {
     /// Makes arrays of positions alone, of two to four components.
     pub fn new<T: Component, const N: usize>(positions: &'a [[T; N]]) -> Self {
-        Self::default().with(PLACE, Array::new(positions))
+        Self::default().with(POSITIONS, Array::new(positions))
     }
 
     /// Adds a normal for each position. An integer type's range stands for -1 to 1.
     pub fn normals<T: Component>(self, normals: &'a [[T; 3]]) -> Self {
-        self.with(FACING, Array::new(normals))
+        self.with(NORMALS, Array::new(normals))
     }
 
     /// Adds an RGB or RGBA colour for each position. An unsigned type's range stands for 0 to 1.
     pub fn colors<T: Component, const N: usize>(self, colors: &'a [[T; N]]) -> Self {
-        self.with(TINT, Array::new(colors))
+        self.with(COLORS, Array::new(colors))
     }
 
     /// Adds coordinates of the first texture for each position.
     pub fn tex_coords<T: Component, const N: usize>(self, tex_coords: &'a [[T; N]]) -> Self {
-        self.with(COORDINATES, Array::new(tex_coords))
+        self.with(TEX_COORDS, Array::new(tex_coords))
     }
 
     fn with(mut self, attribute: usize, array: Array<'a>) -> Self {
@@ -186,6 +187,25 @@ impl<'a> Arrays<'a> {
 }
 
 impl Gl {
+    /// Returns whether a draw would now make use of one of the [`pointers`](Self::pointers). Games
+    /// leave the others enabled, though they point at memory that is gone.
+    pub fn uses_array(&self, attribute: usize) -> bool {
+        let (state, on) = (&self.state, |capability| self.state.enabled.has(capability));
+        let is_reported = self.picking.mode == Some(FEEDBACK);
+        match attribute {
+            // A list may be called in any state.
+            _ if self.lists.open.is_some() => true,
+            POSITIONS => true,
+            NORMALS => on(LIGHTING) || state.units.iter().any(Unit::needs_normals),
+            COLORS => !on(LIGHTING) || on(COLOR_MATERIAL),
+            SECONDARY_COLORS => !on(LIGHTING) && on(COLOR_SUM),
+            FOG_COORDS => on(FOG) && state.fog.source == FOG_COORD,
+            EDGE_FLAGS => state.polygons.modes != [FILL; 2],
+            COLOR_INDICES => false,
+            _ => is_reported || state.units.get(attribute - TEX_COORDS).is_some_and(Unit::is_on),
+        }
+    }
+
     /// Draws `count` vertices from `first` on. A display list copies their values now.
     pub fn draw_arrays(&mut self, mode: u32, arrays: &Arrays<'_>, first: usize, count: usize) {
         let places = (0..count).map(|offset| first.saturating_add(offset));

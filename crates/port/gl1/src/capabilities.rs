@@ -98,20 +98,25 @@ impl Gl {
         }
     }
 
+    /// Drivers let `glEnable` switch a client array too, and games rely on it.
+    fn turn(&mut self, capability: u32, on: bool) -> Outcome {
+        match self.capability(capability) {
+            Ok((enabled, bit)) => *enabled = if on { *enabled | bit } else { *enabled & !bit },
+            Err(_) => self.client.pointer(capability)?.enabled = on,
+        }
+        Ok(())
+    }
+
     /// Turns a capability on. A capability that the layer lacks is `INVALID_ENUM`.
     pub fn enable(&mut self, capability: u32) {
         self.command("glEnable", move |gl| {
-            gl.capability(capability).map(|(enabled, bit)| *enabled |= bit)?;
-            gl.state.track_color();
-            Ok(())
+            gl.turn(capability, true).map(|()| gl.state.track_color())
         });
     }
 
     /// Turns a capability off.
     pub fn disable(&mut self, capability: u32) {
-        self.command("glDisable", move |gl| {
-            gl.capability(capability).map(|(enabled, bit)| *enabled &= !bit)
-        });
+        self.command("glDisable", move |gl| gl.turn(capability, false));
     }
 
     /// Returns whether a capability or a client array is on. An unknown one is false, with a GL

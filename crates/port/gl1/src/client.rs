@@ -4,7 +4,7 @@ use crate::consts::*;
 use crate::error::{OUT_OF_RANGE, OVERFLOW, Outcome, UNDERFLOW, illegal, nth, require, unknown};
 use crate::parameters::{Group, Value, Values};
 use crate::pixels::Packing;
-use crate::vertices::{ATTRIBUTES, COORDINATES};
+use crate::vertices::{ATTRIBUTES, TEX_COORDS};
 use crate::{Gl, Layout, limits};
 
 /// An array in the memory of a C game, or in a buffer. This crate never follows the address.
@@ -25,7 +25,7 @@ pub struct Pointer {
 struct Kind(u32, [i32; 2], [u32; 5]);
 
 #[rustfmt::skip]
-const KINDS: [Kind; COORDINATES + 1] = [
+const KINDS: [Kind; TEX_COORDS + 1] = [
     Kind(VERTEX_ARRAY, [2, 4], [VERTEX_ARRAY_SIZE, VERTEX_ARRAY_TYPE, VERTEX_ARRAY_STRIDE, VERTEX_ARRAY_BUFFER_BINDING, VERTEX_ARRAY_POINTER]),
     Kind(NORMAL_ARRAY, [3, 3], [NONE, NORMAL_ARRAY_TYPE, NORMAL_ARRAY_STRIDE, NORMAL_ARRAY_BUFFER_BINDING, NORMAL_ARRAY_POINTER]),
     Kind(COLOR_ARRAY, [3, 4], [COLOR_ARRAY_SIZE, COLOR_ARRAY_TYPE, COLOR_ARRAY_STRIDE, COLOR_ARRAY_BUFFER_BINDING, COLOR_ARRAY_POINTER]),
@@ -63,7 +63,7 @@ pub(crate) struct Client {
 impl Default for Client {
     fn default() -> Self {
         let pointers = std::array::from_fn(|attribute| {
-            let size = KINDS[attribute.min(COORDINATES)].1[1] as usize;
+            let size = KINDS[attribute.min(TEX_COORDS)].1[1] as usize;
             Pointer {
                 enabled: false,
                 buffer: 0,
@@ -134,7 +134,17 @@ impl Gl {
         stride: i32,
         address: usize,
     ) {
-        self.at_once("gl*Pointer", |gl| {
+        let call = match array {
+            VERTEX_ARRAY => "glVertexPointer",
+            NORMAL_ARRAY => "glNormalPointer",
+            COLOR_ARRAY => "glColorPointer",
+            SECONDARY_COLOR_ARRAY => "glSecondaryColorPointer",
+            FOG_COORD_ARRAY => "glFogCoordPointer",
+            EDGE_FLAG_ARRAY => "glEdgeFlagPointer",
+            INDEX_ARRAY => "glIndexPointer",
+            _ => "glTexCoordPointer",
+        };
+        self.at_once(call, |gl| {
             let [least, most] = KINDS[kind(array)?].1;
             require((least..=most).contains(&size) && stride >= 0, OUT_OF_RANGE)?;
             Layout::component_bytes(component).ok_or(unknown(component))?;

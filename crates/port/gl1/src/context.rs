@@ -31,13 +31,14 @@ pub struct Context {
     matrices: matrices::Stacks,
     maps: evaluators::Maps,
     pixel_maps: pixels::PixelMaps,
+    accumulator: pixels::Accumulator,
     picking: picking::Picking,
 }
 
 impl Context {
     /// Makes the state that a context starts with.
     pub fn new(window: Window) -> Box<Self> {
-        let (saved, client, saved_clients, matrices, maps, pixel_maps, picking) =
+        let (saved, client, saved_clients, matrices, maps, pixel_maps, accumulator, picking) =
             Default::default();
         let state = state::State::new(window);
         Box::new(Self {
@@ -49,6 +50,7 @@ impl Context {
             matrices,
             maps,
             pixel_maps,
+            accumulator,
             picking,
         })
     }
@@ -72,6 +74,7 @@ impl Gl {
         swap(&mut self.matrices, &mut other.matrices);
         swap(&mut self.maps, &mut other.maps);
         swap(&mut self.pixel_maps, &mut other.pixel_maps);
+        swap(&mut self.accumulator, &mut other.accumulator);
         swap(&mut self.picking, &mut other.picking);
         self.device.reset();
         other

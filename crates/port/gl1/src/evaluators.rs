@@ -14,15 +14,15 @@ use crate::{Answer, Gl, limits};
 /// The attribute that each map gives and its components, in the order of their enums. Of two for
 /// one attribute, the later wins.
 const KINDS: [(usize, usize); 9] = [
-    (TINT, 4),
-    (INDEX_OF_COLOR, 1),
-    (FACING, 3),
-    (COORDINATES, 1),
-    (COORDINATES, 2),
-    (COORDINATES, 3),
-    (COORDINATES, 4),
-    (PLACE, 3),
-    (PLACE, 4),
+    (COLORS, 4),
+    (COLOR_INDICES, 1),
+    (NORMALS, 3),
+    (TEX_COORDS, 1),
+    (TEX_COORDS, 2),
+    (TEX_COORDS, 3),
+    (TEX_COORDS, 4),
+    (POSITIONS, 3),
+    (POSITIONS, 4),
 ];
 
 /// One direction of a map.
@@ -138,20 +138,20 @@ impl Gl {
             let [value, along_u, along_v] =
                 self.maps.get(&target).map_or([INITIAL[attribute]; 3], |map| map.at(place));
             values[attribute] = Some(value);
-            if attribute == PLACE
+            if attribute == POSITIONS
                 && first_map == MAP2_COLOR_4
                 && self.state.enabled.has(AUTO_NORMAL)
             {
                 let [u, v] =
                     [along_u, along_v].map(|slope| (slope * value.w - value * slope.w).truncate());
-                values[FACING] = Some(u.cross(v).normalize_or_zero().extend(0.0));
+                values[NORMALS] = Some(u.cross(v).normalize_or_zero().extend(0.0));
             }
         }
         let current = self.state.current;
         let given =
             || (1..ATTRIBUTES).filter_map(|attribute| Some((attribute, values[attribute]?)));
         given().try_for_each(|(attribute, value)| self.give(attribute, value))?;
-        values[PLACE].map(|position| self.give(PLACE, position)).transpose()?;
+        values[POSITIONS].map(|position| self.give(POSITIONS, position)).transpose()?;
         given().try_for_each(|(attribute, _)| self.give(attribute, current[attribute]))
     }
 

@@ -2,7 +2,7 @@
 
 use crate::consts::*;
 use crate::device::Clearing;
-use crate::error::{OUT_OF_RANGE, Outcome, checked_size, illegal, place, require};
+use crate::error::{OUT_OF_RANGE, Outcome, checked_size, illegal, require};
 use crate::{Error, Gl};
 
 impl Gl {
@@ -59,16 +59,11 @@ impl Gl {
             };
             if gl.picking.mode.is_none() {
                 gl.device.clear(buffer, clearing);
+                if buffers & ACCUM_BUFFER_BIT != 0 {
+                    gl.clear_accumulator();
+                }
             }
             Ok(())
-        });
-    }
-
-    /// Sets `INVALID_OPERATION`, as GL does in a window without an accumulation buffer.
-    pub fn accum(&mut self, operation: u32, _value: f32) {
-        self.command("glAccum", move |_| {
-            place(operation, &[ACCUM, LOAD, RETURN, MULT, ADD])?;
-            Err(illegal("there is no accumulation buffer"))
         });
     }
 

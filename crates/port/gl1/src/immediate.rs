@@ -52,18 +52,18 @@ impl Gl {
         Ok(())
     }
 
-    /// Sets an attribute for the vertices that follow. Setting the place adds a vertex.
+    /// Sets an attribute for the vertices that follow. Setting the position adds a vertex.
     #[inline]
     pub(crate) fn give(&mut self, attribute: usize, value: Vec4) -> Outcome {
         let given = self.immediate.vertices.count();
         let column = &mut self.immediate.vertices.columns[attribute];
-        if attribute != PLACE {
+        if attribute != POSITIONS {
             column.resize(given, std::mem::replace(&mut self.state.current[attribute], value));
         } else if self.immediate.mode.is_some() {
             require(given < limits::VERTICES, TOO_MANY_VERTICES)?;
             column.push(value);
         }
-        if attribute == TINT {
+        if attribute == COLORS {
             self.state.track_color();
         }
         Ok(())
@@ -83,58 +83,60 @@ impl Gl {
     /// Adds x, y, z and w, with the current value of every other attribute. Ignored outside a
     /// primitive.
     pub fn vertex(&mut self, position: [f32; 4]) {
-        self.attribute("glVertex", PLACE, position.into());
+        self.attribute("glVertex", POSITIONS, position.into());
     }
 
     /// Sets the colour, as RGBA from 0 to 1, for the vertices that follow, and for the material
     /// under `COLOR_MATERIAL`.
     pub fn color(&mut self, color: [f32; 4]) {
-        self.attribute("glColor", TINT, color.into());
+        self.attribute("glColor", COLORS, color.into());
     }
 
     /// Sets the colour that `COLOR_SUM` adds after texturing.
     pub fn secondary_color(&mut self, color: [f32; 3]) {
-        self.attribute("glSecondaryColor", SECONDARY, Vec3::from(color).extend(1.0));
+        self.attribute("glSecondaryColor", SECONDARY_COLORS, Vec3::from(color).extend(1.0));
     }
 
     /// Sets the normal. Lighting expects a length of 1, unless `NORMALIZE` is on.
     pub fn normal(&mut self, normal: [f32; 3]) {
-        self.attribute("glNormal", FACING, Vec3::from(normal).extend(0.0));
+        self.attribute("glNormal", NORMALS, Vec3::from(normal).extend(0.0));
     }
 
     /// Sets s, t, r and q for the first texture unit.
     pub fn tex_coord(&mut self, coordinates: [f32; 4]) {
-        self.attribute("glTexCoord", COORDINATES, coordinates.into());
+        self.attribute("glTexCoord", TEX_COORDS, coordinates.into());
     }
 
     /// Sets s, t, r and q for a texture unit, which counts from `TEXTURE0`.
     pub fn multi_tex_coord(&mut self, unit: u32, coordinates: [f32; 4]) {
         self.command_anywhere("glMultiTexCoord", move |gl| {
-            gl.give(COORDINATES + nth(unit, TEXTURE0, limits::UNITS)?, coordinates.into())
+            gl.give(TEX_COORDS + nth(unit, TEXTURE0, limits::UNITS)?, coordinates.into())
         });
     }
 
     /// Sets the distance that fog goes by, if its source is `FOG_COORD`.
     pub fn fog_coord(&mut self, [distance]: [f32; 1]) {
-        self.attribute("glFogCoord", DISTANCE, Vec4::splat(distance));
+        self.attribute("glFogCoord", FOG_COORDS, Vec4::splat(distance));
     }
 
     /// Sets the colour index, which an RGBA context only remembers.
     pub fn index(&mut self, [index]: [f32; 1]) {
-        self.attribute("glIndex", INDEX_OF_COLOR, Vec4::splat(index));
+        self.attribute("glIndex", COLOR_INDICES, Vec4::splat(index));
     }
 
     /// Sets whether the edges that start at the next vertices show in a polygon's outline.
     pub fn edge_flag(&mut self, boundary: bool) {
-        self.attribute("glEdgeFlag", BOUNDARY, Vec4::splat(boundary.into()));
+        self.attribute("glEdgeFlag", EDGE_FLAGS, Vec4::splat(boundary.into()));
     }
 
     /// Draws one quad at z = 0, between opposite corners. It does its own `begin` and `end`.
     pub fn rect(&mut self, x1: f32, y1: f32, x2: f32, y2: f32) {
-        self.begin(QUADS);
-        for (x, y) in [(x1, y1), (x2, y1), (x2, y2), (x1, y2)] {
-            self.vertex3(x, y, 0.0);
-        }
-        self.end();
+        self.command("glRect", move |gl| {
+            gl.immediate.mode = Some(QUADS);
+            for (x, y) in [(x1, y1), (x2, y1), (x2, y2), (x1, y2)] {
+                gl.give(POSITIONS, Vec4::new(x, y, 0.0, 1.0))?;
+            }
+            gl.end_primitive()
+        });
     }
 }

@@ -10,7 +10,7 @@ pub const LIGHTS: usize = 8;
 pub const STACK_DEPTH: usize = 64;
 /// How deep lists may call lists. A deeper call is skipped without an error.
 pub const LIST_NESTING: usize = 64;
-/// The most calls in one display list, and calls that one `glCallList` may lead to.
+/// The most calls in one display list, and the most that recursion may add to one `glCallList`.
 pub const LIST_CALLS: usize = 1 << 22;
 /// The most names that one call may ask for.
 pub const NAMES: usize = 1 << 20;

@@ -22,8 +22,9 @@ pub(crate) struct OpenList {
 pub(crate) struct Lists {
     pub open: Option<OpenList>,
     compiled: BTreeMap<u32, Rc<[Call]>>,
-    depth: usize,
-    /// How many more calls this `glCallList` may lead to. Lists that call themselves twice would
+    /// The lists that are running, outermost first.
+    running: Vec<u32>,
+    /// How many more calls may come from lists that call themselves. One that does so twice would
     /// otherwise run for 2^64 calls.
     calls_left: usize,
 }
@@ -65,19 +66,21 @@ impl Gl {
 
     fn replay(&mut self, name: u32) -> Outcome {
         let Some(list) = self.lists.compiled.get(&name).cloned() else { return Ok(()) };
-        match self.lists.depth {
+        match self.lists.running.len() {
             0 => self.lists.calls_left = limits::LIST_CALLS,
             limits::LIST_NESTING => return Ok(()),
+            _ if self.lists.running.contains(&name) => {
+                self.lists.calls_left =
+                    self.lists.calls_left.checked_sub(list.len()).ok_or(TOO_MANY_CALLS)?;
+            }
             _ => {}
         }
-        self.lists.calls_left =
-            self.lists.calls_left.checked_sub(list.len()).ok_or(TOO_MANY_CALLS)?;
-        self.lists.depth += 1;
+        self.lists.running.push(name);
         for (call, body) in list.iter() {
             let outcome = body(self);
             self.report(call, outcome);
         }
-        self.lists.depth -= 1;
+        self.lists.running.pop();
         Ok(())
     }
 

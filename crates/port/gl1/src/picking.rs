@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use crate::consts::*;
-use crate::device::{AT, Corner, SHADE};
+use crate::device::{Corner, SHADE, UNIT_SLOTS};
 use crate::error::{
     OUT_OF_RANGE, OVERFLOW, Outcome, UNDERFLOW, illegal, nth, place, require, unknown,
 };
@@ -71,8 +71,10 @@ impl Picking {
         self.write([token as f32].into_iter().chain(count).map(f32::to_bits));
         for (window, corner) in corners {
             let (coordinates, more) = [(2, 0), (3, 0), (3, 1), (3, 2), (4, 2)][self.detail];
-            let more =
-                [corner[SHADE], corner[AT[0]]].into_iter().take(more).flat_map(|it| it.to_array());
+            let more = [corner[SHADE], corner[UNIT_SLOTS[0]]]
+                .into_iter()
+                .take(more)
+                .flat_map(|it| it.to_array());
             self.write(
                 window.to_array().into_iter().take(coordinates).chain(more).map(f32::to_bits),
             );

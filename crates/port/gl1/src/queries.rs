@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 
 use crate::consts::*;
-use crate::device::{AT, EXTRA};
+use crate::device::{EXTRA, UNIT_SLOTS};
 use crate::error::{Outcome, nth, unknown};
 use crate::matrices::Stack;
 use crate::parameters::{Group, Value, Values, is_fraction};
@@ -132,18 +132,18 @@ impl Gl {
             return Ok(state.units[unit].bound[target].values());
         }
         Ok(match name {
-            CURRENT_COLOR => current[TINT].values(),
-            CURRENT_SECONDARY_COLOR => current[SECONDARY].values(),
-            CURRENT_NORMAL => current[FACING].truncate().values(),
-            CURRENT_TEXTURE_COORDS => current[COORDINATES + unit].values(),
-            CURRENT_FOG_COORD => current[DISTANCE].x.values(),
-            CURRENT_INDEX => current[INDEX_OF_COLOR].x.values(),
-            EDGE_FLAG => current[BOUNDARY].x.values(),
+            CURRENT_COLOR => current[COLORS].values(),
+            CURRENT_SECONDARY_COLOR => current[SECONDARY_COLORS].values(),
+            CURRENT_NORMAL => current[NORMALS].truncate().values(),
+            CURRENT_TEXTURE_COORDS => current[TEX_COORDS + unit].values(),
+            CURRENT_FOG_COORD => current[FOG_COORDS].x.values(),
+            CURRENT_INDEX => current[COLOR_INDICES].x.values(),
+            EDGE_FLAG => current[EDGE_FLAGS].x.values(),
             CURRENT_RASTER_POSITION => raster.window.values(),
             CURRENT_RASTER_POSITION_VALID => raster.valid.values(),
             CURRENT_RASTER_COLOR => raster.corner[crate::device::SHADE].values(),
             CURRENT_RASTER_DISTANCE => raster.corner[EXTRA].w.values(),
-            CURRENT_RASTER_TEXTURE_COORDS => raster.corner[AT[unit]].values(),
+            CURRENT_RASTER_TEXTURE_COORDS => raster.corner[UNIT_SLOTS[unit]].values(),
             CURRENT_RASTER_INDEX => count(1),
             BLEND_SRC => state.color.source.values(),
             BLEND_DST => state.color.destination.values(),
@@ -171,9 +171,8 @@ impl Gl {
 fn limit(name: u32) -> Outcome<Values> {
     Ok(match name {
         RGBA_MODE => true.values(),
-        INDEX_MODE | INDEX_BITS | STEREO | AUX_BUFFERS | ACCUM_RED_BITS..=ACCUM_ALPHA_BITS => {
-            count(0)
-        }
+        INDEX_MODE | INDEX_BITS | STEREO | AUX_BUFFERS => count(0),
+        ACCUM_RED_BITS..=ACCUM_ALPHA_BITS => count(16),
         NUM_COMPRESSED_TEXTURE_FORMATS => count(0),
         COMPRESSED_TEXTURE_FORMATS => Values::new::<f64>(&[]),
         SUBPIXEL_BITS => count(4),

@@ -46,7 +46,7 @@ setters! {
     index_mask(mask: u32) "glIndexMask" color { INDEX_WRITEMASK: mask.cast_signed() }
     /// Sets what a window of colour indices is cleared to. An RGBA context only remembers it.
     clear_index(index: f32) "glClearIndex" color { INDEX_CLEAR_VALUE: index }
-    /// Sets what an accumulation buffer is cleared to. A context without one only remembers it.
+    /// Sets what the accumulation buffer is cleared to.
     clear_accum(color: [f32; 4]) "glClearAccum" accumulation { ACCUM_CLEAR_VALUE: color }
 
     /// Sets the depth that [`clear`](Self::clear) fills with.

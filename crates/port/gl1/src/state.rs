@@ -9,7 +9,7 @@ use crate::error::{OUT_OF_RANGE, Outcome, require, unknown};
 use crate::lighting::Lighting;
 use crate::parameters::{among, clamped, parameters, within};
 use crate::texture::Unit;
-use crate::vertices::{ATTRIBUTES, INITIAL, TINT};
+use crate::vertices::{ATTRIBUTES, COLORS, INITIAL};
 use crate::{Window, limits};
 
 pub(crate) const FACES: &[u32] = &[FRONT, BACK, FRONT_AND_BACK];
@@ -214,7 +214,7 @@ impl State {
         if self.enabled.has(COLOR_MATERIAL) {
             let Lighting { materials, model, .. } = &mut self.lighting;
             for material in &mut materials[sides(model.tracked_face)] {
-                material.set_color(model.tracked, self.current[TINT]);
+                material.set_color(model.tracked, self.current[COLORS]);
             }
         }
     }

@@ -5,24 +5,22 @@ use glam::Vec4;
 use crate::lighting::Material;
 use crate::limits;
 
-pub(crate) const PLACE: usize = 0;
-pub(crate) const FACING: usize = 1;
-pub(crate) const TINT: usize = 2;
-pub(crate) const SECONDARY: usize = 3;
-/// The fog coordinate.
-pub(crate) const DISTANCE: usize = 4;
-/// The edge flag.
-pub(crate) const BOUNDARY: usize = 5;
-pub(crate) const INDEX_OF_COLOR: usize = 6;
+pub(crate) const POSITIONS: usize = 0;
+pub(crate) const NORMALS: usize = 1;
+pub(crate) const COLORS: usize = 2;
+pub(crate) const SECONDARY_COLORS: usize = 3;
+pub(crate) const FOG_COORDS: usize = 4;
+pub(crate) const EDGE_FLAGS: usize = 5;
+pub(crate) const COLOR_INDICES: usize = 6;
 /// The texture coordinates of the first unit. Those of the others follow.
-pub(crate) const COORDINATES: usize = 7;
+pub(crate) const TEX_COORDS: usize = 7;
 /// How many attributes a vertex has.
-pub const ATTRIBUTES: usize = COORDINATES + limits::UNITS;
+pub const ATTRIBUTES: usize = TEX_COORDS + limits::UNITS;
 
 pub(crate) const INITIAL: [Vec4; ATTRIBUTES] = {
     let mut initial = [Vec4::W; ATTRIBUTES];
-    (initial[FACING], initial[TINT]) = (Vec4::Z, Vec4::ONE);
-    (initial[BOUNDARY], initial[INDEX_OF_COLOR]) = (Vec4::X, Vec4::X);
+    (initial[NORMALS], initial[COLORS]) = (Vec4::Z, Vec4::ONE);
+    (initial[EDGE_FLAGS], initial[COLOR_INDICES]) = (Vec4::X, Vec4::X);
     initial
 };
 
@@ -37,7 +35,7 @@ pub(crate) struct Vertices {
 
 impl Vertices {
     pub fn count(&self) -> usize {
-        self.columns[PLACE].len()
+        self.columns[POSITIONS].len()
     }
 
     pub fn clear(&mut self) {

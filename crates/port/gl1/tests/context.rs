@@ -104,6 +104,19 @@ fn a_list_that_calls_itself_twice_comes_to_an_end() {
 }
 
 #[test]
+fn a_scene_of_many_copies_of_a_large_list_is_drawn_whole() {
+    let mut gl = context();
+    gl.new_list(1, COMPILE);
+    (0..limits::LIST_CALLS / 1000).for_each(|_| gl.normal([0.0, 0.0, 1.0]));
+    gl.end_list();
+    gl.new_list(2, COMPILE);
+    (0..1010).for_each(|_| gl.call_list(1));
+    gl.end_list();
+    gl.call_list(2);
+    assert_eq!(gl.get_error(), NO_ERROR);
+}
+
+#[test]
 fn triangles_that_are_nowhere_are_not_drawn() {
     let mut gl = context();
     gl.rect(0.0, 0.0, f32::NAN, 1.0);

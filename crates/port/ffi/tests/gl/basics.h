@@ -171,6 +171,26 @@ static void arrays(void) {
   glColor3fv(orange), cell(4), glCallList(list);
 }
 
+/* Games leave arrays enabled that are null or freed, while the state has no use for them. */
+static void stale_arrays(void) {
+  static const GLfloat corners[] = {0, 0, 30, 5, 9, 30};
+  const void *freed = (const void *)8;
+  glEnable(GL_VERTEX_ARRAY), glVertexPointer(2, GL_FLOAT, 0, corners);
+  NOTE(glIsEnabled(GL_VERTEX_ARRAY));
+  glEnableClientState(GL_NORMAL_ARRAY), glEnableClientState(GL_TEXTURE_COORD_ARRAY);
+  cell(0), glDrawArrays(GL_TRIANGLES, 0, 3);
+  glNormalPointer(GL_FLOAT, 0, freed), glTexCoordPointer(2, GL_FLOAT, 0, freed);
+  glEnableClientState(GL_SECONDARY_COLOR_ARRAY), glSecondaryColorPointer(3, GL_FLOAT, 0, freed);
+  glEnableClientState(GL_FOG_COORD_ARRAY), glFogCoordPointer(GL_FLOAT, 0, freed);
+  cell(1), glDrawArrays(GL_TRIANGLES, 0, 3);
+  glDisable(GL_NORMAL_ARRAY), glEnable(GL_LIGHTING), glEnable(GL_LIGHT0);
+  glEnableClientState(GL_COLOR_ARRAY), glColorPointer(3, GL_FLOAT, 0, freed);
+  cell(2), glDrawArrays(GL_TRIANGLES, 0, 3);
+  ERROR_OF(glGenTextures(0, NULL));
+  ERROR_OF(glDrawPixels(0, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL));
+  ERROR_OF((glBegin(GL_POINTS), glRecti(0, 40, 30, 70), glEnd()));
+}
+
 static void lists(void) {
   static const GLdouble shear[] = {1, 0.2, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 70, 0, 1};
   GLuint first = glGenLists(4);

@@ -106,12 +106,24 @@ static void draw_buffers(void) {
   ERROR_OF(glDrawBuffer(GL_FOG));
 }
 
-static void no_accumulation(void) {
-  card(1);
-  GET(GL_ACCUM_RED_BITS);
-  ERROR_OF(glClearAccum(0.5f, -2, 0, 1));
+/* Mesa has no accumulation buffer without a window, so it is given the colours that the sums come to. */
+static void accumulation(void) {
+  glClearAccum(0.5f, -2, 0, 1);
   GET(GL_ACCUM_CLEAR_VALUE);
-  ERROR_OF(glClear(GL_ACCUM_BUFFER_BIT));
-  ERROR_OF(glAccum(GL_RETURN, 0.5f));
   ERROR_OF(glAccum(GL_FOG, 1));
+  if (ON_MESA) {
+    glColor4f(0.7f, 0, 0.3f, 0), glRecti(0, 0, 64, 64);
+    glColor4f(0.7f, 0.6f, 0.8f, 0), glRecti(64, 0, 96, 64);
+    glColor4f(0.5f, 0.1f, 0.1f, 0), glRecti(0, 64, 96, 96);
+    return;
+  }
+  glEnable(GL_SCISSOR_TEST), glScissor(-5, -5, 101, 101);
+  glClearAccum(0.25f, 0, 0, 0), glClear(GL_ACCUM_BUFFER_BIT);
+  glClearColor(0, 0, 0, 0), glClear(GL_COLOR_BUFFER_BIT);
+  glColor3f(0.2f, 0, 0.4f), glRecti(0, 0, 96, 64), glAccum(GL_ACCUM, 0.5f);
+  glScissor(0, 0, 64, 64), glColor3f(0.7f, 0, 0.3f), glRecti(0, 0, 64, 64), glAccum(GL_LOAD, 0.5f);
+  glScissor(64, 0, 32, 64), glColor3f(0, 0.6f, 0.4f), glRecti(0, 0, 96, 64), glAccum(GL_ACCUM, 0.5f);
+  glScissor(0, 64, 96, 32), glAccum(GL_MULT, 0.8f), glAccum(GL_ADD, 0.05f);
+  glScissor(0, 0, 96, 96), glClear(GL_COLOR_BUFFER_BIT), glColorMask(1, 1, 1, 0), glEnable(GL_DEPTH_TEST), glDepthFunc(GL_NEVER);
+  glAccum(GL_RETURN, 2);
 }

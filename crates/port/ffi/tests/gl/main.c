@@ -54,11 +54,11 @@ static int open_context(void) { return rejoin_port_close(), rejoin_port_open_hea
 #define S(scene) {#scene, scene}
 static const struct { const char *name; void (*draw)(void); } scenes[] = {
   S(primitives), S(lines_and_points), S(polygon_modes), S(depth), S(blending), S(fog), S(lights), S(two_sides), S(quadrics),
-  S(environments), S(uploads), S(copies), S(arrays), S(lists), S(projections), S(errors),
+  S(environments), S(uploads), S(copies), S(arrays), S(stale_arrays), S(lists), S(projections), S(errors),
   S(vertex_buffers), S(multiple_draws),
   S(selection), S(feedback),
   S(stencil_operations), S(stencil_tests), S(shadow_volume), S(blend_equations), S(logic_operations),
-  S(draw_buffers), S(no_accumulation),
+  S(draw_buffers), S(accumulation),
   S(texture_units), S(combiner_functions), S(combiner_sources),
   S(raster_positions), S(bitmaps), S(drawn_pixels), S(depth_and_stencil_pixels), S(copied_pixels), S(pixel_transfer),
   S(unpacked_types), S(packed_types),

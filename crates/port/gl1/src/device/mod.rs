@@ -21,7 +21,7 @@ pub(crate) const SLOTS: usize = 8;
 pub(crate) const CLIP: usize = 0;
 pub(crate) const SHADE: usize = 1;
 /// The slot of each unit's texture coordinates.
-pub(crate) const AT: [usize; UNITS] = [2, 4, 5, 6];
+pub(crate) const UNIT_SLOTS: [usize; UNITS] = [2, 4, 5, 6];
 /// The secondary colour, and the distance for fog.
 pub(crate) const EXTRA: usize = 3;
 /// What a [`program::Shape`] needs.

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use glam::Vec4;
 use zerocopy::{Immutable, IntoBytes};
 
-use super::{AT, EXTRA, GUIDE, SLOTS};
+use super::{EXTRA, GUIDE, SLOTS, UNIT_SLOTS};
 use crate::consts::*;
 use crate::limits::UNITS;
 
@@ -163,7 +163,7 @@ impl Program {
         let guided = !matches!(self.shape, Shape::Solid | Shape::StippledPolygon);
         let last_stage = self.stages.iter().rposition(Option::is_some).unwrap_or(0);
         let extra = if self.color_sum || self.fog.is_some() { EXTRA } else { 0 };
-        1 + if guided { GUIDE } else { AT[last_stage].max(extra) }
+        1 + if guided { GUIDE } else { UNIT_SLOTS[last_stage].max(extra) }
     }
 
     /// Returns a combiner's result, or `None` if it names a unit without a texture.

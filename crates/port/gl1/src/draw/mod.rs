@@ -18,7 +18,7 @@ use crate::device::program::Shape;
 use crate::device::{CLIP, Corner, Device, EXTRA, Raster, SHADE};
 use crate::picking::Picking;
 use crate::state::{State, sides};
-use crate::vertices::{BOUNDARY, PLACE, Vertices};
+use crate::vertices::{EDGE_FLAGS, POSITIONS, Vertices};
 use shade::Shader;
 use view::{NOT_FINITE, View};
 pub(crate) use window::{Brush, RasterPosition};
@@ -69,7 +69,7 @@ impl Gl {
         let view = View::new(state, &self.matrices, self.picking.mode.is_some());
         self.scratch.shaded.clear();
         self.scratch.placed.clear();
-        self.scratch.placed.extend(vertices.columns[PLACE].iter().map(|&position| {
+        self.scratch.placed.extend(vertices.columns[POSITIONS].iter().map(|&position| {
             let position = view.to_clip * position;
             Placed { position, outside: view.outside(position), shaded: [None; 2] }
         }));
@@ -225,7 +225,7 @@ impl Assembler<'_> {
         let mut from = ring[ring.len() - 1];
         for &to in ring {
             match mode {
-                _ if self.flagged && self.shader.attribute(BOUNDARY, from).x == 0.0 => {}
+                _ if self.flagged && self.shader.attribute(EDGE_FLAGS, from).x == 0.0 => {}
                 LINE => self.line([from, to], provoking, side),
                 _ => self.point(from, provoking, side),
             }

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use super::Assembler;
 use super::view::NEAR_AND_FAR;
 use crate::consts::*;
-use crate::device::{AT, CLIP, Corner, GUIDE};
+use crate::device::{CLIP, Corner, GUIDE, UNIT_SLOTS};
 use crate::limits;
 
 /// The shift that decides for what lies exactly between two rows or columns of pixels, in pixels.
@@ -44,7 +44,7 @@ impl Assembler<'_> {
             let mut corner = centre;
             corner[GUIDE] = (towards * half).extend(half - 0.5).extend(0.0);
             let Vec2 { x: s, y: t } = (towards + 1.0) / 2.0;
-            for (unit, slot) in self.state.units.iter().zip(AT).filter(|_| is_sprite) {
+            for (unit, slot) in self.state.units.iter().zip(UNIT_SLOTS).filter(|_| is_sprite) {
                 if unit.environment.coord_replace {
                     let t = if points.origin == UPPER_LEFT { 1.0 - t } else { t };
                     corner[slot] = Vec4::new(s, t, self.plain.is_some().into(), 1.0);

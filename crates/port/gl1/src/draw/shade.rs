@@ -8,7 +8,7 @@ use super::light::Lamps;
 use crate::capabilities::each_bit;
 use crate::consts::*;
 use crate::device::program::Program;
-use crate::device::{AT, CLIP, Corner, EXTRA, SHADE, SLOTS};
+use crate::device::{CLIP, Corner, EXTRA, SHADE, SLOTS, UNIT_SLOTS};
 use crate::limits::UNITS;
 use crate::matrices::Stacks;
 use crate::parameters::unit;
@@ -82,18 +82,18 @@ impl<'a> Shader<'a> {
 
     #[inline]
     pub fn eye(&self, index: usize) -> Vec4 {
-        self.matrices.modelview.top * self.attribute(PLACE, index)
+        self.matrices.modelview.top * self.attribute(POSITIONS, index)
     }
 
     pub fn shade(&self, index: usize, position: Vec4, side: usize) -> Corner {
         let (eye, normal) = self.normal_matrix.map_or((Vec4::W, Vec3::Z), |matrix| {
-            let normal = matrix * self.attribute(FACING, index).truncate();
+            let normal = matrix * self.attribute(NORMALS, index).truncate();
             (
                 self.eye(index),
                 if self.state.enabled.has(NORMALIZE) { normal.normalize_or_zero() } else { normal },
             )
         });
-        let given = [self.attribute(TINT, index), self.attribute(SECONDARY, index)];
+        let given = [self.attribute(COLORS, index), self.attribute(SECONDARY_COLORS, index)];
         let [color, secondary] = self.lamps.as_ref().map_or(given, |lamps| {
             let (lighting, retired) = (&self.state.lighting, &self.given.retired);
             let then = retired.get(retired.partition_point(|&(given, _)| given <= index));
@@ -104,17 +104,17 @@ impl<'a> Shader<'a> {
         (corner[CLIP], corner[SHADE]) = (position, color.map(unit));
         if self.extra {
             let distance = match self.state.fog.source {
-                FOG_COORD => self.attribute(DISTANCE, index).x,
-                _ => self.matrices.modelview.top.row(2).dot(self.attribute(PLACE, index)),
+                FOG_COORD => self.attribute(FOG_COORDS, index).x,
+                _ => self.matrices.modelview.top.row(2).dot(self.attribute(POSITIONS, index)),
             };
             corner[EXTRA] = tidy(secondary.map(unit).with_w(distance.abs()));
         }
         for unit in each_bit(self.units) {
-            let mut at = self.attribute(COORDINATES + unit, index);
+            let mut at = self.attribute(TEX_COORDS + unit, index);
             for axis in each_bit(self.state.units[unit].generated()) {
                 at[axis] = self.state.units[unit].generators[axis].generate(
                     axis,
-                    self.attribute(PLACE, index),
+                    self.attribute(POSITIONS, index),
                     eye,
                     normal,
                 );
@@ -123,7 +123,7 @@ impl<'a> Shader<'a> {
                 at = self.matrices.texture[unit].top * at;
             }
             self.projected.set(self.projected.get() || at.w != 1.0);
-            corner[AT[unit]] = tidy(if self.plain { at.with_z(1.0) } else { at });
+            corner[UNIT_SLOTS[unit]] = tidy(if self.plain { at.with_z(1.0) } else { at });
         }
         corner
     }

@@ -6,7 +6,7 @@ use super::shade::Shader;
 use super::view::{View, in_window};
 use crate::consts::*;
 use crate::device::program::Shape;
-use crate::device::{AT, CLIP, Corner, EXTRA, GUIDE, IMAGE, Raster, SHADE, SLOTS};
+use crate::device::{CLIP, Corner, EXTRA, GUIDE, IMAGE, Raster, SHADE, SLOTS, UNIT_SLOTS};
 use crate::parameters::unit;
 use crate::pixels::Rgba;
 use crate::vertices::*;
@@ -35,7 +35,7 @@ impl Gl {
         self.command("glRasterPos", move |gl| {
             let view = View::new(&gl.state, &gl.matrices, true);
             let placed = view.to_clip * Vec4::from(position);
-            gl.state.current[PLACE] = position.into();
+            gl.state.current[POSITIONS] = position.into();
             gl.state.raster_position.valid = view.outside(placed) == 0;
             if gl.state.raster_position.valid {
                 let corner = Shader::new(&gl.state, &gl.matrices, &Vertices::default(), None)
@@ -50,10 +50,14 @@ impl Gl {
     pub fn window_pos(&mut self, [x, y, z]: [f32; 3]) {
         self.command("glWindowPos", move |gl| {
             let (current, [near, far]) = (&gl.state.current, gl.state.viewport.depths);
-            let distance = if gl.state.fog.source == FOG_COORD { current[DISTANCE].x } else { 0.0 };
-            let mut corner = [current[TINT].map(unit); SLOTS];
-            corner[EXTRA] = current[SECONDARY].map(unit).with_w(distance);
-            AT.iter().zip(&current[COORDINATES..]).for_each(|(&slot, &at)| corner[slot] = at);
+            let distance =
+                if gl.state.fog.source == FOG_COORD { current[FOG_COORDS].x } else { 0.0 };
+            let mut corner = [current[COLORS].map(unit); SLOTS];
+            corner[EXTRA] = current[SECONDARY_COLORS].map(unit).with_w(distance);
+            UNIT_SLOTS
+                .iter()
+                .zip(&current[TEX_COORDS..])
+                .for_each(|(&slot, &at)| corner[slot] = at);
             gl.place_raster(Vec4::new(x, y, near + unit(z) * (far - near), 1.0), corner);
             Ok(())
         });
@@ -74,9 +78,9 @@ impl Gl {
             self.picking.report(token, [(window, corner)].into_iter());
         }
         let (mut raster, plain) = Raster::new(&self.state, &self.textures, &self.device.window);
-        raster.program.projected = AT.iter().any(|&slot| corner[slot].w != 1.0);
+        raster.program.projected = UNIT_SLOTS.iter().any(|&slot| corner[slot].w != 1.0);
         if raster.program.stages[0].is_none() {
-            corner[AT[0]].z = plain.is_some().into();
+            corner[UNIT_SLOTS[0]].z = plain.is_some().into();
         }
         (valid && self.picking.mode.is_none()).then_some(Brush {
             raster,

@@ -1,10 +1,12 @@
 //! Images on their way between a game's memory and the layer.
 
+mod accumulation;
 mod drawing;
 mod layout;
 mod reading;
 mod transfer;
 
+pub(crate) use accumulation::Accumulator;
 pub(crate) use layout::{Packing, Rows};
 pub(crate) use reading::check_area;
 pub(crate) use transfer::PixelMaps;

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::level::stored;
 use super::{CUBE, TARGETS, Texture, Textures};
-use crate::capabilities::Enabled;
+use crate::capabilities::{Enabled, each_bit};
 use crate::consts::*;
 use crate::device::Raster;
 use crate::device::program::{Border, Combiner, Stage};
@@ -18,7 +18,13 @@ const FUNCTIONS: &[u32] =
 const SOURCES: &[u32] =
     &[TEXTURE, CONSTANT, PRIMARY_COLOR, PREVIOUS, TEXTURE0, TEXTURE1, TEXTURE2, TEXTURE3];
 const OPERANDS: &[u32] = &[SRC_ALPHA, ONE_MINUS_SRC_ALPHA, SRC_COLOR, ONE_MINUS_SRC_COLOR];
-const GENERATIONS: &[u32] = &[OBJECT_LINEAR, EYE_LINEAR, NORMAL_MAP, REFLECTION_MAP, SPHERE_MAP];
+/// How each of s, t, r and q can be generated.
+const GENERATIONS: [&[u32]; 4] = [
+    &[OBJECT_LINEAR, EYE_LINEAR, NORMAL_MAP, REFLECTION_MAP, SPHERE_MAP],
+    &[OBJECT_LINEAR, EYE_LINEAR, NORMAL_MAP, REFLECTION_MAP, SPHERE_MAP],
+    &[OBJECT_LINEAR, EYE_LINEAR, NORMAL_MAP, REFLECTION_MAP],
+    &[OBJECT_LINEAR, EYE_LINEAR],
+];
 
 fn scale(scale: f32) -> Outcome<f32> {
     require([1.0, 2.0, 4.0].contains(&scale), OUT_OF_RANGE).map(|()| scale)
@@ -88,6 +94,15 @@ impl Unit {
     #[inline]
     pub fn generated(&self) -> u32 {
         self.enabled.run(TEXTURE_GEN_S, 4)
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.enabled.run(TEXTURE_1D, TARGETS.len()) != 0
+    }
+
+    pub fn needs_normals(&self) -> bool {
+        let mut modes = each_bit(self.generated()).map(|axis| self.generators[axis].mode);
+        self.is_on() && modes.any(|mode| !matches!(mode, OBJECT_LINEAR | EYE_LINEAR))
     }
 }
 
@@ -204,9 +219,7 @@ impl Gl {
             let axis = nth(coordinate, S, 4)?;
             let generator = &mut gl.state.unit().generators[axis];
             match name {
-                TEXTURE_GEN_MODE => {
-                    generator.mode = among(&GENERATIONS[..[5, 5, 4, 2][axis]])(values.read()?)?
-                }
+                TEXTURE_GEN_MODE => generator.mode = among(GENERATIONS[axis])(values.read()?)?,
                 EYE_PLANE => {
                     generator.eye_plane = carry_plane(&gl.matrices.modelview.top, values.read()?)
                 }
