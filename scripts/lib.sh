@@ -54,6 +54,12 @@ need_graphics() {
     libegl-dev libgles-dev libgl-dev libglu1-mesa-dev libegl-mesa0 libgl1-mesa-dri
 }
 
+# build_all OPTION...: builds the libraries and programs. Asking for examples too gives dependencies
+# the features that they have in the tests, so that they are not compiled again.
+build_all() {
+  cargo build --workspace --locked --lib --bins --examples "$@"
+}
+
 absolute() {
   case $1 in /*) echo "$1" ;; *) echo "$PWD/$1" ;; esac
 }
