@@ -56,14 +56,15 @@ def compare(game: Game, layer: Renderer, shim: Path, folder: Path, verdict: Verd
         verdict.faults.append("the driver's own fixed-function pipeline was used")
 
 
-def warnings(log: Path, mesas_log: Path) -> list[str]:
-    """Returns our lines in a log, but for those about calls that Mesa refuses too: the game's bugs."""
+def warnings(game: Game, log: Path, mesas_log: Path) -> list[str]:
+    """Returns our lines in a log, but for the game's probes and for calls that Mesa refuses too."""
     if not log.exists():
         return []
     refused = re.findall(r"User error: \w+ in (gl\w+)", mesas_log.read_text(errors="replace"))
     ours = re.findall(r"(rejoin: (?:(gl\w+):)?.*)", log.read_text(errors="replace"))
     # We name a function without its suffix, as in glTexImage.
     excused = {line for line, call in ours for name in refused if call and name.startswith(call)}
+    excused |= {line for line, _ in ours for name in game.probes if f"glGet: {name} " in line}
     return sorted({line for line, _ in ours} - excused)
 
 
@@ -78,7 +79,7 @@ def judge(game: Game, library: Path, shim: Path, folder: Path) -> Verdict:
             files |= set(map(Path, (folder / layer.name / "libraries").read_text().splitlines()))
         except Failure as failure:
             verdict.faults.append(str(failure))
-        verdict.faults += warnings(folder / layer.name / "log", folder / MESA.name / "log")
+        verdict.faults += warnings(game, folder / layer.name / "log", folder / MESA.name / "log")
     for file, names in symbols.missing(files, library).items():
         verdict.faults.append(f"{file} imports {' '.join(names)}, which the layer lacks")
     return verdict

@@ -22,6 +22,7 @@ class Game:
     frame_ms: int = 50
     input: list[str] = field(default_factory=list)
     frames: list[int] = field(default_factory=list)
+    probes: list[str] = field(default_factory=list)
 
     def steps(self) -> list[Step]:
         """Returns the input in the words of player.c, up to the last frame that is compared."""

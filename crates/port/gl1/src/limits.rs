@@ -28,6 +28,8 @@ pub const UNITS: usize = 4;
 pub const CLIP_PLANES: usize = 6;
 /// The greatest bias of a texture's level of detail, up or down.
 pub const LOD_BIAS: f32 = 16.0;
+/// The greatest degree of anisotropic filtering. A driver may do less.
+pub const ANISOTROPY: f32 = 16.0;
 /// The most control points along one side of an evaluator's map.
 pub const EVALUATOR_ORDER: i32 = 30;
 /// The most entries in a pixel map.

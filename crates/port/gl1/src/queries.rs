@@ -187,6 +187,7 @@ fn limit(name: u32) -> Outcome<Values> {
         MAX_TEXTURE_SIZE | MAX_CUBE_MAP_TEXTURE_SIZE => limits::TEXTURE_SIDE.values(),
         MAX_3D_TEXTURE_SIZE => limits::VOLUME_SIDE.values(),
         MAX_TEXTURE_LOD_BIAS => limits::LOD_BIAS.values(),
+        MAX_TEXTURE_MAX_ANISOTROPY_EXT => limits::ANISOTROPY.values(),
         MAX_VIEWPORT_DIMS => [limits::FRAMEBUFFER_SIDE; 2].values(),
         MAX_ELEMENTS_VERTICES | MAX_ELEMENTS_INDICES => count(limits::VERTICES),
         MAX_EVAL_ORDER => limits::EVALUATOR_ORDER.values(),

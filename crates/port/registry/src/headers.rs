@@ -14,7 +14,7 @@ const OPTIONAL_EXTENSIONS: &str = "\
     GL_ARB_vertex_program GL_ARB_vertex_shader GL_EXT_framebuffer_blit \
     GL_EXT_framebuffer_multisample GL_EXT_framebuffer_object GL_EXT_packed_depth_stencil \
     GL_EXT_paletted_texture GL_EXT_shared_texture_palette GL_EXT_texture_compression_s3tc \
-    GL_EXT_texture_filter_anisotropic GL_EXT_texture_env_dot3 GL_NV_fog_distance \
+    GL_EXT_texture_env_dot3 GL_NV_fog_distance \
     GL_NV_multisample_filter_hint GL_NV_texture_rectangle GL_S3_s3tc";
 
 const GL_TYPES: &str = "\

@@ -31,8 +31,9 @@ pub const EXTENSIONS: &str = "\
     GL_EXT_multi_draw_arrays GL_EXT_packed_pixels GL_EXT_point_parameters GL_EXT_rescale_normal \
     GL_EXT_secondary_color GL_EXT_separate_specular_color GL_EXT_stencil_wrap GL_EXT_texture3D \
     GL_EXT_texture_cube_map GL_EXT_texture_edge_clamp GL_EXT_texture_env_add \
-    GL_EXT_texture_env_combine GL_EXT_texture_lod_bias GL_EXT_texture_object GL_NV_blend_square \
-    GL_NV_texgen_reflection GL_SGIS_generate_mipmap GL_SGIS_texture_edge_clamp GL_SGIS_texture_lod";
+    GL_EXT_texture_env_combine GL_EXT_texture_filter_anisotropic GL_EXT_texture_lod_bias \
+    GL_EXT_texture_object GL_NV_blend_square GL_NV_texgen_reflection GL_SGIS_generate_mipmap \
+    GL_SGIS_texture_edge_clamp GL_SGIS_texture_lod";
 
 /// A version or an extension, with the names that it adds.
 #[derive(Debug)]

@@ -65,7 +65,7 @@ static const struct { const char *name; void (*draw)(void); } scenes[] = {
   S(line_stipple), S(polygon_stipple), S(edge_flags), S(smooth_lines), S(smooth_points), S(point_parameters), S(point_sprites),
   S(initial_state), S(changed_state), S(attribute_groups),
   S(textures_1d), S(textures_3d), S(cube_maps), S(wrapping), S(texture_borders), S(levels_of_detail), S(generated_mipmaps),
-  S(copied_formats), S(texture_objects),
+  S(anisotropy), S(copied_formats), S(texture_objects),
   S(scaled_images), S(partial_disks), S(tessellated_polygons),
   S(generated_coordinates), S(projected_textures), S(clip_planes), S(secondary_colours), S(fog_coordinates),
   S(transposed_matrices), S(curves), S(surfaces),

@@ -112,6 +112,17 @@ static void levels_of_detail(void) {
   ERROR_OF(parameter(GL_TEXTURE_BASE_LEVEL, -1));
 }
 
+static void anisotropy(void) {
+  int i;
+  for (i = 0; i < 4; i++) {
+    coloured_levels(0, 5), parameter(GL_TEXTURE_MAX_ANISOTROPY_EXT, 1 << i);
+    ASK(floats, glGetTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, floats));
+    cell(4 * i), glScalef(4, 0.5f, 1), card(4);
+  }
+  GET(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT);
+  ERROR_OF(parameter(GL_TEXTURE_MAX_ANISOTROPY_EXT, 0));
+}
+
 static void generated_mipmaps(void) {
   cell(0), shape(GL_POLYGON), glColor3fv(white), new_texture(GL_NEAREST_MIPMAP_NEAREST), parameter(GL_GENERATE_MIPMAP, GL_TRUE);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 32, 32, 0, GL_RGBA, GL_UNSIGNED_BYTE, noise()), cell(1), card(2), cell(2), card(8);

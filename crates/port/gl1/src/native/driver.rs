@@ -228,7 +228,11 @@ impl<Owner> Es for Glow<Owner> {
     }
 
     fn tex_parameter(&mut self, target: u32, parameter: u32, value: f32) {
-        unsafe { self.gl.tex_parameter_f32(target, parameter, value) }
+        let is_anisotropic =
+            || self.gl.supported_extensions().contains("GL_EXT_texture_filter_anisotropic");
+        if parameter != TEXTURE_MAX_ANISOTROPY_EXT || is_anisotropic() {
+            unsafe { self.gl.tex_parameter_f32(target, parameter, value) }
+        }
     }
 
     fn bind_framebuffer(&mut self, target: u32, name: u32) {

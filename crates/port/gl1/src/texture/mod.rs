@@ -61,6 +61,8 @@ parameters! {
         TEXTURE_MIN_LOD..=TEXTURE_MAX_LOD => details: [f32; 2] = [-1000.0, 1000.0];
         TEXTURE_BASE_LEVEL..=TEXTURE_MAX_LEVEL => levels: [i32; 2] = [0, 1000], within(0..=i32::MAX);
         TEXTURE_LOD_BIAS => bias: f32 = 0.0;
+        TEXTURE_MAX_ANISOTROPY_EXT => anisotropy: f32 = 1.0,
+            |degree: f32| require(degree >= 1.0, OUT_OF_RANGE).map(|()| degree.min(limits::ANISOTROPY));
         GENERATE_MIPMAP => generate: bool = false;
         TEXTURE_PRIORITY => priority: f32 = 1.0, clamped;
     }
@@ -72,7 +74,7 @@ impl Sampler {
     }
 
     /// Returns the parameters that the device has too. The shader sees to the border.
-    fn for_device(&self) -> [(u32, f32); 9] {
+    fn for_device(&self) -> [(u32, f32); 10] {
         let wrap = |wrap| if matches!(wrap, CLAMP | CLAMP_TO_BORDER) { CLAMP_TO_EDGE } else { wrap } as f32;
         [
             (TEXTURE_MAG_FILTER, self.magnify as f32),
@@ -84,6 +86,7 @@ impl Sampler {
             (TEXTURE_MAX_LOD, self.details[1]),
             (TEXTURE_BASE_LEVEL, self.levels[0].min(1000) as f32),
             (TEXTURE_MAX_LEVEL, self.levels[1].min(1000) as f32),
+            (TEXTURE_MAX_ANISOTROPY_EXT, self.anisotropy),
         ]
     }
 }
