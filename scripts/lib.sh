@@ -56,6 +56,7 @@ need_graphics() {
 
 # build_all OPTION...: builds the libraries and programs. Asking for examples too gives dependencies
 # the features that they have in the tests, so that they are not compiled again.
+# shellcheck disable=SC2120 # most callers have no options
 build_all() {
   cargo build --workspace --locked --lib --bins --examples "$@"
 }
