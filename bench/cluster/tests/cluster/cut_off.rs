@@ -42,6 +42,28 @@ fn a_node_that_loses_postgres_in_a_transaction_holds_nobody_up_and_recovers() {
 
 #[test]
 #[ignore = "needs PostgreSQL and REJOIN_PROGRAM"]
+fn a_node_without_postgres_does_not_turn_down_a_match_that_it_has_missed() {
+    let mut cluster = nodes(1);
+    let cable = cluster.add_node_on_a_cable().unwrap();
+    let [sound, cut] = [0, 1].map(|node| cluster.nodes[node].http);
+    let [ada, bob] = ["Ada", "Bob"].map(|name| Member::new(&Caller::new(sound), name).in_lobby());
+    ada.api.post("/games", game_report());
+    let start = || ada.api.post("/matches", match_start())["id"].as_str().unwrap().to_owned();
+    let begun_before = start();
+    ada.api.at(cut).get("/stats");
+
+    cable.cut_at("SELECT");
+    eventually(503, || Caller::new(cut).status("/healthz"));
+    for race in [begun_before, start()] {
+        bob.api.post(&format!("/matches/{race}/confirm"), json!({}));
+        let (path, scores) = (format!("/matches/{race}/results"), results([(&ada, 7), (&bob, 5)]));
+        ada.api.at(cut).send("POST", &path, scores.clone()).is_refused(503, "database");
+        assert_eq!(ada.api.post(&path, scores), json!({"ranked": true}));
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and REJOIN_PROGRAM"]
 fn a_node_that_hears_from_neither_postgres_nor_its_peer_unlists_its_games() {
     let mut cluster = nodes(1);
     let cable = cluster.add_node_on_a_cable().unwrap();

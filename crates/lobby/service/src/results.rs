@@ -36,9 +36,15 @@ impl PlayerHandle {
         self.see_through(|host| async move {
             let command = FinishMatch { host: host.id, id, results: results.clone() };
             let finish = match host.execute(command).await {
-                // Without the journal nobody can confirm any more, so this node's copy will do.
+                // This node's copy may lack the match or its confirmations, so it can accept the
+                // results but not turn them down.
                 Err(Error(refusal)) if refusal.kind == Kind::NoDatabase => {
-                    host.hub()?.judge_match(host.id, id, &results)?
+                    match host.hub()?.judge_match(host.id, id, &results) {
+                        Ok(Finish::Decided(Verdict { ranked: false, .. })) | Err(_) => {
+                            return Err(Error(refusal));
+                        }
+                        Ok(finish) => finish,
+                    }
                 }
                 finish => finish?,
             };
