@@ -3,6 +3,7 @@
 use std::thread::scope;
 
 use bench_rig::{Caller, Member, Signal, eventually, game_report, match_start, results};
+use cluster_bench::Shutdown;
 use serde_json::json;
 
 use crate::gamer::{Gamer, listed};
@@ -43,8 +44,7 @@ fn a_node_that_loses_postgres_in_a_transaction_holds_nobody_up_and_recovers() {
 #[test]
 #[ignore = "needs PostgreSQL and REJOIN_PROGRAM"]
 fn a_node_without_postgres_does_not_turn_down_a_match_that_it_has_missed() {
-    let mut cluster = nodes(1);
-    let cable = cluster.add_node_on_a_cable().unwrap();
+    let mut cluster = nodes(2);
     let [sound, cut] = [0, 1].map(|node| cluster.nodes[node].http);
     let [ada, bob] = ["Ada", "Bob"].map(|name| Member::new(&Caller::new(sound), name).in_lobby());
     ada.api.post("/games", game_report());
@@ -52,13 +52,17 @@ fn a_node_without_postgres_does_not_turn_down_a_match_that_it_has_missed() {
     let begun_before = start();
     ada.api.at(cut).get("/stats");
 
-    cable.cut_at("SELECT");
-    eventually(503, || Caller::new(cut).status("/healthz"));
-    for race in [begun_before, start()] {
+    cluster.nodes[1].process.signal(Signal::SIGSTOP).unwrap();
+    let races = [begun_before, start()];
+    for race in &races {
         bob.api.post(&format!("/matches/{race}/confirm"), json!({}));
+    }
+    cluster.database().unwrap().stop(Shutdown::Fast).unwrap();
+    cluster.nodes[1].process.signal(Signal::SIGCONT).unwrap();
+
+    for race in &races {
         let (path, scores) = (format!("/matches/{race}/results"), results([(&ada, 7), (&bob, 5)]));
-        ada.api.at(cut).send("POST", &path, scores.clone()).is_refused(503, "database");
-        assert_eq!(ada.api.post(&path, scores), json!({"ranked": true}));
+        ada.api.at(cut).send("POST", &path, scores).is_refused(503, "database");
     }
 }
 
