@@ -113,9 +113,8 @@ impl TryFrom<Options> for Settings {
             keep_addresses_days <= MAX_KEEP_ADDRESSES_DAYS,
             "--keep-addresses-days is at most {MAX_KEEP_ADDRESSES_DAYS}"
         );
-        let effects_wait_ms = options.effects_wait_ms.unwrap_or(0);
         ensure!(
-            effects_wait_ms <= MAX_EFFECTS_WAIT_MS,
+            options.effects_wait_ms.is_none_or(|wait| wait <= MAX_EFFECTS_WAIT_MS),
             "--effects-wait-ms is at most {MAX_EFFECTS_WAIT_MS}"
         );
         let node_name = typed::text("--node-name", &options.node_name)?;
@@ -136,7 +135,8 @@ impl TryFrom<Options> for Settings {
         );
         let data = options.data.unwrap_or(DATA_FOLDER.into());
         let (default, limits) = (bv2_host::Config::default(), options.limits.unwrap_or_default());
-        let sniff_wait = options.sniff_wait_ms.map(|ms| Duration::from_millis(ms.into()));
+        let [sniff_wait, effects_wait] = [options.sniff_wait_ms, options.effects_wait_ms]
+            .map(|ms| ms.map(|ms| Duration::from_millis(ms.into())));
         Ok(Self {
             edge: edge::Config {
                 bind: options.bind.map(|address| address.to_canonical()),
@@ -152,7 +152,7 @@ impl TryFrom<Options> for Settings {
                 game_framings: options.game_framing.map_or(default.game_framings, |f| f.0),
                 master_framings: options.master_framing.map_or(default.master_framings, |f| f.0),
                 sniff_wait: sniff_wait.unwrap_or(default.sniff_wait),
-                effects_wait: Duration::from_millis(effects_wait_ms.into()),
+                effects_wait: effects_wait.unwrap_or(default.effects_wait),
                 accept_registrations: options.accept_registrations.unwrap_or_default(),
                 report_to: options.report_to.into_iter().map(|master| master.0).collect(),
                 workers: options.workers,

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 use bench_rig::http;
 use bv2_wire::framing::{Frames, Link, Packet};
-use bv2_wire::{Message, ServerMessage};
+use bv2_wire::{ClientMessage, Message, ServerMessage};
 
 use crate::transport::Stream;
 use crate::{Player, Tally, Transport};
@@ -24,6 +24,7 @@ pub struct Gamer {
     frames: Frames,
     transport: Transport,
     last_clock: Option<Instant>,
+    pub(crate) last_shot: Option<Instant>,
 }
 
 impl Gamer {
@@ -42,7 +43,8 @@ impl Gamer {
             _ => Player::new(seat),
         };
         let (frames, transport) = (Frames::default(), transport.clone());
-        Ok(Self { player, stream, descriptor, link, frames, transport, last_clock: None })
+        let (last_clock, last_shot) = (None, None);
+        Ok(Self { player, stream, descriptor, link, frames, transport, last_clock, last_shot })
     }
 
     pub(crate) fn descriptor(&self) -> RawFd {
@@ -78,9 +80,15 @@ impl Gamer {
         while let Some(Packet { kind, payload }) = self.link.next_packet(&mut bytes)? {
             // The original sends some fields uninitialised, which a strict reading refuses.
             let Ok(Some(message)) = ServerMessage::decode(kind, payload) else { continue };
-            if let ServerMessage::Clock { .. } = message {
-                let now = Instant::now();
-                tally.clock_gaps.extend(self.last_clock.replace(now).map(|last| now - last));
+            match message {
+                ServerMessage::Clock { .. } => {
+                    let now = Instant::now();
+                    tally.clock_gaps.extend(self.last_clock.replace(now).map(|last| now - last));
+                }
+                ServerMessage::Shot { shooter, .. } if Some(shooter) != self.player.slot() => {
+                    tally.shooters.push(shooter);
+                }
+                _ => {}
             }
             self.player.hear(&message);
         }
@@ -100,6 +108,9 @@ impl Gamer {
     /// The same, cut off after `bytes`.
     pub fn write_at_most(&mut self, bytes: usize) -> Result<()> {
         for message in self.player.outbox.drain(..) {
+            if let ClientMessage::Shoot { .. } = message {
+                self.last_shot = Some(Instant::now());
+            }
             self.link.send(self.frames.of(&message));
         }
         let waiting = self.link.next_write();

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use bench_rig::PATIENCE;
+use bv2_wire::Slot;
 use mio::unix::SourceFd;
 use mio::{Events, Interest, Poll, Token};
 
@@ -25,6 +26,10 @@ pub struct Tally {
     pub bytes: usize,
     /// From each timer sync to a player's next.
     pub clock_gaps: Vec<Duration>,
+    /// From each shot to each other player's hearing of it.
+    pub shot_delays: Vec<Duration>,
+    /// Whose shots were heard, and have yet to be timed.
+    pub(crate) shooters: Vec<Slot>,
 }
 
 /// Players who play until this is dropped.
@@ -110,6 +115,12 @@ impl Party {
     fn has_spawned(&self, players: u32) -> bool {
         self.gamers.iter().filter(|it| it.player.has_spawned()).count() == players as usize
     }
+
+    /// A player fires every 200 ms, so a longer delay would be taken for a short one.
+    fn time_since_shot(&self, shooter: Slot) -> Option<Duration> {
+        let shooter = self.gamers.iter().find(|it| it.player.slot() == Some(shooter))?;
+        Some(shooter.last_shot?.elapsed())
+    }
 }
 
 impl Field {
@@ -140,6 +151,8 @@ impl Field {
             let heard =
                 party.gamers[token % self.players as usize].read(&mut self.buffer, &mut self.tally);
             heard.with_context(|| format!("a player of {} was dropped", party.game))?;
+            let delays = self.tally.shooters.drain(..).filter_map(|it| party.time_since_shot(it));
+            self.tally.shot_delays.extend(delays);
         }
         for number in 0..self.parties.len() {
             let party = &mut self.parties[number];

@@ -45,7 +45,7 @@ impl Default for Config {
             game_framings: Framings::Both,
             master_framings: Framings::Both,
             sniff_wait: Duration::from_millis(300),
-            effects_wait: Duration::ZERO,
+            effects_wait: Duration::from_millis(34),
             send_queue_bytes: 128 * 1024,
             accept_registrations: false,
             registrations: 512,

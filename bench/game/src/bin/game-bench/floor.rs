@@ -1,7 +1,7 @@
 //! The floor: the socket work of a game server, and nothing else.
 //!
-//! On each tick it polls once, reads each socket that has something, and writes canned bytes to every
-//! socket. No server that writes on every tick through these system calls can cost less.
+//! On each tick it polls once, reads each socket that has something, and on every second tick it writes canned
+//! bytes to every socket. No server that holds a shot back for one tick at most can write less often.
 
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, SocketAddr};
@@ -15,8 +15,8 @@ use game_bench::FRAME;
 use mio::net::TcpListener;
 use mio::{Events, Interest, Poll, Token};
 
-/// What each of 16 players gets in a tick, on average.
-const TICK_BYTES: usize = 245;
+/// What each of 16 players gets in two ticks, on average.
+const WRITE_BYTES: usize = 490;
 const MAX_PLAYERS: usize = 8192;
 
 /// Runs [`serve`] in a process of its own.
@@ -33,7 +33,7 @@ pub fn serve() -> Result<()> {
     println!("{}", listener.local_addr()?);
     let (mut poll, mut events) = (Poll::new()?, Events::with_capacity(MAX_PLAYERS));
     let (mut players, mut buffer, mut due) = (Vec::new(), [0; 4096], Instant::now());
-    loop {
+    for tick in 0_u64.. {
         due = Instant::now().max(due + FRAME);
         sleep(due.saturating_duration_since(Instant::now()));
         while let Ok((mut player, _)) = listener.accept() {
@@ -46,8 +46,9 @@ pub fn serve() -> Result<()> {
         for event in &events {
             let _ = players[event.token().0].read(&mut buffer);
         }
-        for player in &mut players {
-            let _ = player.write(&[0; TICK_BYTES]);
+        if tick % 2 == 0 {
+            players.iter_mut().for_each(|player| _ = player.write(&[0; WRITE_BYTES]));
         }
     }
+    Ok(())
 }

@@ -18,10 +18,12 @@ pub enum Variant {
     Babonet,
     Websocket,
     Tls,
+    /// baboNet, with --effects-wait-ms 0
+    NoWait,
     /// baboNet, with --effects-wait-ms 100
-    BabonetWaiting,
-    /// WebSocket, with --effects-wait-ms 100
-    WebsocketWaiting,
+    LongWait,
+    /// The floor in rejoin's place
+    Floor,
 }
 
 pub struct Bench {
@@ -37,8 +39,9 @@ impl Variant {
             Self::Babonet => "baboNet",
             Self::Websocket => "WebSocket",
             Self::Tls => "WebSocket over TLS",
-            Self::BabonetWaiting => "baboNet, effects waiting",
-            Self::WebsocketWaiting => "WebSocket, effects waiting",
+            Self::NoWait => "baboNet, no effect waiting",
+            Self::LongWait => "baboNet, effects waiting 100 ms",
+            Self::Floor => "The floor in rejoin's place",
         }
     }
 }
@@ -48,14 +51,19 @@ impl Bench {
     fn start(&self, variant: Variant, games: usize) -> Result<Contender> {
         let mut recipe = self.recipe.clone();
         let (transport, framing) = match variant {
-            Variant::Babonet | Variant::BabonetWaiting => (Transport::BaboNet, "babonet"),
-            Variant::Websocket | Variant::WebsocketWaiting => (Transport::WebSocket, "websocket"),
+            Variant::Babonet | Variant::NoWait | Variant::LongWait => {
+                (Transport::BaboNet, "babonet")
+            }
+            Variant::Websocket => (Transport::WebSocket, "websocket"),
             Variant::Tls => (Transport::tls_for(&mut recipe)?, "websocket"),
+            Variant::Floor => return Contender::floor(games),
         };
         // This only spares each newcomer the wait that tells the framings apart.
         recipe.add_option("--game-framing", framing);
-        if let Variant::BabonetWaiting | Variant::WebsocketWaiting = variant {
-            recipe.add_option("--effects-wait-ms", "100");
+        match variant {
+            Variant::NoWait => recipe.add_option("--effects-wait-ms", "0"),
+            Variant::LongWait => recipe.add_option("--effects-wait-ms", "100"),
+            _ => {}
         }
         Contender::rejoin(&recipe, transport, games, &self.map)
     }
@@ -87,6 +95,9 @@ impl Bench {
                 figures.add(row("CPU, ms a player-second"), 3, cpu / players);
                 figures.add(row("writes a player-second"), 1, each(tally.reads));
                 figures.add(row("bytes a player-second"), 0, each(tally.bytes));
+                if !tally.shot_delays.is_empty() {
+                    figures.add_latency(&row("a shot to the others"), tally.shot_delays.clone())?;
+                }
                 let Some((empty, full)) = empty[side].zip(full[side]) else { continue };
                 figures.add(row("PSS, MiB"), 1, full.kib / 1024.0);
                 figures.add(row("PSS without code, MiB"), 1, full.heap_kib / 1024.0);

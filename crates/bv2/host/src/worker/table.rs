@@ -282,10 +282,9 @@ impl Table {
                     for slot in to {
                         if let Some(connection) = &mut self.seats[slot.index()] {
                             connection.link.send(frames);
-                            let waits = cx.effects_wait > 0 && is_effect_for(slot, &message);
-                            connection
-                                .deadline
-                                .note(cx.now + if waits { cx.effects_wait } else { 0 });
+                            let waits = is_effect_for(slot, &message);
+                            let wait = if waits { cx.effects_wait } else { 0 };
+                            connection.deadline.note(cx.now + wait);
                         }
                     }
                 }
