@@ -125,6 +125,10 @@ impl TextRules {
     /// Puts text into the title's characters as far as it has them: each accent joins its letter,
     /// and a typographic quote, dash or space that the title lacks becomes the plain one.
     pub fn fit(&self, text: &str) -> String {
+        // Most text is like this, and in a cluster every node checks every line.
+        if text.chars().all(|glyph| glyph.is_ascii() && self.shows(glyph)) {
+            return text.to_owned();
+        }
         let fit = |glyph: char| {
             let plain = (!self.shows(glyph)).then(|| plain_form(glyph));
             plain.filter(|it| it.chars().all(|it| self.shows(it))).unwrap_or_else(|| glyph.into())
@@ -185,7 +189,7 @@ impl TextRules {
     /// Returns the line as others get it, with `?` for what the game cannot show, and nothing
     /// invisible.
     pub fn chat_line(&self, text: &str) -> Result<String> {
-        let (mut line, mut before) = (String::new(), ' ');
+        let (mut line, mut before) = (String::with_capacity(text.len()), ' ');
         for glyph in self.fit(text).chars() {
             if !self.is_invisible(glyph) {
                 line.push(if self.shows(glyph) { glyph } else { '?' });

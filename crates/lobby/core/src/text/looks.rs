@@ -9,7 +9,8 @@ use unicode_security::skeleton;
 const BLANK_BRAILLE: char = '\u{2800}';
 
 pub fn is_invisible(glyph: char) -> bool {
-    glyph == BLANK_BRAILLE || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(glyph)
+    let ignorable = CodePointSetData::new::<DefaultIgnorableCodePoint>();
+    !glyph.is_ascii() && (glyph == BLANK_BRAILLE || ignorable.contains(glyph))
 }
 
 /// Tells whether an invisible character is a joiner or selector that emoji or a script like Persian
