@@ -39,7 +39,8 @@ impl Figures {
         self
     }
 
-    fn get(&self, name: &str) -> Option<f64> {
+    /// Returns a row's value.
+    pub fn get(&self, name: &str) -> Option<f64> {
         self.0.iter().find(|figure| figure.name == name).map(|figure| figure.value)
     }
 }

@@ -64,8 +64,9 @@ pub trait Journal: Clone + Send + 'static {
     /// Makes the journal anew if another node has erased it. Readers then find their place gone.
     fn revive(&mut self) -> impl Future<Output = Result<()>> + Send;
 
-    /// Adds an entry. After an error the entry may be there all the same.
-    fn append(&mut self, body: &str) -> impl Future<Output = Result<Bookmark>> + Send;
+    /// Adds an entry. After an error the entry may be there all the same. Listeners are told the `hint`,
+    /// which is under 7,000 bytes and no secret, since any user of the database may listen.
+    fn append(&mut self, body: &str, hint: &str) -> impl Future<Output = Result<Bookmark>> + Send;
 
     /// Reads the entries that follow `last`. If the journal no longer has that entry it returns `None`,
     /// and the reader must start again from the snapshot.
@@ -148,7 +149,7 @@ impl Journal for PostgresJournal {
         Ok(())
     }
 
-    async fn append(&mut self, body: &str) -> Result<Bookmark> {
+    async fn append(&mut self, body: &str, hint: &str) -> Result<Bookmark> {
         let query = sqlx::query_as(
             "WITH clock AS (SELECT (extract(epoch FROM now()) * 1e6)::bigint AS micros),
              head AS (
@@ -159,9 +160,10 @@ impl Journal for PostgresJournal {
                  FROM clock WHERE name = $1 RETURNING journals.*
              )
              INSERT INTO journal_entries SELECT *, $2 FROM head
-             RETURNING position, at_millis, stamp, pg_notify(name, position::text)::text",
+             RETURNING position, at_millis, stamp, pg_notify(name, position || ' ' || $4)::text",
         );
-        let query = query.bind(&self.name).bind(body).bind(LONGEST_STEP.as_millis() as i64);
+        let query =
+            query.bind(&self.name).bind(body).bind(LONGEST_STEP.as_millis() as i64).bind(hint);
         let mut connection = self.line.take(PATIENCE).await?;
         let (position, at, stamp) = within(PATIENCE, query.fetch_one(&mut connection)).await?;
         self.line.put_back(connection);
@@ -223,9 +225,9 @@ impl PostgresJournal {
         Self { name: name.to_owned(), line: Line::new(Arc::clone(&options)), options }
     }
 
-    /// Calls `grown` with the position of each new entry, for ever. Some calls are missed whenever
+    /// Calls `grown` with each new entry's position and hint, for ever. Some calls are missed whenever
     /// the connection breaks, so this only saves waiting for the next look.
-    pub async fn listen(self, grown: impl Fn(i64)) {
+    pub async fn listen(self, grown: impl Fn(i64, &str)) {
         loop {
             // The writer meets the same error, and reports it.
             let _ = self.listen_until_error(&grown).await;
@@ -233,14 +235,15 @@ impl PostgresJournal {
         }
     }
 
-    async fn listen_until_error(&self, grown: &impl Fn(i64)) -> Result<()> {
+    async fn listen_until_error(&self, grown: &impl Fn(i64, &str)) -> Result<()> {
         let options = PgConnectOptions::clone(&self.options);
         let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
         let mut listener = within(PATIENCE, PgListener::connect_with(&pool)).await?;
         within(PATIENCE, listener.listen(&self.name)).await?;
         loop {
             let notification = within(LONGEST_SILENCE, listener.recv()).await?;
-            grown(notification.payload().parse().unwrap_or(i64::MAX));
+            let (position, hint) = notification.payload().split_once(' ').unwrap_or_default();
+            grown(position.parse().unwrap_or(i64::MAX), hint);
         }
     }
 }

@@ -47,6 +47,9 @@ pub(crate) struct Mailbox {
     pub ticket: Ticket,
     #[serde(skip)]
     pub is_connected: bool,
+    /// Whether the player has ever read on this node.
+    #[serde(skip)]
+    pub is_read_here: bool,
     #[serde(skip)]
     pub waker: Option<Waker>,
 }

@@ -17,7 +17,7 @@ use lobby_core::event::{Event, Signal};
 use lobby_core::hub::{Activity, Ending, Finish, Hub, Meeting, NatPort, Newcomer, NodeId};
 use lobby_core::nat::Key;
 use lobby_core::ratings::Stale;
-use lobby_core::room::Act;
+use lobby_core::room::{Act, Audience};
 use lobby_core::title::Title;
 use serde::{Deserialize, Serialize};
 
@@ -217,6 +217,19 @@ commands! {
 
     WithdrawPort { port: NatPort } -> (),
     |hub, _| hub.withdraw_port(&port);
+}
+
+impl AnyCommand {
+    /// Returns who speaks, if the command only says something in one of their lobbies or rooms.
+    pub fn speaker(&self) -> Option<PlayerId> {
+        match self {
+            Self::Chat(chat) => Some(chat.player),
+            Self::ActInChat(it) if matches!(it.act, Act::Say { to: Audience::Room(_), .. }) => {
+                Some(it.player)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -38,6 +38,7 @@ impl Connection {
     ) -> Result<T> {
         let Self { player, cursor, .. } = self;
         let mut hub = player.title().hub();
+        player.title().note_reader(&mut hub, player.id);
         let mail = hub.collect_mail(player.id, player.token, cursor, waker)?;
         if let Some(replica) = player.title().replica.as_ref().filter(|_| !mail.is_empty()) {
             replica.note_reading(&hub, player.id, *cursor);
@@ -112,6 +113,7 @@ impl PlayerHandle {
             }
         }
         let mut hub = self.hub()?;
+        title.note_reader(&mut hub, self.id);
         let ticket = hub.begin_wait(self.id, after)?;
         title.note_reading(&mut hub, self.id, after);
         Ok(ticket)

@@ -101,6 +101,15 @@ impl ServedTitle {
         }
     }
 
+    /// From now on this node reads at once all the chat that the player hears.
+    pub(crate) fn note_reader(&self, hub: &mut Hub, player: PlayerId) {
+        if let Some(replica) = &self.replica
+            && hub.note_reader(player)
+        {
+            replica.look_ahead();
+        }
+    }
+
     /// Counts a player's reading of events as a sign of life, on every node.
     pub(crate) fn note_reading(&self, hub: &mut Hub, player: PlayerId, after: u64) {
         match &self.replica {

@@ -1,4 +1,4 @@
-//! How long chat takes at a fixed rate, with speakers and listeners spread over the nodes.
+//! How long chat takes at a fixed rate, with speakers and listeners spread over the first few nodes.
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -18,11 +18,12 @@ const TAIL: Duration = Duration::from_millis(500);
 
 pub async fn measure(
     cluster: &Cluster,
+    used_nodes: usize,
     audience: Audience,
     rate: u32,
     time: Duration,
 ) -> Result<Figures> {
-    let nodes: Vec<_> = cluster.nodes.iter().map(|node| node.http).collect();
+    let nodes: Vec<_> = cluster.nodes.iter().take(used_nodes).map(|node| node.http).collect();
     let players = seat(audience, &nodes).await?;
     // Where a player polls has nothing to do with where they signed in.
     let polled = nodes.iter().flat_map(|&node| [node].repeat(nodes.len())).cycle();

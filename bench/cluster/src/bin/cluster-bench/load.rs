@@ -13,6 +13,8 @@ pub const WARM_UP: Duration = Duration::from_secs(2);
 /// An idle connection reports within 10 s.
 pub const SETTLING: Duration = Duration::from_secs(11);
 
+pub const ALL_CPU: &str = "CPU of them all, %";
+
 const COUNTERS: &str =
     "SELECT xact_commit + xact_rollback, pg_snapshot_xmax(pg_current_snapshot()),
     tup_inserted + tup_updated + tup_deleted, pg_current_wal_insert_lsn() - '0/0'
@@ -51,7 +53,7 @@ pub fn watch(cluster: &Cluster, time: Duration) -> Result<Figures> {
     for ((name, _), share) in servers.iter().zip(&shares) {
         figures.add(format!("CPU of {name}, %"), 1, 100.0 * share);
     }
-    figures.add("CPU of them all, %", 1, 100.0 * shares.iter().sum::<f64>());
+    figures.add(ALL_CPU, 1, 100.0 * shares.iter().sum::<f64>());
     for (name, usage) in servers {
         figures.add(format!("PSS of {name}, MiB"), 1, usage.memory_kib()? as f64 / 1024.0);
     }

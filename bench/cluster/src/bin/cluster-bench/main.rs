@@ -59,6 +59,7 @@ struct Options {
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Part {
     Chat,
+    Unheard,
     Parked,
     Writes,
 }
@@ -66,7 +67,7 @@ enum Part {
 impl Options {
     fn audience(&self, part: Part) -> Audience {
         let (players, lobby_size) = match part {
-            Part::Chat => (self.players, LOBBY_SIZE),
+            Part::Chat | Part::Unheard => (self.players, LOBBY_SIZE),
             Part::Parked => (self.parked, LOBBY_SIZE),
             Part::Writes => (self.writers, 1),
         };
@@ -75,7 +76,7 @@ impl Options {
 
     fn seconds(&self, part: Part) -> u64 {
         self.seconds.unwrap_or(match part {
-            Part::Chat => 10,
+            Part::Chat | Part::Unheard => 10,
             // One whole round of polls.
             Part::Parked => 25,
             Part::Writes => 6,
@@ -86,6 +87,7 @@ impl Options {
         let Self { players, rate, parked, writers, .. } = self;
         match part {
             Part::Chat => format!("Chat among {players} players, {rate} lines a second"),
+            Part::Unheard => "The same chat, with everybody on the first node".into(),
             Part::Parked => format!("{parked} idle players, who all use the first node"),
             Part::Writes => format!("{writers} writers, each alone in a lobby, chatting flat out"),
         }
@@ -103,7 +105,8 @@ impl Options {
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         runtime.block_on(async {
             match part {
-                Part::Chat => chat::measure(&cluster, audience, self.rate, time).await,
+                Part::Chat => chat::measure(&cluster, nodes, audience, self.rate, time).await,
+                Part::Unheard => chat::measure(&cluster, 1, audience, self.rate, time).await,
                 Part::Parked => parked::measure(&cluster, audience, time).await,
                 Part::Writes => writes::measure(&cluster, audience, time).await,
             }

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::ops::Range;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bench_rig::{Audience, Figures, PATIENCE};
 use cluster_bench::Cluster;
 use tokio::time::{Instant, sleep_until};
@@ -33,7 +33,10 @@ pub async fn measure(cluster: &Cluster, audience: Audience, time: Duration) -> R
         lag = lag.max(outcome.lag);
     }
     let mut figures = Figures::default();
-    figures.add("Writes a second", 0, latencies.len() as f64 / time.as_secs_f64());
+    let rate = latencies.len() as f64 / time.as_secs_f64();
+    figures.add("Writes a second", 0, rate);
+    let cores = load.get(load::ALL_CPU).context("no CPU was measured")? / 100.0;
+    figures.add("Writes a CPU-second", 0, rate / cores);
     figures.add_latency("To the answer", latencies)?;
     figures.add("Then to read the last back, at worst, ms", 1, lag.as_secs_f64() * 1000.0);
     Ok(figures.and(load))

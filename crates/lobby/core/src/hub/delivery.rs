@@ -133,6 +133,18 @@ impl Hub {
         }
     }
 
+    /// Notes that the player reads on this node, and returns whether that is new.
+    pub fn note_reader(&mut self, player: PlayerId) -> bool {
+        let mailbox = self.players.get_mut(&player).map(|it| &mut it.mailbox);
+        mailbox.is_some_and(|it| !std::mem::replace(&mut it.is_read_here, true))
+    }
+
+    /// Tells whether anybody who shares a lobby or a room with the `speaker` reads on this node.
+    pub fn is_heard_here(&self, speaker: PlayerId) -> bool {
+        let mut listeners = self.rooms_of(speaker).flat_map(|lobby| &lobby.members);
+        listeners.any(|id| self.players.get(id).is_some_and(|it| it.mailbox.is_read_here))
+    }
+
     /// Notes that the player is alive, and has read up to `after`. Every node does this.
     pub fn note_reading(&mut self, player: PlayerId, after: u64, now: Duration) {
         if let Some(player) = self.players.get_mut(&player) {

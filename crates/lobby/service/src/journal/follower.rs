@@ -18,12 +18,16 @@ use tokio::time::{Instant, sleep, timeout_at};
 use tracing::{info, warn};
 
 use super::agreement::{Agreement, Control};
-use super::replica::{Replica, line};
+use super::news::hint;
+use super::replica::{Replica, WaitingCommand, line};
 use crate::commands::{AnyAnswer, AnyCommand, Cursor, Heartbeat, Recount, SetTitle};
 use crate::error::JournalError;
 
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
+/// Nodes append one at a time. A busy one waits this long for its turn here, where further commands can
+/// join its entry, and not in the database, where they cannot.
+const TIME_TO_GATHER: Duration = Duration::from_millis(2);
 /// An entry takes no more commands once it is this long.
 const FULL_ENTRY_BYTES: usize = 256 << 10;
 
@@ -38,14 +42,16 @@ pub(crate) struct Follower<J> {
     /// The title's id, for the log.
     title: String,
     agreement: Agreement,
+    /// Whether its last entry had several commands, and came behind another node's.
+    is_queueing: bool,
 }
 
 impl Follower<PostgresJournal> {
     /// Follows the journal for ever, with a round whenever there is work and at least once a second.
     pub async fn run(mut self) {
         let replica = Arc::clone(&self.replica);
-        let listen = self.journal.clone().listen(|position| {
-            replica.work.lock().announced = position;
+        let listen = self.journal.clone().listen(|position, hint| {
+            replica.work.lock().news.note(position, hint);
             replica.has_work.notify_one();
         });
         let follow = async {
@@ -59,6 +65,8 @@ impl Follower<PostgresJournal> {
                 if !self.round(with_heartbeat).await {
                     heartbeat_due = Instant::now();
                     sleep(RETRY_INTERVAL).await;
+                } else if self.is_queueing {
+                    sleep(TIME_TO_GATHER).await;
                 }
             }
         };
@@ -70,7 +78,7 @@ impl<J: Journal> Follower<J> {
     /// Brings the replica up to date, and puts this node's rules into force.
     pub async fn start(journal: J, replica: Arc<Replica>, rules: SetTitle) -> Result<Self> {
         let mut follower = Self::load(journal, replica, rules.title.id.clone()).await?;
-        follower.journal.append(&line(&AnyCommand::from(rules))).await?;
+        follower.journal.append(&line(&AnyCommand::from(rules)), "").await?;
         // This node may have died between storing a match and saying so.
         follower.replica.work.lock().owes_recount = true;
         follower.exchange(true).await?;
@@ -78,7 +86,8 @@ impl<J: Journal> Follower<J> {
     }
 
     async fn load(journal: J, replica: Arc<Replica>, title: String) -> Result<Self> {
-        let mut follower = Self { journal, replica, title, agreement: Agreement::default() };
+        let (agreement, is_queueing) = Default::default();
+        let mut follower = Self { journal, replica, title, agreement, is_queueing };
         follower.restore().await.map(|()| follower)
     }
 
@@ -109,8 +118,13 @@ impl<J: Journal> Follower<J> {
         }
         let readers = take(&mut self.replica.work.lock().readers);
         let written = self.write(with_heartbeat).await?;
-        let is_behind = take(&mut self.replica.work.lock().announced) > self.applied().position;
-        if is_behind || written.is_some() || !readers.is_empty() {
+        let (news, applied) = (take(&mut self.replica.work.lock().news), self.applied().position);
+        self.is_queueing = (written.as_ref())
+            .is_some_and(|(entry, waiters)| entry.position > applied + 1 && waiters.len() > 1);
+        if written.is_some()
+            || !readers.is_empty()
+            || news.concerns(&self.replica.hub.lock(), applied)
+        {
             self.read(written).await?;
         }
         if take(&mut self.agreement.must_start_over) {
@@ -130,12 +144,13 @@ impl<J: Journal> Follower<J> {
     }
 
     async fn write(&mut self, with_heartbeat: bool) -> Result<Option<(Bookmark, Waiters)>> {
-        let (mut lines, waiters) = self.take_commands();
+        let (mut lines, speakers, waiters) = self.take_commands();
         let cursors = with_heartbeat.then(|| self.add_heartbeat(&mut lines));
         if lines.is_empty() {
             return Ok(None);
         }
-        let entry = self.journal.append(&lines.join("\n")).await.inspect_err(|_| {
+        let (body, hint) = (lines.join("\n"), hint(&speakers, lines.len()));
+        let entry = self.journal.append(&body, &hint).await.inspect_err(|_| {
             // The players' signs of life must outlast the outage, or they would all expire.
             let mut work = self.replica.work.lock();
             for (player, after) in cursors.into_iter().flatten() {
@@ -145,21 +160,22 @@ impl<J: Journal> Follower<J> {
         Ok(Some((entry, waiters)))
     }
 
-    fn take_commands(&self) -> (Vec<String>, Waiters) {
+    fn take_commands(&self) -> (Vec<String>, Vec<PlayerId>, Waiters) {
         let mut work = self.replica.work.lock();
-        let (mut lines, mut waiters, mut bytes) = (Vec::new(), Vec::new(), 0);
+        let (mut lines, mut speakers, mut waiters, mut bytes) = (vec![], vec![], vec![], 0);
         while bytes < FULL_ENTRY_BYTES
-            && let Some((line, waiter)) = work.commands.pop_front()
+            && let Some(WaitingCommand { line, speaker, answer }) = work.commands.pop_front()
         {
             bytes += line.len();
             lines.push(line);
-            waiters.push(waiter);
+            speakers.extend(speaker);
+            waiters.push(answer);
         }
         work.command_bytes -= bytes;
         if !work.commands.is_empty() {
             self.replica.has_work.notify_one();
         }
-        (lines, waiters)
+        (lines, speakers, waiters)
     }
 
     /// Adds the lines that a node writes once a second, and returns the cursors among them.

@@ -16,6 +16,7 @@ use tokio::sync::{Notify, oneshot};
 use tokio::time::timeout;
 
 use super::agreement::Checksum;
+use super::news::News;
 use crate::commands::{AnyAnswer, AnyCommand, Command};
 use crate::error::{Result, no_database};
 
@@ -40,19 +41,25 @@ pub(crate) struct Replica {
 
 #[derive(Debug, Default)]
 pub(super) struct Work {
-    /// Each command is a line of JSON already.
-    pub commands: VecDeque<(String, oneshot::Sender<AnyAnswer>)>,
+    pub commands: VecDeque<WaitingCommand>,
     pub command_bytes: usize,
     pub readers: Vec<oneshot::Sender<()>>,
     pub cursors: BTreeMap<PlayerId, u64>,
-    /// The position of the newest entry that the database has announced.
-    pub announced: i64,
+    pub news: News,
     /// The NAT port that this node offers, until it is leaving.
     pub port: Option<NatPort>,
     /// Whether a change in the store may have gone without its command.
     pub owes_recount: bool,
     /// The checksum of a snapshot that this node has stored, and has yet to announce.
     pub checksum: Option<Checksum>,
+}
+
+#[derive(Debug)]
+pub(super) struct WaitingCommand {
+    /// The command as JSON.
+    pub line: String,
+    pub speaker: Option<PlayerId>,
+    pub answer: oneshot::Sender<AnyAnswer>,
 }
 
 impl Replica {
@@ -94,7 +101,7 @@ impl Replica {
         }
         let (answer, answered) = oneshot::channel();
         work.command_bytes += line.len();
-        work.commands.push_back((line, answer));
+        work.commands.push_back(WaitingCommand { line, speaker: command.speaker(), answer });
         self.has_work.notify_one();
         Ok(answered)
     }
@@ -108,6 +115,12 @@ impl Replica {
         }
         self.has_work.notify_one();
         matches!(timeout(TIME_TO_CATCH_UP, caught_up).await, Ok(Ok(())))
+    }
+
+    /// Has the follower read on, for a new reader whose chat it may have put off.
+    pub fn look_ahead(&self) {
+        self.work.lock().news.urgent = i64::MAX;
+        self.has_work.notify_one();
     }
 
     /// Has the next heartbeat say that the player has read up to `after`, unless one has lately.

@@ -73,7 +73,7 @@ impl Journal for MemoryJournal {
         self.query(|_| ()).await
     }
 
-    async fn append(&mut self, body: &str) -> Result<Bookmark> {
+    async fn append(&mut self, body: &str, _hint: &str) -> Result<Bookmark> {
         self.query(|database| database.append(body)).await
     }
 

@@ -85,7 +85,7 @@ impl Cluster {
         self.second().await;
         let mut states = Vec::new();
         for node in &mut self.nodes {
-            node.replica.work.lock().announced = i64::MAX;
+            node.replica.look_ahead();
             assert!(node.follower.round(false).await);
             states.push(json!(*node.replica.hub.lock()));
         }
