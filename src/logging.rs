@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use tracing::error;
 use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
-use tracing_subscriber::{EnvFilter, Registry, reload};
+use tracing_subscriber::{Registry, reload};
 
 use crate::variables;
 
@@ -38,7 +39,7 @@ pub enum LogLevel {
 }
 
 /// The log's level, which can be changed while it runs.
-pub struct Verbosity(reload::Handle<EnvFilter, Registry>);
+pub struct Verbosity(reload::Handle<Targets, Registry>);
 
 impl Verbosity {
     pub fn set(&self, level: LogLevel) -> anyhow::Result<()> {
@@ -77,20 +78,19 @@ fn shows_colours() -> bool {
 }
 
 /// The variable, which can also name modules, beats `level`.
-fn filter(level: LogLevel) -> anyhow::Result<EnvFilter> {
+fn filter(level: LogLevel) -> anyhow::Result<Targets> {
     let level = match level {
         LogLevel::Warn => LevelFilter::WARN,
         LogLevel::Info => LevelFilter::INFO,
         LogLevel::Debug => LevelFilter::DEBUG,
     };
-    let wanted = variables::get(FILTER_VARIABLE)?.unwrap_or_default();
+    let wanted = variables::get(FILTER_VARIABLE)?.unwrap_or(level.to_string().into());
     let wanted = wanted.to_string_lossy();
     // A word such as `warning` would be taken for a module's name, and silence everything else.
     let is_clear = |part: &str| part.contains('=') || part.parse::<LevelFilter>().is_ok();
-    let filter = EnvFilter::builder().with_default_directive(level.into()).parse(&wanted).ok();
-    let filter = filter
+    let filter = (wanted.parse::<Targets>().ok())
         .filter(|_| wanted.split(',').all(is_clear))
         .with_context(|| format!("{FILTER_VARIABLE} should be a level: warn, info or debug"))?;
     // PostgreSQL remarks on every table that is there already.
-    Ok(filter.add_directive("sqlx::postgres::notice=warn".parse()?))
+    Ok(filter.with_target("sqlx::postgres::notice", LevelFilter::WARN))
 }
