@@ -1,7 +1,7 @@
 //! An established connection's TLS, for a caller that polls its own sockets and counts its system
 //! calls: each method reads or writes the socket once at most, and none blocks.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, IoSlice, Read, Write};
 
 use rustls::ServerConnection;
 use tokio::net::TcpStream;
@@ -75,7 +75,7 @@ impl Tunnel {
     pub fn write(&mut self, socket: &mut impl Write, bytes: &[u8]) -> io::Result<usize> {
         let taken = self.0.writer().write(bytes)?;
         if self.0.wants_write() {
-            self.0.write_tls(socket).or_else(nothing_for_now)?;
+            self.0.write_tls(&mut Direct(socket)).or_else(nothing_for_now)?;
         }
         Ok(taken)
     }
@@ -91,6 +91,26 @@ fn nothing_for_now(error: io::Error) -> io::Result<usize> {
     match error.kind() {
         ErrorKind::WouldBlock | ErrorKind::Interrupted => Ok(0),
         _ => Err(error),
+    }
+}
+
+/// Sends a lone record with `write`, since the kernel takes a longer way for `write_vectored`.
+struct Direct<'a, S>(&'a mut S);
+
+impl<S: Write> Write for Direct<'_, S> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn write_vectored(&mut self, records: &[IoSlice]) -> io::Result<usize> {
+        match records {
+            [record] => self.0.write(record),
+            _ => self.0.write_vectored(records),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

@@ -30,8 +30,8 @@ use self::thread::{Command, Worker};
 use crate::session_id::SessionId;
 
 /// Sessions that share a worker share its wake-up and its poll, so another is started only when
-/// all have this many. Sixteen full sessions still leave most of a core free.
-const SESSIONS_BEFORE_ANOTHER_WORKER: usize = 16;
+/// all have this many. So many full sessions still leave most of a core free.
+const SESSIONS_BEFORE_ANOTHER_WORKER: usize = 32;
 
 /// The way to one session on its worker.
 #[derive(Clone, Debug)]

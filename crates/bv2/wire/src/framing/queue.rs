@@ -17,7 +17,9 @@ impl ByteQueue {
         self.bytes.drain(..count);
         if burst_is_over && self.bytes.capacity() > KEPT_CAPACITY {
             // Shrinking in place would leave a hole just too small for the next player's burst.
-            self.bytes = self.bytes.as_slice().to_vec();
+            let mut kept = Vec::with_capacity(KEPT_CAPACITY);
+            kept.append(&mut self.bytes);
+            self.bytes = kept;
         }
     }
 }
