@@ -17,6 +17,8 @@ mod gamespy;
 mod limits;
 mod lobby;
 mod logging;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 mod mesh;
 mod migrate;
 mod news;

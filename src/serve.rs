@@ -80,6 +80,8 @@ pub async fn run(settings: Settings, reloader: Reloader) -> anyhow::Result<()> {
     let started = start(&control, &settings, reloader, &news, &mut tasks).await;
     let mut deadline = Instant::now() + TIME_TO_STOP;
     if let Ok((banner, running)) = &started {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        tokio::spawn(crate::memory::release_freed());
         // A closed standard output is no reason to stop serving.
         let _ = io::stdout().write_all(banner.to_string().as_bytes());
         tokio::select! {

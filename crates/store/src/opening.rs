@@ -17,8 +17,8 @@ use crate::{Error, Map, Result, Store, backup, postgres};
 const MAX_SQLITE_CONNECTIONS: u32 = 4;
 
 /// `secure_delete` zeroes what is erased, so that an expired address does not linger in the file.
-/// The cache is 256 KiB for each connection. The usual 2 MB would fill over hours with copies of what the
-/// system caches anyway, and each write by another connection empties it.
+/// Each connection's cache is only 256 KiB, since the system caches the file too, and any write by
+/// another connection empties it.
 const SQLITE_SETTINGS: &str = "
     PRAGMA busy_timeout = 5000;
     PRAGMA cache_size = -256;
