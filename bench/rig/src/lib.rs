@@ -32,7 +32,7 @@ pub use nix::sys::signal::Signal;
 pub use node::Node;
 pub use process::Process;
 pub use recipe::Recipe;
-pub use usage::{Usage, allow_open_files, load_average};
+pub use usage::{Usage, allow_open_files, load_average, stalls};
 pub use wait::{GLANCE, eventually, sees_by};
 
 /// How long to wait for what is promised without a bound. Only a failing run waits this long.

@@ -14,6 +14,9 @@ const TICK: Duration = Duration::from_millis(10);
 const PARENT: usize = 4;
 /// The user and kernel time of the children that it has waited for.
 const CHILDRENS_TICKS: [usize; 2] = [16, 17];
+// Words of /proc/stat.
+const DISK_WAIT: usize = 5;
+const STOLEN: usize = 8;
 /// A server needs this many files beyond its connections, for listeners, logs and the like.
 const SPARE_FILES: usize = 1024;
 
@@ -85,6 +88,18 @@ pub fn allow_open_files(connections: usize) -> Result<()> {
     let allowed = rlimit::increase_nofile_limit(wanted)?;
     ensure!(allowed >= wanted, "this takes {wanted} open files, and the system allows {allowed}");
     Ok(())
+}
+
+/// Returns how long the cores have waited for the disk, and how long a virtual machine's host has
+/// withheld them.
+pub fn stalls() -> Result<[Duration; 2]> {
+    let stat = fs::read_to_string("/proc/stat")?;
+    let time = |field| {
+        let ticks: u64 =
+            stat.split_whitespace().nth(field).context("a short /proc/stat")?.parse()?;
+        anyhow::Ok(TICK.mul_f64(ticks as f64))
+    };
+    Ok([time(DISK_WAIT)?, time(STOLEN)?])
 }
 
 /// Returns the last minute's load. Figures from a busy machine are not to be trusted.

@@ -4,7 +4,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use bench_rig::Figures;
+use bench_rig::{Figures, stalls};
 use cluster_bench::{Cluster, Postgres};
 
 /// A busy connection reports to PostgreSQL's statistics once a second. With the same load before
@@ -36,9 +36,9 @@ pub fn watch(cluster: &Cluster, time: Duration) -> Result<Figures> {
 
     // The counters are read outside the CPU's stretch, since reading them takes some.
     let (counted_before, counted_since) = (counters(postgres)?, Instant::now());
-    let (cpu_before, cpu_since) = (cpu()?, Instant::now());
+    let (cpu_before, stalls_before, cpu_since) = (cpu()?, stalls()?, Instant::now());
     sleep(time);
-    let (cpu_after, cpu_time) = (cpu()?, cpu_since.elapsed());
+    let (cpu_after, stalls_after, cpu_time) = (cpu()?, stalls()?, cpu_since.elapsed());
     let (counted_after, counted_time) = (counters(postgres)?, counted_since.elapsed());
 
     let mut figures = Figures::default();
@@ -54,6 +54,10 @@ pub fn watch(cluster: &Cluster, time: Duration) -> Result<Figures> {
         figures.add(format!("CPU of {name}, %"), 1, 100.0 * share);
     }
     figures.add(ALL_CPU, 1, 100.0 * shares.iter().sum::<f64>());
+    let stalls = stalls_after.iter().zip(stalls_before).map(share);
+    for (name, share) in ["Waiting for the disk, %", "Withheld by the host, %"].iter().zip(stalls) {
+        figures.add(*name, 1, 100.0 * share);
+    }
     for (name, usage) in servers {
         figures.add(format!("PSS of {name}, MiB"), 1, usage.memory_kib()? as f64 / 1024.0);
     }

@@ -37,6 +37,9 @@ struct Options {
     /// Run one part alone
     #[arg(long)]
     only: Option<Part>,
+    /// Measure three nodes this many times, in place of the three set-ups
+    #[arg(long, value_parser = value_parser!(u8).range(1..=20))]
+    repeat: Option<u8>,
     /// Players who hear the chat, 80 to a lobby
     #[arg(long, default_value_t = 2000, value_parser = value_parser!(u16).range(1..=8000))]
     players: u16,
@@ -121,7 +124,8 @@ fn main() -> Result<()> {
         let measure = |(name, has_postgres, nodes)| {
             Ok((name, options.measure(part, has_postgres, nodes).context(name)?))
         };
-        let columns = SET_UPS.into_iter().map(measure).collect::<Result<Vec<_>>>()?;
+        let set_ups = options.repeat.map_or(SET_UPS.into(), |runs| vec![SET_UPS[2]; runs.into()]);
+        let columns = set_ups.into_iter().map(measure).collect::<Result<Vec<_>>>()?;
         println!("\n{}, for {} s\n", options.heading(part), options.seconds(part));
         print!("{}", markdown(&columns));
     }

@@ -16,6 +16,7 @@ use tokio::sync::oneshot::Receiver;
 
 use super::memory::MemoryJournal;
 use crate::commands::*;
+use crate::journal::news::hint;
 use crate::journal::{Follower, Replica};
 
 struct Node {
@@ -208,6 +209,36 @@ fn nodes_agree_and_lose_nothing_acknowledged_through_lost_queries_stalls_and_res
             acknowledged += u32::from(is_acknowledged);
         }
         assert!(acknowledged > 30, "only {acknowledged} lines were acknowledged");
+    });
+}
+
+#[test]
+fn a_node_reads_chat_at_once_only_if_one_of_its_players_hears_it() {
+    for_each_seed(async |mut cluster| {
+        let mut players = Vec::new();
+        for (name, lobby) in [("Ada", 1), ("Bob", 1), ("Cy", 439)] {
+            let player = cluster.sign_in(0, name).await;
+            cluster.nodes[0].send(EnterLobby { player, lobby, rating: 0 });
+            players.push(player);
+        }
+        cluster.agreed_state().await;
+        let (&[ada, bob, cy], [here, there, _]) = (&players[..], &mut cluster.nodes[..]) else {
+            panic!("there are three of each")
+        };
+        let mut lines_there_after = async |reader, lines_in_entry| {
+            there.replica.hub.lock().note_reader(reader);
+            here.send(Chat { player: ada, text: "hi".into() });
+            assert!(here.follower.round(false).await);
+            let position = here.replica.applied.lock().position;
+            there.replica.work.lock().news.note(position, &hint(&[ada], lines_in_entry));
+            assert!(there.follower.round(false).await);
+            there.replica.hub.lock().recent_chat().count()
+        };
+
+        assert_eq!(lines_there_after(cy, 1).await, 0, "Cy is in another lobby");
+        assert_eq!(lines_there_after(cy, 2).await, 2, "the entry has more than chat");
+        assert_eq!(lines_there_after(cy, 1).await, 2);
+        assert_eq!(lines_there_after(bob, 1).await, 4, "Bob hears Ada");
     });
 }
 
