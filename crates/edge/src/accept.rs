@@ -1,6 +1,8 @@
 //! The accept loop, and the handshakes between it and a connection that is ready.
 //!
 //! Each listener is a task that owns a task per connection, so ending the first ends them all.
+//!
+//! HTTP's futures are boxed. Otherwise each crate that awaits one would compile hyper again, and not for speed.
 
 use std::fmt::Display;
 use std::net::SocketAddr;
@@ -12,6 +14,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tracing::{debug, info, warn};
 
+use crate::BoxFuture;
 use crate::admission::{Admission, Peer, Refusals};
 use crate::config::Config;
 use crate::http::{self, Upgraded};
@@ -50,13 +53,12 @@ impl Edge {
     }
 
     /// Serves HTTP, HTTPS and WebSockets on `listener`, until the future is dropped.
-    pub async fn serve_site(self, listener: Listener, site: Site) {
+    pub fn serve_site(self, listener: Listener, site: Site) -> BoxFuture<'static, ()> {
         let site = Arc::new(site);
-        self.serve(listener, |edge, stream, peer| {
+        Box::pin(self.serve(listener, move |edge, stream, peer| {
             let site = Arc::clone(&site);
             async move { hand_over(edge.converse(stream, peer, &site).await?).await }
-        })
-        .await;
+        }))
     }
 
     /// Gives each connection that there is room for to `welcome`, in a task of its own, and logs
@@ -99,25 +101,29 @@ impl Edge {
     }
 
     /// Serves one connection that has to become a WebSocket of `site` within the handshake time.
-    pub async fn serve_websocket(
-        &self,
+    pub fn serve_websocket<'a>(
+        &'a self,
         stream: TcpStream,
         peer: Peer,
-        site: &Site,
-    ) -> Result<(), Rejection> {
-        let upgraded = timeout(self.config().handshake_time, self.converse(stream, peer, site));
-        hand_over(upgraded.await??).await
+        site: &'a Site,
+    ) -> BoxFuture<'a, Result<(), Rejection>> {
+        Box::pin(async move {
+            let upgraded = timeout(self.config().handshake_time, self.converse(stream, peer, site));
+            hand_over(upgraded.await??).await
+        })
     }
 
     /// Serves the requests that another node passes on for `client`.
-    pub async fn serve_for(
-        &self,
+    pub fn serve_for<'a>(
+        &'a self,
         client: Client,
         socket: Socket,
         peer: Peer,
-        site: &Site,
-    ) -> Result<(), Rejection> {
-        hand_over(http::serve(&self.0, socket, peer, site, Some(client)).await?).await
+        site: &'a Site,
+    ) -> BoxFuture<'a, Result<(), Rejection>> {
+        Box::pin(async move {
+            hand_over(http::serve(&self.0, socket, peer, site, Some(client)).await?).await
+        })
     }
 
     /// Serves HTTP or HTTPS, and returns the connection if it has become a WebSocket.

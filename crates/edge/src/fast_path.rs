@@ -5,11 +5,12 @@
 //! sign of anything else, hyper gets the connection for good, with every byte not yet answered.
 
 use std::fmt::Debug;
+use std::pin::pin;
 use std::time::{Duration, SystemTime};
 
 use httparse::Header;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep};
 
 use crate::BoxFuture;
 use crate::deadline::TimedWrites;
@@ -31,16 +32,19 @@ pub trait FastPath: Debug + Send + Sync {
 pub(crate) async fn serve(
     socket: &mut TimedWrites,
     fast_path: &dyn FastPath,
-    [mut patience, idle_time]: [Duration; 2],
+    [patience, idle_time]: [Duration; 2],
     admits: impl Fn(&[Header]) -> bool,
 ) -> Result<(), Rejection> {
     let (mut head, mut more) = (Vec::with_capacity(HEAD_BYTES), [0]);
+    // Putting one timer off costs less than a new one for each request.
+    let mut silence = pin!(sleep(patience));
     loop {
         head.clear();
-        let Ok(Ok(1..)) = timeout(patience, socket.read_buf(&mut head)).await else {
-            return Err(Rejection::Left);
-        };
-        patience = idle_time;
+        tokio::select! {
+            biased;
+            read = socket.read_buf(&mut head) => if !matches!(read, Ok(1..)) { return Err(Rejection::Left) },
+            () = &mut silence => return Err(Rejection::Left),
+        }
         let Some(Get { target, authorization, is_last }) = Get::parse(&head, &admits) else {
             break;
         };
@@ -57,6 +61,7 @@ pub(crate) async fn serve(
                     socket.shutdown().await?;
                     return Err(Rejection::Left);
                 }
+                silence.as_mut().reset(Instant::now() + idle_time);
             }
             Ok(None) => break,
             Err(Ok(1)) => {
