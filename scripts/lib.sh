@@ -25,6 +25,10 @@ need_node() {
   [ browser/node_modules -nt browser/package-lock.json ] || npm ci --prefix browser --silent
 }
 
+need_sdl() {
+  need 'pkg-config --exists sdl2' libsdl2-dev pkg-config
+}
+
 need_chromium() {
   need_node
   # shellcheck disable=SC2016 # `need` evaluates it
