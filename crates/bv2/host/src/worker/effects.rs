@@ -31,10 +31,14 @@ impl Deadline {
         self.0 = Some(self.0.map_or(tick, |due| due.min(tick)));
     }
 
-    /// Whether to write now. Bytes that no message accounts for, such as the rest of a write, never wait.
-    pub fn is_due(&mut self, now: Tick, queued_bytes: usize) -> bool {
-        self.0.take_if(|due| *due <= now || queued_bytes > WORTH_A_WRITE_BYTES);
-        self.0.is_none()
+    /// Whether to write now. Bytes that no message accounts for, such as a greeting, do not wait.
+    pub fn is_due(&self, now: Tick, queued_bytes: usize) -> bool {
+        self.0.is_none_or(|due| due <= now) || queued_bytes > WORTH_A_WRITE_BYTES
+    }
+
+    /// Notes a write. What it has left behind is overdue, whatever is queued after it.
+    pub fn note_write(&mut self, now: Tick, bytes_left: usize) {
+        self.0 = (bytes_left > 0).then_some(now);
     }
 }
 
@@ -67,11 +71,24 @@ mod tests {
             [false, false, true, true]
         );
 
+        deadline.note_write(13, 0);
         deadline.note(23);
         deadline.note(20);
         assert!(deadline.is_due(20, 48));
 
+        deadline.note_write(20, 0);
         deadline.note(33);
         assert!(deadline.is_due(30, 600));
+    }
+
+    #[test]
+    fn the_rest_of_a_write_does_not_wait_with_a_later_effect() {
+        let goes_next_tick = |bytes_left| {
+            let mut deadline = Deadline::default();
+            deadline.note_write(10, bytes_left);
+            deadline.note(12);
+            deadline.is_due(11, bytes_left + 24)
+        };
+        assert_eq!([0, 100].map(goes_next_tick), [false, true]);
     }
 }

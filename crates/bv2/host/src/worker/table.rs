@@ -335,6 +335,7 @@ impl Table {
                 Lost::NotReading(cx.shared.send_queue_bytes)
             }
             Ok(count) => {
+                connection.deadline.note_write(cx.now, connection.link.queued_bytes());
                 cx.traffic.bytes_out += count;
                 return;
             }
