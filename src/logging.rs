@@ -84,13 +84,39 @@ fn filter(level: LogLevel) -> anyhow::Result<Targets> {
         LogLevel::Info => LevelFilter::INFO,
         LogLevel::Debug => LevelFilter::DEBUG,
     };
-    let wanted = variables::get(FILTER_VARIABLE)?.unwrap_or(level.to_string().into());
-    let wanted = wanted.to_string_lossy();
-    // A word such as `warning` would be taken for a module's name, and silence everything else.
-    let is_clear = |part: &str| part.contains('=') || part.parse::<LevelFilter>().is_ok();
-    let filter = (wanted.parse::<Targets>().ok())
-        .filter(|_| wanted.split(',').all(is_clear))
+    let wanted = variables::get(FILTER_VARIABLE)?.unwrap_or_default();
+    let filter = parse_filter(level, &wanted.to_string_lossy())
         .with_context(|| format!("{FILTER_VARIABLE} should be a level: warn, info or debug"))?;
     // PostgreSQL remarks on every table that is there already.
     Ok(filter.with_target("sqlx::postgres::notice", LevelFilter::WARN))
+}
+
+fn parse_filter(level: LevelFilter, wanted: &str) -> Option<Targets> {
+    let mut parts = wanted.split(',').map(str::trim).filter(|part| !part.is_empty());
+    parts.try_fold(Targets::new().with_default(level), |filter, part| {
+        Some(match part.split_once('=') {
+            Some((module, level)) => filter.with_target(module, level.parse::<LevelFilter>().ok()?),
+            None => filter.with_default(part.parse::<LevelFilter>().ok()?),
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use tracing::Level;
+
+    use super::*;
+
+    #[test]
+    fn a_filter_may_have_spaces_and_empty_parts() {
+        let shows_debug = |wanted| {
+            let filter = parse_filter(LevelFilter::INFO, wanted).unwrap();
+            assert!(filter.would_enable("edge", &Level::INFO), "{wanted}");
+            ["edge", "store"].map(|module| filter.would_enable(module, &Level::DEBUG))
+        };
+        assert_eq!(shows_debug(""), [false, false]);
+        assert_eq!(shows_debug("DEBUG,"), [true, true]);
+        assert_eq!(shows_debug("info, store=debug"), [false, true]);
+        assert_eq!(shows_debug("store=debug"), [false, true]);
+    }
 }
