@@ -52,9 +52,13 @@ fn main() -> Result<()> {
     scope(|threads| {
         let soaks = [("A lone server", lone), ("A cluster", three)].map(|(name, cluster)| {
             let tls = &tls;
-            threads.spawn(move || soak(name, cluster, tls, time).context(name))
+            // The other half may have most of its hour to go.
+            let report = move |error: &_| eprintln!("{name} has failed: {error:#}");
+            threads.spawn(move || soak(name, cluster, tls, time).inspect_err(report).is_ok())
         });
-        soaks.map(|soak| soak.join().expect("a soak has panicked")).into_iter().collect()
+        let passed = soaks.map(|soak| soak.join().expect("a soak has panicked"));
+        ensure!(passed == [true; 2], "the soak has failed, as is printed above");
+        Ok(())
     })
 }
 

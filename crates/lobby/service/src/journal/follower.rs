@@ -42,7 +42,7 @@ pub(crate) struct Follower<J> {
     /// The title's id, for the log.
     title: String,
     agreement: Agreement,
-    /// Whether its last entry had several commands, and came behind another node's.
+    /// Whether its last entry had several commands, and came behind one that it had not read yet.
     is_queueing: bool,
 }
 
