@@ -65,7 +65,7 @@ pub struct Options {
     #[arg(long, env = "REJOIN_SNIFF_WAIT_MS", value_name = "MS", help_heading = "Network")]
     pub sniff_wait_ms: Option<u16>,
 
-    /// How long other players' gunfire may wait to share a write, which saves CPU; up to 200 [default: 34, which is one tick]
+    /// How long other players' gunfire may wait to share a write, which saves CPU; up to 200, and 34 is one tick [default: 34]
     #[arg(long, env = "REJOIN_EFFECTS_WAIT_MS", value_name = "MS", help_heading = "Network")]
     pub effects_wait_ms: Option<u16>,
 
