@@ -90,7 +90,8 @@ fn soak(name: &str, mut cluster: Cluster, tls: &Transport, time: Duration) -> Re
         let counts = visitors.map(|(what, it)| (what, it.join().expect("a visitor has panicked")));
         (samples, troubles.join().expect("a trouble has panicked"), counts)
     });
-    let mut report = format!("\n{name}\n\n{}\n", troubles?);
+    let (troubles, excused) = troubles?;
+    let mut report = format!("\n{name}\n\n{troubles}\n");
     for (what, count) in counts {
         report += &format!("{what}: {}\n", count.context(what)?);
     }
@@ -101,9 +102,7 @@ fn soak(name: &str, mut cluster: Cluster, tls: &Transport, time: Duration) -> Re
         "{report}Open files: {idle_files} before anybody came, {files} after all had left\n\n{samples}"
     );
 
-    for node in &cluster.nodes {
-        ensure!(node.errors().is_empty(), "{} logged errors: {:#?}", node.name, node.errors());
-    }
+    troubles::check_logs(&cluster, &excused)?;
     ensure!(files <= idle_files + DATABASE_FILES, "files were left open");
     samples.check_flat()
 }
