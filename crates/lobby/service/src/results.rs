@@ -36,15 +36,8 @@ impl PlayerHandle {
         self.see_through(|host| async move {
             let command = FinishMatch { host: host.id, id, results: results.clone() };
             let finish = match host.execute(command).await {
-                // This node's copy may lack the match or its confirmations, so it can accept the
-                // results but not turn them down.
                 Err(Error(refusal)) if refusal.kind == Kind::NoDatabase => {
-                    match host.hub()?.judge_match(host.id, id, &results) {
-                        Ok(Finish::Decided(Verdict { ranked: false, .. })) | Err(_) => {
-                            return Err(Error(refusal));
-                        }
-                        Ok(finish) => finish,
-                    }
+                    host.hub()?.judge_while_stale(host.id, id, &results).ok_or(Error(refusal))?
                 }
                 finish => finish?,
             };

@@ -113,8 +113,21 @@ impl Hub {
         Ok(finish)
     }
 
-    /// Returns what [`Hub::finish_match`] would answer, and changes nothing.
-    pub fn judge_match(&self, host: PlayerId, id: Key, results: &Results) -> Result<Finish> {
+    /// Returns what [`Hub::finish_match`] would answer, for a copy that may lack the latest changes. It
+    /// returns `None` where one of those, such as a confirmation, could make the results count for more.
+    pub fn judge_while_stale(&self, host: PlayerId, id: Key, results: &Results) -> Option<Finish> {
+        let confirmed = &self.matches.get(&id)?.confirmed;
+        let is_settled = |&Score { player_id, .. }: &Score| {
+            confirmed.contains_key(&player_id)
+                || self.player(player_id).is_ok_and(|it| it.profile.is_none())
+        };
+        self.judge_match(host, id, results).ok().filter(|finish| match finish {
+            Finish::Decided(verdict) => verdict.ranked,
+            Finish::Eligible(_) => results.players.iter().all(is_settled),
+        })
+    }
+
+    fn judge_match(&self, host: PlayerId, id: Key, results: &Results) -> Result<Finish> {
         let points = self.points(results)?;
         let open = self.matches.get(&id).ok_or_else(no_such_match)?;
         if open.host != host {

@@ -65,6 +65,29 @@ fn a_player_counts_while_one_opponent_is_under_the_daily_cap() {
 }
 
 #[test]
+fn a_stale_copy_takes_results_only_when_nobody_is_left_who_could_have_confirmed() {
+    let mut world = World::new();
+    let players = [("Host", Some(1)), ("Ada", Some(2)), ("Bob", Some(3)), ("Guest", None)];
+    let (players, id) = (players.map(|(name, profile)| world.member(name, profile)), world.key());
+    let [host, ada, bob, _] = players;
+    let scores = players.map(|id| parse(json!({"player_id": id, "score": 1, "combo": 0})));
+    let results = Results { cheats: false, players: scores.into() };
+    let counted = |world: &World| match world.hub.judge_while_stale(host, id, &results)? {
+        Finish::Eligible(report) => Some(profiles(&report)),
+        Finish::Decided(verdict) => panic!("it was decided: {verdict:?}"),
+    };
+
+    assert_eq!(counted(&world), None, "the match may have begun elsewhere");
+    world.host(host, json!({})).unwrap();
+    world.hub.start_match(host, id, parse(json!({"level": "load_nj", "mode": "netslap"}))).unwrap();
+    assert_eq!(counted(&world), None);
+    world.hub.confirm_match(ada, id).unwrap();
+    assert_eq!(counted(&world), None, "Bob may have confirmed elsewhere");
+    world.hub.confirm_match(bob, id).unwrap();
+    assert_eq!(counted(&world), Some(vec![1, 2, 3]));
+}
+
+#[test]
 fn only_the_host_reports_and_confirmations_close_with_the_results() {
     let mut world = World::new();
     let (host, other, id) =
