@@ -2,7 +2,8 @@
 //!
 //! A request leaves its command with the title's [`Replica`]. The [`Follower`] appends waiting
 //! commands to the journal as one entry, with a line of JSON each, and applies all nodes' entries in
-//! their order. Chat that none of a node's players hear may wait there, as `news.rs` describes. Once a minute the nodes compare checksums, as `agreement.rs` describes.
+//! their order. Chat that none of a node's players hear may wait there, as `news.rs` describes. Once a
+//! minute the nodes compare checksums, as `agreement.rs` describes.
 //!
 //! The format of entries and snapshots is recorded in `journal/tests/`, so a change to it fails a test.
 //! That test says what to do then.

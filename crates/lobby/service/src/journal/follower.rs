@@ -144,13 +144,16 @@ impl<J: Journal> Follower<J> {
     }
 
     async fn write(&mut self, with_heartbeat: bool) -> Result<Option<(Bookmark, Waiters)>> {
-        let (mut lines, speakers, waiters) = self.take_commands();
+        let commands = self.take_commands();
+        let speakers = commands.iter().map(|command| command.speaker);
+        let hint = if with_heartbeat { String::new() } else { hint(speakers) };
+        let (mut lines, waiters): (Vec<_>, Waiters) =
+            commands.into_iter().map(|command| (command.line, command.answer)).unzip();
         let cursors = with_heartbeat.then(|| self.add_heartbeat(&mut lines));
         if lines.is_empty() {
             return Ok(None);
         }
-        let (body, hint) = (lines.join("\n"), hint(&speakers, lines.len()));
-        let entry = self.journal.append(&body, &hint).await.inspect_err(|_| {
+        let entry = self.journal.append(&lines.join("\n"), &hint).await.inspect_err(|_| {
             // The players' signs of life must outlast the outage, or they would all expire.
             let mut work = self.replica.work.lock();
             for (player, after) in cursors.into_iter().flatten() {
@@ -160,22 +163,20 @@ impl<J: Journal> Follower<J> {
         Ok(Some((entry, waiters)))
     }
 
-    fn take_commands(&self) -> (Vec<String>, Vec<PlayerId>, Waiters) {
+    fn take_commands(&self) -> Vec<WaitingCommand> {
         let mut work = self.replica.work.lock();
-        let (mut lines, mut speakers, mut waiters, mut bytes) = (vec![], vec![], vec![], 0);
+        let (mut commands, mut bytes) = (Vec::new(), 0);
         while bytes < FULL_ENTRY_BYTES
-            && let Some(WaitingCommand { line, speaker, answer }) = work.commands.pop_front()
+            && let Some(command) = work.commands.pop_front()
         {
-            bytes += line.len();
-            lines.push(line);
-            speakers.extend(speaker);
-            waiters.push(answer);
+            bytes += command.line.len();
+            commands.push(command);
         }
         work.command_bytes -= bytes;
         if !work.commands.is_empty() {
             self.replica.has_work.notify_one();
         }
-        (lines, speakers, waiters)
+        commands
     }
 
     /// Adds the lines that a node writes once a second, and returns the cursors among them.

@@ -21,13 +21,11 @@ pub(super) struct News {
     speakers: Vec<PlayerId>,
 }
 
-/// Returns the hint for an entry, given the speaker of each of its lines that has one.
-pub(super) fn hint(speakers: &[PlayerId], lines: usize) -> String {
-    let distinct = BTreeSet::from_iter(speakers);
-    if speakers.len() < lines || distinct.len() > MAX_SPEAKERS {
-        return String::new();
-    }
-    Vec::from_iter(distinct.into_iter().map(PlayerId::to_string)).join(" ")
+/// Returns the hint for an entry, given the speaker of each line. One that is not chat has none.
+pub(super) fn hint(speakers: impl IntoIterator<Item = Option<PlayerId>>) -> String {
+    let distinct: Option<BTreeSet<_>> = speakers.into_iter().collect();
+    let distinct = distinct.filter(|it| it.len() <= MAX_SPEAKERS).unwrap_or_default();
+    Vec::from_iter(distinct.iter().map(PlayerId::to_string)).join(" ")
 }
 
 impl News {

@@ -225,20 +225,20 @@ fn a_node_reads_chat_at_once_only_if_one_of_its_players_hears_it() {
         let (&[ada, bob, cy], [here, there, _]) = (&players[..], &mut cluster.nodes[..]) else {
             panic!("there are three of each")
         };
-        let mut lines_there_after = async |reader, lines_in_entry| {
+        let mut lines_there_after = async |reader, second_speaker| {
             there.replica.hub.lock().note_reader(reader);
             here.send(Chat { player: ada, text: "hi".into() });
             assert!(here.follower.round(false).await);
             let position = here.replica.applied.lock().position;
-            there.replica.work.lock().news.note(position, &hint(&[ada], lines_in_entry));
+            there.replica.work.lock().news.note(position, &hint([Some(ada), second_speaker]));
             assert!(there.follower.round(false).await);
             there.replica.hub.lock().recent_chat().count()
         };
 
-        assert_eq!(lines_there_after(cy, 1).await, 0, "Cy is in another lobby");
-        assert_eq!(lines_there_after(cy, 2).await, 2, "the entry has more than chat");
-        assert_eq!(lines_there_after(cy, 1).await, 2);
-        assert_eq!(lines_there_after(bob, 1).await, 4, "Bob hears Ada");
+        assert_eq!(lines_there_after(cy, Some(ada)).await, 0, "Cy is in another lobby");
+        assert_eq!(lines_there_after(cy, None).await, 2, "the entry has more than chat");
+        assert_eq!(lines_there_after(cy, Some(ada)).await, 2);
+        assert_eq!(lines_there_after(bob, Some(ada)).await, 4, "Bob hears Ada");
     });
 }
 
