@@ -135,6 +135,19 @@ impl<S: Read + Write> Client<S> {
         }
     }
 
+    pub fn download(&mut self, map: &str) -> Vec<u8> {
+        self.send(&ClientMessage::RequestMap { name: map.into() });
+        let mut file = Vec::new();
+        self.until(|message| match message {
+            ServerMessage::MapChunk { chunk } => {
+                file.extend_from_slice(chunk.bytes());
+                chunk.bytes().is_empty().then_some(())
+            }
+            _ => None,
+        });
+        file
+    }
+
     pub fn until_closed(&mut self) {
         assert_eq!(self.until(|_| None::<()>), None);
     }

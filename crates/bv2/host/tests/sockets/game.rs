@@ -24,17 +24,7 @@ fn a_player_joins_and_downloads_the_map_in_either_framing() {
     for framing in FRAMINGS {
         let mut ada = Client::open(session.address(), framing);
         let (_, map) = ada.join();
-        ada.send(&ClientMessage::RequestMap { name: map.as_str().into() });
-
-        let mut file = Vec::new();
-        ada.until(|message| match message {
-            ServerMessage::MapChunk { chunk } => {
-                file.extend_from_slice(chunk.bytes());
-                chunk.bytes().is_empty().then_some(())
-            }
-            _ => None,
-        });
-        assert_eq!(file, MapLibrary::built_in().get(&map).unwrap().bvm());
+        assert_eq!(ada.download(&map), MapLibrary::built_in().get(&map).unwrap().bvm());
     }
 }
 

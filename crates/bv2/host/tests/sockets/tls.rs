@@ -107,17 +107,7 @@ fn a_player_downloads_the_map_and_is_seen_off_in_good_order() {
     let mut server = certificate.server();
     let mut ada = Client::over(certificate.connect(server.session("dm").address()), "/");
     let (_, map) = ada.join();
-    ada.send(&ClientMessage::RequestMap { name: map.as_str().into() });
-
-    let mut file = Vec::new();
-    ada.until(|message| match message {
-        ServerMessage::MapChunk { chunk } => {
-            file.extend_from_slice(chunk.bytes());
-            chunk.bytes().is_empty().then_some(())
-        }
-        _ => None,
-    });
-    assert_eq!(file, MapLibrary::built_in().get(&map).unwrap().bvm());
+    assert_eq!(ada.download(&map), MapLibrary::built_in().get(&map).unwrap().bvm());
 
     server.stop();
     while ada.receive::<ServerMessage>().is_some() {}
