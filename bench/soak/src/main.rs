@@ -85,7 +85,8 @@ fn soak(name: &str, mut cluster: Cluster, tls: &Transport, time: Duration) -> Re
             ("Evenings on GameSpy", call(visits::use_gamespy)),
             ("Rounds of the admin API", call(visits::administer)),
         ];
-        let troubles = threads.spawn(|| troubles::cause(&mut cluster, venue, end));
+        let troubles = threads
+            .spawn(|| troubles::cause(&mut cluster, venue, end).inspect_err(|_| venue.fail()));
         let samples = Quarters::take(usage, time, || venue.has_failed());
         let counts = visitors.map(|(what, it)| (what, it.join().expect("a visitor has panicked")));
         (samples, troubles.join().expect("a trouble has panicked"), counts)

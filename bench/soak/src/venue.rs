@@ -63,6 +63,11 @@ impl Venue {
         *self.calm_from.lock().unwrap() = Instant::now() + time;
     }
 
+    /// Sends everybody home.
+    pub fn fail(&self) {
+        self.has_failed.store(true, Ordering::Relaxed);
+    }
+
     pub fn has_failed(&self) -> bool {
         self.has_failed.load(Ordering::Relaxed)
     }
@@ -86,7 +91,7 @@ impl Venue {
                     sleep(PAUSE_AFTER_FAILURE);
                 }
                 Err(error) => {
-                    self.has_failed.store(true, Ordering::Relaxed);
+                    self.fail();
                     return Err(error);
                 }
             }
