@@ -6,6 +6,9 @@ mod migrate;
 #[path = "backup/mounts.rs"]
 mod mounts;
 #[cfg(unix)]
+#[path = "backup/owners.rs"]
+mod owners;
+#[cfg(unix)]
 #[path = "backup/pooler.rs"]
 mod pooler;
 #[allow(dead_code, reason = "shared with the other test programs")]
