@@ -23,7 +23,7 @@ const server = createServer(async (request, response) => {
   else response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream", "content-length": body.length }).end(body);
 }).listen(0, "127.0.0.1");
 await once(server, "listening");
-const browser = await launch({ flags: ["--enable-unsafe-swiftshader"] });
+const browser = await launch({ flags: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
 after(() => Promise.all([browser.close(), server.close()]));
 
 async function until(what, holds) {
@@ -54,14 +54,14 @@ async function open(t, name, prepare) {
   if (prepare) await page.addInitScript(prepare);
   await page.goto(`http://127.0.0.1:${server.address().port}/${PLACES[name]}/`);
 
-  /** Returns the canvas's pixels in a rectangle, which is given in fractions of it. */
-  const pixels = (...place) => page.evaluate(([x, y, across, down]) => {
-    const canvas = document.querySelector("canvas");
-    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-    copy.drawImage(canvas, 0, 0);
-    const { data } = copy.getImageData(x * canvas.width, y * canvas.height, across * canvas.width || 1, down * canvas.height || 1);
+  /** Returns the pixels that the player sees in a rectangle, which is given in fractions of the canvas. */
+  const pixels = async (...place) => page.evaluate(async ([png, x, y, across, down]) => {
+    const picture = await createImageBitmap(new Blob([new Uint8Array(png)]));
+    const copy = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+    copy.drawImage(picture, 0, 0);
+    const { data } = copy.getImageData(x * picture.width, y * picture.height, across * picture.width || 1, down * picture.height || 1);
     return Array.from({ length: data.length / 4 }, (_, at) => [...data.subarray(4 * at, 4 * at + 3)]);
-  }, place);
+  }, [[...await page.screenshot({ clip: await page.locator("canvas").boundingBox() })], ...place]);
   const shows = (x, y, colour) => until(`${colour} at ${x}, ${y}`, async () => String(await pixels(x, y, 0, 0)) === String(colour));
   const prints = (line) => until(line, () => lines.includes(line)).catch((error) => assert.fail(`${error.message}, but got:\n${lines.join("\n")}`));
   return { page, lines, pixels, shows, prints, sees: (text) => page.getByText(text).waitFor() };
@@ -88,7 +88,7 @@ test("keys roll the ball to the orbs, sound plays, and the best score outlasts a
   await prints("score 0, best 3");
   await sees("The game has ended.");
   await checkAccess(page, "the end of a game");
-  assert.deepEqual(lines.filter((line) => line.startsWith("rejoin:")), []);
+  assert.deepEqual(lines.filter((line) => /^rejoin:|GL_INVALID/.test(line)), []);
 });
 
 test("a GLUT game draws its display list, takes keys, and keeps what it saves as it exits", async (t) => {

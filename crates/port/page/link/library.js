@@ -9,8 +9,8 @@ addToLibrary({
   /** @param {number} title @param {number} length */
   rejoin_page_open: (title, length) => {
     const attributes = { majorVersion: 2, alpha: false, antialias: false, depth: false };
-    if (!GL.currentContext) GL.makeContextCurrent(GL.createContext(Module.canvas, attributes));
     Module.host.open(UTF8ToString(title, length));
+    if (!GL.currentContext) GL.makeContextCurrent(GL.createContext(Module.canvas, attributes));
     return Boolean(GL.currentContext);
   },
   /** @param {number} size */

@@ -9,6 +9,7 @@ const MOST_PIXELS = 2560 * 1440;
 
 export class Host {
   speakers = new Speakers();
+  isOpen = false;
 
   /** @param {HTMLCanvasElement} canvas @param {AbortSignal} ended */
   constructor(canvas, ended) {
@@ -19,7 +20,8 @@ export class Host {
   /** @param {string} title */
   open(title) {
     if (title) document.title = title;
-    if (!this.canvas.classList.contains("fills")) this.input.listen();
+    if (!this.isOpen) this.input.listen();
+    this.isOpen = true;
     this.canvas.classList.add("fills");
   }
 

@@ -12,6 +12,7 @@ const launch = JSON.parse(document.querySelector("#launch")?.textContent ?? "");
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const turns = new Turns();
 const ending = new AbortController();
+const host = new Host(canvas, ending.signal);
 
 /** @param {string} text @param {boolean} isFailure */
 function end(text, isFailure) {
@@ -40,9 +41,10 @@ function prepareCanvas() {
   canvas.addEventListener("pointerdown", () => canvas.focus());
 
   // A desktop gives a depth buffer unasked, and leaves a picture there until the game draws over it.
+  // Our own host keeps its picture in a framebuffer, which Chromium unbinds when it preserves a canvas.
   const getContext = canvas.getContext.bind(canvas);
   /** @param {string} kind @param {WebGLContextAttributes} [asked] */
-  const generously = (kind, asked) => getContext(kind, { ...asked, depth: true, preserveDrawingBuffer: true });
+  const generously = (kind, asked) => getContext(kind, { ...asked, depth: true, preserveDrawingBuffer: !host.isOpen });
   Object.assign(canvas, { getContext: generously });
 }
 
@@ -78,7 +80,7 @@ async function start() {
   const game = await instantiate({
     canvas,
     turns,
-    host: new Host(canvas, ending.signal),
+    host,
     wasmBinary,
     getPreloadedPackage: () => data,
     restoreSaves,
