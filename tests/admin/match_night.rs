@@ -77,6 +77,9 @@ fn a_match_for_later_leaves_everyday_play_alone_and_outlasts_a_restart() {
     let soon = bv2_control::now() + bv2_control::WARM_UP_SECONDS + 2;
     server.root().ok("POST", MATCH, with("starts_at", soon.into()));
     wait_for(&server, "stage", "warm_up".into());
+    let session = || server.root().get("/sessions/default");
+    eventually(|| (session()["game_type_in_play"] == "ctf").then_some(()));
+    assert_eq!(session()["game_type"], "dm");
 }
 
 #[test]

@@ -15,7 +15,7 @@ interface SessionVisit extends Visit {
 }
 
 interface Session {
-  id: string; name: string; title: string; port: number; game_type: GameType; running: boolean;
+  id: string; name: string; title: string; port: number; game_type: GameType; game_type_in_play: GameType | null; running: boolean;
   problem: string | null; script: string | null; map: string | null; players: number;
   node: string | null; max_players: number; has_password: boolean; bots: number; bot_skill: string; record: boolean;
   rotation: string[]; votable: string[]; next_port: number | null; closed_teams: string[];

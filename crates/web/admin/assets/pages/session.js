@@ -29,7 +29,7 @@ export const sessionTags = (session) =>
       ? tag(`${session.players} of ${session.max_players} players`, session.players ? "good" : "")
       : tag(session.problem ? "Could not start" : "Stopped", "warn"),
     session.bots > 0 && tag(`Bots fill to ${Math.min(session.bots, session.max_players)}`),
-    tag(GAME_TYPES[session.game_type]),
+    tag(GAME_TYPES[session.game_type_in_play ?? session.game_type]),
     session.map && tag(session.map),
     session.node && tag(`On ${session.node}`),
     tag(`Port ${session.port}`),

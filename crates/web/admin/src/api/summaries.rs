@@ -29,6 +29,8 @@ pub(super) struct Summary {
     next_port: Option<u16>,
     /// `dm`, `tdm`, `ctf` or `champion`.
     game_type: String,
+    /// What is being played, which a match that was set up may have changed.
+    game_type_in_play: Option<String>,
     /// The teams that nobody may join: `blue`, `red`, both or none.
     closed_teams: Vec<String>,
     running: bool,
@@ -66,6 +68,7 @@ impl Summary {
             next_port: Some(variables.port).filter(|&next| next != port && next != 0),
             closed_teams: closed_teams.iter().map(|&team| team_key(team).into()).collect(),
             game_type: game_type_key(variables.game_type).into(),
+            game_type_in_play: listing.as_ref().map(|it| game_type_key(it.game_type).into()),
             running: listing.is_some(),
             problem: session.problem.clone(),
             script: match &session.source {
