@@ -264,11 +264,11 @@ impl GameSpy {
                 let advice = format_args!(
                     "a host of {name} has another key than its list; if players see no hosts, set key = {key:?}"
                 );
-                self.note(host.into(), advice);
+                self.note(host, advice);
             }
             Output::Refused(host, game, why) => {
                 *state.refusals.entry(why).or_default() += 1;
-                self.note(host.into(), format_args!("refused a host of {game}: {why}"));
+                self.note(host, format_args!("refused a host of {game}: {why}"));
             }
         }
     }
@@ -363,7 +363,7 @@ impl GameSpy {
         }
     }
 
-    fn note(&self, from: SocketAddr, what: impl Display) {
+    fn note(&self, from: impl Display, what: impl Display) {
         self.log.pass(|held_back| info!(%from, held_back, "GameSpy: {what}"));
     }
 }

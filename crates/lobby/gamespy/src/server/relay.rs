@@ -26,10 +26,7 @@ impl GameSpy {
             }
         });
         if ports.is_none() {
-            self.note(
-                (players[0], 0).into(),
-                "found no two ports for a relay; widen --relay-ports",
-            );
+            self.note(players[0], "found no two ports for a relay; widen --relay-ports");
         }
         ports
     }

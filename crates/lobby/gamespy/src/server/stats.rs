@@ -252,7 +252,6 @@ impl<'a> Reporter<'a> {
 
     /// The protocol has no room for a reason, so the log has it.
     fn note(&self, what: &str, why: &dyn std::fmt::Display) {
-        self.server
-            .note((self.socket.address, 0).into(), format_args!("{what} of {}: {why}", self.game));
+        self.server.note(self.socket.address, format_args!("{what} of {}: {why}", self.game));
     }
 }
