@@ -48,7 +48,8 @@ on_a_display() {
     return
   fi
   need 'command -v xvfb-run && command -v xauth' xvfb xauth
-  xvfb-run --auto-servernum "$@"
+  # A server that resets when its last client leaves can refuse the next one meanwhile.
+  xvfb-run --auto-servernum --server-args '-noreset -screen 0 1280x1024x24' "$@"
 }
 
 # Mesa, which draws without a display, and is what our OpenGL is compared with.
