@@ -1,5 +1,7 @@
 //! `rejoin backup` and `rejoin restore`.
 
+#[cfg(unix)]
+mod owner;
 mod schedule;
 mod setup;
 
@@ -78,14 +80,17 @@ pub async fn restore(args: RestoreArgs, settings: Settings) -> anyhow::Result<()
         settings.database.is_none(),
         "rejoin restore is for SQLite; restore what pg_dump saved with pg_restore or psql"
     );
-    let (outcome, source) = match file_or_pipe(&args.archive).context("cannot restore")? {
-        Some(archive) => (store::backup::restore(&archive, data, args.force).await, archive),
-        None => {
-            let outcome = store::backup::restore_from(piped_input()?, data, args.force).await;
-            (outcome, "from standard input".into())
+    let (archive, source) = match file_or_pipe(&args.archive).context("cannot restore")? {
+        Some(path) => {
+            let archive = File::open(&path);
+            (archive.with_context(|| format!("cannot restore {}", path.display()))?, path)
         }
+        None => (piped_input()?, "from standard input".into()),
     };
-    let restored = match outcome {
+    #[cfg(unix)]
+    owner::become_owner_of(data)
+        .with_context(|| format!("cannot restore as the owner of {}", data.display()))?;
+    let restored = match store::backup::restore(archive, data, args.force).await {
         Err(error @ store::Error::Occupied(_)) => {
             bail!("{error}; add --force to move that aside, or choose another --data")
         }

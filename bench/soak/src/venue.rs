@@ -63,7 +63,7 @@ impl Venue {
         *self.calm_from.lock().unwrap() = Instant::now() + time;
     }
 
-    /// Sends everybody home.
+    /// Marks the soak as failed, so that the visitors stop.
     pub fn fail(&self) {
         self.has_failed.store(true, Ordering::Relaxed);
     }

@@ -126,12 +126,8 @@ async fn snapshot(data_folder: &Path, place: &Path) -> Result<TempDir> {
 
 /// Fills a data folder that no server is using from `archive`, once all of that has proved sound.
 /// Data that is there already is refused, or with `replace` moved to a folder beside the new.
-pub async fn restore(archive: &Path, data_folder: &Path, replace: bool) -> Result<Restored> {
-    restore_from(File::open(archive).at(archive)?, data_folder, replace).await
-}
-
-/// Does the same from an open file, which may be a pipe.
-pub async fn restore_from(source: File, data_folder: &Path, replace: bool) -> Result<Restored> {
+/// The archive may be a pipe.
+pub async fn restore(archive: File, data_folder: &Path, replace: bool) -> Result<Restored> {
     let _lock = FolderLock::exclusive(data_folder)?;
     finish_restore(data_folder)?;
     if !replace && swap::holds_data(data_folder) {
@@ -140,7 +136,7 @@ pub async fn restore_from(source: File, data_folder: &Path, replace: bool) -> Re
 
     let staging = swap::Staging::create(data_folder)?;
     let (database, folder) = (staging.database(), staging.demos());
-    let demos = off_thread(move || unpack::unpack(&source, &database, &folder)).await?;
+    let demos = off_thread(move || unpack::unpack(&archive, &database, &folder)).await?;
     check_database(&staging.database()).await?;
     let has_setup = staging.database().with_file_name(SETUP).exists();
     Ok(Restored { demos, has_setup, moved_aside: off_thread(|| staging.commit()).await? })

@@ -2,7 +2,7 @@
 
 use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
 #[cfg(unix)]
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, lchown};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -33,7 +33,7 @@ impl FolderLock {
     /// bans in memory, so two on one SQLite file would overwrite each other's.
     pub fn sole_server(data_folder: &Path) -> Result<Self> {
         let shared = in_use(data_folder, File::try_lock_shared)?;
-        let serving = try_lock(data_folder, SERVING_LOCK, File::try_lock)?
+        let serving = try_lock(&data_folder.join(SERVING_LOCK), File::try_lock)?
             .ok_or_else(|| Error::AlreadyServed(data_folder.to_owned()))?;
         Ok(Self { _files: vec![shared, serving] })
     }
@@ -47,44 +47,30 @@ type Locking = fn(&File) -> Result<(), TryLockError>;
 
 fn in_use(data_folder: &Path, lock: Locking) -> Result<File> {
     create_private_folder(data_folder)?;
-    try_lock(data_folder, IN_USE_LOCK, lock)?.ok_or_else(|| Error::InUse(data_folder.to_owned()))
+    try_lock(&data_folder.join(IN_USE_LOCK), lock)?
+        .ok_or_else(|| Error::InUse(data_folder.to_owned()))
 }
 
 /// Returns `None` if somebody else's lock is in the way.
-fn try_lock(data_folder: &Path, name: &str, lock: Locking) -> Result<Option<File>> {
-    let file = lock_file(data_folder, name)?;
+fn try_lock(path: &Path, lock: Locking) -> Result<Option<File>> {
+    let file = lock_file(path)?;
     match lock(&file) {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(error)) => Err(error).at(&data_folder.join(name)),
+        Err(TryLockError::Error(error)) => Err(error).at(path),
     }
 }
 
-fn lock_file(data_folder: &Path, name: &str) -> Result<File> {
-    let path = data_folder.join(name);
-    let file = private_file().create(true).open(&path).at(&path)?;
-    hand_over(data_folder, &path);
-    Ok(file)
-}
-
-/// Gives what root has made at `path` to the data folder's owner, whose server could not open it
-/// otherwise. Where the system forbids that, the server names the file when it starts.
-#[cfg(unix)]
-pub(crate) fn hand_over(data_folder: &Path, path: &Path) {
-    let Ok(owner) = data_folder.metadata() else { return };
-    // No link may lead this out of the folder.
-    let entries = walkdir::WalkDir::new(path).follow_root_links(false).contents_first(true);
-    let is_ours = |it: std::fs::Metadata| it.uid() == 0 && (it.is_dir() || it.nlink() == 1);
-    for entry in entries.into_iter().flatten() {
-        if owner.uid() != 0 && entry.metadata().is_ok_and(is_ours) {
-            let _ = lchown(entry.path(), Some(owner.uid()), Some(owner.gid()));
-        }
+fn lock_file(path: &Path) -> Result<File> {
+    // The folder's owner could not open one that root has made. Nobody else may give a file away.
+    #[cfg(unix)]
+    if let Ok(new) = private_file().create_new(true).open(path)
+        && let Some(Ok(folder)) = path.parent().map(Path::metadata)
+    {
+        let _ = fchown(new, Some(folder.uid()), None);
     }
+    private_file().create(true).open(path).at(path)
 }
-
-/// On Windows a new file gets its folder's permissions.
-#[cfg(not(unix))]
-pub(crate) fn hand_over(_data_folder: &Path, _path: &Path) {}
 
 /// Returns the database's file, for commands that must not create one.
 pub(crate) fn existing_database(data_folder: &Path) -> Result<PathBuf> {
@@ -96,8 +82,9 @@ pub(crate) fn existing_database(data_folder: &Path) -> Result<PathBuf> {
 /// Processes open the database one at a time, because SQLite's switch to a write-ahead log fails
 /// instead of waiting when two attempt it. The turn lasts until the file is dropped.
 pub(crate) async fn wait_for_turn_to_open(data_folder: &Path) -> Result<File> {
-    let file = lock_file(data_folder, OPENING_LOCK)?;
-    off_thread(move || file.lock().map(|()| file)).await.at(&data_folder.join(OPENING_LOCK))
+    let path = data_folder.join(OPENING_LOCK);
+    let file = lock_file(&path)?;
+    off_thread(move || file.lock().map(|()| file)).await.at(&path)
 }
 
 /// Creates a folder for this user alone. One that exists already keeps its permissions.

@@ -16,8 +16,7 @@ use std::path::{Path, PathBuf};
 use super::SETUP;
 use crate::error::AtPath;
 use crate::folder::{
-    DATABASE, DEMOS, create_private_folder, hand_over, private_file, remove_folder, rename,
-    sync_folder,
+    DATABASE, DEMOS, create_private_folder, private_file, remove_folder, rename, sync_folder,
 };
 use crate::{KEY_FILE, Result};
 
@@ -105,7 +104,6 @@ impl Staging {
             copy_folder(&demos, &unpacking.join(REPLACED).join(DEMOS))?;
             sync_folder(&unpacking.join(REPLACED))?;
         }
-        [&unpacking, &self.demos()].iter().for_each(|it| hand_over(&self.data_folder, it));
         rename(&unpacking, &self.data_folder.join(DECIDED))?;
         carry_out(&self.data_folder)
     }
@@ -176,7 +174,6 @@ fn carry_out(data_folder: &Path) -> Result<Option<PathBuf>> {
         .filter(|_| replaced.exists());
     if let Some(path) = &moved_aside {
         rename(&replaced, path)?;
-        hand_over(data_folder, path);
     }
     // The data is in place, and the next restore clears what cannot be removed now.
     let _ = clear_scratch(data_folder);

@@ -27,6 +27,10 @@ async fn saved(database: &Database) -> PathBuf {
     archive
 }
 
+fn open(archive: &Path) -> fs::File {
+    fs::File::open(archive).unwrap()
+}
+
 async fn sessions_in(folder: &Path) -> Vec<StoredSession> {
     store::Store::open(folder, None).await.unwrap().sessions().await.unwrap()
 }
@@ -78,7 +82,7 @@ async fn a_busy_server_is_saved_with_all_that_it_had_acknowledged() {
 
     let archive = saved(&busy).await;
     work.await.unwrap();
-    assert_eq!(restore(&archive, &new.folder(), false).await.unwrap().moved_aside, None);
+    assert_eq!(restore(open(&archive), &new.folder(), false).await.unwrap().moved_aside, None);
 
     let restored = sessions_in(&new.folder()).await;
     assert!(restored.len() >= 2 && sessions_in(&busy.folder()).await.starts_with(&restored));
@@ -94,10 +98,10 @@ async fn data_is_replaced_only_on_request_and_then_kept() {
     let (archive, folder) = (saved(&new).await, old.folder());
 
     let serving = FolderLock::shared(&folder).unwrap();
-    assert!(matches!(restore(&archive, &folder, true).await, Err(Error::InUse(_))));
+    assert!(matches!(restore(open(&archive), &folder, true).await, Err(Error::InUse(_))));
     drop(serving);
-    assert!(matches!(restore(&archive, &folder, false).await, Err(Error::Occupied(_))));
-    let restored = restore(&archive, &folder, true).await.unwrap();
+    assert!(matches!(restore(open(&archive), &folder, false).await, Err(Error::Occupied(_))));
+    let restored = restore(open(&archive), &folder, true).await.unwrap();
 
     let aside = folder.join("before-restore-1");
     assert_eq!(restored, Restored { demos: 1, has_setup: false, moved_aside: Some(aside.clone()) });
@@ -153,7 +157,7 @@ async fn a_bad_archive_changes_nothing() {
     ] {
         let archive = source.beside("bad.tar.gz");
         write(&archive, bytes);
-        let error = restore(&archive, &target.folder(), true).await.unwrap_err().to_string();
+        let error = restore(open(&archive), &target.folder(), true).await.unwrap_err().to_string();
         assert!(error.contains(reason), "expected {reason:?} in {error:?}");
         assert!(contents(&target.beside("")) == before, "{reason}");
     }
@@ -221,7 +225,7 @@ async fn demos_behind_a_link_are_restored_where_the_link_leads() {
     fs::rename(&link, &disk).unwrap();
     std::os::unix::fs::symlink("../disk", &link).unwrap();
 
-    let restored = restore(&saved(&new).await, &old.folder(), true).await.unwrap();
+    let restored = restore(open(&saved(&new).await), &old.folder(), true).await.unwrap();
 
     assert!(link.is_symlink());
     assert_eq!(Vec::from_iter(contents(&disk)), [(disk.join("new"), b"new".to_vec())]);

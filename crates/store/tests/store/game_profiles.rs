@@ -156,7 +156,9 @@ async fn a_backup_holds_the_key_and_a_restore_moves_the_one_before_aside() {
     }
     back_up(&saved.folder(), Vec::new(), &saved.beside("backup")).await.unwrap();
 
-    let restored = restore(&saved.beside("backup"), &other.folder(), true).await.unwrap();
+    let restored = restore(fs::File::open(saved.beside("backup")).unwrap(), &other.folder(), true)
+        .await
+        .unwrap();
 
     let keys = [other.folder(), restored.moved_aside.unwrap()]
         .map(|it| fs::read(it.join(KEY_FILE)).unwrap());

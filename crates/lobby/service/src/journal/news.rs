@@ -21,7 +21,7 @@ pub(super) struct News {
     speakers: Vec<PlayerId>,
 }
 
-/// Returns the hint for an entry, given the speaker of each line. One that is not chat has none.
+/// Returns the hint for an entry, given the speaker of each line. Only chat has a speaker.
 pub(super) fn hint(speakers: impl IntoIterator<Item = Option<PlayerId>>) -> String {
     let distinct: Option<BTreeSet<_>> = speakers.into_iter().collect();
     let distinct = distinct.filter(|it| it.len() <= MAX_SPEAKERS).unwrap_or_default();
