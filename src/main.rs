@@ -126,6 +126,8 @@ fn explain(error: &anyhow::Error) -> String {
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Serve(options) => {
+            #[cfg(all(target_os = "linux", target_env = "gnu"))]
+            memory::limit_heaps();
             let settings = Settings::load(Options::clone(&options))?;
             let (_flush_on_return, verbosity) =
                 logging::start(settings.log_format, settings.log_level)?;
